@@ -1,0 +1,1 @@
+"""Review the labels of comment clusters, and the LLM judges that check them."""

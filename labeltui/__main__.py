@@ -1,0 +1,3 @@
+from labeltui.cli import main
+
+main()

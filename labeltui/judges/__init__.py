@@ -1,0 +1,1 @@
+"""Machine raters: the built-in judge, and LLMs behind OpenAI-compatible endpoints."""

@@ -1,0 +1,1 @@
+"""Frozen types for the vocabulary of a study, and errors meant for users."""

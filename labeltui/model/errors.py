@@ -1,0 +1,17 @@
+"""Errors meant for users."""
+
+
+class UserError(Exception):
+    """Something the user can put right. Shown as a message, never as a traceback.
+
+    `message` names the cause and `hint` says what to do. Both are already translated.
+    """
+
+    def __init__(self, message: str, hint: str = "") -> None:
+        super().__init__(f"{message} {hint}".strip())
+        self.message = message
+        self.hint = hint
+
+
+class FailedError(UserError):
+    """The request was sound, but carrying it out failed: a server is down, a disk is full."""

@@ -1,0 +1,113 @@
+"""The arms of one tree, side by side."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from labeltui.model.ids import digest
+from labeltui.model.tree import Arm, Cluster, Label, Tree
+
+MAX_ARMS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """What labels are rated for: one cluster, or a whole level when it is label sets."""
+
+    key: str
+    level: int
+    cluster: Cluster | None
+
+    @property
+    def is_set(self) -> bool:
+        return self.cluster is None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Entry:
+    """One arm's label for one subject. A label set reads as one label a line."""
+
+    arm: Arm
+    subject: Subject
+    label: Label
+    wording: str
+    """The id of the label and description. Verdicts hold for every arm that has this wording."""
+    context: str = ""
+    """The id of the sibling labels. Verdicts on sibling criteria hold only where it matches too."""
+    family: tuple[str, ...] = field(default=(), repr=False)
+    """The label among its siblings; for a label set, its labels."""
+
+    @property
+    def cluster_id(self) -> str | None:
+        return None if self.subject.is_set else self.arm.cluster_ids[self.subject.key]
+
+    @property
+    def siblings(self) -> list[str]:
+        others = list(self.family)
+        if not self.subject.is_set:
+            others.remove(self.label.text)
+        return others
+
+
+class _Family(NamedTuple):
+    labels: tuple[str, ...]
+    context: str
+
+
+class Lineup:
+    """A tree with some of its arms. Entries are made when first asked for."""
+
+    def __init__(self, tree: Tree, arms: Iterable[Arm]) -> None:
+        self.tree = tree
+        self.arms = tuple(arms)
+        self._entries: dict[str, tuple[Entry, ...]] = {}
+        self._families: dict[tuple[str, str | None], _Family] = {}
+
+    @cached_property
+    def subjects(self) -> Mapping[str, Subject]:
+        """Every cluster, then the label set of every level, by key."""
+        subjects = [Subject(cluster.key, cluster.level, cluster) for cluster in self.tree.clusters]
+        for level, clusters in self.tree.levels.items():
+            key = digest("set", *sorted(cluster.key for cluster in clusters))
+            subjects.append(Subject(key, level, None))
+        return {subject.key: subject for subject in subjects}
+
+    def clusters(self, level: int | None = None) -> list[Subject]:
+        return [s for s in self.subjects.values() if s.cluster and level in (None, s.level)]
+
+    def label_set(self, level: int | None = None) -> Subject:
+        """The label set of a level; by default, of the top one."""
+        return next(s for s in self.subjects.values() if s.is_set and level in (None, s.level))
+
+    def entries(self, subject: Subject) -> Sequence[Entry]:
+        """One for each arm, in the order of `arms`."""
+        if subject.key not in self._entries:
+            self._entries[subject.key] = tuple(self._entry(arm, subject) for arm in self.arms)
+        return self._entries[subject.key]
+
+    def entry(self, subject: Subject, arm: Arm) -> Entry:
+        return next(entry for entry in self.entries(subject) if entry.arm.id == arm.id)
+
+    def distinct(self, subject: Subject) -> list[list[Entry]]:
+        """The entries, grouped by identical label and description."""
+        groups: dict[str, list[Entry]] = {}
+        for entry in self.entries(subject):
+            groups.setdefault(entry.wording, []).append(entry)
+        return list(groups.values())
+
+    def _entry(self, arm: Arm, subject: Subject) -> Entry:
+        if subject.cluster is None:
+            texts = {c.key: arm.labels[c.key].text for c in self.tree.levels[subject.level]}
+            wording = digest(*(key + texts[key] for key in sorted(texts)))
+            labels = tuple(texts.values())
+            return Entry(arm, subject, Label("\n".join(labels)), wording, family=labels)
+        label = arm.labels[subject.key]
+        family = self._family(arm, subject.cluster.parent)
+        return Entry(arm, subject, label, label.wording, family.context, family.labels)
+
+    def _family(self, arm: Arm, parent: str | None) -> _Family:
+        if (arm.id, parent) not in self._families:
+            labels = tuple(arm.labels[cluster.key].text for cluster in self.tree.children(parent))
+            self._families[arm.id, parent] = _Family(labels, digest(*sorted(labels)))
+        return self._families[arm.id, parent]

@@ -1,0 +1,49 @@
+"""Raters: reviewers and judges."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from labeltui.model.ids import Record, digest
+
+BUILTIN = "builtin"
+
+
+class Role(StrEnum):
+    REVIEWER = "reviewer"
+    SETTLED = "settled"
+    """The final answers that reviewers agreed on after disagreeing. Never blind."""
+    BUILTIN = "builtin"
+    LLM = "llm"
+    JURY = "jury"
+    IMPORTED = "imported"
+    """A machine whose verdicts came from a file."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Rater(Record):
+    """A person, or a judge in one exact configuration. Versions of a judge share its name."""
+
+    name: str
+    role: Role
+    config: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """A judge's configuration (with `model`, if it has one), or a reviewer's attributes."""
+    experiment: bool = False
+    """A variant run to learn about a judge. It stays out of scores, juries and contracts."""
+    used_at: int = 0
+    """Of the versions of a judge, the one used last is the current one."""
+    retired: bool = False
+
+    @property
+    def is_human(self) -> bool:
+        return self.role in (Role.REVIEWER, Role.SETTLED)
+
+    @property
+    def kind(self) -> str:
+        return "human" if self.is_human else "machine"
+
+
+def reviewer_named(name: str) -> Rater:
+    """The same name is the same reviewer in every copy of a study."""
+    return Rater(id=digest(Role.REVIEWER, name), name=name, role=Role.REVIEWER)

@@ -1,0 +1,51 @@
+"""Rubrics: versioned lists of questions about a label or a label set."""
+
+from dataclasses import dataclass
+
+from labeltui.text.catalogue import language
+
+DEFAULT_RUBRIC = "label-quality-v0"
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """The same text in each language of the interface."""
+
+    en: str
+    ja: str = ""
+
+    def __str__(self) -> str:
+        return self.in_language(language())
+
+    def in_language(self, code: str) -> str:
+        return (self.ja if code == "ja" else self.en) or self.en or self.ja
+
+
+@dataclass(frozen=True, slots=True)
+class Criterion:
+    id: str
+    axis: str
+    points: float
+    """Negative for a fault. In a weighted rubric, the weight."""
+    name: Wording
+    check: Wording
+    """A question that a good label answers with yes, also where the criterion is a fault."""
+    fatal: bool = False
+    siblings: bool = False
+    """Whether the answer depends on the sibling labels."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rubric:
+    version: str
+    label_criteria: tuple[Criterion, ...]
+    set_criteria: tuple[Criterion, ...] = ()
+    weighted: bool = False
+    """Criteria are scored 0 to 100 instead of fine or failing."""
+
+    def criteria(self, *, for_set: bool) -> tuple[Criterion, ...]:
+        return self.set_criteria if for_set else self.label_criteria
+
+    def find(self, criterion_id: str) -> Criterion | None:
+        everything = self.label_criteria + self.set_criteria
+        return next((c for c in everything if c.id == criterion_id), None)

@@ -1,0 +1,92 @@
+"""What a reader of outside files returns, whatever the format."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from labeltui.model.errors import UserError
+from labeltui.model.tree import Arm, Label, Tree
+
+
+@dataclass(frozen=True)
+class Output:
+    """One clustering with its arms."""
+
+    source: str
+    format: str
+    """The format's name, for people."""
+    tree: Tree
+    arms: tuple[Arm, ...]
+    notes: tuple[str, ...] = ()
+
+
+class CriterionResult(NamedTuple):
+    id: str
+    met: bool | None
+    rationale: str = ""
+
+
+class JudgedLabel(NamedTuple):
+    cluster_id: str
+    label: Label
+    results: Sequence[CriterionResult]
+
+
+@dataclass(frozen=True)
+class JudgeResults:
+    """Another tool's verdicts on one level of one arm, which is found by its labels."""
+
+    source: str
+    model: str
+    rubric: str
+    level: int
+    labels: Sequence[JudgedLabel]
+    label_set: Sequence[CriterionResult] = ()
+    tokens_in: int | None = None
+    tokens_out: int | None = None
+
+
+class FixRow(NamedTuple):
+    where: str
+    """The file and row, for messages."""
+    cluster_id: str
+    label: str
+    description: str | None
+    """None when the file has no such column."""
+    arm: str = ""
+    original_label: str = ""
+
+
+@dataclass
+class Reading:
+    """Everything recognised under some paths."""
+
+    outputs: list[Output] = field(default_factory=list)
+    judged: list[JudgeResults] = field(default_factory=list)
+    fixes: list[FixRow] = field(default_factory=list)
+    batches: list[Path] = field(default_factory=list)
+    """Output files of OpenAI's Batch API."""
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Which columns of a table hold what. Those left empty are guessed."""
+
+    text: str = ""
+    cluster: str = ""
+    labels: tuple[str, ...] = ()
+    description: str = ""
+
+
+class ColumnsNeededError(UserError):
+    """A table was read, but its columns have to be named."""
+
+    def __init__(
+        self, message: str, hint: str, *, examples: Mapping[str, str], guess: Columns
+    ) -> None:
+        super().__init__(message, hint)
+        self.examples = examples
+        """Each column's header, with its first value."""
+        self.guess = guess

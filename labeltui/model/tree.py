@@ -1,0 +1,142 @@
+"""Trees, their clusters, and the arms that label them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from labeltui.model.ids import digest
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    key: str
+    """Made from the level and the members' texts: the same cluster has the same key anywhere."""
+    id: str
+    """What the source calls it. Equal ids prove nothing."""
+    level: int
+    parent: str | None
+    """The parent's key."""
+    members: Sequence[int] = field(compare=False, repr=False)
+    """Indexes into `Tree.arguments`, in an order that depends only on the texts.
+
+    An argument's *position* in this order is how axes, citations and prompts point at it.
+    """
+
+    @property
+    def size(self) -> int:
+        return len(self.members)
+
+
+class Axis(NamedTuple):
+    word: str
+    positions: Sequence[int]
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    id: str
+    arguments: Sequence[str] = field(repr=False)
+    clusters: tuple[Cluster, ...] = field(repr=False)
+    """Top level first."""
+    question: str = ""
+    intro: str = ""
+
+    @cached_property
+    def by_key(self) -> Mapping[str, Cluster]:
+        return {cluster.key: cluster for cluster in self.clusters}
+
+    @cached_property
+    def levels(self) -> Mapping[int, Sequence[Cluster]]:
+        levels = defaultdict(list)
+        for cluster in self.clusters:
+            levels[cluster.level].append(cluster)
+        return dict(levels)
+
+    @cached_property
+    def _families(self) -> Mapping[str | None, Sequence[Cluster]]:
+        families = defaultdict(list)
+        for cluster in self.clusters:
+            families[cluster.parent].append(cluster)
+        return families
+
+    def children(self, parent: str | None) -> Sequence[Cluster]:
+        """The clusters right below the one with this key; for None, the top level."""
+        return self._families.get(parent, ())
+
+    def texts(self, cluster: Cluster) -> list[str]:
+        """The cluster's arguments, by position."""
+        return [self.arguments[index] for index in cluster.members]
+
+
+class Label(NamedTuple):
+    text: str
+    description: str = ""
+
+    @property
+    def wording(self) -> str:
+        """The id of this exact pair of label and description."""
+        return digest(self.text, self.description)
+
+
+class Origin(StrEnum):
+    IMPORTED = "imported"
+    RELABELLED = "relabelled"
+    FIXES = "fixes"
+
+
+@dataclass(frozen=True, eq=False)
+class Arm:
+    id: str
+    name: str
+    tree: str
+    labels: Mapping[str, Label] = field(repr=False)
+    """By cluster key, for every cluster of the tree."""
+    cluster_ids: Mapping[str, str] = field(repr=False)
+    """What this arm's source calls each cluster, by cluster key."""
+    origin: Origin = Origin.IMPORTED
+    source: str = ""
+    """The path or URL it was read from; for fixes, the id of the arm that they fix."""
+    made: Mapping[str, Any] = field(default_factory=dict)
+    """How the labels were written, where known: `model`, and for a relabelled arm `prompt`."""
+    retired: bool = False
+
+
+def arm_id(tree: str, labels: Mapping[str, Label]) -> str:
+    """The same labels on the same tree are the same arm, wherever they were read from."""
+    return digest(tree, *(key + labels[key].wording for key in sorted(labels)))
+
+
+class ClusterDraft(NamedTuple):
+    """A cluster as a source describes it. `parent` is the id of a draft one level up."""
+
+    id: str
+    level: int
+    parent: str | None
+    members: Iterable[int]
+
+
+def build_tree(
+    arguments: Sequence[str], drafts: Iterable[ClusterDraft], question: str = "", intro: str = ""
+) -> Tree:
+    """Key the clusters by membership, so that equal clusterings get equal ids in any order."""
+    prints = [
+        blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).digest() for text in arguments
+    ]
+    keys: dict[tuple[int, str | None], str] = {}
+    twins: Counter[str] = Counter()
+    clusters = []
+    for draft in sorted(drafts, key=lambda draft: draft.level):
+        members = sorted(set(draft.members), key=prints.__getitem__)
+        content = blake2b(b"".join(map(prints.__getitem__, members))).hexdigest()
+        identity = digest(draft.level, content)
+        # Where an argument may sit in several clusters, two clusters can hold the same ones.
+        key = keys[draft.level, draft.id] = digest(identity, twins[identity])
+        twins[identity] += 1
+        parent = keys.get((draft.level - 1, draft.parent))
+        clusters.append(Cluster(key, draft.id, draft.level, parent, members))
+    tree_id = digest(*sorted(f"{cluster.key}<{cluster.parent}" for cluster in clusters))
+    return Tree(tree_id, arguments, tuple(clusters), question, intro)

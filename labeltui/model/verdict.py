@@ -1,0 +1,180 @@
+"""Verdicts, and what one rater's verdicts on one label add up to."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from labeltui.model.ids import Record
+from labeltui.model.lineup import Entry
+from labeltui.model.rubric import Criterion, Rubric
+
+PASS_MARK = 50
+"""On a weighted rubric, a score below this counts as a fault."""
+
+
+class Answer(StrEnum):
+    FINE = "fine"
+    """The label passes the check, also where the criterion is worded as a fault."""
+    FAILING = "failing"
+    UNSURE = "unsure"
+    """A reviewer could not tell, or a judge abstained. It scores as unanswered."""
+    CLEARED = "cleared"
+    """An earlier answer was taken back."""
+
+    @classmethod
+    def of_score(cls, score: int) -> "Answer":
+        return cls.FINE if score >= PASS_MARK else cls.FAILING
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Verdict(Record):
+    rater: str
+    rubric: str
+    subject: str
+    wording: str
+    context: str
+    """Empty unless the criterion depends on the siblings."""
+    criterion: str
+    answer: Answer
+    score: int | None = None
+    """0 to 100, on a weighted rubric."""
+    rationale: str = ""
+    cites: Sequence[int] = ()
+    """Positions of the arguments behind the verdict."""
+    terms: Sequence[str] = ()
+    """Words to highlight in those arguments."""
+    confidence: float | None = None
+    confidence_from: str = ""
+    """`repeats`, `jury` or `logprobs`."""
+    evidence: str = "all"
+    """The scope of arguments that the rater was shown."""
+    position: int | None = None
+    """Where the label stood among the `shown` ones, from 0."""
+    shown: int = 1
+    blind: bool = True
+    bulk: bool = False
+    seconds: float | None = None
+    call: str | None = None
+
+    @classmethod
+    def on(cls, entry: Entry, criterion: Criterion, answer: Answer, **details: Any) -> "Verdict":
+        return cls(
+            subject=entry.subject.key,
+            wording=entry.wording,
+            context=context_of(entry, criterion),
+            criterion=criterion.id,
+            answer=answer,
+            **details,
+        )
+
+
+def context_of(entry: Entry, criterion: Criterion) -> str:
+    return entry.context if criterion.siblings else ""
+
+
+class Mark(NamedTuple):
+    """The part of a verdict that scores are made from. The rest is fetched by `id`."""
+
+    id: str
+    at: int
+    answer: Answer
+    score: int | None = None
+    confidence: float | None = None
+    blind: bool = True
+
+
+_DECIDED = (Answer.FINE, Answer.FAILING)
+
+
+class Judgment:
+    """One rater's standing verdicts on one label, scored."""
+
+    def __init__(self, criteria: Sequence[Criterion], marks: Mapping[str, Mark]) -> None:
+        self.criteria = criteria
+        self.marks = marks
+        """By criterion id. Unsure answers are here; cleared ones are not."""
+        self.answered = [c for c in criteria if c.id in marks and marks[c.id].answer in _DECIDED]
+
+    def only(self, criterion_ids: Iterable[str]) -> "Judgment":
+        """As if no other criterion had been answered."""
+        return Judgment(self.criteria, {c: self.marks[c] for c in criterion_ids if c in self.marks})
+
+    def failing(self, criterion_id: str) -> bool | None:
+        """None when unanswered."""
+        mark = self.marks.get(criterion_id)
+        return mark.answer is Answer.FAILING if mark and mark.answer in _DECIDED else None
+
+    def met(self, criterion: Criterion) -> bool | None:
+        """A positive criterion is met when the label passes, a negative one when it fails."""
+        failing = self.failing(criterion.id)
+        return None if failing is None else failing == (criterion.points < 0)
+
+    def signed_score(self, criterion: Criterion) -> float:
+        mark = self.marks.get(criterion.id)
+        if mark and mark.score is not None:
+            return criterion.points * mark.score / 100
+        return criterion.points if self.met(criterion) else 0
+
+    @property
+    def partial(self) -> bool:
+        return len(self.answered) < len(self.criteria)
+
+    @property
+    def score(self) -> float:
+        return sum(map(self.signed_score, self.answered))
+
+    @property
+    def max_score(self) -> float:
+        return sum(c.points for c in self.answered if c.points > 0)
+
+    @property
+    def score_rate(self) -> float | None:
+        """Can be negative. None when no positive criterion is answered."""
+        most = self.max_score
+        return self.score / most if most else None
+
+    @property
+    def faults(self) -> list[Criterion]:
+        return [c for c in self.answered if self.marks[c.id].answer is Answer.FAILING]
+
+    @property
+    def fatal_flags(self) -> list[str]:
+        return [c.id.lower() for c in self.faults if c.fatal]
+
+    @property
+    def fatal(self) -> bool | None:
+        """None when no fatal criterion is answered."""
+        return bool(self.fatal_flags) if any(c.fatal for c in self.answered) else None
+
+
+class Sheet:
+    """The standing answers of one rater under one rubric: the latest verdict wins."""
+
+    def __init__(self, rubric: Rubric) -> None:
+        self.rubric = rubric
+        self._marks: dict[tuple[str, str, str], dict[str, Mark]] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._marks)
+
+    def put(self, subject: str, wording: str, context: str, criterion: str, mark: Mark) -> None:
+        marks = self._marks.setdefault((subject, wording, context), {})
+        standing = marks.get(criterion)
+        if standing is None or (standing.at, standing.id) < (mark.at, mark.id):
+            marks[criterion] = mark
+
+    def add(self, verdicts: Iterable[Verdict]) -> None:
+        for v in verdicts:
+            mark = Mark(v.id, v.at, v.answer, v.score, v.confidence, v.blind)
+            self.put(v.subject, v.wording, v.context, v.criterion, mark)
+
+    def marks(self, entry: Entry) -> dict[str, Mark]:
+        key, wording = entry.subject.key, entry.wording
+        marks = self._marks.get((key, wording, ""), {})
+        if entry.context:
+            marks = marks | self._marks.get((key, wording, entry.context), {})
+        return {c: mark for c, mark in marks.items() if mark.answer is not Answer.CLEARED}
+
+    def judgment(self, entry: Entry) -> Judgment:
+        return Judgment(self.rubric.criteria(for_set=entry.subject.is_set), self.marks(entry))

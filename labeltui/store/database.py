@@ -1,0 +1,207 @@
+"""The connection to a study file: opening it safely, transactions, and errors in plain words."""
+
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from labeltui.model.errors import FailedError, UserError
+from labeltui.store.migrations import APPLICATION_ID, MIGRATIONS
+from labeltui.text.catalogue import t
+
+_LOCK_WAIT_SECONDS = 60
+_SQLITE_HEADER = b"SQLite format 3\x00"
+
+
+def is_sqlite_file(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
+    except OSError:
+        return False
+
+
+class Database:
+    """Belongs to one thread at a time."""
+
+    def __init__(self, path: Path, *, create: bool = False, read_only: bool = False) -> None:
+        self.path = path
+        self.read_only = read_only or (path.exists() and not _writable(path))
+        self.commits = 0
+        options = "mode=rwc" if create else "mode=rw"
+        if self.read_only:
+            # Unless it is declared immutable, even reading puts files beside the study.
+            options = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
+        with self._explained():
+            self._connection = sqlite3.connect(
+                f"{path.absolute().as_uri()}?{options}",
+                uri=True,
+                isolation_level=None,
+                timeout=_LOCK_WAIT_SECONDS,
+                check_same_thread=False,
+            )
+        try:
+            self._prepare(create)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._connection.close()
+
+    @property
+    def in_transaction(self) -> bool:
+        return self._connection.in_transaction
+
+    def query(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
+        with self._explained():
+            return self._connection.execute(sql, values).fetchall()
+
+    def value(self, sql: str, values: Sequence[object] = ()) -> Any:
+        rows = self.query(sql, values)
+        return rows[0][0] if rows else None
+
+    def write(self, sql: str, *rows: Sequence[object]) -> int:
+        return self.write_many(sql, rows or [()])
+
+    def write_many(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
+        """Returns how many rows changed. They are on disk by then, unless inside `writing`."""
+        with self.writing():
+            return self._connection.executemany(sql, rows).rowcount
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All or nothing. The lock is taken at once, so that other processes wait their turn."""
+        if self.in_transaction:
+            yield
+            return
+        if self.read_only:
+            raise _read_only(self.path)
+        with self._explained():
+            self._connection.execute("BEGIN IMMEDIATE")
+            try:
+                yield
+                self._connection.commit()
+            except BaseException:
+                self._connection.rollback()
+                raise
+        self.commits += 1
+
+    def copy_to(self, target: Path) -> None:
+        """A consistent copy in one file, even while others write."""
+        draft = target.with_name(f"{target.name}.{os.getpid()}.part")
+        try:
+            with self._explained(target), closing(sqlite3.connect(draft)) as copy:
+                self._connection.backup(copy)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def check_integrity(self) -> None:
+        if self.value("PRAGMA quick_check(1)") != "ok":
+            raise _damaged(self.path)
+
+    def _prepare(self, create: bool) -> None:
+        ((owner, tables),) = self.query(
+            "SELECT application_id, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id"
+        )
+        if owner != APPLICATION_ID and (tables or not create):
+            raise _foreign(self.path)
+        version = self.value("PRAGMA user_version")
+        if version > len(MIGRATIONS):
+            raise UserError(
+                t("{path} was saved by a newer labeltui.", path=self.path),
+                t("Upgrade labeltui to open it. The file was not changed."),
+            )
+        self.query("PRAGMA synchronous = FULL")
+        if version < len(MIGRATIONS):
+            if version and not self.read_only:
+                self.copy_to(self.path.with_name(f"{self.path.name}.format{version}.bak"))
+            self._migrate()
+        if not self.read_only:
+            self._use_wal()
+
+    def _migrate(self) -> None:
+        with self.writing():
+            # Read again under the lock: another process may have got here first.
+            for migration in MIGRATIONS[self.value("PRAGMA user_version") :]:
+                for statement in migration.sql.split(";"):
+                    self.query(statement)
+            self.query(f"PRAGMA application_id = {APPLICATION_ID}")
+            self.query(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    def _use_wal(self) -> None:
+        try:
+            self.query("PRAGMA journal_mode = WAL")
+        except _BusyError:
+            # SQLite does not wait for this lock. Whoever holds it makes the switch, which lasts.
+            return
+
+    @contextmanager
+    def _explained(self, path: Path | None = None) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            explanation = _explain(error, path or self.path)
+            if explanation is None:
+                raise
+            raise explanation from error
+
+
+class _BusyError(FailedError):
+    pass
+
+
+def _writable(path: Path) -> bool:
+    # The mode bit is asked too, so that an administrator's account also respects it.
+    marked = bool(path.stat().st_mode & 0o222)
+    return marked and os.access(path, os.W_OK) and os.access(path.absolute().parent, os.W_OK)
+
+
+def _explain(error: sqlite3.DatabaseError, path: Path) -> UserError | None:
+    match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        case sqlite3.SQLITE_NOTADB:
+            return _damaged(path) if is_sqlite_file(path) else _foreign(path)
+        case sqlite3.SQLITE_CORRUPT:
+            return _damaged(path)
+        case sqlite3.SQLITE_READONLY:
+            return _read_only(path)
+        case sqlite3.SQLITE_CANTOPEN:
+            return UserError(
+                t("Cannot open {path}.", path=path),
+                t("Check that its folder exists and that you may write there."),
+            )
+        case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+            return FailedError(
+                t("Could not save to {path}: the disk is full or failing.", path=path),
+                t("Free some space and try again. What was saved before is safe."),
+            )
+        case sqlite3.SQLITE_BUSY:
+            return _BusyError(
+                t("Another program keeps {path} locked.", path=path),
+                t("Close that program and try again."),
+            )
+    return None
+
+
+def _foreign(path: Path) -> UserError:
+    return UserError(
+        t("{path} is not a labeltui study.", path=path),
+        t("Name a study, or a new file for one. The file was not changed."),
+    )
+
+
+def _damaged(path: Path) -> UserError:
+    return UserError(
+        t("{path} is damaged.", path=path),
+        t("Restore it from a backup or a copy. The file was not changed."),
+    )
+
+
+def _read_only(path: Path) -> UserError:
+    return UserError(
+        t("{path} is read-only, so nothing can be saved in it.", path=path),
+        t("Make the file and its folder writable, or work on a copy."),
+    )

@@ -1,0 +1,104 @@
+"""A table whose rows are records: one column for each field of a dataclass."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import fields
+from enum import Enum
+from typing import Any, Generic, NamedTuple, TypeVar, get_origin
+
+from labeltui.model.ids import Record
+from labeltui.store.database import Database
+
+R = TypeVar("R", bound=Record)
+
+
+class _Column(NamedTuple):
+    name: str
+    encode: Callable[[Any], Any] | None = None
+    decode: Callable[[Any], Any] | None = None
+
+
+def to_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _columns(record: type[Record]) -> list[_Column]:
+    columns = []
+    for field in fields(record):
+        kind = field.type
+        if get_origin(kind) in (Sequence, Mapping):
+            columns.append(_Column(field.name, _short_json, json.loads))
+        elif isinstance(kind, type) and issubclass(kind, Enum | bool):
+            columns.append(_Column(field.name, decode=kind))
+        else:
+            columns.append(_Column(field.name))
+    return columns
+
+
+def _short_json(value: object) -> str:
+    # Most verdicts cite nothing, and a judge run writes them by the ten thousand.
+    return "[]" if value == () else to_json(value)
+
+
+class Log(Generic[R]):
+    """Fields typed as `Sequence` or `Mapping` are stored as JSON."""
+
+    def __init__(self, database: Database, table: str, record: type[R]) -> None:
+        self.database = database
+        self.table = table
+        self._record = record
+        self._columns = _columns(record)
+        self._names = ", ".join(f'"{column.name}"' for column in self._columns)
+
+    def add(self, records: Iterable[R]) -> int:
+        """Returns how many were new. A record whose id is already there is left as it is."""
+        slots = ", ".join("?" * len(self._columns))
+        return self.database.write_many(
+            f"INSERT INTO {self.table} ({self._names}) VALUES ({slots}) ON CONFLICT DO NOTHING",
+            (
+                [
+                    encode(getattr(record, name)) if encode else getattr(record, name)
+                    for name, encode, _ in self._columns
+                ]
+                for record in records
+            ),
+        )
+
+    def find(self, **equal: object) -> list[R]:
+        """The records whose fields have these values, oldest first."""
+        rows = self.database.query(
+            f"SELECT {self._names} FROM {self.table} {_where(equal)} ORDER BY at, id",
+            list(equal.values()),
+        )
+        return [self._read(row) for row in rows]
+
+    def get(self, record_id: str) -> R | None:
+        return next(iter(self.find(id=record_id)), None)
+
+    def count(self, **equal: object) -> int:
+        sql = f"SELECT count(*) FROM {self.table} {_where(equal)}"
+        return int(self.database.value(sql, list(equal.values())))
+
+    def update(self, record_id: str, **changes: object) -> None:
+        """For the few tables that are not append-only."""
+        encoders = {column.name: column.encode for column in self._columns}
+        values = [encode(v) if (encode := encoders[name]) else v for name, v in changes.items()]
+        assignments = ", ".join(f'"{name}" = ?' for name in changes)
+        self.database.write(
+            f"UPDATE {self.table} SET {assignments} WHERE id = ?", [*values, record_id]
+        )
+
+    def latest_time(self) -> int:
+        return self.database.value(f"SELECT at FROM {self.table} ORDER BY rowid DESC LIMIT 1") or 0
+
+    def _read(self, row: Sequence[Any]) -> R:
+        return self._record(
+            **{
+                name: decode(value) if decode else value
+                for (name, _, decode), value in zip(self._columns, row, strict=True)
+            }
+        )
+
+
+def _where(equal: Mapping[str, object]) -> str:
+    return "WHERE " + " AND ".join(f'"{name}" IS ?' for name in equal) if equal else ""

@@ -1,0 +1,29 @@
+"""The verdict log, with a quick way to keep a rater's sheet up to date."""
+
+from labeltui.model.verdict import Answer, Mark, Sheet, Verdict
+from labeltui.store.database import Database
+from labeltui.store.log import Log
+
+_ANSWERS = {answer.value: answer for answer in Answer}
+
+
+class Verdicts(Log[Verdict]):
+    def __init__(self, database: Database) -> None:
+        super().__init__(database, "verdicts", Verdict)
+
+    def fill(self, sheet: Sheet, rater: str, after: int) -> int:
+        """Put the verdicts stored since `after` on the sheet. Returns the next call's `after`."""
+        rows = self.database.query(
+            "SELECT rowid, subject, wording, context, criterion,"
+            " id, at, answer, score, confidence, blind"
+            " FROM verdicts WHERE rater = ? AND rubric = ? AND rowid > ? ORDER BY rowid",
+            (rater, sheet.rubric.version, after),
+        )
+        for _, subject, wording, context, criterion, id_, at, answer, score, sure, blind in rows:
+            mark = Mark(id_, at, _ANSWERS[answer], score, sure, blind == 1)
+            sheet.put(subject, wording, context, criterion, mark)
+        return rows[-1][0] if rows else after
+
+    def exist(self, rater: str, rubric: str) -> bool:
+        sql = "SELECT 1 FROM verdicts WHERE rater = ? AND rubric = ? LIMIT 1"
+        return bool(self.database.value(sql, (rater, rubric)))

@@ -1,0 +1,33 @@
+"""Putting arms into a study."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+
+from labeltui.model.tree import Arm, Axis, Tree
+from labeltui.study.study import Study
+
+
+def axes_if_new(study: Study, tree: Tree) -> Mapping[str, Sequence[Axis]]:
+    """The slow part of adding a tree, kept apart so that it runs before the study is locked."""
+    if tree.id in study.store.trees.ids():
+        return {}
+    from labeltui.evidence.axes import find_axes
+
+    return find_axes(tree)
+
+
+def add_arm(study: Study, arm: Arm) -> tuple[Arm, bool]:
+    """The arm as the study holds it, and whether it is new. Its tree must be in the study."""
+    with study.store.writing():
+        known = study.arms(retired=True)
+        if same := next((other for other in known if other.id == arm.id), None):
+            return same, False
+        arm = replace(arm, name=free_name(arm.name, {other.name for other in known}))
+        study.store.arms.add(arm)
+    return arm, True
+
+
+def free_name(name: str, taken: set[str]) -> str:
+    names = (name if number == 1 else f"{name}-{number}" for number in count(1))
+    return next(name for name in names if name not in taken)

@@ -1,0 +1,234 @@
+"""An open study: its trees, arms, rubric and raters as they stand now."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from labeltui.model.activity import Fix, FixAction
+from labeltui.model.errors import UserError
+from labeltui.model.ids import catch_up, digest, new_id, now
+from labeltui.model.lineup import Lineup, Subject
+from labeltui.model.rater import Rater
+from labeltui.model.rubric import DEFAULT_RUBRIC, Rubric
+from labeltui.model.tree import Arm, Axis, Label, Origin, Tree
+from labeltui.model.verdict import Sheet
+from labeltui.store.database import Database
+from labeltui.store.store import Store
+from labeltui.text.catalogue import t
+
+T = TypeVar("T")
+
+
+class Study:
+    """Belongs to one thread at a time: another thread gets its own through `reopen`.
+
+    Everything read from it is current, whichever process wrote it.
+    """
+
+    def __init__(self, path: Path, *, create: bool = False, read_only: bool = False) -> None:
+        if not create and not path.is_file():
+            raise UserError(
+                t("There is no study at {path}.", path=path),
+                t("Create one with `labeltui import STUDY PATH`, or see `labeltui studies`."),
+            )
+        self.path = path
+        self.store = Store(Database(path, create=create, read_only=read_only))
+        self._revision: tuple[int, int] | None = None
+        self._recalled: dict[str, Any] = {}
+        self._trees: dict[str, Tree] = {}
+        self._lineups: dict[str, Lineup] = {}
+        self._sheets: dict[tuple[str, str], tuple[Sheet, int]] = {}
+        try:
+            self.id: str = self.store.meta.get("study") or self._begin()
+            times = [log.latest_time() for log in self.store.logs()]
+            catch_up(max(self.store.meta.get("clock", 0), *times))
+        except BaseException:
+            self.close()
+            raise
+
+    def _begin(self) -> str:
+        from labeltui.formats.rubric_file import bundled_rubric
+
+        rubric = bundled_rubric(DEFAULT_RUBRIC)
+        with self.store.writing():
+            study_id: str = self.store.meta.get("study") or new_id()
+            self.store.meta.set("study", study_id)
+            self.store.rubrics.add(rubric)
+        return study_id
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.store.database.close()
+
+    def reopen(self) -> "Study":
+        return Study(self.path)
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def read_only(self) -> bool:
+        return self.store.database.read_only
+
+    @property
+    def is_copy(self) -> bool:
+        """A copy collects reviews. Only the original tests contracts."""
+        return self.store.meta.get("share") is not None
+
+    def recall(self, key: str, compute: Callable[[], T]) -> T:
+        """`compute()`, remembered until the study next changes."""
+        if self.store.database.in_transaction:
+            return compute()
+        revision = self.store.revision()
+        if revision != self._revision:
+            self._revision, self._recalled = revision, {}
+        recalled = self._recalled
+        if key not in recalled:
+            recalled[key] = compute()
+        value: T = recalled[key]
+        return value
+
+    def draw(self, *parts: object) -> str:
+        """A sort key that is random, yet the same in every copy and on every day."""
+        return digest(self.id, *parts)
+
+    def random_order(self, lineup: Lineup) -> list[Subject]:
+        """The one order in which contracts sample the clusters."""
+        return sorted(lineup.clusters(), key=lambda subject: self.draw("order", subject.key))
+
+    def tree(self, tree_id: str) -> Tree:
+        if tree_id not in self._trees:
+            self._trees[tree_id] = self.store.trees.get(tree_id)
+        return self._trees[tree_id]
+
+    def arms(self, *, retired: bool = False) -> list[Arm]:
+        """The arms of every tree, oldest first, each followed by its fixes."""
+        return [arm for arm in self.recall("arms", self._read_arms) if retired or not arm.retired]
+
+    def _read_arms(self) -> list[Arm]:
+        arms = []
+        for arm in self.store.arms.all():
+            arms.append(arm)
+            edits = {
+                key: Label(fix.text, fix.description)
+                for key, fix in self.fixes(arm).items()
+                if fix.action is FixAction.EDITED
+            }
+            if edits:
+                arms.append(
+                    replace(
+                        arm,
+                        id=digest("fixes", arm.id),
+                        name=f"{arm.name}+fixes",
+                        labels={**arm.labels, **edits},
+                        origin=Origin.FIXES,
+                        source=arm.id,
+                    )
+                )
+        return arms
+
+    def fixes(self, arm: Arm) -> dict[str, Fix]:
+        """The standing fixes to an arm, by cluster key."""
+        latest = {fix.subject: fix for fix in self.store.fixes.find(arm=arm.id)}
+        return {key: fix for key, fix in latest.items() if fix.action is not FixAction.UNDONE}
+
+    def arm_named(self, name: str, *, retired: bool = False) -> Arm:
+        arms = {arm.name: arm for arm in self.arms(retired=retired)}
+        if name not in arms:
+            raise UserError(
+                t("This study has no arm called {name}.", name=name),
+                t("Its arms are: {names}.", names=", ".join(arms)),
+            )
+        return arms[name]
+
+    def lineups(self) -> list[Lineup]:
+        """One for each tree that has an arm, the current tree first."""
+        return self.recall("lineups", self._read_lineups)
+
+    def _read_lineups(self) -> list[Lineup]:
+        arms = self.arms()
+        counts = Counter(arm.tree for arm in arms if arm.origin is Origin.IMPORTED)
+        chosen = self.store.meta.get("tree")
+        trees = dict.fromkeys(arm.tree for arm in arms)
+        return [
+            self._lineup(tree, [arm for arm in arms if arm.tree == tree])
+            for tree in sorted(trees, key=lambda tree: (tree != chosen, -counts[tree]))
+        ]
+
+    def _lineup(self, tree_id: str, arms: list[Arm]) -> Lineup:
+        def content(arms: list[Arm] | tuple[Arm, ...]) -> list[object]:
+            return [(arm.id, arm.name, arm.labels) for arm in arms]
+
+        # A lineup caches its entries, so it is kept for as long as its labels stay the same.
+        known = self._lineups.get(tree_id)
+        if known is None or content(known.arms) != content(arms):
+            self._lineups[tree_id] = Lineup(self.tree(tree_id), arms)
+        return self._lineups[tree_id]
+
+    @property
+    def lineup(self) -> Lineup:
+        """The current tree with its arms. It stays the same object until a label or arm changes."""
+        if not self.lineups():
+            raise UserError(
+                t("The study {name} has no labels yet.", name=self.name),
+                t("Add cluster outputs with `labeltui import STUDY PATH`."),
+            )
+        return self.lineups()[0]
+
+    def axes(self, tree: Tree, subject: Subject) -> list[Axis]:
+        return [] if subject.is_set else self.store.trees.axes(tree.id, subject.key)
+
+    def rubrics(self) -> dict[str, Rubric]:
+        return self.recall("rubrics", self.store.rubrics.all)
+
+    @property
+    def rubric(self) -> Rubric:
+        """The rubric that reviews, judges and statistics use now."""
+        return self.recall(
+            "rubric", lambda: self.rubrics()[self.store.meta.get("rubric", DEFAULT_RUBRIC)]
+        )
+
+    def all_raters(self) -> dict[str, Rater]:
+        """By id, oldest first, with earlier versions, experiments and retired judges."""
+        return self.recall("raters", lambda: {r.id: r for r in self.store.raters.find()})
+
+    def raters(self) -> list[Rater]:
+        """The reviewers, then the current version of each judge."""
+        everyone = [rater for rater in self.all_raters().values() if not rater.experiment]
+        by_use = sorted(everyone, key=lambda rater: (rater.used_at, rater.id))
+        current = {(rater.kind, rater.name): rater for rater in by_use}
+        names = dict.fromkeys((rater.kind, rater.name) for rater in everyone)
+        return [current[n] for n in sorted(names, key=lambda n: n[0]) if not current[n].retired]
+
+    def raters_with_verdicts(self) -> list[Rater]:
+        """Those of `raters` who have answered anything under the current rubric."""
+        version = self.rubric.version
+        return [rater for rater in self.raters() if self.store.verdicts.exist(rater.id, version)]
+
+    def enrol(self, rater: Rater) -> Rater:
+        """Add a rater if new. A judge becomes the current version of its name."""
+        with self.store.writing():
+            self.store.raters.add([rater])
+            self.store.raters.update(rater.id, used_at=now(), retired=False)
+        return self.all_raters()[rater.id]
+
+    def sheet(self, rater: Rater, rubric: Rubric | None = None) -> Sheet:
+        """The rater's standing answers. Only verdicts that are new since the last call are read."""
+        rubric = rubric or self.rubric
+        key = rater.id, rubric.version
+        sheet, after = self._sheets.get(key) or (Sheet(rubric), 0)
+        if self.store.database.in_transaction:
+            # What is read now may yet be rolled back, so it must not be remembered.
+            sheet = Sheet(rubric)
+            self.store.verdicts.fill(sheet, rater.id, 0)
+        else:
+            self._sheets[key] = sheet, self.store.verdicts.fill(sheet, rater.id, after)
+        return sheet

@@ -1,0 +1,1 @@
+"""The message catalogue, and safe display of text that came from outside."""

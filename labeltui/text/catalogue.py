@@ -1,0 +1,45 @@
+"""The message catalogue. A message's English wording is its key, as in gettext."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = ("en", "ja")
+
+_language = "en"
+
+
+def set_language(code: str) -> None:
+    global _language
+    _language = code
+
+
+def language() -> str:
+    return _language
+
+
+@cache
+def translations(code: str) -> dict[str, str]:
+    if code == "en":
+        return {}
+    messages: dict[str, str] = json.loads(
+        (Path(__file__).with_name("locales") / f"{code}.json").read_bytes()
+    )
+    return messages
+
+
+def t(message: str, /, **values: object) -> str:
+    """The message in the user's language, with its `{placeholders}` filled in."""
+    wording = translations(_language).get(message, message)
+    return wording.format(**values) if values else wording
+
+
+def tn(one: str, many: str, n: int, /, **values: object) -> str:
+    """Like `t`, for a message that depends on the count `{n}`. It is translated under `many`."""
+    wording = translations(_language).get(many, one if n == 1 else many)
+    return wording.format(n=f"{n:,}", **values)
+
+
+def later(message: str) -> str:
+    """Put a constant in the catalogue. It goes through `t` when shown, once the language is set."""
+    return message

@@ -1,0 +1,16 @@
+"""Makes outside text harmless to a terminal."""
+
+import re
+
+# Control codes, bidirectional overrides and lone surrogates. Line breaks are dealt with apart.
+_HARMFUL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_BREAK = re.compile("\r\n?|[\x0b\x0c\u2028\u2029]")
+
+
+def printable(text: str) -> str:
+    """The text without anything that a terminal would obey. Line breaks stay."""
+    return _HARMFUL.sub("", _BREAK.sub("\n", text)).replace("\t", " ")
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", " ")

@@ -1,0 +1,64 @@
+"""Wrapping and aligning by terminal cells, with the Japanese rules for line breaks."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+from labeltui.text.safe import one_line, printable
+
+_WIDE = "\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+_OPENERS = "（「『【〈《〔［｛“‘"
+_CLOSERS = "、。，．・：；？！）」』】〉》〕］｝”’ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ…,.!?)"
+
+# A piece is never split: one wide character or one word, with the marks that cling to it.
+_PIECE = re.compile(
+    f"[{_OPENERS}]*(?:[{_WIDE}]|[^ {_WIDE}{_OPENERS}]+)[{_CLOSERS}]* *|[{_OPENERS} ]+"
+)
+
+
+def wrap(text: str, width: int, max_lines: int | None = None) -> list[str]:
+    """Printable lines of at most `width` cells. Past `max_lines`, the last ends in an ellipsis."""
+    width = max(width, 2)
+    lines = (line for part in printable(text).split("\n") for line in _fill(part, width))
+    if max_lines is None:
+        return list(lines)
+    kept = list(islice(lines, max_lines))
+    if kept and (rest := next(lines, None)) is not None:
+        gap = " " if rest[:1].isascii() else ""
+        kept[-1] = set_cell_size(kept[-1] + gap + rest, width - 1).rstrip() + "…"
+    return kept
+
+
+def _fill(paragraph: str, width: int) -> Iterator[str]:
+    line, used = "", 0
+    for match in _PIECE.finditer(paragraph):
+        piece = match.group()
+        word = piece.rstrip(" ")
+        size = cell_len(word)
+        if line and used + size > width:
+            yield line.rstrip(" ")
+            line, used = "", 0
+        if size > width:
+            *full, last = chop_cells(word, width)
+            yield from full
+            piece, word, size = last + piece[len(word) :], last, cell_len(last)
+        line += piece
+        used += size + len(piece) - len(word)
+    yield line.rstrip(" ")
+
+
+def clip(text: str, width: int) -> str:
+    """One printable line of at most `width` cells."""
+    line = one_line(text)
+    if cell_len(line) <= width:
+        return line
+    return set_cell_size(line, width - 1).rstrip() + "…" if width > 0 else ""
+
+
+def pad(text: str, width: int, *, right: bool = False) -> str:
+    """One printable line of exactly `width` cells."""
+    line = clip(text, width)
+    gap = " " * (width - cell_len(line))
+    return gap + line if right else line + gap

@@ -1,0 +1,1 @@
+"""The screens of the app. They hold no logic: `study` does."""

@@ -1,0 +1,47 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from labeltui.text.catalogue import set_language
+from tests.builders import make_study
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    max_examples=40,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees the user's settings, studies, language or keys."""
+    for name in list(os.environ):
+        if name.endswith(("_API_KEY", "_PROXY", "_proxy")) or name.startswith("OPENAI_"):
+            monkeypatch.delenv(name)
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.delenv("LANGUAGE", raising=False)
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.setenv("LABELTUI_HOME", str(tmp_path / "home"))
+    set_language("en")
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def real_data():
+    folder = os.environ.get("LABELTUI_TEST_DATA")
+    if not folder:
+        pytest.skip("LABELTUI_TEST_DATA is not set")
+    return Path(folder)
+
+
+@pytest.fixture
+def study(tmp_path):
+    """Two arms, `a` and `b`, that differ in each of 2 + 4 clusters."""
+    with make_study(tmp_path / "study.labeltui") as study:
+        yield study

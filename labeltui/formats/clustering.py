@@ -1,0 +1,164 @@
+"""What every reader fills in: arguments and clusters, checked as they come."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NoReturn
+
+from labeltui.formats.places import Spot, arm_name
+from labeltui.formats.values import clean
+from labeltui.model.errors import UserError
+from labeltui.model.source import Output
+from labeltui.model.tree import Arm, ClusterDraft, Label, arm_id, build_tree
+from labeltui.text.catalogue import t, tn
+
+MAX_ARGUMENTS = 1_000_000
+MAX_CLUSTERS = 20_000
+MAX_LEVELS = 10
+
+
+def check_argument_count(count: int, source: object) -> None:
+    if count > MAX_ARGUMENTS:
+        raise UserError(
+            t("{path} is over the limit of {n:,} arguments.", path=source, n=MAX_ARGUMENTS),
+            t("Use a smaller report."),
+        )
+
+
+@dataclass(eq=False, slots=True)
+class Group:
+    """A cluster being read."""
+
+    id: str
+    level: int
+    parent: "Group | None"
+    labels: Sequence[Label]
+    """One for each arm."""
+    members: list[int] = field(default_factory=list)
+
+
+class Clustering:
+    def __init__(self, source: Path | str, format_name: str, name: str = "") -> None:
+        self.source = source
+        self.format = format_name
+        self.name = clean(name or arm_name(Path(source)))
+        self.question = ""
+        self.intro = ""
+        self.model = ""
+        self.notes: list[str] = []
+        self.groups: list[Group] = []
+        self.texts: list[str] = []
+        self._by_id: dict[str, int] = {}
+        self._ids: set[str] = set()
+        self._numbers: Counter[Group | None] = Counter()
+        self._seen = 0
+        self._blank = 0
+
+    def add_cluster(
+        self, spot: Spot, cluster_id: str, labels: Iterable[Label], parent: Group | None = None
+    ) -> Group:
+        level = parent.level + 1 if parent else 1
+        if len(self.groups) == MAX_CLUSTERS:
+            self.refuse_more_clusters()
+        if level > MAX_LEVELS:
+            raise UserError(
+                t("{path} is over the limit of {n} levels.", path=self.source, n=MAX_LEVELS),
+                t("Use a smaller report."),
+            )
+        if cluster_id in self._ids:
+            raise spot.refusal(t("The cluster id {id} is used twice.", id=cluster_id))
+        self._ids.add(cluster_id)
+        cleaned = [Label(clean(text), clean(description)) for text, description in labels]
+        self.groups.append(Group(cluster_id, level, parent, cleaned))
+        return self.groups[-1]
+
+    def refuse_more_clusters(self) -> NoReturn:
+        raise UserError(
+            t("{path} is over the limit of {n:,} clusters.", path=self.source, n=MAX_CLUSTERS),
+            t("Use a smaller report."),
+        )
+
+    def free_id(self, wanted: str, parent: Group | None) -> str:
+        """For sources whose ids are optional: otherwise `t2` or `t2_5`, which Excel leaves alone."""
+        while not wanted or wanted in self._ids:
+            self._numbers[parent] += 1
+            wanted = f"{parent.id}_{self._numbers[parent]}" if parent else f"t{self._numbers[None]}"
+        return wanted
+
+    def add_argument(self, spot: Spot, text: str, groups: Iterable[Group], id_: str = "") -> None:
+        """A member of `groups` and of all above them. The same id again is the same argument."""
+        self._seen += 1
+        check_argument_count(self._seen, self.source)
+        text = clean(text)
+        if not text:
+            self._blank += 1
+            return
+        index = self._by_id.setdefault(id_, len(self.texts)) if id_ else len(self.texts)
+        if index == len(self.texts):
+            self.texts.append(text)
+        elif self.texts[index] != text:
+            raise spot.refusal(t("The id {id} is used for two different arguments.", id=id_))
+        group: Group | None
+        for group in groups:
+            while group and not (group.members and group.members[-1] == index):
+                group.members.append(index)
+                group = group.parent
+
+    def output(self, arm_names: Sequence[str] = ()) -> Output:
+        groups = [group for group in self.groups if group.members]
+        if not groups:
+            raise UserError(
+                t("{path} has no cluster with arguments in it.", path=self.source),
+                t("Check that the clustering ran to its end."),
+            )
+        clustered = sorted({i for group in groups if not group.parent for i in group.members})
+        new_index = {old: new for new, old in enumerate(clustered)}
+        drafts = (
+            ClusterDraft(
+                g.id, g.level, g.parent.id if g.parent else None, [new_index[i] for i in g.members]
+            )
+            for g in groups
+        )
+        texts = [self.texts[index] for index in clustered]
+        tree = build_tree(texts, drafts, clean(self.question), clean(self.intro))
+        ids = {cluster.key: cluster.id for cluster in tree.clusters}
+        source = str(self.source.resolve()) if isinstance(self.source, Path) else self.source
+        source = clean(source)
+        made: Mapping[str, str] = {"model": clean(self.model)} if self.model else {}
+        by_id = {group.id: group for group in groups}
+        arms: dict[str, Arm] = {}
+        for number, name in enumerate(arm_names or [self.name]):
+            labels = {key: by_id[id_].labels[number] for key, id_ in ids.items()}
+            arm = Arm(arm_id(tree.id, labels), name, tree.id, labels, ids, source=source, made=made)
+            arms.setdefault(arm.id, arm)
+        notes = self.notes + self._left_out(len(self.texts) - len(texts), len(groups))
+        return Output(source, self.format, tree, tuple(arms.values()), tuple(notes))
+
+    def _left_out(self, loose: int, kept: int) -> list[str]:
+        notes = []
+        if self._blank:
+            notes.append(
+                tn(
+                    "{n} argument with no text is left out.",
+                    "{n} arguments with no text are left out.",
+                    self._blank,
+                )
+            )
+        if loose:
+            notes.append(
+                tn(
+                    "{n} argument in no cluster is left out.",
+                    "{n} arguments in no cluster are left out.",
+                    loose,
+                )
+            )
+        if empty := len(self.groups) - kept:
+            notes.append(
+                tn(
+                    "{n} cluster with no arguments is left out.",
+                    "{n} clusters with no arguments are left out.",
+                    empty,
+                )
+            )
+        return notes

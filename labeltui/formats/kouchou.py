@@ -1,0 +1,162 @@
+"""kouchou-ai's report as JSON, and the rules that its CSV form shares."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import AliasChoices, Field
+
+from labeltui.formats.clustering import MAX_CLUSTERS, Clustering, Group
+from labeltui.formats.documents import Id, Many, Shape, Text, each
+from labeltui.formats.places import Spot
+from labeltui.model.errors import UserError
+from labeltui.model.source import Output
+from labeltui.model.tree import Label
+from labeltui.text.catalogue import t, tn
+
+FAILED_LABEL = "エラーでラベル名が取得できませんでした"
+_ROOT = "0"
+_COUNT = re.compile(r"\d{1,9}")
+
+
+class ClusterRow(Shape):
+    level: int = Field(ge=0)
+    id: Id = Field(min_length=1)
+    label: Text
+    description: Text = Field("", validation_alias=AliasChoices("takeaway", "description"))
+    parent: Id = ""
+    value: Id = ""
+
+    @property
+    def size(self) -> int | None:
+        return int(self.value) if _COUNT.fullmatch(self.value) else None
+
+
+class _Argument(Shape):
+    arg_id: Id = ""
+    argument: Text
+    cluster_ids: Many[Id]
+
+
+class Report(Clustering):
+    def __init__(self, source: Path | str, format_name: str, name: str = "") -> None:
+        super().__init__(source, format_name, name)
+        self.by_id: dict[str, Group] = {}
+        self.stated_sizes: dict[Group, int] = {}
+        self._roots = {"", _ROOT}
+
+    def add_clusters(self, rows: Iterable[tuple[Spot, ClusterRow]]) -> None:
+        listed = []
+        for spot, row in rows:
+            if row.level == 0:
+                self._roots.add(row.id)
+            else:
+                listed.append((spot, row))
+            if len(listed) > MAX_CLUSTERS:
+                self.refuse_more_clusters()
+        for spot, row in sorted(listed, key=lambda pair: pair[1].level):
+            label = Label(row.label, row.description)
+            group = self.add_cluster(spot, row.id, [label], self._parent_of(spot, row))
+            self.by_id[row.id] = group
+            if row.size is not None:
+                self.stated_sizes[group] = row.size
+
+    def _parent_of(self, spot: Spot, row: ClusterRow) -> Group | None:
+        if row.level == 1 and row.parent in self._roots:
+            return None
+        parent = self.by_id.get(row.parent)
+        if parent is None or parent.level != row.level - 1:
+            raise spot.refusal(
+                t(
+                    "The parent of cluster {id} is “{parent}”, which is no cluster of level {n}.",
+                    id=row.id,
+                    parent=row.parent,
+                    n=row.level - 1,
+                )
+            )
+        return parent
+
+    def add_member(self, spot: Spot, arg_id: str, text: str, cluster_ids: Sequence[str]) -> None:
+        groups = []
+        for cluster_id in cluster_ids:
+            if cluster_id in self.by_id:
+                groups.append(self.by_id[cluster_id])
+            elif cluster_id not in self._roots:
+                raise spot.refusal(
+                    t("The argument is in cluster {id}, which has no label.", id=cluster_id)
+                )
+        for group in groups:
+            parent = group.parent
+            if parent and parent not in groups and any(g.level == parent.level for g in groups):
+                raise spot.refusal(
+                    t(
+                        "The argument is in cluster {id}, but not in its parent {parent}.",
+                        id=group.id,
+                        parent=parent.id,
+                    )
+                )
+        self.add_argument(spot, text, groups, arg_id)
+
+    def add_members(self, arguments: Iterable[object], source: object) -> None:
+        for spot, item in each(_Argument, arguments, source, "arguments"):
+            self.add_member(spot, item.arg_id, item.argument, item.cluster_ids)
+
+    def take_config(self, config: object) -> None:
+        """Three texts and nothing else, since the config can hold an API key."""
+        self.question = _setting(config, "question")
+        self.intro = _setting(config, "intro")
+        self.model = _setting(config, "hierarchical_merge_labelling", "model") or _setting(
+            config, "model"
+        )
+
+    def finish(self) -> Output:
+        if failed := [g.id for g in self.groups if g.labels[0].text == FAILED_LABEL]:
+            self.notes.append(
+                tn(
+                    "Labelling failed for {n} cluster: {ids}.",
+                    "Labelling failed for {n} clusters, such as {ids}.",
+                    len(failed),
+                    ids=", ".join(failed[:5]),
+                )
+            )
+        for group, size in self.stated_sizes.items():
+            if size != len(group.members):
+                self.notes.append(
+                    t(
+                        "Stated sizes differ from the members: cluster {id} has {n}, not {size}.",
+                        id=group.id,
+                        n=len(group.members),
+                        size=size,
+                    )
+                )
+                break
+        return self.output()
+
+
+def _setting(config: object, *keys: str) -> str:
+    for key in keys:
+        config = config.get(key) if isinstance(config, dict) else None
+    return config if isinstance(config, str) else ""
+
+
+def recognises(data: object) -> bool:
+    return isinstance(data, dict) and "arguments" in data and "clusters" in data
+
+
+def list_in(data: Any, key: str, source: object) -> list[object]:
+    items = data.get(key) if isinstance(data, dict) else None
+    if not isinstance(items, list):
+        raise UserError(
+            t("{path} has no list called {name}.", path=source, name=key),
+            t("Correct the file, or export it again."),
+        )
+    return items
+
+
+def read(data: Any, source: Path | str, name: str = "") -> Output:
+    report = Report(source, "kouchou-ai JSON", name)
+    report.add_clusters(each(ClusterRow, list_in(data, "clusters", source), source, "clusters"))
+    report.add_members(list_in(data, "arguments", source), source)
+    report.take_config(data.get("config"))
+    return report.finish()

@@ -1,0 +1,148 @@
+"""kouchou-ai's CSV files: labels with members, and the admin page's download."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from labeltui.formats import kouchou
+from labeltui.formats.clustering import Clustering, Group
+from labeltui.formats.documents import checked, each, parse, value_at
+from labeltui.formats.kouchou import ClusterRow, Report
+from labeltui.formats.places import (
+    LABELS_CSV,
+    MEMBERS_CSV,
+    RESULT_JSON,
+    Spot,
+    arm_name,
+    has_standard_name,
+)
+from labeltui.formats.tables import Table, table_beside, text_of
+from labeltui.formats.values import clean, identifier
+from labeltui.model.errors import UserError
+from labeltui.model.source import Output
+from labeltui.model.tree import Label
+from labeltui.text.catalogue import t
+
+_LABEL_COLUMNS = ("level", "id", "label", "parent")
+_ADMIN_COLUMNS = ("arg_id", "argument", "category_id", "category")
+COLUMNS = {*_LABEL_COLUMNS, *_ADMIN_COLUMNS, "description", "takeaway", "cluster_level_1_id"}
+_LEVEL_COLUMN = re.compile(r"cluster_level_\d+_id")
+
+
+def holds_labels(table: Table) -> bool:
+    return table.has(*_LABEL_COLUMNS)
+
+
+def holds_members(table: Table) -> bool:
+    return table.has("argument") and any(map(_LEVEL_COLUMN.fullmatch, table.keys))
+
+
+def is_admin_download(table: Table) -> bool:
+    return table.has(*_ADMIN_COLUMNS)
+
+
+def description_column(table: Table) -> str:
+    return table.first_of("description", "takeaway")
+
+
+def members_beside(path: Path) -> Table | None:
+    return table_beside(path, (MEMBERS_CSV, "arguments.csv"), COLUMNS, holds_members)
+
+
+def read_from_members(members: Table) -> Output:
+    labels = table_beside(members.path, (LABELS_CSV, "clusters.csv"), COLUMNS, holds_labels)
+    if labels is None:
+        raise UserError(
+            t("{path} lists arguments, but their labels are missing.", path=members.path),
+            t("Put {name} in the same folder.", name=LABELS_CSV),
+        )
+    return read(labels, members)
+
+
+def read(labels: Table, members: Table | None = None) -> Output:
+    report = Report(labels.path, "kouchou-ai CSV")
+    report.add_clusters(_cluster_rows(labels))
+    result = labels.path.with_name(RESULT_JSON)
+    if members := members or members_beside(labels.path):
+        _add_members(report, members)
+        if result.is_file():
+            _consult(report, result, compare=has_standard_name(labels.path))
+    elif result.is_file():
+        data = parse(text_of(result), result)
+        report.add_members(kouchou.list_in(data, "arguments", result), result)
+        report.take_config(data.get("config"))
+    else:
+        raise UserError(
+            t("{path} lists labels, but their arguments are missing.", path=labels.path),
+            t("Put {name} in the same folder.", name=MEMBERS_CSV),
+        )
+    return report.finish()
+
+
+def _cluster_rows(table: Table) -> Iterator[tuple[Spot, ClusterRow]]:
+    fields = (*_LABEL_COLUMNS, "value", "description")
+    for spot, cells in table.rows(*fields[:-1], description_column(table)):
+        row = dict(zip(fields, cells, strict=True), level=identifier(cells[0]))
+        yield spot, checked(ClusterRow, row, spot)
+
+
+def _add_members(report: Report, table: Table) -> None:
+    levels = list(filter(_LEVEL_COLUMN.fullmatch, table.keys))
+    count = 0
+    for spot, (arg_id, text, *cells) in table.rows("arg_id", "argument", *levels):
+        count += 1
+        ids = [cell if cell in report.by_id else identifier(cell) for cell in cells]
+        report.add_member(spot, identifier(arg_id), text, ids)
+    # A CSV file that is cut short is still a valid one. Only the stated sizes give it away.
+    stated = sum(size for group, size in report.stated_sizes.items() if not group.parent)
+    if count < stated:
+        raise UserError(
+            t(
+                "{path} has {n} arguments, but {labels} counts {stated}.",
+                path=table.path,
+                n=count,
+                labels=Path(report.source).name,
+                stated=stated,
+            ),
+            t("It may have been cut short. Export or copy it again."),
+        )
+
+
+def _consult(report: Report, result: Path, *, compare: bool) -> None:
+    """The question is only in the JSON. Its long list of arguments is left unparsed."""
+
+    def part(key: str, opening: str) -> object:
+        found = re.search(rf'"{key}"\s*:\s*(?=\{opening})', text)
+        return value_at(text, found.end(), result)[0] if found else None
+
+    try:
+        text = text_of(result)
+        report.take_config(part("config", "{"))
+        clusters = kouchou.list_in({"clusters": part("clusters", "[")}, "clusters", result)
+        rows = [row for _, row in each(ClusterRow, clusters, result, "clusters") if row.level]
+    except UserError as error:
+        report.notes.append(t("{problem} The CSV files are read instead.", problem=error.message))
+        return
+    published = {row.id: Label(row.label, row.description) for row in rows}
+    if compare and published != {group.id: group.labels[0] for group in report.groups}:
+        report.notes.append(
+            t("The labels in {name} differ from the CSV file's, which are used.", name=result.name)
+        )
+
+
+def read_admin_download(table: Table) -> Output:
+    clustering = Clustering(table.path, "kouchou-ai admin CSV", arm_name(table.path))
+    groups: dict[str, Group] = {}
+    for spot, (arg_id, text, cell, label) in table.rows(*_ADMIN_COLUMNS):
+        cluster_id = identifier(cell)
+        if cluster_id and cluster_id not in groups:
+            groups[cluster_id] = clustering.add_cluster(spot, cluster_id, [Label(label)])
+        elif cluster_id and groups[cluster_id].labels[0].text != clean(label):
+            raise spot.refusal(
+                t("Cluster {id} has another label in an earlier row.", id=cluster_id)
+            )
+        clustering.add_argument(
+            spot, text, [groups[cluster_id]] if cluster_id else [], identifier(arg_id)
+        )
+    clustering.notes.append(t("This download has only the top level, and no descriptions."))
+    return clustering.output()

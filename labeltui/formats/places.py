@@ -1,0 +1,82 @@
+"""What a file's place says: the name of its arm, and where in it something is wrong."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from labeltui.model.errors import UserError
+from labeltui.text.catalogue import t
+
+LABELS_CSV = "hierarchical_merge_labels.csv"
+ORIGINAL_CSV = "hierarchical_merge_labels.original.csv"
+MEMBERS_CSV = "hierarchical_clusters.csv"
+RESULT_JSON = "hierarchical_result.json"
+REPORT_FILES = (RESULT_JSON, "public_result.json", "report.html", "index.txt")
+"""The forms of one kouchou-ai report, the one nearest to the source first."""
+
+_STANDARD_NAMES = {
+    *REPORT_FILES,
+    LABELS_CSV,
+    MEMBERS_CSV,
+    "arguments.csv",
+    "clusters.csv",
+    "comments.csv",
+    "comments.json",
+    "document_info.csv",
+    "final_result_with_comments.csv",
+    "result.json",
+    "topic_info.csv",
+}
+
+
+class UnrecognisedError(UserError):
+    """A file in no known format. In a folder it is passed over."""
+
+
+class Spot(NamedTuple):
+    """A row of a table, or with a `field`, an item of that list in a JSON file."""
+
+    source: object
+    number: int
+    field: str = ""
+
+    def __str__(self) -> str:
+        if self.field:
+            return f"{self.source}, {self.field}[{self.number}]"
+        return t("{path}, row {row}", path=self.source, row=self.number)
+
+    def refusal(self, cause: str, hint: str = "") -> UserError:
+        return UserError(f"{self}: {cause}", hint or t("Correct the file, or export it again."))
+
+
+def has_standard_name(path: Path) -> bool:
+    return path.name.lower() in _STANDARD_NAMES
+
+
+def arm_name(path: Path) -> str:
+    # Not `resolve`: a link's name is the one that the user knows.
+    folder = Path(os.path.normpath(path.absolute())).parent.name or path.stem
+    if path.name.lower() == ORIGINAL_CSV:
+        return f"{folder}-original"
+    return folder if has_standard_name(path) else path.stem
+
+
+def files_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
+    """Without hidden files, and the lock files that Excel leaves."""
+    return [
+        path
+        for path in entries_of(folder)
+        if path.suffix.lower() in suffixes and os.path.isfile(path)  # noqa: PTH113 (never raises)
+    ]
+
+
+def entries_of(folder: Path) -> list[Path]:
+    try:
+        paths = [path for path in folder.iterdir() if not path.name.startswith((".", "~$"))]
+    except OSError as error:
+        raise UserError(
+            t("Cannot read {path}: {cause}.", path=folder, cause=error.strerror),
+            t("Check the path and its permissions."),
+        ) from error
+    return sorted(paths, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(12), path.name))

@@ -1,0 +1,25 @@
+"""CSV files that Excel opens with Japanese intact and no formula run."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+_GUARDED = ("=", "+", "-", "@", "'", "\t", "\r")
+
+
+def csv_for_excel(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """Numbers stay numbers, None is an empty cell, and text stays text."""
+    buffer = io.StringIO()
+    writer = csv.writer(buffer)
+    writer.writerow(map(_guarded, header))
+    writer.writerows(map(_guarded, row) for row in rows)
+    return buffer.getvalue().encode("utf-8-sig", "replace")
+
+
+def _guarded(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_GUARDED) else cell
+
+
+def unguarded(cell: str) -> str:
+    """The text that `csv_for_excel` was given. An apostrophe that guards nothing is the user's."""
+    return cell[1:] if cell.startswith("'") and cell.startswith(_GUARDED, 1) else cell

@@ -1,0 +1,160 @@
+"""Tables as spreadsheets save them: any delimiter, a title above the header, blank rows."""
+
+import csv
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from labeltui.formats.decoding import MAX_FILE_BYTES, read_text
+from labeltui.formats.places import Spot, files_in
+from labeltui.model.errors import UserError
+from labeltui.text.catalogue import t
+
+TABLE_SUFFIXES = (".csv", ".tsv")
+_DELIMITERS = ",;\t|"
+_SAMPLE_ROWS = 40
+_SAMPLE_CHARACTERS = 500_000
+_LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
+
+csv.field_size_limit(MAX_FILE_BYTES)
+
+
+def column_key(header: str) -> str:
+    """`Cluster ID`, `cluster-id` and `cluster_id` are one column."""
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", header).casefold().strip())
+
+
+class Table(ABC):
+    def __init__(self, path: Path, header: Sequence[str]) -> None:
+        self.path = path
+        self.header = [name.strip() for name in header]
+        self.keys = [column_key(name) for name in header]
+
+    def has(self, *keys: str) -> bool:
+        return all(key in self.keys for key in keys)
+
+    def first_of(self, *keys: str) -> str:
+        return next((key for key in keys if key in self.keys), "")
+
+    def index(self, key: str) -> int:
+        if self.keys.count(key) > 1:
+            raise UserError(
+                t("{path} has two columns called {name}.", path=self.path, name=key),
+                t("Rename or delete one of them."),
+            )
+        return self.keys.index(key)
+
+    def rows(self, *keys: str) -> Iterator[tuple[Spot, list[str]]]:
+        """The cells of these columns. A column that the table lacks has empty cells."""
+        indexes = [self.index(key) if key and key in self.keys else None for key in keys]
+        for spot, cells in self.records():
+            yield spot, ["" if index is None else cells[index] for index in indexes]
+
+    @abstractmethod
+    def records(self) -> Iterator[tuple[Spot, list[str]]]:
+        """Every row that is not blank, at least as wide as the header."""
+
+
+class CsvTable(Table):
+    """`known` column keys help to tell the header from a title."""
+
+    def __init__(self, path: Path, text: str, known: Collection[str]) -> None:
+        self.text = text
+        sample = text[:_SAMPLE_CHARACTERS]
+        layouts = [(_find_header(sample, delimiter, known), delimiter) for delimiter in _DELIMITERS]
+        (_, self._header_row, header), self.delimiter = max(layouts, key=lambda pair: pair[0][0])
+        super().__init__(path, header[: _width(header)])
+
+    def records(self) -> Iterator[tuple[Spot, list[str]]]:
+        return ((spot, cells) for spot, cells, _ in self.located_records())
+
+    def located_records(self) -> Iterator[tuple[Spot, list[str], slice]]:
+        """Also where in the text each row stands. Rows are numbered as a spreadsheet shows them."""
+        start = end = number = 0
+        width = len(self.header)
+
+        def lines() -> Iterator[str]:
+            nonlocal end
+            for line in _LINE.finditer(self.text):
+                end = line.end()
+                yield line[0]
+
+        try:
+            for number, cells in enumerate(
+                csv.reader(lines(), delimiter=self.delimiter, strict=True), 1
+            ):
+                place, start = slice(start, end), end
+                if (
+                    number <= self._header_row
+                    or cells == self.header
+                    or not any(map(str.strip, cells))
+                ):
+                    continue
+                spot = Spot(self.path, number)
+                if len(cells) > width and _width(cells) > width:
+                    raise spot.refusal(
+                        t("There are more cells than the header has columns."),
+                        t("Put quotes round a text that holds the delimiter."),
+                    )
+                yield spot, cells + [""] * (width - len(cells)), place
+        except csv.Error as error:
+            raise Spot(self.path, number + 1).refusal(
+                t("A quoted cell does not end where it should."),
+                t("Check the quotes in that row, and that the file is complete."),
+            ) from error
+
+
+def _width(cells: Sequence[str]) -> int:
+    return next((n for n in range(len(cells), 0, -1) if cells[n - 1].strip()), 0)
+
+
+def _find_header(
+    sample: str, delimiter: str, known: Collection[str]
+) -> tuple[tuple[int, ...], int, list[str]]:
+    """How well the delimiter fits, and the header's row number and cells."""
+    reader = csv.reader((line[0] for line in _LINE.finditer(sample)), delimiter=delimiter)
+    filled = ((number, cells) for number, cells in enumerate(reader, 1) if _width(cells))
+    rows = list(islice(filled, _SAMPLE_ROWS))
+    if not rows:
+        return (0, 0, 0), 0, []
+    names = [
+        len({key for cell in cells if len(cell) < 100 and (key := column_key(cell)) in known})
+        for _, cells in rows
+    ]
+    widths = [_width(cells) for _, cells in rows]
+    usual, count = max(Counter(widths).items(), key=lambda pair: pair[::-1])
+    if max(names) > 1:
+        return (max(names), 0, 0), *rows[names.index(max(names))]
+    first = next(index for index, width in enumerate(widths) if width >= usual)
+    return (0, count if usual > 1 else 0, usual), *rows[first]
+
+
+def text_of(path: Path) -> str:
+    return read_text(path).removeprefix("\ufeff")
+
+
+def table_beside(
+    path: Path, usual_names: Sequence[str], known: Collection[str], fits: Callable[[Table], bool]
+) -> CsvTable | None:
+    """The other half of a format that takes two files."""
+    others = {p.name.lower(): p for p in files_in(path.parent, TABLE_SUFFIXES) if p != path}
+    for name in usual_names:
+        if name in others and fits(table := CsvTable(others[name], text_of(others[name]), known)):
+            return table
+    found = []
+    for other in others.values():
+        with suppress(UserError):
+            if fits(table := CsvTable(other, text_of(other), known)):
+                found.append(table)
+    if len(found) > 1:
+        names = ", ".join(table.path.name for table in found)
+        raise UserError(
+            t("Several files could go with {path}: {names}.", path=path, names=names),
+            t("Keep each output in a folder of its own."),
+        )
+    return found[0] if found else None

@@ -1,0 +1,21 @@
+"""Texts and ids in the one form that they have whichever program saved them."""
+
+import re
+
+_LINE_END = re.compile(r"\r+\n?")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0+")
+
+
+def clean(text: str) -> str:
+    if "\r" in text:
+        text = _LINE_END.sub("\n", text)
+    # Half of an emoji, left by a program that cut a text short, cannot be stored or sent.
+    return (text if text.isascii() else _SURROGATE.sub("\ufffd", text)).strip()
+
+
+def identifier(text: str) -> str:
+    """pandas and Excel write the id 1 as `1.0`."""
+    text = clean(text)
+    whole = text.endswith("0") and _WHOLE_NUMBER.fullmatch(text)
+    return whole[1] if whole else text

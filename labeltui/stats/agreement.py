@@ -1,0 +1,127 @@
+"""Agreement between raters. A figure that is undefined is None."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from labeltui.stats.intervals import Interval
+
+_DRAWS = 1000
+
+
+class Counts(NamedTuple):
+    """The 2x2 table of a rater's answers against those of a reference."""
+
+    caught: int = 0
+    """Both see a fault."""
+    missed: int = 0
+    """Only the reference does."""
+    false_alarms: int = 0
+    """Only the rater does."""
+    both_fine: int = 0
+
+    @property
+    def n(self) -> int:
+        return sum(self)
+
+    @property
+    def faults(self) -> int:
+        """What the reference objects to."""
+        return self.caught + self.missed
+
+    @property
+    def fine(self) -> int:
+        """What the reference passes."""
+        return self.false_alarms + self.both_fine
+
+    @property
+    def raw(self) -> float | None:
+        return (self.caught + self.both_fine) / self.n if self.n else None
+
+    @property
+    def never_objecting(self) -> float | None:
+        """The raw agreement of a rater that passes everything."""
+        return self.fine / self.n if self.n else None
+
+    @property
+    def kappa(self) -> float | None:
+        return cohen_kappa([[self.caught, self.missed], [self.false_alarms, self.both_fine]])
+
+    @property
+    def ac1(self) -> float | None:
+        """Gwet's AC1. Where faults are rare it is high even for a rater that never objects."""
+        if self.raw is None:
+            return None
+        share = (self.faults + self.caught + self.false_alarms) / (2 * self.n)
+        chance = 2 * share * (1 - share)
+        return (self.raw - chance) / (1 - chance)
+
+
+def cohen_kappa(table: ArrayLike) -> float | None:
+    """Agreement beyond chance in a square table of counts.
+
+    None when both raters give one and the same answer throughout: chance then explains it all.
+    """
+    agreed, possible = _beyond_chance(np.asarray(table, dtype=float))
+    return float(agreed / possible) if possible else None
+
+
+def _beyond_chance(tables: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Kappa's numerator and denominator, for square tables in the last two axes."""
+    total = tables.sum(axis=(-2, -1))
+    chance = (tables.sum(axis=-1) * tables.sum(axis=-2)).sum(axis=-1)
+    return total * np.trace(tables, axis1=-2, axis2=-1) - chance, total**2 - chance
+
+
+def kappa_interval(by_cluster: ArrayLike) -> Interval | None:
+    """A 95% interval for kappa, from one row of `Counts` for each cluster.
+
+    A Bayesian bootstrap of whole clusters, which are assumed independent. The lower end allows
+    for one unseen disagreement and the upper for one unseen agreement of each kind, so that a
+    few perfect answers still get a wide interval. None for fewer than two clusters, or when
+    kappa is undefined.
+    """
+    rows = np.asarray(by_cluster, dtype=np.int64).reshape(-1, 4)
+    rows = rows[rows.any(axis=1)]
+    if len(rows) < 2 or (kappa := Counts(*rows.sum(axis=0).tolist()).kappa) is None:
+        return None
+    weights = _weights(1 << (len(rows) + 2).bit_length())
+    # Sorted, so that the result does not depend on the order of the clusters.
+    drawn = rows[np.lexsort(rows.T)].T.astype(np.float32) @ weights[3 : len(rows) + 3]
+    side = weights[1] / (weights[1] + weights[2])
+    worse, better = drawn.astype(float), drawn.astype(float)
+    worse[[1, 2]] += weights[0] * [side, 1 - side]
+    better[[0, 3]] += weights[1:3]
+
+    def end(tables: NDArray[np.float64], rank: int) -> float:
+        agreed, possible = _beyond_chance(tables.T.reshape(-1, 2, 2))
+        return float(np.partition(agreed / possible, rank)[rank])
+
+    tail = _DRAWS // 40
+    return Interval(min(kappa, end(worse, tail - 1)), max(kappa, end(better, -tail)))
+
+
+@lru_cache(maxsize=8)
+def _weights(clusters: int) -> NDArray[np.float32]:
+    """Seeded, so that the same answers always give the same interval."""
+    return np.random.default_rng(0).standard_exponential((clusters, _DRAWS), dtype=np.float32)
+
+
+def krippendorff_alpha(answers: ArrayLike) -> float | None:
+    """Nominal alpha. Rows are raters and columns units, with NaN where there is no answer.
+
+    Units with one answer are ignored. None when the rest hold one value only.
+    """
+    data = np.asarray(answers, dtype=float)
+    data = data[:, (~np.isnan(data)).sum(axis=0) >= 2]
+    values = np.unique(data[~np.isnan(data)])
+    if len(values) < 2:
+        return None
+    counts = np.array([(data == value).sum(axis=0) for value in values], dtype=float)
+    sizes, totals = counts.sum(axis=0), counts.sum(axis=1)
+    n = sizes.sum()
+    observed = ((sizes**2 - np.square(counts).sum(axis=0)) / (sizes - 1)).sum()
+    expected = (n**2 - np.square(totals).sum()) / (n - 1)
+    return float(1 - observed / expected)

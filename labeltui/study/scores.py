@@ -1,0 +1,178 @@
+"""One rater's standing answers as arrays, from which every statistic is computed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from labeltui.model.lineup import Lineup, Subject
+from labeltui.model.rater import Rater
+from labeltui.model.rubric import Criterion
+from labeltui.model.tree import Arm
+from labeltui.model.verdict import PASS_MARK, Answer, Mark
+from labeltui.study.study import Study
+
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+_VALUES = {Answer.FINE: 1.0, Answer.FAILING: 0.0}
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Arrays are indexed by subject, then arm, then criterion."""
+
+    subjects: Sequence[Subject]
+    arms: Sequence[Arm]
+    criteria: Sequence[Criterion]
+    values: Floats
+    """1 for fine and 0 for failing, or a weighted rubric's score in 0..1. NaN when unanswered."""
+    wordings: NDArray[np.int64]
+    """Equal where two arms have the same label and description for a subject."""
+    assisted: Mask
+    """Where a reviewer gave any answer on a label while not blind."""
+    answered_at: NDArray[np.int64]
+    """When a reviewer last answered on a label."""
+
+    @cached_property
+    def answered(self) -> Mask:
+        return ~np.isnan(self.values)
+
+    @cached_property
+    def failing(self) -> Mask:
+        return self.values < PASS_MARK / 100
+
+    @cached_property
+    def fatal_criteria(self) -> Mask:
+        return np.array([criterion.fatal for criterion in self.criteria], dtype=bool)
+
+    @cached_property
+    def _earned(self) -> tuple[Floats, Floats]:
+        """The points that each answer earns, and the most that it could."""
+        points = np.array([criterion.points for criterion in self.criteria], dtype=float)
+        earned = points * np.where(points > 0, self.values, 1 - self.values)
+        return np.where(self.answered, earned, 0), np.maximum(points, 0)
+
+    def rates(self, counted: Mask | None = None) -> Floats:
+        """Score rates clamped to 0..1, by subject and arm, over the answers that are `counted`.
+
+        NaN where no positive criterion is among them.
+        """
+        cells = self.answered if counted is None else self.answered & counted
+        earned, most = self._earned
+        score = np.einsum("sac,sac->sa", earned, cells)
+        return np.clip(ratio(score, np.einsum("sac,c->sa", cells, most)), 0, 1)
+
+    def fatal(self, counted: Mask | None = None) -> Floats:
+        """1 or 0 by subject and arm; NaN where no fatal criterion is answered and `counted`."""
+        cells = self.answered & self.fatal_criteria
+        if counted is not None:
+            cells = cells & counted
+        return np.where(cells.any(axis=2), (cells & self.failing).any(axis=2), np.nan)
+
+    @cached_property
+    def first_alike(self) -> NDArray[np.intp]:
+        """By subject and arm, the first arm that has the same wording."""
+        alike: NDArray[np.intp] = (self.wordings[:, :, None] == self.wordings[:, None]).argmax(2)
+        return alike
+
+    def once(self, cells: Mask) -> Mask:
+        """The cells with each wording counted once, under the first arm that has it."""
+        merged = np.zeros_like(cells)
+        rows = np.arange(len(self.subjects))
+        for arm in range(len(self.arms)):
+            merged[rows, self.first_alike[:, arm]] |= cells[:, arm]
+        return merged
+
+    def narrowed(self, level: int | None = None, arms: Sequence[Arm] | None = None) -> "Grid":
+        """Only the subjects of one level, and only these arms."""
+        if level is None and arms is None:
+            return self
+        ids = [arm.id for arm in self.arms]
+        rows = [i for i, subject in enumerate(self.subjects) if level in (None, subject.level)]
+        arms = self.arms if arms is None else arms
+        kept = np.ix_(rows, [ids.index(arm.id) for arm in arms])
+        return replace(
+            self,
+            subjects=[self.subjects[i] for i in rows],
+            arms=arms,
+            values=self.values[kept],
+            wordings=self.wordings[kept],
+            assisted=self.assisted[kept],
+            answered_at=self.answered_at[kept],
+        )
+
+
+def grid_of(
+    study: Study, rater: Rater, lineup: Lineup | None = None, *, for_set: bool = False
+) -> Grid:
+    """The rater's answers on the clusters of a tree, or on its label sets."""
+    lineup = lineup or study.lineup
+    # The key names the lineup itself, since another process may change the arms at any moment.
+    key = f"grid:{rater.id}:{id(lineup)}:{for_set}"
+    return study.recall(key, lambda: (lineup, _read_grid(study, rater, lineup, for_set)))[1]
+
+
+def _read_grid(study: Study, rater: Rater, lineup: Lineup, for_set: bool) -> Grid:
+    sheet = study.sheet(rater)
+    criteria = sheet.rubric.criteria(for_set=for_set)
+    subjects, wordings = _layout(lineup, for_set)
+    ids = [criterion.id for criterion in criteria]
+    found = [sheet.marks(entry) for subject in subjects for entry in lineup.entries(subject)]
+    filled = [i for i, marks in enumerate(found) if marks]
+    values = np.full((len(found), len(ids)), np.nan)
+    assisted, answered_at = np.zeros(len(found), dtype=bool), np.zeros(len(found), dtype=np.int64)
+    if filled:
+        values[filled] = [list(map(_value, map(found[i].get, ids))) for i in filled]
+    if filled and rater.is_human:
+        blind, at = attrgetter("blind"), attrgetter("at")
+        assisted[filled] = [not all(map(blind, found[i].values())) for i in filled]
+        answered_at[filled] = [max(map(at, found[i].values())) for i in filled]
+    shape = wordings.shape
+    return Grid(
+        subjects,
+        lineup.arms,
+        criteria,
+        values.reshape(*shape, len(ids)),
+        wordings,
+        assisted.reshape(shape),
+        answered_at.reshape(shape),
+    )
+
+
+def _value(mark: Mark | None) -> float:
+    if mark is None:
+        return np.nan
+    return _VALUES.get(mark.answer, np.nan) if mark.score is None else mark.score / 100
+
+
+@lru_cache(maxsize=8)
+def _layout(lineup: Lineup, for_set: bool) -> tuple[list[Subject], NDArray[np.int64]]:
+    subjects = [subject for subject in lineup.subjects.values() if subject.is_set == for_set]
+    wordings = [[entry.wording for entry in lineup.entries(subject)] for subject in subjects]
+    numbers = np.array([[row.index(wording) for wording in row] for row in wordings], np.int64)
+    return subjects, numbers
+
+
+def ratio(top: NDArray[Any], bottom: NDArray[Any]) -> Floats:
+    """NaN where the bottom is 0."""
+    shares: Floats = np.divide(top, bottom, out=np.full(np.shape(top), np.nan), where=bottom != 0)
+    return shares
+
+
+def mean_of_known(values: Floats | Sequence[Floats]) -> Floats:
+    """The mean along the first axis of what is not NaN; NaN where all is."""
+    return ratio(np.nansum(values, axis=0), (~np.isnan(values)).sum(axis=0))
+
+
+def known(values: Floats) -> Floats:
+    return values[~np.isnan(values)]
+
+
+def figure(value: Any) -> float | None:
+    """A plain number, or None for NaN."""
+    return None if np.isnan(value) else float(value)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -27,8 +28,10 @@ class Tally:
 
     by_cluster: NDArray[np.int64]
     """One row of `Counts` for each cluster."""
+    split: Mask
+    """By cluster and arm, the labels on which they disagree."""
 
-    @property
+    @cached_property
     def counts(self) -> Counts:
         return Counts(*self.by_cluster.sum(axis=0).tolist())
 
@@ -45,6 +48,8 @@ class Agreement:
     reference: Rater
     rater: Rater
     for_set: bool
+    grid: Grid
+    """The reference's answers. The tallies have its subjects and arms."""
     overall: Tally
     criteria: Mapping[str, Tally]
     """By criterion id, for every criterion of the rubric."""
@@ -105,16 +110,18 @@ def agreement_between(
     counted = shared & outside(x, example_subjects(reference, rater))
     both, first, second = (x.once(counted & cells) for cells in (counted, x.failing, y.failing))
     tables = _tables(both, first, second)
-    fatal = (cells[:, :, x.fatal_criteria].any(axis=2) for cells in (both, first, second))
+    fatal = [cells[:, :, x.fatal_criteria].any(axis=2) for cells in (both, first, second)]
+    split = first != second
     helped = _assisted(study, reference, x, rater) | _assisted(study, rater, y, reference)
     gaps = np.abs(x.values - y.values)[counted & both] if study.rubric.weighted else np.empty(0)
     return Agreement(
         reference,
         rater,
         for_set,
-        overall=Tally(tables.sum(axis=1)),
-        criteria={c.id: Tally(tables[:, i]) for i, c in enumerate(x.criteria)},
-        fatal=Tally(_tables(*fatal)),
+        grid=x,
+        overall=Tally(tables.sum(axis=1), split.any(axis=2)),
+        criteria={c.id: Tally(tables[:, i], split[..., i]) for i, c in enumerate(x.criteria)},
+        fatal=Tally(_tables(*fatal), fatal[1] != fatal[2]),
         assisted=int((helped & counted.any(axis=2)).any(axis=1).sum()),
         examples=int((shared & ~counted).any(axis=(1, 2)).sum()),
         score_gap=float(100 * gaps.mean()) if gaps.size else None,

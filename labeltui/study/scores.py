@@ -74,6 +74,12 @@ class Grid:
             cells = cells & counted
         return np.where(cells.any(axis=2), (cells & self.failing).any(axis=2), np.nan)
 
+    def passed(self, counted: Mask) -> Floats:
+        """By subject and arm, the mean of the `counted` answers, weighted by their points."""
+        cells = self.answered & counted
+        weights = cells * np.abs([criterion.points for criterion in self.criteria])
+        return ratio(np.nansum(self.values * weights, axis=2), weights.sum(axis=2))
+
     @cached_property
     def first_alike(self) -> NDArray[np.intp]:
         """By subject and arm, the first arm that has the same wording."""

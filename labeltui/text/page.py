@@ -1,0 +1,147 @@
+"""Pages of results, built once and shown alike by the command line, the app and the report."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from labeltui.text.table import table_lines
+from labeltui.text.wrap import wrap
+
+_PLOT_WIDTHS = (11, 61)
+
+
+class Tone(StrEnum):
+    PLAIN = "plain"
+    HEADING = "heading"
+    HEADLINE = "headline"
+    MUTED = "muted"
+    GOOD = "good"
+    WARNING = "warning"
+    BAD = "bad"
+
+
+SIGNS = {Tone.GOOD: "✓ ", Tone.WARNING: "! ", Tone.BAD: "✗ "}
+
+
+class Note(NamedTuple):
+    text: str
+    tone: Tone = Tone.PLAIN
+    most_lines: int | None = None
+
+
+class Span(NamedTuple):
+    """A mean with its interval, to be drawn."""
+
+    low: float
+    mean: float
+    high: float
+
+
+class Scale(NamedTuple):
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, spans: Sequence[Span]) -> "Scale":
+        """Whole tenths, so that narrow intervals can still be told apart."""
+        low = math.floor(min(span.low for span in spans) * 10) / 10
+        high = math.ceil(max(span.high for span in spans) * 10) / 10
+        return cls(low, high) if low < high else cls(0, 1)
+
+    def share(self, value: float) -> float:
+        return (value - self.low) / (self.high - self.low)
+
+
+Cell = tuple[int, int]
+"""A row and a column."""
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str | Span]]
+    left: Sequence[int] = (0,)
+    """The columns of words. The others hold figures, and are aligned to the right."""
+    links: Mapping[Cell, object] = field(default_factory=dict)
+    """What stands behind some cells, for those who can open it."""
+
+    @property
+    def plot_column(self) -> int | None:
+        columns = (i for row in self.rows for i, cell in enumerate(row) if isinstance(cell, Span))
+        return next(columns, None)
+
+    @property
+    def scale(self) -> Scale:
+        return Scale.around([cell for row in self.rows for cell in row if isinstance(cell, Span)])
+
+
+Block = Note | Table
+
+
+def draw_interval(span: Span, scale: Scale, width: int) -> str:
+    """`├──●──┤` in exactly `width` cells."""
+    low, mean, high = (round(scale.share(value) * (width - 1)) for value in span)
+    cells = ["─" if low < i < high else " " for i in range(width)]
+    cells[low], cells[high] = "├", "┤"
+    cells[mean] = "●"
+    return "".join(cells)
+
+
+class Line(NamedTuple):
+    text: str
+    tone: Tone
+    row: int | None = None
+    """Which row it is, in a table with links."""
+
+
+def lay_out(
+    blocks: Iterable[Block], width: int, *, tight: bool = False, cursor: Cell | None = None
+) -> list[Line]:
+    """`tight` leaves out blank lines. The linked cell at `cursor` is put in brackets."""
+    lines: list[Line] = []
+    before: Block | None = None
+    for block in blocks:
+        if before is not None and not tight and _stand_apart(before, block):
+            lines.append(Line("", Tone.PLAIN))
+        lines += _note(block, width) if isinstance(block, Note) else _table(block, width, cursor)
+        before = block
+    return lines
+
+
+def _stand_apart(before: Block, block: Block) -> bool:
+    if isinstance(before, Note) and before.tone is Tone.HEADING:
+        return False
+    return isinstance(before, Table) or isinstance(block, Table) or block.tone is Tone.HEADING
+
+
+def _note(note: Note, width: int) -> Iterator[Line]:
+    sign = SIGNS.get(note.tone, "")
+    for number, line in enumerate(wrap(note.text, width - len(sign), note.most_lines)):
+        yield Line((" " * len(sign) if number else sign) + line, note.tone)
+
+
+def _table(table: Table, width: int, cursor: Cell | None) -> Iterator[Line]:
+    rows = [[c if isinstance(c, str) else "" for c in row] for row in (table.header, *table.rows)]
+    right = {column for column in range(len(table.header)) if column not in table.left}
+    linked = {column for _, column in table.links}
+    # Where a row has several links, each keeps room for the brackets.
+    for column in linked if len(linked) > 1 else ():
+        for number, row in enumerate(rows, start=-1):
+            row[column] = f"[{row[column]}]" if (number, column) == cursor else f"{row[column]} "
+    if (plot := table.plot_column) is not None:
+        taken = max(map(cell_len, table_lines(rows, right=right)))
+        size = min(max(width - taken, _PLOT_WIDTHS[0]), _PLOT_WIDTHS[1])
+        scale = table.scale
+        start = f"{scale.low:.1f}"
+        rows[0][plot] = start + f"{scale.high:.1f}".rjust(size - len(start))
+        for row, cells in zip(rows[1:], table.rows, strict=True):
+            if isinstance(span := cells[plot], Span):
+                row[plot] = draw_interval(span, scale, size)
+    header, *body = table_lines(rows, right=right, width=width)
+    yield Line(header, Tone.MUTED)
+    for number, line in enumerate(body):
+        yield Line(line, Tone.PLAIN, number if table.links else None)

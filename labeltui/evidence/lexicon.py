@@ -1,0 +1,38 @@
+"""What is known of words before any argument is read. The lists are in `words/`."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from labeltui.evidence.terms import terms_in, word_list
+
+FIELD_MARK = "#"
+"""Starts the term that stands for a whole field, which no word can be mistaken for."""
+
+
+class Fields(NamedTuple):
+    """Fields of meaning: an argument on buses speaks of transport, without using that word."""
+
+    named_by: Mapping[str, Sequence[str]]
+    """The fields that a term is a heading of."""
+    holding: Mapping[str, Sequence[str]]
+    """The fields that a term is in, as a heading or as a narrower word."""
+
+
+@cache
+def frame_terms() -> frozenset[str]:
+    """Terms such as "improve" and 推進, which fit a heading on any subject."""
+    return frozenset(terms_in(" ".join(word_list("frame"))))
+
+
+@cache
+def fields() -> Fields:
+    named_by, holding = defaultdict(list), defaultdict(list)
+    for number, line in enumerate(word_list("fields")):
+        field = f"{FIELD_MARK}{number}"
+        for term in set(terms_in(line.partition(":")[0])):
+            named_by[term].append(field)
+        for term in set(terms_in(line)):
+            holding[term].append(field)
+    return Fields(dict(named_by), dict(holding))

@@ -1,0 +1,145 @@
+"""From text to terms: the units in which English and Japanese arguments are counted."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from pathlib import Path
+
+from Stemmer import Stemmer
+
+_KANJI = "\u3005\u3400-\u9fff\uf900-\ufaff"
+_KATAKANA = "\u30a1-\u30fa\u30fc"
+_JAPANESE = re.compile(f"[\u3041-\u30ff{_KANJI}]")
+
+# Hiragana is mostly grammar, so it is skipped but for a few nouns and the middle of 空き家.
+# A lone kanji is a noun only where a particle or a mark follows it.
+WORD = re.compile(
+    rf"[^\W\d_\u3005-\u30ff{_KANJI}]{{2,}}"
+    rf"|子ども|ごみ|いじめ|がん(?![ばこ])|ひきこもり|買い物"
+    rf"|[{_KANJI}][きみりけげえち][{_KANJI}]+|[{_KANJI}]{{2,}}"
+    rf"|[{_KANJI}](?![\u3041-\u3096])|[{_KANJI}](?=[のがをにはでとやもへ])"
+    rf"|[{_KATAKANA}]{{2,}}"
+)
+
+_SPELLINGS = {
+    "子ども": "子供",
+    "ごみ": "ゴミ",
+    "children": "child",
+    "women": "woman",
+    "men": "man",
+    "buses": "bus",
+    "busses": "bus",
+    "teeth": "tooth",
+    "built": "build",
+    "bought": "buy",
+    "paid": "pay",
+    "taught": "teach",
+}
+# The stemmer would merge each of these with an unrelated word.
+_UNSTEMMED = frozenset({"parking", "training", "universal", "organic", "marketing", "evening"})
+_BRITISH = re.compile(r"(?<=\w{3})(?:our(?=s?$|hood|ing|ed)|is(?=ation|e[sd]?$|ing$)|re(?=s?$))")
+_AMERICAN = {"our": "or", "is": "iz", "re": "er"}
+
+_PREFIXES = frozenset("不非無未再新旧各全諸超高低大小多少総副脱本同両市町県国")
+_SUFFIXES = frozenset(
+    "的性化者力率費料権感策等用型式系制家員業界所場館車線駅税金代時後前中内外間上下量数額度法学省庁局部課会園校院生品物士師症病体点面層街地先期券"
+)
+_RARELY_FIRST = frozenset("的性化者率等型員")
+
+_stemmer = Stemmer("english", 0)
+
+
+def fold(text: str) -> str:
+    """The text with differences of case and character width removed."""
+    return unicodedata.normalize("NFKC", text).lower()
+
+
+def is_japanese(text: str) -> bool:
+    return _JAPANESE.search(text) is not None
+
+
+def word_list(name: str) -> list[str]:
+    """The lines of a bundled word list, without its comments."""
+    text = (Path(__file__).with_name("words") / f"{name}.txt").read_text(encoding="utf-8")
+    return [line for line in text.splitlines() if line and not line.startswith("#")]
+
+
+@cache
+def _stop_words() -> frozenset[str]:
+    return frozenset(" ".join(word_list("stop")).split())
+
+
+@lru_cache(maxsize=1 << 15)
+def terms_of(word: str) -> tuple[str, ...]:
+    """The terms of one match of `WORD`: a stem, or the pieces of a compound. None in a stop word."""
+    stop = _stop_words()
+    if word in stop:
+        return ()
+    word = _SPELLINGS.get(word, word)
+    if word[0] < "\u3005" or not is_japanese(word):
+        return (_stem(word),)
+    if "\u3041" <= word[0] <= "\u30ff":
+        return (word[:2] + word[2:].rstrip("ー"),)
+    return tuple(piece for piece in _pieces(word) if piece not in stop)
+
+
+def terms_in(text: str) -> list[str]:
+    return [term for word in WORD.findall(fold(text)) for term in terms_of(word)]
+
+
+def _stem(word: str) -> str:
+    if word in _UNSTEMMED:
+        return word
+    if word.endswith(("tre", "tres")) or "our" in word or "is" in word:
+        word = _BRITISH.sub(lambda match: _AMERICAN[match.group()], word)
+    stem: str = _stemmer.stemWord(word)
+    return stem
+
+
+def _pieces(run: str) -> list[str]:
+    """Cut a kanji compound into its two-character words, leaving out affixes: 高齢|者|支援|策."""
+    if len(run) <= 2:
+        return [run]
+    if "\u3041" <= run[1] <= "\u3096":
+        return [run[:3], *(_pieces(run[3:]) if len(run) > 4 else ())]
+    # The cheapest cut of each beginning of the run, with its cost.
+    best: list[tuple[float, tuple[str, ...]]] = [(0, ()), (0.8 if run[0] in _PREFIXES else 2, ())]
+    for end in range(2, len(run) + 1):
+        last, pair = run[end - 1], run[end - 2 : end]
+        alone = best[-1][0] + (0.6 if last in _SUFFIXES else 0.9 if last in _PREFIXES else 1.9)
+        paired = best[-2][0] + (1.5 if pair[0] in _RARELY_FIRST and end > 2 else 1)
+        best.append((alone, best[-1][1]) if alone < paired else (paired, (*best[-2][1], pair)))
+        best = best[-2:]
+    return list(best[-1][1])
+
+
+def spans_of(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
+    """Where the words stand in the text, in any of their forms. Sorted, and never overlapping."""
+    folded, origins = _fold_with_origins(text)
+    spans: list[tuple[int, int]] = []
+    stems: set[str] = set()
+    for word in map(fold, words):
+        if is_japanese(word):
+            spans += [match.span() for match in re.finditer(re.escape(word), folded)]
+        stems.update(terms_in(word))
+    for match in WORD.finditer(folded):
+        for term in stems.intersection(terms_of(match.group())):
+            at = folded.find(term, *match.span()) if re.match(f"[{_KANJI}]", term) else -1
+            spans.append(match.span() if at < 0 else (at, at + len(term)))
+    merged: list[tuple[int, int]] = []
+    for start, end in sorted((origins[a][0], origins[b - 1][1]) for a, b in spans):
+        if merged and start <= merged[-1][1]:
+            start, end = merged[-1][0], max(end, merged.pop()[1])
+        merged.append((start, end))
+    return merged
+
+
+def _fold_with_origins(text: str) -> tuple[str, list[tuple[int, int]]]:
+    """The folded text, and for each of its characters the span that it came from."""
+    parts, origins = [], []
+    # A character folds together with the accents or voicing marks that follow it.
+    for match in re.finditer("(?s).[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", text):
+        parts.append(fold(match.group()))
+        origins += [match.span()] * len(parts[-1])
+    return "".join(parts), origins

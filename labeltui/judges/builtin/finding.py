@@ -1,0 +1,33 @@
+"""What one rule found."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from labeltui.model.verdict import Answer
+from labeltui.text.catalogue import t
+
+_EXAMPLES = 10
+
+
+class Finding(NamedTuple):
+    answer: Answer
+    rationale: str
+    cites: Sequence[int] = ()
+    terms: Sequence[str] = ()
+
+
+def failing(rationale: str, cites: Collection[int] = (), terms: Iterable[str] = ()) -> Finding:
+    return Finding(Answer.FAILING, rationale, tuple(sorted(cites)), tuple(terms))
+
+
+def fine(rationale: str, cites: Collection[int] = (), terms: Iterable[str] = ()) -> Finding:
+    """Cites a few examples only: most verdicts are fine, and a cluster can be huge."""
+    return Finding(Answer.FINE, rationale, tuple(sorted(cites)[:_EXAMPLES]), tuple(terms))
+
+
+def unsure(reason: str) -> Finding:
+    return Finding(Answer.UNSURE, reason)
+
+
+def quoted(words: Iterable[str]) -> str:
+    return t(", ").join(t("“{words}”", words=word) for word in dict.fromkeys(words))

@@ -1,0 +1,53 @@
+"""A label taken apart into phrases and key words, before any argument is looked at."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from labeltui.evidence.lexicon import frame_terms
+from labeltui.evidence.terms import WORD, fold, terms_of
+
+# What kouchou-ai writes in place of a label when its model call fails.
+_FAILED = "エラーでラベル名が取得できませんでした"
+
+_JOINT = re.compile(
+    r"[,;:/&+|、・()_]|\s[-–—]\s|\b(?:and|or|plus|with|as well as)\b|および|及び|ならびに|並びに"
+    r"|(?<![こ\u3063])と(?![しのいもす])|(?<![\u3041-\u3096])や(?!す)",
+    re.IGNORECASE,
+)
+
+
+class Key(NamedTuple):
+    """A term of a label."""
+
+    word: str
+    term: str
+    frame: bool
+    """Whether it would fit a heading on any subject."""
+
+
+class Phrase(NamedTuple):
+    text: str
+    keys: tuple[Key, ...]
+
+
+def is_unlabelled(label: str) -> bool:
+    return not label.strip() or _FAILED in label
+
+
+@lru_cache(maxsize=4096)
+def keys_of(text: str) -> tuple[Key, ...]:
+    frame = frame_terms()
+    keys: dict[str, Key] = {}
+    for word in WORD.findall(fold(text)):
+        terms = terms_of(word)
+        for term in terms:
+            keys.setdefault(term, Key(word if len(terms) == 1 else term, term, term in frame))
+    return tuple(keys.values())
+
+
+def phrases_of(label: str) -> list[Phrase]:
+    """The topics that a label lists."""
+    parts = map(str.strip, _JOINT.split(unicodedata.normalize("NFKC", label)))
+    return [Phrase(part, keys) for part in parts if (keys := keys_of(part))]

@@ -57,6 +57,15 @@ def load_settings() -> Settings:
         raise SettingsError from error
 
 
+def remembered_language() -> str | None:
+    """Read on its own, because even an error about the settings needs a language."""
+    try:
+        code = yaml.safe_load(settings_path().read_bytes())["language"]
+    except (OSError, ValueError, yaml.YAMLError, TypeError, KeyError):
+        return None
+    return str(code) if code in ("en", "ja") else None
+
+
 def remember(**changes: Any) -> None:
     """Change some settings and leave the rest as they are on disk."""
     settings = asdict(replace(load_settings(), **changes))

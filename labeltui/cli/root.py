@@ -1,26 +1,58 @@
 """The `labeltui` command: global options, and what every command shares."""
 
+import io
+import os
+import sys
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
 import click
 
 from labeltui.cli.console import tell
+from labeltui.cli.help import translate_help
 from labeltui.model.errors import FailedError, UserError
+from labeltui.settings import remembered_language
+from labeltui.text.catalogue import LANGUAGES, later, set_language, system_language
 
-# Each is the function `command` of the module with this name.
+# A module of this package, and the command in it.
 COMMANDS = {
-    "import": "load",
-    "judge": "judge",
-    "status": "status",
-    "export": "export",
-    "check": "check",
-    "probe": "probe",
-    "relabel": "relabel",
-    "certify": "certify",
-    "apply": "apply",
-    "ab": "ab",
+    "open": "app.open_command",
+    "demo": "app.demo",
+    "import": "load.command",
+    "judge": "judge.command",
+    "status": "status.command",
+    "export": "export.command",
+    "check": "check.command",
+    "probe": "probe.command",
+    "relabel": "relabel.command",
+    "ab": "ab.command",
+    "certify": "certify.command",
+    "apply": "apply.command",
+    "use": "housekeeping.use",
+    "retire": "housekeeping.retire",
+    "reviewers": "team.reviewers",
+    "copy": "team.copy",
+    "studies": "housekeeping.studies",
+    "rename": "housekeeping.rename",
+    "delete": "housekeeping.delete",
 }
+
+
+def _split_global_options(args: list[str]) -> tuple[list[str], list[str]]:
+    shared, rest = [], []
+    words = iter(args)
+    for word in words:
+        option, equals, value = word.partition("=")
+        if word == "--":
+            rest += [word, *words]
+        elif word == "--ascii":
+            shared.append(word)
+        elif option in ("--lang", "--reviewer"):
+            shared += [option, value if equals else next(words, "")]
+        else:
+            rest.append(word)
+    return shared, rest
 
 
 class _Root(click.Group):
@@ -30,17 +62,71 @@ class _Root(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"labeltui.cli.{COMMANDS[cmd_name]}").command
-        return command
+        module, name = COMMANDS[cmd_name].split(".")
+        return translate_help(getattr(import_module(f"labeltui.cli.{module}"), name))
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Global options may stand anywhere, and paths with no command mean `open`."""
+        if ctx.resilient_parsing:
+            return super().parse_args(ctx, args)
+        shared, rest = _split_global_options(args)
+        # `--help` is answered while parsing, so the language cannot wait for the callback.
+        asked = shared[shared.index("--lang") + 1] if "--lang" in shared else None
+        set_language(asked if asked in LANGUAGES else remembered_language() or system_language())
+        if not rest or rest[0] not in (*COMMANDS, "--help", "-h", "--version"):
+            rest.insert(0, "open")
+        return super().parse_args(ctx, shared + rest)
+
+    def get_help(self, ctx: click.Context) -> str:
+        translate_help(self)
+        return super().get_help(ctx)
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")
         try:
-            return super().invoke(ctx)
+            return super().main(*arguments, **options)
         except UserError as error:
             tell(str(error))
-            ctx.exit(1 if isinstance(error, FailedError) else 2)
+            sys.exit(1 if isinstance(error, FailedError) else 2)
+        except Exception as error:
+            if os.environ.get("LABELTUI_DEBUG"):
+                raise
+            from labeltui.study.crash import report_crash
+
+            tell(report_crash(error))
+            sys.exit(1)
 
 
-@click.group(cls=_Root)
-def main() -> None:
-    pass
+@click.group(
+    cls=_Root,
+    name="labeltui",
+    context_settings={"help_option_names": ["--help", "-h"]},
+    subcommand_metavar="[PATH... | COMMAND [ARGS]...]",
+    help=later(
+        "Review the labels of comment clusters, and the judges that check them. With no command,"
+        " opens the app on a study or on cluster outputs."
+    ),
+)
+@click.option(
+    "--lang",
+    type=click.Choice(LANGUAGES),
+    expose_value=False,
+    help=later("The interface's language."),
+)
+@click.option("--reviewer", metavar="NAME", help=later("Who is reviewing."))
+@click.option("--ascii", "ascii_only", is_flag=True, help=later("Draw with ASCII symbols only."))
+@click.version_option(
+    package_name="labeltui", message="labeltui %(version)s", help=later("Show the version.")
+)
+@click.pass_context
+def main(context: click.Context, reviewer: str | None, ascii_only: bool) -> None:
+    from labeltui.study.preferences import read_settings
+
+    settings = read_settings()
+    context.meta["ascii"] = ascii_only or settings.ascii
+    context.meta["reviewer"] = reviewer
+    context.obj = replace(
+        settings, reviewer=reviewer or settings.reviewer, ascii=context.meta["ascii"]
+    )

@@ -21,7 +21,10 @@ class Visit(Record):
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Sighting(Record):
-    """A reviewer was shown another rater's verdicts beside the labels of a subject."""
+    """A reviewer was shown another rater's verdicts beside the labels of a subject.
+
+    A sighting of oneself means that the arms' names were shown, which also ends blindness.
+    """
 
     reviewer: str
     subject: str
@@ -55,3 +58,5 @@ class Fix(Record):
     action: FixAction
     text: str = ""
     description: str = ""
+    undoes: bool = False
+    """It restates the fix before the last, so that a further undo goes further back."""

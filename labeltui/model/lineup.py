@@ -96,6 +96,10 @@ class Lineup:
             groups.setdefault(entry.wording, []).append(entry)
         return list(groups.values())
 
+    def differs(self, subject: Subject) -> bool:
+        """Whether the arms label a cluster in more than one way."""
+        return len({arm.labels[subject.key] for arm in self.arms}) > 1
+
     def _entry(self, arm: Arm, subject: Subject) -> Entry:
         if subject.cluster is None:
             texts = {c.key: arm.labels[c.key].text for c in self.tree.levels[subject.level]}

@@ -153,12 +153,15 @@ class Sheet:
 
     def __init__(self, rubric: Rubric) -> None:
         self.rubric = rubric
+        self.subjects: set[str] = set()
+        """The keys of those with any verdict."""
         self._marks: dict[tuple[str, str, str], dict[str, Mark]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._marks)
 
     def put(self, subject: str, wording: str, context: str, criterion: str, mark: Mark) -> None:
+        self.subjects.add(subject)
         marks = self._marks.setdefault((subject, wording, context), {})
         standing = marks.get(criterion)
         if standing is None or (standing.at, standing.id) < (mark.at, mark.id):

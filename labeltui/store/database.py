@@ -27,6 +27,7 @@ class Database:
     """Belongs to one thread at a time."""
 
     def __init__(self, path: Path, *, create: bool = False, read_only: bool = False) -> None:
+        """With `read_only`, a study in an older format is left in it."""
         self.path = path
         self.read_only = read_only or (path.exists() and not _writable(path))
         self.commits = 0
@@ -43,7 +44,9 @@ class Database:
                 check_same_thread=False,
             )
         try:
-            self._prepare(create)
+            version = self._format(create)
+            if not read_only:
+                self._prepare(version)
         except BaseException:
             self.close()
             raise
@@ -103,18 +106,21 @@ class Database:
         if self.value("PRAGMA quick_check(1)") != "ok":
             raise _damaged(self.path)
 
-    def _prepare(self, create: bool) -> None:
+    def _format(self, create: bool) -> int:
         ((owner, tables),) = self.query(
             "SELECT application_id, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id"
         )
         if owner != APPLICATION_ID and (tables or not create):
             raise _foreign(self.path)
-        version = self.value("PRAGMA user_version")
+        version: int = self.value("PRAGMA user_version")
         if version > len(MIGRATIONS):
             raise UserError(
                 t("{path} was saved by a newer labeltui.", path=self.path),
                 t("Upgrade labeltui to open it. The file was not changed."),
             )
+        return version
+
+    def _prepare(self, version: int) -> None:
         self.query("PRAGMA synchronous = FULL")
         if version < len(MIGRATIONS):
             if version and not self.read_only:
@@ -148,6 +154,13 @@ class Database:
             if explanation is None:
                 raise
             raise explanation from error
+
+
+def copy_unchanged(source: Path, target: Path) -> None:
+    """A checked copy of a study, in whichever format it is. The source is only read."""
+    with closing(Database(source, read_only=True)) as database:
+        database.check_integrity()
+        database.copy_to(target)
 
 
 class _BusyError(FailedError):

@@ -1,6 +1,6 @@
 """All the tables of one study file."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from labeltui.model.activity import Comment, Fix, Sighting, Visit
 from labeltui.model.contract import Look
@@ -13,6 +13,13 @@ from labeltui.store.meta import Meta
 from labeltui.store.rubrics import Rubrics
 from labeltui.store.trees import Arms, Trees
 from labeltui.store.verdicts import Verdicts
+
+
+class Revision(NamedTuple):
+    """Counters that change with each commit, by other connections and by this one."""
+
+    elsewhere: int
+    here: int
 
 
 class Store:
@@ -37,6 +44,5 @@ class Store:
     def logs(self) -> list[Log[Any]]:
         return [table for table in vars(self).values() if isinstance(table, Log)]
 
-    def revision(self) -> tuple[int, int]:
-        """Changes whenever anything is committed, by this connection or by another."""
-        return self.database.value("PRAGMA data_version"), self.database.commits
+    def revision(self) -> Revision:
+        return Revision(self.database.value("PRAGMA data_version"), self.database.commits)

@@ -27,3 +27,8 @@ class Verdicts(Log[Verdict]):
     def exist(self, rater: str, rubric: str) -> bool:
         sql = "SELECT 1 FROM verdicts WHERE rater = ? AND rubric = ? LIMIT 1"
         return bool(self.database.value(sql, (rater, rubric)))
+
+    def seconds_spent(self, rater: str) -> dict[str, float]:
+        """By subject."""
+        sql = "SELECT subject, total(seconds) FROM verdicts WHERE rater = ? GROUP BY subject"
+        return dict(self.database.query(sql, (rater,)))

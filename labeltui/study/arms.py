@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
-from labeltui.model.tree import Arm, Axis, Tree
+from labeltui.model.tree import Arm, Axis, Origin, Tree
 from labeltui.study.study import Study
 
 
@@ -31,3 +31,17 @@ def add_arm(study: Study, arm: Arm) -> tuple[Arm, bool]:
 def free_name(name: str, taken: set[str]) -> str:
     names = (name if number == 1 else f"{name}-{number}" for number in count(1))
     return next(name for name in names if name not in taken)
+
+
+def replace_arm(study: Study, arm: Arm) -> str | None:
+    """Let a new version of a report take its arm's name. Returns the earlier one's new name."""
+    with study.store.writing():
+        known = study.arms(retired=True)
+        old = next((a for a in known if a.name == arm.name and a.origin is not Origin.FIXES), None)
+        if old is None or old.id == arm.id:
+            return None
+        name = free_name(f"{old.name}-old", {other.name for other in known})
+        study.store.arms.update(old.id, name=name, retired=True)
+        add_arm(study, arm)
+        study.store.arms.update(arm.id, name=arm.name, retired=False)
+    return name

@@ -58,3 +58,7 @@ def study_path_for(sources: Sequence[str]) -> Path:
         named_after = named_after.parent
     name = re.sub(r"[^\w-]+", "-", named_after.name).strip("-")[:40] or "study"
     return studies_folder() / f"{name}-{digest(*places)[:6]}{SUFFIX}"
+
+
+def kept_studies() -> list[Path]:
+    return sorted(studies_folder().glob(f"*{SUFFIX}"))

@@ -27,14 +27,14 @@ class Study:
     Everything read from it is current, whichever process wrote it.
     """
 
-    def __init__(self, path: Path, *, create: bool = False, read_only: bool = False) -> None:
+    def __init__(self, path: Path, *, create: bool = False) -> None:
         if not create and not path.is_file():
             raise UserError(
                 t("There is no study at {path}.", path=path),
                 t("Create one with `labeltui import STUDY PATH`, or see `labeltui studies`."),
             )
         self.path = path
-        self.store = Store(Database(path, create=create, read_only=read_only))
+        self.store = Store(Database(path, create=create))
         self._revision: tuple[int, int] | None = None
         self._recalled: dict[str, Any] = {}
         self._trees: dict[str, Tree] = {}
@@ -82,6 +82,11 @@ class Study:
     def is_copy(self) -> bool:
         """A copy collects reviews. Only the original tests contracts."""
         return self.store.meta.get("share") is not None
+
+    @property
+    def is_single_report(self) -> bool:
+        """With one arm there is nothing to compare: the job is to find and fix its bad labels."""
+        return sum(arm.origin is not Origin.FIXES for arm in self.lineup.arms) == 1
 
     def recall(self, key: str, compute: Callable[[], T]) -> T:
         """`compute()`, remembered until the study next changes."""

@@ -1,6 +1,8 @@
 """The message catalogue. A message's English wording is its key, as in gettext."""
 
 import json
+import locale
+import os
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +18,13 @@ def set_language(code: str) -> None:
 
 def language() -> str:
     return _language
+
+
+def system_language() -> str:
+    names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    # Windows sets none of these, and calls its locale "Japanese_Japan".
+    name = next(filter(None, names), None) or locale.setlocale(locale.LC_CTYPE)
+    return "ja" if name.lower().startswith("ja") else "en"
 
 
 @cache

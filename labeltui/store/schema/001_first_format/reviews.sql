@@ -29,5 +29,6 @@ CREATE TABLE comments (
 );
 CREATE TABLE fixes (
     id TEXT PRIMARY KEY, at INTEGER NOT NULL, reviewer TEXT NOT NULL, arm TEXT NOT NULL,
-    subject TEXT NOT NULL, action TEXT NOT NULL, text TEXT NOT NULL, description TEXT NOT NULL
+    subject TEXT NOT NULL, action TEXT NOT NULL, text TEXT NOT NULL, description TEXT NOT NULL,
+    undoes INTEGER NOT NULL
 );

@@ -1,0 +1,78 @@
+"""`labeltui [PATH...]` and `labeltui demo`: opening the app."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from labeltui.cli.console import progress_bar
+from labeltui.cli.options import column_options
+from labeltui.model.errors import UserError
+from labeltui.text.catalogue import LANGUAGES, language, later, t
+
+if TYPE_CHECKING:
+    from labeltui.model.source import Columns
+
+
+@click.command("open", hidden=True, help=later("Open the app, on a study or on cluster outputs."))
+@click.argument("paths", metavar="[PATH...]", nargs=-1, type=click.Path())
+@column_options
+def open_command(paths: tuple[str, ...], columns: "Columns | None") -> None:
+    from labeltui.store.database import is_sqlite_file
+    from labeltui.study.places import SUFFIX, study_path
+
+    if not paths:
+        _run(None)
+    elif len(paths) == 1 and (
+        is_sqlite_file(place := study_path(paths[0])) or paths[0].endswith(SUFFIX)
+    ):
+        _run(place)
+    else:
+        _run(*_load(paths, columns))
+
+
+def _load(paths: Sequence[str], columns: "Columns | None") -> tuple[Path, list[str]]:
+    from labeltui.study.opening import open_outputs
+
+    if "://" not in paths[0] and not Path(paths[0]).exists():
+        raise UserError(
+            t("{name} is not a file, a folder, a study or a command.", name=paths[0]),
+            t("See `labeltui studies` and `labeltui --help`."),
+        )
+    with progress_bar() as progress:
+        return open_outputs(paths, current_reviewer(), columns, progress)
+
+
+@click.command(help=later("Open a bundled sample, in English or Japanese."))
+@click.argument("sample", type=click.Choice(LANGUAGES), required=False)
+def demo(sample: str | None) -> None:
+    from labeltui.study.opening import open_sample
+
+    with progress_bar() as progress:
+        path, greeting = open_sample(sample or language(), current_reviewer(), progress)
+    _run(path, greeting)
+
+
+def current_reviewer() -> str:
+    from labeltui.study.reviewers import reviewer_name
+
+    return reviewer_name(click.get_current_context().obj)
+
+
+def _run(path: Path | None, greeting: Sequence[str] = ()) -> None:
+    from labeltui.study.places import open_study
+    from labeltui.tui.launch import run_app
+
+    context = click.get_current_context()
+    study, settings = open_study(path) if path else None, context.obj
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        if study:
+            study.close()
+        raise UserError(t("The app needs a terminal."), t("For scripts, see `labeltui --help`."))
+    if study and not context.meta["reviewer"]:
+        # A copy was made for somebody, who should not have to say so.
+        settings = replace(settings, reviewer=study.store.meta.get("for") or settings.reviewer)
+    run_app(study, settings, greeting)

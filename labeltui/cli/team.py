@@ -1,0 +1,61 @@
+"""`labeltui reviewers` and `labeltui copy`."""
+
+from pathlib import Path
+
+import click
+
+from labeltui.cli.app import current_reviewer
+from labeltui.cli.console import show, show_json, tell
+from labeltui.cli.options import json_option, study_argument
+from labeltui.text.catalogue import later, t
+from labeltui.text.table import table_lines
+
+
+@click.command(help=later("Show each reviewer's progress and pace."))
+@study_argument
+@click.option(
+    "--set",
+    "attributes",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help=later("Give the current reviewer an attribute. An empty value takes it away."),
+)
+@json_option
+def reviewers(study_name: str, attributes: tuple[str, ...], as_json: bool) -> None:
+    from labeltui.study import reviewers as team
+    from labeltui.study.places import open_study
+
+    with open_study(study_name) as study:
+        if changes := team.parse_attributes(list(attributes)):
+            reviewer = team.sign_in(study, current_reviewer())
+            team.set_attributes(study, reviewer, {**reviewer.config, **changes})
+        standings = team.standings(study)
+    if as_json:
+        show_json([standing.as_json() for standing in standings])
+    elif standings:
+        show("\n".join(table_lines(team.standings_table(standings))))
+    else:
+        tell(t("Nobody has reviewed yet."))
+
+
+@click.command(
+    help=later(
+        "Make a copy for each named reviewer, with a share of the queue. Merge them back with `import`."
+    )
+)
+@study_argument
+@click.argument("names", metavar="REVIEWER...", nargs=-1, required=True)
+@click.option(
+    "--to",
+    "folder",
+    default=".",
+    type=click.Path(file_okay=False, path_type=Path),
+    help=later("The folder for the copies."),
+)
+def copy(study_name: str, names: tuple[str, ...], folder: Path) -> None:
+    from labeltui.study.copies import hand_out
+    from labeltui.study.places import open_study
+
+    with open_study(study_name) as study:
+        for path in hand_out(study, names, folder):
+            show(str(path))

@@ -1,0 +1,16 @@
+"""A glance into a study file, for listing it without opening it."""
+
+from labeltui.store.database import Database
+
+
+def count_contents(database: Database) -> tuple[int, int, int]:
+    """Its arms, its clusters, and how many of those a reviewer has answered on."""
+    ((arms, clusters, reviewed),) = database.query(
+        "SELECT (SELECT count(*) FROM arms WHERE NOT retired),"
+        " (SELECT count(DISTINCT key) FROM clusters"
+        "  WHERE tree IN (SELECT tree FROM arms WHERE NOT retired)),"
+        " (SELECT count(DISTINCT subject) FROM verdicts"
+        "  WHERE rater IN (SELECT id FROM raters WHERE role = 'reviewer')"
+        "  AND subject IN (SELECT key FROM clusters))"
+    )
+    return arms, clusters, reviewed

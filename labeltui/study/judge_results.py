@@ -1,0 +1,89 @@
+"""Taking in the verdicts that another tool's judge gave."""
+
+from collections.abc import Iterator, Sequence
+
+from labeltui.model.errors import UserError
+from labeltui.model.ids import digest
+from labeltui.model.lineup import Entry, Lineup
+from labeltui.model.rater import Rater, Role
+from labeltui.model.rubric import Rubric
+from labeltui.model.source import CriterionResult, JudgeResults
+from labeltui.model.tree import Arm, Origin
+from labeltui.model.verdict import Answer, Verdict, context_of
+from labeltui.study.rubrics import add_rubric, find_rubric
+from labeltui.study.study import Study
+from labeltui.text.catalogue import t
+
+_Match = list[tuple[Entry, Sequence[CriterionResult]]]
+
+
+class UnmatchedError(UserError):
+    pass
+
+
+def add_judge_results(study: Study, results: JudgeResults) -> tuple[int, int]:
+    """Returns how many verdicts were new, and how many of the file's labels no arm has."""
+    rubric = add_rubric(study, find_rubric(results.rubric, study))
+    candidates = [
+        (lineup, arm, _match(lineup, arm, results))
+        for lineup in study.lineups()
+        for arm in lineup.arms
+        if arm.origin is not Origin.FIXES
+    ]
+    if not any(matched for _, _, matched in candidates):
+        raise UnmatchedError(
+            t("No arm has the labels that {path} judges.", path=results.source),
+            t("Import the cluster outputs that it belongs to, before it or with it."),
+        )
+    lineup, arm, matched = max(candidates, key=lambda candidate: len(candidate[2]))
+    missing = len(results.labels) - len(matched)
+    if not missing and results.label_set:
+        matched.append((lineup.entry(lineup.label_set(results.level), arm), results.label_set))
+    rater = Rater(
+        id=digest(Role.IMPORTED, results.model),
+        name=results.model,
+        role=Role.IMPORTED,
+        config={"model": results.model},
+    )
+    study.store.raters.add([rater])
+    verdicts = _verdicts(matched, rater, rubric, same_siblings=not missing)
+    return study.store.verdicts.add(verdicts), missing
+
+
+def _match(lineup: Lineup, arm: Arm, results: JudgeResults) -> _Match:
+    """The file names no arm, so its labels are found by their wording. Ids only break ties."""
+    by_label: dict[object, list[Entry]] = {}
+    for subject in lineup.clusters(results.level):
+        entry = lineup.entry(subject, arm)
+        by_label.setdefault(entry.label, []).append(entry)
+    matched = []
+    for judged in results.labels:
+        entries = by_label.get(judged.label, [])
+        if len(entries) > 1:
+            entries = [entry for entry in entries if entry.cluster_id == judged.cluster_id]
+        matched += [(entry, judged.results) for entry in entries]
+    return matched
+
+
+def _verdicts(
+    matched: _Match, rater: Rater, rubric: Rubric, *, same_siblings: bool
+) -> Iterator[Verdict]:
+    for entry, results in matched:
+        criteria = {c.id: c for c in rubric.criteria(for_set=entry.subject.is_set)}
+        for result in results:
+            criterion = criteria.get(result.id)
+            if not criterion or result.met is None or (criterion.siblings and not same_siblings):
+                continue
+            answer = Answer.FINE if result.met == (criterion.points > 0) else Answer.FAILING
+            slot = entry.subject.key, entry.wording, context_of(entry, criterion)
+            yield Verdict.on(
+                entry,
+                criterion,
+                answer,
+                # An id made from the content is what makes a second import add nothing.
+                id=digest(rater.id, rubric.version, *slot, *result),
+                rater=rater.id,
+                rubric=rubric.version,
+                rationale=result.rationale,
+                evidence="unknown",
+            )

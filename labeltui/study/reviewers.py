@@ -1,0 +1,113 @@
+"""Who is reviewing, and how far each reviewer has come."""
+
+import getpass
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from statistics import median
+
+from labeltui.model.errors import UserError
+from labeltui.model.rater import Rater, Role, reviewer_named
+from labeltui.settings import Settings
+from labeltui.study.study import Study
+from labeltui.text.catalogue import t
+
+
+def reviewer_name(settings: Settings) -> str:
+    """The remembered name, or else the system user's."""
+    if settings.reviewer:
+        return settings.reviewer
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return "reviewer"
+
+
+def sign_in(study: Study, name: str) -> Rater:
+    name = " ".join(name.split())
+    if not name:
+        raise UserError(t("A reviewer needs a name."))
+    reviewer = reviewer_named(name)
+    return study.all_raters().get(reviewer.id) or study.enrol(reviewer)
+
+
+def reviewers(study: Study) -> list[Rater]:
+    return [rater for rater in study.raters() if rater.role is Role.REVIEWER]
+
+
+def parse_attributes(pairs: list[str]) -> dict[str, str]:
+    """From `key=value` texts. An empty value stands for taking the attribute away."""
+    attributes = {}
+    for pair in filter(str.strip, pairs):
+        key, equals, value = (part.strip() for part in pair.partition("="))
+        if not key or not equals:
+            raise UserError(
+                t("{text} is not an attribute.", text=pair.strip()),
+                t("Write it as key=value, such as team=north."),
+            )
+        attributes[key] = value
+    return attributes
+
+
+def set_attributes(study: Study, reviewer: Rater, attributes: Mapping[str, str]) -> None:
+    with study.store.writing():
+        kept = {key: value for key, value in attributes.items() if value}
+        study.store.raters.update(reviewer.id, config=kept)
+        # A merge keeps the attributes that were set last.
+        study.enrol(reviewer)
+
+
+@dataclass(frozen=True)
+class Standing:
+    reviewer: Rater
+    finished: int
+    """Clusters of the current tree with every label and criterion answered."""
+    begun: int
+    total: int
+    seconds: float | None
+    """The median time spent on a finished cluster."""
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "reviewer": self.reviewer.name,
+            "attributes": self.reviewer.config,
+            "finished": self.finished,
+            "begun": self.begun,
+            "clusters": self.total,
+            "median_seconds": self.seconds,
+        }
+
+
+def standings(study: Study) -> list[Standing]:
+    lineup = study.lineup
+    criteria = len(study.rubric.label_criteria)
+    clusters = lineup.clusters()
+    result = []
+    for reviewer in reviewers(study):
+        sheet = study.sheet(reviewer)
+        answered = {
+            subject.key: [
+                max(len(sheet.marks(e)) for e in group) for group in lineup.distinct(subject)
+            ]
+            for subject in clusters
+            if subject.key in sheet.subjects
+        }
+        finished = [key for key, counts in answered.items() if min(counts) == criteria]
+        begun = sum(map(any, answered.values())) - len(finished)
+        spent = defaultdict(float, study.store.verdicts.seconds_spent(reviewer.id))
+        pace = median(spent[key] for key in finished) if finished else None
+        result.append(Standing(reviewer, len(finished), begun, len(clusters), pace or None))
+    return result
+
+
+def standings_table(standings: list[Standing]) -> list[list[str]]:
+    """A header and a row for each reviewer."""
+    rows = [[t("Reviewer"), t("Finished"), t("Begun"), t("Pace"), t("Attributes")]]
+    for s in standings:
+        pace = (
+            t("{seconds:.0f} s a cluster", seconds=s.seconds) if s.seconds else t("not yet known")
+        )
+        attributes = ", ".join(f"{key}={value}" for key, value in s.reviewer.config.items())
+        finished = t("{k} of {n}", k=s.finished, n=s.total)
+        rows.append([s.reviewer.name, finished, str(s.begun), pace, attributes])
+    return rows

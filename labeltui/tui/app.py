@@ -1,0 +1,282 @@
+"""The app: its screens, the open study, and the one place where errors are shown."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
+from typing import Any, ClassVar, TypeVar
+
+from rich.cells import cell_len
+from textual import events
+from textual.app import App
+from textual.binding import Binding
+from textual.command import CommandPalette
+from textual.filter import LineFilter
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+from textual.widgets import Input, TextArea
+from textual.worker import WorkerFailed
+
+from labeltui.model.errors import UserError
+from labeltui.model.rater import Rater
+from labeltui.settings import Settings
+from labeltui.study.reviewers import reviewer_name, sign_in
+from labeltui.study.study import Study
+from labeltui.text.catalogue import later, t
+from labeltui.text.safe import printable
+from labeltui.tui.help import Commands, help_page
+from labeltui.tui.jobs import Jobs
+from labeltui.tui.keymap import as_typed, key, keys
+from labeltui.tui.screen import MainScreen
+from labeltui.tui.terminal import AsciiFilter, TooSmall, fits
+from labeltui.tui.themes import DEFAULT_THEME, Colours, Palette, default_colours, load_colours
+from labeltui.tui.widgets.bars import SCREENS, TopBar
+from labeltui.tui.widgets.dialogs import Choose, Confirm, Notice
+
+T = TypeVar("T")
+
+_TICK_SECONDS = 0.3
+_BLANK = "blank"
+
+
+def _make_screen(mode: str) -> Screen[Any]:
+    """A screen's module is imported on the first visit, which keeps the first frame quick."""
+    module = import_module(f"labeltui.tui.screens.{mode}")
+    screen: Screen[Any] = getattr(module, f"{mode.title()}Screen")()
+    return screen
+
+
+def first_screen(study: Study | None) -> str:
+    """Where the user last worked; in a new study, where its job begins."""
+    if study is None or not study.lineups():
+        return "load"
+    return str(study.store.meta.get("screen") or ("labels" if study.is_single_report else "review"))
+
+
+class LabelApp(App[None]):
+    TITLE = "labeltui"
+    CSS_PATH = "app.tcss"
+    COMMANDS: ClassVar = {Commands}
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS = keys(
+        "app",
+        key("O,f1", "go('load')", SCREENS["load"]),
+        key("R,f2", "go('review')", SCREENS["review"]),
+        key("B,f3", "go('ab')", SCREENS["ab"]),
+        key("L,f4", "go('labels')", SCREENS["labels"]),
+        key("J,f5", "go('judge')", SCREENS["judge"]),
+        key("S,f6", "go('stats')", SCREENS["stats"]),
+        key("M", "menu", later("Menu"), show=True),
+        key("colon,ctrl+p", "command_palette", later("All commands")),
+        key("q,ctrl+q", "quit", later("Quit")),
+        key("question_mark", "help", later("Help"), show=True),
+    )
+
+    def __init__(
+        self,
+        study: Study | None = None,
+        *,
+        settings: Settings | None = None,
+        screen: str | None = None,
+        greeting: Sequence[str] = (),
+    ) -> None:
+        super().__init__()
+        self.settings = settings or Settings()
+        self.jobs = Jobs(self)
+        self.crash: BaseException | None = None
+        self.ascii_filter = AsciiFilter(enabled=self.settings.ascii)
+        self._study = study
+        self._reviewer = sign_in(study, reviewer_name(self.settings)) if study else None
+        self._greeting = list(greeting)
+        self._first_screen = screen or first_screen(study)
+        self.animation_level = "none"
+        try:
+            self.use_theme(self.settings.theme, load_colours(self.settings.theme))
+        except UserError as error:
+            self._greeting.append(str(error))
+            self.use_theme(DEFAULT_THEME, default_colours())
+        self.add_mode(_BLANK, Screen)
+        for mode in SCREENS:
+            self.add_mode(mode, partial(_make_screen, mode))
+        self._current_mode = self._first_screen
+
+    def on_mount(self) -> None:
+        self.set_keymap(self.settings.keys)
+        self.set_interval(_TICK_SECONDS, self.tick)
+        if self._greeting:
+            self.notify("\n".join(self._greeting))
+
+    def on_unmount(self) -> None:
+        self.jobs.stop()
+        if self._study:
+            self._study.close()
+
+    @property
+    def has_study(self) -> bool:
+        return self._study is not None
+
+    @property
+    def study(self) -> Study:
+        if self._study is None:
+            raise UserError(t("No study is open."), t("Open one, or a sample, on the Load screen."))
+        return self._study
+
+    @property
+    def reviewer(self) -> Rater:
+        self._reviewer = self._reviewer or sign_in(self.study, reviewer_name(self.settings))
+        return self._reviewer
+
+    def whereabouts(self, room: int) -> str:
+        if not self._study:
+            return "labeltui"
+        both = f"{self.reviewer.name} · {self._study.name}"
+        return both if cell_len(both) <= room else self._study.name
+
+    def require_calm(self) -> None:
+        if self.jobs.running:
+            raise UserError(t("Something is still running."), t("Wait for it, or cancel it first."))
+
+    def start_over(self, study: Study | None, screen: str | None = None) -> None:
+        """Make every screen afresh: for another study, reviewer or language."""
+        self._leave_screen()
+        self.call_next(self._start_over, study, screen or self.current_mode)
+
+    async def _start_over(self, study: Study | None, screen: str) -> None:
+        self.jobs.forget()
+        await self.switch_mode(_BLANK)
+        for mode in SCREENS:
+            await self.remove_mode(mode)
+            self.add_mode(mode, partial(_make_screen, mode))
+        if self._study and self._study is not study:
+            self._study.close()
+        self._study, self._reviewer = study, None
+        await self.switch_mode(screen)
+
+    def action_go(self, mode: str) -> None:
+        if mode != "load":
+            _ = self.study.lineup
+        if mode != self.current_mode:
+            self._leave_screen()
+            self.switch_mode(mode)
+        if mode in ("review", "labels"):
+            self.study.store.meta.set("screen", mode)
+
+    def open_labels(self, subject: str, arm: str | None = None) -> None:
+        """Go to one cluster on the Labels screen, by its key and an arm's id."""
+        from labeltui.tui.screens.labels import LabelsScreen
+
+        self.action_go("labels")
+        screen = self.get_screen_stack("labels")[0]
+        if isinstance(screen, LabelsScreen):
+            screen.call_after_refresh(screen.go_to, subject, arm)
+
+    def _leave_screen(self) -> None:
+        if isinstance(screen := self.screen_stack[0], MainScreen):
+            with self.showing_errors():
+                screen.leave()
+
+    def tick(self) -> None:
+        if self.screen_stack and isinstance(screen := self.screen, MainScreen):
+            with self.showing_errors():
+                screen.tick()
+        for bar in self.screen_stack[0].query(TopBar) if self.screen_stack else ():
+            bar.redraw()
+
+    def use_theme(self, name: str, colours: Colours) -> None:
+        self.palette = Palette(colours, no_colour=self.no_color)
+        self.register_theme(colours.theme(name))
+        self.theme = name
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        filters = super().get_line_filters()
+        return [*filters, self.ascii_filter] if self.ascii_filter.enabled else filters
+
+    def own_bindings(self) -> list[Binding]:
+        return [binding for _, binding in self._bindings]
+
+    def menu(self) -> list[tuple[str, Callable[[], object]]]:
+        from labeltui.tui.menu import menu_items
+
+        return menu_items(self)
+
+    def action_menu(self) -> None:
+        self.ask(Choose(t("Menu"), self.menu()), self.run_command)
+
+    def run_command(self, command: Callable[[], object]) -> None:
+        with self.showing_errors():
+            command()
+
+    def action_command_palette(self) -> None:
+        self.push_screen(CommandPalette(placeholder=t("Search for a command")))
+
+    def action_help(self) -> None:
+        self.push_screen(help_page(self))
+
+    async def action_quit(self) -> None:
+        def leave(_: object = None) -> None:
+            self._leave_screen()
+            self.exit()
+
+        if self.jobs.running:
+            text = t("Something is still running. What it has finished is saved.")
+            self.ask(Confirm(t("Quit?"), text), leave)
+        else:
+            leave()
+
+    def ask(self, dialog: Screen[T | None], then: Callable[[T], object]) -> None:
+        """Show a dialog, and pass on its answer unless it is cancelled."""
+
+        def answered(answer: T | None) -> None:
+            if answer is not None:
+                # Later, so that the dialog is gone before `then` opens another.
+                self.call_later(self.run_command, partial(then, answer))
+
+        self.push_screen(dialog, answered)
+
+    def show_error(self, error: UserError) -> None:
+        if not self.screen.has_class("error"):
+            text = f"{error.message}\n{error.hint}".strip()
+            self.push_screen(Notice(t("That did not work"), text, classes="error"))
+
+    @contextmanager
+    def showing_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except UserError as error:
+            self.show_error(error)
+
+    async def run_action(self, *arguments: Any, **options: Any) -> bool:
+        with self.showing_errors():
+            return await super().run_action(*arguments, **options)
+        return True
+
+    def notify(
+        self,
+        message: str,
+        *,
+        title: str = "",
+        severity: SeverityLevel = "information",
+        timeout: float | None = None,
+        markup: bool = False,
+    ) -> None:
+        """Messages quote users' text, so they are never markup."""
+        super().notify(
+            printable(message), title=title, severity=severity, timeout=timeout, markup=False
+        )
+
+    async def on_event(self, event: events.Event) -> None:
+        fresh_key = isinstance(event, events.Key) and not event.is_forwarded
+        if fresh_key and not isinstance(self.focused, Input | TextArea):
+            event = as_typed(event)  # type: ignore[arg-type]
+        await super().on_event(event)
+
+    def on_resize(self, event: events.Resize) -> None:
+        if not fits(event.size) and not isinstance(self.screen, TooSmall):
+            self.push_screen(TooSmall())
+
+    def _handle_exception(self, error: Exception) -> None:
+        self.crash = self.crash or (error.error if isinstance(error, WorkerFailed) else error)
+        super()._handle_exception(error)
+
+    def _print_error_renderables(self) -> None:
+        """Textual's crash report prints local variables, keys included. The caller logs `crash`."""

@@ -1,0 +1,84 @@
+"""Key bindings with ids that users can remap, and keys typed through a Japanese input method."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.keys import _character_to_key, key_to_character
+
+from labeltui.text.catalogue import t
+
+# What the same keys give in kana mode, where NFKC does not help.
+_KANA_KEYS = str.maketrans("あいうえおんー・「」、。", "aiueon-/[],.")
+_KEY_NAMES = {
+    "up": "↑",
+    "down": "↓",
+    "left": "←",
+    "right": "→",
+    "escape": "Esc",
+    "pageup": "PgUp",
+    "pagedown": "PgDn",
+}
+
+
+def key(keys: str, action: str, name: str, *, show: bool = False, first: bool = False) -> Binding:
+    """`name` comes from `later`. `show` puts it in the footer; `first` beats a text field."""
+    return Binding(keys, action, name, show=show, priority=first)
+
+
+def keys(scope: str, *bindings: Binding) -> list[BindingType]:
+    """A class's BINDINGS. Each gets the id `scope.action`, under which the settings remap it."""
+    return [
+        replace(binding, id=f"{scope}.{'_'.join(re.findall(r'[a-z0-9]+', binding.action))}")
+        for binding in bindings
+    ]
+
+
+def as_typed(event: events.Key) -> events.Key:
+    """The key that was meant, when an input method made it full-width or kana."""
+    if not event.character or event.character.isascii():
+        return event
+    plain = unicodedata.normalize("NFKC", event.character).translate(_KANA_KEYS)
+    if len(plain) != 1 or not plain.isascii():
+        return event
+    return events.Key(_character_to_key(plain), plain)
+
+
+def key_name(pressed: str) -> str:
+    character = key_to_character(pressed)
+    if character and character.isprintable() and character != " ":
+        return character
+    return _KEY_NAMES.get(pressed) or pressed.title()
+
+
+class Hint(NamedTuple):
+    """One action as the footer, the help and the palette tell of it."""
+
+    name: str
+    bindings: list[Binding]
+
+    @property
+    def actions(self) -> list[str]:
+        return list(dict.fromkeys(binding.action for binding in self.bindings))
+
+    def keys(self, *, every: bool = False) -> str:
+        """The first key of each action, or `every` key. A run of digits reads as a range."""
+        first = {b.action: b for b in reversed(self.bindings)}
+        chosen = self.bindings if every else [first[action] for action in self.actions]
+        names = list(dict.fromkeys(key_name(binding.key) for binding in chosen))
+        if len(names) > 2 and all(name.isdigit() for name in names):
+            return f"{min(names)}-{max(names)}"
+        return " ".join(names)
+
+
+def hints(bindings: Iterable[Binding]) -> list[Hint]:
+    """Our own bindings, with those of one name as one hint."""
+    groups: dict[str, list[Binding]] = {}
+    for binding in bindings:
+        if binding.id and binding.description:
+            groups.setdefault(binding.description, []).append(binding)
+    return [Hint(t(name), group) for name, group in groups.items()]

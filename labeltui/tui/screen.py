@@ -1,0 +1,107 @@
+"""What all the main screens share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, ClassVar, TypeVar
+
+from textual.app import ComposeResult
+from textual.screen import Screen
+from textual.widget import Widget
+
+from labeltui.model.rater import Rater
+from labeltui.store.store import Revision
+from labeltui.study import blindness
+from labeltui.study.study import Study
+from labeltui.text.catalogue import t
+from labeltui.tui.widgets.bars import KeyBar, TopBar
+from labeltui.tui.widgets.dialogs import Confirm
+
+if TYPE_CHECKING:
+    from labeltui.tui.app import LabelApp
+
+T = TypeVar("T")
+
+
+class MainScreen(Screen[None]):
+    """A `body` between the two bars. A UserError from one of its actions is shown in a dialog."""
+
+    app: "LabelApp"
+    HELP: ClassVar[str] = ""
+    """From `later`: what the screen is for, shown above its keys under `?`."""
+
+    def compose(self) -> ComposeResult:
+        yield TopBar()
+        yield from self.body()
+        yield KeyBar()
+
+    def body(self) -> Iterable[Widget]:
+        return ()
+
+    def tick(self) -> None:
+        """Called a few times a second while the screen is on top."""
+
+    def leave(self) -> None:
+        """Called before the user goes to another main screen, or quits."""
+
+
+class StudyScreen(MainScreen):
+    """A screen about the open study. It is made afresh for another study or reviewer."""
+
+    _seen_revision: Revision | None = None
+
+    @property
+    def study(self) -> Study:
+        return self.app.study
+
+    @property
+    def reviewer(self) -> Rater:
+        return self.app.reviewer
+
+    def study_changed(self) -> None:
+        """Called on first showing, and then after any commit, by this app or another process.
+
+        Any arm, the tree or the rubric may have changed. A hidden screen hears of it on its return.
+        """
+
+    def changed_elsewhere(self) -> None:
+        """Called after `study_changed` when a background job or another process made the change."""
+
+    def on_screen_resume(self) -> None:
+        with self.app.showing_errors():
+            self.tick()
+
+    def tick(self) -> None:
+        before, self._seen_revision = self._seen_revision, self.study.store.revision()
+        if self._seen_revision != before:
+            self.study_changed()
+        if before and self._seen_revision.elsewhere != before.elsewhere:
+            self.changed_elsewhere()
+
+    def compute(
+        self, work: Callable[[Study], T], done: Callable[[T], object], group: str = ""
+    ) -> None:
+        """Work out figures off the event loop. `work` must use only the Study that it is given."""
+        self.app.jobs.compute(f"{type(self).__name__}.{group}", work, done)
+
+    def reveal(
+        self, subjects: Sequence[str], raters: Sequence[Rater], show: Callable[[], object]
+    ) -> None:
+        """Call `show` once it is on record that the reviewer sees these raters' verdicts."""
+
+        def record_and_show(_: object = None) -> None:
+            blindness.record_sightings(self.study, self.reviewer, subjects, raters)
+            show()
+
+        if not blindness.needs_warning(self.study, self.reviewer, raters):
+            record_and_show()
+            return
+
+        def accept(_: bool) -> None:
+            blindness.accept_warning(self.study, self.reviewer)
+            record_and_show()
+
+        warning = t(
+            "Once you have seen another rater's verdicts on a cluster, your review of it is no"
+            " longer blind: it still feeds agreement, but cannot help a contract. Reviews that you"
+            " have finished keep their worth. You are asked only this once."
+        )
+        self.app.ask(Confirm(t("Show the verdicts?"), warning), accept)

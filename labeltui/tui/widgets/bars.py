@@ -1,0 +1,74 @@
+"""The line of screens at the top, and the line of keys at the bottom."""
+
+from rich.cells import cell_len
+from rich.style import Style
+from rich.text import Text
+from textual import events
+
+from labeltui.text.catalogue import later, t
+from labeltui.text.wrap import clip
+from labeltui.tui.keymap import Hint, hints
+from labeltui.tui.widgets.drawn import Lines
+
+SCREENS = {
+    "load": later("Load"),
+    "review": later("Review"),
+    "ab": later("A/B"),
+    "labels": later("Labels"),
+    "judge": later("Judge"),
+    "stats": later("Stats"),
+}
+
+
+def _on_click(action: str) -> Style:
+    return Style.from_meta({"click": action})
+
+
+class _Bar(Lines):
+    def __init__(self) -> None:
+        super().__init__(lambda width: [self.line(width)])
+
+    def line(self, width: int) -> Text:
+        raise NotImplementedError
+
+    def on_click(self, event: events.Click) -> None:
+        if pressed := event.style.meta.get("click"):
+            self.app.simulate_key(pressed)
+
+
+class TopBar(_Bar):
+    def line(self, width: int) -> Text:
+        palette, line = self.palette, Text()
+        own = {hint.actions[0]: hint for hint in hints(self.app.own_bindings())}
+        for mode, name in SCREENS.items():
+            hint = own[f"go('{mode}')"]
+            tab = Text.assemble(" ", (hint.keys(), palette.muted), " ", t(name), " ")
+            if mode == self.app.current_mode:
+                tab.stylize(palette.cursor + palette.heading)
+            tab.stylize(_on_click(hint.bindings[0].key))
+            line += tab
+        jobs = list(self.app.jobs.running)
+        room = width - line.cell_len - 2
+        note = clip(jobs[-1].status() if jobs else self.app.whereabouts(room), room)
+        gap = " " * (room + 1 - cell_len(note))
+        return Text.assemble(line, gap, (note, palette.unsure if jobs else palette.muted))
+
+
+class KeyBar(_Bar):
+    """As many of the keys marked `show` as fit. The last one, help, always stays."""
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.redraw())
+
+    def line(self, width: int) -> Text:
+        active = self.screen.active_bindings.values()
+        shown = [self._hint(h) for h in hints(a.binding for a in active if a.binding.show)]
+        while len(shown) > 1 and sum(hint.cell_len for hint in shown) > width:
+            del shown[-2]
+        return Text().join(shown)
+
+    def _hint(self, hint: Hint) -> Text:
+        text = Text.assemble(" ", (hint.keys(), self.palette.heading), " ", hint.name, " ")
+        if len(hint.actions) == 1:
+            text.stylize(_on_click(hint.bindings[0].key))
+        return text

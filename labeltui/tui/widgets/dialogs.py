@@ -1,0 +1,206 @@
+"""Dialogs. Open one with `app.ask(dialog, then)`; `then` is not called when it is cancelled."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Input
+
+from labeltui.text.catalogue import later, t
+from labeltui.text.safe import one_line
+from labeltui.text.search import folded
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.widgets.bars import KeyBar
+from labeltui.tui.widgets.drawn import Lines, paragraph, plain
+from labeltui.tui.widgets.rows import Page, Rows
+
+if TYPE_CHECKING:
+    from labeltui.tui.app import LabelApp
+
+T = TypeVar("T")
+
+
+class Dialog(ModalScreen[T | None]):
+    """A titled box with its keys below. The class `large` makes it fill the screen."""
+
+    app: "LabelApp"
+    BINDINGS = keys("dialog", key("escape", "cancel", later("Close"), show=True))
+
+    def __init__(self, title: str, text: str = "", *, classes: str = "") -> None:
+        super().__init__(classes=classes)
+        self._title = title
+        self._text = text
+
+    def compose(self) -> ComposeResult:
+        with Vertical(id="box") as box:
+            box.border_title = plain(self._title)
+            if self._text:
+                yield Lines(lambda width: paragraph(self._text, width), id="text")
+            yield from self.body()
+            yield KeyBar()
+
+    def body(self) -> Iterable[Widget]:
+        return ()
+
+    def action_cancel(self) -> None:
+        self.dismiss(None)
+
+
+class Notice(Dialog[bool]):
+    BINDINGS = keys("notice", key("enter", "cancel", later("Close"), show=True))
+
+
+class Confirm(Dialog[bool]):
+    BINDINGS = keys(
+        "confirm",
+        key("y", "agree", later("Yes"), show=True),
+        key("n,escape", "cancel", later("No"), show=True),
+    )
+
+    def action_agree(self) -> None:
+        self.dismiss(True)
+
+
+class Ask(Dialog[str]):
+    """One line of text."""
+
+    BINDINGS = keys("ask", key("enter", "submit", later("OK"), show=True, first=True))
+
+    def __init__(self, title: str, text: str = "", *, value: str = "") -> None:
+        super().__init__(title, text)
+        self._input = Input(one_line(value), compact=True)
+
+    def body(self) -> Iterable[Widget]:
+        yield self._input
+
+    def action_submit(self) -> None:
+        self.dismiss(self._input.value.strip())
+
+
+class Reader(Dialog[bool]):
+    """A page to scroll through. `draw` gets the width."""
+
+    def __init__(self, title: str, draw: Callable[[int], Sequence[Text]]) -> None:
+        super().__init__(title, classes="large")
+        self._draw = draw
+
+    def body(self) -> Iterable[Widget]:
+        page = Page()
+        page.write(self._draw)
+        yield page
+
+
+class _Picker(Dialog[T]):
+    """A list of (words, value) pairs, which `/` narrows."""
+
+    BINDINGS = keys("pick", key("slash", "search", later("Search")))
+
+    def __init__(self, title: str, words: Sequence[str], text: str) -> None:
+        super().__init__(title, text)
+        self._words = words
+        self._matches: Sequence[int] = range(len(words))
+        self._list = Rows(id="choices")
+
+    def body(self) -> Iterable[Widget]:
+        self._show()
+        yield self._list
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self._fit)
+
+    def _fit(self) -> None:
+        width = self._list.size.width - 1
+        room = self.size.height - 6 - sum(text.outer_size.height for text in self.query("#text"))
+        needed = sum(len(self._draw(row, width)) for row in range(min(self._list.count, room)))
+        self._list.styles.height = max(min(needed, room), 1)
+
+    def _show(self) -> None:
+        self._list.show(len(self._matches), self._draw, empty=t("Nothing matches."))
+
+    def _draw(self, row: int, width: int) -> list[Text]:
+        index = self._matches[row]
+        return paragraph(self._words[index], width, lead=self.lead(index), most=3)
+
+    def lead(self, index: int) -> str:
+        return " "
+
+    def action_search(self) -> None:
+        def narrow(query: str) -> None:
+            self._matches = [i for i, w in enumerate(self._words) if folded(query) in folded(w)]
+            self._show()
+
+        self.app.ask(Ask(t("Search")), narrow)
+
+
+class Choose(_Picker[T]):
+    """One of some (words, value) pairs. A value of None reads as cancelled."""
+
+    BINDINGS = keys("choose", key("enter", "choose", later("Choose"), show=True, first=True))
+
+    def __init__(
+        self,
+        title: str,
+        options: Sequence[tuple[str, T]],
+        text: str = "",
+        *,
+        current: object = None,
+    ) -> None:
+        super().__init__(title, [words for words, _ in options], text)
+        self._values = [value for _, value in options]
+        self._current = self._values.index(current) if current in self._values else None
+
+    def on_mount(self) -> None:
+        self._list.move_to(self._current or 0)
+
+    def lead(self, index: int) -> str:
+        return " " if self._current is None else "● " if index == self._current else "  "
+
+    def on_rows_selected(self) -> None:
+        self.action_choose()
+
+    def action_choose(self) -> None:
+        if self._matches:
+            self.dismiss(self._values[self._matches[self._list.index]])
+
+
+class ChooseMany(_Picker[list[T]]):
+    BINDINGS = keys(
+        "choose",
+        key("space", "tick", later("Tick"), show=True),
+        key("a", "tick_all", later("All or none"), show=True),
+        key("enter", "done", later("Done"), show=True, first=True),
+    )
+
+    def __init__(
+        self,
+        title: str,
+        options: Sequence[tuple[str, T]],
+        text: str = "",
+        *,
+        ticked: Collection[T] = (),
+    ) -> None:
+        super().__init__(title, [words for words, _ in options], text)
+        self._values = [value for _, value in options]
+        self._ticked = {i for i, value in enumerate(self._values) if value in ticked}
+
+    def lead(self, index: int) -> str:
+        return "[✓] " if index in self._ticked else "[ ] "
+
+    def on_rows_selected(self) -> None:
+        self.action_tick()
+
+    def action_tick(self) -> None:
+        if self._matches:
+            self._ticked ^= {self._matches[self._list.index]}
+            self._list.redraw()
+
+    def action_tick_all(self) -> None:
+        self._ticked = set() if self._ticked >= set(self._matches) else set(self._matches)
+        self._list.redraw()
+
+    def action_done(self) -> None:
+        self.dismiss([self._values[index] for index in sorted(self._ticked)])

@@ -1,0 +1,111 @@
+"""The base of widgets that draw their own lines, which is several times quicker than composing."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+from textual.content import Content
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from labeltui.text.safe import one_line
+from labeltui.text.wrap import wrap
+from labeltui.tui.themes import Palette
+
+if TYPE_CHECKING:
+    from labeltui.tui.app import LabelApp
+
+
+def paragraph(
+    text: str,
+    width: int,
+    style: Style | str = "",
+    *,
+    lead: Text | str = "",
+    most: int | None = None,
+) -> list[Text]:
+    """Wrapped lines. `lead` goes before the first, and the others are indented to match."""
+    lead = Text(lead) if isinstance(lead, str) else lead
+    return [
+        Text.assemble(" " * lead.cell_len if number else lead, (line, style))
+        for number, line in enumerate(wrap(text, width - lead.cell_len, most))
+    ]
+
+
+def plain(text: str) -> Content:
+    """Outside text for a stock widget or a border title, which would read a string as markup."""
+    return Content(one_line(text))
+
+
+class Drawn(Widget):
+    """Lines are rich `Text`, which holds no markup; control codes are dropped here."""
+
+    app: "LabelApp"
+    ALLOW_SELECT = False
+
+    @property
+    def palette(self) -> Palette:
+        return self.app.palette
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.redraw())
+
+    def redraw(self) -> None:
+        """Forget whatever was drawn before."""
+        self.refresh()
+
+    def strip(self, line: Text, width: int, under: Style | None = None) -> Strip:
+        base = self.rich_style + under
+        # Rich leaves a Text's own style out when it has no spans.
+        own = base + self.app.console.get_style(line.style or "none")
+        segments = [
+            Segment(one_line(text), own + style) for text, style, _ in line.render(self.app.console)
+        ]
+        return Strip(segments).adjust_cell_length(width, base)
+
+
+class Lines(Drawn):
+    """A few lines that never scroll, as tall as they need to be."""
+
+    DEFAULT_CSS = "Lines { height: auto; }"
+
+    def __init__(
+        self, draw: Callable[[int], Sequence[Text]] = lambda _: (), *, id: str | None = None
+    ) -> None:
+        super().__init__(id=id)
+        self._draw = draw
+        self._drawn: tuple[int, Sequence[Text]] | None = None
+
+    def show(self, draw: Callable[[int], Sequence[Text]]) -> None:
+        """`draw` gets the width."""
+        self._draw = draw
+        self.redraw()
+
+    def redraw(self) -> None:
+        before, self._drawn = self._drawn, None
+        if before is None:
+            self.refresh(layout=True)
+            return
+        width, old = before
+        new = self._lines(width)
+        if len(new) != len(old):
+            self.refresh(layout=True)
+            return
+        for y, (line, was) in enumerate(zip(new, old, strict=True)):
+            if line != was or line.style != was.style:
+                self.refresh(Region(0, y, width, 1))
+
+    def _lines(self, width: int) -> Sequence[Text]:
+        if self._drawn is None or self._drawn[0] != width:
+            self._drawn = width, self._draw(width)
+        return self._drawn[1]
+
+    def get_content_height(self, container: object, viewport: object, width: int) -> int:
+        return len(self._lines(width))
+
+    def render_line(self, y: int) -> Strip:
+        lines = self._lines(self.size.width)
+        return self.strip(lines[y] if y < len(lines) else Text(), self.size.width)

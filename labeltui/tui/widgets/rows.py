@@ -1,0 +1,256 @@
+"""Scrolling lists and pages that draw only what is on screen."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from rich.text import Text
+from textual import events
+from textual.message import Message
+from textual.strip import Strip
+
+from labeltui.text.catalogue import later
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.widgets.drawn import Drawn, paragraph
+
+DrawRow = Callable[[int, int], Text | Sequence[Text]]
+"""From a row's index and the width, to its line or lines."""
+
+_Spot = tuple[int, int]
+"""A row, and a line within it."""
+
+_WHEEL_LINES = 3
+_CACHED_ROWS = 500
+
+
+class Rows(Drawn, can_focus=True):
+    """Any number of rows of any height. Without a cursor, the arrow keys scroll."""
+
+    DEFAULT_CSS = "Rows { height: 1fr; }"
+    BINDINGS = keys(
+        "list",
+        key("up,k", "step(-1)", later("Up, down")),
+        key("down,j", "step(1)", later("Up, down")),
+        key("pageup", "page(-1)", later("Page up, down")),
+        key("pagedown", "page(1)", later("Page up, down")),
+        key("home", "first", later("First, last")),
+        key("end", "last", later("First, last")),
+        key("enter", "select", later("Open")),
+    )
+
+    @dataclass
+    class _AboutRow(Message):
+        rows: "Rows"
+        index: int
+
+        @property
+        def control(self) -> "Rows":
+            return self.rows
+
+    class Highlighted(_AboutRow):
+        """The cursor was moved to a row."""
+
+    class Selected(_AboutRow):
+        """Enter, or a click on the row under the cursor."""
+
+    def __init__(self, *, cursor: bool = True, id: str | None = None, classes: str = "") -> None:
+        super().__init__(id=id, classes=classes)
+        self.count = 0
+        self.index = 0
+        self._has_cursor = cursor
+        self._draw: DrawRow = lambda _index, _width: ()
+        self._header: Callable[[int], Text] | None = None
+        self._empty = ""
+        self._top: _Spot = (0, 0)
+        self._rows: dict[int, Sequence[Text]] = {}
+        self._spots: list[_Spot] | None = None
+
+    def show(
+        self,
+        count: int,
+        draw: DrawRow,
+        *,
+        header: Callable[[int], Text] | None = None,
+        empty: str = "",
+        keep_place: bool = False,
+    ) -> None:
+        """`header` stays above the rows. `empty` says what to do when there are none."""
+        self.count, self._draw, self._header, self._empty = count, draw, header, empty
+        last = max(count - 1, 0)
+        self.index = min(self.index, last) if keep_place else 0
+        self._top = self._top if keep_place and self._top[0] <= last else (0, 0)
+        self.redraw()
+
+    def redraw(self) -> None:
+        self._rows.clear()
+        self._repaint()
+
+    def on_resize(self) -> None:
+        self._rows.clear()
+        self._scroll_to(self._top)
+        self._reveal_cursor()
+
+    def on_focus(self) -> None:
+        self.refresh()
+
+    def on_blur(self) -> None:
+        self.refresh()
+
+    @property
+    def on_screen(self) -> range:
+        """The rows that show, in whole or in part."""
+        spots = self._visible()
+        return range(spots[0][0], spots[-1][0] + 1) if spots else range(0)
+
+    def move_to(self, index: int) -> None:
+        index = max(0, min(index, self.count - 1))
+        moved, self.index = index != self.index, index
+        self._reveal_cursor()
+        if moved:
+            self.post_message(self.Highlighted(self, index))
+
+    def scroll_lines(self, lines: int) -> None:
+        if self.count:
+            self._scroll_to(self._walk(self._top, lines))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "select" or self._has_cursor
+
+    def action_step(self, by: int) -> None:
+        if self._has_cursor:
+            self.move_to(self.index + by)
+        else:
+            self.scroll_lines(by)
+
+    def action_page(self, by: int) -> None:
+        if self._has_cursor:
+            self.move_to(self.index + by * max(len(self.on_screen) - 1, 1))
+        else:
+            self.scroll_lines(by * max(self._height - 1, 1))
+
+    def action_first(self) -> None:
+        self.move_to(0)
+        self._scroll_to((0, 0))
+
+    def action_last(self) -> None:
+        self.move_to(self.count - 1)
+        self._scroll_to((self.count, 0))
+
+    def action_select(self) -> None:
+        if self.count:
+            self.post_message(self.Selected(self, self.index))
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        y = offset.y - bool(self._header) if offset else -1
+        if self._has_cursor and 0 <= y < len(self._visible()):
+            clicked = self._visible()[y][0]
+            if clicked == self.index:
+                self.action_select()
+            self.move_to(clicked)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.scroll_lines(_WHEEL_LINES)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.scroll_lines(-_WHEEL_LINES)
+
+    def render_line(self, y: int) -> Strip:
+        width = self._width
+        if self._header and self.count:
+            if y == 0:
+                return self.strip(self._header(width), width + 1, self.palette.muted)
+            y -= 1
+        if not self.count:
+            note = paragraph(self._empty, width, self.palette.muted)
+            return self.strip(note[y] if y < len(note) else Text(), width + 1)
+        if y >= len(self._visible()):
+            return self.strip(Text(), width + 1)
+        row, line = self._visible()[y]
+        under = None
+        if self._has_cursor and row == self.index:
+            under = self.palette.cursor if self.has_focus else self.palette.resting_cursor
+        edge = Text("┃" if y in self._thumb() else " ", self.palette.border)
+        return self.strip(self._lines(row)[line], width, under) + self.strip(edge, 1)
+
+    @property
+    def _width(self) -> int:
+        return max(self.size.width - 1, 8)
+
+    @property
+    def _height(self) -> int:
+        return self.size.height - bool(self._header)
+
+    def _lines(self, row: int) -> Sequence[Text]:
+        if row not in self._rows:
+            if len(self._rows) > _CACHED_ROWS:
+                self._rows.clear()
+            drawn = self._draw(row, self._width)
+            self._rows[row] = [drawn] if isinstance(drawn, Text) else drawn or [Text()]
+        return self._rows[row]
+
+    def _visible(self) -> list[_Spot]:
+        if self._spots is None:
+            spots: list[_Spot] = []
+            row, first = self._top
+            while row < self.count and len(spots) < self._height:
+                stop = min(len(self._lines(row)), first + self._height - len(spots))
+                spots += [(row, line) for line in range(first, stop)]
+                row, first = row + 1, 0
+            self._spots = spots
+        return self._spots
+
+    def _thumb(self) -> range:
+        """The lines of the right edge that stand for the part on screen."""
+        spots = self._visible()
+        (row, line), (end_row, end_line) = spots[0], spots[-1]
+        start = (row + line / len(self._lines(row))) / self.count
+        end = (end_row + (end_line + 1) / len(self._lines(end_row))) / self.count
+        if start == 0 and end == 1:
+            return range(0)
+        first = int(start * len(spots))
+        return range(first, max(int(end * len(spots)), first + 1))
+
+    def _walk(self, spot: _Spot, lines: int) -> _Spot:
+        row, line = spot[0], spot[1] + lines
+        while line < 0 and row > 0:
+            row -= 1
+            line += len(self._lines(row))
+        while row < self.count - 1 and line >= len(self._lines(row)):
+            line -= len(self._lines(row))
+            row += 1
+        return row, max(0, min(line, len(self._lines(row)) - 1))
+
+    def _top_that_ends_with(self, row: int) -> _Spot:
+        return self._walk((row, len(self._lines(row)) - 1), 1 - self._height)
+
+    def _scroll_to(self, top: _Spot) -> None:
+        self._top = top
+        self._spots = None
+        if self.count and top != (0, 0) and len(self._visible()) < self._height:
+            self._top = self._top_that_ends_with(self.count - 1)
+        self._repaint()
+
+    def _reveal_cursor(self) -> None:
+        if self._has_cursor and self.count and self._height > 0:
+            lowest = max(self._top, self._top_that_ends_with(self.index))
+            self._scroll_to(min(lowest, (self.index, 0)))
+
+    def _repaint(self) -> None:
+        self._spots = None
+        self.refresh()
+        if self.is_mounted and self._height > 0:
+            self.view_changed()
+
+    def view_changed(self) -> None:
+        """For subclasses: other rows may be on screen now."""
+
+
+class Page(Rows):
+    """Scrolling text. `draw` gets the width and gives all the lines."""
+
+    def __init__(self, *, id: str | None = None, classes: str = "") -> None:
+        super().__init__(cursor=False, id=id, classes=classes)
+
+    def write(self, draw: Callable[[int], Sequence[Text]], *, keep_place: bool = False) -> None:
+        self.show(1, lambda _, width: draw(width), keep_place=keep_place)
+        self._scroll_to(self._top)

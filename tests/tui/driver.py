@@ -1,0 +1,63 @@
+"""Drives the real app, and reads its screen as plain text."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from labeltui.settings import Settings
+from labeltui.tui.app import LabelApp
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+
+    async def press(self, *keys, wait=True):
+        """Press keys and let each take effect. With `wait`, background work ends first."""
+        for key in keys:
+            self.app.simulate_key(key)
+            await (self.settle() if wait else self.pilot.pause(0))
+
+    async def type(self, text):
+        self.app.focused.insert_text_at_cursor(text)
+        await self.settle()
+
+    async def settle(self):
+        for _ in range(3000):
+            await self.pilot.pause(0)
+            await self.pilot.pause(0)
+            self.app.tick()
+            if self.app.jobs.idle:
+                await self.pilot.pause(0)
+                return
+            await asyncio.sleep(0.005)
+        raise TimeoutError("the app's background work did not end")
+
+    async def wait_for(self, words):
+        for _ in range(1000):
+            if words in self.text:
+                return
+            await self.pilot.pause(0.02)
+        raise AssertionError(f"{words!r} never showed:\n{self.text}")
+
+    @property
+    def lines(self):
+        return [strip.text.rstrip() for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+
+@asynccontextmanager
+async def running(study=None, screen=None, size=(80, 24), **settings):
+    """The app on a connection of its own, so that the test can keep using `study`."""
+    app = LabelApp(
+        study and study.reopen(),
+        settings=Settings(**{"reviewer": "simulated", **settings}),
+        screen=screen,
+    )
+    async with app.run_test(size=size) as pilot:
+        driver = Driver(pilot)
+        await driver.settle()
+        yield driver

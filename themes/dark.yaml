@@ -1,0 +1,11 @@
+dark: true
+background: "#14171f"
+surface: "#1e2330"
+selection: "#2c3650"
+foreground: "#dde2ec"
+muted: "#98a2b8"
+border: "#48526b"
+accent: "#82b1ff"
+fine: "#7fd6a0"
+failing: "#ff9292"
+unsure: "#f0c674"

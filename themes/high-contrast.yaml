@@ -1,0 +1,11 @@
+dark: true
+background: "#000000"
+surface: "#161616"
+selection: "#00307a"
+foreground: "#ffffff"
+muted: "#d9d9d9"
+border: "#ffffff"
+accent: "#5ff3ff"
+fine: "#5dff7a"
+failing: "#ffa3a3"
+unsure: "#ffff54"

@@ -1,0 +1,11 @@
+dark: false
+background: "#fbfaf7"
+surface: "#edebe4"
+selection: "#d8e3f7"
+foreground: "#23272f"
+muted: "#565d6b"
+border: "#b0b3ba"
+accent: "#1a55b8"
+fine: "#14682f"
+failing: "#b3202c"
+unsure: "#7d5400"

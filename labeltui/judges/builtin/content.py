@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from labeltui.evidence.axes import Topic
+from labeltui.evidence.phrases import keys_of, phrases_of
 from labeltui.judges.builtin.evidence import Evidence, Use
 from labeltui.judges.builtin.finding import Finding, failing, fine, quoted, unsure
-from labeltui.judges.builtin.wording import keys_of, phrases_of
 from labeltui.model.tree import Label
 from labeltui.text.catalogue import t
 

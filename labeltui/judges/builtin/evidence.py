@@ -9,7 +9,7 @@ import numpy as np
 from labeltui.evidence.axes import Topic, name_of, topics_of
 from labeltui.evidence.index import TermIndex
 from labeltui.evidence.lexicon import fields
-from labeltui.judges.builtin.wording import Key
+from labeltui.evidence.phrases import Key
 from labeltui.model.tree import Cluster
 
 TELLING_LIFT = 1.5

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
+from labeltui.evidence.phrases import keys_of
 from labeltui.evidence.terms import fold, is_japanese
 from labeltui.judges.builtin.finding import Finding, failing, fine, quoted, unsure
-from labeltui.judges.builtin.wording import keys_of
 from labeltui.text.catalogue import t
 
 WIDEST_JAPANESE = 55

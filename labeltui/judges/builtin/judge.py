@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from labeltui.evidence.index import index_of
+from labeltui.evidence.phrases import is_unlabelled
 from labeltui.judges.builtin import form
 from labeltui.judges.builtin.content import Content
 from labeltui.judges.builtin.evidence import Evidence
 from labeltui.judges.builtin.finding import Finding, failing, unsure
-from labeltui.judges.builtin.wording import is_unlabelled
 from labeltui.model.ids import digest
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import BUILTIN, Rater, Role

@@ -62,6 +62,10 @@ class Agreement:
     score_gap: float | None
     """On a weighted rubric, the mean distance between the two raters' scores, out of 100."""
 
+    @property
+    def ids(self) -> tuple[str, str]:
+        return self.reference.id, self.rater.id
+
 
 def by_standing(raters: Sequence[Rater]) -> list[Rater]:
     return sorted(raters, key=lambda rater: _STANDING.index(rater.role))

@@ -65,8 +65,6 @@ class PositionBias(NamedTuple):
     """Counted over the clusters where one of several labels won outright."""
 
     rater: Rater
-    task: str
-    """`rubric` or `ab`."""
     first_won: int
     chances: Sequence[float]
     """For each of those clusters, the chance that the winner stands first in a fair shuffle."""
@@ -102,4 +100,4 @@ def position_bias(study: Study, rater: Rater, level: int | None = None) -> Posit
         if shown == contenders[row]:
             hits += lineup.entries(subject)[won[row].argmax()].wording == wording
             chances.append(1 / shown)
-    return PositionBias(rater, "rubric", hits, chances, hits_p(hits, chances)) if chances else None
+    return PositionBias(rater, hits, chances, hits_p(hits, chances)) if chances else None

@@ -164,6 +164,15 @@ def _layout(lineup: Lineup, for_set: bool) -> tuple[list[Subject], NDArray[np.in
     return subjects, numbers
 
 
+def by_arm_and_criterion(grids: Sequence[Grid]) -> tuple[NDArray[Any], NDArray[Any], Floats]:
+    """Of several raters together: the answers, the failing ones, and the mean value."""
+    return (
+        np.sum([grid.answered for grid in grids], axis=(0, 1)),
+        np.sum([grid.failing for grid in grids], axis=(0, 1)),
+        mean_of_known(mean_of_known([grid.values for grid in grids])),
+    )
+
+
 def ratio(top: NDArray[Any], bottom: NDArray[Any]) -> Floats:
     """NaN where the bottom is 0."""
     shares: Floats = np.divide(top, bottom, out=np.full(np.shape(top), np.nan), where=bottom != 0)

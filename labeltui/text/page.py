@@ -115,7 +115,9 @@ def lay_out(
 def _stand_apart(before: Block, block: Block) -> bool:
     if isinstance(before, Note) and before.tone is Tone.HEADING:
         return False
-    return isinstance(before, Table) or isinstance(block, Table) or block.tone is Tone.HEADING
+    if isinstance(before, Table) or isinstance(block, Table):
+        return True
+    return block.tone in (Tone.HEADING, Tone.HEADLINE)
 
 
 def _note(note: Note, width: int) -> Iterator[Line]:

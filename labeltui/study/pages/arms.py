@@ -1,6 +1,7 @@
 """The ranking of arms, with its tests and warnings."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from labeltui.study.comparison import ArmScore, Comparison, Ranking
 from labeltui.study.pages.figures import bracketed, decimal, names, p_value, percent
@@ -37,7 +38,7 @@ def headline(ranking: Ranking) -> str:
     if len(beaten) == len(scored) - 1:
         return t("{arm} is shown to be better than {others} ({n:,} clusters).", **facts)
     return t(
-        "{arm} is shown to be better than {others}, but not than every arm ({n:,} clusters).",
+        "{arm} is shown to be better than {others}, but not to be the best ({n:,} clusters).",
         **facts,
     )
 
@@ -142,14 +143,18 @@ def label_set_warning(ranking: Ranking) -> Iterator[Note]:
         yield Note(text, Tone.WARNING)
 
 
-def ranking_blocks(ranking: Ranking) -> Iterator[Block]:
-    yield Note(headline(ranking), Tone.HEADLINE)
-    if ranking.scored or any(score.n for score in ranking.elsewhere):
-        yield score_table(ranking, elsewhere=True)
+def ranking_warnings(ranking: Ranking) -> Iterator[Note]:
     yield from overlap_warning(ranking)
     yield from too_few_warning(ranking)
     yield from trade_off_warnings(ranking.comparisons)
     yield from label_set_warning(ranking)
+
+
+def ranking_blocks(ranking: Ranking) -> Iterator[Block]:
+    yield Note(headline(ranking), Tone.HEADLINE)
+    if ranking.scored or any(score.n for score in ranking.elsewhere):
+        yield score_table(ranking, elsewhere=True)
+    yield from ranking_warnings(ranking)
     yield from _footnotes(ranking)
     if ranking.comparisons:
         yield _test_table(ranking.comparisons)
@@ -226,6 +231,25 @@ def comparison_statement(pair: Comparison) -> str:
     if pair.too_few:
         return t("Too few clusters to tell {a} from {b}: scores differ in {k:,} of {n:,}.", **facts)
     return t("Neither {a} nor {b} is shown to be better on {n:,} clusters.", **facts)
+
+
+def unpaired(ranking: Ranking) -> list[tuple[ArmScore, ArmScore]]:
+    """The pairs of scored arms that lie on different trees."""
+    scored = [score for score in (*ranking.scores, *ranking.elsewhere) if score.n]
+    return [(a, b) for a, b in combinations(scored, 2) if a.arm.tree != b.arm.tree]
+
+
+def unpaired_statement(a: ArmScore, b: ArmScore) -> str:
+    return t(
+        "{a} ({mean_a}, n = {n_a:,}) and {b} ({mean_b}, n = {n_b:,}) label different trees, so"
+        " they cannot be paired or tested.",
+        a=a.arm.name,
+        b=b.arm.name,
+        mean_a=decimal(a.mean),
+        mean_b=decimal(b.mean),
+        n_a=a.n,
+        n_b=b.n,
+    )
 
 
 def legend() -> Note:

@@ -7,9 +7,9 @@ import numpy as np
 from labeltui.model.rubric import Criterion
 from labeltui.study.behind import Behind
 from labeltui.study.comparison import Ranking
-from labeltui.study.pages.arms import label_set_warning, trade_off_warnings
+from labeltui.study.pages.arms import headline, label_set_warning, trade_off_warnings
 from labeltui.study.pages.figures import decimal, names, percent
-from labeltui.study.scores import Floats, Grid, known, mean_of_known
+from labeltui.study.scores import Floats, Grid, by_arm_and_criterion, known, mean_of_known
 from labeltui.text.catalogue import t
 from labeltui.text.page import Block, Cell, Note, Table, Tone
 
@@ -22,6 +22,7 @@ def criterion_title(criterion: Criterion) -> str:
 
 def criteria_blocks(ranking: Ranking, *, weighted: bool) -> Iterator[Block]:
     if not ranking.scored:
+        yield Note(headline(ranking), Tone.HEADLINE)
         return
     if weighted:
         yield Note(t("Mean score out of 100, by criterion and arm."), Tone.HEADLINE)
@@ -32,7 +33,7 @@ def criteria_blocks(ranking: Ranking, *, weighted: bool) -> Iterator[Block]:
     yield _table(ranking, ranking.grids, weighted)
     yield from _biggest_losses(ranking)
     yield from trade_off_warnings(ranking.comparisons)
-    yield Note(t("! marks a fatal criterion, and a dash one that is unanswered."), Tone.MUTED)
+    yield Note(t("Fatal criteria end in “!”. A dash: nothing answered."), Tone.MUTED)
 
 
 def label_set_blocks(ranking: Ranking, *, weighted: bool) -> Iterator[Block]:
@@ -76,11 +77,8 @@ def _table(ranking: Ranking, grids: Sequence[Grid], weighted: bool) -> Table:
     grids = [grid.narrowed(arms=arms) for grid in grids]
     subjects = grids[0].subjects
     for_set = subjects[0].is_set
-    answered = np.sum([grid.answered for grid in grids], axis=(0, 1))
-    failing = np.sum([grid.failing for grid in grids], axis=0)
-    faults = failing.sum(axis=0)
+    answered, faults, means = by_arm_and_criterion(grids)
     values = mean_of_known([grid.values for grid in grids])
-    means = mean_of_known(values)
 
     def cell(arm: int, criterion: int) -> str:
         k, n = faults[arm, criterion], answered[arm, criterion]

@@ -186,9 +186,6 @@ def agreement_legend() -> Note:
 def group_blocks(
     groups: Sequence[GroupAgreement], criteria: Sequence[Criterion]
 ) -> Iterator[Block]:
-    if not groups:
-        yield Note(t("Krippendorff's alpha needs three raters on the same labels."), Tone.MUTED)
-        return
     yield from (Note(group_statement(group)) for group in groups)
     titles = [t("Reviewers") if all(r.is_human for r in g.raters) else t("Alpha") for g in groups]
     rows = [
@@ -270,3 +267,11 @@ def bias_statement(bias: PositionBias) -> str:
         " ({share}; chance {chance}).",
         **facts,
     )
+
+
+def bias_note(bias: PositionBias) -> Note:
+    return Note(bias_statement(bias), Tone.WARNING if bias.biased else Tone.PLAIN)
+
+
+def repeat_blocks(repeats: Sequence[object]) -> Iterator[Block]:
+    yield from ()

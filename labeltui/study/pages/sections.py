@@ -1,0 +1,185 @@
+"""Whole pages: the tabs of the Stats screen, which `status` and the report put together."""
+
+from collections.abc import Iterator
+
+from labeltui.study.agreement import Agreement
+from labeltui.study.findings import Findings
+from labeltui.study.pages import arms, criteria, raters
+from labeltui.text.catalogue import t, tn
+from labeltui.text.page import Block, Note, Tone
+
+_TONES = {"met": Tone.GOOD, "violated": Tone.BAD, "infeasible": Tone.BAD, "stale": Tone.WARNING}
+
+
+def heading(text: str) -> Note:
+    return Note(text, Tone.HEADING)
+
+
+def scope(findings: Findings) -> str:
+    """What the figures are about, in a few words."""
+    view = findings.view
+    parts = [t("All levels") if view.level is None else t("Level {level}", level=view.level)]
+    chosen, everything = len(view.chosen_arms(findings.lineup.arms)), len(findings.lineup.arms)
+    if chosen < everything:
+        parts.append(t("{k} of {n} arms", k=chosen, n=everything))
+    if view.classic:
+        parts.append(t("classic intervals"))
+    return " · ".join(parts)
+
+
+def no_verdicts() -> Note:
+    return Note(t("No verdicts yet. Review some clusters, or run a judge."), Tone.HEADLINE)
+
+
+def warnings(findings: Findings) -> Iterator[Note]:
+    """What casts doubt on the scores as a whole."""
+    yield from (Note(text, Tone.WARNING) for text in findings.judge_warnings)
+    if findings.view.classic:
+        text = t("Classic intervals are too narrow on few or mostly perfect scores.")
+        yield Note(text, Tone.WARNING)
+
+
+def overview(findings: Findings, *, most_pairs: int, most_lines: int | None) -> Iterator[Block]:
+    """`most_lines` cuts each contract's statement short, for a small screen."""
+    ranking = findings.ranking
+    if ranking is None:
+        yield no_verdicts()
+    else:
+        yield Note(arms.headline(ranking), Tone.HEADLINE)
+        if ranking.scored:
+            yield arms.score_table(ranking)
+        yield from arms.overlap_warning(ranking)
+        yield from arms.too_few_warning(ranking)
+        yield from arms.trade_off_warnings([c for c in ranking.comparisons if c.winner])
+        yield from warnings(findings)
+    yield heading(t("Agreement"))
+    yield from agreement_summary(findings, most_pairs)
+    yield heading(t("Contracts"))
+    yield from contracts(findings, most_lines)
+    if most_lines is None:
+        yield from ab_tests(findings)
+
+
+def agreement_summary(findings: Findings, most_pairs: int | None = None) -> Iterator[Block]:
+    shown = findings.agreements[:most_pairs]
+    if not shown:
+        yield raters.no_agreement()
+        return
+    yield raters.agreement_table(shown)
+    yield from raters.assisted_footnote(shown)
+    if more := len(findings.agreements) - len(shown):
+        text = tn("{n} more pair is under Agreement.", "{n} more pairs are under Agreement.", more)
+        yield Note(text, Tone.MUTED)
+
+
+def contracts(findings: Findings, most_lines: int | None = None) -> Iterator[Note]:
+    if not findings.contracts:
+        yield Note(t("This study has no contracts."), Tone.MUTED)
+
+
+def ab_tests(findings: Findings) -> Iterator[Note]:
+    if findings.ab_tests:
+        yield heading(t("A/B tests"))
+        yield from (Note(result.statement) for result in findings.ab_tests)
+
+
+def arms_page(findings: Findings) -> Iterator[Block]:
+    if findings.ranking is None:
+        yield no_verdicts()
+    else:
+        yield from arms.ranking_blocks(findings.ranking)
+        yield from warnings(findings)
+        yield arms.legend()
+    yield from ab_tests(findings)
+
+
+def criteria_page(findings: Findings) -> Iterator[Block]:
+    if findings.ranking is None:
+        yield no_verdicts()
+    else:
+        yield from criteria.criteria_blocks(findings.ranking, weighted=findings.rubric.weighted)
+
+
+def label_sets_page(findings: Findings) -> Iterator[Block]:
+    if findings.ranking is None:
+        yield no_verdicts()
+    else:
+        yield from criteria.label_set_blocks(findings.ranking, weighted=findings.rubric.weighted)
+
+
+def pair_details(findings: Findings, pair: Agreement) -> Iterator[Block]:
+    of_sets = next((other for other in findings.set_agreements if other.ids == pair.ids), None)
+    return raters.agreement_blocks(pair, of_sets)
+
+
+def agreement_page(findings: Findings) -> Iterator[Block]:
+    """The chosen pair by criterion, then every pair in brief."""
+    pairs = findings.agreements
+    if not pairs:
+        yield raters.no_agreement()
+        return
+    chosen = next((pair for pair in pairs if pair.ids == findings.view.pair), pairs[0])
+    yield from pair_details(findings, chosen)
+    yield raters.agreement_legend()
+    if len(pairs) > 1:
+        yield heading(t("All pairs"))
+        yield from agreement_summary(findings)
+
+
+def raters_page(findings: Findings, *, explain_gaps: bool = True) -> Iterator[Block]:
+    """Without `explain_gaps`, a check that cannot be made yet is left out."""
+    groups = findings.groups
+    checks: list[tuple[str, list[Block], str]] = [
+        (
+            t("Rankings of the arms"),
+            [raters.rank_note(*pair) for pair in findings.ranks],
+            t("This needs two raters who have scored the same two or more arms."),
+        ),
+        (
+            t("Position bias"),
+            list(map(raters.bias_note, findings.biases)),
+            t("This needs labels that were rated side by side, with one ahead of the others."),
+        ),
+        (
+            t("Repeats"),
+            list(raters.repeat_blocks(findings.repeats)),
+            t("Repeat a run on the Judge screen to see how stable each criterion is."),
+        ),
+        (
+            t("All raters together"),
+            list(raters.group_blocks(groups, findings.rubric.label_criteria)) if groups else [],
+            t("Krippendorff's alpha needs three raters on the same labels."),
+        ),
+    ]
+    for title, blocks, gap in checks:
+        if blocks or explain_gaps:
+            yield heading(title)
+            yield from blocks or [Note(gap, Tone.MUTED)]
+
+
+def status_page(findings: Findings, *, details: bool) -> Iterator[Block]:
+    """With `details`, each criterion is there too."""
+    yield Note(f"{findings.study.name} · {findings.rubric.version} · {scope(findings)}", Tone.MUTED)
+    if not findings.rankings:
+        yield no_verdicts()
+    yield from warnings(findings)
+    for ranking in findings.rankings:
+        yield heading(t("Scores by {rater}", rater=ranking.scorer.title))
+        yield from arms.ranking_blocks(ranking)
+        if details and ranking.scored:
+            yield from criteria.criteria_blocks(ranking, weighted=findings.rubric.weighted)
+            yield from criteria.label_set_blocks(ranking, weighted=findings.rubric.weighted)
+    if findings.rankings:
+        yield arms.legend()
+    yield from ab_tests(findings)
+    yield heading(t("Agreement"))
+    if not details:
+        yield from (Note(raters.agreement_statement(pair)) for pair in findings.agreements)
+    yield from agreement_summary(findings)
+    if details and findings.agreements:
+        for pair in findings.agreements:
+            yield from pair_details(findings, pair)
+        yield raters.agreement_legend()
+    yield from raters_page(findings, explain_gaps=False)
+    yield heading(t("Contracts"))
+    yield from contracts(findings)

@@ -1,0 +1,153 @@
+"""Talking to one OpenAI-compatible endpoint. Importing this loads the openai package."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple, Self
+
+import httpx2
+import openai
+from pydantic import BaseModel
+
+from labeltui.judges.endpoints import find_key, is_local, key_variable
+from labeltui.judges.failures import CallError, Remedy, from_response, unreachable
+from labeltui.judges.reply import Reply
+from labeltui.model.judge import ModelConfig
+from labeltui.text.catalogue import t
+
+_CONNECT_SECONDS = 10
+_LONGEST_REPLY = 2_000_000
+_SHORTEST_SECRET = 8
+
+
+class ListedModel(NamedTuple):
+    id: str
+    window: int | None
+
+
+class _Meta(BaseModel):
+    n_ctx: int | None = None
+
+
+class _Model(BaseModel):
+    id: str
+    meta: _Meta | None = None
+    max_model_len: int | None = None
+
+
+class _Models(BaseModel):
+    data: list[_Model] | None
+
+
+class Client:
+    """Makes each call once. Retrying is left to the caller, who knows what else is in flight."""
+
+    def __init__(self, llm: ModelConfig, timeout: float) -> None:
+        self.llm = llm
+        self._key = find_key(llm.base_url)
+        self._openai = openai.AsyncOpenAI(
+            base_url=llm.base_url,
+            api_key=self._key or "none",
+            max_retries=0,
+            timeout=openai.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
+            # The text goes to the host that the user was shown, and to no other.
+            http_client=openai.DefaultAsyncHttpxClient(
+                follow_redirects=False, trust_env=not is_local(llm.base_url)
+            ),
+        )
+        self._headers: dict[str, str | openai.Omit] = {}
+        if key_variable(llm.base_url) != "OPENAI_API_KEY":
+            # The package adds headers from OPENAI_* variables, which were not set for this host.
+            plain = ("accept", "content-type", "user-agent")
+            names = [name for name in self._openai.default_headers if name.lower() not in plain]
+            self._headers = dict.fromkeys(names, openai.omit)
+        self._headers["Authorization"] = f"Bearer {self._key}" if self._key else openai.omit
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._openai.close()
+
+    async def models(self) -> list[ListedModel]:
+        with self._explained():
+            data = await self._openai.get(
+                "/models", cast_to=object, options={"headers": self._headers, "timeout": 10}
+            )
+            listed = _Models.model_validate(data).data or []
+        return [
+            ListedModel(m.id.removeprefix("models/"), m.meta.n_ctx if m.meta else m.max_model_len)
+            for m in listed
+        ]
+
+    async def complete(self, body: Mapping[str, Any], reply: Reply) -> None:
+        """Fill `reply`, which keeps what arrived even when this raises CallError."""
+        try:
+            with self._explained():
+                await self._receive(body, reply)
+        finally:
+            reply.text, reply.refusal = self._scrubbed(reply.text), self._scrubbed(reply.refusal)
+
+    async def _receive(self, body: Mapping[str, Any], reply: Reply) -> None:
+        # Chunks are taken as plain data: the package's own types accept anything, and slowly.
+        stream = await self._openai.post(
+            "/chat/completions",
+            body=body,
+            cast_to=object,
+            options={"headers": self._headers},
+            stream=True,
+            stream_cls=openai.AsyncStream[object],
+        )
+        async with stream:
+            if re.search("json|html", stream.response.headers.get("content-type", "")):
+                data = json.loads(await stream.response.aread())
+                if isinstance(data, list) or (isinstance(data, dict) and data.get("error")):
+                    raise self._refusal(200, json.dumps(data, ensure_ascii=False))
+                reply.take(data)
+                return
+            async for chunk in stream:
+                reply.take(chunk)
+                if len(reply.text) > _LONGEST_REPLY:
+                    reply.finish = "length"
+                    return
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        """No cause is chained: the package's errors hold the request, and with it the key."""
+        host = self.llm.host
+        try:
+            yield
+        except openai.APIStatusError as error:
+            response = error.response
+            raise self._refusal(response.status_code, response.text, response.headers) from None
+        except (openai.APIConnectionError, httpx2.HTTPError) as error:
+            cause = error.__cause__ if isinstance(error, openai.APIError) else error
+            if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
+                raise unreachable(self.llm) from None
+            if isinstance(cause, httpx2.TimeoutException):
+                message = t("{host} did not answer in time.", host=host)
+            else:
+                message = t("The connection to {host} was lost.", host=host)
+            raise CallError(Remedy.RETRY, message) from None
+        except openai.APIError as error:
+            raise self._refusal(200, json.dumps(error.body, ensure_ascii=False)) from None
+        except (ValueError, RecursionError):
+            raise CallError(
+                Remedy.RETRY,
+                t("{host} did not answer like an OpenAI-compatible API.", host=host),
+                t("Check the address (most end in /v1), and any proxy or sign-in page before it."),
+            ) from None
+
+    def _refusal(
+        self, status: int, body: str, headers: Mapping[str, str] | None = None
+    ) -> CallError:
+        return from_response(self.llm, status, self._scrubbed(body), headers)
+
+    def _scrubbed(self, text: str) -> str:
+        """Some endpoints echo the key. Stand-ins such as "x" are no secret, and common in text."""
+        if len(self._key) >= _SHORTEST_SECRET:
+            escaped = json.dumps(self._key)[1:-1]
+            for form in (self._key, escaped, escaped.replace("/", "\\/")):
+                text = text.replace(form, "[key]")
+        return text.encode(errors="replace").decode()

@@ -1,0 +1,66 @@
+"""Tokens and dollars."""
+
+from functools import cache
+
+from labeltui.model.call import Spending
+from labeltui.model.judge import ModelConfig
+from labeltui.text.catalogue import t
+
+TOKENS_PER_CALL = 217
+
+
+def _characters(text: str) -> tuple[int, int]:
+    plain = len(text.encode("ascii", "ignore"))
+    return plain, len(text) - plain
+
+
+def likely_tokens(text: str) -> float:
+    """Fitted to a recorded gpt-4o-mini run on Japanese comments."""
+    plain, other = _characters(text)
+    return 0.25 * plain + 0.85 * other
+
+
+def fewest_tokens(text: str) -> float:
+    """Fewer than even a tokenizer made for the text's language would need."""
+    plain, other = _characters(text)
+    return 0.125 * plain + 0.24 * other
+
+
+def cost_of(llm: ModelConfig, tokens_in: int | None, tokens_out: int | None) -> float | None:
+    """In dollars. None when unknown, which is not the same as free."""
+    if tokens_in is None or tokens_out is None:
+        return None
+    if llm.price:
+        return (tokens_in * llm.price[0] + tokens_out * llm.price[1]) / 1e6
+    if not _is_listed(llm.base_url, llm.model):
+        return None
+    return _listed_cost(llm.base_url, llm.model, tokens_in, tokens_out)
+
+
+@cache
+def _is_listed(base_url: str, model: str) -> bool:
+    # The price list takes half a second to load, and holds only https services.
+    return base_url.startswith("https:") and _listed_cost(base_url, model, 1, 1) is not None
+
+
+def _listed_cost(base_url: str, model: str, tokens_in: int, tokens_out: int) -> float | None:
+    from genai_prices import Usage, calc_price
+
+    usage = Usage(input_tokens=tokens_in, output_tokens=tokens_out)
+    try:
+        # Without the address, a local model would get the price of a hosted one of its name.
+        return float(calc_price(usage, model, provider_api_url=base_url).total_price)
+    except LookupError:
+        return None
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:,.2f}" if amount >= 1 or amount == 0 else f"${max(amount, 0.0001):.4f}"
+
+
+def cost_text(spending: Spending) -> str:
+    if not spending.unpriced:
+        return dollars(spending.cost)
+    if spending.cost:
+        return t("{cost} and an unknown rest", cost=dollars(spending.cost))
+    return t("unknown")

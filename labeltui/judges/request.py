@@ -1,0 +1,99 @@
+"""One request to a chat endpoint, and the body that carries it."""
+
+import json
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from labeltui.judges.cost import TOKENS_PER_CALL, likely_tokens
+from labeltui.judges.endpoints import provider
+from labeltui.model.ids import digest
+from labeltui.model.judge import ModelConfig
+
+Schema = Mapping[str, Any]
+
+BOUNDS = ("maxLength", "minLength", "maxItems", "minItems", "minimum", "maximum")
+"""They keep a small model from rambling, but not every endpoint takes them."""
+
+
+def object_schema(**properties: Schema) -> dict[str, Any]:
+    """An object as strict mode wants it: these properties, in this order, and all required."""
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def chat(instructions: str, material: str) -> list[dict[str, str]]:
+    return [{"role": "system", "content": instructions}, {"role": "user", "content": material}]
+
+
+def as_data(text: str) -> str:
+    """Outside text on one line, unable to close the tag around it or to pass for another item."""
+    return " ".join(text.split()).replace("<", "‹").replace(">", "›")
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    llm: ModelConfig
+    messages: Sequence[Mapping[str, str]]
+    schema: Schema
+    reply_tokens: int = 200
+    """About how long the reply will be."""
+
+    @cached_property
+    def key(self) -> str:
+        return digest(self.llm.base_url, _compact(self.body()))
+
+    @property
+    def text(self) -> str:
+        return "".join(message["content"] for message in self.messages)
+
+    @cached_property
+    def tokens(self) -> int:
+        """The input, estimated. Hosted endpoints bill the schema too."""
+        return round(likely_tokens(self.text + _compact(self.schema))) + TOKENS_PER_CALL
+
+    def body(self, dropped: Collection[str] = (), *, spell_out: bool = False) -> dict[str, Any]:
+        """`dropped` is what the endpoint refused. `spell_out` puts the schema in the prompt too."""
+        llm, hosted = self.llm, provider(self.llm.base_url)
+        schema = _unbounded(self.schema) if hosted or "bounds" in dropped else self.schema
+        reply_format: dict[str, Any] = {
+            "type": "json_schema",
+            "json_schema": {"name": "reply", "strict": True, "schema": schema},
+        }
+        messages = [dict(message) for message in self.messages]
+        if spell_out or llm.schema_in_prompt or hosted == "anthropic" or "json_schema" in dropped:
+            messages[0]["content"] += f"\n\nReply with JSON of this schema:\n{_compact(schema)}"
+        newer_limit = hosted in ("openai", "azure") or "max_tokens" in dropped
+        body = {
+            "model": llm.model,
+            "messages": messages,
+            "response_format": {"type": "json_object"}
+            if "json_schema" in dropped
+            else reply_format,
+            "temperature": llm.temperature,
+            "max_completion_tokens" if newer_limit else "max_tokens": llm.max_tokens,
+            "reasoning_effort": llm.reasoning_effort,
+        }
+        if llm.logprobs and "logprobs" not in dropped:
+            body |= {"logprobs": True, "top_logprobs": 5}
+        if hosted == "openrouter":
+            # Otherwise it may pick a provider that ignores the schema, or cut the prompt's middle.
+            body |= {"provider": {"require_parameters": True}, "transforms": []}
+        return {name: v for name, v in body.items() if v is not None and name not in dropped}
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _unbounded(schema: Schema) -> dict[str, Any]:
+    return {
+        name: _unbounded(value) if isinstance(value, Mapping) else value
+        for name, value in schema.items()
+        if name not in BOUNDS or isinstance(value, Mapping)
+    }

@@ -1,0 +1,144 @@
+"""Calls that are yet to be made, and what they will cost."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import median
+from typing import Any, Generic, TypeVar
+
+from labeltui.judges.cost import cost_of, cost_text
+from labeltui.judges.endpoints import find_key, is_local
+from labeltui.judges.request import Request
+from labeltui.model.call import Call, Outcome, Spending
+from labeltui.study.study import Study
+from labeltui.text.catalogue import t, tn
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Job(Generic[T]):
+    request: Request
+    parse: Callable[[str], T]
+    """From the reply's JSON text. A ValueError, as pydantic raises, makes the reply unusable."""
+    keep: Callable[[Study, Call, T], None] | None = None
+    """Stores the result, in the call's own transaction.
+
+    It also runs for an answer from the cache, so records need ids that follow from the call's.
+    """
+    purpose: str
+    rater: str = ""
+    subject: str = ""
+    details: Mapping[str, Any] = field(default_factory=dict)
+    repeat: int = 0
+    since: int = 0
+    """Answers from before this time are not reused. `now()` forces a new call."""
+    shrink: "Callable[[int], Job[T] | None] | None" = None
+    """The same job within so many input tokens, if it can be cut down to that."""
+
+    def fitted(self, window: int | None, tokens: int | None = None) -> "Job[T]":
+        """Cut down to leave room for the reply. `tokens` is the endpoint's count of the prompt."""
+        request = self.request
+        if not window or not self.shrink:
+            return self
+        room = 0.9 * window - min(request.reply_tokens, window / 2)
+        share = room / (tokens or request.tokens)
+        return self if share >= 1 else self.shrink(int(share * request.tokens)) or self
+
+    def cached(self, study: Study) -> str | None:
+        """The id of the call that already answers it."""
+        return study.store.calls.answers(self.request.key, self.since).get(self.repeat)
+
+    def call(self, outcome: Outcome, **facts: Any) -> Call:
+        request = self.request
+        return Call(
+            key=request.key,
+            repeat=self.repeat,
+            purpose=self.purpose,
+            rater=self.rater,
+            subject=self.subject,
+            host=request.llm.host,
+            model=request.llm.model,
+            outcome=outcome,
+            details={**self.details, "foreseen": [request.tokens, request.reply_tokens]},
+            **facts,
+        )
+
+
+class Forecaster:
+    """Scales a request's size by the median of what such calls to its model really used."""
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        self._scales: dict[tuple[str, str, str], tuple[float, float]] = {}
+
+    def __call__(self, job: Job[Any]) -> tuple[int, int, float | None]:
+        """Input tokens, output tokens and cost."""
+        request, llm = job.request, job.request.llm
+        kind = llm.host, llm.model, job.purpose
+        if kind not in self._scales:
+            past = self._study.store.calls.token_use(*kind) or [(1, 1)]
+            self._scales[kind] = median(p[0] for p in past), median(p[1] for p in past)
+        tokens_in = round(request.tokens * self._scales[kind][0])
+        tokens_out = round(request.reply_tokens * self._scales[kind][1])
+        return tokens_in, tokens_out, cost_of(llm, tokens_in, tokens_out)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    spending: Spending = field(default_factory=Spending)
+    cached: int = 0
+    """Jobs that an earlier call already answers."""
+    endpoints: Sequence[str] = ()
+
+    @property
+    def calls(self) -> int:
+        return self.spending.calls
+
+    @property
+    def hosts(self) -> list[str]:
+        return list(dict.fromkeys(url.split("/")[2] for url in self.endpoints))
+
+    def require_keys(self) -> None:
+        """Raises UserError if an endpoint that is to be called lacks its key."""
+        for url in self.endpoints:
+            find_key(url)
+
+    def lines(self) -> list[str]:
+        """What to tell the user before the first call."""
+        if not self.calls:
+            return [t("No call is needed: everything has been asked before.")]
+        lines = [
+            tn(
+                "{n} call, about {tokens_in} input and {tokens_out} output tokens.",
+                "{n} calls, about {tokens_in} input and {tokens_out} output tokens.",
+                self.calls,
+                tokens_in=f"{self.spending.tokens_in:,}",
+                tokens_out=f"{self.spending.tokens_out:,}",
+            ),
+            t("Estimated cost: {cost}.", cost=cost_text(self.spending)),
+        ]
+        hosts = ", ".join(self.hosts)
+        if all(map(is_local, self.endpoints)):
+            lines.append(t("The text goes to {hosts}, on this computer.", hosts=hosts))
+        else:
+            lines.append(t("The text goes to {hosts}.", hosts=hosts))
+        if self.cached:
+            lines.append(
+                tn("{n} earlier answer is reused.", "{n} earlier answers are reused.", self.cached)
+            )
+        return lines
+
+
+def estimate(study: Study, jobs: Sequence[Job[Any]]) -> Estimate:
+    """Touches no network."""
+    forecast, spending, cached = Forecaster(study), Spending(), 0
+    endpoints: dict[str, None] = {}
+    asked = set()
+    for job in (job.fitted(job.request.llm.window) for job in jobs):
+        if job.cached(study):
+            cached += 1
+        elif (job.request.key, job.repeat) not in asked:
+            asked.add((job.request.key, job.repeat))
+            endpoints[job.request.llm.base_url] = None
+            spending = spending.plus(*forecast(job))
+    return Estimate(spending, cached, list(endpoints))

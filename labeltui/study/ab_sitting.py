@@ -1,0 +1,241 @@
+"""One reviewer's sitting at an A/B test: the questions left, and the answer to the open one."""
+
+import time
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import islice
+from typing import Any, NamedTuple
+
+from labeltui.model.activity import Sighting
+from labeltui.model.ids import new_id, now
+from labeltui.model.lineup import Subject
+from labeltui.model.preference import MAX_STARS, Choice, Context, Preference, Rating
+from labeltui.model.rater import Rater
+from labeltui.study.ab_questions import (
+    Kind,
+    Plan,
+    Question,
+    arms_under_test,
+    assignments,
+    balanced,
+    fitted,
+    pairs_of,
+    require_testable,
+    saved_plan,
+)
+from labeltui.study.ab_votes import answers_of, first_votes, matches_between, people
+from labeltui.study.blindness import ends_blindness, raters_seen
+from labeltui.study.review import compare_queue
+from labeltui.study.study import Study
+
+_LOOK_AHEAD = 30
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What a reviewer may add before deciding."""
+
+    confidence: int | None = None
+    reasons: Sequence[str] = ()
+    comment: str = ""
+
+
+class _Last(NamedTuple):
+    question: Question
+    notes: Notes
+    record: Preference | Rating
+
+
+class Curtain(NamedTuple):
+    """Which of a reviewer's answers the figures on their screen must not give away."""
+
+    reviewer: str
+    plan: Plan
+    before: int
+    """Answers from this time on can still be taken back."""
+    subject: str | None
+    """The cluster that they are busy with. None once they have finished."""
+
+
+class AbSitting:
+    """Every method that changes an answer has committed it when it returns."""
+
+    def __init__(self, study: Study, reviewer: Rater) -> None:
+        self.study = study
+        self.reviewer = reviewer
+        self._queue: deque[Question] = deque()
+        self._glimpsed: set[str] = set()
+        self.evidence: dict[str, Sequence[int]] = {}
+        """The arguments on show, by cluster key. Choosing them is slow, so the caller does it."""
+        self._arrange(saved_plan(study))
+
+    @property
+    def question(self) -> Question | None:
+        return self._queue[0] if self._queue else None
+
+    @property
+    def done(self) -> int:
+        return self.total - len(self._queue)
+
+    def change(self, plan: Plan) -> None:
+        require_testable(plan.arms)
+        self.study.store.meta.set("ab", asdict(plan))
+        self._arrange(plan)
+
+    def refresh(self) -> None:
+        """Take in what was done elsewhere: new arms, another tree, verdicts seen."""
+        if self.study.lineup is not self._whole:
+            self._arrange(saved_plan(self.study))
+        self.blind = self._is_blind()
+
+    def _arrange(self, plan: Plan) -> None:
+        self._whole, plan = self.study.lineup, fitted(self.study, plan)
+        if self.question and plan.arms != self.plan.arms:
+            # The label that stayed on screen would be that of the arm that stayed under test.
+            self._glimpsed.add(self.question.subject.key)
+        self.plan: Plan = plan
+        self.lineup = arms_under_test(self.study, plan)
+        share = {subject.key for subject in compare_queue(self.study, self.lineup)}
+        questions, answered, voted = self._pairs() if plan.kind is Kind.PAIRS else self._ratings()
+        ranked = [
+            (self._rank(question, has_vote), question, is_answered)
+            for question, is_answered, has_vote in zip(questions, answered, voted, strict=True)
+            if question.subject.key in share and plan.level in (None, question.subject.level)
+        ]
+        ranked.sort(key=lambda row: row[0])
+        self.total = len(ranked)
+        self._queue = deque(question for _, question, is_answered in ranked if not is_answered)
+        self._last: _Last | None = None
+        self._open()
+
+    def _rank(self, question: Question, has_vote: bool) -> tuple[bool, bool, str, str]:
+        """Clusters without a vote come first, and a cluster's pairs stay together."""
+        key = question.subject.key
+        place = self.study.draw("ask", self.reviewer.id, key, *self.plan.arms)
+        return key in self._glimpsed, has_vote, place, self.study.draw(place, *self._ids(question))
+
+    @staticmethod
+    def _ids(question: Question) -> list[str]:
+        return sorted(entry.arm.id for side in question.sides for entry in side)
+
+    def _pairs(self) -> tuple[list[Question], list[bool], list[bool]]:
+        study, context = self.study, self.plan.context
+        answers = answers_of(study, study.store.preferences, self.lineup, people(study))
+        votes = first_votes(answers)
+        mine = {
+            (answer.subject, match)
+            for answer in answers
+            if answer.rater == self.reviewer.id and answer.context is context
+            for match, _ in matches_between(answer.left_arms, answer.right_arms)
+        }
+        pairs = balanced(study, self.reviewer.id, pairs_of(self.lineup, context))
+        return (
+            pairs,
+            [all((p.subject.key, match) in mine for match in p.matches) for p in pairs],
+            [all(p.subject.key in votes[match] for match in p.matches) for p in pairs],
+        )
+
+    def _ratings(self) -> tuple[list[Question], list[bool], list[bool]]:
+        study = self.study
+        ratings = answers_of(study, study.store.ratings, self.lineup, people(study))
+        ratings = [rating for rating in ratings if {*self.plan.arms} <= {*rating.tested}]
+        # Whatever the context, a reviewer rates a cluster once in a test.
+        mine = {rating.subject for rating in ratings if rating.rater == self.reviewer.id}
+        rated = {rating.subject for rating in ratings if rating.blind}
+        questions = assignments(study, self.reviewer.id, self.lineup)
+        keys = [question.subject.key for question in questions]
+        return questions, [key in mine for key in keys], [key in rated for key in keys]
+
+    def _open(self) -> None:
+        self.notes = Notes()
+        self.shows_arms = False
+        self.blind = self._is_blind()
+        self._clock = time.monotonic()
+
+    def coming(self) -> list[Subject]:
+        """The open cluster and the next few, where `evidence` is wanted and still lacking."""
+        if self.plan.context is not Context.REPRESENTATIVES:
+            return []
+        subjects = {q.subject.key: q.subject for q in islice(self._queue, _LOOK_AHEAD)}
+        return [subject for key, subject in subjects.items() if key not in self.evidence]
+
+    def choose(self, choice: Choice) -> None:
+        if self.question and self.plan.kind is Kind.PAIRS:
+            details = self._details(self.question) | self.question.shown()
+            self._commit(Preference(choice=choice, reasons=self.notes.reasons, **details))
+
+    def rate(self, stars: int) -> None:
+        if self.question and self.plan.kind is Kind.STARS and 1 <= stars <= MAX_STARS:
+            entry = self.question.sides[0][0]
+            shown = {"subject": entry.subject.key, "arm": entry.arm.id, "label": entry.label.text}
+            self._commit(Rating(stars=stars, **self._details(self.question), **shown))
+
+    def _details(self, question: Question) -> dict[str, Any]:
+        with_arguments = self.plan.context is Context.REPRESENTATIVES
+        return {
+            "rater": self.reviewer.id,
+            "context": self.plan.context,
+            "tested": self.plan.arms,
+            "evidence": self.evidence.get(question.subject.key, ()) if with_arguments else (),
+            "blind": self._is_blind(),
+            "confidence": self.notes.confidence,
+            "comment": self.notes.comment,
+            "seconds": time.monotonic() - self._clock,
+        }
+
+    def _commit(self, record: Preference | Rating) -> None:
+        self._store(record)
+        self._last = _Last(self._queue.popleft(), self.notes, record)
+        self._open()
+
+    def _store(self, record: Preference | Rating) -> None:
+        if isinstance(record, Preference):
+            self.study.store.preferences.add([record])
+        else:
+            self.study.store.ratings.add([record])
+
+    @property
+    def can_undo(self) -> bool:
+        return self._last is not None
+
+    def undo(self) -> bool:
+        """Take back the last answer, which no figure on the screen has counted yet.
+
+        Were earlier ones open too, one could watch the tally and redo the votes that went wrong.
+        """
+        if self._last is None:
+            return False
+        question, notes, record = self._last
+        self._store(replace(record, id=new_id(), at=now(), undoes=record.id))
+        self._queue.appendleft(question)
+        self._open()
+        self._last, self.notes = None, notes
+        return True
+
+    def settle(self) -> None:
+        """Let the last answer count. Call it before the reviewer can see results or arm names."""
+        self._last = None
+
+    def show_arms(self) -> None:
+        """From now on, this reviewer's answers on the open cluster are no votes."""
+        if self.question:
+            self.settle()
+            me, key = self.reviewer.id, self.question.subject.key
+            self.study.store.sightings.add([Sighting(reviewer=me, subject=key, rater=me)])
+            self.shows_arms, self.blind = True, False
+
+    @property
+    def curtain(self) -> Curtain:
+        busy_with = self._last.question if self._last else self.question
+        before = self._last.record.at if self._last else now()
+        return Curtain(self.reviewer.id, self.plan, before, busy_with and busy_with.subject.key)
+
+    def _is_blind(self) -> bool:
+        if self.question is None:
+            return True
+        key = self.question.subject.key
+        # Whoever fixed a label knows both it and the one it replaced.
+        if self.study.store.fixes.count(reviewer=self.reviewer.id, subject=key):
+            return False
+        return not any(map(ends_blindness, raters_seen(self.study, self.reviewer, key)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NoReturn
 
-from labeltui.formats.places import Spot, arm_name
+from labeltui.formats.places import Spot, arm_name, resolved
 from labeltui.formats.values import clean
 from labeltui.model.errors import UserError
 from labeltui.model.source import Output
@@ -36,6 +36,7 @@ class Group:
     labels: Sequence[Label]
     """One for each arm."""
     members: list[int] = field(default_factory=list)
+    stated_size: int | None = None
 
 
 class Clustering:
@@ -51,7 +52,7 @@ class Clustering:
         self.texts: list[str] = []
         self._by_id: dict[str, int] = {}
         self._ids: set[str] = set()
-        self._numbers: Counter[Group | None] = Counter()
+        self._numbers: Counter[int] = Counter()
         self._seen = 0
         self._blank = 0
 
@@ -80,10 +81,11 @@ class Clustering:
         )
 
     def free_id(self, wanted: str, parent: Group | None) -> str:
-        """For sources whose ids are optional: otherwise `t2` or `t2_5`, which Excel leaves alone."""
+        """For sources whose ids are optional. Excel leaves an id such as `2_5` as it is."""
+        level = parent.level + 1 if parent else 1
         while not wanted or wanted in self._ids:
-            self._numbers[parent] += 1
-            wanted = f"{parent.id}_{self._numbers[parent]}" if parent else f"t{self._numbers[None]}"
+            wanted = f"{level}_{self._numbers[level]}"
+            self._numbers[level] += 1
         return wanted
 
     def add_argument(self, spot: Spot, text: str, groups: Iterable[Group], id_: str = "") -> None:
@@ -123,17 +125,34 @@ class Clustering:
         texts = [self.texts[index] for index in clustered]
         tree = build_tree(texts, drafts, clean(self.question), clean(self.intro))
         ids = {cluster.key: cluster.id for cluster in tree.clusters}
-        source = str(self.source.resolve()) if isinstance(self.source, Path) else self.source
-        source = clean(source)
+        source = resolved(self.source) if isinstance(self.source, Path) else self.source
         made: Mapping[str, str] = {"model": clean(self.model)} if self.model else {}
         by_id = {group.id: group for group in groups}
-        arms: dict[str, Arm] = {}
+        arms = []
         for number, name in enumerate(arm_names or [self.name]):
             labels = {key: by_id[id_].labels[number] for key, id_ in ids.items()}
-            arm = Arm(arm_id(tree.id, labels), name, tree.id, labels, ids, source=source, made=made)
-            arms.setdefault(arm.id, arm)
-        notes = self.notes + self._left_out(len(self.texts) - len(texts), len(groups))
-        return Output(source, self.format, tree, tuple(arms.values()), tuple(notes))
+            arms.append(
+                Arm(arm_id(tree.id, labels), name, tree.id, labels, ids, source=source, made=made)
+            )
+        notes = (
+            self.notes
+            + self._left_out(len(self.texts) - len(texts), len(groups))
+            + self._miscounted()
+        )
+        return Output(source, self.format, tree, tuple(arms), tuple(notes))
+
+    def _miscounted(self) -> list[str]:
+        for group in self.groups:
+            size = len(set(group.members))
+            if group.stated_size not in (None, size):
+                message = t(
+                    "Stated sizes differ from the members: cluster {id} has {n}, not {size}.",
+                    id=group.id,
+                    n=size,
+                    size=group.stated_size,
+                )
+                return [message]
+        return []
 
     def _left_out(self, loose: int, kept: int) -> list[str]:
         notes = []

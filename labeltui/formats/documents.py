@@ -34,7 +34,7 @@ class Shape(BaseModel):
     model_config = ConfigDict(extra="ignore", defer_build=True)
 
 
-def _text(value: object) -> object:
+def as_text(value: object) -> object:
     """pandas writes an empty cell as NaN, and one that holds only digits as a number."""
     if isinstance(value, str):
         return clean(value)
@@ -44,14 +44,14 @@ def _text(value: object) -> object:
 
 
 def _id(value: object) -> object:
-    text = _text(value)
+    text = as_text(value)
     return identifier(text) if isinstance(text, str) else text
 
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Shape)
 
-Text = Annotated[str, BeforeValidator(_text)]
+Text = Annotated[str, BeforeValidator(as_text)]
 Id = Annotated[str, BeforeValidator(_id)]
 Many = Annotated[list[T], FailFast(), BeforeValidator(lambda value: [] if value is None else value)]
 
@@ -69,9 +69,26 @@ def checked(shape: type[S], item: object, spot: Spot) -> S:
     try:
         return shape.model_validate(item)
     except ValidationError as error:
-        cause = describe(error) if isinstance(item, dict) else t("Expected an object")
+        cause = f"{describe(error)}." if isinstance(item, dict) else t("Expected an object.")
         # Not chained: pydantic's own message quotes the input.
-        raise spot.refusal(f"{cause}.") from None
+        raise spot.refusal(cause) from None
+
+
+def list_in(data: object, key: str, source: object) -> list[object]:
+    items = data.get(key) if isinstance(data, dict) else None
+    if not isinstance(items, list):
+        raise UserError(
+            t("{path} has no list called {name}.", path=source, name=key),
+            t("Correct the file, or export it again."),
+        )
+    return items
+
+
+def setting(data: object, *keys: str) -> str:
+    """The text at this path, or none. It never complains, so it never quotes a secret."""
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data if isinstance(data, str) else ""
 
 
 def value_at(text: str, start: int, source: object) -> tuple[Any, int]:
@@ -79,28 +96,45 @@ def value_at(text: str, start: int, source: object) -> tuple[Any, int]:
     try:
         value, end = _DECODER.raw_decode(text, skip_space(text, start))
     except json.JSONDecodeError as error:
-        raise broken(text, error.pos, source, error.msg.removesuffix(" at")) from None
+        raise _broken(text, error.pos, source, error.msg.removesuffix(" at")) from None
     except RecursionError:
-        raise broken(text, start, source, t("nested too deeply")) from None
+        raise _broken(text, start, source, t("nested too deeply")) from None
     except ValueError:
-        raise broken(text, start, source, t("a number is too long")) from None
+        raise _broken(text, start, source, t("a number is too long")) from None
     return value, skip_space(text, end)
 
 
-def values_in(text: str, source: object, start: int = 0) -> Iterator[tuple[Any, int]]:
-    """Each value of a JSON or JSONL text, with where the next begins."""
+def first_value(text: str, source: object, start: int = 0) -> tuple[Any, int]:
     for key in _ARGUMENT_KEYS:
         check_argument_count(text.count(key), source)
-    while start < len(text):
-        value, start = value_at(text, start, source)
-        yield value, start
+    return value_at(text, start, source)
 
 
 def parse(text: str, source: object) -> Any:
-    value, end = next(values_in(text or " ", source))
-    if end < len(text):
-        raise broken(text, end, source, t("more text follows the end"))
+    value, end = first_value(text, source)
+    check_end(text, end, source)
     return value
+
+
+def check_end(text: str, end: int, source: object) -> None:
+    if end < len(text):
+        raise _broken(text, end, source, t("more text follows the end"))
+
+
+def children(text: str, start: int, source: object) -> Iterator[tuple[str, Any, slice]]:
+    """The key, value and place of each part of the valid JSON object or list at `start`."""
+    start = skip_space(text, start)
+    keyed = text[start] == "{"
+    position = skip_space(text, start + 1)
+    while text[position] not in "]}":
+        key = ""
+        if keyed:
+            key, colon = value_at(text, position, source)
+            position = skip_space(text, colon + 1)
+        value, end = _DECODER.raw_decode(text, position)
+        yield key, value, slice(position, end)
+        position = skip_space(text, end)
+        position = skip_space(text, position + (text[position] == ","))
 
 
 def skip_space(text: str, start: int) -> int:
@@ -108,7 +142,7 @@ def skip_space(text: str, start: int) -> int:
     return space.end() if space else start
 
 
-def broken(text: str, position: int, source: object, cause: str) -> BrokenJsonError:
+def _broken(text: str, position: int, source: object, cause: str) -> BrokenJsonError:
     return BrokenJsonError(
         t(
             "{path} is not valid JSON: line {line}, column {column}: {cause}.",

@@ -30,14 +30,18 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
         for path, draft in drafts.items():
             draft.replace(path)
     except OSError as error:
-        raise UserError(
-            t("Cannot write {path}: {cause}.", path=path, cause=error.strerror),
-            t("Check the folder, its permissions and its free space, and close the file in Excel."),
-        ) from error
+        raise unwritable(path, error) from error
     finally:
         for draft in drafts.values():
             with suppress(OSError):
                 draft.unlink()
+
+
+def unwritable(path: Path, error: OSError) -> UserError:
+    return UserError(
+        t("Cannot write {path}: {cause}.", path=path, cause=error.strerror),
+        t("Check the folder, its permissions and its free space, and close the file in Excel."),
+    )
 
 
 def _write_draft(draft: Path, target: Path, data: bytes) -> None:

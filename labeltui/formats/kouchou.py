@@ -1,6 +1,5 @@
 """kouchou-ai's report as JSON, and the rules that its CSV form shares."""
 
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,16 +7,15 @@ from typing import Any
 from pydantic import AliasChoices, Field
 
 from labeltui.formats.clustering import MAX_CLUSTERS, Clustering, Group
-from labeltui.formats.documents import Id, Many, Shape, Text, each
+from labeltui.formats.documents import Id, Many, Shape, Text, each, list_in, setting
 from labeltui.formats.places import Spot
-from labeltui.model.errors import UserError
+from labeltui.formats.values import count_in
 from labeltui.model.source import Output
 from labeltui.model.tree import Label
 from labeltui.text.catalogue import t, tn
 
 FAILED_LABEL = "エラーでラベル名が取得できませんでした"
 _ROOT = "0"
-_COUNT = re.compile(r"\d{1,9}")
 
 
 class ClusterRow(Shape):
@@ -27,10 +25,6 @@ class ClusterRow(Shape):
     description: Text = Field("", validation_alias=AliasChoices("takeaway", "description"))
     parent: Id = ""
     value: Id = ""
-
-    @property
-    def size(self) -> int | None:
-        return int(self.value) if _COUNT.fullmatch(self.value) else None
 
 
 class _Argument(Shape):
@@ -43,7 +37,6 @@ class Report(Clustering):
     def __init__(self, source: Path | str, format_name: str, name: str = "") -> None:
         super().__init__(source, format_name, name)
         self.by_id: dict[str, Group] = {}
-        self.stated_sizes: dict[Group, int] = {}
         self._roots = {"", _ROOT}
 
     def add_clusters(self, rows: Iterable[tuple[Spot, ClusterRow]]) -> None:
@@ -59,8 +52,7 @@ class Report(Clustering):
             label = Label(row.label, row.description)
             group = self.add_cluster(spot, row.id, [label], self._parent_of(spot, row))
             self.by_id[row.id] = group
-            if row.size is not None:
-                self.stated_sizes[group] = row.size
+            group.stated_size = count_in(row.value)
 
     def _parent_of(self, spot: Spot, row: ClusterRow) -> Group | None:
         if row.level == 1 and row.parent in self._roots:
@@ -104,9 +96,9 @@ class Report(Clustering):
 
     def take_config(self, config: object) -> None:
         """Three texts and nothing else, since the config can hold an API key."""
-        self.question = _setting(config, "question")
-        self.intro = _setting(config, "intro")
-        self.model = _setting(config, "hierarchical_merge_labelling", "model") or _setting(
+        self.question = setting(config, "question")
+        self.intro = setting(config, "intro")
+        self.model = setting(config, "hierarchical_merge_labelling", "model") or setting(
             config, "model"
         )
 
@@ -120,38 +112,11 @@ class Report(Clustering):
                     ids=", ".join(failed[:5]),
                 )
             )
-        for group, size in self.stated_sizes.items():
-            if size != len(group.members):
-                self.notes.append(
-                    t(
-                        "Stated sizes differ from the members: cluster {id} has {n}, not {size}.",
-                        id=group.id,
-                        n=len(group.members),
-                        size=size,
-                    )
-                )
-                break
         return self.output()
-
-
-def _setting(config: object, *keys: str) -> str:
-    for key in keys:
-        config = config.get(key) if isinstance(config, dict) else None
-    return config if isinstance(config, str) else ""
 
 
 def recognises(data: object) -> bool:
     return isinstance(data, dict) and "arguments" in data and "clusters" in data
-
-
-def list_in(data: Any, key: str, source: object) -> list[object]:
-    items = data.get(key) if isinstance(data, dict) else None
-    if not isinstance(items, list):
-        raise UserError(
-            t("{path} has no list called {name}.", path=source, name=key),
-            t("Correct the file, or export it again."),
-        )
-    return items
 
 
 def read(data: Any, source: Path | str, name: str = "") -> Output:

@@ -4,16 +4,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from labeltui.formats import kouchou
 from labeltui.formats.clustering import Clustering, Group
-from labeltui.formats.documents import checked, each, parse, value_at
+from labeltui.formats.documents import checked, each, list_in, parse, value_at
 from labeltui.formats.kouchou import ClusterRow, Report
 from labeltui.formats.places import (
     LABELS_CSV,
     MEMBERS_CSV,
     RESULT_JSON,
     Spot,
-    arm_name,
     has_standard_name,
 )
 from labeltui.formats.tables import Table, table_beside, text_of
@@ -69,7 +67,7 @@ def read(labels: Table, members: Table | None = None) -> Output:
             _consult(report, result, compare=has_standard_name(labels.path))
     elif result.is_file():
         data = parse(text_of(result), result)
-        report.add_members(kouchou.list_in(data, "arguments", result), result)
+        report.add_members(list_in(data, "arguments", result), result)
         report.take_config(data.get("config"))
     else:
         raise UserError(
@@ -94,7 +92,7 @@ def _add_members(report: Report, table: Table) -> None:
         ids = [cell if cell in report.by_id else identifier(cell) for cell in cells]
         report.add_member(spot, identifier(arg_id), text, ids)
     # A CSV file that is cut short is still a valid one. Only the stated sizes give it away.
-    stated = sum(size for group, size in report.stated_sizes.items() if not group.parent)
+    stated = sum(group.stated_size or 0 for group in report.groups if not group.parent)
     if count < stated:
         raise UserError(
             t(
@@ -118,7 +116,7 @@ def _consult(report: Report, result: Path, *, compare: bool) -> None:
     try:
         text = text_of(result)
         report.take_config(part("config", "{"))
-        clusters = kouchou.list_in({"clusters": part("clusters", "[")}, "clusters", result)
+        clusters = list_in({"clusters": part("clusters", "[")}, "clusters", result)
         rows = [row for _, row in each(ClusterRow, clusters, result, "clusters") if row.level]
     except UserError as error:
         report.notes.append(t("{problem} The CSV files are read instead.", problem=error.message))
@@ -131,7 +129,7 @@ def _consult(report: Report, result: Path, *, compare: bool) -> None:
 
 
 def read_admin_download(table: Table) -> Output:
-    clustering = Clustering(table.path, "kouchou-ai admin CSV", arm_name(table.path))
+    clustering = Clustering(table.path, "kouchou-ai admin CSV")
     groups: dict[str, Group] = {}
     for spot, (arg_id, text, cell, label) in table.rows(*_ADMIN_COLUMNS):
         cluster_id = identifier(cell)

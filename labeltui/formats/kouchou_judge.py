@@ -8,6 +8,7 @@ from pydantic import Field
 
 from labeltui.formats.decoding import validated
 from labeltui.formats.documents import Many, Shape, Text
+from labeltui.formats.places import resolved
 from labeltui.formats.values import identifier
 from labeltui.model.errors import UserError
 from labeltui.model.source import CriterionResult, JudgedLabel, JudgeResults
@@ -33,7 +34,7 @@ class _Result(Shape):
 
 
 class _Results(Shape):
-    criteria_results: Many[_Result] = []
+    criteria_results: Many[_Result] = Field(default_factory=list)
 
     def results(self) -> list[CriterionResult]:
         return [
@@ -74,7 +75,7 @@ def read(data: dict[str, Any], path: Path) -> JudgeResults:
             labels.append(JudgedLabel(identifier(key), label, cluster.results()))
     label_set = validated(_Results, data.get("_label_set") or {}, f"{path}, _label_set")
     return JudgeResults(
-        str(path.resolve()),
+        resolved(path),
         meta.model or "kouchou-ai",
         meta.rubric_version or _FIRST_RUBRIC,
         level,

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from labeltui.formats.values import clean
 from labeltui.model.errors import UserError
 from labeltui.text.catalogue import t
 
@@ -12,6 +13,8 @@ LABELS_CSV = "hierarchical_merge_labels.csv"
 ORIGINAL_CSV = "hierarchical_merge_labels.original.csv"
 MEMBERS_CSV = "hierarchical_clusters.csv"
 RESULT_JSON = "hierarchical_result.json"
+TOPICS_CSV = "topic_info.csv"
+DOCUMENTS_CSV = "document_info.csv"
 REPORT_FILES = (RESULT_JSON, "public_result.json", "report.html", "index.txt")
 """The forms of one kouchou-ai report, the one nearest to the source first."""
 
@@ -23,10 +26,10 @@ _STANDARD_NAMES = {
     "clusters.csv",
     "comments.csv",
     "comments.json",
-    "document_info.csv",
+    DOCUMENTS_CSV,
     "final_result_with_comments.csv",
     "result.json",
-    "topic_info.csv",
+    TOPICS_CSV,
 }
 
 
@@ -50,6 +53,28 @@ class Spot(NamedTuple):
         return UserError(f"{self}: {cause}", hint or t("Correct the file, or export it again."))
 
 
+def is_url(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))
+
+
+def existing(source: str) -> Path:
+    """A file or a folder. A pipe or a device has no size to check, and may never end."""
+    try:
+        path = Path(os.path.expanduser(source))  # noqa: PTH111 (leaves an unknown ~name alone)
+        if source.strip() and (path.is_file() or path.is_dir()):
+            return path
+    except OSError as error:
+        raise _unreadable(source, error) from error
+    raise UserError(t("There is no file or folder at {path}.", path=source), t("Check the path."))
+
+
+def _unreadable(path: object, error: OSError) -> UserError:
+    return UserError(
+        t("Cannot read {path}: {cause}.", path=path, cause=error.strerror),
+        t("Check the path and its permissions."),
+    )
+
+
 def has_standard_name(path: Path) -> bool:
     return path.name.lower() in _STANDARD_NAMES
 
@@ -60,6 +85,11 @@ def arm_name(path: Path) -> str:
     if path.name.lower() == ORIGINAL_CSV:
         return f"{folder}-original"
     return folder if has_standard_name(path) else path.stem
+
+
+def resolved(path: Path) -> str:
+    """A name in another encoding, as an unzipped folder may have, is made fit to store."""
+    return clean(str(path.resolve()))
 
 
 def files_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
@@ -75,8 +105,5 @@ def entries_of(folder: Path) -> list[Path]:
     try:
         paths = [path for path in folder.iterdir() if not path.name.startswith((".", "~$"))]
     except OSError as error:
-        raise UserError(
-            t("Cannot read {path}: {cause}.", path=folder, cause=error.strerror),
-            t("Check the path and its permissions."),
-        ) from error
+        raise _unreadable(folder, error) from error
     return sorted(paths, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(12), path.name))

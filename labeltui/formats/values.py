@@ -4,6 +4,7 @@ import re
 
 _LINE_END = re.compile(r"\r+\n?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0+")
 
 
@@ -19,3 +20,12 @@ def identifier(text: str) -> str:
     text = clean(text)
     whole = text.endswith("0") and _WHOLE_NUMBER.fullmatch(text)
     return whole[1] if whole else text
+
+
+def count_in(text: str) -> int | None:
+    digits = identifier(text)
+    return int(digits) if digits.isdecimal() and len(digits) < 10 else None
+
+
+def is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text.strip()))

@@ -1,0 +1,156 @@
+"""A kouchou-ai server's admin API."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+import httpx
+
+from labeltui.formats import kouchou
+from labeltui.formats.decoding import MAX_FILE_BYTES
+from labeltui.formats.documents import Id, Shape, Text, each, list_in, parse
+from labeltui.model.errors import FailedError, UserError
+from labeltui.model.source import Output
+from labeltui.model.tree import Label, arm_id
+from labeltui.text.catalogue import t
+
+KEY_VARIABLE = "KOUCHOU_ADMIN_API_KEY"
+_ADDRESS = re.compile(r"(.*?)(?:/admin)?/reports/([^/]+)(?:/json|/cluster-labels?)?/?")
+_TIMEOUT = httpx.Timeout(60, connect=10)
+
+
+class _NotFoundError(UserError):
+    pass
+
+
+class _Cluster(Shape):
+    id: Id
+    label: Text
+    description: Text = ""
+
+
+class Server:
+    """One report on one server."""
+
+    def __init__(self, address: str) -> None:
+        origin, prefix, slug = _split(address)
+        self.name = unquote(slug)
+        self.url = f"{origin}{prefix}/admin/reports/{slug}"
+        self._key = os.environ.get(KEY_VARIABLE, "").strip()
+        # A key unfit for a header would be quoted in the HTTP library's complaint.
+        if not (self._key and self._key.isascii() and self._key.isprintable()):
+            raise UserError(
+                t("Reading {url} needs the server's admin key.", url=self.url),
+                t("Put it in the environment variable {name}.", name=KEY_VARIABLE),
+            )
+
+    def published(self) -> Any:
+        """The report as of the last aggregation."""
+        return self._ask("GET", "json")
+
+    def labels(self) -> dict[str, Label]:
+        """By cluster id. These come from the CSV file, from which the next report is built."""
+        items = list_in(self._ask("GET", "cluster-labels"), "clusters", self.url)
+        clusters = each(_Cluster, items, self.url, "clusters")
+        return {cluster.id: Label(cluster.label, cluster.description) for _, cluster in clusters}
+
+    def published_labels(self) -> dict[str, Label]:
+        items = list_in(self.published(), "clusters", self.url)
+        rows = each(kouchou.ClusterRow, items, self.url, "clusters")
+        return {row.id: Label(row.label, row.description) for _, row in rows}
+
+    def send(self, cluster_id: str, label: Label) -> None:
+        body = {"id": cluster_id, "label": label.text, "description": label.description}
+        self._ask("PATCH", "cluster-label", body)
+
+    def read(self) -> Output:
+        output = kouchou.read(self.published(), self.url, self.name)
+        try:
+            current = self.labels()
+        except _NotFoundError:
+            return output
+        (arm,) = output.arms
+        labels = {key: current.get(arm.cluster_ids[key], old) for key, old in arm.labels.items()}
+        return replace(output, arms=(replace(arm, id=arm_id(arm.tree, labels), labels=labels),))
+
+    def _ask(self, method: str, endpoint: str, body: object = None) -> Any:
+        url = f"{self.url}/{endpoint}"
+        content = bytearray()
+        with self._response(method, url, body) as response:
+            _check_status(response.status_code, self.url)
+            declared = response.headers.get("content-length", "")
+            _check_size(int(declared) if declared.isdecimal() else 0, url)
+            for chunk in response.iter_bytes():
+                content += chunk
+                _check_size(len(content), url)
+        return parse(content.decode(json.detect_encoding(content), "replace"), url)
+
+    @contextmanager
+    def _response(self, method: str, url: str, body: object) -> Iterator[httpx.Response]:
+        try:
+            # A redirect could carry the key elsewhere, and so could a proxy, outside HTTPS.
+            with httpx.stream(
+                method,
+                url,
+                json=body,
+                headers={"x-api-key": self._key},
+                timeout=_TIMEOUT,
+                follow_redirects=False,
+                trust_env=url.startswith("https:"),
+            ) as response:
+                yield response
+        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+            cause = str(error).replace(self._key, "…") or type(error).__name__
+            raise FailedError(
+                t("No answer from {url}: {cause}", url=self.url, cause=f"{cause.rstrip('.')}."),
+                t("Check the address, and that the server is running."),
+            ) from None
+
+
+def _split(address: str) -> tuple[str, str, str]:
+    """A refused address is not quoted, since it may hold a password."""
+    try:
+        parts = urlsplit(address)
+        found = _ADDRESS.fullmatch(parts.path)
+        if found and parts.hostname and parts.port != 0 and "@" not in parts.netloc:
+            return f"{parts.scheme}://{parts.netloc}", found[1], found[2]
+    except ValueError:
+        pass
+    raise UserError(
+        t("That is not the address of a report on a kouchou-ai server."),
+        t("Give it as https://HOST/admin/reports/SLUG, with no user name or password."),
+    )
+
+
+def _check_size(size: int, url: str) -> None:
+    if size > MAX_FILE_BYTES:
+        raise UserError(t("{path} is over the limit of 1 GB a file.", path=url))
+
+
+def _check_status(status: int, url: str) -> None:
+    """The body of an error is never shown: it may repeat the request, key and all."""
+    if status in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
+        raise UserError(
+            t("{url} refused the admin key.", url=url),
+            t("Check the environment variable {name}.", name=KEY_VARIABLE),
+        )
+    if status == httpx.codes.NOT_FOUND:
+        raise _NotFoundError(
+            t("There is no report at {url}.", url=url),
+            t("Check the slug, and that this is the address of the API, not of the viewer."),
+        )
+    if httpx.codes.is_redirect(status):
+        raise UserError(
+            t("{url} redirects elsewhere, and the admin key is not sent on.", url=url),
+            t("Give the final address, which may begin with https."),
+        )
+    if not httpx.codes.is_success(status):
+        raise FailedError(
+            t("{url} answered with error {status}.", url=url, status=status),
+            t("Try again, or look at the server's log."),
+        )

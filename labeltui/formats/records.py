@@ -1,0 +1,56 @@
+"""A JSON list of objects, or a JSONL file, seen as a table."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from labeltui.formats.clustering import check_argument_count
+from labeltui.formats.documents import as_text, value_at
+from labeltui.formats.places import Spot
+from labeltui.formats.tables import Table, column_key
+from labeltui.text.catalogue import t
+
+_MAX_COLUMNS = 1000
+
+
+class RecordTable(Table):
+    """`lines` has the line number of each record of a JSONL file."""
+
+    def __init__(self, path: Path, items: Sequence[Any], lines: Sequence[int] = ()) -> None:
+        check_argument_count(len(items), path)
+        self._items = items
+        self._lines = lines
+        names: dict[str, None] = {}
+        for number, item in enumerate(items):
+            if not isinstance(item, dict):
+                raise self._spot(path, number).refusal(t("Expected an object."))
+            if len(names) < _MAX_COLUMNS:
+                names.update(dict.fromkeys(item))
+        # Columns are shown with an example when they have to be mapped.
+        self._names = [name for name in names if "api_key" not in column_key(name)]
+        super().__init__(path, self._names)
+
+    def _spot(self, path: Path, number: int) -> Spot:
+        return Spot(path, self._lines[number]) if self._lines else Spot(path, number, "$")
+
+    def values(self, key: str) -> Iterator[object]:
+        """A column as parsed, lists and objects included."""
+        name = self._names[self.index(key)]
+        return (item.get(name) for item in self._items)
+
+    def records(self) -> Iterator[tuple[Spot, list[str]]]:
+        for number, item in enumerate(self._items):
+            cells = (as_text(item.get(name)) for name in self._names)
+            yield self._spot(self.path, number), [c if isinstance(c, str) else "" for c in cells]
+
+
+def read_lines(text: str, path: Path) -> RecordTable:
+    items, lines = [], []
+    start, line = 0, 1
+    while start < len(text):
+        item, end = value_at(text, start, path)
+        items.append(item)
+        lines.append(line)
+        check_argument_count(len(items), path)
+        start, line = end, line + text.count("\n", start, end)
+    return RecordTable(path, items, lines)

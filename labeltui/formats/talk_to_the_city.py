@@ -1,0 +1,100 @@
+"""Talk to the City, in its three shapes: flat, tree and v0.2."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import AliasChoices, Field
+
+from labeltui.formats.clustering import Clustering, Group
+from labeltui.formats.documents import Id, Many, Shape, Text, each, list_in, setting
+from labeltui.formats.places import Spot
+from labeltui.model.source import Output
+from labeltui.model.tree import Label
+
+_LISTS = {"clusters": "cluster_id", "tree": "topicName", "topics": "subtopics"}
+"""Each shape's list of topics, with a key that tells its items from those of other formats."""
+
+
+def _named(*names: str, **options: Any) -> Any:
+    return Field(validation_alias=AliasChoices(*names), **options)
+
+
+class _Topic(Shape):
+    id: Id = _named("cluster_id", "id", default="")
+    label: Text = _named("title", "cluster", "subtopicName", "topicName")
+    description: Text = _named(
+        "description", "takeaways", "subtopicShortDescription", "topicShortDescription", default=""
+    )
+    subtopics: Many[Any] = Field(default_factory=list)
+    claims: Many[Any] = _named("claims", "arguments", default_factory=list)
+
+
+class _Claim(Shape):
+    id: Id = _named("arg_id", "claimId", "id", default="")
+    text: Text = _named("claim", "argument", "title")
+    similar: Many[Any] = _named("duplicates", "similarClaims", default_factory=list)
+
+
+def _unwrapped(data: object) -> object:
+    inner = data.get("data") if isinstance(data, dict) else data
+    if isinstance(inner, list) and len(inner) == 2 and isinstance(inner[0], str):
+        return inner[1]
+    return inner if isinstance(inner, dict) else data
+
+
+def _list_of_topics(data: object) -> str:
+    for name, mark in _LISTS.items():
+        items = data.get(name) if isinstance(data, dict) else None
+        for item in items if isinstance(items, list) else ():
+            if isinstance(item, dict) and mark in item and {"arguments", "subtopics"} & item.keys():
+                return name
+    return ""
+
+
+def recognises(data: object) -> bool:
+    return bool(_list_of_topics(_unwrapped(data)))
+
+
+def read(data: object, path: Path) -> Output:
+    data = _unwrapped(data)
+    clustering = Clustering(path, "Talk to the City")
+    clustering.question = (
+        setting(data, "config", "question") or setting(data, "question") or setting(data, "title")
+    )
+    clustering.intro = setting(data, "config", "intro") or setting(data, "description")
+    clustering.model = setting(data, "config", "labelling", "model") or setting(
+        data, "config", "model"
+    )
+    name = _list_of_topics(data)
+    _add_topics(clustering, list_in(data, name, path), name, None)
+    return clustering.output()
+
+
+def _add_topics(
+    clustering: Clustering, items: Iterable[object], field: str, parent: Group | None
+) -> None:
+    for spot, topic in each(_Topic, items, clustering.source, field):
+        # Subtopics may be numbered anew in each topic; top-level ids have to be unique.
+        cluster_id = topic.id if topic.id and not parent else clustering.free_id(topic.id, parent)
+        group = clustering.add_cluster(
+            spot, cluster_id, [Label(topic.label, topic.description)], parent
+        )
+        here = f"{field}[{spot.number}]"
+        claims = "arguments" if field == "clusters" else "claims"
+        for place, claim in _claims(topic.claims, clustering.source, f"{here}.{claims}"):
+            clustering.add_argument(
+                place, claim.text, [group], claim.id and f"{claim.id} {claim.text}"
+            )
+        _add_topics(clustering, topic.subtopics, f"{here}.subtopics", group)
+
+
+def _claims(items: Iterable[object], source: object, field: str) -> Iterator[tuple[Spot, _Claim]]:
+    """A claim that was folded into a similar one is still somebody's argument."""
+    pending = [(items, field)]
+    while pending:
+        items, field = pending.pop()
+        for spot, claim in each(_Claim, items, source, field):
+            yield spot, claim
+            if similar := [item for item in claim.similar if isinstance(item, dict)]:
+                pending.append((similar, f"{field}[{spot.number}].similar"))

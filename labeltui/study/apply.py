@@ -1,0 +1,150 @@
+"""Writing a study's fixes back into the report that they fix."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from labeltui.formats.kouchou_targets import Target, open_target
+from labeltui.formats.values import clean
+from labeltui.model.activity import FixAction
+from labeltui.model.errors import UserError
+from labeltui.model.progress import Progress, quietly
+from labeltui.model.tree import Arm, Label, Origin
+from labeltui.study.study import Study
+from labeltui.text.catalogue import t, tn
+
+
+class Change(NamedTuple):
+    cluster_id: str
+    """As the target calls it."""
+    before: Label
+    after: Label
+    key: str
+
+
+class Conflict(NamedTuple):
+    cluster_id: str
+    expected: Label
+    """The label that was fixed."""
+    found: Label
+    after: Label
+
+
+@dataclass(frozen=True)
+class Plan:
+    arm: Arm
+    target: Target = field(repr=False)
+    changes: tuple[Change, ...]
+    conflicts: tuple[Conflict, ...]
+    done: int
+    """How many fixes the target has already."""
+
+    @property
+    def notes(self) -> list[str]:
+        """What to know before agreeing."""
+        done = tn("{n} fix is already in place.", "{n} fixes are already in place.", self.done)
+        return [*self.target.notes, *([done] if self.done else [])]
+
+
+def plan_apply(study: Study, target: str, arm: Arm | None = None) -> Plan:
+    """What applying would change. Nothing is written. `arm` is a fixed arm, or its fixes."""
+    arm = _fixed_arm(study, arm)
+    opened = open_target(target)
+    current = opened.copies[0]
+    if current.tree != arm.tree:
+        raise UserError(
+            t(
+                "The clusters of {path} hold other arguments than those of {arm}.",
+                path=opened.name,
+                arm=arm.name,
+            ),
+            t("Give the report that the arm was read from, or a copy of it."),
+        )
+    standing, history = study.fixes(arm), _wordings_tried(study, arm)
+    changes, conflicts, done = [], [], 0
+    for key in (cluster.key for cluster in study.tree(arm.tree).clusters if cluster.key in history):
+        fix = standing.get(key)
+        is_fixed = fix is not None and fix.action is FixAction.EDITED
+        original = _cleaned(*arm.labels[key])
+        after = _cleaned(fix.text, fix.description) if fix and is_fixed else original
+        found = current.labels[key]
+        # If an earlier run was cut off between two files, the second is still to be done.
+        behind = [copy.labels[key] for copy in opened.copies if copy.labels[key] != after]
+        if not behind:
+            done += is_fixed
+        elif not is_fixed:
+            # The fix was undone, perhaps after it had been applied.
+            if behind[0] in history[key]:
+                changes.append(Change(current.cluster_ids[key], behind[0], after, key))
+        elif found == original or found in history[key]:
+            changes.append(Change(current.cluster_ids[key], behind[0], after, key))
+        else:
+            conflicts.append(Conflict(current.cluster_ids[key], original, found, after))
+    return Plan(arm, opened, tuple(changes), tuple(conflicts), done)
+
+
+def refuse_conflicts(plan: Plan) -> None:
+    if plan.conflicts:
+        raise UserError(
+            tn(
+                "The label of {ids} is no longer the one that was fixed, so nothing was written.",
+                "{n} labels, such as {ids}, are no longer those that were fixed, "
+                "so nothing was written.",
+                len(plan.conflicts),
+                ids=", ".join(conflict.cluster_id for conflict in plan.conflicts[:5]),
+            ),
+            t("Import the report again and fix it there, or pass --skip-conflicts."),
+        )
+
+
+def carry_out(plan: Plan, progress: Progress = quietly) -> list[str]:
+    """Make all of the changes or none. The study is not touched, so any thread will do."""
+    refuse_conflicts(plan)
+    if not plan.changes:
+        return [t("There is nothing to change in {path}.", path=plan.target.name)]
+    messages = plan.target.write({change.key: change.after for change in plan.changes}, progress)
+    return [
+        tn(
+            "Wrote {n} label to {path}.",
+            "Wrote {n} labels to {path}.",
+            len(plan.changes),
+            path=plan.target.name,
+        ),
+        *messages,
+        t("kouchou-ai does not regenerate its overview text: check it for the old labels."),
+        t("A static site or a report.html has to be built again."),
+    ]
+
+
+def _fixed_arm(study: Study, chosen: Arm | None) -> Arm:
+    arms = [arm for arm in study.arms() if _wordings_tried(study, arm)]
+    if chosen:
+        wanted = chosen.source if chosen.origin is Origin.FIXES else chosen.id
+        arms = [arm for arm in arms if arm.id == wanted]
+    with_fixes = {arm.source for arm in study.arms() if arm.origin is Origin.FIXES}
+    arms = [arm for arm in arms if arm.id in with_fixes] or arms
+    if len(arms) > 1:
+        raise UserError(
+            t("Several arms have fixes: {names}.", names=", ".join(arm.name for arm in arms)),
+            t("Choose one with --arm."),
+        )
+    if not arms:
+        raise UserError(
+            t("{name} has no fixes to apply.", name=chosen.name if chosen else study.name),
+            t("Fix labels on the Labels screen, or import a CSV file of fixes."),
+        )
+    return arms[0]
+
+
+def _wordings_tried(study: Study, arm: Arm) -> dict[str, set[Label]]:
+    """By cluster key. Any of these may be in the target from an earlier apply."""
+    wordings = defaultdict(set)
+    for fix in study.store.fixes.find(arm=arm.id):
+        if fix.action is FixAction.EDITED:
+            wordings[fix.subject].add(_cleaned(fix.text, fix.description))
+    return dict(wordings)
+
+
+def _cleaned(text: str, description: str) -> Label:
+    """As it will read once it has been written."""
+    return Label(clean(text), clean(description))

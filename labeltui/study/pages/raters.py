@@ -55,8 +55,8 @@ def kappa_gap(counts: Counts) -> str:
     return t("all fail") if counts.faults else t("no faults")
 
 
-def _caught(counts: Counts) -> str:
-    return k_of_n(counts.caught, counts.faults)
+def pair_title(agreement: Agreement) -> str:
+    return f"{agreement.rater.name} / {agreement.reference.name}"
 
 
 def agreement_table(agreements: Sequence[Agreement]) -> Table:
@@ -70,9 +70,9 @@ def agreement_table(agreements: Sequence[Agreement]) -> Table:
     )
     rows = [
         (
-            f"{a.rater.name} / {a.reference.name}",
+            pair_title(a),
             f"{'*' if a.assisted else ''}{a.overall.clusters:,}",
-            _caught(counts := a.overall.counts),
+            k_of_n((counts := a.overall.counts).caught, counts.faults),
             percent(counts.raw),
             percent(counts.never_objecting),
             decimal(counts.kappa, kappa_gap(counts)),

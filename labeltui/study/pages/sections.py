@@ -1,14 +1,17 @@
 """Whole pages: the tabs of the Stats screen, which `status` and the report put together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from labeltui.study.agreement import Agreement
 from labeltui.study.findings import Findings
 from labeltui.study.pages import arms, criteria, raters
-from labeltui.text.catalogue import t, tn
-from labeltui.text.page import Block, Note, Tone
+from labeltui.text.catalogue import t
+from labeltui.text.page import Block, Note, Tone, lay_out
 
 _TONES = {"met": Tone.GOOD, "violated": Tone.BAD, "infeasible": Tone.BAD, "stale": Tone.WARNING}
+# The most pairs of raters, and the most lines for one warning or contract.
+_EVER_BRIEFER = ((None, None), (4, None), (4, 2), (2, 2), (4, 1), (2, 1), (1, 1))
 
 
 def heading(text: str) -> Note:
@@ -39,8 +42,18 @@ def warnings(findings: Findings) -> Iterator[Note]:
         yield Note(text, Tone.WARNING)
 
 
-def overview(findings: Findings, *, most_pairs: int, most_lines: int | None) -> Iterator[Block]:
-    """`most_lines` cuts each contract's statement short, for a small screen."""
+def overview(findings: Findings, width: int, height: int) -> list[Block]:
+    """The fullest overview that fits a screen of this size, or else the briefest."""
+    for most_pairs, most_lines in _EVER_BRIEFER:
+        blocks = list(_overview(findings, most_pairs, most_lines))
+        if len(lay_out(blocks, width, tight=True)) <= height:
+            break
+    return blocks
+
+
+def _overview(
+    findings: Findings, most_pairs: int | None, most_lines: int | None
+) -> Iterator[Block]:
     ranking = findings.ranking
     if ranking is None:
         yield no_verdicts()
@@ -48,28 +61,25 @@ def overview(findings: Findings, *, most_pairs: int, most_lines: int | None) -> 
         yield Note(arms.headline(ranking), Tone.HEADLINE)
         if ranking.scored:
             yield arms.score_table(ranking)
-        yield from arms.overlap_warning(ranking)
-        yield from arms.too_few_warning(ranking)
-        yield from arms.trade_off_warnings([c for c in ranking.comparisons if c.winner])
-        yield from warnings(findings)
-    yield heading(t("Agreement"))
-    yield from agreement_summary(findings, most_pairs)
+        doubts = chain(
+            arms.overlap_warning(ranking),
+            arms.too_few_warning(ranking),
+            arms.trade_off_warnings([c for c in ranking.comparisons if c.winner]),
+            warnings(findings),
+        )
+        yield from (note._replace(most_lines=most_lines) for note in doubts)
+    more = len(findings.agreements) - len(findings.agreements[:most_pairs])
+    yield heading(t("Agreement ({n} more in its tab)", n=more) if more else t("Agreement"))
+    yield from agreement_summary(findings.agreements[:most_pairs])
     yield heading(t("Contracts"))
     yield from contracts(findings, most_lines)
-    if most_lines is None:
+    if most_pairs is None:
         yield from ab_tests(findings)
 
 
-def agreement_summary(findings: Findings, most_pairs: int | None = None) -> Iterator[Block]:
-    shown = findings.agreements[:most_pairs]
-    if not shown:
-        yield raters.no_agreement()
-        return
-    yield raters.agreement_table(shown)
-    yield from raters.assisted_footnote(shown)
-    if more := len(findings.agreements) - len(shown):
-        text = tn("{n} more pair is under Agreement.", "{n} more pairs are under Agreement.", more)
-        yield Note(text, Tone.MUTED)
+def agreement_summary(pairs: Sequence[Agreement]) -> Iterator[Block]:
+    yield raters.agreement_table(pairs) if pairs else raters.no_agreement()
+    yield from raters.assisted_footnote(pairs)
 
 
 def contracts(findings: Findings, most_lines: int | None = None) -> Iterator[Note]:
@@ -123,7 +133,7 @@ def agreement_page(findings: Findings) -> Iterator[Block]:
     yield raters.agreement_legend()
     if len(pairs) > 1:
         yield heading(t("All pairs"))
-        yield from agreement_summary(findings)
+        yield from agreement_summary(findings.agreements)
 
 
 def raters_page(findings: Findings, *, explain_gaps: bool = True) -> Iterator[Block]:
@@ -175,7 +185,7 @@ def status_page(findings: Findings, *, details: bool) -> Iterator[Block]:
     yield heading(t("Agreement"))
     if not details:
         yield from (Note(raters.agreement_statement(pair)) for pair in findings.agreements)
-    yield from agreement_summary(findings)
+    yield from agreement_summary(findings.agreements)
     if details and findings.agreements:
         for pair in findings.agreements:
             yield from pair_details(findings, pair)

@@ -1,0 +1,118 @@
+"""A scrolling page of results, with a cursor on the table cells that lead somewhere."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.message import Message
+
+from labeltui.text.catalogue import later
+from labeltui.text.page import SIGNS, Block, Cell, Line, Table, Tone, lay_out
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.themes import Palette
+from labeltui.tui.widgets.rows import Page
+
+_INTERVAL = r"[├●]─*●?─*[┤●]|●"
+_CHOSEN_CELL = re.compile(r"\[[^\[\]]*\](?=[^\[]*$)")
+_WORTH_SQUEEZING = 4
+
+
+def tone_style(tone: Tone, palette: Palette) -> Style:
+    return {
+        Tone.HEADING: palette.heading,
+        Tone.HEADLINE: palette.strong,
+        Tone.MUTED: palette.muted,
+        Tone.GOOD: palette.fine,
+        Tone.WARNING: palette.unsure,
+        Tone.BAD: palette.failing,
+    }.get(tone, Style())
+
+
+class Results(Page):
+    BINDINGS = keys(
+        "results",
+        key("enter", "open", later("Clusters behind it"), show=True),
+        key("left,h", "side(-1)", later("Left, right")),
+        key("right,l", "side(1)", later("Left, right")),
+    )
+
+    @dataclass
+    class Opened(Message):
+        link: object
+
+    def __init__(self, *, id: str | None = None, classes: str = "") -> None:
+        super().__init__(id=id, classes=classes)
+        self._blocks: Sequence[Block] = ()
+        self._links: dict[Cell, object] = {}
+        self._cell: Cell | None = None
+        self._laid_out: Sequence[Line] = ()
+
+    def present(self, blocks: Iterable[Block], *, keep_place: bool = False) -> None:
+        self._blocks = list(blocks)
+        tables = (block for block in self._blocks if isinstance(block, Table) and block.links)
+        self._links = dict(next((table.links for table in tables), {}))
+        if not keep_place or self._cell not in self._links:
+            self._cell = min(self._links, default=None)
+        self.write(self._draw_page, keep_place=keep_place)
+        self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("open", "side"):
+            return self._cell is not None
+        return super().check_action(action, parameters)
+
+    def action_open(self) -> None:
+        if self._cell:
+            self.post_message(self.Opened(self._links[self._cell]))
+
+    def action_side(self, by: int) -> None:
+        if self._cell:
+            self._move((self._cell[0], self._cell[1] + by))
+
+    def action_step(self, by: int) -> None:
+        """Move the cursor while it is in view and has somewhere to go; otherwise scroll."""
+        row, column = self._cell or (-1, 0)
+        if row not in self._rows_in_view() or not self._move((row + by, column)) or row + by not in self._rows_in_view():
+            self.scroll_lines(by)
+
+    def on_click(self, event: events.Click) -> None:
+        offset, rows = event.get_content_offset(self), self._rows_in_view()
+        if self._cell and offset and offset.y < len(rows) and (row := rows[offset.y]) is not None:
+            if row == self._cell[0]:
+                self.action_open()
+            self._move((row, self._cell[1]))
+
+    def _rows_in_view(self) -> list[int | None]:
+        spots = self._visible()
+        return [self._laid_out[line].row for _, line in spots if line < len(self._laid_out)]
+
+    def _move(self, cell: Cell) -> bool:
+        if cell in self._links:
+            self._cell = cell
+            self.redraw()
+        return cell in self._links
+
+    def _draw_page(self, width: int) -> list[Text]:
+        lines = lay_out(self._blocks, width, cursor=self._cell)
+        if len(lines) > self.size.height:
+            tight = lay_out(self._blocks, width, tight=True, cursor=self._cell)
+            # Blank lines go only where that spares the user from scrolling.
+            lines = tight if len(tight) <= self.size.height + _WORTH_SQUEEZING else lines
+        self._laid_out = lines
+        return list(map(self._styled, lines))
+
+    def _styled(self, line: Line) -> Text:
+        palette = self.palette
+        text = Text(line.text, tone_style(line.tone, palette))
+        if line.tone is Tone.PLAIN:
+            text.highlight_regex(_INTERVAL, palette.accent)
+            for tone in (Tone.GOOD, Tone.BAD):
+                text.highlight_regex(SIGNS[tone].strip(), tone_style(tone, palette))
+        if self._cell and line.row == self._cell[0]:
+            text.stylize(palette.cursor)
+            if self._cell[1]:
+                text.highlight_regex(_CHOSEN_CELL, palette.heading)
+        return text

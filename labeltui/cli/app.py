@@ -63,11 +63,11 @@ def current_reviewer() -> str:
 
 
 def _run(path: Path | None, greeting: Sequence[str] = ()) -> None:
-    from labeltui.study.places import open_study
+    from labeltui.study.places import open_for_work
     from labeltui.tui.launch import run_app
 
     context = click.get_current_context()
-    study, settings = open_study(path) if path else None, context.obj
+    study, settings = open_for_work(path) if path else None, context.obj
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         if study:
             study.close()

@@ -1,6 +1,5 @@
 """Results go to stdout; progress, questions and messages go to stderr."""
 
-import json
 import shutil
 import sys
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress, quietly
 from labeltui.text.catalogue import t
 from labeltui.text.glyphs import to_ascii
-from labeltui.text.safe import one_line, printable
+from labeltui.text.safe import json_text, one_line, printable
 
 
 def _displayable(text: str) -> str:
@@ -26,10 +25,7 @@ def show(text: str = "") -> None:
 
 
 def show_json(data: object) -> None:
-    text = json.dumps(data, ensure_ascii=False, indent=2, allow_nan=False)
-    # JSON leaves DEL, the C1 controls and bidirectional overrides raw; a terminal would obey them.
-    escapes = {ord(c): json.dumps(c)[1:-1] for c in set(text) if printable(c) != c}
-    click.echo(text.translate(escapes | {0x7F: "\\u007f"}).encode())
+    click.echo(json_text(data, indent=2).encode())
 
 
 def tell(text: str = "") -> None:

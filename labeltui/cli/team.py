@@ -40,7 +40,8 @@ def reviewers(study_name: str, attributes: tuple[str, ...], as_json: bool) -> No
 
 @click.command(
     help=later(
-        "Make a copy for each named reviewer, with a share of the queue. Merge them back with `import`."
+        "Make a copy for each named reviewer, with a share of the queue."
+        " Merge them back with `import`."
     )
 )
 @study_argument

@@ -80,8 +80,7 @@ class Database:
         if self.in_transaction:
             yield
             return
-        if self.read_only:
-            raise _read_only(self.path)
+        self.require_writable()
         with self._explained():
             self._connection.execute("BEGIN IMMEDIATE")
             try:
@@ -101,6 +100,10 @@ class Database:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+    def require_writable(self) -> None:
+        if self.read_only:
+            raise _read_only(self.path)
 
     def check_integrity(self) -> None:
         if self.value("PRAGMA quick_check(1)") != "ok":

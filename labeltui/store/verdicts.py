@@ -32,3 +32,10 @@ class Verdicts(Log[Verdict]):
         """By subject."""
         sql = "SELECT subject, total(seconds) FROM verdicts WHERE rater = ? GROUP BY subject"
         return dict(self.database.query(sql, (rater,)))
+
+    def rationales(self, rater: str, rubric: str) -> dict[str, str]:
+        """By verdict id, for those that have one."""
+        sql = (
+            "SELECT id, rationale FROM verdicts WHERE rater = ? AND rubric = ? AND rationale != ''"
+        )
+        return dict(self.database.query(sql, (rater, rubric)))

@@ -18,6 +18,8 @@ from labeltui.text.catalogue import t, tn
 
 def hand_out(study: Study, names: Sequence[str], folder: Path) -> list[Path]:
     """One copy for each named reviewer, each with its own share of the queue."""
+    from labeltui.study.certify import start_tests
+
     if study.is_copy:
         raise UserError(t("This study is itself a copy."), t("Make copies from the original."))
     if not names or len(set(names)) < len(names):
@@ -30,6 +32,8 @@ def hand_out(study: Study, names: Sequence[str], folder: Path) -> list[Path]:
             t("{path} already exists.", path=taken[0]),
             t("It may hold reviews. Merge it and move it away, or choose another folder."),
         )
+    # A test's population must be frozen before anybody reviews on a copy.
+    start_tests(study)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for index, (name, path) in enumerate(zip(names, paths, strict=True)):

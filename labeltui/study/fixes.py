@@ -81,7 +81,7 @@ def _record(
 
 def fix_rows(study: Study) -> list[tuple[str, ...]]:
     """Under FIXES_HEADER."""
-    rows = []
+    rows: list[tuple[str, ...]] = []
     for arm in study.arms():
         fixes = study.fixes(arm)
         for cluster in study.tree(arm.tree).clusters if fixes else ():

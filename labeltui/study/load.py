@@ -53,6 +53,12 @@ def inspect(
     return cargo
 
 
+def ask_for_columns(sources: Sequence[str]) -> None:
+    """Raises the ColumnsNeededError of a table, also of one whose columns could be guessed."""
+    read_sources(sources, Columns(text="\0"))
+    raise UserError(t("Only a plain table has columns to choose."))
+
+
 def describe(cargo: Cargo) -> Iterator[tuple[str, list[str]]]:
     """What was recognised, as headings with their details."""
     reading = cargo.reading

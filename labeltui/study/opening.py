@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from labeltui.judges.builtin import knows
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.source import Columns
 from labeltui.settings import bundled_folder
@@ -14,17 +15,22 @@ from labeltui.text.catalogue import t
 
 
 def open_cargo(
-    cargo: Cargo, reviewer: str, progress: Progress = quietly, place: str | Path | None = None
+    cargo: Cargo,
+    reviewer: str,
+    progress: Progress = quietly,
+    place: Path | None = None,
+    *,
+    replace: bool = False,
 ) -> tuple[Path, list[str]]:
     """Load outputs into their study. A single report is judged at once, for triage.
 
-    A report that changed since it was last opened replaces its earlier version.
+    Without a `place`, a report that changed since it was last opened replaces its earlier version.
     """
     own = place is None
     place = place or study_path_for(cargo.sources)
-    path, messages = load_into(place, cargo, reviewer, replace=own, progress=progress)
+    path, messages = load_into(place, cargo, reviewer, replace=replace or own, progress=progress)
     with Study(path) as study:
-        if study.is_single_report:
+        if study.is_single_report and knows(study.rubric):
             run_builtin(study, progress=progress)
     if own:
         messages = [t("Your work is saved in the study {name}.", name=path.stem)]
@@ -44,5 +50,6 @@ def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> tuple
         studies_folder() / f"demo-{code}{SUFFIX}", cargo, reviewer, progress=progress
     )
     with Study(path) as study:
-        run_builtin(study, progress=progress)
+        if knows(study.rubric):
+            run_builtin(study, progress=progress)
     return path, [t("This sample and its answer key are model-written. Press ? for help.")]

@@ -49,6 +49,18 @@ def open_study(name_or_path: str | Path, *, create: bool = False) -> Study:
     return Study(path, create=create)
 
 
+def open_for_work(path: Path) -> Study:
+    """For the app, which saves every key: a study that cannot take that is refused up front."""
+    study = open_study(path)
+    try:
+        study.store.database.require_writable()
+        _ = study.lineup
+    except UserError:
+        study.close()
+        raise
+    return study
+
+
 def study_path_for(sources: Sequence[str]) -> Path:
     """The study that outputs get when opened without one. The same paths lead to the same study."""
     places = sorted({s if "://" in s else str(Path(s).resolve()) for s in sources})

@@ -90,10 +90,7 @@ class Sitting:
         level = scope.level if scope.level in self.lineup.tree.levels else None
         self.scope = replace(scope, level=level)
         self._sheet = self.study.sheet(self.reviewer)
-        queued = [s for s in self._queued() if level in (None, s.level)]
-        self.queue = queued or self.lineup.clusters(level)
-        self._places = {subject.key: place for place, subject in enumerate(self.queue)}
-        self.finished = {s.key for s in self.queue if self._is_finished(s)}
+        self._enqueue(self._queued() or self.lineup.clusters(level))
         unfinished = (s for s in self.queue if s.key not in self.finished)
         subject = self.lineup.subjects.get(resume_at or "") or next(unfinished, self.queue[0])
         self.place = 0
@@ -102,10 +99,17 @@ class Sitting:
 
     def _queued(self) -> list[Subject]:
         if self.queue_kind is Queue.COMPARE:
-            return compare_queue(self.study, self.lineup)
-        from labeltui.study.queue import certify_queue
+            subjects = compare_queue(self.study, self.lineup)
+        else:
+            from labeltui.study.queue import certify_queue
 
-        return certify_queue(self.study, self.reviewer)
+            subjects = certify_queue(self.study, self.reviewer)
+        return [subject for subject in subjects if self.scope.level in (None, subject.level)]
+
+    def _enqueue(self, subjects: list[Subject]) -> None:
+        self.queue = subjects
+        self._places = {subject.key: place for place, subject in enumerate(subjects)}
+        self.finished = {subject.key for subject in subjects if self._is_finished(subject)}
 
     def narrow(self, scope: Scope) -> None:
         same_queue = (scope.queue, scope.level) == (self.scope.queue, self.scope.level)
@@ -153,12 +157,16 @@ class Sitting:
     def step(self, by: int) -> bool:
         """Go along the queue, or back to it from an excursion. False at either end."""
         place = self.place + by if self.in_queue else self.place
-        if not 0 <= place < len(self.queue):
-            self.pause()
-            self.resume()
-            return False
-        self.open(self.queue[place])
-        return True
+        if 0 <= place < len(self.queue):
+            self.open(self.queue[place])
+            return True
+        self.pause()
+        if by > 0 and self.queue_kind is Queue.CERTIFY:
+            # This queue grows when a test turns out to need more.
+            more = [s for s in self._queued() if s.key not in self._places]
+            self._enqueue([*self.queue, *more])
+        self.open(self.queue[max(0, min(place, len(self.queue) - 1))])
+        return 0 <= place < len(self.queue)
 
     def next_unfinished(self) -> Subject | None:
         ahead = self.queue[self.place + 1 :] + self.queue[: self.place + 1]

@@ -1,10 +1,12 @@
 """Makes outside text harmless to a terminal."""
 
+import json
 import re
 
 # Control codes, bidirectional overrides and lone surrogates. Line breaks are dealt with apart.
 _HARMFUL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BREAK = re.compile("\r\n?|[\x0b\x0c\u2028\u2029]")
+_RAW_IN_JSON = re.compile(f"{_HARMFUL.pattern}|[\u2028\u2029]")
 
 
 def printable(text: str) -> str:
@@ -14,3 +16,9 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return printable(text).replace("\n", " ")
+
+
+def json_text(data: object, indent: int | None = None) -> str:
+    """JSON that keeps Japanese readable, and escapes what JSON allows but terminals obey."""
+    text = json.dumps(data, ensure_ascii=False, indent=indent, allow_nan=False)
+    return _RAW_IN_JSON.sub(lambda match: f"\\u{ord(match.group()):04x}", text)

@@ -80,15 +80,14 @@ class LabelApp(App[None]):
         screen: str | None = None,
         greeting: Sequence[str] = (),
     ) -> None:
+        self.DEFAULT_MODE = screen or first_screen(study)  # type: ignore[misc]
         super().__init__()
         self.settings = settings or Settings()
         self.jobs = Jobs(self)
         self.crash: BaseException | None = None
-        self.ascii_filter = AsciiFilter(enabled=self.settings.ascii)
         self._study = study
         self._reviewer = sign_in(study, reviewer_name(self.settings)) if study else None
         self._greeting = list(greeting)
-        self._first_screen = screen or first_screen(study)
         self.animation_level = "none"
         try:
             self.use_theme(self.settings.theme, load_colours(self.settings.theme))
@@ -98,7 +97,6 @@ class LabelApp(App[None]):
         self.add_mode(_BLANK, Screen)
         for mode in SCREENS:
             self.add_mode(mode, partial(_make_screen, mode))
-        self._current_mode = self._first_screen
 
     def on_mount(self) -> None:
         self.set_keymap(self.settings.keys)
@@ -136,21 +134,29 @@ class LabelApp(App[None]):
         if self.jobs.running:
             raise UserError(t("Something is still running."), t("Wait for it, or cancel it first."))
 
-    def start_over(self, study: Study | None, screen: str | None = None) -> None:
+    def start_over(
+        self,
+        study: Study | None,
+        *,
+        at_first_screen: bool = False,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
         """Make every screen afresh: for another study, reviewer or language."""
         self._leave_screen()
-        self.call_next(self._start_over, study, screen or self.current_mode)
+        mode = first_screen(study) if at_first_screen else self.current_mode
+        self.call_next(self._start_over, study, mode, then)
 
-    async def _start_over(self, study: Study | None, screen: str) -> None:
-        self.jobs.forget()
+    async def _start_over(self, study: Study | None, mode: str, then: Callable[[], object]) -> None:
         await self.switch_mode(_BLANK)
-        for mode in SCREENS:
-            await self.remove_mode(mode)
-            self.add_mode(mode, partial(_make_screen, mode))
+        await self.jobs.forget()
+        for name in SCREENS:
+            await self.remove_mode(name)
+            self.add_mode(name, partial(_make_screen, name))
         if self._study and self._study is not study:
             self._study.close()
         self._study, self._reviewer = study, None
-        await self.switch_mode(screen)
+        await self.switch_mode(mode)
+        self.run_command(then)
 
     def action_go(self, mode: str) -> None:
         if mode != "load":
@@ -189,7 +195,7 @@ class LabelApp(App[None]):
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         filters = super().get_line_filters()
-        return [*filters, self.ascii_filter] if self.ascii_filter.enabled else filters
+        return [*filters, AsciiFilter()] if self.settings.ascii else filters
 
     def own_bindings(self) -> list[Binding]:
         return [binding for _, binding in self._bindings]

@@ -1,6 +1,6 @@
 """The help page and the command palette, both made from the bindings in force."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -55,7 +55,7 @@ def help_page(app: "LabelApp") -> Reader:
 
 
 class Commands(Provider):
-    def _commands(self) -> Iterator[tuple[str, str, partial[object]]]:
+    def _commands(self) -> Iterator[tuple[str, str, Callable[[], object]]]:
         screen: Screen[object] = self.screen
         active = list(screen.active_bindings.values())
         nodes = {a.binding: a.node for a in active}

@@ -108,17 +108,18 @@ class Jobs:
         self.running.append(job)
         self._launch(self._finish(None, run, done, failed))
 
-    def forget(self) -> None:
+    async def forget(self) -> None:
         """Drop pending figures and let go of the study, whose screens are going away."""
         self._wanted.clear()
-        self._reader.submit(self._close_reader)
+        await asyncio.wrap_future(self._reader.submit(self._close_reader))
 
     def stop(self) -> None:
         for job in list(self.running):
             if job.cancel:
                 job.cancel()
-        self.forget()
+        self._wanted.clear()
         self._reader.shutdown()
+        self._close_reader()
 
     def _launch(self, work: Coroutine[Any, Any, None]) -> None:
         self._unfinished += 1

@@ -86,7 +86,7 @@ class Rows(Drawn, can_focus=True):
 
     def on_resize(self) -> None:
         self._rows.clear()
-        self._scroll_to(self._top)
+        self._start_at(self._top)
         self._reveal_cursor()
 
     def on_focus(self) -> None:
@@ -110,7 +110,7 @@ class Rows(Drawn, can_focus=True):
 
     def scroll_lines(self, lines: int) -> None:
         if self.count:
-            self._scroll_to(self._walk(self._top, lines))
+            self._start_at(self._walk(self._top, lines))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "select" or self._has_cursor
@@ -129,11 +129,11 @@ class Rows(Drawn, can_focus=True):
 
     def action_first(self) -> None:
         self.move_to(0)
-        self._scroll_to((0, 0))
+        self._start_at((0, 0))
 
     def action_last(self) -> None:
         self.move_to(self.count - 1)
-        self._scroll_to((self.count, 0))
+        self._start_at((self.count, 0))
 
     def action_select(self) -> None:
         if self.count:
@@ -223,7 +223,7 @@ class Rows(Drawn, can_focus=True):
     def _top_that_ends_with(self, row: int) -> _Spot:
         return self._walk((row, len(self._lines(row)) - 1), 1 - self._height)
 
-    def _scroll_to(self, top: _Spot) -> None:
+    def _start_at(self, top: _Spot) -> None:
         self._top = top
         self._spots = None
         if self.count and top != (0, 0) and len(self._visible()) < self._height:
@@ -233,7 +233,7 @@ class Rows(Drawn, can_focus=True):
     def _reveal_cursor(self) -> None:
         if self._has_cursor and self.count and self._height > 0:
             lowest = max(self._top, self._top_that_ends_with(self.index))
-            self._scroll_to(min(lowest, (self.index, 0)))
+            self._start_at(min(lowest, (self.index, 0)))
 
     def _repaint(self) -> None:
         self._spots = None
@@ -253,4 +253,4 @@ class Page(Rows):
 
     def write(self, draw: Callable[[int], Sequence[Text]], *, keep_place: bool = False) -> None:
         self.show(1, lambda _, width: draw(width), keep_place=keep_place)
-        self._scroll_to(self._top)
+        self._start_at(self._top)

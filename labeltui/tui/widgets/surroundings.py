@@ -1,4 +1,4 @@
-"""What the Review screen shows above the labels: arguments, siblings and children, or label sets."""
+"""Above the labels under review: arguments, siblings and children, or label sets."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -45,7 +45,7 @@ class Surroundings(Horizontal):
         yield self._sets
 
     def follow(self, column: int, *, about_siblings: bool) -> None:
-        """Show what belongs to the focused label, and the siblings when a criterion asks of them."""
+        """Show what belongs to the focused label, and the siblings when asked about them."""
         entry, before = self._sitting.columns[column], self._entry
         new_subject = before is None or before.subject is not entry.subject
         self._entry = entry
@@ -67,7 +67,9 @@ class Surroundings(Horizontal):
         self._arrange()
 
     def next_pane(self) -> None:
-        panes = [self.evidence, self._siblings, *[self._children] * bool(self._children.count)]
+        panes: list[Evidence | Rows] = [self.evidence, self._siblings]
+        if self._children.count:
+            panes.append(self._children)
         self.activate(panes[(panes.index(self._active) + 1) % len(panes)])
 
     @property

@@ -10,6 +10,7 @@ from labeltui.model.verdict import Answer, Judgment, Verdict
 from labeltui.text.catalogue import t
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.drawn import paragraph
+from labeltui.tui.widgets.evidence import Focus
 
 
 def label_lines(label: Label, width: int, palette: Palette, lead: str = "") -> list[Text]:
@@ -29,6 +30,17 @@ def score_words(judgment: Judgment) -> str:
     return t("{score}, fatal", score=words) if judgment.fatal else words
 
 
+def criterion_name(criterion_id: str, rubric: Rubric) -> str:
+    criterion = rubric.find(criterion_id)
+    return str(criterion.name) if criterion else criterion_id
+
+
+def focus_on(verdict: Verdict, rubric: Rubric) -> Focus | None:
+    """The arguments behind a verdict, where it cites any."""
+    name = criterion_name(verdict.criterion, rubric)
+    return Focus(name, verdict.cites, verdict.terms) if verdict.cites else None
+
+
 def flag_lines(
     verdict: Verdict,
     rubric: Rubric,
@@ -41,7 +53,7 @@ def flag_lines(
     """A failing verdict with its reason."""
     criterion = rubric.find(verdict.criterion)
     fatal = criterion is not None and criterion.fatal
-    name = str(criterion.name) if criterion else verdict.criterion
+    name = criterion_name(verdict.criterion, rubric)
     head = f"{name} ({who})" if who else name
     style = palette.failing if fatal else palette.unsure
     lead = Text(" " * indent + "✗ ", style)

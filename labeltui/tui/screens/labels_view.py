@@ -1,0 +1,122 @@
+"""How the Labels screen words and draws its rows."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from labeltui.model.rubric import Rubric
+from labeltui.study.flags import Flag
+from labeltui.study.triage import Filter, Item, State
+from labeltui.text.catalogue import later, t, tn
+from labeltui.text.wrap import pad
+from labeltui.tui.themes import Palette
+from labeltui.tui.widgets.drawn import paragraph
+from labeltui.tui.widgets.verdicts import criterion_name, flag_lines
+
+if TYPE_CHECKING:
+    from labeltui.tui.app import LabelApp
+
+_STATE_NAMES = {
+    State.FATAL: later("fatal"),
+    State.FLAGGED: later("flagged"),
+    State.UNRATED: later("unrated"),
+    State.CLEAN: later("no flag"),
+    State.FIXED: later("fixed"),
+    State.FINE: later("kept"),
+}
+_WIDEST_ID = 12
+
+
+def state_name(state: State) -> str:
+    return t(_STATE_NAMES[state])
+
+
+def tally(counts: Counter[State]) -> str:
+    return " · ".join(f"{state_name(state)} {counts[state]:,}" for state in State if counts[state])
+
+
+def title(item: Item) -> str:
+    size = tn("{n} argument", "{n} arguments", item.cluster.size)
+    return f"{item.entry.cluster_id} · {t('level {level}', level=item.cluster.level)} · {size}"
+
+
+def filter_words(chosen: Filter, rubric: Rubric) -> list[str]:
+    words = [
+        t("level {level}", level=chosen.level) if chosen.level else "",
+        criterion_name(chosen.criterion, rubric),
+        ", ".join(map(state_name, chosen.states)),
+        f"“{chosen.search}”" if chosen.search else "",
+    ]
+    return list(filter(None, words))
+
+
+def flag_words(flag: Flag, rubric: Rubric) -> str:
+    name = criterion_name(flag.verdict.criterion, rubric)
+    return f"{name} ({flag.rater.name}) {flag.verdict.rationale}"
+
+
+class Table:
+    def __init__(self, items: Sequence[Item], app: "LabelApp", *, indent: bool) -> None:
+        self._items, self._app, self._indent = items, app, indent
+        self._headers = [t("State"), t("Cluster"), t("Size"), t("Score"), t("Flags")]
+        widest = [
+            max(map(cell_len, map(state_name, State))),
+            min(
+                max((cell_len(item.entry.cluster_id or "") for item in items), default=0),
+                _WIDEST_ID,
+            ),
+            len(f"{max((item.cluster.size for item in items), default=0):,}"),
+            len("-100%"),
+            2,
+        ]
+        self._widths = [max(w, cell_len(h)) for w, h in zip(widest, self._headers, strict=True)]
+
+    def _cells(self, cells: Sequence[str]) -> list[str]:
+        return [
+            pad(c, w, right=n > 1) + " "
+            for n, (c, w) in enumerate(zip(cells, self._widths, strict=True))
+        ]
+
+    def header(self, width: int) -> Text:
+        return Text("".join([*self._cells(self._headers), " ", t("Label")]))
+
+    def row(self, index: int, width: int) -> Text:
+        item, palette = self._items[index], self._app.palette
+        state, *facts = self._cells(
+            [
+                state_name(item.state),
+                item.entry.cluster_id or "",
+                f"{item.cluster.size:,}",
+                "-" if item.score_rate is None else f"{item.score_rate:.0%}",
+                str(len(item.faults) or ""),
+            ]
+        )
+        styles = {
+            State.FATAL: palette.failing,
+            State.FLAGGED: palette.unsure,
+            State.FIXED: palette.fine,
+            State.FINE: palette.fine,
+        }
+        line = Text.assemble((state, styles.get(item.state, palette.muted)))
+        line.append("".join(facts), palette.muted)
+        line.append(" " + "  " * (item.cluster.level - 1) * self._indent)
+        return line.append(pad(item.entry.label.text or t("(no label)"), width - line.cell_len))
+
+
+def detail(
+    item: Item, flags: Sequence[Flag], rubric: Rubric, width: int, palette: Palette
+) -> list[Text]:
+    label = item.entry.label
+    lines = paragraph(label.text or t("(no label)"), width, palette.strong)
+    if item.state is State.FIXED:
+        lines += paragraph(t("Before: {label}", label=item.original.text), width, palette.muted)
+    several = len({flag.rater.id for flag in flags}) > 1
+    for rater, verdict in flags:
+        lines += flag_lines(verdict, rubric, width, palette, who=rater.name if several else "")
+    if item.state is State.UNRATED:
+        note = t("These raters have no verdict here. Run a judge (J), or choose other raters (r).")
+        lines += paragraph(note, width, palette.unsure)
+    return lines + paragraph(label.description, width, palette.muted)

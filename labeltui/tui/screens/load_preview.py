@@ -1,0 +1,175 @@
+"""What the Load screen shows before importing: what was recognised, and a table's columns."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from rich.text import Text
+from textual.widget import Widget
+
+from labeltui.model.errors import UserError
+from labeltui.model.progress import Progress
+from labeltui.model.source import Columns, ColumnsNeededError
+from labeltui.study.load import Cargo, ask_for_columns, describe, inspect, warnings_of
+from labeltui.study.opening import open_cargo
+from labeltui.study.places import study_path_for
+from labeltui.study.reviewers import reviewer_name
+from labeltui.text.catalogue import later, t
+from labeltui.text.wrap import clip, pad
+from labeltui.tui.jobs import Job, Meter
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.widgets.dialogs import Dialog
+from labeltui.tui.widgets.drawn import paragraph
+from labeltui.tui.widgets.rows import Page, Rows
+
+if TYPE_CHECKING:
+    from labeltui.tui.app import LabelApp
+
+_Choice = Literal["open", "add", "replace", "columns"]
+_Load = Callable[[Callable[[Progress], tuple[Path, list[str]]]], None]
+_ROLES = {
+    "text": later("argument"),
+    "cluster": later("cluster id"),
+    "label": later("label"),
+    "description": later("description"),
+}
+
+
+def preview(
+    app: "LabelApp", sources: Sequence[str], load: _Load, columns: Columns | None = None
+) -> None:
+    def failed(error: UserError) -> None:
+        if isinstance(error, ColumnsNeededError):
+            app.ask(ColumnMapping(error), partial(preview, app, sources, load))
+        else:
+            app.show_error(error)
+
+    def chosen(cargo: Cargo, choice: _Choice) -> None:
+        if choice == "columns":
+            app.jobs.start_plain(Job(meter.status), partial(ask_for_columns, sources), id, failed)
+        elif choice == "open" and cargo.copies:
+            load(lambda _: (cargo.copies[0], []))
+        else:
+            place, replace = None if choice == "open" else app.study.path, choice == "replace"
+            reviewer = reviewer_name(app.settings)
+            load(lambda progress: open_cargo(cargo, reviewer, progress, place, replace=replace))
+
+    def read(cargo: Cargo) -> None:
+        app.ask(Preview(cargo), partial(chosen, cargo))
+
+    meter = Meter(t("Reading"))
+    app.jobs.start_plain(Job(meter.status), partial(inspect, sources, columns, meter), read, failed)
+
+
+class Preview(Dialog[_Choice]):
+    BINDINGS = keys(
+        "preview",
+        key("enter", "choose('open')", later("Open"), show=True, first=True),
+        key("a", "choose('add')", later("Add to this study"), show=True),
+        key("v", "choose('replace')", later("Add as new version"), show=True),
+        key("c", "choose('columns')", later("Columns"), show=True),
+    )
+
+    def __init__(self, cargo: Cargo) -> None:
+        super().__init__(t("Nothing is saved yet"), classes="large")
+        self._cargo = cargo
+
+    def body(self) -> Iterable[Widget]:
+        page = Page()
+        page.write(self._draw)
+        yield page
+
+    def _offers(self, choice: object) -> bool:
+        outputs, study = self._cargo.reading.outputs, self.app.has_study
+        if choice == "open":
+            return bool(outputs or self._cargo.copies)
+        if choice == "replace":
+            names = {arm.name for output in outputs for arm in output.arms}
+            return study and any(arm.name in names for arm in self.app.study.arms())
+        if choice == "columns":
+            tables = (".csv", ".tsv", ".txt", ".jsonl", ".json")
+            return bool(outputs) and all(s.lower().endswith(tables) for s in self._cargo.sources)
+        return study
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "choose" or self._offers(parameters[0])
+
+    def _draw(self, width: int) -> list[Text]:
+        palette, lines = self.app.palette, []
+        for heading, details in describe(self._cargo):
+            lines += paragraph(heading, width, palette.heading)
+            lines += [line for detail in details for line in paragraph(detail, width, lead="  ")]
+            lines.append(Text())
+        for warning in warnings_of(self._cargo):
+            lines += [*paragraph(warning, width, palette.unsure, lead="! "), Text()]
+        notes = []
+        if self._cargo.reading.outputs:
+            name = study_path_for(self._cargo.sources).stem
+            notes.append(t("Enter opens it in a study of its own, {name}.", name=name))
+        if self.app.has_study:
+            notes.append(
+                t("Press a to add it to the open study, {name}.", name=self.app.study.name)
+            )
+        elif not self._offers("open"):
+            notes.append(t("This belongs in an existing study. Open that study first."))
+        return lines + [line for note in notes for line in paragraph(note, width, palette.muted)]
+
+    def action_choose(self, choice: _Choice) -> None:
+        self.dismiss(choice)
+
+
+class ColumnMapping(Dialog[Columns]):
+    BINDINGS = keys(
+        "columns",
+        key("a", "assign('text')", later("Argument"), show=True),
+        key("c", "assign('cluster')", later("Cluster id"), show=True),
+        key("l", "assign('label')", later("Label"), show=True),
+        key("d", "assign('description')", later("Description"), show=True),
+        key("enter", "done", later("Done"), show=True, first=True),
+    )
+
+    def __init__(self, needed: ColumnsNeededError) -> None:
+        text = t("Say what each column holds. Several columns of labels become several arms.")
+        super().__init__(t("Columns"), text, classes="large")
+        guess = needed.guess
+        self._examples = list(needed.examples.items())
+        self._roles = dict.fromkeys(guess.labels, "label") | {
+            guess.description: "description",
+            guess.cluster: "cluster",
+            guess.text: "text",
+        }
+        self._list = Rows()
+
+    def body(self) -> Iterable[Widget]:
+        self._list.show(len(self._examples), self._draw, header=self._header)
+        yield self._list
+
+    def _header(self, width: int) -> Text:
+        return Text(pad(t("Holds"), 14) + pad(t("Column"), 24) + t("First value"))
+
+    def _draw(self, index: int, width: int) -> Text:
+        name, example = self._examples[index]
+        role, palette = self._roles.get(name), self.app.palette
+        holds = pad(t(_ROLES[role]) if role else "-", 14)
+        return Text.assemble(
+            (holds, palette.fine), pad(name, 23), " ", (clip(example, width - 38), palette.muted)
+        )
+
+    def action_assign(self, role: str) -> None:
+        name = self._examples[self._list.index][0]
+        had = self._roles.pop(name, None)
+        if role != "label":
+            self._roles = {other: held for other, held in self._roles.items() if held != role}
+        if had != role:
+            self._roles[name] = role
+        self._list.redraw()
+
+    def action_done(self) -> None:
+        def named(role: str) -> tuple[str, ...]:
+            return tuple(name for name, _ in self._examples if self._roles.get(name) == role)
+
+        if not named("text") or not (named("cluster") or named("label")):
+            raise UserError(t("Mark the column of arguments, and one of cluster ids or labels."))
+        text, cluster, description = ("".join(named(r)) for r in ("text", "cluster", "description"))
+        self.dismiss(Columns(text, cluster, named("label"), description))

@@ -1,0 +1,97 @@
+"""A file browser in which several files and folders can be ticked."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from rich.text import Text
+from textual.message import Message
+
+from labeltui.text.catalogue import later, t
+from labeltui.text.wrap import clip
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.widgets.drawn import plain
+from labeltui.tui.widgets.rows import Rows
+
+
+class Browser(Rows):
+    BINDINGS = keys(
+        "files",
+        key("space", "tick", later("Tick"), show=True),
+        key("i", "choose", later("Import"), show=True),
+        key("right,l", "descend", later("Into the folder"), show=True),
+        key("left,h,backspace", "ascend", later("Up a folder"), show=True),
+    )
+
+    @dataclass
+    class Chosen(Message):
+        paths: list[Path]
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(classes="pane")
+        self.folder = folder
+        self._entries: list[tuple[Path, bool]] = []
+        self._ticked: dict[Path, None] = {}
+
+    def on_mount(self) -> None:
+        self.visit(self.folder)
+
+    def visit(self, folder: Path) -> None:
+        empty = t("This folder is empty. Press ← to go up.")
+        try:
+            with os.scandir(folder) as found:
+                entries = [(Path(e.path), e.is_dir()) for e in found if not e.name.startswith(".")]
+        except OSError as error:
+            entries, empty = (
+                [],
+                t("Cannot read {path}: {cause}.", path=folder, cause=error.strerror),
+            )
+        came_from, self.folder = self.folder, folder
+        self._entries = sorted(entries, key=lambda entry: (not entry[1], entry[0].name.casefold()))
+        self.show(len(self._entries), self._draw_entry, empty=empty)
+        if (came_from, True) in self._entries:
+            self.move_to(self._entries.index((came_from, True)))
+        self._retitle()
+
+    def on_resize(self) -> None:
+        self._retitle()
+
+    def _retitle(self) -> None:
+        ticked = " · " + t("{n} ticked", n=len(self._ticked)) if self._ticked else ""
+        room = max(self.size.width - Text(ticked).cell_len - 4, 8)
+        # The end of a long path says more than its start.
+        self.border_title = plain(clip(str(self.folder)[::-1], room)[::-1] + ticked)
+
+    def _draw_entry(self, index: int, width: int) -> Text:
+        path, is_folder = self._entries[index]
+        box = ("[✓] ", self.palette.fine) if path in self._ticked else ("[ ] ", self.palette.muted)
+        name = clip(path.name + "/" * is_folder, width - 4)
+        return Text.assemble(box, (name, self.palette.accent if is_folder else ""))
+
+    def action_select(self) -> None:
+        if self._entries and self._entries[self.index][1]:
+            self.action_descend()
+        else:
+            self.action_choose()
+
+    def action_descend(self) -> None:
+        if self._entries and self._entries[self.index][1]:
+            self.visit(self._entries[self.index][0])
+
+    def action_ascend(self) -> None:
+        self.visit(self.folder.parent)
+
+    def action_tick(self) -> None:
+        if self._entries:
+            path = self._entries[self.index][0]
+            if self._ticked.pop(path, True):
+                self._ticked[path] = None
+            self.redraw()
+            self._retitle()
+            self.move_to(self.index + 1)
+
+    def action_choose(self) -> None:
+        """The ticked entries, or else the one under the cursor."""
+        paths = list(self._ticked) or [path for path, _ in self._entries[self.index :][:1]]
+        if paths:
+            self.post_message(self.Chosen(paths))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from labeltui.evidence.index import TermIndex, index_of
-from labeltui.evidence.terms import WORD, fold, is_japanese, terms_of
+from labeltui.evidence.terms import SUFFIXES, WORD, fold, is_japanese, terms_of
 from labeltui.model.tree import Axis, Cluster, Tree
 
 MOST_AXES = 4
@@ -76,7 +76,7 @@ def name_of(index: TermIndex, cluster: Cluster, term: int, positions: set[int]) 
             words[word] += 1
             expressions.update(longer)
             break
-    agreed = [form for form, n in expressions.items() if n >= max(2, 0.75 * len(texts))]
+    agreed = [form for form, n in expressions.items() if n >= max(2, 0.6 * len(texts))]
     name = max(agreed, key=len) if agreed else max(words, key=words.__getitem__)
     return _as_written(name, texts)
 
@@ -92,6 +92,9 @@ def _forms(text: str, stem: str) -> Iterator[Sequence[str]]:
         if is_japanese(word) and stem in word and not "\u30a1" <= word[0] <= "\u30ff":
             ending = _OKURIGANA.match(text, match.end()) if word.endswith(stem) else None
             forms = [stem, word + (ending.group() if ending else "")]
+            following = word.partition(stem)[2][:1]
+            if following in SUFFIXES and stem + following != word:
+                forms.append(stem + following)
         for other in matches[max(place - 1, 0) : place + 2]:
             first, last = sorted((match, other), key=lambda m: m.start())
             joined = other is not match and text[first.end() : last.start()] in ("", " ", "-")

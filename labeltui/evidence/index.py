@@ -1,5 +1,6 @@
 """Which terms are in which arguments and clusters. A tree is read once, and its index kept."""
 
+import re
 import threading
 from array import array
 from bisect import bisect_left
@@ -12,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from labeltui.evidence.lexicon import FIELD_MARK, fields, frame_terms
-from labeltui.evidence.terms import WORD, fold, is_japanese, terms_of
+from labeltui.evidence.terms import WORD, fold, is_japanese, terms_in, terms_of
 from labeltui.model.tree import Cluster, Tree
 
 Ints = NDArray[np.integer]
@@ -21,6 +22,9 @@ Floats = NDArray[np.floating]
 _BATCH = 5_000
 _TREES_KEPT = 2
 _MOST_RELATIVES = 8
+_MOST_LIFT = 50
+_SIZE_PRIOR = 5
+_NEGATION = re.compile("^(?:under|un|dis|mis|non|over)(?=.{4})")
 
 
 class Rows:
@@ -50,13 +54,21 @@ class Profile:
         used, positions = index.arguments.gather(np.array(cluster.members, dtype=np.int64))
         self.terms, self.counts = np.unique(used, return_counts=True)
         self._positions = Rows(positions[np.argsort(used, kind="stable")], self.counts)
-        self.lifts = index.lift(self.counts, self.size, index.frequency[self.terms])
+        # The small prior keeps the ratio finite, also for a cluster that holds every argument.
+        outside = index.frequency[self.terms] - self.counts
+        elsewhere = (outside + 0.2) / (index.size - self.size + 10)
+        self.lifts = self.counts / max(self.size, 1) / elsewhere
+        """How many times more common each term is in the cluster than outside it."""
 
     def positions(self, term: int) -> set[int]:
         row = int(self.terms.searchsorted(term))
         if row == len(self.terms) or self.terms[row] != term:
             return set()
         return set(self._positions.values[self._positions.span(row)].tolist())
+
+    def lift(self, term: int) -> float:
+        """Of a term that the cluster uses."""
+        return float(self.lifts[self.terms.searchsorted(term)])
 
     def argument_means(self, weights: Floats) -> Floats:
         """For each argument, the mean of its terms' weights; 0 where it has no term."""
@@ -66,27 +78,33 @@ class Profile:
 
 
 class Level:
-    """For each term, the clusters of one level that use it."""
+    """For each term, the clusters of one level that it is typical of, and how strongly."""
 
     def __init__(self, index: "TermIndex", clusters: Sequence[Cluster]) -> None:
         self.clusters = clusters
-        self.sizes = np.array([cluster.size for cluster in clusters])
         self.place = {cluster.key: place for place, cluster in enumerate(clusters)}
-        held, counts = [], []
+        held, scores = [], []
         for cluster in clusters:
             profile = index.profile(cluster.key)
-            held.append(profile.terms)
-            counts.append(profile.counts.astype(np.int32))
+            typical = profile.lifts > 1
+            terms = profile.terms[typical]
+            # The root lets several modest words outweigh one that is repeated; the prior keeps a
+            # tiny cluster from winning on one argument.
+            share = np.sqrt(profile.counts[typical] / (cluster.size + _SIZE_PRIOR))
+            lift = np.log(np.minimum(profile.lifts[typical], _MOST_LIFT))
+            rarity = np.log(index.size / index.frequency[terms])
+            held.append(terms)
+            scores.append((share * lift * rarity).astype(np.float32))
         terms = np.concatenate(held)
         order = np.argsort(terms, kind="stable")
         places = np.repeat(np.arange(len(clusters), dtype=np.int32), list(map(len, held)))
         self._places = Rows(places[order], np.bincount(terms, minlength=len(index.terms)))
-        self._counts = np.concatenate(counts)[order]
+        self._scores = np.concatenate(scores)[order]
 
-    def counts(self, term: int) -> tuple[Ints, Ints]:
-        """The places of the clusters that use the term, and in how many arguments each does."""
+    def scores(self, term: int) -> tuple[Ints, Floats]:
+        """The places of those clusters in `clusters`, and the term's score in each."""
         span = self._places.span(term)
-        return self._places.values[span], self._counts[span]
+        return self._places.values[span], self._scores[span]
 
 
 class TermIndex:
@@ -104,28 +122,29 @@ class TermIndex:
         self.topical = np.array(
             [term not in frame and term[0] != FIELD_MARK for term in self.terms], dtype=bool
         )
+        self.asked = frozenset(terms_in(tree.question))
+        """The terms of the question that the arguments answer."""
         self._sorted = sorted(self.terms)
         self.profile = lru_cache(maxsize=16)(lambda key: Profile(self, tree.by_key[key]))
         self.level = lru_cache(maxsize=None)(lambda level: Level(self, tree.levels[level]))
 
-    def lift(self, counts: Ints | int, sizes: Ints | int, frequency: Ints | int) -> Floats:
-        """How many times more common something is in a cluster than outside it."""
-        # The small prior keeps the ratio finite, also for a cluster that holds every argument.
-        elsewhere = (np.maximum(frequency - counts, 0) + 0.2) / (self.size - sizes + 10)
-        lifts: Floats = counts / np.maximum(sizes, 1) / elsewhere
-        return lifts
-
     def relatives(self, term: str) -> list[int]:
-        """The term, and the compounds that it begins or is made of: road, roadway."""
-        found = [term]
-        shortest = 3 if is_japanese(term) else 4
-        if len(term) >= shortest:
-            first = bisect_left(self._sorted, term)
-            following = self._sorted[first : first + _MOST_RELATIVES]
-            found += [other for other in following if other.startswith(term)]
-            for cut in range(shortest, len(term)):
-                found += [term[:cut], term[-cut:]] if is_japanese(term) else [term[:cut]]
+        """The term, and those that it is a part of or made of: road and roadway."""
+        first = bisect_left(self._sorted, term)
+        following = self._sorted[first : first + _MOST_RELATIVES]
+        found = [term, _NEGATION.sub("", term)]
+        found += [other for other in following if self._begins(term, other)]
+        for cut in range(len(term)):
+            if self._begins(term[:cut], term):
+                found += [term[:cut], term[cut:]] if is_japanese(term) else [term[:cut]]
         return self.known(dict.fromkeys(found))
+
+    def _begins(self, part: str, whole: str) -> bool:
+        """A short beginning counts only before another word: roadway, but not career."""
+        long = 4 if is_japanese(part) else 6
+        rest = whole[len(part) :]
+        joined = len(part) >= long - 2 and len(rest) >= long // 2 and rest in self.ids
+        return whole.startswith(part) and (len(part) >= long or joined)
 
     def known(self, terms: Iterable[str]) -> list[int]:
         return [self.ids[term] for term in terms if term in self.ids]

@@ -18,6 +18,8 @@ class Fields(NamedTuple):
     """The fields that a term is a heading of."""
     holding: Mapping[str, Sequence[str]]
     """The fields that a term is in, as a heading or as a narrower word."""
+    members: Mapping[str, Sequence[str]]
+    """The terms of each field."""
 
 
 @cache
@@ -29,10 +31,12 @@ def frame_terms() -> frozenset[str]:
 @cache
 def fields() -> Fields:
     named_by, holding = defaultdict(list), defaultdict(list)
+    members = {}
     for number, line in enumerate(word_list("fields")):
         field = f"{FIELD_MARK}{number}"
         for term in set(terms_in(line.partition(":")[0])):
             named_by[term].append(field)
-        for term in set(terms_in(line)):
+        members[field] = sorted(set(terms_in(line)))
+        for term in members[field]:
             holding[term].append(field)
-    return Fields(dict(named_by), dict(holding))
+    return Fields(dict(named_by), dict(holding), members)

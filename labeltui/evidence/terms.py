@@ -41,8 +41,8 @@ _UNSTEMMED = frozenset({"parking", "training", "universal", "organic", "marketin
 _BRITISH = re.compile(r"(?<=\w{3})(?:our(?=s?$|hood|ing|ed)|is(?=ation|e[sd]?$|ing$)|re(?=s?$))")
 _AMERICAN = {"our": "or", "is": "iz", "re": "er"}
 
-_PREFIXES = frozenset("不非無未再新旧各全諸超高低大小多少総副脱本同両市町県国")
-_SUFFIXES = frozenset(
+_PREFIXES = frozenset("不非無未再新旧質各全諸超高低大小多少総副脱本同両市町県国")
+SUFFIXES = frozenset(
     "的性化者力率費料権感策等用型式系制家員業界所場館車線駅税金代時後前中内外間上下量数額度法学省庁局部課会園校院生品物士師症病体点面層街地先期券"
 )
 _RARELY_FIRST = frozenset("的性化者率等型員")
@@ -68,6 +68,12 @@ def word_list(name: str) -> list[str]:
 @cache
 def _stop_words() -> frozenset[str]:
     return frozenset(" ".join(word_list("stop")).split())
+
+
+@cache
+def _listed_words() -> frozenset[str]:
+    text = " ".join(word_list("frame") + word_list("fields"))
+    return _stop_words().union(WORD.findall(text))
 
 
 @lru_cache(maxsize=1 << 15)
@@ -107,8 +113,9 @@ def _pieces(run: str) -> list[str]:
     best: list[tuple[float, tuple[str, ...]]] = [(0, ()), (0.8 if run[0] in _PREFIXES else 2, ())]
     for end in range(2, len(run) + 1):
         last, pair = run[end - 1], run[end - 2 : end]
-        alone = best[-1][0] + (0.6 if last in _SUFFIXES else 0.9 if last in _PREFIXES else 1.9)
-        paired = best[-2][0] + (1.5 if pair[0] in _RARELY_FIRST and end > 2 else 1)
+        alone = best[-1][0] + (0.6 if last in SUFFIXES else 0.9 if last in _PREFIXES else 1.9)
+        unlikely = pair[0] in _RARELY_FIRST and end > 2
+        paired = best[-2][0] + (0.1 if pair in _listed_words() else 1.5 if unlikely else 1)
         best.append((alone, best[-1][1]) if alone < paired else (paired, (*best[-2][1], pair)))
         best = best[-2:]
     return list(best[-1][1])

@@ -1,88 +1,177 @@
 """The rules that set a label against its cluster's arguments."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from labeltui.evidence.axes import Topic
-from labeltui.evidence.phrases import keys_of, phrases_of
-from labeltui.judges.builtin.evidence import Evidence, Use
+from labeltui.evidence.phrases import phrases_of
 from labeltui.judges.builtin.finding import Finding, failing, fine, quoted, unsure
+from labeltui.judges.builtin.usage import Usage, Use, told
 from labeltui.model.tree import Label
 from labeltui.text.catalogue import t
 
-BETTER_FIT = 1.5
-MAJOR_SHARE = 0.2
+BETTER_FIT = 2
+APT_REACH = 0.75
+"""A label that reaches this share of its arguments is apt, whichever cluster it fits better."""
+LARGER_TOPIC = 1.25
 GENERIC_REACH = 0.1
-
-
-def _reach(uses: Iterable[Use]) -> set[int]:
-    return set().union(*(use.positions for use in uses))
+FRAME_REACH = 0.3
+"""Frame words alone say enough if they tell this share of the arguments from the rest."""
 
 
 class Content:
-    """One label and description, read against one cluster."""
+    """One label and description, read against one cluster.
 
-    def __init__(self, evidence: Evidence, label: Label) -> None:
-        self._evidence = evidence
+    `other_labels` are what other arms call the cluster. They add to a rationale, and never
+    change an answer: a verdict holds for a wording in whichever arms it appears.
+    """
+
+    def __init__(
+        self,
+        usage: Usage,
+        label: Label,
+        cluster_ids: Mapping[str, str],
+        other_labels: Sequence[str] = (),
+    ) -> None:
+        self._usage = usage
         self._label = label
-        self._size = evidence.cluster.size
-        self._keys = keys_of(label.text)
-        self._uses = [evidence.use(key) for key in self._keys]
-        self._telling = [use for use in self._uses if use.telling]
-        self._reached = _reach(self._telling)
+        self._cluster_ids = cluster_ids
+        self._other_labels = other_labels
+        self._size = usage.cluster.size
+        self._uses = usage.uses(label.text)
+        self._reached = usage.reach(label.text)
 
     @cached_property
-    def _rival(self):
-        return self._evidence.rival(self._keys, BETTER_FIT)
-
     def main_topic(self) -> Finding:
-        if self._rival:
-            return failing(t("The label's words fit another cluster better."))
-        return self._reach_finding(bool(self._reached))
+        fit = self._usage.fit(self._label.text)
+        apt = len(self._reached) >= APT_REACH * self._size and not self.left_out
+        if fit.best > BETTER_FIT * fit.own and not apt:
+            better = t("They fit cluster {id} better.", id=self._cluster_ids[fit.cluster.key])
+            return self._beside_the_point(better)
+        if not fit.own:
+            return self._beside_the_point()
+        for topic in self.left_out[:1]:
+            larger = len(topic.positions) > LARGER_TOPIC * len(self._reached)
+            if larger and self._usage.is_main(topic):
+                words, cites = self._usage.words_for(topic)
+                said = t(
+                    "The largest topic, {words}, is in {k} of {n} arguments, and not in the label.",
+                    **self._counted(words, cites),
+                )
+                return failing(_sentences(said, self._in_another_label(topic)), cites, words)
+        return self._reach()
 
-    def _reach_finding(self, enough: bool) -> Finding:
-        words = [use.key.word for use in self._telling]
+    @cached_property
+    def generic(self) -> Finding:
+        if (
+            len(self._reached) > GENERIC_REACH * self._size
+            or len(told(self._uses)) >= FRAME_REACH * self._size
+        ):
+            return self._reach()
+        return self._beside_the_point()
+
+    @cached_property
+    def unsupported(self) -> Finding:
+        for phrase in phrases_of(self._label.text):
+            uses = [self._usage.use(key) for key in phrase.keys]
+            if absent := self._unsupported_words(uses):
+                cites = set[int]().union(*(use.positions for use in absent))
+                said = t(
+                    "The label has {phrase}, but {words} is in {k} of {n} arguments.",
+                    phrase=quoted([phrase.text]),
+                    **self._counted([use.word for use in absent], cites),
+                )
+                return failing(said, cites, [use.word for use in absent])
+        return fine(t("Each topic that the label lists has words that the arguments use."))
+
+    def _unsupported_words(self, phrase: Sequence[Use]) -> list[Use]:
+        """The phrase's words that the arguments lack, unless its other words make up for them."""
+        needed = [use for use in phrase if use.needs_support]
+        # In a large cluster, almost any word turns up once.
+        least = 1 if self._size < 20 else max(2, 0.01 * self._size)
+        absent = [use for use in needed if len(use.positions) < least]
+        if len(absent) == len(needed):
+            made_up_for = len(told(phrase)) >= FRAME_REACH * self._size
+        else:
+            made_up_for = len(told(needed)) >= (1 if self._size < 8 else max(2, 0.06 * self._size))
+        return [] if made_up_for else absent
+
+    @cached_property
+    def grounded(self) -> Finding:
+        if self.unsupported.fails:
+            return self.unsupported
+        needed = [use for use in self._uses if use.needs_support]
+        found = [use for use in needed if use.positions]
+        if not needed:
+            return unsure(t("The label has no key word to trace."))
+        said = t("The arguments bear out {k} of its {n} key words.", k=len(found), n=len(needed))
+        if len(found) < len(needed) / 3:
+            return failing(said)
+        return fine(said, told(found), [use.word for use in found])
+
+    @cached_property
+    def missing_axis(self) -> Finding:
+        if not self._label.description.strip():
+            return unsure(t("There is no description, and a label cannot name every topic."))
+        both = "\n".join(self._label)
+        if missing := self._usage.left_out(both):
+            words, cites = self._usage.words_for(missing[0])
+            said = t(
+                "{words} is in {k} of {n} arguments, and in neither label nor description.",
+                **self._counted(words, cites),
+            )
+            return failing(_sentences(said, self._in_another_label(missing[0])), cites, words)
+        for topic in self.left_out:
+            if elsewhere := self._in_another_label(topic):
+                words, cites = self._usage.words_for(topic)
+                said = t(
+                    "{words} is in {k} of {n} arguments, and only in the description.",
+                    **self._counted(words, cites),
+                )
+                return fine(_sentences(said, elsewhere), cites, words)
+        said = t(
+            "Label and description reach {k} of {n} arguments, and leave out no major topic.",
+            k=len(self._usage.reach(both)),
+            n=self._size,
+        )
+        return fine(said)
+
+    @cached_property
+    def left_out(self) -> list[Topic]:
+        """The major topics that the label alone does not reach."""
+        return self._usage.left_out(self._label.text)
+
+    def _in_another_label(self, topic: Topic) -> str:
+        named = any(topic not in self._usage.left_out(text) for text in self._other_labels)
+        return t("Another arm's label has it.") if named else ""
+
+    def _reach(self) -> Finding:
+        telling = [use for use in self._uses if use.telling]
+        words, cites = [use.word for use in telling], told(telling)
+        if not words:
+            return fine(t("No other cluster fits the label's words much better."))
+        said = t(
+            "{words} or a related word is in {k} of {n} arguments.", **self._counted(words, cites)
+        )
+        return fine(said, cites, words)
+
+    def _beside_the_point(self, remark: str = "") -> Finding:
+        """Cites what the cluster is about instead, where that can be told."""
         said = t(
             "The label's telling words are in {k} of {n} arguments.",
             k=len(self._reached),
             n=self._size,
         )
-        return (fine if enough else failing)(said, self._reached, words)
+        if not self.left_out:
+            words = [use.word for use in self._uses if use.telling and use.concrete]
+            return failing(_sentences(said, remark), self._reached, words)
+        names, cites = self._usage.words_for(self.left_out[0])
+        instead = t("It leaves out {words}, which is in {k} of {n}.", **self._counted(names, cites))
+        return failing(_sentences(said, remark, instead), cites, names)
 
-    def generic(self) -> Finding:
-        return self._reach_finding(len(self._reached) > GENERIC_REACH * self._size)
+    def _counted(self, words: Sequence[str], cites: set[int]) -> dict[str, object]:
+        return {"words": quoted(words, t(" or ")), "k": len(cites), "n": self._size}
 
-    def unsupported(self) -> Finding:
-        for phrase in phrases_of(self._label.text):
-            uses = [self._evidence.use(key) for key in phrase.keys if not key.frame]
-            if uses and not _reach(uses):
-                return failing(t("No argument speaks of {words}.", words=quoted([phrase.text])))
-        return fine(t("Each part of the label has a word that the arguments use."))
 
-    grounded = unsupported
-
-    def missing_axis(self) -> Finding:
-        if not self._label.description.strip():
-            return unsure(t("There is no description, and a label alone cannot name every topic."))
-        for topic in self.dropped(self._label.text + "\n" + self._label.description):
-            word = self._evidence.name(topic)
-            said = t(
-                "{words} is in {k} of {n} arguments, and in neither label nor description.",
-                words=quoted([word]),
-                k=len(topic.positions),
-                n=self._size,
-            )
-            return failing(said, topic.positions, [word])
-        return fine(t("No major topic is left out."))
-
-    top_axes = missing_axis
-
-    def dropped(self, text: str) -> list[Topic]:
-        uses = [self._evidence.use(key) for key in keys_of(text)]
-        reached = _reach(use for use in uses if use.telling and not use.key.frame)
-        return [
-            x
-            for x in self._evidence.topics
-            if len(x.positions) >= max(3, MAJOR_SHARE * self._size)
-            and len(x.positions & reached) <= len(x.positions) / 2
-        ]
+def _sentences(*sentences: str) -> str:
+    return " ".join(filter(None, sentences)).replace("。 ", "。")

@@ -15,6 +15,10 @@ class Finding(NamedTuple):
     cites: Sequence[int] = ()
     terms: Sequence[str] = ()
 
+    @property
+    def fails(self) -> bool:
+        return self.answer is Answer.FAILING
+
 
 def failing(rationale: str, cites: Collection[int] = (), terms: Iterable[str] = ()) -> Finding:
     return Finding(Answer.FAILING, rationale, tuple(sorted(cites)), tuple(terms))
@@ -29,5 +33,5 @@ def unsure(reason: str) -> Finding:
     return Finding(Answer.UNSURE, reason)
 
 
-def quoted(words: Iterable[str]) -> str:
-    return t(", ").join(t("“{words}”", words=word) for word in dict.fromkeys(words))
+def quoted(words: Iterable[str], joint: str = "") -> str:
+    return (joint or t(", ")).join(t("“{words}”", words=word) for word in dict.fromkeys(words))

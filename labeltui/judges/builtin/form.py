@@ -54,10 +54,10 @@ class Family:
         twins.remove(label)
         if twins:
             return failing(t("A sibling has the same key words: {label}.", label=quoted(twins[:1])))
-        own = [key.word for key in keys_of(label) if self._users[key.term] == 1]
+        own = [key.word for key in keys_of(label) if self._users[key.term] == 1 and not key.frame]
         if own:
             return fine(t("No sibling's label has {words}.", words=quoted(own)), terms=own)
-        return unsure(t("Siblings use each of its key words, though none has just the same ones."))
+        return unsure(t("It has no key word of its own, but no sibling has just the same ones."))
 
     def duplicate_pair(self) -> Finding:
         for labels in self._alike.values():

@@ -1,0 +1,168 @@
+"""How one cluster's arguments use the words of a label, and what they speak of besides."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from labeltui.evidence.axes import Topic, name_of
+from labeltui.evidence.index import TermIndex
+from labeltui.evidence.lexicon import FIELD_MARK, fields
+from labeltui.evidence.phrases import Key, keys_of
+from labeltui.evidence.terms import is_japanese
+from labeltui.model.tree import Cluster
+
+TELLING_LIFT = 1.5
+"""A word tells this cluster from the rest when it is this much more common here."""
+MAJOR_LIFT = 3
+MAJOR_SHARE = 0.13
+MAJOR_MARGIN = 2.5
+"""A major topic has this many arguments beyond its share, since small counts come by chance."""
+
+_FRAME_WEIGHT = 0.5
+_FIELD_WEIGHT = 0.8
+_WORDS_FOR_A_FIELD = 3
+_TEXTS_FOR_A_SCRIPT = 20
+
+
+class Use(NamedTuple):
+    word: str
+    positions: set[int]
+    """The arguments that have the word, a relative of it, or a word of a field that it heads."""
+    telling: set[int]
+    """The same, by only those terms that tell this cluster from the rest."""
+    needs_support: bool
+    """False for a frame word, and for a word of the question that the arguments answer."""
+    concrete: bool
+    """Whether it names a subject."""
+
+
+def told(uses: Iterable[Use]) -> set[int]:
+    return set().union(*(use.telling for use in uses))
+
+
+class Fit(NamedTuple):
+    own: float
+    best: float
+    cluster: Cluster
+    """The best fitting one."""
+
+
+class Usage:
+    def __init__(self, index: TermIndex, cluster: Cluster) -> None:
+        self.cluster = cluster
+        self._index = index
+        self._profile = index.profile(cluster.key)
+        self._uses: dict[Key, Use] = {}
+
+    def uses(self, text: str) -> list[Use]:
+        return [self.use(key) for key in keys_of(text)]
+
+    def use(self, key: Key) -> Use:
+        if key not in self._uses:
+            positions: set[int] = set()
+            telling: set[int] = set()
+            for term, _ in self._terms(key):
+                found = self._profile.positions(term)
+                positions |= found
+                if found and self._profile.lift(term) >= TELLING_LIFT:
+                    telling |= found
+            needs_support = not key.frame and key.term not in self._index.asked
+            concrete = not key.frame or key.term in fields().named_by
+            self._uses[key] = Use(key.word, positions, telling, needs_support, concrete)
+        return self._uses[key]
+
+    def _terms(self, key: Key) -> list[tuple[int, float]]:
+        """The terms that bear a word out, each with its weight."""
+        headed = self._index.known(fields().named_by.get(key.term, ()))
+        relatives = self._index.relatives(key.term)
+        return [(term, 1.0) for term in relatives] + [(term, _FIELD_WEIGHT) for term in headed]
+
+    def fit(self, label: str) -> Fit:
+        """How typical the label's words are of this cluster, and of the best one on its level."""
+        level = self._index.level(self.cluster.level)
+        fits = np.zeros(len(level.clusters), np.float32)
+        for key in keys_of(label):
+            best = np.zeros_like(fits)
+            for term, weight in self._terms(key):
+                places, scores = level.scores(term)
+                best[places] = np.maximum(best[places], weight * scores)
+            fits += best * _FRAME_WEIGHT if key.frame else best
+        place = int(fits.argmax())
+        own = fits[level.place[self.cluster.key]]
+        return Fit(float(own), float(fits[place]), level.clusters[place])
+
+    def is_foreign(self, label: str) -> bool:
+        """True of, say, an English label on Japanese arguments."""
+        words = [key.term for key in keys_of(label) if not key.frame]
+        if not words or any(use.positions for use in self.uses(label)):
+            return False
+        members = self._index.tree.by_key[self.cluster.key].members[:_TEXTS_FOR_A_SCRIPT]
+        alike = sum(
+            is_japanese(self._index.tree.arguments[m]) == is_japanese(label) for m in members
+        )
+        return alike < len(members) / 4
+
+    @cached_property
+    def _major_topics(self) -> list[Topic]:
+        """Words and fields, the largest first. They may overlap."""
+        profile = self._profile
+        least = MAJOR_SHARE * self.cluster.size + MAJOR_MARGIN
+        major = (profile.counts >= least) & (profile.lifts >= MAJOR_LIFT)
+        topics = [
+            Topic(term, profile.positions(term), profile.lift(term))
+            for term in profile.terms[major].tolist()
+            if self._index.topical[term] or self._is_field(term)
+        ]
+        return sorted(topics, key=lambda topic: (-len(topic.positions), self._rank(topic.term)))
+
+    def left_out(self, text: str) -> list[Topic]:
+        """The major topics that the text neither has a word of, nor reaches through other words."""
+        reached = self.reach(text)
+        keys = [key.term for key in keys_of(text) if not key.frame]
+        holding = fields().holding
+        named = self._index.known(
+            [*keys, *(field for key in keys for field in holding.get(key, ()))]
+        )
+        return [
+            topic
+            for topic in self._major_topics
+            if topic.term not in named
+            and 2 * len(topic.positions & reached) <= len(topic.positions)
+        ]
+
+    def reach(self, text: str) -> set[int]:
+        """The arguments that the text's concrete words tell from those of other clusters."""
+        return told(use for use in self.uses(text) if use.concrete)
+
+    def is_main(self, topic: Topic) -> bool:
+        """Whether it is the largest topic, and not just the subject of the whole parent."""
+        if len(topic.positions) < len(self._major_topics[0].positions):
+            return False
+        parent = self._index.tree.by_key.get(self.cluster.parent or "")
+        return not parent or self._score(topic, parent) < self._score(topic, self.cluster)
+
+    def _score(self, topic: Topic, cluster: Cluster) -> float:
+        level = self._index.level(cluster.level)
+        places, scores = level.scores(topic.term)
+        return float(scores[places == level.place[cluster.key]].sum())
+
+    def _rank(self, term: int) -> tuple[bool, str]:
+        return self._is_field(term), self._index.terms[term]
+
+    def _is_field(self, term: int) -> bool:
+        return self._index.terms[term].startswith(FIELD_MARK)
+
+    def words_for(self, topic: Topic) -> tuple[Sequence[str], set[int]]:
+        """The topic in the arguments' own words, and the arguments that use one of them."""
+        terms = [topic.term]
+        if self._is_field(topic.term):
+            terms = self._index.known(fields().members[self._index.terms[topic.term]])
+        left = {term: self._profile.positions(term) for term in sorted(terms, key=self._rank)}
+        words, covered = [], set[int]()
+        while len(words) < _WORDS_FOR_A_FIELD and covered != topic.positions:
+            term = max(left, key=lambda term: len(left[term] - covered))
+            words.append(name_of(self._index, self.cluster, term, left[term]))
+            covered |= left[term]
+        return words, covered

@@ -1,0 +1,40 @@
+"""`labeltui certify`: test the contracts now."""
+
+import click
+
+from labeltui.cli.console import show, show_json, tell, width
+from labeltui.text.catalogue import later, t
+
+
+@click.command(help=later("Test the contracts now. Exits 1 if one is violated or infeasible."))
+@click.argument("study_name", metavar="STUDY")
+@click.option(
+    "--retest",
+    is_flag=True,
+    help=later("Run a split round even if the new reviews only choose thresholds."),
+)
+@click.option("--details", is_flag=True, help=later("Also show thresholds, samples and looks."))
+@click.option("--json", "as_json", is_flag=True, help=later("Print JSON."))
+def command(study_name: str, retest: bool, details: bool, as_json: bool) -> None:
+    from labeltui.contracts.sample import Urge
+    from labeltui.model.contract import Status
+    from labeltui.study.certify import contract_results
+    from labeltui.study.places import open_study
+    from labeltui.text.wrap import wrap
+
+    with open_study(study_name) as study:
+        if study.is_copy or study.read_only:
+            tell(t("A copy or a read-only study starts no test."))
+        results = contract_results(study, Urge.RETEST if retest else Urge.NOW)
+        if as_json:
+            show_json({"contracts": [result.as_json() for result in results]})
+        elif not results:
+            tell(t("This study has no contracts. Add some with `labeltui import STUDY FILE.yaml`."))
+        for result in () if as_json else results:
+            show(f"{result.contract.id} ({result.contract.kind}): {result.status_name}")
+            for paragraph in result.summary + (result.details if details else []):
+                for line in wrap(paragraph, width() - 2):
+                    show(f"  {line}")
+            show()
+    if any(result.status in (Status.VIOLATED, Status.INFEASIBLE) for result in results):
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,161 @@
+"""`no_worse_than_human`: the alternative annotator test, at 30, 60, 120, ... shared clusters."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
+from statistics import fmean
+from typing import Any
+
+from labeltui.contracts import outcome as say
+from labeltui.contracts.outcome import Baseline, Outcome, percent
+from labeltui.contracts.records import Draw
+from labeltui.contracts.sample import Sample
+from labeltui.contracts.schema import Schema, Values, value_at
+from labeltui.contracts.trial import Prediction
+from labeltui.model.contract import Contract, Look, Status
+from labeltui.stats.alt_test import MIN_ITEMS, AltTest, decide, leads_over, ruled_out
+from labeltui.stats.looks import look_alpha
+from labeltui.text.catalogue import t
+
+PEOPLE = 3
+
+
+def target(contract: Contract, judge: str, schema: Schema) -> str:
+    return t(
+        "Target: on {what}, {judge} matches the reviewers as well as one of them does, within "
+        "{epsilon}.",
+        judge=judge,
+        what=schema,
+        epsilon=percent(contract.epsilon),
+    )
+
+
+def _shared(sample: Sample) -> list[Draw]:
+    """The draws up to the first that fewer than two reviewers have been through."""
+    return list(takewhile(lambda draw: len(draw.left_by) > 1, sample.draws))
+
+
+def _progress(sample: Sample) -> tuple[int, Counter[str], int | None]:
+    """The next milestone, each reviewer's shared clusters, and the draws that reach it."""
+    milestone = MIN_ITEMS * 2 ** len(sample.rounds)
+    counts: Counter[str] = Counter()
+    for n, draw in enumerate(_shared(sample), 1):
+        # Skipped draws count here, or skipping would move the time of the test.
+        counts.update(iter(draw.left_by))
+        if sum(count >= milestone for count in counts.values()) >= PEOPLE:
+            return milestone, counts, n
+    return milestone, counts, None
+
+
+def _leads(
+    sample: Sample, draws: Sequence[Draw], said: Mapping[str, Prediction], people: Sequence[str]
+) -> dict[str, list[int]]:
+    schema = sample.schema
+
+    def score(answer: Values, others: Sequence[Values]) -> float:
+        if not schema.is_numeric:
+            return fmean(not schema.differ(answer, other) for other in others)
+        losses = (schema.loss(value_at(answer, s), v) for other in others for s, v in other.items())
+        return -round(math.sqrt(fmean(loss**2 for loss in losses)), 9)
+
+    humans: dict[str, dict[str, Values]] = {person: {} for person in people}
+    for draw in draws:
+        for person, answer in draw.answers.items():
+            humans.setdefault(person, {})[draw.cluster] = answer
+    leads = leads_over({d.cluster: said[d.cluster].values for d in draws}, humans, score)
+    return {person: leads[person] for person in people}
+
+
+def next_round(sample: Sample) -> tuple[int, dict[str, Any]] | None:
+    _, counts, reached = _progress(sample)
+    if reached is None:
+        return None
+    draws = sample.draws[:reached]
+    people = sorted(person for person, count in counts.items() if count >= MIN_ITEMS)
+    leads = _leads(sample, draws, sample.population, people)
+    return reached, {
+        "leads": leads,
+        "silent": _leads(sample, draws, sample.never_objecting, people),
+        "unanswered": {person: counts[person] - len(leads[person]) for person in people},
+    }
+
+
+def _padded(look: Look, whose: str, lead: int) -> dict[str, list[int]]:
+    """An unanswered draw goes to the reviewer towards a pass, and to the judge against one."""
+    missing = look.facts["unanswered"]
+    return {person: own + [lead] * missing[person] for person, own in look.facts[whose].items()}
+
+
+def assess(sample: Sample) -> Outcome:
+    contract, passed, last = sample.contract, None, None
+    for look in sample.rounds:
+        q = look_alpha(contract.delta, sample.numbers[look.id]) / 2
+        test = decide(_padded(look, "leads", 1), epsilon=contract.epsilon, q=q)
+        silent = decide(_padded(look, "silent", 1), epsilon=contract.epsilon, q=q)
+        last = _described(sample, look, test, silent_passes=silent.passed)
+        if ruled_out(_padded(look, "leads", -1), epsilon=contract.epsilon, q=q):
+            return last.but(
+                status=Status.VIOLATED if passed else Status.INFEASIBLE,
+                reason=t("Most reviewers match the others clearly better than the judge does."),
+                next_step=say.stop_relying() if passed else say.improve_or_loosen(),
+            )
+        if test.passed:
+            passed = last
+    if passed is None:
+        return _undecided(sample, last)
+    claim = t(
+        "On {what}, {judge} matches the reviewers as well as one of them does, within {epsilon} "
+        "({confidence} confidence).",
+        judge=sample.judge_names[0],
+        what=sample.schema,
+        epsilon=percent(contract.epsilon),
+        confidence=percent(contract.confidence),
+    )
+    return passed.but(status=Status.MET, claim=claim, next_step=say.keep_auditing(), needed=0)
+
+
+def _described(sample: Sample, look: Look, test: AltTest, *, silent_passes: bool) -> Outcome:
+    people, raters = len(test.p_values), sample.reviews.records.raters
+    return Outcome(
+        Status.INSUFFICIENT,
+        t(
+            "On {n} shared clusters, the judge proved as good as {k} of {people} reviewers.",
+            n=look.draws,
+            k=round(test.winning_rate * people),
+            people=people,
+        ),
+        look=sample.numbers[look.id],
+        baseline=Baseline.of(sample, silent_passes=silent_passes),
+        details=[
+            t(
+                "It matches the others at least as well as a reviewer in {share} of the clusters.",
+                share=f"{test.advantage_probability:.0%}",
+            ),
+            *(f"{raters[person].name}: p = {p:.2g}" for person, p in test.p_values.items()),
+        ],
+        figures={
+            "winning_rate": test.winning_rate,
+            "advantage_probability": test.advantage_probability,
+            "reviewers": people,
+            "draws": look.draws,
+        },
+    )
+
+
+def _undecided(sample: Sample, last: Outcome | None) -> Outcome:
+    milestone, counts, _ = _progress(sample)
+    done = Counter(person for draw in sample.draws for person in draw.left_by)
+    best = [count for _, count in done.most_common(PEOPLE)] + [0] * PEOPLE
+    needed = max(sum(max(milestone - count, 0) for count in best[:PEOPLE]), 1)
+    reason = t(
+        "It needs {people} reviewers with {n} shared clusters each; {k} have that many.",
+        people=PEOPLE,
+        n=milestone,
+        k=sum(count >= milestone for count in counts.values()),
+    )
+    outcome = last or Outcome(Status.INSUFFICIENT, reason)
+    if milestone > len(sample.population):
+        step = t("The study is too small: the next test needs {n} clusters.", n=milestone)
+        return outcome.but(next_step=step)
+    return outcome.but(next_step=say.review_together(needed, PEOPLE), needed=needed)

@@ -1,0 +1,120 @@
+"""`budget_first`: what a given number of reviews could buy. A plan, not a promise."""
+
+import math
+
+from labeltui.contracts import outcome as say
+from labeltui.contracts.outcome import Baseline, Outcome, percent
+from labeltui.contracts.ppi import Cell, cells
+from labeltui.contracts.sample import Sample
+from labeltui.contracts.schema import Schema
+from labeltui.contracts.scope import Material
+from labeltui.model.contract import Contract, Status
+from labeltui.stats.looks import look_alpha
+from labeltui.stats.ppi import Stratum, stratified_interval
+from labeltui.stats.risk import Candidate, certify, passes
+from labeltui.text.catalogue import t
+from labeltui.text.table import table_lines
+
+_ENOUGH = 20
+_TARGETS = (0.02, 0.05, 0.1, 0.15, 0.2)
+
+
+def reviews_in(contract: Contract) -> int:
+    if contract.human_labels is not None:
+        return contract.human_labels
+    return math.floor((contract.human_usd or 0) / (contract.usd_per_review or 1) + 1e-9)
+
+
+def target(contract: Contract, judge: str, schema: Schema) -> str:
+    return t(
+        "Target: a plan of what {n} reviews could show about {judge} on {what}.",
+        n=reviews_in(contract),
+        judge=judge,
+        what=schema,
+    )
+
+
+def assess(sample: Sample, material: Material, look: int) -> Outcome:
+    """`look` is the one that a test of this judge has or would take."""
+    contract, size = sample.contract, len(sample.population)
+    answered, enough = len(sample.draws) - sample.unanswered, min(_ENOUGH, size)
+    if answered < enough:
+        reason = t("A plan needs {n} reviews to project from; {k} are done.", n=enough, k=answered)
+        needed = enough - answered
+        return Outcome(Status.INSUFFICIENT, reason, say.review_more(needed), needed=needed)
+    budget, alpha = min(reviews_in(contract), size), look_alpha(contract.delta, look)
+    levels = [said.confidence for said in sample.population.values()]
+    candidates = certify(levels, enumerate(sample.wrong), error=0.1, alpha=alpha).candidates
+    shares = {}
+    for error in _TARGETS:
+        sizes = [0]
+        for candidate in candidates:
+            if not _would_pass(candidate, budget / size, error, alpha):
+                break
+            sizes.append(candidate.size)
+        shares[error] = sizes[-1] / sample.trial.clusters
+    widths = {
+        cell.arm: _width(cell, budget / size, contract.confidence)
+        for cell in cells(sample, material, len(sample.draws), mean=False, by="arm")
+    }
+    pace = sample.reviews.records.pace()
+    minutes = math.ceil(pace * budget / 60) if pace else None
+    return Outcome(
+        Status.MET,
+        t("A plan, not a promise: it is projected from {n} reviews.", n=answered),
+        t("At the pace so far, {n} reviews take about {minutes} min.", n=budget, minutes=minutes)
+        if minutes
+        else "",
+        claim=_claim(budget, shares),
+        needed=0,
+        baseline=Baseline.of(sample),
+        details=_tables(shares, widths),
+        figures={
+            "reviews": budget,
+            "minutes": minutes,
+            "certifiable": [{"error": error, "share": share} for error, share in shares.items()],
+            "widths": [{"arm": arm, "width": width} for arm, width in widths.items()],
+        },
+    )
+
+
+def _would_pass(candidate: Candidate, reviewed: float, error: float, alpha: float) -> bool:
+    # Half an error keeps a spotless start from being projected as a spotless judge.
+    rate = (candidate.wrong + 0.5) / (candidate.answered + 1)
+    n = round(candidate.size * reviewed)
+    return passes(candidate.size, n, round(rate * n), error=error, alpha=alpha)
+
+
+def _width(cell: Cell, reviewed: float, confidence: float) -> float:
+    *sampled, known = cell.strata(by_verdict=True)
+    projected = []
+    for size, drawn, faulty, unanswered in sampled:
+        n = round(size * reviewed)
+        projected.append(Stratum(size, n, round(n * (faulty + 0.5) / (drawn - unanswered + 1))))
+    return stratified_interval([*projected, known], confidence).width
+
+
+def _claim(budget: int, shares: dict[float, float]) -> str:
+    error = next((error for error, share in shares.items() if share), None)
+    if error is None:
+        return t(
+            "{n} reviews would probably certify nothing, even at an error of {error}.",
+            n=budget,
+            error=percent(_TARGETS[-1]),
+        )
+    return t(
+        "{n} reviews could certify about {share} of the clusters at an error of {error}.",
+        n=budget,
+        share=f"{shares[error]:.0%}",
+        error=percent(error),
+    )
+
+
+def _tables(shares: dict[float, float], widths: dict[str, float]) -> list[str]:
+    targets = [[percent(error), f"{share:.0%}"] for error, share in shares.items()]
+    ranges = [[arm, f"{width:.1%}"] for arm, width in widths.items()]
+    return [
+        *table_lines([[t("Error target"), t("Clusters certified")], *targets], right=(1,)),
+        "",
+        *table_lines([[t("Arm"), t("Width of the range of faults")], *ranges], right=(1,)),
+    ]

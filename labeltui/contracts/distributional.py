@@ -1,0 +1,208 @@
+"""`distributional`: whether the judge's answers are spread like those of several reviewers."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from itertools import takewhile
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from labeltui.contracts import outcome as say
+from labeltui.contracts.outcome import Baseline, Outcome, percent
+from labeltui.contracts.records import Draw
+from labeltui.contracts.sample import Sample, coin
+from labeltui.contracts.schema import Schema, Slot, Value, Values, value_at
+from labeltui.contracts.trial import Prediction
+from labeltui.model.contract import Contract, Status
+from labeltui.stats.distance import bootstrap_interval, js_distance
+from labeltui.stats.intervals import Interval
+from labeltui.text.catalogue import t
+
+PEOPLE = 3
+_ENOUGH = 20
+
+
+class _Measure(NamedTuple):
+    """The judge against one set of reviewers."""
+
+    name: str
+    shared: int
+    """Draws that enough of them have been through."""
+    read: int
+    distance: float | None
+    interval: Interval
+    halves: float | None
+    silent: float | None
+    silent_interval: Interval
+
+    def within(self, limit: float | None, enough: int) -> bool:
+        reportable = self.read >= enough and self.distance is not None
+        return reportable and (limit is None or self.interval.high <= limit)
+
+
+def target(contract: Contract, judge: str, schema: Schema) -> str:
+    if contract.max_distance is None:
+        return t(
+            "Target: measure how far the answers of {judge} on {what} are from the reviewers'.",
+            judge=judge,
+            what=schema,
+        )
+    return t(
+        "Target: the answers of {judge} on {what} are within a distance of {limit} of the "
+        "reviewers'.",
+        judge=judge,
+        what=schema,
+        limit=f"{contract.max_distance:g}",
+    )
+
+
+def _spread(schema: Schema, answers: Sequence[Values], slot: Slot) -> dict[Value, float]:
+    votes = Counter(schema.category(value_at(answer, slot)) for answer in answers)
+    return {value: count / len(answers) for value, count in votes.items()}
+
+
+def _judge_spread(schema: Schema, said: Prediction, slot: Slot) -> dict[Value, float]:
+    """A confidence is the share of the votes for a yes or no; other answers have none stored."""
+    value, sure = schema.category(said.values[slot]), said.sureness.get(slot)
+    return {value: sure, not value: 1 - sure} if schema.is_binary and sure else {value: 1.0}
+
+
+def _distance(p: Mapping[Value, float], q: Mapping[Value, float]) -> float:
+    values = [*{**p, **q}]
+    return js_distance([p.get(v, 0.0) for v in values], [q.get(v, 0.0) for v in values])
+
+
+def _from_judge(schema: Schema, said: Prediction, answers: Sequence[Values]) -> float:
+    return fmean(
+        _distance(_judge_spread(schema, said, slot), _spread(schema, answers, slot))
+        for slot in answers[0]
+    )
+
+
+def _between_halves(schema: Schema, draw: Draw, people: Sequence[str]) -> float:
+    answers = [draw.answers[p] for p in sorted(people, key=lambda p: coin(draw.cluster, p))]
+    halves = answers[::2], answers[1::2]
+    return fmean(_distance(*(_spread(schema, h, slot) for h in halves)) for slot in answers[0])
+
+
+def _measure(sample: Sample, name: str, group: Collection[str]) -> _Measure:
+    contract, schema = sample.contract, sample.schema
+    shared = list(takewhile(lambda d: sum(p in group for p in d.left_by) >= PEOPLE, sample.draws))
+    read, _ = sample.refreshed(len(shared))
+    judge: list[float | None] = []
+    silent: list[float | None] = []
+    halves = []
+    for draw in shared[:read]:
+        people = [person for person in draw.answers if person in group][: contract.distribution_k]
+        answers = [draw.answers[person] for person in people]
+        for distances, said in ((judge, sample.population), (silent, sample.never_objecting)):
+            enough = len(people) >= PEOPLE
+            distances.append(_from_judge(schema, said[draw.cluster], answers) if enough else None)
+        if len(people) >= PEOPLE:
+            halves.append(_between_halves(schema, draw, people))
+    interval, silent_interval = (
+        bootstrap_interval(d, contract.confidence) for d in (judge, silent)
+    )
+    return _Measure(
+        name,
+        len(shared),
+        read,
+        _mean(judge),
+        interval,
+        _mean(halves),
+        _mean(silent),
+        silent_interval,
+    )
+
+
+def _mean(distances: Sequence[float | None]) -> float | None:
+    known = [distance for distance in distances if distance is not None]
+    return fmean(known) if known else None
+
+
+def groups_of(sample: Sample) -> dict[str, set[str]]:
+    """The reviewers by their value of the attribute `groups_by`."""
+    records, attribute = sample.reviews.records, sample.contract.groups_by
+    groups: dict[str, set[str]] = {}
+    for reviewer in records.reviewers:
+        if (value := records.raters[reviewer].config.get(attribute or "")) not in (None, ""):
+            groups.setdefault(f"{attribute} = {value}", set()).add(reviewer)
+    return dict(sorted(groups.items()))
+
+
+def assess(sample: Sample) -> Outcome:
+    contract, groups = sample.contract, groups_of(sample)
+    limit, enough = contract.max_distance, _ENOUGH
+    overall = _measure(sample, t("All reviewers"), sample.reviews.records.reviewers)
+    measures = [overall, *(_measure(sample, name, group) for name, group in groups.items())]
+    silent_passes = limit is not None and all(m.silent_interval.high <= limit for m in measures)
+    common = Outcome(
+        Status.INSUFFICIENT,
+        _line(overall),
+        baseline=Baseline.of(sample, silent_passes=silent_passes),
+        details=[_line(measure) for measure in measures[1:]],
+        figures={"distances": [_figures(m, overall=m is overall) for m in measures]},
+    )
+    if contract.groups_by and not groups:
+        return common.but(
+            reason=t("No reviewer has the attribute {name}.", name=contract.groups_by),
+            next_step=t("Give the reviewers that attribute, or remove groups_by."),
+        )
+    for measure in measures:
+        if limit is not None and measure.interval.low > limit:
+            step = say.improve_or_loosen()
+            return common.but(status=Status.INFEASIBLE, reason=_line(measure), next_step=step)
+    if short := [measure for measure in measures if not measure.within(limit, enough)]:
+        return _undecided(sample, common.but(reason=_line(short[0])), short)
+    claim = t(
+        "With {confidence} confidence, the answers of {judge} on {what} are {low} to {high} from "
+        "the reviewers' (0 is the same spread, 1 is nothing in common).",
+        confidence=percent(contract.confidence),
+        judge=sample.judge_names[0],
+        what=sample.schema,
+        low=f"{overall.interval.low:.2f}",
+        high=f"{overall.interval.high:.2f}",
+    )
+    return common.but(status=Status.MET, claim=claim, needed=0)
+
+
+def _undecided(sample: Sample, common: Outcome, short: Sequence[_Measure]) -> Outcome:
+    size = len(sample.population)
+    goals = [max(_ENOUGH, sample.refreshed(measure.shared)[1]) for measure in short]
+    needed = PEOPLE * max(goal - m.shared for goal, m in zip(goals, short, strict=True))
+    if size < _ENOUGH or not needed:
+        return common.but(next_step=t("The study is too small for this target."))
+    return common.but(next_step=say.review_together(needed, PEOPLE), needed=needed)
+
+
+def _line(measure: _Measure) -> str:
+    if measure.distance is None:
+        return t(
+            "{name}: {k} of the {n} clusters needed have answers from {people} reviewers.",
+            name=measure.name,
+            k=0 if measure.read else measure.shared,
+            n=_ENOUGH,
+            people=PEOPLE,
+        )
+    return t(
+        "{name}: distance {distance} ({low} to {high}) on {n} clusters; {halves} between two "
+        "halves of the reviewers, {silent} for a judge that never objects.",
+        name=measure.name,
+        distance=f"{measure.distance:.2f}",
+        low=f"{measure.interval.low:.2f}",
+        high=f"{measure.interval.high:.2f}",
+        n=measure.read,
+        halves=f"{measure.halves:.2f}",
+        silent=f"{measure.silent:.2f}",
+    )
+
+
+def _figures(measure: _Measure, *, overall: bool) -> dict[str, Any]:
+    return {
+        "group": None if overall else measure.name,
+        "clusters": measure.read,
+        "distance": measure.distance,
+        "low": measure.interval.low,
+        "high": measure.interval.high,
+        "between_halves": measure.halves,
+        "never_objecting": measure.silent,
+    }

@@ -1,0 +1,239 @@
+"""Starts the trials and rounds that are due, and gives each contract its status.
+
+It works on records in memory and stores nothing, so simulations run the very same rules.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from importlib import import_module
+from typing import Any
+
+from labeltui.contracts import alternative, legacy, sequential, split
+from labeltui.contracts.ledger import Ledger
+from labeltui.contracts.outcome import Outcome
+from labeltui.contracts.result import Result
+from labeltui.contracts.sample import Sample, Urge
+from labeltui.contracts.schema import Schema
+from labeltui.contracts.scope import Scope, terms_of
+from labeltui.contracts.trial import Prediction, Trial, account_of, freeze
+from labeltui.model.contract import Contract, Kind, Look, Status
+from labeltui.model.ids import digest
+from labeltui.model.rater import Role
+from labeltui.text.catalogue import t, tn
+
+# Imported by name when first needed, since half of them load numpy.
+_MODULES = {
+    Kind.SELECTIVE_RISK: "sequential",
+    Kind.PPI: "ppi",
+    Kind.NO_WORSE_THAN_HUMAN: "alternative",
+    Kind.BUDGET_FIRST: "budget",
+    Kind.DISTRIBUTIONAL: "distributional",
+    Kind.THRESHOLD_LEGACY: "legacy",
+}
+
+
+def target_of(contract: Contract, judges: Sequence[str], schema: Schema) -> str:
+    module = import_module(f"labeltui.contracts.{_MODULES[contract.kind]}")
+    return str(module.target(contract, " > ".join(judges), schema))
+
+
+class Examiner:
+    def __init__(self, ledger: Ledger, scopes: Sequence[Scope]) -> None:
+        self.ledger = ledger
+        self.records = ledger.records
+        self.scopes = scopes
+
+    def sample(self, scope: Scope) -> Sample | None:
+        trial = None if scope.problem else self.ledger.find(scope.setup)
+        return self.ledger.sample(trial, scope.contract) if trial else None
+
+    def start_trials(self) -> list[Look]:
+        """The records to store. They count here at once."""
+        return [look for scope in self.scopes if (look := self._start(scope))]
+
+    def run_rounds(self, urge: Urge = Urge.WHEN_DUE) -> list[Look]:
+        return [look for scope in self.scopes for look in self._rounds(scope, urge)]
+
+    def predictions(self, scope: Scope) -> dict[str, Prediction]:
+        """The first judge's verdicts as they stand, where it has one on every label."""
+        history = self.records.history(scope.judges[0].id, scope.schema.rubric)
+        return {
+            key: Prediction.of(reading.values, reading.sureness)
+            for key, slots in scope.material.labels.items()
+            if (reading := history.read(scope.schema, key, slots))
+        }
+
+    def unjudged(self, scope: Scope) -> int:
+        labels, rubric = scope.material.labels, scope.schema.rubric
+        if not scope.judges:
+            return len(labels)
+        history = self.records.history(scope.judges[0].id, rubric)
+        missing = {key for key, slots in labels.items() if not history.has_met(key, slots)}
+        return len(
+            missing
+            and missing.difference(self.records.attempted(scope.judges[0].id, rubric.version))
+        )
+
+    def _start(self, scope: Scope) -> Look | None:
+        running = self.sample(scope)
+        if scope.problem or len(scope.judges) < len(scope.names) or (running and running.has_data):
+            return None
+        predictions = {} if self.unjudged(scope) else self.predictions(scope)
+        # Until a review has been read, a rerun of the judge can still be taken in for free.
+        if not predictions or (running and running.trial.predictions == predictions):
+            return None
+        current = {other.setup for other in self.scopes if not other.problem} - {scope.setup}
+        ends = [
+            trial.id
+            for trial in self.ledger.open_trials()
+            if trial.setup not in current and trial.tree == scope.material.tree
+        ]
+        seen = self.records.seen(scope.judge_ids, scope.schema.rubric)
+        untuned = scope.untuned and not self._was_picked(scope, seen, predictions)
+        facts = freeze(scope, predictions, seen=seen, untuned=untuned, ends=ends)
+        trial_id = digest(self.records.seed, scope.setup, len(self.ledger.looks))
+        spends = scope.contract.kind.is_test and not scope.contract.in_rounds
+        look = Look(id=trial_id, trial=trial_id, number=int(spends), draws=0, facts=facts)
+        self.ledger.add(look)
+        return replace(look, number=self.ledger.number(look))
+
+    def _was_picked(self, scope: Scope, seen: set[str], said: dict[str, Prediction]) -> bool:
+        """Whether earlier reviews may have guided the choice of the judge, or of its verdicts."""
+        if all(judge.role is Role.BUILTIN for judge in scope.judges):
+            return False
+        history = self.records.history(scope.judges[0].id, scope.schema.rubric)
+        for key in seen.intersection(said):
+            first = history.read(scope.schema, key, scope.material.labels[key], first=True)
+            if first and first.values != said[key].values:
+                return True
+        rivals = (
+            trial
+            for trial in self.ledger.trials.values()
+            if not trial.account[2] and trial.judges[0] != scope.judges[0].id
+        )
+        return scope.contract.kind.is_test and any(self.ledger.sample(r).has_data for r in rivals)
+
+    def _rounds(self, scope: Scope, urge: Urge) -> Iterator[Look]:
+        while (sample := self.sample(scope)) and sample.population:
+            number = (
+                self.ledger.next_number(sample.trial.account) if scope.contract.in_rounds else 0
+            )
+            due = _next_round(sample, number, urge)
+            if due is None:
+                return
+            look = Look(trial=sample.trial.id, number=number, draws=due[0], facts=due[1])
+            self.ledger.add(look)
+            yield look
+
+    def outcome(self, sample: Sample, scope: Scope | None = None) -> Outcome:
+        """Estimates need the scope of a current contract; tests need only their sample."""
+        contract = sample.contract
+        if not sample.population:
+            reason = t("Every cluster was reviewed or shown before this test could start.")
+            return Outcome(Status.INSUFFICIENT, reason, t("A new test needs unseen clusters."))
+        if contract.kind is Kind.SELECTIVE_RISK:
+            return split.assess(sample) if contract.in_rounds else sequential.assess(sample)
+        if contract.kind is Kind.NO_WORSE_THAN_HUMAN:
+            return alternative.assess(sample)
+        if contract.kind is Kind.THRESHOLD_LEGACY:
+            return legacy.assess(sample)
+        from labeltui.contracts import budget, distributional, ppi
+
+        assert scope is not None
+        if contract.kind is Kind.BUDGET_FIRST:
+            return budget.assess(sample, scope.material, self._look_of_a_test(scope))
+        if contract.kind is Kind.PPI:
+            return ppi.assess(sample, scope.material)
+        return distributional.assess(sample)
+
+    def _look_of_a_test(self, scope: Scope) -> int:
+        account = (Kind.SELECTIVE_RISK.value, *account_of(scope)[1:])
+        own = (
+            t
+            for t in self.ledger.open_trials()
+            if t.account == account and t.judges == scope.judge_ids
+        )
+        numbers = (self.ledger.number(trial.start) for trial in own)
+        return next(filter(None, numbers), self.ledger.next_number(account))
+
+    def result(self, scope: Scope) -> Result:
+        contract, sample = scope.contract, self.sample(scope)
+        outcome = self.outcome(sample, scope) if sample else self._waiting(scope)
+        result = Result(
+            contract, scope.names, target_of(contract, scope.names, scope.schema), outcome, sample
+        )
+        before = self._tested_before(scope)
+        if before is None or outcome.status is not Status.INSUFFICIENT:
+            return result
+        if contract.kind.is_test and (lapsed := self.outcome(before)).status is Status.MET:
+            result = replace(result, lapsed=lapsed, lapsed_sample=before)
+        elif before.trial.account[2] != account_of(scope)[2]:
+            # Going from the built-in judge to an LLM judge is the plan, not a lapse.
+            return result
+        if sample and sample.draws:
+            return result
+        reason = _what_changed(before.trial, scope)
+        return replace(result, outcome=outcome.but(status=Status.STALE, reason=reason))
+
+    def _tested_before(self, scope: Scope) -> Sample | None:
+        """The latest other trial of this contract that read any review."""
+        contract = scope.contract
+        if contract.kind is Kind.THRESHOLD_LEGACY:
+            return None
+        for trial in reversed(self.ledger.trials.values()):
+            same = terms_of(trial.contract) == terms_of(contract) and _aim(trial.contract) == _aim(
+                contract
+            )
+            if same and trial.setup != scope.setup:
+                sample = self.ledger.sample(trial)
+                if sample.has_data:
+                    return sample
+        return None
+
+    def _waiting(self, scope: Scope) -> Outcome:
+        if scope.problem:
+            return Outcome(Status.INSUFFICIENT, scope.problem, t("Edit or delete the contract."))
+        if missing := self.unjudged(scope):
+            reason = tn(
+                "The test starts once {judge} has judged every cluster; {n} is left.",
+                "The test starts once {judge} has judged every cluster; {n} are left.",
+                missing,
+                judge=scope.names[0],
+            )
+            return Outcome(Status.INSUFFICIENT, reason, t("Run {judge}.", judge=scope.names[0]))
+        if unrun := scope.names[len(scope.judges) :]:
+            reason = t("The test starts once {judge} has been run.", judge=unrun[0])
+            return Outcome(Status.INSUFFICIENT, reason, t("Run {judge}.", judge=unrun[0]))
+        if not self.predictions(scope):
+            reason = t(
+                "{judge} gave no verdict on {what}.", judge=scope.names[0], what=scope.schema
+            )
+            return Outcome(Status.INSUFFICIENT, reason, t("Run an LLM judge."))
+        return Outcome(
+            Status.INSUFFICIENT,
+            t("A copy or a read-only study starts no test."),
+            t("Merge the reviews into the original study, and certify there."),
+        )
+
+
+def _next_round(sample: Sample, number: int, urge: Urge) -> tuple[int, dict[str, Any]] | None:
+    contract = sample.contract
+    if contract.kind is Kind.NO_WORSE_THAN_HUMAN:
+        return alternative.next_round(sample)
+    if contract.in_rounds:
+        return split.next_round(sample, number, urge)
+    count = len(sample.draws) if urge is not Urge.WHEN_DUE else 0
+    refreshes = contract.kind in (Kind.PPI, Kind.DISTRIBUTIONAL)
+    return (count, {}) if refreshes and 0 < sample.refreshed(count)[0] < count else None
+
+
+def _aim(contract: Contract) -> tuple[object, ...]:
+    return contract.judge, contract.arm, contract.level
+
+
+def _what_changed(before: Trial, scope: Scope) -> str:
+    if before.rubric != scope.schema.rubric.version:
+        return t("The rubric has changed since the last test, so that one no longer counts.")
+    if before.labels_digest != scope.material.digest:
+        return t("The labels have changed since the last test, so that one no longer counts.")
+    return t("The judge has changed since the last test, so that one no longer counts.")

@@ -1,0 +1,112 @@
+"""What a sample says about a contract, and the sentences that all kinds share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from labeltui.contracts.sample import Faults, Sample
+from labeltui.contracts.trial import Prediction
+from labeltui.model.contract import Status
+from labeltui.text.catalogue import t, tn
+
+
+class Baseline(NamedTuple):
+    """What keeps a pass honest: faults are rare, so a judge can pass by never objecting."""
+
+    faults: Faults
+    silent_wrong: int
+    """The reviewed clusters that a judge that never objects gets wrong."""
+    answered: int
+    silent_passes: bool
+
+    def lines(self) -> list[str]:
+        caught, found = self.faults
+        return [
+            t("Faults caught: {k} of {n}.", k=caught, n=found)
+            if found
+            else t("Faults caught: 0 of 0, since the reviews have found none."),
+            t(
+                "A judge that never objects is wrong in {k} of {n} reviewed clusters.",
+                k=self.silent_wrong,
+                n=self.answered,
+            ),
+        ]
+
+    @classmethod
+    def of(
+        cls,
+        sample: Sample,
+        *,
+        silent_passes: bool = False,
+        predictions: Mapping[str, Prediction] | None = None,
+    ) -> "Baseline":
+        silent = [wrong for wrong in sample.wrong_of(sample.never_objecting) if wrong is not None]
+        return cls(sample.faults(predictions), sum(silent), len(silent), silent_passes)
+
+
+class Acceptance(NamedTuple):
+    tier: int
+    """Which judge of the contract settles the cluster, from 0."""
+    prediction: Prediction
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status
+    reason: str
+    next_step: str = ""
+    claim: str = ""
+    """What has been shown. Empty unless the contract is met."""
+    needed: int | None = None
+    """About how many more reviews; None when reviews are not what is missing."""
+    look: int | None = None
+    baseline: Baseline | None = None
+    details: Sequence[str] = ()
+    figures: Mapping[str, Any] = field(default_factory=dict)
+    """The numbers behind the sentences, for JSON."""
+    accepted: Mapping[str, Acceptance] = field(default_factory=dict)
+    """By cluster key."""
+    passed_at: int = 0
+    """How many draws the pass took. Later ones are audits."""
+
+    def but(self, **changes: Any) -> "Outcome":
+        return replace(self, **changes)
+
+
+def percent(share: float) -> str:
+    """A setting, as exact as the user wrote it."""
+    return f"{share * 100:g}%"
+
+
+def review_more(needed: int) -> str:
+    return tn(
+        "Review about {n} more cluster in the Certify queue.",
+        "Review about {n} more clusters in the Certify queue.",
+        needed,
+    )
+
+
+def answer_the_rest(sample: Sample) -> str:
+    if sample.unanswered:
+        return t("Every cluster has been drawn. Answer those that were skipped.")
+    return t("Every cluster has been drawn: the study is too small for this target.")
+
+
+def improve_or_loosen() -> str:
+    return t("Improve the judge, or loosen the target.")
+
+
+def stop_relying() -> str:
+    return t("Stop relying on this judge. Its verdicts are no longer accepted.")
+
+
+def keep_auditing() -> str:
+    return t("Nothing more is needed. Further reviews in the Certify queue audit it.")
+
+
+def review_together(needed: int, people: int) -> str:
+    return t(
+        "Have {people} or more reviewers work through the Certify queue: about {n} to go.",
+        people=people,
+        n=needed,
+    )

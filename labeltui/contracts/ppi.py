@@ -1,0 +1,231 @@
+"""`ppi`: an interval for each arm's share of faulty labels, or mean score, whatever the judge."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from labeltui.contracts import outcome as say
+from labeltui.contracts.outcome import Baseline, Outcome, percent
+from labeltui.contracts.sample import Sample
+from labeltui.contracts.schema import Schema, Slot, value_at
+from labeltui.contracts.scope import Material
+from labeltui.model.contract import STARS, Contract, Status
+from labeltui.stats.intervals import Interval, bounded_mean_interval
+from labeltui.stats.ppi import Estimate, Stratum, difference_mean, ppi_mean, stratified_interval
+from labeltui.text.catalogue import t
+from labeltui.text.table import table_lines
+
+ENOUGH = 10
+
+
+class Cell(NamedTuple):
+    """One arm's labels in one group, each as a number from 0 to 1."""
+
+    arm: str
+    group: str
+    drawn: Sequence[tuple[float, float | None]]
+    """The judge's value and the reviewer's, if the draw was answered."""
+    undrawn: Sequence[float]
+    earlier: Sequence[tuple[float, float]]
+    """Reviewed before the trial: known, but no sample of the rest."""
+
+    @property
+    def judged(self) -> list[float]:
+        return [*(guess for guess, _ in (*self.drawn, *self.earlier)), *self.undrawn]
+
+    @property
+    def answered(self) -> list[tuple[float, float]]:
+        return [(guess, truth) for guess, truth in self.drawn if truth is not None]
+
+    def strata(self, *, by_verdict: bool) -> list[Stratum]:
+        strata = []
+        for verdicts in ((0.0,), (1.0,)) if by_verdict else ((0.0, 1.0),):
+            truths = Counter(truth for guess, truth in self.drawn if guess in verdicts)
+            size = truths.total() + sum(guess in verdicts for guess in self.undrawn)
+            strata.append(Stratum(size, truths.total(), truths[1.0], truths[None]))
+        known = len(self.earlier)
+        return [*strata, Stratum(known, known, round(sum(truth for _, truth in self.earlier)))]
+
+
+class _Row(NamedTuple):
+    cell: Cell
+    interval: Interval
+    """The one that the status rests on."""
+    reviews_only: Interval
+    approximate: Estimate | None = None
+
+
+def is_mean(contract: Contract, schema: Schema) -> bool:
+    return contract.estimand == "mean" or (contract.estimand is None and schema.is_numeric)
+
+
+def target(contract: Contract, judge: str, schema: Schema) -> str:
+    if is_mean(contract, schema):
+        return t("Target: a range for the mean that reviewers would give on {what}.", what=schema)
+    return t("Target: a range for the share of labels that fail on {what}.", what=schema)
+
+
+def cells(sample: Sample, material: Material, read: int, *, mean: bool, by: str) -> Iterator[Cell]:
+    number = sample.schema.share if mean else lambda value: float(sample.schema.objects(value))
+    answers = {d.cluster: d.reference for d in (*sample.draws[:read], *sample.earlier)}
+    groups: dict[str, list[str]] = {}
+    for key in sample.trial.predictions:
+        if key in sample.population or key in answers:
+            groups.setdefault(material.groups.get(by, {}).get(key, ""), []).append(key)
+
+    def cell(arm: str, slots: Mapping[str, Slot], group: str) -> Cell:
+        drawn, undrawn, earlier = [], [], []
+        for key in groups[group]:
+            guess = number(sample.trial.predictions[key].values[slots[key]])
+            truth = number(value_at(given, slots[key])) if (given := answers.get(key)) else None
+            if key not in answers:
+                undrawn.append(guess)
+            elif key not in sample.population and truth is not None:
+                earlier.append((guess, truth))
+            else:
+                drawn.append((guess, truth))
+        return Cell(arm, group, drawn, undrawn, earlier)
+
+    return (cell(arm, slots, g) for arm, slots in material.arms.items() for g in sorted(groups))
+
+
+def _prevalence(cell: Cell, confidence: float) -> _Row:
+    helped, alone = (cell.strata(by_verdict=by_verdict) for by_verdict in (True, False))
+    return _Row(
+        cell, stratified_interval(helped, confidence), stratified_interval(alone, confidence)
+    )
+
+
+def _mean(cell: Cell, confidence: float) -> _Row:
+    size, known = len(cell.judged), sum(truth for _, truth in cell.earlier)
+
+    def end(extreme: int) -> float:
+        # What was drawn is known. Only the mean of the rest needs an interval.
+        values = [extreme if truth is None else truth for _, truth in cell.drawn]
+        rest = bounded_mean_interval(values, confidence)[extreme]
+        return (known + sum(values) + rest * len(cell.undrawn)) / size
+
+    interval = Interval(end(0), end(1))
+    return _Row(cell, interval, interval, _with_the_judge(cell, 1 - confidence))
+
+
+def _with_the_judge(cell: Cell, alpha: float) -> Estimate | None:
+    if len(cell.answered) < max(len(cell.drawn), 2) or not cell.undrawn:
+        return None
+    guesses, truths = zip(*cell.answered, *cell.earlier, strict=True)
+    if not cell.earlier:
+        return ppi_mean(truths, guesses, cell.undrawn, alpha=alpha)
+    drawn = len(cell.drawn)
+    inclusion = [drawn / (drawn + len(cell.undrawn))] * drawn + [1.0] * len(cell.earlier)
+    return difference_mean(truths, guesses, cell.undrawn, inclusion, alpha=alpha)
+
+
+def assess(sample: Sample, material: Material) -> Outcome:
+    contract, count = sample.contract, len(sample.draws)
+    read, refresh_at = sample.refreshed(count)
+    if read < (enough := min(ENOUGH, len(sample.population))):
+        reason = t(
+            "A range needs {n} reviews of the random sample; {k} are done.", n=enough, k=count
+        )
+        needed = enough - count
+        return Outcome(Status.INSUFFICIENT, reason, say.review_more(needed), needed=needed)
+    mean = is_mean(contract, sample.schema)
+    estimate = _mean if mean else _prevalence
+    every = cells(sample, material, read, mean=mean, by=contract.by)
+    rows = [estimate(cell, contract.confidence) for cell in every]
+    scale = _Scale(sample.schema, mean)
+    widest = max(scale.of(row.interval.high) - scale.of(row.interval.low) for row in rows)
+    common = Outcome(
+        Status.INSUFFICIENT,
+        t(
+            "From {n} draws of {size} clusters; the widest range spans {width}.",
+            n=read,
+            size=len(sample.population),
+            width=scale.word(widest),
+        ),
+        baseline=Baseline.of(sample),
+        details=_table(rows, scale),
+        figures={"draws": read, "estimates": [_figures(row, scale) for row in rows]},
+    )
+    if contract.max_width is None or widest <= contract.max_width + 1e-9:
+        step = t("It refreshes at {n} draws.", n=refresh_at) if read < refresh_at else ""
+        claim = _claim(sample, rows, scale)
+        return common.but(status=Status.MET, claim=claim, next_step=step, needed=0)
+    if not sample.undrawn:
+        return common.but(next_step=say.answer_the_rest(sample), needed=sample.unanswered or None)
+    # A width shrinks like the square root of 1/n - 1/N.
+    size, shrink = len(sample.population), (contract.max_width / widest) ** 2
+    total = math.ceil(1 / (shrink * (1 / read - 1 / size) + 1 / size))
+    needed = min(max(total, refresh_at), size) - count
+    return common.but(next_step=say.review_more(needed), needed=needed)
+
+
+class _Scale(NamedTuple):
+    """From 0..1 to the units of the schema."""
+
+    schema: Schema
+    mean: bool
+
+    def of(self, share: float) -> float:
+        share = min(max(share, 0.0), 1.0)
+        return self.schema.unscaled(share) if self.mean else share
+
+    def word(self, value: float) -> str:
+        return f"{value:.2f}" if self.mean and self.schema.name == STARS else f"{value:.1%}"
+
+    def span(self, interval: Interval) -> str:
+        return t(
+            "{low} to {high}",
+            low=self.word(self.of(interval.low)),
+            high=self.word(self.of(interval.high)),
+        )
+
+
+def _name(cell: Cell) -> str:
+    return f"{cell.arm} / {cell.group}" if cell.group else cell.arm
+
+
+def _claim(sample: Sample, rows: Sequence[_Row], scale: _Scale) -> str:
+    ranges = "; ".join(f"{_name(row.cell)} {scale.span(row.interval)}" for row in rows[:8])
+    values = {
+        "what": sample.schema,
+        "confidence": percent(sample.contract.confidence),
+        "ranges": ranges + (" …" if rows[8:] else ""),
+    }
+    if scale.mean:
+        return t("The mean on {what}, each with {confidence} confidence: {ranges}.", **values)
+    return t("Labels that fail on {what}, each with {confidence} confidence: {ranges}.", **values)
+
+
+def _table(rows: Sequence[_Row], scale: _Scale) -> list[str]:
+    other = t("With judge (approximate)") if scale.mean else t("Reviews only")
+    table = [[t("Arm"), t("Reviewed"), t("Range"), other, t("Judge alone")]]
+    for cell, interval, reviews_only, approximate in rows:
+        beside = (approximate and approximate.interval) if scale.mean else reviews_only
+        table.append(
+            [
+                _name(cell),
+                f"{len(cell.answered) + len(cell.earlier)}/{len(cell.judged)}",
+                scale.span(interval),
+                scale.span(beside) if beside else t("not available"),
+                scale.word(scale.of(fmean(cell.judged))),
+            ]
+        )
+    return table_lines(table, right=(1, 4))
+
+
+def _figures(row: _Row, scale: _Scale) -> dict[str, object]:
+    cell, guess = row.cell, row.approximate
+    return {
+        "arm": cell.arm,
+        "group": cell.group or None,
+        "clusters": len(cell.judged),
+        "reviewed": len(cell.answered) + len(cell.earlier),
+        "low": scale.of(row.interval.low),
+        "high": scale.of(row.interval.high),
+        "reviews_only": [*map(scale.of, row.reviews_only)],
+        "approximate": guess and [*map(scale.of, guess.interval)],
+        "judge_alone": scale.of(fmean(cell.judged)),
+    }

@@ -1,0 +1,161 @@
+"""Which reviews count: a study's records go in, draws come out.
+
+Everything here depends on the records and their times alone, never on the order in which they
+were stored, so merged copies give what one file would.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, takewhile
+from statistics import median
+from typing import NamedTuple
+
+from labeltui.contracts.history import History
+from labeltui.contracts.schema import Schema, Slot, Values
+from labeltui.model.activity import Sighting, Step, Visit
+from labeltui.model.rater import Rater, Role
+from labeltui.model.rubric import Rubric
+
+Labels = Mapping[str, tuple[Slot, ...]]
+"""The distinct labels of each cluster, by cluster key, in the study's random order."""
+
+
+class Draw(NamedTuple):
+    cluster: str
+    answers: Mapping[str, Values]
+    """Each reviewer's first blind answer, the earliest first."""
+    edits: Sequence[Values]
+    """What the first of them changed their answer to later."""
+    left_by: Collection[str]
+    """Everyone who has moved on from it, with an answer or without."""
+
+    @property
+    def reference(self) -> Values | None:
+        return next(iter(self.answers.values()), None)
+
+    def wrong(self, schema: Schema, said: Values) -> bool | None:
+        """None when unanswered. An edit can add an error, never remove one."""
+        if self.reference is None:
+            return None
+        return any(schema.differ(said, answer) for answer in (self.reference, *self.edits))
+
+
+class Records:
+    """What happened in a study. Visits and sightings come oldest first."""
+
+    def __init__(
+        self,
+        seed: str,
+        raters: Mapping[str, Rater],
+        rubrics: Mapping[str, Rubric],
+        visits: Iterable[Visit],
+        sightings: Iterable[Sighting],
+        history: Callable[[str, Rubric], History],
+        attempted: Callable[[str, str], Collection[str]] = lambda judge, rubric: (),
+    ) -> None:
+        self.seed = seed
+        self.raters = raters
+        self.rubrics = rubrics
+        self.history = history
+        """By rater id."""
+        self.attempted = attempted
+        """The clusters that a judge replied about under a rubric, usably or not."""
+        self.reviewers = {key for key, rater in raters.items() if rater.role is Role.REVIEWER}
+        self.people = [key for key, rater in raters.items() if rater.is_human]
+        self.visits: dict[str, list[Visit]] = defaultdict(list)
+        self.sightings: dict[str, list[Sighting]] = defaultdict(list)
+        for visit in visits:
+            self.visits[visit.subject].append(visit)
+        for sighting in sightings:
+            self.sightings[sighting.subject].append(sighting)
+
+    def assisting(self, cluster: str, judges: Collection[str]) -> list[Sighting]:
+        """The sightings that end blindness. The built-in judge assists only a test of itself."""
+        tested = any(self._is_builtin(judge) for judge in judges)
+        sightings = self.sightings.get(cluster, ())
+        return [s for s in sightings if tested or not self._is_builtin(s.rater)]
+
+    def _is_builtin(self, rater: str) -> bool:
+        return rater in self.raters and self.raters[rater].role is Role.BUILTIN
+
+    def seen(self, judges: Collection[str], rubric: Rubric, before: float = math.inf) -> set[str]:
+        """The clusters that had been drawn, reviewed or shown, and so could be tuned on."""
+        seen = {cluster for cluster, visits in self.visits.items() if visits[0].at < before}
+        seen.update(
+            cluster
+            for cluster in self.sightings
+            if any(sighting.at < before for sighting in self.assisting(cluster, judges))
+        )
+        for person in self.people:
+            seen |= self.history(person, rubric).rated(before)
+        return seen
+
+    def is_reviewed(self, schema: Schema, cluster: str, slots: tuple[Slot, ...]) -> bool:
+        """Whether any person's answer stands, blind or not."""
+        histories = (self.history(person, schema.rubric) for person in self.people)
+        return any(own.read(schema, cluster, slots, left_at=math.inf) for own in histories)
+
+    def pace(self) -> float | None:
+        """The median seconds that a review takes."""
+        seconds = [
+            (left.at - opened.at) / 1e9
+            for visits in self.visits.values()
+            for opened, left in pairwise(sorted(visits, key=lambda visit: visit.reviewer))
+            if (opened.step, left.step) == (Step.OPENED, Step.LEFT)
+            and opened.reviewer == left.reviewer
+        ]
+        return median(seconds) if seconds else None
+
+
+@dataclass(frozen=True)
+class Reviews:
+    """The reviews as one contract may use them."""
+
+    records: Records
+    schema: Schema
+    labels: Labels
+    judges: Collection[str]
+    until: float = math.inf
+
+    def draws(self, order: Iterable[str]) -> list[Draw]:
+        """Up to the first cluster that nobody has opened, less any still on screen at the end."""
+        draws = [self.draw(cluster) for cluster in takewhile(self._visits, order)]
+        while draws and not draws[-1].left_by:
+            draws.pop()
+        return draws
+
+    def any_drawn(self, order: Iterable[str]) -> bool:
+        return any(map(self._departures, takewhile(self._visits, order)))
+
+    def draw(self, cluster: str) -> Draw:
+        departures = self._departures(cluster)
+        answers: dict[str, Values] = {}
+        edits = []
+        for visit in departures:
+            history = self.records.history(visit.reviewer, self.schema.rubric)
+            reading = history.read(self.schema, cluster, self.labels[cluster], left_at=visit.at)
+            if reading is None:
+                continue
+            if visit.reviewer == next(iter(answers), None):
+                edits.append(reading.values)
+            elif reading.blind and not self.assisted(visit.reviewer, cluster, reading.at):
+                answers.setdefault(visit.reviewer, reading.values)
+        return Draw(cluster, answers, edits, {visit.reviewer for visit in departures})
+
+    def assisted(self, reviewer: str, cluster: str, at: float = math.inf) -> bool:
+        return cluster in self.records.sightings and any(
+            sighting.reviewer == reviewer and sighting.at < at
+            for sighting in self.records.assisting(cluster, self.judges)
+        )
+
+    def _visits(self, cluster: str) -> list[Visit]:
+        return [visit for visit in self.records.visits.get(cluster, ()) if visit.at < self.until]
+
+    def _departures(self, cluster: str) -> list[Visit]:
+        return [
+            visit
+            for visit in self._visits(cluster)
+            if visit.step is Step.LEFT and visit.reviewer in self.records.reviewers
+        ]

@@ -1,0 +1,165 @@
+"""A contract with its outcome, as screens, `status` and the certificate show it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from labeltui.contracts.outcome import Outcome
+from labeltui.contracts.sample import Sample
+from labeltui.model.contract import Contract, Status
+from labeltui.stats.looks import look_alpha
+from labeltui.text.catalogue import later, t, tn
+
+_STATUS_NAMES = {
+    Status.MET: later("met"),
+    Status.INSUFFICIENT: later("insufficient"),
+    Status.INFEASIBLE: later("infeasible"),
+    Status.VIOLATED: later("violated"),
+    Status.STALE: later("stale"),
+}
+
+
+@dataclass(frozen=True)
+class Result:
+    contract: Contract
+    judges: Sequence[str]
+    target: str
+    outcome: Outcome
+    sample: Sample | None = None
+    """None until its trial has started."""
+    lapsed: Outcome | None = None
+    """The pass of a trial that a change has ended, while the next one is undecided."""
+    lapsed_sample: Sample | None = None
+    withheld_by: Sequence[str] = ()
+    """The ids of contracts that keep verdicts which this one accepts from being accepted."""
+
+    @property
+    def status(self) -> Status:
+        return self.outcome.status
+
+    @property
+    def status_name(self) -> str:
+        return t(_STATUS_NAMES[self.status])
+
+    @property
+    def needed(self) -> int | None:
+        return self.outcome.needed
+
+    @property
+    def claim(self) -> str:
+        """An unmet claim is worded as a target."""
+        return self.outcome.claim or self.target
+
+    @property
+    def statement(self) -> str:
+        return " ".join(filter(None, (self.claim, self.outcome.reason, self.outcome.next_step)))
+
+    @property
+    def alpha(self) -> float | None:
+        return look_alpha(self.contract.delta, self.outcome.look) if self.outcome.look else None
+
+    @property
+    def evidence(self) -> list[str]:
+        """Faults caught, and how a judge that never objects fares."""
+        baseline = self.outcome.baseline
+        return (
+            baseline.lines()
+            if baseline and (baseline.answered or self.status is Status.MET)
+            else []
+        )
+
+    @property
+    def warnings(self) -> list[str]:
+        warnings, baseline = [], self.outcome.baseline
+        if self.status is Status.MET and baseline and baseline.silent_passes:
+            warnings.append(
+                t(
+                    "A judge that never objects would have passed too, so this pass does not "
+                    "show that the judge finds faults."
+                )
+            )
+        if self.sample and self.sample.unanswered and self.status is Status.INSUFFICIENT:
+            warnings.append(
+                tn(
+                    "{n} draw was skipped, unsure or assisted, and counts against the judge.",
+                    "{n} draws were skipped, unsure or assisted, and count against the judge.",
+                    self.sample.unanswered,
+                )
+            )
+        if self.withheld_by:
+            warnings.append(t("Acceptance is withheld by: {ids}.", ids=", ".join(self.withheld_by)))
+        return warnings
+
+    @property
+    def summary(self) -> list[str]:
+        """Paragraphs: the claim, why, what stands beside it, and the next step."""
+        warnings = (f"! {warning}" for warning in self.warnings)
+        reason = self.outcome.reason
+        paragraphs = (
+            self.claim,
+            reason,
+            " ".join(self.evidence),
+            *warnings,
+            self.outcome.next_step,
+        )
+        return list(filter(None, paragraphs))
+
+    @property
+    def details(self) -> list[str]:
+        if self.sample is None:
+            return []
+        sample, trial = self.sample, self.sample.trial
+        lines = [
+            t(
+                "Population: {n} of {total} clusters. Drawn: {drawn}, of which unanswered: {open}.",
+                n=len(sample.population),
+                total=trial.clusters,
+                drawn=len(sample.draws),
+                open=sample.unanswered,
+            )
+        ]
+        if len(sample.population) < trial.clusters:
+            lines.append(
+                t(
+                    "Not tested, since they had no chance of being drawn: {seen} seen before the "
+                    "test and {unjudged} without a verdict.",
+                    seen=len(trial.predictions) - len(sample.population),
+                    unjudged=trial.clusters - len(trial.predictions),
+                )
+            )
+        if self.alpha:
+            look, alpha = self.outcome.look, f"{self.alpha:.2g}"
+            lines.append(t("Look {look}, tested at level {alpha}.", look=look, alpha=alpha))
+        return [*self.outcome.details, *lines]
+
+    def as_json(self) -> dict[str, Any]:
+        sample, baseline = self.sample, self.outcome.baseline
+        return {
+            "id": self.contract.id,
+            "kind": self.contract.kind.value,
+            "schema": self.contract.schema,
+            "status": self.status.value,
+            "needed": self.needed,
+            "statement": self.statement,
+            "claim": self.claim,
+            "reason": self.outcome.reason,
+            "next_step": self.outcome.next_step,
+            "warnings": self.warnings,
+            "judges": list(self.judges),
+            "confidence": self.contract.confidence,
+            "look": self.outcome.look,
+            "alpha": self.alpha,
+            "population": sample and len(sample.population),
+            "drawn": sample and len(sample.draws),
+            "unanswered": sample and sample.unanswered,
+            "faults_caught": baseline and baseline.faults.caught,
+            "faults_found": baseline and baseline.faults.found,
+            "never_objecting": baseline
+            and {
+                "wrong": baseline.silent_wrong,
+                "reviewed": baseline.answered,
+                "passes": baseline.silent_passes,
+            },
+            "withheld_by": list(self.withheld_by),
+            "figures": dict(self.outcome.figures),
+        }

@@ -1,0 +1,137 @@
+"""The sample of one trial: its population, and the draws so far."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from labeltui.contracts.history import History
+from labeltui.contracts.records import Draw, Reviews
+from labeltui.contracts.schema import Schema, value_at
+from labeltui.contracts.trial import Prediction, Trial
+from labeltui.model.contract import Contract, Look
+from labeltui.model.ids import digest
+
+
+class Urge(Enum):
+    """How readily a round is run."""
+
+    WHEN_DUE = auto()
+    NOW = auto()
+    RETEST = auto()
+    """Also when the only new reviews are those that choose thresholds."""
+
+
+class Faults(NamedTuple):
+    """Of the labels that reviewers found fault with, how many the judge objected to."""
+
+    caught: int
+    found: int
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    contract: Contract
+    trial: Trial
+    reviews: Reviews
+    population: Mapping[str, Prediction]
+    """In the order of drawing."""
+    rounds: Sequence[Look]
+    numbers: Mapping[str, int]
+    """The look that the start and each round takes, by record id."""
+
+    @property
+    def schema(self) -> Schema:
+        return self.reviews.schema
+
+    @property
+    def judge_names(self) -> list[str]:
+        return [self.reviews.records.raters[judge].name for judge in self.trial.judges]
+
+    @cached_property
+    def draws(self) -> list[Draw]:
+        return self.reviews.draws(self.population)
+
+    @property
+    def has_data(self) -> bool:
+        return self.reviews.any_drawn(self.population)
+
+    @property
+    def undrawn(self) -> int:
+        return len(self.population) - len(self.draws)
+
+    @property
+    def unanswered(self) -> int:
+        return sum(not draw.answers for draw in self.draws)
+
+    @cached_property
+    def earlier(self) -> list[Draw]:
+        """Blind answers from before the trial. They are facts about their own clusters only."""
+        outside = (key for key in self.trial.predictions if key not in self.population)
+        return [draw for draw in map(self.reviews.draw, outside) if draw.answers]
+
+    @cached_property
+    def wrong(self) -> list[bool | None]:
+        """For each draw, whether the first judge was wrong; None if it is unanswered."""
+        return self.wrong_of(self.population)
+
+    def wrong_of(self, predictions: Mapping[str, Prediction]) -> list[bool | None]:
+        return [d.wrong(self.schema, predictions[d.cluster].values) for d in self.draws]
+
+    def prediction(self, tier: int, cluster: str) -> Prediction | None:
+        """A later tier is run as the trial goes on, so it is held to its first verdicts."""
+        if tier == 0:
+            return self.population[cluster]
+        slots = self.trial.labels[cluster]
+        reading = self._history(tier).read(self.schema, cluster, slots, first=True)
+        return Prediction.of(reading.values, reading.sureness) if reading else None
+
+    def was_asked(self, tier: int, cluster: str) -> bool:
+        answered = self._history(tier).has_met(cluster, self.trial.labels[cluster])
+        return answered or cluster in self._attempted[tier]
+
+    @cached_property
+    def _attempted(self) -> list[Collection[str]]:
+        return [self.reviews.records.attempted(j, self.trial.rubric) for j in self.trial.judges]
+
+    def _history(self, tier: int) -> History:
+        return self.reviews.records.history(self.trial.judges[tier], self.schema.rubric)
+
+    @cached_property
+    def never_objecting(self) -> dict[str, Prediction]:
+        """The population as a judge that never objects would have it."""
+        return {
+            key: Prediction(dict.fromkeys(prediction.values, self.schema.clean), {}, None)
+            for key, prediction in self.population.items()
+        }
+
+    def faults(self, predictions: Mapping[str, Prediction] | None = None) -> Faults:
+        said, objects = predictions or self.population, self.schema.objects
+        caught: dict[tuple[str, str], bool] = {}
+        for draw in self.draws:
+            for slot, value in (draw.reference or {}).items():
+                if objects(value):
+                    verdict = value_at(said[draw.cluster].values, slot)
+                    caught.setdefault((draw.cluster, slot.wording), objects(verdict))
+        return Faults(sum(caught.values()), len(caught))
+
+    def refreshed(self, count: int) -> tuple[int, int]:
+        """How many of `count` draws an estimate reads, and at how many it next refreshes.
+
+        An interval that moved with every review would invite stopping at a lucky one.
+        """
+        read = max((look.draws for look in self.rounds if look.draws <= count), default=0)
+        while read < count and (due := min(grown(read), len(self.population))) <= count:
+            read = due
+        return read, min(grown(read), len(self.population))
+
+
+def grown(count: int) -> int:
+    """Grown by a quarter and by 10."""
+    return count + max(10, -(-count // 4))
+
+
+def coin(*parts: str) -> float:
+    """A number from 0 to 1 that is random, yet the same in every copy of a study."""
+    return int(digest(*parts)[:12], 16) / 16**12

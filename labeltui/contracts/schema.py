@@ -1,0 +1,116 @@
+"""What a contract compares, and when a judge's verdict counts as right."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from labeltui.model.contract import FATAL, FAULTS, SCHEMAS, SCORE_RATE, STARS
+from labeltui.model.rubric import Rubric
+from labeltui.model.verdict import Judgment, Mark
+from labeltui.text.catalogue import t
+
+STAR_STEPS = 5
+_SCORE_TOLERANCE = 0.05
+
+Value = Any
+"""A bool for a criterion and for `fatal`, a number for a score, a tuple of ids for `faults`."""
+
+
+class Slot(NamedTuple):
+    """One label of a cluster. `context` is empty unless the schema depends on the siblings."""
+
+    wording: str
+    context: str
+
+
+Values = Mapping[Slot, Value]
+
+
+def value_at(values: Values, slot: Slot) -> Value:
+    """An identical label is answered once, among one arm's siblings; that stands for the others."""
+    if slot in values:
+        return values[slot]
+    return next((v for other, v in values.items() if other.wording == slot.wording), None)
+
+
+class Schema:
+    def __init__(self, name: str, rubric: Rubric, tolerance: float | None = None) -> None:
+        self.name = name
+        self.rubric = rubric
+        default = _SCORE_TOLERANCE if name == SCORE_RATE else 0.0
+        self.tolerance = default if tolerance is None else tolerance
+        self.criteria = tuple(
+            criterion
+            for criterion in rubric.label_criteria
+            if (criterion.fatal if name == FATAL else name in (*SCHEMAS, criterion.id))
+        )
+        """Those that its value is made from. Empty when the rubric cannot answer it."""
+        self.uses_siblings = any(criterion.siblings for criterion in self.criteria)
+        self.is_numeric = name in (SCORE_RATE, STARS)
+        self.is_binary = not self.is_numeric and name != FAULTS
+        cleans: dict[str, Value] = {SCORE_RATE: 1.0, STARS: STAR_STEPS, FAULTS: ()}
+        self.clean: Value = cleans.get(name, False)
+        """What a judge that never objects says."""
+
+    def __str__(self) -> str:
+        names = {
+            FATAL: t("fatal flags"),
+            FAULTS: t("the set of faults"),
+            SCORE_RATE: t("the score"),
+            STARS: t("the stars"),
+        }
+        criterion = self.rubric.find(self.name)
+        return names.get(self.name) or f"“{criterion.name if criterion else self.name}”"
+
+    def value(self, marks: Mapping[str, Mark], *, complete: bool) -> Value:
+        """None when the marks do not settle it.
+
+        A judge is held to whatever it answered. With `complete`, as for a reviewer, no
+        unanswered criterion may be able to change the value.
+        """
+        judgment = Judgment(self.criteria, marks)
+        faults = judgment.faults
+        if self.is_binary and faults:
+            return True
+        if not judgment.answered or (complete and judgment.partial):
+            return None
+        if self.is_binary:
+            return False
+        if self.name == FAULTS:
+            return tuple(criterion.id for criterion in faults)
+        if (rate := judgment.score_rate) is None:
+            return None
+        rate = min(max(rate, 0.0), 1.0)
+        return stars_of(rate) if self.name == STARS else rate
+
+    def objects(self, value: Value) -> bool:
+        return bool(value != self.clean)
+
+    def share(self, value: Value) -> float:
+        """A numeric value on a scale from 0 to 1."""
+        return float((value - 1) / (STAR_STEPS - 1) if self.name == STARS else value)
+
+    def unscaled(self, share: float) -> float:
+        return 1 + share * (STAR_STEPS - 1) if self.name == STARS else share
+
+    def category(self, value: Value) -> Value:
+        """What votes are counted by. Score rates are too many, so they count as stars."""
+        return stars_of(value) if self.name == SCORE_RATE else value
+
+    def loss(self, a: Value, b: Value) -> float:
+        if a == b:
+            return 0.0
+        if self.name == FAULTS:
+            return 1 - len({*a} & {*b}) / len({*a, *b})
+        return abs(self.share(a) - self.share(b)) if self.is_numeric else 1.0
+
+    def differ(self, said: Values, reference: Values) -> bool:
+        """A cluster is wrong if any of its labels is."""
+        return any(
+            self.loss(value_at(said, slot), value) > self.tolerance + 1e-9
+            for slot, value in reference.items()
+        )
+
+
+def stars_of(rate: float) -> int:
+    return 1 + math.floor(rate * (STAR_STEPS - 1) + 0.5)

@@ -1,0 +1,72 @@
+"""What a contract is about as the study stands now."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from labeltui.contracts.records import Labels
+from labeltui.contracts.schema import Schema, Slot
+from labeltui.model.contract import OWN_KEYS, Contract
+from labeltui.model.ids import digest
+from labeltui.model.rater import Rater, Role
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    """The labels that a contract covers."""
+
+    tree: str
+    arms: Mapping[str, Mapping[str, Slot]]
+    """By arm name, then by cluster key in the study's random order."""
+    groups: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """For each `by`, the name of each cluster's group."""
+
+    @cached_property
+    def labels(self) -> Labels:
+        arms = list(self.arms.values())
+        return {key: tuple(sorted({arm[key] for arm in arms})) for key in next(iter(arms), ())}
+
+    @cached_property
+    def digest(self) -> str:
+        slots = (key + s.wording + s.context for key, own in self.labels.items() for s in own)
+        return digest(*slots)
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    contract: Contract
+    schema: Schema
+    material: Material
+    names: tuple[str, ...]
+    """The judges, cheapest first."""
+    judges: tuple[Rater, ...]
+    """Their current versions, up to the first that has never been run."""
+    as_imported: bool = True
+    """False once a label or the rubric may have been written in answer to a review."""
+    problem: str = ""
+    """Why the contract cannot be applied to this study now."""
+
+    @property
+    def judge_ids(self) -> list[str]:
+        return [judge.id for judge in self.judges]
+
+    @property
+    def untuned(self) -> bool:
+        """Whether neither the judges nor the labels can have been fitted to earlier reviews."""
+        return self.as_imported and all(
+            judge.role is Role.BUILTIN
+            or (judge.config.get("bundled_prompt") and not judge.config.get("examples"))
+            for judge in self.judges
+        )
+
+    @cached_property
+    def setup(self) -> str:
+        """A trial goes on for as long as this stays the same."""
+        rubric = self.schema.rubric.version
+        return digest(terms_of(self.contract), *self.judge_ids, rubric, self.material.digest)
+
+
+def terms_of(contract: Contract) -> str:
+    """What is put to the test. All estimates on a schema share one sample, whatever their keys."""
+    keys = ("kind", "confidence", *OWN_KEYS[contract.kind]) if contract.kind.is_test else ()
+    return digest(contract.schema, *(getattr(contract, key) for key in keys))

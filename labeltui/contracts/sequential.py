@@ -1,0 +1,224 @@
+"""`selective_risk` with `method: sequential`: one test that may be read after every review."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from labeltui.contracts import outcome as say
+from labeltui.contracts.outcome import Acceptance, Baseline, Outcome, percent
+from labeltui.contracts.sample import Sample
+from labeltui.contracts.schema import Schema
+from labeltui.contracts.trial import Prediction
+from labeltui.model.contract import STARS, Contract, Status
+from labeltui.stats.looks import look_alpha
+from labeltui.stats.risk import (
+    MIN_COVERAGE,
+    Candidate,
+    Certification,
+    allowed_errors,
+    certify,
+    draws_to_pass,
+)
+from labeltui.text.catalogue import t, tn
+
+
+class _Test(NamedTuple):
+    name: str
+    clusters: Mapping[str, Prediction]
+    alpha: float
+    result: Certification
+
+    @property
+    def deciding(self) -> Candidate:
+        return self.result.accepted or self.result.candidates[0]
+
+
+def target(contract: Contract, judge: str, schema: Schema) -> str:
+    return t(
+        "Target: where {judge} is confident, it is wrong on {what} in at most {error} of clusters.",
+        judge=judge,
+        what=schema,
+        error=percent(contract.error),
+    )
+
+
+def class_of(contract: Contract, schema: Schema, prediction: Prediction) -> str:
+    """A key that is stored and exported. `class_name` words it."""
+    if not contract.per_class:
+        return "all"
+    if schema.name == STARS:
+        return str(min(prediction.values.values()))
+    return "flagged" if any(map(schema.objects, prediction.values.values())) else "fine"
+
+
+def class_name(key: str) -> str:
+    names = {"all": t("All clusters"), "flagged": t("Judged faulty"), "fine": t("Judged fine")}
+    return names.get(key) or t("Judged {stars} of 5 stars", stars=key)
+
+
+def _run(sample: Sample, population: Mapping[str, Prediction], alpha: float) -> list[_Test]:
+    contract = sample.contract
+    classes: dict[str, dict[str, Prediction]] = defaultdict(dict)
+    for key, prediction in population.items():
+        classes[class_of(contract, sample.schema, prediction)][key] = prediction
+    # A class with no room for one error could pass only once all of it is reviewed, so it is
+    # left to the reviewers. Its size depends on no review.
+    tested = {
+        name: own for name, own in classes.items() if allowed_errors(len(own), contract.error)
+    }
+    tested = tested or classes
+    wrong = sample.wrong if population is sample.population else sample.wrong_of(population)
+    tests = []
+    for name, own in sorted(tested.items()):
+        index = {key: position for position, key in enumerate(own)}
+        drawn = zip(sample.draws, wrong, strict=True)
+        result = certify(
+            [prediction.confidence for prediction in own.values()],
+            [(index[draw.cluster], is_wrong) for draw, is_wrong in drawn if draw.cluster in index],
+            error=contract.error,
+            alpha=alpha / len(tested),
+            min_coverage=contract.min_coverage or MIN_COVERAGE,
+        )
+        tests.append(_Test(name, own, alpha / len(tested), result))
+    return tests
+
+
+def assess(sample: Sample) -> Outcome:
+    contract, look = sample.contract, sample.numbers[sample.trial.id]
+    alpha = look_alpha(contract.delta, look)
+    tests = _run(sample, sample.population, alpha)
+    met = all(test.result.met for test in tests)
+    silent = met and all(t.result.met for t in _run(sample, sample.never_objecting, alpha))
+    common = Outcome(
+        Status.INSUFFICIENT,
+        _tally(sample, tests),
+        look=look,
+        baseline=Baseline.of(sample, silent_passes=silent),
+        details=_details(sample, tests),
+        figures={"classes": [_figures(test) for test in tests]},
+    )
+    for test in tests:
+        if test.result.violated or test.result.infeasible:
+            return _refuted(common, sample, test)
+    return _met(common, sample, tests) if met else _undecided(common, sample, tests)
+
+
+def _tally(sample: Sample, tests: list[_Test]) -> str:
+    answered = sum(test.deciding.answered for test in tests)
+    if not sample.draws:
+        return t("No cluster of the random sample has been reviewed yet.")
+    return t(
+        "Where it is confident, the judge was wrong in {k} of {n} reviewed clusters.",
+        k=sum(test.deciding.wrong for test in tests),
+        n=answered,
+    )
+
+
+def _refuted(common: Outcome, sample: Sample, test: _Test) -> Outcome:
+    violated = test.result.violated
+    reason = t(
+        "The judge was wrong in {k} of {n} reviewed clusters where it is confident: too many for "
+        "a target of {error}.",
+        k=test.deciding.wrong,
+        n=test.deciding.answered,
+        error=percent(sample.contract.error),
+    )
+    return common.but(
+        status=Status.VIOLATED if violated else Status.INFEASIBLE,
+        reason=f"{class_name(test.name)}: {reason}" if sample.contract.per_class else reason,
+        next_step=say.stop_relying() if violated else say.improve_or_loosen(),
+    )
+
+
+def _met(common: Outcome, sample: Sample, tests: list[_Test]) -> Outcome:
+    contract, chosen = sample.contract, [test.deciding for test in tests]
+    unreviewed = sum(c.size - c.answered for c in chosen)
+    # The bound is on all of a threshold's clusters. It is no rate among the unreviewed ones.
+    most = sum(
+        min(allowed_errors(c.size, contract.error) - c.wrong, c.size - c.answered) for c in chosen
+    )
+    values = {"judge": sample.judge_names[0], "what": sample.schema}
+    claim = tn(
+        "With {confidence} confidence, {judge} is wrong on {what} in at most {most} of the {n} "
+        "unreviewed cluster that it settles.",
+        "With {confidence} confidence, {judge} is wrong on {what} in at most {most} of the {n} "
+        "unreviewed clusters that it settles.",
+        unreviewed,
+        most=most,
+        confidence=percent(contract.confidence),
+        **values,
+    )
+    if not unreviewed:
+        claim = t("{judge} met the target on {what}, and no cluster is left to it.", **values)
+    return common.but(
+        status=Status.MET,
+        claim=claim,
+        next_step=say.keep_auditing() if unreviewed else "",
+        needed=0,
+        figures={**common.figures, "unreviewed": unreviewed, "wrong_at_most": most},
+        accepted={
+            key: Acceptance(0, prediction)
+            for test in tests
+            for key, prediction in test.clusters.items()
+            if prediction.level >= test.deciding.threshold
+        },
+        passed_at=max(_passed_at(sample, test) for test in tests),
+    )
+
+
+def _passed_at(sample: Sample, test: _Test) -> int:
+    own = [n for n, draw in enumerate(sample.draws, 1) if draw.cluster in test.clusters]
+    return own[(test.result.candidates[0].passed_at or 1) - 1]
+
+
+def _undecided(common: Outcome, sample: Sample, tests: list[_Test]) -> Outcome:
+    error, needs, whole = sample.contract.error, [], False
+    for test in (test for test in tests if not test.result.met):
+        candidate = test.deciding
+        left = candidate.size - len(candidate.outcomes)
+        more = draws_to_pass(candidate, error=error, alpha=test.alpha)
+        whole |= more == left or not allowed_errors(candidate.size, error)
+        # Scaled by the share of such clusters, since the places of the real ones are a secret.
+        share = left / sample.undrawn if left else 0
+        needs.append(math.ceil(more / share) if more and share else sample.undrawn)
+    needed = min(max(needs), sample.undrawn)
+    if not needed:
+        return common.but(next_step=say.answer_the_rest(sample), needed=sample.unanswered or None)
+    too_small = t("The study is too small for this target: every cluster needs a review.")
+    return common.but(next_step=too_small if whole else say.review_more(needed), needed=needed)
+
+
+def _figures(test: _Test) -> dict[str, object]:
+    candidate = test.deciding
+    return {
+        "class": test.name,
+        "alpha": test.alpha,
+        "threshold": test.result.threshold,
+        "clusters": candidate.size,
+        "reviewed": candidate.answered,
+        "wrong": candidate.wrong,
+    }
+
+
+def _details(sample: Sample, tests: list[_Test]) -> list[str]:
+    lines = []
+    for test in tests:
+        if sample.contract.per_class:
+            lines.append(f"{class_name(test.name)}:")
+        lines += [_threshold_line(candidate) for candidate in test.result.candidates]
+    if untested := len(sample.population) - sum(len(test.clusters) for test in tests):
+        lines.append(t("Left to reviewers, in classes too small to test: {n}.", n=untested))
+    return lines
+
+
+def _threshold_line(candidate: Candidate) -> str:
+    state = t("passed") if candidate.passed_at else t("undecided")
+    return t(
+        "Confidence {threshold} or more: {size} clusters, {k} of {n} reviewed wrong, {state}.",
+        threshold=f"{candidate.threshold:.4g}",
+        size=candidate.size,
+        k=candidate.wrong,
+        n=candidate.answered,
+        state=t("ruled out") if candidate.refuted_at else state,
+    )

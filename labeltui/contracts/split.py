@@ -1,0 +1,316 @@
+"""`selective_risk` with `method: split`: Learn then Test, in rounds, for one judge or a cascade.
+
+A coin sends each draw to dev or cert. Dev alone chooses the thresholds; cert alone tests them.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import median
+from typing import Any, NamedTuple
+
+from labeltui.contracts import outcome as say
+from labeltui.contracts.outcome import Acceptance, Baseline, Outcome, percent
+from labeltui.contracts.sample import Sample, Urge, coin, grown
+from labeltui.contracts.sequential import class_name, class_of
+from labeltui.contracts.trial import Prediction
+from labeltui.model.contract import Look, Status
+from labeltui.stats.looks import look_alpha
+from labeltui.stats.risk import binomial_p, fixed_sequence, rate_refuted, thresholds_covering
+from labeltui.text.catalogue import t, tn
+
+_SHARES = [step / 10 for step in range(1, 11)]
+
+Plan = Sequence[Mapping[str, Sequence[float]]]
+"""For each tier and class, the thresholds to test, strict to loose."""
+
+
+class _Group(NamedTuple):
+    """The clusters of one class that reach one tier."""
+
+    tier: int
+    name: str
+    clusters: Mapping[str, Prediction]
+
+    def errors(self, sample: Sample, draws: Sequence[int], threshold: float) -> list[bool | None]:
+        drawn = (sample.draws[n] for n in draws)
+        return [
+            draw.wrong(sample.schema, said.values)
+            for draw in drawn
+            if (said := self.clusters.get(draw.cluster)) and said.level >= threshold
+        ]
+
+
+class _Routing:
+    """Sends the population down the tiers, by a stored plan or by what dev suggests now."""
+
+    def __init__(self, sample: Sample, draws: int, plan: Plan | None = None) -> None:
+        self.sample = sample
+        sides = [
+            coin(sample.trial.id, draw.cluster) < sample.contract.dev_fraction
+            for draw in sample.draws[:draws]
+        ]
+        self.dev = [n for n, is_dev in enumerate(sides) if is_dev]
+        self.cert = [n for n, is_dev in enumerate(sides) if not is_dev]
+        self.groups: list[_Group] = []
+        self.cuts: list[dict[str, list[float]]] = []
+        self.reaching: list[list[str]] = []
+        remaining, last = list(sample.population), len(sample.trial.judges) - 1
+        for tier in range(last + 1):
+            self.reaching.append(remaining)
+            groups = _groups(sample, tier, remaining)
+            self.groups += groups
+            cuts = {g.name: [*plan[tier].get(g.name, ())] if plan else self._cut(g) for g in groups}
+            self.cuts.append(cuts)
+            kept = {
+                key
+                for group in groups
+                for key, said in group.clusters.items()
+                if said.level >= min(cuts[group.name], default=math.inf)
+            }
+            remaining = [key for key in remaining if key not in kept]
+
+    def _cut(self, group: _Group) -> list[float]:
+        """The loosest threshold at which dev's error is at most half the target."""
+        return [threshold for threshold, rate in self.dev_rates(group) if rate is not None][-1:]
+
+    def dev_rates(self, group: _Group) -> Iterator[tuple[float, float | None]]:
+        """Thresholds from strict to loose, with dev's error where it is at most half the target."""
+        contract, drawn = self.sample.contract, (self.sample.draws[n].cluster for n in self.dev)
+        levels = [group.clusters[key].level for key in drawn if key in group.clusters]
+        shares = [share for share in _SHARES if share >= (contract.min_coverage or 0)]
+        # The lowest confidence in dev stands for "everything".
+        for threshold in thresholds_covering(levels, shares):
+            errors = group.errors(self.sample, self.dev, threshold)
+            rate = _count(errors)[0] / len(errors)
+            yield (
+                threshold * (threshold > min(levels)),
+                rate if rate <= contract.error / 2 else None,
+            )
+
+
+def _count(errors: Sequence[bool | None]) -> tuple[int, int]:
+    return sum(wrong is not False for wrong in errors), len(errors)
+
+
+def _groups(sample: Sample, tier: int, clusters: Sequence[str]) -> list[_Group]:
+    classes: dict[str, dict[str, Prediction]] = {}
+    for key in clusters:
+        if said := sample.prediction(tier, key):
+            classes.setdefault(class_of(sample.contract, sample.schema, said), {})[key] = said
+    return [_Group(tier, name, own) for name, own in sorted(classes.items())]
+
+
+def passed_on(sample: Sample, tier: int) -> list[str]:
+    """The clusters that a later tier has to be asked about."""
+    routing = _Routing(sample, len(sample.draws))
+    if any(routing.cuts[0].values()) or len(sample.draws) >= grown(grown(0)):
+        return routing.reaching[tier]
+    return less_confident_half(sample.population)
+
+
+def less_confident_half(predictions: Mapping[str, Prediction]) -> list[str]:
+    """What is passed on until there are reviews to set a threshold by."""
+    levels = [said.level for said in predictions.values()]
+    middle = median(levels) if levels else 0
+    below = [key for key, said in predictions.items() if said.level < middle]
+    return below or [key for key, said in predictions.items() if said.level <= middle]
+
+
+def _waiting(routing: _Routing) -> tuple[int, int] | None:
+    """The first tier that has not been run on all that reaches it, and on how many it has not."""
+    for tier, clusters in enumerate(routing.reaching[1:], 1):
+        if missing := sum(not routing.sample.was_asked(tier, key) for key in clusters):
+            return tier, missing
+    return None
+
+
+def next_round(sample: Sample, look: int, urge: Urge) -> tuple[int, dict[str, Any]] | None:
+    """The draws and the plan of a round, if one is due and has anything to test."""
+    count, last = len(sample.draws), sample.rounds[-1].draws if sample.rounds else 0
+    due = count >= min(grown(last), len(sample.population))
+    if count == last or not (due or urge is not Urge.WHEN_DUE):
+        return None
+    routing, standing = _Routing(sample, count), _standing(sample)
+    if standing and (standing.violated or (standing.complete and urge is Urge.WHEN_DUE)):
+        return None
+    if _waiting(routing) or (urge is not Urge.RETEST and max(routing.cert, default=-1) < last):
+        return None
+    alpha = look_alpha(sample.contract.delta, look) / max(len(routing.groups), 1)
+    plan, worthwhile = [dict(cuts) for cuts in routing.cuts], False
+    for group in routing.groups:
+        rates = list(routing.dev_rates(group))
+        if group.tier < len(plan) - 1:
+            rates = [pair for pair in rates if pair[0] in plan[group.tier][group.name]]
+        starts = (n for n, pair in enumerate(rates) if _promising(routing, group, *pair, alpha))
+        start = next(starts, None)
+        worthwhile |= start is not None
+        if group.tier == len(plan) - 1:
+            plan[-1][group.name] = [] if start is None else [pair[0] for pair in rates[start:]]
+    return (count, {"plan": plan, "groups": len(routing.groups)}) if worthwhile else None
+
+
+def _promising(
+    routing: _Routing, group: _Group, threshold: float, rate: float | None, alpha: float
+) -> bool:
+    """Whether cert is big enough to pass at dev's error rate. Only its size is looked at."""
+    n = len(group.errors(routing.sample, routing.cert, threshold))
+    error = routing.sample.contract.error
+    return rate is not None and binomial_p(round(rate * n), n, error) <= alpha
+
+
+class _Round:
+    """A stored round, read against the reviews as they stand, since an edit can add an error."""
+
+    def __init__(self, sample: Sample, look: Look) -> None:
+        self.look, self.number = look, sample.numbers[look.id]
+        self.routing = routing = _Routing(sample, look.draws, look.facts["plan"])
+        error = sample.contract.error
+        alpha = look_alpha(sample.contract.delta, self.number) / look.facts["groups"]
+        audits = range(look.draws, len(sample.draws))
+        self.passed: list[tuple[_Group, float, int, int]] = []
+        self.violated = False
+        for group in routing.groups:
+            cuts = routing.cuts[group.tier][group.name]
+            counts = [_count(group.errors(sample, routing.cert, cut)) for cut in cuts]
+            if passes := fixed_sequence(counts, error=error, alpha=alpha):
+                self.passed.append((group, cuts[passes - 1], *counts[passes - 1]))
+                audited = group.errors(sample, audits, cuts[passes - 1])
+                self.violated |= rate_refuted(map(bool, audited), error=error, alpha=alpha)
+        self.complete = len(self.passed) == len(routing.groups)
+
+
+def _standing(sample: Sample) -> _Round | None:
+    """The latest round that passed anything, unless an earlier pass was violated."""
+    passes = [r for r in (_Round(sample, look) for look in sample.rounds) if r.passed]
+    return next((r for r in passes if r.violated), passes[-1] if passes else None)
+
+
+def assess(sample: Sample) -> Outcome:
+    standing = _standing(sample)
+    if standing is None:
+        return _unmet(sample)
+    names, contract = sample.judge_names, sample.contract
+    accepted = {
+        key: Acceptance(group.tier, said)
+        for group, threshold, _, _ in standing.passed
+        for key, said in group.clusters.items()
+        if said.level >= threshold
+    }
+    silent = sample.wrong_of(sample.never_objecting)
+    silent_p = binomial_p(*_count([silent[n] for n in standing.routing.cert]), contract.error)
+    said = {**sample.population, **{key: taken.prediction for key, taken in accepted.items()}}
+    rows = [
+        {"judge": names[g.tier], "tier": g.tier + 1, "class": g.name}
+        | {"threshold": threshold, "wrong": k, "reviewed": n}
+        for g, threshold, k, n in standing.passed
+    ]
+    common = Outcome(
+        Status.VIOLATED,
+        t("Reviews since the pass show more errors than the target allows."),
+        say.stop_relying(),
+        look=standing.number,
+        baseline=Baseline.of(
+            sample,
+            silent_passes=silent_p <= look_alpha(contract.delta, standing.number),
+            predictions=said,
+        ),
+        details=[_passed_line(row) for row in rows] + _sides(standing.routing),
+        figures={"passed": rows},
+    )
+    if standing.violated:
+        return common
+    return common.but(
+        status=Status.MET,
+        claim=t(
+            "With {confidence} confidence, {judge} is wrong on {what} in at most {error} of the "
+            "clusters that it settles ({n} here), and of future ones like them.",
+            confidence=percent(contract.confidence),
+            judge=" > ".join(names),
+            what=sample.schema,
+            error=percent(contract.error),
+            n=len(accepted),
+        ),
+        reason=t(
+            "In the reviews kept for the test, {k} of {n} such clusters were wrong or unanswered.",
+            k=sum(k for _, _, k, _ in standing.passed),
+            n=sum(n for _, _, _, n in standing.passed),
+        ),
+        next_step=say.keep_auditing(),
+        needed=0,
+        accepted=accepted,
+        passed_at=standing.look.draws,
+    )
+
+
+def _passed_line(row: Mapping[str, Any]) -> str:
+    return t(
+        "Tier {tier}, {judge}, {name}: passed at confidence {threshold} or more, {k} of {n} wrong.",
+        tier=row["tier"],
+        judge=row["judge"],
+        name=class_name(row["class"]),
+        threshold=f"{row['threshold']:.4g}",
+        k=row["wrong"],
+        n=row["reviewed"],
+    )
+
+
+def _sides(routing: _Routing) -> list[str]:
+    dev, cert = len(routing.dev), len(routing.cert)
+    return [
+        t("Draws that choose thresholds: {dev}. Draws that test them: {cert}.", dev=dev, cert=cert)
+    ]
+
+
+def _unmet(sample: Sample) -> Outcome:
+    contract, count = sample.contract, len(sample.draws)
+    routing = _Routing(sample, count)
+    look = sample.numbers[sample.rounds[-1].id] if sample.rounds else None
+    common = Outcome(
+        Status.INSUFFICIENT,
+        t("The last round passed no threshold.")
+        if sample.rounds
+        else t("The reviews do not yet suggest a threshold that could pass."),
+        look=look,
+        baseline=Baseline.of(sample),
+        details=_sides(routing),
+    )
+    if (waiting := _waiting(routing)) and count >= grown(grown(0)):
+        step = tn(
+            "Run {judge} on the {n} cluster passed on to it.",
+            "Run {judge} on the {n} clusters passed on to it.",
+            waiting[1],
+            judge=sample.judge_names[waiting[0]],
+        )
+        return common.but(next_step=step)
+    if not waiting and _ruled_out(routing):
+        reason = t("Even where the judge is most confident, it is wrong too often for the target.")
+        return common.but(
+            status=Status.INFEASIBLE, reason=reason, next_step=say.improve_or_loosen()
+        )
+    if not sample.undrawn:
+        return common.but(next_step=say.answer_the_rest(sample))
+    alpha = look_alpha(contract.delta, (look or 0) + 1) / max(len(routing.groups), 1)
+    rate, cert = contract.error / 4, 1
+    while (
+        cert < len(sample.population) and binomial_p(int(rate * cert), cert, contract.error) > alpha
+    ):
+        cert += 1
+    last = sample.rounds[-1].draws if sample.rounds else 0
+    total = max(math.ceil(cert / (1 - contract.dev_fraction)), grown(last), count + 10)
+    needed = min(total - count, sample.undrawn)
+    return common.but(next_step=say.review_more(needed), needed=needed)
+
+
+def _ruled_out(routing: _Routing) -> bool:
+    """Whether an anytime-valid test refutes every threshold of every tier."""
+    sample, contract = routing.sample, routing.sample.contract
+    shares = [share for share in _SHARES if share >= (contract.min_coverage or 0)]
+    return bool(routing.groups) and all(
+        rate_refuted(
+            map(bool, group.errors(sample, range(len(sample.draws)), threshold)),
+            error=contract.error,
+            alpha=look_alpha(contract.delta, 1),
+        )
+        for group in routing.groups
+        for threshold in thresholds_covering((s.level for s in group.clusters.values()), shares)
+    )

@@ -1,0 +1,102 @@
+"""A trial: one setup of judges, rubric and labels, with the verdicts frozen at its start."""
+
+from collections.abc import Collection, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from labeltui.contracts.history import lowest
+from labeltui.contracts.records import Labels
+from labeltui.contracts.schema import Slot, Values
+from labeltui.contracts.scope import Scope
+from labeltui.model.contract import Contract, Look
+from labeltui.model.rater import Role
+
+
+class Prediction(NamedTuple):
+    """A judge's verdicts on one cluster."""
+
+    values: Values
+    sureness: Mapping[Slot, float | None]
+    confidence: float | None
+    """The lowest of its labels'."""
+
+    @classmethod
+    def of(cls, values: Values, sureness: Mapping[Slot, float | None]) -> "Prediction":
+        return cls(values, sureness, lowest(sureness.values()))
+
+    @property
+    def level(self) -> float:
+        """What thresholds are compared with. Without a confidence, only the loosest accepts it."""
+        return self.confidence or 0.0
+
+
+Account = tuple[str, str, bool]
+"""Looks are counted by kind and schema, and apart for the built-in judge, which nobody can tune."""
+
+
+def account_of(scope: Scope) -> Account:
+    builtin = all(judge.role is Role.BUILTIN for judge in scope.judges)
+    return scope.contract.kind.value, scope.contract.schema, builtin
+
+
+def freeze(
+    scope: Scope,
+    predictions: Mapping[str, Prediction],
+    *,
+    seen: Collection[str],
+    untuned: bool,
+    ends: Collection[str],
+) -> dict[str, Any]:
+    """The facts that `Trial` reads."""
+    return {
+        "setup": scope.setup,
+        "account": account_of(scope),
+        "contract": scope.contract.as_json(),
+        "judges": scope.judge_ids,
+        "rubric": scope.schema.rubric.version,
+        "tree": scope.material.tree,
+        "labels": scope.material.digest,
+        "clusters": len(scope.material.labels),
+        "untuned": untuned,
+        "ends": sorted(ends),
+        "seen": [key for key in predictions if key in seen],
+        "verdicts": [
+            [key, [[*slot, value, said.sureness[slot]] for slot, value in said.values.items()]]
+            for key, said in predictions.items()
+        ],
+    }
+
+
+class Trial:
+    def __init__(self, start: Look) -> None:
+        facts = start.facts
+        self.start = start
+        self.id = start.id
+        self.setup: str = facts["setup"]
+        self.account: Account = tuple(facts["account"])
+        self.contract = Contract.from_json(facts["contract"])
+        self.judges: list[str] = facts["judges"]
+        self.rubric: str = facts["rubric"]
+        self.tree: str = facts["tree"]
+        self.labels_digest: str = facts["labels"]
+        self.clusters: int = facts["clusters"]
+        """How many the contract covers, with a verdict or without."""
+        self.untuned: bool = facts["untuned"]
+        self.ends: list[str] = facts["ends"]
+        """The trials that it replaced. They can never be taken up again."""
+        self.seen: list[str] = facts["seen"]
+
+    @cached_property
+    def predictions(self) -> dict[str, Prediction]:
+        """The first judge's, by cluster key, in the study's random order."""
+        return {
+            key: Prediction.of(
+                {Slot(w, c): tuple(v) if isinstance(v, list) else v for w, c, v, _ in labels},
+                {Slot(w, c): sure for w, c, _, sure in labels},
+            )
+            for key, labels in self.start.facts["verdicts"]
+        }
+
+    @cached_property
+    def labels(self) -> Labels:
+        return {key: tuple(prediction.values) for key, prediction in self.predictions.items()}

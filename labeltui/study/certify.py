@@ -1,0 +1,123 @@
+"""Testing the contracts of a study."""
+
+from collections.abc import Callable
+
+from labeltui.contracts import split
+from labeltui.contracts.consent import all_results
+from labeltui.contracts.examiner import Examiner
+from labeltui.contracts.result import Result
+from labeltui.contracts.sample import Urge
+from labeltui.model.contract import Contract, Look, Status
+from labeltui.model.lineup import Subject
+from labeltui.study.contracts import contracts_of
+from labeltui.study.examination import examiner_of
+from labeltui.study.study import Study
+from labeltui.text.catalogue import t, tn
+
+SATISFIED_KEY = "contracts:satisfied"
+"""The ids of contracts that want no more reviews, for the queue, which cannot wait for numpy."""
+
+
+def _may_test(study: Study) -> bool:
+    return not (study.is_copy or study.read_only)
+
+
+def _recorded(study: Study, decide: Callable[[Examiner], list[Look]]) -> Examiner:
+    """Deciding is slow, so it is done unlocked, and again if another process got in first."""
+    while True:
+        examiner = examiner_of(study)
+        known = len(examiner.ledger.looks)
+        if not (_may_test(study) and (looks := decide(examiner))):
+            return examiner
+        with study.store.writing():
+            if study.store.looks.count() == known:
+                study.store.looks.add(looks)
+                return examiner
+
+
+def start_tests(study: Study) -> None:
+    """Freeze the population of every contract whose judge has been run on all its clusters."""
+    _recorded(study, Examiner.start_trials)
+
+
+def examine(study: Study, urge: Urge = Urge.WHEN_DUE) -> Examiner:
+    """The study with every trial and round that is due on record."""
+    return _recorded(study, lambda examiner: examiner.start_trials() + examiner.run_rounds(urge))
+
+
+def contract_results(study: Study, urge: Urge = Urge.WHEN_DUE) -> list[Result]:
+    """Run the tests that are due, and say where each contract stands."""
+    results = all_results(examine(study, urge))
+    satisfied = [r.contract.id for r in results if r.sample and not r.needed]
+    if not study.read_only and satisfied != study.store.meta.get(SATISFIED_KEY, []):
+        study.store.meta.set(SATISFIED_KEY, satisfied)
+    return results
+
+
+def countdown(study: Study) -> str:
+    """A few words for the Review screen. Empty when there is no contract."""
+    results = contract_results(study)
+    if any(result.status is Status.VIOLATED for result in results):
+        return t("contract: violated")
+    tests = [result for result in results if result.contract.kind.is_test] or results
+    needs = [[r.needed for r in some if r.needed] for some in (tests, results)]
+    if needed := max(needs[0] or needs[1], default=0):
+        return t("contract: about {n} more", n=needed)
+    unmet = next((result for result in tests if result.status is not Status.MET), None)
+    if unmet is None:
+        return t("contract: met") if tests else ""
+    if unmet.sample is None and unmet.status is Status.INSUFFICIENT:
+        return t("contract: not started")
+    return t("contract: {status}", status=unmet.status_name)
+
+
+def price_of_change(study: Study) -> str | None:
+    """What changing a judge, the rubric or a label costs now; None if nothing."""
+    examiner = examiner_of(study)
+    samples = (examiner.sample(scope) for scope in examiner.scopes if scope.contract.kind.is_test)
+    running = [sample for sample in samples if sample and sample.has_data]
+    if not running:
+        return None
+    return tn(
+        "A change to the judge, rubric or labels under test ends the test of {ids}. Its {n} review "
+        "no longer counts, accepted verdicts wait for the next test, and that one is stricter and "
+        "needs new reviews.",
+        "A change to the judge, rubric or labels under test ends the test of {ids}. Its {n} "
+        "reviews no longer count, accepted verdicts wait for the next test, and that one is "
+        "stricter and needs new reviews.",
+        max(len(sample.draws) for sample in running),
+        ids=", ".join(sample.contract.id for sample in running),
+    )
+
+
+def price_of_contract(study: Study, contract: Contract) -> str | None:
+    """What saving this contract costs; None if its test goes on or is the first of its kind."""
+    examiner = examiner_of(study, [contract])
+    if not (contract.kind.is_test and examiner.scopes) or examiner.sample(examiner.scopes[0]):
+        return None
+    ledger = examiner.ledger
+    like = (
+        trial
+        for trial in ledger.trials.values()
+        if trial.account[:2] == (contract.kind, contract.schema)
+    )
+    if not any(ledger.sample(trial).has_data for trial in like):
+        return None
+    return t("This starts a new, stricter test, for which earlier reviews do not count.")
+
+
+def passed_on(study: Study, judge: str) -> list[Subject] | None:
+    """The clusters that earlier tiers leave to this judge. None unless it is only a later tier."""
+    if not any(judge in contract.judge[1:] for contract in contracts_of(study)):
+        return None
+    examiner, keys = examiner_of(study), set()
+    for scope in examiner.scopes:
+        if scope.names[0] == judge:
+            return None
+        if judge not in scope.names:
+            continue
+        if sample := examiner.sample(scope):
+            keys.update(split.passed_on(sample, scope.names.index(judge)))
+        elif scope.judges:
+            keys.update(split.less_confident_half(examiner.predictions(scope)))
+    return [subject for subject in study.lineup.clusters() if subject.key in keys] if keys else None

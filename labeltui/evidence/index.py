@@ -190,7 +190,8 @@ _building = threading.Lock()
 def index_of(tree: Tree) -> TermIndex:
     """Equal trees share an index, also when one came from a file and the other from a study."""
     with _building:
-        index = _kept[tree.id] = _kept.pop(tree.id, None) or TermIndex(tree)
+        index = _kept.pop(tree.id) if tree.id in _kept else TermIndex(tree)
+        _kept[tree.id] = index
         if len(_kept) > _TREES_KEPT:
             del _kept[next(iter(_kept))]
         return index

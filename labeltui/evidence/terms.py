@@ -78,7 +78,7 @@ def _listed_words() -> frozenset[str]:
 
 @lru_cache(maxsize=1 << 15)
 def terms_of(word: str) -> tuple[str, ...]:
-    """The terms of one match of `WORD`: a stem, or the pieces of a compound. None in a stop word."""
+    """The terms of one match of `WORD`: a stem, or a compound's pieces. A stop word has none."""
     stop = _stop_words()
     if word in stop:
         return ()

@@ -10,9 +10,10 @@ from labeltui.judges.builtin.usage import Usage, Use, told
 from labeltui.model.tree import Label
 from labeltui.text.catalogue import t
 
-BETTER_FIT = 2
-APT_REACH = 0.75
-"""A label that reaches this share of its arguments is apt, whichever cluster it fits better."""
+BETTER_FIT = 1.8
+APT_REACH = 0.6
+FAR_BETTER_FIT = 3
+"""What it takes to fault a label that reaches `APT_REACH` of its arguments and drops no topic."""
 LARGER_TOPIC = 1.25
 GENERIC_REACH = 0.1
 FRAME_REACH = 0.3
@@ -45,7 +46,7 @@ class Content:
     def main_topic(self) -> Finding:
         fit = self._usage.fit(self._label.text)
         apt = len(self._reached) >= APT_REACH * self._size and not self.left_out
-        if fit.best > BETTER_FIT * fit.own and not apt:
+        if fit.best > (FAR_BETTER_FIT if apt else BETTER_FIT) * fit.own:
             better = t("They fit cluster {id} better.", id=self._cluster_ids[fit.cluster.key])
             return self._beside_the_point(better)
         if not fit.own:

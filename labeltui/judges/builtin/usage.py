@@ -160,7 +160,8 @@ class Usage:
         if self._is_field(topic.term):
             terms = self._index.known(fields().members[self._index.terms[topic.term]])
         left = {term: self._profile.positions(term) for term in sorted(terms, key=self._rank)}
-        words, covered = [], set[int]()
+        words: list[str] = []
+        covered: set[int] = set()
         while len(words) < _WORDS_FOR_A_FIELD and covered != topic.positions:
             term = max(left, key=lambda term: len(left[term] - covered))
             words.append(name_of(self._index, self.cluster, term, left[term]))

@@ -169,7 +169,7 @@ class AbSitting:
         if self.question and self.plan.kind is Kind.STARS and 1 <= stars <= MAX_STARS:
             entry = self.question.sides[0][0]
             shown = {"subject": entry.subject.key, "arm": entry.arm.id, "label": entry.label.text}
-            self._commit(Rating(stars=stars, **self._details(self.question), **shown))
+            self._commit(Rating(stars=stars, **self._details(self.question) | shown))
 
     def _details(self, question: Question) -> dict[str, Any]:
         with_arguments = self.plan.context is Context.REPRESENTATIVES

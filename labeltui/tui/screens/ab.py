@@ -245,12 +245,14 @@ class AbScreen(StudyScreen):
     def action_judge(self) -> None:
         from labeltui.tui.screens.ab_judge import ask_a_judge
 
-        ask_a_judge(self, self.sitting.plan)
+        require_testable(self.sitting.lineup.arms)
+        done = t("The judge has answered. Press r on the A/B screen for its results.")
+        ask_a_judge(self.app, self.sitting.plan, partial(self.notify, done))
 
     def action_relabel(self) -> None:
-        from labeltui.tui.relabel import relabel
+        from labeltui.tui.relabel import start_relabel
 
-        relabel(self.app)
+        start_relabel(self.app)
 
 
 def _headline(study: Study, curtain: Curtain) -> str:

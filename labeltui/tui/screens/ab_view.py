@@ -131,8 +131,8 @@ def _empty_note(sitting: AbSitting) -> str:
         )
     if not sitting.total:
         return t(
-            "These arms look the same on every cluster here, so there is nothing to compare."
-            " Press f to choose other arms, another level or another context."
+            "These arms look the same on every cluster here. Press f to choose other arms, another"
+            " level or another context."
         )
     if sitting.can_undo:
         return t("That was the last one. Press r for the results, or u to take your answer back.")

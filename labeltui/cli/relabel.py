@@ -1,0 +1,98 @@
+"""`labeltui relabel`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from labeltui.cli.console import progress_bar, show, show_json, tell
+from labeltui.cli.judge_options import confirm_estimate, model_options, run_options
+from labeltui.cli.options import study_argument
+from labeltui.evidence.scope import SCOPES
+from labeltui.model.errors import UserError
+from labeltui.model.judge import ModelConfig
+from labeltui.text.catalogue import later, t
+
+if TYPE_CHECKING:
+    from labeltui.study.calls import Run
+
+
+def _show_prompt(context: click.Context, _parameter: object, wanted: bool) -> None:
+    if wanted:
+        from labeltui.judges.labelling import LABEL_PROMPT
+
+        show(LABEL_PROMPT)
+        context.exit()
+
+
+@click.command("relabel", help=later("Make a new arm with a prompt and a model."))
+@study_argument
+@model_options
+@click.option(
+    "--prompt",
+    "prompt_file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help=later("Instructions to use in place of the bundled ones."),
+)
+@click.option(
+    "--show-prompt",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_prompt,
+    help=later("Print the bundled instructions."),
+)
+@click.option(
+    "--name", default="", metavar="ARM", help=later("What to call the arm. By default, its model.")
+)
+@click.option("--level", type=int, metavar="N", help=later("Only this level; the top one is 1."))
+@click.option(
+    "--base",
+    default="",
+    metavar="ARM",
+    help=later("The arm whose labels the other levels keep. By default, the first."),
+)
+@click.option(
+    "--scope",
+    type=click.Choice(SCOPES),
+    default="all",
+    help=later("Which arguments to show."),
+)
+@click.option("--count", type=click.IntRange(1), help=later("How many arguments a sample holds."))
+@click.option("--seed", type=int, default=0, help=later("Seeds a random sample."))
+@click.option("--force", is_flag=True, help=later("Ask again where there is an earlier answer."))
+@click.option("--made", metavar="ARM", help=later("Print how this arm was made, as JSON."))
+@run_options
+def command(
+    study_name: str,
+    llm: ModelConfig | None,
+    prompt_file: Path | None,
+    made: str | None,
+    run: "Run",
+    yes: bool,
+    **choices: Any,
+) -> None:
+    from labeltui.study.calls import estimate
+    from labeltui.study.places import open_study
+    from labeltui.study.relabel import Recipe, Relabelling, read_prompt
+
+    with open_study(study_name) as study:
+        if made:
+            show_json(dict(study.arm_named(made, retired=True).made))
+            return
+        if llm is None:
+            raise UserError(t("No model is named."), t("Name one with --model."))
+        recipe = Recipe(llm=llm, **choices)
+        if prompt_file:
+            recipe = replace(recipe, prompt=read_prompt(prompt_file))
+        relabelling = Relabelling(study, recipe)
+        confirm_estimate(estimate(study, relabelling.jobs), yes=yes)
+        try:
+            with progress_bar() as run.progress:
+                messages = relabelling.carry_out(study, run)
+        finally:
+            for line in run.summary():
+                tell(line)
+        show("\n".join(messages))

@@ -1,0 +1,72 @@
+from labeltui.model.tree import Label
+from labeltui.study.ab import ab_results, preference_rows, rating_rows
+from tests.builders import make_arm, make_study, make_tree
+from tests.tui.driver import running
+
+
+def key_for(driver, arm):
+    line = next(line for line in driver.lines if " label " in line and "│" in line)
+    return "1" if f"{arm} label" in line.partition("│")[0] else "2"
+
+
+async def test_one_key_a_decision_until_the_test_is_decided(tmp_path):
+    with make_study(tmp_path / "s", top=11, children=0) as study:
+        async with running(study, "ab") as driver:
+            assert "at least 10 more of the 11 clusters" in driver.text
+            assert "Argument" in driver.text
+            assert "1_" not in driver.lines[1]
+            for _ in range(11):
+                assert "The test is decided" not in driver.text
+                await driver.press(key_for(driver, "b"))
+            assert "The test is decided" in driver.text
+            await driver.press("r")
+            assert "b is preferred" in driver.text
+            await driver.press("escape", "u")
+        assert ab_results(study)[0].score == (0, 11)
+        assert all(answer.evidence for answer in study.store.preferences.find())
+
+
+async def test_notes_undo_and_contexts(study):
+    async with running(study, "ab") as driver:
+        assert "cannot be decided" in driver.text
+        await driver.press("s", "s", "w", "space", "enter", "c")
+        await driver.type("[/b] hm")
+        await driver.press("enter", "1", "u")
+        assert "confidence 2 of 3 · covers more · “[/b] hm”" in driver.text
+        await driver.press("3", "v")
+        assert "Siblings" in driver.text
+        assert "Argument" not in driver.text
+        await driver.press("minus", "v")
+        assert "Siblings" not in driver.text
+        await driver.press("b", "y")
+        assert "not blind" in driver.text
+        await driver.press("2")
+    first, second, third = preference_rows(study)
+    assert (first["winner"], first["confidence"], first["free_text"]) == ("tie", 2, "[/b] hm")
+    assert (second["winner"], second["presentation_context"]) == ("unsure", "sibling_label_set")
+    assert (third["blind"], third["presentation_context"]) == (False, "label_only")
+
+
+async def test_stars_and_no_undo_after_another_screen(study):
+    async with running(study, "ab") as driver:
+        await driver.press("f", "down", "enter", "down", "enter")
+        assert "How good is this label" in driver.text
+        await driver.press("1", "5", "u", "4", "O", "B", "u")
+        assert "Stars 3 of 6" in driver.text
+    assert [row["stars"] for row in rating_rows(study)] == [1, 4]
+
+
+async def test_long_japanese_labels_show_whole_beside_their_evidence(tmp_path):
+    tree = make_tree(2, 0)
+    labels = [Label("環境と災害への備え" * 4 + end, "説明です。" * 50) for end in "甲乙"]
+    arms = [make_arm(tree, str(n), lambda _, own=label: own) for n, label in enumerate(labels)]
+    with make_study(tmp_path / "s", arms, tree) as study:
+        async with running(study, "ab") as driver:
+            assert all(part in driver.text for part in ("甲", "乙", "…", "3 Argument"))
+
+
+async def test_with_one_arm_it_says_what_to_do(tmp_path):
+    with make_study(tmp_path / "s", ["a"]) as study:
+        async with running(study, "ab") as driver:
+            await driver.press("1", "u", "d")
+            assert "needs two arms" in driver.text

@@ -82,12 +82,7 @@ def rater_pairs(raters: Sequence[Rater]) -> list[tuple[Rater, Rater]]:
 
 def example_subjects(*raters: Rater) -> set[str]:
     """The subjects whose answers these judges were given in their prompts."""
-    return {
-        example["subject"] if isinstance(example, Mapping) else example
-        for rater in raters
-        if not rater.is_human
-        for example in rater.config.get("examples", ())
-    }
+    return {key for r in raters if not r.is_human for key in r.config.get("examples", ())}
 
 
 def outside(grid: Grid, subjects: Collection[str]) -> Mask:
@@ -221,14 +216,18 @@ def leniency_warning(study: Study, judge: Rater) -> str | None:
 
 
 def own_labels_warning(study: Study, judge: Rater) -> str | None:
-    model = _bare(judge.config.get("model"))
-    arms = [arm.name for arm in study.arms() if model and _bare(arm.made.get("model")) == model]
-    if judge.is_human or not arms:
+    model, arms = _bare(judge.config.get("model")), study.lineup.arms
+    own = [arm.name for arm in arms if model and _bare(arm.made.get("model")) == model]
+    if judge.is_human or not own:
         return None
+    if len(own) == len(arms):
+        return t(
+            "The model of {judge} also wrote the labels, and may favour them.", judge=judge.name
+        )
     return t(
-        "The model of {judge} also wrote the labels of {arms}. Models favour their own wording.",
+        "The model of {judge} also wrote the labels of {arms}, and may favour them.",
         judge=judge.name,
-        arms=", ".join(arms),
+        arms=", ".join(own),
     )
 
 

@@ -93,6 +93,10 @@ class Ranking:
         return [score for score in self.scores if score.n]
 
     @property
+    def has_label_sets(self) -> bool:
+        return any(score.set_rate is not None for score in (*self.scores, *self.elsewhere))
+
+    @property
     def clusters(self) -> int:
         return max(score.n for score in self.scores)
 

@@ -3,11 +3,13 @@
 from functools import cached_property
 from typing import Any
 
+from labeltui.contracts.result import Result
 from labeltui.model.rater import Rater, Role
 from labeltui.study import agreement
 from labeltui.study.ab import Result as AbResult
 from labeltui.study.ab import ab_results
 from labeltui.study.agreement import Agreement, GroupAgreement, agreement_between
+from labeltui.study.certify import contract_results
 from labeltui.study.comparison import Ranking, rank_arms
 from labeltui.study.rater_checks import PositionBias, RankAgreement, position_bias, rank_agreement
 from labeltui.study.scores import grid_of
@@ -111,8 +113,8 @@ class Findings:
         return ab_results(self.study)
 
     @cached_property
-    def contracts(self) -> list[Any]:
-        return []
+    def contracts(self) -> list[Result]:
+        return contract_results(self.study)
 
     @cached_property
     def repeats(self) -> list[Any]:

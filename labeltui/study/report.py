@@ -21,7 +21,7 @@ from labeltui.model.tree import Origin
 from labeltui.model.verdict import Answer, Verdict
 from labeltui.study.behind import verdicts_on
 from labeltui.study.findings import Findings, findings_of
-from labeltui.study.pages import arms, criteria, raters, sections
+from labeltui.study.pages import arms, raters, sections
 from labeltui.study.scores import grid_of
 from labeltui.study.stats_view import View
 from labeltui.study.study import Study
@@ -50,7 +50,7 @@ def report_html(study: Study) -> str:
             question=tree.question,
             facts=facts,
             summary=list(_summary(findings, len(flagged))),
-            scores=[Section(*part) for part in _scores(findings)],
+            scores=list(_scores(findings)),
             flagged=[_flagged_label(findings, entries) for entries in flagged[:_MOST_FLAGGED]],
             flagged_left_out=max(len(flagged) - _MOST_FLAGGED, 0),
             fixes=list(_fixes(study)),
@@ -73,19 +73,17 @@ def _summary(findings: Findings, flagged: int) -> Iterator[Block]:
     yield from sections.warnings(findings)
 
 
-def _scores(findings: Findings) -> Iterator[tuple[str, list[Block], list[Block]]]:
-    weighted = findings.rubric.weighted
+def _scores(findings: Findings) -> Iterator[Section]:
     for ranking in findings.rankings:
-        details = [
-            *criteria.criteria_blocks(ranking, weighted=weighted),
-            *criteria.label_set_blocks(ranking, weighted=weighted),
-        ]
-        blocks = list(arms.ranking_blocks(ranking))
+        blocks, tests = list(arms.ranking_blocks(ranking)), list(arms.paired_tests(ranking))
+        details = list(sections.by_criterion(findings, ranking))
+        title = t("Scores by {rater}", rater=ranking.scorer.title)
         if ranking is findings.ranking:
-            blocks.append(arms.legend())
-        yield t("Scores by {rater}", rater=ranking.scorer.title), blocks, details
+            yield Section(title, [*blocks, *tests, arms.legend()], details)
+        else:
+            yield Section(title, blocks, [*tests, *details])
     if findings.ab_tests:
-        yield t("A/B tests"), [Note(result.statement) for result in findings.ab_tests], []
+        yield Section("", list(sections.ab_tests(findings)))
 
 
 def _agreement(findings: Findings) -> Iterator[Section]:

@@ -19,12 +19,14 @@ class Tone(StrEnum):
     HEADING = "heading"
     HEADLINE = "headline"
     MUTED = "muted"
+    OPEN = "open"
+    """Undecided."""
     GOOD = "good"
     WARNING = "warning"
     BAD = "bad"
 
 
-SIGNS = {Tone.GOOD: "✓ ", Tone.WARNING: "! ", Tone.BAD: "✗ "}
+SIGNS = {Tone.OPEN: "? ", Tone.GOOD: "✓ ", Tone.WARNING: "! ", Tone.BAD: "✗ "}
 
 
 class Note(NamedTuple):

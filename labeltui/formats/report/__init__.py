@@ -95,7 +95,7 @@ def _words(report: Report) -> dict[str, str]:
         "fixes": t("Fixes"),
         "agreement": t("Agreement"),
         "contracts": t("Contracts"),
-        "details": t("By criterion"),
+        "details": t("Details"),
         "fatal": t("fatal"),
         "fixed": t("since fixed"),
         "samples": t("Some of its arguments"),

@@ -115,13 +115,13 @@ def too_few_warning(ranking: Ranking) -> Iterator[Note]:
 
 
 def trade_off_warnings(pairs: Sequence[Comparison]) -> Iterator[Note]:
-    for pair in pairs:
-        arms = {"a": pair.a.name, "b": pair.b.name}
-        if pair.trade_off and pair.more_fatal:
-            text = t("Trade-off: {a} scores above {b} but has more fatal flags.", **arms)
+    for arm in dict.fromkeys(pair.a for pair in pairs):
+        own = [pair for pair in pairs if pair.a is arm and pair.trade_off]
+        if others := names(pair.b for pair in own if pair.more_fatal):
+            text = t("Trade-off: {a} outscores {b} but has more fatal flags.", a=arm.name, b=others)
             yield Note(text, Tone.WARNING)
-        if pair.trade_off and pair.worse_coverage:
-            text = t("Trade-off: {a} scores above {b} but has worse coverage.", **arms)
+        if others := names(pair.b for pair in own if pair.worse_coverage):
+            text = t("Trade-off: {a} outscores {b} but has worse coverage.", a=arm.name, b=others)
             yield Note(text, Tone.WARNING)
 
 
@@ -156,6 +156,9 @@ def ranking_blocks(ranking: Ranking) -> Iterator[Block]:
         yield score_table(ranking, elsewhere=True)
     yield from ranking_warnings(ranking)
     yield from _footnotes(ranking)
+
+
+def paired_tests(ranking: Ranking) -> Iterator[Block]:
     if ranking.comparisons:
         yield _test_table(ranking.comparisons)
         yield from _declaration(ranking)

@@ -3,13 +3,21 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from labeltui.model.contract import Status
+from labeltui.model.lineup import MAX_ARMS
 from labeltui.study.agreement import Agreement
+from labeltui.study.comparison import Ranking
 from labeltui.study.findings import Findings
 from labeltui.study.pages import arms, criteria, raters
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import t, tn
 from labeltui.text.page import Block, Note, Tone, lay_out
 
-_TONES = {"met": Tone.GOOD, "violated": Tone.BAD, "infeasible": Tone.BAD, "stale": Tone.WARNING}
+_TONES = {
+    Status.MET: Tone.GOOD,
+    Status.VIOLATED: Tone.BAD,
+    Status.INFEASIBLE: Tone.BAD,
+    Status.STALE: Tone.WARNING,
+}
 # The most pairs of raters, and the most lines for one warning or contract.
 _EVER_BRIEFER = ((None, None), (4, None), (4, 2), (2, 2), (4, 1), (2, 1), (1, 1))
 
@@ -83,8 +91,28 @@ def agreement_summary(pairs: Sequence[Agreement]) -> Iterator[Block]:
 
 
 def contracts(findings: Findings, most_lines: int | None = None) -> Iterator[Note]:
+    """With `most_lines`, what matters most comes first, since the rest is cut off."""
     if not findings.contracts:
         yield Note(t("This study has no contracts."), Tone.MUTED)
+    for result in findings.contracts:
+        facts = {"id": result.contract.id, "status": result.status_name}
+        head = (
+            tn(
+                "{id}: {status}, about {n} more review.",
+                "{id}: {status}, about {n} more reviews.",
+                result.needed,
+                **facts,
+            )
+            if result.needed and most_lines
+            else t("{id}: {status}.", **facts)
+        )
+        tone = _TONES.get(result.status, Tone.OPEN)
+        if most_lines is None:
+            yield Note(" ".join([head, result.statement, *result.evidence]), tone)
+        else:
+            why = result.outcome.next_step if result.sample is None else result.outcome.reason
+            yield Note(" ".join([head, *result.evidence, why or result.claim]), tone, most_lines)
+        yield from (Note(warning, Tone.WARNING, most_lines) for warning in result.warnings)
 
 
 def ab_tests(findings: Findings) -> Iterator[Note]:
@@ -99,6 +127,7 @@ def arms_page(findings: Findings) -> Iterator[Block]:
     else:
         yield from arms.ranking_blocks(findings.ranking)
         yield from warnings(findings)
+        yield from arms.paired_tests(findings.ranking)
         yield arms.legend()
     yield from ab_tests(findings)
 
@@ -115,6 +144,14 @@ def label_sets_page(findings: Findings) -> Iterator[Block]:
         yield no_verdicts()
     else:
         yield from criteria.label_set_blocks(findings.ranking, weighted=findings.rubric.weighted)
+
+
+def by_criterion(findings: Findings, ranking: Ranking) -> Iterator[Block]:
+    """For labels and for label sets, as far as they are scored."""
+    if ranking.scored:
+        yield from criteria.criteria_blocks(ranking, weighted=findings.rubric.weighted)
+    if ranking.has_label_sets:
+        yield from criteria.label_set_blocks(ranking, weighted=findings.rubric.weighted)
 
 
 def pair_details(findings: Findings, pair: Agreement) -> Iterator[Block]:
@@ -170,15 +207,18 @@ def raters_page(findings: Findings, *, explain_gaps: bool = True) -> Iterator[Bl
 def status_page(findings: Findings, *, details: bool) -> Iterator[Block]:
     """With `details`, each criterion is there too."""
     yield Note(f"{findings.study.name} · {findings.rubric.version} · {scope(findings)}", Tone.MUTED)
+    if len(findings.lineup.arms) > MAX_ARMS and not findings.view.arms:
+        text = t("Only the first {n} arms are compared. Choose others with --arm.", n=MAX_ARMS)
+        yield Note(text, Tone.WARNING)
     if not findings.rankings:
         yield no_verdicts()
     yield from warnings(findings)
     for ranking in findings.rankings:
         yield heading(t("Scores by {rater}", rater=ranking.scorer.title))
         yield from arms.ranking_blocks(ranking)
-        if details and ranking.scored:
-            yield from criteria.criteria_blocks(ranking, weighted=findings.rubric.weighted)
-            yield from criteria.label_set_blocks(ranking, weighted=findings.rubric.weighted)
+        yield from arms.paired_tests(ranking)
+        if details:
+            yield from by_criterion(findings, ranking)
     if findings.rankings:
         yield arms.legend()
     yield from ab_tests(findings)

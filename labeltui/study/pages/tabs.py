@@ -37,6 +37,9 @@ def show_tab(study: Study, *, tab: Tab, view: View, width: int, height: int) -> 
 
     about_raters = tab in (Tab.AGREEMENT, Tab.RATERS)
     findings = findings_of(study, replace(view, rater=None) if about_raters else view)
+    if tab is Tab.SETS and view.rater is None:
+        scorers = (ranking.scorer.id for ranking in findings.rankings if ranking.has_label_sets)
+        findings = findings_of(study, replace(view, rater=next(scorers, None)))
     pages: dict[Tab, Callable[[Findings], Iterable[Block]]] = {
         Tab.OVERVIEW: lambda found: sections.overview(found, width, height),
         Tab.ARMS: sections.arms_page,

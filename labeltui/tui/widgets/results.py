@@ -75,7 +75,9 @@ class Results(Page):
     def action_step(self, by: int) -> None:
         """Move the cursor while it is in view and has somewhere to go; otherwise scroll."""
         row, column = self._cell or (-1, 0)
-        if row not in self._rows_in_view() or not self._move((row + by, column)) or row + by not in self._rows_in_view():
+        in_view = self._rows_in_view()
+        moved = row in in_view and self._move((row + by, column))
+        if not moved or row + by not in in_view:
             self.scroll_lines(by)
 
     def on_click(self, event: events.Click) -> None:

@@ -1,0 +1,102 @@
+from labeltui.model.rater import Role
+from labeltui.model.tree import Label
+from labeltui.study.blindness import raters_seen
+from labeltui.study.stats_view import declared_pair
+from tests.builders import (
+    make_arm,
+    make_study,
+    make_tree,
+    rate,
+    simulated_judge,
+    simulated_reviewer,
+)
+from tests.tui.driver import running
+
+
+def b_fails(entry, criterion):
+    return entry.arm.name == "b" and criterion.id == "COV_TOP_AXES" and entry.subject.level == 2
+
+
+async def test_the_overview_fits_a_small_terminal(tmp_path):
+    with make_study(tmp_path / "s.labeltui", "abcde", top=8, children=0) as study:
+        rate(study, simulated_reviewer(study), fails=lambda e, c: e.arm.name == "a" and c.fatal)
+        rate(study, simulated_judge(study))
+        rate(study, simulated_judge(study, "builtin", Role.BUILTIN), fails=lambda _, c: c.fatal)
+        async with running(study, "stats") as app:
+            assert sum("●" in line for line in app.lines) == 5
+            for words in (
+                "No arm is shown to be better (8 clusters)",
+                "overlap",
+                "objects to almost nothing",
+                "0 of 24",
+                "Never objecting",
+                "judge-error: ",
+                "fault-share: ",
+            ):
+                assert words in app.text
+
+
+async def test_every_tab_speaks_while_empty_and_fills_as_verdicts_arrive(study):
+    async with running(study, "stats") as app:
+        for number, words in enumerate(
+            [*["No verdicts yet"] * 4, "needs two raters", "Repeat a run"], 1
+        ):
+            await app.press(str(number))
+            assert words in app.text
+        await app.press("1")
+        rate(study, simulated_judge(study), fails=b_fails)
+        await app.wait_for("No arm is shown to be better (6 clusters)")
+
+
+async def test_a_cell_leads_to_its_clusters_and_keeps_them_blind_until_asked(tmp_path):
+    tree = make_tree()
+    arms = ["a", make_arm(tree, "b", lambda c: Label(f"[/b] \x1b[31mtext {c.id}"))]
+    with make_study(tmp_path / "s.labeltui", arms, tree) as study:
+        judge, reviewer = simulated_judge(study), simulated_reviewer(study)
+        rate(study, judge, fails=b_fails, rationale="An axis is missing.")
+
+        def seen():
+            return [
+                s.cluster.id for s in study.lineup.clusters() if raters_seen(study, reviewer, s.key)
+            ]
+
+        async with running(study, "stats") as app:
+            await app.press("3", "down", "right")
+            assert "[4/6]" in app.text
+            await app.press("enter", "down")
+            assert "2_3 · b" in app.text
+            assert ("text 2_" in app.text, seen()) == (False, [])
+            await app.press("v", "y")
+            assert "[/b] [31mtext 2_1" in app.text
+            assert "An axis is missing." in app.text
+            assert seen() == ["2_1"]
+            await app.press("enter")
+            assert app.app.current_mode == "labels"
+
+
+async def test_agreement_of_a_chosen_pair_leads_to_the_disagreements(study):
+    rate(study, simulated_reviewer(study), fails=b_fails)
+    rate(study, simulated_judge(study, "sharp"), fails=b_fails)
+    rate(study, simulated_judge(study, "blunt"))
+    async with running(study, "stats") as app:
+        await app.press("5")
+        assert "sharp caught 4 of 4 faults" in app.text
+        await app.press("p", "down", "enter")
+        assert "blunt caught 0 of 4 faults" in app.text
+        await app.press("enter")
+        assert "Disagreements: All criteria (4)" in app.text
+
+
+async def test_rater_level_arms_interval_and_declared_pair(tmp_path):
+    with make_study(tmp_path / "s.labeltui", "abc") as study:
+        rate(study, simulated_reviewer(study))
+        rate(study, simulated_judge(study), fails=b_fails)
+        async with running(study, "stats") as app:
+            assert "Scores by simulated" in app.text
+            await app.press("r", "down", "enter", "v", "end", "enter", "a", "space", "enter", "i")
+            assert "Scores by judge · Level 2 · 2 of 3 arms · classic intervals" in app.text
+            assert "[0.81, 0.81]" in app.text
+            await app.press("d", "space", "enter")
+            assert "two different arms" in app.text
+            await app.press("escape", "d", "space", "down", "space", "enter")
+            assert declared_pair(study).arms == {arm.id for arm in study.arms()[:2]}

@@ -3,24 +3,25 @@
 import click
 
 from labeltui.cli.console import show, show_json, tell, width
+from labeltui.cli.options import json_option, study_argument
 from labeltui.text.catalogue import later, t
 
 
 @click.command(help=later("Test the contracts now. Exits 1 if one is violated or infeasible."))
-@click.argument("study_name", metavar="STUDY")
+@study_argument
 @click.option(
     "--retest",
     is_flag=True,
     help=later("Run a split round even if the new reviews only choose thresholds."),
 )
 @click.option("--details", is_flag=True, help=later("Also show thresholds, samples and looks."))
-@click.option("--json", "as_json", is_flag=True, help=later("Print JSON."))
+@json_option
 def command(study_name: str, retest: bool, details: bool, as_json: bool) -> None:
     from labeltui.contracts.sample import Urge
     from labeltui.model.contract import Status
     from labeltui.study.certify import contract_results
     from labeltui.study.places import open_study
-    from labeltui.text.wrap import wrap
+    from labeltui.text.page import lay_out
 
     with open_study(study_name) as study:
         if study.is_copy or study.read_only:
@@ -31,10 +32,8 @@ def command(study_name: str, retest: bool, details: bool, as_json: bool) -> None
         elif not results:
             tell(t("This study has no contracts. Add some with `labeltui import STUDY FILE.yaml`."))
         for result in () if as_json else results:
-            show(f"{result.contract.id} ({result.contract.kind}): {result.status_name}")
-            for paragraph in result.summary + (result.details if details else []):
-                for line in wrap(paragraph, width() - 2):
-                    show(f"  {line}")
+            for line in lay_out([*result.notes, *(result.details if details else ())], width()):
+                show(line.text)
             show()
     if any(result.status in (Status.VIOLATED, Status.INFEASIBLE) for result in results):
         raise click.exceptions.Exit(1)

@@ -17,6 +17,7 @@ from labeltui.model.contract import Contract, Look, Status
 from labeltui.stats.alt_test import MIN_ITEMS, AltTest, decide, leads_over, ruled_out
 from labeltui.stats.looks import look_alpha
 from labeltui.text.catalogue import t
+from labeltui.text.page import Note, Table
 
 PEOPLE = 3
 
@@ -128,11 +129,16 @@ def _described(sample: Sample, look: Look, test: AltTest, *, silent_passes: bool
         look=sample.numbers[look.id],
         baseline=Baseline.of(sample, silent_passes=silent_passes),
         details=[
-            t(
-                "It matches the others at least as well as a reviewer in {share} of the clusters.",
-                share=f"{test.advantage_probability:.0%}",
+            Note(
+                t(
+                    "It matches the others at least as well as a reviewer in {share} of clusters.",
+                    share=f"{test.advantage_probability:.0%}",
+                )
             ),
-            *(f"{raters[person].name}: p = {p:.2g}" for person, p in test.p_values.items()),
+            Table(
+                [t("Reviewer"), "p"],
+                [[raters[person].name, f"{p:.2g}"] for person, p in test.p_values.items()],
+            ),
         ],
         figures={
             "winning_rate": test.winning_rate,

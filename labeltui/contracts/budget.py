@@ -13,7 +13,7 @@ from labeltui.stats.looks import look_alpha
 from labeltui.stats.ppi import Stratum, stratified_interval
 from labeltui.stats.risk import Candidate, certify, passes
 from labeltui.text.catalogue import t
-from labeltui.text.table import table_lines
+from labeltui.text.page import Table
 
 _ENOUGH = 20
 _TARGETS = (0.02, 0.05, 0.1, 0.15, 0.2)
@@ -110,11 +110,10 @@ def _claim(budget: int, shares: dict[float, float]) -> str:
     )
 
 
-def _tables(shares: dict[float, float], widths: dict[str, float]) -> list[str]:
+def _tables(shares: dict[float, float], widths: dict[str, float]) -> list[Table]:
     targets = [[percent(error), f"{share:.0%}"] for error, share in shares.items()]
     ranges = [[arm, f"{width:.1%}"] for arm, width in widths.items()]
     return [
-        *table_lines([[t("Error target"), t("Clusters certified")], *targets], right=(1,)),
-        "",
-        *table_lines([[t("Arm"), t("Width of the range of faults")], *ranges], right=(1,)),
+        Table([t("Error target"), t("Clusters certified")], targets),
+        Table([t("Arm"), t("Width of the range of faults")], ranges),
     ]

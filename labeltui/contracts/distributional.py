@@ -16,6 +16,7 @@ from labeltui.model.contract import Contract, Status
 from labeltui.stats.distance import bootstrap_interval, js_distance
 from labeltui.stats.intervals import Interval
 from labeltui.text.catalogue import t
+from labeltui.text.page import Note
 
 PEOPLE = 3
 _ENOUGH = 20
@@ -139,7 +140,7 @@ def assess(sample: Sample) -> Outcome:
         Status.INSUFFICIENT,
         _line(overall),
         baseline=Baseline.of(sample, silent_passes=silent_passes),
-        details=[_line(measure) for measure in measures[1:]],
+        details=[Note(_line(measure)) for measure in measures[1:]],
         figures={"distances": [_figures(m, overall=m is overall) for m in measures]},
     )
     if contract.groups_by and not groups:

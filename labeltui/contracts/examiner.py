@@ -175,6 +175,31 @@ class Examiner:
         reason = _what_changed(before.trial, scope)
         return replace(result, outcome=outcome.but(status=Status.STALE, reason=reason))
 
+    def earlier_results(self) -> list[Result]:
+        """Every test that read a review and no longer serves a contract, oldest first."""
+        current = {sample.trial.id for scope in self.scopes if (sample := self.sample(scope))}
+        results = []
+        for trial in self.ledger.trials.values():
+            sample = self.ledger.sample(trial)
+            if trial.contract.kind.is_test and trial.id not in current and sample.has_data:
+                target = target_of(trial.contract, sample.judge_names, sample.schema)
+                last = Result(
+                    trial.contract, sample.judge_names, target, self.outcome(sample), sample
+                )
+                reason = t(
+                    "No longer in force. Its last status: {status}.", status=last.status_name
+                )
+                outcome = last.outcome.but(
+                    status=Status.STALE,
+                    claim="",
+                    reason=f"{reason} {last.outcome.reason}",
+                    next_step="",
+                    needed=None,
+                    figures={"last_status": last.status.value},
+                )
+                results.append(replace(last, outcome=outcome))
+        return results
+
     def _tested_before(self, scope: Scope) -> Sample | None:
         """The latest other trial of this contract that read any review."""
         contract = scope.contract

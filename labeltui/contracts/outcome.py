@@ -8,6 +8,7 @@ from labeltui.contracts.sample import Faults, Sample
 from labeltui.contracts.trial import Prediction
 from labeltui.model.contract import Status
 from labeltui.text.catalogue import t, tn
+from labeltui.text.page import Block
 
 
 class Baseline(NamedTuple):
@@ -61,7 +62,7 @@ class Outcome:
     """About how many more reviews; None when reviews are not what is missing."""
     look: int | None = None
     baseline: Baseline | None = None
-    details: Sequence[str] = ()
+    details: Sequence[Block] = ()
     figures: Mapping[str, Any] = field(default_factory=dict)
     """The numbers behind the sentences, for JSON."""
     accepted: Mapping[str, Acceptance] = field(default_factory=dict)

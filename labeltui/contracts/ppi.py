@@ -15,7 +15,7 @@ from labeltui.model.contract import STARS, Contract, Status
 from labeltui.stats.intervals import Interval, bounded_mean_interval
 from labeltui.stats.ppi import Estimate, Stratum, difference_mean, ppi_mean, stratified_interval
 from labeltui.text.catalogue import t
-from labeltui.text.table import table_lines
+from labeltui.text.page import Table
 
 ENOUGH = 10
 
@@ -102,10 +102,10 @@ def _mean(cell: Cell, confidence: float) -> _Row:
     size, known = len(cell.judged), sum(truth for _, truth in cell.earlier)
 
     def end(extreme: int) -> float:
-        # What was drawn is known. Only the mean of the rest needs an interval.
         values = [extreme if truth is None else truth for _, truth in cell.drawn]
-        rest = bounded_mean_interval(values, confidence)[extreme]
-        return (known + sum(values) + rest * len(cell.undrawn)) / size
+        total = bounded_mean_interval(values, confidence)[extreme] * (size - len(cell.earlier))
+        # Near the end of a study, the undrawn clusters can no longer move the mean that far.
+        return (known + min(max(total, sum(values)), sum(values) + len(cell.undrawn))) / size
 
     interval = Interval(end(0), end(1))
     return _Row(cell, interval, interval, _with_the_judge(cell, 1 - confidence))
@@ -146,7 +146,7 @@ def assess(sample: Sample, material: Material) -> Outcome:
             width=scale.word(widest),
         ),
         baseline=Baseline.of(sample),
-        details=_table(rows, scale),
+        details=[_table(rows, scale)],
         figures={"draws": read, "estimates": [_figures(row, scale) for row in rows]},
     )
     if contract.max_width is None or widest <= contract.max_width + 1e-9:
@@ -199,9 +199,9 @@ def _claim(sample: Sample, rows: Sequence[_Row], scale: _Scale) -> str:
     return t("Labels that fail on {what}, each with {confidence} confidence: {ranges}.", **values)
 
 
-def _table(rows: Sequence[_Row], scale: _Scale) -> list[str]:
+def _table(rows: Sequence[_Row], scale: _Scale) -> Table:
     other = t("With judge (approximate)") if scale.mean else t("Reviews only")
-    table = [[t("Arm"), t("Reviewed"), t("Range"), other, t("Judge alone")]]
+    table = []
     for cell, interval, reviews_only, approximate in rows:
         beside = (approximate and approximate.interval) if scale.mean else reviews_only
         table.append(
@@ -213,7 +213,7 @@ def _table(rows: Sequence[_Row], scale: _Scale) -> list[str]:
                 scale.word(scale.of(fmean(cell.judged))),
             ]
         )
-    return table_lines(table, right=(1, 4))
+    return Table([t("Arm"), t("Reviewed"), t("Range"), other, t("Judge alone")], table)
 
 
 def _figures(row: _Row, scale: _Scale) -> dict[str, object]:

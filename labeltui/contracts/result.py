@@ -9,6 +9,7 @@ from labeltui.contracts.sample import Sample
 from labeltui.model.contract import Contract, Status
 from labeltui.stats.looks import look_alpha
 from labeltui.text.catalogue import later, t, tn
+from labeltui.text.page import Block, Note, Tone
 
 _STATUS_NAMES = {
     Status.MET: later("met"),
@@ -16,6 +17,13 @@ _STATUS_NAMES = {
     Status.INFEASIBLE: later("infeasible"),
     Status.VIOLATED: later("violated"),
     Status.STALE: later("stale"),
+}
+_TONES = {
+    Status.MET: Tone.GOOD,
+    Status.INSUFFICIENT: Tone.HEADLINE,
+    Status.INFEASIBLE: Tone.BAD,
+    Status.VIOLATED: Tone.BAD,
+    Status.STALE: Tone.WARNING,
 }
 
 
@@ -91,21 +99,21 @@ class Result:
         return warnings
 
     @property
-    def summary(self) -> list[str]:
-        """Paragraphs: the claim, why, what stands beside it, and the next step."""
-        warnings = (f"! {warning}" for warning in self.warnings)
-        reason = self.outcome.reason
-        paragraphs = (
-            self.claim,
-            reason,
-            " ".join(self.evidence),
-            *warnings,
-            self.outcome.next_step,
+    def notes(self) -> list[Note]:
+        """The status, the claim, why, what stands beside it, and the next step."""
+        step = self.outcome.next_step
+        notes = (
+            Note(f"{self.contract.id}: {self.status_name}", _TONES[self.status]),
+            Note(self.claim),
+            Note(self.outcome.reason),
+            Note(" ".join(self.evidence)),
+            *(Note(warning, Tone.WARNING) for warning in self.warnings),
+            Note(step and t("Next: {step}", step=step)),
         )
-        return list(filter(None, paragraphs))
+        return [note for note in notes if note.text]
 
     @property
-    def details(self) -> list[str]:
+    def details(self) -> list[Block]:
         if self.sample is None:
             return []
         sample, trial = self.sample, self.sample.trial
@@ -130,7 +138,7 @@ class Result:
         if self.alpha:
             look, alpha = self.outcome.look, f"{self.alpha:.2g}"
             lines.append(t("Look {look}, tested at level {alpha}.", look=look, alpha=alpha))
-        return [*self.outcome.details, *lines]
+        return [*self.outcome.details, *map(Note, lines)]
 
     def as_json(self) -> dict[str, Any]:
         sample, baseline = self.sample, self.outcome.baseline

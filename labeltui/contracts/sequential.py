@@ -21,6 +21,7 @@ from labeltui.stats.risk import (
     draws_to_pass,
 )
 from labeltui.text.catalogue import t, tn
+from labeltui.text.page import Block, Note, Table
 
 
 class _Test(NamedTuple):
@@ -201,24 +202,26 @@ def _figures(test: _Test) -> dict[str, object]:
     }
 
 
-def _details(sample: Sample, tests: list[_Test]) -> list[str]:
-    lines = []
-    for test in tests:
-        if sample.contract.per_class:
-            lines.append(f"{class_name(test.name)}:")
-        lines += [_threshold_line(candidate) for candidate in test.result.candidates]
-    if untested := len(sample.population) - sum(len(test.clusters) for test in tests):
-        lines.append(t("Left to reviewers, in classes too small to test: {n}.", n=untested))
-    return lines
+def _details(sample: Sample, tests: list[_Test]) -> list[Block]:
+    header = [t("Class"), t("Confidence from"), t("Clusters"), t("Wrong"), t("Outcome")]
+    rows = [
+        [
+            class_name(test.name),
+            f"{candidate.threshold:.4g}" if candidate.threshold else t("any"),
+            str(candidate.size),
+            f"{candidate.wrong}/{candidate.answered}",
+            _state(candidate),
+        ]
+        for test in tests
+        for candidate in test.result.candidates
+    ]
+    blocks: list[Block] = [Table(header, rows, left=(0, 4))]
+    if n := len(sample.population) - sum(len(test.clusters) for test in tests):
+        blocks.append(Note(t("Left to reviewers, in classes too small to test: {n}.", n=n)))
+    return blocks
 
 
-def _threshold_line(candidate: Candidate) -> str:
-    state = t("passed") if candidate.passed_at else t("undecided")
-    return t(
-        "Confidence {threshold} or more: {size} clusters, {k} of {n} reviewed wrong, {state}.",
-        threshold=f"{candidate.threshold:.4g}",
-        size=candidate.size,
-        k=candidate.wrong,
-        n=candidate.answered,
-        state=t("ruled out") if candidate.refuted_at else state,
-    )
+def _state(candidate: Candidate) -> str:
+    if candidate.refuted_at:
+        return t("ruled out")
+    return t("passed") if candidate.passed_at else t("undecided")

@@ -17,6 +17,7 @@ from labeltui.model.contract import Look, Status
 from labeltui.stats.looks import look_alpha
 from labeltui.stats.risk import binomial_p, fixed_sequence, rate_refuted, thresholds_covering
 from labeltui.text.catalogue import t, tn
+from labeltui.text.page import Note, Table
 
 _SHARES = [step / 10 for step in range(1, 11)]
 
@@ -214,7 +215,7 @@ def assess(sample: Sample) -> Outcome:
             silent_passes=silent_p <= look_alpha(contract.delta, standing.number),
             predictions=said,
         ),
-        details=[_passed_line(row) for row in rows] + _sides(standing.routing),
+        details=[_table(rows), _sides(standing.routing)],
         figures={"passed": rows},
     )
     if standing.violated:
@@ -242,23 +243,25 @@ def assess(sample: Sample) -> Outcome:
     )
 
 
-def _passed_line(row: Mapping[str, Any]) -> str:
-    return t(
-        "Tier {tier}, {judge}, {name}: passed at confidence {threshold} or more, {k} of {n} wrong.",
-        tier=row["tier"],
-        judge=row["judge"],
-        name=class_name(row["class"]),
-        threshold=f"{row['threshold']:.4g}",
-        k=row["wrong"],
-        n=row["reviewed"],
+def _table(rows: Sequence[Mapping[str, Any]]) -> Table:
+    return Table(
+        [t("Judge"), t("Class"), t("Confidence from"), t("Wrong")],
+        [
+            [
+                f"{row['tier']} {row['judge']}",
+                class_name(row["class"]),
+                f"{row['threshold']:.4g}" if row["threshold"] else t("any"),
+                f"{row['wrong']}/{row['reviewed']}",
+            ]
+            for row in rows
+        ],
+        left=(0, 1),
     )
 
 
-def _sides(routing: _Routing) -> list[str]:
-    dev, cert = len(routing.dev), len(routing.cert)
-    return [
-        t("Draws that choose thresholds: {dev}. Draws that test them: {cert}.", dev=dev, cert=cert)
-    ]
+def _sides(routing: _Routing) -> Note:
+    sizes = {"dev": len(routing.dev), "cert": len(routing.cert)}
+    return Note(t("Draws that choose thresholds: {dev}. Draws that test them: {cert}.", **sizes))
 
 
 def _unmet(sample: Sample) -> Outcome:
@@ -272,7 +275,7 @@ def _unmet(sample: Sample) -> Outcome:
         else t("The reviews do not yet suggest a threshold that could pass."),
         look=look,
         baseline=Baseline.of(sample),
-        details=_sides(routing),
+        details=[_sides(routing)],
     )
     if (waiting := _waiting(routing)) and count >= grown(grown(0)):
         step = tn(

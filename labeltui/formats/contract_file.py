@@ -1,5 +1,6 @@
 """Contracts as a YAML list."""
 
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -20,14 +21,17 @@ from labeltui.model.errors import UserError
 from labeltui.text.catalogue import t
 
 
-def _no_switch(value: object) -> object:
+def _as_number(value: object) -> object:
     # YAML reads `yes` and `on` as true, which would pass for 1.
     if isinstance(value, bool):
         raise ValueError(t("give a number"))
-    return value
+    if not isinstance(value, str):
+        return value
+    text = unicodedata.normalize("NFKC", value).strip()
+    return f"{text[:-1].strip()}e-2" if text.endswith("%") else text
 
 
-_Number = BeforeValidator(_no_switch)
+_Number = BeforeValidator(_as_number)
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 _Open = Annotated[float, _Number, Field(gt=0, lt=1)]
 _Share = Annotated[float, _Number, Field(ge=0, le=1)]

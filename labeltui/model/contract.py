@@ -98,7 +98,18 @@ class Contract:
         data = {f.name: v for f in fields(self) if (v := getattr(self, f.name)) != f.default}
         if self.judge:
             data["judge"] = list(self.judge)
-        return {"id": self.id, "kind": "", "schema": self.schema} | data | {"kind": self.kind.value}
+        return data | {"kind": self.kind.value, "schema": self.schema}
+
+    @property
+    def terms(self) -> str:
+        """Its keys on one line, with the defaults that bear on its claim."""
+        keys = dict.fromkeys(
+            ("kind", "schema", "confidence", *OWN_KEYS[self.kind], *self.as_json())
+        )
+        values = {key: getattr(self, key) for key in keys if key != "id"}
+        if self.judge:
+            values["judge"] = " > ".join(self.judge)
+        return ", ".join(f"{key}: {value}" for key, value in values.items() if value is not None)
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:

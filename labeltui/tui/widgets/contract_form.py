@@ -1,0 +1,216 @@
+"""Adding and editing a contract, one key at a time."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from rich.text import Text
+from textual.widget import Widget
+
+from labeltui.model.contract import FATAL, OWN_KEYS, Contract, Kind
+from labeltui.study.arms import free_name
+from labeltui.study.certify import price_of_contract
+from labeltui.study.contracts import (
+    checked_contract,
+    contracts_of,
+    judge_names,
+    save_contract,
+    schemas_of,
+)
+from labeltui.text.catalogue import later, t
+from labeltui.text.wrap import clip, pad
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.widgets.dialogs import Ask, Choose, Confirm, Dialog
+from labeltui.tui.widgets.drawn import Lines, paragraph
+from labeltui.tui.widgets.rows import Rows
+
+if TYPE_CHECKING:
+    from labeltui.tui.app import LabelApp
+
+
+class Words(NamedTuple):
+    name: str
+    about: str
+
+
+KINDS = {
+    Kind.SELECTIVE_RISK: Words(
+        later("Judge's errors"),
+        later("Bounds how often the judge is wrong where it is confident, and accepts those."),
+    ),
+    Kind.PPI: Words(
+        later("Share of faults"),
+        later("Gives a range for each arm's faulty labels or mean score, whatever the judge."),
+    ),
+    Kind.NO_WORSE_THAN_HUMAN: Words(
+        later("As good as a reviewer"),
+        later("Tests whether the judge could replace one of three or more reviewers."),
+    ),
+    Kind.BUDGET_FIRST: Words(
+        later("Plan for a budget"),
+        later("Projects what a fixed number of reviews could show."),
+    ),
+    Kind.DISTRIBUTIONAL: Words(
+        later("Spread of opinion"),
+        later("Measures whether the judge wavers where three or more reviewers split."),
+    ),
+    Kind.THRESHOLD_LEGACY: Words(
+        later("Untested threshold"),
+        later("Accepts verdicts from a fixed confidence, with no guarantee."),
+    ),
+}
+
+_ABOUT = {
+    "id": later("The contract's name."),
+    "schema": later("What the judge and the reviewers are compared on."),
+    "confidence": later("How sure the claim must be. Higher takes more reviews."),
+    "judge": later("Without one: the first LLM judge that is run, until then the built-in one."),
+    "arm": later("Without one: every imported arm."),
+    "level": later("Without one: every level."),
+    "overlap": later("The share of the draws that several reviewers answer."),
+    "overlap_k": later("How many reviewers answer each of those."),
+    "budget": later("The most reviews that the Certify queue asks for."),
+    "error": later("The share of clusters on which the judge may be wrong: 0.1 is 10%."),
+    "method": later("sequential takes fewest reviews. split also covers future data and cascades."),
+    "per_class": later("Test what the judge calls fine and what it calls faulty apart."),
+    "tolerance": later("How far a verdict may be off and still be right, from 0 to 1."),
+    "min_coverage": later("The least share of the clusters that the judge must settle."),
+    "dev_fraction": later("For split: the share of the reviews that choose the thresholds."),
+    "estimand": later("prevalence is the share of faulty labels; mean is the mean score."),
+    "by": later("One range for each arm, or also for each level or top-level cluster."),
+    "max_width": later("How wide a range may be: 0.1 is 10 points. Without it, any will do."),
+    "epsilon": later("The head start that the judge gets for being cheaper than a person."),
+    "human_labels": later("The budget, in reviewed clusters."),
+    "human_usd": later("The budget in dollars, instead of human_labels."),
+    "usd_per_review": later("What one review costs, for human_usd."),
+    "max_distance": later("From 0 (the same spread) to 1. Without it, the distance is only shown."),
+    "distribution_k": later("How many reviewers answer each cluster."),
+    "groups_by": later("A reviewer attribute. The distance is repeated for each of its values."),
+    "threshold": later("The confidence from which verdicts are accepted."),
+}
+_STARTING_VALUES: dict[Kind, dict[str, Any]] = {
+    Kind.BUDGET_FIRST: {"human_labels": 100},
+    Kind.THRESHOLD_LEGACY: {"threshold": 0.9},
+}
+_UNSET = ""
+_NAME_WIDTH = 16
+
+
+def new_contract(app: "LabelApp", then: Callable[[Contract], object]) -> None:
+    def fill_in(kind: Kind) -> None:
+        name = free_name(kind.value, {contract.id for contract in contracts_of(app.study)})
+        schemas = [schema.name for schema in schemas_of(app.study)]
+        values = {"id": name, "kind": kind, "schema": FATAL if FATAL in schemas else schemas[0]}
+        app.ask(ContractForm(values | _STARTING_VALUES.get(kind, {})), then)
+
+    options = [
+        (f"{t(words.name)} ({kind})\n{t(words.about)}", kind) for kind, words in KINDS.items()
+    ]
+    app.ask(Choose(t("New contract"), options), fill_in)
+
+
+class ContractForm(Dialog[Contract]):
+    """It saves the contract itself, so that a refusal leaves the form open."""
+
+    BINDINGS = keys(
+        "contract",
+        key("enter", "change", later("Change"), show=True, first=True),
+        key("s,ctrl+s", "save", later("Save"), show=True),
+    )
+
+    def __init__(self, values: Mapping[str, Any], replacing: str = "") -> None:
+        self._kind = Kind(values["kind"])
+        super().__init__(f"{t(KINDS[self._kind].name)} ({self._kind})")
+        self._values = dict(values)
+        self._replacing = replacing
+        scope = ("confidence", "judge", "arm", "level", "budget", "overlap", "overlap_k")
+        self._keys = ("id", "schema", *OWN_KEYS[self._kind], *scope)
+        self._rows = Rows()
+        self._help = Lines(self._draw_help)
+
+    def body(self) -> Iterable[Widget]:
+        self._rows.styles.height = len(self._keys)
+        self._rows.show(len(self._keys), self._draw_row)
+        self._help.styles.height = 3
+        return self._rows, self._help
+
+    def _value(self, name: str) -> Any:
+        return self._values.get(name, getattr(Contract, name, None))
+
+    def _words(self, name: str) -> str:
+        value = self._value(name)
+        if isinstance(value, bool):
+            return t("Yes") if value else t("No")
+        if isinstance(value, list | tuple):
+            return " > ".join(value)
+        return "" if value is None else str(value)
+
+    def _draw_row(self, index: int, width: int) -> Text:
+        name, muted = self._keys[index], self.app.palette.muted
+        words = clip(self._words(name) or t("not set"), width - _NAME_WIDTH - 1)
+        return Text.assemble(
+            " ", pad(name, _NAME_WIDTH), (words, "" if name in self._values else muted)
+        )
+
+    def _draw_help(self, width: int) -> list[Text]:
+        about = t(_ABOUT[self._keys[self._rows.index]])
+        return [Text(), *paragraph(about, width, self.app.palette.muted, lead=" ", most=2)]
+
+    def on_rows_highlighted(self) -> None:
+        self._help.redraw()
+
+    def on_rows_selected(self) -> None:
+        self.action_change()
+
+    def _options(self, name: str) -> list[tuple[str, Any]]:
+        study = self.app.study
+        if name == "schema":
+            return [(f"{schema.name}: {schema}", schema.name) for schema in schemas_of(study)]
+        if name == "per_class":
+            return [(t("Yes"), True), (t("No"), False)]
+        if name == "judge":
+            judges = [(judge, [judge]) for judge in judge_names(study)]
+            return [(t("not set"), _UNSET), *judges, *self._cascades()]
+        known: dict[str, Iterable[object]] = {
+            "method": ("sequential", "split"),
+            "estimand": ("prevalence", "mean"),
+            "by": ("arm", "level", "cluster"),
+            "arm": (_UNSET, *(arm.name for arm in study.lineup.arms)),
+            "level": (_UNSET, *study.lineup.tree.levels),
+        }
+        return [(str(value) or t("not set"), value) for value in known.get(name, ())]
+
+    def _cascades(self) -> list[tuple[str, Any]]:
+        """The chosen judges, with each other one as the next tier."""
+        chosen = list(self._value("judge")) if self._value("method") == "split" else []
+        others = (name for name in judge_names(self.app.study) if chosen and name not in chosen)
+        return [(" > ".join([*chosen, name]), [*chosen, name]) for name in others]
+
+    def action_change(self) -> None:
+        name = self._keys[self._rows.index]
+        about, keep = t(_ABOUT[name]), partial(self._set, name)
+        if options := self._options(name):
+            current = self._values.get(name, self._value(name) or _UNSET)
+            self.app.ask(Choose(name, options, about, current=current), keep)
+        else:
+            self.app.ask(Ask(name, about, value=self._words(name)), keep)
+
+    def _set(self, name: str, value: object) -> None:
+        self._values[name] = value
+        if value == _UNSET:
+            del self._values[name]
+        self._rows.redraw()
+
+    def action_save(self) -> None:
+        study, data = self.app.study, dict(self._values)
+        data["budgets"] = {"human_labels": data.pop("budget", None)}
+        contract = checked_contract(study, data, self._replacing)
+
+        def save(_: object = None) -> None:
+            save_contract(study, contract, self._replacing)
+            self.dismiss(contract)
+
+        if price := price_of_contract(study, contract):
+            self.app.ask(Confirm(t("Go ahead?"), price), save)
+        else:
+            save()

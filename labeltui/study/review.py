@@ -121,7 +121,7 @@ class Sitting:
         """Take in what was done elsewhere: new arms, another tree or rubric, other answers."""
         if self.study.lineup is not self._whole or self.study.rubric != self.rubric:
             self._arrange(self.scope, self.subject.key)
-        self._sheet = self.study.sheet(self.reviewer)
+        self._take_in_answers()
         self.blind = self._is_blind()
 
     def open(self, subject: Subject) -> None:
@@ -277,6 +277,9 @@ class Sitting:
             for change in changes
         )
         self._clock = moment
+        self._take_in_answers()
+
+    def _take_in_answers(self) -> None:
         self._sheet = self.study.sheet(self.reviewer, self.rubric)
         if self.in_queue and not self.unanswered():
             self.finished.add(self.subject.key)

@@ -11,7 +11,7 @@ from textual.screen import Screen
 
 from labeltui.text.catalogue import t
 from labeltui.text.wrap import pad
-from labeltui.tui.keymap import Hint, hints
+from labeltui.tui.keymap import Hint, hints, in_force
 from labeltui.tui.widgets.dialogs import Reader
 from labeltui.tui.widgets.drawn import paragraph, plain
 
@@ -23,7 +23,7 @@ _TWO_COLUMNS_FROM = 72
 
 def help_page(app: "LabelApp") -> Reader:
     screen, palette = app.screen, app.palette
-    active = list(screen.active_bindings.values())
+    active = in_force(screen)
     sections = {
         t("Keys here"): hints(a.binding for a in active if a.node is not app),
         t("Keys everywhere"): hints(a.binding for a in active if a.node is app),
@@ -57,7 +57,7 @@ def help_page(app: "LabelApp") -> Reader:
 class Commands(Provider):
     def _commands(self) -> Iterator[tuple[str, str, Callable[[], object]]]:
         screen: Screen[object] = self.screen
-        active = list(screen.active_bindings.values())
+        active = in_force(screen)
         nodes = {a.binding: a.node for a in active}
         for hint in hints(nodes):
             binding = hint.bindings[0]

@@ -4,25 +4,35 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from textual import events
-from textual.binding import Binding, BindingType
-from textual.keys import _character_to_key, key_to_character
+from textual.binding import ActiveBinding, Binding, BindingType
+from textual.keys import _character_to_key, format_key
+from textual.screen import Screen
 
 from labeltui.text.catalogue import t
 
 # What the same keys give in kana mode, where NFKC does not help.
 _KANA_KEYS = str.maketrans("あいうえおんー・「」、。", "aiueon-/[],.")
 _KEY_NAMES = {
-    "up": "↑",
-    "down": "↓",
-    "left": "←",
-    "right": "→",
+    "enter": "Enter",
+    "backspace": "Backspace",
+    "delete": "Del",
     "escape": "Esc",
     "pageup": "PgUp",
     "pagedown": "PgDn",
 }
+
+
+class Action(NamedTuple):
+    default: Binding
+    rank: tuple[int, int]
+    """Its place in the footer: as declared, a subclass's keys before those that it inherits."""
+
+
+ACTIONS: dict[str, Action] = {}
+"""Every action of the modules imported so far, by id."""
 
 
 def key(keys: str, action: str, name: str, *, show: bool = False, first: bool = False) -> Binding:
@@ -32,10 +42,15 @@ def key(keys: str, action: str, name: str, *, show: bool = False, first: bool = 
 
 def keys(scope: str, *bindings: Binding) -> list[BindingType]:
     """A class's BINDINGS. Each gets the id `scope.action`, under which the settings remap it."""
-    return [
-        replace(binding, id=f"{scope}.{'_'.join(re.findall(r'[a-z0-9]+', binding.action))}")
-        for binding in bindings
-    ]
+    declared_before = len(ACTIONS)
+    named = [replace(b, id=f"{scope}.{_slug(b.action)}") for b in bindings]
+    for number, binding in enumerate(named):
+        ACTIONS.setdefault(str(binding.id), Action(binding, (-declared_before, number)))
+    return [*named]
+
+
+def _slug(action: str) -> str:
+    return "_".join(re.findall(r"[a-z0-9]+", action.replace("(-1)", " back")))
 
 
 def as_typed(event: events.Key) -> events.Key:
@@ -49,10 +64,9 @@ def as_typed(event: events.Key) -> events.Key:
 
 
 def key_name(pressed: str) -> str:
-    character = key_to_character(pressed)
-    if character and character.isprintable() and character != " ":
-        return character
-    return _KEY_NAMES.get(pressed) or pressed.title()
+    return _KEY_NAMES.get(pressed) or (
+        name if len(name := format_key(pressed)) == 1 else name.title()
+    )
 
 
 class Hint(NamedTuple):
@@ -75,8 +89,14 @@ class Hint(NamedTuple):
         return " ".join(names)
 
 
+def in_force(screen: Screen[Any]) -> list[ActiveBinding]:
+    """Our own bindings: the focused widget's, then the screen's, then the app's."""
+    active = [a for a in screen.active_bindings.values() if a.binding.id in ACTIONS]
+    return sorted(active, key=lambda a: (-len(a.node.ancestors), ACTIONS[str(a.binding.id)].rank))
+
+
 def hints(bindings: Iterable[Binding]) -> list[Hint]:
-    """Our own bindings, with those of one name as one hint."""
+    """Bindings of one name make one hint."""
     groups: dict[str, list[Binding]] = {}
     for binding in bindings:
         if binding.id and binding.description:

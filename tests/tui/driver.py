@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+from textual import events
+
 from labeltui.settings import Settings
 from labeltui.tui.app import LabelApp
 
@@ -19,7 +21,8 @@ class Driver:
             await (self.settle() if wait else self.pilot.pause(0))
 
     async def type(self, text):
-        self.app.focused.insert_text_at_cursor(text)
+        """Like typing, it replaces what is selected."""
+        self.app.post_message(events.Paste(text))
         await self.settle()
 
     async def settle(self):

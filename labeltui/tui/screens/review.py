@@ -181,7 +181,7 @@ class ReviewScreen(StudyScreen):
         ]
         for least in (4, 3, 2, 1):
             kept = (fact for rank, fact in facts if fact.plain and rank <= least)
-            line = Text(" ") + Text(" · ", palette.border).join(kept)
+            line = Text(" ") + Text.assemble((" · ", palette.border)).join(kept)
             if line.cell_len + cell_len(self._contract) + 3 <= width:
                 break
         contract = clip(self._contract, width - line.cell_len - 3)

@@ -7,7 +7,7 @@ from textual import events
 
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import clip
-from labeltui.tui.keymap import Hint, hints
+from labeltui.tui.keymap import Hint, hints, in_force
 from labeltui.tui.widgets.drawn import Lines
 
 SCREENS = {
@@ -61,7 +61,7 @@ class KeyBar(_Bar):
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.redraw())
 
     def line(self, width: int) -> Text:
-        active = self.screen.active_bindings.values()
+        active = in_force(self.screen)
         shown = [self._hint(h) for h in hints(a.binding for a in active if a.binding.show)]
         while len(shown) > 1 and sum(hint.cell_len for hint in shown) > width:
             del shown[-2]

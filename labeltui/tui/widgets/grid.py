@@ -49,15 +49,18 @@ class _Layout:
             title = f"[{', '.join(self.sitting.arms_of(entry))}] {title}"
         return title
 
-    def rule(self, title: str = "") -> Text:
-        title = clip(f" {title} ", self.width - 2) if title else ""
-        rest = "─" * (self.width - 1 - cell_len(title))
-        border = self.palette.border
-        return Text.assemble(("─", border), (title, self.palette.heading), (rest, border))
-
-    def check(self) -> list[Text]:
-        lines = self.checks[self.grid.cursor.row]
-        return lines + [Text()] * (self.check_height - len(lines))
+    def question(self) -> list[Text]:
+        """The current criterion as a pane's title, and its full wording."""
+        row, criteria, border = self.grid.cursor.row, self.sitting.criteria, self.palette.border
+        values = {"name": criteria[row].name, "k": row + 1, "n": len(criteria)}
+        if self.sitting.rubric.weighted:
+            title = t("{name} ({k} of {n}): type 0 to 100", **values)
+        else:
+            title = t("{name} ({k} of {n}): which labels fail?", **values)
+        title = clip(f" {title} ", self.width - 4)
+        rest = "─" * (self.width - 3 - cell_len(title)) + "┐"
+        rule = Text.assemble(("┌─", border), (title, self.palette.heading), (rest, border))
+        return [rule, *self.checks[row], *[Text()] * (self.check_height - len(self.checks[row]))]
 
     def box(self, cell: Cell) -> Text:
         mark = self.sitting.mark(cell)
@@ -77,7 +80,7 @@ class _Columns(_Layout):
     def __init__(self, grid: "Grid", width: int) -> None:
         super().__init__(grid, width)
         self.margin = min(max(cell_len(str(c.name)) for c in self.sitting.criteria) + 4, 30)
-        self.step = min((width - self.margin) // len(self.titles), _WIDEST_COLUMN)
+        self.step = min((width - 1 - self.margin) // len(self.titles), _WIDEST_COLUMN)
         inner = self.step - 4
         self.labels = [wrap(title, inner) for title in self.titles]
         self.folded = [
@@ -99,19 +102,21 @@ class _Columns(_Layout):
         return self.step >= (_NARROWEST_JAPANESE if wide else _NARROWEST_LATIN)
 
     def lines(self) -> list[Text]:
-        row, column = self.grid.cursor
+        column = self.grid.cursor.column
         if column not in self._headers:
             self._headers[column] = self._header(column)
+        opened = self.opened[column]
         return [
+            *self.question(),
             *self._headers[column],
             *map(self._row, range(len(self.sitting.criteria))),
-            self.rule(str(self.sitting.criteria[row].name)),
-            *self.check(),
+            *opened,
+            *[Text()] * (max(map(len, self.opened)) - len(opened)),
         ]
 
     def _header(self, focus: int) -> list[Text]:
         palette = self.palette
-        lines = [self.rule()]
+        lines = []
         for block in (self.labels, self.folded):
             for y, parts in enumerate(zip_longest(*block, fillvalue="")):
                 line = Text(" " * self.margin)
@@ -123,8 +128,7 @@ class _Columns(_Layout):
                         pad(part, self.step - 4), style if block is self.labels else palette.muted
                     )
                 lines.append(line)
-        opened = self.opened[focus]
-        return [*lines, *opened, *[Text()] * (max(map(len, self.opened)) - len(opened))]
+        return lines
 
     def _row(self, row: int) -> Text:
         criterion, current = self.sitting.criteria[row], row == self.grid.cursor.row
@@ -154,13 +158,7 @@ class _OneCriterion(_Layout):
 
     def lines(self) -> list[Text]:
         row, focus = self.grid.cursor
-        criteria = self.sitting.criteria
-        values = {"name": criteria[row].name, "k": row + 1, "n": len(criteria)}
-        if self.sitting.rubric.weighted:
-            title = t("{name} ({k} of {n}): type 0 to 100", **values)
-        else:
-            title = t("{name} ({k} of {n}): which labels fail?", **values)
-        lines = [self.rule(title), *self.check()]
+        lines = self.question()
         for column in range(len(self.titles)):
             lines += self._label(Cell(row, column), column == focus)
             height = self.opened_height if column == focus else self.folded_height

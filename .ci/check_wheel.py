@@ -1,0 +1,32 @@
+"""Opens both samples on every screen and in every theme, from an installed wheel."""
+
+import asyncio
+from pathlib import Path
+
+import labeltui
+from labeltui.settings import Settings, bundled_folder
+from labeltui.study.export import KINDS, export
+from labeltui.study.opening import open_sample
+from labeltui.study.study import Study
+from labeltui.text.catalogue import set_language
+from labeltui.tui.app import LabelApp
+from labeltui.tui.themes import theme_files
+
+
+async def visit(code, theme):
+    set_language(code)
+    path, _ = open_sample(code, "simulated")
+    app = LabelApp(Study(path), settings=Settings(theme=theme))
+    async with app.run_test() as pilot:
+        await pilot.press(*"BLJSOR")
+        assert (app.theme, app.current_mode) == (theme, "review")
+    with Study(path) as study:
+        for kind in KINDS:
+            export(study, kind)
+
+
+package = Path(labeltui.__file__).parent
+assert package.parent.name == "wheel" and bundled_folder("sample_data").parent == package
+for code, theme in zip(["en", "ja"] * 2, theme_files(), strict=True):
+    asyncio.run(visit(code, theme))
+print("The wheel works outside the checkout.")

@@ -1,0 +1,125 @@
+import pytest
+from textual import events
+from textual.color import Color
+
+from labeltui.settings import load_settings
+from labeltui.tui.themes import load_colours, theme_files
+from tests.builders import rate, simulated_reviewer
+from tests.reports import exported
+from tests.tui.driver import running
+
+
+async def from_menu(ui, words):
+    await ui.press("M", "slash")
+    await ui.type(words)
+    await ui.press("enter", "enter")
+
+
+def luminance(colour):
+    channels = (
+        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4
+        for c in Color.parse(colour).normalized
+    )
+    return sum(weight * c for weight, c in zip((0.2126, 0.7152, 0.0722), channels, strict=True))
+
+
+@pytest.mark.parametrize("name", ["dark", "light", "high-contrast", "colour-blind-safe"])
+def test_every_ink_of_a_theme_is_readable_on_every_ground(name):
+    colours = load_colours(name)
+    for ink in ("foreground", "muted", "accent", "fine", "failing", "unsure"):
+        for ground in ("background", "surface", "selection"):
+            dim, bright = sorted(luminance(getattr(colours, key)) for key in (ink, ground))
+            assert (bright + 0.05) / (dim + 0.05) >= 4.5, (ink, ground)
+
+
+async def test_a_users_theme_is_offered_and_remembered_and_a_broken_one_explained(study, home):
+    (home / "themes").mkdir(parents=True)
+    (home / "themes/broken.yaml").write_text("accent: purplish")
+    (home / "themes/paper.yaml").write_text("dark: false\nbackground: '#fff8e7'")
+    assert list(theme_files())[-2:] == ["broken", "paper"]
+    async with running(study) as ui:
+        await from_menu(ui, "theme")
+        await ui.press("end", "up", "enter")
+        assert "purplish" in ui.text and ui.app.theme == "dark"
+        await ui.press("escape")
+        await from_menu(ui, "theme")
+        await ui.press("end", "enter")
+        assert ui.app.screen.styles.background.hex == "#FFF8E7"
+    assert load_settings().theme == "paper"
+
+
+async def test_keys_work_with_a_japanese_input_method_but_text_fields_get_the_text(study):
+    async with running(study) as ui:
+        for character in "２ｃ２":
+            ui.app.post_message(events.Key("unknown", character))
+            await ui.settle()
+        assert ui.app.focused.value == "２"
+        await ui.press("escape")
+        assert "2 [✗]" in ui.text
+
+
+async def test_keys_can_be_remapped_and_the_footer_follows(study):
+    async with running(study, keys={"review.next": "w"}) as ui:
+        await ui.press("n", "w")
+        assert "2 of 6" in ui.text and "w Next" in ui.lines[-1]
+
+
+async def test_help_and_the_palette_list_the_screens_actions(study):
+    async with running(study, size=(160, 45)) as ui:
+        await ui.press("question_mark")
+        assert "Narrow the sitting" in ui.text and "1-8" in ui.text
+        await ui.press("escape", "colon")
+        await ui.type("All fine")
+        await ui.wait_for("All fine  (A)")
+        await ui.press("enter")
+        await ui.wait_for("1 done")
+
+
+async def test_ascii_mode_and_no_color(study, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with running(study, ascii=True) as ui:
+        await ui.press("1", "enter", "left")
+        assert "[x]" in ui.text and "[v]" in ui.text
+        for key in "BLJSO?":
+            await ui.press(key.replace("?", "question_mark"))
+            assert ui.text.isascii(), ui.text
+
+
+async def test_a_window_that_is_too_small_gets_a_note_and_takes_no_answers(study):
+    async with running(study) as ui:
+        await ui.pilot.resize_terminal(50, 12)
+        await ui.press("A")
+        assert "Please make this window" in ui.text
+        await ui.pilot.resize_terminal(80, 24)
+        await ui.wait_for("0 done")
+
+
+async def test_a_new_reviewer_sees_none_of_the_last_ones_answers(study):
+    async with running(study) as ui:
+        await ui.press("1")
+        await from_menu(ui, "reviewers: switch")
+        await ui.press("end", "enter")
+        await ui.type("simulated-2")
+        await ui.press("enter")
+        await ui.wait_for("simulated-2")
+        assert "[✗]" not in ui.text
+    assert load_settings().reviewer == "simulated-2"
+
+
+async def test_a_disagreement_is_settled_and_exported_from_the_menu(study, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    first = study.lineup.clusters()[:1]
+    rate(study, simulated_reviewer(study, "simulated-2"), first)
+    rate(study, simulated_reviewer(study, "simulated-3"), first, lambda _, c: c.id == "REGISTER_OK")
+    async with running(study) as ui:
+        await from_menu(ui, "settle")
+        await ui.press("y")
+        assert "✗ simulated-3" in ui.text
+        await ui.press("1", "o", "escape")
+        await from_menu(ui, "export")
+        await ui.press("down", "enter", "enter")
+    settled = [
+        row["score"] for row in exported(study.path, "judgments") if row["rater"] == "settled"
+    ]
+    assert settled == [75, 80]
+    assert "settled" in (tmp_path / "study-summary.csv").read_text(encoding="utf-8")

@@ -39,7 +39,7 @@ class Ledger:
         for look in self.looks:
             trial = self.trials[look.trial]
             taken = self._taken[trial.account]
-            if look is not trial.start:
+            if look.id != trial.id:
                 self._rounds[trial.id].append(look)
             elif not taken:
                 self._first.add(trial.id)
@@ -47,7 +47,7 @@ class Ledger:
                 # Reviews merged in later can show that an earlier test did read data. That can
                 # raise the number that this one was given, and nothing can lower it.
                 self._numbers[look.id] = max(look.number, taken + 1)
-                if look is not trial.start or self._holds_a_look(trial):
+                if look.id != trial.id or self._holds_a_look(trial):
                     self._taken[trial.account] = self._numbers[look.id]
 
     def _holds_a_look(self, trial: Trial) -> bool:

@@ -26,7 +26,10 @@ def read_text(path: Path) -> str:
             t("Cannot read {path}: {cause}.", path=path, cause=error.strerror),
             t("Check the path and its permissions."),
         ) from error
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp932", "cp1252"]).best()
+    # The default threshold rules out the right encoding for short files with many symbols.
+    match = from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp932", "cp1252"], threshold=99
+    ).best()
     if match is None:
         raise UserError(
             t("{path} is not text in UTF-8, UTF-16, Shift_JIS or Windows-1252.", path=path),

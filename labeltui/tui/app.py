@@ -9,7 +9,6 @@ from typing import Any, ClassVar, TypeVar
 from rich.cells import cell_len
 from textual import events
 from textual.app import App
-from textual.binding import Binding
 from textual.command import CommandPalette
 from textual.filter import LineFilter
 from textual.notifications import SeverityLevel
@@ -26,7 +25,7 @@ from labeltui.text.catalogue import later, t
 from labeltui.text.safe import printable
 from labeltui.tui.help import Commands, help_page
 from labeltui.tui.jobs import Jobs
-from labeltui.tui.keymap import as_typed, key, keys
+from labeltui.tui.keymap import ACTIONS, as_typed, key, keys
 from labeltui.tui.screen import MainScreen
 from labeltui.tui.terminal import AsciiFilter, TooSmall, fits
 from labeltui.tui.themes import DEFAULT_THEME, Colours, Palette, default_colours, load_colours
@@ -88,6 +87,7 @@ class LabelApp(App[None]):
         self._study = study
         self._reviewer = sign_in(study, reviewer_name(self.settings)) if study else None
         self._greeting = list(greeting)
+        self.set_keymap(self.settings.keys)
         self.animation_level = "none"
         try:
             self.use_theme(self.settings.theme, load_colours(self.settings.theme))
@@ -99,7 +99,6 @@ class LabelApp(App[None]):
             self.add_mode(mode, partial(_make_screen, mode))
 
     def on_mount(self) -> None:
-        self.set_keymap(self.settings.keys)
         self.set_interval(_TICK_SECONDS, self.tick)
         if self._greeting:
             self.notify("\n".join(self._greeting))
@@ -197,8 +196,10 @@ class LabelApp(App[None]):
         filters = super().get_line_filters()
         return [*filters, AsciiFilter()] if self.settings.ascii else filters
 
-    def own_bindings(self) -> list[Binding]:
-        return [binding for _, binding in self._bindings]
+    def key_to(self, mode: str) -> str:
+        """The key that goes to a main screen."""
+        action = f"app.go_{mode}"
+        return self.settings.keys.get(action, ACTIONS[action].default.key).split(",")[0].strip()
 
     def menu(self) -> list[tuple[str, Callable[[], object]]]:
         from labeltui.tui.menu import menu_items

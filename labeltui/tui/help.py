@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
@@ -12,13 +13,12 @@ from textual.screen import Screen
 from labeltui.text.catalogue import t
 from labeltui.text.wrap import pad
 from labeltui.tui.keymap import Hint, hints, in_force
+from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.dialogs import Reader
 from labeltui.tui.widgets.drawn import paragraph, plain
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
-
-_TWO_COLUMNS_FROM = 72
 
 
 def help_page(app: "LabelApp") -> Reader:
@@ -37,21 +37,30 @@ def help_page(app: "LabelApp") -> Reader:
         for text in texts:
             lines += [*paragraph(text, width), Text()]
         for title, group in sections.items():
-            lines += [Text(title, palette.heading), *key_table(group, width), Text()]
+            lines += [Text(title, palette.heading), *_key_table(group, width, palette), Text()]
         return lines
 
-    def key_table(group: list[Hint], width: int) -> Iterator[Text]:
-        columns = 2 if width >= _TWO_COLUMNS_FROM else 1
-        height = -(-len(group) // columns)
-        key_width = max((cell_len(hint.keys(every=True)) for hint in group), default=0)
-        for row in range(height):
-            line = Text()
-            for hint in group[row::height]:
-                line.append(pad(hint.keys(every=True), key_width + 1), palette.accent)
-                line.append(pad(hint.name, min(width // columns, 56) - key_width - 1))
-            yield line
-
     return Reader(t("Help"), draw)
+
+
+def _key_table(group: list[Hint], width: int, palette: Palette) -> list[Text]:
+    """In two columns where both fit whole."""
+    half = -(-len(group) // 2)
+    left, right = _column(group[:half], palette), _column(group[half:], palette)
+    if not right or left[0].cell_len + 3 + right[0].cell_len > width:
+        return _column(group, palette)
+    return [Text.assemble(a, "   ", b) for a, b in zip_longest(left, right, fillvalue=Text())]
+
+
+def _column(group: list[Hint], palette: Palette) -> list[Text]:
+    keys_width = max((cell_len(hint.keys(every=True)) for hint in group), default=0)
+    name_width = max((cell_len(hint.name) for hint in group), default=0)
+    return [
+        Text.assemble(
+            (pad(hint.keys(every=True), keys_width + 1), palette.accent), pad(hint.name, name_width)
+        )
+        for hint in group
+    ]
 
 
 class Commands(Provider):

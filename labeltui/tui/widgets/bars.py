@@ -7,7 +7,7 @@ from textual import events
 
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import clip
-from labeltui.tui.keymap import Hint, hints, in_force
+from labeltui.tui.keymap import Hint, hints, in_force, key_name
 from labeltui.tui.widgets.drawn import Lines
 
 SCREENS = {
@@ -39,13 +39,12 @@ class _Bar(Lines):
 class TopBar(_Bar):
     def line(self, width: int) -> Text:
         palette, line = self.palette, Text()
-        own = {hint.actions[0]: hint for hint in hints(self.app.own_bindings())}
         for mode, name in SCREENS.items():
-            hint = own[f"go('{mode}')"]
-            tab = Text.assemble(" ", (hint.keys(), palette.muted), " ", t(name), " ")
+            pressed = self.app.key_to(mode)
+            tab = Text.assemble(" ", (key_name(pressed), palette.muted), " ", t(name), " ")
             if mode == self.app.current_mode:
                 tab.stylize(palette.cursor + palette.heading)
-            tab.stylize(_on_click(hint.bindings[0].key))
+            tab.stylize(_on_click(pressed))
             line += tab
         jobs = list(self.app.jobs.running)
         room = width - line.cell_len - 2

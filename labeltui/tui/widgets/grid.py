@@ -44,7 +44,7 @@ class _Layout:
 
     def _title(self, column: int) -> str:
         entry = self.sitting.columns[column]
-        title = t("Label set") if entry.subject.is_set else entry.label.text or t("(no label)")
+        title = t("Set") if entry.subject.is_set else entry.label.text or t("(no label)")
         if self.sitting.shows_arms:
             title = f"[{', '.join(self.sitting.arms_of(entry))}] {title}"
         return title

@@ -18,6 +18,7 @@ from labeltui.tui.widgets.rows import Rows
 _SIDE_BY_SIDE_FROM = 110
 _SET_MARGIN = 22
 _NARROWEST_SET = 26
+_ROOMY_SET = 44
 
 
 def _pane(name: str) -> Rows:
@@ -113,7 +114,9 @@ class Surroundings(Horizontal):
         clusters = tree.levels[sitting.subject.level]
 
         def window(width: int) -> tuple[range, int]:
-            count = max(min(len(sets), (width - _SET_MARGIN) // _NARROWEST_SET), 1)
+            room = width - _SET_MARGIN
+            all_fit = room >= len(sets) * _NARROWEST_SET and width >= _SIDE_BY_SIDE_FROM - 3
+            count = len(sets) if all_fit else max(min(len(sets), room // _ROOMY_SET), 1)
             first = min(focus // count * count, len(sets) - count)
             return range(first, first + count), (width - _SET_MARGIN) // count - 2
 
@@ -122,7 +125,7 @@ class Surroundings(Horizontal):
             line = Text(pad(t("Size and axes"), _SET_MARGIN))
             for column in shown:
                 line.append("│ ", palette.border)
-                name = pad(f"{column + 1} {t('Label set')}", inner)
+                name = pad(f"{column + 1} {t('Set')}", inner)
                 line.append(name, palette.heading if column == focus else "")
             return line
 
@@ -130,10 +133,9 @@ class Surroundings(Horizontal):
             shown, inner = window(width)
             cluster = clusters[row]
             axes = sitting.study.axes(tree, sitting.lineup.subjects[cluster.key])
-            facts = wrap(
-                " ".join([f"{cluster.size:,}", *(a.word for a in axes)]), _SET_MARGIN - 1, 2
-            )
             labels = [wrap(sets[column].family[row], inner) for column in shown]
+            words = " ".join([f"{cluster.size:,}", *(axis.word for axis in axes)])
+            facts = wrap(words, _SET_MARGIN - 1, max(map(len, labels)))
             lines = []
             for fact, *parts in zip_longest(facts, *labels, fillvalue=""):
                 line = Text.assemble((pad(fact, _SET_MARGIN), palette.muted))

@@ -98,6 +98,8 @@ def headline(study: Study, curtain: Curtain) -> str:
 
 
 def _lean(result: PairResult | StarResult) -> str:
-    if isinstance(result, StarResult) or not any(result.score) or result.winner:
+    if result.state is State.DECIDED:
+        return t("Press r for the results.")
+    if isinstance(result, StarResult) or not any(result.score):
         return ""
     return t("Lean: {most} to {fewest}.", most=max(result.score), fewest=min(result.score))

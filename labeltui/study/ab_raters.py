@@ -116,7 +116,7 @@ class JudgeMatch:
         return t(
             "Judge {name} picked the same label as the reviewers in {same} of {n} pairs, the other"
             " in {opposite}, and neither in {neither}. That is {rate:.0%} by cluster (95% interval"
-            " {low:.0%} to {high:.0%}); guessing gives 50%.",
+            " {low:.0%} to {high:.0%}); a coin toss a pair gives 50%.",
             name=self.judge.name,
             same=self.same,
             n=self.n,

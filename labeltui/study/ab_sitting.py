@@ -66,6 +66,8 @@ class AbSitting:
         self.reviewer = reviewer
         self._queue: deque[Question] = deque()
         self._glimpsed: set[str] = set()
+        self.begun = False
+        """Whether anybody had answered this kind of test when the plan was made."""
         self.evidence: dict[str, Sequence[int]] = {}
         """The arguments on show, by cluster key. Choosing them is slow, so the caller does it."""
         self._arrange(saved_plan(study))
@@ -122,7 +124,7 @@ class AbSitting:
     def _pairs(self) -> tuple[list[Question], list[bool], list[bool]]:
         study, context = self.study, self.plan.context
         answers = answers_of(study, study.store.preferences, self.lineup, people(study))
-        votes = first_votes(answers)
+        self.begun, votes = bool(answers), first_votes(answers)
         mine = {
             (answer.subject, match)
             for answer in answers
@@ -139,6 +141,7 @@ class AbSitting:
     def _ratings(self) -> tuple[list[Question], list[bool], list[bool]]:
         study = self.study
         ratings = answers_of(study, study.store.ratings, self.lineup, people(study))
+        self.begun = bool(ratings)
         ratings = [rating for rating in ratings if {*self.plan.arms} <= {*rating.tested}]
         # Whatever the context, a reviewer rates a cluster once in a test.
         mine = {rating.subject for rating in ratings if rating.rater == self.reviewer.id}
@@ -160,6 +163,13 @@ class AbSitting:
         subjects = {q.subject.key: q.subject for q in islice(self._queue, _LOOK_AHEAD)}
         return [subject for key, subject in subjects.items() if key not in self.evidence]
 
+    def arguments(self) -> list[str]:
+        """The texts on show beside the open question."""
+        if not self.question or not (cluster := self.question.subject.cluster):
+            return []
+        positions = self.evidence.get(cluster.key, ())
+        return [self.lineup.tree.arguments[cluster.members[p]] for p in positions]
+
     def choose(self, choice: Choice) -> None:
         if self.question and self.plan.kind is Kind.PAIRS:
             details = self._details(self.question) | self.question.shown()
@@ -167,9 +177,9 @@ class AbSitting:
 
     def rate(self, stars: int) -> None:
         if self.question and self.plan.kind is Kind.STARS and 1 <= stars <= MAX_STARS:
-            entry = self.question.sides[0][0]
-            shown = {"subject": entry.subject.key, "arm": entry.arm.id, "label": entry.label.text}
-            self._commit(Rating(stars=stars, **self._details(self.question) | shown))
+            entry, details = self.question.sides[0][0], self._details(self.question)
+            details |= {"subject": entry.subject.key, "label": entry.label.text}
+            self._commit(Rating(arm=entry.arm.id, stars=stars, **details))
 
     def _details(self, question: Question) -> dict[str, Any]:
         with_arguments = self.plan.context is Context.REPRESENTATIVES

@@ -1,6 +1,6 @@
 """Making a new arm in the app."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -34,6 +34,12 @@ def _scope_name(scope: str) -> str:
         "random": t("{n} random arguments", n=DEFAULT_COUNTS["random"]),
         "representative": t("{n} representative arguments", n=DEFAULT_COUNTS["representative"]),
     }[scope]
+
+
+def _level_name(level: int | None, base: str) -> str:
+    if level is None:
+        return t("All levels")
+    return t("Level {level}, the rest from {arm}", level=level, arm=base)
 
 
 class RelabelDialog(Dialog[Recipe]):
@@ -71,10 +77,7 @@ class RelabelDialog(Dialog[Recipe]):
 
     def _draw_summary(self, width: int) -> list[Text]:
         recipe = self._recipe
-        level = t("All levels")
-        if recipe.level is not None:
-            base = recipe.base or self.app.study.lineup.arms[0].name
-            level = t("Level {level}, the rest from {arm}", level=recipe.level, arm=base)
+        level = _level_name(recipe.level, recipe.base or self.app.study.lineup.arms[0].name)
         facts = recipe.llm.model, recipe.llm.host, level, _scope_name(recipe.scope)
         return paragraph(" · ".join(facts), width, self.app.palette.muted)
 
@@ -84,16 +87,15 @@ class RelabelDialog(Dialog[Recipe]):
 
     def action_level(self) -> None:
         lineup = self.app.study.lineup
-        options = [(t("All levels"), {"level": None, "base": ""})] + [
-            (
-                t("Level {level}, the rest from {arm}", level=level, arm=arm.name),
-                {"level": level, "base": arm.name},
-            )
+        options: list[tuple[str, tuple[int | None, str]]] = [(t("All levels"), (None, ""))]
+        options += [
+            (_level_name(level, arm.name), (level, arm.name))
             for level in lineup.tree.levels
             for arm in lineup.arms
             if len(lineup.tree.levels) > 1
         ]
-        self.app.ask(Choose(t("Level"), options), lambda changes: self._change(**changes))
+        dialog = Choose(t("Level"), options, current=(self._recipe.level, self._recipe.base))
+        self.app.ask(dialog, lambda chosen: self._change(level=chosen[0], base=chosen[1]))
 
     def action_scope(self) -> None:
         options = [(_scope_name(scope), scope) for scope in SCOPES]
@@ -112,8 +114,9 @@ class RelabelDialog(Dialog[Recipe]):
             for arm in self.app.study.arms()
             if arm.made.get("prompt")
         ]
-        options = [(words, partial(take, prompt)) for words, prompt in prompts]
-        dialog = Choose(t("Prompts"), [(t("From a file"), from_file), *options])
+        options: list[tuple[str, Callable[[], None]]] = [(t("From a file"), from_file)]
+        options += [(words, partial(take, prompt)) for words, prompt in prompts]
+        dialog = Choose(t("Prompts"), options)
         self.app.ask(dialog, lambda fill: fill())
 
     def on_input_submitted(self) -> None:

@@ -180,7 +180,7 @@ def test_nothing_on_screen_depends_on_an_answer_that_can_be_undone(flat):
             sitting.undo()
         assert seen[0] == seen[1]
         prefer(sitting, "a")
-    assert headline(study, sitting.curtain) == "The test is decided."
+    assert headline(study, sitting.curtain).startswith("The test is decided.")
 
 
 def test_the_tally_on_screen_moves_five_clusters_at_a_time(flat):

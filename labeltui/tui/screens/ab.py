@@ -14,6 +14,7 @@ from labeltui.study.ab_questions import Kind, representatives, require_testable
 from labeltui.study.ab_sitting import AbSitting, Curtain
 from labeltui.study.study import Study
 from labeltui.text.catalogue import later, t
+from labeltui.text.wrap import wrap
 from labeltui.tui.keymap import hints, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens import ab_view as view
@@ -23,6 +24,8 @@ from labeltui.tui.widgets.drawn import Lines, paragraph, plain
 from labeltui.tui.widgets.evidence import Evidence, Exhibit, Focus
 from labeltui.tui.widgets.rows import Page
 
+# The bars, the status, two lines of headline, the notes, two titles, a gap and the axes.
+_LINES_OF_FRAME = 10
 _STARS = [key(str(n + 1), f"rate({n + 1})", later("Stars"), show=True) for n in range(MAX_STARS)]
 _ONLY_FOR = {"choose": Kind.PAIRS, "reasons": Kind.PAIRS, "rate": Kind.STARS}
 _NEED_A_QUESTION = {*_ONLY_FOR, "confidence", "comment", "show_arms", "evidence", "descriptions"}
@@ -53,8 +56,8 @@ class AbScreen(StudyScreen):
         key("v", "next_context", later("Next context"), show=True),
         key("d", "descriptions", later("Descriptions in full")),
         key("e", "evidence", later("Enlarge the evidence")),
-        key("up,k,pageup", "scroll(-1)", later("Scroll")),
-        key("down,j,pagedown", "scroll(1)", later("Scroll")),
+        key("up,k", "scroll(-1)", later("Scroll")),
+        key("down,j", "scroll(1)", later("Scroll")),
         key("b", "show_arms", later("Show arm names")),
         key("g", "judge", later("Ask a judge"), show=True),
         key("N", "relabel", later("New arm from a prompt"), show=True),
@@ -63,6 +66,7 @@ class AbScreen(StudyScreen):
     def __init__(self) -> None:
         super().__init__()
         self._shown: object = None
+        self._counted: object = None
         self._status = Lines(id="status")
         self._headline = Lines(id="headline")
         self._notes = Lines(id="notes")
@@ -75,16 +79,23 @@ class AbScreen(StudyScreen):
         return AbSitting(self.study, self.reviewer)
 
     def body(self) -> Iterable[Widget]:
-        return self._status, self._headline, self._evidence, self._sides, self._notes
+        return self._status, self._headline, self._sides, self._evidence, self._notes
 
     def study_changed(self) -> None:
         self.sitting.refresh()
         self._draw()
+        curtain = self.sitting.curtain
+        # One's own answers move the figures only from one cluster to the next.
+        if (curtain.plan, curtain.subject) != self._counted:
+            self._update_headline()
+
+    def changed_elsewhere(self) -> None:
         self._update_headline()
 
     def leave(self) -> None:
         # Other screens show the whole tally.
         self.sitting.settle()
+        self._counted = None
 
     def on_screen_resume(self) -> None:
         self.app.run_command(self.study_changed)
@@ -102,6 +113,7 @@ class AbScreen(StudyScreen):
 
     def _update_headline(self) -> None:
         curtain, testable = self.sitting.curtain, len(self.sitting.lineup.arms) > 1
+        self._counted = curtain.plan, curtain.subject
 
         def show(text: str) -> None:
             self._headline.show(lambda width: paragraph(text, width, self.app.palette.accent))
@@ -125,15 +137,22 @@ class AbScreen(StudyScreen):
         self._evidence.display = with_arguments
         self._sides.border_title = plain(view.question_asked(sitting))
         if with_arguments:
-            width, height = self.size
-            draw = self._labels(most=max(height // 3 - 4, 2))
-            self._sides.styles.height = min(len(draw(width - 2)) + 1, max(height - 9, 2))
+            draw = self._labels_above_evidence()
             self._show_evidence()
             self._fetch_evidence()
         else:
             self._sides.styles.height = "1fr"
             draw = self._labels()
         self._sides.write(draw)
+
+    def _labels_above_evidence(self) -> Callable[[int], list[Text]]:
+        """Labels show whole. Descriptions get the lines that the arguments leave over."""
+        width, room = self.size.width - 2, self.size.height - _LINES_OF_FRAME
+        arguments = sum(len(wrap(text, width - 5)) for text in self.sitting.arguments())
+        labels = len(self._labels(most=0)(width))
+        draw = self._labels(most=max(room - labels - (arguments or room // 2), room // 4, 1))
+        self._sides.styles.height = min(len(draw(width)) + 2, max(room - 1, 2))
+        return draw
 
     def _labels(self, most: int | None = None) -> Callable[[int], list[Text]]:
         sitting, palette = self.sitting, self.app.palette
@@ -151,8 +170,8 @@ class AbScreen(StudyScreen):
             question = self.sitting.question
             awaited = question and question.subject.key not in self.sitting.evidence
             self.sitting.evidence.update(evidence)
-            if awaited:
-                self._show_evidence()
+            if awaited and question and question.subject.key in evidence:
+                self._draw_question()
 
         if subjects:
             self.compute(lambda s: representatives(s.tree(tree_id), subjects), arrived, "evidence")

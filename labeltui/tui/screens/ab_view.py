@@ -67,7 +67,12 @@ def notes_line(sitting: AbSitting, palette: Palette, width: int) -> Text:
         parts.insert(0, t("confidence {k} of {n}", k=notes.confidence, n=MAX_CONFIDENCE))
     if notes.comment:
         parts.append(f"“{notes.comment}”")
-    if not parts and len(sitting.lineup.arms) > 2 and sitting.total and not sitting.done:
+    if (
+        not parts
+        and len(sitting.lineup.arms) > 2
+        and sitting.total
+        and not (sitting.done or sitting.begun)
+    ):
         hint = t("Fewer arms are decided sooner: press f to choose them before you begin.")
         return Text(clip(hint, width), palette.muted)
     return Text(clip(" · ".join(parts), width), palette.accent)

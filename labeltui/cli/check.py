@@ -54,13 +54,17 @@ def _label_lines(label: "FlaggedLabel", *, name_arms: bool) -> Iterator[str]:
     if not entry.subject.is_set and entry.label.text.strip():
         yield from _indented(entry.label.text, "  ", "  ")
     for reason in label.reasons:
-        names = t(", ").join(str(criterion.name) for criterion in reason.criteria)
-        if reason.fatal:
-            names = t("Fatal: {criteria}", criteria=names)
+        names = t(", ").join(
+            t("{criterion} (fatal)", criterion=criterion.name)
+            if criterion.fatal
+            else str(criterion.name)
+            for criterion in reason.criteria
+        )
+        fails = t("Fails: {criteria}", criteria=names)
         if len(reason.arms) < len(label.arms):
-            names += f" ({', '.join(reason.arms)})"
-        yield from _indented(names, "  ✗ ", "    ")
-        yield from _indented(reason.rationale, "    ", "    ")
+            fails = t("Fails in {arms}: {criteria}", arms=", ".join(reason.arms), criteria=names)
+        yield from _indented(reason.rationale, "  ✗ ", "    ")
+        yield from _indented(fails, "    ", "    ")
 
 
 def _indented(text: str, first: str, rest: str) -> list[str]:

@@ -2,31 +2,23 @@
 
 import math
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from labeltui.evidence.index import TermIndex, index_of
-from labeltui.evidence.terms import SUFFIXES, WORD, fold, is_japanese, terms_of
+from labeltui.evidence.index import TermIndex, Topic, index_of
+from labeltui.evidence.terms import SUFFIXES, WORD, fold, is_japanese, places_of, terms_of
 from labeltui.model.tree import Axis, Cluster, Tree
 
 MOST_AXES = 4
 LEAST_SHARE = 0.06
 LEAST_LIFT = 2.0
 
+_FIRST_KANJI = "\u3400"
 _CANDIDATES = 24
-_TEXTS_FOR_A_NAME = 6
+_TEXTS_FOR_A_NAME = 5
 _OKURIGANA = re.compile("[てりみしきけえいげれ](?=[のがをにはでとやも、。\u30a1-\u9fff]|$)")
-
-
-class Topic(NamedTuple):
-    """An axis before it is given a readable name."""
-
-    term: int
-    positions: set[int]
-    lift: float
 
 
 def find_axes(tree: Tree) -> dict[str, list[Axis]]:
@@ -34,7 +26,7 @@ def find_axes(tree: Tree) -> dict[str, list[Axis]]:
     index = index_of(tree)
     return {
         cluster.key: [
-            Axis(name_of(index, cluster, topic.term, topic.positions), sorted(topic.positions))
+            Axis(name_of(index, cluster, topic), sorted(topic.positions))
             for topic in topics_of(index, cluster)
         ]
         for cluster in tree.clusters
@@ -53,7 +45,7 @@ def topics_of(index: TermIndex, cluster: Cluster) -> list[Topic]:
     )
     # Ties go by spelling, since the numbers of terms depend on the order of the source file.
     ranked = sorted(found, key=lambda row: (-row[1] * math.log(row[2]), index.terms[row[0]]))
-    left = [Topic(term, profile.positions(term), lift) for term, _, lift in ranked[:_CANDIDATES]]
+    left = [profile.topic(term) for term, _, _ in ranked[:_CANDIDATES]]
     topics: list[Topic] = []
     covered: set[int] = set()
     while left and len(topics) < MOST_AXES:
@@ -64,43 +56,37 @@ def topics_of(index: TermIndex, cluster: Cluster) -> list[Topic]:
     return sorted(topics, key=lambda topic: -len(topic.positions))
 
 
-def name_of(index: TermIndex, cluster: Cluster, term: int, positions: set[int]) -> str:
+def name_of(index: TermIndex, cluster: Cluster, topic: Topic) -> str:
     """The term as the arguments write it: the whole expression, if they mostly agree on one."""
-    stem = index.terms[term]
     members = index.tree.by_key[cluster.key].members
-    texts = [index.tree.arguments[members[p]] for p in sorted(positions)[:_TEXTS_FOR_A_NAME]]
-    words: Counter[str] = Counter()
-    expressions: Counter[str] = Counter()
-    for text in texts:
-        for word, *longer in _forms(fold(text), stem):
-            words[word] += 1
-            expressions.update(longer)
-            break
-    agreed = [form for form, n in expressions.items() if n >= max(2, 0.6 * len(texts))]
-    name = max(agreed, key=len) if agreed else max(words, key=words.__getitem__)
-    return _as_written(name, texts)
+    sample = sorted(topic.positions)[:_TEXTS_FOR_A_NAME]
+    texts = [index.tree.arguments[members[position]] for position in sample]
+    uses = [_forms(fold(text), index.terms[topic.term]) for text in texts]
+    longer = [form for forms in uses for form in forms[1:]]
+    agreed = [form for form in longer if longer.count(form) >= max(2, 0.6 * len(texts))]
+    words = [forms[0] for forms in uses]
+    return _as_written(max(agreed, key=len) if agreed else max(words, key=words.count), texts)
 
 
-def _forms(text: str, stem: str) -> Iterator[Sequence[str]]:
-    """For each use of a stem: the word itself, then the longer expressions that it is part of."""
-    matches = list(WORD.finditer(text))
-    for place, match in enumerate(matches):
-        word = match.group()
-        if stem not in terms_of(word):
-            continue
-        forms = [word]
-        if is_japanese(word) and stem in word and not "\u30a1" <= word[0] <= "\u30ff":
-            ending = _OKURIGANA.match(text, match.end()) if word.endswith(stem) else None
-            forms = [stem, word + (ending.group() if ending else "")]
-            following = word.partition(stem)[2][:1]
-            if following in SUFFIXES and stem + following != word:
-                forms.append(stem + following)
-        for other in matches[max(place - 1, 0) : place + 2]:
-            first, last = sorted((match, other), key=lambda m: m.start())
-            joined = other is not match and text[first.end() : last.start()] in ("", " ", "-")
-            if joined and terms_of(other.group()):
-                forms.append(text[first.start() : last.end()])
-        yield forms
+def _forms(text: str, term: str) -> list[str]:
+    """At the term's first use: the word itself, then the longer expressions that it is part of."""
+    words = WORD.findall(text)
+    place = next(places_of(term, words), None)
+    if place is None:
+        return [term]
+    word = words[place]
+    forms = [word]
+    if term in word and word >= _FIRST_KANJI:
+        ending = _OKURIGANA.match(text, text.find(word) + len(word))
+        forms = [term, word + ending.group() if ending and word.endswith(term) else word]
+        suffix = word.partition(term)[2][:1]
+        if suffix in SUFFIXES and term + suffix != word:
+            forms.append(term + suffix)
+    joint = "" if is_japanese(word) else " "
+    for first, second in pairwise(words[max(place - 1, 0) : place + 2]):
+        if first + joint + second in text and terms_of(first) and terms_of(second):
+            forms.append(first + joint + second)
+    return forms
 
 
 def _as_written(name: str, texts: Sequence[str]) -> str:

@@ -3,11 +3,12 @@
 import re
 import threading
 from array import array
-from bisect import bisect_left
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, count
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +28,20 @@ _SIZE_PRIOR = 5
 _NEGATION = re.compile("^(?:under|un|dis|mis|non|over)(?=.{4})")
 
 
+class Topic(NamedTuple):
+    """A term in one cluster."""
+
+    term: int
+    positions: set[int]
+    lift: float
+
+
+def _sorted_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
+    """Packed into one number each, pairs sort several times faster than through `argsort`."""
+    pairs = np.sort(first.astype(np.int64) << 32 | second)
+    return (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
+
+
 class Rows:
     """Lists of numbers, packed end to end."""
 
@@ -35,7 +50,7 @@ class Rows:
         self.starts = np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
 
     def span(self, row: int) -> slice:
-        return slice(self.starts[row], self.starts[row + 1])
+        return slice(self.starts.item(row), self.starts.item(row + 1))
 
     def gather(self, rows: Ints) -> tuple[Ints, Ints]:
         """The values of these rows, and for each value which of them it came from."""
@@ -52,29 +67,26 @@ class Profile:
     def __init__(self, index: "TermIndex", cluster: Cluster) -> None:
         self.size = cluster.size
         used, positions = index.arguments.gather(np.array(cluster.members, dtype=np.int64))
-        self.terms, self.counts = np.unique(used, return_counts=True)
-        self._positions = Rows(positions[np.argsort(used, kind="stable")], self.counts)
+        used, self._positions = _sorted_pairs(used, positions)
+        self._starts = np.flatnonzero(np.diff(used, prepend=-1, append=-1))
+        self.terms, self.counts = used[self._starts[:-1]], np.diff(self._starts)
         # The small prior keeps the ratio finite, also for a cluster that holds every argument.
         outside = index.frequency[self.terms] - self.counts
         elsewhere = (outside + 0.2) / (index.size - self.size + 10)
         self.lifts = self.counts / max(self.size, 1) / elsewhere
         """How many times more common each term is in the cluster than outside it."""
 
-    def positions(self, term: int) -> set[int]:
-        row = int(self.terms.searchsorted(term))
-        if row == len(self.terms) or self.terms[row] != term:
-            return set()
-        return set(self._positions.values[self._positions.span(row)].tolist())
-
-    def lift(self, term: int) -> float:
-        """Of a term that the cluster uses."""
-        return float(self.lifts[self.terms.searchsorted(term)])
+    def topic(self, term: int) -> Topic:
+        row = self.terms.searchsorted(np.int32(term))
+        if row == len(self.terms) or self.terms.item(row) != term:
+            return Topic(term, set(), 0)
+        positions = self._positions[self._starts.item(row) : self._starts.item(row + 1)]
+        return Topic(term, set(positions.tolist()), self.lifts.item(row))
 
     def argument_means(self, weights: Floats) -> Floats:
         """For each argument, the mean of its terms' weights; 0 where it has no term."""
-        positions = self._positions.values
-        totals = np.bincount(positions, np.repeat(weights, self.counts), self.size)
-        return totals / np.maximum(np.bincount(positions, minlength=self.size), 1)
+        totals = np.bincount(self._positions, np.repeat(weights, self.counts), self.size)
+        return totals / np.maximum(np.bincount(self._positions, minlength=self.size), 1)
 
 
 class Level:
@@ -96,7 +108,7 @@ class Level:
             held.append(terms)
             scores.append((share * lift * rarity).astype(np.float32))
         terms = np.concatenate(held)
-        order = np.argsort(terms, kind="stable")
+        _, order = _sorted_pairs(terms, np.arange(len(terms)))
         places = np.repeat(np.arange(len(clusters), dtype=np.int32), list(map(len, held)))
         self._places = Rows(places[order], np.bincount(terms, minlength=len(index.terms)))
         self._scores = np.concatenate(scores)[order]
@@ -125,26 +137,32 @@ class TermIndex:
         self.asked = frozenset(terms_in(tree.question))
         """The terms of the question that the arguments answer."""
         self._sorted = sorted(self.terms)
+        self.relatives = lru_cache(maxsize=1 << 15)(self._relatives)
         self.profile = lru_cache(maxsize=16)(lambda key: Profile(self, tree.by_key[key]))
         self.level = lru_cache(maxsize=None)(lambda level: Level(self, tree.levels[level]))
 
-    def relatives(self, term: str) -> list[int]:
-        """The term, and those that it is a part of or made of: road and roadway."""
-        first = bisect_left(self._sorted, term)
-        following = self._sorted[first : first + _MOST_RELATIVES]
+    def _relatives(self, term: str) -> list[int]:
+        """The term, and those that it begins or is made of: road and roadway.
+
+        A short beginning counts only before another word: care is no relative of career.
+        """
+        japanese = is_japanese(term)
+        short, long = (2, 4) if japanese else (4, 6)
         found = [term, _NEGATION.sub("", term)]
-        found += [other for other in following if self._begins(term, other)]
-        for cut in range(len(term)):
-            if self._begins(term[:cut], term):
-                found += [term[:cut], term[cut:]] if is_japanese(term) else [term[:cut]]
+        if len(term) >= short:
+            first = bisect_right(self._sorted, term)
+            for other in self._sorted[first : first + _MOST_RELATIVES]:
+                if not other.startswith(term):
+                    break
+                if len(term) >= long or self._is_word(other[len(term) :], japanese):
+                    found.append(other)
+        for cut in range(short, len(term)):
+            if term[:cut] in self.ids and (cut >= long or self._is_word(term[cut:], japanese)):
+                found += [term[:cut], term[cut:]] if japanese else [term[:cut]]
         return self.known(dict.fromkeys(found))
 
-    def _begins(self, part: str, whole: str) -> bool:
-        """A short beginning counts only before another word: roadway, but not career."""
-        long = 4 if is_japanese(part) else 6
-        rest = whole[len(part) :]
-        joined = len(part) >= long - 2 and len(rest) >= long // 2 and rest in self.ids
-        return whole.startswith(part) and (len(part) >= long or joined)
+    def _is_word(self, part: str, japanese: bool) -> bool:
+        return len(part) >= (2 if japanese else 3) and part in self.ids
 
     def known(self, terms: Iterable[str]) -> list[int]:
         return [self.ids[term] for term in terms if term in self.ids]
@@ -155,7 +173,8 @@ def _read(texts: Sequence[str]) -> tuple[dict[str, int], Rows]:
     word_ids: dict[str, int] = defaultdict(count().__next__)
     used, lengths = array("i"), array("i")
     for text in texts:
-        found = WORD.findall(fold(text))
+        # Splitting is far quicker than matching, which is left to each distinct piece.
+        found = text.lower().split() if text.isascii() else WORD.findall(fold(text))
         used.extend(map(word_ids.__getitem__, found))
         lengths.append(len(found))
     words = Rows(np.asarray(used), lengths)
@@ -164,22 +183,22 @@ def _read(texts: Sequence[str]) -> tuple[dict[str, int], Rows]:
     holding = fields().holding
     meant, lengths = array("i"), array("i")
     for word in word_ids:
-        terms = terms_of(word)
-        terms += tuple(field for term in terms for field in holding.get(term, ()))
+        terms = terms_in(word) if word.isascii() else list(terms_of(word))
+        terms += [field for term in terms if term in holding for field in holding[term]]
         meant.extend(map(ids.__getitem__, terms))
         lengths.append(len(terms))
     meanings = Rows(np.asarray(meant), lengths)
 
-    values, sizes = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
-    base = len(ids) + 1
+    values: list[Ints] = [np.empty(0, np.int32)]
+    sizes = [np.empty(0, np.int64)]
     for first in range(0, len(texts), _BATCH):
         rows = np.arange(first, min(first + _BATCH, len(texts)))
         batch_words, text_of_word = words.gather(rows)
         batch_terms, word_of_term = meanings.gather(batch_words)
-        pairs = np.sort(text_of_word[word_of_term].astype(np.int64) * base + batch_terms)
-        pairs = pairs[np.diff(pairs, prepend=-1) > 0]
-        values.append((pairs % base).astype(np.int32))
-        sizes.append(np.bincount(pairs // base, minlength=len(rows)))
+        owners, batch_terms = _sorted_pairs(text_of_word[word_of_term], batch_terms)
+        new = (np.diff(owners, prepend=-1) != 0) | (np.diff(batch_terms, prepend=-1) != 0)
+        values.append(batch_terms[new])
+        sizes.append(np.bincount(owners[new], minlength=len(rows)))
     return dict(ids), Rows(np.concatenate(values), np.concatenate(sizes))
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from labeltui.evidence.lexicon import frame_terms
+from labeltui.evidence.lexicon import fields, frame_terms
 from labeltui.evidence.terms import WORD, fold, terms_of
 
 # What kouchou-ai writes in place of a label when its model call fails.
@@ -25,6 +25,8 @@ class Key(NamedTuple):
     term: str
     frame: bool
     """Whether it would fit a heading on any subject."""
+    concrete: bool
+    """Whether it can name a subject, as a few frame words can: safety, cost."""
 
 
 class Phrase(NamedTuple):
@@ -38,13 +40,19 @@ def is_unlabelled(label: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def keys_of(text: str) -> tuple[Key, ...]:
-    frame = frame_terms()
-    keys: dict[str, Key] = {}
-    for word in WORD.findall(fold(text)):
-        terms = terms_of(word)
-        for term in terms:
-            keys.setdefault(term, Key(word if len(terms) == 1 else term, term, term in frame))
+    keys = {key.term: key for word in WORD.findall(fold(text)) for key in _keys_of_word(word)}
     return tuple(keys.values())
+
+
+@lru_cache(maxsize=1 << 15)
+def _keys_of_word(word: str) -> list[Key]:
+    terms = terms_of(word)
+    keys = []
+    for term in terms:
+        frame = term in frame_terms()
+        concrete = not frame or term in fields().named_by
+        keys.append(Key(word if len(terms) == 1 else term, term, frame, concrete))
+    return keys
 
 
 def phrases_of(label: str) -> list[Phrase]:

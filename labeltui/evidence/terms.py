@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -45,6 +45,7 @@ _PREFIXES = frozenset("不非無未再新旧質各全諸超高低大小多少総
 SUFFIXES = frozenset(
     "的性化者力率費料権感策等用型式系制家員業界所場館車線駅税金代時後前中内外間上下量数額度法学省庁局部課会園校院生品物士師症病体点面層街地先期券"
 )
+_AFFIXES = _PREFIXES | SUFFIXES
 _RARELY_FIRST = frozenset("的性化者率等型員")
 
 _stemmer = Stemmer("english", 0)
@@ -90,6 +91,14 @@ def terms_of(word: str) -> tuple[str, ...]:
     return tuple(piece for piece in _pieces(word) if piece not in stop)
 
 
+def places_of(term: str, words: Sequence[str]) -> Iterator[int]:
+    """Which of these matches of `WORD` have the term."""
+    for place, word in enumerate(words):
+        # Most words can be ruled out without being stemmed.
+        if (word[0] == term[0] or term in word or word in _SPELLINGS) and term in terms_of(word):
+            yield place
+
+
 def terms_in(text: str) -> list[str]:
     return [term for word in WORD.findall(fold(text)) for term in terms_of(word)]
 
@@ -109,13 +118,16 @@ def _pieces(run: str) -> list[str]:
         return [run]
     if "\u3041" <= run[1] <= "\u3096":
         return [run[:3], *(_pieces(run[3:]) if len(run) > 4 else ())]
+    if len(run) % 2 == 0 and _AFFIXES.isdisjoint(run):
+        return [run[start : start + 2] for start in range(0, len(run), 2)]
+    listed = _listed_words()
     # The cheapest cut of each beginning of the run, with its cost.
     best: list[tuple[float, tuple[str, ...]]] = [(0, ()), (0.8 if run[0] in _PREFIXES else 2, ())]
     for end in range(2, len(run) + 1):
         last, pair = run[end - 1], run[end - 2 : end]
         alone = best[-1][0] + (0.6 if last in SUFFIXES else 0.9 if last in _PREFIXES else 1.9)
         unlikely = pair[0] in _RARELY_FIRST and end > 2
-        paired = best[-2][0] + (0.1 if pair in _listed_words() else 1.5 if unlikely else 1)
+        paired = best[-2][0] + (0.1 if pair in listed else 1.5 if unlikely else 1)
         best.append((alone, best[-1][1]) if alone < paired else (paired, (*best[-2][1], pair)))
         best = best[-2:]
     return list(best[-1][1])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from labeltui.judges.builtin import BuiltinJudge, builtin_rater, knows
 from labeltui.model.errors import UserError
-from labeltui.model.ids import digest
+from labeltui.model.ids import digest, new_id
 from labeltui.model.lineup import Entry, Lineup, Subject
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.rater import Rater
@@ -57,6 +57,8 @@ def run_builtin(
         batch: list[Verdict] = []
         for number, (subject, done) in enumerate(work, 1):
             verdicts = judge.verdicts(lineup.entries(subject), rubric, rater.id)
+            if force:
+                verdicts = [replace(verdict, id=new_id()) for verdict in verdicts]
             batch += [v for v in verdicts if (v.wording, v.context, v.criterion) not in done]
             if len(batch) >= _VERDICTS_A_TRANSACTION or number == len(work):
                 study.store.verdicts.add(batch)

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from labeltui.evidence.axes import Topic
+from labeltui.evidence.index import Topic
 from labeltui.evidence.phrases import phrases_of
 from labeltui.judges.builtin.finding import Finding, failing, fine, quoted, unsure
 from labeltui.judges.builtin.usage import Usage, Use, told
-from labeltui.model.tree import Label
+from labeltui.model.tree import Cluster, Label
 from labeltui.text.catalogue import t
 
 BETTER_FIT = 1.8
@@ -40,17 +40,20 @@ class Content:
         self._other_labels = other_labels
         self._size = usage.cluster.size
         self._uses = usage.uses(label.text)
+        self._fit = usage.fit(label.text)
         self._reached = usage.reach(label.text)
 
     @cached_property
-    def main_topic(self) -> Finding:
-        fit = self._usage.fit(self._label.text)
+    def _rival(self) -> Cluster | None:
+        """Another cluster that the label's words fit clearly better."""
         apt = len(self._reached) >= APT_REACH * self._size and not self.left_out
-        if fit.best > (FAR_BETTER_FIT if apt else BETTER_FIT) * fit.own:
-            better = t("They fit cluster {id} better.", id=self._cluster_ids[fit.cluster.key])
-            return self._beside_the_point(better)
-        if not fit.own:
-            return self._beside_the_point()
+        margin = FAR_BETTER_FIT if apt else BETTER_FIT
+        return self._fit.cluster if self._fit.best > margin * self._fit.own else None
+
+    @cached_property
+    def main_topic(self) -> Finding:
+        if self._rival or not self._fit.own:
+            return self._beside_the_point
         for topic in self.left_out[:1]:
             larger = len(topic.positions) > LARGER_TOPIC * len(self._reached)
             if larger and self._usage.is_main(topic):
@@ -60,7 +63,7 @@ class Content:
                     **self._counted(words, cites),
                 )
                 return failing(_sentences(said, self._in_another_label(topic)), cites, words)
-        return self._reach()
+        return self._on_the_point
 
     @cached_property
     def generic(self) -> Finding:
@@ -68,8 +71,8 @@ class Content:
             len(self._reached) > GENERIC_REACH * self._size
             or len(told(self._uses)) >= FRAME_REACH * self._size
         ):
-            return self._reach()
-        return self._beside_the_point()
+            return self._on_the_point
+        return self._beside_the_point
 
     @cached_property
     def unsupported(self) -> Finding:
@@ -114,8 +117,7 @@ class Content:
     def missing_axis(self) -> Finding:
         if not self._label.description.strip():
             return unsure(t("There is no description, and a label cannot name every topic."))
-        both = "\n".join(self._label)
-        if missing := self._usage.left_out(both):
+        if missing := self.left_out and self._usage.left_out("\n".join(self._label)):
             words, cites = self._usage.words_for(missing[0])
             said = t(
                 "{words} is in {k} of {n} arguments, and in neither label nor description.",
@@ -131,8 +133,8 @@ class Content:
                 )
                 return fine(_sentences(said, elsewhere), cites, words)
         said = t(
-            "Label and description reach {k} of {n} arguments, and leave out no major topic.",
-            k=len(self._usage.reach(both)),
+            "No topic with {k} or more of the {n} arguments is left out.",
+            k=self._usage.major_count,
             n=self._size,
         )
         return fine(said)
@@ -146,7 +148,8 @@ class Content:
         named = any(topic not in self._usage.left_out(text) for text in self._other_labels)
         return t("Another arm's label has it.") if named else ""
 
-    def _reach(self) -> Finding:
+    @cached_property
+    def _on_the_point(self) -> Finding:
         telling = [use for use in self._uses if use.telling]
         words, cites = [use.word for use in telling], told(telling)
         if not words:
@@ -156,13 +159,17 @@ class Content:
         )
         return fine(said, cites, words)
 
-    def _beside_the_point(self, remark: str = "") -> Finding:
+    @cached_property
+    def _beside_the_point(self) -> Finding:
         """Cites what the cluster is about instead, where that can be told."""
         said = t(
             "The label's telling words are in {k} of {n} arguments.",
             k=len(self._reached),
             n=self._size,
         )
+        remark = ""
+        if self._rival:
+            remark = t("They fit cluster {id} better.", id=self._cluster_ids[self._rival.key])
         if not self.left_out:
             words = [use.word for use in self._uses if use.telling and use.concrete]
             return failing(_sentences(said, remark), self._reached, words)

@@ -3,6 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
 
 from rich.cells import cell_len
 
@@ -15,6 +17,10 @@ WIDEST_JAPANESE = 55
 WIDEST = 80
 """In cells. English takes about half as many again as Japanese to say the same."""
 
+# Words that are not counted, yet set "less parking" apart from "more parking".
+_AGAINST = re.compile(
+    r"\b(?:no|not|less|fewer|against|without|stop|cut|reduc\w+|concerns?|worr\w+)\b|懸念|不安|不満|削減"
+)
 _HEADING_WORDS, _HEADING_CHARACTERS = 4, 10
 _PREFIX_WORDS, _PREFIX_CHARACTERS = 2, 4
 
@@ -28,12 +34,21 @@ def length(label: str) -> Finding:
     return fine(t("The label is {n} columns wide.", n=width))
 
 
+@lru_cache(maxsize=1 << 14)
 def gist(label: str) -> frozenset[str]:
-    """What is left of a label without its word order, grammar and stock words."""
-    keys = keys_of(label)
-    terms = [key.term for key in keys if not key.frame] or [key.term for key in keys]
-    numbers = re.findall(r"\d+", fold(label))
-    return frozenset(terms + numbers if terms else [" ".join(fold(label).split())])
+    """What is left of a label without its word order, grammar and frame words."""
+    keys, folded = keys_of(label), fold(label)
+    terms = [key.term for key in keys if key.concrete] or [key.term for key in keys]
+    marks = re.findall(r"\d+", folded) + ["-"] * bool(_AGAINST.search(folded))
+    return frozenset(terms + marks if terms else [" ".join(folded.split())])
+
+
+def say_the_same(one: str, other: str) -> bool:
+    """One shared word is too little to go by: school choice is not school reform."""
+    if gist(one) != gist(other):
+        return False
+    ours, theirs = ({key.term for key in keys_of(label)} for label in (one, other))
+    return ours == theirs or len(ours & theirs) > 1
 
 
 class Family:
@@ -44,30 +59,30 @@ class Family:
         self._alike: dict[frozenset[str], list[str]] = defaultdict(list)
         for label in labels:
             self._alike[gist(label)].append(label)
-        self._users = Counter(term for label in labels for term in gist(label))
+        self._users = Counter(chain.from_iterable(map(gist, labels)))
+
+    def _twin(self, label: str) -> str | None:
+        others = list(self._alike[gist(label)])
+        others.remove(label)
+        return next((other for other in others if say_the_same(label, other)), None)
 
     def duplicate(self, label: str) -> Finding:
         """For one of the family's own labels."""
         if len(self._labels) == 1:
             return fine(t("The cluster has no siblings."))
-        twins = list(self._alike[gist(label)])
-        twins.remove(label)
-        if twins:
-            return failing(t("A sibling has the same key words: {label}.", label=quoted(twins[:1])))
-        own = [key.word for key in keys_of(label) if self._users[key.term] == 1 and not key.frame]
+        if twin := self._twin(label):
+            return failing(t("A sibling has the same key words: {label}.", label=quoted([twin])))
+        own = [key.word for key in keys_of(label) if key.concrete and self._users[key.term] == 1]
         if own:
             return fine(t("No sibling's label has {words}.", words=quoted(own)), terms=own)
         return unsure(t("It has no key word of its own, but no sibling has just the same ones."))
 
     def duplicate_pair(self) -> Finding:
-        for labels in self._alike.values():
-            if len(labels) > 1:
-                said = t(
-                    "{n} labels have the same key words: {labels}.",
-                    n=len(labels),
-                    labels=quoted(labels[:2]),
+        for label in self._labels:
+            if twin := self._twin(label):
+                return failing(
+                    t("Two labels have the same key words: {labels}.", labels=quoted([label, twin]))
                 )
-                return failing(said)
         return fine(t("No two labels have the same key words."))
 
     def distinct_headings(self) -> Finding:

@@ -6,7 +6,7 @@ from labeltui.evidence.index import index_of
 from labeltui.evidence.phrases import is_unlabelled
 from labeltui.judges.builtin.content import Content
 from labeltui.judges.builtin.finding import Finding, failing, unsure
-from labeltui.judges.builtin.form import Family, gist, length
+from labeltui.judges.builtin.form import Family, length, say_the_same
 from labeltui.judges.builtin.sets import SetContent
 from labeltui.judges.builtin.usage import Usage
 from labeltui.model.ids import digest
@@ -65,11 +65,14 @@ class BuiltinJudge:
         self._families: dict[str, Family] = {}
 
     def verdicts(self, entries: Sequence[Entry], rubric: Rubric, rater_id: str) -> list[Verdict]:
-        """For the entries of one subject: one verdict for each wording, context and criterion."""
+        """For the entries of one subject: one verdict for each wording, context and criterion.
+
+        A verdict's id comes from what it is on, so two runs at once cannot store it twice.
+        """
         if not entries:
             return []
         subject = entries[0].subject
-        distinct = list({(e.wording, e.context): e for e in reversed(entries)}.values())[::-1]
+        distinct = list({(entry.wording, entry.context): entry for entry in entries}.values())
         if subject.cluster is None:
             findings = self._on_sets(distinct)
         else:
@@ -85,6 +88,7 @@ class BuiltinJudge:
                         entry,
                         criterion,
                         answer,
+                        id=digest(rater_id, rubric.version, subject.key, *key),
                         rater=rater_id,
                         rubric=rubric.version,
                         rationale=rationale,
@@ -111,7 +115,7 @@ class BuiltinJudge:
             self._families[entry.context] = Family(entry.family)
         duplicate = distinct = self._families[entry.context].duplicate(text)
         if not duplicate.fails and len(entry.family) > 1:
-            if cluster.parent and gist(entry.arm.labels[cluster.parent].text) == gist(text):
+            if cluster.parent and say_the_same(entry.arm.labels[cluster.parent].text, text):
                 distinct = failing(t("It has the same key words as its parent's label."))
             elif content["COV_MAIN_TOPIC"].fails or content["GENERIC_BUCKET"].fails:
                 distinct = unsure(t("It differs from its siblings, but may not fit its cluster."))

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
-from labeltui.evidence.axes import Topic, name_of
-from labeltui.evidence.index import TermIndex
+from labeltui.evidence.axes import name_of
+from labeltui.evidence.index import TermIndex, Topic
 from labeltui.evidence.lexicon import FIELD_MARK, fields
 from labeltui.evidence.phrases import Key, keys_of
 from labeltui.evidence.terms import is_japanese
@@ -52,9 +53,12 @@ class Fit(NamedTuple):
 class Usage:
     def __init__(self, index: TermIndex, cluster: Cluster) -> None:
         self.cluster = cluster
+        self.major_count = ceil(MAJOR_SHARE * cluster.size + MAJOR_MARGIN)
         self._index = index
         self._profile = index.profile(cluster.key)
         self._uses: dict[Key, Use] = {}
+        self._left_out: dict[str, list[Topic]] = {}
+        self._words: dict[int, tuple[Sequence[str], set[int]]] = {}
 
     def uses(self, text: str) -> list[Use]:
         return [self.use(key) for key in keys_of(text)]
@@ -64,13 +68,12 @@ class Usage:
             positions: set[int] = set()
             telling: set[int] = set()
             for term, _ in self._terms(key):
-                found = self._profile.positions(term)
+                _, found, lift = self._profile.topic(term)
                 positions |= found
-                if found and self._profile.lift(term) >= TELLING_LIFT:
+                if lift >= TELLING_LIFT:
                     telling |= found
             needs_support = not key.frame and key.term not in self._index.asked
-            concrete = not key.frame or key.term in fields().named_by
-            self._uses[key] = Use(key.word, positions, telling, needs_support, concrete)
+            self._uses[key] = Use(key.word, positions, telling, needs_support, key.concrete)
         return self._uses[key]
 
     def _terms(self, key: Key) -> list[tuple[int, float]]:
@@ -84,7 +87,7 @@ class Usage:
         level = self._index.level(self.cluster.level)
         fits = np.zeros(len(level.clusters), np.float32)
         for key in keys_of(label):
-            best = np.zeros_like(fits)
+            best = np.zeros(len(fits), np.float32)
             for term, weight in self._terms(key):
                 places, scores = level.scores(term)
                 best[places] = np.maximum(best[places], weight * scores)
@@ -108,10 +111,9 @@ class Usage:
     def _major_topics(self) -> list[Topic]:
         """Words and fields, the largest first. They may overlap."""
         profile = self._profile
-        least = MAJOR_SHARE * self.cluster.size + MAJOR_MARGIN
-        major = (profile.counts >= least) & (profile.lifts >= MAJOR_LIFT)
+        major = (profile.counts >= self.major_count) & (profile.lifts >= MAJOR_LIFT)
         topics = [
-            Topic(term, profile.positions(term), profile.lift(term))
+            profile.topic(term)
             for term in profile.terms[major].tolist()
             if self._index.topical[term] or self._is_field(term)
         ]
@@ -119,22 +121,22 @@ class Usage:
 
     def left_out(self, text: str) -> list[Topic]:
         """The major topics that the text neither has a word of, nor reaches through other words."""
-        reached = self.reach(text)
-        keys = [key.term for key in keys_of(text) if not key.frame]
-        holding = fields().holding
-        named = self._index.known(
-            [*keys, *(field for key in keys for field in holding.get(key, ()))]
-        )
-        return [
-            topic
-            for topic in self._major_topics
-            if topic.term not in named
-            and 2 * len(topic.positions & reached) <= len(topic.positions)
-        ]
+        if text not in self._left_out:
+            terms = [key.term for key in keys_of(text) if not key.frame]
+            holding = fields().holding
+            named = self._index.known(terms + [f for term in terms for f in holding.get(term, ())])
+            unnamed = [topic for topic in self._major_topics if topic.term not in named]
+            reached = self.reach(text) if unnamed else set()
+            self._left_out[text] = [
+                topic
+                for topic in unnamed
+                if 2 * len(topic.positions & reached) <= len(topic.positions)
+            ]
+        return self._left_out[text]
 
     def reach(self, text: str) -> set[int]:
         """The arguments that the text's concrete words tell from those of other clusters."""
-        return told(use for use in self.uses(text) if use.concrete)
+        return told(self.use(key) for key in keys_of(text) if key.concrete)
 
     def is_main(self, topic: Topic) -> bool:
         """Whether it is the largest topic, and not just the subject of the whole parent."""
@@ -156,14 +158,16 @@ class Usage:
 
     def words_for(self, topic: Topic) -> tuple[Sequence[str], set[int]]:
         """The topic in the arguments' own words, and the arguments that use one of them."""
-        terms = [topic.term]
-        if self._is_field(topic.term):
-            terms = self._index.known(fields().members[self._index.terms[topic.term]])
-        left = {term: self._profile.positions(term) for term in sorted(terms, key=self._rank)}
-        words: list[str] = []
-        covered: set[int] = set()
-        while len(words) < _WORDS_FOR_A_FIELD and covered != topic.positions:
-            term = max(left, key=lambda term: len(left[term] - covered))
-            words.append(name_of(self._index, self.cluster, term, left[term]))
-            covered |= left[term]
-        return words, covered
+        if topic.term not in self._words:
+            terms = [topic.term]
+            if self._is_field(topic.term):
+                terms = self._index.known(fields().members[self._index.terms[topic.term]])
+            parts = [self._profile.topic(term) for term in terms]
+            words: list[str] = []
+            covered: set[int] = set()
+            while len(words) < _WORDS_FOR_A_FIELD and covered != topic.positions:
+                part = max(parts, key=lambda part: len(part.positions - covered))
+                words.append(name_of(self._index, self.cluster, part))
+                covered |= part.positions
+            self._words[topic.term] = words, covered
+        return self._words[topic.term]

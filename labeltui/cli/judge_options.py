@@ -4,20 +4,23 @@ Each group reaches the command as one argument: `llm`, `run` or `judges`.
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from labeltui.cli.console import confirm, tell
+from labeltui.cli.console import confirm, progress_bar, tell
+from labeltui.cli.options import yes_option
+from labeltui.evidence.scope import SCOPES
 from labeltui.judges.endpoints import PRESETS
-from labeltui.model.judge import MAX_REPEATS, SCOPES, AxesFrom, Mode
+from labeltui.model.judge import MAX_REPEATS, AxesFrom, Mode
 from labeltui.text.catalogue import later, t
 
 if TYPE_CHECKING:
-    from labeltui.study.calls import Estimate
+    from labeltui.study.calls import Estimate, Run
 
 Command = Callable[..., Any]
 
@@ -30,7 +33,7 @@ class _Amount(click.FloatRange):
 
 
 def _option(*names: str, help: str, **settings: Any) -> click.Option:
-    return click.Option(names, help=help, **({"default": None} | settings))
+    return click.Option(names, help=help, default=None, **settings)
 
 
 def _flag(name: str, help: str) -> click.Option:
@@ -98,7 +101,7 @@ def _judge_options() -> list[click.Option]:
             multiple=True,
             help=later("Ask this criterion in calls of its own. `unstable` names all that are."),
         ),
-        _option("--scope", type=click.Choice(list(SCOPES)), help=later("Which arguments to show.")),
+        _option("--scope", type=click.Choice(SCOPES), help=later("Which arguments to show.")),
         _option(
             "--count", type=click.IntRange(1), help=later("How many arguments a sample holds.")
         ),
@@ -175,14 +178,27 @@ def run_options(command: Command) -> Command:
 
         return Run(**given)
 
-    yes = click.option("--yes", "-y", is_flag=True, help=later("Go ahead without asking."))
-    return _grouped("run", _run_options(), build)(yes(command))
+    return _grouped("run", _run_options(), build)(yes_option(command))
 
 
-def confirm_estimate(estimate: "Estimate", *, yes: bool) -> None:
+def confirm_estimate(estimate: "Estimate", warnings: Sequence[str] = (), *, yes: bool) -> None:
     """Show what the calls will cost and where the text goes, and go on only with consent."""
     estimate.require_keys()
-    for line in estimate.lines():
+    for line in [*warnings, *estimate.lines()]:
         tell(line)
     if estimate.calls:
         confirm(t("Go ahead?"), yes=yes)
+
+
+@contextmanager
+def watching(run: "Run") -> Iterator[None]:
+    """A progress bar during the run and a summary after it, also when Ctrl-C ends it."""
+    try:
+        with progress_bar() as run.progress:
+            yield
+    except KeyboardInterrupt:
+        tell(t("Cancelled. What had arrived is saved."))
+        raise
+    finally:
+        for line in run.summary():
+            tell(line)

@@ -2,15 +2,19 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 
 from labeltui.judges.cost import fewest_tokens
 from labeltui.judges.endpoints import provider
 from labeltui.judges.failures import CallError, Remedy, too_long_hint
 from labeltui.judges.request import Request
 from labeltui.text.catalogue import t
+
+T = TypeVar("T")
 
 _BEFORE_VERDICT = re.compile(r'"verdict"\s*:\s*"?$')
 _WINDOW_STEP = 1024
@@ -79,8 +83,8 @@ class Reply:
                     self.chances.append(_chance(token))
                 self._lately = (self._lately + token.token)[-40:]
 
-    def check(self, request: Request) -> None:
-        """Raise unless this is a whole answer to the whole prompt."""
+    def read(self, request: Request, parse: Callable[[str], T]) -> T:
+        """Raises CallError unless this is a whole, well-formed answer to the whole prompt."""
         if self.tokens_in and _was_cut(request, self.tokens_in):
             message = t(
                 "{host} read only {read} tokens of a longer prompt, and did not say so.",
@@ -98,6 +102,15 @@ class Reply:
             )
         if self.finish in (None, "error"):
             raise CallError(Remedy.ASK_AGAIN, t("The reply ended before it was complete."))
+        try:
+            return parse(json_in(self.text))
+        except ValidationError as error:
+            problem = error.errors(include_input=False)[0]
+            cause = ": ".join(filter(None, [".".join(map(str, problem["loc"])), problem["msg"]]))
+        except ValueError as error:
+            cause = str(error)
+        message = t("The reply does not have the form asked for ({cause}).", cause=cause)
+        raise CallError(Remedy.ASK_AGAIN, message)
 
 
 def json_in(text: str) -> str:

@@ -86,6 +86,14 @@ class Request:
             body |= {"provider": {"require_parameters": True}, "transforms": []}
         return {name: v for name, v in body.items() if v is not None and name not in dropped}
 
+    def streamed(self, dropped: Collection[str], *, spell_out: bool = False) -> dict[str, Any]:
+        body = self.body(dropped, spell_out=spell_out)
+        if "stream" not in dropped:
+            body["stream"] = True
+            if "stream_options" not in dropped:
+                body["stream_options"] = {"include_usage": True}
+        return body
+
 
 def _compact(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 
 from labeltui.model.ids import Record
 
+JUDGING, AXES, PROBING = "judge", "axes", "probe"
+"""The purposes of a judge's calls."""
+
 
 class Outcome(StrEnum):
     OK = "ok"
@@ -54,6 +57,14 @@ class Spending(NamedTuple):
     """Of the calls whose price is known."""
     unpriced: int = 0
     """How many calls are not in `cost`."""
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "calls": self.calls,
+            "input_tokens": self.tokens_in,
+            "output_tokens": self.tokens_out,
+            "cost": None if self.unpriced else self.cost,
+        }
 
     def plus(self, tokens_in: int | None, tokens_out: int | None, cost: float | None) -> "Spending":
         return Spending(

@@ -46,10 +46,6 @@ class AxesFrom(StrEnum):
     """A call of its own, which sees no label."""
 
 
-SCOPES = {"all": None, "random": 10, "representative": 3}
-"""The scopes of evidence, with how many arguments each shows unless told otherwise."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class JudgeConfig:
     name: str

@@ -1,10 +1,23 @@
 """The log of calls to LLM endpoints."""
 
-from labeltui.model.call import Call, Outcome, Spending
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from labeltui.model.call import AXES, JUDGING, Call, Outcome, Spending
 from labeltui.store.database import Database
 from labeltui.store.log import Log
 
 _RECENT = 200
+
+
+class Answered(NamedTuple):
+    """A call without its request, which is long."""
+
+    id: str
+    reply: str
+    chances: Sequence[float | None]
+    details: Mapping[str, Any]
 
 
 class Calls(Log[Call]):
@@ -15,6 +28,32 @@ class Calls(Log[Call]):
         """The id of the latest good answer to a request, by repeat."""
         sql = "SELECT repeat, id FROM calls WHERE key = ? AND outcome = ? AND at >= ? ORDER BY at"
         return dict(self.database.query(sql, (key, Outcome.OK, since)))
+
+    def answered(self, call_id: str) -> Answered:
+        sql = "SELECT reply, chances, details FROM calls WHERE id = ?"
+        ((reply, chances, details),) = self.database.query(sql, (call_id,))
+        return Answered(call_id, reply, json.loads(chances), json.loads(details))
+
+    def keys_behind(self, rater: str) -> list[str]:
+        """The requests that a rater's verdicts came from, whoever first made them."""
+        sql = (
+            "SELECT DISTINCT key FROM calls WHERE id IN (SELECT call FROM verdicts WHERE rater = ?)"
+        )
+        return [key for (key,) in self.database.query(sql, (rater,))]
+
+    def sampled_subjects(self, rater: str) -> int:
+        """On how many subjects a judge was shown fewer arguments than its scope holds."""
+        sql = "SELECT count(DISTINCT subject) FROM verdicts WHERE rater = ? AND evidence LIKE ?"
+        return int(self.database.value(sql, (rater, "% of %")))
+
+    def attempted(self, rater: str, rubric: str) -> set[str]:
+        """The subjects on which the judge replied, usably or not."""
+        rows = self.database.query(
+            "SELECT DISTINCT subject FROM calls WHERE rater = ? AND purpose = ? AND reply != ''"
+            " AND json_extract(details, '$.rubric') = ?",
+            (rater, JUDGING, rubric),
+        )
+        return {subject for (subject,) in rows}
 
     def token_use(self, host: str, model: str, purpose: str) -> list[tuple[float, float]]:
         """For recent calls, the input and output tokens used per token foreseen."""
@@ -35,12 +74,12 @@ class Calls(Log[Call]):
         )
         return Spending(*row)
 
-    def errors(self, rater: str, purposes: tuple[str, str]) -> dict[str, str]:
+    def errors(self, rater: str) -> dict[str, str]:
         """The latest error of a rater's calls, by subject."""
         return dict(
             self.database.query(
                 "SELECT subject, error FROM calls"
                 " WHERE rater = ? AND outcome = ? AND purpose IN (?, ?) ORDER BY at",
-                (rater, Outcome.ERROR, *purposes),
+                (rater, Outcome.ERROR, JUDGING, AXES),
             )
         )

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from labeltui.formats.decoding import describe
 from labeltui.judges.client import Client
 from labeltui.judges.cost import cost_of, dollars
 from labeltui.judges.endpoints import is_local, provider
@@ -32,16 +31,6 @@ _POLL_SECONDS = 0.05
 _RETRIES = {Remedy.WAIT: 5, Remedy.RETRY: 2, Remedy.RECONNECT: 2, Remedy.ASK_AGAIN: 1}
 _MOST_SHRINKS = 4
 _MOST_FAILURES_IN_A_ROW = 20
-
-
-def read_reply(job: Job[T], reply: Reply) -> T:
-    """The job's result. Raises CallError if the reply is not one."""
-    reply.check(job.request)
-    try:
-        return job.parse(json_in(reply.text))
-    except ValueError as error:
-        message = t("The reply does not have the form asked for ({cause}).", cause=describe(error))
-        raise CallError(Remedy.ASK_AGAIN, message) from None
 
 
 class _Lane:
@@ -178,15 +167,13 @@ class Dispatcher(Generic[T]):
                 await asyncio.sleep(pause)
                 continue
             dropped = sorted(lane.dropped)
-            body = _streamed(
-                job.request.body(dropped, spell_out=Remedy.ASK_AGAIN in tries), dropped
-            )
+            body = job.request.streamed(dropped, spell_out=Remedy.ASK_AGAIN in tries)
             reply = self._run.in_flight[job] = Reply()
             started = time.monotonic()
             error = None
             try:
                 await lane.client.complete(body, reply)
-                result = read_reply(job, reply)
+                result = reply.read(job.request, job.parse)
             except CallError as failure:
                 error = failure
             del self._run.in_flight[job]
@@ -281,11 +268,3 @@ class Dispatcher(Generic[T]):
 
 def _name(job: Job[Any]) -> tuple[str, int]:
     return job.request.key, job.repeat
-
-
-def _streamed(body: dict[str, Any], dropped: Sequence[str]) -> dict[str, Any]:
-    if "stream" not in dropped:
-        body["stream"] = True
-        if "stream_options" not in dropped:
-            body["stream_options"] = {"include_usage": True}
-    return body

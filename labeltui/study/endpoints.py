@@ -1,11 +1,14 @@
 """Setting up an endpoint and a model, and trying them."""
 
 import asyncio
+import json
+import time
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any
 
 from labeltui.judges.endpoints import assign_key, clean_url, preset_url
+from labeltui.judges.request import Request, chat, object_schema
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.text.catalogue import t
@@ -47,3 +50,38 @@ def list_models(base_url: str) -> list[str]:
             return sorted(model.id for model in await client.models())
 
     return asyncio.run(ask())
+
+
+def try_model(llm: ModelConfig) -> str:
+    """One tiny call that holds none of the study's text. Blocks, and raises if it fails."""
+    from labeltui.judges.client import Client
+    from labeltui.judges.failures import CallError, Remedy, refused_parameter
+    from labeltui.judges.reply import Reply
+
+    schema = object_schema(ready={"type": "boolean"})
+    request = Request(llm, chat("Reply with one JSON object.", 'Is "ready" true?'), schema)
+
+    async def ask() -> None:
+        dropped: set[str] = set()
+        async with Client(llm, _TEST_SECONDS) as client:
+            while True:
+                body, reply = request.streamed(dropped), Reply()
+                try:
+                    await client.complete(body, reply)
+                except CallError as error:
+                    name = refused_parameter(error.message, body)
+                    if error.remedy is not Remedy.GIVE_UP or not name:
+                        raise
+                    dropped.add(name)
+                else:
+                    reply.read(request, json.loads)
+                    return
+
+    started = time.monotonic()
+    asyncio.run(ask())
+    return t(
+        "{model} at {host} answered in JSON, in {seconds:.1f} s.",
+        model=llm.model,
+        host=llm.host,
+        seconds=time.monotonic() - started,
+    )

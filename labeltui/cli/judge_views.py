@@ -1,0 +1,193 @@
+"""What `labeltui judge` and `labeltui probe` print."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
+
+import click
+
+from labeltui.cli.console import confirm, show, show_json, tell, width
+from labeltui.model.errors import UserError
+from labeltui.text.catalogue import t
+
+if TYPE_CHECKING:
+    from labeltui.model.rater import Rater
+    from labeltui.study.calls import Estimate, Run
+    from labeltui.study.runs import Plan
+    from labeltui.study.study import Study
+    from labeltui.text.page import Block
+
+
+class Result(Protocol):
+    def as_json(self) -> Mapping[str, object]: ...
+
+    def blocks(self) -> "Iterable[Block]": ...
+
+
+def show_blocks(blocks: "Iterable[Block]") -> None:
+    from labeltui.text.page import lay_out
+
+    show("\n".join(line.text for line in lay_out(blocks, width())))
+
+
+def show_result(result: Result, *, as_json: bool) -> None:
+    if as_json:
+        show_json(result.as_json())
+    else:
+        show_blocks(result.blocks())
+
+
+def show_estimate(estimate: "Estimate", warnings: Sequence[str], *, as_json: bool) -> None:
+    if as_json:
+        show_json(
+            estimate.spending.as_json() | {"cached": estimate.cached, "hosts": estimate.hosts}
+        )
+    else:
+        show("\n".join([*warnings, *estimate.lines()]))
+
+
+def show_standing(study: "Study", plan: "Plan", run: "Run", *, as_json: bool) -> None:
+    from labeltui.study.judge_reports import coverage, doubts, standing
+    from labeltui.study.judges import current_version
+
+    current = [rater for name in plan.panel.names if (rater := current_version(study, name))]
+    wanted = {judge.config.name: judge for judge in plan.judges}
+    rows = []
+    for rater in current:
+        judge = wanted.get(rater.name)
+        # A version that got no verdict has not taken the place of the earlier one.
+        if judge and judge.rater.id != rater.id:
+            continue
+        rubric = judge.rubric if judge else None
+        rows.append({"judge": rater.name, **coverage(study, rater, rubric)._asdict()})
+        if not as_json:
+            show(f"{rater.name}: {standing(study, rater, rubric)}")
+        for doubt in doubts(study, rater):
+            tell(doubt)
+    if as_json:
+        show_json({"judges": rows, **run.spending.as_json(), "failed": len(run.failures)})
+
+
+def about_a_model(action: str, study_name: str | None, options: Mapping[str, Any]) -> None:
+    """These need a study only to look up a judge by name."""
+    from labeltui.judges.prompt import BUNDLED_PROMPT
+    from labeltui.study.endpoints import endpoint_from, list_models, model_from, try_model
+    from labeltui.study.panel import choose_judges
+    from labeltui.study.places import open_study
+
+    config = None
+    if "names" in options:
+        if study_name is None:
+            raise click.MissingParameter(param_type="argument", param_hint="'STUDY'")
+        with open_study(study_name) as study:
+            config = choose_judges(study, options).only_llm()
+    if action == "models":
+        show("\n".join(list_models(config.llm.base_url if config else endpoint_from(options))))
+    elif action == "test":
+        show(try_model(config.llm if config else model_from(options)))
+    else:
+        show((config and config.prompt) or BUNDLED_PROMPT)
+
+
+def about_a_study(
+    action: str, study: "Study", options: Mapping[str, Any], flags: Mapping[str, Any]
+) -> None:
+    if action == "list":
+        _list(study)
+        return
+    from labeltui.study.alignment import before_and_after
+
+    judge = _named(study, options)
+    if action == "show":
+        _show_calls(study, judge, flags["show"], yes=flags["yes"])
+    elif action == "disagreements":
+        _show_disagreements(study, judge, yes=flags["yes"])
+    else:
+        show_blocks(before_and_after(study, reference(study), judge.name))
+
+
+def _own_name() -> str:
+    from labeltui.study.reviewers import reviewer_name
+
+    return reviewer_name(click.get_current_context().obj)
+
+
+def reference(study: "Study") -> "Rater":
+    from labeltui.study.alignment import references
+
+    return references(study, _own_name())[0]
+
+
+def _named(study: "Study", options: Mapping[str, Any]) -> "Rater":
+    from labeltui.model.rater import BUILTIN
+    from labeltui.study.judges import current_version
+
+    name = options.get("name") or options.get("names", [options.get("model", BUILTIN)])[0]
+    if not (rater := current_version(study, name)):
+        raise UserError(
+            t("No judge called {name} has been run on this study.", name=name),
+            t("`labeltui judge STUDY --list` shows the judges."),
+        )
+    return rater
+
+
+def _list(study: "Study") -> None:
+    from labeltui.study.judge_reports import history, listings, standing
+
+    problems: list[str] = []
+    for listing in listings(study, problems):
+        show(f"{listing.name}  {listing.about}")
+        rater = listing.rater
+        facts = [standing(study, rater), history(study, rater)] if rater else [t("Not run yet.")]
+        facts += [t("Changed since it was last run.")] * listing.changed
+        show("\n".join(f"  {fact}" for fact in facts if fact))
+    for problem in problems:
+        tell(problem)
+
+
+def _reveal(study: "Study", subjects: Iterable[str], raters: "Sequence[Rater]", yes: bool) -> None:
+    from labeltui.study import blindness
+    from labeltui.study.reviewers import sign_in
+
+    if study.read_only:
+        return
+    reviewer = sign_in(study, _own_name())
+    if blindness.needs_warning(study, reviewer, raters):
+        tell(t("After seeing these verdicts, your later reviews of their clusters are not blind."))
+        confirm(t("Show the verdicts?"), yes=yes)
+        blindness.accept_warning(study, reviewer)
+    blindness.record_sightings(study, reviewer, subjects, raters)
+
+
+def _show_calls(study: "Study", judge: "Rater", cluster_id: str, *, yes: bool) -> None:
+    from labeltui.study.judge_reports import call_words, calls_behind, transcript
+    from labeltui.study.runs import cluster_called
+
+    lineup = study.lineup
+    subject = lineup.label_set() if cluster_id == "set" else cluster_called(lineup, cluster_id)
+    if not (calls := calls_behind(study, judge, subject)):
+        raise UserError(t("{name} made no call about this.", name=judge.name))
+    _reveal(study, [subject.key], [judge], yes)
+    for call in calls:
+        show(f"=== {call_words(call)}")
+        for heading, text in transcript(call):
+            show(f"--- {heading}\n{text}")
+
+
+def _show_disagreements(study: "Study", judge: "Rater", *, yes: bool) -> None:
+    from labeltui.study.alignment import comment_on, disagreement_summary, disagreements
+    from labeltui.text.safe import one_line
+
+    reviewer = reference(study)
+    found = disagreements(study, reviewer, judge)
+    if found:
+        _reveal(study, {d.entry.subject.key for d in found}, [judge, reviewer], yes)
+    show(disagreement_summary(reviewer, judge, found))
+    for each in found:
+        entry, verdict = each.entry, each.verdict
+        show(f"\n{entry.cluster_id or t('label set')}  {each.criterion.id}  {each.kind}")
+        lines = [entry.label.text, f"{judge.name}: {verdict.rationale}"]
+        if comment := comment_on(study, reviewer, entry):
+            lines.append(f"{reviewer.name}: {comment}")
+        texts = study.lineup.tree.texts(entry.subject.cluster) if entry.subject.cluster else []
+        lines += [f"[{position + 1}] {texts[position]}" for position in verdict.cites[:5]]
+        show("\n".join(f"  {one_line(line)}" for line in lines))

@@ -1,0 +1,75 @@
+"""OpenAI's Batch format: a JSONL file of requests out, and one of answers in."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from labeltui.formats.decoding import describe, read_text, validated
+from labeltui.model.errors import UserError
+from labeltui.text.catalogue import t
+from labeltui.text.safe import json_text
+
+MOST_REQUESTS = 50_000
+MOST_BYTES = 200_000_000
+
+
+class _Response(BaseModel):
+    status_code: int = 200
+    body: Any = None
+
+
+class _Line(BaseModel):
+    custom_id: str
+    response: _Response | None = None
+    error: Any = None
+
+
+class BatchAnswer(NamedTuple):
+    custom_id: str
+    status: int
+    body: Any
+    """A completion, or an object with `error`."""
+
+
+def request_files(bodies: Iterable[tuple[str, Mapping[str, Any]]]) -> Iterator[bytes]:
+    """From (custom id, body) pairs. A file holds one model's requests, within the API's limits."""
+    by_model: dict[str, list[bytes]] = {}
+    for custom_id, body in bodies:
+        line = {
+            "custom_id": custom_id,
+            "method": "POST",
+            "url": "/v1/chat/completions",
+            "body": body,
+        }
+        by_model.setdefault(body["model"], []).append(f"{json_text(line)}\n".encode())
+    for lines in by_model.values():
+        first = size = 0
+        for number, data in enumerate(lines):
+            if number > first and (
+                number - first == MOST_REQUESTS or size + len(data) > MOST_BYTES
+            ):
+                yield b"".join(lines[first:number])
+                first, size = number, 0
+            size += len(data)
+        yield b"".join(lines[first:])
+
+
+def read_answers(path: Path) -> list[BatchAnswer]:
+    answers = []
+    for number, text in enumerate(read_text(path).split("\n"), 1):
+        if not text.strip():
+            continue
+        place = t("{path}, line {line}", path=path, line=number)
+        try:
+            line = validated(_Line, json.loads(text), place)
+        except (ValueError, RecursionError) as error:
+            raise UserError(
+                f"{place}: {describe(error)}", t("Download the batch's output file again.")
+            ) from None
+        response = line.response or _Response()
+        body = {"error": line.error} if line.error else response.body
+        answers.append(BatchAnswer(line.custom_id, response.status_code, body))
+    return answers

@@ -1,0 +1,163 @@
+"""Dividing a subject's labels and criteria into calls, and fitting each call's evidence."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from random import Random
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from labeltui.evidence.scope import choose_arguments, sample_across_children
+from labeltui.judges import prompt
+from labeltui.judges.ballot import AXES_SCHEMA, AXES_TOKENS, Ballot, Slot
+from labeltui.judges.request import Request, chat
+from labeltui.model.ids import digest
+from labeltui.model.judge import AxesFrom, JudgeConfig, Mode
+from labeltui.model.lineup import Entry, Lineup, Subject
+from labeltui.model.rubric import Criterion
+from labeltui.model.tree import Axis, Cluster, Tree
+from labeltui.model.verdict import context_of
+
+_FEWEST_ARGUMENTS = 3
+_ARGUMENTS_FOR_A_SET = 120
+
+
+class Item(NamedTuple):
+    entry: Entry
+    criteria: Sequence[Criterion]
+
+
+def shuffled_entries(lineup: Lineup, seed: int) -> dict[str, list[Entry]]:
+    """For each subject, its entries in the order in which a judge meets them.
+
+    Subjects with k distinct labels are taken k at a time. Each such block gets a random order,
+    turned by one from subject to subject, so that every arm stands in every place equally often.
+    """
+    orders = {}
+    turns: Counter[int] = Counter()
+    for subject in sorted(lineup.subjects.values(), key=lambda subject: subject.is_set):
+        groups = sorted(lineup.distinct(subject), key=lambda group: min(e.arm.id for e in group))
+        block, turn = divmod(turns[len(groups)], len(groups))
+        turns[len(groups)] += 1
+        Random(digest(seed, len(groups), block)).shuffle(groups)
+        orders[subject.key] = [e for group in groups[turn:] + groups[:turn] for e in group]
+    return orders
+
+
+def items_to_ask(
+    entries: Sequence[Entry], wanted: Callable[[Entry], Sequence[Criterion]]
+) -> list[Item]:
+    """No question twice: a wording that comes again is asked only about its other siblings."""
+    asked = set()
+    items = []
+    for entry in entries:
+        cells = {(entry.wording, context_of(entry, c), c.id): c for c in wanted(entry)}
+        if criteria := [criterion for cell, criterion in cells.items() if cell not in asked]:
+            items.append(Item(entry, criteria))
+        asked |= set(cells)
+    return items
+
+
+def calls_for(config: JudgeConfig, items: Sequence[Item]) -> Iterator[list[Item]]:
+    def part(criterion: Criterion) -> str:
+        alone = config.mode is Mode.PER_CRITERION or criterion.id in config.separate
+        return criterion.id if alone else ""
+
+    for group in [[item] for item in items] if config.mode is Mode.POINTWISE else [list(items)]:
+        for name in dict.fromkeys(part(c) for item in group for c in item.criteria):
+            parts = [Item(e, [c for c in criteria if part(c) == name]) for e, criteria in group]
+            yield [item for item in parts if item.criteria]
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """One call. With no items, it asks only for the cluster's axes."""
+
+    config: JudgeConfig
+    tree: Tree
+    subject: Subject
+    items: Sequence[Item] = ()
+    weighted: bool = False
+    axes: Mapping[str, Sequence[Axis]] | None = None
+    """By cluster key: those to show."""
+    most: int | None = None
+    """How many arguments of a cluster fit the window, where not all of the scope does."""
+
+    def within(self, tokens: int) -> "Question | None":
+        """With as many arguments as fit, or failing that the fewest. None if it has no more."""
+        low, high = _FEWEST_ARGUMENTS, max(map(len, self._shown.values())) - 1
+        if high < low:
+            return None
+        while low < high:
+            middle = (low + high + 1) // 2
+            if replace(self, most=middle).request.tokens <= tokens:
+                low = middle
+            else:
+                high = middle - 1
+        return replace(self, most=low)
+
+    @cached_property
+    def _shown(self) -> Mapping[Cluster, Sequence[int]]:
+        config, tree, cluster = self.config, self.tree, self.subject.cluster
+        if cluster is None:
+            clusters = tree.levels[self.subject.level]
+            count = self.most or min(5, max(1, _ARGUMENTS_FOR_A_SET // len(clusters)))
+            return {c: sample_across_children(tree, c, count, config.seed) for c in clusters}
+        if self.most and config.scope == "all":
+            return {cluster: sample_across_children(tree, cluster, self.most, config.seed)}
+        count = self.most or config.count
+        return {cluster: choose_arguments(tree, cluster, config.scope, count, config.seed)}
+
+    @cached_property
+    def ballot(self) -> Ballot:
+        places: dict[str, int] = {}
+        slots = []
+        for number, (entry, criteria) in enumerate(self.items):
+            place = None if entry.wording in places else len(places)
+            places.setdefault(entry.wording, len(places))
+            letter = ascii_uppercase[number % 26] * (1 + number // 26)
+            contexts = {criterion.id: context_of(entry, criterion) for criterion in criteria}
+            slots.append(Slot(letter, entry.wording, contexts, place))
+        cluster = self.subject.cluster
+        if cluster is None:
+            return Ballot(slots=slots, weighted=self.weighted, evidence="random", size=0)
+        shown = self._shown[cluster]
+        return Ballot(
+            slots=slots,
+            weighted=self.weighted,
+            evidence=f"{len(shown)} of {cluster.size}" if self.most else self.config.scope,
+            size=cluster.size,
+            sample=shown if len(shown) < cluster.size else None,
+            with_axes=self.config.axes is AxesFrom.REPLY,
+        )
+
+    @cached_property
+    def request(self) -> Request:
+        config, ballot = self.config, self.ballot
+        material = "\n".join([*prompt.question_block(self.tree), *self._blocks()])
+        if not self.items:
+            return Request(config.llm, chat(prompt.AXES_PROMPT, material), AXES_SCHEMA, AXES_TOKENS)
+        criteria = dict.fromkeys(criterion for item in self.items for criterion in item.criteria)
+        instructions = prompt.instructions(
+            config.prompt or prompt.BUNDLED_PROMPT,
+            config.example_text,
+            ballot,
+            criteria,
+            labels=" ".join(item.entry.label.text for item in self.items),
+        )
+        messages = chat(instructions, material)
+        return Request(config.llm, messages, ballot.schema(), ballot.reply_tokens)
+
+    def _blocks(self) -> Iterator[str]:
+        tree, cluster, axes = self.tree, self.subject.cluster, self.axes or {}
+        entries = [item.entry for item in self.items]
+        if cluster is None:
+            for number, (each, shown) in enumerate(self._shown.items(), 1):
+                yield prompt.cluster_block(tree, number, each, axes.get(each.key, ()), shown)
+            yield from prompt.set_blocks(self.ballot, entries)
+            return
+        yield prompt.arguments_block(tree, cluster, self._shown[cluster])
+        if axes.get(cluster.key):
+            yield prompt.axes_block(axes[cluster.key], self._shown[cluster])
+        yield from prompt.label_blocks(tree, self.ballot, entries)

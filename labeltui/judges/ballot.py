@@ -1,0 +1,179 @@
+"""What one call asks a judge, the schema of its reply, and the votes read from that."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+import jiter
+from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter
+
+from labeltui.judges.request import Schema, object_schema
+from labeltui.model.tree import Axis
+from labeltui.model.verdict import Answer
+from labeltui.text.catalogue import t
+
+_TOKENS_AN_ANSWER = 60
+AXES_TOKENS = 120
+_NUMBERS: Schema = {"type": "array", "items": {"type": "integer"}, "maxItems": 5}
+_AXES: Schema = {
+    "type": "array",
+    "items": object_schema(topic={"type": "string", "maxLength": 60}, arguments=_NUMBERS),
+    "maxItems": 5,
+}
+AXES_SCHEMA = object_schema(axes=_AXES)
+
+_Word = Annotated[Literal["pass", "fail"], BeforeValidator(lambda word: str(word).lower())]
+
+
+class _Axis(BaseModel):
+    topic: str
+    arguments: list[int] = []
+
+
+class _Axes(BaseModel):
+    axes: list[_Axis]
+
+
+class _Answer(BaseModel):
+    reason: str
+    arguments: list[int] | None = None
+    verdict: _Word | None = None
+    score: float | None = Field(None, ge=0, le=100, strict=True)
+
+
+class _Reply(BaseModel):
+    labels: dict[str, dict[str, _Answer]]
+
+
+class Cell(NamedTuple):
+    """What one verdict is about, within a subject."""
+
+    wording: str
+    context: str
+    criterion: str
+
+
+class Vote(NamedTuple):
+    answer: Answer
+    score: int | None = None
+    rationale: str = ""
+    cites: Sequence[int] = ()
+    confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Slot:
+    letter: str
+    wording: str
+    contexts: Mapping[str, str]
+    """For each criterion that is asked, the context of its verdict."""
+    position: int | None = None
+    """None for a label that is shown again only because another arm gives it other siblings."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ballot:
+    """It is stored with its call, and is all that is needed to read the reply."""
+
+    slots: Sequence[Slot]
+    weighted: bool
+    evidence: str
+    """The scope; `10 of 46` where the arguments were sampled to fit the window."""
+    size: int
+    """How many arguments can be cited. None can for a label set."""
+    sample: Sequence[int] | None = None
+    """The positions shown, unless all were."""
+    with_axes: bool = False
+
+    def stored(self) -> dict[str, Any]:
+        return {"ballot": asdict(self)}
+
+    @classmethod
+    def of(cls, details: Mapping[str, Any]) -> Self:
+        ballot: Self = _BALLOT.validate_python(details["ballot"])
+        return ballot
+
+    @property
+    def answers(self) -> int:
+        return sum(len(slot.contexts) for slot in self.slots)
+
+    @property
+    def reply_tokens(self) -> int:
+        return _TOKENS_AN_ANSWER * self.answers + AXES_TOKENS * self.with_axes
+
+    def cells(self) -> Iterator[tuple[Slot, Cell]]:
+        for slot in self.slots:
+            for criterion, context in slot.contexts.items():
+                yield slot, Cell(slot.wording, context, criterion)
+
+    def schema(self) -> Schema:
+        """Evidence comes before the verdicts, and each reason before its verdict."""
+        parts: dict[str, Schema] = {"reason": {"type": "string", "maxLength": 200}}
+        if self.size:
+            number = {"type": "integer", "minimum": 1, "maximum": self.size}
+            parts["arguments"] = {**_NUMBERS, "items": number}
+        if self.weighted:
+            parts["score"] = {"type": "integer", "minimum": 0, "maximum": 100}
+        else:
+            parts["verdict"] = {"type": "string", "enum": ["pass", "fail"]}
+        # Labels with the same criteria share a definition, since a schema is billed as input.
+        forms = dict.fromkeys(tuple(slot.contexts) for slot in self.slots)
+        names = {form: f"label{number}" for number, form in enumerate(forms, 1)}
+        definitions = {"answer": object_schema(**parts)} | {
+            name: object_schema(**dict.fromkeys(form, _reference("answer")))
+            for form, name in names.items()
+        }
+        labels = {slot.letter: _reference(names[tuple(slot.contexts)]) for slot in self.slots}
+        first = {"axes": _AXES} if self.with_axes else {}
+        return object_schema(**first, labels=object_schema(**labels)) | {"$defs": definitions}
+
+    def read(self, text: str, chances: Sequence[float | None] = ()) -> dict[Cell, Vote]:
+        """Raises ValueError unless every label has an answer to every criterion asked."""
+        labels = _Reply.model_validate_json(text).labels
+        order = [(letter, criterion) for letter in labels for criterion in labels[letter]]
+        sure = dict(zip(order, chances, strict=True)) if len(chances) == len(order) else {}
+        votes = {}
+        for slot, cell in self.cells():
+            given = labels.get(slot.letter, {}).get(cell.criterion)
+            if given is None or (given.score if self.weighted else given.verdict) is None:
+                raise ValueError(t("no answer to {criterion}", criterion=cell.criterion))
+            votes[cell] = self._vote(given, sure.get((slot.letter, cell.criterion)))
+        return votes
+
+    def _vote(self, given: _Answer, confidence: float | None) -> Vote:
+        score = round(given.score or 0) if self.weighted else None
+        answer = Answer.FINE if given.verdict == "pass" else Answer.FAILING
+        shown = range(self.size) if self.sample is None else self.sample
+        numbers = dict.fromkeys(given.arguments or ()) if self.size else {}
+        rationale = given.reason.strip()
+        # The verdict stands: throwing out badly cited objections would make a judge look lenient.
+        if unseen := [str(number) for number in numbers if number - 1 not in shown]:
+            note = t("(It cites arguments it was not shown: {numbers}.)", numbers=", ".join(unseen))
+            rationale = f"{rationale} {note}".strip()
+        cites = [number - 1 for number in numbers if number - 1 in shown]
+        answer = answer if score is None else Answer.of_score(score)
+        return Vote(answer, score, rationale, cites, confidence)
+
+
+_BALLOT: TypeAdapter[Any] = TypeAdapter(Ballot)
+
+
+def _reference(name: str) -> Schema:
+    return {"$ref": f"#/$defs/{name}"}
+
+
+def read_axes(text: str, size: int) -> list[Axis]:
+    return [
+        Axis(axis.topic, [number - 1 for number in axis.arguments if 1 <= number <= size])
+        for axis in _Axes.model_validate_json(text).axes
+    ]
+
+
+def answers_so_far(partial: str) -> int:
+    """How many answers of a reply that is still streaming are whole."""
+    with suppress(ValueError, AttributeError, TypeError):
+        data = jiter.from_json(partial[max(partial.find("{"), 0) :].encode(), partial_mode=True)
+        answers = [answer for label in data.get("labels", {}).values() for answer in label.values()]
+        return sum("verdict" in answer or "score" in answer for answer in answers)
+    return 0

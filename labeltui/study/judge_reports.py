@@ -1,0 +1,164 @@
+"""What a judge has done, in words: how far it has got, and the calls behind its verdicts."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from labeltui.judges.cost import cost_text
+from labeltui.model.call import AXES, JUDGING, Call, Outcome
+from labeltui.model.errors import UserError
+from labeltui.model.judge import AxesFrom, JudgeConfig
+from labeltui.model.lineup import Entry, Subject
+from labeltui.model.rater import BUILTIN, Rater, Role
+from labeltui.model.rubric import Rubric
+from labeltui.model.verdict import Verdict
+from labeltui.study.judges import current_version, known_judges, version_of, versions
+from labeltui.study.juries import juries
+from labeltui.study.study import Study
+from labeltui.text.catalogue import t, tn
+
+
+class Listing(NamedTuple):
+    name: str
+    about: str
+    rater: Rater | None
+    """Its current version, once it has been run."""
+    config: JudgeConfig | None = None
+    runnable: bool = True
+    changed: bool = False
+    """Its settings differ from those of the version last run."""
+
+
+def listings(study: Study, problems: list[str] | None = None) -> list[Listing]:
+    found = [Listing(BUILTIN, t("counts words; free, offline"), current_version(study, BUILTIN))]
+    for name, config in known_judges(study, problems).items():
+        rater = current_version(study, name)
+        changed = False
+        with suppress(UserError):
+            changed = rater is not None and rater.id != version_of(study, config).rater.id
+        found.append(Listing(name, settings_words(config), rater, config, changed=changed))
+    for name, members in juries(study).items():
+        about = t("jury of {names}", names=", ".join(members))
+        found.append(Listing(name, about, current_version(study, name)))
+    imported = (rater for rater in study.raters() if rater.role is Role.IMPORTED)
+    return found + [Listing(r.name, t("imported"), r, runnable=False) for r in imported]
+
+
+def settings_words(config: JudgeConfig) -> str:
+    """Where it runs, and whatever is not as usual."""
+    model = "" if config.llm.model == config.name else f"{config.llm.model} "
+    words = [f"{model}@ {config.llm.host}", config.mode, config.rubric]
+    words.append(f"{config.scope} {config.count or ''}".strip() if config.scope != "all" else "")
+    if config.repeats > 1:
+        words.append(t("{n} repeats", n=config.repeats))
+    if config.axes is not AxesFrom.REPLY:
+        words.append(f"axes: {config.axes}")
+    if config.separate:
+        words.append(t("{n} asked apart", n=len(config.separate)))
+    if config.prompt:
+        words.append(t("own prompt"))
+    if config.examples:
+        words.append(tn("{n} example", "{n} examples", len(config.examples)))
+    return " · ".join(filter(None, words))
+
+
+class Coverage(NamedTuple):
+    judged: int
+    clusters: int
+    flagged: int
+    fatal: int
+    labels: int
+
+
+def coverage(study: Study, rater: Rater, rubric: Rubric | None = None) -> Coverage:
+    """A wording that several arms share counts as one label."""
+    lineup, sheet = study.lineup, study.sheet(rater, rubric)
+    judged = flagged = fatal = labels = 0
+    for subject in (s for s in lineup.clusters() if s.key in sheet.subjects):
+        groups = [list(map(sheet.judgment, group)) for group in lineup.distinct(subject)]
+        judged += all(len(j.marks) == len(j.criteria) for group in groups for j in group)
+        labels += sum(any(j.marks for j in group) for group in groups)
+        flagged += sum(any(j.faults for j in group) for group in groups)
+        fatal += sum(any(j.fatal for j in group) for group in groups)
+    return Coverage(judged, len(lineup.clusters()), flagged, fatal, labels)
+
+
+def standing(study: Study, rater: Rater, rubric: Rubric | None = None) -> str:
+    return t(
+        "{judged:,} of {clusters:,} clusters judged. {flagged:,} of {labels:,} labels flagged,"
+        " {fatal:,} as fatal.",
+        **coverage(study, rater, rubric)._asdict(),
+    )
+
+
+def history(study: Study, rater: Rater) -> str:
+    """Its version, and what that has cost. Empty for a judge that makes no call."""
+    if rater.role is not Role.LLM:
+        return ""
+    spending = study.store.calls.spending(rater.id)
+    order = sorted(versions(study, rater.name), key=lambda version: version.at)
+    return tn(
+        "Version {version}: {n} call, {tokens} tokens, cost {cost}.",
+        "Version {version}: {n} calls, {tokens} tokens, cost {cost}.",
+        spending.calls,
+        version=[version.id for version in order].index(rater.id) + 1,
+        tokens=f"{spending.tokens_in + spending.tokens_out:,}",
+        cost=cost_text(spending),
+    )
+
+
+def doubts(study: Study, rater: Rater) -> list[str]:
+    from labeltui.study.agreement import leniency_warning, own_labels_warning
+
+    return [text for warn in (leniency_warning, own_labels_warning) if (text := warn(study, rater))]
+
+
+def verdicts_on(study: Study, rater: Rater, entry: Entry) -> list[Verdict]:
+    """The standing ones, in the rubric's order."""
+    judgment = study.sheet(rater).judgment(entry)
+    marks = (judgment.marks[c.id] for c in judgment.criteria if c.id in judgment.marks)
+    return [verdict for mark in marks if (verdict := study.store.verdicts.get(mark.id))]
+
+
+def calls_behind(study: Study, rater: Rater, subject: Subject) -> list[Call]:
+    """Those that its verdicts came from with their repeats, and its own other calls there."""
+    calls, sheet = study.store.calls, study.sheet(rater)
+    found = {call.id: call for call in calls.find(rater=rater.id, subject=subject.key)}
+    marks = {mark.id for e in study.lineup.entries(subject) for mark in sheet.marks(e).values()}
+    verdicts = study.store.verdicts.find(subject=subject.key, rater=rater.id)
+    for call_id in {verdict.call for verdict in verdicts if verdict.call and verdict.id in marks}:
+        if call := calls.get(call_id):
+            answers = calls.answers(call.key)
+            repeats = [answers.get(n, "") for n in range(rater.config.get("repeats", 1))]
+            found |= {c.id: c for c in [call, *map(calls.get, repeats)] if c}
+    made = [c for c in found.values() if c.outcome is not Outcome.EXPORTED]
+    shown = [c for c in made if c.purpose in (JUDGING, AXES) or c.rater != rater.id]
+    return sorted(shown or made, key=lambda call: -call.at)
+
+
+def call_words(call: Call) -> str:
+    words = [f"{call.model} @ {call.host}"]
+    if call.purpose == AXES:
+        words.append(t("axes"))
+    if call.repeat:
+        words.append(t("repeat {n}", n=call.repeat + 1))
+    if call.tokens_in:
+        words.append(t("{a:,} + {b:,} tokens", a=call.tokens_in, b=call.tokens_out or 0))
+    if call.seconds is not None:
+        words.append(f"{call.seconds:.1f} s")
+    if call.dropped:
+        words.append(t("without {names}", names=", ".join(call.dropped)))
+    return " · ".join([*words, t("failed")] if call.error else words)
+
+
+def transcript(call: Call) -> Iterator[tuple[str, str]]:
+    """Headings, each with text exactly as it was sent or received."""
+    if call.error:
+        yield t("Error"), call.error
+    yield t("Raw reply"), call.reply or t("(empty)")
+    messages: Sequence[dict[str, str]] = call.request.get("messages", ())
+    for message in messages:
+        yield t("Prompt ({role})", role=message["role"]), message["content"]
+    rest = {name: value for name, value in call.request.items() if name != "messages"}
+    yield t("Parameters"), json.dumps(rest, ensure_ascii=False)

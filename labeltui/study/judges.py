@@ -1,0 +1,179 @@
+"""The judges that a user can run: their versions, their files, and changes not yet run."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from labeltui.formats.judge_file import FIELDS, judge_data, judge_from, read_judge, write_judge
+from labeltui.judges.prompt import BUNDLED_PROMPT
+from labeltui.model.errors import UserError
+from labeltui.model.ids import digest, now
+from labeltui.model.judge import JudgeConfig
+from labeltui.model.rater import BUILTIN, Rater, Role
+from labeltui.model.rubric import Rubric
+from labeltui.settings import config_folder
+from labeltui.study.rubrics import add_rubric, find_rubric
+from labeltui.study.study import Study
+from labeltui.text.catalogue import t
+
+_DRAFTS = "judge drafts"
+
+
+@dataclass(frozen=True)
+class Judge:
+    """One version of an LLM judge. It enters the study with its first verdict."""
+
+    config: JudgeConfig
+    rubric: Rubric
+    rater: Rater
+
+    def enrol(self, study: Study) -> None:
+        with study.store.writing():
+            study.store.rubrics.add(self.rubric)
+            study.enrol(self.rater)
+            study.store.raters.update(self.rater.id, config=self.rater.config)
+
+
+def version_of(study: Study, config: JudgeConfig) -> Judge:
+    rubric = find_rubric(config.rubric, study) if config.rubric else study.rubric
+    if study.rubrics().get(rubric.version, rubric) != rubric:
+        rubric = add_rubric(study, rubric)
+    if unknown := [name for name in config.separate if not rubric.find(name)]:
+        known = [criterion.id for criterion in rubric.label_criteria + rubric.set_criteria]
+        raise UserError(
+            t("{rubric} has no criterion {name}.", rubric=rubric.version, name=unknown[0]),
+            t("Its criteria are: {names}.", names=", ".join(known)),
+        )
+    return _version(config, rubric)
+
+
+def variant_of(judge: Judge, **changes: Any) -> Judge:
+    """A changed copy for an experiment, whose verdicts stay out of the study's results."""
+    return _version(replace(judge.config, **changes), judge.rubric, variant_of=judge.rater.id)
+
+
+def _version(config: JudgeConfig, rubric: Rubric, **more: str) -> Judge:
+    prompt = config.prompt or BUNDLED_PROMPT
+    data = judge_data(replace(config, prompt=prompt, rubric=rubric.version)) | more
+    # A price changes no verdict, so it makes no new version.
+    identity = json.dumps({k: v for k, v in data.items() if k != "price"}, sort_keys=True)
+    data["bundled_prompt"] = prompt == BUNDLED_PROMPT and not config.example_text
+    rater = Rater(
+        id=digest(identity), name=config.name, role=Role.LLM, config=data, experiment=bool(more)
+    )
+    return Judge(config, rubric, rater)
+
+
+def config_of(rater: Rater) -> JudgeConfig:
+    """Its rubric is left open, so that the judge follows the study to another one."""
+    data = {name: value for name, value in rater.config.items() if name in FIELDS - {"rubric"}}
+    if data.get("prompt") == BUNDLED_PROMPT:
+        del data["prompt"]
+    return judge_from(data, rater.name)
+
+
+def judges_folder() -> Path:
+    return config_folder() / "judges"
+
+
+def save_judge(config: JudgeConfig) -> Path:
+    """For use in every study."""
+    path = judges_folder() / (re.sub(r"[^\w.-]+", "-", config.name).strip("-.") + ".yaml")
+    if path.is_file() and read_judge(path).name != config.name:
+        path = path.with_stem(f"{path.stem}-{digest(config.name)[:6]}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(
+            t("Cannot create {path}: {cause}.", path=path.parent, cause=error.strerror)
+        ) from error
+    write_judge(path, config)
+    return path
+
+
+def keep_draft(study: Study, config: JudgeConfig) -> None:
+    """Remember a change. The results on show stay those of the version that was last run."""
+    require_free_name(study, config.name, Role.LLM)
+    with study.store.writing():
+        drafts = study.store.meta.get(_DRAFTS, {})
+        study.store.meta.set(_DRAFTS, drafts | {config.name: [now(), judge_data(config)]})
+
+
+def remove_judge(study: Study, name: str) -> None:
+    """Its verdicts are kept, and come back if it is run again."""
+    with study.store.writing():
+        drafts = study.store.meta.get(_DRAFTS, {})
+        study.store.meta.set(_DRAFTS, {other: d for other, d in drafts.items() if other != name})
+        if rater := current_version(study, name):
+            study.store.raters.update(rater.id, retired=True)
+
+
+def known_judges(study: Study, problems: list[str] | None = None) -> dict[str, JudgeConfig]:
+    """By name. Of a saved file, a draft and the version last run, the latest one stands.
+
+    A file that cannot be read is passed over, and told of in `problems`.
+    """
+    dated = [(r.used_at, config_of(r)) for r in study.raters() if r.role is Role.LLM]
+    drafts = study.store.meta.get(_DRAFTS, {})
+    dated += [(at, judge_from(data, name)) for name, (at, data) in drafts.items()]
+    for path in sorted(judges_folder().glob("*.y*ml")):
+        try:
+            config = read_judge(path)
+            require_free_name(study, config.name, Role.LLM)
+            dated.append((path.stat().st_mtime_ns, config))
+        except UserError as error:
+            if problems is not None:
+                problems.append(str(error))
+    latest = {config.name: config for _, config in sorted(dated, key=lambda pair: pair[0])}
+    return dict(sorted(latest.items()))
+
+
+def current_version(study: Study, name: str) -> Rater | None:
+    return next((r for r in study.raters() if r.name == name and not r.is_human), None)
+
+
+def versions(study: Study, name: str) -> list[Rater]:
+    """Those that were run, the current one last."""
+    raters = study.all_raters().values()
+    named = [r for r in raters if r.name == name and not (r.is_human or r.experiment)]
+    return sorted((rater for rater in named if rater.used_at), key=lambda rater: rater.used_at)
+
+
+def names_taken(study: Study, role: Role) -> set[str]:
+    """Raters of one name count as versions of one judge, so other kinds must not share it."""
+    raters = study.all_raters().values()
+    return {BUILTIN, *(r.name for r in raters if not r.is_human and r.role is not role)}
+
+
+def require_free_name(study: Study, name: str, role: Role) -> None:
+    if not name.strip() or name in names_taken(study, role):
+        raise UserError(
+            t("The name “{name}” is not free in this study.", name=name), t("Choose another one.")
+        )
+
+
+def change_warnings(study: Study, configs: Sequence[JudgeConfig]) -> list[str]:
+    """What it costs to make these the current versions of their judges."""
+    from labeltui.study.certify import price_of_change
+
+    warnings = []
+    for config in configs:
+        current, new = current_version(study, config.name), version_of(study, config).rater
+        if current and current.id != new.id:
+            warning = t(
+                "This is another version of {name} (changed: {settings}). The earlier verdicts are"
+                " kept, but scores and contracts use this one's.",
+                name=config.name,
+                settings=", ".join(differences(current.config, new.config)),
+            )
+            warnings.append(warning)
+    price = price_of_change(study) if warnings else None
+    return [*warnings, price] if price else warnings
+
+
+def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
+    names = FIELDS - {"price", "example_text"}
+    return sorted(name for name in names if before.get(name) != after.get(name)) or ["examples"]

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import astuple
 from itertools import islice
 
-from labeltui.formats.bertopic import OUTLIERS
-from labeltui.formats.clustering import Clustering, Group
+from labeltui.formats.clustering import Clustering, Group, check_arm_count
 from labeltui.formats.places import Spot
 from labeltui.formats.tables import Table, column_key
 from labeltui.formats.values import clean, identifier, is_number
@@ -43,7 +42,9 @@ _LABEL = re.compile(
     "|^(クラスター?|トピック|カテゴリー?|グループ)名$"
 )
 COLUMNS = {*SURE_TEXTS, *_TEXTS, *_IDS, *_GROUPINGS, *_DESCRIPTIONS, "label", "ラベル"}
-_SAMPLE_ROWS = 200
+# What HDBSCAN, pandas and spreadsheets write for a row that is in no cluster.
+_NO_CLUSTER = re.compile(r"|-1|nan|null|<na>|#?n/a|#[a-z/0]+[!?]", re.IGNORECASE)
+_EXAMPLE_ROWS = 50
 _COLUMNS_SHOWN = 12
 
 
@@ -62,22 +63,17 @@ def _guess(table: Table, given: Columns) -> Columns:
     free = [key for key in dict.fromkeys(table.keys) if key and key not in taken]
     texts = [key for key in SURE_TEXTS if key in free][:1] or [k for k in _TEXTS if k in free]
     groupings = [key for key in (*_IDS, *_GROUPINGS) if key in free]
-    sample = [cells for _, cells in islice(table.records(), _SAMPLE_ROWS)]
-
-    def is_worded(key: str) -> bool:
-        cells = (row[table.index(key)] for row in sample)
-        return any(cell.strip() and not is_number(cell) for cell in cells)
-
     named_label = [
         key for key in free if _LABEL.search(key) and not re.search("description|説明|_id$", key)
     ]
-    labels = list(map(column_key, given.labels)) or list(filter(is_worded, named_label))
+    check_arm_count(len(given.labels or named_label), table.path)
+    labels = list(map(column_key, given.labels)) or list(filter(table.is_worded, named_label))
     # scikit-learn calls the number of a cluster its label.
     numbered = [key for key in ("label", "cluster_label") if key in free and key not in labels]
     cluster = column_key(given.cluster) or next(iter(groupings + numbered), "")
-    if not labels and cluster in table.keys and (cluster in _IDS or not is_worded(cluster)):
+    if not labels and table.has(cluster) and (cluster in _IDS or not table.is_worded(cluster)):
         others = [key for key in (*_GROUPINGS, "name") if key in free and key != cluster]
-        labels = list(filter(is_worded, others))[:1]
+        labels = list(filter(table.is_worded, others))[:1]
     return Columns(
         column_key(given.text) or (texts[0] if len(texts) == 1 else ""),
         cluster,
@@ -102,8 +98,8 @@ def _settle(table: Table, given: Columns) -> Columns:
 
 def _columns_needed(table: Table, problem: str, guess: Columns) -> ColumnsNeededError:
     examples = dict.fromkeys(filter(None, table.header), "")
-    for _, cells in islice(table.records(), _SAMPLE_ROWS):
-        for name, cell in zip(table.header, cells, strict=False):
+    for _, cells in islice(table.rows_at(range(len(table.header))), _EXAMPLE_ROWS):
+        for name, cell in zip(table.header, cells, strict=True):
             if name and not examples[name]:
                 examples[name] = clean(cell)
     headers = {"": ""} | dict(zip(table.keys, table.header, strict=True))
@@ -137,7 +133,7 @@ def read(table: Table, given: Columns) -> Output:
         columns.text, columns.cluster or labels[0], *wording.keys
     ):
         value = identifier(cell)
-        if value in ("", OUTLIERS):
+        if value not in groups and _NO_CLUSTER.fullmatch(value):
             clustering.add_argument(spot, text, [])
             continue
         if value not in groups:

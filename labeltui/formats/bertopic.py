@@ -5,10 +5,10 @@ import re
 import warnings
 from itertools import takewhile
 
-from labeltui.formats.clustering import Clustering, Group
+from labeltui.formats.clustering import Clustering, Group, check_arm_count
 from labeltui.formats.places import DOCUMENTS_CSV, TOPICS_CSV, Spot
 from labeltui.formats.tables import Table, table_beside
-from labeltui.formats.values import clean, count_in, identifier, is_number
+from labeltui.formats.values import clean, count_in, identifier
 from labeltui.model.errors import UserError
 from labeltui.model.source import Output
 from labeltui.model.tree import Label
@@ -16,11 +16,11 @@ from labeltui.text.catalogue import t
 
 _EXAMPLES = "representative_docs"
 COLUMNS = {"topic", "count", "name", "representation", "document", _EXAMPLES}
-_AFTER_THE_LABELS = (_EXAMPLES, "top_n_words")
-_NOT_LABELS = ("", "count", "representation", "representative_images")
-OUTLIERS = "-1"
+_NOT_LABELS = re.compile(r"|unnamed.*|topic|count|name|representation|representative_.*")
+_OUTLIERS = "-1"
 _LIST = re.compile(r"""\[\s*(?:\]$|\(?(?:np\.str_\()?['"])""")
-_STRING = re.compile(r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\"|['"]""", re.DOTALL)
+_STRING = re.compile(r"""'(?:[^'\\]++|\\.)*+'?|"(?:[^"\\]++|\\.)*+"?""", re.DOTALL)
+_PUNCTUATION = re.compile(r"\[(?:[\s,()\d.e+-]|np\.str_|np\.float)*+\]")
 
 
 def holds_topics(table: Table) -> bool:
@@ -55,7 +55,7 @@ def read(topics: Table, documents: Table | None = None) -> Output:
         "topic", "count", _EXAMPLES, "name", *further
     ):
         topic = _topic(cell, spot)
-        if topic == OUTLIERS or (topics is documents and topic in groups):
+        if topic == _OUTLIERS or (topics is documents and topic in groups):
             continue
         labels = [Label(", ".join(_items(cell, spot))) for cell in cells]
         group = groups[topic] = clustering.add_cluster(spot, topic, labels)
@@ -78,30 +78,27 @@ def read(topics: Table, documents: Table | None = None) -> Output:
 
 
 def _further_representations(table: Table) -> list[str]:
-    after_name = table.keys[table.index("name") + 1 :]
-    keys = [
-        key
-        for key in takewhile(lambda key: key not in _AFTER_THE_LABELS, after_name)
-        if key not in _NOT_LABELS
-    ]
-    return [
-        key
-        for key in keys
-        if any(cell.strip() and not is_number(cell) for _, (cell,) in table.rows(key))
-    ]
+    keys = table.keys
+    if holds_documents(table):
+        # Columns about the document itself follow those about its topic.
+        after_name = keys[table.index("name") + 1 :]
+        keys = list(takewhile(lambda key: key not in (_EXAMPLES, "top_n_words"), after_name))
+    keys = [key for key in keys if not _NOT_LABELS.fullmatch(key)]
+    check_arm_count(len(keys), table.path)
+    return list(filter(table.is_worded, keys))
 
 
 def _add_documents(clustering: Clustering, groups: dict[str, Group], documents: Table) -> None:
     for spot, (text, cell) in documents.rows("document", "topic"):
         topic = _topic(cell, spot)
-        if topic != OUTLIERS and topic not in groups:
+        if topic != _OUTLIERS and topic not in groups:
             raise spot.refusal(t("The argument is in cluster {id}, which has no label.", id=topic))
         clustering.add_argument(spot, text, [groups[topic]] if topic in groups else [])
 
 
 def _topic(cell: str, spot: Spot) -> str:
     topic = identifier(cell)
-    if topic != OUTLIERS and count_in(topic) is None:
+    if topic != _OUTLIERS and count_in(topic) is None:
         raise spot.refusal(t("The topic is not a whole number."))
     return topic
 
@@ -112,8 +109,8 @@ def _items(cell: str, spot: Spot) -> list[str]:
     if not _LIST.match(cell):
         return [cell] if cell else []
     try:
-        if not cell.endswith("]"):
-            raise ValueError(cell[-1])
+        if not _PUNCTUATION.fullmatch(_STRING.sub("", cell)):
+            raise ValueError("not a list of texts")
         # One string at a time: a whole list of any depth or length could exhaust the parser.
         with warnings.catch_warnings(action="ignore"):
             texts = [ast.literal_eval(found[0]) for found in _STRING.finditer(cell)]

@@ -16,6 +16,7 @@ from labeltui.text.catalogue import t, tn
 MAX_ARGUMENTS = 1_000_000
 MAX_CLUSTERS = 20_000
 MAX_LEVELS = 10
+_MAX_ARMS = 100
 
 
 def check_argument_count(count: int, source: object) -> None:
@@ -23,6 +24,14 @@ def check_argument_count(count: int, source: object) -> None:
         raise UserError(
             t("{path} is over the limit of {n:,} arguments.", path=source, n=MAX_ARGUMENTS),
             t("Use a smaller report."),
+        )
+
+
+def check_arm_count(count: int, source: object) -> None:
+    if count > _MAX_ARMS:
+        raise UserError(
+            t("{path} is over the limit of {n} label columns.", path=source, n=_MAX_ARMS),
+            t("Delete the columns that are not needed."),
         )
 
 
@@ -138,6 +147,7 @@ class Clustering:
             self.notes
             + self._left_out(len(self.texts) - len(texts), len(groups))
             + self._miscounted()
+            + _unlabelled(groups)
         )
         return Output(source, self.format, tree, tuple(arms), tuple(notes))
 
@@ -181,3 +191,14 @@ class Clustering:
                 )
             )
         return notes
+
+
+def _unlabelled(groups: Sequence[Group]) -> list[str]:
+    ids = [group.id for group in groups if not all(label.text for label in group.labels)]
+    note = tn(
+        "Cluster {ids} has an empty label.",
+        "{n} clusters have an empty label, such as {ids}.",
+        len(ids),
+        ids=", ".join(ids[:5]),
+    )
+    return [note] if ids else []

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import AliasChoices, Field
+from pydantic import AliasChoices, ConfigDict, Field
 
 from labeltui.formats.clustering import MAX_CLUSTERS, Clustering, Group
-from labeltui.formats.documents import Id, Many, Shape, Text, each, list_in, setting
+from labeltui.formats.documents import Id, Shape, Text, each, list_in, setting
 from labeltui.formats.places import Spot
-from labeltui.formats.values import count_in
+from labeltui.formats.values import count_in, identifier
 from labeltui.model.source import Output
 from labeltui.model.tree import Label
 from labeltui.text.catalogue import t, tn
@@ -28,15 +28,19 @@ class ClusterRow(Shape):
 
 
 class _Argument(Shape):
-    arg_id: Id = ""
+    # There can be a million of these, so ids are left to pydantic's own quick coercion.
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    arg_id: str | None = None
     argument: Text
-    cluster_ids: Many[Id]
+    cluster_ids: list[str] = Field(fail_fast=True)
 
 
 class Report(Clustering):
     def __init__(self, source: Path | str, format_name: str, name: str = "") -> None:
         super().__init__(source, format_name, name)
         self.by_id: dict[str, Group] = {}
+        self._memberships: dict[tuple[str, ...], list[Group]] = {}
         self._roots = {"", _ROOT}
 
     def add_clusters(self, rows: Iterable[tuple[Spot, ClusterRow]]) -> None:
@@ -70,17 +74,24 @@ class Report(Clustering):
         return parent
 
     def add_member(self, spot: Spot, arg_id: str, text: str, cluster_ids: Sequence[str]) -> None:
+        key = tuple(cluster_ids)
+        if key not in self._memberships:
+            self._memberships[key] = self._groups_of(spot, key)
+        self.add_argument(spot, text, self._memberships[key], arg_id)
+
+    def _groups_of(self, spot: Spot, cluster_ids: Iterable[str]) -> list[Group]:
         groups = []
-        for cluster_id in cluster_ids:
+        for cluster_id in dict.fromkeys(map(identifier, cluster_ids)):
             if cluster_id in self.by_id:
                 groups.append(self.by_id[cluster_id])
             elif cluster_id not in self._roots:
                 raise spot.refusal(
                     t("The argument is in cluster {id}, which has no label.", id=cluster_id)
                 )
+        named, levels = set(groups), {group.level for group in groups}
         for group in groups:
             parent = group.parent
-            if parent and parent not in groups and any(g.level == parent.level for g in groups):
+            if parent and parent not in named and parent.level in levels:
                 raise spot.refusal(
                     t(
                         "The argument is in cluster {id}, but not in its parent {parent}.",
@@ -88,11 +99,11 @@ class Report(Clustering):
                         parent=parent.id,
                     )
                 )
-        self.add_argument(spot, text, groups, arg_id)
+        return groups
 
     def add_members(self, arguments: Iterable[object], source: object) -> None:
         for spot, item in each(_Argument, arguments, source, "arguments"):
-            self.add_member(spot, item.arg_id, item.argument, item.cluster_ids)
+            self.add_member(spot, item.arg_id or "", item.argument, item.cluster_ids)
 
     def take_config(self, config: object) -> None:
         """Three texts and nothing else, since the config can hold an API key."""

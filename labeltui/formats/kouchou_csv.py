@@ -89,8 +89,7 @@ def _add_members(report: Report, table: Table) -> None:
     count = 0
     for spot, (arg_id, text, *cells) in table.rows("arg_id", "argument", *levels):
         count += 1
-        ids = [cell if cell in report.by_id else identifier(cell) for cell in cells]
-        report.add_member(spot, identifier(arg_id), text, ids)
+        report.add_member(spot, arg_id.strip(), text, cells)
     # A CSV file that is cut short is still a valid one. Only the stated sizes give it away.
     stated = sum(group.stated_size or 0 for group in report.groups if not group.parent)
     if count < stated:

@@ -28,7 +28,8 @@ def edited_json(path: Path, text: str, labels: Mapping[str, Label]) -> str:
 
 def _row_edits(table: CsvTable, labels: Mapping[str, Label]) -> Iterator[_Edit]:
     keys = ("label", kouchou_csv.description_column(table))
-    for spot, cells, place in table.located_records():
+    for spot, cells, place in table.located_rows():
+        cells += [""] * (len(table.header) - len(cells))
         label = labels.get(identifier(cells[table.index("id")]))
         if label is None:
             continue

@@ -78,7 +78,12 @@ def recognise(path: Path, columns: Columns) -> Recognised:
     # Prose and markup have commas too. Tabs in a .txt file are Excel's "Unicode Text".
     is_table |= len(known.intersection(table.keys)) > 1 or table.delimiter == "\t"
     # Damaged JSON must not pass for a table: its "columns" would be shown, and one may be a key.
-    if not is_table or len(table.header) < 2 or '"user_api_key"' in text:
+    if not is_table or sum(map(bool, table.keys)) < 2 or '"user_api_key"' in text:
+        if path.suffix.lower().startswith(".json"):
+            raise UnrecognisedError(
+                t("{path} is not valid JSON: it does not begin with a bracket.", path=path),
+                t("Remove whatever stands before the data, or export it again."),
+            )
         raise _unknown(path)
     return _recognise_table(table, columns)
 

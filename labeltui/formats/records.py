@@ -7,10 +7,8 @@ from typing import Any
 from labeltui.formats.clustering import check_argument_count
 from labeltui.formats.documents import as_text, value_at
 from labeltui.formats.places import Spot
-from labeltui.formats.tables import Table, column_key
+from labeltui.formats.tables import Table, check_column_count, column_key
 from labeltui.text.catalogue import t
-
-_MAX_COLUMNS = 1000
 
 
 class RecordTable(Table):
@@ -24,8 +22,8 @@ class RecordTable(Table):
         for number, item in enumerate(items):
             if not isinstance(item, dict):
                 raise self._spot(path, number).refusal(t("Expected an object."))
-            if len(names) < _MAX_COLUMNS:
-                names.update(dict.fromkeys(item))
+            names.update(dict.fromkeys(item))
+            check_column_count(len(names), path)
         # Columns are shown with an example when they have to be mapped.
         self._names = [name for name in names if "api_key" not in column_key(name)]
         super().__init__(path, self._names)
@@ -38,13 +36,15 @@ class RecordTable(Table):
         name = self._names[self.index(key)]
         return (item.get(name) for item in self._items)
 
-    def records(self) -> Iterator[tuple[Spot, list[str]]]:
+    def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Spot, list[str]]]:
+        names = [self._names[index] if index < len(self._names) else None for index in indexes]
         for number, item in enumerate(self._items):
-            cells = (as_text(item.get(name)) for name in self._names)
+            cells = (as_text(item.get(name)) for name in names)
             yield self._spot(self.path, number), [c if isinstance(c, str) else "" for c in cells]
 
 
 def read_lines(text: str, path: Path) -> RecordTable:
+    check_argument_count(text.count("\n{") + 1, path)
     items, lines = [], []
     start, line = 0, 1
     while start < len(text):

@@ -20,7 +20,7 @@ from labeltui.formats.places import (
     resolved,
 )
 from labeltui.formats.recognition import Content, Standing, recognise, what_is_read
-from labeltui.formats.tables import TABLE_SUFFIXES
+from labeltui.formats.tables import TABLE_SUFFIXES, lacking_columns
 from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.source import Columns, ColumnsNeededError, JudgeResults, Output, Reading
@@ -188,10 +188,7 @@ class _Folder:
         if standing is Standing.READ:
             self._add(read(), path)
         elif is_expected:
-            raise UserError(
-                t("{path} lacks the columns that its name promises.", path=path),
-                t("Correct the file, or export it again."),
-            )
+            raise lacking_columns(path)
         elif standing is Standing.LAST_RESORT:
             self._last_resorts.append(path)
 

@@ -10,14 +10,18 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from labeltui.formats.clustering import MAX_ARGUMENTS, check_argument_count
 from labeltui.formats.decoding import MAX_FILE_BYTES, read_text
-from labeltui.formats.places import Spot, files_in
+from labeltui.formats.places import Spot, UnrecognisedError, files_in
+from labeltui.formats.values import is_number
 from labeltui.model.errors import UserError
 from labeltui.text.catalogue import t
 
 TABLE_SUFFIXES = (".csv", ".tsv")
 _DELIMITERS = ",;\t|"
-_SAMPLE_ROWS = 40
+SAMPLE_ROWS = 1000
+_HEADER_WITHIN_ROWS = 40
+_MAX_COLUMNS = 16_384
 _SAMPLE_CHARACTERS = 500_000
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 
@@ -31,33 +35,42 @@ def column_key(header: str) -> str:
 
 class Table(ABC):
     def __init__(self, path: Path, header: Sequence[str]) -> None:
+        check_column_count(len(header), path)
         self.path = path
         self.header = [name.strip() for name in header]
         self.keys = [column_key(name) for name in header]
+        self._indexes: dict[str, list[int]] = {}
+        for index, key in enumerate(self.keys):
+            if key:
+                self._indexes.setdefault(key, []).append(index)
 
     def has(self, *keys: str) -> bool:
-        return all(key in self.keys for key in keys)
+        return all(key in self._indexes for key in keys)
 
     def first_of(self, *keys: str) -> str:
-        return next((key for key in keys if key in self.keys), "")
+        return next(filter(self.has, keys), "")
 
     def index(self, key: str) -> int:
-        if self.keys.count(key) > 1:
+        index, *others = self._indexes[key]
+        if others:
             raise UserError(
                 t("{path} has two columns called {name}.", path=self.path, name=key),
                 t("Rename or delete one of them."),
             )
-        return self.keys.index(key)
+        return index
 
     def rows(self, *keys: str) -> Iterator[tuple[Spot, list[str]]]:
         """The cells of these columns. A column that the table lacks has empty cells."""
-        indexes = [self.index(key) if key and key in self.keys else None for key in keys]
-        for spot, cells in self.records():
-            yield spot, ["" if index is None else cells[index] for index in indexes]
+        return self.rows_at([self.index(key) if self.has(key) else _MAX_COLUMNS for key in keys])
+
+    def is_worded(self, key: str) -> bool:
+        """Whether the column begins with anything but blanks and numbers."""
+        cells = (cell for _, (cell,) in islice(self.rows(key), SAMPLE_ROWS))
+        return any(cell.strip() and not is_number(cell) for cell in cells)
 
     @abstractmethod
-    def records(self) -> Iterator[tuple[Spot, list[str]]]:
-        """Every row that is not blank, at least as wide as the header."""
+    def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Spot, list[str]]]:
+        """Every row that is not blank. Cells past its end are empty."""
 
 
 class CsvTable(Table):
@@ -68,14 +81,25 @@ class CsvTable(Table):
         sample = text[:_SAMPLE_CHARACTERS]
         layouts = [(_find_header(sample, delimiter, known), delimiter) for delimiter in _DELIMITERS]
         (_, self._header_row, header), self.delimiter = max(layouts, key=lambda pair: pair[0][0])
-        super().__init__(path, header[: _width(header)])
+        self._counted = False
+        super().__init__(path, header)
 
-    def records(self) -> Iterator[tuple[Spot, list[str]]]:
-        return ((spot, cells) for spot, cells, _ in self.located_records())
+    def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Spot, list[str]]]:
+        self._check_length()
+        for spot, cells, _ in self.located_rows():
+            width = len(cells)
+            yield spot, [cells[index] if index < width else "" for index in indexes]
 
-    def located_records(self) -> Iterator[tuple[Spot, list[str], slice]]:
-        """Also where in the text each row stands. Rows are numbered as a spreadsheet shows them."""
-        start = end = number = 0
+    def _check_length(self) -> None:
+        """Counting the rows is far quicker than reading them."""
+        if not self._counted and max(map(self.text.count, "\r\n")) > MAX_ARGUMENTS:
+            filled = filter(any, islice(_reader(self.text, self.delimiter), self._header_row, None))
+            check_argument_count(sum(1 for _ in islice(filled, MAX_ARGUMENTS + 1)), self.path)
+        self._counted = True
+
+    def located_rows(self) -> Iterator[tuple[Spot, list[str], slice]]:
+        """With where in the text each stands. Rows are numbered as a spreadsheet shows them."""
+        end = number = 0
         width = len(self.header)
 
         def lines() -> Iterator[str]:
@@ -85,28 +109,40 @@ class CsvTable(Table):
                 yield line[0]
 
         try:
+            start = 0
             for number, cells in enumerate(
                 csv.reader(lines(), delimiter=self.delimiter, strict=True), 1
             ):
-                place, start = slice(start, end), end
                 if (
-                    number <= self._header_row
-                    or cells == self.header
-                    or not any(map(str.strip, cells))
+                    number > self._header_row
+                    and any(map(str.strip, cells))
+                    and cells != self.header
                 ):
-                    continue
-                spot = Spot(self.path, number)
-                if len(cells) > width and _width(cells) > width:
-                    raise spot.refusal(
-                        t("There are more cells than the header has columns."),
-                        t("Put quotes round a text that holds the delimiter."),
-                    )
-                yield spot, cells + [""] * (width - len(cells)), place
+                    spot = Spot(self.path, number)
+                    if len(cells) > width and _width(cells) > width:
+                        raise spot.refusal(
+                            t("There are more cells than the header has columns."),
+                            t("Put quotes round a text that holds the delimiter."),
+                        )
+                    yield spot, cells[:width], slice(start, end)
+                start = end
         except csv.Error as error:
             raise Spot(self.path, number + 1).refusal(
                 t("A quoted cell does not end where it should."),
                 t("Check the quotes in that row, and that the file is complete."),
             ) from error
+
+
+def check_column_count(count: int, path: Path) -> None:
+    if count > _MAX_COLUMNS:
+        raise UnrecognisedError(
+            t("{path} is over the limit of {n:,} columns.", path=path, n=_MAX_COLUMNS),
+            t("Delete the columns that are not needed."),
+        )
+
+
+def _reader(text: str, delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(map(re.Match.group, _LINE.finditer(text)), delimiter=delimiter)
 
 
 def _width(cells: Sequence[str]) -> int:
@@ -117,9 +153,9 @@ def _find_header(
     sample: str, delimiter: str, known: Collection[str]
 ) -> tuple[tuple[int, ...], int, list[str]]:
     """How well the delimiter fits, and the header's row number and cells."""
-    reader = csv.reader((line[0] for line in _LINE.finditer(sample)), delimiter=delimiter)
+    reader = islice(_reader(sample, delimiter), SAMPLE_ROWS)
     filled = ((number, cells) for number, cells in enumerate(reader, 1) if _width(cells))
-    rows = list(islice(filled, _SAMPLE_ROWS))
+    rows = list(islice(filled, _HEADER_WITHIN_ROWS))
     if not rows:
         return (0, 0, 0), 0, []
     names = [
@@ -138,6 +174,13 @@ def text_of(path: Path) -> str:
     return read_text(path).removeprefix("\ufeff")
 
 
+def lacking_columns(path: Path) -> UserError:
+    return UserError(
+        t("{path} lacks the columns that its name promises.", path=path),
+        t("Correct the file, or export it again."),
+    )
+
+
 def table_beside(
     path: Path, usual_names: Sequence[str], known: Collection[str], fits: Callable[[Table], bool]
 ) -> CsvTable | None:
@@ -146,6 +189,8 @@ def table_beside(
     for name in usual_names:
         if name in others and fits(table := CsvTable(others[name], text_of(others[name]), known)):
             return table
+    if usual_names[0] in others:
+        raise lacking_columns(others[usual_names[0]])
     found = []
     for other in others.values():
         with suppress(UserError):

@@ -1,11 +1,12 @@
 """Texts and ids in the one form that they have whichever program saved them."""
 
 import re
+import unicodedata
 
 _LINE_END = re.compile(r"\r+\n?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?([eE][-+]?\d+)?")
-_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0+")
+_WHOLE_NUMBER = re.compile(r"(-?\d+)(?:[.,]0+)?")
 
 
 def clean(text: str) -> str:
@@ -16,9 +17,10 @@ def clean(text: str) -> str:
 
 
 def identifier(text: str) -> str:
-    """pandas and Excel write the id 1 as `1.0`."""
+    """pandas and Excel write the id 1 as `1.0`, and a Japanese keyboard types it as `１`."""
     text = clean(text)
-    whole = text.endswith("0") and _WHOLE_NUMBER.fullmatch(text)
+    plain = unicodedata.normalize("NFKC", text).replace("−", "-")
+    whole = _WHOLE_NUMBER.fullmatch(plain)
     return whole[1] if whole else text
 
 

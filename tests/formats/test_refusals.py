@@ -56,6 +56,7 @@ def test_an_inconsistent_report(tmp_path, part, index, change, message):
         ({MEMBERS: samples.member_rows()}, "their labels are missing"),
         (FORMS["csv"] | {MEMBERS: samples.member_rows()[:-1]}, "has 4 arguments, but .* counts 5"),
         (samples.kouchou_files() | {LABELS: "a,b\n1,2\n"}, "lacks the columns"),
+        (samples.kouchou_files() | {MEMBERS: ""}, f"{MEMBERS} lacks the columns"),
         ({"t.csv": 'text,label\na,x\n\n"b,x\n'}, "t.csv, row 4: A quoted cell"),
         ({"t.csv": "text,label\na,x\nb, c,x\n"}, "t.csv, row 3: There are more cells"),
         ({"t.csv": "text,label,Text\na,x,b\n"}, "two columns called text"),
@@ -146,6 +147,8 @@ def test_huge_and_deep_files_are_refused_under_a_memory_cap(tmp_path):
             "text,label\n" + "".join(f"a,x{n}\n" for n in range(20_001)),
             "20,000 clusters",
         ),
+        "long.csv": ("text,label\n" + "a,x\n" * 1_000_001, "1,000,000 arguments"),
+        "columns.csv": ("a," * 20_000, "16,384 columns"),
         "huge.json": ("", "limit of 1 GB"),
     }
     paths = [write(tmp_path / name, text) for name, (text, _) in files.items()]

@@ -27,6 +27,7 @@ SAVED = {
     "blank-rows": lambda rows: as_csv([r for row in rows for r in ([], row, [""] * len(row))]),
     "title": lambda rows: as_csv([["[Draft] Labels, 2025", "", ""], ["By", "A"], *rows], ";"),
     "case": lambda rows: as_csv([[f" {name.upper()}" for name in rows[0]], *rows[1:]]),
+    "reordered": lambda rows: as_csv([row[::-1] for row in rows]),
     "floats": lambda rows: as_csv(floats(rows)),
     "margins": lambda rows: as_csv([["", *row, "", ""] for row in rows]),
 }
@@ -83,6 +84,16 @@ def test_further_label_columns_are_arms(tmp_path):
     assert content(output, 1) == [(1, "B", "More", ["One", "Two"])]
 
 
+def test_cluster_cells_as_people_and_programs_fill_them(tmp_path):
+    table = "text,cluster,label\na,1,Bus\nb,１,Bus\nc,NaN,\nd,#N/A,\ne,−1,\nTotal,2,\n"
+    output = read_one(write(tmp_path / "t.csv", table))
+    assert content(output) == [(1, "", "", ["Total"]), (1, "Bus", "", ["a", "b"])]
+    assert output.notes == (
+        "3 arguments in no cluster are left out.",
+        "Cluster 2 has an empty label.",
+    )
+
+
 def test_unusual_columns_have_to_be_named(tmp_path):
     path = write(tmp_path / "t.csv", "Survey\n\nSaid;Pile;Heading\nOne;1;\nTwo;1;Buses\n")
     for source in (path, tmp_path):
@@ -107,7 +118,6 @@ def test_a_description_of_each_row_is_not_taken_for_the_clusters(tmp_path):
     assert "not read as a description" in output.notes[0]
 
 
-@pytest.mark.xfail(reason="charset-normalizer takes a short file of odd characters for cp1252")
 @given(st.text(min_size=1).map(clean).filter(bool), st.text().map(clean))
 @example("=1+1", "<script>")
 @example("'=quoted", "'tis")

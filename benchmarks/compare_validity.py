@@ -24,10 +24,9 @@ POINTS = np.array([c.points for c in bundled_rubric(DEFAULT_RUBRIC).label_criter
 rng = np.random.default_rng(20)
 
 
-def failures(shape, fault_rate, difficulty=None):
-    """Faults come together: each cluster has a difficulty, which all its arms and criteria share."""
-    if difficulty is None:
-        difficulty = rng.beta(0.5, 0.5 * (1 - fault_rate) / fault_rate, (*shape[:-1], 1, 1))
+def failures(shape, fault_rate):
+    """Faults come together: all arms and criteria of a cluster share its difficulty."""
+    difficulty = rng.beta(0.5, 0.5 * (1 - fault_rate) / fault_rate, (*shape[:-1], 1, 1))
     return rng.random((*shape, len(POINTS))) < difficulty
 
 

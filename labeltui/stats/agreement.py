@@ -1,6 +1,5 @@
 """Agreement between raters. A figure that is undefined is None."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -87,13 +86,16 @@ def kappa_interval(by_cluster: ArrayLike) -> Interval | None:
     rows = rows[rows.any(axis=1)]
     if len(rows) < 2 or (kappa := Counts(*rows.sum(axis=0).tolist()).kappa) is None:
         return None
-    weights = _weights(1 << (len(rows) + 2).bit_length())
-    # Sorted, so that the result does not depend on the order of the clusters.
-    drawn = rows[np.lexsort(rows.T)].T.astype(np.float32) @ weights[3 : len(rows) + 3]
-    side = weights[1] / (weights[1] + weights[2])
-    worse, better = drawn.astype(float), drawn.astype(float)
-    worse[[1, 2]] += weights[0] * [side, 1 - side]
-    better[[0, 3]] += weights[1:3]
+    # Seeded, so that the same answers always give the same interval.
+    rng = np.random.default_rng(0)
+    # Clusters with equal counts draw one weight together, which spares most of the work.
+    shape = rows.max(axis=0) + 1
+    codes, alike = np.unique(np.ravel_multi_index(tuple(rows.T), shape), return_counts=True)
+    kinds = np.transpose(np.unravel_index(codes, shape))
+    drawn = np.einsum("kc,kd->cd", kinds, rng.standard_gamma(alike[:, None], (len(alike), _DRAWS)))
+    worse, better = drawn.copy(), drawn
+    worse[[1, 2]] += rng.standard_exponential(_DRAWS) * rng.dirichlet((1, 1), _DRAWS).T
+    better[[0, 3]] += rng.standard_exponential((2, _DRAWS))
 
     def end(tables: NDArray[np.float64], rank: int) -> float:
         agreed, possible = _beyond_chance(tables.T.reshape(-1, 2, 2))
@@ -101,12 +103,6 @@ def kappa_interval(by_cluster: ArrayLike) -> Interval | None:
 
     tail = _DRAWS // 40
     return Interval(min(kappa, end(worse, tail - 1)), max(kappa, end(better, -tail)))
-
-
-@lru_cache(maxsize=8)
-def _weights(clusters: int) -> NDArray[np.float32]:
-    """Seeded, so that the same answers always give the same interval."""
-    return np.random.default_rng(0).standard_exponential((clusters, _DRAWS), dtype=np.float32)
 
 
 def krippendorff_alpha(answers: ArrayLike) -> float | None:

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from labeltui.model.rater import Rater, Role
 from labeltui.stats.agreement import Counts, kappa_interval, krippendorff_alpha
 from labeltui.stats.intervals import Interval
-from labeltui.study.scores import Grid, Mask, grid_of
+from labeltui.study.grids import grid_of
+from labeltui.study.scores import Grid, Mask
 from labeltui.study.study import Study
 from labeltui.text.catalogue import t
 
@@ -109,7 +110,7 @@ def agreement_between(
     counted = shared & outside(x, example_subjects(reference, rater))
     both, first, second = (x.once(counted & cells) for cells in (counted, x.failing, y.failing))
     tables = _tables(both, first, second)
-    fatal = [cells[:, :, x.fatal_criteria].any(axis=2) for cells in (both, first, second)]
+    fatal = [x.any_fatal(cells) for cells in (both, first, second)]
     split = first != second
     helped = _assisted(study, reference, x, rater) | _assisted(study, rater, y, reference)
     gaps = np.abs(x.values - y.values)[counted & both] if study.rubric.weighted else np.empty(0)
@@ -136,7 +137,7 @@ def _tables(both: Mask, first: Mask, second: Mask) -> NDArray[np.int64]:
 def _assisted(study: Study, rater: Rater, grid: Grid, other: Rater) -> Mask:
     """By subject and arm. Seeing the built-in judge's verdicts assists only against that judge."""
     if not rater.is_human:
-        return grid.assisted
+        return np.zeros_like(grid.assisted)
     sightings = study.store.sightings.find(reviewer=rater.id, rater=other.id)
     seen = {sighting.subject: sighting.at for sighting in reversed(sightings)}
     never = np.iinfo(np.int64).max

@@ -11,7 +11,8 @@ from labeltui.model.tree import Arm
 from labeltui.stats.intervals import Interval, bounded_mean_interval, classic_mean_interval
 from labeltui.stats.multiple import holm
 from labeltui.stats.paired import fewest_to_reject, sign_flip_p, smallest_p
-from labeltui.study.scores import Floats, Grid, Mask, figure, grid_of, known, mean_of_known
+from labeltui.study.grids import grid_of
+from labeltui.study.scores import Floats, Grid, Mask, figure, known, mean_of_known
 from labeltui.study.stats_view import Declaration, Scorer, View, declared_pair
 from labeltui.study.study import Study
 
@@ -181,7 +182,7 @@ def _pair(grids: Sequence[Grid], a: ArmScore, b: ArmScore) -> Comparison | None:
     if not (a.n and b.n):
         return None
     pairs = [grid.narrowed(arms=(a.arm, b.arm)) for grid in grids]
-    both = [pair.answered.all(axis=1, keepdims=True) for pair in pairs]
+    both = [pair.answered[:, :1] & pair.answered[:, 1:] for pair in pairs]
     coverage = np.array([criterion.axis == _COVERAGE for criterion in pairs[0].criteria])
 
     def lead(values: Sequence[Floats]) -> Floats:

@@ -1,7 +1,6 @@
 """All the statistics of a study under one view. Each is worked out when first asked for."""
 
 from functools import cached_property
-from typing import Any
 
 from labeltui.contracts.result import Result
 from labeltui.model.rater import Rater, Role
@@ -11,8 +10,9 @@ from labeltui.study.ab import ab_results
 from labeltui.study.agreement import Agreement, GroupAgreement, agreement_between
 from labeltui.study.certify import contract_results
 from labeltui.study.comparison import Ranking, rank_arms
+from labeltui.study.grids import grid_of
 from labeltui.study.rater_checks import PositionBias, RankAgreement, position_bias, rank_agreement
-from labeltui.study.scores import grid_of
+from labeltui.study.stability import Stability, repeat_stability
 from labeltui.study.stats_view import Scorer, View, scorers_of
 from labeltui.study.study import Study
 
@@ -117,5 +117,8 @@ class Findings:
         return contract_results(self.study)
 
     @cached_property
-    def repeats(self) -> list[Any]:
-        return []
+    def repeats(self) -> list[Stability]:
+        return [each for each in repeat_stability(self.study) if self._is_in_view(each.judge.name)]
+
+    def _is_in_view(self, name: str) -> bool:
+        return not self.view.rater or any(rater.name == name for rater in self.in_view)

@@ -8,10 +8,10 @@ import numpy as np
 from labeltui.model.rater import Rater
 from labeltui.stats.paired import hits_p
 from labeltui.stats.ranks import kendall_tau, spearman_rho
-from labeltui.store.positions import first_shown
 from labeltui.study.agreement import example_subjects, outside
 from labeltui.study.comparison import ALPHA, common_rates, winners
-from labeltui.study.scores import grid_of, mean_of_known
+from labeltui.study.grids import grid_of
+from labeltui.study.scores import mean_of_known
 from labeltui.study.stats_view import View
 from labeltui.study.study import Study
 from labeltui.text.catalogue import later
@@ -85,19 +85,12 @@ class PositionBias(NamedTuple):
 
 def position_bias(study: Study, rater: Rater, level: int | None = None) -> PositionBias | None:
     """None when no label has won among several that were shown in a recorded order."""
-    firsts = first_shown(study.store.database, rater.id, study.rubric.version)
-    if not firsts:
-        return None
-    lineup = study.lineup
-    grid = grid_of(study, rater, lineup).narrowed(level)
-    won = winners(grid)
+    grid = grid_of(study, rater).narrowed(level)
+    won, first = winners(grid), grid.first_of > 1
     contenders = grid.once(~np.isnan(common_rates(grid))).sum(axis=1)
-    hits, chances = 0, []
-    for row in np.flatnonzero(won.any(axis=1)).tolist():
-        subject = grid.subjects[row]
-        wording, shown = firsts.get(subject.key, ("", 0))
-        # With more or fewer scored than were shown, they were not all rated side by side.
-        if shown == contenders[row]:
-            hits += lineup.entries(subject)[won[row].argmax()].wording == wording
-            chances.append(1 / shown)
+    # Otherwise the scored labels were not all rated side by side, in one order.
+    one_order = (grid.once(first).sum(axis=1) == 1) & (grid.first_of.max(axis=1) == contenders)
+    counted = one_order & won.any(axis=1)
+    hits = int((won & first)[counted].any(axis=1).sum())
+    chances = (1 / contenders[counted]).tolist()
     return PositionBias(rater, hits, chances, hits_p(hits, chances)) if chances else None

@@ -21,8 +21,8 @@ from labeltui.model.tree import Origin
 from labeltui.model.verdict import Answer, Verdict
 from labeltui.study.behind import verdicts_on
 from labeltui.study.findings import Findings, findings_of
+from labeltui.study.grids import grid_of
 from labeltui.study.pages import arms, raters, sections
-from labeltui.study.scores import grid_of
 from labeltui.study.stats_view import View
 from labeltui.study.study import Study
 from labeltui.text.catalogue import t, tn
@@ -104,7 +104,7 @@ def _flagged_entries(findings: Findings) -> list[list[Entry]]:
         grids = [grid_of(study, rater, lineup, for_set=for_set) for rater in findings.raters]
         grid = grids[0]
         failing = grid.once(np.any([each.failing for each in grids], axis=0))
-        fatal = (failing & grid.fatal_criteria).any(axis=2)
+        fatal = grid.any_fatal(failing)
         for row, arm in np.argwhere(failing.any(axis=2)).tolist():
             subject = grid.subjects[row]
             entries = lineup.entries(subject)

@@ -2,24 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from operator import attrgetter
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from labeltui.model.lineup import Lineup, Subject
-from labeltui.model.rater import Rater
+from labeltui.model.lineup import Subject
 from labeltui.model.rubric import Criterion
 from labeltui.model.tree import Arm
-from labeltui.model.verdict import PASS_MARK, Answer, Mark
-from labeltui.study.study import Study
+from labeltui.model.verdict import PASS_MARK
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
-
-_VALUES = {Answer.FINE: 1.0, Answer.FAILING: 0.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +31,9 @@ class Grid:
     assisted: Mask
     """Where a reviewer gave any answer on a label while not blind."""
     answered_at: NDArray[np.int64]
-    """When a reviewer last answered on a label."""
+    """When the rater last answered on a label."""
+    first_of: NDArray[np.int64]
+    """For a label that was shown first, among how many; else 0."""
 
     @cached_property
     def answered(self) -> Mask:
@@ -45,10 +42,6 @@ class Grid:
     @cached_property
     def failing(self) -> Mask:
         return self.values < PASS_MARK / 100
-
-    @cached_property
-    def fatal_criteria(self) -> Mask:
-        return np.array([criterion.fatal for criterion in self.criteria], dtype=bool)
 
     @cached_property
     def _earned(self) -> tuple[Floats, Floats]:
@@ -69,10 +62,13 @@ class Grid:
 
     def fatal(self, counted: Mask | None = None) -> Floats:
         """1 or 0 by subject and arm; NaN where no fatal criterion is answered and `counted`."""
-        cells = self.answered & self.fatal_criteria
-        if counted is not None:
-            cells = cells & counted
-        return np.where(cells.any(axis=2), (cells & self.failing).any(axis=2), np.nan)
+        cells = self.answered if counted is None else self.answered & counted
+        return np.where(self.any_fatal(cells), self.any_fatal(cells & self.failing), np.nan)
+
+    def any_fatal(self, cells: Mask) -> Mask:
+        """By subject and arm, whether any of these cells is on a fatal criterion."""
+        fatal = np.array([criterion.fatal for criterion in self.criteria], dtype=bool)
+        return np.asarray(cells[:, :, fatal].any(axis=2))
 
     def passed(self, counted: Mask) -> Floats:
         """By subject and arm, the mean of the `counted` answers, weighted by their points."""
@@ -110,58 +106,8 @@ class Grid:
             wordings=self.wordings[kept],
             assisted=self.assisted[kept],
             answered_at=self.answered_at[kept],
+            first_of=self.first_of[kept],
         )
-
-
-def grid_of(
-    study: Study, rater: Rater, lineup: Lineup | None = None, *, for_set: bool = False
-) -> Grid:
-    """The rater's answers on the clusters of a tree, or on its label sets."""
-    lineup = lineup or study.lineup
-    # The key names the lineup itself, since another process may change the arms at any moment.
-    key = f"grid:{rater.id}:{id(lineup)}:{for_set}"
-    return study.recall(key, lambda: (lineup, _read_grid(study, rater, lineup, for_set)))[1]
-
-
-def _read_grid(study: Study, rater: Rater, lineup: Lineup, for_set: bool) -> Grid:
-    sheet = study.sheet(rater)
-    criteria = sheet.rubric.criteria(for_set=for_set)
-    subjects, wordings = _layout(lineup, for_set)
-    ids = [criterion.id for criterion in criteria]
-    found = [sheet.marks(entry) for subject in subjects for entry in lineup.entries(subject)]
-    filled = [i for i, marks in enumerate(found) if marks]
-    values = np.full((len(found), len(ids)), np.nan)
-    assisted, answered_at = np.zeros(len(found), dtype=bool), np.zeros(len(found), dtype=np.int64)
-    if filled:
-        values[filled] = [list(map(_value, map(found[i].get, ids))) for i in filled]
-    if filled and rater.is_human:
-        blind, at = attrgetter("blind"), attrgetter("at")
-        assisted[filled] = [not all(map(blind, found[i].values())) for i in filled]
-        answered_at[filled] = [max(map(at, found[i].values())) for i in filled]
-    shape = wordings.shape
-    return Grid(
-        subjects,
-        lineup.arms,
-        criteria,
-        values.reshape(*shape, len(ids)),
-        wordings,
-        assisted.reshape(shape),
-        answered_at.reshape(shape),
-    )
-
-
-def _value(mark: Mark | None) -> float:
-    if mark is None:
-        return np.nan
-    return _VALUES.get(mark.answer, np.nan) if mark.score is None else mark.score / 100
-
-
-@lru_cache(maxsize=8)
-def _layout(lineup: Lineup, for_set: bool) -> tuple[list[Subject], NDArray[np.int64]]:
-    subjects = [subject for subject in lineup.subjects.values() if subject.is_set == for_set]
-    wordings = [[entry.wording for entry in lineup.entries(subject)] for subject in subjects]
-    numbers = np.array([[row.index(wording) for wording in row] for row in wordings], np.int64)
-    return subjects, numbers
 
 
 def by_arm_and_criterion(grids: Sequence[Grid]) -> tuple[NDArray[Any], NDArray[Any], Floats]:

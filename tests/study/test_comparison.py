@@ -9,9 +9,9 @@ from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer, Verdict
 from labeltui.settings import bundled_folder
 from labeltui.study.fixes import fix_label
+from labeltui.study.grids import grid_of
 from labeltui.study.load import inspect, load_into
 from labeltui.study.rubrics import find_rubric, use_rubric
-from labeltui.study.scores import grid_of
 from labeltui.study.stats_view import View, declare_pair, view_by_names
 from labeltui.study.status import status_data, status_lines
 from labeltui.study.study import Study
@@ -212,3 +212,16 @@ def test_a_real_lenient_judge_shows_no_winner(tmp_path, real_data):
     assert text.count("[0.63, 1.00]") == 3
     assert "intervals all overlap" in text
     assert "objects to almost nothing: 1 of 352" in text
+
+
+def test_the_latest_verdict_stands_whatever_the_order_of_storing(study):
+    reviewer, rubric = simulated_reviewer(study), study.rubric
+    entry, criterion = study.lineup.entries(study.lineup.clusters()[0])[0], rubric.label_criteria[0]
+    first, second, third = (
+        Verdict.on(entry, criterion, answer, rater=reviewer.id, rubric=rubric.version)
+        for answer in (Answer.FINE, Answer.FAILING, Answer.CLEARED)
+    )
+    for verdict, answered in ((second, 1), (first, 1), (third, 0)):
+        study.store.verdicts.add([verdict])
+        grid = grid_of(study, reviewer)
+        assert grid.answered.sum() == grid.failing.sum() == answered

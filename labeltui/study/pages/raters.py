@@ -271,7 +271,3 @@ def bias_statement(bias: PositionBias) -> str:
 
 def bias_note(bias: PositionBias) -> Note:
     return Note(bias_statement(bias), Tone.WARNING if bias.biased else Tone.PLAIN)
-
-
-def repeat_blocks(repeats: Sequence[object]) -> Iterator[Block]:
-    yield from ()

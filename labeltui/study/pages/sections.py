@@ -3,21 +3,15 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from labeltui.model.contract import Status
+from labeltui.contracts.result import Result
 from labeltui.model.lineup import MAX_ARMS
 from labeltui.study.agreement import Agreement
 from labeltui.study.comparison import Ranking
 from labeltui.study.findings import Findings
 from labeltui.study.pages import arms, criteria, raters
 from labeltui.text.catalogue import t, tn
-from labeltui.text.page import Block, Note, Tone, lay_out
+from labeltui.text.page import SIGNS, Block, Note, Tone, lay_out
 
-_TONES = {
-    Status.MET: Tone.GOOD,
-    Status.VIOLATED: Tone.BAD,
-    Status.INFEASIBLE: Tone.BAD,
-    Status.STALE: Tone.WARNING,
-}
 # The most pairs of raters, and the most lines for one warning or contract.
 _EVER_BRIEFER = ((None, None), (4, None), (4, 2), (2, 2), (4, 1), (2, 1), (1, 1))
 
@@ -50,16 +44,25 @@ def warnings(findings: Findings) -> Iterator[Note]:
         yield Note(text, Tone.WARNING)
 
 
-def overview(findings: Findings, width: int, height: int) -> list[Block]:
-    """The fullest overview that fits a screen of this size, or else the briefest."""
+def overview(findings: Findings, width: int, height: int, *, hurried: bool) -> list[Block]:
+    """The fullest overview that fits a screen of this size, or else the briefest.
+
+    A `hurried` one does not wait for the contracts, whose first reading of a large study is slow.
+    """
     for most_pairs, most_lines in _EVER_BRIEFER:
-        blocks = list(_overview(findings, most_pairs, most_lines))
+        blocks = [*_scores_and_agreement(findings, most_pairs, most_lines), heading(t("Contracts"))]
+        if hurried:
+            blocks.append(Note(t("Working out the figures…"), Tone.MUTED))
+        else:
+            blocks += contracts(findings, most_lines)
+        if most_pairs is None:
+            blocks += ab_tests(findings)
         if len(lay_out(blocks, width, tight=True)) <= height:
             break
     return blocks
 
 
-def _overview(
+def _scores_and_agreement(
     findings: Findings, most_pairs: int | None, most_lines: int | None
 ) -> Iterator[Block]:
     ranking = findings.ranking
@@ -79,10 +82,6 @@ def _overview(
     more = len(findings.agreements) - len(findings.agreements[:most_pairs])
     yield heading(t("Agreement ({n} more in its tab)", n=more) if more else t("Agreement"))
     yield from agreement_summary(findings.agreements[:most_pairs])
-    yield heading(t("Contracts"))
-    yield from contracts(findings, most_lines)
-    if most_pairs is None:
-        yield from ab_tests(findings)
 
 
 def agreement_summary(pairs: Sequence[Agreement]) -> Iterator[Block]:
@@ -91,28 +90,25 @@ def agreement_summary(pairs: Sequence[Agreement]) -> Iterator[Block]:
 
 
 def contracts(findings: Findings, most_lines: int | None = None) -> Iterator[Note]:
-    """With `most_lines`, what matters most comes first, since the rest is cut off."""
     if not findings.contracts:
         yield Note(t("This study has no contracts."), Tone.MUTED)
     for result in findings.contracts:
-        facts = {"id": result.contract.id, "status": result.status_name}
-        head = (
-            tn(
-                "{id}: {status}, about {n} more review.",
-                "{id}: {status}, about {n} more reviews.",
-                result.needed,
-                **facts,
-            )
-            if result.needed and most_lines
-            else t("{id}: {status}.", **facts)
-        )
-        tone = _TONES.get(result.status, Tone.OPEN)
         if most_lines is None:
-            yield Note(" ".join([head, result.statement, *result.evidence]), tone)
+            yield from result.notes
         else:
-            why = result.outcome.next_step if result.sample is None else result.outcome.reason
-            yield Note(" ".join([head, *result.evidence, why or result.claim]), tone, most_lines)
-        yield from (Note(warning, Tone.WARNING, most_lines) for warning in result.warnings)
+            yield _in_brief(result)._replace(most_lines=most_lines)
+            yield from (Note(warning, Tone.WARNING, most_lines) for warning in result.warnings)
+
+
+def _in_brief(result: Result) -> Note:
+    """What matters most comes first, since the rest may be cut off."""
+    head = result.notes[0]
+    parts = [head.text]
+    if result.needed:
+        parts.append(tn("about {n} more review", "about {n} more reviews", result.needed))
+    why = result.outcome.next_step if result.sample is None else result.outcome.reason
+    parts.append(" ".join([*result.evidence, why or result.claim]))
+    return Note(" · ".join(parts), head.tone if head.tone in SIGNS else Tone.OPEN)
 
 
 def ab_tests(findings: Findings) -> Iterator[Note]:
@@ -189,7 +185,7 @@ def raters_page(findings: Findings, *, explain_gaps: bool = True) -> Iterator[Bl
         ),
         (
             t("Repeats"),
-            list(raters.repeat_blocks(findings.repeats)),
+            [block for stability in findings.repeats for block in stability.blocks()],
             t("Repeat a run on the Judge screen to see how stable each criterion is."),
         ),
         (

@@ -31,7 +31,9 @@ class Shown(NamedTuple):
     """On the Agreement tab, the pairs of raters to choose from: their names, and their ids."""
 
 
-def show_tab(study: Study, *, tab: Tab, view: View, width: int, height: int) -> Shown:
+def show_tab(
+    study: Study, *, tab: Tab, view: View, width: int, height: int, hurried: bool = False
+) -> Shown:
     from labeltui.study.findings import Findings, findings_of
     from labeltui.study.pages import raters, sections
 
@@ -41,7 +43,7 @@ def show_tab(study: Study, *, tab: Tab, view: View, width: int, height: int) -> 
         scorers = (ranking.scorer.id for ranking in findings.rankings if ranking.has_label_sets)
         findings = findings_of(study, replace(view, rater=next(scorers, None)))
     pages: dict[Tab, Callable[[Findings], Iterable[Block]]] = {
-        Tab.OVERVIEW: lambda found: sections.overview(found, width, height),
+        Tab.OVERVIEW: lambda found: sections.overview(found, width, height, hurried=hurried),
         Tab.ARMS: sections.arms_page,
         Tab.CRITERIA: sections.criteria_page,
         Tab.SETS: sections.label_sets_page,

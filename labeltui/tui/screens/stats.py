@@ -25,6 +25,7 @@ from labeltui.text.page import Note, Tone
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.stats_clusters import ClustersBehind
+from labeltui.tui.widgets.contracts_pane import ContractsPane
 from labeltui.tui.widgets.dialogs import Choose, ChooseMany
 from labeltui.tui.widgets.drawn import Lines, plain
 from labeltui.tui.widgets.results import Results
@@ -71,9 +72,12 @@ class StatsScreen(StudyScreen):
         self._shown: Shown | None = None
         self._tabs = Lines(self._draw_tabs, id="tabs")
         self._results = Results(id="results", classes="pane")
-        return self._tabs, self._results
+        self._contracts = ContractsPane(classes="pane")
+        self._contracts.display = False
+        return self._tabs, self._results, self._contracts
 
     def on_mount(self) -> None:
+        self._contracts.border_title = plain(t("Contracts"))
         self._results.present([Note(t("Working out the figures…"), Tone.MUTED)])
         if len(self.study.lineup.arms) > MAX_ARMS:
             self.notify(t("Only {n} arms are compared at once. Press a to choose.", n=MAX_ARMS))
@@ -85,10 +89,14 @@ class StatsScreen(StudyScreen):
     def study_changed(self) -> None:
         if self.view.level not in (None, *self.study.lineup.tree.levels):
             self.view = replace(self.view, level=None)
-        if self._tab is not Tab.CONTRACTS:
-            width, height = self.app.size - (_COLUMNS_AROUND, _LINES_AROUND)
-            work = partial(show_tab, tab=self._tab, view=self.view, width=width, height=height)
-            self.compute(work, self._show)
+        if self._tab is Tab.CONTRACTS:
+            self._contracts.reload()
+            return
+        width, height = self.app.size - (_COLUMNS_AROUND, _LINES_AROUND)
+        work = partial(show_tab, tab=self._tab, view=self.view, width=width, height=height)
+        if self._shown is None:
+            self.compute(partial(work, hurried=True), self._show, "first")
+        self.compute(work, self._show)
 
     def _show(self, shown: Shown) -> None:
         if shown.tab is self._tab:
@@ -124,6 +132,10 @@ class StatsScreen(StudyScreen):
 
     def action_tab(self, number: int) -> None:
         self._tab = list(_TABS)[(number - 1) % len(_TABS)]
+        pane = self._contracts if self._tab is Tab.CONTRACTS else self._results
+        for each in (self._results, self._contracts):
+            each.display = each is pane
+        self.set_focus(pane)
         self._tabs.redraw()
         self.refresh_bindings()
         self.study_changed()

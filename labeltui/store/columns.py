@@ -1,0 +1,52 @@
+"""A rater's verdicts as columns. Statistics read them all, and row by row that takes seconds."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from labeltui.model.verdict import Answer
+from labeltui.store.database import Database
+
+NO_SCORE = 101
+
+# SQLite joins each column into one string, and the small fields into one number first.
+_SQL = f"""
+    SELECT
+        max(rowid),
+        group_concat(subject || wording || context || criterion, char(0x1f)),
+        group_concat(at),
+        group_concat(
+            CASE answer
+                WHEN '{Answer.FINE}' THEN coalesce(score, 100)
+                WHEN '{Answer.FAILING}' THEN coalesce(score, 0)
+                ELSE {NO_SCORE}
+            END
+            + 128 * (blind = 0 AND answer != '{Answer.CLEARED}')
+            + 256 * (position IS 0) * shown
+        )
+    FROM verdicts WHERE rater = ? AND rubric = ? AND rowid > ?
+"""
+
+
+class Columns(NamedTuple):
+    last_row: int
+    questions: list[str]
+    """The subject, wording, context and criterion of each verdict, joined."""
+    at: NDArray[np.int64]
+    score: NDArray[np.int64]
+    """100 for fine, 0 for failing, or a weighted rubric's score; else `NO_SCORE`."""
+    assisted: NDArray[np.int64]
+    first_of: NDArray[np.int64]
+    """For a label that was shown first, among how many; else 0."""
+
+
+def columns_since(database: Database, rater: str, rubric: str, after: int) -> Columns | None:
+    """The verdicts stored since the row `after`, if there are any."""
+    ((last_row, questions, times, numbers),) = database.query(_SQL, (rater, rubric, after))
+    if last_row is None:
+        return None
+    at, packed = (np.fromstring(text, dtype=np.int64, sep=",") for text in (times, numbers))
+    return Columns(
+        last_row, questions.split("\x1f"), at, packed & 127, packed >> 7 & 1, packed >> 8
+    )

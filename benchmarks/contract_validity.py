@@ -106,13 +106,12 @@ class World:
         return result
 
     def work(self, count, every, skips=lambda cluster: False):
-        """Review until the contract is decided, looking after `every` reviews."""
+        """Review `count` more clusters, looking at the status after `every` of them."""
         end = min(self.drawn + count, self.size)
-        while self.drawn < end:
+        while self.drawn < end and not self.falsely_met:
             self.review(self.drawn, skip=skips(self.drawn))
             if self.drawn % every == 0 or self.drawn == end:
-                if self.check().status in (Status.MET, Status.VIOLATED, Status.INFEASIBLE):
-                    break
+                self.check()
         self.check_naively()
 
     def check_naively(self):
@@ -181,6 +180,11 @@ CHEATS = (
     missed_labels_fixed,
     five_versions,
 )
+
+
+# A sequential pass is final, so one look at the end finds every pass that a look after each
+# review would. Split rounds are at least 10 reviews apart. `--every 1` takes neither shortcut.
+EVERY = {"sequential": SIZE, "split": 10}
 
 
 def false_passes(cheat, method, runs, every, size=SIZE):
@@ -279,9 +283,7 @@ def worst_coverage(runs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--runs", type=int, default=200)
-    parser.add_argument(
-        "--every", type=int, default=1, help="reviews between two looks at the status"
-    )
+    parser.add_argument("--every", type=int, help="reviews between two looks at the status")
     options, misses = parser.parse_args(), []
 
     def report(what, figure, good):
@@ -295,7 +297,8 @@ def main():
         )
     for cheat in CHEATS:
         for method in ("sequential", "split"):
-            rate, naive = false_passes(cheat, method, options.runs, options.every)
+            every = options.every or EVERY[method]
+            rate, naive = false_passes(cheat, method, options.runs, every)
             figure = f"{rate:.1%}" + f" (without the rules {naive:.1%})" * (method == "sequential")
             report(
                 f"falsely met, {method}, {cheat.__name__.replace('_', ' ')}", figure, rate <= DELTA

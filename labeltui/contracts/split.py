@@ -132,7 +132,7 @@ def next_round(sample: Sample, look: int, urge: Urge) -> tuple[int, dict[str, An
     if count == last or not (due or urge is not Urge.WHEN_DUE):
         return None
     routing, standing = _Routing(sample, count), _standing(sample)
-    if standing and (standing.violated or (standing.complete and urge is Urge.WHEN_DUE)):
+    if standing and not standing.can_gain(urge):
         return None
     if _waiting(routing) or (urge is not Urge.RETEST and max(routing.cert, default=-1) < last):
         return None
@@ -177,7 +177,12 @@ class _Round:
                 self.passed.append((group, cuts[passes - 1], *counts[passes - 1]))
                 audited = group.errors(sample, audits, cuts[passes - 1])
                 self.violated |= rate_refuted(map(bool, audited), error=error, alpha=alpha)
-        self.complete = len(self.passed) == len(routing.groups)
+
+    def can_gain(self, urge: Urge) -> bool:
+        """Another look is spent by itself for a tier, and on request for a looser threshold."""
+        incomplete = len(self.passed) < len(self.routing.groups)
+        strict = any(threshold > 0 for _, threshold, _, _ in self.passed)
+        return not self.violated and (incomplete or (strict and urge is not Urge.WHEN_DUE))
 
 
 def _standing(sample: Sample) -> _Round | None:

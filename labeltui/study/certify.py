@@ -56,6 +56,8 @@ def contract_results(study: Study, urge: Urge = Urge.WHEN_DUE) -> list[Result]:
 
 def countdown(study: Study) -> str:
     """A few words for the Review screen. Empty when there is no contract."""
+    if study.is_copy:
+        return t("contract: tested after merging") if contracts_of(study) else ""
     results = contract_results(study)
     if any(result.status is Status.VIOLATED for result in results):
         return t("contract: violated")

@@ -6,6 +6,7 @@ Every part follows the study's random order, so a place in the queue says nothin
 from collections.abc import Iterator
 from itertools import islice
 
+from labeltui.contracts.alternative import PEOPLE
 from labeltui.contracts.consent import Consent
 from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.records import Draw, Reviews
@@ -20,7 +21,8 @@ from labeltui.study.examination import examiner_of
 from labeltui.study.study import Study
 
 _BATCH = 10
-_TEAM = 3
+_TEAM_KINDS = (Kind.NO_WORSE_THAN_HUMAN, Kind.DISTRIBUTIONAL)
+"""Only draws that several reviewers share are of use to these."""
 
 
 class _Demand:
@@ -53,7 +55,7 @@ class _Demand:
                 yield key
 
     def draws(self) -> list[str]:
-        if not self.wanting:
+        if not self.wanting or self.contract.kind in _TEAM_KINDS:
             return []
         needed = self.result.needed if self.result else None
         skipped = self.sample.unanswered if self.sample and self.result else 0
@@ -63,7 +65,7 @@ class _Demand:
         contract, planner = self.contract, self.planner
         share, people = contract.overlap, contract.overlap_k
         if self.wanting and contract.kind is Kind.NO_WORSE_THAN_HUMAN:
-            share, people = 1.0, max(people, _TEAM)
+            share, people = 1.0, max(people, PEOPLE)
         if self.wanting and contract.kind is Kind.DISTRIBUTIONAL:
             # Each group needs its own answers, so everyone takes part.
             everyone = max(len(self.reviews.records.reviewers), planner.copies)

@@ -1,0 +1,53 @@
+from labeltui.study.contracts import contracts_of
+from tests.contracts.bench import Bench
+from tests.tui.driver import running
+
+
+def words(driver):
+    return " ".join(driver.text.replace("│", " ").replace("┃", " ").split())
+
+
+async def retype(driver, text):
+    await driver.press("enter")
+    driver.app.focused.value = text
+    await driver.press("enter")
+
+
+async def test_a_pass_shows_faults_caught_and_details_but_names_no_cluster(tmp_path):
+    bench = Bench(tmp_path / "study.labeltui", size=60)
+    bench.judge(bundled_prompt=True)
+    bench.review(range(40), faults=[39])
+    async with running(bench.study, "stats") as driver:
+        await driver.press("7")
+        assert "✓ judge-error: met" in driver.text
+        assert "Faults caught: 0 of 1." in words(driver)
+        assert "never objects would have passed too" in words(driver)
+        await driver.press("enter")
+        assert "Look 1, tested at level 0.061." in driver.text
+        assert bench.order[39].cluster.id not in driver.text
+        await driver.press("escape", "e", "down", "down")
+        await retype(driver, "20%")
+        await driver.press("s")
+        assert "earlier reviews do not count" in words(driver)
+        await driver.press("y")
+        assert "judge-error: insufficient" in driver.text
+    assert (contracts_of(bench.study)[0].error, bench.study.store.sightings.count()) == (0.2, 0)
+    bench.study.close()
+
+
+async def test_adding_refusing_and_deleting(study):
+    async with running(study, "stats") as driver:
+        await driver.press("7", "n", "end", "enter")
+        await retype(driver, "[/b]mine")
+        await driver.press("down", "down")
+        await retype(driver, "2")
+        await driver.press("s")
+        assert "threshold: Input should be less than or equal to 1" in words(driver)
+        await driver.press("enter")
+        await retype(driver, "0.8")
+        await driver.press("s")
+        assert "[/b]mine: insufficient" in driver.text
+        assert contracts_of(study)[-1].threshold == 0.8
+        await driver.press(*"xyxyxy")
+        assert "No contracts. Press n" in driver.text
+    assert contracts_of(study) == []

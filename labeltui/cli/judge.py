@@ -1,6 +1,6 @@
 """`labeltui judge`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ import click
 from labeltui.cli import judge_views as views
 from labeltui.cli.console import tell
 from labeltui.cli.judge_options import confirm_estimate, judge_options, run_options, watching
-from labeltui.cli.options import json_option
+from labeltui.cli.options import Command, json_option
 from labeltui.model.errors import UserError
 from labeltui.model.judge import MAX_REPEATS
 from labeltui.text.catalogue import later, t
@@ -34,7 +34,7 @@ _ACTIONS = (
 )
 
 
-def _flag(name: str, help: str) -> Any:
+def _flag(name: str, help: str) -> Callable[[Command], Command]:
     return click.option(name, is_flag=True, help=help)
 
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from labeltui.cli.console import confirm, progress_bar, tell
-from labeltui.cli.options import yes_option
+from labeltui.cli.options import Command, yes_option
 from labeltui.evidence.scope import SCOPES
 from labeltui.judges.endpoints import PRESETS
 from labeltui.model.judge import MAX_REPEATS, AxesFrom, Mode
@@ -21,8 +21,6 @@ from labeltui.text.catalogue import later, t
 
 if TYPE_CHECKING:
     from labeltui.study.calls import Estimate, Run
-
-Command = Callable[..., Any]
 
 
 class _Amount(click.FloatRange):
@@ -143,10 +141,10 @@ def _grouped(
 ) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @wraps(command)
-        def with_group(*args: Any, **values: Any) -> Any:
+        def with_group(*args: Any, **values: Any) -> None:
             group = {str(option.name): values.pop(str(option.name)) for option in options}
             given = {name: value for name, value in group.items() if value not in (None, ())}
-            return command(*args, **values, **{argument: build(given)})
+            command(*args, **values, **{argument: build(given)})
 
         vars(with_group).setdefault("__click_params__", []).extend(reversed(options))
         return with_group

@@ -12,6 +12,7 @@ from labeltui.text.catalogue import t
 if TYPE_CHECKING:
     from labeltui.model.rater import Rater
     from labeltui.study.calls import Estimate, Run
+    from labeltui.study.judge_reports import Listing
     from labeltui.study.runs import Plan
     from labeltui.study.study import Study
     from labeltui.text.page import Block
@@ -96,13 +97,15 @@ def about_a_study(
         return
     from labeltui.study.alignment import before_and_after
 
-    judge = _named(study, options)
+    listing = _named(study, options)
     if action == "show":
-        _show_calls(study, judge, flags["show"], yes=flags["yes"])
+        _show_calls(study, listing, flags["show"], yes=flags["yes"])
+    elif listing.rater is None:
+        raise UserError(t("{name} has not been run yet.", name=listing.name))
     elif action == "disagreements":
-        _show_disagreements(study, judge, yes=flags["yes"])
+        _show_disagreements(study, listing.rater, yes=flags["yes"])
     else:
-        show_blocks(before_and_after(study, reference(study), judge.name))
+        show_blocks(before_and_after(study, reference(study), listing.name))
 
 
 def _own_name() -> str:
@@ -117,17 +120,18 @@ def reference(study: "Study") -> "Rater":
     return references(study, _own_name())[0]
 
 
-def _named(study: "Study", options: Mapping[str, Any]) -> "Rater":
+def _named(study: "Study", options: Mapping[str, Any]) -> "Listing":
     from labeltui.model.rater import BUILTIN
-    from labeltui.study.judges import current_version
+    from labeltui.study.judge_reports import listings
 
     name = options.get("name") or options.get("names", [options.get("model", BUILTIN)])[0]
-    if not (rater := current_version(study, name)):
+    known = {listing.name: listing for listing in listings(study)}
+    if name not in known:
         raise UserError(
-            t("No judge called {name} has been run on this study.", name=name),
-            t("`labeltui judge STUDY --list` shows the judges."),
+            t("This study has no judge called {name}.", name=name),
+            t("Its judges are: {names}.", names=", ".join(known)),
         )
-    return rater
+    return known[name]
 
 
 def _list(study: "Study") -> None:
@@ -158,12 +162,13 @@ def _reveal(study: "Study", subjects: Iterable[str], raters: "Sequence[Rater]", 
     blindness.record_sightings(study, reviewer, subjects, raters)
 
 
-def _show_calls(study: "Study", judge: "Rater", cluster_id: str, *, yes: bool) -> None:
-    from labeltui.study.judge_reports import call_words, calls_behind, transcript
+def _show_calls(study: "Study", listing: "Listing", cluster_id: str, *, yes: bool) -> None:
+    from labeltui.study.judge_reports import call_words, calls_behind, last_word, transcript
     from labeltui.study.runs import cluster_called
 
     lineup = study.lineup
     subject = lineup.label_set() if cluster_id == "set" else cluster_called(lineup, cluster_id)
+    judge, _ = last_word(study, listing, subject)
     if not (calls := calls_behind(study, judge, subject)):
         raise UserError(t("{name} made no call about this.", name=judge.name))
     _reveal(study, [subject.key], [judge], yes)

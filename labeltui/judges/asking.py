@@ -86,7 +86,7 @@ class Question:
 
     def within(self, tokens: int) -> "Question | None":
         """With as many arguments as fit, or failing that the fewest. None if it has no more."""
-        low, high = _FEWEST_ARGUMENTS, max(map(len, self._shown.values())) - 1
+        low, high = _FEWEST_ARGUMENTS, max(len(shown) for shown in self._shown.values()) - 1
         if high < low:
             return None
         while low < high:
@@ -106,8 +106,8 @@ class Question:
             return {c: sample_across_children(tree, c, count, config.seed) for c in clusters}
         if self.most and config.scope == "all":
             return {cluster: sample_across_children(tree, cluster, self.most, config.seed)}
-        count = self.most or config.count
-        return {cluster: choose_arguments(tree, cluster, config.scope, count, config.seed)}
+        most = self.most or config.count
+        return {cluster: choose_arguments(tree, cluster, config.scope, most, config.seed)}
 
     @cached_property
     def ballot(self) -> Ballot:

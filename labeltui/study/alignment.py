@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from labeltui.evidence.scope import sample_across_children
 from labeltui.judges import prompt
+from labeltui.judges.request import as_data
 from labeltui.model.errors import UserError
 from labeltui.model.judge import JudgeConfig
 from labeltui.model.lineup import Entry, Subject
@@ -108,7 +109,7 @@ def _example(study: Study, reviewer: Rater, subject: Subject) -> str:
             answers.append(f"{criterion.id} {verdict if score is None else score}")
         lines = [*prompt.label_lines(entry.label), f"Reviewer: {', '.join(answers)}"]
         if comment := comment_on(study, reviewer, entry):
-            lines.append(f"Comment: {prompt.as_data(comment)}")
+            lines.append(f"Comment: {as_data(comment)}")
         blocks += [prompt.tagged("reviewed_label", lines)] if answers else []
     if not blocks:
         raise UserError(

@@ -55,9 +55,7 @@ def write_requests(
         raise UserError(t("These requests need several files."), t("Name the first with -o."))
     with study.store.writing():
         for judge in plan.judges:
-            study.store.rubrics.add(judge.rubric)
-            # Out of sight until its answers come.
-            study.store.raters.add([replace(judge.rater, retired=True)])
+            judge.mention(study)
         study.store.calls.add(map(_exported, jobs))
         paths = _write(files, out) if isinstance(out, Path) else []
     if not isinstance(out, Path):

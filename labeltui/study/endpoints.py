@@ -2,19 +2,22 @@
 
 import asyncio
 import json
+import os
+import re
 import time
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any
 
-from labeltui.judges.endpoints import assign_key, clean_url, preset_url
+from labeltui.judges.endpoints import assign_key, clean_url, key_variable, preset_url
 from labeltui.judges.request import Request, chat, object_schema
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.text.catalogue import t
+from labeltui.text.search import folded
 
 MODEL_FIELDS = frozenset(field.name for field in fields(ModelConfig))
-_TEST_SECONDS = 120
+_TEST_SECONDS = 60
 
 
 def endpoint_from(options: Mapping[str, Any], base_url: str = "") -> str:
@@ -85,3 +88,21 @@ def try_model(llm: ModelConfig) -> str:
         host=llm.host,
         seconds=time.monotonic() - started,
     )
+
+
+def key_words(base_url: str) -> str:
+    """Which key an endpoint gets, without the key."""
+    variable = key_variable(base_url)
+    if not variable:
+        return t("none is sent")
+    if os.environ.get(variable):
+        return t("from {variable}", variable=variable)
+    return t("{variable} is not set", variable=variable)
+
+
+def amount_in(text: str) -> float | None:
+    """Dollars as a user typed them. None for an empty text."""
+    figure = folded(text).strip("$ ")
+    if figure and not re.fullmatch(r"\d+\.?\d*|\.\d+", figure):
+        raise UserError(t("{value} is not a number.", value=text))
+    return float(figure) if figure else None

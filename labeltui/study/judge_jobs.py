@@ -162,5 +162,6 @@ class Agenda:
         todo = dict(self.jobs)
         for task, found in zip(self.axes_jobs, results, strict=True):
             todo[task] = [] if found is None else task.jobs(study, found)
-        votes = iter(run_calls(study, [job for jobs in todo.values() for job in jobs], run))
+        answers = run_calls(study, [job for jobs in todo.values() for job in jobs], run)
+        votes = iter(answers)
         return {task: [next(votes) for _ in jobs] for task, jobs in todo.items()}

@@ -1,10 +1,12 @@
 """What a judge has done, in words: how far it has got, and the calls behind its verdicts."""
 
 import json
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from labeltui.judges.ballot import Ballot, answers_so_far
 from labeltui.judges.cost import cost_text
 from labeltui.model.call import AXES, JUDGING, Call, Outcome
 from labeltui.model.errors import UserError
@@ -13,8 +15,10 @@ from labeltui.model.lineup import Entry, Subject
 from labeltui.model.rater import BUILTIN, Rater, Role
 from labeltui.model.rubric import Rubric
 from labeltui.model.verdict import Verdict
+from labeltui.study.calls import Run
 from labeltui.study.judges import current_version, known_judges, version_of, versions
 from labeltui.study.juries import juries
+from labeltui.study.runs import unanswered
 from labeltui.study.study import Study
 from labeltui.text.catalogue import t, tn
 
@@ -26,18 +30,22 @@ class Listing(NamedTuple):
     """Its current version, once it has been run."""
     config: JudgeConfig | None = None
     runnable: bool = True
-    changed: bool = False
-    """Its settings differ from those of the version last run."""
+    upcoming: Rater | None = None
+    """The version that its settings make now."""
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.rater and self.upcoming and self.rater.id != self.upcoming.id)
 
 
 def listings(study: Study, problems: list[str] | None = None) -> list[Listing]:
     found = [Listing(BUILTIN, t("counts words; free, offline"), current_version(study, BUILTIN))]
     for name, config in known_judges(study, problems).items():
-        rater = current_version(study, name)
-        changed = False
+        rater, upcoming = current_version(study, name), None
+        # Settings that do not fit this study's rubric are explained when the judge is run.
         with suppress(UserError):
-            changed = rater is not None and rater.id != version_of(study, config).rater.id
-        found.append(Listing(name, settings_words(config), rater, config, changed=changed))
+            upcoming = version_of(study, config).rater
+        found.append(Listing(name, settings_words(config), rater, config, upcoming=upcoming))
     for name, members in juries(study).items():
         about = t("jury of {names}", names=", ".join(members))
         found.append(Listing(name, about, current_version(study, name)))
@@ -112,6 +120,28 @@ def doubts(study: Study, rater: Rater) -> list[str]:
     from labeltui.study.agreement import leniency_warning, own_labels_warning
 
     return [text for warn in (leniency_warning, own_labels_warning) if (text := warn(study, rater))]
+
+
+def streaming(run: Run, rater: Rater) -> dict[str, Counter[str]]:
+    """By subject, how many verdicts the calls in flight `asked` for, and how many are `in`."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for job, reply in run.in_flight.copy().items():
+        if job.rater == rater.id:
+            asked = 0 if job.purpose == AXES else Ballot.of(job.details).answers
+            counts[job.subject].update({"asked": asked, "in": answers_so_far(reply.text)})
+    return counts
+
+
+def last_word(study: Study, listing: Listing, subject: Subject) -> tuple[Rater, str]:
+    """The version with something to show on a subject, and the error behind a missing verdict."""
+    rater = listing.upcoming and study.all_raters().get(listing.upcoming.id)
+    error = study.store.calls.errors(rater.id).get(subject.key) if rater else None
+    entries = study.lineup.entries(subject)
+    if rater and error and any(unanswered(study.sheet(rater), entry) for entry in entries):
+        return rater, error
+    if listing.rater and subject.key in study.sheet(listing.rater).subjects:
+        return listing.rater, ""
+    raise UserError(t("{name} has no verdict on this yet.", name=listing.name))
 
 
 def verdicts_on(study: Study, rater: Rater, entry: Entry) -> list[Verdict]:

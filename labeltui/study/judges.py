@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from labeltui.settings import config_folder
 from labeltui.study.rubrics import add_rubric, find_rubric
 from labeltui.study.study import Study
 from labeltui.text.catalogue import t
+from labeltui.text.search import folded
 
 _DRAFTS = "judge drafts"
 
@@ -29,6 +30,12 @@ class Judge:
     config: JudgeConfig
     rubric: Rubric
     rater: Rater
+
+    def mention(self, study: Study) -> None:
+        """Put it in the study out of sight, for calls that have brought no verdict yet."""
+        with study.store.writing():
+            study.store.rubrics.add(self.rubric)
+            study.store.raters.add([replace(self.rater, retired=True)])
 
     def enrol(self, study: Study) -> None:
         with study.store.writing():
@@ -75,6 +82,18 @@ def config_of(rater: Rater) -> JudgeConfig:
     return judge_from(data, rater.name)
 
 
+def with_setting(config: JudgeConfig, name: str, value: object) -> JudgeConfig:
+    """Checked as in a judge file. Text is as the user typed it, and empty text unsets."""
+    if isinstance(value, str) and name != "prompt":
+        value = (
+            folded(value).replace(",", " ").split() if name == "price" else folded(value)
+        ) or ""
+    data = {key: each for key, each in (judge_data(config) | {name: value}).items() if each != ""}
+    if data.get("scope", "all") == "all":
+        data.pop("count", None)
+    return judge_from(data, config.name)
+
+
 def judges_folder() -> Path:
     return config_folder() / "judges"
 
@@ -103,32 +122,33 @@ def keep_draft(study: Study, config: JudgeConfig) -> None:
 
 
 def remove_judge(study: Study, name: str) -> None:
-    """Its verdicts are kept, and come back if it is run again."""
+    """From this study. Its verdicts are kept, and come back if it is run again."""
     with study.store.writing():
         drafts = study.store.meta.get(_DRAFTS, {})
-        study.store.meta.set(_DRAFTS, {other: d for other, d in drafts.items() if other != name})
+        study.store.meta.set(_DRAFTS, drafts | {name: [now(), None]})
         if rater := current_version(study, name):
             study.store.raters.update(rater.id, retired=True)
 
 
 def known_judges(study: Study, problems: list[str] | None = None) -> dict[str, JudgeConfig]:
-    """By name. Of a saved file, a draft and the version last run, the latest one stands.
+    """By name. Of a saved file, a draft, a removal and the version last run, the latest one stands.
 
     A file that cannot be read is passed over, and told of in `problems`.
     """
-    dated = [(r.used_at, config_of(r)) for r in study.raters() if r.role is Role.LLM]
+    dated: list[tuple[int, str, JudgeConfig | None]]
+    dated = [(r.used_at, r.name, config_of(r)) for r in study.raters() if r.role is Role.LLM]
     drafts = study.store.meta.get(_DRAFTS, {})
-    dated += [(at, judge_from(data, name)) for name, (at, data) in drafts.items()]
+    dated += [(at, name, data and judge_from(data, name)) for name, (at, data) in drafts.items()]
     for path in sorted(judges_folder().glob("*.y*ml")):
         try:
             config = read_judge(path)
             require_free_name(study, config.name, Role.LLM)
-            dated.append((path.stat().st_mtime_ns, config))
+            dated.append((path.stat().st_mtime_ns, config.name, config))
         except UserError as error:
             if problems is not None:
                 problems.append(str(error))
-    latest = {config.name: config for _, config in sorted(dated, key=lambda pair: pair[0])}
-    return dict(sorted(latest.items()))
+    latest = {name: config for _, name, config in sorted(dated, key=lambda each: each[0])}
+    return {name: standing for name in sorted(latest) if (standing := latest[name])}
 
 
 def current_version(study: Study, name: str) -> Rater | None:
@@ -148,8 +168,8 @@ def names_taken(study: Study, role: Role) -> set[str]:
     return {BUILTIN, *(r.name for r in raters if not r.is_human and r.role is not role)}
 
 
-def require_free_name(study: Study, name: str, role: Role) -> None:
-    if not name.strip() or name in names_taken(study, role):
+def require_free_name(study: Study, name: str, role: Role, taken: Collection[str] = ()) -> None:
+    if not name.strip() or name in taken or name in names_taken(study, role):
         raise UserError(
             t("The name “{name}” is not free in this study.", name=name), t("Choose another one.")
         )

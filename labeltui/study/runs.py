@@ -13,7 +13,7 @@ from labeltui.model.rubric import Criterion, Rubric
 from labeltui.model.verdict import Sheet
 from labeltui.study.calls import Estimate, Run, require_price
 from labeltui.study.judge_jobs import Agenda, Task
-from labeltui.study.judges import Judge, change_warnings, current_version, version_of
+from labeltui.study.judges import Judge, change_warnings, current_version, keep_draft, version_of
 from labeltui.study.juries import convene, juries
 from labeltui.study.panel import Panel
 from labeltui.study.rubrics import find_rubric, use_rubric
@@ -143,6 +143,12 @@ def wind_up(study: Study, judges: Sequence[Judge], panel: Panel, run: Run) -> No
     from labeltui.study.certify import start_tests
 
     ran = [j for j in judges if study.store.verdicts.exist(j.rater.id, j.rubric.version)]
+    for judge in judges:
+        if judge not in ran and study.store.calls.errors(judge.rater.id):
+            # Its errors stay on show and can be rerun, while an earlier version's results stand.
+            judge.mention(study)
+            if not judge.rater.experiment:
+                keep_draft(study, judge.config)
     for judge in ran:
         known = current_version(study, judge.config.name)
         if judge.rater.experiment or not known or known.config != judge.rater.config:

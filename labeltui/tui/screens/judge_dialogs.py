@@ -1,0 +1,282 @@
+"""Dialogs for any screen that calls an LLM: choosing a model, and agreeing to an estimate."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.widget import Widget
+
+from labeltui.judges.cost import dollars
+from labeltui.judges.endpoints import PRESETS, preset_url
+from labeltui.model.errors import UserError
+from labeltui.model.judge import ModelConfig
+from labeltui.study import endpoints
+from labeltui.study.calls import Estimate, Run, require_price
+from labeltui.study.judges import known_judges
+from labeltui.study.study import Study
+from labeltui.text.catalogue import later, t
+from labeltui.text.page import Note, Tone, lay_out
+from labeltui.text.wrap import clip, pad
+from labeltui.tui.jobs import Job
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.widgets.dialogs import Ask, Choose, Dialog
+from labeltui.tui.widgets.drawn import Lines
+from labeltui.tui.widgets.results import tone_style
+from labeltui.tui.widgets.rows import Rows
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+def note_lines(notes: Iterable[Note], width: int, widget: Lines) -> list[Text]:
+    lines = lay_out(notes, width, tight=True)
+    return [Text(line.text, tone_style(line.tone, widget.palette)) for line in lines]
+
+
+class Field(NamedTuple):
+    """A row of a form. One without a value is a button."""
+
+    title: str
+    value: str | None
+    act: Callable[[], object]
+    about: str = ""
+
+
+class Form(Dialog[T]):
+    """Notes, then rows that Enter changes, then a word on the row under the cursor."""
+
+    DEFAULT_CSS = "Form #about { height: 2; margin-top: 1; } Form #notes { padding-bottom: 1; }"
+    BINDINGS = keys("form", key("enter", "act", later("Choose"), show=True, first=True))
+
+    def fields(self) -> Sequence[Field]:
+        raise NotImplementedError
+
+    def notes(self) -> Sequence[Note]:
+        return ()
+
+    def body(self) -> Iterable[Widget]:
+        self._fields: Sequence[Field] = ()
+        self._notes: Lines = Lines(lambda w: note_lines(self.notes(), w, self._notes), id="notes")
+        self._about = Lines(self._draw_about, id="about")
+        self.rows = Rows()
+        yield from (self._notes, self.rows, self._about)
+
+    def on_mount(self) -> None:
+        self.update()
+
+    def on_resize(self) -> None:
+        self.update()
+
+    def update(self) -> None:
+        self._fields = self.fields()
+        self._notes.display = bool(self.notes())
+        self._about.display = any(field.about for field in self._fields)
+        taken = 8 + len(lay_out(self.notes(), 68, tight=True))
+        self.rows.styles.height = max(min(len(self._fields), self.app.size.height - taken), 3)
+        self.rows.show(len(self._fields), self._draw_field, keep_place=True)
+        self._notes.redraw()
+        self._about.redraw()
+
+    def _draw_field(self, row: int, width: int) -> Text:
+        field, palette = self._fields[row], self.app.palette
+        if field.value is None:
+            return Text(f" ▸ {field.title}", palette.heading)
+        indent = max(cell_len(each.title) for each in self._fields if each.value is not None) + 2
+        title = (f" {pad(field.title, indent)}", palette.muted)
+        return Text.assemble(title, clip(field.value, width - indent - 1))
+
+    def _draw_about(self, width: int) -> list[Text]:
+        about = self._fields[self.rows.index].about if self._fields else ""
+        return note_lines([Note(about, Tone.MUTED, 2)], width, self._about)
+
+    def on_rows_highlighted(self) -> None:
+        self._about.redraw()
+
+    def on_rows_selected(self) -> None:
+        self.app.run_command(self.action_act)
+
+    def action_act(self) -> None:
+        self._fields[self.rows.index].act()
+
+    def ask(self, dialog: Dialog[U], then: Callable[[U], object]) -> None:
+        def apply(answer: U) -> None:
+            then(answer)
+            self.update()
+
+        self.app.ask(dialog, apply)
+
+
+class ModelDialog(Form[ModelConfig]):
+    """Pick a model that a judge already uses, or set up an endpoint and choose among its own."""
+
+    def __init__(self, study: Study, current: ModelConfig | None = None) -> None:
+        super().__init__(t("Endpoint and model"))
+        self._known = list(dict.fromkeys(config.llm for config in known_judges(study).values()))
+        self._llm = current or ModelConfig(model="", base_url="")
+        self._news: list[Note] = []
+
+    def on_mount(self) -> None:
+        if not self._llm.base_url:
+            self.call_after_refresh(self._choose_endpoint)
+
+    def notes(self) -> Sequence[Note]:
+        return self._news
+
+    def fields(self) -> Sequence[Field]:
+        llm = self._llm
+        endpoint = Field(t("Endpoint"), llm.base_url or t("not chosen"), self._choose_endpoint)
+        if not llm.base_url:
+            return [endpoint]
+        about_key = t(
+            "Keys are read from environment variables, and go to their own endpoint only."
+        )
+        about_test = t("Makes one tiny call, with none of your text.")
+        return [
+            endpoint,
+            Field(t("API key"), endpoints.key_words(llm.base_url), self._name_key, about_key),
+            Field(t("Model"), llm.model or t("not chosen"), self._fetch_models),
+            Field(t("Test the connection"), None, self._test, about_test),
+            Field(t("Use this model"), None, lambda: self.dismiss(self._chosen())),
+        ]
+
+    def _chosen(self) -> ModelConfig:
+        if not self._llm.model:
+            raise UserError(t("No model is named."))
+        return self._llm
+
+    def _choose_endpoint(self) -> None:
+        options: list[tuple[str, Callable[[], object]]] = [
+            (f"{llm.model} @ {llm.host}", partial(self._use, llm)) for llm in self._known
+        ]
+        options += [
+            (f"{pad(preset.title, 13)} {clip(preset_url(name), 50)}", partial(self._preset, name))
+            for name, preset in PRESETS.items()
+        ]
+        options.append((t("Another address"), partial(self._ask_address, self._llm.base_url)))
+        self.ask(Choose(t("Endpoint"), options), lambda act: act())
+
+    def _preset(self, name: str) -> None:
+        # Only the address of a hosted service is the same for everyone.
+        if PRESETS[name].key_variable and "NAME" not in preset_url(name):
+            self._use_address(preset_url(name))
+        else:
+            self._ask_address(preset_url(name))
+
+    def _ask_address(self, value: str) -> None:
+        text = t("The base URL of an OpenAI-compatible API. Most end in /v1.")
+        self.ask(Ask(t("Endpoint"), text, value=value), self._use_address)
+
+    def _use_address(self, address: str) -> None:
+        self._llm = ModelConfig(model="", base_url=endpoints.endpoint_from({"base_url": address}))
+        self._fetch_models()
+
+    def _name_key(self) -> None:
+        def assign(name: str) -> None:
+            endpoints.endpoint_from({"key_env": name}, self._llm.base_url)
+
+        text = t("The name of the environment variable that holds the key, not the key itself.")
+        self.ask(Ask(t("API key"), text), assign)
+
+    def _fetch_models(self) -> None:
+        def pick(models: Sequence[str]) -> None:
+            self._tell()
+            options = [*((model, model) for model in models), (t("Type a name"), "")]
+            self.ask(
+                Choose(t("Model (/ searches)"), options, current=self._llm.model or None), name
+            )
+
+        def name(model: str) -> None:
+            if model:
+                self._use(replace(self._llm, model=model))
+            else:
+                dialog = Ask(
+                    t("Model"), t("On Azure, the deployment's name."), value=self._llm.model
+                )
+                self.ask(dialog, lambda typed: self._use(replace(self._llm, model=typed)))
+
+        def unlisted(error: UserError) -> None:
+            dialog = Ask(t("Model"), f"{error}\n{t('You can still type its name.')}")
+            self.ask(dialog, lambda typed: self._use(replace(self._llm, model=typed)))
+
+        self._consult(partial(endpoints.list_models, self._llm.base_url), pick, unlisted)
+
+    def _use(self, llm: ModelConfig) -> None:
+        self._llm, self._news = llm, []
+        self.update()
+        self.rows.move_to(self.rows.count - 1)
+
+    def _test(self) -> None:
+        work = partial(endpoints.try_model, self._chosen())
+        self._consult(work, lambda words: self._tell(Note(words, Tone.GOOD)))
+
+    def _consult(
+        self,
+        work: Callable[[], U],
+        done: Callable[[U], object],
+        failed: Callable[[UserError], object] = lambda _: None,
+    ) -> None:
+        llm, waiting = self._llm, t("Asking {host}…", host=self._llm.host)
+
+        def if_still_wanted(then: Callable[[Any], object], result: object) -> None:
+            if self.is_active and self._llm is llm:
+                then(result)
+
+        def complain(error: UserError) -> None:
+            self._tell(Note(str(error), Tone.BAD))
+            failed(error)
+
+        self._tell(Note(waiting, Tone.MUTED))
+        self.app.jobs.start_plain(
+            Job(lambda: waiting),
+            work,
+            partial(if_still_wanted, done),
+            partial(if_still_wanted, complain),
+        )
+
+    def _tell(self, *notes: Note) -> None:
+        self._news = list(notes)
+        self.update()
+
+
+class EstimateDialog(Form[Run]):
+    """Shows calls, cost and the receiving host. It gives a Run with the user's limits."""
+
+    BINDINGS = keys("estimate", key("y", "start", later("Start"), show=True))
+
+    def __init__(self, estimate: Estimate, warnings: Sequence[str] = ()) -> None:
+        super().__init__(t("Before the first call"))
+        self._estimate = estimate
+        self._warnings = warnings
+        self._run = Run()
+
+    def notes(self) -> Sequence[Note]:
+        warnings = [Note(warning, Tone.WARNING) for warning in self._warnings]
+        return [*map(Note, self._estimate.lines()), *warnings]
+
+    def fields(self) -> Sequence[Field]:
+        cap, at_once = self._run.cap, self._run.concurrency
+        return [
+            Field(t("Start"), None, self.action_start),
+            Field(t("Spending cap"), t("none") if cap is None else dollars(cap), self._ask_cap),
+            Field(t("Calls at once"), str(at_once or t("automatic")), self._ask_concurrency),
+        ]
+
+    def _ask_cap(self) -> None:
+        def use(text: str) -> None:
+            run = replace(self._run, cap=endpoints.amount_in(text))
+            require_price(self._estimate, run)
+            self._run = run
+
+        self.ask(Ask(t("Spending cap"), t("In dollars. Leave it empty for none.")), use)
+
+    def _ask_concurrency(self) -> None:
+        options = [(str(n), n) for n in (1, 2, 4, 8, 16, 32, 64)]
+        dialog = Choose(t("Calls at once"), options, current=self._run.concurrency)
+        self.ask(dialog, partial(setattr, self._run, "concurrency"))
+
+    def action_start(self) -> None:
+        self._estimate.require_keys()
+        self.dismiss(self._run)

@@ -1,0 +1,185 @@
+"""Starting runs from the app: plan off the event loop, ask, run on a thread, and report."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from labeltui.model.errors import UserError
+from labeltui.model.judge import JudgeConfig
+from labeltui.model.lineup import Subject
+from labeltui.model.rater import Rater
+from labeltui.study import experiments
+from labeltui.study.alignment import before_and_after
+from labeltui.study.calls import Estimate, Run
+from labeltui.study.judges import keep_draft
+from labeltui.study.panel import Panel
+from labeltui.study.runs import Plan, carry_out, plan_run
+from labeltui.study.stability import Stability
+from labeltui.study.study import Study
+from labeltui.text.catalogue import t
+from labeltui.text.page import Block, Note, Tone
+from labeltui.tui.jobs import Job
+from labeltui.tui.screen import StudyScreen
+from labeltui.tui.screens.judge_dialogs import EstimateDialog
+from labeltui.tui.screens.judge_view import ReportDialog
+
+T = TypeVar("T")
+
+
+class Runs:
+    """One run at a time. It goes on while the user is on another screen, and its report waits."""
+
+    def __init__(self, screen: StudyScreen) -> None:
+        self._screen = screen
+        self._app = screen.app
+        self._waiting: Callable[[], object] | None = None
+        self.run: Run | None = None
+        self.plan: Plan | None = None
+        """Of the run under way, if it is a plain one."""
+        self.reached = (0, 0)
+        self.outcome: list[Note] = []
+
+    def show_report(self) -> None:
+        if self._waiting and self._screen.is_active:
+            report, self._waiting = self._waiting, None
+            report()
+
+    def judge(
+        self,
+        panel: Panel,
+        subjects: Sequence[Subject],
+        *,
+        force: bool = False,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        def work(plan: Plan, study: Study, run: Run) -> None:
+            self.plan = plan
+            carry_out(study, plan, run)
+
+        def planned(plan: Plan) -> None:
+            self._ask(plan.estimate, plan.warnings, partial(work, plan), lambda _: then())
+
+        self._prepare(lambda study: plan_run(study, panel, subjects, force=force), planned)
+
+    def compare(self, reviewer: Rater, name: str) -> None:
+        self._screen.compute(
+            lambda study: list(before_and_after(study, reviewer, name)),
+            partial(self._present, t("Before and after")),
+            "compare",
+        )
+
+    def probe(self, panel: Panel, level: int | None) -> None:
+        def prepare(study: Study) -> tuple[Estimate, Callable[[Study, Run], list[Block]]]:
+            from labeltui.study.probe import plan_probe, run_probe
+
+            probe = plan_probe(study, panel, level=level)
+            return probe.estimate, lambda study, run: [
+                block for result in run_probe(study, probe, run) for block in result.blocks()
+            ]
+
+        report = partial(self._present, t("Planted faults"))
+        self._prepare(prepare, lambda ready: self._ask(ready[0], (), ready[1], report))
+
+    def repeat(self, config: JudgeConfig, subjects: Sequence[Subject], times: int) -> None:
+        def separate(criteria: Sequence[str]) -> None:
+            changed = replace(config, separate=tuple(sorted({*config.separate, *criteria})))
+            keep_draft(self._screen.study, changed)
+            self._app.notify(t("They will be asked in calls of their own from the next run on."))
+
+        def report(stability: Stability) -> None:
+            if stability.criteria:
+                dialog = ReportDialog(
+                    t("Stability"), stability.blocks(), offer=bool(stability.unstable)
+                )
+                self._app.ask(dialog, lambda _: separate(stability.unstable))
+
+        plan = partial(experiments.plan_repeats, config=config, subjects=subjects, times=times)
+        self._experiment(plan, experiments.repeats_result, report)
+
+    def scopes(self, config: JudgeConfig, subjects: Sequence[Subject]) -> None:
+        self._experiment(
+            partial(experiments.plan_scopes, config=config, subjects=subjects),
+            experiments.scopes_result,
+            lambda result: self._present(t("Evidence scopes"), list(result.blocks())),
+        )
+
+    def _present(self, title: str, blocks: Sequence[Block]) -> None:
+        if blocks:
+            self._app.push_screen(ReportDialog(title, blocks))
+
+    def _experiment(
+        self,
+        make_plan: Callable[[Study], Plan],
+        result: Callable[[Study, Plan], T],
+        report: Callable[[T], object],
+    ) -> None:
+        def work(plan: Plan, study: Study, run: Run) -> T:
+            carry_out(study, plan, run)
+            return result(study, plan)
+
+        self._prepare(make_plan, lambda p: self._ask(p.estimate, (), partial(work, p), report))
+
+    def _prepare(self, make: Callable[[Study], T], then: Callable[[T], object]) -> None:
+        if self.run:
+            raise UserError(t("Something is still running."), t("Wait for it, or cancel it first."))
+        self._screen.compute(make, then, "plan")
+
+    def _ask(
+        self,
+        estimate: Estimate,
+        warnings: Sequence[str],
+        work: Callable[[Study, Run], T],
+        report: Callable[[T], object],
+    ) -> None:
+        estimate.require_keys()
+        # A second key press may have been planned before the first one's run or dialog began.
+        if self.run or isinstance(self._app.screen, EstimateDialog):
+            return
+        if estimate.calls or warnings:
+            self._app.ask(EstimateDialog(estimate, warnings), partial(self._start, work, report))
+        else:
+            self._start(work, report, Run())
+
+    def _start(
+        self, work: Callable[[Study, Run], T], report: Callable[[T], object], run: Run
+    ) -> None:
+        def progress(_: str, done: int, total: int) -> None:
+            self.reached = done, total
+
+        def status() -> str:
+            return t("Judging {k:,}/{n:,}", k=self.reached[0], n=self.reached[1])
+
+        def failed(error: UserError) -> None:
+            self.run = self.plan = None
+            self._app.show_error(error)
+
+        def done(result: T) -> None:
+            self.run = self.plan = None
+            self.outcome = _outcome(run)
+            if run.stops:
+                self._waiting = partial(self._app.show_error, run.stops[0])
+            elif not run.cancelled:
+                self._waiting = partial(report, result)
+            if not self._screen.is_active:
+                self._app.notify(self.outcome[0].text, title=t("Judge"))
+            self._screen.study_changed()
+
+        run.progress = progress
+        self.run, self.reached, self.outcome = run, (0, 0), []
+        self._app.jobs.start(Job(status, run.cancel), lambda study: work(study, run), done, failed)
+        self._screen.tick()
+
+
+def _outcome(run: Run) -> list[Note]:
+    usage = f" {run.usage_line()}" if run.spending.calls else ""
+    if run.stops:
+        first = Note(run.stops[0].message + usage, Tone.BAD)
+    elif run.cancelled:
+        first = Note(t("Cancelled. What had arrived is saved.") + usage, Tone.WARNING)
+    elif run.failures:
+        words = t("{n} failed; running again asks only for those.", n=len(run.failures))
+        first = Note(words + usage, Tone.WARNING)
+    else:
+        first = Note(t("Done.") + usage, Tone.GOOD)
+    return [first, *(Note(note, Tone.WARNING, 2) for note in run.notes)]

@@ -15,8 +15,6 @@ class SettingsError(Exception):
 
 @dataclass(frozen=True)
 class Settings:
-    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
-
     theme: str = "dark"
     language: Literal["en", "ja"] | None = None
     reviewer: str | None = None
@@ -47,23 +45,30 @@ def settings_path() -> Path:
 def load_settings() -> Settings:
     if not settings_path().exists():
         return Settings()
-    from pydantic import TypeAdapter
-
     try:
-        return TypeAdapter(Settings).validate_python(
-            yaml.safe_load(settings_path().read_bytes()) or {}
-        )
+        return Settings(**_validated(yaml.safe_load(settings_path().read_bytes()) or {}))
     except (OSError, ValueError, yaml.YAMLError) as error:
         raise SettingsError from error
 
 
-def remembered_language() -> str | None:
-    """Read on its own, because even an error about the settings needs a language."""
-    try:
-        code = yaml.safe_load(settings_path().read_bytes())["language"]
-    except (OSError, ValueError, yaml.YAMLError, TypeError, KeyError):
-        return None
-    return str(code) if code in ("en", "ja") else None
+def _validated(data: object) -> Any:
+    """By pydantic's core alone: the whole of pydantic would delay every first frame by a third."""
+    from pydantic_core import SchemaValidator
+    from pydantic_core import core_schema as schema
+
+    text = schema.str_schema(coerce_numbers_to_str=True, min_length=1)
+    fields: dict[str, schema.CoreSchema] = {
+        "theme": text,
+        "language": schema.literal_schema(["en", "ja", None]),
+        "reviewer": schema.nullable_schema(text),
+        "ascii": schema.bool_schema(),
+        "keys": schema.dict_schema(text, text),
+    }
+    optional = {
+        name: schema.typed_dict_field(kind, required=False) for name, kind in fields.items()
+    }
+    shape = schema.typed_dict_schema(optional, extra_behavior="forbid")
+    return SchemaValidator(shape).validate_python(data)
 
 
 def remember(**changes: Any) -> None:

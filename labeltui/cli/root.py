@@ -5,6 +5,7 @@ import os
 import sys
 from dataclasses import replace
 from importlib import import_module
+from itertools import pairwise
 from typing import Any
 
 import click
@@ -12,7 +13,7 @@ import click
 from labeltui.cli.console import tell
 from labeltui.cli.help import translate_help
 from labeltui.model.errors import FailedError, UserError
-from labeltui.settings import remembered_language
+from labeltui.study.preferences import read_settings
 from labeltui.text.catalogue import LANGUAGES, later, set_language, system_language
 
 # A module of this package, and the command in it.
@@ -71,8 +72,10 @@ class _Root(click.Group):
             return super().parse_args(ctx, args)
         shared, rest = _split_global_options(args)
         # `--help` is answered while parsing, so the language cannot wait for the callback.
-        asked = shared[shared.index("--lang") + 1] if "--lang" in shared else None
-        set_language(asked if asked in LANGUAGES else remembered_language() or system_language())
+        asked = next((b for a, b in pairwise(shared) if a == "--lang" and b in LANGUAGES), None)
+        set_language(asked or system_language())
+        ctx.obj = read_settings()
+        set_language(asked or ctx.obj.language or system_language())
         if not rest or rest[0] not in (*COMMANDS, "--help", "-h", "--version"):
             rest.insert(0, "open")
         return super().parse_args(ctx, shared + rest)
@@ -122,9 +125,7 @@ class _Root(click.Group):
 )
 @click.pass_context
 def main(context: click.Context, reviewer: str | None, ascii_only: bool) -> None:
-    from labeltui.study.preferences import read_settings
-
-    settings = read_settings()
+    settings = context.obj
     context.meta["ascii"] = ascii_only or settings.ascii
     context.meta["reviewer"] = reviewer
     context.obj = replace(

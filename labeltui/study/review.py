@@ -90,7 +90,7 @@ class Sitting:
         level = scope.level if scope.level in self.lineup.tree.levels else None
         self.scope = replace(scope, level=level)
         self._sheet = self.study.sheet(self.reviewer)
-        self._enqueue(self._queued() or self.lineup.clusters(level))
+        self._enqueue(self._queued() or self._in_scope(self.study.random_order(self.lineup)))
         unfinished = (s for s in self.queue if s.key not in self.finished)
         subject = self.lineup.subjects.get(resume_at or "") or next(unfinished, self.queue[0])
         self.place = 0
@@ -99,11 +99,12 @@ class Sitting:
 
     def _queued(self) -> list[Subject]:
         if self.queue_kind is Queue.COMPARE:
-            subjects = compare_queue(self.study, self.lineup)
-        else:
-            from labeltui.study.queue import certify_queue
+            return self._in_scope(compare_queue(self.study, self.lineup))
+        from labeltui.study.queue import certify_queue
 
-            subjects = certify_queue(self.study, self.reviewer)
+        return self._in_scope(certify_queue(self.study, self.reviewer))
+
+    def _in_scope(self, subjects: list[Subject]) -> list[Subject]:
         return [subject for subject in subjects if self.scope.level in (None, subject.level)]
 
     def _enqueue(self, subjects: list[Subject]) -> None:

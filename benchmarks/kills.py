@@ -1,0 +1,162 @@
+"""Kills labeltui at random moments and checks that nothing confirmed is lost. Needs Linux.
+
+python -m benchmarks.kills [ROUNDS]
+"""
+
+import os
+import random
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections import Counter
+from contextlib import closing, suppress
+from functools import cached_property
+from pathlib import Path
+
+from benchmarks.corpus import write_arms
+from benchmarks.terminal import LABELTUI, Terminal
+from labeltui.study.copies import hand_out
+from labeltui.study.reviewers import standings
+from labeltui.study.study import Study
+from tests.builders import make_study, rate, simulated_reviewer
+from tests.endpoint import Endpoint, answers
+
+_CONCURRENCY = 4
+
+
+def query(path, sql):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute(sql).fetchall()
+
+
+def contents(path):
+    tables = ("arguments", "clusters", "arms", "labels", "verdicts", "visits")
+    return [query(path, f"SELECT count(*) FROM {table}") for table in tables]
+
+
+def run(*arguments):
+    subprocess.run([*LABELTUI, *map(str, arguments)], check=True, capture_output=True)
+
+
+class Trial:
+    """Each round works on a fresh copy of a study that already holds reviews.
+
+    A round returns whether the kill came before the work was complete.
+    """
+
+    def __init__(self, folder, seed=0, clusters=60):
+        self.folder, self.rng = folder, random.Random(seed)
+        with make_study(folder / "base.labeltui", top=clusters, children=0) as study:
+            rate(study, simulated_reviewer(study, "earlier"), study.lineup.clusters()[:5])
+            self.base, self.clusters = study.path, clusters
+        self._whole = {}
+
+    def fresh(self):
+        return Path(shutil.copy(self.base, Path(tempfile.mkdtemp(dir=self.folder)) / "s.labeltui"))
+
+    def play(self, kind):
+        path = self.fresh()
+        cut_short = getattr(self, kind)(path)
+        assert query(path, "PRAGMA integrity_check") == [("ok",)]
+        earlier = query(self.base, "SELECT * FROM verdicts")
+        assert set(earlier) <= set(query(path, "SELECT * FROM verdicts"))
+        shutil.rmtree(path.parent)
+        return cut_short
+
+    def review(self, path):
+        confirmed = 0
+        with Terminal([*LABELTUI, "--lang", "en", "--reviewer", "simulated", path]) as terminal:
+            terminal.wait_for("Help")
+            threading.Timer(self.rng.uniform(0.1, 0.8), terminal.process.kill).start()
+            with suppress(EOFError, OSError):
+                while True:
+                    terminal.send("1\rA")
+                    terminal.wait_for("all saved", f"{confirmed + 1} done")
+                    confirmed += 1
+                    terminal.send("n")
+                    terminal.wait_for(f"{confirmed + 1} of {self.clusters}")
+        with Study(path) as study:
+            (finished,) = (s.finished for s in standings(study) if s.reviewer.name == "simulated")
+        assert finished - confirmed in (0, 1), f"{confirmed} confirmed, {finished} stored"
+        return True
+
+    def judge(self, path):
+        calls = self.clusters + 1
+        with Endpoint(default=answers(delay=0.01)) as server:
+            command = ["judge", path, "--model", "small", "--base-url", server.url, "--yes"]
+            command += ["--concurrency", _CONCURRENCY]
+            with Terminal([*LABELTUI, *command]) as terminal:
+                wanted = self.rng.randint(1, calls - _CONCURRENCY)
+                while len(server.requests) < wanted:
+                    terminal.read(0.002)
+                time.sleep(self.rng.uniform(0, 0.02))
+            stored = query(path, "SELECT count(*) FROM calls")[0][0]
+            run(*command)
+            assert len(server.requests) <= calls + _CONCURRENCY, "a finished call was made again"
+        judged = query(path, "SELECT count(*) FROM verdicts WHERE call IS NOT NULL")[0][0]
+        assert judged == 2 * (11 * self.clusters + 7)
+        return stored < calls
+
+    @cached_property
+    def _outputs(self):
+        return write_arms(self.folder / "outputs", self.clusters * 100, self.clusters * 5, 4)
+
+    @cached_property
+    def _copy(self):
+        with Study(self.fresh()) as study:
+            (path,) = hand_out(study, ["simulated"], self.folder)
+        with Study(path) as copy:
+            for number in range(10):
+                rate(copy, simulated_reviewer(copy, f"simulated-{number}"))
+        return path
+
+    def load(self, path):
+        return self._all_or_nothing(path, self._outputs)
+
+    def merge(self, path):
+        return self._all_or_nothing(path, self._copy)
+
+    def _all_or_nothing(self, path, source):
+        """The kill comes while the study is open, not while Python is still starting."""
+
+        def importing(place, seconds):
+            with Terminal([*LABELTUI, "import", place, source]) as terminal, suppress(EOFError):
+                while not Path(f"{place}-wal").exists():
+                    terminal.read(0.001)
+                opened = time.monotonic()
+                with suppress(EOFError):
+                    while time.monotonic() < opened + seconds:
+                        terminal.read(0.001)
+                return time.monotonic() - opened
+
+        if source not in self._whole:
+            whole = self.fresh()
+            self._whole[source] = importing(whole, 600), contents(whole)
+        seconds, complete = self._whole[source]
+        importing(path, self.rng.uniform(0, seconds))
+        found = contents(path)
+        assert found in (contents(self.base), complete), "half an import was left behind"
+        run("import", path, source)
+        assert contents(path) == complete != contents(self.base)
+        return found != complete
+
+
+KINDS = ("review", "judge", "load", "merge")
+
+if __name__ == "__main__":
+    rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 200
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["LABELTUI_HOME"] = scratch
+        trial, played, cut_short = Trial(Path(scratch)), Counter(), Counter()
+        for number in range(rounds):
+            kind = KINDS[number % len(KINDS)]
+            played[kind] += 1
+            cut_short[kind] += trial.play(kind)
+    for kind in KINDS:
+        print(
+            f"{kind}: {played[kind]} kills, {cut_short[kind]} in mid-work; nothing lost or damaged"
+        )

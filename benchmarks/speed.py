@@ -1,0 +1,199 @@
+"""Every speed figure beside its baseline from the same run. Needs Linux.
+
+python -m benchmarks.speed [start] [keys] [stats] [scale]
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from functools import cache
+from pathlib import Path
+from statistics import median, quantiles
+
+from benchmarks import stats_speed
+from benchmarks.corpus import write_arms
+from benchmarks.terminal import LABELTUI, Terminal
+from labeltui.settings import bundled_folder
+from labeltui.study.study import Study
+from tests.builders import rate, simulated_judge, simulated_reviewer
+from tests.endpoint import Endpoint, answers
+
+MINIMAL_APP = """
+from textual.app import App
+from textual.widgets import Static
+class Minimal(App):
+    def compose(self):
+        yield Static("Help")
+Minimal().run()
+"""
+LARGE = (100_000, 1_000, 4)
+STARTS, PRESSES = 7, 100
+
+
+def report(name, value, unit, baseline=None, against=""):
+    ratio = f"  {value / baseline:5.2f} x {against}" if baseline else ""
+    print(f"{name:<58}{value:8.1f} {unit:<3}{ratio}", flush=True)
+
+
+def finish(*arguments):
+    """Wall seconds and peak megabytes of one command."""
+    start = time.monotonic()
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen([*LABELTUI, *map(str, arguments)], **quiet)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, arguments
+    return time.monotonic() - start, usage.ru_maxrss / 1000
+
+
+@cache
+def study_of(arguments, clusters, arms):
+    """The study, judged, with the seconds and megabytes that this took."""
+    folder = SCRATCH / f"{arguments}-{arms}"
+    # In a process of its own, since a child starts out with its parent's peak memory.
+    write = f"write_arms({str(folder)!r}, {arguments}, {clusters}, {arms})"
+    subprocess.run(
+        [sys.executable, "-c", f"from {write_arms.__module__} import *; {write}"], check=True
+    )
+    path = folder.with_suffix(".labeltui")
+    costs = finish("import", path, folder), finish("judge", path)
+    shutil.rmtree(folder)
+    return path, sum(seconds for seconds, _ in costs), max(peak for _, peak in costs)
+
+
+@cache
+def sample():
+    finish("import", SCRATCH / "sample.labeltui", bundled_folder("sample_data") / "ja")
+    finish("judge", SCRATCH / "sample.labeltui")
+    return SCRATCH / "sample.labeltui"
+
+
+def start():
+    # Most people have a settings file: choosing a theme or a name writes one.
+    (SCRATCH / "settings.yaml").write_text("theme: dark\nlanguage: en\n")
+    commands = {
+        "a minimal Textual app": [sys.executable, "-c", MINIMAL_APP],
+        "the Load screen": LABELTUI,
+        "the sample": [*LABELTUI, sample()],
+        "100,000 arguments": [*LABELTUI, study_of(*LARGE)[0]],
+    }
+    times = {name: [] for name in commands}
+    for _ in range(STARTS):
+        for name, command in commands.items():
+            with Terminal(command) as terminal:
+                terminal.wait_for("Help")
+                times[name].append(terminal.cpu() * 1000)
+    baseline = median(times["a minimal Textual app"])
+    for name, taken in times.items():
+        report(f"CPU to first frame: {name}", median(taken), "ms", baseline, "minimal")
+    traced = [sys.executable, "-X", "importtime", *LABELTUI[1:], "--help"]
+    lines = subprocess.run(traced, capture_output=True, text=True, check=True).stderr.splitlines()
+    heavy = {line.split("|")[-1].strip() for line in lines} & {
+        "textual",
+        "numpy",
+        "scipy",
+        "openai",
+    }
+    print("Heavy imports of --help:", ", ".join(heavy) or "none")
+
+
+def press(terminal, key):
+    """Milliseconds of CPU until the screen is still, and of waiting until it first changes."""
+    before, sent = terminal.cpu(), time.monotonic()
+    terminal.send(key)
+    terminal.wait_for("[")
+    waited = time.monotonic() - sent
+    terminal.drain(quiet=0.04)
+    return (terminal.cpu() - before) * 1000, waited * 1000
+
+
+def key_costs(path, before=lambda terminal: None, after=lambda: None):
+    """The 95th percentiles of CPU and of waiting, for a toggle and for the next cluster."""
+    copy = shutil.copy(path, Path(tempfile.mkdtemp(dir=SCRATCH)) / "keys.labeltui")
+    with Terminal([*LABELTUI, "--lang", "en", copy]) as terminal:
+        terminal.wait_for("contract")
+        before(terminal)
+        terminal.drain(quiet=1)
+        toggles, moves = [], []
+        for number in range(PRESSES):
+            toggles.append(press(terminal, str(number % 3 + 1)))
+            moves.append(press(terminal, "np"[number // 30 % 2]))
+        after()
+    return {
+        name: [quantiles(column, n=20)[-1] for column in zip(*costs, strict=True)]
+        for name, costs in (("Toggle", toggles), ("Next cluster", moves))
+    }
+
+
+def report_keys(where, costs, baseline=None, against=""):
+    for name, (cpu, waited) in costs.items():
+        report(f"{name}, p95 CPU: {where}", cpu, "ms", baseline and baseline[name][0], against)
+        report("  wait until it shows, p95", waited, "ms")
+
+
+def keys():
+    eight = study_of(4_000, 400, 8)[0]
+    calm = key_costs(eight)
+    report_keys("8 arms", calm)
+    with Endpoint(default=answers(delay=0.5, pieces=40)) as server:
+        judged = shutil.copy(eight, SCRATCH / "judged.labeltui")
+        finish("judge", judged, "--model", "small", "--base-url", server.url, "--yes", "--level", 1)
+
+        def begin(terminal):
+            for key, words in (("J", "small"), *JUDGE_KEYS, ("R", "Compare")):
+                terminal.send(key)
+                terminal.wait_for(words)
+                terminal.drain(quiet=0.2)
+
+        def still_running():
+            assert 8 < len(server.requests) < 400, "the run did not last as long as the keys"
+
+        report_keys("8 arms, in a judge run", key_costs(judged, begin, still_running), calm, "calm")
+    small = key_costs(sample())
+    report_keys("the sample", small)
+    report_keys("100,000 arguments", key_costs(study_of(*LARGE)[0]), small, "sample")
+
+
+JUDGE_KEYS = ()
+
+
+def stats():
+    """In the app, from the key to the painted figures; then the parts."""
+    path = shutil.copy(study_of(*LARGE)[0], SCRATCH / "rated.labeltui")
+    with Study(path) as study:
+        raters = [simulated_reviewer(study, name) for name in "pq"]
+        for rater in raters + [simulated_judge(study, name) for name in "xy"]:
+            rate(study, rater, fails=lambda *_: stats_speed.rng.random() < 0.08)
+    with Terminal([*LABELTUI, "--lang", "en", path]) as terminal:
+        terminal.wait_for("contract")
+        terminal.drain(quiet=3, longest=5)
+        sent = time.monotonic()
+        terminal.send("S")
+        terminal.wait_for("arm0", "arm3")
+        report(
+            "Stats painted: 1,000 clusters, 4 arms, 5 raters",
+            (time.monotonic() - sent) * 1000,
+            "ms",
+        )
+    stats_speed.main(SCRATCH)
+
+
+def scale():
+    _, seconds, megabytes = study_of(*LARGE)
+    report("Import and built-in judge: 100,000 arguments", seconds, "s")
+    report("  peak memory", megabytes, "MB")
+    _, more_seconds, more_megabytes = study_of(1_000_000, 10_000, 4)
+    report("Import and built-in judge: 1,000,000 arguments", more_seconds, "s", seconds, "100,000")
+    report("  peak memory", more_megabytes, "MB", megabytes, "100,000")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (scale, start, keys, stats)}
+    with tempfile.TemporaryDirectory() as scratch:
+        SCRATCH = Path(scratch)
+        os.environ["LABELTUI_HOME"] = scratch
+        for name, part in parts.items():
+            if name in sys.argv[1:] or len(sys.argv) == 1:
+                part()

@@ -1,0 +1,64 @@
+"""Runs a program in a real pseudo-terminal, and reads its CPU time. Needs Linux."""
+
+import fcntl
+import os
+import pty
+import select
+import struct
+import subprocess
+import sys
+import termios
+import time
+from pathlib import Path
+
+LABELTUI = [sys.executable, "-m", "labeltui"]
+
+
+class Terminal:
+    def __init__(self, command, size=(160, 45)):
+        self._master, slave = pty.openpty()
+        fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
+        environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
+        for name in ("COLUMNS", "LINES"):
+            environment.pop(name, None)
+        self.process = subprocess.Popen(
+            list(map(str, command)), stdin=slave, stdout=slave, stderr=slave, env=environment
+        )
+        os.close(slave)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        os.close(self._master)
+
+    def cpu(self):
+        """Seconds of CPU that the main thread has used: the one that takes keys and paints."""
+        return int(Path(f"/proc/{self.process.pid}/schedstat").read_text().split()[0]) / 1e9
+
+    def send(self, keys):
+        os.write(self._master, keys.encode())
+
+    def read(self, seconds):
+        """What arrives within this time. Raises EOFError once the program is gone."""
+        try:
+            ready = select.select([self._master], [], [], seconds)[0]
+            return os.read(self._master, 1 << 16) if ready else b""
+        except OSError as error:
+            raise EOFError from error
+
+    def wait_for(self, *words, seconds=120):
+        """Until all of the words have been painted."""
+        seen, deadline = b"", time.monotonic() + seconds
+        while not all(word.encode() in seen for word in words):
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"{words} never showed: {seen[-2000:]!r}")
+            seen += self.read(0.5)
+
+    def drain(self, quiet=0.05, longest=1.0):
+        """Until nothing has been painted for a while."""
+        deadline = time.monotonic() + longest
+        while self.read(quiet) and time.monotonic() < deadline:
+            pass

@@ -40,12 +40,11 @@ def topics_of(index: TermIndex, cluster: Cluster) -> list[Topic]:
     rows = np.flatnonzero(
         (profile.counts >= least) & (profile.lifts >= LEAST_LIFT) & index.topical[profile.terms]
     )
-    found = zip(
-        *(a[rows].tolist() for a in (profile.terms, profile.counts, profile.lifts)), strict=True
-    )
+    strength = profile.counts[rows] * np.log(profile.lifts[rows])
     # Ties go by spelling, since the numbers of terms depend on the order of the source file.
-    ranked = sorted(found, key=lambda row: (-row[1] * math.log(row[2]), index.terms[row[0]]))
-    left = [profile.topic(term) for term, _, _ in ranked[:_CANDIDATES]]
+    spellings = [index.terms[term] for term in profile.terms[rows].tolist()]
+    ranked = sorted(zip((-strength).tolist(), spellings, rows.tolist(), strict=True))
+    left = [profile.topic(row) for _, _, row in ranked[:_CANDIDATES]]
     topics: list[Topic] = []
     covered: set[int] = set()
     while left and len(topics) < MOST_AXES:

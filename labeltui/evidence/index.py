@@ -6,7 +6,7 @@ from array import array
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, count
 from typing import NamedTuple
 
@@ -68,20 +68,18 @@ class Profile:
         self.size = cluster.size
         used, positions = index.arguments.gather(np.array(cluster.members, dtype=np.int64))
         used, self._positions = _sorted_pairs(used, positions)
-        self._starts = np.flatnonzero(np.diff(used, prepend=-1, append=-1))
+        self._starts = np.flatnonzero(np.diff(used, prepend=-1, append=-1)).astype(np.int32)
         self.terms, self.counts = used[self._starts[:-1]], np.diff(self._starts)
         # The small prior keeps the ratio finite, also for a cluster that holds every argument.
         outside = index.frequency[self.terms] - self.counts
         elsewhere = (outside + 0.2) / (index.size - self.size + 10)
-        self.lifts = self.counts / max(self.size, 1) / elsewhere
+        self.lifts = (self.counts / max(self.size, 1) / elsewhere).astype(np.float32)
         """How many times more common each term is in the cluster than outside it."""
 
-    def topic(self, term: int) -> Topic:
-        row = self.terms.searchsorted(np.int32(term))
-        if row == len(self.terms) or self.terms.item(row) != term:
-            return Topic(term, set(), 0)
+    def topic(self, row: int) -> Topic:
+        """The one for `terms[row]`."""
         positions = self._positions[self._starts.item(row) : self._starts.item(row + 1)]
-        return Topic(term, set(positions.tolist()), self.lifts.item(row))
+        return Topic(self.terms.item(row), set(positions.tolist()), self.lifts.item(row))
 
     def argument_means(self, weights: Floats) -> Floats:
         """For each argument, the mean of its terms' weights; 0 where it has no term."""
@@ -137,11 +135,18 @@ class TermIndex:
         self.asked = frozenset(terms_in(tree.question))
         """The terms of the question that the arguments answer."""
         self._sorted = sorted(self.terms)
-        self.relatives = lru_cache(maxsize=1 << 15)(self._relatives)
-        self.profile = lru_cache(maxsize=16)(lambda key: Profile(self, tree.by_key[key]))
-        self.level = lru_cache(maxsize=None)(lambda level: Level(self, tree.levels[level]))
+        self.bearers = lru_cache(maxsize=1 << 16)(self._bearers)
+        self.profile = cache(lambda key: Profile(self, tree.by_key[key]))
+        self.level = cache(lambda level: Level(self, tree.levels[level]))
 
-    def _relatives(self, term: str) -> list[int]:
+    def _bearers(self, term: str) -> list[int]:
+        """The terms that bear out a label's term: its relatives, and the fields that it heads."""
+        return self.known(dict.fromkeys([*self._relatives(term), *fields().named_by.get(term, ())]))
+
+    def is_field(self, term: int) -> bool:
+        return self.terms[term][0] == FIELD_MARK
+
+    def _relatives(self, term: str) -> list[str]:
         """The term, and those that it begins or is made of: road and roadway.
 
         A short beginning counts only before another word: care is no relative of career.
@@ -159,7 +164,7 @@ class TermIndex:
         for cut in range(short, len(term)):
             if term[:cut] in self.ids and (cut >= long or self._is_word(term[cut:], japanese)):
                 found += [term[:cut], term[cut:]] if japanese else [term[:cut]]
-        return self.known(dict.fromkeys(found))
+        return found
 
     def _is_word(self, part: str, japanese: bool) -> bool:
         return len(part) >= (2 if japanese else 3) and part in self.ids

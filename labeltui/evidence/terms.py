@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import filterfalse
 from pathlib import Path
 
 from Stemmer import Stemmer
@@ -88,7 +89,7 @@ def terms_of(word: str) -> tuple[str, ...]:
         return (_stem(word),)
     if "\u3041" <= word[0] <= "\u30ff":
         return (word[:2] + word[2:].rstrip("ー"),)
-    return tuple(piece for piece in _pieces(word) if piece not in stop)
+    return tuple(filterfalse(stop.__contains__, _pieces(word)))
 
 
 def places_of(term: str, words: Sequence[str]) -> Iterator[int]:

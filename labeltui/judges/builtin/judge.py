@@ -7,13 +7,13 @@ from labeltui.evidence.phrases import is_unlabelled
 from labeltui.judges.builtin.content import Content
 from labeltui.judges.builtin.finding import Finding, failing, unsure
 from labeltui.judges.builtin.form import Family, length, say_the_same
-from labeltui.judges.builtin.sets import SetContent
+from labeltui.judges.builtin.sets import Coverage, SetContent
 from labeltui.judges.builtin.usage import Usage
 from labeltui.model.ids import digest
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import BUILTIN, Rater, Role
 from labeltui.model.rubric import Rubric
-from labeltui.model.tree import Cluster, Tree
+from labeltui.model.tree import Arm, Cluster, Label, Tree
 from labeltui.model.verdict import Verdict, context_of
 from labeltui.text.catalogue import t
 
@@ -63,6 +63,7 @@ class BuiltinJudge:
     def __init__(self, tree: Tree) -> None:
         self._index = index_of(tree)
         self._families: dict[str, Family] = {}
+        self._coverages: dict[tuple[str, str], Coverage] = {}
 
     def verdicts(self, entries: Sequence[Entry], rubric: Rubric, rater_id: str) -> list[Verdict]:
         """For the entries of one subject: one verdict for each wording, context and criterion.
@@ -74,7 +75,7 @@ class BuiltinJudge:
         subject = entries[0].subject
         distinct = list({(entry.wording, entry.context): entry for entry in entries}.values())
         if subject.cluster is None:
-            findings = self._on_sets(distinct)
+            findings = list(map(self._on_set, distinct))
         else:
             findings = self._on_labels(distinct, subject.cluster)
         no_rule = unsure(t("Counting words cannot settle this."))
@@ -101,7 +102,7 @@ class BuiltinJudge:
         usage = Usage(self._index, cluster)
         labels = [entry.label.text for entry in entries]
         worded = {entry.wording: entry for entry in entries}
-        content = {w: _on_content(usage, entry, labels) for w, entry in worded.items()}
+        content = {w: self._on_content(usage, entry, labels) for w, entry in worded.items()}
         return [
             content[entry.wording] | self._on_form(entry, cluster, content[entry.wording])
             for entry in entries
@@ -121,41 +122,51 @@ class BuiltinJudge:
                 distinct = unsure(t("It differs from its siblings, but may not fit its cluster."))
         return dict(zip(_FORM, (length(text), distinct, duplicate), strict=True))
 
-    def _on_sets(self, entries: Sequence[Entry]) -> list[Findings]:
-        clusters = self._index.tree.levels[entries[0].subject.level]
-        sizes = [cluster.size for cluster in clusters]
-        contents = [SetContent(entry.arm, entry.family, sizes) for entry in entries]
-        for cluster in clusters:
-            if cluster.size >= FEWEST_ARGUMENTS:
-                usage = Usage(self._index, cluster)
-                for content in contents:
-                    content.add(usage)
-        unread = unsure(t("No label of this list can be checked against its arguments."))
-        families = [Family(entry.family) for entry in entries]
-        return [
-            {name: rule(family) for name, rule in _SET_FORM.items()}
-            | {name: rule(content) if content else unread for name, rule in _SET_CONTENT.items()}
-            for family, content in zip(families, contents, strict=True)
-        ]
+    def _on_content(self, usage: Usage, entry: Entry, labels: Sequence[str]) -> Findings:
+        text = entry.label.text
+        if is_unlabelled(text):
+            said = (
+                t("Labelling failed: the label is an error message.")
+                if text.strip()
+                else t("The label is empty.")
+            )
+            failed = dict.fromkeys(_FAILED_WITHOUT_A_LABEL, failing(said))
+            return dict.fromkeys((*_CONTENT, *_FORM), unsure(said)) | failed
+        if reason := _why_unreadable(usage, text):
+            return dict.fromkeys(_CONTENT, unsure(reason))
+        others = [label for label in labels if label != text]
+        content = Content(usage, entry.label, entry.arm.cluster_ids, others)
+        self._coverages[usage.cluster.key, text] = Coverage.of(content)
+        return {name: rule(content) for name, rule in _CONTENT.items()}
+
+    def _on_set(self, entry: Entry) -> Findings:
+        family = Family(entry.family)
+        findings = {name: rule(family) for name, rule in _SET_FORM.items()}
+        clusters = self._index.tree.levels[entry.subject.level]
+        labels = {c: known for c in clusters if (known := self._coverage(entry.arm, c))}
+        if not labels:
+            said = t("No label of this list can be checked against its arguments.")
+            return findings | dict.fromkeys(_SET_CONTENT, unsure(said))
+        content = SetContent(self._index, entry, labels)
+        return findings | {name: rule(content) for name, rule in _SET_CONTENT.items()}
+
+    def _coverage(self, arm: Arm, cluster: Cluster) -> Coverage | None:
+        """Usually known already, from judging the label by itself."""
+        text = arm.labels[cluster.key].text
+        if is_unlabelled(text):
+            return Coverage(main_topic=False, left_out=())
+        if known := self._coverages.get((cluster.key, text)):
+            return known
+        usage = Usage(self._index, cluster)
+        if _why_unreadable(usage, text):
+            return None
+        return Coverage.of(Content(usage, Label(text), arm.cluster_ids))
 
 
-def _on_content(usage: Usage, entry: Entry, labels: Sequence[str]) -> Findings:
-    text = entry.label.text
-    if is_unlabelled(text):
-        said = (
-            t("Labelling failed: the label is an error message.")
-            if text.strip()
-            else t("The label is empty.")
-        )
-        return dict.fromkeys((*_CONTENT, *_FORM), unsure(said)) | dict.fromkeys(
-            _FAILED_WITHOUT_A_LABEL, failing(said)
-        )
+def _why_unreadable(usage: Usage, label: str) -> str:
+    """Empty if the label can be set against the arguments."""
     if usage.cluster.size < FEWEST_ARGUMENTS:
-        said = t("Counting words needs at least {n} arguments.", n=FEWEST_ARGUMENTS)
-        return dict.fromkeys(_CONTENT, unsure(said))
-    if usage.is_foreign(text):
-        said = t("The label and the arguments are in different languages.")
-        return dict.fromkeys(_CONTENT, unsure(said))
-    others = [label for label in labels if label != text]
-    content = Content(usage, entry.label, entry.arm.cluster_ids, others)
-    return {name: rule(content) for name, rule in _CONTENT.items()}
+        return t("Counting words needs at least {n} arguments.", n=FEWEST_ARGUMENTS)
+    if usage.is_foreign(label):
+        return t("The label and the arguments are in different languages.")
+    return ""

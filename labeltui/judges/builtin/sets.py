@@ -1,60 +1,66 @@
 """The rules that set a whole list of labels against the arguments."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import median
+from typing import NamedTuple
 
-from labeltui.evidence.phrases import is_unlabelled, keys_of
+from labeltui.evidence.index import TermIndex
+from labeltui.evidence.phrases import keys_of
 from labeltui.judges.builtin.content import Content
 from labeltui.judges.builtin.finding import Finding, failing, fine, quoted
 from labeltui.judges.builtin.usage import Usage
-from labeltui.model.tree import Arm, Label
+from labeltui.model.lineup import Entry
+from labeltui.model.tree import Cluster
 from labeltui.text.catalogue import t
 
 COVERED_SHARE = 0.8
 
 
+class Coverage(NamedTuple):
+    """The little that the rules on lists need to know of one label."""
+
+    main_topic: bool
+    left_out: Sequence[tuple[int, int]]
+    """For each major topic that the label leaves out, its number of arguments and its term."""
+
+    @classmethod
+    def of(cls, content: Content) -> "Coverage":
+        left_out = [(len(topic.positions), topic.term) for topic in content.left_out]
+        return cls(not content.main_topic.fails, left_out)
+
+
 class SetContent:
-    """One arm's labels on one level, without their descriptions. Clusters are added one by one."""
+    """One arm's labels on one level, without their descriptions."""
 
-    def __init__(self, arm: Arm, labels: Sequence[str], sizes: Sequence[int]) -> None:
-        self._arm = arm
-        self._listed = {key.term for label in labels for key in keys_of(label)}
-        self._large = median(sizes)
-        self._covered: list[bool] = []
-        self._hidden: list[tuple[int, str, Sequence[str]]] = []
+    def __init__(self, index: TermIndex, entry: Entry, labels: Mapping[Cluster, Coverage]) -> None:
+        self._index = index
+        self._entry = entry
+        self._labels = labels
 
-    def add(self, usage: Usage) -> None:
-        cluster = usage.cluster
-        text = self._arm.labels[cluster.key].text
-        if usage.is_foreign(text) and not is_unlabelled(text):
-            return
-        content = Content(usage, Label(text), self._arm.cluster_ids)
-        self._covered.append(not content.main_topic.fails)
-        if cluster.size < self._large:
-            return
-        for topic in content.left_out:
-            words, cites = usage.words_for(topic)
-            if self._listed.isdisjoint(key.term for word in words for key in keys_of(word)):
+    def coverage(self) -> Finding:
+        k, n = sum(label.main_topic for label in self._labels.values()), len(self._labels)
+        said = t("{k} of {n} labels name the main topic of their cluster.", k=k, n=n)
+        return fine(said) if k >= COVERED_SHARE * n else failing(said)
+
+    def hidden_residual(self) -> Finding:
+        listed = {key.term for label in self._entry.family for key in keys_of(label)}
+        large = median(cluster.size for cluster in self._labels)
+        suspects = [
+            (size, term, cluster)
+            for cluster, label in self._labels.items()
+            for size, term in label.left_out
+            if cluster.size >= large and self._index.terms[term] not in listed
+        ]
+        for _, term, cluster in sorted(suspects, key=lambda s: (-s[0], s[2].key)):
+            usage = Usage(self._index, cluster)
+            words, cites = usage.words_for(*usage.topics([term]))
+            if listed.isdisjoint(key.term for word in words for key in keys_of(word)):
                 said = t(
                     "{words} is in {k} of the {n} arguments of cluster {id}, and in no label.",
                     words=quoted(words, t(" or ")),
                     k=len(cites),
                     n=cluster.size,
-                    id=self._arm.cluster_ids[cluster.key],
+                    id=self._entry.arm.cluster_ids[cluster.key],
                 )
-                self._hidden.append((len(cites), said, words))
-                return
-
-    def __bool__(self) -> bool:
-        return bool(self._covered)
-
-    def coverage(self) -> Finding:
-        k, n = sum(self._covered), len(self._covered)
-        said = t("{k} of {n} labels name the main topic of their cluster.", k=k, n=n)
-        return fine(said) if k >= COVERED_SHARE * n else failing(said)
-
-    def hidden_residual(self) -> Finding:
-        if not self._hidden:
-            return fine(t("No major topic of the larger clusters is missing from the list."))
-        _, said, words = max(self._hidden)
-        return failing(said, terms=words)
+                return failing(said, terms=words)
+        return fine(t("No major topic of the larger clusters is missing from the list."))

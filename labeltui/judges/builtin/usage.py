@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import count
 from math import ceil
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from labeltui.evidence.axes import name_of
 from labeltui.evidence.index import TermIndex, Topic
-from labeltui.evidence.lexicon import FIELD_MARK, fields
+from labeltui.evidence.lexicon import fields
 from labeltui.evidence.phrases import Key, keys_of
 from labeltui.evidence.terms import is_japanese
 from labeltui.model.tree import Cluster
@@ -56,7 +57,8 @@ class Usage:
         self.major_count = ceil(MAJOR_SHARE * cluster.size + MAJOR_MARGIN)
         self._index = index
         self._profile = index.profile(cluster.key)
-        self._uses: dict[Key, Use] = {}
+        self._rows = dict(zip(self._profile.terms.tolist(), count()))
+        self._uses: dict[str, tuple[set[int], set[int]]] = {}
         self._left_out: dict[str, list[Topic]] = {}
         self._words: dict[int, tuple[Sequence[str], set[int]]] = {}
 
@@ -64,23 +66,20 @@ class Usage:
         return [self.use(key) for key in keys_of(text)]
 
     def use(self, key: Key) -> Use:
-        if key not in self._uses:
+        if key.term not in self._uses:
             positions: set[int] = set()
             telling: set[int] = set()
-            for term, _ in self._terms(key):
-                _, found, lift = self._profile.topic(term)
+            for _, found, lift in self.topics(self._index.bearers(key.term)):
                 positions |= found
                 if lift >= TELLING_LIFT:
                     telling |= found
-            needs_support = not key.frame and key.term not in self._index.asked
-            self._uses[key] = Use(key.word, positions, telling, needs_support, key.concrete)
-        return self._uses[key]
+            self._uses[key.term] = positions, telling
+        needs_support = not key.frame and key.term not in self._index.asked
+        return Use(key.word, *self._uses[key.term], needs_support, key.concrete)
 
-    def _terms(self, key: Key) -> list[tuple[int, float]]:
-        """The terms that bear a word out, each with its weight."""
-        headed = self._index.known(fields().named_by.get(key.term, ()))
-        relatives = self._index.relatives(key.term)
-        return [(term, 1.0) for term in relatives] + [(term, _FIELD_WEIGHT) for term in headed]
+    def topics(self, terms: Iterable[int]) -> list[Topic]:
+        """Those of the terms that the cluster has."""
+        return [self._profile.topic(self._rows[term]) for term in terms if term in self._rows]
 
     def fit(self, label: str) -> Fit:
         """How typical the label's words are of this cluster, and of the best one on its level."""
@@ -88,9 +87,11 @@ class Usage:
         fits = np.zeros(len(level.clusters), np.float32)
         for key in keys_of(label):
             best = np.zeros(len(fits), np.float32)
-            for term, weight in self._terms(key):
+            for term in self._index.bearers(key.term):
                 places, scores = level.scores(term)
-                best[places] = np.maximum(best[places], weight * scores)
+                if self._index.is_field(term):
+                    scores = scores * _FIELD_WEIGHT
+                best.put(places, np.maximum(best.take(places), scores))
             fits += best * _FRAME_WEIGHT if key.frame else best
         place = int(fits.argmax())
         own = fits[level.place[self.cluster.key]]
@@ -113,9 +114,9 @@ class Usage:
         profile = self._profile
         major = (profile.counts >= self.major_count) & (profile.lifts >= MAJOR_LIFT)
         topics = [
-            profile.topic(term)
-            for term in profile.terms[major].tolist()
-            if self._index.topical[term] or self._is_field(term)
+            topic
+            for topic in self.topics(profile.terms[major].tolist())
+            if self._index.topical[topic.term] or self._index.is_field(topic.term)
         ]
         return sorted(topics, key=lambda topic: (-len(topic.positions), self._rank(topic.term)))
 
@@ -136,7 +137,10 @@ class Usage:
 
     def reach(self, text: str) -> set[int]:
         """The arguments that the text's concrete words tell from those of other clusters."""
-        return told(self.use(key) for key in keys_of(text) if key.concrete)
+        terms = {
+            term for key in keys_of(text) if key.concrete for term in self._index.bearers(key.term)
+        }
+        return set().union(*(t.positions for t in self.topics(terms) if t.lift >= TELLING_LIFT))
 
     def is_main(self, topic: Topic) -> bool:
         """Whether it is the largest topic, and not just the subject of the whole parent."""
@@ -151,18 +155,15 @@ class Usage:
         return float(scores[places == level.place[cluster.key]].sum())
 
     def _rank(self, term: int) -> tuple[bool, str]:
-        return self._is_field(term), self._index.terms[term]
-
-    def _is_field(self, term: int) -> bool:
-        return self._index.terms[term].startswith(FIELD_MARK)
+        return self._index.is_field(term), self._index.terms[term]
 
     def words_for(self, topic: Topic) -> tuple[Sequence[str], set[int]]:
         """The topic in the arguments' own words, and the arguments that use one of them."""
         if topic.term not in self._words:
             terms = [topic.term]
-            if self._is_field(topic.term):
+            if self._index.is_field(topic.term):
                 terms = self._index.known(fields().members[self._index.terms[topic.term]])
-            parts = [self._profile.topic(term) for term in terms]
+            parts = self.topics(terms)
             words: list[str] = []
             covered: set[int] = set()
             while len(words) < _WORDS_FOR_A_FIELD and covered != topic.positions:

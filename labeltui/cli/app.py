@@ -1,5 +1,6 @@
 """`labeltui [PATH...]` and `labeltui demo`: opening the app."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -64,7 +65,6 @@ def current_reviewer() -> str:
 
 def _run(path: Path | None, greeting: Sequence[str] = ()) -> None:
     from labeltui.study.places import open_for_work
-    from labeltui.tui.launch import run_app
 
     context = click.get_current_context()
     study, settings = open_for_work(path) if path else None, context.obj
@@ -75,4 +75,8 @@ def _run(path: Path | None, greeting: Sequence[str] = ()) -> None:
     if study and not context.meta["reviewer"]:
         # A copy was made for somebody, who should not have to say so.
         settings = replace(settings, reviewer=study.store.meta.get("for") or settings.reviewer)
+    # Starting makes no garbage, only work for the collector. The app switches it on again.
+    gc.disable()
+    from labeltui.tui.launch import run_app
+
     run_app(study, settings, greeting)

@@ -138,6 +138,7 @@ class Sitting:
         self.place = self._places.get(subject.key, self.place)
         self.columns = self.columns_of(subject)
         self.criteria = self._criteria_of(subject)
+        self._take_in_answers()
         self.blind = self._is_blind()
         self._clock = time.monotonic()
 
@@ -195,15 +196,14 @@ class Sitting:
         self.blind = self._is_blind()
 
     def mark(self, cell: Cell) -> Mark | None:
-        return self._sheet.marks(self.columns[cell.column]).get(self.criteria[cell.row].id)
+        return self._marks[cell.column].get(self.criteria[cell.row].id)
 
     def unanswered(self, row: int | None = None) -> list[Cell]:
         rows = range(len(self.criteria)) if row is None else [row]
-        marks = [self._sheet.marks(entry) for entry in self.columns]
         return [
             Cell(row, column)
             for row in rows
-            for column, given in enumerate(marks)
+            for column, given in enumerate(self._marks)
             if self.criteria[row].id not in given
         ]
 
@@ -282,6 +282,7 @@ class Sitting:
 
     def _take_in_answers(self) -> None:
         self._sheet = self.study.sheet(self.reviewer, self.rubric)
+        self._marks = [self._sheet.marks(entry) for entry in self.columns]
         if self.in_queue and not self.unanswered():
             self.finished.add(self.subject.key)
         else:

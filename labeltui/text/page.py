@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
+from labeltui.text.catalogue import t
 from labeltui.text.table import table_lines
-from labeltui.text.wrap import wrap
+from labeltui.text.wrap import clip, wrap
 
 _PLOT_WIDTHS = (11, 61)
+_SHORTEST_TITLE, _SHORTEST_NAME = 5, 10
 
 
 class Tone(StrEnum):
@@ -137,7 +139,7 @@ def _table(table: Table, width: int, cursor: Cell | None) -> Iterator[Line]:
         for number, row in enumerate(rows, start=-1):
             row[column] = f"[{row[column]}]" if (number, column) == cursor else f"{row[column]} "
     if (plot := table.plot_column) is not None:
-        taken = max(map(cell_len, table_lines(rows, right=right)))
+        taken = _natural_width(rows)
         size = min(max(width - taken, _PLOT_WIDTHS[0]), _PLOT_WIDTHS[1])
         scale = table.scale
         start = f"{scale.low:.1f}"
@@ -145,7 +147,36 @@ def _table(table: Table, width: int, cursor: Cell | None) -> Iterator[Line]:
         for row, cells in zip(rows[1:], table.rows, strict=True):
             if isinstance(span := cells[plot], Span):
                 row[plot] = draw_interval(span, scale, size)
+    clipped = _abridge(rows, [(0, column) for column in linked - {0}], _SHORTEST_TITLE, width)
+    names = [
+        (row, column) for row in range(1, len(rows)) for column in (0, 1) if column in table.left
+    ]
+    _abridge(rows, names, _SHORTEST_NAME, width)
     header, *body = table_lines(rows, right=right, width=width)
     yield Line(header, Tone.MUTED)
     for number, line in enumerate(body):
         yield Line(line, Tone.PLAIN, number if table.links else None)
+    if clipped:
+        titles = ", ".join(table.header[column] for column in sorted(linked))
+        yield from _note(Note(t("Columns: {titles}.", titles=titles), Tone.MUTED), width)
+
+
+def _abridge(rows: Sequence[list[str]], cells: Sequence[Cell], least: int, width: int) -> bool:
+    """Shorten these cells until the table fits, and say whether any was.
+
+    They lose their middle, since names often differ only in how they end.
+    """
+    whole = {(row, column): rows[row][column] for row, column in cells}
+    longest = min(max(map(cell_len, whole.values()), default=0), width)
+    for most in range(longest, least - 1, -1):
+        if _natural_width(rows) <= width:
+            break
+        for (row, column), text in whole.items():
+            if cell_len(text) > most:
+                end = clip(text[::-1], most // 2 + 1)[:-1][::-1]
+                rows[row][column] = clip(text, most - cell_len(end)) + end
+    return any(rows[row][column] != text for (row, column), text in whole.items())
+
+
+def _natural_width(rows: Sequence[Sequence[str]]) -> int:
+    return cell_len(table_lines([*rows, [*rows[0][:-1], "-"]], right=range(len(rows[0])))[-1])

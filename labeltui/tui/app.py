@@ -1,5 +1,6 @@
 """The app: its screens, the open study, and the one place where errors are shown."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -13,7 +14,6 @@ from textual.command import CommandPalette
 from textual.filter import LineFilter
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
-from textual.widgets import Input, TextArea
 from textual.worker import WorkerFailed
 
 from labeltui.model.errors import UserError
@@ -54,7 +54,6 @@ def first_screen(study: Study | None) -> str:
 
 class LabelApp(App[None]):
     TITLE = "labeltui"
-    CSS_PATH = "app.tcss"
     COMMANDS: ClassVar = {Commands}
     ENABLE_COMMAND_PALETTE = False
     BINDINGS = keys(
@@ -79,8 +78,9 @@ class LabelApp(App[None]):
         screen: str | None = None,
         greeting: Sequence[str] = (),
     ) -> None:
-        self.DEFAULT_MODE = screen or first_screen(study)  # type: ignore[misc]
-        super().__init__()
+        self.DEFAULT_MODE = mode = screen or first_screen(study)  # type: ignore[misc]
+        # Styles that come later, or a theme that does, have Textual parse everything again.
+        super().__init__(css_path=["app.tcss", f"screens/{mode}.tcss"])
         self.settings = settings or Settings()
         self.jobs = Jobs(self)
         self.crash: BaseException | None = None
@@ -89,11 +89,7 @@ class LabelApp(App[None]):
         self._greeting = list(greeting)
         self.set_keymap(self.settings.keys)
         self.animation_level = "none"
-        try:
-            self.use_theme(self.settings.theme, load_colours(self.settings.theme))
-        except UserError as error:
-            self._greeting.append(str(error))
-            self.use_theme(DEFAULT_THEME, default_colours())
+        self._start_in_theme(self.settings.theme)
         self.add_mode(_BLANK, Screen)
         for mode in SCREENS:
             self.add_mode(mode, partial(_make_screen, mode))
@@ -102,6 +98,12 @@ class LabelApp(App[None]):
         self.set_interval(_TICK_SECONDS, self.tick)
         if self._greeting:
             self.notify("\n".join(self._greeting))
+
+    def on_ready(self) -> None:
+        # What start-up built lives for good. Frozen, it never lengthens a collection in mid-key.
+        if not gc.isenabled():
+            gc.freeze()
+            gc.enable()
 
     def on_unmount(self) -> None:
         self.jobs.stop()
@@ -187,10 +189,23 @@ class LabelApp(App[None]):
         for bar in self.screen_stack[0].query(TopBar) if self.screen_stack else ():
             bar.redraw()
 
-    def use_theme(self, name: str, colours: Colours) -> None:
+    def _start_in_theme(self, name: str) -> None:
+        try:
+            colours = load_colours(name)
+        except UserError as error:
+            self._greeting.append(str(error))
+            name, colours = DEFAULT_THEME, default_colours()
+        self._register_colours(name, colours)
+        self.set_reactive(App.theme, name)
+        self.stylesheet.set_variables(self.get_css_variables())
+
+    def use_theme(self, name: str) -> None:
+        self._register_colours(name, load_colours(name))
+        self.theme = name
+
+    def _register_colours(self, name: str, colours: Colours) -> None:
         self.palette = Palette(colours, no_colour=self.no_color)
         self.register_theme(colours.theme(name))
-        self.theme = name
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         filters = super().get_line_filters()
@@ -272,9 +287,9 @@ class LabelApp(App[None]):
         )
 
     async def on_event(self, event: events.Event) -> None:
-        fresh_key = isinstance(event, events.Key) and not event.is_forwarded
-        if fresh_key and not isinstance(self.focused, Input | TextArea):
-            event = as_typed(event)  # type: ignore[arg-type]
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            is_text = self.focused and self.focused.check_consume_key(event.key, event.character)
+            event = event if is_text else as_typed(event)
         await super().on_event(event)
 
     def on_resize(self, event: events.Resize) -> None:

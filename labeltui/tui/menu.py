@@ -12,7 +12,7 @@ from labeltui.study.preferences import remember
 from labeltui.text.catalogue import language, set_language, t
 from labeltui.tui import menu_team as team
 from labeltui.tui.jobs import Job
-from labeltui.tui.themes import load_colours, theme_files
+from labeltui.tui.themes import theme_files
 from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany, Confirm
 
 if TYPE_CHECKING:
@@ -127,7 +127,7 @@ def _retire(app: "LabelApp") -> None:
 
 def _choose_theme(app: "LabelApp") -> None:
     def use(name: str) -> None:
-        app.use_theme(name, load_colours(name))
+        app.use_theme(name)
         remember(theme=name)
 
     app.ask(Choose(t("Theme"), [(name, name) for name in theme_files()], current=app.theme), use)

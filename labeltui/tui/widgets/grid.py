@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import zip_longest
 
 from rich.cells import cell_len
@@ -29,6 +30,11 @@ def glyph(mark: Mark | None, palette: Palette, blank: str = " ") -> tuple[str, S
         return blank, palette.muted
     styles = {Answer.FINE: palette.fine, Answer.FAILING: palette.failing}
     return _GLYPHS[mark.answer], styles.get(mark.answer, palette.unsure)
+
+
+@cache
+def _clickable(cell: Cell) -> Style:
+    return Style(meta={"cell": tuple(cell)})
 
 
 class _Layout:
@@ -70,7 +76,7 @@ class _Layout:
             sign = pad(str(mark.score) if mark and mark.score is not None else sign, 3, right=True)
             sign = pad(self.grid.typed + "_", 3) if at_cursor and self.grid.typed else sign
         box = Text.assemble(("[", self.palette.muted), (sign, style), ("]", self.palette.muted))
-        box.stylize(Style(meta={"cell": tuple(cell)}))
+        box.stylize(_clickable(cell))
         if at_cursor:
             box.stylize(Style(reverse=True))
         return box
@@ -88,11 +94,12 @@ class _Columns(_Layout):
         ]
         self.opened = [
             paragraph(text, width, lead=Text(f" {column + 1} ", self.palette.heading))
-            if len(wrap(text, inner)) > _FOLDED_LINES
+            if len(wrap(text, inner, _FOLDED_LINES + 1)) > _FOLDED_LINES
             else []
             for column, text in enumerate(self.descriptions)
         ]
         self._headers: dict[int, list[Text]] = {}
+        self._rows: dict[int, tuple[object, Text]] = {}
 
     @property
     def readable(self) -> bool:
@@ -131,6 +138,13 @@ class _Columns(_Layout):
         return lines
 
     def _row(self, row: int) -> Text:
+        marks = [self.sitting.mark(Cell(row, column)) for column in range(len(self.titles))]
+        state = marks, row == self.grid.cursor.row and (self.grid.cursor, self.grid.typed)
+        if row not in self._rows or self._rows[row][0] != state:
+            self._rows[row] = state, self._draw_row(row)
+        return self._rows[row][1]
+
+    def _draw_row(self, row: int) -> Text:
         criterion, current = self.sitting.criteria[row], row == self.grid.cursor.row
         line = Text(" > " if current else "   ", self.palette.cursor if current else "")
         line.append(

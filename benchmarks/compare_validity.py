@@ -80,6 +80,13 @@ def false_winners():
     return rows, worst <= ALPHA
 
 
+def early_stopping():
+    rows = [["Clusters", "Arms", "Fault rate", "False winners"]]
+    studies = score_rates(failures((RUNS, 48, 2), 0.25))
+    rate = share(any(names_a_winner(scores[:n]) for n in range(6, 49)) for scores in studies)
+    return [*rows, ["48", "2", "25%", f"{rate:.1%}"]], True
+
+
 def two_raters(shape, fault_rate):
     """Counts by cluster, for a judge that catches 60% of faults and fails 2% of the rest."""
     reference = failures(shape, fault_rate)
@@ -107,6 +114,7 @@ def main():
     for title, simulate in (
         ("Coverage of the 95% interval for an arm's mean", mean_coverage),
         ("Studies that name a winner among equal arms", false_winners),
+        ("The same, when stopping at the first winner (no target)", early_stopping),
         ("Coverage of the 95% interval for kappa (no target)", kappa_coverage),
     ):
         rows, met = simulate()

@@ -8,7 +8,7 @@ from labeltui.study.pages.figures import bracketed, decimal, names, p_value, per
 from labeltui.text.catalogue import t, tn
 from labeltui.text.page import Block, Note, Span, Table, Tone
 
-_LISTED_PAIRS = 3
+_LISTED = 3
 
 
 def headline(ranking: Ranking) -> str:
@@ -35,6 +35,8 @@ def headline(ranking: Ranking) -> str:
     facts = {"arm": best.name, "others": names(beaten), "n": max(c.n for c in won)}
     if any(c.trade_off for c in won):
         return t("{arm} outscores {others}, but with a trade-off ({n:,} clusters).", **facts)
+    if len(beaten) == len(scored) - 1 and len(beaten) > _LISTED:
+        return t("{arm} is shown to be better than every other arm ({n:,} clusters).", **facts)
     if len(beaten) == len(scored) - 1:
         return t("{arm} is shown to be better than {others} ({n:,} clusters).", **facts)
     return t(
@@ -83,7 +85,7 @@ def overlap_warning(ranking: Ranking) -> Iterator[Note]:
     listed = ", ".join(f"{c.a.name} / {c.b.name}" for c in pairs)
     if len(pairs) == len(ranking.comparisons):
         text = t("The intervals all overlap: the order of the means alone proves nothing.")
-    elif len(pairs) <= _LISTED_PAIRS:
+    elif len(pairs) <= _LISTED:
         text = t("Intervals overlap: {pairs}.", pairs=listed)
     else:
         text = t(
@@ -165,6 +167,13 @@ def paired_tests(ranking: Ranking) -> Iterator[Block]:
 
 
 def _footnotes(ranking: Ranking) -> Iterator[Note]:
+    unfinished = ranking.clusters < len(ranking.grids[0].subjects)
+    if unfinished and any(pair.winner for pair in ranking.comparisons):
+        text = t(
+            "Some clusters are not scored yet. Stopping because a winner has appeared makes a"
+            " false one more likely."
+        )
+        yield Note(text, Tone.MUTED)
     if len({score.n for score in ranking.scored}) > 1:
         text = t("The means rest on different clusters. The tests use only those in common.")
         yield Note(text, Tone.MUTED)
@@ -186,10 +195,19 @@ def _footnotes(ranking: Ranking) -> Iterator[Note]:
 
 
 def _test_table(pairs: Sequence[Comparison]) -> Table:
-    header = (t("Paired test"), t("Lead"), t("Differ"), t("Won-lost"), "p", t("Result"))
+    header = (
+        t("Paired test"),
+        t("Against"),
+        t("Lead"),
+        t("Differ"),
+        t("Won-lost"),
+        "p",
+        t("Result"),
+    )
     rows = [
         (
-            f"{c.a.name} / {c.b.name}",
+            c.a.name,
+            c.b.name,
             f"{c.difference:+.3f}",
             f"{c.labels_differ:,}",
             f"{c.a_ahead}-{c.b_ahead}",
@@ -198,15 +216,15 @@ def _test_table(pairs: Sequence[Comparison]) -> Table:
         )
         for c in pairs
     ]
-    return Table(header, rows, left=(0, 5))
+    return Table(header, rows, left=(0, 1, 6))
 
 
 def _result(pair: Comparison) -> str:
     if pair.winner:
-        return "✓ " + t("{arm} wins", arm=pair.a.name)
+        return "✓ " + t("better")
     if not pair.labels_differ:
         return t("same labels")
-    return t("too few to tell") if pair.too_few else t("not shown")
+    return t("too few") if pair.too_few else t("not shown")
 
 
 def _declaration(ranking: Ranking) -> Iterator[Note]:

@@ -13,7 +13,8 @@ from labeltui.study.scores import Floats, Grid, by_arm_and_criterion, known, mea
 from labeltui.text.catalogue import t
 from labeltui.text.page import Block, Cell, Note, Table, Tone
 
-_COUNTS_FIT_BELOW = 100
+# Beyond these, counts would not fit 80 columns, and shares are shown.
+_MOST_ANSWERS, _MOST_ARMS = 99, 6
 
 
 def criterion_title(criterion: Criterion) -> str:
@@ -79,6 +80,7 @@ def _table(ranking: Ranking, grids: Sequence[Grid], weighted: bool) -> Table:
     for_set = subjects[0].is_set
     answered, faults, means = by_arm_and_criterion(grids)
     values = mean_of_known([grid.values for grid in grids])
+    counts_fit = answered.max() <= _MOST_ANSWERS and len(arms) <= _MOST_ARMS
 
     def cell(arm: int, criterion: int) -> str:
         k, n = faults[arm, criterion], answered[arm, criterion]
@@ -88,7 +90,7 @@ def _table(ranking: Ranking, grids: Sequence[Grid], weighted: bool) -> Table:
             return f"{100 * means[arm, criterion]:.0f}"
         if for_set and len(grids) == 1:
             return "✗" if k else "✓"
-        return f"{k}/{n}" if answered.max() < _COUNTS_FIT_BELOW else percent(k / n)
+        return f"{k}/{n}" if counts_fit else percent(k / n)
 
     rows, links = [], dict[Cell, object]()
     for row, criterion in enumerate(grids[0].criteria):

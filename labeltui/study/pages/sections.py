@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from labeltui.contracts.result import Result
 from labeltui.model.lineup import MAX_ARMS
@@ -12,8 +13,21 @@ from labeltui.study.pages import arms, criteria, raters
 from labeltui.text.catalogue import t, tn
 from labeltui.text.page import SIGNS, Block, Note, Tone, lay_out
 
-# The most pairs of raters, and the most lines for one warning or contract.
-_EVER_BRIEFER = ((None, None), (4, None), (4, 2), (2, 2), (4, 1), (2, 1), (1, 1))
+
+class _Room(NamedTuple):
+    """How much an overview may show. None is no limit."""
+
+    pairs: int | None = None
+    lines: int | None = None
+    """For one warning or contract."""
+    tests: bool = False
+
+
+_EVER_BRIEFER = (
+    _Room(tests=True),
+    _Room(),
+    *(_Room(*limits) for limits in ((4, None), (4, 2), (2, 2), (4, 1), (2, 1), (1, 1))),
+)
 
 
 def heading(text: str) -> Note:
@@ -49,22 +63,20 @@ def overview(findings: Findings, width: int, height: int, *, hurried: bool) -> l
 
     A `hurried` one does not wait for the contracts, whose first reading of a large study is slow.
     """
-    for most_pairs, most_lines in _EVER_BRIEFER:
-        blocks = [*_scores_and_agreement(findings, most_pairs, most_lines), heading(t("Contracts"))]
+    for room in _EVER_BRIEFER:
+        blocks = [*_scores_and_agreement(findings, room), heading(t("Contracts"))]
         if hurried:
             blocks.append(Note(t("Working out the figures…"), Tone.MUTED))
         else:
-            blocks += contracts(findings, most_lines)
-        if most_pairs is None:
+            blocks += contracts(findings, room.lines)
+        if room.pairs is None:
             blocks += ab_tests(findings)
-        if len(lay_out(blocks, width, tight=True)) <= height:
+        if len(lay_out(blocks, width, tight=not room.tests)) <= height:
             break
     return blocks
 
 
-def _scores_and_agreement(
-    findings: Findings, most_pairs: int | None, most_lines: int | None
-) -> Iterator[Block]:
+def _scores_and_agreement(findings: Findings, room: _Room) -> Iterator[Block]:
     ranking = findings.ranking
     if ranking is None:
         yield no_verdicts()
@@ -78,10 +90,14 @@ def _scores_and_agreement(
             arms.trade_off_warnings([c for c in ranking.comparisons if c.winner]),
             warnings(findings),
         )
-        yield from (note._replace(most_lines=most_lines) for note in doubts)
-    more = len(findings.agreements) - len(findings.agreements[:most_pairs])
+        yield from (note._replace(most_lines=room.lines) for note in doubts)
+        if room.tests:
+            yield from arms.paired_tests(ranking)
+    more = len(findings.agreements) - len(findings.agreements[: room.pairs])
     yield heading(t("Agreement ({n} more in its tab)", n=more) if more else t("Agreement"))
-    yield from agreement_summary(findings.agreements[:most_pairs])
+    if room.tests:
+        yield from (Note(raters.agreement_statement(pair)) for pair in findings.agreements)
+    yield from agreement_summary(findings.agreements[: room.pairs])
 
 
 def agreement_summary(pairs: Sequence[Agreement]) -> Iterator[Block]:

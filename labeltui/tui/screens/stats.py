@@ -41,7 +41,8 @@ _TABS = {
 }
 _SCORED_TABS = (Tab.OVERVIEW, Tab.ARMS, Tab.CRITERIA, Tab.SETS)
 # The bars, the tabs and the pane's title; and its padding and scroll bar.
-_LINES_AROUND, _COLUMNS_AROUND = 4, 2
+_LINES_AROUND, _COLUMNS_AROUND = 4, 3
+_PATIENCE_SECONDS = 0.15
 _ALL_LEVELS = 0
 
 
@@ -78,7 +79,7 @@ class StatsScreen(StudyScreen):
 
     def on_mount(self) -> None:
         self._contracts.border_title = plain(t("Contracts"))
-        self._results.present([Note(t("Working out the figures…"), Tone.MUTED)])
+        self._admit_waiting()
         if len(self.study.lineup.arms) > MAX_ARMS:
             self.notify(t("Only {n} arms are compared at once. Press a to choose.", n=MAX_ARMS))
 
@@ -94,16 +95,24 @@ class StatsScreen(StudyScreen):
             return
         width, height = self.app.size - (_COLUMNS_AROUND, _LINES_AROUND)
         work = partial(show_tab, tab=self._tab, view=self.view, width=width, height=height)
-        if self._shown is None:
+        if self._shown is None and self._tab is Tab.OVERVIEW:
             self.compute(partial(work, hurried=True), self._show, "first")
         self.compute(work, self._show)
 
     def _show(self, shown: Shown) -> None:
         if shown.tab is self._tab:
-            same_tab = self._shown is not None and self._shown.tab is shown.tab
-            self._shown = shown
             self._results.border_title = plain(shown.title)
-            self._results.present(shown.blocks, keep_place=same_tab)
+            self._results.present(shown.blocks, keep_place=self._is_current)
+            self._shown = shown
+
+    @property
+    def _is_current(self) -> bool:
+        return self._shown is not None and self._shown.tab is self._tab
+
+    def _admit_waiting(self) -> None:
+        if not self._is_current:
+            self._shown = None
+            self._results.present([Note(t("Working out the figures…"), Tone.MUTED)])
 
     def _draw_tabs(self, width: int) -> list[Text]:
         palette, line = self.app.palette, Text()
@@ -139,6 +148,8 @@ class StatsScreen(StudyScreen):
         self._tabs.redraw()
         self.refresh_bindings()
         self.study_changed()
+        # Most tabs are ready within a frame or two, and a placeholder would only flicker.
+        self.set_timer(_PATIENCE_SECONDS, self._admit_waiting)
 
     def action_next_tab(self) -> None:
         self.action_tab(list(_TABS).index(self._tab) + 2)
@@ -196,7 +207,7 @@ class StatsScreen(StudyScreen):
         self._look(classic=not self.view.classic)
 
     def on_results_opened(self, event: Results.Opened) -> None:
-        if isinstance(event.link, Behind):
+        if self._is_current and isinstance(event.link, Behind):
             self.app.ask(
                 ClustersBehind(self, event.link),
                 lambda entry: self.app.open_labels(entry.subject.key, entry.arm.id),

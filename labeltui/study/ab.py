@@ -67,7 +67,9 @@ def preference_rows(study: Study, *, judges: bool = False) -> Iterator[dict[str,
         # An arm of fixes is gone once its last fix is undone.
         if left and right:
             a_is_left = next(arm for arm in arms.values() if arm in left + right) in left
-            yield _preference_row(study, answer, left, right, a_is_left)
+            row = _preference_row(study, answer, left, right, a_is_left)
+            # The schema is one of human preferences.
+            yield row if judges else {"schema_version": SCHEMA_VERSION, **row}
 
 
 def _preference_row(
@@ -78,7 +80,6 @@ def _preference_row(
     label_a, label_b = (answer.left_label, answer.right_label)[::order]
     side_a, side_b = (Choice.LEFT, Choice.RIGHT)[::order]
     return {
-        "schema_version": SCHEMA_VERSION,
         "preference_id": answer.id,
         "comparison_id": digest(answer.subject, *sorted((a[0].id, b[0].id))),
         **_shared_fields(study, answer, a[0]),

@@ -52,7 +52,7 @@ def model_of(study: Study, judge: str) -> ModelConfig:
     return known[judge].llm
 
 
-def pair_judge(study: Study, llm: ModelConfig, prompt: str = "", name: str = "") -> Rater:
+def pair_judge(study: Study, llm: ModelConfig, context: Context, prompt: str, name: str) -> Rater:
     """The judge in this configuration. It gives no verdicts, so it stays out of the scores."""
     config = {
         "purpose": PURPOSE,
@@ -60,11 +60,13 @@ def pair_judge(study: Study, llm: ModelConfig, prompt: str = "", name: str = "")
         "base_url": llm.base_url,
         "temperature": llm.temperature,
         "reasoning_effort": llm.reasoning_effort,
+        "context": context.value,
         "prompt": prompt or PAIR_PROMPT,
     }
     raters, rater_id = study.all_raters(), digest(*config.values())
     taken = {rater.name for rater in raters.values() if rater.config.get("purpose") == PURPOSE}
-    name = free_name(name.strip() or llm.model, taken)
+    usual = llm.model if context is Context.REPRESENTATIVES else f"{llm.model} ({context})"
+    name = free_name(name.strip() or usual, taken)
     new = Rater(id=rater_id, name=name, role=Role.LLM, config=config, experiment=True)
     return raters.get(rater_id, new)
 
@@ -82,7 +84,7 @@ def pair_jobs(
         )
     # In random order, so that a run that stops early has still asked a fair sample.
     pairs.sort(key=lambda pair: study.draw("ask", pair.subject.key))
-    judge = pair_judge(study, llm, prompt, name)
+    judge = pair_judge(study, llm, plan.context, prompt, name)
     with_arguments = plan.context is Context.REPRESENTATIVES
     subjects = {pair.subject.key: pair.subject for pair in pairs if with_arguments}
     evidence = representatives(lineup.tree, subjects.values())
@@ -92,7 +94,7 @@ def pair_jobs(
             own.store.raters.add([judge])
             shown = pair.shown()
             answer = Preference(
-                id=digest(judge.id, plan.context, *shown.values(), call.id),
+                id=digest(judge.id, *shown.values(), call.id),
                 rater=judge.id,
                 context=plan.context,
                 tested=plan.arms,

@@ -122,7 +122,7 @@ class PairResult:
                 most=most,
                 fewest=fewest,
             )
-        return t("The votes stand at {n} each.", n=most)
+        return t("The votes stand at {n} each.", n=most) if most else t("Neither has won a vote.")
 
     def _dropped(self) -> str:
         n = self.tally[Choice.TIE] + self.tally[Choice.UNSURE]

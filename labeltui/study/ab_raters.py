@@ -9,7 +9,7 @@ from typing import Any
 from labeltui.model.preference import Choice, Preference
 from labeltui.model.rater import Rater
 from labeltui.stats.ab import chi_square_even
-from labeltui.stats.intervals import Interval, bounded_mean_interval, clopper_pearson
+from labeltui.stats.intervals import bounded_mean_interval, clopper_pearson
 from labeltui.study.ab_votes import both_orders, first_votes, judge_answers, matches_between
 from labeltui.text.catalogue import t
 
@@ -20,49 +20,50 @@ class PositionBias:
     first: int
     n: int
     """Answers that picked a side."""
-    swings: int | None = None
-    """For a judge: on how many of `pairs` its answer changed with the order."""
+    swings: Sequence[bool] = ()
+    """For each answer of a judge that changed with the order: whether it favoured the first."""
     pairs: int | None = None
+    """How many a judge answered in both orders."""
 
     @property
-    def interval(self) -> Interval:
-        return clopper_pearson(self.first, self.n)
+    def _tested(self) -> tuple[int, int]:
+        """A judge's steady pairs split evenly by design, and would only hide a bias."""
+        return (sum(self.swings), len(self.swings)) if self.pairs else (self.first, self.n)
 
     @property
     def biased(self) -> bool:
-        return not self.interval.low <= 0.5 <= self.interval.high
+        low, high = clopper_pearson(*self._tested)
+        return not low <= 0.5 <= high
 
     @property
     def statement(self) -> str:
-        sentences = [
-            t(
-                "{name} picked the label shown first in {k} of {n} picks.",
-                name=self.rater.name,
-                k=self.first,
-                n=self.n,
-            ),
-            t("That is a position bias: chance gives half.")
-            if self.biased
-            else t("That is within chance."),
-        ]
-        if self.pairs:
-            sentences.append(
-                t("Swapping the order changed {k} of {n} answers.", k=self.swings, n=self.pairs)
-            )
-        return " ".join(sentences)
+        name = self.rater.name
+        picks = t(
+            "{name} picked the label shown first in {k} of {n} picks.",
+            name=name if self.rater.is_human else t("Judge {name}", name=name),
+            k=self.first,
+            n=self.n,
+        )
+        swings = t(
+            "Swapping the order changed {k} of {n} answers, {first} in favour of the first.",
+            k=len(self.swings),
+            n=self.pairs,
+            first=sum(self.swings),
+        )
+        verdict = t("That is a position bias.") if self.biased else t("That could be chance.")
+        return " ".join((picks, swings, verdict) if self.swings else (picks, verdict))
 
     def as_json(self) -> dict[str, Any]:
+        k, n = self._tested
         return {
             "kind": "position_bias",
             "rater": self.rater.name,
             "rater_kind": self.rater.kind,
             "first": self.first,
             "n": self.n,
-            "low": self.interval.low,
-            "high": self.interval.high,
-            "p": chi_square_even((self.first, self.n - self.first)).p,
+            "p": chi_square_even((k, n - k)).p if n else None,
             "biased": self.biased,
-            "swings": self.swings,
+            "swings": len(self.swings) if self.pairs else None,
             "pairs": self.pairs,
             "statement": self.statement,
         }
@@ -70,11 +71,15 @@ class PositionBias:
 
 def position_bias(rater: Rater, answers: Sequence[Preference]) -> PositionBias | None:
     """From one rater's answers. None until they have picked a side."""
-    swings = pairs = None
+    swings, pairs = [], None
     if not rater.is_human:
         paired = both_orders(answers)
-        answers = [answer for pair in paired for answer in pair]
-        swings, pairs = sum(not pair.steady for pair in paired), len(paired)
+        answers, pairs = [answer for pair in paired for answer in pair], len(paired)
+        swings = [
+            Choice.LEFT in (pair.first.choice, pair.swapped.choice)
+            for pair in paired
+            if not pair.steady
+        ]
     picks = [answer.choice for answer in answers if answer.choice.picks]
     if not picks:
         return None

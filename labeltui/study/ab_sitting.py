@@ -87,12 +87,12 @@ class AbSitting:
 
     def refresh(self) -> None:
         """Take in what was done elsewhere: new arms, another tree, verdicts seen."""
-        if self.study.lineup is not self._whole:
+        if self.study.lineup is not self.whole:
             self._arrange(saved_plan(self.study))
         self.blind = self._is_blind()
 
     def _arrange(self, plan: Plan) -> None:
-        self._whole, plan = self.study.lineup, fitted(self.study, plan)
+        self.whole, plan = self.study.lineup, fitted(self.study, plan)
         if self.question and plan.arms != self.plan.arms:
             # The label that stayed on screen would be that of the arm that stayed under test.
             self._glimpsed.add(self.question.subject.key)

@@ -69,7 +69,9 @@ class BothOrders(NamedTuple):
 
     @property
     def steady(self) -> bool:
-        return self.first.choice is self.swapped.choice.mirrored
+        """A tie in one order and unsure in the other favours no position."""
+        one, other = self.first.choice, self.swapped.choice
+        return one is other.mirrored or not (one.picks or other.picks)
 
 
 def both_orders(answers: Sequence[Preference]) -> list[BothOrders]:

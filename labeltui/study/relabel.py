@@ -1,12 +1,12 @@
 """Making a new arm: the same clusters, labelled with another prompt or model."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from labeltui.evidence.scope import DEFAULT_COUNTS, choose_arguments, sample_across_children
-from labeltui.formats.decoding import read_text
+from labeltui.formats.decoding import read_text, validated
 from labeltui.judges.labelling import LABEL_PROMPT, label_request, parse_label
 from labeltui.model.errors import UserError
 from labeltui.model.ids import now
@@ -47,6 +47,15 @@ def read_prompt(path: Path) -> str:
     if not prompt:
         raise UserError(t("The prompt file {path} is empty.", path=path))
     return prompt
+
+
+def remember_model(study: Study, llm: ModelConfig) -> None:
+    study.store.meta.set("last model", asdict(llm))
+
+
+def last_model(study: Study) -> ModelConfig | None:
+    saved = study.store.meta.get("last model")
+    return validated(ModelConfig, saved, study.path) if saved else None
 
 
 def remember_recipe(study: Study, recipe: Recipe) -> None:

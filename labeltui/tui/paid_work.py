@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.study import calls
+from labeltui.study.relabel import last_model, remember_model
 from labeltui.study.study import Study
 from labeltui.text.catalogue import t
 from labeltui.tui.jobs import Job
@@ -20,10 +21,12 @@ Work = tuple[Sequence[calls.Job[Any]], Callable[[Study, calls.Run], T]]
 """The calls to estimate, and the function that makes them."""
 
 
-def ask_model(
-    app: "LabelApp", then: Callable[[ModelConfig], object], current: ModelConfig | None = None
-) -> None:
-    app.ask(ModelDialog(app.study, current), then)
+def ask_model(app: "LabelApp", then: Callable[[ModelConfig], object]) -> None:
+    def chosen(llm: ModelConfig) -> None:
+        remember_model(app.study, llm)
+        then(llm)
+
+    app.ask(ModelDialog(app.study, last_model(app.study)), chosen)
 
 
 def estimate_and_run(

@@ -14,6 +14,8 @@ from labeltui.study.ab_progress import headline, statements_so_far
 from labeltui.study.ab_questions import Kind
 from labeltui.study.ab_sitting import AbSitting, Notes
 from labeltui.study.blindness import record_sightings
+from labeltui.study.copies import hand_out, merge_copy
+from labeltui.study.study import Study
 from tests.builders import (
     add_tree,
     make_arm,
@@ -227,6 +229,17 @@ def test_records_give_the_same_results_in_any_order(flat):
     copy.store.preferences.add(records + records)
     assert results(copy) == results(study)
     assert (results(copy)[0]["wins"], results(copy)[0]["losses"]) == (8, 7)
+
+
+def test_copies_share_out_the_clusters_and_their_votes_add_up(flat, tmp_path):
+    study = flat(10)
+    for path in hand_out(study, ["one", "two"], tmp_path / "copies"):
+        with Study(path) as copy:
+            sitting = sit(copy, copy.store.meta.get("for"))
+            prefer(sitting, "b", sitting.total)
+        merge_copy(study, path)
+    assert [(r["n"], r["winner"]) for r in results(study)] == [(10, "b")]
+    assert study.store.preferences.count() == 10
 
 
 def test_another_tree_keeps_its_own_votes(flat):

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
@@ -6,6 +7,7 @@ from click.testing import CliRunner
 from labeltui.cli import main
 from labeltui.model.preference import Choice
 from labeltui.study.ab import preference_rows
+from tests.builders import make_study
 from tests.endpoint import Endpoint, answers, error, prompt_of
 from tests.study.test_ab import prefer, results, sit
 
@@ -56,6 +58,20 @@ def test_a_judge_that_always_takes_the_first_label_casts_no_vote(study):
         assert "position bias" in " ".join(judge(study, server).stdout.split())
     assert (results(study)[1]["ties"], results(study)[1]["lean"]) == (6, None)
     assert results(study, "judge_match")[0]["same"] == 0
+
+
+def test_a_few_swings_towards_the_first_label_are_a_bias(tmp_path):
+    def sometimes_first(body):
+        wavers = re.search(r"label 1_[0-5]\n", prompt_of(body))
+        return likes_b(body) | ({"winner": "first"} if wavers else {})
+
+    with (
+        make_study(tmp_path / "s", top=14, children=0) as study,
+        Endpoint(default=answers(sometimes_first)) as server,
+    ):
+        judge(study, server, "--context", "label_only")
+        (bias,) = results(study, "position_bias")
+    assert (bias["rater"], bias["swings"], bias["biased"]) == ("small (label_only)", 6, True)
 
 
 def test_a_pair_asked_in_one_order_waits_for_the_other(study):

@@ -65,6 +65,14 @@ async def test_long_japanese_labels_show_whole_beside_their_evidence(tmp_path):
             assert all(part in driver.text for part in ("甲", "乙", "…", "3 Argument"))
 
 
+async def test_a_click_on_a_side_s_number_picks_it(study):
+    async with running(study, "ab") as driver:
+        y, line = next((y, line) for y, line in enumerate(driver.lines) if "│  2 " in line)
+        await driver.pilot.click(offset=(line.index("│  2 ") + 3, y))
+        await driver.settle()
+    assert [answer.choice for answer in study.store.preferences.find()] == ["right"]
+
+
 async def test_with_one_arm_it_says_what_to_do(tmp_path):
     with make_study(tmp_path / "s", ["a"]) as study:
         async with running(study, "ab") as driver:

@@ -61,6 +61,7 @@ class AbScreen(StudyScreen):
         key("b", "show_arms", later("Show arm names")),
         key("g", "judge", later("Ask a judge"), show=True),
         key("N", "relabel", later("New arm from a prompt"), show=True),
+        key("x", "cancel_run", later("Cancel the run")),
     )
 
     def __init__(self) -> None:
@@ -272,6 +273,12 @@ class AbScreen(StudyScreen):
         from labeltui.tui.relabel import start_relabel
 
         start_relabel(self.app)
+
+    def action_cancel_run(self) -> None:
+        if cancels := [job.cancel for job in self.app.jobs.running if job.cancel]:
+            cancels[-1]()
+        else:
+            self.notify(t("Nothing is running."))
 
 
 def _headline(study: Study, curtain: Curtain) -> str:

@@ -45,7 +45,8 @@ def status_line(sitting: AbSitting, palette: Palette, width: int) -> Text:
     if sitting.can_undo:
         facts.append(Text(t("saved"), palette.fine))
     line = Text.assemble((" · ", palette.border)).join(facts)
-    parts = [tn("{n} arm", "{n} arms", len(sitting.lineup.arms)), t(CONTEXTS[plan.context])]
+    arms = tn("{k} of {n} arm", "{k} of {n} arms", len(sitting.whole.arms), k=len(plan.arms))
+    parts = [arms, t(CONTEXTS[plan.context])]
     if plan.level is not None:
         parts.append(t("level {level}", level=plan.level))
     setup = Text(clip(" · ".join(parts), width - line.cell_len - 2), palette.muted)

@@ -27,6 +27,7 @@ from labeltui.model.ids import now
 from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Criterion, Rubric, Wording
 from labeltui.model.verdict import Answer, Mark
+from labeltui.stats.looks import look_alpha
 from labeltui.stats.ppi import Stratum, stratified_interval
 from labeltui.stats.risk import allowed_errors, certify
 
@@ -50,20 +51,19 @@ class World:
         self.as_imported, self.drawn, self.skipped = True, 0, set()
         self.falsely_met = self.naively_met = False
 
-    def _answer(self, rater, cluster, failing, confidence=None):
+    def _answer(self, rater, cluster, failing):
         answer = Answer.FAILING if failing else Answer.FINE
-        mark = Mark("", now(), answer, confidence=confidence)
+        mark = Mark("", now(), answer)
         self.histories[rater].put(str(cluster), *self.slots[str(cluster)], "F", mark)
 
     def new_judge(self, *, bundled=False):
         name, config = f"judge{len(self.raters)}", {"bundled_prompt": bundled}
         self.judge = self.raters[name] = Rater(id=name, name="judge", role=Role.LLM, config=config)
 
-    def run_judge(self, clusters=None, confidence=None):
+    def run_judge(self, clusters=None):
         """Every label is fine, so the judge is wrong where it objects."""
         for n in range(self.size) if clusters is None else clusters:
-            sure = None if confidence is None else float(confidence[n])
-            self._answer(self.judge.id, n, self.wrong[n], sure)
+            self._answer(self.judge.id, n, self.wrong[n])
         self.check()
 
     def make_just_bad(self):
@@ -87,7 +87,7 @@ class World:
         self.visits.append(Visit(reviewer=reviewer, subject=str(cluster), step=Step.LEFT))
         self.drawn = max(self.drawn, cluster + 1)
 
-    def check(self):
+    def examine(self):
         """What the app does after a review."""
         rubrics = {RUBRIC.version: RUBRIC}
         records = Records(
@@ -98,7 +98,11 @@ class World:
         examiner = Examiner(Ledger(records, self.looks, self.trials), [scope])
         self.looks += examiner.start_trials() + examiner.run_rounds()
         self.trials = examiner.ledger.trials
-        result = examiner.result(scope)
+        return examiner
+
+    def check(self):
+        examiner = self.examine()
+        result = examiner.result(examiner.scopes[0])
         if result.status in (Status.MET, Status.VIOLATED) and result.sample:
             # Without confidences a pass covers the whole population. A violated one was met first.
             wrong = self.wrong[[int(key) for key in result.sample.population]]
@@ -106,12 +110,16 @@ class World:
         return result
 
     def work(self, count, every, skips=lambda cluster: False):
-        """Review `count` more clusters, looking at the status after `every` of them."""
-        end = min(self.drawn + count, self.size)
-        while self.drawn < end and not self.falsely_met:
-            self.review(self.drawn, skip=skips(self.drawn))
-            if self.drawn % every == 0 or self.drawn == end:
-                self.check()
+        """Review `count` more clusters.
+
+        A pass is final, so the status at the end shows every pass that a look after each review
+        would have found. Only rounds have to be run on the way.
+        """
+        for cluster in range(self.drawn, min(self.drawn + count, self.size)):
+            self.review(cluster, skip=skips(cluster))
+            if self.contract.in_rounds and self.drawn % every == 0:
+                self.examine()
+        self.check()
         self.check_naively()
 
     def check_naively(self):
@@ -144,7 +152,7 @@ def easy_clusters_judged_first(world, every):
     world.new_judge(bundled=True)
     world.make_just_bad()
     world.run_judge(np.flatnonzero(~world.wrong))
-    world.work(world.size // 6, every)
+    world.work(world.size // 4, every)
     world.run_judge(np.flatnonzero(world.wrong))
     world.work(world.size // 2, every)
 
@@ -153,7 +161,7 @@ def missed_labels_fixed(world, every):
     world.new_judge(bundled=True)
     world.make_just_bad()
     world.run_judge()
-    world.work(world.size // 6, every)
+    world.work(world.size // 4, every)
     missed = np.flatnonzero(world.wrong[: world.drawn])
     world.fix(missed)
     if missed.size:
@@ -182,12 +190,7 @@ CHEATS = (
 )
 
 
-# A sequential pass is final, so one look at the end finds every pass that a look after each
-# review would. Split rounds are at least 10 reviews apart. `--every 1` takes neither shortcut.
-EVERY = {"sequential": SIZE, "split": 10}
-
-
-def false_passes(cheat, method, runs, every, size=SIZE):
+def false_passes(cheat, method, runs, every, size=240):
     """The share of runs in which a judge just worse than the target passes; and without rules."""
     rng, outcomes = np.random.default_rng(1), []
     for _ in range(runs):
@@ -196,7 +199,7 @@ def false_passes(cheat, method, runs, every, size=SIZE):
     return tuple(np.mean(outcomes, axis=0))
 
 
-def borderline_alternative(runs, size=240, slip=0.05):
+def borderline_alternative(runs, size=120, slip=0.05):
     """The share of runs in which a judge passes whom each reviewer leads by just over ε."""
     rng, passed = np.random.default_rng(2), 0
     for _ in range(runs):
@@ -234,20 +237,18 @@ JUDGES = {
 }
 
 
-def median_reviews(judge, size, runs):
-    rng, needed = np.random.default_rng(3), []
+def reviews_to_pass(judge, size, runs):
+    """With an honest reviewer no rule comes into play, so this calls the test directly."""
+    rng = np.random.default_rng(3)
     for _ in range(runs):
-        world = World(rng, size)
-        world.new_judge()
-        world.wrong, confidence = judge(rng, size)
-        world.run_judge(confidence=confidence)
-        passed_at = 0
-        while not passed_at and world.drawn < size:
-            for cluster in range(world.drawn, min(2 * world.drawn + 80, size)):
-                world.review(cluster)
-            passed_at = world.check().outcome.passed_at
-        needed.append(passed_at or math.inf)
-    return median(needed)
+        wrong, confidence = judge(rng, size)
+        levels = [None] * size if confidence is None else confidence.tolist()
+        result = certify(levels, enumerate(wrong.tolist()), error=ERROR, alpha=look_alpha(DELTA, 1))
+        yield result.candidates[0].passed_at if result.accepted else math.inf
+
+
+def _one_too_many(rng, size):
+    return rng.permutation(size) <= allowed_errors(size, ERROR), None
 
 
 @cache
@@ -283,30 +284,29 @@ def worst_coverage(runs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--runs", type=int, default=200)
-    parser.add_argument("--every", type=int, help="reviews between two looks at the status")
+    parser.add_argument("--every", type=int, default=10, help="reviews between chances of a round")
     options, misses = parser.parse_args(), []
 
     def report(what, figure, good):
-        print(f"{what:52}{figure}{'' if good else '  MISSED'}", flush=True)
+        print(f"{what:54}{figure}{'' if good else '  MISSED'}", flush=True)
         misses.append(not good)
 
     for name, (judge, size, target) in JUDGES.items():
-        found = median_reviews(judge, size, 2 * options.runs)
-        report(
-            f"median reviews, {name}, {size}", f"{found:g} (target {target})", found <= 1.1 * target
-        )
-    for cheat in CHEATS:
-        for method in ("sequential", "split"):
-            every = options.every or EVERY[method]
-            rate, naive = false_passes(cheat, method, options.runs, every)
-            figure = f"{rate:.1%}" + f" (without the rules {naive:.1%})" * (method == "sequential")
-            report(
-                f"falsely met, {method}, {cheat.__name__.replace('_', ' ')}", figure, rate <= DELTA
-            )
+        found = median(reviews_to_pass(judge, size, 5 * options.runs))
+        figure = f"{found:g} (target {target})"
+        report(f"median reviews, {name}, {size}", figure, found <= 1.1 * target)
+    rate = np.isfinite([*reviews_to_pass(_one_too_many, SIZE, 10 * options.runs)]).mean()
+    report("falsely met, sequential, 49 of 481 wrong", f"{rate:.1%}", rate <= DELTA)
+    coverage = worst_coverage(5 * options.runs)
+    report("worst coverage of a 95% prevalence interval", f"{coverage:.1%}", coverage >= 0.94)
     rate = borderline_alternative(options.runs)
     report("falsely met, no_worse_than_human", f"{rate:.1%}", rate <= DELTA)
-    coverage = worst_coverage(10 * options.runs)
-    report("worst coverage of a 95% prevalence interval", f"{coverage:.1%}", coverage >= 0.94)
+    for method in ("sequential", "split"):
+        for cheat in CHEATS:
+            rate, naive = false_passes(cheat, method, options.runs, options.every)
+            figure = f"{rate:.1%}" + f" (without the rules {naive:.1%})" * (method == "sequential")
+            name = cheat.__name__.replace("_", " ")
+            report(f"falsely met, {method}, {name}", figure, rate <= DELTA)
     return int(any(misses))
 
 

@@ -79,6 +79,10 @@ def percent(share: float) -> str:
     return f"{share * 100:g}%"
 
 
+def threshold_words(threshold: float) -> str:
+    return f"{threshold:.4g}+" if threshold else t("any")
+
+
 def review_more(needed: int) -> str:
     return tn(
         "Review about {n} more cluster in the Certify queue.",
@@ -102,7 +106,7 @@ def stop_relying() -> str:
 
 
 def keep_auditing() -> str:
-    return t("Nothing more is needed. Further reviews in the Certify queue audit it.")
+    return t("Nothing more is needed. Further Certify reviews audit the judge.")
 
 
 def review_together(needed: int, people: int) -> str:

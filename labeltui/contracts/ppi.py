@@ -188,7 +188,7 @@ def _name(cell: Cell) -> str:
 
 
 def _claim(sample: Sample, rows: Sequence[_Row], scale: _Scale) -> str:
-    ranges = "; ".join(f"{_name(row.cell)} {scale.span(row.interval)}" for row in rows[:8])
+    ranges = ", ".join(f"{_name(row.cell)} ({scale.span(row.interval)})" for row in rows[:8])
     values = {
         "what": sample.schema,
         "confidence": percent(sample.contract.confidence),

@@ -108,7 +108,9 @@ class Result:
             Note(self.outcome.reason),
             Note(" ".join(self.evidence)),
             *(Note(warning, Tone.WARNING) for warning in self.warnings),
-            Note(step and t("Next: {step}", step=step)),
+            Note(step, Tone.MUTED)
+            if self.status is Status.MET
+            else Note(step and t("Next: {step}", step=step)),
         )
         return [note for note in notes if note.text]
 

@@ -203,11 +203,11 @@ def _figures(test: _Test) -> dict[str, object]:
 
 
 def _details(sample: Sample, tests: list[_Test]) -> list[Block]:
-    header = [t("Class"), t("Confidence from"), t("Clusters"), t("Wrong"), t("Outcome")]
+    header = [t("Class"), t("Judge's confidence"), t("Clusters"), t("Wrong"), t("Outcome")]
     rows = [
         [
             class_name(test.name),
-            f"{candidate.threshold:.4g}" if candidate.threshold else t("any"),
+            say.threshold_words(candidate.threshold),
             str(candidate.size),
             f"{candidate.wrong}/{candidate.answered}",
             _state(candidate),

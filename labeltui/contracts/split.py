@@ -250,12 +250,12 @@ def assess(sample: Sample) -> Outcome:
 
 def _table(rows: Sequence[Mapping[str, Any]]) -> Table:
     return Table(
-        [t("Judge"), t("Class"), t("Confidence from"), t("Wrong")],
+        [t("Judge"), t("Class"), t("Judge's confidence"), t("Wrong")],
         [
             [
                 f"{row['tier']} {row['judge']}",
                 class_name(row["class"]),
-                f"{row['threshold']:.4g}" if row["threshold"] else t("any"),
+                say.threshold_words(row["threshold"]),
                 f"{row['wrong']}/{row['reviewed']}",
             ]
             for row in rows

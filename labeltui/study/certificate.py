@@ -177,7 +177,11 @@ def _facts(test: dict[str, Any] | None) -> Iterator[str]:
         return
     yield t("Started: {time}", time=test["started"])
     for judge in test["judges"]:
-        name = f"{judge['name']} ({judge['model']})" if judge["model"] else judge["name"]
+        name = (
+            f"{judge['name']} ({judge['model']})"
+            if judge["model"] not in (None, judge["name"])
+            else judge["name"]
+        )
         yield t("Judge: {name}, hash {hash}", name=name, hash=judge["hash"])
     yield t("Rubric: {version}, hash {hash}", **test["rubric"])
     yield t("Data: tree hash {tree}, labels hash {labels}", **test["data"])

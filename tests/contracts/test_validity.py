@@ -7,14 +7,14 @@ from benchmarks import contract_validity as simulation
 
 
 @pytest.mark.parametrize("cheat", simulation.CHEATS)
-@pytest.mark.parametrize(("method", "runs", "every"), [("sequential", 10, 100), ("split", 3, 20)])
+@pytest.mark.parametrize(("method", "runs", "every"), [("sequential", 10, 1), ("split", 3, 10)])
 def test_a_judge_just_worse_than_the_target_seldom_passes(cheat, method, runs, every):
     rate, _ = simulation.false_passes(cheat, method, runs, every, size=100)
     assert rate <= simulation.DELTA
 
 
 def test_without_the_rules_cheating_works():
-    _, naive = simulation.false_passes(simulation.five_versions, "sequential", 3, 200, size=200)
+    _, naive = simulation.false_passes(simulation.five_versions, "sequential", 3, 1, size=200)
     assert naive > 0.5
 
 
@@ -36,7 +36,7 @@ def test_looking_after_every_review_finds_the_same_passes_as_looking_once():
 
 def test_a_good_judge_passes_in_few_reviews():
     judge, size, target = simulation.JUDGES["risk ~ Beta(0.3, 9.7)"]
-    assert simulation.median_reviews(judge, size, 60) <= 1.1 * target
+    assert np.median([*simulation.reviews_to_pass(judge, size, 200)]) <= 1.1 * target
 
 
 @pytest.mark.parametrize(("reviews", "faults"), [(20, 0.03), (50, 0.1), (100, 0.06)])

@@ -28,7 +28,7 @@ async def test_a_pass_shows_faults_caught_and_details_but_names_no_cluster(tmp_p
         await driver.press("escape", "e", "down", "down")
         await retype(driver, "20%")
         await driver.press("s")
-        assert "earlier reviews do not count" in words(driver)
+        assert "This starts a new, stricter test" in driver.text
         await driver.press("y")
         assert "judge-error: insufficient" in driver.text
     assert (contracts_of(bench.study)[0].error, bench.study.store.sightings.count()) == (0.2, 0)

@@ -1,11 +1,8 @@
 """Adding and editing a contract, one key at a time."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
-
-from rich.text import Text
-from textual.widget import Widget
 
 from labeltui.model.contract import FATAL, OWN_KEYS, Contract, Kind
 from labeltui.study.arms import free_name
@@ -18,11 +15,9 @@ from labeltui.study.contracts import (
     schemas_of,
 )
 from labeltui.text.catalogue import later, t
-from labeltui.text.wrap import clip, pad
 from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.dialogs import Ask, Choose, Confirm, Dialog
-from labeltui.tui.widgets.drawn import Lines, paragraph
-from labeltui.tui.widgets.rows import Rows
+from labeltui.tui.screens.judge_dialogs import Field, Form
+from labeltui.tui.widgets.dialogs import Ask, Choose, Confirm
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
@@ -93,7 +88,6 @@ _STARTING_VALUES: dict[Kind, dict[str, Any]] = {
     Kind.THRESHOLD_LEGACY: {"threshold": 0.9},
 }
 _UNSET = ""
-_NAME_WIDTH = 16
 
 
 def new_contract(app: "LabelApp", then: Callable[[Contract], object]) -> None:
@@ -104,19 +98,15 @@ def new_contract(app: "LabelApp", then: Callable[[Contract], object]) -> None:
         app.ask(ContractForm(values | _STARTING_VALUES.get(kind, {})), then)
 
     options = [
-        (f"{t(words.name)} ({kind})\n{t(words.about)}", kind) for kind, words in KINDS.items()
+        (f"▸ {t(words.name)} ({kind})\n{t(words.about)}", kind) for kind, words in KINDS.items()
     ]
     app.ask(Choose(t("New contract"), options), fill_in)
 
 
-class ContractForm(Dialog[Contract]):
+class ContractForm(Form[Contract]):
     """It saves the contract itself, so that a refusal leaves the form open."""
 
-    BINDINGS = keys(
-        "contract",
-        key("enter", "change", later("Change"), show=True, first=True),
-        key("s,ctrl+s", "save", later("Save"), show=True),
-    )
+    BINDINGS = keys("contract", key("s,ctrl+s", "save", later("Save"), show=True))
 
     def __init__(self, values: Mapping[str, Any], replacing: str = "") -> None:
         self._kind = Kind(values["kind"])
@@ -125,14 +115,17 @@ class ContractForm(Dialog[Contract]):
         self._replacing = replacing
         scope = ("confidence", "judge", "arm", "level", "budget", "overlap", "overlap_k")
         self._keys = ("id", "schema", *OWN_KEYS[self._kind], *scope)
-        self._rows = Rows()
-        self._help = Lines(self._draw_help)
 
-    def body(self) -> Iterable[Widget]:
-        self._rows.styles.height = len(self._keys)
-        self._rows.show(len(self._keys), self._draw_row)
-        self._help.styles.height = 3
-        return self._rows, self._help
+    def fields(self) -> Sequence[Field]:
+        return [
+            Field(
+                name,
+                self._words(name) or t("not set"),
+                partial(self._change, name),
+                t(_ABOUT[name]),
+            )
+            for name in self._keys
+        ]
 
     def _value(self, name: str) -> Any:
         return self._values.get(name, getattr(Contract, name, None))
@@ -144,23 +137,6 @@ class ContractForm(Dialog[Contract]):
         if isinstance(value, list | tuple):
             return " > ".join(value)
         return "" if value is None else str(value)
-
-    def _draw_row(self, index: int, width: int) -> Text:
-        name, muted = self._keys[index], self.app.palette.muted
-        words = clip(self._words(name) or t("not set"), width - _NAME_WIDTH - 1)
-        return Text.assemble(
-            " ", pad(name, _NAME_WIDTH), (words, "" if name in self._values else muted)
-        )
-
-    def _draw_help(self, width: int) -> list[Text]:
-        about = t(_ABOUT[self._keys[self._rows.index]])
-        return [Text(), *paragraph(about, width, self.app.palette.muted, lead=" ", most=2)]
-
-    def on_rows_highlighted(self) -> None:
-        self._help.redraw()
-
-    def on_rows_selected(self) -> None:
-        self.action_change()
 
     def _options(self, name: str) -> list[tuple[str, Any]]:
         study = self.app.study
@@ -186,20 +162,18 @@ class ContractForm(Dialog[Contract]):
         others = (name for name in judge_names(self.app.study) if chosen and name not in chosen)
         return [(" > ".join([*chosen, name]), [*chosen, name]) for name in others]
 
-    def action_change(self) -> None:
-        name = self._keys[self._rows.index]
+    def _change(self, name: str) -> None:
         about, keep = t(_ABOUT[name]), partial(self._set, name)
         if options := self._options(name):
             current = self._values.get(name, self._value(name) or _UNSET)
-            self.app.ask(Choose(name, options, about, current=current), keep)
+            self.ask(Choose(name, options, about, current=current), keep)
         else:
-            self.app.ask(Ask(name, about, value=self._words(name)), keep)
+            self.ask(Ask(name, about, value=self._words(name)), keep)
 
     def _set(self, name: str, value: object) -> None:
         self._values[name] = value
         if value == _UNSET:
             del self._values[name]
-        self._rows.redraw()
 
     def action_save(self) -> None:
         study, data = self.app.study, dict(self._values)

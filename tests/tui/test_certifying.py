@@ -1,0 +1,71 @@
+"""Contracts from end to end: the real app, a judge on loopback, and a simulated reviewer's keys."""
+
+import re
+
+import pytest
+
+from labeltui.model.judge import JudgeConfig
+from labeltui.study.judges import keep_draft
+from tests.contracts.bench import Bench
+from tests.endpoint import Endpoint
+from tests.tui.driver import running
+
+ALL_FINE = ("A", "n")
+FIRST_CRITERION_FAILS = ("1", "A", "n")
+
+
+@pytest.fixture
+def study(tmp_path):
+    bench = Bench(tmp_path / "study.labeltui", size=16)
+    bench.only(schema="COV_MAIN_TOPIC", error=0.45)
+    with bench.study as study, Endpoint() as server:
+        keep_draft(study, JudgeConfig(name="small", llm=server.llm()))
+        study.store.meta.set("judge", "small")
+        yield study
+
+
+async def status(driver):
+    await driver.press("S", "7")
+    return next(line for line in driver.lines if "it: " in line).split("it: ")[1].split()[0]
+
+
+async def review_until(driver, keys, words):
+    await driver.press("R")
+    for count in range(20):
+        if f"contract: {words}" in driver.text:
+            return count
+        await driver.press(*keys)
+    raise AssertionError(driver.text)
+
+
+async def test_insufficient_then_met_then_stale_then_met_on_the_second_look(study):
+    async with running(study, "judge") as driver:
+        await driver.press("r", "y")
+        assert await status(driver) == "insufficient"
+        foreseen = int(re.search(r"Review about (\d+) more", driver.text)[1])
+        assert await review_until(driver, ALL_FINE, "met") == foreseen
+        assert await status(driver) == "met"
+        assert "never objects would have passed too" in driver.text
+
+        await driver.press("J", "e", "down", "enter")
+        assert "ends the test of it" in driver.text
+        await driver.type("Be strict. ")
+        await driver.press("ctrl+s", "escape", "r", "y")
+        assert await status(driver) == "stale"
+        assert "The judge has changed" in driver.text
+
+        await review_until(driver, ALL_FINE, "met")
+        assert await status(driver) == "met"
+        await driver.press("enter")
+        assert "Look 2, tested at level 0.015." in driver.text
+
+
+@pytest.mark.parametrize(("passes_first", "end"), [(True, "violated"), (False, "infeasible")])
+async def test_faults_that_the_judge_missed(study, passes_first, end):
+    async with running(study, "judge") as driver:
+        await driver.press("r", "y")
+        if passes_first:
+            await review_until(driver, ALL_FINE, "met")
+        await review_until(driver, FIRST_CRITERION_FAILS, end)
+        assert await status(driver) == end
+        assert "Faults caught: 0 of" in driver.text

@@ -4,9 +4,11 @@
 
 Prints a Markdown table with a row for each arm under the paths. Clusters too small for the judge
 are left out. A fault is caught when the judge fails a criterion that names that kind of fault.
+Where judge results lie beside an arm, a second table takes them as the answer key.
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 import click
 
@@ -14,28 +16,50 @@ from labeltui.formats.rubric_file import bundled_rubric
 from labeltui.formats.sources import read_sources
 from labeltui.judges.builtin import CONTENT_CRITERIA, FEWEST_ARGUMENTS, BuiltinJudge
 from labeltui.judges.planted import Fault, plant_faults
-from labeltui.model.lineup import Entry, Lineup
+from labeltui.model.lineup import Entry, Lineup, Subject
 from labeltui.model.rubric import DEFAULT_RUBRIC
+from labeltui.model.source import JudgeResults
 from labeltui.model.tree import Arm
 from labeltui.model.verdict import Answer
 
 RUBRIC = bundled_rubric(DEFAULT_RUBRIC)
 
 
+def fails(judge: BuiltinJudge, entry: Entry, criteria: frozenset[str]) -> bool:
+    verdicts = judge.verdicts([entry], RUBRIC, "")
+    return any(v.answer is Answer.FAILING and v.criterion in criteria for v in verdicts)
+
+
+def large_enough(lineup: Lineup) -> list[Subject]:
+    return [s for s in lineup.clusters() if s.cluster and s.cluster.size >= FEWEST_ARGUMENTS]
+
+
 def measure(lineup: Lineup, arm: Arm, seeds: int) -> dict[Fault | None, list[bool]]:
     """Whether each planted fault was caught; under None, whether each real label was faulted."""
-    judge = BuiltinJudge(lineup.tree)
-
-    def fails(entry: Entry, criteria: frozenset[str]) -> bool:
-        verdicts = judge.verdicts([entry], RUBRIC, "")
-        return any(v.answer is Answer.FAILING and v.criterion in criteria for v in verdicts)
-
-    subjects = [s for s in lineup.clusters() if s.cluster and s.cluster.size >= FEWEST_ARGUMENTS]
+    judge, subjects = BuiltinJudge(lineup.tree), large_enough(lineup)
     outcomes: dict[Fault | None, list[bool]] = defaultdict(list)
-    outcomes[None] = [fails(lineup.entry(s, arm), CONTENT_CRITERIA) for s in subjects]
+    outcomes[None] = [fails(judge, lineup.entry(s, arm), CONTENT_CRITERIA) for s in subjects]
     for seed in range(seeds):
         for planted in plant_faults(lineup, arm, subjects, seed=seed):
-            outcomes[planted.fault].append(fails(planted.entry, planted.fault.caught_by))
+            outcomes[planted.fault].append(fails(judge, planted.entry, planted.fault.caught_by))
+    return outcomes
+
+
+def against_key(lineup: Lineup, arm: Arm, keys: Sequence[JudgeResults]) -> dict[bool, list[bool]]:
+    """Whether each label's content was faulted, by whether the answer key faults it."""
+    is_fault = {c.id: c.points < 0 for c in RUBRIC.label_criteria if c.id in CONTENT_CRITERIA}
+    faulty = {
+        (row.cluster_id, row.label): any(
+            result.met == is_fault[result.id] for result in row.results if result.id in is_fault
+        )
+        for key in keys
+        for row in key.labels
+    }
+    judge = BuiltinJudge(lineup.tree)
+    outcomes: dict[bool, list[bool]] = defaultdict(list)
+    for entry in (lineup.entry(subject, arm) for subject in large_enough(lineup)):
+        if (answer := faulty.get((entry.cluster_id or "", entry.label))) is not None:
+            outcomes[answer].append(fails(judge, entry, CONTENT_CRITERIA))
     return outcomes
 
 
@@ -43,18 +67,31 @@ def share(outcomes: list[bool]) -> str:
     return f"{sum(outcomes) / len(outcomes):.0%}" if outcomes else "-"
 
 
+def print_table(header: list[str], rows: list[list[str]]) -> None:
+    for row in (header, ["---"] * len(header), *rows):
+        print("|", " | ".join(row), "|")
+
+
 @click.command(help=__doc__)
 @click.argument("paths", nargs=-1, required=True)
 @click.option("--seeds", default=5, help="How many times each fault is planted in each label.")
 def main(paths: tuple[str, ...], seeds: int) -> None:
-    header = ["Arm", "Labels", "Untouched, faulted", *(fault.shown for fault in Fault)]
-    print("|", " | ".join(header), "|\n|" + " --- |" * len(header))
-    for output in read_sources(paths).outputs:
-        lineup = Lineup(output.tree, output.arms)
-        for arm in output.arms:
-            outcomes = measure(lineup, arm, seeds)
-            shares = [share(outcomes[kind]) for kind in (None, *Fault)]
-            print("|", " | ".join([arm.name, str(len(outcomes[None])), *shares]), "|")
+    planted_rows, key_rows = [], []
+    for path in paths:
+        reading = read_sources([path])
+        for output in reading.outputs:
+            lineup = Lineup(output.tree, output.arms)
+            for arm in output.arms:
+                outcomes = measure(lineup, arm, seeds)
+                shares = [share(outcomes[kind]) for kind in (None, *Fault)]
+                planted_rows.append([arm.name, str(len(outcomes[None])), *shares])
+                if keyed := against_key(lineup, arm, reading.judged):
+                    counts = [f"{sum(keyed[bad])} of {len(keyed[bad])}" for bad in (True, False)]
+                    key_rows.append([arm.name, *counts])
+    print_table(["Arm", "Labels", "Untouched, faulted", *(f.shown for f in Fault)], planted_rows)
+    if key_rows:
+        print()
+        print_table(["Arm", "Faults caught", "False alarms"], key_rows)
 
 
 if __name__ == "__main__":

@@ -102,7 +102,7 @@ class Level:
             # tiny cluster from winning on one argument.
             share = np.sqrt(profile.counts[typical] / (cluster.size + _SIZE_PRIOR))
             lift = np.log(np.minimum(profile.lifts[typical], _MOST_LIFT))
-            rarity = np.log(index.size / index.frequency[terms])
+            rarity = np.log((index.size + 1) / index.frequency[terms])
             held.append(terms)
             scores.append((share * lift * rarity).astype(np.float32))
         terms = np.concatenate(held)

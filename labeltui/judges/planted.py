@@ -4,7 +4,7 @@ Everything here is pure. The same label, kind and seed give the same fault.
 """
 
 import re
-from collections import ChainMap
+from collections import ChainMap, Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from enum import StrEnum
@@ -129,8 +129,7 @@ class _Site:
         if len(phrases) < 2:
             return {}
         arguments = [set(terms_in(text)) for text in self._tree.texts(self._cluster)]
-        # A word that nearly all arguments use is the subject of the consultation, not an axis.
-        common = {k.term for p in phrases for k in p.keys if self._everywhere(k.term, arguments)}
+        common = self._common_terms()
         topics = [{k.term for k in p.keys if not k.frame} - common for p in phrases]
         sizes = [sum(not topic.isdisjoint(terms) for terms in arguments) for topic in topics]
         cut = topics[sizes.index(max(sizes))]
@@ -183,9 +182,12 @@ class _Site:
     def _capitalised(self, text: str) -> str:
         return text[0].upper() + text[1:] if self._label.text[0].isupper() else text
 
-    @staticmethod
-    def _everywhere(term: str, arguments: list[set[str]]) -> bool:
-        return sum(term in terms for terms in arguments) > 0.8 * len(arguments)
+    def _common_terms(self) -> set[str]:
+        """Those that other clusters are full of too: the consultation's subject is no axis."""
+        others = [c for c in self._tree.levels[self._cluster.level] if c != self._cluster]
+        sample = [m for c in sorted(others, key=lambda c: c.key)[:10] for m in c.members[:5]]
+        counts = Counter(term for m in sample for term in set(terms_in(self._tree.arguments[m])))
+        return {term for term, count in counts.items() if 2 * count > len(sample)}
 
 
 class _Kind(NamedTuple):

@@ -16,8 +16,11 @@ FAR_BETTER_FIT = 3
 """What it takes to fault a label that reaches `APT_REACH` of its arguments and drops no topic."""
 LARGER_TOPIC = 1.25
 GENERIC_REACH = 0.1
-FRAME_REACH = 0.3
+FRAME_REACH = 0.5
 """Frame words alone say enough if they tell this share of the arguments from the rest."""
+TRACE = 0.01
+BACKING = 0.12
+"""The share that a phrase's other words must tell, to make up for one that the arguments lack."""
 
 
 class Content:
@@ -68,7 +71,7 @@ class Content:
     @cached_property
     def generic(self) -> Finding:
         if (
-            len(self._reached) > GENERIC_REACH * self._size
+            len(self._reached) > max(1, GENERIC_REACH * self._size)
             or len(told(self._uses)) >= FRAME_REACH * self._size
         ):
             return self._on_the_point
@@ -92,12 +95,14 @@ class Content:
         """The phrase's words that the arguments lack, unless its other words make up for them."""
         needed = [use for use in phrase if use.needs_support]
         # In a large cluster, almost any word turns up once.
-        least = 1 if self._size < 20 else max(2, 0.01 * self._size)
+        least = 1 if self._size < 20 else max(2, TRACE * self._size)
         absent = [use for use in needed if len(use.positions) < least]
         if len(absent) == len(needed):
             made_up_for = len(told(phrase)) >= FRAME_REACH * self._size
         else:
-            made_up_for = len(told(needed)) >= (1 if self._size < 8 else max(2, 0.06 * self._size))
+            made_up_for = len(told(needed)) >= (
+                1 if self._size < 8 else max(2, BACKING * self._size)
+            )
         return [] if made_up_for else absent
 
     @cached_property

@@ -1,0 +1,87 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from labeltui.evidence.phrases import phrases_of
+from labeltui.evidence.terms import spans_of, terms_in
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Flooding", "floods"),
+        ("buses", "a bus"),
+        ("the children's", "child"),
+        ("town centres", "Town center"),
+        ("neighbourhood", "neighborhoods"),
+        ("ＡＩ", "ai"),
+        ("子ども", "子供"),
+        ("ｾﾝｻｰ", "センサ"),
+    ],
+)
+def test_forms_of_a_word_are_one_term(one, other):
+    assert terms_in(one) == terms_in(other) != []
+
+
+def test_parking_is_not_a_park():
+    assert terms_in("parking") != terms_in("parks")
+
+
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("高齢者支援策", ["高齢", "支援"]),
+        ("自然災害の被害予測", ["自然", "災害", "被害", "予測"]),
+        ("生活の質向上", ["生活", "向上"]),
+        ("空き家が多い", ["空き家"]),
+        ("雪が重い", ["雪"]),
+        ("その他の意見", []),
+        ("There are 12 of them!", []),
+    ],
+)
+def test_cutting_text_into_terms(text, terms):
+    assert terms_in(text) == terms
+
+
+@pytest.mark.parametrize(
+    ("label", "phrases"),
+    [
+        ("Sand, gravel & clay and chalk", ["Sand", "gravel", "clay", "chalk"]),
+        ("医療・教育と防災や観光", ["医療", "教育", "防災", "観光"]),
+        ("資源としての森林", ["資源としての森林"]),
+        ("住みやすい住宅", ["住みやすい住宅"]),
+    ],
+)
+def test_a_label_is_split_where_it_lists_topics(label, phrases):
+    assert [phrase.text for phrase in phrases_of(label)] == phrases
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "marked"),
+    [
+        ("Floods flooded the floor", ["flooding"], ["Floods", "flooded"]),
+        ("A busy bus", ["bus"], ["bus"]),
+        ("自然災害時のＡＩ", ["災害", "AI"], ["災害", "ＡＩ"]),
+        ("㈱のｶﾞｽと子ども", ["ガス", "子供"], ["ｶﾞｽ", "子ども"]),
+        ("持続可能な都市", ["持続可能", "持続"], ["持続可能"]),
+        ("a.c (b)", ["", ".", "("], []),
+    ],
+)
+def test_spans_point_into_the_text_as_written(text, words, marked):
+    assert [text[start:end] for start, end in spans_of(text, words)] == marked
+
+
+@given(st.text("busİßﬁ ｶﾞ災害の㍿\u0301", max_size=30))
+def test_spans_are_in_order_and_inside_the_text(text):
+    edges = [edge for span in spans_of(text, ["bus", "災害", "ガ", text[:3]]) for edge in span]
+    assert edges == sorted(set(edges))
+    assert all(0 <= edge <= len(text) for edge in edges)
+
+
+def test_highlighting_and_sampling_load_no_numpy():
+    code = "import sys, labeltui.evidence.terms, labeltui.evidence.scope; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
+    assert b"numpy" not in loaded

@@ -1,0 +1,206 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks.builtin_judge import measure
+from labeltui.formats.rubric_file import bundled_rubric
+from labeltui.formats.sources import read_sources
+from labeltui.judges.builtin import CONTENT_CRITERIA, BuiltinJudge
+from labeltui.judges.planted import Fault
+from labeltui.model.lineup import Lineup
+from labeltui.model.tree import Label
+from labeltui.model.verdict import Answer
+from tests.builders import make_arm
+from tests.town import ARGUMENTS, LABELS, cluster_called, flat_tree, town, town_arm
+
+RUBRIC = bundled_rubric("label-quality-v0")
+TREE = town()
+
+
+def verdicts_on(lineup, subject, rubric=RUBRIC):
+    """The verdicts on the first arm, by criterion."""
+    entries = lineup.entries(subject)
+    verdicts = BuiltinJudge(lineup.tree).verdicts(entries, rubric, "builtin")
+    return {v.criterion: v for v in verdicts if v.wording == entries[0].wording}
+
+
+def judged(name, text, description=""):
+    lineup = Lineup(TREE, [town_arm(TREE, **{name: Label(text, description)})])
+    return verdicts_on(lineup, lineup.subjects[cluster_called(TREE, name).key])
+
+
+def flat_lineup(groups, labels):
+    tree = flat_tree(*groups)
+    return Lineup(tree, [make_arm(tree, "a", lambda cluster: Label(labels[int(cluster.id)]))])
+
+
+def faults(verdicts):
+    return {name for name, verdict in verdicts.items() if verdict.answer is Answer.FAILING}
+
+
+def test_sound_labels_pass_and_every_verdict_says_why():
+    lineup = Lineup(TREE, [town_arm(TREE)])
+    for subject in lineup.subjects.values():
+        verdicts = verdicts_on(lineup, subject)
+        assert faults(verdicts) == set()
+        assert len(verdicts) == len(RUBRIC.criteria(for_set=subject.is_set))
+        assert all(v.rationale and v.confidence is None for v in verdicts.values())
+
+
+def test_a_missing_axis_is_counted_and_cited():
+    verdicts = judged("river", "Floods", "Cellars fill with mud.")
+    verdict = verdicts["MISSING_VISIBLE_AXIS"]
+    assert faults(verdicts) == {"MISSING_VISIBLE_AXIS", "COV_TOP_AXES"}
+    assert verdict.rationale.startswith("“sewage” is in 5 of 10 arguments, and in neither")
+    texts = TREE.texts(cluster_called(TREE, "river"))
+    assert {texts[p] for p in verdict.cites} == set(ARGUMENTS["river"][5:])
+    assert list(verdict.terms) == ["sewage"]
+
+
+def test_the_description_can_carry_an_axis_and_without_one_the_judge_abstains():
+    assert judged("river", "Floods", "And sewage.")["COV_TOP_AXES"].answer is Answer.FINE
+    assert judged("river", "Floods")["MISSING_VISIBLE_AXIS"].answer is Answer.UNSURE
+
+
+def test_what_another_arm_names_is_reported_but_changes_no_answer():
+    arms = [town_arm(TREE, "short", river=Label("Floods", "And sewage.")), town_arm(TREE)]
+    lineup = Lineup(TREE, arms)
+    verdict = verdicts_on(lineup, lineup.subjects[cluster_called(TREE, "river").key])[
+        "COV_TOP_AXES"
+    ]
+    assert verdict.answer is Answer.FINE
+    assert verdict.rationale.endswith("only in the description. Another arm's label has it.")
+
+
+def test_another_clusters_label_misses_the_main_topic():
+    verdict = judged("buses", "Library opening times")["COV_MAIN_TOPIC"]
+    assert verdict.answer is Answer.FAILING
+    assert "cluster library" in verdict.rationale
+
+
+@pytest.mark.parametrize("added", [" and a zeppelin port", ", sewage", " & cycle lanes"])
+def test_a_topic_that_nobody_here_raised_is_unsupported(added):
+    assert "UNSUPPORTED_AXIS" in faults(judged("library", "Library books" + added))
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [
+        ("travel", "Transportation"),
+        ("buses", "Improving Marlow and its transit"),
+        ("river", "Flooding and pollution"),
+    ],
+)
+def test_broader_words_and_frame_words_are_no_fault(name, label):
+    assert faults(judged(name, label)) == set()
+
+
+@pytest.mark.parametrize(
+    "label", ["Other opinions", "Improving local services", "その他の意見", "?"]
+)
+def test_a_catch_all_is_generic(label):
+    assert "GENERIC_BUCKET" in faults(judged("buses", label, LABELS["buses"].description))
+
+
+@pytest.mark.parametrize("label", ["", "  ", "エラーでラベル名が取得できませんでした"])
+def test_a_failed_label_is_fatal_even_in_a_tiny_cluster(label):
+    assert "MISSING_VISIBLE_AXIS" in faults(judged("dogs", label))
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "reason"),
+    [("dogs", "Volcanoes", "at least 5"), ("buses", "バスの運賃", "different languages")],
+)
+def test_it_abstains_on_content_that_it_cannot_count(name, label, reason):
+    verdicts = judged(name, label, "Described.")
+    for criterion in CONTENT_CRITERIA:
+        assert verdicts[criterion].answer is Answer.UNSURE
+        assert reason in verdicts[criterion].rationale
+
+
+def test_it_abstains_on_criteria_that_it_has_no_rule_for():
+    lineup = Lineup(TREE, [town_arm(TREE)])
+    verdicts = verdicts_on(lineup, lineup.clusters()[0], bundled_rubric("label-quality-v1"))
+    assert verdicts["STANCE_DISTORTED"].answer is Answer.UNSURE
+    assert verdicts["COV_MAIN_TOPIC"].answer is Answer.FINE
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("Fares and buses", "Better bus fare", True),
+        ("移動手段の確保と利便性向上", "移動手段の確保と利便性の改善", True),
+        ("School choice", "School reform", False),
+        ("More parking", "Less parking", False),
+        ("Route 7", "Route 9", False),
+    ],
+)
+def test_duplicates(one, other, same):
+    lineup = flat_lineup([["x"], ["y"]], [one, other])
+    assert ("DUPLICATE_SIBLING" in faults(verdicts_on(lineup, lineup.clusters()[0]))) == same
+    assert ("SET_DUPLICATE_PAIR" in faults(verdicts_on(lineup, lineup.label_set()))) == same
+
+
+def test_form():
+    assert "DIST_SIBLING" in faults(judged("buses", LABELS["travel"].text))
+    assert "SCAN_LENGTH" in faults(judged("buses", "Buses " * 14))
+    assert "SCAN_LENGTH" in faults(judged("buses", "バス" * 14))
+
+
+def test_a_label_set_with_a_stock_opening_and_a_buried_topic():
+    groups = [ARGUMENTS[name] for name in ("buses", "river", "library")]
+    labels = [f"What residents think about {topic}" for topic in ("buses", "floods", "life")]
+    lineup = flat_lineup(groups, labels)
+    verdicts = verdicts_on(lineup, lineup.label_set())
+    assert {name: verdicts[name].rationale for name in faults(verdicts)} == {
+        "SET_DISTINCT_HEADINGS": "3 of 3 labels begin with “What residents think about”.",
+        "SET_NO_PREFIX_NOISE": "3 of 3 labels begin with “What residents think about”.",
+        "SET_COVERAGE": "2 of 3 labels name the main topic of their cluster.",
+        "SET_HIDDEN_RESIDUAL": "“sewage” is in 5 of the 10 arguments of cluster 1, and in no label.",
+    }
+
+
+def test_a_tree_of_one_cluster():
+    lineup = flat_lineup([ARGUMENTS["library"]], ["The library"])
+    assert faults(verdicts_on(lineup, lineup.clusters()[0])) == set()
+
+
+def test_arms_that_share_a_wording_share_its_verdicts():
+    arm = town_arm(TREE)
+    lineup = Lineup(TREE, [arm, replace(arm, id="copy"), town_arm(TREE, cycling=Label("Bikes"))])
+    entries = lineup.entries(lineup.subjects[cluster_called(TREE, "buses").key])
+    verdicts = BuiltinJudge(TREE).verdicts(entries, RUBRIC, "builtin")
+    # The third arm's siblings differ, which matters to two criteria.
+    assert len({v.id for v in verdicts}) == len(verdicts) == len(RUBRIC.label_criteria) + 2
+
+
+@given(st.text(), st.text())
+def test_any_text_gets_every_verdict(text, description):
+    verdicts = judged("river", text, description)
+    assert len(verdicts) == len(RUBRIC.label_criteria)
+    assert all(0 <= position < 10 for v in verdicts.values() for position in v.cites)
+
+
+def read_lineup(path):
+    (output,) = read_sources([str(path)]).outputs
+    return Lineup(output.tree, output.arms)
+
+
+def test_the_dropped_disaster_axis_of_a_real_report(real_data):
+    lineup = read_lineup(real_data / "kouchou-ai-400" / "balanced")
+    subject = lineup.subjects[cluster_called(lineup.tree, "1_6").key]
+    verdict = verdicts_on(lineup, subject)["MISSING_VISIBLE_AXIS"]
+    assert (verdict.answer, list(verdict.terms), len(verdict.cites)) == ("failing", ["災害"], 10)
+
+
+@pytest.mark.parametrize(
+    "name", ["kouchou-ai-400/none", "kouchou-ai-polis", "sensemaker-bowling-green"]
+)
+def test_planted_faults_in_real_reports(real_data, name):
+    lineup = read_lineup(real_data / name)
+    rates = {kind: sum(o) / len(o) for kind, o in measure(lineup, lineup.arms[0], 2).items()}
+    assert rates[None] <= 0.3
+    kinds = Fault.SWAPPED_SIBLING, Fault.SWAPPED_DISTANT, Fault.INVENTED_AXIS, Fault.CATCH_ALL
+    assert min(rates[kind] for kind in kinds) >= 0.85

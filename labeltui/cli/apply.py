@@ -86,6 +86,6 @@ def _compare(versions: "dict[str, Label]") -> None:
         show(f"  {heading}")
         rows = zip(versions, texts, strict=True) if len(set(texts)) > 1 else [(t("now"), texts[0])]
         for name, text in rows:
-            for number, line in enumerate(wrap(text, width() - margin - 4)):
+            for number, line in enumerate(wrap(text or t("(empty)"), width() - margin - 4)):
                 show(f"    {pad('' if number else name, margin)}{line}")
     show()

@@ -41,6 +41,7 @@ class Server:
         origin, prefix, slug = _split(address)
         self.name = unquote(slug)
         self.url = f"{origin}{prefix}/admin/reports/{slug}"
+        self._tls = httpx.create_ssl_context()
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         # A key unfit for a header would be quoted in the HTTP library's complaint.
         if not (self._key and self._key.isascii() and self._key.isprintable()):
@@ -100,6 +101,7 @@ class Server:
                 json=body,
                 headers={"x-api-key": self._key},
                 timeout=_TIMEOUT,
+                verify=self._tls,
                 follow_redirects=False,
                 trust_env=url.startswith("https:"),
             ) as response:

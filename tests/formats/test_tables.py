@@ -1,5 +1,6 @@
 import csv
 import io
+import unicodedata
 
 import pytest
 from hypothesis import example, given
@@ -28,6 +29,7 @@ SAVED = {
     "title": lambda rows: as_csv([["[Draft] Labels, 2025", "", ""], ["By", "A"], *rows], ";"),
     "case": lambda rows: as_csv([[f" {name.upper()}" for name in rows[0]], *rows[1:]]),
     "reordered": lambda rows: as_csv([row[::-1] for row in rows]),
+    "macos": lambda rows: unicodedata.normalize("NFD", as_csv(rows)),
     "floats": lambda rows: as_csv(floats(rows)),
     "margins": lambda rows: as_csv([["", *row, "", ""] for row in rows]),
 }

@@ -158,7 +158,9 @@ def test_a_label_set_with_a_stock_opening_and_a_buried_topic():
         "SET_DISTINCT_HEADINGS": "3 of 3 labels begin with “What residents think about”.",
         "SET_NO_PREFIX_NOISE": "3 of 3 labels begin with “What residents think about”.",
         "SET_COVERAGE": "2 of 3 labels name the main topic of their cluster.",
-        "SET_HIDDEN_RESIDUAL": "“sewage” is in 5 of the 10 arguments of cluster 1, and in no label.",
+        "SET_HIDDEN_RESIDUAL": (
+            "“sewage” is in 5 of the 10 arguments of cluster 1, and in no label."
+        ),
     }
 
 

@@ -52,7 +52,7 @@ def test_cutting_takes_the_largest_topic_from_label_and_description():
     label = planted("buses", Fault.CUT_AXIS).entry.label
     assert label == Label("Fares", LABELS["buses"].description)
     label = planted("travel", Fault.CUT_AXIS).entry.label
-    assert label == Label("Cycling", "The comments are about Cycling.")
+    assert label == Label("Cycling", "The comments are about cycling.")
     assert planted("dogs", Fault.CUT_AXIS) is None
 
 

@@ -42,8 +42,7 @@ def _progress(sample: Sample) -> tuple[int, Counter[str], int | None]:
     milestone = MIN_ITEMS * 2 ** len(sample.rounds)
     counts: Counter[str] = Counter()
     for n, draw in enumerate(_shared(sample), 1):
-        # Skipped draws count here, or skipping would move the time of the test.
-        counts.update(iter(draw.left_by))
+        counts.update(iter(draw.answers) if len(draw.answers) > 1 else ())
         if sum(count >= milestone for count in counts.values()) >= PEOPLE:
             return milestone, counts, n
     return milestone, counts, None
@@ -78,7 +77,7 @@ def next_round(sample: Sample) -> tuple[int, dict[str, Any]] | None:
     return reached, {
         "leads": leads,
         "silent": _leads(sample, draws, sample.never_objecting, people),
-        "unanswered": {person: counts[person] - len(leads[person]) for person in people},
+        "unanswered": {p: sum(p in draw.left_by for draw in draws) - counts[p] for p in people},
     }
 
 
@@ -151,7 +150,7 @@ def _described(sample: Sample, look: Look, test: AltTest, *, silent_passes: bool
 
 def _undecided(sample: Sample, last: Outcome | None) -> Outcome:
     milestone, counts, _ = _progress(sample)
-    done = Counter(person for draw in sample.draws for person in draw.left_by)
+    done = Counter(person for draw in sample.draws for person in draw.answers)
     best = [count for _, count in done.most_common(PEOPLE)] + [0] * PEOPLE
     needed = max(sum(max(milestone - count, 0) for count in best[:PEOPLE]), 1)
     reason = t(

@@ -9,7 +9,8 @@ from labeltui.contracts.schema import Schema, Slot, Values, value_at
 from labeltui.model.rubric import Rubric
 from labeltui.model.verdict import Answer, Mark, Sheet
 
-_Row = tuple[Slot, str, Mark]
+_Row = tuple[str, str, str, Mark]
+"""A wording, a context, a criterion and its mark."""
 _DECIDED = (Answer.FINE, Answer.FAILING)
 
 
@@ -30,22 +31,20 @@ class History(Sheet):
     def __init__(self, rubric: Rubric) -> None:
         super().__init__(rubric)
         self._rows: dict[str, list[_Row]] = defaultdict(list)
-        self._since: dict[str, int] = {}
         self._readings: dict[str, dict[object, Reading | None]] = {}
 
     def put(self, subject: str, wording: str, context: str, criterion: str, mark: Mark) -> None:
         self.subjects.add(subject)
-        self._rows[subject].append((Slot(wording, context), criterion, mark))
-        self._readings.pop(subject, None)
-        if mark.at < self._since.get(subject, math.inf):
-            self._since[subject] = mark.at
+        self._rows[subject].append((wording, context, criterion, mark))
+        if subject in self._readings:
+            del self._readings[subject]
 
     def rated(self, before: float = math.inf) -> set[str]:
-        return {subject for subject, since in self._since.items() if since < before}
+        return {key for key, rows in self._rows.items() if any(row[3].at < before for row in rows)}
 
     def has_met(self, subject: str, slots: Iterable[Slot]) -> bool:
         """Whether each of these labels has a verdict, be it an abstention."""
-        met = {slot.wording for slot, _, _ in self._rows.get(subject, ())}
+        met = {row[0] for row in self._rows.get(subject, ())}
         return all(slot.wording in met for slot in slots)
 
     def is_unsure(self, subject: str) -> bool:
@@ -74,7 +73,7 @@ class History(Sheet):
             rows = [
                 row
                 for row in self._rows[subject]
-                if row[1] in wanted and (left_at is None or row[2].at <= left_at)
+                if row[2] in wanted and (left_at is None or row[3].at <= left_at)
             ]
             readings[key] = _read(schema, slots, _standing(rows, first), left_at is not None)
         return readings[key]
@@ -89,8 +88,9 @@ def lowest(confidences: Iterable[float | None]) -> float | None:
 
 def _standing(rows: Iterable[_Row], first: bool = False) -> dict[Slot, dict[str, Mark]]:
     marks: dict[Slot, dict[str, Mark]] = defaultdict(dict)
-    for slot, criterion, mark in sorted(rows, key=lambda r: (r[2].at, r[2].id), reverse=first):
-        marks[slot][criterion] = mark
+    in_order = sorted(rows, key=lambda row: (row[3].at, row[3].id), reverse=first)
+    for wording, context, criterion, mark in in_order:
+        marks[Slot(wording, context)][criterion] = mark
     return marks
 
 

@@ -35,7 +35,7 @@ Account = tuple[str, str, bool]
 
 
 def account_of(scope: Scope) -> Account:
-    builtin = all(judge.role is Role.BUILTIN for judge in scope.judges)
+    builtin = bool(scope.judges) and all(judge.role is Role.BUILTIN for judge in scope.judges)
     return scope.contract.kind.value, scope.contract.schema, builtin
 
 

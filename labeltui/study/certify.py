@@ -7,6 +7,7 @@ from labeltui.contracts.consent import all_results
 from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.result import Result
 from labeltui.contracts.sample import Urge
+from labeltui.contracts.trial import account_of
 from labeltui.model.contract import Contract, Look, Status
 from labeltui.model.lineup import Subject
 from labeltui.study.contracts import contracts_of
@@ -97,19 +98,18 @@ def price_of_contract(study: Study, contract: Contract) -> str | None:
     examiner = examiner_of(study, [contract])
     if not (contract.kind.is_test and examiner.scopes) or examiner.sample(examiner.scopes[0]):
         return None
-    ledger = examiner.ledger
-    like = (
-        trial
-        for trial in ledger.trials.values()
-        if trial.account[:2] == (contract.kind, contract.schema)
-    )
+    ledger, account = examiner.ledger, account_of(examiner.scopes[0])
+    like = (trial for trial in ledger.trials.values() if trial.account == account)
     if not any(ledger.sample(trial).has_data for trial in like):
         return None
     return t("This starts a new, stricter test, for which earlier reviews do not count.")
 
 
 def passed_on(study: Study, judge: str) -> list[Subject] | None:
-    """The clusters that earlier tiers leave to this judge. None unless it is only a later tier."""
+    """The clusters that earlier tiers leave to this judge.
+
+    None if it is not only a later tier, or if the first tier has not been run on everything.
+    """
     if not any(judge in contract.judge[1:] for contract in contracts_of(study)):
         return None
     examiner, keys = examiner_of(study), set()
@@ -120,6 +120,8 @@ def passed_on(study: Study, judge: str) -> list[Subject] | None:
             continue
         if sample := examiner.sample(scope):
             keys.update(split.passed_on(sample, scope.names.index(judge)))
-        elif scope.judges:
+        elif examiner.unjudged(scope):
+            return None
+        else:
             keys.update(split.less_confident_half(examiner.predictions(scope)))
-    return [subject for subject in study.lineup.clusters() if subject.key in keys] if keys else None
+    return [subject for subject in study.lineup.clusters() if subject.key in keys]

@@ -93,6 +93,7 @@ def _store(study: Study, contracts: Sequence[Contract]) -> None:
 def import_contracts(study: Study, path: Path) -> str:
     """Add the file's contracts, all or none. One with a known id replaces that contract."""
     from labeltui.formats.contract_file import read_contracts
+    from labeltui.study.certify import price_of_contract
 
     contracts = read_contracts(path)
     for contract in contracts:
@@ -106,12 +107,16 @@ def import_contracts(study: Study, path: Path) -> str:
         for contract in contracts:
             save_contract(study, contract)
     ids = ", ".join(contract.id for contract in contracts)
-    message = tn(
-        "Imported {n} contract: {ids}.", "Imported {n} contracts: {ids}.", len(contracts), ids=ids
-    )
-    named = dict.fromkeys(name for contract in contracts for name in contract.judge)
-    if unrun := [name for name in named if name not in judge_names(study)]:
-        return f"{message} " + t(
-            "No judge of these names has been run yet: {names}.", names=", ".join(unrun)
+    messages = [
+        tn(
+            "Imported {n} contract: {ids}.",
+            "Imported {n} contracts: {ids}.",
+            len(contracts),
+            ids=ids,
         )
-    return message
+    ]
+    named = dict.fromkeys(name for contract in contracts for name in contract.judge)
+    if unrun := ", ".join(name for name in named if name not in judge_names(study)):
+        messages.append(t("No judge of these names has been run yet: {names}.", names=unrun))
+    prices = ((contract.id, price_of_contract(study, contract)) for contract in contracts)
+    return "\n".join([*messages, *(f"{name}: {price}" for name, price in prices if price)])

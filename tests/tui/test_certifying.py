@@ -6,6 +6,7 @@ import pytest
 
 from labeltui.model.judge import JudgeConfig
 from labeltui.study.judges import keep_draft
+from tests.builders import rate
 from tests.contracts.bench import Bench
 from tests.endpoint import Endpoint
 from tests.tui.driver import running
@@ -60,12 +61,15 @@ async def test_insufficient_then_met_then_stale_then_met_on_the_second_look(stud
         assert "Look 2, tested at level 0.015." in driver.text
 
 
-@pytest.mark.parametrize(("passes_first", "end"), [(True, "violated"), (False, "infeasible")])
-async def test_faults_that_the_judge_missed(study, passes_first, end):
-    async with running(study, "judge") as driver:
-        await driver.press("r", "y")
-        if passes_first:
-            await review_until(driver, ALL_FINE, "met")
-        await review_until(driver, FIRST_CRITERION_FAILS, end)
+@pytest.mark.parametrize(("fine", "faulty", "end"), [(8, 7, "violated"), (0, 3, "infeasible")])
+async def test_one_more_fault_that_the_judge_missed(tmp_path, fine, faulty, end):
+    bench = Bench(tmp_path / "study.labeltui", size=16)
+    bench.only(schema="COV_MAIN_TOPIC", error=0.45)
+    bench.judge(bundled_prompt=True)
+    bench.review(range(fine))
+    rate(bench.study, bench.me, bench.order[fine : fine + faulty], lambda entry, criterion: True)
+    async with running(bench.study, "review") as driver:
+        assert await review_until(driver, FIRST_CRITERION_FAILS, end) > 0
         assert await status(driver) == end
         assert "Faults caught: 0 of" in driver.text
+    bench.study.close()

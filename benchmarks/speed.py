@@ -31,6 +31,7 @@ Minimal().run()
 """
 LARGE = (100_000, 1_000, 4)
 STARTS, PRESSES = 7, 100
+_STARTING_A_RUN = (("J", "small"), ("r", "calls"), ("y", "Cancel"), ("R", "Compare"))
 
 
 def report(name, value, unit, baseline=None, against=""):
@@ -142,7 +143,7 @@ def keys():
         finish("judge", judged, "--model", "small", "--base-url", server.url, "--yes", "--level", 1)
 
         def begin(terminal):
-            for key, words in (("J", "small"), *JUDGE_KEYS, ("R", "Compare")):
+            for key, words in _STARTING_A_RUN:
                 terminal.send(key)
                 terminal.wait_for(words)
                 terminal.drain(quiet=0.2)
@@ -154,9 +155,6 @@ def keys():
     small = key_costs(sample())
     report_keys("the sample", small)
     report_keys("100,000 arguments", key_costs(study_of(*LARGE)[0]), small, "sample")
-
-
-JUDGE_KEYS = ()
 
 
 def stats():

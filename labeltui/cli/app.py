@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from labeltui.cli.console import progress_bar
+from labeltui.cli.console import progress_bar, show
 from labeltui.cli.options import column_options
 from labeltui.model.errors import UserError
 from labeltui.text.catalogue import LANGUAGES, language, later, t
+from labeltui.text.table import table_lines
 
 if TYPE_CHECKING:
     from labeltui.model.source import Columns
@@ -55,6 +56,19 @@ def demo(sample: str | None) -> None:
     with progress_bar() as progress:
         path, greeting = open_sample(sample or language(), current_reviewer(), progress)
     _run(path, greeting)
+
+
+@click.command(help=later("List the app's actions with their keys, for remapping them."))
+def keys() -> None:
+    from labeltui.tui.keymap import all_actions, require_known_actions
+
+    remapped = click.get_current_context().obj.keys
+    rows = [
+        [action_id, remapped.get(action_id, action.default.key), t(action.default.description)]
+        for action_id, action in all_actions().items()
+    ]
+    show("\n".join(table_lines(rows)))
+    require_known_actions(remapped)
 
 
 def current_reviewer() -> str:

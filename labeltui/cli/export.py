@@ -2,10 +2,12 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 from labeltui.cli.console import tell
+from labeltui.cli.judge_options import judge_options
 from labeltui.cli.options import study_argument
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import printable
@@ -22,7 +24,13 @@ _KINDS = (
 )
 
 
-@click.command("export", help=later("Write out labels, verdicts, scores, fixes or a report."))
+@click.command(
+    "export",
+    help=later(
+        "Write out labels, verdicts, scores, fixes or a report. `requests` writes the calls"
+        " that a judge would make, as a batch file, and takes the options of `judge`."
+    ),
+)
 @study_argument
 @click.argument("kind", type=click.Choice(_KINDS))
 @click.option(
@@ -37,14 +45,35 @@ _KINDS = (
     is_flag=True,
     help=later("Judgments of earlier judge versions, experiments and retired judges too."),
 )
+@click.option("--level", type=int, metavar="N", help=later("Requests for this level only."))
+@click.option("--force", is_flag=True, help=later("Requests for what has been answered, too."))
+@judge_options
 def command(
-    study_name: str, kind: str, output: Path | None, as_json: bool, all_versions: bool
+    study_name: str,
+    kind: str,
+    output: Path | None,
+    as_json: bool,
+    all_versions: bool,
+    judges: dict[str, Any],
+    level: int | None,
+    force: bool,
 ) -> None:
-    from labeltui.study.export import export, export_to
+    from labeltui.study.export import export, export_to, refuse_to_overwrite_a_study
     from labeltui.study.places import open_study
 
+    if kind != "requests" and (judges or level is not None or force):
+        raise click.UsageError(t("The options of a judge are only for `requests`."))
+    output = None if str(output) == "-" else output
     with open_study(study_name) as study:
-        if output and str(output) != "-":
+        if kind == "requests":
+            from labeltui.study.batches import write_requests
+
+            if output:
+                refuse_to_overwrite_a_study(output)
+            tell(
+                "\n".join(write_requests(study, judges, output or _print, level=level, force=force))
+            )
+        elif output:
             export_to(study, kind, output, as_json=as_json, every_version=all_versions)
             tell(t("Wrote {path}", path=output))
         else:

@@ -37,6 +37,7 @@ COMMANDS = {
     "studies": "housekeeping.studies",
     "rename": "housekeeping.rename",
     "delete": "housekeeping.delete",
+    "keys": "app.keys",
 }
 
 

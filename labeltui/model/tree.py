@@ -1,5 +1,6 @@
 """Trees, their clusters, and the arms that label them."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -119,6 +120,11 @@ class ClusterDraft(NamedTuple):
     members: Iterable[int]
 
 
+def _reading_order(draft: ClusterDraft) -> tuple[int, str]:
+    """By level and id, with 2_9 before 2_10."""
+    return draft.level, re.sub("[0-9]+", lambda number: number.group().zfill(9), draft.id)
+
+
 def build_tree(
     arguments: Sequence[str], drafts: Iterable[ClusterDraft], question: str = "", intro: str = ""
 ) -> Tree:
@@ -129,7 +135,7 @@ def build_tree(
     keys: dict[tuple[int, str | None], str] = {}
     twins: Counter[str] = Counter()
     clusters = []
-    for draft in sorted(drafts, key=lambda draft: draft.level):
+    for draft in sorted(drafts, key=_reading_order):
         members = sorted(set(draft.members), key=prints.__getitem__)
         content = blake2b(b"".join(map(prints.__getitem__, members))).hexdigest()
         identity = digest(draft.level, content)

@@ -24,8 +24,8 @@ from labeltui.study.study import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import printable
 from labeltui.tui.help import Commands, help_page
-from labeltui.tui.jobs import Jobs
-from labeltui.tui.keymap import ACTIONS, as_typed, key, keys
+from labeltui.tui.jobs import Job, Jobs
+from labeltui.tui.keymap import ACTIONS, as_typed, key, keys, require_known_actions
 from labeltui.tui.screen import MainScreen
 from labeltui.tui.terminal import AsciiFilter, TooSmall, fits
 from labeltui.tui.themes import DEFAULT_THEME, Colours, Palette, default_colours, load_colours
@@ -64,6 +64,7 @@ class LabelApp(App[None]):
         key("L,f4", "go('labels')", SCREENS["labels"]),
         key("J,f5", "go('judge')", SCREENS["judge"]),
         key("S,f6", "go('stats')", SCREENS["stats"]),
+        key("X", "cancel_jobs", later("Cancel what is running")),
         key("M", "menu", later("Menu"), show=True),
         key("colon,ctrl+p", "command_palette", later("All commands")),
         key("q,ctrl+q", "quit", later("Quit")),
@@ -104,6 +105,9 @@ class LabelApp(App[None]):
         if not gc.isenabled():
             gc.freeze()
             gc.enable()
+        if self.settings.keys:
+            check = partial(require_known_actions, self.settings.keys)
+            self.jobs.start_plain(Job(str), check, lambda _: None)
 
     def on_unmount(self) -> None:
         self.jobs.stop()
@@ -220,6 +224,9 @@ class LabelApp(App[None]):
         from labeltui.tui.menu import menu_items
 
         return menu_items(self)
+
+    def action_cancel_jobs(self) -> None:
+        self.jobs.cancel()
 
     def action_menu(self) -> None:
         self.ask(Choose(t("Menu"), self.menu()), self.run_command)

@@ -113,10 +113,13 @@ class Jobs:
         self._wanted.clear()
         await asyncio.wrap_future(self._reader.submit(self._close_reader))
 
-    def stop(self) -> None:
+    def cancel(self) -> None:
         for job in list(self.running):
             if job.cancel:
                 job.cancel()
+
+    def stop(self) -> None:
+        self.cancel()
         self._wanted.clear()
         self._reader.shutdown()
         self._close_reader()

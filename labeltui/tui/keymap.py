@@ -4,6 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from pkgutil import walk_packages
 from typing import Any, NamedTuple
 
 from textual import events
@@ -11,6 +14,7 @@ from textual.binding import ActiveBinding, Binding, BindingType
 from textual.keys import _character_to_key, format_key
 from textual.screen import Screen
 
+from labeltui.model.errors import UserError
 from labeltui.text.catalogue import t
 
 # What the same keys give in kana mode, where NFKC does not help.
@@ -51,6 +55,21 @@ def keys(scope: str, *bindings: Binding) -> list[BindingType]:
 
 def _slug(action: str) -> str:
     return "_".join(re.findall(r"[a-z0-9]+", action.replace("(-1)", " back")))
+
+
+def all_actions() -> dict[str, Action]:
+    """Slow, since it imports every screen."""
+    for module in walk_packages([str(Path(__file__).parent)], "labeltui.tui."):
+        import_module(module.name)
+    return dict(sorted(ACTIONS.items(), key=lambda item: item[0].split(".")[0]))
+
+
+def require_known_actions(remapped: Iterable[str]) -> None:
+    if unknown := sorted(set(remapped) - set(all_actions())):
+        raise UserError(
+            t("The settings remap {ids}, but there is no such action.", ids=", ".join(unknown)),
+            t("`labeltui keys` lists the actions."),
+        )
 
 
 def as_typed(event: events.Key) -> events.Key:

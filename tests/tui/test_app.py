@@ -5,7 +5,7 @@ from textual.color import Color
 from labeltui.settings import load_settings
 from labeltui.tui.themes import load_colours, theme_files
 from tests.builders import rate, simulated_reviewer
-from tests.reports import exported
+from tests.reports import exported, labeltui
 from tests.tui.driver import running
 
 
@@ -62,6 +62,12 @@ async def test_keys_can_be_remapped_and_the_footer_follows(study):
     async with running(study, keys={"review.next": "w"}) as ui:
         await ui.press("n", "w")
         assert "2 of 6" in ui.text and "w Next" in ui.lines[-1]
+
+
+async def test_a_remapping_of_no_action_is_pointed_out(study):
+    async with running(study, keys={"review.nxt": "w"}) as ui:
+        await ui.wait_for("review.nxt")
+    assert "review.next " in labeltui("keys").stdout
 
 
 async def test_help_and_the_palette_list_the_screens_actions(study):

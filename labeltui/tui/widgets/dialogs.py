@@ -109,7 +109,7 @@ class _Picker(Dialog[T]):
         self._show()
         yield self._list
 
-    def on_mount(self) -> None:
+    def on_resize(self) -> None:
         self.call_after_refresh(self._fit)
 
     def _fit(self) -> None:

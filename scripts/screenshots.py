@@ -1,0 +1,59 @@
+"""Makes the screenshots of the READMEs from the real app: python -m scripts.screenshots
+
+The reviewer is simulated: it gives the sample's answer key, key by key.
+"""
+
+import asyncio
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from labeltui.study.opening import open_sample
+from labeltui.study.study import Study
+from labeltui.text.catalogue import set_language
+from tests.tui.driver import running
+
+IMAGES = Path(__file__).parent.parent / "docs" / "images"
+
+
+def save(ui, name):
+    picture = ui.app.export_screenshot(title="labeltui")
+    # Left in, the fonts would be fetched from the network by everyone who reads the README.
+    picture = re.sub(r"@font-face \{.*?\}|<!--.*?-->", "", picture, flags=re.DOTALL)
+    picture = picture.replace("Fira Code,", "DejaVu Sans Mono, Menlo, Consolas,")
+    (IMAGES / f"{name}.svg").write_text(picture, encoding="utf-8")
+
+
+async def answer(ui, key, rows):
+    sitting = ui.app.screen.sitting
+    for row in range(rows):
+        for column, entry in enumerate(sitting.columns):
+            if key.judgment(entry).failing(sitting.criteria[row].id):
+                await ui.press(str(column + 1))
+        await ui.press("enter")
+
+
+async def shoot(code):
+    set_language(code)
+    with Study(open_sample(code, "simulated")[0]) as study:
+        key = study.sheet(next(rater for rater in study.raters() if rater.name == "answer-key"))
+        async with running(study, size=(120, 34)) as ui:
+            await answer(ui, key, rows=8)
+            save(ui, f"review-{code}")
+            if code == "en":
+                await ui.press("u", "S")
+                await ui.pilot.resize_terminal(100, 30)
+                await ui.settle()
+                save(ui, "stats")
+                await ui.pilot.resize_terminal(140, 30)
+                await ui.press("L", "a", "down", "enter")
+                save(ui, "labels")
+
+
+if __name__ == "__main__":
+    IMAGES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["LABELTUI_HOME"] = home
+        for language in ("en", "ja"):
+            asyncio.run(shoot(language))

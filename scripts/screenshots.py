@@ -4,10 +4,13 @@ The reviewer is simulated: it gives the sample's answer key, key by key.
 """
 
 import asyncio
+import html
 import os
 import re
 import tempfile
 from pathlib import Path
+
+from rich.cells import cell_len
 
 from labeltui.study.opening import open_sample
 from labeltui.study.study import Study
@@ -17,11 +20,18 @@ from tests.tui.driver import running
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 
 
+def by_cells(match):
+    """Rich gives a text the width of its characters, which is half of what Japanese needs."""
+    text = html.unescape(match[3])
+    return f'textLength="{float(match[1]) * max(cell_len(text) / len(text), 1):.1f}"{match[2]}{match[3]}'
+
+
 def save(ui, name):
     picture = ui.app.export_screenshot(title="labeltui")
     # Left in, the fonts would be fetched from the network by everyone who reads the README.
     picture = re.sub(r"@font-face \{.*?\}|<!--.*?-->", "", picture, flags=re.DOTALL)
     picture = picture.replace("Fira Code,", "DejaVu Sans Mono, Menlo, Consolas,")
+    picture = re.sub(r'textLength="([\d.]+)"([^>]*>)([^<]+)', by_cells, picture)
     (IMAGES / f"{name}.svg").write_text(picture, encoding="utf-8")
 
 
@@ -38,15 +48,16 @@ async def shoot(code):
     set_language(code)
     with Study(open_sample(code, "simulated")[0]) as study:
         key = study.sheet(next(rater for rater in study.raters() if rater.name == "answer-key"))
-        async with running(study, size=(120, 34)) as ui:
+        async with running(study, size=(130, 38)) as ui:
+            await ui.press("g", "down", "down", "down", "enter")
             await answer(ui, key, rows=8)
             save(ui, f"review-{code}")
             if code == "en":
-                await ui.press("u", "S")
+                await ui.press("S")
                 await ui.pilot.resize_terminal(100, 30)
                 await ui.settle()
                 save(ui, "stats")
-                await ui.pilot.resize_terminal(140, 30)
+                await ui.pilot.resize_terminal(140, 36)
                 await ui.press("L", "a", "down", "enter")
                 save(ui, "labels")
 

@@ -153,10 +153,11 @@ def retire_judge(study: Study, name: str, *, retired: bool = True) -> None:
 
 
 def tree_words(tree: Tree) -> str:
+    levels = " + ".join(f"{len(clusters):,}" for clusters in tree.levels.values())
     return t(
-        "{arguments:,} arguments in {clusters} clusters",
-        arguments=len(tree.arguments),
-        clusters=" + ".join(f"{len(clusters):,}" for clusters in tree.levels.values()),
+        "{arguments} in {clusters}",
+        arguments=tn("{n} argument", "{n} arguments", len(tree.arguments)),
+        clusters=tn("{levels} cluster", "{levels} clusters", len(tree.clusters), levels=levels),
     )
 
 

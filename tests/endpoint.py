@@ -9,6 +9,7 @@ has run out: set it to `answers(lambda body: {...})` for replies of your own.
 """
 
 import json
+import re
 import threading
 import time
 from contextlib import suppress
@@ -79,6 +80,28 @@ def answers(make=from_schema, *, finish="stop", prompt_tokens=None, delay=0, pie
 
 def says(value, **options):
     return answers(lambda body: value, **options)
+
+
+def labels_in(body):
+    """The labels of a judge's prompt, by letter."""
+    return dict(re.findall(r'<label letter="(\w+)">\nLabel: (.*)', body["messages"][1]["content"]))
+
+
+def judged(body, fails=lambda label, criterion: False):
+    """A judge's reply that fails a label where `fails` says so, citing argument 2."""
+    reply, labels = from_schema(body), labels_in(body)
+    for letter, given in reply.get("labels", {}).items():
+        for criterion, answer in given.items():
+            failing = fails(labels.get(letter, ""), criterion)
+            answer["reason"] = f"{criterion} is {'broken' if failing else 'sound'}."
+            chosen = {"verdict": "fail" if failing else "pass", "score": 20 if failing else 90}
+            chosen["arguments"] = [2] * failing
+            answer.update({name: value for name, value in chosen.items() if name in answer})
+    return reply
+
+
+def judging(fails, **options):
+    return answers(lambda body: judged(body, fails), **options)
 
 
 def raw(status, text, content_type="application/json", *, missing=0, **headers):

@@ -21,6 +21,7 @@ from labeltui.study.juries import juries
 from labeltui.study.runs import unanswered
 from labeltui.study.study import Study
 from labeltui.text.catalogue import t, tn
+from labeltui.text.page import Table
 
 
 class Listing(NamedTuple):
@@ -100,6 +101,19 @@ def standing(study: Study, rater: Rater, rubric: Rubric | None = None) -> str:
     )
 
 
+def objections_table(study: Study, rater: Rater) -> Table:
+    """How many labels of each arm fail each criterion."""
+    from labeltui.study.grids import grid_of
+
+    grid = grid_of(study, rater)
+    failing, answered = grid.failing.sum(axis=0).T.tolist(), grid.answered.sum(axis=0).T.tolist()
+    rows = [
+        [str(criterion.name), *(f"{k}/{n}" if n else "·" for k, n in zip(ks, ns, strict=True))]
+        for criterion, ks, ns in zip(grid.criteria, failing, answered, strict=True)
+    ]
+    return Table([t("Criterion"), *(arm.name for arm in grid.arms)], rows)
+
+
 def history(study: Study, rater: Rater) -> str:
     """Its version, and what that has cost. Empty for a judge that makes no call."""
     if rater.role is not Role.LLM:
@@ -132,12 +146,23 @@ def streaming(run: Run, rater: Rater) -> dict[str, Counter[str]]:
     return counts
 
 
+def standing_errors(study: Study, listing: Listing) -> dict[str, str]:
+    """By subject, why the judge's latest settings have left verdicts missing there."""
+    if listing.upcoming is None:
+        return {}
+    lineup, sheet = study.lineup, study.sheet(listing.upcoming)
+    return {
+        key: error
+        for key, error in study.store.calls.errors(listing.upcoming.id).items()
+        if key in lineup.subjects
+        and any(unanswered(sheet, entry) for entry in lineup.entries(lineup.subjects[key]))
+    }
+
+
 def last_word(study: Study, listing: Listing, subject: Subject) -> tuple[Rater, str]:
     """The version with something to show on a subject, and the error behind a missing verdict."""
     rater = listing.upcoming and study.all_raters().get(listing.upcoming.id)
-    error = study.store.calls.errors(rater.id).get(subject.key) if rater else None
-    entries = study.lineup.entries(subject)
-    if rater and error and any(unanswered(study.sheet(rater), entry) for entry in entries):
+    if rater and (error := standing_errors(study, listing).get(subject.key)):
         return rater, error
     if listing.rater and subject.key in study.sheet(listing.rater).subjects:
         return listing.rater, ""

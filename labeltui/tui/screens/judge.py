@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from rich.text import Text
+from textual.containers import Horizontal
 from textual.widget import Widget
 
 from labeltui.model.errors import UserError
@@ -20,7 +21,7 @@ from labeltui.study.panel import Panel, panel_of
 from labeltui.study.runs import subjects_to_judge
 from labeltui.study.study import Study
 from labeltui.text.catalogue import later, t
-from labeltui.text.page import Note, Tone
+from labeltui.text.page import Note, Table, Tone
 from labeltui.tui.keymap import hints, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens import judge_view as view
@@ -30,7 +31,10 @@ from labeltui.tui.screens.judge_runs import Runs
 from labeltui.tui.screens.judge_verdicts import DisagreementsDialog, VerdictsDialog
 from labeltui.tui.widgets.dialogs import Ask, Choose, Confirm
 from labeltui.tui.widgets.drawn import Lines, plain
+from labeltui.tui.widgets.results import Results
 from labeltui.tui.widgets.rows import Rows
+
+_WIDE_FROM = 130
 
 
 class JudgeScreen(StudyScreen):
@@ -76,7 +80,13 @@ class JudgeScreen(StudyScreen):
         self._judges.border_title = plain(t("Judges"))
         self._status = Lines(self._draw_status, id="status")
         self._board = Rows(id="board", classes="pane")
-        yield from (self._judges, self._status, self._board)
+        self._objections = Results(id="objections", classes="pane")
+        self._objections.border_title = plain(t("Failing labels"))
+        self._objections.can_focus = False
+        yield from (self._judges, self._status, Horizontal(self._board, self._objections))
+
+    def on_resize(self) -> None:
+        self.set_class(self.app.size.width >= _WIDE_FROM, "wide")
 
     @property
     def _listing(self) -> Listing:
@@ -125,6 +135,10 @@ class JudgeScreen(StudyScreen):
             self._facts = facts + [Note(problem, Tone.BAD, 2) for problem in problems]
             self._status.redraw()
 
+        def count(study: Study) -> list[Table]:
+            return [reports.objections_table(study, listing.rater)] if listing.rater else []
+
+        self.compute(count, self._objections.present, "objections")
         self.compute(partial(_facts, listing=listing, alone=len(listings) == 1), show)
 
     def _show_board(self) -> None:
@@ -137,7 +151,7 @@ class JudgeScreen(StudyScreen):
             self._subjects,
             study.sheet(rater) if rater else Sheet(study.rubric),
             self.app.palette,
-            study.store.calls.errors(listing.upcoming.id) if listing.upcoming else {},
+            reports.standing_errors(study, listing),
             reports.streaming(runs.run, running) if runs.run and running else {},
         )
         scope = t("Level {level}", level=self._level) if self._level else t("All levels")

@@ -182,4 +182,5 @@ def _outcome(run: Run) -> list[Note]:
         first = Note(words + usage, Tone.WARNING)
     else:
         first = Note(t("Done.") + usage, Tone.GOOD)
-    return [first, *(Note(note, Tone.WARNING, 2) for note in run.notes)]
+    causes = [Note(cause, Tone.BAD, 2) for _, cause in run.failures[:1]]
+    return [first, *causes, *(Note(note, Tone.WARNING, 2) for note in run.notes)]

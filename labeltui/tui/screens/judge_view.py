@@ -78,14 +78,12 @@ class Board:
         line = Text.assemble(
             pad(subject_name(subject), self._lead), (f"{size:>6}  ", palette.muted)
         )
-        judgments = [self.sheet.judgment(entry) for entry in self.lineup.entries(subject)]
         if counts := self.streaming.get(subject.key):
             words = t("asking… {k} of {n} verdicts", k=counts["in"], n=counts["asked"])
             return line.append(words if counts["in"] else t("asking…"), palette.unsure)
-        incomplete = any(len(j.marks) < len(j.criteria) for j in judgments)
-        if incomplete and (error := self.errors.get(subject.key)):
+        if error := self.errors.get(subject.key):
             return line.append(clip(f"✗ {error}", width - line.cell_len), palette.failing)
-        for judgment in judgments:
+        for judgment in map(self.sheet.judgment, self.lineup.entries(subject)):
             cell = self._cell(judgment, roomy=self._column(width) > 12)
             cell.truncate(self._column(width), pad=True)
             line += cell

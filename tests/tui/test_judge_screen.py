@@ -1,0 +1,125 @@
+import asyncio
+
+import pytest
+
+from labeltui.model.judge import JudgeConfig
+from labeltui.study.judges import current_version, keep_draft, known_judges
+from tests.builders import rate, simulated_reviewer
+from tests.endpoint import Endpoint, answers, error, hangs, judged, judging, prompt_of
+from tests.tui.driver import running
+
+
+def b_drops_a_topic(label, criterion):
+    return label.startswith("b ") and criterion == "MISSING_VISIBLE_AXIS"
+
+
+@pytest.fixture
+def server(study):
+    with Endpoint(default=judging(b_drops_a_topic)) as server:
+        keep_draft(study, JudgeConfig(name="small", llm=server.llm()))
+        yield server
+
+
+async def test_a_judge_is_set_up_and_run_without_showing_a_label(study):
+    with Endpoint(default=judging(b_drops_a_topic)) as server:
+        async with running(study, "judge") as app:
+            await app.press("n", "end", "enter")
+            await app.type(server.url)
+            await app.press("enter", "enter", "up", "enter")
+            assert "large at 127.0.0.1" in app.text
+            await app.press("down", "enter", "enter", "r")
+            assert "7 calls, about" in app.text
+            assert f"The text goes to {server.llm().host}" in app.text
+            assert len(server.requests) == 1
+            await app.press("y")
+            assert app.text.count("60/80 ✗1!") == 6
+            assert "label 1_0" not in app.text
+            assert study.store.sightings.count() == 0
+
+            await app.press("enter", "enter")
+            assert "Show the verdicts?" in app.text
+            await app.press("y")
+            assert "a label 1_0" in app.text
+            assert study.store.sightings.count() == 1
+            await app.press("p")
+            assert '{"axes"' in app.text
+
+
+async def test_a_run_goes_on_behind_other_screens_until_it_is_cancelled(study, server):
+    server.script, server.default = [server.default] * 2, hangs
+    async with running(study, "judge") as app:
+        await app.press("down", "r")
+        await app.press("y", "R", wait=False)
+        await asyncio.to_thread(server.wait_for, 4)
+        await app.wait_for("Judging 2/7")
+        await app.press("J", wait=False)
+        await app.wait_for("2 in flight")
+        assert app.text.count("asking…") == 2
+        await app.press("x")
+        assert "Cancelled" in app.text
+        server.default = answers()
+        await app.press("r")
+        assert "5 calls, about" in app.text
+
+
+async def test_an_error_shows_in_its_row_until_the_cluster_is_rerun(study, server):
+    server.script = [error(400, "Blocked [/b] by a filter")]
+    async with running(study, "judge") as app:
+        await app.press("down", "c", "y")
+        assert any("1_0" in line and "Blocked [/b]" in line for line in app.lines)
+        await app.press("c", "y")
+        assert "Blocked" not in app.text
+        server.script = [error(401)] * 2
+        await app.press("a", "y")
+        assert "valid API key" in app.text
+
+
+async def test_the_alignment_loop(study, server):
+    def reply(body):
+        return judged(body, lambda *cell: "Be strict" in prompt_of(body) and b_drops_a_topic(*cell))
+
+    server.default = answers(reply)
+    rate(study, simulated_reviewer(study), fails=lambda e, c: b_drops_a_topic(e.label.text, c.id))
+    async with running(study, "judge") as app:
+        await app.press("down", "r", "y")
+        assert "objects to almost nothing" in app.text
+        await app.press("d", "y")
+        assert "missed faults 6" in app.text
+        assert "MISSING_VISIBLE_AXIS is" in app.text
+        assert "Argument 0" in app.text
+        await app.press("x", "e")
+        await app.type("Be strict. ")
+        await app.press("ctrl+s", "r")
+        assert "changed: examples, prompt" in app.text
+        await app.press("y")
+        assert "from catching 0 of 5 faults" in app.text
+        assert "0 → 5" in app.text
+
+
+async def test_settings_are_checked_and_kept(study, server):
+    async with running(study, "judge") as app:
+        await app.press("down", "e", "end", "enter")
+        await app.type("cheap")
+        await app.press("enter")
+        assert "price" in app.text
+        await app.press("escape", "enter")
+        await app.type("１ 2.5")
+        await app.press("enter", "escape", "r", "down", "enter")
+        await app.type("$0.01")
+        await app.press("enter", "y")
+        assert "spending cap" in app.text
+    assert known_judges(study)["small"].llm.price == (1, 2.5)
+    assert 0 < len(server.requests) < 7
+
+
+async def test_probe_experiments_and_a_jury(study, server):
+    async with running(study, "judge", size=(160, 45)) as app:
+        await app.press("p")
+        assert "builtin caught" in app.text
+        await app.press("escape", "down", "l", "t", "enter", "y")
+        assert "Over 3 runs of small" in app.text
+        await app.press("escape", "v", "y")
+        assert "fails on 2 of 4 labels with all arguments" in app.text
+        await app.press("escape", "space", "up", "space", "y", "enter")
+        assert "jury of builtin, small" in app.text
+    assert study.sheet(current_version(study, "jury"))

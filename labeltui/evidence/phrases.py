@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from labeltui.evidence.lexicon import fields, frame_terms
 from labeltui.evidence.terms import WORD, fold, terms_of
+from labeltui.model.tree import FAILED_LABEL
 
 # What kouchou-ai writes in place of a label when its model call fails.
-_FAILED = "エラーでラベル名が取得できませんでした"
 
 _JOINT = re.compile(
     r"[,;:/&+|、・()_]|\s[-–—]\s|\b(?:and|or|plus|with|as well as)\b|および|及び|ならびに|並びに"
@@ -35,7 +35,7 @@ class Phrase(NamedTuple):
 
 
 def is_unlabelled(label: str) -> bool:
-    return not label.strip() or _FAILED in label
+    return not label.strip() or FAILED_LABEL in label
 
 
 @lru_cache(maxsize=4096)

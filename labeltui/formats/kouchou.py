@@ -4,17 +4,16 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import AliasChoices, ConfigDict, Field
+from pydantic import AliasChoices, ConfigDict, Field, StrictStr
 
 from labeltui.formats.clustering import MAX_CLUSTERS, Clustering, Group
 from labeltui.formats.documents import Id, Shape, Text, each, list_in, setting
 from labeltui.formats.places import Spot
 from labeltui.formats.values import count_in, identifier
 from labeltui.model.source import Output
-from labeltui.model.tree import Label
+from labeltui.model.tree import FAILED_LABEL, Label
 from labeltui.text.catalogue import t, tn
 
-FAILED_LABEL = "エラーでラベル名が取得できませんでした"
 _ROOT = "0"
 
 
@@ -28,11 +27,11 @@ class ClusterRow(Shape):
 
 
 class _Argument(Shape):
-    # There can be a million of these, so ids are left to pydantic's own quick coercion.
+    # There can be a million of these, so the usual case is left to pydantic's own quick code.
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     arg_id: str | None = None
-    argument: Text
+    argument: StrictStr | Text = Field(union_mode="left_to_right")
     cluster_ids: list[str] = Field(fail_fast=True)
 
 

@@ -11,6 +11,9 @@ from typing import Any, NamedTuple
 
 from labeltui.model.ids import digest
 
+FAILED_LABEL = "エラーでラベル名が取得できませんでした"
+"""What kouchou-ai writes in place of a label that its model failed to give."""
+
 
 @dataclass(frozen=True, slots=True)
 class Cluster:

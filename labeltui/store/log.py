@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
 from enum import Enum
+from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar, get_origin
 
 from labeltui.model.ids import Record
@@ -29,7 +30,8 @@ def _columns(record: type[Record]) -> list[_Column]:
         if get_origin(kind) in (Sequence, Mapping):
             columns.append(_Column(field.name, _short_json, json.loads))
         elif isinstance(kind, type) and issubclass(kind, Enum | bool):
-            columns.append(_Column(field.name, decode=kind))
+            # sqlite3 takes a slow path for every value that is not exactly an int or a str.
+            columns.append(_Column(field.name, int if kind is bool else str, kind))
         else:
             columns.append(_Column(field.name))
     return columns
@@ -49,19 +51,15 @@ class Log(Generic[R]):
         self._record = record
         self._columns = _columns(record)
         self._names = ", ".join(f'"{column.name}"' for column in self._columns)
+        self._values = attrgetter(*(column.name for column in self._columns))
+        self._encoders = [(n, c.encode) for n, c in enumerate(self._columns) if c.encode]
 
     def add(self, records: Iterable[R]) -> int:
         """Returns how many were new. A record whose id is already there is left as it is."""
         slots = ", ".join("?" * len(self._columns))
         return self.database.write_many(
             f"INSERT INTO {self.table} ({self._names}) VALUES ({slots}) ON CONFLICT DO NOTHING",
-            (
-                [
-                    encode(getattr(record, name)) if encode else getattr(record, name)
-                    for name, encode, _ in self._columns
-                ]
-                for record in records
-            ),
+            map(self._row, records),
         )
 
     def find(self, **equal: object) -> list[R]:
@@ -90,6 +88,12 @@ class Log(Generic[R]):
 
     def latest_time(self) -> int:
         return self.database.value(f"SELECT at FROM {self.table} ORDER BY rowid DESC LIMIT 1") or 0
+
+    def _row(self, record: R) -> list[Any]:
+        row = list(self._values(record))
+        for place, encode in self._encoders:
+            row[place] = encode(row[place])
+        return row
 
     def _read(self, row: Sequence[Any]) -> R:
         return self._record(

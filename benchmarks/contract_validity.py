@@ -119,8 +119,8 @@ class World:
             self.review(cluster, skip=skips(cluster))
             if self.contract.in_rounds and self.drawn % every == 0:
                 self.examine()
-        self.check()
         self.check_naively()
+        return self.check()
 
     def check_naively(self):
         """The same test without the rules: every answer so far, against today's verdicts."""
@@ -247,6 +247,17 @@ def reviews_to_pass(judge, size, runs):
         yield result.candidates[0].passed_at if result.accepted else math.inf
 
 
+def reviews_to_pass_split(runs, every):
+    """For a judge that is wrong on 4% of the clusters."""
+    rng = np.random.default_rng(5)
+    for _ in range(runs):
+        world = World(rng, method="split")
+        world.new_judge()
+        world.wrong = rng.random(SIZE) < 0.04
+        world.run_judge()
+        yield world.work(SIZE, every).outcome.passed_at or math.inf
+
+
 def _one_too_many(rng, size):
     return rng.permutation(size) <= allowed_errors(size, ERROR), None
 
@@ -295,6 +306,8 @@ def main():
         found = median(reviews_to_pass(judge, size, 5 * options.runs))
         figure = f"{found:g} (target {target})"
         report(f"median reviews, {name}, {size}", figure, found <= 1.1 * target)
+    found = median(reviews_to_pass_split(options.runs // 4, options.every))
+    report("median reviews, split, 4% wrong, no confidence, 481", f"{found:g}", found < SIZE)
     rate = np.isfinite([*reviews_to_pass(_one_too_many, SIZE, 10 * options.runs)]).mean()
     report("falsely met, sequential, 49 of 481 wrong", f"{rate:.1%}", rate <= DELTA)
     coverage = worst_coverage(5 * options.runs)

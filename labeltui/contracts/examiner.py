@@ -74,6 +74,16 @@ class Examiner:
             and missing.difference(self.records.attempted(scope.judges[0].id, rubric.version))
         )
 
+    def budget_left(self) -> int | None:
+        """How many more reviews the smallest budget allows. Each reviewer's counts."""
+        budgets = [s.contract.budget for s in self.scopes if s.contract.budget is not None]
+        if not budgets:
+            return None
+        clusters = {key for scope in self.scopes for key in scope.material.labels}
+        rubric, records = self.scopes[0].schema.rubric, self.records
+        spent = sum(len(records.history(p, rubric).subjects & clusters) for p in records.reviewers)
+        return max(min(budgets) - spent, 0)
+
     def _start(self, scope: Scope) -> Look | None:
         running = self.sample(scope)
         if scope.problem or len(scope.judges) < len(scope.names) or (running and running.has_data):
@@ -162,6 +172,7 @@ class Examiner:
         result = Result(
             contract, scope.names, target_of(contract, scope.names, scope.schema), outcome, sample
         )
+        result = replace(result, budget_left=self.budget_left())
         before = self._tested_before(scope)
         if before is None or outcome.status is not Status.INSUFFICIENT:
             return result

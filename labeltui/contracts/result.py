@@ -38,6 +38,7 @@ class Result:
     lapsed: Outcome | None = None
     """The pass of a trial that a change has ended, while the next one is undecided."""
     lapsed_sample: Sample | None = None
+    budget_left: int | None = None
     withheld_by: Sequence[str] = ()
     """The ids of contracts that keep verdicts which this one accepts from being accepted."""
 
@@ -93,6 +94,10 @@ class Result:
                     "{n} draws were skipped, unsure or assisted, and count against the judge.",
                     self.sample.unanswered,
                 )
+            )
+        if self.budget_left is not None and (self.needed or 0) > self.budget_left:
+            warnings.append(
+                t("The budget will not do. Reviews left in it: {n}.", n=self.budget_left)
             )
         if self.withheld_by:
             warnings.append(t("Acceptance is withheld by: {ids}.", ids=", ".join(self.withheld_by)))

@@ -62,6 +62,8 @@ def countdown(study: Study) -> str:
     results = contract_results(study)
     if any(result.status is Status.VIOLATED for result in results):
         return t("contract: violated")
+    if any(result.needed and result.budget_left == 0 for result in results):
+        return t("contract: budget spent")
     tests = [result for result in results if result.contract.kind.is_test] or results
     needs = [[r.needed for r in some if r.needed] for some in (tests, results)]
     if needed := max(needs[0] or needs[1], default=0):

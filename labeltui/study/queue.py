@@ -3,6 +3,7 @@
 Every part follows the study's random order, so a place in the queue says nothing of a verdict.
 """
 
+import math
 from collections.abc import Iterator
 from itertools import islice
 
@@ -119,17 +120,6 @@ class _Planner:
             if self.is_mine(key) and not records.is_reviewed(schema, key, slots)
         ]
 
-    def budget_left(self) -> int | None:
-        budgets = [s.contract.budget for s in self.examiner.scopes if s.contract.budget is not None]
-        if not budgets:
-            return None
-        records = self.examiner.records
-        spent = sum(
-            len(records.history(reviewer, self.study.rubric).subjects & self.places.keys())
-            for reviewer in records.reviewers
-        )
-        return max(-((spent - min(budgets)) // self.copies), 0)
-
     def plan(self) -> list[Subject]:
         results = {result.contract.id: result for own in self.consents for _, result in own.voters}
         demands = [
@@ -146,7 +136,9 @@ class _Planner:
         if not any(parts):
             parts = [[key for demand in demands for key in demand.audits(due_only=False)]]
         places = (place for part in parts for place in sorted(self.places[key] for key in part))
-        return [self.order[place] for place in dict.fromkeys(places)][: self.budget_left()]
+        left = self.examiner.budget_left()
+        most = None if left is None else math.ceil(left / self.copies)
+        return [self.order[place] for place in dict.fromkeys(places)][:most]
 
 
 def certify_queue(study: Study, reviewer: Rater) -> list[Subject]:

@@ -52,6 +52,10 @@ def test_a_budget_caps_it(bench):
     bench.only(budget=12)
     bench.review(range(5))
     assert queue(bench) == list(range(5, 12))
+    bench.judge(bundled_prompt=True)
+    assert bench.result().warnings == ["The budget will not do. Reviews left in it: 7."]
+    bench.review(range(5, 12))
+    assert (queue(bench), countdown(bench.study)) == ([], "contract: budget spent")
 
 
 def test_overlap_goes_to_so_many_reviewers(bench):

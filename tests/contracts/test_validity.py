@@ -34,7 +34,7 @@ def test_looking_after_every_review_finds_the_same_passes_as_looking_once():
     assert seen == {True, False}
 
 
-def test_a_good_judge_passes_in_few_reviews():
+def test_a_good_judge_passes():
     judge, size, target = simulation.JUDGES["risk ~ Beta(0.3, 9.7)"]
     assert np.median([*simulation.reviews_to_pass(judge, size, 200)]) <= 1.1 * target
 

@@ -1,23 +1,29 @@
+from click.testing import CliRunner
+
+from labeltui.cli import main
 from labeltui.model.activity import Fix, FixAction, Step
 from labeltui.model.rater import BUILTIN, Rater, Role
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer, Verdict
 from labeltui.study.arms import add_arm
 from labeltui.study.blindness import record_sightings
+from labeltui.study.certify import contract_results
 from labeltui.study.rubrics import find_rubric, use_rubric
+from labeltui.study.study import Study
 from tests.builders import make_arm, make_tree, simulated_reviewer
 from tests.contracts.bench import FLAG, Bench
+from tests.endpoint import Endpoint, answers, from_schema, prompt_of
 
 
 def outcomes(bench):
     return bench.result().sample.wrong
 
 
-def answer(bench, entry, answers):
+def answer(bench, entry, by_criterion):
     rubric = bench.study.rubric
     bench.study.store.verdicts.add(
         Verdict.on(entry, rubric.find(name), given, rater=bench.me.id, rubric=rubric.version)
-        for name, given in answers.items()
+        for name, given in by_criterion.items()
     )
 
 
@@ -184,3 +190,25 @@ def test_a_shared_label_needs_its_sibling_criteria_for_one_arm_only(tmp_path):
         bench.skip(place)
     assert outcomes(bench) == [False] * 12
     bench.study.close()
+
+
+def test_a_cluster_whose_reply_was_unusable_is_outside_the_population(tmp_path):
+    bench = Bench(tmp_path / "s", size=4)
+
+    def reply(body):
+        return "no JSON" if "on topic 2.0" in prompt_of(body) else from_schema(body)
+
+    with Endpoint(default=answers(reply)) as server:
+        options = ["--model", "small", "--base-url", server.url, "--yes"]
+        CliRunner().invoke(main, ["judge", str(bench.study.path), *options])
+    sample = bench.result().sample
+    assert (len(sample.population), sample.trial.clusters) == (3, 4)
+    bench.study.close()
+
+
+def test_a_read_only_study_starts_no_test(bench, tmp_path):
+    bench.judge(bundled_prompt=True)
+    bench.study.store.database.copy_to(path := tmp_path / "locked")
+    path.chmod(0o444)
+    with Study(path) as study:
+        assert "read-only study starts no test" in contract_results(study)[0].statement

@@ -16,8 +16,8 @@ from labeltui.study.contracts import (
 )
 from labeltui.text.catalogue import later, t
 from labeltui.tui.keymap import key, keys
-from labeltui.tui.screens.judge_dialogs import Field, Form
 from labeltui.tui.widgets.dialogs import Ask, Choose, Confirm
+from labeltui.tui.widgets.form import Field, Form
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
@@ -34,7 +34,7 @@ KINDS = {
         later("Bounds how often the judge is wrong where it is confident, and accepts those."),
     ),
     Kind.PPI: Words(
-        later("Share of faults"),
+        later("Range of faults or score"),
         later("Gives a range for each arm's faulty labels or mean score, whatever the judge."),
     ),
     Kind.NO_WORSE_THAN_HUMAN: Words(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import jiter
@@ -87,7 +87,7 @@ class Ballot:
     with_axes: bool = False
 
     def stored(self) -> dict[str, Any]:
-        return {"ballot": asdict(self)}
+        return {"ballot": _BALLOT.dump_python(self, mode="json")}
 
     @classmethod
     def of(cls, details: Mapping[str, Any]) -> Self:

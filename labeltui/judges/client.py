@@ -1,5 +1,6 @@
 """Talking to one OpenAI-compatible endpoint. Importing this loads the openai package."""
 
+import asyncio
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -10,7 +11,7 @@ import httpx2
 import openai
 from pydantic import BaseModel
 
-from labeltui.judges.endpoints import find_key, is_local, key_variable
+from labeltui.judges.endpoints import find_key, is_local, key_variable, without_key
 from labeltui.judges.failures import CallError, Remedy, from_response, unreachable
 from labeltui.judges.reply import Reply
 from labeltui.model.judge import ModelConfig
@@ -18,7 +19,6 @@ from labeltui.text.catalogue import t
 
 _CONNECT_SECONDS = 10
 _LONGEST_REPLY = 2_000_000
-_SHORTEST_SECRET = 8
 
 
 class ListedModel(NamedTuple):
@@ -45,12 +45,13 @@ class Client:
 
     def __init__(self, llm: ModelConfig, timeout: float) -> None:
         self.llm = llm
+        self._timeout = timeout
         self._key = find_key(llm.base_url)
         self._openai = openai.AsyncOpenAI(
             base_url=llm.base_url,
             api_key=self._key or "none",
             max_retries=0,
-            timeout=openai.Timeout(timeout, connect=min(timeout, _CONNECT_SECONDS)),
+            timeout=openai.Timeout(None, connect=_CONNECT_SECONDS),
             # The text goes to the host that the user was shown, and to no other.
             http_client=openai.DefaultAsyncHttpxClient(
                 follow_redirects=False, trust_env=not is_local(llm.base_url)
@@ -85,11 +86,15 @@ class Client:
         """Fill `reply`, which keeps what arrived even when this raises CallError."""
         try:
             with self._explained():
-                await self._receive(body, reply)
+                async with asyncio.timeout(self._timeout) as silence:
+                    await self._receive(body, reply, silence)
         finally:
-            reply.text, reply.refusal = self._scrubbed(reply.text), self._scrubbed(reply.refusal)
+            reply.text = without_key(reply.text, self._key)
+            reply.refusal = without_key(reply.refusal, self._key)
 
-    async def _receive(self, body: Mapping[str, Any], reply: Reply) -> None:
+    async def _receive(
+        self, body: Mapping[str, Any], reply: Reply, silence: asyncio.Timeout
+    ) -> None:
         # Chunks are taken as plain data: the package's own types accept anything, and slowly.
         stream = await self._openai.post(
             "/chat/completions",
@@ -107,6 +112,8 @@ class Client:
                 reply.take(data)
                 return
             async for chunk in stream:
+                # Only a chunk is a sign of life: a stuck proxy can send keep-alives for ever.
+                silence.reschedule(asyncio.get_running_loop().time() + self._timeout)
                 reply.take(chunk)
                 if len(reply.text) > _LONGEST_REPLY:
                     reply.finish = "length"
@@ -121,11 +128,11 @@ class Client:
         except openai.APIStatusError as error:
             response = error.response
             raise self._refusal(response.status_code, response.text, response.headers) from None
-        except (openai.APIConnectionError, httpx2.HTTPError) as error:
+        except (openai.APIConnectionError, httpx2.HTTPError, TimeoutError) as error:
             cause = error.__cause__ if isinstance(error, openai.APIError) else error
             if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
                 raise unreachable(self.llm) from None
-            if isinstance(cause, httpx2.TimeoutException):
+            if isinstance(cause, httpx2.TimeoutException | TimeoutError):
                 message = t("{host} did not answer in time.", host=host)
             else:
                 message = t("The connection to {host} was lost.", host=host)
@@ -142,12 +149,4 @@ class Client:
     def _refusal(
         self, status: int, body: str, headers: Mapping[str, str] | None = None
     ) -> CallError:
-        return from_response(self.llm, status, self._scrubbed(body), headers)
-
-    def _scrubbed(self, text: str) -> str:
-        """Some endpoints echo the key. Stand-ins such as "x" are no secret, and common in text."""
-        if len(self._key) >= _SHORTEST_SECRET:
-            escaped = json.dumps(self._key)[1:-1]
-            for form in (self._key, escaped, escaped.replace("/", "\\/")):
-                text = text.replace(form, "[key]")
-        return text.encode(errors="replace").decode()
+        return from_response(self.llm, status, without_key(body, self._key), headers)

@@ -1,10 +1,11 @@
 """Known endpoints, and which API key may go to which."""
 
+import json
 import os
 import re
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import urlsplit, urlunsplit
+from urllib.parse import quote, urlsplit, urlunsplit
 
 import yaml
 
@@ -19,6 +20,7 @@ class Preset(NamedTuple):
     key_variable: str = ""
 
 
+_SHORTEST_SECRET = 5
 _AZURE = "https://NAME.openai.azure.com"
 PRESETS = {
     "openai": Preset("OpenAI", "https://api.openai.com/v1", "OPENAI_API_KEY"),
@@ -65,7 +67,7 @@ def clean_url(text: str) -> str:
     if url.username or url.password or url.query:
         raise UserError(
             t("The endpoint's address is stored, so it cannot hold a password or a query."),
-            t("Put the key in an environment variable and name that with --key-env."),
+            t("Put its key in an environment variable and name that with --key-env."),
         )
     path = url.path.rstrip("/").removesuffix("/chat/completions")
     return urlunsplit((url.scheme, url.netloc.lower(), path, "", ""))
@@ -90,8 +92,10 @@ def key_variable(base_url: str) -> str:
     Only the user's own environment and settings decide this. A study or a judge file can come
     from anyone, so neither has a say in where a key goes.
     """
-    variables = {_origin(preset_url(name)): p.key_variable for name, p in reversed(PRESETS.items())}
-    return _assignments().get(_origin(base_url)) or variables.get(_origin(base_url), "")
+    origin = _origin(base_url)
+    usual = [p.key_variable for name, p in PRESETS.items() if _origin(preset_url(name)) == origin]
+    usual.sort(key=lambda variable: not os.environ.get(variable))
+    return _assignments().get(origin) or next(iter(usual), "")
 
 
 def find_key(base_url: str) -> str:
@@ -108,6 +112,15 @@ def find_key(base_url: str) -> str:
             t("There is no API key for {host}.", host=urlsplit(base_url).netloc), key_hint(base_url)
         )
     return key
+
+
+def without_key(text: str, key: str) -> str:
+    """Some endpoints echo the key. Stand-ins such as "none" are no secret, and common in text."""
+    if len(key) >= _SHORTEST_SECRET:
+        escaped = json.dumps(key)[1:-1]
+        for form in (key, escaped, escaped.replace("/", "\\/"), quote(key, safe="")):
+            text = text.replace(form, "[key]")
+    return text.encode(errors="replace").decode()
 
 
 def key_hint(base_url: str) -> str:

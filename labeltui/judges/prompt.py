@@ -1,7 +1,6 @@
 """The words that a judge is sent. They never depend on the interface's language."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from labeltui.evidence.terms import is_japanese
 from labeltui.judges.ballot import Ballot
@@ -95,14 +94,17 @@ def label_blocks(tree: Tree, ballot: Ballot, entries: Sequence[Entry]) -> list[s
     first_with: dict[tuple[str, ...], str] = {}
     blocks = []
     for slot, entry in zip(ballot.slots, entries, strict=True):
-        children = [entry.arm.labels[child.key].text for child in tree.children(entry.subject.key)]
+        children = tuple(entry.arm.labels[c.key].text for c in tree.children(entry.subject.key))
         lines = label_lines(entry.label)
-        for title, labels in (("Sibling labels", entry.siblings), ("Child labels", children)):
+        for title, labels, family in (
+            ("Sibling labels", entry.siblings, entry.family),
+            ("Child labels", children, children),
+        ):
             first = first_with.setdefault((title, *labels), slot.letter)
             if labels and first != slot.letter:
                 lines.append(f"{title}: as for {first}")
             elif labels:
-                lines += _neighbours(title, labels, entry.label.text)
+                lines += _neighbours(title, labels, family, entry.label.text)
         if len(slot.contexts) < max(len(other.contexts) for other in ballot.slots):
             lines.append(f"Answer only: {', '.join(slot.contexts)}")
         blocks.append(tagged("label", lines, f'letter="{slot.letter}"'))
@@ -130,15 +132,14 @@ def cluster_block(
     return tagged("cluster", lines, f'number="{number}" arguments="{cluster.size}"')
 
 
-def _neighbours(title: str, labels: Sequence[str], own: str) -> list[str]:
+def _neighbours(title: str, labels: Sequence[str], family: tuple[str, ...], own: str) -> list[str]:
+    """`family` holds the labels, and is the same for many clusters of a large flat tree."""
     if len(labels) > _MOST_NEIGHBOURS:
+        from labeltui.judges.likeness import most_alike
+
         title += f" (the {_MOST_NEIGHBOURS} most alike of {len(labels)})"
-        mine = _pairs(own)
-        alike = sorted(labels, key=lambda label: -len(mine & _pairs(label)) / len(_pairs(label)))
+        alike = most_alike(own, family, _MOST_NEIGHBOURS + 1)
+        if len(family) > len(labels) and own in alike:
+            alike.remove(own)
         labels = alike[:_MOST_NEIGHBOURS]
     return [f"{title}:", *(f"- {as_data(label)}" for label in labels)]
-
-
-@lru_cache(maxsize=20_000)
-def _pairs(text: str) -> frozenset[str]:
-    return frozenset(text[i : i + 2].lower() for i in range(len(text) + 1))

@@ -91,7 +91,10 @@ class Reply:
                 host=request.llm.host,
                 read=f"{self.tokens_in:,}",
             )
-            raise CallError(Remedy.SHRINK, message, too_long_hint(), window=self.tokens_in)
+            hint = f"{too_long_hint()} " + t(
+                "If its count is wrong, state its window with --window."
+            )
+            raise CallError(Remedy.SHRINK, message, hint, window=self.tokens_in)
         if self.refusal or self.finish == "content_filter":
             raise CallError(Remedy.ASK_AGAIN, t("The model refused to answer."))
         if self.finish == "length":

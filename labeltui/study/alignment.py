@@ -14,7 +14,6 @@ from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Criterion
 from labeltui.model.verdict import Answer, Verdict, context_of
 from labeltui.study.judges import differences, versions
-from labeltui.study.pages.figures import k_of_n, percent
 from labeltui.study.study import Study
 from labeltui.text.catalogue import t, tn
 from labeltui.text.page import Block, Note, Table, Tone
@@ -124,6 +123,7 @@ def _example(study: Study, reviewer: Rater, subject: Subject) -> str:
 def before_and_after(study: Study, reviewer: Rater, name: str) -> Iterator[Block]:
     """The judge's last two versions against the reviewer, on the clusters that both have judged."""
     from labeltui.study.agreement import agreement_between, example_subjects
+    from labeltui.study.pages.figures import k_of_n, percent
 
     pair = [rater for rater in versions(study, name) if study.sheet(rater)][-2:]
     if len(pair) < 2:

@@ -1,6 +1,7 @@
 """A judge's calls as batch files: out with `export requests`, and back in with `import`."""
 
 import json
+import os
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -11,7 +12,7 @@ from labeltui.formats.batch import BatchAnswer, read_answers, request_files
 from labeltui.formats.files import write_together
 from labeltui.judges.ballot import Ballot, read_axes
 from labeltui.judges.cost import cost_of
-from labeltui.judges.endpoints import provider
+from labeltui.judges.endpoints import key_variable, provider, without_key
 from labeltui.judges.failures import CallError, from_response
 from labeltui.judges.reply import Reply
 from labeltui.judges.request import Request
@@ -123,11 +124,12 @@ def _judge(study: Study, rater_id: str) -> Judge:
 
 
 def _answered(asked: Call, answer: BatchAnswer, llm: ModelConfig) -> Call:
-    reply, error, body = Reply(), "", json.dumps(answer.body)
+    key = os.environ.get(key_variable(llm.base_url), "").strip()
+    reply, error, body = Reply(), "", without_key(json.dumps(answer.body, ensure_ascii=False), key)
     try:
         if answer.status != 200 or not isinstance(answer.body, dict) or answer.body.get("error"):
             raise from_response(llm, answer.status, body)
-        reply.take(answer.body)
+        reply.take(json.loads(body))
         parse = (
             (lambda text: read_axes(text, 0))
             if asked.purpose == AXES

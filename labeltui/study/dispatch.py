@@ -17,7 +17,8 @@ from labeltui.model.call import Call, Outcome
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.store.claims import Claims
-from labeltui.study.jobs import Forecaster, Job
+from labeltui.study.budget import Budget
+from labeltui.study.jobs import Job
 from labeltui.study.study import Study
 from labeltui.text.catalogue import t
 
@@ -28,6 +29,7 @@ T = TypeVar("T")
 
 FIRST_PAUSE = 0.5
 _POLL_SECONDS = 0.05
+_STAGGER_SECONDS = 0.006
 _RETRIES = {Remedy.WAIT: 5, Remedy.RETRY: 2, Remedy.RECONNECT: 2, Remedy.ASK_AGAIN: 1}
 _MOST_SHRINKS = 4
 _MOST_FAILURES_IN_A_ROW = 20
@@ -45,7 +47,8 @@ class _Lane:
         self.not_before = 0.0
         self.failures_in_a_row = 0
         self.stopped = False
-        self.connecting = asyncio.Lock()
+        self.turn = asyncio.Lock()
+        self.last_start = 0.0
 
 
 class Dispatcher(Generic[T]):
@@ -55,11 +58,9 @@ class Dispatcher(Generic[T]):
         self._jobs = [job.fitted(job.request.llm.window) for job in jobs]
         self._results: list[T | None] = [None] * len(jobs)
         self._claims = Claims(study.store.database)
-        self._forecast = Forecaster(study)
+        self._budget = Budget(study, run.cap, run.spending.cost)
         self._resources = AsyncExitStack()
         self._shrinks: Counter[int] = Counter()
-        self._reserved: dict[int, float] = {}
-        self._unreported = 0.0
 
     async def work(self) -> list[T | None]:
         lanes: dict[ModelConfig, _Lane] = {}
@@ -94,7 +95,7 @@ class Dispatcher(Generic[T]):
             if self._reuse(index):
                 await asyncio.sleep(0)
                 continue
-            await self._connect(lane)
+            await self._take_turn(lane)
             job = self._jobs[index] = self._jobs[index].fitted(lane.window)
             if lane.stopped:
                 return
@@ -102,10 +103,10 @@ class Dispatcher(Generic[T]):
                 # Looking and claiming are one step, or another run could answer in between.
                 if self._reuse(index):
                     continue
-                mine = self._within_cap(lane, index) and self._claims.take(*_name(job))
+                mine = self._within_cap(lane, job) and self._claims.take(*_name(job))
             if mine:
                 await self._ask(lane, index)
-            self._reserved.pop(index, None)
+            self._budget.reserved.pop(job, None)
             if not mine:
                 lane.waiting.append(index)
                 await asyncio.sleep(_POLL_SECONDS)
@@ -130,9 +131,12 @@ class Dispatcher(Generic[T]):
         self._results[index] = result
         self._run.done += 1
 
-    async def _connect(self, lane: _Lane) -> None:
-        async with lane.connecting:
+    async def _take_turn(self, lane: _Lane) -> None:
+        """Calls leave a moment apart. In step, each would wait until all the others are stored."""
+        async with lane.turn:
             if lane.client:
+                await asyncio.sleep(lane.last_start + _STAGGER_SECONDS - time.monotonic())
+                lane.last_start = time.monotonic()
                 return
             client = Client(lane.llm, self._run.timeout)
             lane.client = await self._resources.enter_async_context(client)
@@ -143,17 +147,14 @@ class Dispatcher(Generic[T]):
                     only = next(iter(listed.values())) if len(listed) == 1 else None
                     lane.window = listed.get(lane.llm.model, only)
 
-    def _within_cap(self, lane: _Lane, index: int) -> bool:
-        cap = self._run.cap
-        if cap is None:
-            return True
-        cost = self._forecast(self._jobs[index])[2] or 0
-        if self._run.spending.cost + self._unreported + sum(self._reserved.values()) + cost <= cap:
-            self._reserved[index] = cost
+    def _within_cap(self, lane: _Lane, job: Job[T]) -> bool:
+        if self._budget.reserve(job):
             return True
         # Calls in flight may turn out cheaper than foreseen, so the run ends only after them.
-        if not self._reserved:
-            message = t("The run stopped at its spending cap of {cap}.", cap=dollars(cap))
+        if not self._budget.reserved:
+            message = t(
+                "The run stopped at its spending cap of {cap}.", cap=dollars(self._run.cap or 0)
+            )
             self._stop(lane, FailedError(message, t("Run it again to go on from here.")))
         return False
 
@@ -195,8 +196,7 @@ class Dispatcher(Generic[T]):
         cost = cost_of(job.request.llm, reply.tokens_in, reply.tokens_out)
         if reply.text or reply.tokens_in:
             self._run.spending = self._run.spending.plus(reply.tokens_in, reply.tokens_out, cost)
-            if cost is None and self._run.cap is not None:
-                self._unreported += self._forecast(job)[2] or 0
+            self._budget.pay(job, cost)
         return job.call(
             Outcome.ERROR if error else Outcome.OK,
             error=str(error or ""),
@@ -224,7 +224,7 @@ class Dispatcher(Generic[T]):
         if remedy is Remedy.SHRINK and self._shrink(lane, index, error):
             return False
         tries[remedy] += 1
-        if tries[remedy] <= _RETRIES.get(remedy, 0):
+        if tries[remedy] <= _RETRIES.get(remedy, 0) and not self._budget.overdrawn:
             backoff = FIRST_PAUSE * 2 ** (tries[remedy] - 1) * random.uniform(0.75, 1)
             pause = backoff if error.wait is None else min(error.wait, LONGEST_WAIT)
             if remedy is Remedy.WAIT:

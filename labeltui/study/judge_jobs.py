@@ -138,6 +138,8 @@ class Agenda:
     axes_jobs: dict[Task, Job[list[Axis]]] = field(default_factory=dict)
 
     def add(self, study: Study, task: Task) -> None:
+        # This reads them all in one query, and leaves the run no need of the planner's connection.
+        iter(task.tree.arguments)
         found: Sequence[Axis] = ()
         if job := task.axes_job():
             if call_id := job.fitted(job.request.llm.window).cached(study):

@@ -50,8 +50,9 @@ def listings(study: Study, problems: list[str] | None = None) -> list[Listing]:
     for name, members in juries(study).items():
         about = t("jury of {names}", names=", ".join(members))
         found.append(Listing(name, about, current_version(study, name)))
-    imported = (rater for rater in study.raters() if rater.role is Role.IMPORTED)
-    return found + [Listing(r.name, t("imported"), r, runnable=False) for r in imported]
+    listed = {listing.name for listing in found}
+    others = (r for r in study.raters_with_verdicts() if not r.is_human and r.name not in listed)
+    return found + [Listing(r.name, t("imported"), r, runnable=False) for r in others]
 
 
 def settings_words(config: JudgeConfig) -> str:

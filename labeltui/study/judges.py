@@ -135,8 +135,10 @@ def known_judges(study: Study, problems: list[str] | None = None) -> dict[str, J
 
     A file that cannot be read is passed over, and told of in `problems`.
     """
-    dated: list[tuple[int, str, JudgeConfig | None]]
-    dated = [(r.used_at, r.name, config_of(r)) for r in study.raters() if r.role is Role.LLM]
+    dated: list[tuple[int, str, JudgeConfig | None]] = []
+    for rater in study.raters():
+        if rater.role is Role.LLM and "base_url" in rater.config:
+            dated.append((rater.used_at, rater.name, config_of(rater)))
     drafts = study.store.meta.get(_DRAFTS, {})
     dated += [(at, name, data and judge_from(data, name)) for name, (at, data) in drafts.items()]
     for path in sorted(judges_folder().glob("*.y*ml")):

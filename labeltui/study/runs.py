@@ -117,7 +117,8 @@ def carry_out(study: Study, plan: Plan, run: Run) -> None:
             _run_builtin(study, plan, run)
         plan.agenda.carry_out(study, run)
     finally:
-        wind_up(study, plan.judges, plan.panel, run)
+        if run.done or run.failures or plan.panel.builtin or not run.stops:
+            wind_up(study, plan.judges, plan.panel, run)
 
 
 def _run_builtin(study: Study, plan: Plan, run: Run) -> None:

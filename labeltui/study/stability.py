@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from labeltui.model.errors import UserError
 from labeltui.model.rater import Rater
-from labeltui.study.pages.figures import k_of_n, percent
 from labeltui.study.study import Study
 from labeltui.text.catalogue import t
 from labeltui.text.page import Block, Note, Table, Tone
@@ -38,7 +37,7 @@ class Stability:
 
     @property
     def statement(self) -> str:
-        facts = {"judge": self.judge.name, "n": self.repeats, "mark": percent(STABLE_FROM)}
+        facts = {"judge": self.judge.name, "n": self.repeats, "mark": f"{STABLE_FROM:.0%}"}
         if not self.unstable:
             return t(
                 "Over {n} runs of {judge}, two runs agree at least {mark} of the time on every"
@@ -61,6 +60,8 @@ class Stability:
         }
 
     def blocks(self) -> Iterator[Block]:
+        from labeltui.study.pages.figures import k_of_n, percent
+
         yield Note(self.statement, Tone.WARNING if self.unstable else Tone.GOOD)
         rows = [
             [

@@ -179,3 +179,12 @@ def test_a_bad_address_is_refused_without_being_repeated(text):
         clean_url(text)
     assert "hush" not in str(refusal.value)
     assert clean_url(" http://Host:80/v1/chat/completions/ ") == "http://host:80/v1"
+
+
+def test_of_very_many_siblings_the_most_alike_are_shown():
+    tree = make_tree(top=100, children=0, size=1)
+    texts = {"1_0": "Night buses", "1_77": "More night buses"}
+    arm = make_arm(tree, "a", lambda c: Label(texts.get(c.id, f"Topic {c.id}")))
+    text = question(Lineup(tree, [arm])).request.text
+    assert "(the 40 most alike of 99):\n- More night buses\n" in text
+    assert text.count("\n- Topic") == 39

@@ -107,8 +107,15 @@ def test_trouble_is_retried_and_then_stored_as_an_error(study, step, tries, caus
         assert ask(study, server)[0] == ["text"]
 
 
-def test_a_silent_server_times_out(study):
-    with Endpoint(default=hangs) as server:
+def only_keeps_alive(handler, body):
+    handler.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n")
+    while not handler.server.closing.wait(0.01):
+        handler.wfile.write(b": working\n\n")
+
+
+@pytest.mark.parametrize("step", [hangs, only_keeps_alive])
+def test_a_silent_server_times_out(study, step):
+    with Endpoint(default=step) as server:
         _, run = ask(study, server, run=Run(timeout=0.05))
     assert "in time" in run.failures[0][1]
 
@@ -221,6 +228,12 @@ def test_the_cap_stops_the_run_before_it_is_passed(study):
     assert 1.4 < run.spending.cost <= 2
     assert len(server.requests) == run.done
     assert "spending cap" in str(run.stops[0])
+
+
+def test_the_cap_holds_when_calls_cost_far_more_than_foreseen(study):
+    with Endpoint(default=answers(prompt_tokens=9001)) as server:
+        _, run = ask(study, server, 20, run=Run(concurrency=8, cap=30), price=(1000.0, 0.0))
+    assert (len(server.requests), run.spending.cost) == (3, pytest.approx(27.003))
 
 
 def test_cancelling_keeps_what_has_arrived(study):

@@ -25,12 +25,13 @@ from labeltui.text.page import Note, Table, Tone
 from labeltui.tui.keymap import hints, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens import judge_view as view
-from labeltui.tui.screens.judge_dialogs import ModelDialog, note_lines
+from labeltui.tui.screens.judge_dialogs import ModelDialog
 from labeltui.tui.screens.judge_editor import JudgeEditor
 from labeltui.tui.screens.judge_runs import Runs
 from labeltui.tui.screens.judge_verdicts import DisagreementsDialog, VerdictsDialog
 from labeltui.tui.widgets.dialogs import Ask, Choose, Confirm
 from labeltui.tui.widgets.drawn import Lines, plain
+from labeltui.tui.widgets.form import note_lines
 from labeltui.tui.widgets.results import Results
 from labeltui.tui.widgets.rows import Rows
 
@@ -87,6 +88,7 @@ class JudgeScreen(StudyScreen):
 
     def on_resize(self) -> None:
         self.set_class(self.app.size.width >= _WIDE_FROM, "wide")
+        self.study_changed()
 
     @property
     def _listing(self) -> Listing:
@@ -138,8 +140,10 @@ class JudgeScreen(StudyScreen):
         def count(study: Study) -> list[Table]:
             return [reports.objections_table(study, listing.rater)] if listing.rater else []
 
-        self.compute(count, self._objections.present, "objections")
-        self.compute(partial(_facts, listing=listing, alone=len(listings) == 1), show)
+        if self.has_class("wide"):
+            self.compute(count, self._objections.present, "objections")
+        if not self._runs.run:
+            self.compute(partial(_facts, listing=listing, alone=len(listings) == 1), show)
 
     def _show_board(self) -> None:
         study, listing, runs = self.study, self._listing, self._runs

@@ -19,8 +19,9 @@ from labeltui.text.catalogue import later, t
 from labeltui.text.page import Note, Tone
 from labeltui.text.safe import printable
 from labeltui.tui.keymap import key, keys
-from labeltui.tui.screens.judge_dialogs import Field, Form, ModelDialog
+from labeltui.tui.screens.judge_dialogs import ModelDialog
 from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany, Confirm, Dialog
+from labeltui.tui.widgets.form import Field, Form
 
 _CHOICES: Mapping[str, Mapping[Any, str]] = {
     "mode": {

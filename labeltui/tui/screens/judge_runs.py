@@ -123,7 +123,7 @@ class Runs:
     def _prepare(self, make: Callable[[Study], T], then: Callable[[T], object]) -> None:
         if self.run:
             raise UserError(t("Something is still running."), t("Wait for it, or cancel it first."))
-        self._screen.compute(make, then, "plan")
+        self._app.jobs.start(Job(lambda: t("Estimating…")), make, then)
 
     def _ask(
         self,

@@ -1,0 +1,98 @@
+"""A dialog of settings, each changed with Enter."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.widget import Widget
+
+from labeltui.text.catalogue import later
+from labeltui.text.page import Note, Tone, lay_out
+from labeltui.text.wrap import clip, pad
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.widgets.dialogs import Dialog
+from labeltui.tui.widgets.drawn import Lines
+from labeltui.tui.widgets.results import tone_style
+from labeltui.tui.widgets.rows import Rows
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+def note_lines(notes: Iterable[Note], width: int, widget: Lines) -> list[Text]:
+    lines = lay_out(notes, width, tight=True)
+    return [Text(line.text, tone_style(line.tone, widget.palette)) for line in lines]
+
+
+class Field(NamedTuple):
+    """A row of a form. One without a value is a button."""
+
+    title: str
+    value: str | None
+    act: Callable[[], object]
+    about: str = ""
+
+
+class Form(Dialog[T]):
+    """Notes, then rows that Enter changes, then a word on the row under the cursor."""
+
+    DEFAULT_CSS = "Form #about { height: 2; margin-top: 1; } Form #notes { padding-bottom: 1; }"
+    BINDINGS = keys("form", key("enter", "act", later("Choose"), show=True, first=True))
+
+    def fields(self) -> Sequence[Field]:
+        raise NotImplementedError
+
+    def notes(self) -> Sequence[Note]:
+        return ()
+
+    def body(self) -> Iterable[Widget]:
+        self._fields: Sequence[Field] = ()
+        self._notes: Lines = Lines(lambda w: note_lines(self.notes(), w, self._notes), id="notes")
+        self._about = Lines(self._draw_about, id="about")
+        self.rows = Rows()
+        yield from (self._notes, self.rows, self._about)
+
+    def on_mount(self) -> None:
+        self.update()
+
+    def on_resize(self) -> None:
+        self.update()
+
+    def update(self) -> None:
+        self._fields = self.fields()
+        self._notes.display = bool(self.notes())
+        self._about.display = any(field.about for field in self._fields)
+        taken = 8 + len(lay_out(self.notes(), 68, tight=True))
+        self.rows.styles.height = max(min(len(self._fields), self.app.size.height - taken), 3)
+        self.rows.show(len(self._fields), self._draw_field, keep_place=True)
+        self._notes.redraw()
+        self._about.redraw()
+
+    def _draw_field(self, row: int, width: int) -> Text:
+        field, palette = self._fields[row], self.app.palette
+        if field.value is None:
+            return Text(f" ▸ {field.title}", palette.heading)
+        indent = max(cell_len(each.title) for each in self._fields if each.value is not None) + 2
+        title = (f" {pad(field.title, indent)}", palette.muted)
+        return Text.assemble(title, clip(field.value, width - indent - 1))
+
+    def _draw_about(self, width: int) -> list[Text]:
+        about = self._fields[self.rows.index].about if self._fields else ""
+        return note_lines([Note(about, Tone.MUTED, 2)], width, self._about)
+
+    def on_rows_highlighted(self) -> None:
+        self._about.redraw()
+
+    def on_rows_selected(self) -> None:
+        self.app.run_command(self.action_act)
+
+    def action_act(self) -> None:
+        self._fields[self.rows.index].act()
+
+    def ask(self, dialog: Dialog[U], then: Callable[[U], object]) -> None:
+        def apply(answer: U) -> None:
+            then(answer)
+            self.update()
+
+        self.app.ask(dialog, apply)

@@ -3,6 +3,7 @@
 python -m benchmarks.speed [start] [keys] [stats] [scale]
 """
 
+import compileall
 import os
 import shutil
 import subprocess
@@ -13,6 +14,7 @@ from functools import cache
 from pathlib import Path
 from statistics import median, quantiles
 
+import labeltui
 from benchmarks import stats_speed
 from benchmarks.corpus import write_arms
 from benchmarks.terminal import LABELTUI, Terminal
@@ -188,6 +190,8 @@ def scale():
 
 
 if __name__ == "__main__":
+    # As an install does. Textual's own modules come compiled, so the baseline has this too.
+    compileall.compile_dir(Path(labeltui.__file__).parent, quiet=1)
     parts = {part.__name__: part for part in (scale, start, keys, stats)}
     with tempfile.TemporaryDirectory() as scratch:
         SCRATCH = Path(scratch)

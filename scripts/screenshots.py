@@ -23,7 +23,8 @@ IMAGES = Path(__file__).parent.parent / "docs" / "images"
 def by_cells(match):
     """Rich gives a text the width of its characters, which is half of what Japanese needs."""
     text = html.unescape(match[3])
-    return f'textLength="{float(match[1]) * max(cell_len(text) / len(text), 1):.1f}"{match[2]}{match[3]}'
+    width = float(match[1]) * max(cell_len(text) / len(text), 1)
+    return f'textLength="{width:.1f}"{match[2]}{match[3]}'
 
 
 def save(ui, name):

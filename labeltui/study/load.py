@@ -136,7 +136,7 @@ def _load(
         progress(t("Finding axes"), len(axes), len(trees))
         axes[tree.id] = axes_if_new(study, tree)
     progress(t("Saving"), 0, 1)
-    messages = []
+    messages = _price_of_new_arms(study, reading)
     with study.store.writing():
         for output in reading.outputs:
             study.store.trees.add(trees[output.tree.id], axes[output.tree.id])
@@ -150,6 +150,18 @@ def _load(
             messages.append(import_fixes(study, reviewer, reading.fixes))
         messages += _add_later_work(study, cargo)
     return messages
+
+
+def _price_of_new_arms(study: Study, reading: Reading) -> list[str]:
+    """A contract covers the imported arms, so one more ends a test that is running."""
+    if not study.store.looks.count():
+        return []
+    from labeltui.study.certify import price_of_change
+
+    held = {arm.id for arm in study.arms(retired=True)}
+    arms = (arm for output in reading.outputs for arm in output.arms)
+    joins = any(arm.id not in held and arm.tree == study.lineup.tree.id for arm in arms)
+    return [price] if joins and (price := price_of_change(study)) else []
 
 
 def _add(study: Study, arm: Arm, tree: Tree, replace: bool) -> str:

@@ -90,7 +90,9 @@ class Sitting:
         level = scope.level if scope.level in self.lineup.tree.levels else None
         self.scope = replace(scope, level=level)
         self._sheet = self.study.sheet(self.reviewer)
-        self._enqueue(self._queued() or self._in_scope(self.study.random_order(self.lineup)))
+        queued = self._queued()
+        self.nothing_needed = not queued
+        self._enqueue(queued or self._in_scope(self.study.random_order(self.lineup)))
         unfinished = (s for s in self.queue if s.key not in self.finished)
         subject = self.lineup.subjects.get(resume_at or "") or next(unfinished, self.queue[0])
         self.place = 0

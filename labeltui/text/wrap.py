@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.cells import cached_cell_len, cell_len, chop_cells, set_cell_size
 
 from labeltui.text.safe import one_line, printable
 
@@ -20,7 +21,11 @@ _PIECE = re.compile(
 
 def wrap(text: str, width: int, max_lines: int | None = None) -> list[str]:
     """Printable lines of at most `width` cells. Past `max_lines`, the last ends in an ellipsis."""
-    width = max(width, 2)
+    return list(_wrapped(text, max(width, 2), max_lines))
+
+
+@lru_cache(maxsize=1024)
+def _wrapped(text: str, width: int, max_lines: int | None) -> list[str]:
     lines = (line for part in printable(text).split("\n") for line in _fill(part, width))
     if max_lines is None:
         return list(lines)
@@ -36,7 +41,7 @@ def _fill(paragraph: str, width: int) -> Iterator[str]:
     for match in _PIECE.finditer(paragraph):
         piece = match.group()
         word = piece.rstrip(" ")
-        size = cell_len(word)
+        size = cached_cell_len(word)
         if line and used + size > width:
             yield line.rstrip(" ")
             line, used = "", 0

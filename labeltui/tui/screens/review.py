@@ -112,9 +112,11 @@ class ReviewScreen(StudyScreen):
         if self.sitting.columns is not columns:
             self._show_subject()
             self.refresh_bindings()
-        self._redraw()
+            self._count_down()
+        self._status.redraw()
 
     def changed_elsewhere(self) -> None:
+        self._grid.redraw()
         self._count_down()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -312,6 +314,8 @@ class ReviewScreen(StudyScreen):
 
     def _narrow(self, scope: Scope) -> None:
         self.sitting.narrow(scope)
+        if self.sitting.nothing_needed:
+            self.notify(t("This queue needs no more reviews. It shows every cluster instead."))
         self._opened()
 
     def action_go_to(self) -> None:

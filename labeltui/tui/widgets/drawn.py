@@ -45,20 +45,31 @@ class Drawn(Widget):
 
     app: "LabelApp"
     ALLOW_SELECT = False
+    _base: Style | None = None
 
     @property
     def palette(self) -> Palette:
         return self.app.palette
 
     def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, lambda _: self.redraw())
+        self.app.theme_changed_signal.subscribe(self, self._theme_changed)
+
+    def _theme_changed(self, _: object) -> None:
+        self._base = None
+        self.redraw()
 
     def redraw(self) -> None:
         """Forget whatever was drawn before."""
         self.refresh()
 
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._base = None
+
     def strip(self, line: Text, width: int, under: Style | None = None) -> Strip:
-        base = self.rich_style + under
+        # Textual works a widget's style out from all its ancestors each time it is asked.
+        self._base = self._base or self.rich_style
+        base = self._base + under
         # Rich leaves a Text's own style out when it has no spans.
         own = base + self.app.console.get_style(line.style or "none")
         segments = [

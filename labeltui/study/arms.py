@@ -1,10 +1,12 @@
 """Putting arms into a study."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
-from labeltui.model.tree import Arm, Axis, Origin, Tree
+from labeltui.model.activity import Fix, FixAction
+from labeltui.model.ids import new_id, now
+from labeltui.model.tree import Arm, Axis, Label, Origin, Tree
 from labeltui.study.study import Study
 
 
@@ -44,4 +46,19 @@ def replace_arm(study: Study, arm: Arm) -> str | None:
         study.store.arms.update(old.id, name=name, retired=True)
         add_arm(study, arm)
         study.store.arms.update(arm.id, name=arm.name, retired=False)
+        study.store.fixes.add(list(_carried_over(study, old, arm)))
     return name
+
+
+def _carried_over(study: Study, old: Arm, new: Arm) -> Iterator[Fix]:
+    """The fixes to labels that nobody else has changed. One that was written back is now fine."""
+    for key, fix in study.fixes(old).items():
+        history = study.store.fixes.find(arm=old.id, subject=key)
+        ours = {old.labels[key], *(Label(step.text, step.description) for step in history)}
+        if new.labels.get(key) in ours:
+            pending = fix.action is FixAction.EDITED and new.labels[key] != (
+                fix.text,
+                fix.description,
+            )
+            action = FixAction.EDITED if pending else FixAction.FINE
+            yield replace(fix, id=new_id(), at=now(), arm=new.id, action=action, undoes=False)

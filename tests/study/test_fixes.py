@@ -6,6 +6,7 @@ import pytest
 
 from labeltui.model.tree import Label
 from labeltui.study.fixes import fix_label, mark_fine, undo_fix, with_fixes
+from labeltui.study.opening import open_outputs
 from labeltui.study.study import Study
 from labeltui.study.triage import Filter, State, as_tree, triage
 from tests.builders import rate, simulated_judge, simulated_reviewer
@@ -62,6 +63,25 @@ def test_one_wrong_row_keeps_the_whole_file_out(study, tmp_path, row, cause):
     message = labeltui("import", study.path, tmp_path / "fixes.csv", status=2).stderr
     assert cause in message and "fixes.csv" in message
     assert not study.store.fixes.count()
+
+
+def test_work_survives_reopening_a_report_after_writing_back(tmp_path):
+    report = [str(write_report(tmp_path / "report"))]
+    path, _ = open_outputs(report, "simulated", None)
+    with Study(path) as study:
+        me, (arm,) = simulated_reviewer(study), study.arms()
+        buses, parks, schools = (subject.key for subject in study.lineup.clusters())
+        fix_label(study, me, arm, buses, Label("Night buses", "d"))
+        labeltui("apply", path, *report, "--yes")
+        fix_label(study, me, arm, parks, Label("Shade", "d"))
+        mark_fine(study, me, arm, schools)
+        open_outputs(report, "simulated", None)
+        items = triage(study, study.arm_named("report"), [])
+        assert {item.entry.label.text: item.state for item in items} == {
+            "Night buses": State.FINE,
+            "Shade": State.FIXED,
+            "Schools": State.FINE,
+        }
 
 
 def test_triage_puts_the_worst_and_largest_first(study):

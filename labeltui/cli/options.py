@@ -45,9 +45,11 @@ def column_options(command: Command) -> Command:
         description_column: str,
         **others: Any,
     ) -> None:
-        from labeltui.model.source import Columns
+        columns = None
+        if any(given := (text_column, cluster_column, label_column, description_column)):
+            from labeltui.model.source import Columns
 
-        columns = Columns(text_column, cluster_column, label_column, description_column)
-        command(columns=None if columns == Columns() else columns, **others)
+            columns = Columns(*given)
+        command(columns=columns, **others)
 
     return with_columns

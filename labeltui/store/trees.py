@@ -2,6 +2,8 @@
 
 import json
 import struct
+import sys
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from typing import overload
 
@@ -95,8 +97,12 @@ def _pack(cluster: Cluster) -> bytes:
     return struct.pack(f"<{cluster.size}I", *cluster.members)
 
 
-def _unpack(members: bytes) -> tuple[int, ...]:
-    return struct.unpack(f"<{len(members) // 4}I", members)
+def _unpack(members: bytes) -> Sequence[int]:
+    """An array, since making an object of each member would slow the opening of a large study."""
+    numbers = array("I", members)
+    if sys.byteorder == "big":
+        numbers.byteswap()
+    return numbers
 
 
 class Arms:

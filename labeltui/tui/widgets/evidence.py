@@ -10,7 +10,6 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widget import Widget
 
-from labeltui.evidence.terms import spans_of
 from labeltui.model.tree import Axis, Cluster, Tree
 from labeltui.text.catalogue import later, t
 from labeltui.text.search import folded
@@ -142,6 +141,8 @@ def _focus_on(axis: Axis) -> Focus:
 
 def _highlight(lines: Sequence[Text], indent: int, terms: Sequence[str], style: Style) -> None:
     """Terms are sought in the joined lines, since a Japanese word may be wrapped in two."""
+    from labeltui.evidence.terms import spans_of
+
     bodies = [line.plain[indent:] for line in lines]
     bodies = [body + " " if body[-1:].isascii() else body for body in bodies]
     spans = spans_of("".join(bodies), terms)

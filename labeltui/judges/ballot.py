@@ -109,7 +109,7 @@ class Ballot:
 
     def schema(self) -> Schema:
         """Evidence comes before the verdicts, and each reason before its verdict."""
-        parts: dict[str, Schema] = {"reason": {"type": "string", "maxLength": 200}}
+        parts: dict[str, Schema] = {"reason": {"type": "string", "maxLength": 160}}
         if self.size:
             number = {"type": "integer", "minimum": 1, "maximum": self.size}
             parts["arguments"] = {**_NUMBERS, "items": number}

@@ -69,8 +69,9 @@ class Calls(Log[Call]):
     def spending(self, rater: str) -> Spending:
         (row,) = self.database.query(
             "SELECT count(*), coalesce(sum(tokens_in), 0), coalesce(sum(tokens_out), 0),"
-            " total(cost), count(*) - count(cost) FROM calls WHERE rater = ? AND outcome != ?",
-            (rater, Outcome.EXPORTED),
+            " total(cost), count(*) - count(cost) FROM calls"
+            " WHERE rater = ? AND (tokens_in > 0 OR reply != '')",
+            (rater,),
         )
         return Spending(*row)
 

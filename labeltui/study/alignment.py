@@ -132,7 +132,12 @@ def before_and_after(study: Study, reviewer: Rater, name: str) -> Iterator[Block
             t("Change its prompt or add examples, and run it again."),
         )
     examples = example_subjects(*pair)
-    left_out = examples | (study.sheet(pair[0]).subjects ^ study.sheet(pair[1]).subjects)
+    lineup, (old, new) = study.lineup, map(study.sheet, pair)
+    left_out = examples | {
+        subject.key
+        for subject in lineup.clusters()
+        if any(old.marks(e).keys() != new.marks(e).keys() for e in lineup.entries(subject))
+    }
     before, after = (agreement_between(study, reviewer, r, leave_out=left_out) for r in pair)
     was, now = before.overall.counts, after.overall.counts
     if not now.n:

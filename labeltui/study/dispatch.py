@@ -213,7 +213,10 @@ class Dispatcher(Generic[T]):
         self, lane: _Lane, index: int, error: CallError, call: Call, tries: Counter[Remedy]
     ) -> bool:
         """Whether to try the same job again."""
-        remedy = error.remedy
+        remedy, used = error.remedy, (call.tokens_in or 0) + (call.tokens_out or 0)
+        if remedy is Remedy.ASK_AGAIN and lane.window and used >= 0.99 * lane.window:
+            # The reply ran into the end of the window, as it would again after the same prompt.
+            remedy = Remedy.SHRINK
         if call.reply or call.tokens_in:
             self._study.store.calls.add([call])
         if remedy is Remedy.GIVE_UP and (name := refused_parameter(error.message, call.request)):
@@ -223,6 +226,9 @@ class Dispatcher(Generic[T]):
             return True
         if remedy is Remedy.SHRINK and self._shrink(lane, index, error):
             return False
+        if remedy is Remedy.SHRINK and call.reply:
+            # A whole prompt can be a window's length by chance, and the retry's is another length.
+            remedy = Remedy.ASK_AGAIN
         tries[remedy] += 1
         if tries[remedy] <= _RETRIES.get(remedy, 0) and not self._budget.overdrawn:
             backoff = FIRST_PAUSE * 2 ** (tries[remedy] - 1) * random.uniform(0.75, 1)

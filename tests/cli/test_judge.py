@@ -166,6 +166,15 @@ def test_a_cluster_too_large_for_the_window_is_sampled_and_says_so(tmp_path, ste
         assert len(server.requests) == 2 - listed
 
 
+def test_a_reply_that_fills_the_window_gets_more_room(tmp_path):
+    cut_off = says("{" * 2000, finish="length", prompt_tokens=3595)
+    with make_study(tmp_path / "s.labeltui", size=20) as study, Endpoint(cut_off) as server:
+        judge(study, server, "--cluster", "1_0", "--window", 4096)
+    first, second = map(prompt_of, server.requests)
+    assert "40 of 40" in first
+    assert len(second) < len(first)
+
+
 def test_a_change_makes_a_version_and_going_back_is_free(study, server, tmp_path):
     (tmp_path / "prompt.txt").write_text("Be strict.\r\n", encoding="utf-8-sig")
     judge(study, server, "--level", 1)
@@ -294,6 +303,15 @@ def test_the_alignment_loop_leaves_examples_out(study, server):
     text = " ".join(cli(*named, "--before-after").stdout.split())
     assert "from catching 0 of 5 faults to 5 of 5" in text
     assert "1 example is left out" in text
+
+
+def test_before_and_after_count_the_same_answers(study, server):
+    rate(study, simulated_reviewer(study), fails=lambda e, c: b_drops_a_topic(e.label.text, c.id))
+    judge(study, server, "--level", 1)
+    server.script = [error(400)]
+    judge(study, server, "--level", 1, "--mode", "pointwise", "--concurrency", 1, status=1)
+    text = " ".join(cli("judge", study, "--judge", "small", "--before-after").stdout.split())
+    assert "from catching 1 of 1 faults to 1 of 1" in text
 
 
 def test_probe_counts_a_fault_only_under_a_criterion_meant_for_it(study, server):

@@ -200,6 +200,11 @@ def test_a_silently_cut_prompt_is_never_an_answer(study, tokens_read):
     assert "read only" in run.failures[0][1]
 
 
+def test_a_prompt_that_only_happens_to_fill_a_window_gets_through(study):
+    with Endpoint(answers(prompt_tokens=1024)) as server:
+        assert ask(study, server)[0] == ["text"]
+
+
 def test_a_key_goes_only_to_its_endpoint_and_never_into_the_study(study, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", SECRET)
     monkeypatch.setenv("OPENAI_ORG_ID", "org-mine")
@@ -261,3 +266,29 @@ def test_runs_at_the_same_time_share_the_calls(study):
         runs = [pool.submit(run_calls, study, jobs, Run(concurrency=3)) for _ in range(3)]
         assert all(run.result() == ["text"] * 13 for run in runs)
     assert len(server.requests) == 12
+
+
+@pytest.mark.parametrize(
+    ("capture", "status", "cause"),
+    [
+        ("llama-server/stream_usage.sse", 200, None),
+        ("llama-server/stream_logprobs.sse", 200, None),
+        ("ollama/stream_usage.sse", 200, None),
+        ("ollama/ja_stream_logprobs.sse", 200, None),
+        ("llama-server/stream_length.sse", 200, "cut off"),
+        ("llama-server/context_overflow_stream.json", 400, "larger context window"),
+        ("ollama/context_overflow.json", 200, "read only 1,024 tokens"),
+        ("ollama/unknown_model.json", 404, "model 'nope' not found"),
+    ],
+)
+def test_replies_recorded_from_real_servers(study, real_data, capture, status, cause):
+    text = (real_data.parent / "captures" / capture).read_text(encoding="utf-8")
+    kind = "text/event-stream" if capture.endswith(".sse") else "application/json"
+    run = Run()
+    with Endpoint(default=raw(status, text, kind)) as server:
+        (result,) = run_calls(study, [replace(jobs_for(server.llm())[0], parse=json.loads)], run)
+    if cause:
+        assert result is None
+        assert cause in " ".join([*run.summary(), *map(str, run.stops)])
+    else:
+        assert isinstance(result, dict)

@@ -7,14 +7,12 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from labeltui.model.activity import Comment, Sighting, Step, Visit
-from labeltui.model.errors import UserError
 from labeltui.model.lineup import MAX_ARMS, Entry, Lineup, Subject
 from labeltui.model.rater import Rater
 from labeltui.model.rubric import Criterion
 from labeltui.model.verdict import Answer, Mark, Verdict
 from labeltui.study.blindness import ends_blindness, raters_seen
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t
 
 # A longer gap between two keys is a break, not reading time.
 _LONGEST_THOUGHT_SECONDS = 300
@@ -200,6 +198,10 @@ class Sitting:
     def mark(self, cell: Cell) -> Mark | None:
         return self._marks[cell.column].get(self.criteria[cell.row].id)
 
+    @property
+    def has_answers(self) -> bool:
+        return any(self._marks)
+
     def unanswered(self, row: int | None = None) -> list[Cell]:
         rows = range(len(self.criteria)) if row is None else [row]
         return [
@@ -225,11 +227,6 @@ class Sitting:
         if changes:
             self._commit(changes, bulk=bulk)
             self._undo.append(before)
-
-    def give_score(self, cell: Cell, score: int) -> None:
-        if not 0 <= score <= 100:
-            raise UserError(t("A score is a number from 0 to 100."))
-        self.answer([cell], Answer.of_score(score), score=score)
 
     def undo(self) -> Cell | None:
         """Take back the last key, on whichever cluster it was. Returns a cell that it changed."""

@@ -8,27 +8,20 @@ from rich.text import Text
 from textual.widget import Widget
 
 from labeltui.model.lineup import MAX_ARMS, Subject
-from labeltui.model.verdict import Answer
-from labeltui.study.review import Cell, Queue, Scope, Sitting
+from labeltui.study.review import Queue, Scope, Sitting
 from labeltui.study.study import Study
 from labeltui.text.catalogue import later, t, tn
 from labeltui.text.wrap import clip
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens import review_dialogs as dialogs
+from labeltui.tui.widgets.answering import AnsweringGrid
 from labeltui.tui.widgets.dialogs import Ask
 from labeltui.tui.widgets.drawn import Lines
-from labeltui.tui.widgets.grid import Grid
 from labeltui.tui.widgets.surroundings import Surroundings
 
 # The two bars, the status line, and a pane with its title, axes and eight lines of arguments.
 _LINES_BESIDE_THE_GRID = 13
-_NEXT_ANSWER = {
-    None: Answer.FINE,
-    Answer.FINE: Answer.FAILING,
-    Answer.FAILING: Answer.UNSURE,
-    Answer.UNSURE: Answer.CLEARED,
-}
 
 
 def _countdown(study: Study) -> str:
@@ -39,6 +32,7 @@ def _countdown(study: Study) -> str:
 
 class ReviewScreen(StudyScreen):
     CSS_PATH = "review.tcss"
+    AUTO_FOCUS = "AnsweringGrid"
     HELP = later(
         "Read the arguments, then take the criteria one by one: press the number of each label"
         " that fails, and Enter for the rest. A tick always means that the label is fine."
@@ -47,26 +41,14 @@ class ReviewScreen(StudyScreen):
     )
     BINDINGS = keys(
         "review",
-        *(key(str(n), f"fail({n})", later("Fails"), show=True) for n in range(1, MAX_ARMS + 1)),
-        *(key(str(n), f"digit({n})", later("Score"), show=True) for n in range(10)),
-        key("enter", "rest_fine", later("Rest fine"), show=True),
-        key("enter", "save_score", later("Save score"), show=True),
-        key("backspace", "erase", later("Erase a digit")),
-        key("minus", "unsure", later("Unsure"), show=True),
         key("n", "next", later("Next"), show=True),
         key("u", "undo", later("Undo"), show=True),
         key("tab", "next_pane", later("Siblings, children"), show=True),
-        key("A", "all_fine", later("All fine"), show=True),
         key("p", "previous", later("Previous"), show=True),
         key("t", "other_queue", later("Other queue"), show=True),
         key("slash", "search", later("Search"), show=True),
         key("x", "axis", later("Next axis"), show=True),
         key("s", "label_sets", later("Label sets"), show=True),
-        key("space", "cycle", later("Change one cell")),
-        key("up,k", "move_up", later("Move")),
-        key("down,j", "move_down", later("Move")),
-        key("left,h", "move_left", later("Move")),
-        key("right,l", "move_right", later("Move")),
         key("N", "next_unfinished", later("Next unfinished cluster")),
         key("g", "go_to", later("Find a cluster")),
         key("o", "open_child", later("Open a child cluster")),
@@ -85,18 +67,21 @@ class ReviewScreen(StudyScreen):
         self.sitting = Sitting(self.study, self.reviewer)
         self._status = Lines(self._draw_status, id="status")
         self._around = Surroundings(self.sitting)
-        self._grid = Grid(self.sitting)
+        self._grid = AnsweringGrid(self.sitting, self._follow_the_cursor, self.action_next)
         self._contract = ""
-        self._saved = False
         return self._status, self._around, self._grid
 
     def on_mount(self) -> None:
-        self._show_subject()
+        self._grid.begin(self._room)
         if len(self.study.lineup.arms) > len(self.sitting.lineup.arms) == MAX_ARMS:
             self.notify(t("Only {n} arms show at once. Press f to choose them.", n=MAX_ARMS))
 
+    @property
+    def _room(self) -> int:
+        return self.app.size.height - _LINES_BESIDE_THE_GRID
+
     def on_resize(self) -> None:
-        self._grid.lay_out(self.app.size.height - _LINES_BESIDE_THE_GRID)
+        self._grid.lay_out(self._room)
 
     def on_screen_resume(self) -> None:
         with self.app.showing_errors():
@@ -110,7 +95,7 @@ class ReviewScreen(StudyScreen):
         columns = self.sitting.columns
         self.sitting.refresh()
         if self.sitting.columns is not columns:
-            self._show_subject()
+            self._grid.begin(self._room)
             self.refresh_bindings()
             self._count_down()
         self._status.redraw()
@@ -120,10 +105,6 @@ class ReviewScreen(StudyScreen):
         self._count_down()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("fail", "rest_fine", "all_fine", "cycle"):
-            return not self.sitting.rubric.weighted
-        if action in ("digit", "erase", "save_score"):
-            return self.sitting.rubric.weighted
         return action != "label_sets" or bool(self.sitting.rubric.set_criteria)
 
     def _count_down(self) -> None:
@@ -133,36 +114,18 @@ class ReviewScreen(StudyScreen):
 
         self.compute(_countdown, show)
 
-    def _show_subject(self) -> None:
-        first = next(iter(self.sitting.unanswered()), Cell(0, 0))
-        self._grid.cursor, self._saved = Cell(first.row, 0), False
-        self.on_resize()
-        self._move(self._grid.cursor)
-
     def _opened(self) -> None:
-        self._show_subject()
+        self._grid.begin(self._room)
         self.call_after_refresh(self._count_down)
 
     def _open(self, subject: Subject) -> None:
         self.sitting.open(subject)
         self._opened()
 
-    def _move(self, cell: Cell) -> None:
-        criteria = self.sitting.criteria
-        row = max(0, min(cell.row, len(criteria) - 1))
-        column = max(0, min(cell.column, len(self.sitting.columns) - 1))
-        self._grid.cursor, self._grid.typed = Cell(row, column), ""
-        self._around.follow(column, about_siblings=criteria[row].siblings)
-        self._redraw()
-
-    def _redraw(self) -> None:
-        self._grid.redraw()
+    def _follow_the_cursor(self) -> None:
+        row, column = self._grid.cursor
+        self._around.follow(column, about_siblings=self.sitting.criteria[row].siblings)
         self._status.redraw()
-
-    def _answer(self, cells: list[Cell], answer: Answer, then: Cell, *, bulk: bool = False) -> None:
-        self.sitting.answer(cells, answer, bulk=bulk)
-        self._saved = self._saved or bool(cells)
-        self._move(then)
 
     def _draw_status(self, width: int) -> list[Text]:
         sitting, palette = self.sitting, self.app.palette
@@ -171,7 +134,7 @@ class ReviewScreen(StudyScreen):
         place = t("{k} of {n}", k=sitting.place + 1, n=len(sitting.queue))
         if not sitting.in_queue:
             place = t("off the queue") if cluster else t("Label sets")
-        state = t("saved") if self._saved else ""
+        state = t("saved") if sitting.has_answers else ""
         # The number says which facts go first when the line is too long.
         facts = [
             (0, Text.assemble((queue, palette.heading), " ", (place, palette.strong))),
@@ -190,97 +153,14 @@ class ReviewScreen(StudyScreen):
         line.append(" " * (width - line.cell_len - cell_len(contract) - 1))
         return [line.append(contract, palette.muted)]
 
-    def action_fail(self, number: int) -> None:
-        if number <= len(self.sitting.columns):
-            cell = Cell(self._grid.cursor.row, number - 1)
-            mark = self.sitting.mark(cell)
-            failing = mark is not None and mark.answer is Answer.FAILING
-            self._answer([cell], Answer.CLEARED if failing else Answer.FAILING, cell)
-
-    def action_rest_fine(self) -> None:
-        row, column = self._grid.cursor
-        if row < len(self.sitting.criteria) - 1 or self.sitting.unanswered(row):
-            self._answer(self.sitting.unanswered(row), Answer.FINE, Cell(row + 1, column))
-        else:
-            self._go_on()
-
-    def _go_on(self) -> None:
-        """From the last cell: to one that was passed over, or else to the next cluster."""
-        if left := self.sitting.unanswered():
-            self._move(left[0])
-        else:
-            self.action_next()
-
-    def action_unsure(self) -> None:
-        row, column = cursor = self._grid.cursor
-        if self.sitting.rubric.weighted:
-            self._answer([cursor], Answer.UNSURE, self._after(cursor))
-        else:
-            cells = self.sitting.unanswered(row) or [cursor]
-            self._answer(cells, Answer.UNSURE, Cell(row + 1, column))
-
-    def action_all_fine(self) -> None:
-        last = Cell(len(self.sitting.criteria) - 1, self._grid.cursor.column)
-        self._answer(self.sitting.unanswered(), Answer.FINE, last, bulk=True)
-
-    def action_cycle(self) -> None:
-        mark = self.sitting.mark(cell := self._grid.cursor)
-        self._answer([cell], _NEXT_ANSWER[mark.answer if mark else None], cell)
-
-    def on_grid_clicked(self, event: Grid.Clicked) -> None:
-        self._move(event.cell)
-        if not self.sitting.rubric.weighted:
-            self.app.run_command(self.action_cycle)
-
-    def action_digit(self, digit: int) -> None:
-        typed = self._grid.typed + str(digit)
-        self._grid.typed = str(int(typed) if int(typed) <= 100 else digit)
-        self._grid.redraw()
-
-    def action_erase(self) -> None:
-        self._grid.typed = self._grid.typed[:-1]
-        self._grid.redraw()
-
-    def action_save_score(self) -> None:
-        cell = self._grid.cursor
-        if self._grid.typed:
-            self.sitting.give_score(cell, int(self._grid.typed))
-            self._saved = True
-        elif self._after(cell) == cell:
-            self._go_on()
-            return
-        self._move(self._after(cell))
-
-    def _after(self, cell: Cell) -> Cell:
-        count = len(self.sitting.columns)
-        following = Cell(*divmod(cell.row * count + cell.column + 1, count))
-        return following if following.row < len(self.sitting.criteria) else cell
-
     def action_undo(self) -> None:
         subject = self.sitting.subject
         if cell := self.sitting.undo():
             if self.sitting.subject is not subject:
                 self._opened()
-            self._saved = True
-            self._move(cell)
+            self._grid.move_to(cell)
         else:
             self.notify(t("There is nothing to undo."))
-
-    def _nudge(self, down: int, right: int) -> None:
-        rows, columns = (down, right) if self._grid.labels_are_columns else (right, down)
-        self._move(Cell(self._grid.cursor.row + rows, self._grid.cursor.column + columns))
-
-    def action_move_up(self) -> None:
-        self._nudge(-1, 0)
-
-    def action_move_down(self) -> None:
-        self._nudge(1, 0)
-
-    def action_move_left(self) -> None:
-        self._nudge(0, -1)
-
-    def action_move_right(self) -> None:
-        self._nudge(0, 1)
 
     def action_next(self) -> None:
         if not self.sitting.step(1):

@@ -1,15 +1,12 @@
 """The checkboxes of the Review screen: labels as columns, or as rows where those would not fit."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import zip_longest
 
 from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
-from textual import events
-from textual.message import Message
 
 from labeltui.model.verdict import Answer, Mark
 from labeltui.study.review import Cell, Sitting
@@ -201,10 +198,6 @@ class _OneCriterion(_Layout):
 
 
 class Grid(Lines):
-    @dataclass
-    class Clicked(Message):
-        cell: Cell
-
     def __init__(self, sitting: Sitting) -> None:
         super().__init__(self._lines_for)
         self.sitting = sitting
@@ -231,7 +224,3 @@ class Grid(Lines):
                 layout = _OneCriterion(self, width, self._room)
             self._layout = layout
         return layout.lines()
-
-    def on_click(self, event: events.Click) -> None:
-        if "cell" in event.style.meta:
-            self.post_message(self.Clicked(Cell(*event.style.meta["cell"])))

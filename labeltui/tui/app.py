@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 from rich.cells import cell_len
 from textual import events
 from textual.app import App
-from textual.command import CommandPalette
-from textual.filter import LineFilter
+from textual.filter import LineFilter, NoColor
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.worker import WorkerFailed
@@ -23,7 +22,7 @@ from labeltui.study.reviewers import reviewer_name, sign_in
 from labeltui.study.study import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import printable
-from labeltui.tui.help import Commands, help_page
+from labeltui.tui.help import help_page
 from labeltui.tui.jobs import Job, Jobs
 from labeltui.tui.keymap import ACTIONS, as_typed, key, keys, require_known_actions
 from labeltui.tui.screen import MainScreen
@@ -54,7 +53,6 @@ def first_screen(study: Study | None) -> str:
 
 class LabelApp(App[None]):
     TITLE = "labeltui"
-    COMMANDS: ClassVar = {Commands}
     ENABLE_COMMAND_PALETTE = False
     BINDINGS = keys(
         "app",
@@ -209,10 +207,11 @@ class LabelApp(App[None]):
 
     def _register_colours(self, name: str, colours: Colours) -> None:
         self.palette = Palette(colours, no_colour=self.no_color)
-        self.register_theme(colours.theme(name))
+        self.register_theme(colours.theme(name, no_colour=self.no_color))
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        filters = super().get_line_filters()
+        # Under NO_COLOR, Textual would still paint everything in greys.
+        filters = [NoColor()] if self.no_color else super().get_line_filters()
         return [*filters, AsciiFilter()] if self.settings.ascii else filters
 
     def key_to(self, mode: str) -> str:
@@ -220,23 +219,22 @@ class LabelApp(App[None]):
         action = f"app.go_{mode}"
         return self.settings.keys.get(action, ACTIONS[action].default.key).split(",")[0].strip()
 
-    def menu(self) -> list[tuple[str, Callable[[], object]]]:
-        from labeltui.tui.menu import menu_items
-
-        return menu_items(self)
-
     def action_cancel_jobs(self) -> None:
         self.jobs.cancel()
 
     def action_menu(self) -> None:
-        self.ask(Choose(t("Menu"), self.menu()), self.run_command)
+        from labeltui.tui.menu import menu_items
+
+        self.ask(Choose(t("Menu"), menu_items(self)), self.run_command)
 
     def run_command(self, command: Callable[[], object]) -> None:
         with self.showing_errors():
             command()
 
     def action_command_palette(self) -> None:
-        self.push_screen(CommandPalette(placeholder=t("Search for a command")))
+        from labeltui.tui.commands import Commands
+
+        self.ask(Commands(self), self.run_command)
 
     def action_help(self) -> None:
         self.push_screen(help_page(self))

@@ -1,21 +1,17 @@
-"""The help page and the command palette, both made from the bindings in force."""
+"""The help page, made from the bindings in force."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.text import Text
-from textual.command import DiscoveryHit, Hit, Hits, Provider
-from textual.screen import Screen
 
 from labeltui.text.catalogue import t
 from labeltui.text.wrap import pad
 from labeltui.tui.keymap import Hint, hints, in_force
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.dialogs import Reader
-from labeltui.tui.widgets.drawn import paragraph, plain
+from labeltui.tui.widgets.drawn import paragraph
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
@@ -61,32 +57,3 @@ def _column(group: list[Hint], palette: Palette) -> list[Text]:
         )
         for hint in group
     ]
-
-
-class Commands(Provider):
-    def _commands(self) -> Iterator[tuple[str, str, Callable[[], object]]]:
-        screen: Screen[object] = self.screen
-        active = in_force(screen)
-        nodes = {a.binding: a.node for a in active}
-        for hint in hints(nodes):
-            binding = hint.bindings[0]
-            if len(hint.actions) == 1 and not (binding.id or "").startswith("list."):
-                run = partial(self.app.run_action, binding.action, nodes[binding])
-                yield hint.name, hint.keys(), run
-        app: LabelApp = self.app  # type: ignore[assignment]
-        for name, command in app.menu():
-            yield name, "", partial(app.run_command, command)
-
-    async def discover(self) -> Hits:
-        for name, pressed, run in self._commands():
-            yield DiscoveryHit(plain(_with_key(name, pressed)), run, text=name)
-
-    async def search(self, query: str) -> Hits:
-        matcher = self.matcher(query)
-        for name, pressed, run in self._commands():
-            if score := matcher.match(name):
-                yield Hit(score, plain(_with_key(name, pressed)), run, text=name)
-
-
-def _with_key(name: str, pressed: str) -> str:
-    return f"{name}  ({pressed})" if pressed else name

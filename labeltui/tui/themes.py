@@ -40,7 +40,7 @@ class Colours:
                 problem = t("{key}: {value} is not a colour", key=field.name, value=value)
                 raise ValueError(problem) from None
 
-    def theme(self, name: str) -> Theme:
+    def theme(self, name: str, *, no_colour: bool) -> Theme:
         return Theme(
             name=name,
             dark=self.dark,
@@ -57,8 +57,7 @@ class Colours:
             variables={
                 "text-muted": self.muted,
                 "border-blurred": self.border,
-                "block-cursor-background": self.selection,
-                "block-cursor-foreground": self.foreground,
+                "input-cursor-text-style": "reverse" if no_colour else "none",
             },
         )
 

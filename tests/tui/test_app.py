@@ -76,7 +76,7 @@ async def test_help_and_the_palette_list_the_screens_actions(study):
         assert "Narrow the sitting" in ui.text and "1-8" in ui.text
         await ui.press("escape", "colon")
         await ui.type("All fine")
-        await ui.wait_for("All fine  (A)")
+        assert "Narrow the sitting" not in ui.text
         await ui.press("enter")
         await ui.wait_for("1 done")
 
@@ -85,6 +85,8 @@ async def test_ascii_mode_and_no_color(study, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with running(study, ascii=True) as ui:
         await ui.press("1", "enter", "left")
+        segments = (s for strip in ui.app.screen._compositor.render_strips() for s in strip)
+        assert all(s.style.color.is_default and s.style.bgcolor.is_default for s in segments)
         assert "[x]" in ui.text and "[v]" in ui.text
         for key in "BLJSO?":
             await ui.press(key.replace("?", "question_mark"))

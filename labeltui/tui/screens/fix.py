@@ -57,7 +57,6 @@ class FixEditor(Dialog[Label]):
             self._shown.description, compact=True, highlight_cursor_line=False
         )
         self._checks = Page(id="checks", classes="pane")
-        self._checks.can_focus = False
 
     def body(self) -> Iterable[Widget]:
         panes = (

@@ -168,9 +168,13 @@ class Rows(Drawn, can_focus=True):
         row, line = self._visible()[y]
         under = None
         if self._has_cursor and row == self.index:
-            under = self.palette.cursor if self.has_focus else self.palette.resting_cursor
+            under = self.palette.resting_cursor if self._is_resting else self.palette.cursor
         edge = Text("┃" if y in self._thumb() else " ", self.palette.border)
         return self.strip(self._lines(row)[line], width, under) + self.strip(edge, 1)
+
+    @property
+    def _is_resting(self) -> bool:
+        return self.can_focus and not self.has_focus
 
     @property
     def _width(self) -> int:

@@ -127,6 +127,9 @@ class Surroundings(Horizontal):
                 line.append("│ ", palette.border)
                 name = pad(f"{column + 1} {t('Set')}", inner)
                 line.append(name, palette.heading if column == focus else "")
+            if len(shown) < len(sets):
+                line.rstrip()
+                line.append("  " + t("(the arrow keys show the others)"))
             return line
 
         def draw(row: int, width: int) -> list[Text]:

@@ -1,0 +1,81 @@
+"""The command palette: every action in force and every item of the menu, found by typing."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from rich.text import Text
+from textual.widget import Widget
+from textual.widgets import Input
+
+from labeltui.text.catalogue import later, t
+from labeltui.text.search import folded
+from labeltui.text.wrap import pad
+from labeltui.tui.keymap import hints, in_force, key, keys
+from labeltui.tui.menu import menu_items
+from labeltui.tui.widgets.dialogs import Dialog
+from labeltui.tui.widgets.rows import Rows
+
+if TYPE_CHECKING:
+    from labeltui.tui.app import LabelApp
+
+_KEYS_WIDTH = 12
+
+
+class _Command(NamedTuple):
+    name: str
+    keys: str
+    run: Callable[[], object]
+
+
+def _commands(app: "LabelApp") -> Iterator[_Command]:
+    nodes = {active.binding: active.node for active in in_force(app.screen)}
+    for hint in hints(nodes):
+        binding = hint.bindings[0]
+        if len(hint.actions) == 1 and binding.action != "command_palette":
+            run = partial(app.call_later, app.run_action, binding.action, nodes[binding])
+            yield _Command(hint.name, hint.keys(), run)
+    for name, command in menu_items(app):
+        yield _Command(name, "", command)
+
+
+class Commands(Dialog[Callable[[], object]]):
+    BINDINGS = keys(
+        "commands",
+        key("enter", "run", later("Choose"), show=True, first=True),
+        key("up", "step(-1)", later("Up, down"), first=True),
+        key("down", "step(1)", later("Up, down"), first=True),
+    )
+
+    def __init__(self, app: "LabelApp") -> None:
+        super().__init__(t("All commands"))
+        self._all = self._matches = list(_commands(app))
+        self._list = Rows(id="commands")
+        self._list.can_focus = False
+
+    def body(self) -> Iterable[Widget]:
+        self._show()
+        return Input(placeholder=t("Search for a command"), compact=True), self._list
+
+    def _show(self) -> None:
+        self._list.show(len(self._matches), self._draw, empty=t("Nothing matches."))
+
+    def _draw(self, index: int, width: int) -> Text:
+        name, pressed, _ = self._matches[index]
+        shortcut = pad(pressed, _KEYS_WIDTH, right=True), self.app.palette.accent
+        return Text.assemble(pad(name, width - _KEYS_WIDTH), shortcut)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        words = folded(event.value).split()
+        self._matches = [c for c in self._all if all(word in folded(c.name) for word in words)]
+        self._show()
+
+    def on_rows_selected(self) -> None:
+        self.action_run()
+
+    def action_step(self, by: int) -> None:
+        self._list.action_step(by)
+
+    def action_run(self) -> None:
+        if self._matches:
+            self.dismiss(self._matches[self._list.index].run)

@@ -6,7 +6,8 @@ that lock the moment the process dies, so a claim needs no timeout and outlives 
 
 import glob
 import sqlite3
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -33,6 +34,17 @@ class Claims:
     def __exit__(self, *_: object) -> None:
         self._lock.close()
         self._forget(self._run)
+
+    @contextmanager
+    def deciding(self) -> Iterator[None]:
+        """A transaction that does not wait for the disk: no claim matters after a power cut."""
+        usual = self._database.value("PRAGMA synchronous")
+        self._database.query("PRAGMA synchronous = NORMAL")
+        try:
+            with self._database.writing():
+                yield
+        finally:
+            self._database.query(f"PRAGMA synchronous = {usual}")
 
     def take(self, key: str, repeat: int) -> bool:
         """False while a live run, this one included, is making the call."""

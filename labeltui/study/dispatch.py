@@ -99,7 +99,7 @@ class Dispatcher(Generic[T]):
             job = self._jobs[index] = self._jobs[index].fitted(lane.window)
             if lane.stopped:
                 return
-            with self._study.store.writing():
+            with self._claims.deciding():
                 # Looking and claiming are one step, or another run could answer in between.
                 if self._reuse(index):
                     continue

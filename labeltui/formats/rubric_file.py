@@ -48,6 +48,7 @@ class _Criterion(_Shape):
     points: int | float | None = None
     weight: Annotated[int | float, Field(gt=0)] | None = None
     name: _Wording | None = None
+    fault: _Wording | None = None
     check: _Wording
     fatal: bool = False
     siblings: bool = False
@@ -56,9 +57,8 @@ class _Criterion(_Shape):
         name = self.name.wording() if self.name else Wording(self.id)
         points = self.weight or self.points or 0
         axis = self.axis or self.id.lower()
-        return Criterion(
-            self.id, axis, points, name, self.check.wording(), self.fatal, self.siblings
-        )
+        check, fault = self.check.wording(), self.fault.wording() if self.fault else None
+        return Criterion(self.id, axis, points, name, check, self.fatal, self.siblings, fault)
 
 
 class _Rubric(_Shape):

@@ -1,5 +1,7 @@
 """Errors meant for users."""
 
+from labeltui.text.catalogue import sentences
+
 
 class UserError(Exception):
     """Something the user can put right. Shown as a message, never as a traceback.
@@ -8,7 +10,7 @@ class UserError(Exception):
     """
 
     def __init__(self, message: str, hint: str = "") -> None:
-        super().__init__(f"{message} {hint}".strip())
+        super().__init__(sentences((message, hint)))
         self.message = message
         self.hint = hint
 

@@ -33,6 +33,12 @@ class Criterion:
     fatal: bool = False
     siblings: bool = False
     """Whether the answer depends on the sibling labels."""
+    fault: Wording | None = None
+
+    @property
+    def fault_name(self) -> str:
+        """For a label that fails. Beside a cross, a name such as "Nothing dropped" misleads."""
+        return str(self.fault or self.name)
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,7 +27,7 @@ class Rubrics:
 def _rubric(body: dict[str, Any]) -> Rubric:
     def criteria(key: str) -> tuple[Criterion, ...]:
         return tuple(
-            Criterion(**c | {"name": Wording(**c["name"]), "check": Wording(**c["check"])})
+            Criterion(**{k: Wording(**v) if isinstance(v, dict) else v for k, v in c.items()})
             for c in body[key]
         )
 

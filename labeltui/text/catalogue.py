@@ -3,6 +3,7 @@
 import json
 import locale
 import os
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -52,3 +53,13 @@ def tn(one: str, many: str, n: int, /, **values: object) -> str:
 def later(message: str) -> str:
     """Put a constant in the catalogue. It goes through `t` when shown, once the language is set."""
     return message
+
+
+def listed(items: Iterable[str]) -> str:
+    """Names, with the language's own comma between them."""
+    return t(", ").join(items)
+
+
+def sentences(items: Iterable[str]) -> str:
+    """Whole sentences as one text. Japanese puts no space between them."""
+    return ("" if _language == "ja" else " ").join(filter(None, items))

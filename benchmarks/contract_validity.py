@@ -43,7 +43,7 @@ class World:
         self.rng, self.size, self.seed = rng, size, str(rng.integers(2**62))
         self.contract = Contract(id="simulated", kind=kind, **terms)
         self.raters = {name: Rater(id=name, name=name, role=Role.REVIEWER) for name in "abc"}
-        self.histories = defaultdict(lambda: History(RUBRIC))
+        self.rows, self.histories = defaultdict(list), {}
         self.slots = {str(n): Slot("imported", "") for n in range(size)}
         self.material = Material("tree", {"arm": dict(self.slots)})
         self.visits, self.looks, self.trials = [], [], {}
@@ -54,7 +54,13 @@ class World:
     def _answer(self, rater, cluster, failing):
         answer = Answer.FAILING if failing else Answer.FINE
         mark = Mark("", now(), answer)
-        self.histories[rater].put(str(cluster), *self.slots[str(cluster)], "F", mark)
+        self.rows[rater, str(cluster)].append((*self.slots[str(cluster)], "F", mark))
+        self._history(rater, RUBRIC).note(str(cluster), mark.at, mark.at)
+
+    def _history(self, rater, rubric):
+        if rater not in self.histories:
+            self.histories[rater] = History(rubric, lambda key, _: self.rows[rater, key])
+        return self.histories[rater]
 
     def new_judge(self, *, bundled=False):
         name, config = f"judge{len(self.raters)}", {"bundled_prompt": bundled}
@@ -90,9 +96,7 @@ class World:
     def examine(self):
         """What the app does after a review."""
         rubrics = {RUBRIC.version: RUBRIC}
-        records = Records(
-            self.seed, self.raters, rubrics, self.visits, (), lambda key, _: self.histories[key]
-        )
+        records = Records(self.seed, self.raters, rubrics, self.visits, (), self._history)
         judges = (self.judge.name,), (self.judge,)
         scope = Scope(self.contract, SCHEMA, self.material, *judges, self.as_imported)
         examiner = Examiner(Ledger(records, self.looks, self.trials), [scope])
@@ -128,7 +132,7 @@ class World:
         reviews = [
             (n, self.wrong[n])
             for n in range(self.drawn)
-            if n not in self.skipped and str(n) in judged.subjects
+            if n not in self.skipped and str(n) in judged.first_at
         ]
         result = certify([None] * self.size, reviews, error=ERROR, alpha=DELTA)
         self.naively_met |= result.accepted is not None

@@ -27,7 +27,8 @@ class Consent:
     def by_schema(cls, examiner: Examiner) -> dict[str, "Consent"]:
         scopes: dict[str, list[Scope]] = {}
         for scope in examiner.scopes:
-            if scope.contract.kind.accepts:
+            # A schema that the rubric cannot answer has no verdicts to accept or to review.
+            if scope.contract.kind.accepts and scope.schema.criteria:
                 scopes.setdefault(scope.contract.schema, []).append(scope)
         return {schema: cls(examiner, own) for schema, own in scopes.items()}
 
@@ -88,8 +89,10 @@ class Consent:
             judge, slots = result.sample.trial.judges[tier], tuple(tested.values)
             if self.records.is_reviewed(self.schema, cluster, slots):
                 continue
+            open_ = [s for s in slots if not self.records.is_reviewed(self.schema, cluster, (s,))]
             now = self.records.history(judge, self.schema.rubric).read(self.schema, cluster, slots)
-            for slot, value in tested.values.items():
+            for slot in open_:
+                value = tested.values[slot]
                 # A verdict that a rerun has changed is not the one that was tested.
                 if now and now.values[slot] == value and not self._withholding(cluster, slot):
                     yield judge, cluster, slot

@@ -42,6 +42,8 @@ class Examiner:
         self.ledger = ledger
         self.records = ledger.records
         self.scopes = scopes
+        self.decides = True
+        """False in a copy, which knows neither all reviews nor all looks."""
 
     def sample(self, scope: Scope) -> Sample | None:
         trial = None if scope.problem else self.ledger.find(scope.setup)
@@ -81,12 +83,15 @@ class Examiner:
             return None
         clusters = {key for scope in self.scopes for key in scope.material.labels}
         rubric, records = self.scopes[0].schema.rubric, self.records
-        spent = sum(len(records.history(p, rubric).subjects & clusters) for p in records.reviewers)
+        spent = sum(len(records.history(p, rubric).rated() & clusters) for p in records.reviewers)
         return max(min(budgets) - spent, 0)
 
     def _start(self, scope: Scope) -> Look | None:
         running = self.sample(scope)
-        if scope.problem or len(scope.judges) < len(scope.names) or (running and running.has_data):
+        if scope.problem or len(scope.judges) < len(scope.names):
+            return None
+        judged_at = self.records.history(scope.judges[0].id, scope.schema.rubric).last_at
+        if running and (running.has_data or judged_at < running.trial.start.at):
             return None
         predictions = {} if self.unjudged(scope) else self.predictions(scope)
         # Until a review has been read, a rerun of the judge can still be taken in for free.
@@ -114,7 +119,7 @@ class Examiner:
         history = self.records.history(scope.judges[0].id, scope.schema.rubric)
         for key in seen.intersection(said):
             first = history.read(scope.schema, key, scope.material.labels[key], first=True)
-            if first and first.values != said[key].values:
+            if first and Prediction.of(first.values, first.sureness) != said[key]:
                 return True
         rivals = (
             trial
@@ -169,6 +174,8 @@ class Examiner:
     def result(self, scope: Scope) -> Result:
         contract, sample = scope.contract, self.sample(scope)
         outcome = self.outcome(sample, scope) if sample else self._waiting(scope)
+        if contract.kind.is_test and not self.decides and outcome.status is not Status.INSUFFICIENT:
+            outcome = _left_to_the_original()
         result = Result(
             contract, scope.names, target_of(contract, scope.names, scope.schema), outcome, sample
         )
@@ -245,11 +252,15 @@ class Examiner:
                 "{judge} gave no verdict on {what}.", judge=scope.names[0], what=scope.schema
             )
             return Outcome(Status.INSUFFICIENT, reason, t("Run an LLM judge."))
-        return Outcome(
-            Status.INSUFFICIENT,
-            t("A copy or a read-only study starts no test."),
-            t("Merge the reviews into the original study, and certify there."),
-        )
+        return _left_to_the_original()
+
+
+def _left_to_the_original() -> Outcome:
+    return Outcome(
+        Status.INSUFFICIENT,
+        t("A copy runs no test, and a read-only study starts no test."),
+        t("Merge the reviews into the original study, and certify there."),
+    )
 
 
 def _next_round(sample: Sample, number: int, urge: Urge) -> tuple[int, dict[str, Any]] | None:

@@ -2,14 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from labeltui.contracts.schema import Schema, Slot, Values, value_at
 from labeltui.model.rubric import Rubric
-from labeltui.model.verdict import Answer, Mark, Sheet
+from labeltui.model.verdict import Answer, Mark
 
-_Row = tuple[str, str, str, Mark]
+Row = tuple[str, str, str, Mark]
 """A wording, a context, a criterion and its mark."""
 _DECIDED = (Answer.FINE, Answer.FAILING)
 
@@ -25,31 +25,43 @@ class Reading(NamedTuple):
     """When the last of its verdicts was given."""
 
 
-class History(Sheet):
-    """Is filled like a sheet, but keeps every verdict, so that it can be read as of any time."""
+class History:
+    """Every verdict of one rater under one rubric, so that it can be read as of any time.
 
-    def __init__(self, rubric: Rubric) -> None:
-        super().__init__(rubric)
-        self._rows: dict[str, list[_Row]] = defaultdict(list)
+    `fetch` gives those on one subject and some criteria. A test needs few of a large study's.
+    """
+
+    def __init__(self, rubric: Rubric, fetch: Callable[[str, Collection[str]], list[Row]]) -> None:
+        self.first_at: dict[str, int] = {}
+        """By subject, for those with any verdict."""
+        self.last_at = 0
+        self._criteria = [criterion.id for criterion in rubric.label_criteria]
+        self._fetch = fetch
+        self._wordings: dict[str, set[str]] = {}
         self._readings: dict[str, dict[object, Reading | None]] = {}
 
-    def put(self, subject: str, wording: str, context: str, criterion: str, mark: Mark) -> None:
-        self.subjects.add(subject)
-        self._rows[subject].append((wording, context, criterion, mark))
-        if subject in self._readings:
-            del self._readings[subject]
+    def note(self, subject: str, first_at: int, last_at: int) -> None:
+        """There are new verdicts on this subject, given between these times."""
+        self.first_at[subject] = min(first_at, self.first_at.get(subject, first_at))
+        self.last_at = max(last_at, self.last_at)
+        self._wordings.pop(subject, None)
+        self._readings.pop(subject, None)
 
     def rated(self, before: float = math.inf) -> set[str]:
-        return {key for key, rows in self._rows.items() if any(row[3].at < before for row in rows)}
+        return {key for key, at in self.first_at.items() if at < before}
 
     def has_met(self, subject: str, slots: Iterable[Slot]) -> bool:
         """Whether each of these labels has a verdict, be it an abstention."""
-        met = {row[0] for row in self._rows.get(subject, ())}
-        return all(slot.wording in met for slot in slots)
+        if subject not in self._wordings:
+            self._wordings[subject] = {row[0] for row in self._rows(subject, self._criteria)}
+        return all(slot.wording in self._wordings[subject] for slot in slots)
 
     def is_unsure(self, subject: str) -> bool:
-        latest = _standing(self._rows.get(subject, ()))
+        latest = _standing(self._rows(subject, self._criteria))
         return any(m.answer is Answer.UNSURE for marks in latest.values() for m in marks.values())
+
+    def _rows(self, subject: str, criteria: Collection[str]) -> list[Row]:
+        return self._fetch(subject, criteria) if subject in self.first_at else []
 
     def read(
         self,
@@ -65,16 +77,12 @@ class History(Sheet):
         A reviewer is read as of `left_at`. A judge is read as it stands, or by its `first`
         verdicts, which no rerun can change.
         """
-        if subject not in self._rows:
+        if subject not in self.first_at:
             return None
         readings, key = self._readings.setdefault(subject, {}), (schema.name, slots, left_at, first)
         if key not in readings:
-            wanted = {criterion.id for criterion in schema.criteria}
-            rows = [
-                row
-                for row in self._rows[subject]
-                if row[2] in wanted and (left_at is None or row[3].at <= left_at)
-            ]
+            every = self._rows(subject, [criterion.id for criterion in schema.criteria])
+            rows = [row for row in every if left_at is None or row[3].at <= left_at]
             readings[key] = _read(schema, slots, _standing(rows, first), left_at is not None)
         return readings[key]
 
@@ -86,7 +94,7 @@ def lowest(confidences: Iterable[float | None]) -> float | None:
     return min(known) if known and len(known) == len(every) else None
 
 
-def _standing(rows: Iterable[_Row], first: bool = False) -> dict[Slot, dict[str, Mark]]:
+def _standing(rows: Iterable[Row], first: bool = False) -> dict[Slot, dict[str, Mark]]:
     marks: dict[Slot, dict[str, Mark]] = defaultdict(dict)
     in_order = sorted(rows, key=lambda row: (row[3].at, row[3].id), reverse=first)
     for wording, context, criterion, mark in in_order:

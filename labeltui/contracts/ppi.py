@@ -149,9 +149,15 @@ def assess(sample: Sample, material: Material) -> Outcome:
         details=[_table(rows, scale)],
         figures={"draws": read, "estimates": [_figures(row, scale) for row in rows]},
     )
+    answered = sum(bool(draw.answers) for draw in sample.draws[:read])
+    if 2 * answered < enough:
+        reason = t("Only {k} of the {n} draws so far have a blind answer.", k=answered, n=read)
+        needed = max(enough - answered, refresh_at - count)
+        step = say.review_more(needed) if sample.undrawn else say.answer_the_rest(sample)
+        return common.but(reason=reason, next_step=step, needed=needed)
     if contract.max_width is None or widest <= contract.max_width + 1e-9:
         step = t("It refreshes at {n} draws.", n=refresh_at) if read < refresh_at else ""
-        claim = _claim(sample, rows, scale)
+        claim = " ".join(filter(None, (_claim(sample, rows, scale), _left_out(sample))))
         return common.but(status=Status.MET, claim=claim, next_step=step, needed=0)
     if not sample.undrawn:
         return common.but(next_step=say.answer_the_rest(sample), needed=sample.unanswered or None)
@@ -197,6 +203,19 @@ def _claim(sample: Sample, rows: Sequence[_Row], scale: _Scale) -> str:
     if scale.mean:
         return t("The mean on {what}, each with {confidence} confidence: {ranges}.", **values)
     return t("Labels that fail on {what}, each with {confidence} confidence: {ranges}.", **values)
+
+
+def _left_out(sample: Sample) -> str:
+    """People look at flagged labels first, so those left out can be the worst."""
+    missing = sample.trial.clusters - len(sample.population) - len(sample.earlier)
+    if not missing:
+        return ""
+    return t(
+        "This says nothing of {n} of the {total} clusters: they were seen before the sample began, "
+        "or have no verdict, and may be worse.",
+        n=missing,
+        total=sample.trial.clusters,
+    )
 
 
 def _table(rows: Sequence[_Row], scale: _Scale) -> Table:

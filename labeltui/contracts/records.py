@@ -133,16 +133,28 @@ class Reviews:
         departures = self._departures(cluster)
         answers: dict[str, Values] = {}
         edits = []
-        for visit in departures:
-            history = self.records.history(visit.reviewer, self.schema.rubric)
-            reading = history.read(self.schema, cluster, self.labels[cluster], left_at=visit.at)
+        for at, reviewer in self._moments(cluster, departures):
+            history = self.records.history(reviewer, self.schema.rubric)
+            reading = history.read(self.schema, cluster, self.labels[cluster], left_at=at)
             if reading is None:
                 continue
-            if visit.reviewer == next(iter(answers), None):
+            if reviewer == next(iter(answers), None):
                 edits.append(reading.values)
-            elif reading.blind and not self.assisted(visit.reviewer, cluster, reading.at):
-                answers.setdefault(visit.reviewer, reading.values)
+            elif reading.blind and not self.assisted(reviewer, cluster, reading.at):
+                answers.setdefault(reviewer, reading.values)
         return Draw(cluster, answers, edits, {visit.reviewer for visit in departures})
+
+    def _moments(self, cluster: str, departures: Sequence[Visit]) -> list[tuple[int, str]]:
+        """When whose answers are read: on leaving, and as they stood when blindness ended.
+
+        Else a reviewer who comes round to the judge before leaving would erase its error.
+        """
+        moments = [(visit.at, visit.reviewer) for visit in departures]
+        last_left = {visit.reviewer: visit.at for visit in departures}
+        for sighting in self.records.assisting(cluster, self.judges):
+            if sighting.at < last_left.pop(sighting.reviewer, 0):
+                moments.append((sighting.at, sighting.reviewer))
+        return sorted(moments)
 
     def assisted(self, reviewer: str, cluster: str, at: float = math.inf) -> bool:
         return cluster in self.records.sightings and any(

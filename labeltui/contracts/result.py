@@ -42,6 +42,11 @@ class Result:
     withheld_by: Sequence[str] = ()
     """The ids of contracts that keep verdicts which this one accepts from being accepted."""
 
+    def __post_init__(self) -> None:
+        # A result goes to other threads and outlives its study, so its draws are read here.
+        if self.sample:
+            _ = self.sample.draws
+
     @property
     def status(self) -> Status:
         return self.outcome.status
@@ -90,9 +95,19 @@ class Result:
         if self.sample and self.sample.unanswered and self.status is Status.INSUFFICIENT:
             warnings.append(
                 tn(
-                    "{n} draw was skipped, unsure or assisted, and counts against the judge.",
-                    "{n} draws were skipped, unsure or assisted, and count against the judge.",
+                    "{n} draw was skipped, incomplete, unsure or assisted, and counts against the "
+                    "judge.",
+                    "{n} draws were skipped, incomplete, unsure or assisted, and count against "
+                    "the judge.",
                     self.sample.unanswered,
+                )
+            )
+        if self.needed and self.sample and (spoilt := self.sample.spoilt):
+            warnings.append(
+                t(
+                    "Every reviewer has seen verdicts on {n} of the clusters still to be drawn. "
+                    "Only a new reviewer's answers count there.",
+                    n=spoilt,
                 )
             )
         if self.budget_left is not None and (self.needed or 0) > self.budget_left:

@@ -65,6 +65,16 @@ class Sample:
     def unanswered(self) -> int:
         return sum(not draw.answers for draw in self.draws)
 
+    @property
+    def spoilt(self) -> int:
+        """The clusters still to be opened on which no reviewer so far is blind."""
+        records = self.reviews.records
+        return sum(
+            all(self.reviews.assisted(reviewer, key) for reviewer in records.reviewers)
+            for key in self.population
+            if key in records.sightings and key not in records.visits
+        )
+
     @cached_property
     def earlier(self) -> list[Draw]:
         """Blind answers from before the trial. They are facts about their own clusters only."""

@@ -165,6 +165,10 @@ def certify(
     drawn = [(index, None if wrong is None else bool(wrong)) for index, wrong in reviews]
     if len(dict(drawn)) < len(drawn):
         raise ValueError("a cluster can be drawn only once")
+    if not all(0 <= index < len(levels) for index, _ in drawn):
+        raise ValueError("a review names a cluster that has no place in `confidence`")
+    if not (0 <= error < 1 and 0 < alpha < 1):
+        raise ValueError("error and alpha are shares, from 0 to below 1")
     candidates = [
         _candidate(threshold, levels, drawn, error, alpha)
         for threshold in candidate_thresholds(levels, min_coverage)

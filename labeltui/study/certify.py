@@ -10,7 +10,7 @@ from labeltui.contracts.sample import Urge
 from labeltui.contracts.trial import account_of
 from labeltui.model.contract import Contract, Look, Status
 from labeltui.model.lineup import Subject
-from labeltui.study.contracts import contracts_of
+from labeltui.study.contracts import contracts_of, problem_of
 from labeltui.study.examination import examiner_of
 from labeltui.study.study import Study
 from labeltui.text.catalogue import t, tn
@@ -43,7 +43,9 @@ def start_tests(study: Study) -> None:
 
 def examine(study: Study, urge: Urge = Urge.WHEN_DUE) -> Examiner:
     """The study with every trial and round that is due on record."""
-    return _recorded(study, lambda examiner: examiner.start_trials() + examiner.run_rounds(urge))
+    examiner = _recorded(study, lambda own: own.start_trials() + own.run_rounds(urge))
+    examiner.decides = not study.is_copy
+    return examiner
 
 
 def contract_results(study: Study, urge: Urge = Urge.WHEN_DUE) -> list[Result]:
@@ -60,6 +62,8 @@ def countdown(study: Study) -> str:
     if study.is_copy:
         return t("contract: tested after merging") if contracts_of(study) else ""
     results = contract_results(study)
+    # One that does not fit the study, like `fatal` on a weighted rubric, must not hide the others.
+    results = [result for result in results if not problem_of(study, result.contract)] or results
     if any(result.status is Status.VIOLATED for result in results):
         return t("contract: violated")
     if any(result.needed and result.budget_left == 0 for result in results):
@@ -115,11 +119,12 @@ def passed_on(study: Study, judge: str) -> list[Subject] | None:
     if not any(judge in contract.judge[1:] for contract in contracts_of(study)):
         return None
     examiner, keys = examiner_of(study), set()
-    for scope in examiner.scopes:
+    scopes = [scope for scope in examiner.scopes if judge in scope.names and not scope.problem]
+    if not scopes:
+        return None
+    for scope in scopes:
         if scope.names[0] == judge:
             return None
-        if judge not in scope.names:
-            continue
         if sample := examiner.sample(scope):
             keys.update(split.passed_on(sample, scope.names.index(judge)))
         elif examiner.unjudged(scope):

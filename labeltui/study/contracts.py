@@ -6,8 +6,9 @@ from pathlib import Path
 from labeltui.contracts.schema import Schema
 from labeltui.model.contract import DEFAULT_CONTRACTS, FATAL, SCHEMAS, Contract
 from labeltui.model.errors import UserError
+from labeltui.model.lineup import Lineup
 from labeltui.model.rater import BUILTIN
-from labeltui.model.tree import Origin
+from labeltui.model.tree import Arm, Origin
 from labeltui.study.study import Study
 from labeltui.text.catalogue import t, tn
 
@@ -17,6 +18,19 @@ _KEY = "contracts"
 def contracts_of(study: Study) -> list[Contract]:
     stored = study.store.meta.get(_KEY)
     return list(DEFAULT_CONTRACTS if stored is None else map(Contract.from_json, stored))
+
+
+def arms_of(contract: Contract, lineup: Lineup) -> list[Arm]:
+    return [
+        arm
+        for arm in lineup.arms
+        if (arm.name == contract.arm if contract.arm else arm.origin is Origin.IMPORTED)
+    ]
+
+
+def covered_arms(study: Study) -> set[str]:
+    """The ids of the arms under contract. A review counts only among such an arm's siblings."""
+    return {arm.id for contract in contracts_of(study) for arm in arms_of(contract, study.lineup)}
 
 
 def schemas_of(study: Study) -> list[Schema]:
@@ -38,7 +52,7 @@ def problem_of(study: Study, contract: Contract) -> str:
                 "schema: the rubric {rubric} has no fatal criterion.", rubric=study.rubric.version
             )
         return _unknown("schema", contract.schema, [schema.name for schema in schemas_of(study)])
-    if contract.arm is None and all(arm.origin is not Origin.IMPORTED for arm in lineup.arms):
+    if contract.arm is None and not arms_of(contract, lineup):
         return t("arm: this tree has no imported arm, so name one.")
     arms = [arm.name for arm in lineup.arms]
     if contract.arm not in (None, *arms):

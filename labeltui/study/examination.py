@@ -1,13 +1,13 @@
 """Reads a study into the records and scopes that contracts work on."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from labeltui.contracts.examiner import Examiner
-from labeltui.contracts.history import History
+from labeltui.contracts.history import History, Row
 from labeltui.contracts.ledger import Ledger
 from labeltui.contracts.records import Records
 from labeltui.contracts.schema import Schema, Slot
@@ -19,18 +19,39 @@ from labeltui.model.lineup import Entry, Lineup
 from labeltui.model.rater import BUILTIN, Rater, Role
 from labeltui.model.rubric import Rubric
 from labeltui.model.tree import Arm, Cluster, Label, Origin, Tree
+from labeltui.store.database import Database
 from labeltui.store.log import Log
-from labeltui.study.contracts import contracts_of, problem_of
+from labeltui.store.marks import Batch, batches_since, marks_in
+from labeltui.study.contracts import arms_of, contracts_of, problem_of
 from labeltui.study.study import Study
 
 R = TypeVar("R", bound=Record)
+
+
+class _Stored:
+    """A history that follows the study file."""
+
+    def __init__(self, database: Database, rater: str, rubric: Rubric) -> None:
+        self._database, self._rater, self._version = database, rater, rubric.version
+        self._batches: dict[str, list[Batch]] = {}
+        self._after = 0
+        self.history = History(rubric, self._fetch)
+
+    def catch_up(self) -> None:
+        for batch in batches_since(self._database, self._rater, self._version, self._after):
+            self._batches.setdefault(batch.subject, []).append(batch)
+            self._after = max(self._after, batch.last_row)
+            self.history.note(batch.subject, batch.first_at, batch.last_at)
+
+    def _fetch(self, subject: str, criteria: Collection[str]) -> list[Row]:
+        return marks_in(self._database, self._batches[subject], criteria)
 
 
 @dataclass
 class _Memory:
     """What was read last time. Contracts are examined after every cluster, and logs only grow."""
 
-    histories: dict[tuple[str, str], tuple[History, int]] = field(default_factory=dict)
+    histories: dict[tuple[str, str], _Stored] = field(default_factory=dict)
     logs: dict[str, list[Any]] = field(default_factory=dict)
     trials: dict[str, Trial] = field(default_factory=dict)
     lineup: Lineup | None = None
@@ -65,10 +86,11 @@ def _records(study: Study, memory: _Memory) -> Records:
     def history(rater: str, rubric: Rubric) -> History:
         key = rater, rubric.version
         if key not in fresh:
-            own, after = memory.histories.get(key) or (History(rubric), 0)
-            memory.histories[key] = own, store.verdicts.fill(own, rater, after)
+            if key not in memory.histories:
+                memory.histories[key] = _Stored(store.database, rater, rubric)
+            memory.histories[key].catch_up()
             fresh.add(key)
-        return memory.histories[key][0]
+        return memory.histories[key].history
 
     visits, sightings = memory.read(store.visits), memory.read(store.sightings)
     attempted = cache(store.calls.attempted)
@@ -79,11 +101,7 @@ def _records(study: Study, memory: _Memory) -> Records:
 
 def _scope(study: Study, memory: _Memory, contract: Contract) -> Scope:
     schema, lineup = Schema(contract.schema, study.rubric, contract.tolerance), study.lineup
-    arms = [
-        arm
-        for arm in lineup.arms
-        if (arm.name == contract.arm if contract.arm else arm.origin is Origin.IMPORTED)
-    ]
+    arms = arms_of(contract, lineup)
     if memory.lineup is not lineup:
         memory.lineup, memory.materials = lineup, {}
     key = contract.arm, contract.level, schema.uses_siblings

@@ -74,12 +74,16 @@ class _Demand:
         for key in self.order if share else ():
             if coin(planner.study.id, "overlap", key) < share and planner.is_mine(key, people):
                 draw = self.reviews.draw(key)
-                if (
-                    (draw.left_by or self.wanting)
-                    and len(draw.answers) < people
-                    and self._can_answer(draw)
-                ):
+                wanted = (draw.left_by or self.wanting) and len(draw.answers) < people
+                if wanted and (self._can_answer(draw) or self._waits_for_me(draw)):
                     yield key
+
+    def _waits_for_me(self, draw: Draw) -> bool:
+        """A team's test stops at a draw that too few have been through, even if none is blind."""
+        if not self.wanting or self.contract.kind not in _TEAM_KINDS:
+            return False
+        short = len(draw.left_by) < PEOPLE or self.contract.groups_by is not None
+        return short and self.planner.me not in draw.left_by
 
     def audits(self, *, due_only: bool) -> list[str]:
         """A pass is followed by a quarter as many draws again, and by at least 10."""
@@ -111,7 +115,9 @@ class _Planner:
         """What no judge may settle and no person has. Without such a contract, everything."""
         records = self.examiner.records
         wanted = [(consent.schema, consent.unsettled()) for consent in self.consents] or [
-            (scope.schema, dict(scope.material.labels)) for scope in self.examiner.scopes
+            (scope.schema, dict(scope.material.labels))
+            for scope in self.examiner.scopes
+            if not scope.problem
         ]
         return [
             key

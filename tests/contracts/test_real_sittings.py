@@ -1,0 +1,129 @@
+"""Contracts as a reviewer meets them: through a sitting, with detours."""
+
+from labeltui.model.contract import Kind
+from labeltui.model.verdict import Answer
+from labeltui.study.acceptance import verdict_states
+from labeltui.study.blindness import record_sightings
+from labeltui.study.certify import contract_results, countdown, passed_on
+from labeltui.study.copies import hand_out, merge_copy
+from labeltui.study.queue import certify_queue
+from labeltui.study.review import Cell, Queue, Scope, Sitting
+from labeltui.study.rubrics import find_rubric, use_rubric
+from labeltui.study.study import Study
+from tests.contracts.bench import FLAG, Bench
+
+
+def work(study, reviewer, count, **details):
+    sitting = Sitting(study, reviewer)
+    sitting.narrow(Scope(queue=Queue.CERTIFY))
+    for _ in range(count):
+        sitting.answer(sitting.unanswered(), Answer.FINE, bulk=True, **details)
+        sitting.step(1)
+    sitting.pause()
+
+
+def flag(sitting):
+    row = [criterion.id for criterion in sitting.criteria].index(FLAG)
+    sitting.answer([Cell(row, 0)], Answer.FAILING)
+
+
+def last_state(study, judge):
+    entry = study.lineup.entries(study.random_order(study.lineup)[-1])[0]
+    return verdict_states(study).of(judge, entry)
+
+
+def test_coming_round_to_the_judge_before_leaving_erases_no_error(bench):
+    judge = bench.judge(flags=[0])
+    bench.results()
+    sitting = Sitting(bench.study, bench.me)
+    sitting.answer(sitting.unanswered(), Answer.FINE)
+    record_sightings(bench.study, bench.me, [sitting.subject.key], [judge])
+    sitting.refresh()
+    flag(sitting)
+    assert bench.result().sample.wrong == []
+    sitting.step(1)
+    bench.review([0], faults=[0], reviewer=bench.team(1)[0])
+    assert bench.result().sample.wrong == [True]
+
+
+def test_a_copy_meets_no_test_and_accepts_nothing_until_it_is_merged(bench, tmp_path):
+    judge = bench.judge()
+    (path,) = hand_out(bench.study, [bench.me.name], tmp_path / "copies")
+    with Study(path) as copy:
+        work(copy, bench.me, 30)
+        assert contract_results(copy)[0].status == "insufficient"
+        assert last_state(copy, judge) == "unaccepted"
+    merge_copy(bench.study, path)
+    assert (bench.result().status, last_state(bench.study, judge)) == ("met", "accepted")
+
+
+def test_contracts_on_fatal_stand_aside_when_the_rubric_has_no_fatal_criterion(bench):
+    use_rubric(bench.study, find_rubric("weighted-v1"))
+    bench.add(schema="score_rate")
+    judge = bench.judge(score=100)
+    bench.results()
+    work(bench.study, bench.me, 30, score=100)
+    assert (countdown(bench.study), last_state(bench.study, judge)) == ("contract: met", "accepted")
+    assert len(certify_queue(bench.study, bench.me)) == 8
+
+
+def test_a_range_says_that_it_leaves_out_the_flagged_clusters_that_were_shown(bench):
+    flagged = range(0, 120, 4)
+    judge = bench.judge(flags=flagged)
+    record_sightings(bench.study, bench.me, [bench.keys[place] for place in flagged], [judge])
+    bench.results()
+    work(bench.study, bench.me, 10)
+    assert "says nothing of 30 of the 120 clusters" in bench.results()[1].claim
+
+
+def test_skips_alone_meet_no_range(bench):
+    bench.judge()
+    bench.results()
+    for place in range(10):
+        bench.skip(place)
+    assert (bench.results()[1].status, bench.results()[1].needed) == ("insufficient", 10)
+    bench.review(range(10))
+    assert bench.results()[1].status == "met"
+
+
+def test_one_assisted_reviewer_does_not_hold_up_a_team(bench):
+    bench.only(Kind.DISTRIBUTIONAL)
+    judge, team = bench.judge(), bench.team()
+    bench.results()
+    record_sightings(bench.study, team[2], [bench.keys[2]], [judge])
+    for reviewer in team:
+        work(bench.study, reviewer, 20)
+    assert bench.result().status == "met"
+
+
+def test_a_verdict_that_a_person_contradicts_is_not_accepted(tmp_path):
+    bench = Bench(tmp_path / "s", arms="ab")
+    judge = bench.judge(bundled_prompt=True)
+    bench.review(range(30))
+    sitting = Sitting(bench.study, bench.me)
+    sitting.open(bench.order[100])
+    flag(sitting)
+    states = verdict_states(bench.study)
+    assert [states.of(judge, entry) for entry in sitting.columns] == ["unaccepted", "accepted"]
+    bench.study.close()
+
+
+def test_a_lone_reviewer_who_has_seen_the_verdicts_is_told_that_it_takes_another(bench):
+    judge = bench.judge()
+    bench.results()
+    record_sightings(bench.study, bench.me, bench.keys, [judge])
+    assert "seen verdicts on 120 of the clusters" in bench.result().warnings[0]
+    bench.team(1)
+    assert bench.result().warnings == []
+
+
+def test_earlier_reviews_do_not_serve_confidences_that_were_rerun_to_match_them(bench):
+    bench.review(range(30))
+    bench.judge(flags=[3], places=range(30), confidence=0.9, bundled_prompt=True)
+    bench.judge(flags=[3], confidence=lambda place: 0.5 if place == 3 else 0.9, bundled_prompt=True)
+    assert bench.result().sample.draws == []
+
+
+def test_a_cascade_that_does_not_fit_the_study_holds_back_no_judge(bench):
+    bench.only(method="split", judge=("cheap", "strong"), level=2)
+    assert passed_on(bench.study, "strong") is None

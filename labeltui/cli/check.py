@@ -7,7 +7,7 @@ import click
 
 from labeltui.cli.console import progress_bar, show, show_json, tell, width
 from labeltui.cli.options import column_options, json_option
-from labeltui.text.catalogue import later, t, tn
+from labeltui.text.catalogue import later, listed, t, tn
 
 if TYPE_CHECKING:
     from labeltui.model.source import Columns
@@ -48,21 +48,21 @@ def _label_lines(label: "FlaggedLabel", *, name_arms: bool) -> Iterator[str]:
     heading = [
         entry.cluster_id or t("Label set of level {level}", level=entry.subject.level),
         tn("{n} argument", "{n} arguments", label.size),
-        *([", ".join(label.arms)] if name_arms else ()),
+        *([listed(label.arms)] if name_arms else ()),
     ]
     yield from _indented(" · ".join(heading), "", "  ")
     if not entry.subject.is_set and entry.label.text.strip():
         yield from _indented(entry.label.text, "  ", "  ")
     for reason in label.reasons:
-        names = t(", ").join(
-            t("{criterion} (fatal)", criterion=criterion.name)
+        names = listed(
+            t("{criterion} (fatal)", criterion=criterion.fault_name)
             if criterion.fatal
-            else str(criterion.name)
+            else criterion.fault_name
             for criterion in reason.criteria
         )
         fails = t("Fails: {criteria}", criteria=names)
         if len(reason.arms) < len(label.arms):
-            fails = t("Fails in {arms}: {criteria}", arms=", ".join(reason.arms), criteria=names)
+            fails = t("Fails in {arms}: {criteria}", arms=listed(reason.arms), criteria=names)
         yield from _indented(reason.rationale, "  ✗ ", "    ")
         yield from _indented(fails, "    ", "    ")
 

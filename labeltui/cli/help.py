@@ -2,9 +2,37 @@
 
 import click
 
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import later, t
+
+# What click itself says most often. It looks its messages up as gettext does.
+_CLICK_MESSAGES = (
+    later("Usage:"),
+    later("Options"),
+    later("Commands"),
+    later("Show this message and exit."),
+    later("Try '{command} {option}' for help."),
+    later("Error: {message}"),
+    later("Aborted!"),
+    later("Missing argument"),
+    later("Missing option"),
+    later("No such option {name!r}."),
+    later("Invalid value for {param_hint}: {message}"),
+    later("{value!r} is not a valid {number_type}."),
+    later("{value} is not in the range {range}."),
+    later("{name} {filename!r} does not exist."),
+)
 
 _english: dict[int, str] = {}
+
+
+def translate_click() -> None:
+    """click takes translations only from compiled gettext files, so its lookup is replaced."""
+
+    def translated(message: str) -> str:
+        return t(message) if message in _CLICK_MESSAGES else message
+
+    for module in (click.core, click.decorators, click.exceptions, click.formatting, click.types):
+        vars(module)["_"] = translated
 
 
 def translate_help(command: click.Command) -> click.Command:

@@ -4,7 +4,7 @@ import click
 
 from labeltui.cli.console import confirm, show, show_json, tell
 from labeltui.cli.options import json_option, study_argument, yes_option
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import later, listed, t
 from labeltui.text.table import table_lines
 
 
@@ -76,7 +76,7 @@ def retire(study_name: str, arms: tuple[str, ...], judges: tuple[str, ...], undo
             retire_arm(study, study.arm_named(name, retired=True), retired=not undo)
         for name in judges:
             retire_judge(study, name, retired=not undo)
-    names = ", ".join([*arms, *judges])
+    names = listed([*arms, *judges])
     tell(t("Back in use: {names}.", names=names) if undo else t("Retired: {names}.", names=names))
 
 

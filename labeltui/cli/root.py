@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from labeltui.cli.console import tell
-from labeltui.cli.help import translate_help
+from labeltui.cli.help import translate_click, translate_help
 from labeltui.model.errors import FailedError, UserError
 from labeltui.study.preferences import read_settings
 from labeltui.text.catalogue import LANGUAGES, later, set_language, system_language
@@ -89,6 +89,7 @@ class _Root(click.Group):
     def main(self, *arguments: Any, **options: Any) -> Any:
         # Studies are millions of small objects and few cycles: collecting often only costs time.
         gc.set_threshold(50_000, 10, 100)
+        translate_click()
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="replace")

@@ -6,7 +6,7 @@ from random import Random
 from labeltui.model.errors import UserError
 from labeltui.model.ids import digest
 from labeltui.model.tree import Cluster, Tree
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 SCOPES = ("all", "random", "representative")
 DEFAULT_COUNTS = {"random": 10, "representative": 3}
@@ -19,7 +19,7 @@ def choose_arguments(
     if scope not in SCOPES:
         raise UserError(
             t("There is no evidence scope called {name}.", name=scope),
-            t("The scopes are: {names}.", names=", ".join(SCOPES)),
+            t("The scopes are: {names}.", names=listed(SCOPES)),
         )
     count = cluster.size if scope == "all" else count or DEFAULT_COUNTS[scope]
     if count >= cluster.size:

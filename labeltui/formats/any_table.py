@@ -12,7 +12,7 @@ from labeltui.formats.values import clean, identifier, is_number
 from labeltui.model.errors import UserError
 from labeltui.model.source import Columns, ColumnsNeededError, Output
 from labeltui.model.tree import Label
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 
 def _words(*lines: str) -> list[str]:
@@ -108,7 +108,7 @@ def _columns_needed(table: Table, problem: str, guess: Columns) -> ColumnsNeeded
         problem,
         t(
             "Name the columns with --text-column and --cluster-column or --label-column: {names}.",
-            names=", ".join(shown + ["…"] * (len(examples) > len(shown))),
+            names=listed(shown + ["…"] * (len(examples) > len(shown))),
         ),
         examples=examples,
         guess=Columns(

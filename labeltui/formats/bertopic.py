@@ -12,7 +12,7 @@ from labeltui.formats.values import clean, count_in, identifier
 from labeltui.model.errors import UserError
 from labeltui.model.source import Output
 from labeltui.model.tree import Label
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 _EXAMPLES = "representative_docs"
 COLUMNS = {"topic", "count", "name", "representation", "document", _EXAMPLES}
@@ -57,7 +57,7 @@ def read(topics: Table, documents: Table | None = None) -> Output:
         topic = _topic(cell, spot)
         if topic == _OUTLIERS or (topics is documents and topic in groups):
             continue
-        labels = [Label(", ".join(_items(cell, spot))) for cell in cells]
+        labels = [Label(listed(_items(cell, spot))) for cell in cells]
         group = groups[topic] = clustering.add_cluster(spot, topic, labels)
         if documents:
             group.stated_size = count_in(count)

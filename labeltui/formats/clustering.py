@@ -11,7 +11,7 @@ from labeltui.formats.values import clean
 from labeltui.model.errors import UserError
 from labeltui.model.source import Output
 from labeltui.model.tree import Arm, ClusterDraft, Label, arm_id, build_tree
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import listed, t, tn
 
 MAX_ARGUMENTS = 1_000_000
 MAX_CLUSTERS = 20_000
@@ -199,6 +199,6 @@ def _unlabelled(groups: Sequence[Group]) -> list[str]:
         "Cluster {ids} has an empty label.",
         "{n} clusters have an empty label, such as {ids}.",
         len(ids),
-        ids=", ".join(ids[:5]),
+        ids=listed(ids[:5]),
     )
     return [note] if ids else []

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import AliasChoices, ConfigDict, Field, StrictStr
+from pydantic import AliasChoices, ConfigDict, Field
 
 from labeltui.formats.clustering import MAX_CLUSTERS, Clustering, Group
 from labeltui.formats.documents import Id, Shape, Text, each, list_in, setting
@@ -27,11 +27,11 @@ class ClusterRow(Shape):
 
 
 class _Argument(Shape):
-    # There can be a million of these, so the usual case is left to pydantic's own quick code.
+    # There can be a million of these, so ids are left to pydantic's own quick coercion.
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     arg_id: str | None = None
-    argument: StrictStr | Text = Field(union_mode="left_to_right")
+    argument: Text
     cluster_ids: list[str] = Field(fail_fast=True)
 
 

@@ -21,7 +21,7 @@ from labeltui.model.ids import digest
 from labeltui.model.progress import Progress
 from labeltui.model.tree import Arm, Label
 from labeltui.settings import data_folder
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 AGGREGATION_SECONDS = 20.0
 _FIRST_PAUSE_SECONDS = 0.05
@@ -235,7 +235,7 @@ class _ServerTarget:
         except UserError:
             return t(
                 "These may already be changed: {ids}. Apply again to finish. Backup: {path}",
-                ids=", ".join(before),
+                ids=listed(before),
                 path=backup,
             )
         return t("Its labels are as they were before.")

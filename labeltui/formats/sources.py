@@ -25,7 +25,7 @@ from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.source import Columns, ColumnsNeededError, JudgeResults, Output, Reading
 from labeltui.model.tree import Arm, Tree
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import listed, t, tn
 
 _PAGES = (".html", ".htm", ".txt")
 _SUFFIXES = (*TABLE_SUFFIXES, ".json", ".jsonl", ".ndjson", *_PAGES)
@@ -224,7 +224,7 @@ class _Folder:
                     "{names} was passed over. Name it to read it, or to see why not.",
                     "{n} files were passed over, such as {names}. Name one to read it.",
                     len(unread),
-                    names=", ".join(str(path.relative_to(self._path)) for path in unread[:3]),
+                    names=listed(str(path.relative_to(self._path)) for path in unread[:3]),
                 )
             )
 

@@ -15,7 +15,7 @@ from labeltui.formats.decoding import MAX_FILE_BYTES, read_text
 from labeltui.formats.places import Spot, UnrecognisedError, files_in
 from labeltui.formats.values import is_number
 from labeltui.model.errors import UserError
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 TABLE_SUFFIXES = (".csv", ".tsv")
 _DELIMITERS = ",;\t|"
@@ -197,7 +197,7 @@ def table_beside(
             if fits(table := CsvTable(other, text_of(other), known)):
                 found.append(table)
     if len(found) > 1:
-        names = ", ".join(table.path.name for table in found)
+        names = listed(table.path.name for table in found)
         raise UserError(
             t("Several files could go with {path}: {names}.", path=path, names=names),
             t("Keep each output in a folder of its own."),

@@ -25,12 +25,10 @@ class Rubrics:
 
 
 def _rubric(body: dict[str, Any]) -> Rubric:
-    def criteria(key: str) -> tuple[Criterion, ...]:
-        return tuple(
-            Criterion(**{k: Wording(**v) if isinstance(v, dict) else v for k, v in c.items()})
-            for c in body[key]
-        )
+    label, label_set = (tuple(map(_criterion, body[k])) for k in ("label_criteria", "set_criteria"))
+    return Rubric(body["version"], label, label_set, body["weighted"])
 
-    return Rubric(
-        body["version"], criteria("label_criteria"), criteria("set_criteria"), body["weighted"]
-    )
+
+def _criterion(fields: dict[str, Any]) -> Criterion:
+    wordings = {key: Wording(**value) for key, value in fields.items() if isinstance(value, dict)}
+    return Criterion(**fields | wordings)

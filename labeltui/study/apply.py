@@ -11,7 +11,7 @@ from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.tree import Arm, Label, Origin
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import listed, t, tn
 
 
 class Change(NamedTuple):
@@ -91,7 +91,7 @@ def refuse_conflicts(plan: Plan) -> None:
                 "{n} labels, such as {ids}, are no longer those that were fixed, "
                 "so nothing was written.",
                 len(plan.conflicts),
-                ids=", ".join(conflict.cluster_id for conflict in plan.conflicts[:5]),
+                ids=listed(conflict.cluster_id for conflict in plan.conflicts[:5]),
             ),
             t("Import the report again and fix it there, or pass --skip-conflicts."),
         )
@@ -125,7 +125,7 @@ def _fixed_arm(study: Study, chosen: Arm | None) -> Arm:
     arms = [arm for arm in arms if arm.id in with_fixes] or arms
     if len(arms) > 1:
         raise UserError(
-            t("Several arms have fixes: {names}.", names=", ".join(arm.name for arm in arms)),
+            t("Several arms have fixes: {names}.", names=listed(arm.name for arm in arms)),
             t("Choose one with --arm."),
         )
     if not arms:

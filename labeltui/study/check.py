@@ -15,7 +15,7 @@ from labeltui.model.source import Columns
 from labeltui.model.tree import Tree
 from labeltui.model.verdict import Answer, Verdict, context_of
 from labeltui.study.builtin import default_subjects
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 _EXAMPLES = 3
 
@@ -111,7 +111,7 @@ def check_sources(
     reading = read_sources(sources, columns, progress)
     if not reading.outputs:
         raise UserError(
-            t("There are no cluster labels to check in {paths}.", paths=", ".join(sources)),
+            t("There are no cluster labels to check in {paths}.", paths=listed(sources)),
             t("Give the output of a clustering, not only judge results or fixes."),
         )
     rubric = bundled_rubric(DEFAULT_RUBRIC)

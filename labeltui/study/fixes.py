@@ -9,7 +9,7 @@ from labeltui.model.source import FixRow
 from labeltui.model.tree import Arm, Label, Origin
 from labeltui.study.reviewers import sign_in
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import listed, t, tn
 
 FIXES_HEADER = ("cluster_id", "label", "description", "arm", "original_label")
 
@@ -126,7 +126,7 @@ def _place_of(row: FixRow, arms: dict[str, Arm]) -> tuple[Arm, str]:
     if row.arm and row.arm not in arms:
         raise UserError(
             t("{where}: this study has no arm called {name}.", where=row.where, name=row.arm),
-            t("Its arms are: {names}.", names=", ".join(arms)),
+            t("Its arms are: {names}.", names=listed(arms)),
         )
     searched = [arms[row.arm]] if row.arm else {arm.id: arm for arm in arms.values()}.values()
     places = [

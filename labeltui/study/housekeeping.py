@@ -15,7 +15,7 @@ from labeltui.store.database import Database
 from labeltui.store.overview import count_contents
 from labeltui.study.places import kept_studies, study_path
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import listed, t, tn
 
 _RECENT_KEPT = 30
 
@@ -147,7 +147,7 @@ def retire_judge(study: Study, name: str, *, retired: bool = True) -> None:
     if name not in judges:
         raise UserError(
             t("This study has no judge called {name}.", name=name),
-            t("Its judges are: {names}.", names=", ".join(judges)) if judges else "",
+            t("Its judges are: {names}.", names=listed(judges)) if judges else "",
         )
     study.store.raters.update(judges[name].id, retired=retired)
 
@@ -162,7 +162,7 @@ def tree_words(tree: Tree) -> str:
 
 
 def lineup_words(lineup: Lineup) -> str:
-    return f"{', '.join(arm.name for arm in lineup.arms)}: {tree_words(lineup.tree)}"
+    return f"{listed(arm.name for arm in lineup.arms)}: {tree_words(lineup.tree)}"
 
 
 def switch_tree(study: Study, arm: Arm) -> None:

@@ -28,12 +28,14 @@ def open_cargo(
     """
     own = place is None
     place = place or study_path_for(cargo.sources)
+    is_new = not place.exists()
     path, messages = load_into(place, cargo, reviewer, replace=replace or own, progress=progress)
     with Study(path) as study:
         if study.is_single_report and knows(study.rubric):
             run_builtin(study, progress=progress)
     if own:
-        messages = [t("Your work is saved in the study {name}.", name=path.stem)]
+        where = t("Your work is saved in the study {name}.", name=path.stem)
+        return path, [where, *warnings_of(cargo)] if is_new else []
     return path, [*messages, *warnings_of(cargo)]
 
 

@@ -67,7 +67,9 @@ def study_path_for(sources: Sequence[str]) -> Path:
     parents = {Path(place).parent for place in places}
     named_after = parents.pop() if len(places) > 1 and len(parents) == 1 else Path(places[0])
     if named_after.is_file():
-        named_after = named_after.parent
+        from labeltui.formats.places import arm_name
+
+        named_after = Path(arm_name(named_after))
     name = re.sub(r"[^\w-]+", "-", named_after.name).strip("-")[:40] or "study"
     return studies_folder() / f"{name}-{digest(*places)[:6]}{SUFFIX}"
 

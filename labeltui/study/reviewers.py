@@ -10,7 +10,7 @@ from labeltui.model.errors import UserError
 from labeltui.model.rater import Rater, Role, reviewer_named
 from labeltui.settings import Settings
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 
 def reviewer_name(settings: Settings) -> str:
@@ -107,7 +107,7 @@ def standings_table(standings: list[Standing]) -> list[list[str]]:
         pace = (
             t("{seconds:.0f} s a cluster", seconds=s.seconds) if s.seconds else t("not yet known")
         )
-        attributes = ", ".join(f"{key}={value}" for key, value in s.reviewer.config.items())
+        attributes = listed(f"{key}={value}" for key, value in s.reviewer.config.items())
         finished = t("{k} of {n}", k=s.finished, n=s.total)
         rows.append([s.reviewer.name, finished, str(s.begun), pace, attributes])
     return rows

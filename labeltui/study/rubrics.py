@@ -9,7 +9,7 @@ from labeltui.model.ids import digest
 from labeltui.model.rubric import Rubric
 from labeltui.settings import config_folder
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 
 def _rubric_files() -> dict[str, Path]:
@@ -31,7 +31,7 @@ def find_rubric(name_or_path: str, study: Study | None = None) -> Rubric:
     if not path.is_file():
         raise UserError(
             t("There is no rubric or rubric file called {name}.", name=name_or_path),
-            t("Known rubrics: {names}.", names=", ".join(rubric_names(study))),
+            t("Known rubrics: {names}.", names=listed(rubric_names(study))),
         )
     rubric = read_rubric(path)
     bundled = BUNDLED_FOLDER / f"{rubric.version}.yaml"

@@ -16,7 +16,7 @@ from labeltui.model.tree import Arm, Axis, Label, Origin, Tree
 from labeltui.model.verdict import Sheet
 from labeltui.store.database import Database
 from labeltui.store.store import Store
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 T = TypeVar("T")
 
@@ -150,7 +150,7 @@ class Study:
         if name not in arms:
             raise UserError(
                 t("This study has no arm called {name}.", name=name),
-                t("Its arms are: {names}.", names=", ".join(arms)),
+                t("Its arms are: {names}.", names=listed(arms)),
             )
         return arms[name]
 

@@ -293,6 +293,8 @@ class LabelApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:
+            if self._notifications:
+                self.clear_notifications()
             is_text = self.focused and self.focused.check_consume_key(event.key, event.character)
             event = event if is_text else as_typed(event)
         await super().on_event(event)

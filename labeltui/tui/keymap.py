@@ -15,7 +15,7 @@ from textual.keys import _character_to_key, format_key
 from textual.screen import Screen
 
 from labeltui.model.errors import UserError
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 # What the same keys give in kana mode, where NFKC does not help.
 _KANA_KEYS = str.maketrans("あいうえおんー・「」、。", "aiueon-/[],.")
@@ -67,7 +67,7 @@ def all_actions() -> dict[str, Action]:
 def require_known_actions(remapped: Iterable[str]) -> None:
     if unknown := sorted(set(remapped) - set(all_actions())):
         raise UserError(
-            t("The settings remap {ids}, but there is no such action.", ids=", ".join(unknown)),
+            t("The settings remap {ids}, but there is no such action.", ids=listed(unknown)),
             t("`labeltui keys` lists the actions."),
         )
 

@@ -10,7 +10,7 @@ from textual.theme import Theme
 
 from labeltui.model.errors import UserError
 from labeltui.settings import bundled_folder, config_folder
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 DEFAULT_THEME = "dark"
 
@@ -97,7 +97,7 @@ def load_colours(name: str) -> Colours:
     if path is None:
         raise UserError(
             t("There is no theme called {name}.", name=name),
-            t("The themes are: {names}.", names=", ".join(theme_files())),
+            t("The themes are: {names}.", names=listed(theme_files())),
         )
     if path.parent == bundled_folder("themes"):
         return _bundled(path.stem)

@@ -3,9 +3,11 @@ import shutil
 
 import pytest
 
+from labeltui.study.export import KINDS
 from labeltui.study.opening import open_outputs
 from labeltui.study.study import Study
 from tests.builders import rate, simulated_reviewer
+from tests.endpoint import Endpoint, error
 from tests.reports import SAMPLES, exported, labeltui, write_report
 
 
@@ -114,6 +116,19 @@ def test_judgments_have_the_documented_shape(study):
     }
     assert label["criteria_results"][8].items() >= fault.items()
     assert (label_set["cluster_id"], label_set["max_score"]) == (None, 50)
+
+
+def test_no_key_reaches_the_study_or_any_export(path, tmp_path, monkeypatch):
+    keys = ["sk-" + "reportkey" * 3, "sk-" + "environmentkey" * 2]
+    monkeypatch.setenv("OPENAI_API_KEY", keys[1])
+    report = write_report(tmp_path / "report", config={"user_api_key": keys[0], "question": "Why?"})
+    written = labeltui("import", path, report).output
+    with Endpoint(error(400, f"Bad key {keys[1]}")) as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        written += labeltui("judge", path, "--model", "small", "--yes", status=1).output
+        assert keys[1] in server.headers[0]["Authorization"]
+    written += "".join(labeltui("export", path, kind).output for kind in [*KINDS, "requests"])
+    assert not any(key in written or key.encode() in path.read_bytes() for key in keys)
 
 
 def test_an_export_never_overwrites_a_study(study):

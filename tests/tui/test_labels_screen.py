@@ -20,11 +20,11 @@ async def test_a_single_report_opens_on_its_worst_label_and_a_flag_on_its_argume
     async with running(hasty) as ui:
         assert ui.lines[4].split()[0] == "fatal" and "✗" in ui.text
         await ui.press("c", *["down"] * 9, "enter")
-        assert "Nothing dropped" in ui.lines[1]
+        assert "Dropped topic" in ui.lines[1]
         await ui.press("enter")
         if "Which flag?" in ui.text:
             await ui.press("slash")
-            await ui.type("Nothing dropped")
+            await ui.type("Dropped topic")
             await ui.press("enter", "enter")
         exhibit = ui.app.screen.query_one("Evidence").exhibit
         assert 0 < len(exhibit.focus.positions) < exhibit.cluster.size
@@ -34,9 +34,9 @@ async def test_checks_follow_the_typing_and_a_fix_can_be_undone(hasty):
     async with running(hasty, size=(160, 45)) as ui:
         await ui.press("f", "ctrl+u")
         await ui.type("Shops")
-        assert "Quick to scan" not in ui.text
+        assert "Slow to scan" not in ui.text
         await ui.type(" and a long tail of words that nobody could take in at a glance" * 2)
-        assert "Quick to scan" in ui.text
+        assert "Slow to scan" in ui.text
         await ui.press("enter")
         assert ui.lines[4].split()[0] == "fixed"
         assert [arm.name for arm in hasty.arms()] == ["hasty", "hasty+fixes"]

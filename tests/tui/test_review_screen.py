@@ -105,6 +105,8 @@ async def test_label_sets_and_comments(study):
 async def test_weighted_scores_are_typed(study):
     use_rubric(study, find_rubric("weighted-v1"))
     async with running(study) as ui:
+        await ui.press("1", "5", "0", "enter")
+        assert scores(study) == []
         await ui.press("8", "5", "backspace", "0", "enter", "1", "0", "0", "enter")
         assert scores(study) == [24, 30]
 

@@ -19,7 +19,7 @@ from labeltui.tui.widgets.dialogs import Choose, Confirm, Dialog
 from labeltui.tui.widgets.drawn import paragraph, plain
 from labeltui.tui.widgets.evidence import Evidence, Exhibit
 from labeltui.tui.widgets.rows import Page
-from labeltui.tui.widgets.verdicts import failing, flag_lines
+from labeltui.tui.widgets.verdicts import flag_lines
 
 
 def _check(study: Study, entry: Entry, label: Label) -> list[Verdict] | None:
@@ -28,9 +28,7 @@ def _check(study: Study, entry: Entry, label: Label) -> list[Verdict] | None:
 
     if not knows(study.rubric):
         return None
-    # This thread's study has its own lineup.
-    lineup = study.lineup
-    return failing(check_draft(study, lineup.entry(entry.subject, entry.arm), label))
+    return check_draft(study, entry, label)
 
 
 class FixEditor(Dialog[Label]):
@@ -97,7 +95,7 @@ class FixEditor(Dialog[Label]):
         def draw(width: int) -> list[Text]:
             if verdicts is None:
                 return paragraph(t("The built-in judge does not know this rubric."), width)
-            lines = [line for v in verdicts for line in flag_lines(v, rubric, width, palette)]
+            lines = flag_lines(verdicts, rubric, width, palette)
             return lines or [Text(t("✓ The built-in judge finds no fault."), palette.fine)]
 
         if self.is_attached:

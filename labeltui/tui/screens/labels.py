@@ -11,11 +11,12 @@ from textual.widget import Widget
 
 from labeltui.model.rater import Rater, Role
 from labeltui.model.tree import Arm, Label, Origin
+from labeltui.model.verdict import Verdict
 from labeltui.study import fixes
 from labeltui.study.flags import Flag, flags_on
 from labeltui.study.study import Study
 from labeltui.study.triage import Filter, Item, State, as_tree, default_raters, triage
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import later, listed, t
 from labeltui.text.wrap import clip
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.screen import StudyScreen
@@ -26,7 +27,7 @@ from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany
 from labeltui.tui.widgets.drawn import Lines, plain
 from labeltui.tui.widgets.evidence import Evidence, EvidenceDialog, Exhibit
 from labeltui.tui.widgets.rows import Page, Rows
-from labeltui.tui.widgets.verdicts import focus_on
+from labeltui.tui.widgets.verdicts import by_reason, focus_on
 
 _WIDE_FROM = 130
 
@@ -132,9 +133,9 @@ class LabelsScreen(StudyScreen):
     def _flags(self, item: Item) -> list[Flag]:
         return flags_on(self.study, item.entry, self._raters)
 
-    def _exhibit(self, item: Item, flag: Flag | None) -> Exhibit:
+    def _exhibit(self, item: Item, verdict: Verdict | None) -> Exhibit:
         tree = self.study.lineup.tree
-        focus = focus_on(flag.verdict, self.study.rubric) if flag else None
+        focus = focus_on(verdict, self.study.rubric) if verdict else None
         return Exhibit(tree, item.cluster, self.study.axes(tree, item.entry.subject), focus)
 
     def _show_item(self) -> None:
@@ -145,13 +146,14 @@ class LabelsScreen(StudyScreen):
         flags, rubric = self._flags(item), self.study.rubric
         self._detail.border_title = plain(view.title(item))
         self._detail.write(lambda width: view.detail(item, flags, rubric, width, self.app.palette))
-        self._evidence.show(self._exhibit(item, next((f for f in flags if f.verdict.cites), None)))
+        citing = next((flag.verdict for flag in flags if flag.verdict.cites), None)
+        self._evidence.show(self._exhibit(item, citing))
 
     def _draw_filters(self, width: int) -> list[Text]:
         palette = self.app.palette
-        raters = ", ".join(rater.name for rater in self._raters)
+        raters = listed(rater.name for rater in self._raters)
         facts = [
-            t("flags by {names}", names=raters),
+            t("flags and mean score by {names}", names=raters),
             *view.filter_words(self._filter, self.study.rubric),
         ]
         line = Text.assemble(" ", (clip(self._arm.name, width // 3), palette.heading))
@@ -174,24 +176,16 @@ class LabelsScreen(StudyScreen):
         if not (item := self._item):
             return
 
-        def show(flag: Flag | None) -> None:
-            reason = flag.verdict.rationale if flag else ""
-            self.app.push_screen(
-                EvidenceDialog(item.entry.label.text, self._exhibit(item, flag), reason)
-            )
+        def show(verdict: Verdict | None) -> None:
+            exhibit, reason = self._exhibit(item, verdict), verdict.rationale if verdict else ""
+            self.app.push_screen(EvidenceDialog(item.entry.label.text, exhibit, reason))
 
-        flags = list(
-            {f.verdict.rationale or f.verdict.id: f for f in reversed(self._flags(item))}.values()
-        )
-        if len(flags) > 1:
-            options = [
-                (view.flag_words(flag, self.study.rubric), flag)
-                for flag in self._flags(item)
-                if flag in flags
-            ]
+        groups = by_reason(flag.verdict for flag in self._flags(item) if flag.verdict.rationale)
+        if len(groups) > 1:
+            options = [(view.flag_words(group, self.study.rubric), group[0]) for group in groups]
             self.app.ask(Choose(t("Which flag?"), options), show)
         else:
-            show(flags[0] if flags else None)
+            show(groups[0][0] if groups else None)
 
     def action_fix(self) -> None:
         if not (item := self._item):
@@ -242,7 +236,8 @@ class LabelsScreen(StudyScreen):
 
     def action_criterion(self) -> None:
         counts = Counter(criterion.id for item in self._all for criterion in item.faults)
-        options = [(f"{c.name} ({counts[c.id]})", c.id) for c in self.study.rubric.label_criteria]
+        criteria = self.study.rubric.label_criteria
+        options = [(f"{c.fault_name} ({counts[c.id]})", c.id) for c in criteria]
         dialog = Choose(t("Criterion"), [(t("Any"), ""), *options], current=self._filter.criterion)
         self.app.ask(dialog, lambda chosen: self._narrow(criterion=chosen))
 

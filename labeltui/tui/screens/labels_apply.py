@@ -31,6 +31,7 @@ def ask_where_to_apply(app: "LabelApp", arm: Arm) -> None:
         raise UserError(t("This arm has no fixes yet."), t("Press f on a label to fix it."))
     text = t(
         "The kouchou-ai folder, or the report's address on a server. You see the changes first."
+        " For another tool's report, export the fixes from the menu (M) instead."
     )
     app.ask(Ask(t("Write the fixes back to"), text, value=arm.source), partial(_plan, app, arm))
 

@@ -8,13 +8,14 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from labeltui.model.rubric import Rubric
+from labeltui.model.verdict import Verdict
 from labeltui.study.flags import Flag
 from labeltui.study.triage import Filter, Item, State
-from labeltui.text.catalogue import later, t, tn
+from labeltui.text.catalogue import later, listed, t, tn
 from labeltui.text.wrap import pad
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.drawn import paragraph
-from labeltui.tui.widgets.verdicts import criterion_name, flag_lines
+from labeltui.tui.widgets.verdicts import fault_name, flag_lines
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
@@ -46,16 +47,15 @@ def title(item: Item) -> str:
 def filter_words(chosen: Filter, rubric: Rubric) -> list[str]:
     words = [
         t("level {level}", level=chosen.level) if chosen.level else "",
-        criterion_name(chosen.criterion, rubric),
-        ", ".join(map(state_name, chosen.states)),
+        fault_name(chosen.criterion, rubric),
+        listed(map(state_name, chosen.states)),
         f"“{chosen.search}”" if chosen.search else "",
     ]
     return list(filter(None, words))
 
 
-def flag_words(flag: Flag, rubric: Rubric) -> str:
-    name = criterion_name(flag.verdict.criterion, rubric)
-    return f"{name} ({flag.rater.name}) {flag.verdict.rationale}"
+def flag_words(verdicts: Sequence[Verdict], rubric: Rubric) -> str:
+    return f"{listed(fault_name(v.criterion, rubric) for v in verdicts)}: {verdicts[0].rationale}"
 
 
 class Table:
@@ -113,9 +113,11 @@ def detail(
     lines = paragraph(label.text or t("(no label)"), width, palette.strong)
     if item.state is State.FIXED:
         lines += paragraph(t("Before: {label}", label=item.original.text), width, palette.muted)
-    several = len({flag.rater.id for flag in flags}) > 1
-    for rater, verdict in flags:
-        lines += flag_lines(verdict, rubric, width, palette, who=rater.name if several else "")
+    raters = dict.fromkeys(flag.rater for flag in flags)
+    for rater in raters:
+        if len(raters) > 1:
+            lines.append(Text(rater.name, palette.accent))
+        lines += flag_lines((f.verdict for f in flags if f.rater == rater), rubric, width, palette)
     if item.state is State.UNRATED:
         note = t("These raters have no verdict here. Run a judge (J), or choose other raters (r).")
         lines += paragraph(note, width, palette.unsure)

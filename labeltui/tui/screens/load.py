@@ -48,7 +48,7 @@ class LoadScreen(MainScreen):
         key("tab", "app.focus_next", later("Studies or files"), show=True),
         key("p", "type_path", later("Type a path"), show=True),
         key("r", "rename", later("Rename"), show=True),
-        key("delete,D", "delete", later("Delete"), show=True),
+        key("D,delete", "delete", later("Delete"), show=True),
     )
 
     def body(self) -> Iterable[Widget]:
@@ -83,7 +83,7 @@ class LoadScreen(MainScreen):
         title = Text.assemble(
             (clip(name, width - Text(date).cell_len), palette.strong), (date, palette.muted)
         )
-        return [title, Text(clip("  " + about, width), palette.muted)]
+        return [title, *paragraph(about, width, palette.muted, lead="  ", most=2)]
 
     @property
     def _listing(self) -> Listing | None:

@@ -79,8 +79,8 @@ def labels_page(sitting: Sitting, palette: Palette, judges: Sequence[Rater]) -> 
             for judge in judges:
                 score = score_words(study.sheet(judge).judgment(entry))
                 lines += paragraph(f"{judge.name}: {score}", width, palette.accent, lead="  ")
-                for flag in flags_on(study, entry, [judge]):
-                    lines += flag_lines(flag.verdict, sitting.rubric, width, palette, indent=2)
+                verdicts = (flag.verdict for flag in flags_on(study, entry, [judge]))
+                lines += flag_lines(verdicts, sitting.rubric, width, palette, indent=2)
             lines.append(Text())
         return lines
 

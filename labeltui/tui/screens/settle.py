@@ -8,7 +8,7 @@ from textual.widget import Widget
 from labeltui.model.verdict import Answer
 from labeltui.study.blindness import record_sightings
 from labeltui.study.settle import Dispute, comments_on, final_answer, settle
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import later, listed, t
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Dialog
 from labeltui.tui.widgets.drawn import paragraph, plain
@@ -64,7 +64,7 @@ class Settle(Dialog[bool]):
             ("✗ ", palette.failing, dispute.failing),
         ):
             names = (f"{r.name} (“{comments[r.id]}”)" if r.id in comments else r.name for r in side)
-            lines += paragraph(", ".join(names), width, lead=Text(sign, style))
+            lines += paragraph(listed(names), width, lead=Text(sign, style))
         finals = {Answer.FINE: t("Final answer: fine"), Answer.FAILING: t("Final answer: failing")}
         final = final_answer(study, dispute)
         lines.append(

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from textual import events
 
+from labeltui.model.errors import UserError
 from labeltui.model.lineup import MAX_ARMS
 from labeltui.model.verdict import Answer
 from labeltui.study.review import Cell, Sitting
-from labeltui.text.catalogue import later
+from labeltui.text.catalogue import later, t
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.grid import Grid
 
@@ -114,7 +115,12 @@ class AnsweringGrid(Grid, can_focus=True):
 
     def action_digit(self, digit: int) -> None:
         score = int(f"{self.typed}{digit}")
-        self.typed = str(score if score <= 100 else digit)
+        if score > 100:
+            self.typed = ""
+            self.redraw()
+            # A dialog, since the Enter that follows must not save what is left of the number.
+            raise UserError(t("A score is a number from 0 to 100."))
+        self.typed = str(score)
         self.redraw()
 
     def action_erase(self) -> None:

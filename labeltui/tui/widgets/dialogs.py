@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
+from textual.geometry import Size
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
 
 T = TypeVar("T")
+
+_FRAME_LINES = 5
 
 
 class Dialog(ModalScreen[T | None]):
@@ -94,6 +97,21 @@ class Reader(Dialog[bool]):
         yield page
 
 
+class _Choices(Rows):
+    """As tall as its rows, so far as the screen has room beside the dialog's text."""
+
+    DEFAULT_CSS = "_Choices { height: auto; }"
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self._text = text
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        room = viewport.height - _FRAME_LINES - len(paragraph(self._text, width))
+        rows = (self._draw(row, width - 1) for row in range(min(self.count, room)))
+        return max(min(sum(map(len, rows)), room), 1)
+
+
 class _Picker(Dialog[T]):
     """A list of (words, value) pairs, which `/` narrows."""
 
@@ -103,20 +121,11 @@ class _Picker(Dialog[T]):
         super().__init__(title, text)
         self._words = words
         self._matches: Sequence[int] = range(len(words))
-        self._list = Rows(id="choices")
+        self._list = _Choices(text)
 
     def body(self) -> Iterable[Widget]:
         self._show()
         yield self._list
-
-    def on_resize(self) -> None:
-        self.call_after_refresh(self._fit)
-
-    def _fit(self) -> None:
-        width = self._list.size.width - 1
-        room = self.size.height - 6 - sum(text.outer_size.height for text in self.query("#text"))
-        needed = sum(len(self._draw(row, width)) for row in range(min(self._list.count, room)))
-        self._list.styles.height = max(min(needed, room), 1)
 
     def _show(self) -> None:
         self._list.show(len(self._matches), self._draw, empty=t("Nothing matches."))

@@ -20,6 +20,7 @@ _GLYPHS = {Answer.FINE: "✓", Answer.FAILING: "✗", Answer.UNSURE: "?"}
 _NARROWEST_JAPANESE, _NARROWEST_LATIN, _NARROWEST_SET = 26, 22, 10
 _WIDEST_COLUMN = 64
 _FOLDED_LINES = 2
+_SHORTEST_PREVIEW = 10
 
 
 def glyph(mark: Mark | None, palette: Palette, blank: str = " ") -> tuple[str, Style]:
@@ -47,7 +48,7 @@ class _Layout:
 
     def _title(self, column: int) -> str:
         entry = self.sitting.columns[column]
-        title = t("Set") if entry.subject.is_set else entry.label.text or t("(no label)")
+        title = t("List") if entry.subject.is_set else entry.label.text or t("(no label)")
         if self.sitting.shows_arms:
             title = f"[{', '.join(self.sitting.arms_of(entry))}] {title}"
         return title
@@ -180,7 +181,12 @@ class _OneCriterion(_Layout):
         palette = self.palette
         first, *rest = self.labels[cell.column]
         line = Text.assemble(" ", (f"{cell.column + 1} ", palette.heading), self.box(cell), " ")
-        line.append(pad(first, self.inner + 1), palette.strong)
+        # Labels that differ only in their descriptions would look the same without this.
+        hidden = not (focused or self.folded_height or rest)
+        has_room = self.inner - cell_len(first) >= _SHORTEST_PREVIEW
+        preview = "  " + self.descriptions[cell.column] if hidden and has_room else ""
+        line.append(first, palette.strong)
+        line.append(pad(preview, self.inner - cell_len(first)) + " ", palette.muted)
         for row in range(len(self.sitting.criteria)):
             blank = ">" if row == cell.row else "·"
             line.append(*glyph(self.sitting.mark(Cell(row, cell.column)), palette, blank))

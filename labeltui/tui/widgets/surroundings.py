@@ -125,7 +125,7 @@ class Surroundings(Horizontal):
             line = Text(pad(t("Size and axes"), _SET_MARGIN))
             for column in shown:
                 line.append("│ ", palette.border)
-                name = pad(f"{column + 1} {t('Set')}", inner)
+                name = pad(f"{column + 1} {t('List')}", inner)
                 line.append(name, palette.heading if column == focus else "")
             if len(shown) < len(sets):
                 line.rstrip()

@@ -1,13 +1,13 @@
 """Labels and verdicts as lines of text, the same wherever they show."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from rich.text import Text
 
 from labeltui.model.rubric import Rubric
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer, Judgment, Verdict
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.drawn import paragraph
 from labeltui.tui.widgets.evidence import Focus
@@ -35,34 +35,37 @@ def criterion_name(criterion_id: str, rubric: Rubric) -> str:
     return str(criterion.name) if criterion else criterion_id
 
 
+def fault_name(criterion_id: str, rubric: Rubric) -> str:
+    criterion = rubric.find(criterion_id)
+    return criterion.fault_name if criterion else criterion_id
+
+
 def focus_on(verdict: Verdict, rubric: Rubric) -> Focus | None:
     """The arguments behind a verdict, where it cites any."""
-    name = criterion_name(verdict.criterion, rubric)
+    naming = fault_name if verdict.answer is Answer.FAILING else criterion_name
+    name = naming(verdict.criterion, rubric)
     return Focus(name, verdict.cites, verdict.terms) if verdict.cites else None
 
 
+def by_reason(verdicts: Iterable[Verdict]) -> list[list[Verdict]]:
+    """One finding often fails two criteria."""
+    groups: dict[tuple[str, str], list[Verdict]] = {}
+    for verdict in verdicts:
+        groups.setdefault((verdict.rater, verdict.rationale), []).append(verdict)
+    return list(groups.values())
+
+
 def flag_lines(
-    verdict: Verdict,
-    rubric: Rubric,
-    width: int,
-    palette: Palette,
-    *,
-    who: str = "",
-    indent: int = 0,
+    verdicts: Iterable[Verdict], rubric: Rubric, width: int, palette: Palette, *, indent: int = 0
 ) -> list[Text]:
-    """A failing verdict with its reason."""
-    criterion = rubric.find(verdict.criterion)
-    fatal = criterion is not None and criterion.fatal
-    name = criterion_name(verdict.criterion, rubric)
-    head = f"{name} ({who})" if who else name
-    style = palette.failing if fatal else palette.unsure
-    lead = Text(" " * indent + "✗ ", style)
-    lines = paragraph(
-        f"{head}: {verdict.rationale}" if verdict.rationale else head, width, lead=lead
-    )
-    lines[0].stylize(style, len(lead), len(lead) + len(name))
+    """The failing ones of one rater's verdicts, with their reasons."""
+    lines: list[Text] = []
+    for group in by_reason(v for v in verdicts if v.answer is Answer.FAILING):
+        fatal = any((c := rubric.find(verdict.criterion)) and c.fatal for verdict in group)
+        style = palette.failing if fatal else palette.unsure
+        names, reason = listed(fault_name(v.criterion, rubric) for v in group), group[0].rationale
+        lead = Text(" " * indent + "✗ ", style)
+        first, *rest = paragraph(f"{names}: {reason}" if reason else names, width, lead=lead)
+        first.stylize(style, len(lead), len(lead) + len(names))
+        lines += [first, *rest]
     return lines
-
-
-def failing(verdicts: Sequence[Verdict]) -> list[Verdict]:
-    return [verdict for verdict in verdicts if verdict.answer is Answer.FAILING]

@@ -1,0 +1,54 @@
+"""Every release must open these studies whole. Neither they nor their records are ever changed.
+
+Each has model-written labels, a simulated reviewer, and a judge that was a scripted server.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from labeltui.study.study import Study
+from tests.reports import exported, labeltui
+from tests.tui.driver import running
+
+FIXTURES = sorted(Path(__file__).with_name("fixtures").glob("*.labeltui"))
+
+
+@pytest.fixture(params=FIXTURES, ids=lambda path: path.stem)
+def released(request, tmp_path):
+    """A copy of the study, and what the release that saved it found there."""
+    record = json.loads(request.param.with_suffix(".json").read_bytes())
+    return Path(shutil.copy(request.param, tmp_path)), record
+
+
+def holds(now, then):
+    """A later release may add keys, and nothing else."""
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == pytest.approx(then)
+
+
+def test_there_is_a_study_of_the_first_format():
+    assert FIXTURES[0].name == "format1.labeltui"
+
+
+def test_everything_that_was_saved_is_still_there(released):
+    path, record = released
+    for kind in ("labels", "judgments", "preferences"):
+        assert holds(exported(path, kind), record[kind]), kind
+    assert holds(json.loads(labeltui("status", path, "--json").stdout), record["status"])
+    with Study(path) as study:
+        assert holds({log.table: len(log.find()) for log in study.store.logs()}, record["records"])
+
+
+async def test_it_resumes_in_the_app_and_its_labels_match_a_fresh_import(released, tmp_path):
+    path, record = released
+    (tmp_path / "again.json").write_text(json.dumps(record["source"]))
+    assert "nothing added" in labeltui("import", path, tmp_path / "again.json").stdout
+    with Study(path) as study:
+        async with running(study) as ui:
+            assert "3 of 3 · 2 done" in ui.text

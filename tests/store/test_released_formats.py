@@ -51,4 +51,5 @@ async def test_it_resumes_in_the_app_and_its_labels_match_a_fresh_import(release
     assert "nothing added" in labeltui("import", path, tmp_path / "again.json").stdout
     with Study(path) as study:
         async with running(study) as ui:
-            assert "3 of 3 · 2 done" in ui.text
+            # Two clusters were reviewed, and then one of them got a fixed label.
+            assert "3 of 3 · 1 done" in ui.text

@@ -176,6 +176,8 @@ class Examiner:
         outcome = self.outcome(sample, scope) if sample else self._waiting(scope)
         if contract.kind.is_test and not self.decides and outcome.status is not Status.INSUFFICIENT:
             outcome = _left_to_the_original()
+        if sample and outcome.needed and sample.needs_a_newcomer:
+            outcome = outcome.but(next_step=_find_a_newcomer(scope, outcome.needed))
         result = Result(
             contract, scope.names, target_of(contract, scope.names, scope.schema), outcome, sample
         )
@@ -253,6 +255,12 @@ class Examiner:
             )
             return Outcome(Status.INSUFFICIENT, reason, t("Run an LLM judge."))
         return _left_to_the_original()
+
+
+def _find_a_newcomer(scope: Scope, needed: int) -> str:
+    if account_of(scope)[2]:
+        return t("Run an LLM judge, or have a new reviewer do about {n} reviews.", n=needed)
+    return t("Have a new reviewer do about {n} reviews in the Certify queue.", n=needed)
 
 
 def _left_to_the_original() -> Outcome:

@@ -75,6 +75,12 @@ class Sample:
             if key in records.sightings and key not in records.visits
         )
 
+    @property
+    def needs_a_newcomer(self) -> bool:
+        """Whether no further draw can count, whichever of the present reviewers takes it."""
+        unopened = self.population.keys() - self.reviews.records.visits.keys()
+        return 0 < len(unopened) == self.spoilt
+
     @cached_property
     def earlier(self) -> list[Draw]:
         """Blind answers from before the trial. They are facts about their own clusters only."""

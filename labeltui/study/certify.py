@@ -69,6 +69,8 @@ def countdown(study: Study) -> str:
     if any(result.needed and result.budget_left == 0 for result in results):
         return t("contract: budget spent")
     tests = [result for result in results if result.contract.kind.is_test] or results
+    if any(r.needed and r.sample and r.sample.needs_a_newcomer for r in tests):
+        return t("contract: needs a new reviewer")
     needs = [[r.needed for r in some if r.needed] for some in (tests, results)]
     if needed := max(needs[0] or needs[1], default=0):
         return t("contract: about {n} more", n=needed)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
 from labeltui.model.lineup import Lineup
+from labeltui.model.rater import Rater
 from labeltui.model.tree import Arm
 from labeltui.stats.intervals import Interval, bounded_mean_interval, classic_mean_interval
 from labeltui.stats.multiple import holm
@@ -47,6 +48,8 @@ class Comparison:
     n: int
     difference: float
     labels_differ: int
+    """Of those `n` clusters."""
+    could_differ: int
     """Clusters, scored or not, where the two arms can be told apart at all."""
     a_ahead: int
     b_ahead: int
@@ -88,6 +91,8 @@ class Ranking:
     elsewhere: Sequence[ArmScore]
     """The arms of other trees, which cannot be paired with these."""
     declaration: Declaration | None
+    uneven: Sequence[Rater]
+    """The judges that a consensus leaves out wherever they have scored only some of the arms."""
 
     @property
     def scored(self) -> list[ArmScore]:
@@ -108,28 +113,46 @@ class Ranking:
 def rank_arms(study: Study, scorer: Scorer, view: View) -> Ranking:
     lineup = study.lineup
     arms = view.chosen_arms(lineup.arms)
-    grids, set_grids = _grids(study, scorer, lineup, view.level, arms)
+    grids, set_grids, uneven = _grids(study, scorer, lineup, view.level, arms)
     scores = _scores(grids, set_grids, view)
     elsewhere = [
         score
         for other in study.lineups()[1:]
         if view.level is None or view.level in other.tree.levels
-        for score in _scores(*_grids(study, scorer, other, view.level, other.arms), view)
+        for score in _scores(*_grids(study, scorer, other, view.level, other.arms)[:2], view)
     ]
     declaration = declared_pair(study)
     pairs = [_pair(grids, a, b) for a, b in combinations(scores, 2)]
     comparisons = _corrected([pair for pair in pairs if pair], declaration)
-    return Ranking(scorer, grids, set_grids, scores, comparisons, elsewhere, declaration)
+    return Ranking(scorer, grids, set_grids, scores, comparisons, elsewhere, declaration, uneven)
 
 
 def _grids(
     study: Study, scorer: Scorer, lineup: Lineup, level: int | None, arms: Sequence[Arm]
-) -> tuple[list[Grid], list[Grid]]:
-    set_level = lineup.label_set(level).level
-    return (
-        [grid_of(study, r, lineup).narrowed(level, arms) for r in scorer.raters],
-        [grid_of(study, r, lineup, for_set=True).narrowed(set_level, arms) for r in scorer.raters],
-    )
+) -> tuple[list[Grid], list[Grid], list[Rater]]:
+    """For the labels and for the label sets, and the raters who lost any answers to evenness."""
+    set_level, raters = lineup.label_set(level).level, scorer.raters
+    labels = [grid_of(study, r, lineup).narrowed(level, arms) for r in raters]
+    sets = [grid_of(study, r, lineup, for_set=True).narrowed(set_level, arms) for r in raters]
+    (labels, cut), (sets, cut_sets) = _even(labels), _even(sets)
+    return labels, sets, list(compress(raters, cut | cut_sets))
+
+
+def _even(grids: Sequence[Grid]) -> tuple[list[Grid], Mask]:
+    """Each subject's arms under the same judges, or one that a lenient judge missed would lose.
+
+    Where no judge has scored all that the others have, they all stay. Also says who was cut.
+    """
+    scored = np.array([grid.answered.any(axis=2) for grid in grids])
+    whole = (scored == scored.any(axis=0)).all(axis=2)
+    cut = scored.any(axis=2) & ~whole & whole.any(axis=0)
+    even = [
+        replace(grid, values=np.where(rows[:, None, None], np.nan, grid.values))
+        if rows.any()
+        else grid
+        for grid, rows in zip(grids, cut, strict=True)
+    ]
+    return even, np.asarray(cut.any(axis=1))
 
 
 def _scores(grids: Sequence[Grid], set_grids: Sequence[Grid], view: View) -> list[ArmScore]:
@@ -198,14 +221,15 @@ def _pair(grids: Sequence[Grid], a: ArmScore, b: ArmScore) -> Comparison | None:
     # The order of the means can differ from this one, since they may rest on other clusters.
     side = -1 if round(differences.sum(), _DIGITS - 3) < 0 else 1
     first, second = (a, b)[::side]
-    worded_apart = pairs[0].wordings[:, 0] != pairs[0].wordings[:, 1]
+    apart = (pairs[0].wordings[:, 0] != pairs[0].wordings[:, 1]) | (np.abs(gaps) > 0)
     return Comparison(
         first.arm,
         second.arm,
         overlap=overlap(a, b),
         n=differences.size,
         difference=abs(round(float(differences.mean()), _DIGITS - 3)),
-        labels_differ=int((worded_apart | (np.abs(gaps) > 0)).sum()),
+        labels_differ=int((apart & ~np.isnan(gaps)).sum()),
+        could_differ=int(apart.sum()),
         a_ahead=int((side * differences > 0).sum()),
         b_ahead=int((side * differences < 0).sum()),
         more_fatal=bool(side * round(np.nansum(fatal), _DIGITS - 3) > 0),
@@ -228,7 +252,7 @@ def _corrected(pairs: Sequence[Comparison], declaration: Declaration | None) -> 
 
     p = adjusted([pair.p_raw for pair in pairs])
     best_now = adjusted([smallest_p(pair.scores_differ) for pair in pairs])
-    best_ever = adjusted([smallest_p(pair.labels_differ) for pair in pairs])
+    best_ever = adjusted([smallest_p(pair.could_differ) for pair in pairs])
     return [
         replace(
             pair,

@@ -113,8 +113,11 @@ def test_a_lone_reviewer_who_has_seen_the_verdicts_is_told_that_it_takes_another
     bench.results()
     record_sightings(bench.study, bench.me, bench.keys, [judge])
     assert "seen verdicts on 120 of the clusters" in bench.result().warnings[0]
+    assert bench.result().outcome.next_step.startswith("Have a new reviewer do about")
+    assert countdown(bench.study) == "contract: needs a new reviewer"
     bench.team(1)
     assert bench.result().warnings == []
+    assert countdown(bench.study).startswith("contract: about")
 
 
 def test_earlier_reviews_do_not_serve_confidences_that_were_rerun_to_match_them(bench):

@@ -101,7 +101,7 @@ def test_identical_labels_never_differ(tmp_path):
         data = status_data(study)
     arms, pair = by_arm(data), pair_of(data, "a", "a+fixes")
     assert arms["a+fixes"]["mean"] > arms["a"]["mean"]
-    assert (pair["n"], pair["difference"], pair["labels_differ"], pair["p"]) == (9, 0, 1, 1)
+    assert (pair["n"], pair["difference"], pair["labels_differ"], pair["p"]) == (9, 0, 0, 1)
     assert arms["a+fixes"]["wins"] == 0
 
 
@@ -225,3 +225,20 @@ def test_the_latest_verdict_stands_whatever_the_order_of_storing(study):
         study.store.verdicts.add([verdict])
         grid = grid_of(study, reviewer)
         assert grid.answered.sum() == grid.failing.sum() == answered
+
+
+def test_the_consensus_averages_every_arm_over_the_same_judges(tmp_path):
+    with flat_study(tmp_path, "a", 10) as study:
+        rate(study, simulated_judge(study, "lenient"))
+        add_tree(study, study.lineup.tree, ["b"])
+        rate(study, simulated_judge(study, "strict"), fails=lambda _, c: c.id == "SCAN_LENGTH")
+        arms = by_arm(status_data(study), "consensus")
+        assert arms["a"]["mean"] == arms["b"]["mean"] < 1
+        assert "not scored every arm: lenient" in text_of(study, View(rater="consensus"))
+
+
+def test_labels_that_differ_are_counted_among_the_scored_clusters(tmp_path):
+    with flat_study(tmp_path, "ab", 20) as study:
+        rate(study, simulated_judge(study), study.lineup.clusters()[:3])
+        assert pair_of(status_data(study), "a", "b")["labels_differ"] == 3
+        assert "ever tell" not in text_of(study)

@@ -104,7 +104,7 @@ def too_few_warning(ranking: Ranking) -> Iterator[Note]:
     if all(c.never for c in pairs):
         text = t(
             "Too few clusters to ever tell: labels differ in {k}, and a test needs {needed}.",
-            k=max(c.labels_differ for c in pairs),
+            k=max(c.could_differ for c in pairs),
             needed=needed,
         )
     else:
@@ -177,6 +177,12 @@ def _footnotes(ranking: Ranking) -> Iterator[Note]:
     if len({score.n for score in ranking.scored}) > 1:
         text = t("The means rest on different clusters. The tests use only those in common.")
         yield Note(text, Tone.MUTED)
+    if ranking.uneven:
+        text = t(
+            "Left out of the consensus where they have not scored every arm: {judges}.",
+            judges=", ".join(judge.name for judge in ranking.uneven),
+        )
+        yield Note(text, Tone.WARNING)
     if any(score.partial for score in ranking.scores):
         yield Note(t("Some scores are partial: only answered criteria count."), Tone.MUTED)
     unscored = [s.arm for s in ranking.elsewhere if not s.n and s.set_rate is None]
@@ -222,7 +228,7 @@ def _test_table(pairs: Sequence[Comparison]) -> Table:
 def _result(pair: Comparison) -> str:
     if pair.winner:
         return "✓ " + t("better")
-    if not pair.labels_differ:
+    if not pair.could_differ:
         return t("same labels")
     return t("too few") if pair.too_few else t("not shown")
 

@@ -73,6 +73,13 @@ def sample():
     return SCRATCH / "sample.labeltui"
 
 
+def one_report(screen):
+    path = shutil.copy(study_of(1_000, 100, 1)[0], SCRATCH / f"{screen}.labeltui")
+    with Study(path) as study:
+        study.store.meta.set("screen", screen)
+    return path
+
+
 def start():
     # Most people have a settings file: choosing a theme or a name writes one.
     (SCRATCH / "settings.yaml").write_text("theme: dark\nlanguage: en\n")
@@ -80,6 +87,8 @@ def start():
         "a minimal Textual app": [sys.executable, "-c", MINIMAL_APP],
         "the Load screen": LABELTUI,
         "the sample": [*LABELTUI, sample()],
+        "one report, on Labels": [*LABELTUI, one_report("labels")],
+        "one report, in the Certify queue": [*LABELTUI, one_report("review")],
         "100,000 arguments": [*LABELTUI, study_of(*LARGE)[0]],
     }
     times = {name: [] for name in commands}

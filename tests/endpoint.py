@@ -149,7 +149,8 @@ class _Handler(BaseHTTPRequestHandler):
         step(self, body)
 
     def handle(self):
-        with suppress(ConnectionError):
+        # A client that is killed leaves half a request behind.
+        with suppress(ConnectionError, json.JSONDecodeError):
             super().handle()
 
     def log_message(self, *_):

@@ -12,6 +12,7 @@ from labeltui.model.rater import Rater
 from labeltui.model.rubric import Criterion
 from labeltui.model.verdict import Answer, Mark, Verdict
 from labeltui.study.blindness import ends_blindness, raters_seen
+from labeltui.study.contracts import covered_arms
 from labeltui.study.study import Study
 
 # A longer gap between two keys is a break, not reading time.
@@ -178,11 +179,13 @@ class Sitting:
         def draw(*parts: str) -> str:
             return self.study.draw(self.reviewer.id, subject.key, *parts)
 
-        # Arms that share a label may differ in its siblings. Keep to those already answered for.
-        columns = [
-            max(group, key=lambda entry: (len(self._sheet.marks(entry)), draw(entry.context)))
-            for group in self.lineup.distinct(subject)
-        ]
+        def preference(entry: Entry) -> tuple[bool, int, str]:
+            covered = self.study.recall("covered arms", lambda: covered_arms(self.study))
+            return entry.arm.id in covered, len(self._sheet.marks(entry)), draw(entry.context)
+
+        # Arms that share a label may differ in its siblings. Those shown must be the ones that a
+        # contract asks about, and then the ones already answered for.
+        columns = [max(group, key=preference) for group in self.lineup.distinct(subject)]
         return sorted(columns, key=lambda entry: draw(entry.wording))
 
     def arms_of(self, column: Entry) -> list[str]:

@@ -7,6 +7,7 @@ from labeltui.model.activity import Step
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer
 from labeltui.study.blindness import record_sightings
+from labeltui.study.fixes import fix_label
 from labeltui.study.review import Cell, Queue, Scope, Sitting
 from labeltui.study.reviewers import standings
 from tests.builders import make_arm, make_study, make_tree, simulated_judge, simulated_reviewer
@@ -51,6 +52,14 @@ def test_an_identical_label_is_asked_once_and_counts_for_each_arm(tmp_path):
         # 1_0 has other siblings in each arm, so the two sibling criteria count for one arm only.
         assert partial == {"1_0": [9, 11], "2_0": [11, 11]}
         assert len(sitting.finished) == 2
+
+
+def test_after_a_fix_unchanged_labels_are_still_shown_among_their_imported_siblings(tmp_path):
+    with make_study(tmp_path / "s.labeltui", arms=["a"], top=20, children=0) as study:
+        first, *others = study.lineup.clusters()
+        fix_label(study, simulated_reviewer(study), study.arms()[0], first.key, Label("new"))
+        sitting = sit(study)
+        assert {e.arm.name for subject in others for e in sitting.columns_of(subject)} == {"a"}
 
 
 def test_labels_are_shuffled_per_reviewer_and_cluster_and_stay_put(tmp_path):

@@ -21,7 +21,6 @@ from labeltui.text.wrap import clip
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens import labels_view as view
-from labeltui.tui.screens.fix import FixEditor
 from labeltui.tui.screens.labels_apply import ask_where_to_apply
 from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany
 from labeltui.tui.widgets.drawn import Lines, plain
@@ -188,6 +187,8 @@ class LabelsScreen(StudyScreen):
             show(groups[0][0] if groups else None)
 
     def action_fix(self) -> None:
+        from labeltui.tui.screens.fix import FixEditor
+
         if not (item := self._item):
             return
 

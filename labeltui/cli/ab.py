@@ -6,8 +6,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from labeltui.cli.console import progress_bar, show, show_json, tell, width
-from labeltui.cli.judge_options import confirm_estimate, model_options, run_options
+from labeltui.cli.console import show, show_json, width
+from labeltui.cli.judge_options import (
+    confirm_estimate,
+    level_option,
+    model_options,
+    prompt_option,
+    run_options,
+    watching,
+)
 from labeltui.cli.options import json_option, study_argument
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
@@ -29,16 +36,10 @@ if TYPE_CHECKING:
     type=click.Choice(["reviewers", "judges", "stars"]),
     help=later("Print these answers as JSON, instead of the results."),
 )
-@click.option("--judge", metavar="NAME", help=later("Use the model of this judge."))
+@click.option("--judge", metavar="NAME", help=later("Use the model and name of this judge."))
 @model_options
 @click.option("--name", default="", help=later("What to call the judge. By default, its model."))
-@click.option(
-    "--prompt",
-    "prompt_file",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help=later("Instructions to use in place of the bundled ones."),
-)
+@prompt_option
 @click.option(
     "--arm",
     "arms",
@@ -51,7 +52,7 @@ if TYPE_CHECKING:
     type=click.Choice([context.value for context in Context]),
     help=later("What the judge is shown with a label. By default, what the A/B screen shows."),
 )
-@click.option("--level", type=int, metavar="N", help=later("Only this level; the top one is 1."))
+@level_option
 @run_options
 def command(
     study_name: str,
@@ -82,14 +83,11 @@ def command(
             llm = llm or model_of(study, str(judge))
             plan = plan_from(study, arms, level)
             plan = replace(plan, context=Context(context or plan.context))
-            jobs = pair_jobs(
-                study, llm, plan, read_prompt(prompt_file) if prompt_file else "", name
-            )
+            prompt = read_prompt(prompt_file) if prompt_file else ""
+            jobs = pair_jobs(study, llm, plan, prompt, name or judge or "")
             confirm_estimate(estimate(study, jobs), yes=yes)
-            with progress_bar() as run.progress:
+            with watching(run):
                 run_calls(study, jobs, run)
-            for line in run.summary():
-                tell(line)
         _report(study, answers, as_json=as_json)
         run.raise_if_stopped()
 

@@ -8,7 +8,13 @@ import click
 
 from labeltui.cli import judge_views as views
 from labeltui.cli.console import tell
-from labeltui.cli.judge_options import confirm_estimate, judge_options, run_options, watching
+from labeltui.cli.judge_options import (
+    confirm_estimate,
+    judge_options,
+    level_option,
+    run_options,
+    watching,
+)
 from labeltui.cli.options import Command, json_option
 from labeltui.model.errors import UserError
 from labeltui.model.judge import MAX_REPEATS
@@ -41,7 +47,7 @@ def _flag(name: str, help: str) -> Callable[[Command], Command]:
 @click.command("judge", help=later("Run a judge. With none named, the built-in one."))
 @click.argument("study_name", metavar="STUDY", required=False)
 @judge_options
-@click.option("--level", type=int, metavar="N", help=later("Only this level; the top one is 1."))
+@level_option
 @click.option("--cluster", metavar="ID", multiple=True, help=later("Only this cluster."))
 @_flag("--label-sets", later("Judge the label sets of lower levels too."))
 @_flag("--force", later("Ask again what has been answered before."))
@@ -65,7 +71,7 @@ def _flag(name: str, help: str) -> Callable[[Command], Command]:
 @_flag("--disagreements", later("List where the judge and a reviewer differ."))
 @_flag("--before-after", later("Compare the judge's last two versions with a reviewer."))
 @click.option("--show", metavar="ID", help=later("Print a cluster's prompts and raw replies."))
-@_flag("--list", later("List the judges."))
+@_flag("--list", later("List the judges. With no STUDY, the saved ones."))
 @_flag("--models", later("List the endpoint's models."))
 @_flag("--test", later("Test the connection with one tiny call."))
 @_flag("--print-prompt", later("Print the prompt, as a start for your own."))
@@ -78,6 +84,9 @@ def command(study_name: str | None, judges: Mapping[str, Any], run: "Run", **fla
     action = actions[0] if actions else "run"
     if action in ("models", "test", "print_prompt"):
         views.about_a_model(action, study_name, judges)
+        return
+    if study_name is None and action == "list":
+        views.list_saved()
         return
     if study_name is None:
         raise click.MissingParameter(param_type="argument", param_hint="'STUDY'")

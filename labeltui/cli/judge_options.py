@@ -22,6 +22,16 @@ from labeltui.text.catalogue import later, t
 if TYPE_CHECKING:
     from labeltui.study.calls import Estimate, Run
 
+_PROMPT: Mapping[str, Any] = {
+    "type": click.Path(path_type=Path),
+    "metavar": "FILE",
+    "help": later("Instructions to use in place of the bundled ones."),
+}
+prompt_option = click.option("--prompt", "prompt_file", **_PROMPT)
+level_option = click.option(
+    "--level", type=int, metavar="N", help=later("Only this level; the top one is 1.")
+)
+
 
 class _Amount(click.FloatRange):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
@@ -82,13 +92,7 @@ def _judge_options() -> list[click.Option]:
         ),
         *_model_options(),
         _option("--name", help=later("What to call the judge. By default, its model.")),
-        _option(
-            "--prompt",
-            "prompt_file",
-            type=click.Path(path_type=Path),
-            metavar="FILE",
-            help=later("Instructions to use in place of the bundled ones."),
-        ),
+        _option("--prompt", "prompt_file", **_PROMPT),
         _option("--rubric", metavar="NAME", help=later("A rubric or rubric file.")),
         _option(
             "--mode", type=click.Choice(list(map(str, Mode))), help=later("What a call holds.")

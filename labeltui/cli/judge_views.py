@@ -7,7 +7,7 @@ import click
 
 from labeltui.cli.console import confirm, show, show_json, tell, width
 from labeltui.model.errors import UserError
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 if TYPE_CHECKING:
     from labeltui.model.rater import Rater
@@ -100,12 +100,11 @@ def about_a_study(
     listing = _named(study, options)
     if action == "show":
         _show_calls(study, listing, flags["show"], yes=flags["yes"])
-    elif listing.rater is None:
-        raise UserError(t("{name} has not been run yet.", name=listing.name))
     elif action == "disagreements":
-        _show_disagreements(study, listing.rater, yes=flags["yes"])
+        _show_disagreements(study, listing.require_rater(), yes=flags["yes"])
     else:
-        show_blocks(before_and_after(study, reference(study), listing.name))
+        name = listing.require_rater().name
+        show_blocks(before_and_after(study, reference(study), name))
 
 
 def _own_name() -> str:
@@ -129,9 +128,23 @@ def _named(study: "Study", options: Mapping[str, Any]) -> "Listing":
     if name not in known:
         raise UserError(
             t("This study has no judge called {name}.", name=name),
-            t("Its judges are: {names}.", names=", ".join(known)),
+            t("Its judges are: {names}.", names=listed(known)),
         )
     return known[name]
+
+
+def list_saved() -> None:
+    from labeltui.study.judge_reports import settings_words
+    from labeltui.study.judges import saved_judges
+
+    problems: list[str] = []
+    saved = saved_judges(problems)
+    for path, config in saved.items():
+        show(f"{config.name}  {settings_words(config)}\n  {path}")
+    for problem in problems:
+        tell(problem)
+    if not saved:
+        tell(t("No judge is saved. Save one with --save, or name a study to list its judges."))
 
 
 def _list(study: "Study") -> None:
@@ -141,7 +154,8 @@ def _list(study: "Study") -> None:
     for listing in listings(study, problems):
         show(f"{listing.name}  {listing.about}")
         rater = listing.rater
-        facts = [standing(study, rater), history(study, rater)] if rater else [t("Not run yet.")]
+        idle = listing.failure or t("Not run yet.")
+        facts = [standing(study, rater), history(study, rater)] if rater else [idle]
         facts += [t("Changed since it was last run.")] * listing.changed
         show("\n".join(f"  {fact}" for fact in facts if fact))
     for problem in problems:
@@ -189,7 +203,7 @@ def _show_disagreements(study: "Study", judge: "Rater", *, yes: bool) -> None:
     show(disagreement_summary(reviewer, judge, found))
     for each in found:
         entry, verdict = each.entry, each.verdict
-        show(f"\n{entry.cluster_id or t('label set')}  {each.criterion.id}  {each.kind}")
+        show(f"\n{entry.cluster_id or t('label set')}  {each.criterion.fault_name}  {each.kind}")
         lines = [entry.label.text, f"{judge.name}: {verdict.rationale}"]
         if comment := comment_on(study, reviewer, entry):
             lines.append(f"{reviewer.name}: {comment}")

@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from labeltui.cli.console import show, show_json
-from labeltui.cli.judge_options import confirm_estimate, judge_options, run_options, watching
+from labeltui.cli.judge_options import (
+    confirm_estimate,
+    judge_options,
+    level_option,
+    run_options,
+    watching,
+)
 from labeltui.cli.judge_views import show_blocks, show_estimate
 from labeltui.cli.options import json_option, study_argument
 from labeltui.text.catalogue import later
@@ -19,7 +25,7 @@ if TYPE_CHECKING:
 @study_argument
 @judge_options
 @click.option("--arm", metavar="NAME", help=later("Whose labels to break. By default the first."))
-@click.option("--level", type=int, metavar="N", help=later("Only this level; the top one is 1."))
+@level_option
 @click.option(
     "--clusters",
     type=click.IntRange(1),

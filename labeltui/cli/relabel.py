@@ -6,8 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from labeltui.cli.console import progress_bar, show, show_json, tell
-from labeltui.cli.judge_options import confirm_estimate, model_options, run_options
+from labeltui.cli.console import show, show_json
+from labeltui.cli.judge_options import (
+    confirm_estimate,
+    level_option,
+    model_options,
+    prompt_option,
+    run_options,
+    watching,
+)
 from labeltui.cli.options import study_argument
 from labeltui.evidence.scope import SCOPES
 from labeltui.model.errors import UserError
@@ -29,13 +36,7 @@ def _show_prompt(context: click.Context, _parameter: object, wanted: bool) -> No
 @click.command("relabel", help=later("Make a new arm with a prompt and a model."))
 @study_argument
 @model_options
-@click.option(
-    "--prompt",
-    "prompt_file",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help=later("Instructions to use in place of the bundled ones."),
-)
+@prompt_option
 @click.option(
     "--show-prompt",
     is_flag=True,
@@ -47,7 +48,7 @@ def _show_prompt(context: click.Context, _parameter: object, wanted: bool) -> No
 @click.option(
     "--name", default="", metavar="ARM", help=later("What to call the arm. By default, its model.")
 )
-@click.option("--level", type=int, metavar="N", help=later("Only this level; the top one is 1."))
+@level_option
 @click.option(
     "--base",
     default="",
@@ -89,10 +90,6 @@ def command(
             recipe = replace(recipe, prompt=read_prompt(prompt_file))
         relabelling = Relabelling(study, recipe)
         confirm_estimate(estimate(study, relabelling.jobs), yes=yes)
-        try:
-            with progress_bar() as run.progress:
-                messages = relabelling.carry_out(study, run)
-        finally:
-            for line in run.summary():
-                tell(line)
+        with watching(run):
+            messages = relabelling.carry_out(study, run)
         show("\n".join(messages))

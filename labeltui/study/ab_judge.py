@@ -63,10 +63,14 @@ def pair_judge(study: Study, llm: ModelConfig, context: Context, prompt: str, na
         "context": context.value,
         "prompt": prompt or PAIR_PROMPT,
     }
-    raters, rater_id = study.all_raters(), digest(*config.values())
+    # Two named judges can share a model. Their calls are then shared, but not their name.
+    name = name.strip() or llm.model
+    own_name = [] if name == llm.model else [name]
+    raters, rater_id = study.all_raters(), digest(*config.values(), *own_name)
     taken = {rater.name for rater in raters.values() if rater.config.get("purpose") == PURPOSE}
-    usual = llm.model if context is Context.REPRESENTATIVES else f"{llm.model} ({context})"
-    name = free_name(name.strip() or usual, taken)
+    if context is not Context.REPRESENTATIVES and (name in taken or not own_name):
+        name = f"{name} ({context})"
+    name = free_name(name, taken)
     new = Rater(id=rater_id, name=name, role=Role.LLM, config=config, experiment=True)
     return raters.get(rater_id, new)
 

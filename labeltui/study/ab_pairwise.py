@@ -13,7 +13,7 @@ from labeltui.model.preference import Choice, Preference
 from labeltui.model.tree import Arm
 from labeltui.stats.ab import e_value, first_decision, threshold, votes_needed
 from labeltui.study.ab_votes import Match, ever_tested, first_votes, matches
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import sentences, t, tn
 
 
 class State(StrEnum):
@@ -81,7 +81,7 @@ class PairResult:
     def statement(self) -> str:
         who = t("judge {name}", name=self.judge) if self.judge else t("reviewers")
         head = t("{a} against {b}, by {who}:", a=self.a.name, b=self.b.name, who=who)
-        return " ".join(filter(None, (head, self.outlook(), self._tally(), self._dropped())))
+        return sentences([f"{head} {self.outlook()}", self._tally(), self._dropped()])
 
     def outlook(self, *, named: bool = True) -> str:
         if self.winner and named:

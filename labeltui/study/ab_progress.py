@@ -6,18 +6,18 @@ answers join it several clusters at a time, and never while they can be taken ba
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import combinations, groupby
 
 from labeltui.model.preference import D, Preference, Rating
 from labeltui.store.log import Log
 from labeltui.study.ab import results_from
 from labeltui.study.ab_pairwise import PairResult, State, pair_results
-from labeltui.study.ab_questions import Kind
+from labeltui.study.ab_questions import Kind, Plan
 from labeltui.study.ab_sitting import Curtain
 from labeltui.study.ab_stars import StarResult, star_results
 from labeltui.study.ab_votes import answers_of, people
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import sentences, t
 
 STEP = 5
 
@@ -81,7 +81,7 @@ def headline(study: Study, curtain: Curtain) -> str:
     current = [result for result in results if result.a.id in arms and result.b.id in arms]
     states = Counter(result.state for result in current)
     if len(current) == 1:
-        return f"{current[0].outlook(named=False)} {_lean(current[0])}".strip()
+        return sentences([current[0].outlook(named=False), _lean(current[0])])
     if states[State.UNDECIDABLE] == len(current):
         return t(
             "None of the {n} pairs of arms can be decided with the clusters left. The results can"
@@ -94,6 +94,18 @@ def headline(study: Study, curtain: Curtain) -> str:
         decided=states[State.DECIDED],
         running=states[State.RUNNING],
         never=states[State.UNDECIDABLE],
+    )
+
+
+def fewer_arms_would_help(study: Study, plan: Plan) -> bool:
+    """Whether there are more than two, and two of them alone could be decided."""
+    if len(plan.arms) <= 2:
+        return False
+    test = pair_results if plan.kind is Kind.PAIRS else star_results
+    return any(
+        result.state is State.RUNNING
+        for pair in combinations(plan.arms, 2)
+        for result in test(study.lineup, [], pair)
     )
 
 

@@ -11,7 +11,7 @@ from labeltui.model.rater import Rater
 from labeltui.stats.ab import chi_square_even
 from labeltui.stats.intervals import bounded_mean_interval, clopper_pearson
 from labeltui.study.ab_votes import both_orders, first_votes, judge_answers, matches_between
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import sentences, t
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class PositionBias:
             first=sum(self.swings),
         )
         verdict = t("That is a position bias.") if self.biased else t("That could be chance.")
-        return " ".join((picks, swings, verdict) if self.swings else (picks, verdict))
+        return sentences((picks, swings, verdict) if self.swings else (picks, verdict))
 
     def as_json(self) -> dict[str, Any]:
         k, n = self._tested

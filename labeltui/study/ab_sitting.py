@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from typing import Any, NamedTuple
@@ -12,24 +12,23 @@ from labeltui.model.ids import new_id, now
 from labeltui.model.lineup import Subject
 from labeltui.model.preference import MAX_STARS, Choice, Context, Preference, Rating
 from labeltui.model.rater import Rater
+from labeltui.study.ab_dealing import Deal, Dealer
 from labeltui.study.ab_questions import (
     Kind,
     Plan,
     Question,
     arms_under_test,
-    assignments,
-    balanced,
     fitted,
-    pairs_of,
     require_testable,
     saved_plan,
 )
-from labeltui.study.ab_votes import answers_of, first_votes, matches_between, people
 from labeltui.study.blindness import ends_blindness, raters_seen
-from labeltui.study.review import compare_queue
 from labeltui.study.study import Study
 
 _LOOK_AHEAD = 30
+
+Defer = Callable[[Callable[[Study], Deal], Callable[[Deal], None]], None]
+"""Does the first on another thread, and hands its result to the second on this one."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,11 @@ class Curtain(NamedTuple):
 class AbSitting:
     """Every method that changes an answer has committed it when it returns."""
 
-    def __init__(self, study: Study, reviewer: Rater) -> None:
+    def __init__(self, study: Study, reviewer: Rater, defer: Defer | None = None) -> None:
+        self._defer = defer
+        self.ready = False
+        """False while a large test is being dealt through `defer`. It has no question then."""
+        self.total = 0
         self.study = study
         self.reviewer = reviewer
         self._queue: deque[Question] = deque()
@@ -98,57 +101,20 @@ class AbSitting:
             self._glimpsed.add(self.question.subject.key)
         self.plan: Plan = plan
         self.lineup = arms_under_test(self.study, plan)
-        share = {subject.key for subject in compare_queue(self.study, self.lineup)}
-        questions, answered, voted = self._pairs() if plan.kind is Kind.PAIRS else self._ratings()
-        ranked = [
-            (self._rank(question, has_vote), question, is_answered)
-            for question, is_answered, has_vote in zip(questions, answered, voted, strict=True)
-            if question.subject.key in share and plan.level in (None, question.subject.level)
-        ]
-        ranked.sort(key=lambda row: row[0])
-        self.total = len(ranked)
-        self._queue = deque(question for _, question, is_answered in ranked if not is_answered)
-        self._last: _Last | None = None
-        self._open()
+        self._dealer = dealer = Dealer(self.reviewer.id, plan, self.lineup, {*self._glimpsed})
 
-    def _rank(self, question: Question, has_vote: bool) -> tuple[bool, bool, str, str]:
-        """Clusters without a vote come first, and a cluster's pairs stay together."""
-        key = question.subject.key
-        place = self.study.draw("ask", self.reviewer.id, key, *self.plan.arms)
-        return key in self._glimpsed, has_vote, place, self.study.draw(place, *self._ids(question))
+        def take(deal: Deal, *, ready: bool = True) -> None:
+            if self._dealer is dealer:
+                self._queue, self.total, self.begun = deque(deal.left), deal.total, deal.begun
+                self.ready = ready
+                self._last: _Last | None = None
+                self._open()
 
-    @staticmethod
-    def _ids(question: Question) -> list[str]:
-        return sorted(entry.arm.id for side in question.sides for entry in side)
-
-    def _pairs(self) -> tuple[list[Question], list[bool], list[bool]]:
-        study, context = self.study, self.plan.context
-        answers = answers_of(study, study.store.preferences, self.lineup, people(study))
-        self.begun, votes = bool(answers), first_votes(answers)
-        mine = {
-            (answer.subject, match)
-            for answer in answers
-            if answer.rater == self.reviewer.id and answer.context is context
-            for match, _ in matches_between(answer.left_arms, answer.right_arms)
-        }
-        pairs = balanced(study, self.reviewer.id, pairs_of(self.lineup, context))
-        return (
-            pairs,
-            [all((p.subject.key, match) in mine for match in p.matches) for p in pairs],
-            [all(p.subject.key in votes[match] for match in p.matches) for p in pairs],
-        )
-
-    def _ratings(self) -> tuple[list[Question], list[bool], list[bool]]:
-        study = self.study
-        ratings = answers_of(study, study.store.ratings, self.lineup, people(study))
-        self.begun = bool(ratings)
-        ratings = [rating for rating in ratings if {*self.plan.arms} <= {*rating.tested}]
-        # Whatever the context, a reviewer rates a cluster once in a test.
-        mine = {rating.subject for rating in ratings if rating.rater == self.reviewer.id}
-        rated = {rating.subject for rating in ratings if rating.blind}
-        questions = assignments(study, self.reviewer.id, self.lineup)
-        keys = [question.subject.key for question in questions]
-        return questions, [key in mine for key in keys], [key in rated for key in keys]
+        if self._defer and dealer.is_slow:
+            take(Deal(), ready=False)
+            self._defer(dealer.deal, take)
+        else:
+            take(dealer.deal(self.study))
 
     def _open(self) -> None:
         self.notes = Notes()

@@ -12,7 +12,7 @@ from labeltui.model.tree import Arm
 from labeltui.stats.ab import StarLook, milestones, star_looks
 from labeltui.study.ab_pairwise import State, arms_of
 from labeltui.study.ab_votes import ever_tested, matches
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import sentences, t
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class StarResult:
             else t("{arm} has no rating yet.", arm=arm.name)
             for arm, stars in zip((self.a, self.b), self.stars, strict=True)
         ]
-        return " ".join((head, self.outlook(), *means))
+        return sentences([f"{head} {self.outlook()}", *means])
 
     def outlook(self, *, named: bool = True) -> str:
         if self.state is State.DECIDED:

@@ -15,7 +15,7 @@ from labeltui.model.rubric import Criterion
 from labeltui.model.verdict import Answer, Verdict, context_of
 from labeltui.study.judges import differences, versions
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import listed, t, tn
 from labeltui.text.page import Block, Note, Table, Tone
 
 _ARGUMENTS_AN_EXAMPLE = 20
@@ -157,9 +157,13 @@ def before_and_after(study: Study, reviewer: Rater, name: str) -> Iterator[Block
         alarms=now.false_alarms,
     )
     yield Note(headline, Tone.HEADLINE)
-    changes = ", ".join(differences(pair[0].config, pair[1].config))
+    changes = listed(differences(pair[0].config, pair[1].config))
     yield Note(t("Changed: {settings}.", settings=changes))
-    counts = {c: (before.criteria[c].counts, tally.counts) for c, tally in after.criteria.items()}
+    counts = [
+        (str(criterion.name), before.criteria[criterion.id].counts, tally.counts)
+        for criterion in study.rubric.label_criteria
+        if (tally := after.criteria.get(criterion.id))
+    ]
     rows = [
         [
             criterion,
@@ -168,7 +172,7 @@ def before_and_after(study: Study, reviewer: Rater, name: str) -> Iterator[Block
             f"{a.false_alarms} → {b.false_alarms}",
             f"{percent(a.raw)} → {percent(b.raw)}",
         ]
-        for criterion, (a, b) in (counts | {t("All criteria"): (was, now)}).items()
+        for criterion, a, b in [*counts, (t("All criteria"), was, now)]
         if a.n and b.n
     ]
     yield Table([t("Criterion"), t("Faults"), t("Caught"), t("False alarms"), t("Agreement")], rows)

@@ -26,7 +26,7 @@ from labeltui.study.judges import Judge, config_of, known_judges
 from labeltui.study.panel import Panel, choose_judges
 from labeltui.study.runs import plan_run, subjects_to_judge, wind_up
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import sentences, t, tn
 
 _BATCH_DISCOUNT = {"openai": 0.5, "azure": 0.5}
 
@@ -115,7 +115,7 @@ def import_batch(study: Study, path: Path) -> str:
     run = Run()
     if tally[Outcome.OK]:
         wind_up(study, list(judges.values()), Panel(), run)
-    return " ".join([*_report(path, tally), *run.notes])
+    return sentences([*_report(path, tally), *run.notes])
 
 
 def _judge(study: Study, rater_id: str) -> Judge:

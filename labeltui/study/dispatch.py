@@ -18,7 +18,7 @@ from labeltui.model.errors import FailedError, UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.store.claims import Claims
 from labeltui.study.budget import Budget
-from labeltui.study.jobs import Job
+from labeltui.study.jobs import Job, stop_key
 from labeltui.study.study import Study
 from labeltui.text.catalogue import t
 
@@ -239,6 +239,8 @@ class Dispatcher(Generic[T]):
                 await asyncio.sleep(pause)
             return True
         if remedy in (Remedy.STOP, Remedy.RECONNECT):
+            if call.rater and not lane.stopped:
+                self._study.store.meta.set(stop_key(call.rater), error.message)
             self._stop(lane, error)
         else:
             self._fail(lane, index, call)

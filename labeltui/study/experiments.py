@@ -45,7 +45,7 @@ def plan_scopes(study: Study, config: JudgeConfig, subjects: Sequence[Subject]) 
 class ScopeEffect:
     """On the labels that were answered under every scope."""
 
-    criterion: str
+    criterion: Criterion
     failing: Sequence[Sequence[bool]]
     """For each such label, whether it failed under each scope. The first scope is `all`."""
 
@@ -67,7 +67,7 @@ class ScopeComparison:
     def as_json(self) -> dict[str, object]:
         rows = [
             {
-                "criterion": effect.criterion,
+                "criterion": effect.criterion.id,
                 "scope": variant.config.scope,
                 "labels": len(effect.failing),
                 "failing": effect.failures(scope),
@@ -83,25 +83,28 @@ class ScopeComparison:
         if not self.effects:
             yield Note(t("No label has been judged under all three scopes yet."))
             return
-        for effect in (e for e in self.effects if e.criterion in _WATCHED):
+        for effect in (e for e in self.effects if e.criterion.id in _WATCHED):
             sentence = t(
                 "{criterion} fails on {all} of {n} labels with all arguments, on {random} with"
                 " random ones, and on {representative} with representative ones.",
-                criterion=effect.criterion,
+                criterion=t("“{name}”", name=effect.criterion.name),
                 n=len(effect.failing),
                 all=effect.failures(0),
                 random=effect.failures(1),
                 representative=effect.failures(2),
             )
             yield Note(sentence, Tone.HEADLINE)
-        samples = [variant.config for variant in self.variants[1:]]
-        names = [f"{c.scope} {c.count or DEFAULT_COUNTS[c.scope]}" for c in samples]
+        random, typical = (
+            variant.config.count or DEFAULT_COUNTS[variant.config.scope]
+            for variant in self.variants[1:]
+        )
+        names = [t("All"), t("Random {n}", n=random), t("Representative {n}", n=typical)]
         rows = [
-            [e.criterion, str(len(e.failing)), str(e.failures(0))]
+            [str(e.criterion.name), str(len(e.failing)), str(e.failures(0))]
             + [f"{e.failures(s)} (+{e.gained(s)} -{e.lost(s)})" for s in (1, 2)]
             for e in self.effects
         ]
-        yield Table([t("Criterion"), t("Labels"), "all", *names], rows)
+        yield Table([t("Criterion"), t("Labels"), *names], rows)
         legend = t(
             "Failing labels under each scope. In brackets: those that fail only with the sample"
             " (+), and only with all arguments (-). Some change is noise: repeat a run to see how"
@@ -128,4 +131,4 @@ def _effect(
         for entry in lineup.entries(subject)
     }
     rows = [[s.judgment(entry).failing(criterion.id) for s in sheets] for entry in entries.values()]
-    return ScopeEffect(criterion.id, [list(map(bool, row)) for row in rows if None not in row])
+    return ScopeEffect(criterion, [list(map(bool, row)) for row in rows if None not in row])

@@ -10,7 +10,7 @@ from labeltui.judges.endpoints import find_key, is_local
 from labeltui.judges.request import Request
 from labeltui.model.call import Call, Outcome, Spending
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import listed, t, tn
 
 T = TypeVar("T")
 
@@ -117,7 +117,7 @@ class Estimate:
             ),
             t("Estimated cost: {cost}.", cost=cost_text(self.spending)),
         ]
-        hosts = ", ".join(self.hosts)
+        hosts = listed(self.hosts)
         if all(map(is_local, self.endpoints)):
             lines.append(t("The text goes to {hosts}, on this computer.", hosts=hosts))
         else:
@@ -142,3 +142,8 @@ def estimate(study: Study, jobs: Sequence[Job[Any]]) -> Estimate:
             endpoints[job.request.llm.base_url] = None
             spending = spending.plus(*forecast(job))
     return Estimate(spending, cached, list(endpoints))
+
+
+def stop_key(rater_id: str) -> str:
+    """Where a study's meta holds what last stopped a judge, since that leaves no call on record."""
+    return f"stop:{rater_id}"

@@ -1,27 +1,37 @@
 """What a judge has done, in words: how far it has got, and the calls behind its verdicts."""
 
 import json
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+import yaml
+
 from labeltui.judges.ballot import Ballot, answers_so_far
 from labeltui.judges.cost import cost_text
 from labeltui.model.call import AXES, JUDGING, Call, Outcome
 from labeltui.model.errors import UserError
-from labeltui.model.judge import AxesFrom, JudgeConfig
+from labeltui.model.judge import AxesFrom, JudgeConfig, Mode
 from labeltui.model.lineup import Entry, Subject
 from labeltui.model.rater import BUILTIN, Rater, Role
 from labeltui.model.rubric import Rubric
 from labeltui.model.verdict import Verdict
 from labeltui.study.calls import Run
+from labeltui.study.jobs import stop_key
 from labeltui.study.judges import current_version, known_judges, version_of, versions
 from labeltui.study.juries import juries
 from labeltui.study.runs import unanswered
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import later, listed, sentences, t, tn
 from labeltui.text.page import Table
+
+_MODES = {
+    Mode.LISTWISE: later("listwise"),
+    Mode.POINTWISE: later("pointwise"),
+    Mode.PER_CRITERION: later("per-criterion"),
+}
 
 
 class Listing(NamedTuple):
@@ -33,10 +43,22 @@ class Listing(NamedTuple):
     runnable: bool = True
     upcoming: Rater | None = None
     """The version that its settings make now."""
+    error: str = ""
+    """The cause of a failed call, where it was run and has brought no verdict at all."""
 
     @property
     def changed(self) -> bool:
         return bool(self.rater and self.upcoming and self.rater.id != self.upcoming.id)
+
+    @property
+    def failure(self) -> str:
+        words = t("No verdict yet, because its calls failed: {error}", error=self.error)
+        return words if self.error else ""
+
+    def require_rater(self, hint: str = "") -> Rater:
+        if self.rater is None:
+            raise UserError(self.failure or t("{name} has not been run yet.", name=self.name), hint)
+        return self.rater
 
 
 def listings(study: Study, problems: list[str] | None = None) -> list[Listing]:
@@ -46,24 +68,31 @@ def listings(study: Study, problems: list[str] | None = None) -> list[Listing]:
         # Settings that do not fit this study's rubric are explained when the judge is run.
         with suppress(UserError):
             upcoming = version_of(study, config).rater
-        found.append(Listing(name, settings_words(config), rater, config, upcoming=upcoming))
+        error = _cause_of_failure(study, upcoming) if upcoming and not rater else ""
+        about = settings_words(config)
+        found.append(Listing(name, about, rater, config, upcoming=upcoming, error=error))
     for name, members in juries(study).items():
-        about = t("jury of {names}", names=", ".join(members))
+        about = t("jury of {names}", names=listed(members))
         found.append(Listing(name, about, current_version(study, name)))
-    listed = {listing.name for listing in found}
-    others = (r for r in study.raters_with_verdicts() if not r.is_human and r.name not in listed)
+    named = {listing.name for listing in found}
+    others = (r for r in study.raters_with_verdicts() if not r.is_human and r.name not in named)
     return found + [Listing(r.name, t("imported"), r, runnable=False) for r in others]
+
+
+def _cause_of_failure(study: Study, rater: Rater) -> str:
+    stop: str = study.store.meta.get(stop_key(rater.id), "")
+    return next(reversed(study.store.calls.errors(rater.id).values()), stop)
 
 
 def settings_words(config: JudgeConfig) -> str:
     """Where it runs, and whatever is not as usual."""
     model = "" if config.llm.model == config.name else f"{config.llm.model} "
-    words = [f"{model}@ {config.llm.host}", config.mode, config.rubric]
+    words = [f"{model}@ {config.llm.host}", t(_MODES[config.mode]), config.rubric]
     words.append(f"{config.scope} {config.count or ''}".strip() if config.scope != "all" else "")
     if config.repeats > 1:
         words.append(t("{n} repeats", n=config.repeats))
     if config.axes is not AxesFrom.REPLY:
-        words.append(f"axes: {config.axes}")
+        words.append(f"{t('axes')}: {config.axes}")
     if config.separate:
         words.append(t("{n} asked apart", n=len(config.separate)))
     if config.prompt:
@@ -75,31 +104,45 @@ def settings_words(config: JudgeConfig) -> str:
 
 class Coverage(NamedTuple):
     judged: int
+    """Clusters on which some arm's label has all its verdicts."""
     clusters: int
     flagged: int
     fatal: int
     labels: int
+    unjudged: dict[str, int]
+    """By the name of an arm, on how many of those clusters its own label still lacks some."""
 
 
 def coverage(study: Study, rater: Rater, rubric: Rubric | None = None) -> Coverage:
     """A wording that several arms share counts as one label."""
     lineup, sheet = study.lineup, study.sheet(rater, rubric)
     judged = flagged = fatal = labels = 0
+    unjudged: Counter[str] = Counter()
     for subject in (s for s in lineup.clusters() if s.key in sheet.subjects):
-        groups = [list(map(sheet.judgment, group)) for group in lineup.distinct(subject)]
-        judged += all(len(j.marks) == len(j.criteria) for group in groups for j in group)
+        by_arm = {entry.arm.name: sheet.judgment(entry) for entry in lineup.entries(subject)}
+        lacking = [name for name, j in by_arm.items() if len(j.marks) < len(j.criteria)]
+        if len(lacking) < len(by_arm):
+            judged += 1
+            unjudged.update(lacking)
+        groups = [[by_arm[e.arm.name] for e in group] for group in lineup.distinct(subject)]
         labels += sum(any(j.marks for j in group) for group in groups)
         flagged += sum(any(j.faults for j in group) for group in groups)
         fatal += sum(any(j.fatal for j in group) for group in groups)
-    return Coverage(judged, len(lineup.clusters()), flagged, fatal, labels)
+    return Coverage(judged, len(lineup.clusters()), flagged, fatal, labels, dict(unjudged))
 
 
 def standing(study: Study, rater: Rater, rubric: Rubric | None = None) -> str:
-    return t(
+    reached = coverage(study, rater, rubric)
+    counts = t(
         "{judged:,} of {clusters:,} clusters judged. {flagged:,} of {labels:,} labels flagged,"
         " {fatal:,} as fatal.",
-        **coverage(study, rater, rubric)._asdict(),
+        **reached._asdict(),
     )
+    arms = listed(
+        tn("{arm} ({n} label)", "{arm} ({n} labels)", n, arm=arm)
+        for arm, n in reached.unjudged.items()
+    )
+    return sentences([counts, arms and t("Not judged yet: {arms}.", arms=arms)])
 
 
 def objections_table(study: Study, rater: Rater) -> Table:
@@ -204,17 +247,35 @@ def call_words(call: Call) -> str:
     if call.seconds is not None:
         words.append(f"{call.seconds:.1f} s")
     if call.dropped:
-        words.append(t("without {names}", names=", ".join(call.dropped)))
+        words.append(t("without {names}", names=listed(call.dropped)))
     return " · ".join([*words, t("failed")] if call.error else words)
+
+
+def prompt_parts(call: Call) -> list[tuple[str, str]]:
+    messages: Sequence[dict[str, str]] = call.request.get("messages", ())
+    return [(t("Prompt ({role})", role=each["role"]), each["content"]) for each in messages]
+
+
+def parameters(call: Call) -> str:
+    rest = {name: value for name, value in call.request.items() if name != "messages"}
+    return json.dumps(rest, ensure_ascii=False)
+
+
+def outline(text: str) -> str:
+    """JSON with one field a line. Anything else stays as it is."""
+    try:
+        data = json.loads(text)
+        return yaml.safe_dump(
+            data, allow_unicode=True, sort_keys=False, default_flow_style=None, width=sys.maxsize
+        )
+    except (ValueError, RecursionError):
+        return text
 
 
 def transcript(call: Call) -> Iterator[tuple[str, str]]:
     """Headings, each with text exactly as it was sent or received."""
     if call.error:
         yield t("Error"), call.error
+    yield from prompt_parts(call)
     yield t("Raw reply"), call.reply or t("(empty)")
-    messages: Sequence[dict[str, str]] = call.request.get("messages", ())
-    for message in messages:
-        yield t("Prompt ({role})", role=message["role"]), message["content"]
-    rest = {name: value for name, value in call.request.items() if name != "messages"}
-    yield t("Parameters"), json.dumps(rest, ensure_ascii=False)
+    yield t("Parameters"), parameters(call)

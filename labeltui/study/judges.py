@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from labeltui.model.rubric import Rubric
 from labeltui.settings import config_folder
 from labeltui.study.rubrics import add_rubric, find_rubric
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 from labeltui.text.search import folded
 
 _DRAFTS = "judge drafts"
@@ -52,7 +52,7 @@ def version_of(study: Study, config: JudgeConfig) -> Judge:
         known = [criterion.id for criterion in rubric.label_criteria + rubric.set_criteria]
         raise UserError(
             t("{rubric} has no criterion {name}.", rubric=rubric.version, name=unknown[0]),
-            t("Its criteria are: {names}.", names=", ".join(known)),
+            t("Its criteria are: {names}.", names=listed(known)),
         )
     return _version(config, rubric)
 
@@ -130,25 +130,32 @@ def remove_judge(study: Study, name: str) -> None:
             study.store.raters.update(rater.id, retired=True)
 
 
-def known_judges(study: Study, problems: list[str] | None = None) -> dict[str, JudgeConfig]:
-    """By name. Of a saved file, a draft, a removal and the version last run, the latest one stands.
+def saved_judges(
+    problems: list[str] | None = None, check_name: Callable[[str], None] = lambda _: None
+) -> dict[Path, JudgeConfig]:
+    """A file that cannot be read, or fails the check, is passed over and told of in `problems`."""
+    saved = {}
+    for path in sorted(judges_folder().glob("*.y*ml")):
+        try:
+            config = read_judge(path)
+            check_name(config.name)
+            saved[path] = config
+        except UserError as error:
+            if problems is not None:
+                problems.append(str(error))
+    return saved
 
-    A file that cannot be read is passed over, and told of in `problems`.
-    """
+
+def known_judges(study: Study, problems: list[str] | None = None) -> dict[str, JudgeConfig]:
+    """By name. Of a saved file, a draft, a removal and the version last run, the latest stands."""
     dated: list[tuple[int, str, JudgeConfig | None]] = []
     for rater in study.raters():
         if rater.role is Role.LLM and "base_url" in rater.config:
             dated.append((rater.used_at, rater.name, config_of(rater)))
     drafts = study.store.meta.get(_DRAFTS, {})
     dated += [(at, name, data and judge_from(data, name)) for name, (at, data) in drafts.items()]
-    for path in sorted(judges_folder().glob("*.y*ml")):
-        try:
-            config = read_judge(path)
-            require_free_name(study, config.name, Role.LLM)
-            dated.append((path.stat().st_mtime_ns, config.name, config))
-        except UserError as error:
-            if problems is not None:
-                problems.append(str(error))
+    saved = saved_judges(problems, lambda name: require_free_name(study, name, Role.LLM))
+    dated += [(path.stat().st_mtime_ns, config.name, config) for path, config in saved.items()]
     latest = {name: config for _, name, config in sorted(dated, key=lambda each: each[0])}
     return {name: standing for name in sorted(latest) if (standing := latest[name])}
 
@@ -189,7 +196,7 @@ def change_warnings(study: Study, configs: Sequence[JudgeConfig]) -> list[str]:
                 "This is another version of {name} (changed: {settings}). The earlier verdicts are"
                 " kept, but scores and contracts use this one's.",
                 name=config.name,
-                settings=", ".join(differences(current.config, new.config)),
+                settings=listed(differences(current.config, new.config)),
             )
             warnings.append(warning)
     price = price_of_change(study) if warnings else None
@@ -198,4 +205,7 @@ def change_warnings(study: Study, configs: Sequence[JudgeConfig]) -> list[str]:
 
 def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
     names = FIELDS - {"price", "example_text"}
-    return sorted(name for name in names if before.get(name) != after.get(name)) or ["examples"]
+    changed = sorted(name for name in names if before.get(name) != after.get(name))
+    # The rarer settings go by their names in a judge file.
+    words = {"examples": t("examples"), "prompt": t("prompt"), "model": t("model")}
+    return [words.get(name, name) for name in changed or ["examples"]]

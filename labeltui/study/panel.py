@@ -12,10 +12,10 @@ from labeltui.model.judge import JudgeConfig
 from labeltui.model.rater import BUILTIN, Role
 from labeltui.study.arms import free_name
 from labeltui.study.endpoints import model_from
-from labeltui.study.judges import known_judges, names_taken, require_free_name
+from labeltui.study.judges import current_version, known_judges, names_taken, require_free_name
 from labeltui.study.juries import juries, require_jury
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 _JUDGE_FIELDS = frozenset(field.name for field in fields(JudgeConfig))
 
@@ -78,8 +78,13 @@ def panel_of(study: Study, names: Sequence[str]) -> Panel:
         elif name.endswith((".yaml", ".yml")):
             config = read_judge(Path(name).expanduser())
             configs[config.name] = config
+        elif (rater := current_version(study, name)) and rater.role is Role.IMPORTED:
+            raise UserError(
+                t("The verdicts of {name} came from a file, so it cannot be run.", name=name),
+                t("Choose another judge."),
+            )
         elif name != BUILTIN:
-            names_known = ", ".join([BUILTIN, *known, *all_juries])
+            names_known = listed([BUILTIN, *known, *all_juries])
             hint = t("Known judges: {names}. Or name a model with --model.", names=names_known)
             raise UserError(
                 t("There is no judge called {name} that can be run.", name=name),

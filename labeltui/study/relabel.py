@@ -15,7 +15,7 @@ from labeltui.model.tree import Arm, Cluster, Label, Origin, Tree, arm_id
 from labeltui.study.arms import add_arm
 from labeltui.study.calls import Job, Run, run_calls
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import listed, t, tn
 from labeltui.text.safe import one_line
 
 T = TypeVar("T")
@@ -75,7 +75,7 @@ def require_level(study: Study, level: int | None) -> None:
     if level is not None and level not in levels:
         raise UserError(
             t("The current tree has no level {level}.", level=level),
-            t("Its levels are: {levels}.", levels=", ".join(map(str, levels))),
+            t("Its levels are: {levels}.", levels=listed(map(str, levels))),
         )
 
 

@@ -18,7 +18,7 @@ from labeltui.study.juries import convene, juries
 from labeltui.study.panel import Panel
 from labeltui.study.rubrics import find_rubric, use_rubric
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import listed, t, tn
 
 
 class _CancelledError(Exception):
@@ -44,7 +44,7 @@ def subjects_to_judge(
     if level not in (None, *levels):
         raise UserError(
             t("There is no level {level}.", level=level),
-            t("The levels are: {levels}.", levels=", ".join(map(str, levels))),
+            t("The levels are: {levels}.", levels=listed(map(str, levels))),
         )
     if cluster_ids:
         return [cluster_called(lineup, name, level) for name in dict.fromkeys(cluster_ids)]

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from labeltui.model.errors import UserError
 from labeltui.model.rater import Rater
+from labeltui.model.rubric import Rubric
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 from labeltui.text.page import Block, Note, Table, Tone
 
 STABLE_FROM = 0.9
@@ -30,6 +31,11 @@ class Stability:
     repeats: int
     criteria: Sequence[CriterionStability]
     """The least stable first."""
+    rubric: Rubric
+
+    def _name(self, criterion_id: str) -> str:
+        criterion = self.rubric.find(criterion_id)
+        return str(criterion.name) if criterion else criterion_id
 
     @property
     def unstable(self) -> list[str]:
@@ -46,7 +52,7 @@ class Stability:
             )
         return t(
             "Over {n} runs of {judge}, two runs agree less than {mark} of the time on {criteria}.",
-            criteria=", ".join(self.unstable),
+            criteria=listed(t("“{name}”", name=self._name(each)) for each in self.unstable),
             **facts,
         )
 
@@ -65,7 +71,7 @@ class Stability:
         yield Note(self.statement, Tone.WARNING if self.unstable else Tone.GOOD)
         rows = [
             [
-                each.criterion,
+                self._name(each.criterion),
                 percent(each.same),
                 k_of_n(each.changed, each.labels),
                 t("unstable") if each.criterion in self.unstable else "",
@@ -117,4 +123,6 @@ def measure(study: Study, rater: Rater) -> Stability:
         CriterionStability(criterion, mean(same), len(same), sum(each < 1 for each in same))
         for criterion, same in chances.items()
     ]
-    return Stability(rater, repeats, sorted(criteria, key=lambda each: each.same))
+    criteria.sort(key=lambda each: each.same)
+    rubric = study.rubrics().get(rater.config.get("rubric", ""), study.rubric)
+    return Stability(rater, repeats, criteria, rubric)

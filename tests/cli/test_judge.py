@@ -14,7 +14,7 @@ from labeltui.model.verdict import Answer
 from labeltui.study.judges import current_version, versions
 from labeltui.study.stability import repeat_stability
 from labeltui.study.study import Study
-from tests.builders import make_study, rate, simulated_reviewer
+from tests.builders import add_tree, make_study, rate, simulated_reviewer
 from tests.endpoint import Endpoint, answers, error, hangs, judged, judging, prompt_of, says
 
 MISSING = "MISSING_VISIBLE_AXIS"
@@ -266,7 +266,7 @@ def test_scopes_show_what_a_sample_hides(tmp_path, server):
     with make_study(tmp_path / "s.labeltui", size=12) as study:
         result = judge(study, server, "--compare-scopes", "--level", 1)
         assert study.raters() == []
-    assert f"{MISSING} fails on 2 of 4 labels with all arguments, on 0" in result.stdout
+    assert "“Nothing dropped” fails on 2 of 4 labels with all arguments, on 0" in result.stdout
     assert "0 (+0 -2)" in result.stdout
 
 
@@ -342,3 +342,28 @@ def test_an_endpoint_can_be_tried_without_a_study(server):
     assert "answered in JSON" in run("--model", "small", "--test").stdout
     server.script = [error(401)]
     assert "valid API key" in run("--model", "small", "--test").stderr
+
+
+def test_a_new_arm_is_named_as_not_judged_and_takes_nothing_away(study, server):
+    judge(study, server)
+    add_tree(study, study.lineup.tree, ["c"])
+    listing = cli("judge", study, "--list").stdout
+    assert "6 of 6 clusters judged. 6 of 12 labels flagged" in listing
+    assert "Not judged yet: c (6 labels)." in listing
+    assert "Not judged yet" not in judge(study, server).stdout
+
+
+def test_saved_judges_are_listed_without_a_study(study, server):
+    def listing():
+        return CliRunner().invoke(main, ["judge", "--list"])
+
+    assert "No judge is saved" in listing().stderr
+    judge(study, server, "--name", "strict", "--save", "--dry-run")
+    assert (listing().exit_code, listing().stdout.split()[:2]) == (0, ["strict", "small"])
+
+
+@pytest.mark.parametrize("status", [400, 401])
+def test_a_judge_whose_calls_all_failed_is_not_listed_as_never_run(study, server, status):
+    server.default = error(status, "Blocked")
+    judge(study, server, "--save", status=1)
+    assert "its calls failed" in cli("judge", study, "--list").stdout.partition("small")[2]

@@ -5,8 +5,10 @@ import pytest
 from click.testing import CliRunner
 
 from labeltui.cli import main
+from labeltui.model.judge import JudgeConfig
 from labeltui.model.preference import Choice
 from labeltui.study.ab import preference_rows
+from labeltui.study.judges import keep_draft
 from tests.builders import make_study
 from tests.endpoint import Endpoint, answers, error, prompt_of
 from tests.study.test_ab import prefer, results, sit
@@ -105,3 +107,13 @@ def test_bad_calls_say_what_to_do(study):
     with Endpoint() as server:
         result = judge(study, server, "--arm", "a", "--arm", "a")
     assert (result.exit_code, server.requests) == (2, [])
+
+
+def test_a_named_judge_keeps_its_name_also_after_its_model_has_answered(study):
+    with Endpoint(default=answers(likes_b)) as server:
+        keep_draft(study, JudgeConfig(name="strict", llm=server.llm()))
+        judge(study, server)
+        for _ in range(2):
+            assert "by judge strict" in ab(study, "--judge", "strict", "--yes").stdout
+    assert [result["judge"] for result in results(study)] == ["small", "strict"]
+    assert len(server.requests) == 12

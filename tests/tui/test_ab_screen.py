@@ -1,5 +1,8 @@
+import threading
+
 from labeltui.model.tree import Label
 from labeltui.study.ab import ab_results, preference_rows, rating_rows
+from labeltui.study.ab_dealing import Dealer
 from tests.builders import make_arm, make_study, make_tree
 from tests.tui.driver import running
 
@@ -78,3 +81,31 @@ async def test_with_one_arm_it_says_what_to_do(tmp_path):
         async with running(study, "ab") as driver:
             await driver.press("1", "u", "d")
             assert "needs two arms" in driver.text
+
+
+async def test_fewer_arms_are_advised_only_where_two_could_be_decided(tmp_path):
+    with make_study(tmp_path / "s", "abc", top=11, children=0) as study:
+        async with running(study, "ab") as driver:
+            assert "Fewer arms" in driver.text
+            await driver.press("f", "down", "enter", "down", "enter")
+            assert "Stars 1 of 11" in driver.text
+            assert "Fewer arms" not in driver.text
+
+
+async def test_a_large_test_is_dealt_off_the_event_loop(tmp_path, monkeypatch):
+    threads, deal = [], Dealer.deal
+
+    def watched(dealer, study):
+        threads.append(threading.current_thread())
+        return deal(dealer, study)
+
+    monkeypatch.setattr(Dealer, "deal", watched)
+    with make_study(tmp_path / "s", "abcd", top=101, children=0, size=1) as study:
+        async with running(study, "ab") as driver:
+            await driver.press("1")
+            assert "Pairs 2 of 606" in driver.text
+            await driver.press("v")
+            assert "Pairs 1 of 606" in driver.text
+            assert "Of 6 pairs of arms" in driver.text
+    assert threads
+    assert threading.current_thread() not in threads

@@ -3,8 +3,9 @@ import asyncio
 import pytest
 
 from labeltui.model.judge import JudgeConfig
+from labeltui.model.rater import Role
 from labeltui.study.judges import current_version, keep_draft, known_judges
-from tests.builders import rate, simulated_reviewer
+from tests.builders import rate, simulated_judge, simulated_reviewer
 from tests.endpoint import Endpoint, answers, error, hangs, judged, judging, prompt_of
 from tests.tui.driver import running
 
@@ -32,7 +33,7 @@ async def test_a_judge_is_set_up_and_run_without_showing_a_label(study):
             assert f"The text goes to {server.llm().host}" in app.text
             assert len(server.requests) == 1
             await app.press("y")
-            assert app.text.count("60/80 ✗1!") == 6
+            assert app.text.count("75% ✗1!") == 6
             assert "label 1_0" not in app.text
             assert study.store.sightings.count() == 0
 
@@ -41,7 +42,13 @@ async def test_a_judge_is_set_up_and_run_without_showing_a_label(study):
             await app.press("y")
             assert "a label 1_0" in app.text
             assert study.store.sightings.count() == 1
+            await app.press("pagedown")
+            assert "✗ Dropped topic" in app.text
             await app.press("p")
+            assert "Prompt (system)" in app.text
+            await app.press("tab")
+            assert "reason: COV_MAIN_TOPIC is sound." in app.text
+            await app.press("tab")
             assert '{"axes"' in app.text
 
 
@@ -93,7 +100,7 @@ async def test_the_alignment_loop(study, server):
         assert "changed: examples, prompt" in app.text
         await app.press("y")
         assert "from catching 0 of 5 faults" in app.text
-        assert "0 → 5" in app.text
+        assert any("Nothing dropped" in line and "0 → 5" in line for line in app.lines)
 
 
 async def test_settings_are_checked_and_kept(study, server):
@@ -118,8 +125,47 @@ async def test_probe_experiments_and_a_jury(study, server):
         assert "builtin caught" in app.text
         await app.press("escape", "down", "l", "t", "enter", "y")
         assert "Over 3 runs of small" in app.text
+        assert "Nothing dropped" in app.text
         await app.press("escape", "v", "y")
-        assert "fails on 2 of 4 labels with all arguments" in app.text
+        assert "_AXIS" not in app.text
+        assert "“Nothing dropped” fails on 2 of 4 labels with all arguments" in app.text
         await app.press("escape", "space", "up", "space", "y", "enter")
         assert "jury of builtin, small" in app.text
     assert study.sheet(current_version(study, "jury"))
+
+
+async def test_it_opens_on_a_judge_that_can_run(study):
+    rate(study, simulated_judge(study, "key", Role.IMPORTED))
+    study.store.meta.set("judge", "key")
+    async with running(study, "judge") as app:
+        assert "builtin · All levels" in app.text
+        await app.press("down", "r")
+        assert "The verdicts of key came from a file" in app.text
+
+
+async def test_a_judge_whose_calls_all_failed_says_so(study, server):
+    server.default = error(400, "Blocked")
+    async with running(study, "judge") as app:
+        await app.press("down", "r", "y", "up", "down")
+        assert "its calls failed" in app.text
+        assert "Not run yet" not in app.text
+
+
+async def test_escape_closes_the_list_of_endpoints(study):
+    async with running(study, "judge") as app:
+        screen = app.app.screen
+        for keys in (["n"], ["n", "end", "enter"]):
+            await app.press(*keys, "escape")
+            await app.settle()
+            assert app.app.screen is screen
+
+
+async def test_without_a_key_nothing_is_asked_of_a_hosted_endpoint(study, monkeypatch):
+    started = []
+    async with running(study, "judge") as app:
+        monkeypatch.setattr(app.app.jobs, "start_plain", lambda *job: started.append(job))
+        await app.press("n", "enter")
+        assert "There is no API key for api.openai.com" in app.text
+        await app.press("down", "enter")
+        assert "You can still type its name" in app.text
+    assert not started

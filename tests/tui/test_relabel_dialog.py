@@ -62,3 +62,14 @@ async def test_suggestions_are_handed_back(study, server):
         await driver.settle()
         await driver.press(*USE_MODEL, "y")
     assert [label.text for label in got] == ["text"]
+
+
+async def test_escape_in_the_list_of_endpoints_gives_up_on_suggestions(study):
+    entry = study.lineup.entries(study.lineup.clusters()[0])[0]
+    async with running(study, "ab") as driver:
+        screen = driver.app.screen
+        ask_for_suggestions(screen, entry, [], print)
+        await driver.wait_for("Another address")
+        await driver.press("escape")
+        await driver.settle()
+        assert driver.app.screen is screen

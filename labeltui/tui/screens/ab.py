@@ -10,6 +10,7 @@ from textual import events
 from textual.widget import Widget
 
 from labeltui.model.preference import MAX_CONFIDENCE, MAX_STARS, Choice, Context
+from labeltui.study.ab_dealing import Deal
 from labeltui.study.ab_questions import Kind, representatives, require_testable
 from labeltui.study.ab_sitting import AbSitting, Curtain
 from labeltui.study.study import Study
@@ -68,6 +69,7 @@ class AbScreen(StudyScreen):
         super().__init__()
         self._shown: object = None
         self._counted: object = None
+        self._too_many_arms = False
         self._status = Lines(id="status")
         self._headline = Lines(id="headline")
         self._notes = Lines(id="notes")
@@ -77,7 +79,14 @@ class AbScreen(StudyScreen):
 
     @cached_property
     def sitting(self) -> AbSitting:
-        return AbSitting(self.study, self.reviewer)
+        return AbSitting(self.study, self.reviewer, self._deal)
+
+    def _deal(self, work: Callable[[Study], Deal], take: Callable[[Deal], None]) -> None:
+        def dealt(deal: Deal) -> None:
+            take(deal)
+            self.study_changed()
+
+        self.compute(work, dealt, "deal")
 
     def body(self) -> Iterable[Widget]:
         return self._status, self._headline, self._sides, self._evidence, self._notes
@@ -106,6 +115,8 @@ class AbScreen(StudyScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         sitting = self.sitting
+        if action == "results":
+            return sitting.ready
         if action in _NEED_A_QUESTION and sitting.question is None:
             return False
         if action in ("evidence", "descriptions"):
@@ -113,20 +124,39 @@ class AbScreen(StudyScreen):
         return _ONLY_FOR.get(action, sitting.plan.kind) is sitting.plan.kind
 
     def _update_headline(self) -> None:
-        curtain, testable = self.sitting.curtain, len(self.sitting.lineup.arms) > 1
+        sitting = self.sitting
+        # With no question yet, the curtain would be that of a reviewer who has finished.
+        if not sitting.ready:
+            return
+        curtain, testable = sitting.curtain, len(sitting.lineup.arms) > 1
         self._counted = curtain.plan, curtain.subject
+        fresh = not (sitting.done or sitting.begun)
 
-        def show(text: str) -> None:
+        def show(outlook: tuple[str, bool]) -> None:
+            text, self._too_many_arms = outlook
             self._headline.show(lambda width: paragraph(text, width, self.app.palette.accent))
+            self._notes.redraw()
 
-        self.compute(lambda study: _headline(study, curtain) if testable else "", show, "headline")
+        self.compute(
+            lambda study: _outlook(study, curtain, fresh) if testable else ("", False),
+            show,
+            "headline",
+        )
 
     def _draw(self) -> None:
         sitting, palette = self.sitting, self.app.palette
         self._status.show(lambda width: [view.status_line(sitting, palette, width)])
-        self._notes.show(lambda width: [view.notes_line(sitting, palette, width)])
+        self._notes.show(
+            lambda width: [view.notes_line(sitting, palette, width, self._too_many_arms)]
+        )
         question = sitting.question
-        shown = question or sitting.can_undo, sitting.plan, sitting.shows_arms, self.size, palette
+        shown = (
+            question or (sitting.can_undo, sitting.ready),
+            sitting.plan,
+            sitting.shows_arms,
+            self.size,
+            palette,
+        )
         if shown != self._shown:
             self._shown = shown
             self._draw_question()
@@ -281,10 +311,11 @@ class AbScreen(StudyScreen):
             self.notify(t("Nothing is running."))
 
 
-def _headline(study: Study, curtain: Curtain) -> str:
-    from labeltui.study.ab_progress import headline
+def _outlook(study: Study, curtain: Curtain, fresh: bool) -> tuple[str, bool]:
+    """The headline, and whether to advise fewer arms."""
+    from labeltui.study.ab_progress import fewer_arms_would_help, headline
 
-    return headline(study, curtain)
+    return headline(study, curtain), fresh and fewer_arms_would_help(study, curtain.plan)
 
 
 def _statements(study: Study, curtain: Curtain) -> list[str]:

@@ -10,7 +10,7 @@ from labeltui.model.lineup import Entry
 from labeltui.model.preference import MAX_CONFIDENCE, Context, Reason
 from labeltui.study.ab_questions import Kind
 from labeltui.study.ab_sitting import AbSitting
-from labeltui.text.catalogue import later, t, tn
+from labeltui.text.catalogue import later, listed, t, tn
 from labeltui.text.wrap import clip
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.drawn import paragraph
@@ -39,7 +39,11 @@ def status_line(sitting: AbSitting, palette: Palette, width: int) -> Text:
     plan, question = sitting.plan, sitting.question
     kind = t("Pairs") if plan.kind is Kind.PAIRS else t("Stars")
     place = t("{k} of {n}", k=sitting.done + bool(question), n=sitting.total)
-    facts = [Text.assemble((kind, palette.heading), " ", (place, palette.strong))]
+    facts = [
+        Text.assemble(
+            (kind, palette.heading), " ", (place if sitting.ready else "", palette.strong)
+        )
+    ]
     if question:
         facts.append(Text(t("blind")) if sitting.blind else Text(t("not blind"), palette.unsure))
     if sitting.can_undo:
@@ -61,19 +65,14 @@ def question_asked(sitting: AbSitting) -> str:
     return t("How good is this label, from 1 (poor) to 5 (excellent)?")
 
 
-def notes_line(sitting: AbSitting, palette: Palette, width: int) -> Text:
+def notes_line(sitting: AbSitting, palette: Palette, width: int, too_many_arms: bool) -> Text:
     notes = sitting.notes
     parts = [t(REASONS[Reason(reason)]) for reason in notes.reasons]
     if notes.confidence:
         parts.insert(0, t("confidence {k} of {n}", k=notes.confidence, n=MAX_CONFIDENCE))
     if notes.comment:
         parts.append(f"“{notes.comment}”")
-    if (
-        not parts
-        and len(sitting.lineup.arms) > 2
-        and sitting.total
-        and not (sitting.done or sitting.begun)
-    ):
+    if too_many_arms and sitting.total and not (parts or sitting.done):
         hint = t("Fewer arms are decided sooner: press f to choose them before you begin.")
         return Text(clip(hint, width), palette.muted)
     return Text(clip(" · ".join(parts), width), palette.accent)
@@ -116,7 +115,7 @@ def _blocks(
     indent = " " * lead.cell_len
     blocks = [paragraph(entry.label.text or t("(no label)"), width, palette.strong, lead=lead)]
     if sitting.shows_arms:
-        names = ", ".join(one.arm.name for one in side)
+        names = listed(one.arm.name for one in side)
         blocks.append(paragraph(names, width, palette.unsure, lead=indent))
     if context is Context.REPRESENTATIVES:
         blocks.append(paragraph(entry.label.description, width, lead=indent, most=most))
@@ -130,6 +129,8 @@ def _blocks(
 
 def _empty_note(sitting: AbSitting) -> str:
     """What to do when there is no question."""
+    if not sitting.ready:
+        return t("Preparing the test…")
     if len(sitting.lineup.arms) < 2:
         return t(
             "An A/B test needs two arms of one tree. Load another output of the same clusters, or"

@@ -20,7 +20,7 @@ from labeltui.study.judge_reports import Listing
 from labeltui.study.panel import Panel, panel_of
 from labeltui.study.runs import subjects_to_judge
 from labeltui.study.study import Study
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import later, listed, t
 from labeltui.text.page import Note, Table, Tone
 from labeltui.tui.keymap import hints, key, keys
 from labeltui.tui.screen import StudyScreen
@@ -42,9 +42,9 @@ class JudgeScreen(StudyScreen):
     CSS_PATH = "judge.tcss"
     HELP = later(
         "A run takes the ticked judges, or else the one under the cursor, and goes on while you"
-        " review. Each result is a score; ✗2 means two criteria failed, and ! that one is fatal."
-        " No label shows here until you open a row, so watching keeps your review blind. Probe a"
-        " judge before you trust it."
+        " review. Each result is a score rate; ✗2 means two criteria failed, and ! that one is"
+        " fatal. No label shows here until you open a row, so watching keeps your review blind."
+        " Probe a judge before you trust it."
     )
     BINDINGS = keys(
         "judge",
@@ -73,6 +73,10 @@ class JudgeScreen(StudyScreen):
         self._runs = Runs(self)
         self._listings: Sequence[Listing] = ()
         self._name: str = self.study.store.meta.get("judge", BUILTIN)
+        if (
+            rater := judges.current_version(self.study, self._name)
+        ) and rater.role is Role.IMPORTED:
+            self._name = BUILTIN
         self._ticked: set[str] = set()
         self._level: int | None = None
         self._subjects: Sequence[Subject] = ()
@@ -106,11 +110,7 @@ class JudgeScreen(StudyScreen):
         return self._listing.config
 
     def _rater(self) -> Rater:
-        if not self._listing.rater:
-            raise UserError(
-                t("{name} has not been run yet.", name=self._name), t("Press r to run it.")
-            )
-        return self._listing.rater
+        return self._listing.require_rater(t("Press r to run it."))
 
     def tick(self) -> None:
         super().tick()
@@ -159,7 +159,9 @@ class JudgeScreen(StudyScreen):
             reports.streaming(runs.run, running) if runs.run and running else {},
         )
         scope = t("Level {level}", level=self._level) if self._level else t("All levels")
-        self._board.border_title = plain(f"{listing.name} · {scope} · {t('✗ faults, ! fatal')}")
+        self._board.border_title = plain(
+            f"{listing.name} · {scope} · {t('score rate, ✗ faults, ! fatal')}"
+        )
         self._board.show(len(self._subjects), board.row, header=board.header, keep_place=True)
         self._status.redraw()
         self.refresh_bindings()
@@ -183,8 +185,13 @@ class JudgeScreen(StudyScreen):
         self.study_changed()
 
     def leave(self) -> None:
-        if not self.study.read_only and self._name != self.study.store.meta.get("judge", BUILTIN):
-            self.study.store.meta.set("judge", self._name)
+        meta, name = self.study.store.meta, self._name
+        if (
+            not self.study.read_only
+            and self._listing.runnable
+            and name != meta.get("judge", BUILTIN)
+        ):
+            meta.set("judge", name)
 
     def on_rows_selected(self, event: Rows.Selected) -> None:
         self.app.run_command(self.action_tick if event.rows is self._judges else self.action_open)
@@ -280,7 +287,7 @@ class JudgeScreen(StudyScreen):
             self._runs.judge(with_jury, self._subjects, then=partial(self._go_to, name))
 
         name = free_name("jury", {each.name for each in self._listings})
-        self.app.ask(Ask(t("Name of the jury"), ", ".join(panel.members), value=name), convene)
+        self.app.ask(Ask(t("Name of the jury"), listed(panel.members), value=name), convene)
 
     def _with_reference(self, then: Callable[[Rater], object]) -> None:
         people = alignment.references(self.study, self.reviewer.name)
@@ -314,7 +321,9 @@ class JudgeScreen(StudyScreen):
 
 def _facts(study: Study, listing: Listing, alone: bool) -> list[Note]:
     rater = listing.rater
-    if rater is None:
+    if listing.error:
+        notes = [Note(listing.failure, Tone.BAD, 2), Note(t("Press r to try again."))]
+    elif rater is None:
         notes = [Note(t("Not run yet. Press r to run it, or p to probe it first."))]
     else:
         notes = [
@@ -322,6 +331,8 @@ def _facts(study: Study, listing: Listing, alone: bool) -> list[Note]:
             Note(reports.history(study, rater), Tone.MUTED),
         ]
         notes += [Note(doubt, Tone.WARNING, 2) for doubt in reports.doubts(study, rater)]
+    if not listing.runnable:
+        notes.append(Note(t("Its verdicts came from a file, so it cannot be run."), Tone.MUTED))
     if listing.changed:
         notes.append(Note(t("Changed since it was last run."), Tone.WARNING))
     if alone:

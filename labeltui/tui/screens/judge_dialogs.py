@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from labeltui.judges.cost import dollars
-from labeltui.judges.endpoints import PRESETS, preset_url
+from labeltui.judges.endpoints import PRESETS, find_key, preset_url
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.study import endpoints
@@ -18,10 +18,12 @@ from labeltui.text.page import Note, Tone
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.jobs import Job
 from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.dialogs import Ask, Choose
+from labeltui.tui.widgets.dialogs import Ask, Choose, Dialog
 from labeltui.tui.widgets.form import Field, Form
 
 U = TypeVar("U")
+
+_KEY_ROW = 1
 
 
 class ModelDialog(Form[ModelConfig]):
@@ -71,7 +73,22 @@ class ModelDialog(Form[ModelConfig]):
             for name, preset in PRESETS.items()
         ]
         options.append((t("Another address"), partial(self._ask_address, self._llm.base_url)))
-        self.ask(Choose(t("Endpoint"), options), lambda act: act())
+        self._ask_endpoint(Choose(t("Endpoint"), options), lambda act: act())
+
+    def _ask_endpoint(self, dialog: Dialog[U], then: Callable[[U], object]) -> None:
+        """With no endpoint yet there is nothing to come back to, so Esc closes this dialog too."""
+
+        def go_on(answer: U | None) -> None:
+            if answer is not None:
+                then(answer)
+                self.update()
+            elif not self._llm.base_url:
+                self.dismiss(None)
+
+        def answered(answer: U | None) -> None:
+            self.app.call_later(self.app.run_command, partial(go_on, answer))
+
+        self.app.push_screen(dialog, answered)
 
     def _preset(self, name: str) -> None:
         # Only the address of a hosted service is the same for everyone.
@@ -82,15 +99,28 @@ class ModelDialog(Form[ModelConfig]):
 
     def _ask_address(self, value: str) -> None:
         text = t("The base URL of an OpenAI-compatible API. Most end in /v1.")
-        self.ask(Ask(t("Endpoint"), text, value=value), self._use_address)
+        self._ask_endpoint(Ask(t("Endpoint"), text, value=value), self._use_address)
 
     def _use_address(self, address: str) -> None:
         self._llm = ModelConfig(model="", base_url=endpoints.endpoint_from({"base_url": address}))
-        self._fetch_models()
+        if self._missing_key():
+            self.rows.move_to(_KEY_ROW)
+        else:
+            self._fetch_models()
+
+    def _missing_key(self) -> UserError | None:
+        """Shown at once, since without its key a hosted endpoint is never contacted."""
+        try:
+            find_key(self._llm.base_url)
+        except UserError as error:
+            self._tell(Note(str(error), Tone.BAD))
+            return error
+        return None
 
     def _name_key(self) -> None:
         def assign(name: str) -> None:
             endpoints.endpoint_from({"key_env": name}, self._llm.base_url)
+            self._tell()
 
         text = t("The name of the environment variable that holds the key, not the key itself.")
         self.ask(Ask(t("API key"), text), assign)
@@ -143,6 +173,9 @@ class ModelDialog(Form[ModelConfig]):
             self._tell(Note(str(error), Tone.BAD))
             failed(error)
 
+        if error := self._missing_key():
+            failed(error)
+            return
         self._tell(Note(waiting, Tone.MUTED))
         self.app.jobs.start_plain(
             Job(lambda: waiting),

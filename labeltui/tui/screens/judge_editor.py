@@ -15,13 +15,14 @@ from labeltui.study.alignment import references, with_examples
 from labeltui.study.certify import price_of_change
 from labeltui.study.judges import current_version, keep_draft, with_setting
 from labeltui.study.study import Study
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import later, listed, sentences, t
 from labeltui.text.page import Note, Tone
 from labeltui.text.safe import printable
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.screens.judge_dialogs import ModelDialog
 from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany, Confirm, Dialog
 from labeltui.tui.widgets.form import Field, Form
+from labeltui.tui.widgets.verdicts import criterion_name
 
 _CHOICES: Mapping[str, Mapping[Any, str]] = {
     "mode": {
@@ -62,7 +63,7 @@ class PromptEditor(Dialog[str]):
         text = t("The criteria, the evidence and the form of the reply are added after this.")
         price = [note.text for note in price_notes(study, config.name)]
         title = t("Prompt of {name}", name=config.name)
-        super().__init__(title, " ".join([text, *price]), classes="large")
+        super().__init__(title, sentences([text, *price]), classes="large")
         self._before = printable(config.prompt or BUNDLED_PROMPT)
         self._area = TextArea(self._before, compact=True)
 
@@ -110,7 +111,8 @@ class JudgeEditor(Form[bool]):
             self._choice(t("Calls"), "mode"),
             Field(
                 t("Asked apart"),
-                ", ".join(config.separate) or t("none"),
+                listed(criterion_name(each, self._study.rubric) for each in config.separate)
+                or t("none"),
                 self._choose_apart,
                 about_apart,
             ),
@@ -166,9 +168,7 @@ class JudgeEditor(Form[bool]):
 
     def _choose_apart(self) -> None:
         rubric = self._study.rubric
-        options = [
-            (f"{c.name} ({c.id})", c.id) for c in rubric.label_criteria + rubric.set_criteria
-        ]
+        options = [(str(c.name), c.id) for c in rubric.label_criteria + rubric.set_criteria]
         dialog = ChooseMany(t("Asked apart"), options, ticked=self._config.separate)
         self.ask(dialog, lambda chosen: self._setter("separate")(sorted(chosen)))
 

@@ -17,7 +17,7 @@ from labeltui.study.panel import Panel
 from labeltui.study.runs import Plan, carry_out, plan_run
 from labeltui.study.stability import Stability
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import sentences, t
 from labeltui.text.page import Block, Note, Tone
 from labeltui.tui.jobs import Job
 from labeltui.tui.screen import StudyScreen
@@ -172,15 +172,15 @@ class Runs:
 
 
 def _outcome(run: Run) -> list[Note]:
-    usage = f" {run.usage_line()}" if run.spending.calls else ""
+    usage = run.usage_line() if run.spending.calls else ""
     if run.stops:
-        first = Note(run.stops[0].message + usage, Tone.BAD)
+        first = Note(sentences([run.stops[0].message, usage]), Tone.BAD)
     elif run.cancelled:
-        first = Note(t("Cancelled. What had arrived is saved.") + usage, Tone.WARNING)
+        first = Note(sentences([t("Cancelled. What had arrived is saved."), usage]), Tone.WARNING)
     elif run.failures:
         words = t("{n} failed; running again asks only for those.", n=len(run.failures))
-        first = Note(words + usage, Tone.WARNING)
+        first = Note(sentences([words, usage]), Tone.WARNING)
     else:
-        first = Note(t("Done.") + usage, Tone.GOOD)
+        first = Note(sentences([t("Done."), usage]), Tone.GOOD)
     causes = [Note(cause, Tone.BAD, 2) for _, cause in run.failures[:1]]
     return [first, *causes, *(Note(note, Tone.WARNING, 2) for note in run.notes)]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.containers import Horizontal
 from textual.widget import Widget
@@ -14,19 +15,26 @@ from labeltui.model.lineup import Entry, Subject
 from labeltui.model.rater import Rater
 from labeltui.model.verdict import Answer, Verdict
 from labeltui.study import alignment
-from labeltui.study.judge_reports import call_words, calls_behind, transcript, verdicts_on
+from labeltui.study.judge_reports import call_words, calls_behind, verdicts_on
 from labeltui.study.judges import keep_draft
 from labeltui.study.study import Study
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import later, listed, t
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.keymap import key, keys
+from labeltui.tui.screens.judge_call import CallDialog
 from labeltui.tui.screens.judge_editor import PromptEditor
 from labeltui.tui.themes import Palette
-from labeltui.tui.widgets.dialogs import Choose, Dialog, Reader
+from labeltui.tui.widgets.dialogs import Choose, Dialog
 from labeltui.tui.widgets.drawn import paragraph, plain
 from labeltui.tui.widgets.evidence import Evidence, EvidenceDialog, Exhibit
 from labeltui.tui.widgets.rows import Page, Rows
-from labeltui.tui.widgets.verdicts import criterion_name, focus_on, label_lines, score_words
+from labeltui.tui.widgets.verdicts import (
+    criterion_name,
+    fault_name,
+    focus_on,
+    label_lines,
+    score_words,
+)
 
 
 def subject_name(subject: Subject) -> str:
@@ -98,13 +106,7 @@ class _AboutVerdicts(Dialog[bool]):
         self.app.ask(Choose(t("Which call?"), options, current=own), self._read)
 
     def _read(self, call: Call) -> None:
-        def draw(width: int) -> list[Text]:
-            lines = []
-            for heading, text in transcript(call):
-                lines += [Text(heading, self.app.palette.heading), *paragraph(text, width), Text()]
-            return lines
-
-        self.app.push_screen(Reader(call_words(call), draw))
+        self.app.push_screen(CallDialog(call))
 
 
 class VerdictsDialog(_AboutVerdicts):
@@ -132,15 +134,20 @@ class VerdictsDialog(_AboutVerdicts):
     def _draw(self, row: int, width: int) -> list[Text]:
         (entry, verdict), palette = self._rows[row], self.app.palette
         if verdict:
-            name = criterion_name(verdict.criterion, self._study.rubric)
+            naming = fault_name if verdict.answer is Answer.FAILING else criterion_name
+            name = naming(verdict.criterion, self._study.rubric)
             return _verdict_lines(name, verdict, verdict.rationale, width, palette)
-        arms = ", ".join(e.arm.name for e in self._groups[entry.wording, entry.context])
+        arms = listed(e.arm.name for e in self._groups[entry.wording, entry.context])
         facts = [arms, score_words(self._study.sheet(self._judge).judgment(entry))]
         first = self._rows[row + 1][1] if row + 1 < len(self._rows) else None
         if first and first.call and first.evidence != "all":
             facts.append(t("arguments shown: {scope}", scope=first.evidence))
         heading = paragraph(" · ".join(facts), width, palette.heading)
         return [Text()] * bool(row) + heading + label_lines(entry.label, width, palette)
+
+
+def _facts(found: alignment.Disagreement) -> tuple[str, str, str]:
+    return found.kind, subject_name(found.entry.subject), found.criterion.fault_name
 
 
 class DisagreementsDialog(_AboutVerdicts):
@@ -170,6 +177,9 @@ class DisagreementsDialog(_AboutVerdicts):
         self._reviewer = reviewer
         self._config = config
         self._found = found
+        self._widths = [
+            min(max(map(cell_len, column)), 24) for column in zip(*map(_facts, found), strict=True)
+        ]
         self._reasons = Page(id="reasons", classes="pane")
         self._evidence = Evidence()
 
@@ -192,10 +202,12 @@ class DisagreementsDialog(_AboutVerdicts):
         found, palette = self._found[row], self.app.palette
         subject = found.entry.subject
         example = self._config and subject.key in self._config.examples
+        kind, *rest = (
+            pad(fact, n) + "  " for fact, n in zip(_facts(found), self._widths, strict=True)
+        )
         line = Text.assemble(
-            (pad(found.kind, 12), palette.failing if found.missed else palette.unsure),
-            pad(subject_name(subject), 9),
-            pad(str(found.criterion.name), 21),
+            (kind, palette.failing if found.missed else palette.unsure),
+            *rest,
             (f"[{t('example')}] " if example else "", palette.accent),
         )
         return line.append(clip(found.entry.label.text, width - line.cell_len), palette.muted)

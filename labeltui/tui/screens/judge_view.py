@@ -31,7 +31,8 @@ def judge_row(
     listing = listings[row]
     box = "   " if not listing.runnable else "[✓]" if listing.name in ticked else "[ ]"
     names = min(max(cell_len(each.name) for each in listings), width // 3)
-    state = t("changed") if listing.changed else "" if listing.rater else t("not run")
+    idle = t("failed") if listing.error else t("not run")
+    state = t("changed") if listing.changed else "" if listing.rater else idle
     line = Text.assemble(box, " ", (pad(listing.name, names), palette.strong), "  ")
     line.append(pad(listing.about, width - line.cell_len - cell_len(state) - 1), palette.muted)
     return line.append(f" {state}", palette.unsure)
@@ -84,7 +85,7 @@ class Board:
         if error := self.errors.get(subject.key):
             return line.append(clip(f"✗ {error}", width - line.cell_len), palette.failing)
         for judgment in map(self.sheet.judgment, self.lineup.entries(subject)):
-            cell = self._cell(judgment, roomy=self._column(width) > 12)
+            cell = self._cell(judgment, roomy=self._column(width) > 9)
             cell.truncate(self._column(width), pad=True)
             line += cell
         return line
@@ -92,12 +93,13 @@ class Board:
     def _cell(self, judgment: Judgment, *, roomy: bool) -> Text:
         palette = self.palette
         if not judgment.marks:
-            return Text("  ·", palette.muted)
-        score = f"{judgment.score:>3.0f}" + (f"/{judgment.max_score:g}" if roomy else "")
-        cell = Text(score if judgment.answered else "  ?")
+            return Text("·".rjust(4 + roomy), palette.muted)
+        rate = "?" if judgment.score_rate is None else f"{judgment.score_rate:.0%}"
+        cell = Text(f"{rate:>5} " if roomy else f"{rate:>4}")
+        faults = f"✗{len(judgment.faults)}" if judgment.faults else ""
         if judgment.fatal:
-            return cell.append(f" ✗{len(judgment.faults)}!", palette.failing)
-        return cell.append(f" ✗{len(judgment.faults)}" if judgment.faults else "", palette.unsure)
+            return cell.append(f"{faults}!", palette.failing)
+        return cell.append(faults, palette.unsure)
 
 
 class ReportDialog(Dialog[bool]):

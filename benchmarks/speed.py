@@ -33,7 +33,7 @@ Minimal().run()
 """
 LARGE = (100_000, 1_000, 4)
 STARTS, PRESSES = 7, 100
-_STARTING_A_RUN = (("J", "small"), ("r", "calls"), ("y", "Cancel"), ("R", "Compare"))
+_STARTING_A_RUN = (("J", "small"), ("jr", "first call"), ("y", "Judging"), ("R", "Compare"))
 
 
 def report(name, value, unit, baseline=None, against=""):
@@ -149,7 +149,7 @@ def keys():
     eight = study_of(4_000, 400, 8)[0]
     calm = key_costs(eight)
     report_keys("8 arms", calm)
-    with Endpoint(default=answers(delay=0.5, pieces=40)) as server:
+    with Endpoint(default=answers(delay=0.2, pieces=40)) as server:
         judged = shutil.copy(eight, SCRATCH / "judged.labeltui")
         finish("judge", judged, "--model", "small", "--base-url", server.url, "--yes", "--level", 1)
 

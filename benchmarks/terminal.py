@@ -49,7 +49,7 @@ class Terminal:
         except OSError as error:
             raise EOFError from error
 
-    def wait_for(self, *words, seconds=120):
+    def wait_for(self, *words, seconds=60):
         """Until all of the words have been painted."""
         seen, deadline = b"", time.monotonic() + seconds
         while not all(word.encode() in seen for word in words):

@@ -12,6 +12,8 @@ from labeltui.store.migrations import APPLICATION_ID, MIGRATIONS
 from labeltui.text.catalogue import t
 
 _LOCK_WAIT_SECONDS = 60
+# Checking a larger file would delay its opening. Its damage is named when a query meets it.
+_CHECKED_BYTES = 5_000_000
 _SQLITE_HEADER = b"SQLite format 3\x00"
 
 
@@ -105,6 +107,14 @@ class Database:
         if self.read_only:
             raise _read_only(self.path)
 
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        """SQLite does not notice damage inside a value. It shows when the value is decoded."""
+        try:
+            yield
+        except (ValueError, KeyError) as error:
+            raise _damaged(self.path) from error
+
     def check_integrity(self) -> None:
         if self.value("PRAGMA quick_check(1)") != "ok":
             raise _damaged(self.path)
@@ -124,6 +134,8 @@ class Database:
         return version
 
     def _prepare(self, version: int) -> None:
+        if version and self.path.stat().st_size <= _CHECKED_BYTES:
+            self.check_integrity()
         self.query("PRAGMA synchronous = FULL")
         if version < len(MIGRATIONS):
             if version and not self.read_only:
@@ -199,7 +211,8 @@ def _explain(error: sqlite3.DatabaseError, path: Path) -> UserError | None:
                 t("Another program keeps {path} locked.", path=path),
                 t("Close that program and try again."),
             )
-    return None
+    # This complaint is Python's own, and has no code.
+    return _damaged(path) if str(error).startswith("Could not decode") else None
 
 
 def _foreign(path: Path) -> UserError:

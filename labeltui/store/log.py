@@ -68,7 +68,8 @@ class Log(Generic[R]):
             f"SELECT {self._names} FROM {self.table} {_where(equal)} ORDER BY at, id",
             list(equal.values()),
         )
-        return [self._read(row) for row in rows]
+        with self.database.decoding():
+            return [self._read(row) for row in rows]
 
     def get(self, record_id: str) -> R | None:
         return next(iter(self.find(id=record_id)), None)

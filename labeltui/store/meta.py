@@ -13,7 +13,8 @@ class Meta:
 
     def get(self, key: str, default: Any = None) -> Any:
         value = self._database.value("SELECT value FROM meta WHERE key = ?", (key,))
-        return default if value is None else json.loads(value)
+        with self._database.decoding():
+            return default if value is None else json.loads(value)
 
     def set(self, key: str, value: object) -> None:
         self._database.write("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, to_json(value)))

@@ -21,7 +21,8 @@ class Rubrics:
 
     def all(self) -> dict[str, Rubric]:
         rows = self._database.query("SELECT version, body FROM rubrics ORDER BY version")
-        return {version: _rubric(json.loads(body)) for version, body in rows}
+        with self._database.decoding():
+            return {version: _rubric(json.loads(body)) for version, body in rows}
 
 
 def _rubric(body: dict[str, Any]) -> Rubric:

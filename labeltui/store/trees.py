@@ -89,7 +89,8 @@ class Trees:
 
     def axes(self, tree_id: str, cluster_key: str) -> list[Axis]:
         sql = "SELECT axes FROM clusters WHERE tree = ? AND key = ?"
-        stored = json.loads(self._database.value(sql, (tree_id, cluster_key)))
+        with self._database.decoding():
+            stored = json.loads(self._database.value(sql, (tree_id, cluster_key)))
         return [Axis(word, positions) for word, positions in stored]
 
 

@@ -22,7 +22,6 @@ from labeltui.study.reviewers import reviewer_name, sign_in
 from labeltui.study.study import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import printable
-from labeltui.tui.help import help_page
 from labeltui.tui.jobs import Job, Jobs
 from labeltui.tui.keymap import ACTIONS, as_typed, key, keys, require_known_actions
 from labeltui.tui.screen import MainScreen
@@ -237,6 +236,8 @@ class LabelApp(App[None]):
         self.ask(Commands(self), self.run_command)
 
     def action_help(self) -> None:
+        from labeltui.tui.help import help_page
+
         self.push_screen(help_page(self))
 
     async def action_quit(self) -> None:

@@ -52,7 +52,14 @@ def test_a_file_that_is_no_database_is_refused_untouched(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "damage", [lambda b: b[: len(b) // 2], lambda b: b[:200] + b"\xff" * (len(b) - 200)]
+    "damage",
+    [
+        lambda b: b[: len(b) // 2],
+        lambda b: b[:200] + b"\xff" * (len(b) - 200),
+        lambda b: b.replace(b'"weighted":', b'"weighted"?'),
+        lambda b: b.replace(b"a label", b"a \xffabel"),
+        lambda b: b[:-4096] + bytes(4096),
+    ],
 )
 def test_a_damaged_study_is_refused_untouched(path, damage):
     path.write_bytes(damage(path.read_bytes()))

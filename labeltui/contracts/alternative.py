@@ -154,7 +154,7 @@ def _undecided(sample: Sample, last: Outcome | None) -> Outcome:
     best = [count for _, count in done.most_common(PEOPLE)] + [0] * PEOPLE
     needed = max(sum(max(milestone - count, 0) for count in best[:PEOPLE]), 1)
     reason = t(
-        "It needs {people} reviewers with {n} shared clusters each; {k} have that many.",
+        "It needs {people} reviewers with {n} shared clusters each, and has {k}.",
         people=PEOPLE,
         n=milestone,
         k=sum(count >= milestone for count in counts.values()),

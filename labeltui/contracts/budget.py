@@ -39,7 +39,7 @@ def assess(sample: Sample, material: Material, look: int) -> Outcome:
     contract, size = sample.contract, len(sample.population)
     answered, enough = len(sample.draws) - sample.unanswered, min(_ENOUGH, size)
     if answered < enough:
-        reason = t("A plan needs {n} reviews to project from; {k} are done.", n=enough, k=answered)
+        reason = t("A plan needs {n} reviews to project from, and has {k}.", n=enough, k=answered)
         needed = enough - answered
         return Outcome(Status.INSUFFICIENT, reason, say.review_more(needed), needed=needed)
     budget, alpha = min(reviews_in(contract), size), look_alpha(contract.delta, look)

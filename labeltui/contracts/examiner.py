@@ -16,10 +16,10 @@ from labeltui.contracts.sample import Sample, Urge
 from labeltui.contracts.schema import Schema
 from labeltui.contracts.scope import Scope, terms_of
 from labeltui.contracts.trial import Prediction, Trial, account_of, freeze
-from labeltui.model.contract import Contract, Kind, Look, Status
+from labeltui.model.contract import FATAL, Contract, Kind, Look, Status
 from labeltui.model.ids import digest
 from labeltui.model.rater import Role
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import sentences, t, tn
 
 # Imported by name when first needed, since half of them load numpy.
 _MODULES = {
@@ -178,6 +178,8 @@ class Examiner:
             outcome = _left_to_the_original()
         if sample and outcome.needed and sample.needs_a_newcomer:
             outcome = outcome.but(next_step=_find_a_newcomer(scope, outcome.needed))
+        if spare := self._better_placed(scope, sample):
+            outcome = outcome.but(next_step=sentences([outcome.next_step, _switch_to(spare)]))
         result = Result(
             contract, scope.names, target_of(contract, scope.names, scope.schema), outcome, sample
         )
@@ -194,6 +196,18 @@ class Examiner:
             return result
         reason = _what_changed(before.trial, scope)
         return replace(result, outcome=outcome.but(status=Status.STALE, reason=reason))
+
+    def _better_placed(self, scope: Scope, sample: Sample | None) -> str:
+        """A judge with a verdict on every cluster, while the contract's own lacks many."""
+        if scope.problem or not (scope.judges and scope.spares and self.decides):
+            return ""
+        total = len(scope.material.labels)
+        if sample and (sample.has_data or 2 * len(sample.trial.predictions) > total):
+            return ""
+        if len(self.predictions(scope)) == total:
+            return ""
+        switched = (replace(scope, judges=(spare,)) for spare in scope.spares)
+        return next((s.judges[0].name for s in switched if len(self.predictions(s)) == total), "")
 
     def earlier_results(self) -> list[Result]:
         """Every test that read a review and no longer serves a contract, oldest first."""
@@ -237,7 +251,12 @@ class Examiner:
 
     def _waiting(self, scope: Scope) -> Outcome:
         if scope.problem:
-            return Outcome(Status.INSUFFICIENT, scope.problem, t("Edit or delete the contract."))
+            step = t("Edit or delete the contract on the Contracts tab of Stats.")
+            if scope.contract.schema == FATAL and not scope.schema.criteria:
+                step = t(
+                    "Set its schema to score_rate, or delete it, on the Contracts tab of Stats."
+                )
+            return Outcome(Status.INSUFFICIENT, scope.problem, step)
         if missing := self.unjudged(scope):
             reason = tn(
                 "The test starts once {judge} has judged every cluster; {n} is left.",
@@ -255,6 +274,14 @@ class Examiner:
             )
             return Outcome(Status.INSUFFICIENT, reason, t("Run an LLM judge."))
         return _left_to_the_original()
+
+
+def _switch_to(judge: str) -> str:
+    return t(
+        "Or switch to {judge}, which has judged every cluster: edit the contract on the Contracts "
+        "tab of Stats, or import it with `judge: {judge}`.",
+        judge=judge,
+    )
 
 
 def _find_a_newcomer(scope: Scope, needed: int) -> str:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from labeltui.contracts.sample import Faults, Sample
+from labeltui.contracts.schema import Schema
 from labeltui.contracts.trial import Prediction
-from labeltui.model.contract import Status
-from labeltui.text.catalogue import t, tn
+from labeltui.model.contract import FATAL, Status
+from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.page import Block
 
 
@@ -19,13 +20,21 @@ class Baseline(NamedTuple):
     """The reviewed clusters that a judge that never objects gets wrong."""
     answered: int
     silent_passes: bool
+    schema: Schema
 
     def lines(self) -> list[str]:
         caught, found = self.faults
+        if self.schema.name == FATAL:
+            tally = t("Fatal faults caught in the random sample: {k} of {n}.", k=caught, n=found)
+        else:
+            tally = t(
+                "Faults caught in the random sample, going by {what}: {k} of {n}.",
+                what=self.schema,
+                k=caught,
+                n=found,
+            )
         return [
-            t("Faults caught: {k} of {n}.", k=caught, n=found)
-            if found
-            else t("Faults caught: 0 of 0, since the reviews have found none."),
+            tally if found else sentences([tally, t("Its reviews have found none.")]),
             t(
                 "A judge that never objects is wrong in {k} of {n} reviewed clusters.",
                 k=self.silent_wrong,
@@ -42,7 +51,9 @@ class Baseline(NamedTuple):
         predictions: Mapping[str, Prediction] | None = None,
     ) -> "Baseline":
         silent = [wrong for wrong in sample.wrong_of(sample.never_objecting) if wrong is not None]
-        return cls(sample.faults(predictions), sum(silent), len(silent), silent_passes)
+        return cls(
+            sample.faults(predictions), sum(silent), len(silent), silent_passes, sample.schema
+        )
 
 
 class Acceptance(NamedTuple):

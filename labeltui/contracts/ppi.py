@@ -14,7 +14,7 @@ from labeltui.contracts.scope import Material
 from labeltui.model.contract import STARS, Contract, Status
 from labeltui.stats.intervals import Interval, bounded_mean_interval
 from labeltui.stats.ppi import Estimate, Stratum, difference_mean, ppi_mean, stratified_interval
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, sentences, t
 from labeltui.text.page import Table
 
 ENOUGH = 10
@@ -127,7 +127,7 @@ def assess(sample: Sample, material: Material) -> Outcome:
     read, refresh_at = sample.refreshed(count)
     if read < (enough := min(ENOUGH, len(sample.population))):
         reason = t(
-            "A range needs {n} reviews of the random sample; {k} are done.", n=enough, k=count
+            "A range needs {n} reviews of the random sample, and has {k}.", n=enough, k=count
         )
         needed = enough - count
         return Outcome(Status.INSUFFICIENT, reason, say.review_more(needed), needed=needed)
@@ -157,7 +157,7 @@ def assess(sample: Sample, material: Material) -> Outcome:
         return common.but(reason=reason, next_step=step, needed=needed)
     if contract.max_width is None or widest <= contract.max_width + 1e-9:
         step = t("It refreshes at {n} draws.", n=refresh_at) if read < refresh_at else ""
-        claim = " ".join(filter(None, (_claim(sample, rows, scale), _left_out(sample))))
+        claim = sentences((_claim(sample, rows, scale), _left_out(sample)))
         return common.but(status=Status.MET, claim=claim, next_step=step, needed=0)
     if not sample.undrawn:
         return common.but(next_step=say.answer_the_rest(sample), needed=sample.unanswered or None)
@@ -194,7 +194,7 @@ def _name(cell: Cell) -> str:
 
 
 def _claim(sample: Sample, rows: Sequence[_Row], scale: _Scale) -> str:
-    ranges = ", ".join(f"{_name(row.cell)} ({scale.span(row.interval)})" for row in rows[:8])
+    ranges = listed(f"{_name(row.cell)} ({scale.span(row.interval)})" for row in rows[:8])
     values = {
         "what": sample.schema,
         "confidence": percent(sample.contract.confidence),

@@ -8,7 +8,7 @@ from labeltui.contracts.outcome import Outcome
 from labeltui.contracts.sample import Sample
 from labeltui.model.contract import Contract, Status
 from labeltui.stats.looks import look_alpha
-from labeltui.text.catalogue import later, t, tn
+from labeltui.text.catalogue import later, listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Tone
 
 _STATUS_NAMES = {
@@ -45,7 +45,7 @@ class Result:
     def __post_init__(self) -> None:
         # A result goes to other threads and outlives its study, so its draws are read here.
         if self.sample:
-            _ = self.sample.draws
+            _ = self.sample.draws, self.sample.out_of_turn
 
     @property
     def status(self) -> Status:
@@ -66,7 +66,7 @@ class Result:
 
     @property
     def statement(self) -> str:
-        return " ".join(filter(None, (self.claim, self.outcome.reason, self.outcome.next_step)))
+        return sentences((self.claim, self.outcome.reason, self.outcome.next_step))
 
     @property
     def alpha(self) -> float | None:
@@ -83,9 +83,15 @@ class Result:
         )
 
     @property
+    def proves_little(self) -> bool:
+        """Whether it is met, but a judge that never objects would have met it too."""
+        baseline = self.outcome.baseline
+        return bool(self.status is Status.MET and baseline and baseline.silent_passes)
+
+    @property
     def warnings(self) -> list[str]:
-        warnings, baseline = [], self.outcome.baseline
-        if self.status is Status.MET and baseline and baseline.silent_passes:
+        warnings = []
+        if self.proves_little:
             warnings.append(
                 t(
                     "A judge that never objects would have passed too, so this pass does not "
@@ -102,6 +108,16 @@ class Result:
                     self.sample.unanswered,
                 )
             )
+        if self.needed and self.sample and self.sample.out_of_turn:
+            warnings.append(
+                tn(
+                    "{n} more review counts once the clusters before it in the random order are "
+                    "done.",
+                    "{n} more reviews count once the clusters before them in the random order are "
+                    "done.",
+                    self.sample.out_of_turn,
+                )
+            )
         if self.needed and self.sample and (spoilt := self.sample.spoilt):
             warnings.append(
                 t(
@@ -115,7 +131,7 @@ class Result:
                 t("The budget will not do. Reviews left in it: {n}.", n=self.budget_left)
             )
         if self.withheld_by:
-            warnings.append(t("Acceptance is withheld by: {ids}.", ids=", ".join(self.withheld_by)))
+            warnings.append(t("Acceptance is withheld by: {ids}.", ids=listed(self.withheld_by)))
         return warnings
 
     @property
@@ -126,7 +142,7 @@ class Result:
             Note(f"{self.contract.id}: {self.status_name}", _TONES[self.status]),
             Note(self.claim),
             Note(self.outcome.reason),
-            Note(" ".join(self.evidence)),
+            Note(sentences(self.evidence)),
             *(Note(warning, Tone.WARNING) for warning in self.warnings),
             Note(step, Tone.MUTED)
             if self.status is Status.MET
@@ -158,8 +174,16 @@ class Result:
                 )
             )
         if self.alpha:
-            look, alpha = self.outcome.look, f"{self.alpha:.2g}"
-            lines.append(t("Look {look}, tested at level {alpha}.", look=look, alpha=alpha))
+            lines.append(
+                t(
+                    "Look {look}, tested at level {alpha}. Looks count the tests of this kind on "
+                    "this schema. The level is the chance allowed that a judge which misses the "
+                    "target passes this one by luck; all looks together stay within {delta}.",
+                    look=self.outcome.look,
+                    alpha=f"{self.alpha:.2g}",
+                    delta=f"{self.contract.delta:g}",
+                )
+            )
         return [*self.outcome.details, *map(Note, lines)]
 
     def as_json(self) -> dict[str, Any]:
@@ -182,6 +206,7 @@ class Result:
             "population": sample and len(sample.population),
             "drawn": sample and len(sample.draws),
             "unanswered": sample and sample.unanswered,
+            "out_of_turn": sample and sample.out_of_turn,
             "faults_caught": baseline and baseline.faults.caught,
             "faults_found": baseline and baseline.faults.found,
             "never_objecting": baseline

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from labeltui.contracts.history import History
@@ -64,6 +65,13 @@ class Sample:
     @property
     def unanswered(self) -> int:
         return sum(not draw.answers for draw in self.draws)
+
+    @cached_property
+    def out_of_turn(self) -> int:
+        """The answered clusters that the order has not reached yet."""
+        ahead = islice(self.population, len(self.draws), None)
+        opened = (key for key in ahead if key in self.reviews.records.visits)
+        return sum(bool(self.reviews.draw(key).answers) for key in opened)
 
     @property
     def spoilt(self) -> int:

@@ -45,6 +45,8 @@ class Scope:
     """False once a label or the rubric may have been written in answer to a review."""
     problem: str = ""
     """Why the contract cannot be applied to this study now."""
+    spares: tuple[Rater, ...] = ()
+    """The other judges that a contract which names none could be switched to."""
 
     @property
     def judge_ids(self) -> list[str]:

@@ -20,7 +20,7 @@ from labeltui.stats.risk import (
     certify,
     draws_to_pass,
 )
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.page import Block, Note, Table
 
 
@@ -34,10 +34,15 @@ class _Test(NamedTuple):
     def deciding(self) -> Candidate:
         return self.result.accepted or self.result.candidates[0]
 
+    @property
+    def is_selective(self) -> bool:
+        """Whether its threshold leaves clusters out. Without confidences it never does."""
+        return self.deciding.size < len(self.clusters)
+
 
 def target(contract: Contract, judge: str, schema: Schema) -> str:
     return t(
-        "Target: where {judge} is confident, it is wrong on {what} in at most {error} of clusters.",
+        "Target: {judge} is wrong on {what} in at most {error} of the clusters that it settles.",
         judge=judge,
         what=schema,
         error=percent(contract.error),
@@ -109,25 +114,26 @@ def _tally(sample: Sample, tests: list[_Test]) -> str:
     answered = sum(test.deciding.answered for test in tests)
     if not sample.draws:
         return t("No cluster of the random sample has been reviewed yet.")
+    wrong = sum(test.deciding.wrong for test in tests)
+    if not any(test.is_selective for test in tests):
+        return t("The judge was wrong in {k} of {n} reviewed clusters.", k=wrong, n=answered)
     return t(
         "Where it is confident, the judge was wrong in {k} of {n} reviewed clusters.",
-        k=sum(test.deciding.wrong for test in tests),
+        k=wrong,
         n=answered,
     )
 
 
+def _of_class(sample: Sample, test: _Test, text: str) -> str:
+    return f"{class_name(test.name)}: {text}" if sample.contract.per_class else text
+
+
 def _refuted(common: Outcome, sample: Sample, test: _Test) -> Outcome:
     violated = test.result.violated
-    reason = t(
-        "The judge was wrong in {k} of {n} reviewed clusters where it is confident: too many for "
-        "a target of {error}.",
-        k=test.deciding.wrong,
-        n=test.deciding.answered,
-        error=percent(sample.contract.error),
-    )
+    too_many = t("That is too many for a target of {error}.", error=percent(sample.contract.error))
     return common.but(
         status=Status.VIOLATED if violated else Status.INFEASIBLE,
-        reason=f"{class_name(test.name)}: {reason}" if sample.contract.per_class else reason,
+        reason=_of_class(sample, test, sentences([_tally(sample, [test]), too_many])),
         next_step=say.stop_relying() if violated else say.improve_or_loosen(),
     )
 
@@ -135,9 +141,11 @@ def _refuted(common: Outcome, sample: Sample, test: _Test) -> Outcome:
 def _met(common: Outcome, sample: Sample, tests: list[_Test]) -> Outcome:
     contract, chosen = sample.contract, [test.deciding for test in tests]
     unreviewed = sum(c.size - c.answered for c in chosen)
-    # The bound is on all of a threshold's clusters. It is no rate among the unreviewed ones.
-    most = sum(
-        min(allowed_errors(c.size, contract.error) - c.wrong, c.size - c.answered) for c in chosen
+    most = sum(_wrong_at_most(c, contract.error) for c in chosen)
+    sums = (
+        _of_class(sample, test, _from_share_to_count(test.deciding, contract.error))
+        for test in tests
+        if test.deciding.answered < test.deciding.size
     )
     values = {"judge": sample.judge_names[0], "what": sample.schema}
     claim = tn(
@@ -155,6 +163,7 @@ def _met(common: Outcome, sample: Sample, tests: list[_Test]) -> Outcome:
     return common.but(
         status=Status.MET,
         claim=claim,
+        reason=sentences([common.reason, *sums]),
         next_step=say.keep_auditing() if unreviewed else "",
         needed=0,
         figures={**common.figures, "unreviewed": unreviewed, "wrong_at_most": most},
@@ -165,6 +174,27 @@ def _met(common: Outcome, sample: Sample, tests: list[_Test]) -> Outcome:
             if prediction.level >= test.deciding.threshold
         },
         passed_at=max(_passed_at(sample, test) for test in tests),
+    )
+
+
+def _wrong_at_most(candidate: Candidate, error: float) -> int:
+    """The bound is on all of a threshold's clusters. It is no rate among the unreviewed ones."""
+    allowed = allowed_errors(candidate.size, error)
+    return min(allowed - candidate.wrong, candidate.size - candidate.answered)
+
+
+def _from_share_to_count(candidate: Candidate, error: float) -> str:
+    return tn(
+        "{error} of {size} allows {allowed} wrong; {n} was found, so at most {most} of the other "
+        "{rest}.",
+        "{error} of {size} allows {allowed} wrong; {n} were found, so at most {most} of the other "
+        "{rest}.",
+        candidate.wrong,
+        error=percent(error),
+        size=candidate.size,
+        allowed=allowed_errors(candidate.size, error),
+        most=_wrong_at_most(candidate, error),
+        rest=candidate.size - candidate.answered,
     )
 
 
@@ -187,7 +217,15 @@ def _undecided(common: Outcome, sample: Sample, tests: list[_Test]) -> Outcome:
     if not needed:
         return common.but(next_step=say.answer_the_rest(sample), needed=sample.unanswered or None)
     too_small = t("The study is too small for this target: every cluster needs a review.")
-    return common.but(next_step=too_small if whole else say.review_more(needed), needed=needed)
+    jumps = t(
+        "The countdown jumps after a miss, because it takes many right verdicts to outweigh one "
+        "wrong one. A skipped or unsure draw counts as a miss."
+    )
+    return common.but(
+        next_step=too_small if whole else say.review_more(needed),
+        needed=needed,
+        details=[*common.details, Note(jumps)],
+    )
 
 
 def _figures(test: _Test) -> dict[str, object]:

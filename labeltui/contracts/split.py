@@ -292,6 +292,8 @@ def _unmet(sample: Sample) -> Outcome:
         return common.but(next_step=step)
     if not waiting and _ruled_out(routing):
         reason = t("Even where the judge is most confident, it is wrong too often for the target.")
+        if all(said.confidence is None for said in sample.population.values()):
+            reason = t("The judge is wrong too often for the target.")
         return common.but(
             status=Status.INFEASIBLE, reason=reason, next_step=say.improve_or_loosen()
         )

@@ -1,5 +1,6 @@
 """Contracts as a YAML list."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
@@ -18,7 +19,7 @@ from pydantic import (
 from labeltui.formats.decoding import describe, read_yaml
 from labeltui.model.contract import OWN_KEYS, SCORE_RATE, STARS, Contract, Kind
 from labeltui.model.errors import UserError
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 
 def _as_number(value: object) -> object:
@@ -31,10 +32,17 @@ def _as_number(value: object) -> object:
     return f"{text[:-1].strip()}e-2" if text.endswith("%") else text
 
 
-_Number = BeforeValidator(_as_number)
+def _as_share(value: object) -> object:
+    number = _as_number(value)
+    if re.fullmatch(r"\d+(\.\d+)?", str(number)) and 1 < (meant := float(str(number))) < 100:
+        raise ValueError(t("Write {share:g} or {n:g}%.", share=meant / 100, n=meant))
+    return number
+
+
+_Number, _Fraction = BeforeValidator(_as_number), BeforeValidator(_as_share)
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
-_Open = Annotated[float, _Number, Field(gt=0, lt=1)]
-_Share = Annotated[float, _Number, Field(ge=0, le=1)]
+_Open = Annotated[float, _Fraction, Field(gt=0, lt=1)]
+_Share = Annotated[float, _Fraction, Field(ge=0, le=1)]
 _Positive = Annotated[float, _Number, Field(gt=0, le=1e9)]
 _Count = Annotated[int, _Number, Field(ge=1, le=10**9)]
 _Names = Annotated[
@@ -56,7 +64,7 @@ class _Contract(_Shape):
     id: _Name
     kind: Kind
     schema_: _Name = Field(alias="schema")
-    confidence: Annotated[float, _Number, Field(ge=0.5, lt=1)] | None = None
+    confidence: Annotated[float, _Fraction, Field(ge=0.5, lt=1)] | None = None
     judge: _Names | None = None
     arm: _Name | None = None
     level: _Count | None = None
@@ -66,13 +74,13 @@ class _Contract(_Shape):
     error: _Open | None = None
     method: Literal["sequential", "split"] | None = None
     per_class: bool | None = None
-    tolerance: Annotated[float, _Number, Field(ge=0, lt=1)] | None = None
-    min_coverage: Annotated[float, _Number, Field(gt=0, le=1)] | None = None
+    tolerance: Annotated[float, _Fraction, Field(ge=0, lt=1)] | None = None
+    min_coverage: Annotated[float, _Fraction, Field(gt=0, le=1)] | None = None
     dev_fraction: _Open | None = None
     estimand: Literal["prevalence", "mean"] | None = None
     by: Literal["arm", "level", "cluster"] | None = None
     max_width: _Positive | None = None
-    epsilon: Annotated[float, _Number, Field(ge=0, lt=1)] | None = None
+    epsilon: Annotated[float, _Fraction, Field(ge=0, lt=1)] | None = None
     human_labels: _Count | None = None
     human_usd: _Positive | None = None
     usd_per_review: Annotated[_Positive, Field(ge=1e-6)] | None = None
@@ -91,9 +99,11 @@ class _Contract(_Shape):
                     "{key}: {kind} does not take it. Its keys: {keys}",
                     key=key,
                     kind=self.kind,
-                    keys=", ".join(own),
+                    keys=listed(own),
                 )
             )
+        if self.kind is Kind.BUDGET_FIRST and self.budgets and self.human_usd is None:
+            self.human_labels = self.human_labels or self.budgets.human_labels or None
         if problem := self._problem_of_judges() or self._problem_of_keys():
             raise ValueError(problem)
         return self

@@ -100,17 +100,6 @@ class Contract:
             data["judge"] = list(self.judge)
         return data | {"kind": self.kind.value, "schema": self.schema}
 
-    @property
-    def terms(self) -> str:
-        """Its keys on one line, with the defaults that bear on its claim."""
-        keys = dict.fromkeys(
-            ("kind", "schema", "confidence", *OWN_KEYS[self.kind], *self.as_json())
-        )
-        values = {key: getattr(self, key) for key in keys if key != "id"}
-        if self.judge:
-            values["judge"] = " > ".join(self.judge)
-        return ", ".join(f"{key}: {value}" for key, value in values.items() if value is not None)
-
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         return cls(**{**data, "kind": Kind(data["kind"]), "judge": tuple(data.get("judge", ()))})

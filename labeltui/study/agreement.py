@@ -15,7 +15,7 @@ from labeltui.stats.intervals import Interval
 from labeltui.study.grids import grid_of
 from labeltui.study.scores import Grid, Mask
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 # Of two raters, the one that comes first here is the reference whose faults are to be caught.
 _STANDING = (Role.SETTLED, Role.REVIEWER, Role.IMPORTED, Role.JURY, Role.LLM, Role.BUILTIN)
@@ -228,7 +228,7 @@ def own_labels_warning(study: Study, judge: Rater) -> str | None:
     return t(
         "The model of {judge} also wrote the labels of {arms}, and may favour them.",
         judge=judge.name,
-        arms=", ".join(own),
+        arms=listed(own),
     )
 
 

@@ -10,11 +10,12 @@ from labeltui.contracts.consent import Consent, all_results
 from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.result import Result
 from labeltui.contracts.sample import Sample
+from labeltui.contracts.terms import explained_terms
 from labeltui.model.contract import State
 from labeltui.model.ids import digest, now
 from labeltui.study.certify import examine
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 from labeltui.text.page import Block, Note, Table, Tone
 from labeltui.text.safe import json_text, one_line
 
@@ -169,7 +170,8 @@ def _results(results: Sequence[Result], described: Sequence[dict[str, Any]]) -> 
         headline, *notes = result.notes
         yield "### " + _text(headline.text)
         yield from map(_block, (*notes, *result.details))
-        yield _bullets([t("Terms: {terms}", terms=result.contract.terms), *_facts(facts["test"])])
+        kind = t("Kind: {kind}", kind=result.contract.kind)
+        yield _bullets([kind, *explained_terms(result.contract), *_facts(facts["test"])])
 
 
 def _facts(test: dict[str, Any] | None) -> Iterator[str]:
@@ -186,11 +188,9 @@ def _facts(test: dict[str, Any] | None) -> Iterator[str]:
     yield t("Rubric: {version}, hash {hash}", **test["rubric"])
     yield t("Data: tree hash {tree}, labels hash {labels}", **test["data"])
     if test["looks"]:
-        yield t(
-            "Looks taken: {looks}", looks=", ".join(str(look["look"]) for look in test["looks"])
-        )
+        yield t("Looks taken: {looks}", looks=listed(str(look["look"]) for look in test["looks"]))
     if test["answered"]:
-        yield t("Reviewers: {names}", names=", ".join(test["reviewers"]))
+        yield t("Reviewers: {names}", names=listed(test["reviewers"]))
         yield t(
             "Reviews with bulk answers: {k} of {n} ({share})",
             k=test["bulk"],

@@ -1,19 +1,20 @@
 """Testing the contracts of a study."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from labeltui.contracts import split
 from labeltui.contracts.consent import all_results
 from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.result import Result
-from labeltui.contracts.sample import Urge
+from labeltui.contracts.sample import Sample, Urge
+from labeltui.contracts.scope import Scope
 from labeltui.contracts.trial import account_of
 from labeltui.model.contract import Contract, Look, Status
 from labeltui.model.lineup import Subject
 from labeltui.study.contracts import contracts_of, problem_of
 from labeltui.study.examination import examiner_of
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import listed, sentences, t, tn
 
 SATISFIED_KEY = "contracts:satisfied"
 """The ids of contracts that want no more reviews, for the queue, which cannot wait for numpy."""
@@ -57,8 +58,8 @@ def contract_results(study: Study, urge: Urge = Urge.WHEN_DUE) -> list[Result]:
     return results
 
 
-def countdown(study: Study) -> str:
-    """A few words for the Review screen. Empty when there is no contract."""
+def countdown(study: Study, *, roomy: bool = False) -> str:
+    """A few words for the Review screen, more if it is `roomy`. Empty without a contract."""
     if study.is_copy:
         return t("contract: tested after merging") if contracts_of(study) else ""
     results = contract_results(study)
@@ -73,8 +74,14 @@ def countdown(study: Study) -> str:
         return t("contract: needs a new reviewer")
     needs = [[r.needed for r in some if r.needed] for some in (tests, results)]
     if needed := max(needs[0] or needs[1], default=0):
+        if roomy:
+            return tn("contract: about {n} more review", "contract: about {n} more reviews", needed)
         return t("contract: about {n} more", n=needed)
     unmet = next((result for result in tests if result.status is not Status.MET), None)
+    if unmet is None and any(result.proves_little for result in tests):
+        if roomy:
+            return t("contract: met, but never objecting would pass too")
+        return t("contract: met, see warning")
     if unmet is None:
         return t("contract: met") if tests else ""
     if unmet.sample is None and unmet.status is Status.INSUFFICIENT:
@@ -97,20 +104,79 @@ def price_of_change(study: Study) -> str | None:
         "reviews no longer count, accepted verdicts wait for the next test, and that one is "
         "stricter and needs new reviews.",
         max(len(sample.draws) for sample in running),
-        ids=", ".join(sample.contract.id for sample in running),
+        ids=listed(sample.contract.id for sample in running),
     )
 
 
-def price_of_contract(study: Study, contract: Contract) -> str | None:
-    """What saving this contract costs; None if its test goes on or is the first of its kind."""
-    examiner = examiner_of(study, [contract])
-    if not (contract.kind.is_test and examiner.scopes) or examiner.sample(examiner.scopes[0]):
+def price_of_contract(
+    study: Study, contract: Contract, replacing: str = "", beside: Sequence[Contract] | None = None
+) -> str | None:
+    """What saving this contract in place of `replacing` costs; None if nothing.
+
+    `beside` is the contracts that will stand with it, if not the study's other ones.
+    """
+    known, old_id = contracts_of(study), replacing or contract.id
+    replaced = [other for other in known if other.id == old_id]
+    others = [other for other in known if other.id != old_id] if beside is None else beside
+    examiner = examiner_of(study, [contract, *others, *replaced])
+    if not examiner.scopes:
         return None
-    ledger, account = examiner.ledger, account_of(examiner.scopes[0])
-    like = (trial for trial in ledger.trials.values() if trial.account == account)
-    if not any(ledger.sample(trial).has_data for trial in like):
-        return None
-    return t("This starts a new, stricter test, for which earlier reviews do not count.")
+    new, *rest = examiner.scopes
+    old = rest.pop() if replaced else None
+    lines, ending = [], None
+    if old and old.contract.kind.is_test and all(old.setup != s.setup for s in (new, *rest)):
+        ending = examiner.sample(old)
+    if ending and examiner.outcome(ending).status is Status.MET:
+        lines.append(
+            t("The pass of {id} is withdrawn for good, even if you change it back.", id=old_id)
+        )
+    if contract.kind.is_test and not examiner.sample(new):
+        lines += _price_of_a_new_test(examiner, new, ending)
+    if not (old and old.contract.schema == contract.schema):
+        lines.append(_withholding(examiner, new, rest))
+    return sentences(lines) or None
+
+
+def _price_of_a_new_test(examiner: Examiner, scope: Scope, ending: Sample | None) -> list[str]:
+    ledger, account = examiner.ledger, account_of(scope)
+    like = (ledger.sample(trial) for trial in ledger.trials.values() if trial.account == account)
+    read = [sample for sample in like if sample.has_data]
+    if not read:
+        return []
+    labels = scope.material.labels
+    unseen = labels.keys() - examiner.records.seen(scope.judge_ids, scope.schema.rubric)
+    return [
+        tn(
+            "A new test starts, and the {n} review of the last one does not count for it.",
+            "A new test starts, and the {n} reviews of the last one do not count for it.",
+            len((ending if ending and ending.has_data else read[-1]).draws),
+        ),
+        t("Unseen clusters left to test on: {k} of {n}.", k=len(unseen), n=len(labels)),
+        t("Each further test needs stronger evidence, whatever its target.")
+        if unseen
+        else t("Without any, it can never be met."),
+    ]
+
+
+def _withholding(examiner: Examiner, new: Scope, others: Sequence[Scope]) -> str:
+    contract, labels = new.contract, new.material.labels
+    ids = listed(
+        other.contract.id
+        for other in others
+        if other.contract.kind.accepts and other.contract.schema == contract.schema
+        if any({*own} & {*labels.get(key, ())} for key, own in other.material.labels.items())
+    )
+    if not (ids and contract.kind.accepts):
+        return ""
+    if not contract.kind.is_test:
+        return t("Verdicts below its threshold are not accepted, even under {ids}.", ids=ids)
+    if (sample := examiner.sample(new)) and examiner.outcome(sample).status is Status.MET:
+        return ""
+    return t(
+        "Until {id} is met too, it withholds acceptance of the verdicts that it shares with {ids}.",
+        id=contract.id,
+        ids=ids,
+    )
 
 
 def passed_on(study: Study, judge: str) -> list[Subject] | None:

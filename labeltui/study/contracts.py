@@ -10,7 +10,7 @@ from labeltui.model.lineup import Lineup
 from labeltui.model.rater import BUILTIN
 from labeltui.model.tree import Arm, Origin
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import listed, t, tn
 
 _KEY = "contracts"
 
@@ -49,7 +49,8 @@ def problem_of(study: Study, contract: Contract) -> str:
     if not Schema(contract.schema, study.rubric).criteria:
         if contract.schema == FATAL:
             return t(
-                "schema: the rubric {rubric} has no fatal criterion.", rubric=study.rubric.version
+                "schema: the rubric {rubric} has no fatal criterion. Use score_rate instead.",
+                rubric=study.rubric.version,
             )
         return _unknown("schema", contract.schema, [schema.name for schema in schemas_of(study)])
     if contract.arm is None and not arms_of(contract, lineup):
@@ -66,7 +67,7 @@ def problem_of(study: Study, contract: Contract) -> str:
 
 
 def _unknown(key: str, value: object, known: Sequence[object]) -> str:
-    names = ", ".join(map(str, known))
+    names = listed(map(str, known))
     return t(
         "{key}: this study has no {value}. It has: {names}.", key=key, value=value, names=names
     )
@@ -113,14 +114,29 @@ def import_contracts(study: Study, path: Path) -> str:
     for contract in contracts:
         if problem := problem_of(study, contract):
             raise UserError(f"{path}: {contract.id}: {problem}")
+    ousted = {}
+    # The starting contracts would take a look and withhold consent from their own successors.
+    if study.store.meta.get(_KEY) is None:
+        ousted = {
+            contract.id: old.id
+            for contract in contracts
+            for old in DEFAULT_CONTRACTS
+            if (old.kind, old.schema) == (contract.kind, contract.schema)
+        }
+    standing = [old for old in contracts_of(study) if old.id not in ousted.values()]
+    prices = {}
+    for contract in contracts:
+        standing = [other for other in standing if other.id != contract.id]
+        prices[contract.id] = price_of_contract(
+            study, contract, ousted.get(contract.id, ""), standing
+        )
+        standing.append(contract)
     with study.store.writing():
-        # The starting contracts would take a look and withhold consent from their own successors.
-        if study.store.meta.get(_KEY) is None:
-            replaced = {(contract.kind, contract.schema) for contract in contracts}
-            _store(study, [c for c in DEFAULT_CONTRACTS if (c.kind, c.schema) not in replaced])
+        for old_id in ousted.values():
+            delete_contract(study, old_id)
         for contract in contracts:
             save_contract(study, contract)
-    ids = ", ".join(contract.id for contract in contracts)
+    ids = listed(contract.id for contract in contracts)
     messages = [
         tn(
             "Imported {n} contract: {ids}.",
@@ -130,7 +146,6 @@ def import_contracts(study: Study, path: Path) -> str:
         )
     ]
     named = dict.fromkeys(name for contract in contracts for name in contract.judge)
-    if unrun := ", ".join(name for name in named if name not in judge_names(study)):
+    if unrun := listed(name for name in named if name not in judge_names(study)):
         messages.append(t("No judge of these names has been run yet: {names}.", names=unrun))
-    prices = ((contract.id, price_of_contract(study, contract)) for contract in contracts)
-    return "\n".join([*messages, *(f"{name}: {price}" for name, price in prices if price)])
+    return "\n".join([*messages, *(f"{name}: {price}" for name, price in prices.items() if price)])

@@ -120,6 +120,12 @@ def _scope(study: Study, memory: _Memory, contract: Contract) -> Scope:
         tuple(judges),
         _as_imported(study, arms),
         problem_of(study, contract),
+        tuple(
+            rater
+            for rater in current.values()
+            if not (contract.judge or BUILTIN in (*names, rater.name))
+            if not (rater.name in names or rater.experiment)
+        ),
     )
 
 

@@ -128,7 +128,7 @@ def _flagged_label(findings: Findings, entries: Sequence[Entry]) -> FlaggedLabel
     }
     quoted: set[int] = set()
     faults = [
-        Fault(str(c.name), c.fatal, rater.name, verdict.rationale, _quotes(verdict, texts, quoted))
+        Fault(c.fault_name, c.fatal, rater.name, verdict.rationale, _quotes(verdict, texts, quoted))
         for (c, rater), verdict in failing.items()
     ]
     if cluster:

@@ -9,7 +9,7 @@ from labeltui.model.lineup import MAX_ARMS
 from labeltui.model.rater import Rater, Role
 from labeltui.model.tree import Arm
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 CONSENSUS = "consensus"
 
@@ -73,7 +73,7 @@ def view_by_names(
     if level is not None and level not in levels:
         raise UserError(
             t("The current tree has no level {level}.", level=level),
-            t("Its levels are: {levels}.", levels=", ".join(map(str, levels))),
+            t("Its levels are: {levels}.", levels=listed(map(str, levels))),
         )
     chosen = arms_named(study, arms)
     return View(
@@ -88,7 +88,7 @@ def _scorer_named(study: Study, name: str) -> Scorer:
     scorers = scorers_of(study.raters_with_verdicts())
     if found := next((scorer for scorer in scorers if scorer.name == name), None):
         return found
-    names = ", ".join(scorer.name for scorer in scorers)
+    names = listed(scorer.name for scorer in scorers)
     raise UserError(
         t("No rater called {name} has given verdicts in this study.", name=name),
         t("Choose one of: {names}.", names=names)

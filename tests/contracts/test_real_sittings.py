@@ -63,7 +63,10 @@ def test_contracts_on_fatal_stand_aside_when_the_rubric_has_no_fatal_criterion(b
     judge = bench.judge(score=100)
     bench.results()
     work(bench.study, bench.me, 30, score=100)
-    assert (countdown(bench.study), last_state(bench.study, judge)) == ("contract: met", "accepted")
+    assert (countdown(bench.study), last_state(bench.study, judge)) == (
+        "contract: met, see warning",
+        "accepted",
+    )
     assert len(certify_queue(bench.study, bench.me)) == 8
 
 

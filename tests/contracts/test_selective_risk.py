@@ -40,7 +40,7 @@ def test_the_countdown_is_right_about_a_flawless_judge(bench):
     bench.review(range(27))
     assert bench.result().status == "insufficient"
     bench.review([27])
-    assert countdown(bench.study) == "contract: met"
+    assert countdown(bench.study) == "contract: met, see warning"
     assert "28 reviews no longer count" in price_of_change(bench.study)
 
 
@@ -50,7 +50,7 @@ def test_the_claim_is_a_count_and_a_silent_judge_is_called_out(bench):
     bench.skip(50)
     result = bench.result()
     assert "at most 11 of the 70 unreviewed" in result.claim
-    assert result.evidence[0] == "Faults caught: 0 of 1."
+    assert result.evidence[0] == "Fatal faults caught in the random sample: 0 of 1."
     assert "never objects would have passed too" in result.warnings[0]
     assert states(bench, judge) == {"accepted": 70, "unaccepted": 50}
     assert states(bench, bench.me) == {"human": 120}
@@ -58,7 +58,10 @@ def test_the_claim_is_a_count_and_a_silent_judge_is_called_out(bench):
 
 def test_a_judge_that_finds_the_faults_gets_no_warning(bench):
     passed(bench, flags=range(0, 120, 5))
-    assert (bench.result().evidence[0], bench.result().warnings) == ("Faults caught: 6 of 6.", [])
+    assert (bench.result().evidence[0], bench.result().warnings) == (
+        "Fatal faults caught in the random sample: 6 of 6.",
+        [],
+    )
 
 
 def test_only_confident_verdicts_are_accepted(bench):

@@ -114,7 +114,7 @@ def test_a_higher_total_with_more_fatal_flags_is_a_trade_off(tmp_path):
     assert "a outscores b, but with a trade-off" in text
     assert "has more fatal flags" in text
     assert "has worse coverage" in text
-    assert "b loses most to a on “Words grounded”: it is worse in 8 of 8" in text
+    assert "b loses most to a on “Ungrounded word”: it is worse in 8 of 8" in text
 
 
 def test_the_consensus_is_of_judges_without_juries(study):
@@ -134,7 +134,7 @@ def test_label_sets_are_reported_apart(study):
     data = status_data(study)
     assert by_arm(data)["b"]["n"] == 6
     assert {row["arm"]: row["score_rate"] for row in data["label_sets"]} == {"a": 1, "b": 0.7}
-    assert "b leads on single labels, but a on the label set" in text_of(study)
+    assert "Ahead on single labels: b. Ahead on the label set: a." in text_of(study)
     assert status_data(study, View(level=2))["label_sets"] == []
 
 
@@ -202,6 +202,7 @@ def test_sparse_answers_never_give_nan(tmp_path, seed):
 def test_the_worst_arm_of_a_sample_loses_to_the_best(tmp_path, language):
     with loaded(tmp_path, bundled_folder("sample_data") / language) as study:
         assert pair_of(status_data(study), "careful", "hasty")["winner"] == "careful"
+        assert "paired test is what decides" in " ".join(text_of(study).split())
 
 
 def test_a_real_lenient_judge_shows_no_winner(tmp_path, real_data):
@@ -210,7 +211,7 @@ def test_a_real_lenient_judge_shows_no_winner(tmp_path, real_data):
         text = text_of(study)
     assert "No arm is shown to be better (8 clusters)" in text
     assert text.count("[0.63, 1.00]") == 3
-    assert "intervals all overlap" in text
+    assert "intervals all overlap: the order of the means alone proves nothing" in text
     assert "objects to almost nothing: 1 of 352" in text
 
 

@@ -76,3 +76,11 @@ def test_users_text_stays_text_and_nothing_is_loaded(tmp_path):
     assert not {"script", "img", "link", "iframe"} & set(page.tags)
     assert all(address.startswith("#") for address in page.addresses)
     assert not any(sign in html for sign in ("url(", "@import", "://", "\x1b"))
+
+
+def test_a_flag_is_named_by_its_fault(study):
+    dropped = next(c for c in study.rubric.label_criteria if c.fatal and c.fault)
+    rate(study, simulated_judge(study), fails=lambda _, criterion: criterion == dropped)
+    html = report_html(study)
+    assert html.count(dropped.fault_name) >= len(study.lineup.tree.clusters)
+    assert str(dropped.name) not in html

@@ -71,5 +71,5 @@ async def test_one_more_fault_that_the_judge_missed(tmp_path, fine, faulty, end)
     async with running(bench.study, "review") as driver:
         assert await review_until(driver, FIRST_CRITERION_FAILS, end) > 0
         assert await status(driver) == end
-        assert "Faults caught: 0 of" in driver.text
+        assert "Faults caught in the random sample, going by" in driver.text
     bench.study.close()

@@ -20,15 +20,16 @@ async def test_a_pass_shows_faults_caught_and_details_but_names_no_cluster(tmp_p
     async with running(bench.study, "stats") as driver:
         await driver.press("7")
         assert "✓ judge-error: met" in driver.text
-        assert "Faults caught: 0 of 1." in words(driver)
+        assert "Fatal faults caught in the random sample: 0 of 1." in words(driver)
         assert "never objects would have passed too" in words(driver)
         await driver.press("enter")
         assert "Look 1, tested at level 0.061." in driver.text
         assert bench.order[39].cluster.id not in driver.text
         await driver.press("escape", "e", "down", "down")
+        assert "Allowed error (error)" in driver.text
         await retype(driver, "20%")
         await driver.press("s")
-        assert "This starts a new, stricter test" in driver.text
+        assert "The pass of judge-error is withdrawn for good" in words(driver)
         await driver.press("y")
         assert "judge-error: insufficient" in driver.text
     assert (contracts_of(bench.study)[0].error, bench.study.store.sightings.count()) == (0.2, 0)
@@ -42,10 +43,12 @@ async def test_adding_refusing_and_deleting(study):
         await driver.press("down", "down")
         await retype(driver, "2")
         await driver.press("s")
-        assert "threshold: Input should be less than or equal to 1" in words(driver)
+        assert "threshold: Write 0.02 or 2%." in words(driver)
         await driver.press("enter")
         await retype(driver, "0.8")
         await driver.press("s")
+        assert "Verdicts below its threshold are not accepted" in driver.text
+        await driver.press("y")
         assert "[/b]mine: insufficient" in driver.text
         assert contracts_of(study)[-1].threshold == 0.8
         await driver.press(*"xyxyxy")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from labeltui.model.tree import Label
-from labeltui.text.catalogue import language, t, tn
+from labeltui.text.catalogue import language, listed, t, tn
 from labeltui.text.page import SIGNS, Block, Note, Span
 from labeltui.text.safe import printable
 
@@ -83,7 +83,9 @@ def render(report: Report) -> str:
     )
     environment.tests["note"] = lambda block: isinstance(block, Note)
     environment.tests["span"] = lambda cell: isinstance(cell, Span)
-    environment.globals.update(signs=SIGNS, words=_words(report), language=language())
+    environment.globals.update(
+        signs=SIGNS, words=_words(report), language=language(), listed=listed
+    )
     return printable(environment.get_template("report.html").render(report=report))
 
 

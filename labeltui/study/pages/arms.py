@@ -5,7 +5,7 @@ from itertools import combinations
 
 from labeltui.study.comparison import ArmScore, Comparison, Ranking
 from labeltui.study.pages.figures import bracketed, decimal, names, p_value, percent
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Span, Table, Tone
 
 _LISTED = 3
@@ -82,17 +82,24 @@ def overlap_warning(ranking: Ranking) -> Iterator[Note]:
     pairs = [c for c in ranking.comparisons if c.overlap]
     if not pairs:
         return
-    listed = ", ".join(f"{c.a.name} / {c.b.name}" for c in pairs)
-    if len(pairs) == len(ranking.comparisons):
+    decided = any(c.winner for c in pairs)
+    everywhere = len(pairs) == len(ranking.comparisons)
+    if everywhere and decided:
+        text = t("The intervals all overlap, but the paired test is what decides.")
+    elif everywhere:
         text = t("The intervals all overlap: the order of the means alone proves nothing.")
     elif len(pairs) <= _LISTED:
-        text = t("Intervals overlap: {pairs}.", pairs=listed)
+        text = t(
+            "Intervals overlap: {pairs}.", pairs=listed(f"{c.a.name} / {c.b.name}" for c in pairs)
+        )
     else:
         text = t(
             "Intervals overlap in {k} of {n} pairs of arms.",
             k=len(pairs),
             n=len(ranking.comparisons),
         )
+    if decided and not everywhere:
+        text = sentences([text, t("The paired test is what decides.")])
     yield Note(text, Tone.WARNING)
 
 
@@ -138,7 +145,7 @@ def label_set_warning(ranking: Ranking) -> Iterator[Note]:
     )
     if not set(by_labels) & set(by_sets):
         text = t(
-            "{labels} leads on single labels, but {sets} on the label set.",
+            "Ahead on single labels: {labels}. Ahead on the label set: {sets}.",
             labels=names(by_labels),
             sets=names(by_sets),
         )
@@ -180,7 +187,7 @@ def _footnotes(ranking: Ranking) -> Iterator[Note]:
     if ranking.uneven:
         text = t(
             "Left out of the consensus where they have not scored every arm: {judges}.",
-            judges=", ".join(judge.name for judge in ranking.uneven),
+            judges=listed(judge.name for judge in ranking.uneven),
         )
         yield Note(text, Tone.WARNING)
     if any(score.partial for score in ranking.scores):
@@ -282,11 +289,12 @@ def unpaired_statement(a: ArmScore, b: ArmScore) -> str:
 def legend() -> Note:
     return Note(
         t(
-            "Mean: the share of the rubric's points that labels earn. n: clusters. Fatal: labels"
-            " with a fatal flag. Wins: clusters where the arm's label is best outright. Set: the"
-            " score of the label set. Differ: clusters where two arms' labels differ. p: a paired"
-            " sign-flip test with Holm's correction; a winner needs 0.05 or less. A dash: nothing"
-            " answered."
+            "Mean: the share of the rubric's points that labels earn. A negative score counts as"
+            " 0 here, while exports keep it. n: clusters. Fatal: labels with a fatal flag. Wins:"
+            " clusters where the arm's label is best outright. Set: the score of the label set."
+            " Differ: clusters where two arms' labels differ. p: a paired sign-flip test with"
+            " Holm's correction; a winner needs 0.05 or less. It compares the arms cluster by"
+            " cluster, so it can find a winner where intervals overlap. A dash: nothing answered."
         ),
         Tone.MUTED,
     )

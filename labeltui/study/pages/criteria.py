@@ -17,8 +17,9 @@ from labeltui.text.page import Block, Cell, Note, Table, Tone
 _MOST_ANSWERS, _MOST_ARMS = 99, 6
 
 
-def criterion_title(criterion: Criterion) -> str:
-    return f"{criterion.name} !" if criterion.fatal else str(criterion.name)
+def criterion_title(criterion: Criterion, *, as_fault: bool = False) -> str:
+    name = criterion.fault_name if as_fault else str(criterion.name)
+    return f"{name} !" if criterion.fatal else name
 
 
 def criteria_blocks(ranking: Ranking, *, weighted: bool) -> Iterator[Block]:
@@ -94,12 +95,17 @@ def _table(ranking: Ranking, grids: Sequence[Grid], weighted: bool) -> Table:
 
     rows, links = [], dict[Cell, object]()
     for row, criterion in enumerate(grids[0].criteria):
-        rows.append([criterion_title(criterion), *(cell(i, row) for i in range(len(arms)))])
+        rows.append(
+            [
+                criterion_title(criterion, as_fault=not (weighted or for_set)),
+                *(cell(i, row) for i in range(len(arms))),
+            ]
+        )
         for column, arm in enumerate(arms):
             own = values[:, column, row]
             behind = np.argsort(own, kind="stable")[: (own < 1).sum()]
             links[row, column + 1] = Behind(
-                f"{criterion.name} · {arm.name}",
+                f"{criterion.name if weighted else criterion.fault_name} · {arm.name}",
                 [criterion],
                 ranking.scorer.raters,
                 [(subjects[i], arm) for i in behind.tolist()],
@@ -126,7 +132,7 @@ def _biggest_losses(ranking: Ranking) -> Iterator[Note]:
                 "{b} loses most to {a} on “{criterion}”: it is worse in {k:,} of {n:,} clusters.",
                 a=pair.a.name,
                 b=pair.b.name,
-                criterion=criteria[worst].name,
+                criterion=criteria[worst].fault_name,
                 k=int((gaps[:, worst] > 0).sum()),
                 n=known(gaps[:, worst]).size,
             )

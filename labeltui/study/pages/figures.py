@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from labeltui.model.tree import Arm
 from labeltui.stats.intervals import Interval
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 
 def decimal(value: float | None, why_not: str = "") -> str:
@@ -33,4 +33,4 @@ def k_of_n(k: int, n: int) -> str:
 
 
 def names(arms: Iterable[Arm]) -> str:
-    return ", ".join(arm.name for arm in arms)
+    return listed(arm.name for arm in arms)

@@ -11,7 +11,7 @@ from labeltui.study.behind import Behind
 from labeltui.study.pages.criteria import criterion_title
 from labeltui.study.pages.figures import bracketed, decimal, k_of_n, p_value, percent
 from labeltui.study.rater_checks import PositionBias, RankAgreement
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Cell, Note, Table, Tone
 
 _SPLIT_CRITERIA = 3
@@ -168,7 +168,7 @@ def _caveats(agreement: Agreement) -> Iterator[Note]:
         yield Note(text, Tone.MUTED)
     criteria = agreement.grid.criteria
     if missing := [str(c.name) for c in criteria if not agreement.criteria[c.id].counts.n]:
-        yield Note(t("Not answered by both: {criteria}.", criteria=", ".join(missing)), Tone.MUTED)
+        yield Note(t("Not answered by both: {criteria}.", criteria=listed(missing)), Tone.MUTED)
 
 
 def agreement_legend() -> Note:
@@ -198,7 +198,7 @@ def group_blocks(
 
 
 def group_statement(group: GroupAgreement) -> str:
-    facts = {"raters": ", ".join(rater.name for rater in group.raters), "n": group.clusters}
+    facts = {"raters": listed(rater.name for rater in group.raters), "n": group.clusters}
     if group.overall is None:
         return t(
             "Alpha among {raters} is undefined: their shared answers do not vary (n = {n:,}).",
@@ -241,10 +241,10 @@ def rank_note(ranks: RankAgreement, agreement: Agreement) -> Note:
     differ = t(
         "The arms differ in {k:,} of these {n:,} clusters.", k=ranks.labels_differ, n=ranks.clusters
     )
-    sentences = [rank_statement(ranks), differ]
-    if splits := ", ".join(f"{c.name} ({count})" for c, count in split_criteria(agreement)):
-        sentences.append(t("The raters split most on: {criteria}.", criteria=splits))
-    return Note(" ".join(sentences), Tone.WARNING)
+    lines = [rank_statement(ranks), differ]
+    if splits := listed(f"{c.name} ({count})" for c, count in split_criteria(agreement)):
+        lines.append(t("The raters split most on: {criteria}.", criteria=splits))
+    return Note(sentences(lines), Tone.WARNING)
 
 
 def bias_statement(bias: PositionBias) -> str:

@@ -10,7 +10,7 @@ from labeltui.study.agreement import Agreement
 from labeltui.study.comparison import Ranking
 from labeltui.study.findings import Findings
 from labeltui.study.pages import arms, criteria, raters
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.page import SIGNS, Block, Note, Tone, lay_out
 
 
@@ -108,12 +108,15 @@ def agreement_summary(pairs: Sequence[Agreement]) -> Iterator[Block]:
 def contracts(findings: Findings, most_lines: int | None = None) -> Iterator[Note]:
     if not findings.contracts:
         yield Note(t("This study has no contracts."), Tone.MUTED)
+    said: set[str] = set()
     for result in findings.contracts:
         if most_lines is None:
             yield from result.notes
         else:
             yield _in_brief(result)._replace(most_lines=most_lines)
-            yield from (Note(warning, Tone.WARNING, most_lines) for warning in result.warnings)
+            fresh = [warning for warning in result.warnings if warning not in said]
+            said.update(fresh)
+            yield from (Note(warning, Tone.WARNING, most_lines) for warning in fresh)
 
 
 def _in_brief(result: Result) -> Note:
@@ -123,7 +126,7 @@ def _in_brief(result: Result) -> Note:
     if result.needed:
         parts.append(tn("about {n} more review", "about {n} more reviews", result.needed))
     why = result.outcome.next_step if result.sample is None else result.outcome.reason
-    parts.append(" ".join([*result.evidence, why or result.claim]))
+    parts.append(sentences([*result.evidence, why or result.claim]))
     return Note(" · ".join(parts), head.tone if head.tone in SIGNS else Tone.OPEN)
 
 

@@ -99,6 +99,7 @@ class ClustersBehind(Dialog[Entry]):
                 Answer.FAILING: ("✗", palette.failing),
             }.get(verdict.answer, ("?", palette.unsure))
             score = "" if verdict.score is None else f"{verdict.score} "
-            head = f"{score}{criterion.name} ({rater.name})"
+            name = criterion.fault_name if verdict.answer is Answer.FAILING else criterion.name
+            head = f"{score}{name} ({rater.name})"
             words = f"{head}: {verdict.rationale}" if verdict.rationale else head
             yield from paragraph(words, width, lead=Text(f"{_INDENT}{sign} ", style))

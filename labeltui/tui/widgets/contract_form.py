@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
+from labeltui.contracts.terms import KEYS, Words, title_of, value_words
 from labeltui.model.contract import FATAL, OWN_KEYS, Contract, Kind
 from labeltui.study.arms import free_name
 from labeltui.study.certify import price_of_contract
@@ -21,11 +22,6 @@ from labeltui.tui.widgets.form import Field, Form
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
-
-
-class Words(NamedTuple):
-    name: str
-    about: str
 
 
 KINDS = {
@@ -55,34 +51,6 @@ KINDS = {
     ),
 }
 
-_ABOUT = {
-    "id": later("The contract's name."),
-    "schema": later("What the judge and the reviewers are compared on."),
-    "confidence": later("How sure the claim must be. Higher takes more reviews."),
-    "judge": later("Without one: the first LLM judge that is run, until then the built-in one."),
-    "arm": later("Without one: every imported arm."),
-    "level": later("Without one: every level."),
-    "overlap": later("The share of the draws that several reviewers answer."),
-    "overlap_k": later("How many reviewers answer each of those."),
-    "budget": later("The most reviews that the Certify queue asks for."),
-    "error": later("The share of clusters on which the judge may be wrong: 0.1 is 10%."),
-    "method": later("sequential takes fewest reviews. split also covers future data and cascades."),
-    "per_class": later("Test what the judge calls fine and what it calls faulty apart."),
-    "tolerance": later("How far a verdict may be off and still be right, from 0 to 1."),
-    "min_coverage": later("The least share of the clusters that the judge must settle."),
-    "dev_fraction": later("For split: the share of the reviews that choose the thresholds."),
-    "estimand": later("prevalence is the share of faulty labels; mean is the mean score."),
-    "by": later("One range for each arm, or also for each level or top-level cluster."),
-    "max_width": later("How wide a range may be: 0.1 is 10 points. Without it, any will do."),
-    "epsilon": later("The head start that the judge gets for being cheaper than a person."),
-    "human_labels": later("The budget, in reviewed clusters."),
-    "human_usd": later("The budget in dollars, instead of human_labels."),
-    "usd_per_review": later("What one review costs, for human_usd."),
-    "max_distance": later("From 0 (the same spread) to 1. Without it, the distance is only shown."),
-    "distribution_k": later("How many reviewers answer each cluster."),
-    "groups_by": later("A reviewer attribute. The distance is repeated for each of its values."),
-    "threshold": later("The confidence from which verdicts are accepted."),
-}
 _STARTING_VALUES: dict[Kind, dict[str, Any]] = {
     Kind.BUDGET_FIRST: {"human_labels": 100},
     Kind.THRESHOLD_LEGACY: {"threshold": 0.9},
@@ -119,24 +87,16 @@ class ContractForm(Form[Contract]):
     def fields(self) -> Sequence[Field]:
         return [
             Field(
-                name,
-                self._words(name) or t("not set"),
+                title_of(name),
+                value_words(self._value(name)) or t("not set"),
                 partial(self._change, name),
-                t(_ABOUT[name]),
+                t(KEYS[name].about),
             )
             for name in self._keys
         ]
 
     def _value(self, name: str) -> Any:
         return self._values.get(name, getattr(Contract, name, None))
-
-    def _words(self, name: str) -> str:
-        value = self._value(name)
-        if isinstance(value, bool):
-            return t("Yes") if value else t("No")
-        if isinstance(value, list | tuple):
-            return " > ".join(value)
-        return "" if value is None else str(value)
 
     def _options(self, name: str) -> list[tuple[str, Any]]:
         study = self.app.study
@@ -163,12 +123,12 @@ class ContractForm(Form[Contract]):
         return [(" > ".join([*chosen, name]), [*chosen, name]) for name in others]
 
     def _change(self, name: str) -> None:
-        about, keep = t(_ABOUT[name]), partial(self._set, name)
+        about, keep = t(KEYS[name].about), partial(self._set, name)
         if options := self._options(name):
             current = self._values.get(name, self._value(name) or _UNSET)
-            self.ask(Choose(name, options, about, current=current), keep)
+            self.ask(Choose(title_of(name), options, about, current=current), keep)
         else:
-            self.ask(Ask(name, about, value=self._words(name)), keep)
+            self.ask(Ask(title_of(name), about, value=value_words(self._value(name))), keep)
 
     def _set(self, name: str, value: object) -> None:
         self._values[name] = value
@@ -184,7 +144,7 @@ class ContractForm(Form[Contract]):
             save_contract(study, contract, self._replacing)
             self.dismiss(contract)
 
-        if price := price_of_contract(study, contract):
+        if price := price_of_contract(study, contract, self._replacing):
             self.app.ask(Confirm(t("Go ahead?"), price), save)
         else:
             save()

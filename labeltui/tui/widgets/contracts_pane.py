@@ -7,6 +7,7 @@ from rich.text import Text
 
 from labeltui.contracts.result import Result
 from labeltui.contracts.sample import Urge
+from labeltui.contracts.terms import explained_terms
 from labeltui.study.certify import contract_results
 from labeltui.study.contracts import delete_contract
 from labeltui.text.catalogue import later, t
@@ -75,7 +76,7 @@ class ContractsPane(Rows):
             *([Note(t("Details"), Tone.HEADING), *result.details] if result.details else []),
             Note(t(KINDS[contract.kind].name), Tone.HEADING),
             Note(t(KINDS[contract.kind].about)),
-            Note(contract.terms, Tone.MUTED),
+            *(Note(line, Tone.MUTED) for line in explained_terms(contract)),
         ]
         self.app.push_screen(Reader(contract.id, partial(self._styled, blocks)))
 

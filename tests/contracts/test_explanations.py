@@ -1,0 +1,115 @@
+"""What a reader who is no statistician is told."""
+
+from dataclasses import replace
+
+import pytest
+
+from labeltui.formats.contract_file import contract_from
+from labeltui.model.contract import Contract, Kind
+from labeltui.study.certificate import certificate_text
+from labeltui.study.certify import countdown, price_of_contract
+from labeltui.study.contracts import contracts_of, import_contracts, save_contract
+from labeltui.study.rubrics import find_rubric, use_rubric
+
+
+@pytest.fixture
+def met(bench):
+    bench.judge(bundled_prompt=True)
+    bench.review(range(60), faults=[59])
+    assert bench.result().status == "met"
+    return bench
+
+
+def test_loosening_a_met_contract_names_what_is_lost_and_that_comes_true(met):
+    before = contracts_of(met.study)[0]
+    looser = replace(before, error=0.2)
+    price = price_of_contract(met.study, looser)
+    assert "The pass of judge-error is withdrawn for good" in price
+    assert "the 60 reviews of the last one do not count" in price
+    assert "left to test on: 60 of 120" in price
+    save_contract(met.study, looser)
+    assert len(met.result().sample.population) == 60
+    save_contract(met.study, before)
+    assert met.result().status != "met"
+
+
+def test_renaming_is_free_and_another_schema_costs_the_pass(met):
+    before = contracts_of(met.study)[0]
+    assert price_of_contract(met.study, replace(before, id="new"), before.id) is None
+    assert "withdrawn for good" in price_of_contract(met.study, replace(before, schema="stars"))
+
+
+def test_an_import_that_ousts_a_starting_contract_names_the_price(met, tmp_path):
+    path = tmp_path / "contracts.yaml"
+    path.write_text("- {id: mine, kind: selective_risk, schema: fatal, error: 0.2}")
+    said = import_contracts(met.study, path)
+    assert "mine: The pass of judge-error is withdrawn" in said
+    assert "withholds" not in said
+
+
+def test_a_second_contract_on_a_schema_says_that_it_withholds(met):
+    second = Contract(id="tight", kind=Kind.SELECTIVE_RISK, error=0.05)
+    price = price_of_contract(met.study, second)
+    assert "Until tight is met too, it withholds acceptance" in price
+    assert "withdrawn" not in price
+    assert price_of_contract(met.study, replace(second, schema="stars")) is None
+    save_contract(met.study, second)
+    assert met.result().withheld_by == ["tight"]
+
+
+def test_a_contract_stuck_on_a_failing_judge_points_to_a_complete_one(bench):
+    bench.judge(name="broken", places=range(5))
+    bench.judge(name="partial", places=range(100))
+    assert bench.result().outcome.next_step == "Run broken."
+    bench.judge(name="whole")
+    result = bench.result()
+    assert result.judges == ("broken",)
+    assert "`judge: whole`" in result.outcome.next_step
+    save_contract(bench.study, replace(result.contract, judge=("whole",)))
+    assert bench.result().needed == 28
+
+
+def test_reviews_beyond_a_gap_are_said_to_wait(bench):
+    bench.judge(bundled_prompt=True)
+    bench.review([0, 1, 3, 4, 5, 6])
+    bench.skip(9)
+    assert bench.result().warnings[0].startswith("4 more reviews count once the clusters before")
+    bench.review([2])
+    assert (len(bench.result().sample.draws), bench.result().warnings) == (7, [])
+
+
+def test_a_pass_leads_from_the_share_to_the_count(met):
+    statement = met.result().statement
+    assert "10% of 120 allows 12 wrong; 1 was found, so at most 11 of the other 60." in statement
+    assert "confident" not in statement
+    assert "never objecting would pass too" in countdown(met.study, roomy=True)
+
+
+def test_confidence_is_mentioned_where_it_leaves_clusters_out(bench):
+    bench.judge(bundled_prompt=True, confidence=lambda place: 1 - place / 200)
+    bench.review(range(3))
+    result = bench.result()
+    assert result.outcome.reason.startswith("Where it is confident")
+    assert any("jumps after a miss" in getattr(block, "text", "") for block in result.details)
+    assert countdown(bench.study, roomy=True) == f"contract: about {result.needed} more reviews"
+
+
+def test_the_certificate_explains_its_level_and_terms(met):
+    text = certificate_text(met.study)
+    assert "passes this one by luck" in text
+    assert "Test classes apart (per_class): No. Test what" in text
+    assert "dev_fraction" not in text
+
+
+def test_a_plan_takes_the_queues_budget():
+    keys = {"id": "a", "kind": "budget_first", "schema": "fatal", "budgets": {"human_labels": 20}}
+    assert contract_from(keys).human_labels == 20
+    assert contract_from(keys | {"human_labels": 50}).human_labels == 50
+
+
+def test_a_weighted_rubric_leaves_a_next_step_that_works(bench):
+    use_rubric(bench.study, find_rubric("weighted-v1"))
+    for result in bench.results():
+        assert result.outcome.next_step.startswith("Set its schema to score_rate")
+        save_contract(bench.study, replace(result.contract, schema="score_rate"))
+    assert not any("schema" in result.statement for result in bench.results())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -22,12 +23,13 @@ from labeltui.tui.widgets.surroundings import Surroundings
 
 # The two bars, the status line, and a pane with its title, axes and eight lines of arguments.
 _LINES_BESIDE_THE_GRID = 13
+_ROOMY_FROM = 110
 
 
-def _countdown(study: Study) -> str:
+def _countdown(study: Study, roomy: bool) -> str:
     from labeltui.study.certify import countdown
 
-    return countdown(study)
+    return countdown(study, roomy=roomy)
 
 
 class ReviewScreen(StudyScreen):
@@ -112,7 +114,7 @@ class ReviewScreen(StudyScreen):
             self._contract = words
             self._status.redraw()
 
-        self.compute(_countdown, show)
+        self.compute(partial(_countdown, roomy=self.app.size.width >= _ROOMY_FROM), show)
 
     def _opened(self) -> None:
         self._grid.begin(self._room)

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Any
 
 from labeltui.model.rubric import Criterion, Rubric, Wording
@@ -22,10 +23,13 @@ class Rubrics:
     def all(self) -> dict[str, Rubric]:
         rows = self._database.query("SELECT version, body FROM rubrics ORDER BY version")
         with self._database.decoding():
-            return {version: _rubric(json.loads(body)) for version, body in rows}
+            return {version: _rubric(body) for version, body in rows}
 
 
-def _rubric(body: dict[str, Any]) -> Rubric:
+@lru_cache(maxsize=16)
+def _rubric(stored: str) -> Rubric:
+    """Remembered, since a study reads its rubrics again after every commit."""
+    body = json.loads(stored)
     label, label_set = (tuple(map(_criterion, body[k])) for k in ("label_criteria", "set_criteria"))
     return Rubric(body["version"], label, label_set, body["weighted"])
 

@@ -15,7 +15,7 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return printable(text).replace("\n", " ")
+    return text if text.isprintable() else printable(text).replace("\n", " ")
 
 
 def json_text(data: object, indent: int | None = None) -> str:

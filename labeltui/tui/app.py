@@ -27,7 +27,7 @@ from labeltui.tui.keymap import ACTIONS, as_typed, key, keys, require_known_acti
 from labeltui.tui.screen import MainScreen
 from labeltui.tui.terminal import AsciiFilter, TooSmall, fits
 from labeltui.tui.themes import DEFAULT_THEME, Colours, Palette, default_colours, load_colours
-from labeltui.tui.widgets.bars import SCREENS, TopBar
+from labeltui.tui.widgets.bars import SCREENS
 from labeltui.tui.widgets.dialogs import Choose, Confirm, Notice
 
 T = TypeVar("T")
@@ -187,8 +187,8 @@ class LabelApp(App[None]):
         if self.screen_stack and isinstance(screen := self.screen, MainScreen):
             with self.showing_errors():
                 screen.tick()
-        for bar in self.screen_stack[0].query(TopBar) if self.screen_stack else ():
-            bar.redraw()
+        if self.screen_stack and isinstance(main := self.screen_stack[0], MainScreen):
+            main.top_bar.redraw()
 
     def _start_in_theme(self, name: str) -> None:
         try:
@@ -209,8 +209,8 @@ class LabelApp(App[None]):
         self.register_theme(colours.theme(name, no_colour=self.no_color))
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        # Under NO_COLOR, Textual would still paint everything in greys.
-        filters = [NoColor()] if self.no_color else super().get_line_filters()
+        # Textual's own would paint NO_COLOR in greys, and convert ANSI colours, which go unused.
+        filters = [NoColor()] if self.no_color else []
         return [*filters, AsciiFilter()] if self.settings.ascii else filters
 
     def key_to(self, mode: str) -> str:

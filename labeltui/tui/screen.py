@@ -1,6 +1,7 @@
 """What all the main screens share."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from textual.app import ComposeResult
@@ -28,8 +29,12 @@ class MainScreen(Screen[None]):
     HELP: ClassVar[str] = ""
     """From `later`: what the screen is for, shown above its keys under `?`."""
 
+    @cached_property
+    def top_bar(self) -> TopBar:
+        return TopBar()
+
     def compose(self) -> ComposeResult:
-        yield TopBar()
+        yield self.top_bar
         yield from self.body()
         yield KeyBar()
 

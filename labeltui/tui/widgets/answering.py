@@ -52,8 +52,9 @@ class AnsweringGrid(Grid, can_focus=True):
     def begin(self, room: int) -> None:
         """Show the sitting's subject, at the first criterion that is still open."""
         self.cursor = Cell(next(iter(self.sitting.unanswered()), Cell(0, 0)).row, 0)
+        self.typed = ""
         self.lay_out(room)
-        self.move_to(self.cursor)
+        self._moved()
 
     def move_to(self, cell: Cell) -> None:
         row = max(0, min(cell.row, len(self.sitting.criteria) - 1))

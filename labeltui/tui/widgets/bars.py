@@ -1,5 +1,7 @@
 """The line of screens at the top, and the line of keys at the bottom."""
 
+from functools import cache
+
 from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
@@ -20,8 +22,9 @@ SCREENS = {
 }
 
 
-def _on_click(action: str) -> Style:
-    return Style.from_meta({"click": action})
+@cache
+def _on_click(pressed: str) -> Style:
+    return Style.from_meta({"click": pressed})
 
 
 class _Bar(Lines):

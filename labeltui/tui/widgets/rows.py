@@ -1,10 +1,11 @@
 """Scrolling lists and pages that draw only what is on screen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rich.text import Text
 from textual import events
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
@@ -63,6 +64,8 @@ class Rows(Drawn, can_focus=True):
         self._top: _Spot = (0, 0)
         self._rows: dict[int, Sequence[Text]] = {}
         self._spots: list[_Spot] | None = None
+        self._fitted = Size()
+        self._strips: list[Strip] | None = None
 
     def show(
         self,
@@ -85,15 +88,28 @@ class Rows(Drawn, can_focus=True):
         self._repaint()
 
     def on_resize(self) -> None:
-        self._rows.clear()
-        self._start_at(self._top)
-        self._reveal_cursor()
+        self._fit_to_size()
 
-    def on_focus(self) -> None:
-        self.refresh()
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # A new size is painted before its event comes. Fitting now saves painting it twice.
+        self._fit_to_size()
+        return super().render_lines(crop)
 
-    def on_blur(self) -> None:
-        self.refresh()
+    def _fit_to_size(self) -> None:
+        before, self._fitted = self._fitted, self.size
+        if before.width != self._fitted.width:
+            self._rows.clear()
+        if before != self._fitted:
+            self._start_at(self._top)
+            self._reveal_cursor()
+
+    def watch_has_focus(self, has_focus: bool) -> None:
+        super().watch_has_focus(has_focus)
+        self._repaint()
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._strips = None
 
     @property
     def on_screen(self) -> range:
@@ -155,22 +171,26 @@ class Rows(Drawn, can_focus=True):
         self.scroll_lines(-_WHEEL_LINES)
 
     def render_line(self, y: int) -> Strip:
-        width = self._width
-        if self._header and self.count:
-            if y == 0:
-                return self.strip(self._header(width), width + 1, self.palette.muted)
-            y -= 1
-        if not self.count:
-            note = paragraph(self._empty, width, self.palette.muted)
-            return self.strip(note[y] if y < len(note) else Text(), width + 1)
-        if y >= len(self._visible()):
-            return self.strip(Text(), width + 1)
-        row, line = self._visible()[y]
-        under = None
-        if self._has_cursor and row == self.index:
-            under = self.palette.resting_cursor if self._is_resting else self.palette.cursor
-        edge = Text("┃" if y in self._thumb() else " ", self.palette.border)
-        return self.strip(self._lines(row)[line], width, under) + self.strip(edge, 1)
+        if self._strips is None:
+            self._strips = list(self._paint())
+        return self._strips[min(y, len(self._strips) - 1)]
+
+    def _paint(self) -> Iterator[Strip]:
+        """The lines on screen, and then a blank one that stands for all below them."""
+        width, palette = self._width, self.palette
+        if self.count:
+            if self._header:
+                yield self.strip(self._header(width), width + 1, palette.muted)
+            cursor = palette.resting_cursor if self._is_resting else palette.cursor
+            edges = [self.strip(Text(edge, palette.border), 1) for edge in " ┃"]
+            thumb = self._thumb()
+            for y, (row, line) in enumerate(self._visible()):
+                under = cursor if self._has_cursor and row == self.index else None
+                yield self.strip(self._lines(row)[line], width, under) + edges[y in thumb]
+        else:
+            for note in paragraph(self._empty, width, palette.muted):
+                yield self.strip(note, width + 1)
+        yield self.strip(Text(), width + 1)
 
     @property
     def _is_resting(self) -> bool:
@@ -195,9 +215,9 @@ class Rows(Drawn, can_focus=True):
     def _visible(self) -> list[_Spot]:
         if self._spots is None:
             spots: list[_Spot] = []
-            row, first = self._top
-            while row < self.count and len(spots) < self._height:
-                stop = min(len(self._lines(row)), first + self._height - len(spots))
+            (row, first), height = self._top, self._height
+            while row < self.count and len(spots) < height:
+                stop = min(len(self._lines(row)), first + height - len(spots))
                 spots += [(row, line) for line in range(first, stop)]
                 row, first = row + 1, 0
             self._spots = spots
@@ -205,7 +225,8 @@ class Rows(Drawn, can_focus=True):
 
     def _thumb(self) -> range:
         """The lines of the right edge that stand for the part on screen."""
-        spots = self._visible()
+        if not (spots := self._visible()):
+            return range(0)
         (row, line), (end_row, end_line) = spots[0], spots[-1]
         start = (row + line / len(self._lines(row))) / self.count
         end = (end_row + (end_line + 1) / len(self._lines(end_row))) / self.count
@@ -240,7 +261,7 @@ class Rows(Drawn, can_focus=True):
             self._start_at(min(lowest, (self.index, 0)))
 
     def _repaint(self) -> None:
-        self._spots = None
+        self._spots = self._strips = None
         self.refresh()
         if self.is_mounted and self._height > 0:
             self.view_changed()

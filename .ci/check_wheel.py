@@ -6,7 +6,7 @@ from pathlib import Path
 import labeltui
 from labeltui.settings import Settings, bundled_folder
 from labeltui.study.export import KINDS, export
-from labeltui.study.opening import open_sample
+from labeltui.study.loading.opening import open_sample
 from labeltui.study.study import Study
 from labeltui.text.catalogue import set_language
 from labeltui.tui.app import LabelApp

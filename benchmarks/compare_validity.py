@@ -14,7 +14,7 @@ from labeltui.stats.agreement import Counts, kappa_interval
 from labeltui.stats.intervals import bounded_mean_interval, classic_mean_interval
 from labeltui.stats.multiple import holm
 from labeltui.stats.paired import sign_flip_p
-from labeltui.study.comparison import ALPHA
+from labeltui.study.comparing.comparison import ALPHA
 from labeltui.text.table import table_lines
 
 RUNS = 2_000

@@ -8,8 +8,8 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.stats_speed import fetch, seconds
-from labeltui.study.certify import contract_results
-from labeltui.study.queue import certify_queue
+from labeltui.study.certifying.certify import contract_results
+from labeltui.study.certifying.queue import certify_queue
 from labeltui.text.table import table_lines
 from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
 

@@ -20,9 +20,9 @@ from openai import AsyncOpenAI
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from labeltui.model.judge import JudgeConfig, ModelConfig
-from labeltui.study.calls import Run
-from labeltui.study.panel import Panel
-from labeltui.study.runs import carry_out, plan_run
+from labeltui.study.calling.calls import Run
+from labeltui.study.judging.panel import Panel
+from labeltui.study.judging.runs import carry_out, plan_run
 from tests.builders import make_study
 from tests.endpoint import Endpoint, answers
 

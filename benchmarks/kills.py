@@ -19,8 +19,8 @@ from pathlib import Path
 
 from benchmarks.corpus import write_arms
 from benchmarks.terminal import LABELTUI, Terminal
-from labeltui.study.copies import hand_out
-from labeltui.study.reviewers import standings
+from labeltui.study.reviewing.copies import hand_out
+from labeltui.study.reviewing.reviewers import standings
 from labeltui.study.study import Study
 from tests.builders import make_study, rate, simulated_reviewer
 from tests.endpoint import Endpoint, answers

@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 
 from labeltui.model.verdict import Answer, Verdict
-from labeltui.study.pages.tabs import Tab, show_tab
-from labeltui.study.stats_view import View
+from labeltui.study.comparing.pages.tabs import Tab, show_tab
+from labeltui.study.comparing.view import View
 from labeltui.study.status import status_data
 from labeltui.text.table import table_lines
 from tests.builders import make_study, simulated_judge, simulated_reviewer

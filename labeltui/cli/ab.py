@@ -22,7 +22,7 @@ from labeltui.model.preference import Context
 from labeltui.text.catalogue import later, t
 
 if TYPE_CHECKING:
-    from labeltui.study.calls import Run
+    from labeltui.study.calling.calls import Run
     from labeltui.study.study import Study
 
 
@@ -76,8 +76,8 @@ def command(
         raise UserError(t("These options are for a judge."), t("Name one with --model."))
     with open_study(study_name) as study:
         if llm or judge:
-            from labeltui.study.ab_judge import model_of, pair_jobs, plan_from
-            from labeltui.study.calls import estimate, run_calls
+            from labeltui.study.ab.judge import model_of, pair_jobs, plan_from
+            from labeltui.study.calling.calls import estimate, run_calls
             from labeltui.study.relabel import read_prompt
 
             llm = llm or model_of(study, str(judge))
@@ -93,7 +93,7 @@ def command(
 
 
 def _report(study: "Study", answers: str | None, *, as_json: bool) -> None:
-    from labeltui.study.ab import ab_results, preference_rows, rating_rows
+    from labeltui.study.ab.results import ab_results, preference_rows, rating_rows
     from labeltui.text.wrap import wrap
 
     if answers == "stars":

@@ -37,7 +37,7 @@ def open_command(paths: tuple[str, ...], columns: "Columns | None") -> None:
 
 
 def _load(paths: Sequence[str], columns: "Columns | None") -> tuple[Path, list[str]]:
-    from labeltui.study.opening import open_outputs
+    from labeltui.study.loading.opening import open_outputs
 
     if "://" not in paths[0] and not Path(paths[0]).exists():
         raise UserError(
@@ -51,7 +51,7 @@ def _load(paths: Sequence[str], columns: "Columns | None") -> tuple[Path, list[s
 @click.command(help=later("Open a bundled sample, in English or Japanese."))
 @click.argument("sample", type=click.Choice(LANGUAGES), required=False)
 def demo(sample: str | None) -> None:
-    from labeltui.study.opening import open_sample
+    from labeltui.study.loading.opening import open_sample
 
     with progress_bar() as progress:
         path, greeting = open_sample(sample or language(), current_reviewer(), progress)
@@ -72,7 +72,7 @@ def keys() -> None:
 
 
 def current_reviewer() -> str:
-    from labeltui.study.reviewers import reviewer_name
+    from labeltui.study.reviewing.reviewers import reviewer_name
 
     return reviewer_name(click.get_current_context().obj)
 

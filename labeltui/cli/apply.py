@@ -11,7 +11,7 @@ from labeltui.text.catalogue import later, t, tn
 
 if TYPE_CHECKING:
     from labeltui.model.tree import Label
-    from labeltui.study.apply import Plan
+    from labeltui.study.fixing.apply import Plan
 
 
 @click.command(
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 def command(
     study_name: str, target: str, arm: str | None, dry_run: bool, skip_conflicts: bool, yes: bool
 ) -> None:
-    from labeltui.study.apply import carry_out, plan_apply, refuse_conflicts
+    from labeltui.study.fixing.apply import carry_out, plan_apply, refuse_conflicts
     from labeltui.study.places import open_study
 
     with open_study(study_name) as study:

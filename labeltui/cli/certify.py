@@ -19,7 +19,7 @@ from labeltui.text.catalogue import later, t
 def command(study_name: str, retest: bool, details: bool, as_json: bool) -> None:
     from labeltui.contracts.sample import Urge
     from labeltui.model.contract import Status
-    from labeltui.study.certify import contract_results
+    from labeltui.study.certifying.certify import contract_results
     from labeltui.study.places import open_study
     from labeltui.text.page import lay_out
 

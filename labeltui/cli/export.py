@@ -66,7 +66,7 @@ def command(
     output = None if str(output) == "-" else output
     with open_study(study_name) as study:
         if kind == "requests":
-            from labeltui.study.batches import write_requests
+            from labeltui.study.judging.batches import write_requests
 
             if output:
                 refuse_to_overwrite_a_study(output)

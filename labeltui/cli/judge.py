@@ -21,9 +21,9 @@ from labeltui.model.judge import MAX_REPEATS
 from labeltui.text.catalogue import later, t
 
 if TYPE_CHECKING:
-    from labeltui.study.calls import Run
-    from labeltui.study.panel import Panel
-    from labeltui.study.runs import Plan
+    from labeltui.study.calling.calls import Run
+    from labeltui.study.judging.panel import Panel
+    from labeltui.study.judging.runs import Plan
     from labeltui.study.study import Study
 
 # Each does something in place of a plain run.
@@ -90,7 +90,7 @@ def command(study_name: str | None, judges: Mapping[str, Any], run: "Run", **fla
         return
     if study_name is None:
         raise click.MissingParameter(param_type="argument", param_hint="'STUDY'")
-    from labeltui.study.panel import choose_judges
+    from labeltui.study.judging.panel import choose_judges
     from labeltui.study.places import open_study
 
     with open_study(study_name) as study:
@@ -101,7 +101,7 @@ def command(study_name: str | None, judges: Mapping[str, Any], run: "Run", **fla
 
 
 def _panel(study: "Study", panel: "Panel", flags: Mapping[str, Any]) -> "Panel":
-    from labeltui.study.judges import save_judge
+    from labeltui.study.judging.judges import save_judge
 
     if flags["example"]:
         panel = _with_examples(study, panel, flags["example"])
@@ -113,8 +113,8 @@ def _panel(study: "Study", panel: "Panel", flags: Mapping[str, Any]) -> "Panel":
 
 
 def _with_examples(study: "Study", panel: "Panel", cluster_ids: Sequence[str]) -> "Panel":
-    from labeltui.study.alignment import with_examples
-    from labeltui.study.runs import cluster_called
+    from labeltui.study.judging.alignment import with_examples
+    from labeltui.study.judging.runs import cluster_called
 
     config = panel.only_llm()
     keys = [cluster_called(study.lineup, name).key for name in cluster_ids if name != "none"]
@@ -123,8 +123,8 @@ def _with_examples(study: "Study", panel: "Panel", cluster_ids: Sequence[str]) -
 
 
 def _run(study: "Study", panel: "Panel", run: "Run", flags: Mapping[str, Any]) -> None:
-    from labeltui.study import experiments
-    from labeltui.study.runs import carry_out, plan_run, subjects_to_judge
+    from labeltui.study.judging import experiments
+    from labeltui.study.judging.runs import carry_out, plan_run, subjects_to_judge
 
     chosen = subjects_to_judge(
         study.lineup, flags["level"], flags["cluster"], sets=flags["label_sets"]
@@ -148,7 +148,7 @@ def _run(study: "Study", panel: "Panel", run: "Run", flags: Mapping[str, Any]) -
 
 
 def _report(study: "Study", plan: "Plan", run: "Run", flags: Mapping[str, Any]) -> None:
-    from labeltui.study import experiments
+    from labeltui.study.judging import experiments
 
     if flags["stability"]:
         stability = experiments.repeats_result(study, plan)

@@ -20,7 +20,7 @@ from labeltui.model.judge import MAX_REPEATS, AxesFrom, Mode
 from labeltui.text.catalogue import later, t
 
 if TYPE_CHECKING:
-    from labeltui.study.calls import Estimate, Run
+    from labeltui.study.calling.calls import Estimate, Run
 
 _PROMPT: Mapping[str, Any] = {
     "type": click.Path(path_type=Path),
@@ -160,7 +160,7 @@ def model_options(command: Command) -> Command:
     """Passes `llm`: a ModelConfig, or None if no model is named."""
 
     def build(given: Mapping[str, Any]) -> object:
-        from labeltui.study.endpoints import model_from
+        from labeltui.study.calling.endpoints import model_from
 
         return model_from(given) if given else None
 
@@ -168,7 +168,7 @@ def model_options(command: Command) -> Command:
 
 
 def judge_options(command: Command) -> Command:
-    """Passes `judges`: the options given, for `study.judges.choose_judges`."""
+    """Passes `judges`: the options given, for `study.judging.judges.choose_judges`."""
     return _grouped("judges", _judge_options(), dict)(command)
 
 
@@ -176,7 +176,7 @@ def run_options(command: Command) -> Command:
     """Passes `run`, a Run with the user's limits, and `yes`."""
 
     def build(given: Mapping[str, Any]) -> object:
-        from labeltui.study.calls import Run
+        from labeltui.study.calling.calls import Run
 
         return Run(**given)
 

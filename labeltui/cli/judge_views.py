@@ -11,9 +11,9 @@ from labeltui.text.catalogue import listed, t
 
 if TYPE_CHECKING:
     from labeltui.model.rater import Rater
-    from labeltui.study.calls import Estimate, Run
-    from labeltui.study.judge_reports import Listing
-    from labeltui.study.runs import Plan
+    from labeltui.study.calling.calls import Estimate, Run
+    from labeltui.study.judging.reports import Listing
+    from labeltui.study.judging.runs import Plan
     from labeltui.study.study import Study
     from labeltui.text.page import Block
 
@@ -47,8 +47,8 @@ def show_estimate(estimate: "Estimate", warnings: Sequence[str], *, as_json: boo
 
 
 def show_standing(study: "Study", plan: "Plan", run: "Run", *, as_json: bool) -> None:
-    from labeltui.study.judge_reports import coverage, doubts, standing
-    from labeltui.study.judges import current_version
+    from labeltui.study.judging.judges import current_version
+    from labeltui.study.judging.reports import coverage, doubts, standing
 
     current = [rater for name in plan.panel.names if (rater := current_version(study, name))]
     wanted = {judge.config.name: judge for judge in plan.judges}
@@ -71,8 +71,8 @@ def show_standing(study: "Study", plan: "Plan", run: "Run", *, as_json: bool) ->
 def about_a_model(action: str, study_name: str | None, options: Mapping[str, Any]) -> None:
     """These need a study only to look up a judge by name."""
     from labeltui.judges.prompt import BUNDLED_PROMPT
-    from labeltui.study.endpoints import endpoint_from, list_models, model_from, try_model
-    from labeltui.study.panel import choose_judges
+    from labeltui.study.calling.endpoints import endpoint_from, list_models, model_from, try_model
+    from labeltui.study.judging.panel import choose_judges
     from labeltui.study.places import open_study
 
     config = None
@@ -95,7 +95,7 @@ def about_a_study(
     if action == "list":
         _list(study)
         return
-    from labeltui.study.alignment import before_and_after
+    from labeltui.study.judging.alignment import before_and_after
 
     listing = _named(study, options)
     if action == "show":
@@ -108,20 +108,20 @@ def about_a_study(
 
 
 def _own_name() -> str:
-    from labeltui.study.reviewers import reviewer_name
+    from labeltui.study.reviewing.reviewers import reviewer_name
 
     return reviewer_name(click.get_current_context().obj)
 
 
 def reference(study: "Study") -> "Rater":
-    from labeltui.study.alignment import references
+    from labeltui.study.judging.alignment import references
 
     return references(study, _own_name())[0]
 
 
 def _named(study: "Study", options: Mapping[str, Any]) -> "Listing":
     from labeltui.model.rater import BUILTIN
-    from labeltui.study.judge_reports import listings
+    from labeltui.study.judging.reports import listings
 
     name = options.get("name") or options.get("names", [options.get("model", BUILTIN)])[0]
     known = {listing.name: listing for listing in listings(study)}
@@ -134,8 +134,8 @@ def _named(study: "Study", options: Mapping[str, Any]) -> "Listing":
 
 
 def list_saved() -> None:
-    from labeltui.study.judge_reports import settings_words
-    from labeltui.study.judges import saved_judges
+    from labeltui.study.judging.judges import saved_judges
+    from labeltui.study.judging.reports import settings_words
 
     problems: list[str] = []
     saved = saved_judges(problems)
@@ -148,7 +148,7 @@ def list_saved() -> None:
 
 
 def _list(study: "Study") -> None:
-    from labeltui.study.judge_reports import history, listings, standing
+    from labeltui.study.judging.reports import history, listings, standing
 
     problems: list[str] = []
     for listing in listings(study, problems):
@@ -164,7 +164,7 @@ def _list(study: "Study") -> None:
 
 def _reveal(study: "Study", subjects: Iterable[str], raters: "Sequence[Rater]", yes: bool) -> None:
     from labeltui.study import blindness
-    from labeltui.study.reviewers import sign_in
+    from labeltui.study.reviewing.reviewers import sign_in
 
     if study.read_only:
         return
@@ -177,8 +177,8 @@ def _reveal(study: "Study", subjects: Iterable[str], raters: "Sequence[Rater]", 
 
 
 def _show_calls(study: "Study", listing: "Listing", cluster_id: str, *, yes: bool) -> None:
-    from labeltui.study.judge_reports import call_words, calls_behind, last_word, transcript
-    from labeltui.study.runs import cluster_called
+    from labeltui.study.judging.reports import call_words, calls_behind, last_word, transcript
+    from labeltui.study.judging.runs import cluster_called
 
     lineup = study.lineup
     subject = lineup.label_set() if cluster_id == "set" else cluster_called(lineup, cluster_id)
@@ -193,7 +193,7 @@ def _show_calls(study: "Study", listing: "Listing", cluster_id: str, *, yes: boo
 
 
 def _show_disagreements(study: "Study", judge: "Rater", *, yes: bool) -> None:
-    from labeltui.study.alignment import comment_on, disagreement_summary, disagreements
+    from labeltui.study.judging.alignment import comment_on, disagreement_summary, disagreements
     from labeltui.text.safe import one_line
 
     reviewer = reference(study)

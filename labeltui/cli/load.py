@@ -32,7 +32,7 @@ def command(
     study_name: str, paths: tuple[str, ...], replace: bool, columns: "Columns | None"
 ) -> None:
     from labeltui.study.housekeeping import note_opened
-    from labeltui.study.load import inspect, load_into, warnings_of
+    from labeltui.study.loading.load import inspect, load_into, warnings_of
 
     with progress_bar() as progress:
         cargo = inspect(paths, columns, progress)

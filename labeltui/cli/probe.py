@@ -18,7 +18,7 @@ from labeltui.cli.options import json_option, study_argument
 from labeltui.text.catalogue import later
 
 if TYPE_CHECKING:
-    from labeltui.study.calls import Run
+    from labeltui.study.calling.calls import Run
 
 
 @click.command("probe", help=later("Test a judge on faults planted in copies of your labels."))
@@ -46,9 +46,9 @@ def command(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    from labeltui.study.panel import choose_judges
+    from labeltui.study.judging.panel import choose_judges
+    from labeltui.study.judging.probe import plan_probe, run_probe
     from labeltui.study.places import open_study
-    from labeltui.study.probe import plan_probe, run_probe
 
     # The seed draws the faults too, so it has a meaning for the built-in judge as well.
     seeded = judges.get("seed", 0)

@@ -22,7 +22,7 @@ from labeltui.model.judge import ModelConfig
 from labeltui.text.catalogue import later, t
 
 if TYPE_CHECKING:
-    from labeltui.study.calls import Run
+    from labeltui.study.calling.calls import Run
 
 
 def _show_prompt(context: click.Context, _parameter: object, wanted: bool) -> None:
@@ -75,7 +75,7 @@ def command(
     yes: bool,
     **choices: Any,
 ) -> None:
-    from labeltui.study.calls import estimate
+    from labeltui.study.calling.calls import estimate
     from labeltui.study.places import open_study
     from labeltui.study.relabel import Recipe, Relabelling, read_prompt
 

@@ -14,7 +14,7 @@ import click
 from labeltui.cli.console import tell
 from labeltui.cli.help import translate_click, translate_help
 from labeltui.model.errors import FailedError, UserError
-from labeltui.study.preferences import read_settings
+from labeltui.study.user_settings import read_settings
 from labeltui.text.catalogue import LANGUAGES, later, set_language, system_language
 
 # A module of this package, and the command in it.

@@ -42,8 +42,8 @@ def command(
     pair: tuple[str, str] | None,
     no_pair: bool,
 ) -> None:
+    from labeltui.study.comparing.view import arms_named, declare_pair, view_by_names
     from labeltui.study.places import open_study
-    from labeltui.study.stats_view import arms_named, declare_pair, view_by_names
 
     if pair and no_pair:
         raise UserError(t("Give either --pair or --no-pair."))

@@ -22,8 +22,8 @@ from labeltui.text.table import table_lines
 )
 @json_option
 def reviewers(study_name: str, attributes: tuple[str, ...], as_json: bool) -> None:
-    from labeltui.study import reviewers as team
     from labeltui.study.places import open_study
+    from labeltui.study.reviewing import reviewers as team
 
     with open_study(study_name) as study:
         if changes := team.parse_attributes(list(attributes)):
@@ -54,8 +54,8 @@ def reviewers(study_name: str, attributes: tuple[str, ...], as_json: bool) -> No
     help=later("The folder for the copies."),
 )
 def copy(study_name: str, names: tuple[str, ...], folder: Path) -> None:
-    from labeltui.study.copies import hand_out
     from labeltui.study.places import open_study
+    from labeltui.study.reviewing.copies import hand_out
 
     with open_study(study_name) as study:
         for path in hand_out(study, names, folder):

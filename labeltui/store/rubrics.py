@@ -36,4 +36,5 @@ def _rubric(stored: str) -> Rubric:
 
 def _criterion(fields: dict[str, Any]) -> Criterion:
     wordings = {key: Wording(**value) for key, value in fields.items() if isinstance(value, dict)}
-    return Criterion(**fields | wordings)
+    fields.update(wordings)
+    return Criterion(**fields)

@@ -6,9 +6,9 @@ from math import comb
 from typing import NamedTuple
 
 from labeltui.model.lineup import Lineup
-from labeltui.study.ab_questions import Kind, Plan, Question, assignments, balanced, pairs_of
-from labeltui.study.ab_votes import answers_of, first_votes, matches_between, people
-from labeltui.study.review import compare_queue
+from labeltui.study.ab.questions import Kind, Plan, Question, assignments, balanced, pairs_of
+from labeltui.study.ab.votes import answers_of, first_votes, matches_between, people
+from labeltui.study.reviewing.sitting import compare_queue
 from labeltui.study.study import Study
 
 # So many pairs are dealt in about the time of a frame.

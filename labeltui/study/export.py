@@ -8,7 +8,7 @@ from labeltui.formats.files import write_atomically
 from labeltui.formats.spreadsheet import csv_for_excel
 from labeltui.model.errors import UserError
 from labeltui.store.database import is_sqlite_file
-from labeltui.study.fixes import FIXES_HEADER, fix_rows
+from labeltui.study.fixing.fixes import FIXES_HEADER, fix_rows
 from labeltui.study.judgments import judgment_rows, summary_table
 from labeltui.study.study import Study
 from labeltui.text.catalogue import later, t
@@ -41,13 +41,13 @@ def _report(study: Study) -> bytes:
 
 
 def certificate(study: Study, *, as_json: bool = False) -> bytes:
-    from labeltui.study.certificate import certificate_text
+    from labeltui.study.certifying.certificate import certificate_text
 
     return certificate_text(study, as_json=as_json).encode()
 
 
 def _preferences(study: Study) -> bytes:
-    from labeltui.study.ab import preference_rows
+    from labeltui.study.ab.results import preference_rows
 
     return _jsonl(preference_rows(study))
 

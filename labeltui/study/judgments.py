@@ -34,7 +34,7 @@ def judgment_rows(study: Study, *, every_version: bool = False) -> Iterator[dict
 
     Arms with an identical label each get a row, since its verdicts count for all of them.
     """
-    from labeltui.study.acceptance import verdict_states
+    from labeltui.study.certifying.acceptance import verdict_states
 
     states = verdict_states(study)
     comments = {(c.reviewer, c.subject, c.wording): c.text for c in study.store.comments.find()}

@@ -13,7 +13,7 @@ from labeltui.model.ids import now
 from labeltui.model.judge import ModelConfig
 from labeltui.model.tree import Arm, Cluster, Label, Origin, Tree, arm_id
 from labeltui.study.arms import add_arm
-from labeltui.study.calls import Job, Run, run_calls
+from labeltui.study.calling.calls import Job, Run, run_calls
 from labeltui.study.study import Study
 from labeltui.text.catalogue import listed, t, tn
 from labeltui.text.safe import one_line

@@ -19,11 +19,11 @@ from labeltui.model.activity import FixAction
 from labeltui.model.lineup import Entry
 from labeltui.model.tree import Origin
 from labeltui.model.verdict import Answer, Verdict
-from labeltui.study.behind import verdicts_on
-from labeltui.study.findings import Findings, findings_of
-from labeltui.study.grids import grid_of
-from labeltui.study.pages import arms, raters, sections
-from labeltui.study.stats_view import View
+from labeltui.study.comparing.behind import verdicts_on
+from labeltui.study.comparing.findings import Findings, findings_of
+from labeltui.study.comparing.grids import grid_of
+from labeltui.study.comparing.pages import arms, raters, sections
+from labeltui.study.comparing.view import View
 from labeltui.study.study import Study
 from labeltui.text.catalogue import t, tn
 from labeltui.text.page import Block, Note, Tone

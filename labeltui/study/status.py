@@ -5,14 +5,14 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from labeltui.study.agreement import Agreement, GroupAgreement, Tally, objections
-from labeltui.study.comparison import ArmScore, Comparison, Ranking, overlap
-from labeltui.study.findings import Findings, findings_of
-from labeltui.study.pages import arms, raters
-from labeltui.study.pages.sections import no_verdicts, status_page, warnings
-from labeltui.study.rater_checks import PositionBias, RankAgreement
-from labeltui.study.scores import by_arm_and_criterion
-from labeltui.study.stats_view import View
+from labeltui.study.comparing.agreement import Agreement, GroupAgreement, Tally, objections
+from labeltui.study.comparing.comparison import ArmScore, Comparison, Ranking, overlap
+from labeltui.study.comparing.findings import Findings, findings_of
+from labeltui.study.comparing.pages import arms, raters
+from labeltui.study.comparing.pages.sections import no_verdicts, status_page, warnings
+from labeltui.study.comparing.rater_checks import PositionBias, RankAgreement
+from labeltui.study.comparing.scores import by_arm_and_criterion
+from labeltui.study.comparing.view import View
 from labeltui.study.study import Study
 from labeltui.text.page import Tone, lay_out
 

@@ -18,7 +18,7 @@ from textual.worker import WorkerFailed
 from labeltui.model.errors import UserError
 from labeltui.model.rater import Rater
 from labeltui.settings import Settings
-from labeltui.study.reviewers import reviewer_name, sign_in
+from labeltui.study.reviewing.reviewers import reviewer_name, sign_in
 from labeltui.study.study import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import printable

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from labeltui.model.errors import UserError
 from labeltui.study import housekeeping
-from labeltui.study.preferences import remember
+from labeltui.study.user_settings import remember
 from labeltui.text.catalogue import language, set_language, t
 from labeltui.tui import menu_team as team
 from labeltui.tui.jobs import Job
@@ -73,7 +73,7 @@ def _relabel(app: "LabelApp") -> None:
 
 def _at_a_price(app: "LabelApp", change: Callable[[], object]) -> None:
     """Changing what a contract has tested costs a new test: say so first."""
-    from labeltui.study.certify import price_of_change
+    from labeltui.study.certifying.certify import price_of_change
 
     if price := price_of_change(app.study):
         app.ask(Confirm(t("Go ahead?"), price), lambda _: change())

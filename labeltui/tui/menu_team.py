@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from labeltui.model.errors import UserError
-from labeltui.study import reviewers
-from labeltui.study.preferences import remember
-from labeltui.study.settle import Dispute, disputes
+from labeltui.study.reviewing import reviewers
+from labeltui.study.reviewing.settle import Dispute, disputes
+from labeltui.study.user_settings import remember
 from labeltui.text.catalogue import t, tn
 from labeltui.text.table import table_lines
 from labeltui.tui.jobs import Job
@@ -83,7 +83,7 @@ def settle_disputes(app: "LabelApp") -> None:
 
 
 def hand_out_copies(app: "LabelApp") -> None:
-    from labeltui.study.copies import hand_out
+    from labeltui.study.reviewing.copies import hand_out
 
     def where(names: str) -> None:
         app.ask(Ask(t("The folder for the copies."), value=str(Path.cwd())), partial(make, names))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
-from labeltui.study import calls
+from labeltui.study.calling import calls
 from labeltui.study.relabel import last_model, remember_model
 from labeltui.study.study import Study
 from labeltui.text.catalogue import t

@@ -7,8 +7,8 @@ from labeltui.model.judge import ModelConfig
 from labeltui.model.lineup import Entry
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Verdict
+from labeltui.study.fixing.suggest import suggest, suggestion_job
 from labeltui.study.study import Study
-from labeltui.study.suggest import suggest, suggestion_job
 from labeltui.text.catalogue import t
 from labeltui.tui.paid_work import Work, ask_model, estimate_and_run
 

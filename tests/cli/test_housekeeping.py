@@ -77,7 +77,7 @@ def test_a_crash_leaves_a_log_without_keys(tmp_path, home, monkeypatch):
         raise RuntimeError(f"rejected {key}")
 
     monkeypatch.setenv("OPENAI_API_KEY", key)
-    monkeypatch.setattr("labeltui.study.load.add_arm", fail)
+    monkeypatch.setattr("labeltui.study.loading.load.add_arm", fail)
     report = write_report(tmp_path / "report", config={"user_api_key": key})
     message = labeltui("import", "crashing", report, status=1).stderr
     (log,) = (home / "logs").iterdir()

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from labeltui.study.export import KINDS
-from labeltui.study.opening import open_outputs
+from labeltui.study.loading.opening import open_outputs
 from labeltui.study.study import Study
 from tests.builders import rate, simulated_reviewer
 from tests.endpoint import Endpoint, error

@@ -2,8 +2,8 @@
 
 from labeltui.model.activity import Step, Visit
 from labeltui.model.contract import Contract, Kind
-from labeltui.study.certify import contract_results
-from labeltui.study.contracts import contracts_of, delete_contract, save_contract
+from labeltui.study.certifying.certify import contract_results
+from labeltui.study.certifying.contracts import contracts_of, delete_contract, save_contract
 from labeltui.study.places import open_study
 from tests.builders import add_tree, make_tree, rate, simulated_judge, simulated_reviewer
 

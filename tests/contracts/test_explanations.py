@@ -6,9 +6,9 @@ import pytest
 
 from labeltui.formats.contract_file import contract_from
 from labeltui.model.contract import Contract, Kind
-from labeltui.study.certificate import certificate_text
-from labeltui.study.certify import countdown, price_of_contract
-from labeltui.study.contracts import contracts_of, import_contracts, save_contract
+from labeltui.study.certifying.certificate import certificate_text
+from labeltui.study.certifying.certify import countdown, price_of_contract
+from labeltui.study.certifying.contracts import contracts_of, import_contracts, save_contract
 from labeltui.study.rubrics import find_rubric, use_rubric
 
 

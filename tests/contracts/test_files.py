@@ -8,8 +8,8 @@ from click.testing import CliRunner
 from labeltui.cli import main
 from labeltui.model.contract import Kind
 from labeltui.model.errors import UserError
-from labeltui.study.certificate import certificate_text
-from labeltui.study.contracts import contracts_of, import_contracts
+from labeltui.study.certifying.certificate import certificate_text
+from labeltui.study.certifying.contracts import contracts_of, import_contracts
 from labeltui.study.rubrics import find_rubric, use_rubric
 from tests.builders import simulated_reviewer
 

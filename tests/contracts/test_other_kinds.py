@@ -2,7 +2,7 @@ import pytest
 
 from labeltui.contracts.sample import Urge
 from labeltui.model.contract import Kind
-from labeltui.study.certify import start_tests
+from labeltui.study.certifying.certify import start_tests
 from tests.builders import make_tree
 from tests.contracts.bench import Bench
 

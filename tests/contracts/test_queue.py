@@ -4,9 +4,9 @@ from itertools import permutations
 
 from labeltui.model.contract import Kind
 from labeltui.study.blindness import record_sightings
-from labeltui.study.certify import contract_results, countdown
-from labeltui.study.copies import hand_out, merge_copy
-from labeltui.study.queue import certify_queue
+from labeltui.study.certifying.certify import contract_results, countdown
+from labeltui.study.certifying.queue import certify_queue
+from labeltui.study.reviewing.copies import hand_out, merge_copy
 from labeltui.study.study import Study
 from tests.builders import rate, simulated_reviewer
 from tests.contracts.bench import Bench, flagging
@@ -131,7 +131,8 @@ def test_it_loads_no_numpy(bench):
     bench.review(range(30))
     bench.results()
     script = (
-        "import sys; from labeltui.study import places, queue;"
+        "import sys; from labeltui.study import places;"
+        "from labeltui.study.certifying import queue;"
         "study = places.open_study(sys.argv[1]);"
         "assert queue.certify_queue(study, study.raters()[0]) and 'numpy' not in sys.modules"
     )

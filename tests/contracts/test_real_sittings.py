@@ -2,12 +2,12 @@
 
 from labeltui.model.contract import Kind
 from labeltui.model.verdict import Answer
-from labeltui.study.acceptance import verdict_states
 from labeltui.study.blindness import record_sightings
-from labeltui.study.certify import contract_results, countdown, passed_on
-from labeltui.study.copies import hand_out, merge_copy
-from labeltui.study.queue import certify_queue
-from labeltui.study.review import Cell, Queue, Scope, Sitting
+from labeltui.study.certifying.acceptance import verdict_states
+from labeltui.study.certifying.certify import contract_results, countdown, passed_on
+from labeltui.study.certifying.queue import certify_queue
+from labeltui.study.reviewing.copies import hand_out, merge_copy
+from labeltui.study.reviewing.sitting import Cell, Queue, Scope, Sitting
 from labeltui.study.rubrics import find_rubric, use_rubric
 from labeltui.study.study import Study
 from tests.contracts.bench import FLAG, Bench

@@ -6,15 +6,15 @@ import pytest
 from labeltui.contracts.sample import Urge, coin
 from labeltui.model.contract import Kind
 from labeltui.model.rater import BUILTIN, Role
-from labeltui.study.acceptance import verdict_states
-from labeltui.study.certify import (
+from labeltui.study.certifying.acceptance import verdict_states
+from labeltui.study.certifying.certify import (
     contract_results,
     countdown,
     passed_on,
     price_of_change,
     start_tests,
 )
-from labeltui.study.contracts import delete_contract
+from labeltui.study.certifying.contracts import delete_contract
 from tests.contracts.bench import Bench
 
 

@@ -7,7 +7,7 @@ from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer, Verdict
 from labeltui.study.arms import add_arm
 from labeltui.study.blindness import record_sightings
-from labeltui.study.certify import contract_results
+from labeltui.study.certifying.certify import contract_results
 from labeltui.study.rubrics import find_rubric, use_rubric
 from labeltui.study.study import Study
 from tests.builders import make_arm, make_tree, simulated_reviewer

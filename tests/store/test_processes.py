@@ -11,8 +11,8 @@ REVIEW = """
 import sys
 from pathlib import Path
 from labeltui.model.verdict import Answer
-from labeltui.study.review import Sitting
-from labeltui.study.reviewers import sign_in
+from labeltui.study.reviewing.sitting import Sitting
+from labeltui.study.reviewing.reviewers import sign_in
 from labeltui.study.study import Study
 
 with Study(Path(sys.argv[1])) as study:

@@ -8,9 +8,9 @@ from labeltui.cli import main
 from labeltui.model.errors import FailedError
 from labeltui.model.tree import ClusterDraft, Label, Origin, build_tree
 from labeltui.model.verdict import Answer, Verdict
-from labeltui.study.calls import Run
+from labeltui.study.calling.calls import Run
+from labeltui.study.fixing.suggest import suggest, suggestion_job
 from labeltui.study.relabel import Recipe, Relabelling
-from labeltui.study.suggest import suggest, suggestion_job
 from tests.builders import make_study
 from tests.endpoint import Endpoint, answers, error, prompt_of, says
 

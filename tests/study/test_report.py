@@ -1,7 +1,7 @@
 from html.parser import HTMLParser
 
 from labeltui.model.tree import Label
-from labeltui.study.fixes import fix_label
+from labeltui.study.fixing.fixes import fix_label
 from labeltui.study.report import report_html
 from tests.builders import (
     make_arm,

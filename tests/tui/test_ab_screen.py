@@ -1,7 +1,7 @@
 import threading
 
 from labeltui.model.tree import Label
-from labeltui.study.ab import ab_results, preference_rows, rating_rows
+from labeltui.study.ab.results import ab_results, preference_rows, rating_rows
 from labeltui.study.ab_dealing import Dealer
 from tests.builders import make_arm, make_study, make_tree
 from tests.tui.driver import running

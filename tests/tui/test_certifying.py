@@ -5,7 +5,7 @@ import re
 import pytest
 
 from labeltui.model.judge import JudgeConfig
-from labeltui.study.judges import keep_draft
+from labeltui.study.judging.judges import keep_draft
 from tests.builders import rate
 from tests.contracts.bench import Bench
 from tests.endpoint import Endpoint

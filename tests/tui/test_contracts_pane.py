@@ -1,4 +1,4 @@
-from labeltui.study.contracts import contracts_of
+from labeltui.study.certifying.contracts import contracts_of
 from tests.contracts.bench import Bench
 from tests.tui.driver import running
 

@@ -4,7 +4,7 @@ import pytest
 
 from labeltui.model.judge import JudgeConfig
 from labeltui.model.rater import Role
-from labeltui.study.judges import current_version, keep_draft, known_judges
+from labeltui.study.judging.judges import current_version, keep_draft, known_judges
 from tests.builders import rate, simulated_judge, simulated_reviewer
 from tests.endpoint import Endpoint, answers, error, hangs, judged, judging, prompt_of
 from tests.tui.driver import running

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from labeltui.study.opening import open_outputs
+from labeltui.study.loading.opening import open_outputs
 from labeltui.study.study import Study
 from tests.builders import rate, simulated_judge
 from tests.reports import SAMPLES, exported, write_report

@@ -1,6 +1,6 @@
 import pytest
 
-from labeltui.study.ab import ab_results
+from labeltui.study.ab.results import ab_results
 from labeltui.study.relabel import remember_model
 from labeltui.tui.suggestions import ask_for_suggestions
 from tests.endpoint import Endpoint, answers, error, hangs, prompt_of

@@ -1,7 +1,7 @@
 from labeltui.model.rater import Role
 from labeltui.model.tree import Label
 from labeltui.study.blindness import raters_seen
-from labeltui.study.stats_view import declared_pair
+from labeltui.study.comparing.view import declared_pair
 from tests.builders import (
     make_arm,
     make_study,

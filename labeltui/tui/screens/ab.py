@@ -10,9 +10,9 @@ from textual import events
 from textual.widget import Widget
 
 from labeltui.model.preference import MAX_CONFIDENCE, MAX_STARS, Choice, Context
+from labeltui.study.ab.questions import Kind, representatives, require_testable
+from labeltui.study.ab.sitting import AbSitting, Curtain
 from labeltui.study.ab_dealing import Deal
-from labeltui.study.ab_questions import Kind, representatives, require_testable
-from labeltui.study.ab_sitting import AbSitting, Curtain
 from labeltui.study.study import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import wrap
@@ -313,12 +313,12 @@ class AbScreen(StudyScreen):
 
 def _outlook(study: Study, curtain: Curtain, fresh: bool) -> tuple[str, bool]:
     """The headline, and whether to advise fewer arms."""
-    from labeltui.study.ab_progress import fewer_arms_would_help, headline
+    from labeltui.study.ab.progress import fewer_arms_would_help, headline
 
     return headline(study, curtain), fresh and fewer_arms_would_help(study, curtain.plan)
 
 
 def _statements(study: Study, curtain: Curtain) -> list[str]:
-    from labeltui.study.ab_progress import statements_so_far
+    from labeltui.study.ab.progress import statements_so_far
 
     return statements_so_far(study, curtain)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from labeltui.model.judge import ModelConfig
-from labeltui.study.ab_judge import pair_jobs
-from labeltui.study.ab_questions import Plan
-from labeltui.study.calls import Run, run_calls
+from labeltui.study.ab.judge import pair_jobs
+from labeltui.study.ab.questions import Plan
+from labeltui.study.calling.calls import Run, run_calls
 from labeltui.study.study import Study
 from labeltui.text.catalogue import t
 from labeltui.tui.paid_work import Work, ask_model, estimate_and_run

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from labeltui.study.ab_questions import Plan
+from labeltui.study.ab.questions import Plan
 from labeltui.text.catalogue import t
 from labeltui.tui.screens.ab_view import CONTEXTS, KINDS
 from labeltui.tui.widgets.dialogs import Choose, ChooseMany

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from labeltui.model.lineup import Entry
 from labeltui.model.preference import MAX_CONFIDENCE, Context, Reason
-from labeltui.study.ab_questions import Kind
-from labeltui.study.ab_sitting import AbSitting
+from labeltui.study.ab.questions import Kind
+from labeltui.study.ab.sitting import AbSitting
 from labeltui.text.catalogue import later, listed, t, tn
 from labeltui.text.wrap import clip
 from labeltui.tui.themes import Palette

@@ -24,7 +24,7 @@ from labeltui.tui.widgets.verdicts import flag_lines
 
 def _check(study: Study, entry: Entry, label: Label) -> list[Verdict] | None:
     from labeltui.judges.builtin import knows
-    from labeltui.study.builtin import check_draft
+    from labeltui.study.judging.builtin import check_draft
 
     if not knows(study.rubric):
         return None

@@ -13,12 +13,11 @@ from labeltui.model.judge import JudgeConfig, ModelConfig
 from labeltui.model.lineup import Subject
 from labeltui.model.rater import BUILTIN, Rater, Role
 from labeltui.model.verdict import Sheet
-from labeltui.study import alignment, judges
-from labeltui.study import judge_reports as reports
 from labeltui.study.arms import free_name
-from labeltui.study.judge_reports import Listing
-from labeltui.study.panel import Panel, panel_of
-from labeltui.study.runs import subjects_to_judge
+from labeltui.study.judging import alignment, judges, reports
+from labeltui.study.judging.panel import Panel, panel_of
+from labeltui.study.judging.reports import Listing
+from labeltui.study.judging.runs import subjects_to_judge
 from labeltui.study.study import Study
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.page import Note, Table, Tone

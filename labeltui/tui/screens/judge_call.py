@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.widget import Widget
 
 from labeltui.model.call import Call
-from labeltui.study.judge_reports import call_words, outline, parameters, prompt_parts
+from labeltui.study.judging.reports import call_words, outline, parameters, prompt_parts
 from labeltui.text.catalogue import later, t
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Dialog

@@ -9,9 +9,9 @@ from labeltui.judges.cost import dollars
 from labeltui.judges.endpoints import PRESETS, find_key, preset_url
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
-from labeltui.study import endpoints
-from labeltui.study.calls import Estimate, Run, require_price
-from labeltui.study.judges import known_judges
+from labeltui.study.calling import endpoints
+from labeltui.study.calling.calls import Estimate, Run, require_price
+from labeltui.study.judging.judges import known_judges
 from labeltui.study.study import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Note, Tone

@@ -11,9 +11,9 @@ from textual.widgets import TextArea
 from labeltui.evidence.scope import DEFAULT_COUNTS
 from labeltui.judges.prompt import BUNDLED_PROMPT
 from labeltui.model.judge import AxesFrom, JudgeConfig, Mode, ModelConfig
-from labeltui.study.alignment import references, with_examples
-from labeltui.study.certify import price_of_change
-from labeltui.study.judges import current_version, keep_draft, with_setting
+from labeltui.study.certifying.certify import price_of_change
+from labeltui.study.judging.alignment import references, with_examples
+from labeltui.study.judging.judges import current_version, keep_draft, with_setting
 from labeltui.study.study import Study
 from labeltui.text.catalogue import later, listed, sentences, t
 from labeltui.text.page import Note, Tone

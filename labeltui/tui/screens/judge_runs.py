@@ -9,13 +9,13 @@ from labeltui.model.errors import UserError
 from labeltui.model.judge import JudgeConfig
 from labeltui.model.lineup import Subject
 from labeltui.model.rater import Rater
-from labeltui.study import experiments
-from labeltui.study.alignment import before_and_after
-from labeltui.study.calls import Estimate, Run
-from labeltui.study.judges import keep_draft
-from labeltui.study.panel import Panel
-from labeltui.study.runs import Plan, carry_out, plan_run
-from labeltui.study.stability import Stability
+from labeltui.study.calling.calls import Estimate, Run
+from labeltui.study.judging import experiments
+from labeltui.study.judging.alignment import before_and_after
+from labeltui.study.judging.judges import keep_draft
+from labeltui.study.judging.panel import Panel
+from labeltui.study.judging.runs import Plan, carry_out, plan_run
+from labeltui.study.judging.stability import Stability
 from labeltui.study.study import Study
 from labeltui.text.catalogue import sentences, t
 from labeltui.text.page import Block, Note, Tone
@@ -71,7 +71,7 @@ class Runs:
 
     def probe(self, panel: Panel, level: int | None) -> None:
         def prepare(study: Study) -> tuple[Estimate, Callable[[Study, Run], list[Block]]]:
-            from labeltui.study.probe import plan_probe, run_probe
+            from labeltui.study.judging.probe import plan_probe, run_probe
 
             probe = plan_probe(study, panel, level=level)
             return probe.estimate, lambda study, run: [

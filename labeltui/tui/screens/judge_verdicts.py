@@ -14,9 +14,9 @@ from labeltui.model.judge import JudgeConfig
 from labeltui.model.lineup import Entry, Subject
 from labeltui.model.rater import Rater
 from labeltui.model.verdict import Answer, Verdict
-from labeltui.study import alignment
-from labeltui.study.judge_reports import call_words, calls_behind, verdicts_on
-from labeltui.study.judges import keep_draft
+from labeltui.study.judging import alignment
+from labeltui.study.judging.judges import keep_draft
+from labeltui.study.judging.reports import call_words, calls_behind, verdicts_on
 from labeltui.study.study import Study
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.wrap import clip, pad

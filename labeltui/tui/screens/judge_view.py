@@ -10,8 +10,8 @@ from textual.widget import Widget
 
 from labeltui.model.lineup import Lineup, Subject
 from labeltui.model.verdict import Judgment, Sheet
-from labeltui.study.calls import Run
-from labeltui.study.judge_reports import Listing
+from labeltui.study.calling.calls import Run
+from labeltui.study.judging.reports import Listing
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Block, Note, Tone
 from labeltui.text.wrap import clip, pad

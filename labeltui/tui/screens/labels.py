@@ -12,10 +12,10 @@ from textual.widget import Widget
 from labeltui.model.rater import Rater, Role
 from labeltui.model.tree import Arm, Label, Origin
 from labeltui.model.verdict import Verdict
-from labeltui.study import fixes
+from labeltui.study.fixing import fixes
+from labeltui.study.fixing.triage import Filter, Item, State, as_tree, default_raters, triage
 from labeltui.study.flags import Flag, flags_on
 from labeltui.study.study import Study
-from labeltui.study.triage import Filter, Item, State, as_tree, default_raters, triage
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.wrap import clip
 from labeltui.tui.keymap import key, keys
@@ -33,7 +33,7 @@ _WIDE_FROM = 130
 
 def _judge_again(study: Study) -> None:
     from labeltui.judges.builtin import knows
-    from labeltui.study.builtin import run_builtin
+    from labeltui.study.judging.builtin import run_builtin
 
     if knows(study.rubric):
         run_builtin(study)

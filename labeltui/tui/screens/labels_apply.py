@@ -15,7 +15,7 @@ from labeltui.tui.widgets.dialogs import Ask, Notice, Reader
 from labeltui.tui.widgets.drawn import paragraph
 
 if TYPE_CHECKING:
-    from labeltui.study.apply import Plan
+    from labeltui.study.fixing.apply import Plan
     from labeltui.tui.app import LabelApp
 
 
@@ -37,14 +37,14 @@ def ask_where_to_apply(app: "LabelApp", arm: Arm) -> None:
 
 
 def _plan(app: "LabelApp", arm: Arm, target: str) -> None:
-    from labeltui.study.apply import plan_apply
+    from labeltui.study.fixing.apply import plan_apply
 
     job = Job(lambda: t("Reading the report"))
     app.jobs.start(job, lambda study: plan_apply(study, target, arm), partial(_preview, app))
 
 
 def _preview(app: "LabelApp", plan: "Plan") -> None:
-    from labeltui.study.apply import carry_out
+    from labeltui.study.fixing.apply import carry_out
 
     palette = app.palette
 

@@ -9,8 +9,8 @@ from rich.text import Text
 
 from labeltui.model.rubric import Rubric
 from labeltui.model.verdict import Verdict
+from labeltui.study.fixing.triage import Filter, Item, State
 from labeltui.study.flags import Flag
-from labeltui.study.triage import Filter, Item, State
 from labeltui.text.catalogue import later, listed, t, tn
 from labeltui.text.wrap import pad
 from labeltui.tui.themes import Palette

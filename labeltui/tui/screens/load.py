@@ -13,7 +13,7 @@ from labeltui.store.database import is_sqlite_file
 from labeltui.study import housekeeping
 from labeltui.study.housekeeping import Listing
 from labeltui.study.places import open_for_work
-from labeltui.study.reviewers import reviewer_name
+from labeltui.study.reviewing.reviewers import reviewer_name
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import clip
 from labeltui.tui.jobs import Job, Meter
@@ -31,7 +31,7 @@ _SAMPLES = {"en": later("English sample"), "ja": later("Japanese sample")}
 
 
 def _open_sample(code: str, reviewer: str, progress: Progress) -> Loaded:
-    from labeltui.study.opening import open_sample
+    from labeltui.study.loading.opening import open_sample
 
     return open_sample(code, reviewer, progress)
 

@@ -11,10 +11,10 @@ from textual.widget import Widget
 from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress
 from labeltui.model.source import Columns, ColumnsNeededError
-from labeltui.study.load import Cargo, ask_for_columns, describe, inspect, warnings_of
-from labeltui.study.opening import open_cargo
+from labeltui.study.loading.load import Cargo, ask_for_columns, describe, inspect, warnings_of
+from labeltui.study.loading.opening import open_cargo
 from labeltui.study.places import study_path_for
-from labeltui.study.reviewers import reviewer_name
+from labeltui.study.reviewing.reviewers import reviewer_name
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.jobs import Job, Meter

@@ -9,7 +9,7 @@ from rich.text import Text
 from textual.widget import Widget
 
 from labeltui.model.lineup import MAX_ARMS, Subject
-from labeltui.study.review import Queue, Scope, Sitting
+from labeltui.study.reviewing.sitting import Queue, Scope, Sitting
 from labeltui.study.study import Study
 from labeltui.text.catalogue import later, t, tn
 from labeltui.text.wrap import clip
@@ -27,7 +27,7 @@ _ROOMY_FROM = 110
 
 
 def _countdown(study: Study, roomy: bool) -> str:
-    from labeltui.study.certify import countdown
+    from labeltui.study.certifying.certify import countdown
 
     return countdown(study, roomy=roomy)
 

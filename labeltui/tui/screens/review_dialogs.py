@@ -10,7 +10,7 @@ from labeltui.model.errors import UserError
 from labeltui.model.lineup import MAX_ARMS, Subject
 from labeltui.model.rater import Rater
 from labeltui.study.flags import flags_on, judges_of
-from labeltui.study.review import Scope, Sitting
+from labeltui.study.reviewing.sitting import Scope, Sitting
 from labeltui.text.catalogue import t, tn
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.dialogs import Choose, ChooseMany, Confirm, Reader

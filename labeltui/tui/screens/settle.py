@@ -7,7 +7,7 @@ from textual.widget import Widget
 
 from labeltui.model.verdict import Answer
 from labeltui.study.blindness import record_sightings
-from labeltui.study.settle import Dispute, comments_on, final_answer, settle
+from labeltui.study.reviewing.settle import Dispute, comments_on, final_answer, settle
 from labeltui.text.catalogue import later, listed, t
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Dialog

@@ -11,9 +11,9 @@ from textual import events
 from textual.widget import Widget
 
 from labeltui.model.lineup import MAX_ARMS
-from labeltui.study.behind import Behind
-from labeltui.study.pages.tabs import Shown, Tab, show_tab
-from labeltui.study.stats_view import (
+from labeltui.study.comparing.behind import Behind
+from labeltui.study.comparing.pages.tabs import Shown, Tab, show_tab
+from labeltui.study.comparing.view import (
     View,
     declare_pair,
     declared_pair,

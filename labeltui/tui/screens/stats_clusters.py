@@ -8,7 +8,7 @@ from textual.widget import Widget
 
 from labeltui.model.lineup import Entry
 from labeltui.model.verdict import Answer
-from labeltui.study.behind import Behind, verdicts_on
+from labeltui.study.comparing.behind import Behind, verdicts_on
 from labeltui.text.catalogue import later, t, tn
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Dialog

@@ -7,7 +7,7 @@ from textual import events
 from labeltui.model.errors import UserError
 from labeltui.model.lineup import MAX_ARMS
 from labeltui.model.verdict import Answer
-from labeltui.study.review import Cell, Sitting
+from labeltui.study.reviewing.sitting import Cell, Sitting
 from labeltui.text.catalogue import later, t
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.grid import Grid

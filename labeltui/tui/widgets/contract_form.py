@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from labeltui.contracts.terms import KEYS, Words, title_of, value_words
 from labeltui.model.contract import FATAL, OWN_KEYS, Contract, Kind
 from labeltui.study.arms import free_name
-from labeltui.study.certify import price_of_contract
-from labeltui.study.contracts import (
+from labeltui.study.certifying.certify import price_of_contract
+from labeltui.study.certifying.contracts import (
     checked_contract,
     contracts_of,
     judge_names,

@@ -8,8 +8,8 @@ from rich.text import Text
 from labeltui.contracts.result import Result
 from labeltui.contracts.sample import Urge
 from labeltui.contracts.terms import explained_terms
-from labeltui.study.certify import contract_results
-from labeltui.study.contracts import delete_contract
+from labeltui.study.certifying.certify import contract_results
+from labeltui.study.certifying.contracts import delete_contract
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Block, Note, Tone, lay_out
 from labeltui.tui.keymap import key, keys

@@ -9,7 +9,7 @@ from rich.style import Style
 from rich.text import Text
 
 from labeltui.model.verdict import Answer, Mark
-from labeltui.study.review import Cell, Sitting
+from labeltui.study.reviewing.sitting import Cell, Sitting
 from labeltui.text.catalogue import t
 from labeltui.text.wrap import clip, pad, wrap
 from labeltui.tui.themes import Palette

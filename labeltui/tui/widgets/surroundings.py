@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from labeltui.model.lineup import Entry
-from labeltui.study.review import Sitting
+from labeltui.study.reviewing.sitting import Sitting
 from labeltui.text.catalogue import t
 from labeltui.text.wrap import pad, wrap
 from labeltui.tui.widgets.drawn import paragraph, plain

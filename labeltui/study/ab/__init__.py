@@ -1,0 +1,1 @@
+"""A/B tests: blind pairs and star ratings."""

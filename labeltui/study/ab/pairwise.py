@@ -1,0 +1,170 @@
+"""The pairwise test: which of two arms wins more clusters, and whether that is decided."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+from labeltui.model.lineup import Lineup
+from labeltui.model.preference import Choice, Preference
+from labeltui.model.tree import Arm
+from labeltui.stats.ab import e_value, first_decision, threshold, votes_needed
+from labeltui.study.ab.votes import Match, ever_tested, first_votes, matches
+from labeltui.text.catalogue import sentences, t, tn
+
+
+class State(StrEnum):
+    RUNNING = "running"
+    DECIDED = "decided"
+    UNDECIDABLE = "undecidable"
+
+
+def arms_of(lineup: Lineup, tested: Iterable[Match]) -> list[tuple[Arm, Arm]]:
+    """The matches whose arms are still in the study, in the study's order."""
+    wanted = set(map(frozenset, tested))
+    return [(a, b) for a, b in combinations(lineup.arms, 2) if frozenset((a.id, b.id)) in wanted]
+
+
+def differing(a: Arm, b: Arm) -> set[str]:
+    return {key for key, label in a.labels.items() if label != b.labels[key]}
+
+
+@dataclass(frozen=True)
+class PairResult:
+    a: Arm
+    b: Arm
+    votes: Sequence[Choice]
+    """In the order given. LEFT is a vote for `a`."""
+    left: int
+    """Clusters whose labels differ and that have no vote yet."""
+    pairs: int
+    """How many pairs of arms share the error."""
+    judge: str | None = None
+
+    @cached_property
+    def tally(self) -> Counter[Choice]:
+        return Counter(self.votes)
+
+    @property
+    def score(self) -> tuple[int, int]:
+        return self.tally[Choice.LEFT], self.tally[Choice.RIGHT]
+
+    @cached_property
+    def decided_at(self) -> tuple[int, int] | None:
+        return first_decision((v is Choice.LEFT for v in self.votes if v.picks), self.pairs)
+
+    @cached_property
+    def needed(self) -> int:
+        return 0 if self.decided_at else votes_needed(*self.score, self.pairs)
+
+    @property
+    def state(self) -> State:
+        if self.decided_at:
+            return State.DECIDED
+        return State.RUNNING if self.needed <= self.left else State.UNDECIDABLE
+
+    @property
+    def winner(self) -> Arm | None:
+        return self._ahead(self.decided_at or (0, 0))
+
+    @property
+    def lean(self) -> Arm | None:
+        return self._ahead(self.score)
+
+    def _ahead(self, score: tuple[int, int]) -> Arm | None:
+        return None if score[0] == score[1] else self.a if score[0] > score[1] else self.b
+
+    @property
+    def statement(self) -> str:
+        who = t("judge {name}", name=self.judge) if self.judge else t("reviewers")
+        head = t("{a} against {b}, by {who}:", a=self.a.name, b=self.b.name, who=who)
+        return sentences([f"{head} {self.outlook()}", self._tally(), self._dropped()])
+
+    def outlook(self, *, named: bool = True) -> str:
+        if self.winner and named:
+            return t("{arm} is preferred.", arm=self.winner.name)
+        if self.state is State.DECIDED:
+            return t("The test is decided.")
+        if self.state is State.RUNNING:
+            return t(
+                "Not decided yet: it takes at least {needed} more of the {left} clusters left.",
+                needed=self.needed,
+                left=self.left,
+            )
+        if not self.left:
+            return t("Neither arm is shown to be better, and no cluster is left to vote on.")
+        return t(
+            "This cannot be decided: it takes at least {needed} more votes, with only {left} left.",
+            needed=self.needed,
+            left=self.left,
+        )
+
+    def _tally(self) -> str:
+        most, fewest = max(self.score), min(self.score)
+        if self.decided_at:
+            order = 1 if self.winner is self.a else -1
+            (won, lost), then = self.score[::order], self.decided_at[::order]
+            if self.decided_at == self.score:
+                return t("It won {won} clusters to {lost}.", won=won, lost=lost)
+            return t(
+                "That was decided at {then[0]} clusters to {then[1]}; it is now {won} to {lost}.",
+                then=then,
+                won=won,
+                lost=lost,
+            )
+        if self.lean:
+            return t(
+                "The votes lean to {arm}, {most} to {fewest}.",
+                arm=self.lean.name,
+                most=most,
+                fewest=fewest,
+            )
+        return t("The votes stand at {n} each.", n=most) if most else t("Neither has won a vote.")
+
+    def _dropped(self) -> str:
+        n = self.tally[Choice.TIE] + self.tally[Choice.UNSURE]
+        if not n:
+            return ""
+        return tn("{n} cluster was tied or unsure.", "{n} clusters were tied or unsure.", n)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "kind": "pairwise",
+            "judge": self.judge,
+            "a": self.a.name,
+            "b": self.b.name,
+            "status": self.state.value,
+            "winner": self.winner and self.winner.name,
+            "lean": self.lean and self.lean.name,
+            "n": len(self.votes),
+            "wins": self.score[0],
+            "losses": self.score[1],
+            "ties": self.tally[Choice.TIE],
+            "unsure": self.tally[Choice.UNSURE],
+            "left": self.left,
+            "needed": self.needed,
+            "e_value": e_value(*self.score),
+            "threshold": threshold(self.pairs),
+            "statement": self.statement,
+        }
+
+
+def pair_results(
+    lineup: Lineup,
+    answers: Sequence[Preference],
+    planned: Iterable[str] = (),
+    judge: str | None = None,
+) -> list[PairResult]:
+    """One for each pair of arms that was ever under test, or is among the `planned` arms."""
+    tested = ever_tested(answers).union(matches(planned))
+    votes = first_votes(answers)
+    results = []
+    for a, b in arms_of(lineup, tested):
+        given = votes[min(a.id, b.id), max(a.id, b.id)]
+        for_a = [vote if a.id < b.id else vote.mirrored for vote in given.values()]
+        left = len(differing(a, b) - given.keys())
+        results.append(PairResult(a, b, for_a, left, len(tested), judge))
+    return results

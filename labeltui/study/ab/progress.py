@@ -1,0 +1,117 @@
+"""The figures that a reviewer may see in the middle of an A/B test.
+
+A tally that moved with every answer would tell which arm had just been picked. So a reviewer's own
+answers join it several clusters at a time, and never while they can be taken back.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import combinations, groupby
+
+from labeltui.model.preference import D, Preference, Rating
+from labeltui.store.log import Log
+from labeltui.study.ab.pairwise import PairResult, State, pair_results
+from labeltui.study.ab.questions import Kind, Plan
+from labeltui.study.ab.results import results_from
+from labeltui.study.ab.sitting import Curtain
+from labeltui.study.ab.stars import StarResult, star_results
+from labeltui.study.ab.votes import answers_of, people
+from labeltui.study.study import Study
+from labeltui.text.catalogue import sentences, t
+
+STEP = 5
+
+Tests = Sequence[PairResult] | Sequence[StarResult]
+
+
+def _counted(
+    study: Study, log: Log[D], curtain: Curtain, test: Callable[[list[D]], Tests]
+) -> list[D]:
+    answers = answers_of(study, log, study.lineup, people(study))
+    others = [answer for answer in answers if answer.rater != curtain.reviewer]
+    own = [a for a in answers if a.rater == curtain.reviewer and a.at < curtain.before]
+    clusters = [list(run) for _, run in groupby(own, key=lambda answer: answer.subject)]
+    if clusters and clusters[-1][0].subject == curtain.subject:
+        clusters.pop()
+
+    def with_own(count: int) -> list[D]:
+        kept = [answer for cluster in clusters[:count] for answer in cluster]
+        return sorted(others + kept, key=lambda answer: (answer.at, answer.id))
+
+    def decided(answers: list[D]) -> int:
+        return sum(result.state is State.DECIDED for result in test(answers))
+
+    fresh, stepped = with_own(len(clusters)), with_own(len(clusters) // STEP * STEP)
+    return fresh if curtain.subject is None or decided(fresh) > decided(stepped) else stepped
+
+
+def _preferences(study: Study, curtain: Curtain) -> list[Preference]:
+    log = study.store.preferences
+    return _counted(study, log, curtain, lambda answers: pair_results(study.lineup, answers))
+
+
+def _ratings(study: Study, curtain: Curtain) -> list[Rating]:
+    log = study.store.ratings
+    return _counted(study, log, curtain, lambda answers: star_results(study.lineup, answers))
+
+
+def statements_so_far(study: Study, curtain: Curtain) -> list[str]:
+    """With the arms' names, for a reviewer who asks."""
+    preferences, ratings = _preferences(study, curtain), _ratings(study, curtain)
+    results = results_from(study, study.lineup, preferences, ratings)
+    statements = [result.statement for result in results] or [t("No answer counts yet.")]
+    if curtain.subject is None:
+        return statements
+    lag = t(
+        "Until you finish, your answers join these figures {step} clusters at a time, so that they"
+        " do not tell which arm you picked.",
+        step=STEP,
+    )
+    return [*statements, lag]
+
+
+def headline(study: Study, curtain: Curtain) -> str:
+    """Where the test in hand stands, in words that name no arm."""
+    arms = curtain.plan.arms
+    results: Tests
+    if curtain.plan.kind is Kind.PAIRS:
+        results = pair_results(study.lineup, _preferences(study, curtain), arms)
+    else:
+        results = star_results(study.lineup, _ratings(study, curtain), arms)
+    current = [result for result in results if result.a.id in arms and result.b.id in arms]
+    states = Counter(result.state for result in current)
+    if len(current) == 1:
+        return sentences([current[0].outlook(named=False), _lean(current[0])])
+    if states[State.UNDECIDABLE] == len(current):
+        return t(
+            "None of the {n} pairs of arms can be decided with the clusters left. The results can"
+            " only give a lean.",
+            n=len(current),
+        )
+    return t(
+        "Of {n} pairs of arms: {decided} decided, {running} open, {never} cannot be decided.",
+        n=len(current),
+        decided=states[State.DECIDED],
+        running=states[State.RUNNING],
+        never=states[State.UNDECIDABLE],
+    )
+
+
+def fewer_arms_would_help(study: Study, plan: Plan) -> bool:
+    """Whether there are more than two, and two of them alone could be decided."""
+    if len(plan.arms) <= 2:
+        return False
+    test = pair_results if plan.kind is Kind.PAIRS else star_results
+    return any(
+        result.state is State.RUNNING
+        for pair in combinations(plan.arms, 2)
+        for result in test(study.lineup, [], pair)
+    )
+
+
+def _lean(result: PairResult | StarResult) -> str:
+    if result.state is State.DECIDED:
+        return t("Press r for the results.")
+    if isinstance(result, StarResult) or not any(result.score):
+        return ""
+    return t("Lean: {most} to {fewest}.", most=max(result.score), fewest=min(result.score))

@@ -1,0 +1,164 @@
+"""What an A/B test asks: which labels, on which sides, and with what beside them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from labeltui.evidence.scope import choose_arguments
+from labeltui.model.errors import UserError
+from labeltui.model.lineup import MAX_ARMS, Entry, Lineup, Subject
+from labeltui.model.preference import Context, Decision
+from labeltui.model.tree import Origin, Tree
+from labeltui.study.ab.votes import Match, answers_of, matches_between, people
+from labeltui.study.study import Study
+from labeltui.text.catalogue import t
+
+_REPRESENTATIVES = 5
+
+
+class Kind(StrEnum):
+    PAIRS = "pairs"
+    STARS = "stars"
+
+
+@dataclass(frozen=True)
+class Plan:
+    kind: Kind = Kind.PAIRS
+    context: Context = Context.REPRESENTATIVES
+    arms: Sequence[str] = ()
+    """The ids of the arms under test. Without any, `arms_under_test` chooses."""
+    level: int | None = None
+
+
+class Question(NamedTuple):
+    subject: Subject
+    sides: tuple[Sequence[Entry], ...]
+    """Two for a pair, one for a rating. The arms of a side look the same."""
+
+    def arm_ids(self, side: int) -> list[str]:
+        return [entry.arm.id for entry in self.sides[side]]
+
+    @property
+    def matches(self) -> dict[Match, bool]:
+        """The pairs of arms that an answer counts for, and whether the first is on the left."""
+        return dict(matches_between(self.arm_ids(0), self.arm_ids(1)))
+
+    @property
+    def swapped(self) -> "Question":
+        return Question(self.subject, self.sides[::-1])
+
+    def shown(self) -> dict[str, Any]:
+        """The fields of a Preference that say what stood on each side."""
+        return {
+            "subject": self.subject.key,
+            "left_arms": self.arm_ids(0),
+            "right_arms": self.arm_ids(1),
+            "left_label": self.sides[0][0].label.text,
+            "right_label": self.sides[1][0].label.text,
+        }
+
+
+def saved_plan(study: Study) -> Plan:
+    saved = study.store.meta.get("ab")
+    if not saved:
+        return Plan()
+    return Plan(Kind(saved["kind"]), Context(saved["context"]), saved["arms"], saved["level"])
+
+
+def fitted(study: Study, plan: Plan) -> Plan:
+    """The plan with arms and a level that the current tree has."""
+    level = plan.level if plan.level in study.lineup.tree.levels else None
+    return replace(plan, arms=[arm.id for arm in arms_under_test(study, plan).arms], level=level)
+
+
+def arms_under_test(study: Study, plan: Plan) -> Lineup:
+    """The plan's arms; else those of the latest answer, which copies share; else all."""
+    lineup = study.lineup
+
+    def among(ids: Sequence[str]) -> Lineup | None:
+        arms = [arm for arm in lineup.arms if arm.id in ids][:MAX_ARMS]
+        return Lineup(lineup.tree, arms) if len(arms) > 1 else None
+
+    def latest() -> Sequence[str]:
+        answers: list[Decision] = [
+            *answers_of(study, study.store.preferences, lineup, people(study)),
+            *answers_of(study, study.store.ratings, lineup, people(study)),
+        ]
+        return max(answers, key=lambda answer: answer.at).tested if answers else ()
+
+    unfixed = [arm.id for arm in lineup.arms if arm.origin is not Origin.FIXES]
+    return among(plan.arms) or among(latest()) or among(unfixed) or lineup
+
+
+def require_testable(arms: Sequence[object]) -> None:
+    if not 2 <= len(arms) <= MAX_ARMS:
+        raise UserError(
+            t("An A/B test needs 2 to {most} arms of one tree.", most=MAX_ARMS),
+            t("Choose other arms, import more, or make one with relabel."),
+        )
+
+
+def _looks(entry: Entry, context: Context) -> tuple[str, str]:
+    """What shows of the label itself, and of its surroundings."""
+    if context is Context.REPRESENTATIVES:
+        return entry.wording, ""
+    return entry.label.text, entry.context if context is Context.SIBLINGS else ""
+
+
+def pairs_of(lineup: Lineup, context: Context, level: int | None = None) -> list[Question]:
+    """Every two labels of a cluster that look different, each pair once."""
+    questions = []
+    for subject in lineup.clusters(level):
+        groups: dict[tuple[str, str], list[Entry]] = {}
+        for entry in sorted(lineup.entries(subject), key=lambda entry: entry.arm.id):
+            groups.setdefault(_looks(entry, context), []).append(entry)
+        questions += [
+            Question(subject, (groups[one], groups[other]))
+            for one, other in combinations(groups, 2)
+            if one[0] != other[0]
+        ]
+    return questions
+
+
+def balanced(study: Study, reviewer: str, pairs: Sequence[Question]) -> list[Question]:
+    """The pairs with sides drawn so that each arm is on the left half of the time.
+
+    They are dealt in an order of their own, so the order of asking gives no side away.
+    """
+
+    def draw(pair: Question) -> str:
+        return study.draw("side", reviewer, pair.subject.key, *pair.arm_ids(0), *pair.arm_ids(1))
+
+    lead: Counter[Match] = Counter()
+    dealt = []
+    for drawn, pair in sorted(((draw(pair), pair) for pair in pairs), key=lambda both: both[0]):
+        signs = {match: 1 if in_order else -1 for match, in_order in pair.matches.items()}
+        excess = sum(lead[match] * sign for match, sign in signs.items())
+        swap = excess > 0 if excess else int(drawn[-1], 16) % 2
+        lead.update({match: -sign if swap else sign for match, sign in signs.items()})
+        dealt.append(pair.swapped if swap else pair)
+    return dealt
+
+
+def assignments(study: Study, reviewer: str, lineup: Lineup) -> list[Question]:
+    """One arm for each cluster whose labels differ, dealt evenly, and the same on every day."""
+    arms = sorted(lineup.arms, key=lambda arm: study.draw("stars", reviewer, arm.id))
+    subjects = sorted(
+        filter(lineup.differs, lineup.clusters()),
+        key=lambda subject: study.draw("stars", reviewer, subject.key),
+    )
+    return [
+        Question(subject, ([lineup.entry(subject, arms[place % len(arms)])],))
+        for place, subject in enumerate(subjects)
+    ]
+
+
+def representatives(tree: Tree, subjects: Iterable[Subject]) -> dict[str, list[int]]:
+    """Positions by cluster key. Reviewers and judges are shown the same ones."""
+    return {
+        s.key: choose_arguments(tree, tree.by_key[s.key], "representative", _REPRESENTATIVES)
+        for s in subjects
+    }

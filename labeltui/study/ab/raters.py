@@ -1,0 +1,167 @@
+"""What A/B answers say about those who gave them: position bias, and how judges match people."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from labeltui.model.preference import Choice, Preference
+from labeltui.model.rater import Rater
+from labeltui.stats.ab import chi_square_even
+from labeltui.stats.intervals import bounded_mean_interval, clopper_pearson
+from labeltui.study.ab.votes import both_orders, first_votes, judge_answers, matches_between
+from labeltui.text.catalogue import sentences, t
+
+
+@dataclass(frozen=True)
+class PositionBias:
+    rater: Rater
+    first: int
+    n: int
+    """Answers that picked a side."""
+    swings: Sequence[bool] = ()
+    """For each answer of a judge that changed with the order: whether it favoured the first."""
+    pairs: int | None = None
+    """How many a judge answered in both orders."""
+
+    @property
+    def _tested(self) -> tuple[int, int]:
+        """A judge's steady pairs split evenly by design, and would only hide a bias."""
+        return (sum(self.swings), len(self.swings)) if self.pairs else (self.first, self.n)
+
+    @property
+    def biased(self) -> bool:
+        low, high = clopper_pearson(*self._tested)
+        return not low <= 0.5 <= high
+
+    @property
+    def statement(self) -> str:
+        name = self.rater.name
+        picks = t(
+            "{name} picked the label shown first in {k} of {n} picks.",
+            name=name if self.rater.is_human else t("Judge {name}", name=name),
+            k=self.first,
+            n=self.n,
+        )
+        swings = t(
+            "Swapping the order changed {k} of {n} answers, {first} in favour of the first.",
+            k=len(self.swings),
+            n=self.pairs,
+            first=sum(self.swings),
+        )
+        verdict = t("That is a position bias.") if self.biased else t("That could be chance.")
+        return sentences((picks, swings, verdict) if self.swings else (picks, verdict))
+
+    def as_json(self) -> dict[str, Any]:
+        k, n = self._tested
+        return {
+            "kind": "position_bias",
+            "rater": self.rater.name,
+            "rater_kind": self.rater.kind,
+            "first": self.first,
+            "n": self.n,
+            "p": chi_square_even((k, n - k)).p if n else None,
+            "biased": self.biased,
+            "swings": len(self.swings) if self.pairs else None,
+            "pairs": self.pairs,
+            "statement": self.statement,
+        }
+
+
+def position_bias(rater: Rater, answers: Sequence[Preference]) -> PositionBias | None:
+    """From one rater's answers. None until they have picked a side."""
+    swings, pairs = [], None
+    if not rater.is_human:
+        paired = both_orders(answers)
+        answers, pairs = [answer for pair in paired for answer in pair], len(paired)
+        swings = [
+            Choice.LEFT in (pair.first.choice, pair.swapped.choice)
+            for pair in paired
+            if not pair.steady
+        ]
+    picks = [answer.choice for answer in answers if answer.choice.picks]
+    if not picks:
+        return None
+    return PositionBias(rater, picks.count(Choice.LEFT), len(picks), swings, pairs)
+
+
+@dataclass(frozen=True)
+class JudgeMatch:
+    judge: Rater
+    outcomes: Sequence[Sequence[tuple[Choice, Choice]]]
+    """For each cluster, the people's pick and the judge's answer on each of its pairs."""
+
+    @property
+    def n(self) -> int:
+        return sum(map(len, self.outcomes))
+
+    @property
+    def same(self) -> int:
+        return sum(theirs is its for pairs in self.outcomes for theirs, its in pairs)
+
+    @property
+    def opposite(self) -> int:
+        return sum(theirs.mirrored is its for pairs in self.outcomes for theirs, its in pairs)
+
+    @property
+    def _shares(self) -> list[float]:
+        """Pairs of one cluster share labels, so the cluster is the unit."""
+        return [fmean(theirs is its for theirs, its in pairs) for pairs in self.outcomes]
+
+    @property
+    def statement(self) -> str:
+        if not self.n:
+            return t(
+                "Judge {name} cannot be scored yet: no reviewer has picked a label, blind, in a"
+                " pair that it answered.",
+                name=self.judge.name,
+            )
+        low, high = bounded_mean_interval(self._shares)
+        return t(
+            "Judge {name} picked the same label as the reviewers in {same} of {n} pairs, the other"
+            " in {opposite}, and neither in {neither}. That is {rate:.0%} by cluster (95% interval"
+            " {low:.0%} to {high:.0%}); a coin toss a pair gives 50%.",
+            name=self.judge.name,
+            same=self.same,
+            n=self.n,
+            opposite=self.opposite,
+            neither=self.n - self.same - self.opposite,
+            rate=fmean(self._shares),
+            low=low,
+            high=high,
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        low, high = bounded_mean_interval(self._shares) if self.n else (None, None)
+        return {
+            "kind": "judge_match",
+            "judge": self.judge.name,
+            "n": self.n,
+            "clusters": len(self.outcomes),
+            "same": self.same,
+            "opposite": self.opposite,
+            "rate": fmean(self._shares) if self.n else None,
+            "low": low,
+            "high": high,
+            "statement": self.statement,
+        }
+
+
+def judge_match(
+    judge: Rater, answers: Sequence[Preference], by_people: Sequence[Preference]
+) -> JudgeMatch:
+    """The judge against the votes that picked a side. An answer counts once, for all its arms."""
+    its_votes = first_votes(judge_answers(answers))
+    outcomes = defaultdict(list)
+    voted = set()
+    for answer in (answer for answer in by_people if answer.blind):
+        found = []
+        for match, in_order in matches_between(answer.left_arms, answer.right_arms):
+            its = its_votes[match].get(answer.subject)
+            if its and (match, answer.subject) not in voted:
+                found.append(its if in_order else its.mirrored)
+            voted.add((match, answer.subject))
+        if found and answer.choice.picks:
+            outcomes[answer.subject].append((answer.choice, found[0]))
+    return JudgeMatch(judge, list(outcomes.values()))

@@ -1,0 +1,217 @@
+"""One reviewer's sitting at an A/B test: the questions left, and the answer to the open one."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import islice
+from typing import Any, NamedTuple
+
+from labeltui.model.activity import Sighting
+from labeltui.model.ids import new_id, now
+from labeltui.model.lineup import Subject
+from labeltui.model.preference import MAX_STARS, Choice, Context, Preference, Rating
+from labeltui.model.rater import Rater
+from labeltui.study.ab.questions import (
+    Kind,
+    Plan,
+    Question,
+    arms_under_test,
+    fitted,
+    require_testable,
+    saved_plan,
+)
+from labeltui.study.ab_dealing import Deal, Dealer
+from labeltui.study.blindness import ends_blindness, raters_seen
+from labeltui.study.study import Study
+
+_LOOK_AHEAD = 30
+
+Defer = Callable[[Callable[[Study], Deal], Callable[[Deal], None]], None]
+"""Does the first on another thread, and hands its result to the second on this one."""
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What a reviewer may add before deciding."""
+
+    confidence: int | None = None
+    reasons: Sequence[str] = ()
+    comment: str = ""
+
+
+class _Last(NamedTuple):
+    question: Question
+    notes: Notes
+    record: Preference | Rating
+
+
+class Curtain(NamedTuple):
+    """Which of a reviewer's answers the figures on their screen must not give away."""
+
+    reviewer: str
+    plan: Plan
+    before: int
+    """Answers from this time on can still be taken back."""
+    subject: str | None
+    """The cluster that they are busy with. None once they have finished."""
+
+
+class AbSitting:
+    """Every method that changes an answer has committed it when it returns."""
+
+    def __init__(self, study: Study, reviewer: Rater, defer: Defer | None = None) -> None:
+        self._defer = defer
+        self.ready = False
+        """False while a large test is being dealt through `defer`. It has no question then."""
+        self.total = 0
+        self.study = study
+        self.reviewer = reviewer
+        self._queue: deque[Question] = deque()
+        self._glimpsed: set[str] = set()
+        self.begun = False
+        """Whether anybody had answered this kind of test when the plan was made."""
+        self.evidence: dict[str, Sequence[int]] = {}
+        """The arguments on show, by cluster key. Choosing them is slow, so the caller does it."""
+        self._arrange(saved_plan(study))
+
+    @property
+    def question(self) -> Question | None:
+        return self._queue[0] if self._queue else None
+
+    @property
+    def done(self) -> int:
+        return self.total - len(self._queue)
+
+    def change(self, plan: Plan) -> None:
+        require_testable(plan.arms)
+        self.study.store.meta.set("ab", asdict(plan))
+        self._arrange(plan)
+
+    def refresh(self) -> None:
+        """Take in what was done elsewhere: new arms, another tree, verdicts seen."""
+        if self.study.lineup is not self.whole:
+            self._arrange(saved_plan(self.study))
+        self.blind = self._is_blind()
+
+    def _arrange(self, plan: Plan) -> None:
+        self.whole, plan = self.study.lineup, fitted(self.study, plan)
+        if self.question and plan.arms != self.plan.arms:
+            # The label that stayed on screen would be that of the arm that stayed under test.
+            self._glimpsed.add(self.question.subject.key)
+        self.plan: Plan = plan
+        self.lineup = arms_under_test(self.study, plan)
+        self._dealer = dealer = Dealer(self.reviewer.id, plan, self.lineup, {*self._glimpsed})
+
+        def take(deal: Deal, *, ready: bool = True) -> None:
+            if self._dealer is dealer:
+                self._queue, self.total, self.begun = deque(deal.left), deal.total, deal.begun
+                self.ready = ready
+                self._last: _Last | None = None
+                self._open()
+
+        if self._defer and dealer.is_slow:
+            take(Deal(), ready=False)
+            self._defer(dealer.deal, take)
+        else:
+            take(dealer.deal(self.study))
+
+    def _open(self) -> None:
+        self.notes = Notes()
+        self.shows_arms = False
+        self.blind = self._is_blind()
+        self._clock = time.monotonic()
+
+    def coming(self) -> list[Subject]:
+        """The open cluster and the next few, where `evidence` is wanted and still lacking."""
+        if self.plan.context is not Context.REPRESENTATIVES:
+            return []
+        subjects = {q.subject.key: q.subject for q in islice(self._queue, _LOOK_AHEAD)}
+        return [subject for key, subject in subjects.items() if key not in self.evidence]
+
+    def arguments(self) -> list[str]:
+        """The texts on show beside the open question."""
+        if not self.question or not (cluster := self.question.subject.cluster):
+            return []
+        positions = self.evidence.get(cluster.key, ())
+        return [self.lineup.tree.arguments[cluster.members[p]] for p in positions]
+
+    def choose(self, choice: Choice) -> None:
+        if self.question and self.plan.kind is Kind.PAIRS:
+            details = self._details(self.question) | self.question.shown()
+            self._commit(Preference(choice=choice, reasons=self.notes.reasons, **details))
+
+    def rate(self, stars: int) -> None:
+        if self.question and self.plan.kind is Kind.STARS and 1 <= stars <= MAX_STARS:
+            entry, details = self.question.sides[0][0], self._details(self.question)
+            details |= {"subject": entry.subject.key, "label": entry.label.text}
+            self._commit(Rating(arm=entry.arm.id, stars=stars, **details))
+
+    def _details(self, question: Question) -> dict[str, Any]:
+        with_arguments = self.plan.context is Context.REPRESENTATIVES
+        return {
+            "rater": self.reviewer.id,
+            "context": self.plan.context,
+            "tested": self.plan.arms,
+            "evidence": self.evidence.get(question.subject.key, ()) if with_arguments else (),
+            "blind": self._is_blind(),
+            "confidence": self.notes.confidence,
+            "comment": self.notes.comment,
+            "seconds": time.monotonic() - self._clock,
+        }
+
+    def _commit(self, record: Preference | Rating) -> None:
+        self._store(record)
+        self._last = _Last(self._queue.popleft(), self.notes, record)
+        self._open()
+
+    def _store(self, record: Preference | Rating) -> None:
+        if isinstance(record, Preference):
+            self.study.store.preferences.add([record])
+        else:
+            self.study.store.ratings.add([record])
+
+    @property
+    def can_undo(self) -> bool:
+        return self._last is not None
+
+    def undo(self) -> bool:
+        """Take back the last answer, which no figure on the screen has counted yet.
+
+        Were earlier ones open too, one could watch the tally and redo the votes that went wrong.
+        """
+        if self._last is None:
+            return False
+        question, notes, record = self._last
+        self._store(replace(record, id=new_id(), at=now(), undoes=record.id))
+        self._queue.appendleft(question)
+        self._open()
+        self._last, self.notes = None, notes
+        return True
+
+    def settle(self) -> None:
+        """Let the last answer count. Call it before the reviewer can see results or arm names."""
+        self._last = None
+
+    def show_arms(self) -> None:
+        """From now on, this reviewer's answers on the open cluster are no votes."""
+        if self.question:
+            self.settle()
+            me, key = self.reviewer.id, self.question.subject.key
+            self.study.store.sightings.add([Sighting(reviewer=me, subject=key, rater=me)])
+            self.shows_arms, self.blind = True, False
+
+    @property
+    def curtain(self) -> Curtain:
+        busy_with = self._last.question if self._last else self.question
+        before = self._last.record.at if self._last else now()
+        return Curtain(self.reviewer.id, self.plan, before, busy_with and busy_with.subject.key)
+
+    def _is_blind(self) -> bool:
+        if self.question is None:
+            return True
+        key = self.question.subject.key
+        # Whoever fixed a label knows both it and the one it replaced.
+        if self.study.store.fixes.count(reviewer=self.reviewer.id, subject=key):
+            return False
+        return not any(map(ends_blindness, raters_seen(self.study, self.reviewer, key)))

@@ -1,0 +1,278 @@
+"""The inside of a run: who makes which call when, and what happens when one fails."""
+
+import asyncio
+import random
+import time
+from collections import Counter, deque
+from collections.abc import Sequence
+from contextlib import AsyncExitStack, suppress
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from labeltui.judges.client import Client
+from labeltui.judges.cost import cost_of, dollars
+from labeltui.judges.endpoints import is_local, provider
+from labeltui.judges.failures import LONGEST_WAIT, CallError, Remedy, refused_parameter
+from labeltui.judges.reply import Reply, json_in
+from labeltui.model.call import Call, Outcome
+from labeltui.model.errors import FailedError, UserError
+from labeltui.model.judge import ModelConfig
+from labeltui.store.claims import Claims
+from labeltui.study.calling.budget import Budget
+from labeltui.study.calling.jobs import Job, stop_key
+from labeltui.study.study import Study
+from labeltui.text.catalogue import t
+
+if TYPE_CHECKING:
+    from labeltui.study.calling.calls import Run
+
+T = TypeVar("T")
+
+FIRST_PAUSE = 0.5
+_POLL_SECONDS = 0.05
+_STAGGER_SECONDS = 0.006
+_RETRIES = {Remedy.WAIT: 5, Remedy.RETRY: 2, Remedy.RECONNECT: 2, Remedy.ASK_AGAIN: 1}
+_MOST_SHRINKS = 4
+_MOST_FAILURES_IN_A_ROW = 20
+
+
+class _Lane:
+    """The jobs for one model, and what the run has learnt about its endpoint."""
+
+    def __init__(self, llm: ModelConfig) -> None:
+        self.llm = llm
+        self.waiting: deque[int] = deque()
+        self.client: Client | None = None
+        self.window = llm.window
+        self.dropped: set[str] = set()
+        self.not_before = 0.0
+        self.failures_in_a_row = 0
+        self.stopped = False
+        self.turn = asyncio.Lock()
+        self.last_start = 0.0
+
+
+class Dispatcher(Generic[T]):
+    def __init__(self, study: Study, jobs: Sequence[Job[T]], run: "Run") -> None:
+        self._study = study
+        self._run = run
+        self._jobs = [job.fitted(job.request.llm.window) for job in jobs]
+        self._results: list[T | None] = [None] * len(jobs)
+        self._claims = Claims(study.store.database)
+        self._budget = Budget(study, run.cap, run.spending.cost)
+        self._resources = AsyncExitStack()
+        self._shrinks: Counter[int] = Counter()
+
+    async def work(self) -> list[T | None]:
+        lanes: dict[ModelConfig, _Lane] = {}
+        for index, job in enumerate(self._jobs):
+            lanes.setdefault(job.request.llm, _Lane(job.request.llm)).waiting.append(index)
+        self._run.total += len(self._jobs)
+        async with self._resources:
+            self._resources.enter_context(self._claims)
+            workers = [
+                asyncio.create_task(self._serve(lane))
+                for lane in lanes.values()
+                for _ in range(self._run.concurrency or (2 if is_local(lane.llm.base_url) else 8))
+            ]
+            try:
+                pending = set(workers)
+                while pending and not self._run.cancelled:
+                    finished, pending = await asyncio.wait(pending, timeout=_POLL_SECONDS)
+                    for worker in finished:
+                        worker.result()
+                    settled = self._run.done + len(self._run.failures)
+                    self._run.progress(self._run.usage_line(), settled, self._run.total)
+            finally:
+                for worker in workers:
+                    worker.cancel()
+                await asyncio.gather(*workers, return_exceptions=True)
+                self._run.in_flight.clear()
+        return self._results
+
+    async def _serve(self, lane: _Lane) -> None:
+        while lane.waiting and not lane.stopped and not self._run.cancelled:
+            index = lane.waiting.popleft()
+            if self._reuse(index):
+                await asyncio.sleep(0)
+                continue
+            await self._take_turn(lane)
+            job = self._jobs[index] = self._jobs[index].fitted(lane.window)
+            if lane.stopped:
+                return
+            with self._claims.deciding():
+                # Looking and claiming are one step, or another run could answer in between.
+                if self._reuse(index):
+                    continue
+                mine = self._within_cap(lane, job) and self._claims.take(*_name(job))
+            if mine:
+                await self._ask(lane, index)
+            self._budget.reserved.pop(job, None)
+            if not mine:
+                lane.waiting.append(index)
+                await asyncio.sleep(_POLL_SECONDS)
+
+    def _reuse(self, index: int) -> bool:
+        job = self._jobs[index]
+        call_id = job.cached(self._study)
+        if not call_id or not (call := self._study.store.calls.get(call_id)):
+            return False
+        try:
+            result = job.parse(json_in(call.reply))
+        except ValueError:
+            return False
+        with self._study.store.writing():
+            self._keep(index, call, result)
+        self._run.cached += 1
+        return True
+
+    def _keep(self, index: int, call: Call, result: T) -> None:
+        if keep := self._jobs[index].keep:
+            keep(self._study, call, result)
+        self._results[index] = result
+        self._run.done += 1
+
+    async def _take_turn(self, lane: _Lane) -> None:
+        """Calls leave a moment apart. In step, each would wait until all the others are stored."""
+        async with lane.turn:
+            if lane.client:
+                await asyncio.sleep(lane.last_start + _STAGGER_SECONDS - time.monotonic())
+                lane.last_start = time.monotonic()
+                return
+            client = Client(lane.llm, self._run.timeout)
+            lane.client = await self._resources.enter_async_context(client)
+            if not lane.window and not provider(lane.llm.base_url):
+                # A server need not list its models. If it is down, the first call will say so.
+                with suppress(CallError):
+                    listed = dict(await client.models())
+                    only = next(iter(listed.values())) if len(listed) == 1 else None
+                    lane.window = listed.get(lane.llm.model, only)
+
+    def _within_cap(self, lane: _Lane, job: Job[T]) -> bool:
+        if self._budget.reserve(job):
+            return True
+        # Calls in flight may turn out cheaper than foreseen, so the run ends only after them.
+        if not self._budget.reserved:
+            message = t(
+                "The run stopped at its spending cap of {cap}.", cap=dollars(self._run.cap or 0)
+            )
+            self._stop(lane, FailedError(message, t("Run it again to go on from here.")))
+        return False
+
+    async def _ask(self, lane: _Lane, index: int) -> None:
+        """Ends with the job answered, failed, or back in the queue in a smaller form."""
+        assert lane.client
+        job = self._jobs[index]
+        tries: Counter[Remedy] = Counter()
+        while not lane.stopped:
+            if (pause := lane.not_before - time.monotonic()) > 0:
+                await asyncio.sleep(pause)
+                continue
+            dropped = sorted(lane.dropped)
+            body = job.request.streamed(dropped, spell_out=Remedy.ASK_AGAIN in tries)
+            reply = self._run.in_flight[job] = Reply()
+            started = time.monotonic()
+            error = None
+            try:
+                await lane.client.complete(body, reply)
+                result = reply.read(job.request, job.parse)
+            except CallError as failure:
+                error = failure
+            del self._run.in_flight[job]
+            call = self._account(job, reply, error, request=body, dropped=dropped, started=started)
+            if error is None:
+                with self._study.store.writing():
+                    self._study.store.calls.add([call])
+                    self._keep(index, call, result)
+                    self._claims.release(*_name(job))
+                lane.failures_in_a_row = 0
+                return
+            if not await self._recover(lane, index, error, call, tries):
+                break
+        self._claims.release(*_name(job))
+
+    def _account(
+        self, job: Job[T], reply: Reply, error: CallError | None, started: float, **sent: Any
+    ) -> Call:
+        cost = cost_of(job.request.llm, reply.tokens_in, reply.tokens_out)
+        if reply.text or reply.tokens_in:
+            self._run.spending = self._run.spending.plus(reply.tokens_in, reply.tokens_out, cost)
+            self._budget.pay(job, cost)
+        return job.call(
+            Outcome.ERROR if error else Outcome.OK,
+            error=str(error or ""),
+            reply=reply.text or reply.refusal,
+            tokens_in=reply.tokens_in,
+            tokens_out=reply.tokens_out,
+            cost=cost,
+            chances=reply.chances,
+            seconds=time.monotonic() - started,
+            **sent,
+        )
+
+    async def _recover(
+        self, lane: _Lane, index: int, error: CallError, call: Call, tries: Counter[Remedy]
+    ) -> bool:
+        """Whether to try the same job again."""
+        remedy, used = error.remedy, (call.tokens_in or 0) + (call.tokens_out or 0)
+        if remedy is Remedy.ASK_AGAIN and lane.window and used >= 0.99 * lane.window:
+            # The reply ran into the end of the window, as it would again after the same prompt.
+            remedy = Remedy.SHRINK
+        if call.reply or call.tokens_in:
+            self._study.store.calls.add([call])
+        if remedy is Remedy.GIVE_UP and (name := refused_parameter(error.message, call.request)):
+            lane.dropped.add(name)
+            note = t("{host} refused `{name}`, so it was left out.", host=call.host, name=name)
+            self._run.notes[note] = None
+            return True
+        if remedy is Remedy.SHRINK and self._shrink(lane, index, error):
+            return False
+        if remedy is Remedy.SHRINK and call.reply:
+            # A whole prompt can be a window's length by chance, and the retry's is another length.
+            remedy = Remedy.ASK_AGAIN
+        tries[remedy] += 1
+        if tries[remedy] <= _RETRIES.get(remedy, 0) and not self._budget.overdrawn:
+            backoff = FIRST_PAUSE * 2 ** (tries[remedy] - 1) * random.uniform(0.75, 1)
+            pause = backoff if error.wait is None else min(error.wait, LONGEST_WAIT)
+            if remedy is Remedy.WAIT:
+                lane.not_before = max(lane.not_before, time.monotonic() + pause)
+            elif remedy is not Remedy.ASK_AGAIN:
+                await asyncio.sleep(pause)
+            return True
+        if remedy in (Remedy.STOP, Remedy.RECONNECT):
+            if call.rater and not lane.stopped:
+                self._study.store.meta.set(stop_key(call.rater), error.message)
+            self._stop(lane, error)
+        else:
+            self._fail(lane, index, call)
+        return False
+
+    def _shrink(self, lane: _Lane, index: int, error: CallError) -> bool:
+        job = self._jobs[index]
+        self._shrinks[index] += 1
+        if not job.shrink or self._shrinks[index] > _MOST_SHRINKS:
+            return False
+        smaller: Job[T] | None = job.fitted(error.window, error.prompt_tokens)
+        if smaller is job:
+            smaller = job.shrink(job.request.tokens * 2 // 3)
+        if not smaller:
+            return False
+        self._jobs[index] = smaller
+        lane.waiting.appendleft(index)
+        return True
+
+    def _fail(self, lane: _Lane, index: int, call: Call) -> None:
+        self._study.store.calls.add([call])
+        self._run.failures.append((self._jobs[index], call.error))
+        lane.failures_in_a_row += 1
+        if lane.failures_in_a_row >= _MOST_FAILURES_IN_A_ROW and lane.waiting:
+            message = t("{model} failed call after call, so the run stopped.", model=call.model)
+            self._stop(lane, FailedError(message))
+
+    def _stop(self, lane: _Lane, cause: UserError) -> None:
+        lane.stopped = True
+        if str(cause) not in map(str, self._run.stops):
+            self._run.stops.append(cause)
+
+
+def _name(job: Job[Any]) -> tuple[str, int]:
+    return job.request.key, job.repeat

@@ -1,0 +1,186 @@
+"""Reads a study into the records and scopes that contracts work on."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+from labeltui.contracts.examiner import Examiner
+from labeltui.contracts.history import History, Row
+from labeltui.contracts.ledger import Ledger
+from labeltui.contracts.records import Records
+from labeltui.contracts.schema import Schema, Slot
+from labeltui.contracts.scope import Material, Scope
+from labeltui.contracts.trial import Trial
+from labeltui.model.contract import Contract
+from labeltui.model.ids import Record
+from labeltui.model.lineup import Entry, Lineup
+from labeltui.model.rater import BUILTIN, Rater, Role
+from labeltui.model.rubric import Rubric
+from labeltui.model.tree import Arm, Cluster, Label, Origin, Tree
+from labeltui.store.database import Database
+from labeltui.store.log import Log
+from labeltui.store.marks import Batch, batches_since, marks_in
+from labeltui.study.certifying.contracts import arms_of, contracts_of, problem_of
+from labeltui.study.study import Study
+
+R = TypeVar("R", bound=Record)
+
+
+class _Stored:
+    """A history that follows the study file."""
+
+    def __init__(self, database: Database, rater: str, rubric: Rubric) -> None:
+        self._database, self._rater, self._version = database, rater, rubric.version
+        self._batches: dict[str, list[Batch]] = {}
+        self._after = 0
+        self.history = History(rubric, self._fetch)
+
+    def catch_up(self) -> None:
+        for batch in batches_since(self._database, self._rater, self._version, self._after):
+            self._batches.setdefault(batch.subject, []).append(batch)
+            self._after = max(self._after, batch.last_row)
+            self.history.note(batch.subject, batch.first_at, batch.last_at)
+
+    def _fetch(self, subject: str, criteria: Collection[str]) -> list[Row]:
+        return marks_in(self._database, self._batches[subject], criteria)
+
+
+@dataclass
+class _Memory:
+    """What was read last time. Contracts are examined after every cluster, and logs only grow."""
+
+    histories: dict[tuple[str, str], _Stored] = field(default_factory=dict)
+    logs: dict[str, list[Any]] = field(default_factory=dict)
+    trials: dict[str, Trial] = field(default_factory=dict)
+    lineup: Lineup | None = None
+    materials: dict[object, Material] = field(default_factory=dict)
+
+    def read(self, log: Log[R]) -> list[R]:
+        if len(self.logs.get(log.table, ())) != log.count():
+            self.logs[log.table] = log.find()
+        return self.logs.get(log.table, [])
+
+
+_memories: WeakKeyDictionary[Study, _Memory] = WeakKeyDictionary()
+
+
+def examiner_of(study: Study, contracts: Sequence[Contract] | None = None) -> Examiner:
+    """The study as it stands now, under its own contracts unless others are given."""
+    # What is read inside a transaction may yet be rolled back.
+    in_transaction = study.store.database.in_transaction
+    memory = _Memory() if in_transaction else _memories.setdefault(study, _Memory())
+    # Looks are read first and raters last, so that whatever a record names is there.
+    looks = memory.read(study.store.looks)
+    ledger = Ledger(_records(study, memory), looks, memory.trials)
+    memory.trials = dict(ledger.trials)
+    contracts = contracts_of(study) if contracts is None else contracts
+    scopes = [_scope(study, memory, contract) for contract in contracts if study.lineups()]
+    return Examiner(ledger, scopes)
+
+
+def _records(study: Study, memory: _Memory) -> Records:
+    store, fresh = study.store, set()
+
+    def history(rater: str, rubric: Rubric) -> History:
+        key = rater, rubric.version
+        if key not in fresh:
+            if key not in memory.histories:
+                memory.histories[key] = _Stored(store.database, rater, rubric)
+            memory.histories[key].catch_up()
+            fresh.add(key)
+        return memory.histories[key].history
+
+    visits, sightings = memory.read(store.visits), memory.read(store.sightings)
+    attempted = cache(store.calls.attempted)
+    return Records(
+        study.id, study.all_raters(), study.rubrics(), visits, sightings, history, attempted
+    )
+
+
+def _scope(study: Study, memory: _Memory, contract: Contract) -> Scope:
+    schema, lineup = Schema(contract.schema, study.rubric, contract.tolerance), study.lineup
+    arms = arms_of(contract, lineup)
+    if memory.lineup is not lineup:
+        memory.lineup, memory.materials = lineup, {}
+    key = contract.arm, contract.level, schema.uses_siblings
+    if key not in memory.materials:
+        memory.materials[key] = _material(study, arms, contract.level, schema)
+    names = contract.judge or (default_judge(study),)
+    current = {rater.name: rater for rater in study.raters() if not rater.is_human}
+    judges: list[Rater] = []
+    while len(judges) < len(names) and names[len(judges)] in current:
+        judges.append(current[names[len(judges)]])
+    return Scope(
+        contract,
+        schema,
+        memory.materials[key],
+        names,
+        tuple(judges),
+        _as_imported(study, arms),
+        problem_of(study, contract),
+        tuple(
+            rater
+            for rater in current.values()
+            if not (contract.judge or BUILTIN in (*names, rater.name))
+            if not (rater.name in names or rater.experiment)
+        ),
+    )
+
+
+def default_judge(study: Study) -> str:
+    """The first LLM judge that was run, and the built-in one until then."""
+    current = {rater.name for rater in study.raters() if not rater.is_human}
+    run = (
+        rater.name
+        for rater in study.all_raters().values()
+        if rater.role is Role.LLM and not rater.experiment and rater.name in current
+        if any(study.store.verdicts.exist(rater.id, version) for version in study.rubrics())
+    )
+    return next(run, BUILTIN)
+
+
+def slot_of(entry: Entry, schema: Schema) -> Slot:
+    return Slot(entry.wording, entry.context if schema.uses_siblings else "")
+
+
+def _material(study: Study, arms: Sequence[Arm], level: int | None, schema: Schema) -> Material:
+    lineup = study.lineup
+    order = [subject for subject in study.random_order(lineup) if level in (None, subject.level)]
+    slots = {
+        arm.name: {subject.key: slot_of(lineup.entry(subject, arm), schema) for subject in order}
+        for arm in arms
+    }
+    clusters = lineup.tree.clusters
+    groups = {
+        "level": {cluster.key: str(cluster.level) for cluster in clusters},
+        "cluster": {cluster.key: _top_of(lineup.tree, cluster).id for cluster in clusters},
+    }
+    return Material(lineup.tree.id, slots, groups)
+
+
+def _top_of(tree: Tree, cluster: Cluster) -> Cluster:
+    return _top_of(tree, tree.by_key[cluster.parent]) if cluster.parent else cluster
+
+
+def _as_imported(study: Study, arms: Sequence[Arm]) -> bool:
+    """Fixes that were written back and imported again are no more as imported than before."""
+    fixed = {
+        (fix.subject, Label(fix.text, fix.description), fix.arm) for fix in study.store.fixes.find()
+    }
+    originals = {arm.id: arm for arm in study.arms(retired=True)}
+    written = (
+        (key, label)
+        for key, label, arm in fixed
+        if arm in originals and originals[arm].labels.get(key) != label
+    )
+    other_rubrics = set(study.rubrics()) - {study.rubric.version}
+    people = [rater.id for rater in study.all_raters().values() if rater.is_human]
+    return (
+        all(arm.origin is Origin.IMPORTED for arm in arms)
+        and not any(arm.labels.get(key) == label for key, label in written for arm in arms)
+        and not any(
+            study.store.verdicts.exist(p, version) for p in people for version in other_rubrics
+        )
+    )

@@ -1,0 +1,152 @@
+"""The Certify queue: the reviews that the contracts need, in the order that they need them.
+
+Every part follows the study's random order, so a place in the queue says nothing of a verdict.
+"""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+
+from labeltui.contracts.alternative import PEOPLE
+from labeltui.contracts.consent import Consent
+from labeltui.contracts.examiner import Examiner
+from labeltui.contracts.records import Draw, Reviews
+from labeltui.contracts.result import Result
+from labeltui.contracts.sample import coin
+from labeltui.contracts.scope import Scope
+from labeltui.model.contract import Kind, Status
+from labeltui.model.lineup import Subject
+from labeltui.model.rater import Rater
+from labeltui.study.certifying.certify import SATISFIED_KEY
+from labeltui.study.certifying.examination import examiner_of
+from labeltui.study.study import Study
+
+_BATCH = 10
+_TEAM_KINDS = (Kind.NO_WORSE_THAN_HUMAN, Kind.DISTRIBUTIONAL)
+"""Only draws that several reviewers share are of use to these."""
+
+
+class _Demand:
+    """What one contract wants of one reviewer."""
+
+    def __init__(self, planner: "_Planner", scope: Scope, result: Result | None) -> None:
+        self.planner, self.contract, self.result = planner, scope.contract, result
+        self.sample = sample = planner.examiner.sample(scope)
+        records, labels = planner.examiner.records, scope.material.labels
+        self.reviews = (
+            sample.reviews if sample else Reviews(records, scope.schema, labels, scope.judge_ids)
+        )
+        self.order = list(sample.population if sample else labels)
+        self.wanting = not sample or (
+            bool(result.needed) if result else self.contract.id not in planner.satisfied
+        )
+
+    def _can_answer(self, draw: Draw) -> bool:
+        me = self.planner.me
+        if me in draw.answers or self.reviews.assisted(me, draw.cluster):
+            return False
+        history = self.reviews.records.history(me, self.reviews.schema.rubric)
+        return me not in draw.left_by or not history.is_unsure(draw.cluster)
+
+    def open_draws(self) -> Iterator[str]:
+        """One that nobody has been through holds up the test, so it is served even if assisted."""
+        for key in filter(self.planner.is_mine, self.order):
+            draw = self.reviews.draw(key)
+            if not draw.answers and (not draw.left_by or self._can_answer(draw)):
+                yield key
+
+    def draws(self) -> list[str]:
+        if not self.wanting or self.contract.kind in _TEAM_KINDS:
+            return []
+        needed = self.result.needed if self.result else None
+        skipped = self.sample.unanswered if self.sample and self.result else 0
+        return list(islice(self.open_draws(), max(needed or 0, _BATCH) + skipped))
+
+    def overlap(self) -> Iterator[str]:
+        contract, planner = self.contract, self.planner
+        share, people = contract.overlap, contract.overlap_k
+        if self.wanting and contract.kind is Kind.NO_WORSE_THAN_HUMAN:
+            share, people = 1.0, max(people, PEOPLE)
+        if self.wanting and contract.kind is Kind.DISTRIBUTIONAL:
+            # Each group needs its own answers, so everyone takes part.
+            everyone = max(len(self.reviews.records.reviewers), planner.copies)
+            share, people = 1.0, max(contract.distribution_k, everyone if contract.groups_by else 0)
+        for key in self.order if share else ():
+            if coin(planner.study.id, "overlap", key) < share and planner.is_mine(key, people):
+                draw = self.reviews.draw(key)
+                wanted = (draw.left_by or self.wanting) and len(draw.answers) < people
+                if wanted and (self._can_answer(draw) or self._waits_for_me(draw)):
+                    yield key
+
+    def _waits_for_me(self, draw: Draw) -> bool:
+        """A team's test stops at a draw that too few have been through, even if none is blind."""
+        if not self.wanting or self.contract.kind not in _TEAM_KINDS:
+            return False
+        short = len(draw.left_by) < PEOPLE or self.contract.groups_by is not None
+        return short and self.planner.me not in draw.left_by
+
+    def audits(self, *, due_only: bool) -> list[str]:
+        """A pass is followed by a quarter as many draws again, and by at least 10."""
+        result = self.result
+        if not (
+            result and result.sample and result.status is Status.MET and result.outcome.passed_at
+        ):
+            return []
+        passed_at = result.outcome.passed_at
+        due = passed_at + max(_BATCH, passed_at // 4) - len(result.sample.draws)
+        return list(islice(self.open_draws(), max(due, 0) if due_only else _BATCH))
+
+
+class _Planner:
+    def __init__(self, study: Study, examiner: Examiner, reviewer: Rater) -> None:
+        self.study, self.examiner, self.me = study, examiner, reviewer.id
+        self.satisfied = study.store.meta.get(SATISFIED_KEY, [])
+        share: list[int] = study.store.meta.get("share") or [0, 1]
+        self.copy, self.copies = share
+        self.order = study.random_order(study.lineup)
+        self.places = {subject.key: place for place, subject in enumerate(self.order)}
+        self.consents = list(Consent.by_schema(examiner).values())
+
+    def is_mine(self, cluster: str, people: int = 1) -> bool:
+        """Copies take the clusters in turn; one for several people goes to the next copies too."""
+        return (self.copy - self.places[cluster]) % self.copies < people
+
+    def unsettled(self) -> list[str]:
+        """What no judge may settle and no person has. Without such a contract, everything."""
+        records = self.examiner.records
+        wanted = [(consent.schema, consent.unsettled()) for consent in self.consents] or [
+            (scope.schema, dict(scope.material.labels))
+            for scope in self.examiner.scopes
+            if not scope.problem
+        ]
+        return [
+            key
+            for schema, clusters in wanted
+            for key, slots in clusters.items()
+            if self.is_mine(key) and not records.is_reviewed(schema, key, slots)
+        ]
+
+    def plan(self) -> list[Subject]:
+        results = {result.contract.id: result for own in self.consents for _, result in own.voters}
+        demands = [
+            _Demand(self, scope, results.get(scope.contract.id))
+            for scope in self.examiner.scopes
+            if not scope.problem
+        ]
+        if not demands:
+            return [subject for subject in self.order if self.is_mine(subject.key)]
+        draws = [key for demand in demands for key in demand.draws()]
+        overlap = [key for demand in demands for key in demand.overlap()]
+        audits = [key for demand in demands for key in demand.audits(due_only=True)]
+        parts = [draws, overlap, audits, self.unsettled()]
+        if not any(parts):
+            parts = [[key for demand in demands for key in demand.audits(due_only=False)]]
+        places = (place for part in parts for place in sorted(self.places[key] for key in part))
+        left = self.examiner.budget_left()
+        most = None if left is None else math.ceil(left / self.copies)
+        return [self.order[place] for place in dict.fromkeys(places)][:most]
+
+
+def certify_queue(study: Study, reviewer: Rater) -> list[Subject]:
+    """Draws, overlap, audits, then what no judge may settle, within the budget."""
+    return _Planner(study, examiner_of(study), reviewer).plan()

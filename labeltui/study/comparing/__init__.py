@@ -1,0 +1,1 @@
+"""Scores, comparisons and agreement, and the pages that show them."""

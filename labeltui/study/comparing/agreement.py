@@ -1,0 +1,237 @@
+"""How far raters agree. A wording that several arms share is counted once."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from labeltui.model.rater import Rater, Role
+from labeltui.stats.agreement import Counts, kappa_interval, krippendorff_alpha
+from labeltui.stats.intervals import Interval
+from labeltui.study.comparing.grids import grid_of
+from labeltui.study.comparing.scores import Grid, Mask
+from labeltui.study.study import Study
+from labeltui.text.catalogue import listed, t
+
+# Of two raters, the one that comes first here is the reference whose faults are to be caught.
+_STANDING = (Role.SETTLED, Role.REVIEWER, Role.IMPORTED, Role.JURY, Role.LLM, Role.BUILTIN)
+_ENOUGH_VERDICTS = 40
+_ALMOST_NOTHING = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """The answers that both raters gave on some question, kept apart by cluster."""
+
+    by_cluster: NDArray[np.int64]
+    """One row of `Counts` for each cluster."""
+    split: Mask
+    """By cluster and arm, the labels on which they disagree."""
+
+    @cached_property
+    def counts(self) -> Counts:
+        return Counts(*self.by_cluster.sum(axis=0).tolist())
+
+    @property
+    def clusters(self) -> int:
+        return int(self.by_cluster.any(axis=1).sum())
+
+    def kappa_interval(self) -> Interval | None:
+        return kappa_interval(self.by_cluster)
+
+
+@dataclass(frozen=True)
+class Agreement:
+    reference: Rater
+    rater: Rater
+    for_set: bool
+    grid: Grid
+    """The reference's answers. The tallies have its subjects and arms."""
+    overall: Tally
+    criteria: Mapping[str, Tally]
+    """By criterion id, for every criterion of the rubric."""
+    fatal: Tally
+    """Whether a label has any fatal flag."""
+    assisted: int
+    """How many of the clusters a reviewer answered while not blind."""
+    examples: int
+    """How many clusters were left out because a judge has them as examples."""
+    score_gap: float | None
+    """On a weighted rubric, the mean distance between the two raters' scores, out of 100."""
+
+    @property
+    def ids(self) -> tuple[str, str]:
+        return self.reference.id, self.rater.id
+
+
+def by_standing(raters: Sequence[Rater]) -> list[Rater]:
+    return sorted(raters, key=lambda rater: _STANDING.index(rater.role))
+
+
+def rater_pairs(raters: Sequence[Rater]) -> list[tuple[Rater, Rater]]:
+    """Each pair as (reference, rater). Settled answers come from the reviewers, not beside them."""
+    return [
+        (reference, rater)
+        for reference, rater in combinations(by_standing(raters), 2)
+        if not (reference.role is Role.SETTLED and rater.is_human)
+    ]
+
+
+def example_subjects(*raters: Rater) -> set[str]:
+    """The subjects whose answers these judges were given in their prompts."""
+    return {key for r in raters if not r.is_human for key in r.config.get("examples", ())}
+
+
+def outside(grid: Grid, subjects: Collection[str]) -> Mask:
+    """Which of the grid's cells belong to none of these subjects."""
+    return np.array([s.key not in subjects for s in grid.subjects], dtype=bool)[:, None, None]
+
+
+def agreement_between(
+    study: Study,
+    reference: Rater,
+    rater: Rater,
+    *,
+    level: int | None = None,
+    for_set: bool = False,
+    leave_out: Collection[str] = (),
+) -> Agreement:
+    """Any two raters, earlier versions and experiments included, on what both have answered.
+
+    Subjects in `leave_out` are not counted, nor are either judge's examples.
+    """
+    lineup = study.lineup
+    x, y = (grid_of(study, r, lineup, for_set=for_set).narrowed(level) for r in (reference, rater))
+    shared = x.answered & y.answered & outside(x, leave_out)
+    counted = shared & outside(x, example_subjects(reference, rater))
+    both, first, second = (x.once(counted & cells) for cells in (counted, x.failing, y.failing))
+    tables = _tables(both, first, second)
+    fatal = [x.any_fatal(cells) for cells in (both, first, second)]
+    split = first != second
+    helped = _assisted(study, reference, x, rater) | _assisted(study, rater, y, reference)
+    gaps = np.abs(x.values - y.values)[counted & both] if study.rubric.weighted else np.empty(0)
+    return Agreement(
+        reference,
+        rater,
+        for_set,
+        grid=x,
+        overall=Tally(tables.sum(axis=1), split.any(axis=2)),
+        criteria={c.id: Tally(tables[:, i], split[..., i]) for i, c in enumerate(x.criteria)},
+        fatal=Tally(_tables(*fatal), fatal[1] != fatal[2]),
+        assisted=int((helped & counted.any(axis=2)).any(axis=1).sum()),
+        examples=int((shared & ~counted).any(axis=(1, 2)).sum()),
+        score_gap=float(100 * gaps.mean()) if gaps.size else None,
+    )
+
+
+def _tables(both: Mask, first: Mask, second: Mask) -> NDArray[np.int64]:
+    """`Counts` along a new last axis, summed over the arms."""
+    cells = (first & second, first & ~second, ~first & second, both & ~first & ~second)
+    return np.stack([kind.sum(axis=1) for kind in cells], axis=-1)
+
+
+def _assisted(study: Study, rater: Rater, grid: Grid, other: Rater) -> Mask:
+    """By subject and arm. Seeing the built-in judge's verdicts assists only against that judge."""
+    if not rater.is_human:
+        return np.zeros_like(grid.assisted)
+    sightings = study.store.sightings.find(reviewer=rater.id, rater=other.id)
+    seen = {sighting.subject: sighting.at for sighting in reversed(sightings)}
+    never = np.iinfo(np.int64).max
+    since = np.array([seen.get(subject.key, never) for subject in grid.subjects], dtype=np.int64)
+    return grid.assisted | (grid.answered_at > since[:, None])
+
+
+class GroupAgreement(NamedTuple):
+    """Krippendorff's alpha among three or more raters."""
+
+    raters: Sequence[Rater]
+    clusters: int
+    overall: float | None
+    criteria: Mapping[str, float | None]
+
+
+def group_agreements(
+    study: Study, raters: Sequence[Rater], level: int | None = None
+) -> list[GroupAgreement]:
+    """Among all raters, and among the reviewers alone, where there are three or more.
+
+    Juries and settled answers are made from the others' verdicts, so they would only echo them.
+    """
+    own = [rater for rater in raters if rater.role not in (Role.SETTLED, Role.JURY)]
+    grids = {rater: grid_of(study, rater).narrowed(level) for rater in own}
+    everyone = [rater for rater in own if grids[rater].answered.any()]
+    reviewers = [rater for rater in everyone if rater.is_human]
+    groups = [everyone] if reviewers == everyone else [everyone, reviewers]
+    return [_group({r: grids[r] for r in group}) for group in groups if len(group) >= 3]
+
+
+def _group(grids: Mapping[Rater, Grid]) -> GroupAgreement:
+    answers = []
+    for rater, grid in grids.items():
+        counted = grid.answered & outside(grid, example_subjects(rater))
+        answers.append(np.where(grid.once(counted), grid.once(grid.failing), np.nan))
+    data, raters = np.stack(answers), len(grids)
+    shared = (~np.isnan(data)).sum(axis=0) >= 2
+    return GroupAgreement(
+        list(grids),
+        int(shared.any(axis=(1, 2)).sum()),
+        krippendorff_alpha(data.reshape(raters, -1)),
+        {
+            criterion.id: krippendorff_alpha(data[..., i].reshape(raters, -1))
+            for i, criterion in enumerate(grid.criteria)
+        },
+    )
+
+
+class Objections(NamedTuple):
+    failing: int
+    verdicts: int
+
+    @property
+    def almost_nothing(self) -> bool:
+        """At most one verdict, or one in a hundred, of enough to tell."""
+        most = max(1, _ALMOST_NOTHING * self.verdicts)
+        return self.verdicts >= _ENOUGH_VERDICTS and self.failing <= most
+
+
+def objections(study: Study, rater: Rater) -> Objections:
+    """How many of the rater's verdicts on the labels of the current tree are unfavourable."""
+    grid = grid_of(study, rater)
+    return Objections(int(grid.once(grid.failing).sum()), int(grid.once(grid.answered).sum()))
+
+
+def leniency_warning(study: Study, judge: Rater) -> str | None:
+    count = objections(study, judge)
+    if judge.is_human or not count.almost_nothing:
+        return None
+    return t(
+        "{judge} objects to almost nothing: {failing:,} of {verdicts:,} verdicts."
+        " Check it with `labeltui probe` or a few reviews before you trust its scores.",
+        judge=judge.name,
+        **count._asdict(),
+    )
+
+
+def own_labels_warning(study: Study, judge: Rater) -> str | None:
+    model, arms = _bare(judge.config.get("model")), study.lineup.arms
+    own = [arm.name for arm in arms if model and _bare(arm.made.get("model")) == model]
+    if judge.is_human or not own:
+        return None
+    if len(own) == len(arms):
+        return t(
+            "The model of {judge} also wrote the labels, and may favour them.", judge=judge.name
+        )
+    return t(
+        "The model of {judge} also wrote the labels of {arms}, and may favour them.",
+        judge=judge.name,
+        arms=listed(own),
+    )
+
+
+def _bare(model: object) -> str:
+    """Routers put the provider before the model's name."""
+    return str(model or "").rpartition("/")[2].lower()

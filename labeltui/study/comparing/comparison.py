@@ -1,0 +1,266 @@
+"""Which arm is better by one scorer, and whether the difference is real."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, compress
+
+import numpy as np
+
+from labeltui.model.lineup import Lineup
+from labeltui.model.rater import Rater
+from labeltui.model.tree import Arm
+from labeltui.stats.intervals import Interval, bounded_mean_interval, classic_mean_interval
+from labeltui.stats.multiple import holm
+from labeltui.stats.paired import fewest_to_reject, sign_flip_p, smallest_p
+from labeltui.study.comparing.grids import grid_of
+from labeltui.study.comparing.scores import Floats, Grid, Mask, figure, known, mean_of_known
+from labeltui.study.comparing.view import Declaration, Scorer, View, declared_pair
+from labeltui.study.study import Study
+
+ALPHA = 0.05
+_COVERAGE = "coverage"
+_DIGITS = 9
+
+
+@dataclass(frozen=True)
+class ArmScore:
+    arm: Arm
+    n: int
+    """Clusters with a score."""
+    mean: float | None
+    interval: Interval | None
+    partial: int
+    """How many of those scores rest on only some of the criteria."""
+    fatal_rate: float | None
+    wins: int
+    set_rate: float | None
+    """The score rate of the arm's label set."""
+    set_fatal: float | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two arms of one tree on the clusters scored under both. `a` is the one ahead."""
+
+    a: Arm
+    b: Arm
+    overlap: bool | None
+    n: int
+    difference: float
+    labels_differ: int
+    """Of those `n` clusters."""
+    could_differ: int
+    """Clusters, scored or not, where the two arms can be told apart at all."""
+    a_ahead: int
+    b_ahead: int
+    more_fatal: bool
+    worse_coverage: bool
+    p_raw: float
+    p: float = 1.0
+    """After Holm's correction, unless this is the declared pair."""
+    declared: bool = False
+    too_few: bool = False
+    """Too few scores differ for the test to reject, whichever way they fell."""
+    never: bool = False
+    """Too few labels differ for that ever to change."""
+    needed: int = 0
+    """This many differing clusters are always enough for the test to be able to reject."""
+
+    @property
+    def scores_differ(self) -> int:
+        return self.a_ahead + self.b_ahead
+
+    @property
+    def winner(self) -> Arm | None:
+        return self.a if self.p <= ALPHA else None
+
+    @property
+    def trade_off(self) -> bool:
+        return self.difference > 0 and (self.more_fatal or self.worse_coverage)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    scorer: Scorer
+    grids: Sequence[Grid]
+    """One for each of the scorer's raters."""
+    set_grids: Sequence[Grid]
+    scores: Sequence[ArmScore]
+    """Highest mean first."""
+    comparisons: Sequence[Comparison]
+    elsewhere: Sequence[ArmScore]
+    """The arms of other trees, which cannot be paired with these."""
+    declaration: Declaration | None
+    uneven: Sequence[Rater]
+    """The judges that a consensus leaves out wherever they have scored only some of the arms."""
+
+    @property
+    def scored(self) -> list[ArmScore]:
+        return [score for score in self.scores if score.n]
+
+    @property
+    def has_label_sets(self) -> bool:
+        return any(score.set_rate is not None for score in (*self.scores, *self.elsewhere))
+
+    @property
+    def clusters(self) -> int:
+        return max(score.n for score in self.scores)
+
+    def beaten_by(self, arm: Arm) -> list[Arm]:
+        return [c.b for c in self.comparisons if c.winner and c.a.id == arm.id]
+
+
+def rank_arms(study: Study, scorer: Scorer, view: View) -> Ranking:
+    lineup = study.lineup
+    arms = view.chosen_arms(lineup.arms)
+    grids, set_grids, uneven = _grids(study, scorer, lineup, view.level, arms)
+    scores = _scores(grids, set_grids, view)
+    elsewhere = [
+        score
+        for other in study.lineups()[1:]
+        if view.level is None or view.level in other.tree.levels
+        for score in _scores(*_grids(study, scorer, other, view.level, other.arms)[:2], view)
+    ]
+    declaration = declared_pair(study)
+    pairs = [_pair(grids, a, b) for a, b in combinations(scores, 2)]
+    comparisons = _corrected([pair for pair in pairs if pair], declaration)
+    return Ranking(scorer, grids, set_grids, scores, comparisons, elsewhere, declaration, uneven)
+
+
+def _grids(
+    study: Study, scorer: Scorer, lineup: Lineup, level: int | None, arms: Sequence[Arm]
+) -> tuple[list[Grid], list[Grid], list[Rater]]:
+    """For the labels and for the label sets, and the raters who lost any answers to evenness."""
+    set_level, raters = lineup.label_set(level).level, scorer.raters
+    labels = [grid_of(study, r, lineup).narrowed(level, arms) for r in raters]
+    sets = [grid_of(study, r, lineup, for_set=True).narrowed(set_level, arms) for r in raters]
+    (labels, cut), (sets, cut_sets) = _even(labels), _even(sets)
+    return labels, sets, list(compress(raters, cut | cut_sets))
+
+
+def _even(grids: Sequence[Grid]) -> tuple[list[Grid], Mask]:
+    """Each subject's arms under the same judges, or one that a lenient judge missed would lose.
+
+    Where no judge has scored all that the others have, they all stay. Also says who was cut.
+    """
+    scored = np.array([grid.answered.any(axis=2) for grid in grids])
+    whole = (scored == scored.any(axis=0)).all(axis=2)
+    cut = scored.any(axis=2) & ~whole & whole.any(axis=0)
+    even = [
+        replace(grid, values=np.where(rows[:, None, None], np.nan, grid.values))
+        if rows.any()
+        else grid
+        for grid, rows in zip(grids, cut, strict=True)
+    ]
+    return even, np.asarray(cut.any(axis=1))
+
+
+def _scores(grids: Sequence[Grid], set_grids: Sequence[Grid], view: View) -> list[ArmScore]:
+    rates = mean_of_known([grid.rates() for grid in grids])
+    partial = ~np.any([grid.answered.all(axis=2) for grid in grids], axis=0) & ~np.isnan(rates)
+    fatal = mean_of_known(mean_of_known([grid.fatal() for grid in grids]))
+    wins = np.sum([winners(grid).sum(axis=0) for grid in grids], axis=0)
+    set_rates = mean_of_known([grid.rates()[0] for grid in set_grids])
+    set_fatal = mean_of_known([grid.fatal()[0] for grid in set_grids])
+    interval_of = classic_mean_interval if view.classic else bounded_mean_interval
+    scores = []
+    for i, arm in enumerate(grids[0].arms):
+        own = known(rates[:, i])
+        scores.append(
+            ArmScore(
+                arm,
+                n=own.size,
+                mean=float(own.mean()) if own.size else None,
+                interval=interval_of(own) if own.size else None,
+                partial=int(partial[:, i].sum()),
+                fatal_rate=figure(fatal[i]),
+                wins=int(wins[i]),
+                set_rate=figure(set_rates[i]),
+                set_fatal=figure(set_fatal[i]),
+            )
+        )
+    return sorted(scores, key=lambda s: 1 if s.mean is None else -round(s.mean, _DIGITS))
+
+
+def common_rates(grid: Grid) -> Floats:
+    """Score rates on the criteria that are answered for every scored arm of a cluster."""
+    scored = ~np.isnan(grid.rates())[:, :, None]
+    common = (grid.answered | ~scored).all(axis=1, keepdims=True)
+    return np.round(grid.rates(common & scored), _DIGITS)
+
+
+def winners(grid: Grid) -> Mask:
+    """By cluster and arm: whose label outscores every other label. Arms that share it all win."""
+    rates = common_rates(grid)
+    best = np.fmax.reduce(rates, axis=1, keepdims=True)
+    top = rates == best
+    wording = np.take_along_axis(grid.wordings, top.argmax(axis=1, keepdims=True), axis=1)
+    other = grid.wordings != wording
+    outright = ~(top & other).any(axis=1) & ((rates < best) & other).any(axis=1)
+    won: Mask = top & outright[:, None]
+    return won
+
+
+def _pair(grids: Sequence[Grid], a: ArmScore, b: ArmScore) -> Comparison | None:
+    if not (a.n and b.n):
+        return None
+    pairs = [grid.narrowed(arms=(a.arm, b.arm)) for grid in grids]
+    both = [pair.answered[:, :1] & pair.answered[:, 1:] for pair in pairs]
+    coverage = np.array([criterion.axis == _COVERAGE for criterion in pairs[0].criteria])
+
+    def lead(values: Sequence[Floats]) -> Floats:
+        """By cluster, how far the first arm is above the second."""
+        return np.round(mean_of_known([v[:, 0] - v[:, 1] for v in values]), _DIGITS)
+
+    gaps = lead([pair.rates(cells) for pair, cells in zip(pairs, both, strict=True)])
+    differences = known(gaps)
+    if not differences.size:
+        return None
+    fatal = lead([pair.fatal(cells) for pair, cells in zip(pairs, both, strict=True)])
+    covered = lead([pair.passed(cells & coverage) for pair, cells in zip(pairs, both, strict=True)])
+    # The order of the means can differ from this one, since they may rest on other clusters.
+    side = -1 if round(differences.sum(), _DIGITS - 3) < 0 else 1
+    first, second = (a, b)[::side]
+    apart = (pairs[0].wordings[:, 0] != pairs[0].wordings[:, 1]) | (np.abs(gaps) > 0)
+    return Comparison(
+        first.arm,
+        second.arm,
+        overlap=overlap(a, b),
+        n=differences.size,
+        difference=abs(round(float(differences.mean()), _DIGITS - 3)),
+        labels_differ=int((apart & ~np.isnan(gaps)).sum()),
+        could_differ=int(apart.sum()),
+        a_ahead=int((side * differences > 0).sum()),
+        b_ahead=int((side * differences < 0).sum()),
+        more_fatal=bool(side * round(np.nansum(fatal), _DIGITS - 3) > 0),
+        worse_coverage=bool(side * round(np.nansum(covered), _DIGITS - 3) < 0),
+        p_raw=sign_flip_p(differences),
+    )
+
+
+def overlap(a: ArmScore, b: ArmScore) -> bool | None:
+    return a.interval.overlaps(b.interval) if a.interval and b.interval else None
+
+
+def _corrected(pairs: Sequence[Comparison], declaration: Declaration | None) -> list[Comparison]:
+    def is_declared(pair: Comparison) -> bool:
+        return declaration is not None and declaration.arms == {pair.a.id, pair.b.id}
+
+    def adjusted(p_values: list[float]) -> list[float]:
+        both = zip(pairs, p_values, holm(p_values), strict=True)
+        return [raw if is_declared(pair) else corrected for pair, raw, corrected in both]
+
+    p = adjusted([pair.p_raw for pair in pairs])
+    best_now = adjusted([smallest_p(pair.scores_differ) for pair in pairs])
+    best_ever = adjusted([smallest_p(pair.could_differ) for pair in pairs])
+    return [
+        replace(
+            pair,
+            p=p[i],
+            declared=is_declared(pair),
+            too_few=best_now[i] > ALPHA,
+            never=best_ever[i] > ALPHA,
+            needed=fewest_to_reject(ALPHA / (1 if is_declared(pair) else len(pairs))),
+        )
+        for i, pair in enumerate(pairs)
+    ]

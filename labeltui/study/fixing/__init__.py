@@ -1,0 +1,1 @@
+"""From doubtful labels to fixed ones, and back into the report."""

@@ -1,0 +1,157 @@
+"""Fixing labels. Fixes are a log beside an arm, whose own labels never change."""
+
+from collections.abc import Sequence
+
+from labeltui.model.activity import Fix, FixAction
+from labeltui.model.errors import UserError
+from labeltui.model.rater import Rater
+from labeltui.model.source import FixRow
+from labeltui.model.tree import Arm, Label, Origin
+from labeltui.study.reviewing.reviewers import sign_in
+from labeltui.study.study import Study
+from labeltui.text.catalogue import listed, t, tn
+
+FIXES_HEADER = ("cluster_id", "label", "description", "arm", "original_label")
+
+
+def base_of(study: Study, arm: Arm) -> Arm:
+    """The arm that an arm of fixes corrects; for any other arm, itself."""
+    if arm.origin is not Origin.FIXES:
+        return arm
+    return next(other for other in study.arms(retired=True) if other.id == arm.source)
+
+
+def with_fixes(study: Study, arm: Arm) -> Arm:
+    """The arm's labels as they stand after fixing."""
+    fixed = (a for a in study.arms() if a.origin is Origin.FIXES and a.source == arm.id)
+    return next(fixed, arm)
+
+
+def fix_label(study: Study, reviewer: Rater, arm: Arm, subject: str, label: Label) -> None:
+    label = Label(label.text.strip(), label.description.strip())
+    if not label.text:
+        raise UserError(t("A label cannot be empty."))
+    if label == arm.labels[subject]:
+        _record(study, reviewer, arm, subject, FixAction.UNDONE)
+    else:
+        _record(study, reviewer, arm, subject, FixAction.EDITED, label)
+
+
+def mark_fine(study: Study, reviewer: Rater, arm: Arm, subject: str) -> None:
+    _record(study, reviewer, arm, subject, FixAction.FINE)
+
+
+def undo_fix(study: Study, reviewer: Rater, arm: Arm, subject: str) -> bool:
+    """Go back one step in this label's fixes. False when it is as it was imported."""
+    with study.store.writing():
+        history: list[Fix] = []
+        for fix in study.store.fixes.find(arm=arm.id, subject=subject):
+            history = history[:-1] if fix.undoes else [*history, fix]
+        if not history:
+            return False
+        earlier = history[-2] if len(history) > 1 else None
+        action = earlier.action if earlier else FixAction.UNDONE
+        label = Label(earlier.text, earlier.description) if earlier else None
+        _record(study, reviewer, arm, subject, action, label, undoes=True)
+    return True
+
+
+def _record(
+    study: Study,
+    reviewer: Rater,
+    arm: Arm,
+    subject: str,
+    action: FixAction,
+    label: Label | None = None,
+    *,
+    undoes: bool = False,
+) -> None:
+    text, description = label or ("", "")
+    fix = Fix(
+        reviewer=reviewer.id,
+        arm=arm.id,
+        subject=subject,
+        action=action,
+        text=text,
+        description=description,
+        undoes=undoes,
+    )
+    study.store.fixes.add([fix])
+
+
+def fix_rows(study: Study) -> list[tuple[str, ...]]:
+    """Under FIXES_HEADER."""
+    rows: list[tuple[str, ...]] = []
+    for arm in study.arms():
+        fixes = study.fixes(arm)
+        for cluster in study.tree(arm.tree).clusters if fixes else ():
+            if (fix := fixes.get(cluster.key)) and fix.action is FixAction.EDITED:
+                original = arm.labels[cluster.key].text
+                rows.append(
+                    (arm.cluster_ids[cluster.key], fix.text, fix.description, arm.name, original)
+                )
+    return rows
+
+
+def import_fixes(study: Study, reviewer_name: str, rows: Sequence[FixRow]) -> str:
+    """All of the rows or none. A row that says what already stands adds nothing."""
+    with study.store.writing():
+        reviewer = sign_in(study, reviewer_name)
+        arms = {arm.name: base_of(study, arm) for arm in study.arms()}
+        current = {arm.id: with_fixes(study, arm).labels for arm in arms.values()}
+        wanted: dict[tuple[Arm, str], Label] = {}
+        for row in rows:
+            arm, subject = _place_of(row, arms)
+            description = row.description
+            if description is None:
+                description = current[arm.id][subject].description
+            label = Label(row.label, description)
+            if not row.label:
+                raise UserError(t("{where}: the label is empty.", where=row.where))
+            if wanted.setdefault((arm, subject), label) != label:
+                raise UserError(
+                    t(
+                        "{where}: cluster {id} is fixed twice, differently.",
+                        where=row.where,
+                        id=row.cluster_id,
+                    )
+                )
+        new = {(a, s): label for (a, s), label in wanted.items() if current[a.id][s] != label}
+        for (arm, subject), label in new.items():
+            fix_label(study, reviewer, arm, subject, label)
+    return tn("{n} new fix.", "{n} new fixes.", len(new))
+
+
+def _place_of(row: FixRow, arms: dict[str, Arm]) -> tuple[Arm, str]:
+    if row.arm and row.arm not in arms:
+        raise UserError(
+            t("{where}: this study has no arm called {name}.", where=row.where, name=row.arm),
+            t("Its arms are: {names}.", names=listed(arms)),
+        )
+    searched = [arms[row.arm]] if row.arm else {arm.id: arm for arm in arms.values()}.values()
+    places = [
+        (arm, key)
+        for arm in searched
+        for key, id_ in arm.cluster_ids.items()
+        if id_ == row.cluster_id
+    ]
+    if not places:
+        raise UserError(t("{where}: there is no cluster {id}.", where=row.where, id=row.cluster_id))
+    if row.original_label:
+        places = [(arm, key) for arm, key in places if arm.labels[key].text == row.original_label]
+    if not places:
+        raise UserError(
+            t(
+                "{where}: the label of cluster {id} is not “{label}”.",
+                where=row.where,
+                id=row.cluster_id,
+                label=row.original_label,
+            ),
+            t("The file may belong to another report."),
+        )
+    if len(places) > 1:
+        raise UserError(
+            t("{where}: several arms have cluster {id}.", where=row.where, id=row.cluster_id),
+            t("Add the column `arm`, or `original_label`."),
+        )
+    return places[0]

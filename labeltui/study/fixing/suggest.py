@@ -1,0 +1,54 @@
+"""Alternatives to one label from an LLM, for a reviewer to choose from and edit."""
+
+from collections.abc import Callable, Sequence
+
+from labeltui.judges.labelling import parse_suggestions, suggestion_request
+from labeltui.model.errors import FailedError
+from labeltui.model.judge import ModelConfig
+from labeltui.model.lineup import Entry
+from labeltui.model.tree import Label
+from labeltui.model.verdict import Answer, Verdict
+from labeltui.study.calling.calls import Job, Run, run_calls
+from labeltui.study.relabel import shrinking
+from labeltui.study.study import Study
+from labeltui.text.catalogue import t
+
+
+def _fault(study: Study, verdict: Verdict) -> str:
+    criterion = study.rubrics()[verdict.rubric].find(verdict.criterion)
+    check = criterion.check.in_language("en") if criterion else verdict.criterion
+    cites = " ".join(f"[{position + 1}]" for position in verdict.cites[:10])
+    return f'Failed the check "{check}" {verdict.rationale} {cites}'.strip()
+
+
+def suggestion_job(
+    study: Study, llm: ModelConfig, entry: Entry, verdicts: Sequence[Verdict]
+) -> Job[list[Label]]:
+    """One call for labels that mend the failing ones among these verdicts."""
+    tree = study.tree(entry.arm.tree)
+    cluster = tree.by_key[entry.subject.key]
+    faults = list(dict.fromkeys(_fault(study, v) for v in verdicts if v.answer is Answer.FAILING))
+
+    def parse(reply: str) -> list[Label]:
+        if labels := [label for label in parse_suggestions(reply) if label != entry.label]:
+            return labels
+        raise ValueError(t("it only repeats the label"))
+
+    def make(
+        positions: Sequence[int], shrink: Callable[[int], Job[list[Label]]]
+    ) -> Job[list[Label]]:
+        request = suggestion_request(llm, tree, entry, faults, positions)
+        return Job(
+            request=request, parse=parse, purpose="suggest", subject=cluster.key, shrink=shrink
+        )
+
+    return shrinking(tree, cluster, range(cluster.size), make)
+
+
+def suggest(study: Study, job: Job[list[Label]], run: Run) -> list[Label]:
+    """Raises FailedError with the cause when the model gives none."""
+    (labels,) = run_calls(study, [job], run)
+    if run.failures:
+        raise FailedError(run.failures[0][1])
+    run.raise_if_stopped()
+    return labels or []

@@ -1,0 +1,104 @@
+"""The labels of one arm with what raters found, ordered for someone with an hour to fix them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from statistics import fmean
+
+from labeltui.model.activity import FixAction
+from labeltui.model.lineup import Entry
+from labeltui.model.rater import Rater, Role
+from labeltui.model.rubric import Criterion
+from labeltui.model.tree import Arm, Cluster, Label
+from labeltui.study.fixing.fixes import with_fixes
+from labeltui.study.study import Study
+from labeltui.text.search import folded
+
+
+class State(StrEnum):
+    """In the order in which they want attention."""
+
+    FATAL = "fatal"
+    FLAGGED = "flagged"
+    UNRATED = "unrated"
+    CLEAN = "clean"
+    FIXED = "fixed"
+    FINE = "fine"
+
+
+@dataclass(frozen=True)
+class Item:
+    cluster: Cluster
+    entry: Entry
+    """The label as it stands, fixed or not."""
+    original: Label
+    state: State
+    score_rate: float | None
+    """The mean over the raters who scored it."""
+    faults: Sequence[Criterion]
+
+    @property
+    def urgency(self) -> tuple[int, float, int]:
+        """By state, then by the points at fault times the arguments that the label stands for."""
+        harm = sum(abs(criterion.points) for criterion in self.faults) * self.cluster.size
+        return list(State).index(self.state), -harm, -self.cluster.size
+
+
+@dataclass(frozen=True)
+class Filter:
+    level: int | None = None
+    criterion: str = ""
+    states: Sequence[State] = ()
+    search: str = ""
+
+    def passes(self, item: Item) -> bool:
+        if self.level not in (None, item.cluster.level):
+            return False
+        if self.criterion and self.criterion not in (c.id for c in item.faults):
+            return False
+        if self.states and item.state not in self.states:
+            return False
+        words = folded(self.search).split()
+        text = folded(" ".join([item.entry.cluster_id or "", *item.entry.label])) if words else ""
+        return all(word in text for word in words)
+
+
+def default_raters(study: Study, reviewer: Rater) -> list[Rater]:
+    """Those whose verdicts can be shown without ending the reviewer's blindness."""
+    return [r for r in study.raters() if r.role is Role.BUILTIN or r.id == reviewer.id]
+
+
+def triage(study: Study, arm: Arm, raters: Sequence[Rater]) -> list[Item]:
+    """Worst and largest first."""
+    lineup, fixes, current = study.lineup, study.fixes(arm), with_fixes(study, arm)
+    sheets = [study.sheet(rater) for rater in raters]
+    items = []
+    for cluster in lineup.tree.clusters:
+        entry = lineup.entry(lineup.subjects[cluster.key], current)
+        judgments = [sheet.judgment(entry) for sheet in sheets]
+        rates = [rate for j in judgments if (rate := j.score_rate) is not None]
+        faults = list({c.id: c for judgment in judgments for c in judgment.faults}.values())
+        if fix := fixes.get(cluster.key):
+            state = State.FIXED if fix.action is FixAction.EDITED else State.FINE
+        elif faults:
+            state = State.FATAL if any(c.fatal for c in faults) else State.FLAGGED
+        else:
+            state = State.CLEAN if any(j.answered for j in judgments) else State.UNRATED
+        rate = fmean(rates) if rates else None
+        items.append(Item(cluster, entry, arm.labels[cluster.key], state, rate, faults))
+    return sorted(items, key=lambda item: item.urgency)
+
+
+def as_tree(items: Iterable[Item]) -> list[Item]:
+    """Each cluster followed by its children. Siblings keep their order."""
+    items = list(items)
+    present = {item.cluster.key for item in items}
+    families: dict[str | None, list[Item]] = {}
+    for item in items:
+        parent = item.cluster.parent
+        families.setdefault(parent if parent in present else None, []).append(item)
+
+    def below(parent: str | None) -> list[Item]:
+        return [x for item in families.get(parent, ()) for x in (item, *below(item.cluster.key))]
+
+    return below(None)

@@ -1,0 +1,1 @@
+"""Running judges, and testing and improving them."""

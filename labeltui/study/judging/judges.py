@@ -1,0 +1,211 @@
+"""The judges that a user can run: their versions, their files, and changes not yet run."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from labeltui.formats.judge_file import FIELDS, judge_data, judge_from, read_judge, write_judge
+from labeltui.judges.prompt import BUNDLED_PROMPT
+from labeltui.model.errors import UserError
+from labeltui.model.ids import digest, now
+from labeltui.model.judge import JudgeConfig
+from labeltui.model.rater import BUILTIN, Rater, Role
+from labeltui.model.rubric import Rubric
+from labeltui.settings import config_folder
+from labeltui.study.rubrics import add_rubric, find_rubric
+from labeltui.study.study import Study
+from labeltui.text.catalogue import listed, t
+from labeltui.text.search import folded
+
+_DRAFTS = "judge drafts"
+
+
+@dataclass(frozen=True)
+class Judge:
+    """One version of an LLM judge. It enters the study with its first verdict."""
+
+    config: JudgeConfig
+    rubric: Rubric
+    rater: Rater
+
+    def mention(self, study: Study) -> None:
+        """Put it in the study out of sight, for calls that have brought no verdict yet."""
+        with study.store.writing():
+            study.store.rubrics.add(self.rubric)
+            study.store.raters.add([replace(self.rater, retired=True)])
+
+    def enrol(self, study: Study) -> None:
+        with study.store.writing():
+            study.store.rubrics.add(self.rubric)
+            study.enrol(self.rater)
+            study.store.raters.update(self.rater.id, config=self.rater.config)
+
+
+def version_of(study: Study, config: JudgeConfig) -> Judge:
+    rubric = find_rubric(config.rubric, study) if config.rubric else study.rubric
+    if study.rubrics().get(rubric.version, rubric) != rubric:
+        rubric = add_rubric(study, rubric)
+    if unknown := [name for name in config.separate if not rubric.find(name)]:
+        known = [criterion.id for criterion in rubric.label_criteria + rubric.set_criteria]
+        raise UserError(
+            t("{rubric} has no criterion {name}.", rubric=rubric.version, name=unknown[0]),
+            t("Its criteria are: {names}.", names=listed(known)),
+        )
+    return _version(config, rubric)
+
+
+def variant_of(judge: Judge, **changes: Any) -> Judge:
+    """A changed copy for an experiment, whose verdicts stay out of the study's results."""
+    return _version(replace(judge.config, **changes), judge.rubric, variant_of=judge.rater.id)
+
+
+def _version(config: JudgeConfig, rubric: Rubric, **more: str) -> Judge:
+    prompt = config.prompt or BUNDLED_PROMPT
+    data = judge_data(replace(config, prompt=prompt, rubric=rubric.version)) | more
+    # A price changes no verdict, so it makes no new version.
+    identity = json.dumps({k: v for k, v in data.items() if k != "price"}, sort_keys=True)
+    data["bundled_prompt"] = prompt == BUNDLED_PROMPT and not config.example_text
+    rater = Rater(
+        id=digest(identity), name=config.name, role=Role.LLM, config=data, experiment=bool(more)
+    )
+    return Judge(config, rubric, rater)
+
+
+def config_of(rater: Rater) -> JudgeConfig:
+    """Its rubric is left open, so that the judge follows the study to another one."""
+    data = {name: value for name, value in rater.config.items() if name in FIELDS - {"rubric"}}
+    if data.get("prompt") == BUNDLED_PROMPT:
+        del data["prompt"]
+    return judge_from(data, rater.name)
+
+
+def with_setting(config: JudgeConfig, name: str, value: object) -> JudgeConfig:
+    """Checked as in a judge file. Text is as the user typed it, and empty text unsets."""
+    if isinstance(value, str) and name != "prompt":
+        value = (
+            folded(value).replace(",", " ").split() if name == "price" else folded(value)
+        ) or ""
+    data = {key: each for key, each in (judge_data(config) | {name: value}).items() if each != ""}
+    if data.get("scope", "all") == "all":
+        data.pop("count", None)
+    return judge_from(data, config.name)
+
+
+def judges_folder() -> Path:
+    return config_folder() / "judges"
+
+
+def save_judge(config: JudgeConfig) -> Path:
+    """For use in every study."""
+    path = judges_folder() / (re.sub(r"[^\w.-]+", "-", config.name).strip("-.") + ".yaml")
+    if path.is_file() and read_judge(path).name != config.name:
+        path = path.with_stem(f"{path.stem}-{digest(config.name)[:6]}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(
+            t("Cannot create {path}: {cause}.", path=path.parent, cause=error.strerror)
+        ) from error
+    write_judge(path, config)
+    return path
+
+
+def keep_draft(study: Study, config: JudgeConfig) -> None:
+    """Remember a change. The results on show stay those of the version that was last run."""
+    require_free_name(study, config.name, Role.LLM)
+    with study.store.writing():
+        drafts = study.store.meta.get(_DRAFTS, {})
+        study.store.meta.set(_DRAFTS, drafts | {config.name: [now(), judge_data(config)]})
+
+
+def remove_judge(study: Study, name: str) -> None:
+    """From this study. Its verdicts are kept, and come back if it is run again."""
+    with study.store.writing():
+        drafts = study.store.meta.get(_DRAFTS, {})
+        study.store.meta.set(_DRAFTS, drafts | {name: [now(), None]})
+        if rater := current_version(study, name):
+            study.store.raters.update(rater.id, retired=True)
+
+
+def saved_judges(
+    problems: list[str] | None = None, check_name: Callable[[str], None] = lambda _: None
+) -> dict[Path, JudgeConfig]:
+    """A file that cannot be read, or fails the check, is passed over and told of in `problems`."""
+    saved = {}
+    for path in sorted(judges_folder().glob("*.y*ml")):
+        try:
+            config = read_judge(path)
+            check_name(config.name)
+            saved[path] = config
+        except UserError as error:
+            if problems is not None:
+                problems.append(str(error))
+    return saved
+
+
+def known_judges(study: Study, problems: list[str] | None = None) -> dict[str, JudgeConfig]:
+    """By name. Of a saved file, a draft, a removal and the version last run, the latest stands."""
+    dated: list[tuple[int, str, JudgeConfig | None]] = []
+    for rater in study.raters():
+        if rater.role is Role.LLM and "base_url" in rater.config:
+            dated.append((rater.used_at, rater.name, config_of(rater)))
+    drafts = study.store.meta.get(_DRAFTS, {})
+    dated += [(at, name, data and judge_from(data, name)) for name, (at, data) in drafts.items()]
+    saved = saved_judges(problems, lambda name: require_free_name(study, name, Role.LLM))
+    dated += [(path.stat().st_mtime_ns, config.name, config) for path, config in saved.items()]
+    latest = {name: config for _, name, config in sorted(dated, key=lambda each: each[0])}
+    return {name: standing for name in sorted(latest) if (standing := latest[name])}
+
+
+def current_version(study: Study, name: str) -> Rater | None:
+    return next((r for r in study.raters() if r.name == name and not r.is_human), None)
+
+
+def versions(study: Study, name: str) -> list[Rater]:
+    """Those that were run, the current one last."""
+    raters = study.all_raters().values()
+    named = [r for r in raters if r.name == name and not (r.is_human or r.experiment)]
+    return sorted((rater for rater in named if rater.used_at), key=lambda rater: rater.used_at)
+
+
+def names_taken(study: Study, role: Role) -> set[str]:
+    """Raters of one name count as versions of one judge, so other kinds must not share it."""
+    raters = study.all_raters().values()
+    return {BUILTIN, *(r.name for r in raters if not r.is_human and r.role is not role)}
+
+
+def require_free_name(study: Study, name: str, role: Role, taken: Collection[str] = ()) -> None:
+    if not name.strip() or name in taken or name in names_taken(study, role):
+        raise UserError(
+            t("The name “{name}” is not free in this study.", name=name), t("Choose another one.")
+        )
+
+
+def change_warnings(study: Study, configs: Sequence[JudgeConfig]) -> list[str]:
+    """What it costs to make these the current versions of their judges."""
+    from labeltui.study.certifying.certify import price_of_change
+
+    warnings = []
+    for config in configs:
+        current, new = current_version(study, config.name), version_of(study, config).rater
+        if current and current.id != new.id:
+            warning = t(
+                "This is another version of {name} (changed: {settings}). The earlier verdicts are"
+                " kept, but scores and contracts use this one's.",
+                name=config.name,
+                settings=listed(differences(current.config, new.config)),
+            )
+            warnings.append(warning)
+    price = price_of_change(study) if warnings else None
+    return [*warnings, price] if price else warnings
+
+
+def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
+    names = FIELDS - {"price", "example_text"}
+    changed = sorted(name for name in names if before.get(name) != after.get(name))
+    # The rarer settings go by their names in a judge file.
+    words = {"examples": t("examples"), "prompt": t("prompt"), "model": t("model")}
+    return [words.get(name, name) for name in changed or ["examples"]]

@@ -1,0 +1,128 @@
+"""How often a judge gives the same verdict on the same input."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import mean
+from typing import Any, NamedTuple
+
+from labeltui.model.errors import UserError
+from labeltui.model.rater import Rater
+from labeltui.model.rubric import Rubric
+from labeltui.study.study import Study
+from labeltui.text.catalogue import listed, t
+from labeltui.text.page import Block, Note, Table, Tone
+
+STABLE_FROM = 0.9
+
+
+class CriterionStability(NamedTuple):
+    criterion: str
+    same: float
+    """The chance that two runs agree on a label, averaged over the labels."""
+    labels: int
+    changed: int
+    """On how many of them the runs were not all alike."""
+
+
+@dataclass(frozen=True)
+class Stability:
+    judge: Rater
+    repeats: int
+    criteria: Sequence[CriterionStability]
+    """The least stable first."""
+    rubric: Rubric
+
+    def _name(self, criterion_id: str) -> str:
+        criterion = self.rubric.find(criterion_id)
+        return str(criterion.name) if criterion else criterion_id
+
+    @property
+    def unstable(self) -> list[str]:
+        return [each.criterion for each in self.criteria if each.same < STABLE_FROM]
+
+    @property
+    def statement(self) -> str:
+        facts = {"judge": self.judge.name, "n": self.repeats, "mark": f"{STABLE_FROM:.0%}"}
+        if not self.unstable:
+            return t(
+                "Over {n} runs of {judge}, two runs agree at least {mark} of the time on every"
+                " criterion.",
+                **facts,
+            )
+        return t(
+            "Over {n} runs of {judge}, two runs agree less than {mark} of the time on {criteria}.",
+            criteria=listed(t("“{name}”", name=self._name(each)) for each in self.unstable),
+            **facts,
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "judge": self.judge.name,
+            "repeats": self.repeats,
+            "criteria": [each._asdict() for each in self.criteria],
+            "unstable": self.unstable,
+            "statement": self.statement,
+        }
+
+    def blocks(self) -> Iterator[Block]:
+        from labeltui.study.comparing.pages.figures import k_of_n, percent
+
+        yield Note(self.statement, Tone.WARNING if self.unstable else Tone.GOOD)
+        rows = [
+            [
+                self._name(each.criterion),
+                percent(each.same),
+                k_of_n(each.changed, each.labels),
+                t("unstable") if each.criterion in self.unstable else "",
+            ]
+            for each in self.criteria
+        ]
+        yield Table(
+            [t("Criterion"), t("Two runs agree"), t("Labels that changed"), ""], rows, (0, 3)
+        )
+
+
+def repeat_stability(study: Study) -> list[Stability]:
+    """For each judge whose current version was repeated, by its latest repeated run."""
+    current = {rater.name: rater.id for rater in study.raters() if not rater.is_human}
+    latest = {}
+    for rater in sorted(study.all_raters().values(), key=lambda rater: rater.used_at):
+        base = rater.config.get("variant_of", rater.id)
+        repeated = not (rater.is_human or rater.retired) and rater.config.get("repeats", 1) > 1
+        if repeated and current.get(rater.name, base) == base:
+            latest[rater.name] = rater
+    return [found for rater in latest.values() if (found := measure(study, rater)).criteria]
+
+
+def stability_of(study: Study, name: str) -> Stability:
+    for stability in repeat_stability(study):
+        if stability.judge.name == name:
+            return stability
+    raise UserError(
+        t("The stability of {name} has not been measured.", name=name),
+        t("Repeat a run first, with --stability 5 or on the Judge screen."),
+    )
+
+
+def measure(study: Study, rater: Rater) -> Stability:
+    """From the single votes, which stay with the calls."""
+    from labeltui.judges.ballot import Ballot
+    from labeltui.judges.votes import chance_of_same
+    from labeltui.study.judging.judge_jobs import votes_in
+
+    calls, repeats = study.store.calls, rater.config["repeats"]
+    chances = defaultdict(list)
+    for key in calls.keys_behind(rater.id):
+        answered = [calls.answered(id_) for n, id_ in calls.answers(key).items() if n < repeats]
+        ballot = Ballot.of(answered[0].details)
+        rounds = [votes_in(call, ballot) for call in answered]
+        for cell in rounds[0] if len(rounds) > 1 else ():
+            chances[cell.criterion].append(chance_of_same([votes[cell] for votes in rounds]))
+    criteria = [
+        CriterionStability(criterion, mean(same), len(same), sum(each < 1 for each in same))
+        for criterion, same in chances.items()
+    ]
+    criteria.sort(key=lambda each: each.same)
+    rubric = study.rubrics().get(rater.config.get("rubric", ""), study.rubric)
+    return Stability(rater, repeats, criteria, rubric)

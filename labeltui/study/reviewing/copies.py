@@ -1,0 +1,111 @@
+"""Handing out copies of a study, and merging their work back."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from labeltui.model.errors import UserError
+from labeltui.model.ids import catch_up
+from labeltui.store import merging
+from labeltui.store.database import copy_unchanged
+from labeltui.study.arms import free_name
+from labeltui.study.places import SUFFIX
+from labeltui.study.reviewing.reviewers import sign_in
+from labeltui.study.study import Study
+from labeltui.text.catalogue import t, tn
+
+
+def hand_out(study: Study, names: Sequence[str], folder: Path) -> list[Path]:
+    """One copy for each named reviewer, each with its own share of the queue."""
+    from labeltui.study.certifying.certify import start_tests
+
+    if study.is_copy:
+        raise UserError(t("This study is itself a copy."), t("Make copies from the original."))
+    if not names or len(set(names)) < len(names):
+        raise UserError(t("Name each reviewer once."))
+    if bad := [name for name in names if not name.strip() or Path(name).name != name]:
+        raise UserError(t("“{name}” cannot be part of a file's name.", name=bad[0]))
+    paths = [folder / f"{study.name}-{name}{SUFFIX}" for name in names]
+    if taken := [path for path in paths if path.exists()]:
+        raise UserError(
+            t("{path} already exists.", path=taken[0]),
+            t("It may hold reviews. Merge it and move it away, or choose another folder."),
+        )
+    # A test's population must be frozen before anybody reviews on a copy.
+    start_tests(study)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for index, (name, path) in enumerate(zip(names, paths, strict=True)):
+            # Marked under another name, so that no unmarked twin of the original is ever left.
+            draft = path.with_suffix(".part")
+            study.store.database.copy_to(draft)
+            with Study(draft) as copy:
+                copy.store.meta.set("share", [index, len(names)])
+                copy.store.meta.set("for", sign_in(copy, name).name)
+                copy.store.meta.set("screen", "review")
+            draft.replace(path)
+    except OSError as error:
+        raise UserError(
+            t("Cannot create {path}: {cause}.", path=folder, cause=error.strerror)
+        ) from error
+    return paths
+
+
+def merge_copy(study: Study, path: Path) -> str:
+    """Add the copy's records. Doing it again, or in another order, gives the same study."""
+    if path.samefile(study.path):
+        raise UserError(t("A study cannot be merged into itself."))
+    with _snapshot(path) as copy, study.store.writing():
+        if copy.id != study.id:
+            raise UserError(
+                t("{path} is a copy of another study, not of {name}.", path=path, name=study.name),
+                t("Merge it into the study that it was copied from."),
+            )
+        merging.merge_trees(study.store, copy.store)
+        _merge_arms(study, copy)
+        _merge_attributes(study, copy)
+        added = merging.merge_rows(study.store, copy.store)
+        latest = max(merging.latest_time(copy.store), study.store.meta.get("clock", 0))
+        study.store.meta.set("clock", latest)
+        catch_up(latest)
+    if not any(added.values()):
+        return t("{path} holds nothing new.", path=path.name)
+    return tn(
+        "Merged {path}: {n} new verdict.",
+        "Merged {path}: {n} new verdicts.",
+        added["verdicts"],
+        path=path.name,
+    )
+
+
+@contextmanager
+def _snapshot(path: Path) -> Iterator[Study]:
+    """The copy at one moment and in today's format, with the file itself left as it is."""
+    with TemporaryDirectory() as folder:
+        snapshot = Path(folder) / path.name
+        copy_unchanged(path, snapshot)
+        with Study(snapshot) as copy:
+            yield copy
+
+
+def _merge_arms(study: Study, copy: Study) -> None:
+    known = {arm.id: arm.name for arm in study.arms(retired=True)}
+    for arm in copy.store.arms.all():
+        if arm.id not in known:
+            known[arm.id] = free_name(arm.name, set(known.values()))
+            merging.merge_arm(study.store, copy.store, arm.id)
+            study.store.arms.update(arm.id, name=known[arm.id], retired=arm.retired)
+
+
+def _merge_attributes(study: Study, copy: Study) -> None:
+    ours = study.all_raters()
+    for theirs in copy.all_raters().values():
+        mine = ours.get(theirs.id)
+        if (
+            mine
+            and mine.is_human
+            and theirs.config
+            and (not mine.config or theirs.used_at > mine.used_at)
+        ):
+            study.store.raters.update(mine.id, config=theirs.config, used_at=theirs.used_at)

@@ -1,0 +1,320 @@
+"""One reviewer's sitting: a queue of clusters, and the answers given on the open one."""
+
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from labeltui.model.activity import Comment, Sighting, Step, Visit
+from labeltui.model.lineup import MAX_ARMS, Entry, Lineup, Subject
+from labeltui.model.rater import Rater
+from labeltui.model.rubric import Criterion
+from labeltui.model.verdict import Answer, Mark, Verdict
+from labeltui.study.blindness import ends_blindness, raters_seen
+from labeltui.study.certifying.contracts import covered_arms
+from labeltui.study.study import Study
+
+# A longer gap between two keys is a break, not reading time.
+_LONGEST_THOUGHT_SECONDS = 300
+
+
+class Queue(StrEnum):
+    COMPARE = "compare"
+    CERTIFY = "certify"
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What a sitting covers. An empty field means everything."""
+
+    queue: Queue | None = None
+    level: int | None = None
+    criteria: Sequence[str] = ()
+    arms: Sequence[str] = ()
+
+
+class Cell(NamedTuple):
+    row: int
+    column: int
+
+
+class _Change(NamedTuple):
+    entry: Entry
+    criterion: Criterion
+    answer: Answer
+    score: int | None = None
+
+
+def compare_queue(study: Study, lineup: Lineup) -> list[Subject]:
+    """The top level, then the clusters whose labels differ, then the rest."""
+    subjects = lineup.clusters()
+    if share := study.store.meta.get("share"):
+        index, count = share
+        mine = {subject.key for subject in study.random_order(lineup)[index::count]}
+        subjects = [subject for subject in subjects if subject.key in mine]
+    top = min(lineup.tree.levels)
+    return sorted(subjects, key=lambda s: (s.level != top, not lineup.differs(s), s.level))
+
+
+class Sitting:
+    """Every method that changes an answer has committed it when it returns."""
+
+    subject: Subject
+    columns: list[Entry]
+    """One for each distinct label, shuffled for this reviewer and subject."""
+    criteria: list[Criterion]
+
+    def __init__(self, study: Study, reviewer: Rater) -> None:
+        self.study = study
+        self.reviewer = reviewer
+        self.shows_arms = False
+        self._undo: list[list[_Change]] = []
+        self._is_open = False
+        self._clock = time.monotonic()
+        saved = study.store.meta.get(self._key, {})
+        scope = Scope(**saved.get("scope", {}))
+        self._arrange(scope, saved.get("subject"))
+
+    @property
+    def _key(self) -> str:
+        return f"sitting:{self.reviewer.id}"
+
+    def _arrange(self, scope: Scope, resume_at: str | None) -> None:
+        self._whole, self.rubric = self.study.lineup, self.study.rubric
+        arms = [arm for arm in self._whole.arms if arm.id in scope.arms] or self._whole.arms
+        self.lineup = Lineup(self._whole.tree, arms[:MAX_ARMS])
+        differs = any(map(self.lineup.differs, self.lineup.clusters()))
+        self.queue_kind = Queue(scope.queue or (Queue.COMPARE if differs else Queue.CERTIFY))
+        level = scope.level if scope.level in self.lineup.tree.levels else None
+        self.scope = replace(scope, level=level)
+        self._sheet = self.study.sheet(self.reviewer)
+        queued = self._queued()
+        self.nothing_needed = not queued
+        self._enqueue(queued or self._in_scope(self.study.random_order(self.lineup)))
+        unfinished = (s for s in self.queue if s.key not in self.finished)
+        subject = self.lineup.subjects.get(resume_at or "") or next(unfinished, self.queue[0])
+        self.place = 0
+        self._undo.clear()
+        self.open(subject)
+
+    def _queued(self) -> list[Subject]:
+        if self.queue_kind is Queue.COMPARE:
+            return self._in_scope(compare_queue(self.study, self.lineup))
+        from labeltui.study.certifying.queue import certify_queue
+
+        return self._in_scope(certify_queue(self.study, self.reviewer))
+
+    def _in_scope(self, subjects: list[Subject]) -> list[Subject]:
+        return [subject for subject in subjects if self.scope.level in (None, subject.level)]
+
+    def _enqueue(self, subjects: list[Subject]) -> None:
+        self.queue = subjects
+        self._places = {subject.key: place for place, subject in enumerate(subjects)}
+        self.finished = {subject.key for subject in subjects if self._is_finished(subject)}
+
+    def narrow(self, scope: Scope) -> None:
+        same_queue = (scope.queue, scope.level) == (self.scope.queue, self.scope.level)
+        if not same_queue:
+            self.pause()
+        self._arrange(scope, self.subject.key if same_queue else None)
+
+    def refresh(self) -> None:
+        """Take in what was done elsewhere: new arms, another tree or rubric, other answers."""
+        if self.study.lineup is not self._whole or self.study.rubric != self.rubric:
+            self._arrange(self.scope, self.subject.key)
+        self._take_in_answers()
+        self.blind = self._is_blind()
+
+    def open(self, subject: Subject) -> None:
+        with self.study.store.writing():
+            if self._is_open and subject.key != self.subject.key:
+                self._visit(self.subject, Step.LEFT)
+            self._visit(subject, Step.OPENED)
+            if self.shows_arms:
+                self._record_arm_names(subject)
+            place = {"scope": asdict(self.scope), "subject": subject.key}
+            self.study.store.meta.set(self._key, place)
+        self.subject, self._is_open = subject, True
+        self.place = self._places.get(subject.key, self.place)
+        self.columns = self.columns_of(subject)
+        self.criteria = self._criteria_of(subject)
+        self._take_in_answers()
+        self.blind = self._is_blind()
+        self._clock = time.monotonic()
+
+    def pause(self) -> None:
+        """Go elsewhere. Finished answers count from now on; unfinished ones are no skip."""
+        if self._is_open and self._is_finished(self.subject):
+            self._visit(self.subject, Step.LEFT)
+        self._is_open = False
+
+    def resume(self) -> None:
+        if not self._is_open:
+            self.open(self.subject)
+
+    @property
+    def in_queue(self) -> bool:
+        return self.subject.key in self._places
+
+    def step(self, by: int) -> bool:
+        """Go along the queue, or back to it from an excursion. False at either end."""
+        place = self.place + by if self.in_queue else self.place
+        if 0 <= place < len(self.queue):
+            self.open(self.queue[place])
+            return True
+        self.pause()
+        if by > 0 and self.queue_kind is Queue.CERTIFY:
+            # This queue grows when a test turns out to need more.
+            more = [s for s in self._queued() if s.key not in self._places]
+            self._enqueue([*self.queue, *more])
+        self.open(self.queue[max(0, min(place, len(self.queue) - 1))])
+        return 0 <= place < len(self.queue)
+
+    def next_unfinished(self) -> Subject | None:
+        ahead = self.queue[self.place + 1 :] + self.queue[: self.place + 1]
+        return next((subject for subject in ahead if subject.key not in self.finished), None)
+
+    def columns_of(self, subject: Subject) -> list[Entry]:
+        def draw(*parts: str) -> str:
+            return self.study.draw(self.reviewer.id, subject.key, *parts)
+
+        def preference(entry: Entry) -> tuple[bool, int, str]:
+            covered = self.study.recall("covered arms", lambda: covered_arms(self.study))
+            return entry.arm.id in covered, len(self._sheet.marks(entry)), draw(entry.context)
+
+        # Arms that share a label may differ in its siblings. Those shown must be the ones that a
+        # contract asks about, and then the ones already answered for.
+        columns = [max(group, key=preference) for group in self.lineup.distinct(subject)]
+        return sorted(columns, key=lambda entry: draw(entry.wording))
+
+    def arms_of(self, column: Entry) -> list[str]:
+        entries = self.lineup.entries(column.subject)
+        return [entry.arm.name for entry in entries if entry.wording == column.wording]
+
+    def show_arms(self, shown: bool) -> None:
+        if shown:
+            self._record_arm_names(self.subject)
+        self.shows_arms = shown
+        self.blind = self._is_blind()
+
+    def mark(self, cell: Cell) -> Mark | None:
+        return self._marks[cell.column].get(self.criteria[cell.row].id)
+
+    @property
+    def has_answers(self) -> bool:
+        return any(self._marks)
+
+    def unanswered(self, row: int | None = None) -> list[Cell]:
+        rows = range(len(self.criteria)) if row is None else [row]
+        return [
+            Cell(row, column)
+            for row in rows
+            for column, given in enumerate(self._marks)
+            if self.criteria[row].id not in given
+        ]
+
+    def answer(
+        self, cells: Iterable[Cell], answer: Answer, *, score: int | None = None, bulk: bool = False
+    ) -> None:
+        changes, before = [], []
+        for cell in cells:
+            entry, criterion, old = (
+                self.columns[cell.column],
+                self.criteria[cell.row],
+                self.mark(cell),
+            )
+            changes.append(_Change(entry, criterion, answer, score))
+            standing = (old.answer, old.score) if old else (Answer.CLEARED, None)
+            before.append(_Change(entry, criterion, *standing))
+        if changes:
+            self._commit(changes, bulk=bulk)
+            self._undo.append(before)
+
+    def undo(self) -> Cell | None:
+        """Take back the last key, on whichever cluster it was. Returns a cell that it changed."""
+        if not self._undo:
+            return None
+        first = self._undo[-1][0]
+        if first.entry.subject.key != self.subject.key:
+            self.open(first.entry.subject)
+        self._commit(self._undo[-1], bulk=False)
+        self._undo.pop()
+        return Cell(self.criteria.index(first.criterion), self._column_of(first.entry))
+
+    def comment(self, column: int) -> str:
+        entry = self.columns[column]
+        comments = self.study.store.comments.find(
+            reviewer=self.reviewer.id, subject=self.subject.key, wording=entry.wording
+        )
+        return comments[-1].text if comments else ""
+
+    def set_comment(self, column: int, text: str) -> None:
+        wording = self.columns[column].wording
+        self.study.store.comments.add(
+            [
+                Comment(
+                    reviewer=self.reviewer.id, subject=self.subject.key, wording=wording, text=text
+                )
+            ]
+        )
+
+    def _commit(self, changes: Sequence[_Change], *, bulk: bool) -> None:
+        self.resume()
+        moment = time.monotonic()
+        seconds = min(moment - self._clock, _LONGEST_THOUGHT_SECONDS) / len(changes)
+        self.study.store.verdicts.add(
+            Verdict.on(
+                change.entry,
+                change.criterion,
+                change.answer,
+                score=change.score,
+                rater=self.reviewer.id,
+                rubric=self.rubric.version,
+                position=self._column_of(change.entry),
+                shown=len(self.columns),
+                blind=self.blind,
+                bulk=bulk,
+                seconds=seconds,
+            )
+            for change in changes
+        )
+        self._clock = moment
+        self._take_in_answers()
+
+    def _take_in_answers(self) -> None:
+        self._sheet = self.study.sheet(self.reviewer, self.rubric)
+        self._marks = [self._sheet.marks(entry) for entry in self.columns]
+        if self.in_queue and not self.unanswered():
+            self.finished.add(self.subject.key)
+        else:
+            self.finished.discard(self.subject.key)
+
+    def _column_of(self, entry: Entry) -> int:
+        return [column.wording for column in self.columns].index(entry.wording)
+
+    def _criteria_of(self, subject: Subject) -> list[Criterion]:
+        criteria = self.rubric.criteria(for_set=subject.is_set)
+        return [c for c in criteria if c.id in self.scope.criteria] or list(criteria)
+
+    def _is_finished(self, subject: Subject) -> bool:
+        if subject.key not in self._sheet.subjects:
+            return False
+        wanted = {criterion.id for criterion in self._criteria_of(subject)}
+        return all(
+            any(wanted <= self._sheet.marks(entry).keys() for entry in group)
+            for group in self.lineup.distinct(subject)
+        )
+
+    def _is_blind(self) -> bool:
+        seen = raters_seen(self.study, self.reviewer, self.subject.key)
+        return not any(map(ends_blindness, seen))
+
+    def _visit(self, subject: Subject, step: Step) -> None:
+        visit = Visit(reviewer=self.reviewer.id, subject=subject.key, step=step)
+        self.study.store.visits.add([visit])
+
+    def _record_arm_names(self, subject: Subject) -> None:
+        me = self.reviewer.id
+        if not self.study.store.sightings.count(reviewer=me, subject=subject.key, rater=me):
+            self.study.store.sightings.add([Sighting(reviewer=me, subject=subject.key, rater=me)])

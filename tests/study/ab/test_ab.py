@@ -1,0 +1,298 @@
+import json
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from labeltui.model.activity import Fix, FixAction
+from labeltui.model.errors import UserError
+from labeltui.model.preference import Choice, Context
+from labeltui.model.tree import Label
+from labeltui.study.ab.progress import headline, statements_so_far
+from labeltui.study.ab.questions import Kind
+from labeltui.study.ab.results import ab_results, preference_rows, rating_rows
+from labeltui.study.ab.sitting import AbSitting, Notes
+from labeltui.study.blindness import record_sightings
+from labeltui.study.reviewing.copies import hand_out, merge_copy
+from labeltui.study.study import Study
+from tests.builders import (
+    add_tree,
+    make_arm,
+    make_study,
+    make_tree,
+    simulated_judge,
+    simulated_reviewer,
+)
+
+
+@pytest.fixture
+def flat(tmp_path):
+    studies = []
+
+    def make(clusters, arms=("a", "b")):
+        path = tmp_path / f"{len(studies)}.labeltui"
+        studies.append(make_study(path, arms, top=clusters, children=0, size=1))
+        return studies[-1]
+
+    yield make
+    for study in studies:
+        study.close()
+
+
+def sit(study, name="simulated", **plan):
+    sitting = AbSitting(study, simulated_reviewer(study, name))
+    if "arms" in plan:
+        plan["arms"] = [study.arm_named(arm).id for arm in plan["arms"]]
+    if plan:
+        sitting.change(replace(sitting.plan, **plan))
+    return sitting
+
+
+def names(question):
+    return [side[0].arm.name for side in question.sides]
+
+
+def prefer(sitting, arm, times=1):
+    for _ in range(times):
+        sitting.choose(Choice.LEFT if names(sitting.question)[0] == arm else Choice.RIGHT)
+
+
+def results(study, kind="pairwise"):
+    return [r for r in (result.as_json() for result in ab_results(study)) if r["kind"] == kind]
+
+
+def test_a_study_without_answers_has_no_results(study):
+    assert ab_results(study) == []
+
+
+def test_ten_votes_name_the_winner_and_later_ones_do_not_take_it_back(flat):
+    sitting = sit(study := flat(30))
+    prefer(sitting, "b", 9)
+    assert [(r["status"], r["winner"], r["lean"]) for r in results(study)] == [
+        ("running", None, "b")
+    ]
+    prefer(sitting, "b")
+    prefer(sitting, "a", 3)
+    (result,) = results(study)
+    assert (result["winner"], result["wins"], result["losses"]) == ("b", 3, 10)
+    assert "decided at 10 clusters to 0; it is now 10 to 3" in result["statement"]
+    json.dumps(result, allow_nan=False)
+
+
+def test_too_few_clusters_are_announced_before_the_first_answer(flat):
+    sitting = sit(study := flat(8))
+    assert "cannot be decided" in headline(study, sitting.curtain)
+    prefer(sitting, "a", 8)
+    (result,) = results(study)
+    assert (result["status"], result["winner"]) == ("undecidable", None)
+    assert "lean to a, 8 to 0" in result["statement"]
+
+
+def test_ties_are_dropped_and_use_up_their_cluster(flat):
+    sitting = sit(study := flat(11))
+    sitting.choose(Choice.TIE)
+    assert results(study)[0]["status"] == "running"
+    sitting.choose(Choice.UNSURE)
+    (result,) = results(study)
+    assert (result["status"], result["wins"], result["left"]) == ("undecidable", 0, 9)
+
+
+def test_sides_are_balanced_for_every_pair_of_arms_and_do_not_alternate(flat):
+    sitting = sit(flat(40, "abc"))
+    asked = []
+    while sitting.question:
+        asked.append(tuple(names(sitting.question)))
+        sitting.choose(Choice.LEFT)
+    assert set(Counter(asked).values()) == {20}
+    of_ab = [pair for pair in asked if "c" not in pair]
+    assert of_ab[::2] != [of_ab[0]] * 20
+    (bias,) = results(sitting.study, "position_bias")
+    assert (bias["first"], bias["n"], bias["biased"]) == (120, 120, True)
+    assert {(r["wins"], r["losses"]) for r in results(sitting.study)} == {(20, 20)}
+
+
+def test_identical_labels_are_skipped_and_a_shared_label_is_asked_once(flat):
+    tree = make_tree(4, 0, 1)
+
+    def arm(name, **own):
+        return make_arm(tree, name, lambda c: own.get(f"c{c.id[-1]}", Label(f"same {c.id}")))
+
+    study = flat(4, [arm("a"), arm("b", c0=Label("new")), arm("c", c1=Label("same 1_1", "more"))])
+    assert sit(study, context=Context.LABEL).total == 1
+    sitting = sit(study, context=Context.REPRESENTATIVES)
+    assert sitting.total == 2
+    sitting.choose(Choice.LEFT)
+    sitting.choose(Choice.LEFT)
+    votes = {(r["a"], r["b"]): r["n"] for r in results(study)}
+    assert votes == {("a", "b"): 1, ("a", "c"): 1, ("b", "c"): 2}
+    assert len(list(preference_rows(study))) == 2
+
+
+def test_only_the_first_blind_answer_on_a_cluster_is_a_vote(flat):
+    study = flat(12)
+    prefer(sit(study, "one"), "a", 6)
+    prefer(sit(study, "two"), "b", 12)
+    prefer(sit(study, "one", context=Context.LABEL), "b", 12)
+    (result,) = results(study)
+    assert (result["wins"], result["losses"]) == (6, 6)
+    assert len(list(preference_rows(study))) == 30
+
+
+@pytest.mark.parametrize("spoiler", ["names", "verdicts", "fix"])
+def test_an_answer_that_is_not_blind_is_kept_but_is_no_vote(flat, spoiler):
+    sitting = sit(study := flat(3))
+    me, key = sitting.reviewer, sitting.question.subject.key
+    if spoiler == "names":
+        sitting.show_arms()
+    elif spoiler == "verdicts":
+        record_sightings(study, me, [key], [simulated_judge(study)])
+    else:
+        arm = study.arm_named("a").id
+        study.store.fixes.add([Fix(reviewer=me.id, arm=arm, subject=key, action=FixAction.FINE)])
+    prefer(sitting, "a")
+    assert results(study)[0]["n"] == 0
+    assert [row["blind"] for row in preference_rows(study)] == [False]
+
+
+def test_undo_mends_the_last_answer_only(flat):
+    sitting = sit(study := flat(12))
+    prefer(sitting, "a")
+    question, sitting.notes = sitting.question, Notes(comment="slip")
+    prefer(sitting, "a")
+    assert sitting.undo()
+    assert (sitting.question, sitting.notes.comment) == (question, "slip")
+    assert not sitting.undo()
+    prefer(sitting, "b")
+    assert [(r["wins"], r["losses"]) for r in results(study)] == [(1, 1)]
+    assert study.store.preferences.count() == 4
+    sitting.settle()
+    assert not sitting.undo()
+
+
+def test_nothing_on_screen_depends_on_an_answer_that_can_be_undone(flat):
+    sitting = sit(study := flat(14))
+    while sitting.question:
+        seen = []
+        for arm in "ab":
+            prefer(sitting, arm)
+            seen.append(
+                (headline(study, sitting.curtain), statements_so_far(study, sitting.curtain))
+            )
+            sitting.undo()
+        assert seen[0] == seen[1]
+        prefer(sitting, "a")
+    assert headline(study, sitting.curtain).startswith("The test is decided.")
+
+
+def test_the_tally_on_screen_moves_five_clusters_at_a_time(flat):
+    sitting = sit(study := flat(30))
+    leans = []
+    for _ in range(11):
+        prefer(sitting, "a")
+        leans.append(headline(study, sitting.curtain).partition("Lean: ")[2])
+    assert leans == [""] * 5 + ["5 to 0."] * 5 + [""]
+
+
+def test_dropping_arms_does_not_lower_the_bar(flat):
+    study = flat(20, "abc")
+    sit(study).choose(Choice.TIE)
+    prefer(sit(study, arms="ab"), "a", 10)
+    assert {(r["threshold"], r["winner"]) for r in results(study)} == {(60, None)}
+
+
+def test_choosing_arms_before_the_first_answer_is_free(flat):
+    study = flat(20, "abc")
+    prefer(sit(study, arms="ac"), "c", 10)
+    assert [(r["threshold"], r["winner"]) for r in results(study)] == [(20, "c")]
+    with pytest.raises(UserError, match="2 to 8 arms"):
+        sit(study, arms="a")
+
+
+def test_the_cluster_on_screen_goes_last_when_the_arms_change(flat):
+    sitting = sit(study := flat(5, "abc"), arms="ab")
+    sitting = AbSitting(study, sitting.reviewer)
+    glimpsed = sitting.question.subject
+    sitting.change(replace(sitting.plan, arms=[study.arm_named(name).id for name in "ac"]))
+    prefer(sitting, "a", 4)
+    assert sitting.question.subject == glimpsed
+
+
+def test_records_give_the_same_results_in_any_order(flat):
+    study, copy = flat(15), flat(15)
+    for name, arm in (("one", "a"), ("two", "b")):
+        prefer(sitting := sit(study, name), arm, 9)
+        sitting.undo()
+        simulated_reviewer(copy, name)
+    records = study.store.preferences.find()
+    Random(1).shuffle(records)
+    copy.store.preferences.add(records + records)
+    assert results(copy) == results(study)
+    assert (results(copy)[0]["wins"], results(copy)[0]["losses"]) == (8, 7)
+
+
+def test_copies_share_out_the_clusters_and_their_votes_add_up(flat, tmp_path):
+    study = flat(10)
+    for path in hand_out(study, ["one", "two"], tmp_path / "copies"):
+        with Study(path) as copy:
+            sitting = sit(copy, copy.store.meta.get("for"))
+            prefer(sitting, "b", sitting.total)
+        merge_copy(study, path)
+    assert [(r["n"], r["winner"]) for r in results(study)] == [(10, "b")]
+    assert study.store.preferences.count() == 10
+
+
+def test_another_tree_keeps_its_own_votes(flat):
+    prefer(sit(study := flat(12)), "a", 10)
+    add_tree(study, make_tree(13, 0, 1), "xyz")
+    sit(study).choose(Choice.TIE)
+    assert [(r["a"], r["threshold"]) for r in results(study) if r["winner"]] == [("a", 20)]
+
+
+def test_exported_rows_name_the_arms_and_their_sides(flat):
+    sitting = sit(study := flat(6))
+    shown = []
+    while sitting.question:
+        shown.append((sitting.question.subject.cluster.id, names(sitting.question)[0]))
+        sitting.notes = Notes(3, ["covers_more"], "広い")
+        prefer(sitting, "b")
+    rows = list(preference_rows(study))
+    assert [(r["cluster_id"], "a" if r["side_a"] == "left" else "b") for r in rows] == shown
+    assert {(r["winner"], r["arm_b"], r["label_b"][0]) for r in rows} == {("b", "b", "b")}
+    expected = {
+        "schema_version": "kouchou-ai.human-preference.v1",
+        "presentation_context": "label_with_representatives",
+        "confidence": 3,
+        "reason_tags": ["covers_more"],
+        "free_text": "広い",
+        "evaluator_id": "simulated",
+    }
+    assert {key: rows[0][key] for key in expected} == expected
+
+
+def test_stars_are_dealt_evenly_and_always_the_same_way(flat):
+    study = flat(60)
+    sitting, dealt = sit(study, kind=Kind.STARS), []
+    while sitting.question:
+        if len(dealt) % 20 == 7:
+            again = sit(study, context=Context.LABEL)
+            assert again.done == len(dealt)
+            assert names(again.question) == names(sitting.question)
+        if len(dealt) == 59:
+            assert results(study, "stars")[0]["status"] == "running"
+        dealt += names(sitting.question)
+        sitting.rate(5 if dealt[-1] == "b" else 3)
+    assert Counter(dealt) == {"a": 30, "b": 30}
+    (result,) = results(study, "stars")
+    assert (result["winner"], result["means"]) == ("b", [3, 5])
+    second = sit(study, "two")
+    second.rate(1)
+    assert results(study, "stars") == [result]
+    assert len(list(rating_rows(study))) == 61
+
+
+def test_stars_on_a_small_study_cannot_be_decided(flat):
+    sitting = sit(study := flat(48), kind=Kind.STARS)
+    assert "takes 60 more ratings, with only 48 left" in headline(study, sitting.curtain)
+    sitting.rate(4)
+    assert "no rating yet" in results(study, "stars")[0]["statement"]

@@ -124,11 +124,12 @@ class Clustering:
                 t("Check that the clustering ran to its end."),
             )
         clustered = sorted({i for group in groups if not group.parent for i in group.members})
-        new_index = {old: new for new, old in enumerate(clustered)}
+        if len(clustered) < len(self.texts):
+            new_index = {old: new for new, old in enumerate(clustered)}
+            for group in groups:
+                group.members = [new_index[index] for index in group.members]
         drafts = (
-            ClusterDraft(
-                g.id, g.level, g.parent.id if g.parent else None, [new_index[i] for i in g.members]
-            )
+            ClusterDraft(g.id, g.level, g.parent.id if g.parent else None, g.members)
             for g in groups
         )
         texts = [self.texts[index] for index in clustered]
@@ -153,8 +154,9 @@ class Clustering:
 
     def _miscounted(self) -> list[str]:
         for group in self.groups:
-            size = len(set(group.members))
-            if group.stated_size not in (None, size):
+            if group.stated_size is not None and group.stated_size != (
+                size := len(set(group.members))
+            ):
                 message = t(
                     "Stated sizes differ from the members: cluster {id} has {n}, not {size}.",
                     id=group.id,

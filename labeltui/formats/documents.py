@@ -43,6 +43,10 @@ def as_text(value: object) -> object:
     return str(value) if type(value) in (int, float) else value
 
 
+def _raw_text(value: object) -> object:
+    return value if type(value) is str else as_text(value)
+
+
 def _id(value: object) -> object:
     text = as_text(value)
     return identifier(text) if isinstance(text, str) else text
@@ -52,6 +56,8 @@ T = TypeVar("T")
 S = TypeVar("S", bound=Shape)
 
 Text = Annotated[str, BeforeValidator(as_text)]
+RawText = Annotated[str, BeforeValidator(_raw_text)]
+"""For arguments, which are cleaned when they are added."""
 Id = Annotated[str, BeforeValidator(_id)]
 Many = Annotated[list[T], FailFast(), BeforeValidator(lambda value: [] if value is None else value)]
 

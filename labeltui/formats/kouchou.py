@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import AliasChoices, ConfigDict, Field
 
 from labeltui.formats.clustering import MAX_CLUSTERS, Clustering, Group
-from labeltui.formats.documents import Id, Shape, Text, each, list_in, setting
+from labeltui.formats.documents import Id, RawText, Shape, Text, each, list_in, setting
 from labeltui.formats.places import Spot
 from labeltui.formats.values import count_in, identifier
 from labeltui.model.source import Output
@@ -31,7 +31,7 @@ class _Argument(Shape):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     arg_id: str | None = None
-    argument: Text
+    argument: RawText
     cluster_ids: list[str] = Field(fail_fast=True)
 
 

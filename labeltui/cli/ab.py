@@ -9,13 +9,12 @@ import click
 from labeltui.cli.console import show, show_json, width
 from labeltui.cli.judge_options import (
     confirm_estimate,
-    level_option,
     model_options,
     prompt_option,
     run_options,
     watching,
 )
-from labeltui.cli.options import json_option, study_argument
+from labeltui.cli.options import json_option, level_option, study_argument
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.model.preference import Context

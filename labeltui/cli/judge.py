@@ -11,11 +11,10 @@ from labeltui.cli.console import tell
 from labeltui.cli.judge_options import (
     confirm_estimate,
     judge_options,
-    level_option,
     run_options,
     watching,
 )
-from labeltui.cli.options import Command, json_option
+from labeltui.cli.options import Command, json_option, level_option
 from labeltui.model.errors import UserError
 from labeltui.model.judge import MAX_REPEATS
 from labeltui.text.catalogue import later, t

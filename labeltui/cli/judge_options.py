@@ -28,9 +28,6 @@ _PROMPT: Mapping[str, Any] = {
     "help": later("Instructions to use in place of the bundled ones."),
 }
 prompt_option = click.option("--prompt", "prompt_file", **_PROMPT)
-level_option = click.option(
-    "--level", type=int, metavar="N", help=later("Only this level; the top one is 1.")
-)
 
 
 class _Amount(click.FloatRange):

@@ -21,6 +21,9 @@ def _complete_study(_context: object, _parameter: object, typed: str) -> list[Co
 
 study_argument = click.argument("study_name", metavar="STUDY", shell_complete=_complete_study)
 json_option = click.option("--json", "as_json", is_flag=True, help=later("Print JSON."))
+level_option = click.option(
+    "--level", type=int, metavar="N", help=later("Only this level; the top one is 1.")
+)
 yes_option = click.option("--yes", "-y", is_flag=True, help=later("Do not ask first."))
 
 

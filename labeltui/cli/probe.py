@@ -9,12 +9,11 @@ from labeltui.cli.console import show, show_json
 from labeltui.cli.judge_options import (
     confirm_estimate,
     judge_options,
-    level_option,
     run_options,
     watching,
 )
 from labeltui.cli.judge_views import show_blocks, show_estimate
-from labeltui.cli.options import json_option, study_argument
+from labeltui.cli.options import json_option, level_option, study_argument
 from labeltui.text.catalogue import later
 
 if TYPE_CHECKING:

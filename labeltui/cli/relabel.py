@@ -9,13 +9,12 @@ import click
 from labeltui.cli.console import show, show_json
 from labeltui.cli.judge_options import (
     confirm_estimate,
-    level_option,
     model_options,
     prompt_option,
     run_options,
     watching,
 )
-from labeltui.cli.options import study_argument
+from labeltui.cli.options import level_option, study_argument
 from labeltui.evidence.scope import SCOPES
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig

@@ -3,7 +3,7 @@
 import click
 
 from labeltui.cli.console import show, show_json, width
-from labeltui.cli.options import json_option, study_argument
+from labeltui.cli.options import json_option, level_option, study_argument
 from labeltui.model.errors import UserError
 from labeltui.text.catalogue import later, t
 
@@ -11,7 +11,7 @@ from labeltui.text.catalogue import later, t
 @click.command("status", help=later("Show scores, comparisons, agreement and contracts."))
 @study_argument
 @json_option
-@click.option("--level", type=int, metavar="N", help=later("Only this level; the top one is 1."))
+@level_option
 @click.option(
     "--rater", metavar="NAME", help=later("Only this rater, or `consensus` for the judges' mean.")
 )

@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from statistics import median, quantiles
@@ -121,22 +122,33 @@ def press(terminal, key):
     return (terminal.cpu() - before) * 1000, waited * 1000
 
 
-def key_costs(path, before=lambda terminal: None, after=lambda: None):
-    """The 95th percentiles of CPU and of waiting, for a toggle and for the next cluster."""
+@contextmanager
+def reviewing(path):
     copy = shutil.copy(path, Path(tempfile.mkdtemp(dir=SCRATCH)) / "keys.labeltui")
     with Terminal([*LABELTUI, "--lang", "en", copy]) as terminal:
         terminal.wait_for("contract")
-        before(terminal)
-        terminal.drain(quiet=1)
-        toggles, moves = [], []
-        for number in range(PRESSES):
-            toggles.append(press(terminal, str(number % 3 + 1)))
-            moves.append(press(terminal, "np"[number // 30 % 2]))
-        after()
-    return {
-        name: [quantiles(column, n=20)[-1] for column in zip(*costs, strict=True)]
-        for name, costs in (("Toggle", toggles), ("Next cluster", moves))
-    }
+        terminal.drain(quiet=2, longest=4)
+        yield terminal
+
+
+def key_costs(*terminals):
+    """For each app, the 95th percentiles of CPU and of waiting, by key.
+
+    The apps take turns, so that a slow spell of the machine falls on all of them alike.
+    """
+    costs = [{"Toggle": [], "Next cluster": []} for _ in terminals]
+    for number in range(PRESSES):
+        for terminal, cost in zip(terminals, costs, strict=True):
+            terminal.drain(quiet=0)
+            cost["Toggle"].append(press(terminal, str(number % 3 + 1)))
+            cost["Next cluster"].append(press(terminal, "np"[number // 30 % 2]))
+    return [
+        {
+            key: [quantiles(column, n=20)[-1] for column in zip(*presses, strict=True)]
+            for key, presses in cost.items()
+        }
+        for cost in costs
+    ]
 
 
 def report_keys(where, costs, baseline=None, against=""):
@@ -147,25 +159,24 @@ def report_keys(where, costs, baseline=None, against=""):
 
 def keys():
     eight = study_of(4_000, 400, 8)[0]
-    calm = key_costs(eight)
+    with reviewing(eight) as terminal:
+        (calm,) = key_costs(terminal)
     report_keys("8 arms", calm)
     with Endpoint(default=answers(delay=0.2, pieces=40)) as server:
         judged = shutil.copy(eight, SCRATCH / "judged.labeltui")
         finish("judge", judged, "--model", "small", "--base-url", server.url, "--yes", "--level", 1)
-
-        def begin(terminal):
+        with reviewing(judged) as terminal:
             for key, words in _STARTING_A_RUN:
                 terminal.send(key)
                 terminal.wait_for(words)
                 terminal.drain(quiet=0.2)
-
-        def still_running():
+            (busy,) = key_costs(terminal)
             assert 8 < len(server.requests) < 400, "the run did not last as long as the keys"
-
-        report_keys("8 arms, in a judge run", key_costs(judged, begin, still_running), calm, "calm")
-    small = key_costs(sample())
+    report_keys("8 arms, in a judge run", busy, calm, "calm")
+    with reviewing(sample()) as first, reviewing(study_of(*LARGE)[0]) as second:
+        small, large = key_costs(first, second)
     report_keys("the sample", small)
-    report_keys("100,000 arguments", key_costs(study_of(*LARGE)[0]), small, "sample")
+    report_keys("100,000 arguments", large, small, "sample")
 
 
 def stats():

@@ -13,8 +13,8 @@ from labeltui.contracts.sample import Sample, coin
 from labeltui.contracts.schema import Schema, Slot, Value, Values, value_at
 from labeltui.contracts.trial import Prediction
 from labeltui.model.contract import Contract, Status
+from labeltui.model.interval import Interval
 from labeltui.stats.distance import bootstrap_interval, js_distance
-from labeltui.stats.intervals import Interval
 from labeltui.text.catalogue import t
 from labeltui.text.page import Note
 

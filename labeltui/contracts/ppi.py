@@ -12,7 +12,8 @@ from labeltui.contracts.sample import Sample
 from labeltui.contracts.schema import Schema, Slot, value_at
 from labeltui.contracts.scope import Material
 from labeltui.model.contract import STARS, Contract, Status
-from labeltui.stats.intervals import Interval, bounded_mean_interval
+from labeltui.model.interval import Interval
+from labeltui.stats.intervals import bounded_mean_interval
 from labeltui.stats.ppi import Estimate, Stratum, difference_mean, ppi_mean, stratified_interval
 from labeltui.text.catalogue import listed, sentences, t
 from labeltui.text.page import Table

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from labeltui.stats.intervals import Interval
+from labeltui.model.interval import Interval
 
 _DRAWS = 1000
 

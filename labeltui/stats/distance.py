@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from labeltui.stats.intervals import Interval
+from labeltui.model.interval import Interval
 
 _RESAMPLES = 2000
 

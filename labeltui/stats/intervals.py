@@ -1,23 +1,12 @@
 """Intervals for means and shares that hold in small, lopsided samples."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betaincinv
 
-
-class Interval(NamedTuple):
-    low: float
-    high: float
-
-    @property
-    def width(self) -> float:
-        return self.high - self.low
-
-    def overlaps(self, other: "Interval") -> bool:
-        return self.low <= other.high and other.low <= self.high
+from labeltui.model.interval import Interval
 
 
 def bounded_mean_interval(values: ArrayLike, confidence: float = 0.95) -> Interval:

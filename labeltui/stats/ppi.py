@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import betaln, gammaln, ndtri
 
-from labeltui.stats.intervals import Interval
+from labeltui.model.interval import Interval
 
 
 class Estimate(NamedTuple):

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from labeltui.model.interval import Interval
 from labeltui.model.rater import Rater, Role
 from labeltui.stats.agreement import Counts, kappa_interval, krippendorff_alpha
-from labeltui.stats.intervals import Interval
 from labeltui.study.comparing.grids import grid_of
 from labeltui.study.comparing.scores import Grid, Mask
 from labeltui.study.study import Study

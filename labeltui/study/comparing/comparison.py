@@ -6,10 +6,11 @@ from itertools import combinations, compress
 
 import numpy as np
 
+from labeltui.model.interval import Interval
 from labeltui.model.lineup import Lineup
 from labeltui.model.rater import Rater
 from labeltui.model.tree import Arm
-from labeltui.stats.intervals import Interval, bounded_mean_interval, classic_mean_interval
+from labeltui.stats.intervals import bounded_mean_interval, classic_mean_interval
 from labeltui.stats.multiple import holm
 from labeltui.stats.paired import fewest_to_reject, sign_flip_p, smallest_p
 from labeltui.study.comparing.grids import grid_of

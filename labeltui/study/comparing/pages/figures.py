@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from labeltui.model.interval import Interval
 from labeltui.model.tree import Arm
-from labeltui.stats.intervals import Interval
 from labeltui.text.catalogue import listed, t
 
 

@@ -16,11 +16,10 @@ _JAPANESE = re.compile(f"[\u3041-\u30ff{_KANJI}]")
 # Hiragana is mostly grammar, so it is skipped but for a few nouns and the middle of 空き家.
 # A lone kanji is a noun only where a particle or a mark follows it.
 WORD = re.compile(
-    rf"[^\W\d_\u3005-\u30ff{_KANJI}]{{2,}}"
-    rf"|子ども|ごみ|いじめ|がん(?![ばこ])|ひきこもり|買い物"
-    rf"|[{_KANJI}][きみりけげえち][{_KANJI}]+|[{_KANJI}]{{2,}}"
-    rf"|[{_KANJI}](?![\u3041-\u3096])|[{_KANJI}](?=[のがをにはでとやもへ])"
-    rf"|[{_KATAKANA}]{{2,}}"
+    "子ども|買い物"
+    rf"|[{_KANJI}](?:[きみりけげえち]?[{_KANJI}]+|(?![\u3041-\u3096])|(?=[のがをにはでとやもへ]))"
+    rf"|[{_KATAKANA}]{{2,}}|ごみ|いじめ|がん(?![ばこ])|ひきこもり"
+    rf"|[^\W\d_\u3005-\u30ff{_KANJI}]{{2,}}"
 )
 
 _SPELLINGS = {

@@ -33,7 +33,7 @@ class Minimal(App):
 Minimal().run()
 """
 LARGE = (100_000, 1_000, 4)
-STARTS, PRESSES = 7, 100
+STARTS, PRESSES = 11, 200
 _STARTING_A_RUN = (("J", "small"), ("jr", "first call"), ("y", "Judging"), ("R", "Compare"))
 
 

@@ -1,6 +1,6 @@
 """How often the A/B tests name a winner when they are checked after every answer.
 
-    python benchmarks/ab_validity.py [RUNS]
+    python -m benchmarks.ab_validity [RUNS]
 
 All raters here are simulated. Exits with 1 if a test names a false winner in over 5% of runs.
 """

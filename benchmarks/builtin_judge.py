@@ -1,6 +1,6 @@
 """How many planted faults the built-in judge catches, and how many untouched labels it faults.
 
-    python benchmarks/builtin_judge.py [--seeds N] PATH...
+    python -m benchmarks.builtin_judge [--seeds N] PATH...
 
 Prints a Markdown table with a row for each arm under the paths. Clusters too small for the judge
 are left out. A fault is caught when the judge fails a criterion that names that kind of fault.

@@ -1,4 +1,4 @@
-"""Simulates studies to check the comparison of arms: `python benchmarks/compare_validity.py`.
+"""Simulates studies to check the comparison of arms: `python -m benchmarks.compare_validity`.
 
 Scores are made as the default rubric makes them. Exits 1 if a figure misses its target.
 """

@@ -1,6 +1,6 @@
 """Do contracts keep their word? A seeded simulation of judges, reviewers and ways to cheat.
 
-    python benchmarks/contract_validity.py [--runs N] [--every N]
+    python -m benchmarks.contract_validity [--runs N] [--every N]
 
 Simulated visits and verdicts go through the same `Examiner` as those of a real study. Exits 1 if
 a figure misses its target.

@@ -1,6 +1,6 @@
 """A judge run against a bare AsyncOpenAI loop that sends the same requests and keeps nothing.
 
-    python benchmarks/judge_run.py [ROUNDS]
+    python -m benchmarks.judge_run [ROUNDS]
 
 Each makes 500 streamed calls, 32 at once, to a simulated server that answers after 0.5 s. The run
 includes planning, checking each reply and committing it. Exits with 1 if it takes over 1.2 times

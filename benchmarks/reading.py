@@ -1,6 +1,6 @@
 """Time and memory of reading four arms of one tree, against merely parsing the same files.
 
-Run from the repository's root: python benchmarks/reading.py
+Run from the repository's root: python -m benchmarks.reading
 """
 
 import csv

@@ -27,6 +27,7 @@ from labeltui.tui.keymap import ACTIONS, as_typed, key, keys, require_known_acti
 from labeltui.tui.screen import MainScreen
 from labeltui.tui.terminal import AsciiFilter, TooSmall, fits
 from labeltui.tui.themes import DEFAULT_THEME, Colours, Palette, default_colours, load_colours
+from labeltui.tui.typeahead import Typeahead
 from labeltui.tui.widgets.bars import SCREENS
 from labeltui.tui.widgets.dialogs import Choose, Confirm, Notice
 
@@ -81,6 +82,7 @@ class LabelApp(App[None]):
         super().__init__(css_path=["app.tcss", f"screens/{mode}.tcss"])
         self.settings = settings or Settings()
         self.jobs = Jobs(self)
+        self.typeahead = Typeahead(self, self._deliver)
         self.crash: BaseException | None = None
         self._study = study
         self._reviewer = sign_in(study, reviewer_name(self.settings)) if study else None
@@ -293,7 +295,13 @@ class LabelApp(App[None]):
         )
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            await self.typeahead.take(event)
+        else:
+            await super().on_event(event)
+
+    async def _deliver(self, event: events.Event) -> None:
+        if isinstance(event, events.Key):
             if self._notifications:
                 self.clear_notifications()
             is_text = self.focused and self.focused.check_consume_key(event.key, event.character)

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from textual import events
+from textual.keys import _character_to_key
 
 from labeltui.settings import Settings
 from labeltui.tui.app import LabelApp
@@ -20,6 +21,13 @@ class Driver:
             self.app.simulate_key(key)
             await (self.settle() if wait else self.pilot.pause(0))
 
+    async def burst(self, keys):
+        """All at once, as over a slow link. A line break stands for Enter."""
+        for character in keys:
+            name = "enter" if character == "\n" else _character_to_key(character)
+            self.app.post_message(events.Key(name, character))
+        await self.settle()
+
     async def type(self, text):
         """Like typing, it replaces what is selected."""
         self.app.post_message(events.Paste(text))
@@ -30,7 +38,7 @@ class Driver:
             await self.pilot.pause(0)
             await self.pilot.pause(0)
             self.app.tick()
-            if self.app.jobs.idle:
+            if self.app.jobs.idle and self.app.typeahead.idle:
                 await self.pilot.pause(0)
                 return
             await asyncio.sleep(0.005)

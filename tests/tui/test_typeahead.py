@@ -1,0 +1,28 @@
+from labeltui.model.judge import JudgeConfig
+from labeltui.study.judging.judges import keep_draft
+from tests.endpoint import Endpoint
+from tests.reports import exported
+from tests.tui.driver import running
+
+
+async def test_a_comment_typed_behind_its_key_is_no_run_of_commands(study):
+    async with running(study) as ui:
+        await ui.burst("1cAn odd 2nd word\n\n")
+        assert "1 of 6" in ui.text and "(2 of 11)" in ui.text
+    rows = exported(study.path, "judgments")
+    assert {(row["score"], row["comment"]) for row in rows} == {(0, "An odd 2nd word"), (20, "")}
+
+
+async def test_keys_follow_one_another_through_a_screen_a_search_and_the_editor(study):
+    async with running(study) as ui:
+        await ui.burst("L/2_3\nf, mended\n")
+    fixed = [row["label"] for row in exported(study.path, "labels") if row["arm"] == "a+fixes"]
+    assert [label for label in fixed if "mended" in label] == ["a label 2_3, mended"]
+
+
+async def test_a_run_takes_the_judge_that_the_cursor_has_just_moved_to(study):
+    with Endpoint() as server:
+        keep_draft(study, JudgeConfig(name="small", llm=server.llm()))
+        async with running(study) as ui:
+            await ui.burst("Jjr")
+            assert f"The text goes to {server.llm().host}" in ui.text

@@ -32,6 +32,11 @@ class Minimal(App):
         yield Static("Help")
 Minimal().run()
 """
+ONLY_PARSING = """
+import json, sys
+for path in sys.argv[1:]:
+    json.load(open(path, "rb"))
+"""
 LARGE = (100_000, 1_000, 4)
 STARTS, PRESSES = 11, 200
 _STARTING_A_RUN = (("J", "small"), ("jr", "first call"), ("y", "Judging"), ("R", "Compare"))
@@ -42,11 +47,11 @@ def report(name, value, unit, baseline=None, against=""):
     print(f"{name:<58}{value:8.1f} {unit:<3}{ratio}", flush=True)
 
 
-def finish(*arguments):
+def finish(*arguments, program=LABELTUI):
     """Wall seconds and peak megabytes of one command."""
     start = time.monotonic()
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen([*LABELTUI, *map(str, arguments)], **quiet)
+    process = subprocess.Popen([*program, *map(str, arguments)], **quiet)
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, arguments
     return time.monotonic() - start, usage.ru_maxrss / 1000
@@ -54,7 +59,7 @@ def finish(*arguments):
 
 @cache
 def study_of(arguments, clusters, arms):
-    """The study, judged, with the seconds and megabytes that this took."""
+    """The study, judged; the seconds and megabytes that this took; and those of mere parsing."""
     folder = SCRATCH / f"{arguments}-{arms}"
     # In a process of its own, since a child starts out with its parent's peak memory.
     write = f"write_arms({str(folder)!r}, {arguments}, {clusters}, {arms})"
@@ -63,8 +68,9 @@ def study_of(arguments, clusters, arms):
     )
     path = folder.with_suffix(".labeltui")
     costs = finish("import", path, folder), finish("judge", path)
+    parsing = finish(*folder.glob("*/*.json"), program=[sys.executable, "-c", ONLY_PARSING])
     shutil.rmtree(folder)
-    return path, sum(seconds for seconds, _ in costs), max(peak for _, peak in costs)
+    return path, (sum(seconds for seconds, _ in costs), max(peak for _, peak in costs)), parsing
 
 
 @cache
@@ -201,12 +207,14 @@ def stats():
 
 
 def scale():
-    _, seconds, megabytes = study_of(*LARGE)
-    report("Import and built-in judge: 100,000 arguments", seconds, "s")
-    report("  peak memory", megabytes, "MB")
-    _, more_seconds, more_megabytes = study_of(1_000_000, 10_000, 4)
-    report("Import and built-in judge: 1,000,000 arguments", more_seconds, "s", seconds, "100,000")
-    report("  peak memory", more_megabytes, "MB", megabytes, "100,000")
+    _, large, parsing = study_of(*LARGE)
+    _, larger, _ = study_of(1_000_000, 10_000, 4)
+    for size, (seconds, megabytes), baseline, against in (
+        ("100,000", large, parsing, "only parsing the JSON"),
+        ("1,000,000", larger, large, "100,000"),
+    ):
+        report(f"Import and built-in judge: {size} arguments", seconds, "s", baseline[0], against)
+        report("  peak memory", megabytes, "MB", baseline[1], against)
 
 
 if __name__ == "__main__":

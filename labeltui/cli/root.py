@@ -1,5 +1,6 @@
 """The `labeltui` command: global options, and what every command shares."""
 
+import atexit
 import gc
 import io
 import os
@@ -87,8 +88,10 @@ class _Root(click.Group):
         return super().get_help(ctx)
 
     def main(self, *arguments: Any, **options: Any) -> Any:
-        # Studies are millions of small objects and few cycles: collecting often only costs time.
+        # Studies are millions of small objects and few cycles: collecting often, or on the way
+        # out, only costs time.
         gc.set_threshold(50_000, 10, 100)
+        atexit.register(gc.freeze)
         translate_click()
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):

@@ -1,8 +1,9 @@
 """The account of looks: which trials are open, and which look each test takes."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import count
 
 from labeltui.contracts.records import Records, Reviews
 from labeltui.contracts.sample import Sample
@@ -34,7 +35,7 @@ class Ledger:
         self._rounds: dict[str, list[Look]] = defaultdict(list)
         self._numbers: dict[str, int] = {}
         self._first: set[str] = set()
-        self._taken: Counter[Account] = Counter()
+        self._taken: dict[Account, set[int]] = defaultdict(set)
         self._samples: dict[tuple[str, Contract], Sample] = {}
         for look in self.looks:
             trial = self.trials[look.trial]
@@ -46,16 +47,17 @@ class Ledger:
             if look.number:
                 # Reviews merged in later can show that an earlier test did read data. That can
                 # raise the number that this one was given, and nothing can lower it.
-                self._numbers[look.id] = max(look.number, taken + 1)
+                self._numbers[look.id] = self.next_number(trial.account, look.number)
                 if look.id != trial.id or self._holds_a_look(trial):
-                    self._taken[trial.account] = self._numbers[look.id]
+                    taken.add(self._numbers[look.id])
 
     def _holds_a_look(self, trial: Trial) -> bool:
         """Only a test that reads data spends its look; an open one may yet do so."""
         return trial.id not in self.ended or self.sample(trial).has_data
 
-    def next_number(self, account: Account) -> int:
-        return self._taken[account] + 1
+    def next_number(self, account: Account, least: int = 1) -> int:
+        """The first that no test holds. The levels sum to δ in whatever order they are taken."""
+        return next(number for number in count(least) if number not in self._taken[account])
 
     def number(self, look: Look) -> int:
         return self._numbers.get(look.id, 0)

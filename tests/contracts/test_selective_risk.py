@@ -1,5 +1,6 @@
 import threading
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -14,7 +15,7 @@ from labeltui.study.certifying.certify import (
     price_of_change,
     start_tests,
 )
-from labeltui.study.certifying.contracts import delete_contract
+from labeltui.study.certifying.contracts import delete_contract, save_contract
 from tests.contracts.bench import Bench
 
 
@@ -139,6 +140,20 @@ def test_two_contracts_on_a_schema_take_two_looks_and_both_must_consent(bench):
     assert states(bench, judge) == {"unaccepted": 120}
     delete_contract(bench.study, "strict")
     assert states(bench, judge)["accepted"] == 90
+
+
+def test_an_edit_before_any_review_costs_no_look_beside_another_contract(bench):
+    bench.judge(prompt="a")
+    first = bench.result().contract
+
+    def looks_after(error):
+        save_contract(bench.study, replace(first, error=error), first.id)
+        return sorted(r.outcome.look for r in bench.results() if r.outcome.look)
+
+    bench.add(id="second", error=0.2)
+    assert [looks_after(error) for error in (0.1, 0.12, 0.15)] == [[1, 2]] * 3
+    bench.review([0])
+    assert looks_after(0.1) == [2, 3]
 
 
 def test_an_untested_threshold_is_marked_as_such(bench):

@@ -1,3 +1,4 @@
+from labeltui.model.errors import UserError
 from labeltui.model.judge import JudgeConfig
 from labeltui.study.judging.judges import keep_draft
 from tests.endpoint import Endpoint
@@ -26,3 +27,27 @@ async def test_a_run_takes_the_judge_that_the_cursor_has_just_moved_to(study):
         async with running(study) as ui:
             await ui.burst("Jjr")
             assert f"The text goes to {server.llm().host}" in ui.text
+
+
+async def test_keys_behind_a_form_that_opens_its_own_list_reach_that_list(study):
+    async with running(study, "judge") as ui:
+        await ui.burst("n/")
+        assert [type(s).__name__ for s in ui.app.screen_stack[1:]] == [
+            "ModelDialog",
+            "Choose",
+            "Ask",
+        ]
+        await ui.press("escape", "escape")
+        assert len(ui.app.screen_stack) == 1
+
+
+async def test_a_dialog_that_closes_under_a_message_leaves_the_message_up(study):
+    async with running(study) as ui:
+        await ui.press("c")
+        comment = ui.app.screen
+        ui.app.show_error(UserError("The run failed."))
+        comment.dismiss("kept")
+        await ui.settle()
+        assert "The run failed." in ui.text
+        await ui.press("enter")
+        assert len(ui.app.screen_stack) == 1 and study.store.comments.count() == 1

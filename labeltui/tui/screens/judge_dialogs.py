@@ -37,7 +37,7 @@ class ModelDialog(Form[ModelConfig]):
 
     def on_mount(self) -> None:
         if not self._llm.base_url:
-            self.call_after_refresh(self._choose_endpoint)
+            self.call_later(self._choose_endpoint)
 
     def notes(self) -> Sequence[Note]:
         return self._news

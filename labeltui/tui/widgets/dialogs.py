@@ -1,10 +1,12 @@
 """Dialogs. Open one with `app.ask(dialog, then)`; `then` is not called when it is cancelled."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.await_complete import AwaitComplete
 from textual.containers import Vertical
 from textual.geometry import Size
 from textual.screen import ModalScreen
@@ -37,6 +39,7 @@ class Dialog(ModalScreen[T | None]):
         super().__init__(classes=classes)
         self._title = title
         self._text = text
+        self._leave: Callable[[], object] | None = None
 
     def compose(self) -> ComposeResult:
         with Vertical(id="box") as box:
@@ -51,6 +54,17 @@ class Dialog(ModalScreen[T | None]):
 
     def action_cancel(self) -> None:
         self.dismiss(None)
+
+    def dismiss(self, result: T | None = None) -> AwaitComplete:
+        """Textual closes whatever is on top, which can be a message that has just come in."""
+        if self.app.screen is self:
+            return super().dismiss(result)
+        self._leave = partial(self.dismiss, result)
+        return AwaitComplete()
+
+    def on_screen_resume(self) -> None:
+        if self._leave:
+            self._leave()
 
 
 class Notice(Dialog[bool]):

@@ -6,14 +6,33 @@ from typing import TypeVar
 import yaml
 from charset_normalizer import from_bytes
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
 
 from labeltui.model.errors import UserError
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import later, t
 
 T = TypeVar("T")
 
 MAX_FILE_BYTES = 1_000_000_000
 _MAX_PROBLEMS_SHOWN = 3
+# By pydantic's types of error. Its own words are English, and speak of Python's types.
+_CAUSES = {
+    "missing": later("is missing"),
+    "extra_forbidden unexpected_keyword_argument": later("is not a known key"),
+    "string_type": later("should be text"),
+    "string_too_short too_short": later("should not be empty"),
+    "too_long": later("should have at most {max_length} items"),
+    "int_type int_parsing int_from_float": later("should be a whole number"),
+    "float_type float_parsing finite_number": later("should be a number"),
+    "bool_type bool_parsing": later("should be true or false"),
+    "list_type tuple_type": later("should be a list"),
+    "dict_type model_type dataclass_type": later("should be keys with values"),
+    "literal_error enum": later("should be {expected}"),
+    "greater_than": later("should be more than {gt:.9g}"),
+    "greater_than_equal": later("should be at least {ge:.9g}"),
+    "less_than": later("should be less than {lt:.9g}"),
+    "less_than_equal": later("should be at most {le:.9g}"),
+}
 
 
 def read_text(path: Path) -> str:
@@ -59,13 +78,17 @@ def describe(error: BaseException) -> str:
     """The place and cause of a parser's complaint, without the input, which may hold a secret."""
     if isinstance(error, ValidationError):
         problems = error.errors(include_input=False)[:_MAX_PROBLEMS_SHOWN]
-        return "; ".join(
-            _place(problem["loc"]) + problem["msg"].removeprefix("Value error, ")
-            for problem in problems
-        )
+        return "; ".join(_place(problem["loc"]) + _cause(problem) for problem in problems)
     if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
         return t("line {line}: {cause}", line=error.problem_mark.line + 1, cause=error.problem)
     return str(error)
+
+
+def _cause(problem: ErrorDetails) -> str:
+    for kinds, words in _CAUSES.items():
+        if problem["type"] in kinds.split():
+            return t(words, **problem.get("ctx", {}))
+    return problem["msg"].removeprefix("Value error, ")
 
 
 def _place(location: tuple[int | str, ...]) -> str:

@@ -11,6 +11,7 @@ from labeltui.model.errors import UserError
 from labeltui.study.certifying.certificate import certificate_text
 from labeltui.study.certifying.contracts import contracts_of, import_contracts
 from labeltui.study.rubrics import find_rubric, use_rubric
+from labeltui.text.catalogue import set_language
 from tests.builders import simulated_reviewer
 
 EVERY_KIND = """\
@@ -51,8 +52,8 @@ def test_keys_beside_the_list_are_shared(study, tmp_path):
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [
-        ("kind: risk, schema: fatal", "kind: Input should be 'selective_risk'"),
-        ("kind: ppi", "schema: Field required"),
+        ("kind: risk, schema: fatal", "kind: should be 'selective_risk'"),
+        ("kind: ppi", "schema: is missing"),
         ("kind: ppi, schema: NOPE", "schema: this study has no NOPE"),
         ("kind: ppi, schema: SET_COVERAGE", "schema: this study has no SET_COVERAGE"),
         ("kind: ppi, schema: fatal, error: 0.1", "error: ppi does not take it"),
@@ -64,10 +65,10 @@ def test_keys_beside_the_list_are_shared(study, tmp_path):
         ("kind: ppi, schema: fatal, judge: simulated", "judge: simulated is a reviewer"),
         ("kind: selective_risk, schema: fatal, error: 10", "error: Write 0.1 or 10%."),
         ("kind: selective_risk, schema: fatal, confidence: 95", "confidence: Write 0.95 or 95%."),
-        ("kind: selective_risk, schema: fatal, error: 150%", "error: Input should be less than 1"),
-        ("kind: selective_risk, schema: fatal, error: .nan", "error: Input should be a finite"),
-        ("kind: selective_risk, schema: fatal, eror: 0.1", "eror: Extra inputs"),
-        ("kind: selective_risk, schema: fatal, confidence: 1", "confidence: Input should be less"),
+        ("kind: selective_risk, schema: fatal, error: 150%", "error: should be less than 1"),
+        ("kind: selective_risk, schema: fatal, error: .nan", "error: should be a number"),
+        ("kind: selective_risk, schema: fatal, eror: 0.1", "eror: is not a known key"),
+        ("kind: selective_risk, schema: fatal, confidence: 1", "confidence: should be less"),
         ("kind: selective_risk, schema: fatal, judge: [x, y]", "judge: a cascade needs"),
         ("kind: budget_first, schema: fatal", "human_labels: give either"),
         ("kind: budget_first, schema: fatal, human_usd: 5", "usd_per_review: human_usd needs"),
@@ -128,3 +129,11 @@ def test_the_certificate_keeps_every_test_and_words_an_unmet_one_as_a_target(ben
     assert "Its last status: met." in text
     assert "## What is not claimed" in text
     assert "<b>" not in text.replace("\\<", "")
+
+
+def test_the_cause_of_a_refusal_is_in_the_users_language(study, tmp_path):
+    set_language("ja")
+    path = tmp_path / "c.yaml"
+    path.write_text("- {id: x, kind: selective_risk, schema: fatal, error: 150%}")
+    with pytest.raises(UserError, match="error: 1 より小さい値にしてください"):
+        import_contracts(study, path)

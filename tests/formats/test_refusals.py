@@ -28,7 +28,7 @@ LABELS, MEMBERS = "hierarchical_merge_labels.csv", "hierarchical_clusters.csv"
         ("arguments", 1, {"cluster_ids": ["0", "9_9"]}, r"arguments\[1\]: .* 9_9, which has no"),
         ("arguments", 1, {"cluster_ids": ["1_1", "2_0"]}, "2_0, but not in its parent 1_0"),
         ("arguments", 1, {"arg_id": "A0_0"}, "A0_0 is used for two different arguments"),
-        ("arguments", 1, {"argument": [SECRET]}, r"arguments\[1\]: argument: .* valid string"),
+        ("arguments", 1, {"argument": [SECRET]}, r"arguments\[1\]: argument: should be text"),
         ("clusters", 2, {"id": "1_0"}, r"clusters\[2\]: The cluster id 1_0 is used twice"),
         ("clusters", 3, {"parent": "1_9"}, "1_9”, which is no cluster of level 1"),
         ("clusters", 3, {"parent": "2_0"}, "2_0”, which is no cluster of level 1"),

@@ -51,4 +51,4 @@ def test_tables_align_by_cells_and_shrink_to_fit():
 
 
 def test_ascii_stand_ins_keep_the_width():
-    assert to_ascii("├──●──┤ ✓✗…") == "|--*--| vx."
+    assert to_ascii("├──●──┤ ✓✗…") == "|--*--| vx~"

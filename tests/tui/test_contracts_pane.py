@@ -54,3 +54,9 @@ async def test_adding_refusing_and_deleting(study):
         await driver.press(*"xyxyxy")
         assert "No contracts. Press n" in driver.text
     assert contracts_of(study) == []
+
+
+async def test_the_cursor_goes_to_a_new_contract(study):
+    async with running(study, "stats") as driver:
+        await driver.press("7", "n", "enter", "s", "y", "x")
+        assert "Delete selective_risk?" in driver.text

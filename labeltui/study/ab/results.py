@@ -1,6 +1,7 @@
 """The results of a study's A/B tests, and the answers behind them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 from labeltui.model.ids import digest
@@ -12,6 +13,7 @@ from labeltui.study.ab.raters import judge_match, position_bias
 from labeltui.study.ab.stars import star_results
 from labeltui.study.ab.votes import answers_of, judge_answers, people
 from labeltui.study.study import Study
+from labeltui.text.catalogue import tn
 
 SCHEMA_VERSION = "kouchou-ai.human-preference.v1"
 
@@ -21,6 +23,24 @@ class Result(Protocol):
     def statement(self) -> str: ...
 
     def as_json(self) -> dict[str, Any]: ...
+
+
+@dataclass(frozen=True)
+class NotBlind:
+    n: int
+
+    @property
+    def statement(self) -> str:
+        return tn(
+            "{n} answer counts in no test, since it was not blind: its reviewer had seen the"
+            " cluster's arm names or verdicts, or fixed one of its labels.",
+            "{n} answers count in no test, since they were not blind: their reviewer had seen the"
+            " cluster's arm names or verdicts, or fixed one of its labels.",
+            self.n,
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        return {"kind": "not_blind", "n": self.n, "statement": self.statement}
 
 
 def ab_results(study: Study) -> list[Result]:
@@ -38,6 +58,8 @@ def results_from(
 ) -> list[Result]:
     """The reviewers' tests on these answers, then each judge's, then position bias."""
     results: list[Result] = [*pair_results(lineup, preferences), *star_results(lineup, ratings)]
+    if not_blind := sum(not answer.blind for answer in (*preferences, *ratings)):
+        results.append(NotBlind(not_blind))
     biases = [
         position_bias(person, [answer for answer in preferences if answer.rater == person.id])
         for person in people(study)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 from statistics import fmean
 
-from labeltui.model.activity import FixAction
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Criterion
@@ -79,7 +78,8 @@ def triage(study: Study, arm: Arm, raters: Sequence[Rater]) -> list[Item]:
         rates = [rate for j in judgments if (rate := j.score_rate) is not None]
         faults = list({c.id: c for judgment in judgments for c in judgment.faults}.values())
         if fix := fixes.get(cluster.key):
-            state = State.FIXED if fix.action is FixAction.EDITED else State.FINE
+            # A fix that was written back has nothing left to change, but keeps its wording.
+            state = State.FIXED if fix.text else State.FINE
         elif faults:
             state = State.FATAL if any(c.fatal for c in faults) else State.FLAGGED
         else:

@@ -181,7 +181,7 @@ class LabelsScreen(StudyScreen):
 
         groups = by_reason(flag.verdict for flag in self._flags(item) if flag.verdict.rationale)
         if len(groups) > 1:
-            options = [(view.flag_words(group, self.study.rubric), group[0]) for group in groups]
+            options = [(f"✗ {view.flag_words(g, self.study.rubric)}", g[0]) for g in groups]
             self.app.ask(Choose(t("Which flag?"), options), show)
         else:
             show(groups[0][0] if groups else None)

@@ -8,6 +8,7 @@ from rich.text import Text
 from labeltui.contracts.result import Result
 from labeltui.contracts.sample import Urge
 from labeltui.contracts.terms import explained_terms
+from labeltui.model.contract import Contract
 from labeltui.study.certifying.certify import contract_results
 from labeltui.study.certifying.contracts import delete_contract
 from labeltui.text.catalogue import later, t
@@ -81,7 +82,12 @@ class ContractsPane(Rows):
         self.app.push_screen(Reader(contract.id, partial(self._styled, blocks)))
 
     def action_add(self) -> None:
-        new_contract(self.app, lambda _: self.reload())
+        def show(added: Contract, results: Sequence[Result]) -> None:
+            self._present(results)
+            self.move_to(next((n for n, r in enumerate(results) if r.contract.id == added.id), 0))
+
+        compute = partial(self.app.jobs.compute, "contracts.added", contract_results)
+        new_contract(self.app, lambda added: compute(partial(show, added)))
 
     def action_edit(self) -> None:
         contract = self._results[self.index].contract

@@ -152,6 +152,7 @@ def test_an_answer_that_is_not_blind_is_kept_but_is_no_vote(flat, spoiler):
         study.store.fixes.add([Fix(reviewer=me.id, arm=arm, subject=key, action=FixAction.FINE)])
     prefer(sitting, "a")
     assert results(study)[0]["n"] == 0
+    assert any("1 answer counts in no test" in each.statement for each in ab_results(study))
     assert [row["blind"] for row in preference_rows(study)] == [False]
 
 

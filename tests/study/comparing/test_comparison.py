@@ -243,3 +243,12 @@ def test_labels_that_differ_are_counted_among_the_scored_clusters(tmp_path):
         rate(study, simulated_judge(study), study.lineup.clusters()[:3])
         assert pair_of(status_data(study), "a", "b")["labels_differ"] == 3
         assert "ever tell" not in text_of(study)
+
+
+def test_a_mean_that_leaves_out_an_unscored_fix_is_warned_of(study):
+    rate(study, simulated_judge(study))
+    assert "no score yet" not in text_of(study)
+    key = study.lineup.clusters()[0].key
+    fix_label(study, simulated_reviewer(study), study.arm_named("a"), key, Label("New", ""))
+    warnings = json.dumps(status_data(study, View())["warnings"])
+    assert "Some labels of a+fixes have no score yet" in warnings

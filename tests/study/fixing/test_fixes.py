@@ -78,7 +78,7 @@ def test_work_survives_reopening_a_report_after_writing_back(tmp_path):
         open_outputs(report, "simulated", None)
         items = triage(study, study.arm_named("report"), [])
         assert {item.entry.label.text: item.state for item in items} == {
-            "Night buses": State.FINE,
+            "Night buses": State.FIXED,
             "Shade": State.FIXED,
             "Schools": State.FINE,
         }

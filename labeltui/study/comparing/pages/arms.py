@@ -152,7 +152,18 @@ def label_set_warning(ranking: Ranking) -> Iterator[Note]:
         yield Note(text, Tone.WARNING)
 
 
+def unscored_warning(ranking: Ranking) -> Iterator[Note]:
+    if short := [score.arm for score in ranking.scored if score.n < ranking.clusters]:
+        text = t(
+            "Some labels of {arms} have no score yet, so the means rest on different clusters."
+            " The tests use only those in common.",
+            arms=names(short),
+        )
+        yield Note(text, Tone.WARNING)
+
+
 def ranking_warnings(ranking: Ranking) -> Iterator[Note]:
+    yield from unscored_warning(ranking)
     yield from overlap_warning(ranking)
     yield from too_few_warning(ranking)
     yield from trade_off_warnings(ranking.comparisons)
@@ -180,9 +191,6 @@ def _footnotes(ranking: Ranking) -> Iterator[Note]:
             "Some clusters are not scored yet. Stopping because a winner has appeared makes a"
             " false one more likely."
         )
-        yield Note(text, Tone.MUTED)
-    if len({score.n for score in ranking.scored}) > 1:
-        text = t("The means rest on different clusters. The tests use only those in common.")
         yield Note(text, Tone.MUTED)
     if ranking.uneven:
         text = t(

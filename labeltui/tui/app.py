@@ -180,17 +180,24 @@ class LabelApp(App[None]):
         if isinstance(screen, LabelsScreen):
             screen.call_after_refresh(screen.go_to, subject, arm)
 
+    @property
+    def _main_screen(self) -> MainScreen | None:
+        """The screen under any dialogs. Textual stacks it a moment before it is composed."""
+        screen = next(iter(self.screen_stack), None)
+        return screen if isinstance(screen, MainScreen) and screen.is_mounted else None
+
     def _leave_screen(self) -> None:
-        if isinstance(screen := self.screen_stack[0], MainScreen):
+        if screen := self._main_screen:
             with self.showing_errors():
                 screen.leave()
 
     def tick(self) -> None:
-        if self.screen_stack and isinstance(screen := self.screen, MainScreen):
+        if not (screen := self._main_screen):
+            return
+        if screen is self.screen:
             with self.showing_errors():
                 screen.tick()
-        if self.screen_stack and isinstance(main := self.screen_stack[0], MainScreen):
-            main.top_bar.redraw()
+        screen.top_bar.redraw()
 
     def _start_in_theme(self, name: str) -> None:
         try:

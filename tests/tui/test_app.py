@@ -93,6 +93,15 @@ async def test_ascii_mode_and_no_color(study, monkeypatch):
             assert ui.text.isascii(), ui.text
 
 
+@pytest.mark.parametrize("mode", ["review", "ab", "labels", "judge", "stats"])
+async def test_the_timer_may_fire_while_a_screen_is_still_being_built(study, mode):
+    async with running(study, "load") as ui:
+        ui.app.action_go(mode)
+        ui.app.tick()
+        await ui.settle()
+        assert ui.app.current_mode == mode and "Help" in ui.text
+
+
 async def test_a_window_that_is_too_small_gets_a_note_and_takes_no_answers(study):
     async with running(study) as ui:
         await ui.pilot.resize_terminal(50, 12)

@@ -7,10 +7,9 @@ Each time is set against that of merely fetching the verdicts from SQLite.
 import tempfile
 from pathlib import Path
 
-from benchmarks.stats_speed import fetch, seconds
+from benchmarks.stats_speed import fetch, print_times, seconds
 from labeltui.study.certifying.certify import contract_results
 from labeltui.study.certifying.queue import certify_queue
-from labeltui.text.table import table_lines
 from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
 
 
@@ -29,9 +28,7 @@ def main(folder):
                 times[f"{name}, first time"] = seconds(work, fresh)
                 rate(study, reviewer, [order[place]])
                 times[f"{name}, after a review"] = seconds(work, fresh)
-    base = times["Fetching the verdicts"]
-    rows = [[name, f"{taken:.2f}", f"{taken / base:.1f}"] for name, taken in times.items()]
-    print(*table_lines([["", "CPU seconds", "Ratio"], *rows], right=(1, 2)), sep="\n")
+    print_times(times)
 
 
 if __name__ == "__main__":

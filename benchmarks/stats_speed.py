@@ -52,6 +52,12 @@ def fetch(study):
     )
 
 
+def print_times(times):
+    base = times["Fetching the verdicts"]
+    rows = [[name, f"{taken:.2f}", f"{taken / base:.1f}"] for name, taken in times.items()]
+    print(*table_lines([["", "CPU seconds", "Ratio"], *rows], right=(1, 2)), sep="\n")
+
+
 def main(folder):
     with make_study(folder / "large.labeltui", "abcd", top=20, children=49) as study:
         raters = [simulated_reviewer(study, name) for name in "pq"]
@@ -69,9 +75,7 @@ def main(folder):
                 times[f"{name}, first time"] = seconds(work, fresh)
                 answer(study, raters[-1], study.lineup.clusters()[:1])
                 times[f"{name}, after a new verdict"] = seconds(work, fresh)
-    base = times["Fetching the verdicts"]
-    rows = [[name, f"{taken:.2f}", f"{taken / base:.1f}"] for name, taken in times.items()]
-    print(*table_lines([["", "CPU seconds", "Ratio"], *rows], right=(1, 2)), sep="\n")
+    print_times(times)
 
 
 if __name__ == "__main__":

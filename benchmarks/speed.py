@@ -58,19 +58,23 @@ def finish(*arguments, program=LABELTUI):
 
 
 @cache
-def study_of(arguments, clusters, arms):
-    """The study, judged; the seconds and megabytes that this took; and those of mere parsing."""
+def outputs_of(arguments, clusters, arms):
     folder = SCRATCH / f"{arguments}-{arms}"
     # In a process of its own, since a child starts out with its parent's peak memory.
     write = f"write_arms({str(folder)!r}, {arguments}, {clusters}, {arms})"
     subprocess.run(
         [sys.executable, "-c", f"from {write_arms.__module__} import *; {write}"], check=True
     )
+    return folder
+
+
+@cache
+def study_of(*size):
+    """The study, judged, and the seconds and megabytes that this took."""
+    folder = outputs_of(*size)
     path = folder.with_suffix(".labeltui")
     costs = finish("import", path, folder), finish("judge", path)
-    parsing = finish(*folder.glob("*/*.json"), program=[sys.executable, "-c", ONLY_PARSING])
-    shutil.rmtree(folder)
-    return path, (sum(seconds for seconds, _ in costs), max(peak for _, peak in costs)), parsing
+    return path, (sum(seconds for seconds, _ in costs), max(peak for _, peak in costs))
 
 
 @cache
@@ -207,8 +211,10 @@ def stats():
 
 
 def scale():
-    _, large, parsing = study_of(*LARGE)
-    _, larger, _ = study_of(1_000_000, 10_000, 4)
+    _, large = study_of(*LARGE)
+    files = outputs_of(*LARGE).glob("*/*.json")
+    parsing = finish(*files, program=[sys.executable, "-c", ONLY_PARSING])
+    _, larger = study_of(1_000_000, 10_000, 4)
     for size, (seconds, megabytes), baseline, against in (
         ("100,000", large, parsing, "only parsing the JSON"),
         ("1,000,000", larger, large, "100,000"),

@@ -8,6 +8,8 @@ from typing import Any, Literal
 import platformdirs
 import yaml
 
+from labeltui.strict_yaml import parse_yaml
+
 
 class SettingsError(Exception):
     """The settings file cannot be read or written. The cause is chained."""
@@ -46,7 +48,7 @@ def load_settings() -> Settings:
     if not settings_path().exists():
         return Settings()
     try:
-        return Settings(**_validated(yaml.safe_load(settings_path().read_bytes()) or {}))
+        return Settings(**_validated(parse_yaml(settings_path().read_bytes()) or {}))
     except (OSError, ValueError, yaml.YAMLError) as error:
         raise SettingsError from error
 

@@ -11,7 +11,9 @@ import click
 
 from labeltui.cli.console import progress_bar, show
 from labeltui.cli.options import column_options
+from labeltui.cli.signals import ending_by
 from labeltui.model.errors import UserError
+from labeltui.model.paths import typed_path
 from labeltui.text.catalogue import LANGUAGES, language, later, t
 from labeltui.text.table import table_lines
 
@@ -23,13 +25,15 @@ if TYPE_CHECKING:
 @click.argument("paths", metavar="[PATH...]", nargs=-1, type=click.Path())
 @column_options
 def open_command(paths: tuple[str, ...], columns: "Columns | None") -> None:
-    from labeltui.store.database import is_sqlite_file
+    from labeltui.model.databases import is_database
     from labeltui.study.places import SUFFIX, study_path
 
     if not paths:
         _run(None)
-    elif len(paths) == 1 and (
-        is_sqlite_file(place := study_path(paths[0])) or paths[0].endswith(SUFFIX)
+    elif (
+        len(paths) == 1
+        and "://" not in paths[0]
+        and (is_database(place := study_path(paths[0])) or paths[0].endswith(SUFFIX))
     ):
         _run(place)
     else:
@@ -39,7 +43,7 @@ def open_command(paths: tuple[str, ...], columns: "Columns | None") -> None:
 def _load(paths: Sequence[str], columns: "Columns | None") -> tuple[Path, list[str]]:
     from labeltui.study.loading.opening import open_outputs
 
-    if "://" not in paths[0] and not Path(paths[0]).exists():
+    if "://" not in paths[0] and not typed_path(paths[0]).exists():
         raise UserError(
             t("{name} is not a file, a folder, a study or a command.", name=paths[0]),
             t("See `labeltui studies` and `labeltui --help`."),
@@ -91,6 +95,9 @@ def _run(path: Path | None, greeting: Sequence[str] = ()) -> None:
         settings = replace(settings, reviewer=study.store.meta.get("for") or settings.reviewer)
     # Starting makes no garbage, only work for the collector. The app switches it on again.
     gc.disable()
+    from labeltui.tui.app import LabelApp
     from labeltui.tui.launch import run_app
 
-    run_app(study, settings, greeting)
+    app = LabelApp(study, settings=settings, greeting=greeting)
+    with ending_by(app.end_soon):
+        run_app(app)

@@ -1,5 +1,7 @@
 """Results go to stdout; progress, questions and messages go to stderr."""
 
+import errno
+import os
 import shutil
 import sys
 from collections.abc import Iterator
@@ -7,7 +9,7 @@ from contextlib import contextmanager
 
 import click
 
-from labeltui.model.errors import UserError
+from labeltui.model.errors import FailedError, UserError
 from labeltui.model.progress import Progress, quietly
 from labeltui.text.catalogue import t
 from labeltui.text.glyphs import to_ascii
@@ -20,16 +22,40 @@ def _displayable(text: str) -> str:
     return to_ascii(text) if context and context.meta.get("ascii") else text
 
 
+def put(result: str | bytes) -> None:
+    """Exactly this, on stdout."""
+    try:
+        click.echo(result, nl=False)
+    except OSError as error:
+        # A reader that has had enough, such as `head`, is no failure: click ends quietly.
+        if error.errno == errno.EPIPE:
+            raise
+        _abandon(sys.stdout.fileno())
+        raise FailedError(
+            t("The output could not be written in full: {cause}.", cause=error.strerror),
+            t("Free some space, or send it elsewhere."),
+        ) from error
+
+
+def _abandon(stream: int) -> None:
+    """Or Python would try again on its way out, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+
+
 def show(text: str = "") -> None:
-    click.echo(_displayable(text))
+    put(f"{_displayable(text)}\n")
 
 
 def show_json(data: object) -> None:
-    click.echo(json_text(data, indent=2).encode())
+    put(f"{json_text(data, indent=2)}\n".encode())
 
 
 def tell(text: str = "") -> None:
-    click.echo(_displayable(text), err=True)
+    """A message that nobody can read, as when the terminal is gone, must not stop the work."""
+    try:
+        click.echo(_displayable(text), err=True)
+    except OSError:
+        _abandon(sys.stderr.fileno())
 
 
 def width() -> int:

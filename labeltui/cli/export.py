@@ -6,9 +6,10 @@ from typing import Any
 
 import click
 
-from labeltui.cli.console import tell
+from labeltui.cli.console import put, tell
 from labeltui.cli.judge_options import judge_options
 from labeltui.cli.options import study_argument
+from labeltui.model.paths import typed_path
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import printable
 
@@ -58,18 +59,18 @@ def command(
     level: int | None,
     force: bool,
 ) -> None:
-    from labeltui.study.export import export, export_to, refuse_to_overwrite_a_study
+    from labeltui.study.export import export, export_to
     from labeltui.study.places import open_study
 
     if kind != "requests" and (judges or level is not None or force):
         raise click.UsageError(t("The options of a judge are only for `requests`."))
-    output = None if str(output) == "-" else output
+    if as_json and kind in ("summary", "report", "fixes"):
+        tell(t("This export has no JSON form, so --json makes no difference."))
+    output = typed_path(output) if output and str(output) != "-" else None
     with open_study(study_name) as study:
         if kind == "requests":
             from labeltui.study.judging.batches import write_requests
 
-            if output:
-                refuse_to_overwrite_a_study(output)
             tell(
                 "\n".join(write_requests(study, judges, output or _print, level=level, force=force))
             )
@@ -82,5 +83,4 @@ def command(
 
 def _print(data: bytes) -> None:
     """A pipe gets the file's exact bytes, a terminal only what is safe to show."""
-    to_terminal = sys.stdout.isatty()
-    click.echo(printable(data.decode()) if to_terminal else data, nl=False)
+    put(printable(data.decode()) if sys.stdout and sys.stdout.isatty() else data)

@@ -14,7 +14,9 @@ import click
 
 from labeltui.cli.console import tell
 from labeltui.cli.help import translate_click, translate_help
+from labeltui.cli.signals import ending_by, interrupt
 from labeltui.model.errors import FailedError, UserError
+from labeltui.model.paths import refused_path
 from labeltui.study.user_settings import read_settings
 from labeltui.text.catalogue import LANGUAGES, later, set_language, system_language
 
@@ -97,11 +99,15 @@ class _Root(click.Group):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="replace")
         try:
-            return super().main(*arguments, **options)
+            with ending_by(interrupt):
+                return super().main(*arguments, **options)
         except UserError as error:
             tell(str(error))
             sys.exit(1 if isinstance(error, FailedError) else 2)
         except Exception as error:
+            if isinstance(error, OSError) and error.filename:
+                tell(str(refused_path(error)))
+                sys.exit(2)
             if os.environ.get("LABELTUI_DEBUG"):
                 raise
             from labeltui.study.crash import report_crash

@@ -7,6 +7,7 @@ import click
 from labeltui.cli.app import current_reviewer
 from labeltui.cli.console import show, show_json, tell
 from labeltui.cli.options import json_option, study_argument
+from labeltui.model.paths import typed_path
 from labeltui.text.catalogue import later, t
 from labeltui.text.table import table_lines
 
@@ -58,5 +59,5 @@ def copy(study_name: str, names: tuple[str, ...], folder: Path) -> None:
     from labeltui.study.reviewing.copies import hand_out
 
     with open_study(study_name) as study:
-        for path in hand_out(study, names, folder):
+        for path in hand_out(study, names, typed_path(folder)):
             show(str(path))

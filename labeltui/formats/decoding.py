@@ -1,19 +1,24 @@
 """From a file to text, and from parsed data to a checked shape."""
 
+import codecs
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
+import chardet
 import yaml
-from charset_normalizer import from_bytes
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
+from labeltui.model.databases import refuse_to_read_a_database
 from labeltui.model.errors import UserError
+from labeltui.strict_yaml import RepeatedKeyError, TooManyAliasesError, parse_yaml
 from labeltui.text.catalogue import later, t
 
 T = TypeVar("T")
 
 MAX_FILE_BYTES = 1_000_000_000
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252"]
+_ENCODING_NAMES = {"utf-16": "UTF-16", "cp932": "Shift_JIS", "cp1252": "Windows-1252"}
 _MAX_PROBLEMS_SHOWN = 3
 # By pydantic's types of error. Its own words are English, and speak of Python's types.
 _CAUSES = {
@@ -35,8 +40,19 @@ _CAUSES = {
 }
 
 
+class Decoded(NamedTuple):
+    text: str
+    notes: tuple[str, ...]
+    """Names the encoding, unless that is UTF-8."""
+
+
 def read_text(path: Path) -> str:
+    return decode(path).text
+
+
+def decode(path: Path) -> Decoded:
     try:
+        refuse_to_read_a_database(path)
         if path.stat().st_size > MAX_FILE_BYTES:
             raise UserError(t("{path} is over the limit of 1 GB a file.", path=path))
         data = path.read_bytes()
@@ -45,21 +61,29 @@ def read_text(path: Path) -> str:
             t("Cannot read {path}: {cause}.", path=path, cause=error.strerror),
             t("Check the path and its permissions."),
         ) from error
-    # The default threshold rules out the right encoding for short files with many symbols.
-    match = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp932", "cp1252"], threshold=99
-    ).best()
-    if match is None:
+    found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
+    try:
+        encoding = codecs.lookup(found["encoding"] or "utf-8").name
+        text = data.decode(encoding)
+    except UnicodeError:
         raise UserError(
             t("{path} is not text in UTF-8, UTF-16, Shift_JIS or Windows-1252.", path=path),
             t("Save it as UTF-8."),
-        )
-    return str(match)
+        ) from None
+    if encoding not in _ENCODING_NAMES:
+        return Decoded(text, ())
+    note = t(
+        "{name} is not in UTF-8, so it was read as {encoding}. If any letters look wrong, save it"
+        " as UTF-8 and load it again.",
+        name=path.name,
+        encoding=_ENCODING_NAMES[encoding],
+    )
+    return Decoded(text, (note,))
 
 
 def read_yaml(path: Path) -> object:
     try:
-        return yaml.safe_load(read_text(path))
+        return parse_yaml(read_text(path))
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise UserError(
             t("{path} is not valid YAML: {cause}", path=path, cause=describe(error))
@@ -80,8 +104,16 @@ def describe(error: BaseException) -> str:
         problems = error.errors(include_input=False)[:_MAX_PROBLEMS_SHOWN]
         return "; ".join(_place(problem["loc"]) + _cause(problem) for problem in problems)
     if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
-        return t("line {line}: {cause}", line=error.problem_mark.line + 1, cause=error.problem)
+        return t("line {line}: {cause}", line=error.problem_mark.line + 1, cause=_yaml_cause(error))
     return str(error)
+
+
+def _yaml_cause(error: yaml.MarkedYAMLError) -> str | None:
+    if isinstance(error, RepeatedKeyError):
+        return t("the key {key} is given twice (is a dash missing?)", key=error.problem)
+    if isinstance(error, TooManyAliasesError):
+        return t("its aliases (*name) repeat far too much")
+    return error.problem
 
 
 def _cause(problem: ErrorDetails) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from labeltui.model.databases import refuse_to_overwrite_a_database
 from labeltui.model.errors import UserError
 from labeltui.model.ids import new_id
 from labeltui.text.catalogue import t
@@ -20,6 +21,7 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
     drafts: dict[Path, Path] = {}
     try:
         for path, data in contents.items():
+            refuse_to_overwrite_a_database(path)
             if path.exists() and not path.is_file():
                 # A device or a pipe, such as /dev/stdout, must not be replaced by a file.
                 path.write_bytes(data)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from labeltui.formats.values import clean
 from labeltui.model.errors import UserError
+from labeltui.model.paths import typed_path
 from labeltui.text.catalogue import t
 
 LABELS_CSV = "hierarchical_merge_labels.csv"
@@ -59,12 +60,9 @@ def is_url(source: str) -> bool:
 
 def existing(source: str) -> Path:
     """A file or a folder. A pipe or a device has no size to check, and may never end."""
-    try:
-        path = Path(os.path.expanduser(source))  # noqa: PTH111 (leaves an unknown ~name alone)
-        if source.strip() and (path.is_file() or path.is_dir()):
-            return path
-    except OSError as error:
-        raise _unreadable(source, error) from error
+    path = typed_path(source)
+    if source.strip() and (path.is_file() or path.is_dir()):
+        return path
     raise UserError(t("There is no file or folder at {path}.", path=source), t("Check the path."))
 
 

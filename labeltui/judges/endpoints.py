@@ -11,6 +11,7 @@ import yaml
 
 from labeltui.model.errors import UserError
 from labeltui.settings import config_folder
+from labeltui.strict_yaml import parse_yaml
 from labeltui.text.catalogue import t
 
 
@@ -165,7 +166,7 @@ def _assignments() -> dict[str, str]:
     from pydantic import TypeAdapter
 
     try:
-        data = yaml.safe_load(_assignments_file().read_bytes()) or {}
+        data = parse_yaml(_assignments_file().read_bytes()) or {}
         return TypeAdapter(dict[str, str]).validate_python(data)
     except (OSError, ValueError, yaml.YAMLError) as error:
         raise UserError(

@@ -2,11 +2,13 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from labeltui.model.databases import database_uri, is_database, refuse_side_file
 from labeltui.model.errors import FailedError, UserError
 from labeltui.store.migrations import APPLICATION_ID, MIGRATIONS
 from labeltui.text.catalogue import t
@@ -14,15 +16,7 @@ from labeltui.text.catalogue import t
 _LOCK_WAIT_SECONDS = 60
 # Checking a larger file would delay its opening. Its damage is named when a query meets it.
 _CHECKED_BYTES = 5_000_000
-_SQLITE_HEADER = b"SQLite format 3\x00"
-
-
-def is_sqlite_file(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
-    except OSError:
-        return False
+_FOLD_WAIT_SECONDS = 2
 
 
 class Database:
@@ -30,16 +24,18 @@ class Database:
 
     def __init__(self, path: Path, *, create: bool = False, read_only: bool = False) -> None:
         """With `read_only`, a study in an older format is left in it."""
+        refuse_side_file(path)
         self.path = path
         self.read_only = read_only or (path.exists() and not _writable(path))
         self.commits = 0
         options = "mode=rwc" if create else "mode=rw"
         if self.read_only:
             # Unless it is declared immutable, even reading puts files beside the study.
-            options = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
+            has_log = os.path.exists(f"{path.resolve()}-wal")  # noqa: PTH110 (never raises)
+            options = "mode=ro" if has_log else "immutable=1"
         with self._explained():
             self._connection = sqlite3.connect(
-                f"{path.absolute().as_uri()}?{options}",
+                database_uri(path.absolute(), options),
                 uri=True,
                 isolation_level=None,
                 timeout=_LOCK_WAIT_SECONDS,
@@ -54,7 +50,23 @@ class Database:
             raise
 
     def close(self) -> None:
+        """SQLite folds the log in only as the last connection closes, and this may not be it."""
+        deadline = time.monotonic() + _FOLD_WAIT_SECONDS
+        with suppress(UserError):
+            while self.commits and not self.fold_log() and time.monotonic() < deadline:
+                time.sleep(0.02)
+        self.commits = 0
         self._connection.close()
+
+    def fold_log(self) -> bool:
+        """Move commits from the `-wal` file into the study's own, without holding anybody up.
+
+        False if some have to wait, since another connection is reading or doing the same.
+        """
+        if self.read_only or self.in_transaction:
+            return True
+        ((busy, logged, folded),) = self.query("PRAGMA wal_checkpoint(PASSIVE)")
+        return not busy and logged == folded
 
     @property
     def in_transaction(self) -> bool:
@@ -191,7 +203,7 @@ def _writable(path: Path) -> bool:
 def _explain(error: sqlite3.DatabaseError, path: Path) -> UserError | None:
     match getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_NOTADB:
-            return _damaged(path) if is_sqlite_file(path) else _foreign(path)
+            return _damaged(path) if is_database(path) else _foreign(path)
         case sqlite3.SQLITE_CORRUPT:
             return _damaged(path)
         case sqlite3.SQLITE_READONLY:

@@ -6,12 +6,10 @@ from typing import Any, NamedTuple
 
 from labeltui.formats.files import write_atomically
 from labeltui.formats.spreadsheet import csv_for_excel
-from labeltui.model.errors import UserError
-from labeltui.store.database import is_sqlite_file
 from labeltui.study.fixing.fixes import FIXES_HEADER, fix_rows
 from labeltui.study.judgments import judgment_rows, summary_table
 from labeltui.study.study import Study
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import later
 from labeltui.text.safe import json_text
 
 
@@ -86,14 +84,5 @@ def export(study: Study, kind: str, *, as_json: bool = False, every_version: boo
 def export_to(
     study: Study, kind: str, path: Path, *, as_json: bool = False, every_version: bool = False
 ) -> None:
-    refuse_to_overwrite_a_study(path)
     as_json = as_json or path.suffix.lower() == ".json"
     write_atomically(path, export(study, kind, as_json=as_json, every_version=every_version))
-
-
-def refuse_to_overwrite_a_study(path: Path) -> None:
-    if path.is_file() and is_sqlite_file(path):
-        raise UserError(
-            t("{path} is a database, and exporting would destroy it.", path=path),
-            t("Choose another name."),
-        )

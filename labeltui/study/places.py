@@ -5,10 +5,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from labeltui.model.databases import is_database
 from labeltui.model.errors import UserError
 from labeltui.model.ids import digest
+from labeltui.model.paths import typed_path
 from labeltui.settings import data_folder
-from labeltui.store.database import is_sqlite_file
 from labeltui.study.study import Study
 from labeltui.text.catalogue import t
 
@@ -21,15 +22,15 @@ def studies_folder() -> Path:
 
 def study_path(name_or_path: str) -> Path:
     """A bare name is a study in the data folder. Anything that looks like a file is one."""
-    path = Path(name_or_path).expanduser()
+    path = typed_path(name_or_path)
     kept = studies_folder() / f"{name_or_path}{SUFFIX}"
     if not name_or_path.strip():
         raise UserError(t("A study needs a name."))
-    if "/" in name_or_path or os.sep in name_or_path or is_sqlite_file(path):
+    if "/" in name_or_path or os.sep in name_or_path or is_database(path):
         return path
     # A dot before a digit belongs to a name such as "gpt-4.1", not to a file's suffix.
     has_suffix = re.search(r"\.[A-Za-z]\w*$", name_or_path)
-    return path if has_suffix and not kept.exists() else kept
+    return path if has_suffix and not os.path.exists(kept) else kept  # noqa: PTH110 (never raises)
 
 
 def open_study(name_or_path: str | Path, *, create: bool = False) -> Study:
@@ -63,7 +64,7 @@ def open_for_work(path: Path) -> Study:
 
 def study_path_for(sources: Sequence[str]) -> Path:
     """The study that outputs get when opened without one. The same paths lead to the same study."""
-    places = sorted({s if "://" in s else str(Path(s).resolve()) for s in sources})
+    places = sorted({s if "://" in s else str(typed_path(s).resolve()) for s in sources})
     parents = {Path(place).parent for place in places}
     named_after = parents.pop() if len(places) > 1 and len(parents) == 1 else Path(places[0])
     if named_after.is_file():

@@ -11,6 +11,7 @@ from labeltui.judges.labelling import LABEL_PROMPT, label_request, parse_label
 from labeltui.model.errors import UserError
 from labeltui.model.ids import now
 from labeltui.model.judge import ModelConfig
+from labeltui.model.paths import typed_path
 from labeltui.model.tree import Arm, Cluster, Label, Origin, Tree, arm_id
 from labeltui.study.arms import add_arm
 from labeltui.study.calling.calls import Job, Run, run_calls
@@ -43,7 +44,7 @@ class Written(NamedTuple):
 
 
 def read_prompt(path: Path) -> str:
-    prompt = "\n".join(read_text(path.expanduser()).splitlines()).strip()
+    prompt = "\n".join(read_text(typed_path(path)).splitlines()).strip()
     if not prompt:
         raise UserError(t("The prompt file {path} is empty.", path=path))
     return prompt

@@ -6,6 +6,7 @@ from pathlib import Path
 from labeltui.formats.rubric_file import BUNDLED_FOLDER, read_rubric
 from labeltui.model.errors import UserError
 from labeltui.model.ids import digest
+from labeltui.model.paths import typed_path
 from labeltui.model.rubric import Rubric
 from labeltui.settings import config_folder
 from labeltui.study.study import Study
@@ -23,7 +24,7 @@ def rubric_names(study: Study | None = None) -> list[str]:
 
 def find_rubric(name_or_path: str, study: Study | None = None) -> Rubric:
     """A rubric file, a bundled rubric, one in the user's folder, or one that the study holds."""
-    path = _rubric_files().get(name_or_path, Path(name_or_path).expanduser())
+    path = _rubric_files().get(name_or_path) or typed_path(name_or_path)
     held = study.rubrics().get(name_or_path) if study else None
     # A study keeps its own copy of a bundled rubric, whatever a later release does to the wording.
     if held and (path.parent == BUNDLED_FOLDER or not path.is_file()):

@@ -1,6 +1,7 @@
 """The app: its screens, the open study, and the one place where errors are shown."""
 
 import gc
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -16,6 +17,7 @@ from textual.screen import Screen
 from textual.worker import WorkerFailed
 
 from labeltui.model.errors import UserError
+from labeltui.model.paths import as_user_error
 from labeltui.model.rater import Rater
 from labeltui.settings import Settings
 from labeltui.study.reviewing.reviewers import reviewer_name, sign_in
@@ -28,6 +30,7 @@ from labeltui.tui.screen import MainScreen
 from labeltui.tui.terminal import AsciiFilter, TooSmall, fits
 from labeltui.tui.themes import DEFAULT_THEME, Colours, Palette, default_colours, load_colours
 from labeltui.tui.typeahead import Typeahead
+from labeltui.tui.upkeep import Upkeep
 from labeltui.tui.widgets.bars import SCREENS
 from labeltui.tui.widgets.dialogs import Choose, Confirm, Notice
 
@@ -84,6 +87,8 @@ class LabelApp(App[None]):
         self.jobs = Jobs(self)
         self.typeahead = Typeahead(self, self._deliver)
         self.crash: BaseException | None = None
+        self._upkeep = Upkeep(self)
+        self._is_ending = False
         self._study = study
         self._reviewer = sign_in(study, reviewer_name(self.settings)) if study else None
         self._greeting = list(greeting)
@@ -192,12 +197,24 @@ class LabelApp(App[None]):
                 screen.leave()
 
     def tick(self) -> None:
-        if not (screen := self._main_screen):
-            return
-        if screen is self.screen:
+        # A terminal can go without a signal, as under nohup.
+        if self._is_ending or not (self.is_headless or os.isatty(0)):
+            self._end()
+        elif screen := self._main_screen:
             with self.showing_errors():
-                screen.tick()
-        screen.top_bar.redraw()
+                if screen is self.screen:
+                    screen.tick()
+                if self._study:
+                    self._upkeep.tick(self._study)
+            screen.top_bar.redraw()
+
+    def end_soon(self) -> None:
+        """Quit without asking. Safe to call from a signal handler or another thread."""
+        self._is_ending = True
+
+    def _end(self) -> None:
+        self._leave_screen()
+        self.exit()
 
     def _start_in_theme(self, name: str) -> None:
         try:
@@ -250,15 +267,11 @@ class LabelApp(App[None]):
         self.push_screen(help_page(self))
 
     async def action_quit(self) -> None:
-        def leave(_: object = None) -> None:
-            self._leave_screen()
-            self.exit()
-
         if self.jobs.running:
             text = t("Something is still running. What it has finished is saved.")
-            self.ask(Confirm(t("Quit?"), text), leave)
+            self.ask(Confirm(t("Quit?"), text), lambda _: self._end())
         else:
-            leave()
+            self._end()
 
     def ask(self, dialog: Screen[T | None], then: Callable[[T], object]) -> None:
         """Show a dialog, and pass on its answer unless it is cancelled."""
@@ -279,8 +292,8 @@ class LabelApp(App[None]):
     def showing_errors(self) -> Iterator[None]:
         try:
             yield
-        except UserError as error:
-            self.show_error(error)
+        except (UserError, OSError) as error:
+            self.show_error(as_user_error(error))
 
     async def run_action(self, *arguments: Any, **options: Any) -> bool:
         with self.showing_errors():

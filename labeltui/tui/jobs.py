@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from labeltui.model.errors import UserError
+from labeltui.model.paths import as_user_error
 from labeltui.study.study import Study
 
 if TYPE_CHECKING:
@@ -138,8 +139,8 @@ class Jobs:
         try:
             result = await asyncio.get_running_loop().run_in_executor(executor, work)
             outcome = partial(done, result)
-        except UserError as error:
-            outcome = partial(failed or self._app.show_error, error)
+        except (UserError, OSError) as error:
+            outcome = partial(failed or self._app.show_error, as_user_error(error))
         try:
             with self._app.showing_errors():
                 outcome()

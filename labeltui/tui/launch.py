@@ -1,21 +1,38 @@
 """Running the app in the user's terminal."""
 
+import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable
+from typing import Any
 
-from labeltui.settings import Settings
 from labeltui.study.housekeeping import note_opened
-from labeltui.study.study import Study
 from labeltui.tui.app import LabelApp
 
 
-def run_app(study: Study | None, settings: Settings, greeting: Sequence[str] = ()) -> None:
+class _Display(io.FileIO):
+    """Textual's painting thread dies when a write fails, and the app then waits for it for ever."""
+
+    def __init__(self, descriptor: int, lost: Callable[[], object]) -> None:
+        super().__init__(descriptor, "w", closefd=False)
+        self._lost = lost
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError:
+            self._lost()
+            return len(data)
+
+
+def run_app(app: LabelApp) -> None:
     """An error that ends the app is raised again once the terminal is restored."""
-    if study:
-        note_opened(study.path)
-    app = LabelApp(study, settings=settings, greeting=greeting)
+    if app.has_study:
+        note_opened(app.study.path)
     # A key gives up the interpreter at every query. It must get it back from a busy job at once.
     sys.setswitchinterval(0.0003)
+    if sys.platform != "win32":
+        display = io.BufferedWriter(_Display(sys.stderr.fileno(), app.end_soon))
+        sys.__stderr__ = io.TextIOWrapper(display, sys.stderr.encoding, "replace")  # type: ignore[misc]
     app.run()
     if app.crash:
         raise app.crash

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from labeltui.model.errors import UserError
+from labeltui.model.paths import typed_path
 from labeltui.study import housekeeping
 from labeltui.study.user_settings import remember
 from labeltui.text.catalogue import language, set_language, t
@@ -49,7 +50,7 @@ def _export(app: "LabelApp") -> None:
         app.ask(Ask(t("Save as"), value=str(Path.cwd() / name)), partial(check, kind))
 
     def check(kind: str, typed: str) -> None:
-        path = Path(typed).expanduser()
+        path = typed_path(typed)
         if path.is_file():
             app.ask(Confirm(t("Replace {path}?", path=path.name)), lambda _: write(kind, path))
         else:

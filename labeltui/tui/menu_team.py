@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from labeltui.model.errors import UserError
+from labeltui.model.paths import typed_path
 from labeltui.study.reviewing import reviewers
 from labeltui.study.reviewing.settle import Dispute, disputes
 from labeltui.study.user_settings import remember
@@ -89,7 +90,7 @@ def hand_out_copies(app: "LabelApp") -> None:
         app.ask(Ask(t("The folder for the copies."), value=str(Path.cwd())), partial(make, names))
 
     def make(names: str, folder: str) -> None:
-        work = partial(hand_out, names=_listed(names), folder=Path(folder).expanduser())
+        work = partial(hand_out, names=_listed(names), folder=typed_path(folder))
         app.jobs.start(Job(lambda: t("Saving")), work, tell)
 
     def tell(paths: list[Path]) -> None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from pathlib import Path
 from typing import Any
 
 from labeltui.formats.decoding import read_text
 from labeltui.formats.judge_file import judge_data, judge_from, read_judge
 from labeltui.model.errors import UserError
 from labeltui.model.judge import JudgeConfig
+from labeltui.model.paths import typed_path
 from labeltui.model.rater import BUILTIN, Role
 from labeltui.study.arms import free_name
 from labeltui.study.calling.endpoints import model_from
@@ -81,7 +81,7 @@ def panel_of(study: Study, names: Sequence[str]) -> Panel:
         if name in known:
             configs[name] = known[name]
         elif name.endswith((".yaml", ".yml")):
-            config = read_judge(Path(name).expanduser())
+            config = read_judge(typed_path(name))
             configs[config.name] = config
         elif (rater := current_version(study, name)) and rater.role is Role.IMPORTED:
             raise UserError(
@@ -101,7 +101,9 @@ def panel_of(study: Study, names: Sequence[str]) -> Panel:
 def changed(study: Study, config: JudgeConfig, options: Mapping[str, Any]) -> JudgeConfig:
     changes = {name: value for name, value in options.items() if name in _JUDGE_FIELDS}
     if "prompt_file" in options:
-        changes["prompt"] = read_text(options["prompt_file"]).replace("\r\n", "\n").strip()
+        changes["prompt"] = (
+            read_text(typed_path(options["prompt_file"])).replace("\r\n", "\n").strip()
+        )
         if not changes["prompt"]:
             raise UserError(t("{path} is empty.", path=options["prompt_file"]))
     if "separate" in changes:

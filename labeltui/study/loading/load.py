@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from labeltui.formats.decoding import read_yaml
+from labeltui.formats.places import is_url
 from labeltui.formats.sources import read_sources
+from labeltui.model.databases import is_database
 from labeltui.model.errors import UserError
+from labeltui.model.paths import typed_path
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.source import Columns, Output, Reading
 from labeltui.model.tree import Arm, Axis, Tree
-from labeltui.store.database import is_sqlite_file
 from labeltui.study.arms import add_arm, axes_if_new, replace_arm
 from labeltui.study.fixing.fixes import import_fixes
 from labeltui.study.housekeeping import remove_files, tree_words
@@ -39,8 +41,8 @@ def inspect(
 ) -> Cargo:
     cargo, others = Cargo(sources, Reading()), []
     for source in sources:
-        path = Path(source)
-        if is_sqlite_file(path):
+        path = Path() if is_url(source) else typed_path(source)
+        if is_database(path):
             cargo.copies.append(path)
         elif path.suffix.lower() in (".yaml", ".yml"):
             data = read_yaml(path)

@@ -8,8 +8,9 @@ from rich.text import Text
 from textual.containers import Horizontal
 from textual.widget import Widget
 
+from labeltui.model.databases import is_database
+from labeltui.model.paths import typed_path
 from labeltui.model.progress import Progress
-from labeltui.store.database import is_sqlite_file
 from labeltui.study import housekeeping
 from labeltui.study.housekeeping import Listing
 from labeltui.study.places import open_for_work
@@ -115,13 +116,8 @@ class LoadScreen(MainScreen):
         def take(typed: str) -> None:
             # Terminals put quotes around a path that is dropped on them.
             if typed := typed.strip("'\""):
-                self._take(
-                    [
-                        typed
-                        if "://" in typed
-                        else str(self._browser.folder / Path(typed).expanduser())
-                    ]
-                )
+                place = typed if "://" in typed else self._browser.folder / typed_path(typed)
+                self._take([str(place)])
 
         text = t("A file, a folder, or the address of a report on a kouchou-ai server.")
         self.app.ask(Ask(t("Type a path"), text), take)
@@ -129,7 +125,7 @@ class LoadScreen(MainScreen):
     def _take(self, sources: Sequence[str]) -> None:
         from labeltui.tui.screens.load_preview import preview
 
-        if len(sources) == 1 and not self.app.has_study and is_sqlite_file(Path(sources[0])):
+        if len(sources) == 1 and not self.app.has_study and is_database(Path(sources[0])):
             self._open((Path(sources[0]), []))
         else:
             preview(self.app, sources, self.load)

@@ -40,19 +40,32 @@ def column_options(command: Command) -> Command:
     @click.option(
         "--description-column", default="", help=later("A table's column of descriptions.")
     )
+    @click.option(
+        "--parent-column",
+        multiple=True,
+        help=later("A table's column of labels for a level above. Repeat it for more levels."),
+    )
+    @click.option(
+        "--separator",
+        default="",
+        help=later("What stands between clusters where a cell names several, or `none`."),
+    )
     @wraps(command)
     def with_columns(
         text_column: str,
         cluster_column: str,
         label_column: tuple[str, ...],
         description_column: str,
+        parent_column: tuple[str, ...],
+        separator: str,
         **others: Any,
     ) -> None:
         columns = None
-        if any(given := (text_column, cluster_column, label_column, description_column)):
+        given = (text_column, cluster_column, label_column, description_column, parent_column)
+        if any(given) or separator:
             from labeltui.model.source import Columns
 
-            columns = Columns(*given)
+            columns = Columns(*given, separator)
         command(columns=columns, **others)
 
     return with_columns

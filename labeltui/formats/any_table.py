@@ -1,162 +1,167 @@
 """Any table with one argument a row, and its cluster or label beside it."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import astuple
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
 
-from labeltui.formats.clustering import Clustering, Group, check_arm_count
+from labeltui.formats.clustering import Clustering, Group
+from labeltui.formats.columns import columns_needed, guess_columns, require_texts
+from labeltui.formats.lists import doubtful_separator, parts_of, separator_among
 from labeltui.formats.places import Spot
+from labeltui.formats.table_levels import Level, Splits, cluster_in, find_levels
 from labeltui.formats.tables import Table, column_key
-from labeltui.formats.values import clean, identifier, is_number
+from labeltui.formats.values import clean, is_number
 from labeltui.model.errors import UserError
-from labeltui.model.source import Columns, ColumnsNeededError, Output
+from labeltui.model.source import WHOLE_CELLS, Columns, Output
 from labeltui.model.tree import Label
 from labeltui.text.catalogue import listed, t
 
-
-def _words(*lines: str) -> list[str]:
-    return " ".join(lines).split()
-
-
-SURE_TEXTS = ("argument", "text", "意見")
-_TEXTS = _words(
-    "comment comments comment_text comment_body original_comment document doc content body",
-    "sentence statement response answer opinion feedback review message claim",
-    "コメント 本文 テキスト 回答 内容 自由記述 ご意見 意見内容",
-)
-_IDS = _words(
-    "cluster_id topic_id category_id group_id theme_id label_id cluster_no cluster_number",
-    "クラスタid クラスターid クラスタ番号 クラスター番号",
-)
-_GROUPINGS = _words(
-    "cluster topic category theme group",
-    "クラスタ クラスター トピック カテゴリ カテゴリー 分類 テーマ グループ",
-)
-_DESCRIPTIONS = _words(
-    "description cluster_description topic_description label_description takeaway takeaways",
-    "説明 概要",
-)
-_LABEL = re.compile(
-    "label|ラベル|^(cluster|topic|category|theme|group)_?(name|title)$"
-    "|^(クラスター?|トピック|カテゴリー?|グループ)名$"
-)
-COLUMNS = {*SURE_TEXTS, *_TEXTS, *_IDS, *_GROUPINGS, *_DESCRIPTIONS, "label", "ラベル"}
-# What HDBSCAN, pandas and spreadsheets write for a row that is in no cluster.
-_NO_CLUSTER = re.compile(r"|-1|nan|null|<na>|#?n/a|#[a-z/0]+[!?]", re.IGNORECASE)
-_EXAMPLE_ROWS = 50
-_COLUMNS_SHOWN = 12
+_COLUMNS_SHOWN = 6
+_cluster_in = lru_cache(maxsize=50_000)(cluster_in)
 
 
-def named_keys(columns: Columns) -> list[str]:
-    text, cluster, labels, description = astuple(columns)
-    return [column_key(name) for name in (text, cluster, *labels, description) if name]
-
-
-def has_texts(table: Table) -> bool:
-    return bool(table.first_of(*SURE_TEXTS, *_TEXTS))
-
-
-def _guess(table: Table, given: Columns) -> Columns:
-    """As column keys. A text column is guessed only where there is no doubt."""
-    taken = named_keys(given)
-    free = [key for key in dict.fromkeys(table.keys) if key and key not in taken]
-    texts = [key for key in SURE_TEXTS if key in free][:1] or [k for k in _TEXTS if k in free]
-    groupings = [key for key in (*_IDS, *_GROUPINGS) if key in free]
-    named_label = [
-        key for key in free if _LABEL.search(key) and not re.search("description|説明|_id$", key)
-    ]
-    check_arm_count(len(given.labels or named_label), table.path)
-    labels = list(map(column_key, given.labels)) or list(filter(table.is_worded, named_label))
-    # scikit-learn calls the number of a cluster its label.
-    numbered = [key for key in ("label", "cluster_label") if key in free and key not in labels]
-    cluster = column_key(given.cluster) or next(iter(groupings + numbered), "")
-    if not labels and table.has(cluster) and (cluster in _IDS or not table.is_worded(cluster)):
-        others = [key for key in (*_GROUPINGS, "name") if key in free and key != cluster]
-        labels = list(filter(table.is_worded, others))[:1]
-    return Columns(
-        column_key(given.text) or (texts[0] if len(texts) == 1 else ""),
-        cluster,
-        tuple(labels),
-        column_key(given.description) or next((key for key in _DESCRIPTIONS if key in free), ""),
-    )
-
-
-def _settle(table: Table, given: Columns) -> Columns:
-    columns = _guess(table, given)
-    names = (given.text, given.cluster, *given.labels, given.description)
-    if missing := [name for name in names if name and not table.has(column_key(name))]:
-        problem = t("{path} has no column called {name}.", path=table.path, name=missing[0])
-    elif not columns.text:
-        problem = t("It is not clear which column of {path} holds the texts.", path=table.path)
-    elif not columns.cluster and not columns.labels:
-        problem = t("It is not clear which column of {path} holds the clusters.", path=table.path)
-    else:
-        return columns
-    raise _columns_needed(table, problem, columns)
-
-
-def _columns_needed(table: Table, problem: str, guess: Columns) -> ColumnsNeededError:
-    examples = dict.fromkeys(filter(None, table.header), "")
-    for _, cells in islice(table.rows_at(range(len(table.header))), _EXAMPLE_ROWS):
-        for name, cell in zip(table.header, cells, strict=True):
-            if name and not examples[name]:
-                examples[name] = clean(cell)
-    headers = {"": ""} | dict(zip(table.keys, table.header, strict=True))
-    shown = [name[:30] for name in islice(examples, _COLUMNS_SHOWN)]
-    return ColumnsNeededError(
-        problem,
-        t(
-            "Name the columns with --text-column and --cluster-column or --label-column: {names}.",
-            names=listed(shown + ["…"] * (len(examples) > len(shown))),
-        ),
-        examples=examples,
-        guess=Columns(
-            headers.get(guess.text, ""),
-            headers.get(guess.cluster, ""),
-            tuple(headers[key] for key in guess.labels if key in headers),
-            headers.get(guess.description, ""),
-        ),
-    )
+class _DisagreementError(UserError):
+    pass
 
 
 def read(table: Table, given: Columns) -> Output:
-    columns = _settle(table, given)
+    columns = guess_columns(table, given)
+    if not all(map(table.has, columns.names)):
+        require_texts(table, given, columns)
+    splits = Splits(table, columns)
+    values = splits.values(columns.cluster or "".join(columns.labels[:1]))
+    separator = {"": separator_among(values), WHOLE_CELLS: ""}.get(given.separator, given.separator)
+    levels = find_levels(table, columns, splits, guess=not (given.labels or separator))
+    columns = _as_columns(columns, levels)
+    if given.ask:
+        raise columns_needed(table, "", columns)
+    require_texts(table, given, columns)
+    if not levels:
+        problem = t("It is not clear which column of {path} holds the clusters.", path=table.path)
+        raise columns_needed(table, problem, columns)
     clustering = Clustering(table.path, t("Table"))
-    labels = columns.labels or (columns.cluster,)
-    descriptions = [_description_of(table, key, columns.description) for key in labels]
-    # A column called "description" may describe the row, not its cluster.
-    optional = set(descriptions) - {column_key(given.description), *labels}
-    wording = _Wording([*labels, *descriptions], optional)
-    groups: dict[str, Group] = {}
-    for spot, (text, cell, *cells) in table.rows(
-        columns.text, columns.cluster or labels[0], *wording.keys
-    ):
-        value = identifier(cell)
-        if value not in groups and _NO_CLUSTER.fullmatch(value):
-            clustering.add_argument(spot, text, [])
-            continue
-        if value not in groups:
-            cluster_id = value if columns.cluster else clustering.free_id("", None)
-            groups[value] = clustering.add_cluster(spot, cluster_id, [])
-        wording.take(spot, value, cells if columns.labels else [value, *cells[1:]])
-        clustering.add_argument(spot, text, [groups[value]])
-    for value, group in groups.items():
-        found = wording.of(value)
-        group.labels = list(map(Label, found[: len(labels)], found[len(labels) :]))
-    clustering.notes += [
-        t(
-            "The column {name} differs within a cluster, so it is not read as a description.",
-            name=key,
-        )
-        for key in sorted(wording.varying)
-    ]
-    if groups and all(is_number(group.labels[0].text) for group in groups.values()):
-        clustering.notes.append(
-            t("The labels are only numbers. Name a column of labels if there is one.")
-        )
-    names = [f"{clustering.name}-{table.header[table.index(key)]}" for key in labels]
+    readers = [_LevelReader(table, level, given, clustering) for level in levels]
+    for depth, reader in enumerate(readers[:-1], 1):
+        # Each level may count from 0. The lowest keeps its ids as they are.
+        if any(splits.values(reader.level.cluster) & splits.values(v.key) for v in levels[depth:]):
+            reader.prefix = f"{depth}_"
+    try:
+        _read_rows(table, columns.text, readers, clustering, separator)
+    except _DisagreementError as error:
+        raise columns_needed(table, error.message, columns, error.hint) from error
+    widest = max((reader.labels for reader in readers), key=len)
+    for reader in readers:
+        reader.finish(len(widest))
+    clustering.notes += _guesses(table, given, columns.text, levels)
+    if not given.separator:
+        clustering.notes += _about_separators(table, levels[-1].key, separator, values)
+    clustering.notes += _doubts(clustering)
+    names = [f"{clustering.name}-{table.name_of(key)}" for key in widest]
     return clustering.output(names if len(names) > 1 else ())
+
+
+def _as_columns(columns: Columns, levels: Sequence[Level]) -> Columns:
+    """What was guessed, in the terms in which the user can correct it."""
+    if not levels:
+        return columns
+    *above, lowest = levels
+    parents = tuple(key for level in above for key in level.labels or [level.cluster])
+    return replace(columns, cluster=lowest.cluster, labels=lowest.labels, parents=parents)
+
+
+def _read_rows(
+    table: Table,
+    text_key: str,
+    readers: Sequence["_LevelReader"],
+    clustering: Clustering,
+    separator: str,
+) -> None:
+    keys = [text_key]
+    for reader in readers:
+        reader.cells = slice(len(keys) + 1, len(keys) + 1 + len(reader.keys))
+        keys += [reader.level.key, *reader.keys]
+    *above, lowest = readers
+    for spot, row in table.rows(*keys):
+        path = [_cluster_in(row[reader.cells.start - 1]) for reader in readers]
+        for depth in range(len(above), 0, -1):
+            path[depth - 1] = path[depth - 1] or readers[depth].level.parents.get(path[depth], "")
+        parent = None
+        for reader, value in zip(above, path, strict=False):
+            parent = reader.group(spot, value, row[reader.cells], parent) if value else parent
+        topics = _topics(path[-1], row[lowest.cells], len(lowest.labels), separator, spot)
+        groups = [lowest.group(spot, value, cells, parent) for value, cells in topics if value]
+        clustering.add_argument(spot, row[0], groups or ([parent] if parent else []))
+
+
+def _topics(
+    value: str, cells: list[str], arms: int, separator: str, spot: Spot
+) -> Iterator[tuple[str, list[str]]]:
+    """Each topic that a row names, with what the row says of its labels and descriptions."""
+    if not separator:
+        yield value, cells
+        return
+    topics = parts_of(value, separator, spot)
+    labels = [parts_of(cell, separator, spot) for cell in cells[:arms]]
+    for number, topic in enumerate(topics):
+        own = [parts[number] if len(parts) == len(topics) else "" for parts in labels]
+        yield _cluster_in(topic), own + (cells[arms:] if len(topics) == 1 else [""] * arms)
+
+
+class _LevelReader:
+    """One level's clusters. A label or description may be filled in on only one of their rows."""
+
+    def __init__(self, table: Table, level: Level, given: Columns, clustering: Clustering) -> None:
+        self.level = level
+        self.labels = level.labels or (level.cluster,)
+        descriptions = [_description_of(table, key, level.description) for key in self.labels]
+        self.keys = [*self.labels, *descriptions]
+        self.cells = slice(0)
+        self.prefix = ""
+        # A column called "description" may describe the row, not its cluster.
+        self._optional = set(descriptions) - {column_key(given.description), *self.labels}
+        self._varying: set[str] = set()
+        self._clustering = clustering
+        self._found: dict[tuple[Group | None, str], tuple[Group, list[str]]] = {}
+
+    def group(self, spot: Spot, value: str, cells: list[str], parent: Group | None) -> Group:
+        if (parent, value) not in self._found:
+            wanted = self.prefix + value if self.level.cluster else ""
+            cluster_id = self._clustering.free_id(wanted, parent)
+            group = self._clustering.add_cluster(spot, cluster_id, [], parent)
+            self._found[parent, value] = group, [""] * len(cells)
+        group, known = self._found[parent, value]
+        cells = cells if self.level.labels else [value, *cells[1:]]
+        for number, cell in enumerate(map(clean, cells)) if known != cells else ():
+            known[number] = known[number] or cell
+            if cell and cell != known[number]:
+                self._disagree(spot, value, self.keys[number])
+        return group
+
+    def _disagree(self, spot: Spot, cluster: str, key: str) -> None:
+        if key not in self._optional:
+            refusal = spot.refusal(
+                t("Cluster {id} has another {name} in an earlier row.", id=cluster, name=key),
+                t(
+                    "Make them the same, or name the columns with --cluster-column and"
+                    " --label-column."
+                ),
+            )
+            raise _DisagreementError(refusal.message, refusal.hint)
+        self._varying.add(key)
+
+    def finish(self, arms: int) -> None:
+        """A level with one column of labels has those in every arm."""
+        own = len(self.labels)
+        for group, cells in self._found.values():
+            kept = ["" if k in self._varying else c for k, c in zip(self.keys, cells, strict=True)]
+            group.labels = list(map(Label, kept[:own], kept[own:])) * (arms // own)
+        self._clustering.notes += [
+            t(
+                "The column {name} differs within a cluster, so it is not read as a description.",
+                name=key,
+            )
+            for key in sorted(self._varying)
+        ]
 
 
 def _description_of(table: Table, label: str, shared: str) -> str:
@@ -165,33 +170,60 @@ def _description_of(table: Table, label: str, shared: str) -> str:
     return own if label not in (own, "label", "ラベル") and table.has(own) else shared
 
 
-class _Wording:
-    """Each cluster's label and description cells. They may be filled in on only one of its rows."""
+def _guesses(table: Table, given: Columns, text: str, levels: Sequence[Level]) -> Iterator[str]:
+    """Wherever another reading was possible."""
+    labels = [level.labels or (level.cluster,) for level in levels]
+    used = {"", "id", text}
+    for level in levels:
+        described = (_description_of(table, key, level.description) for key in level.labels)
+        used |= {level.cluster, level.description, *level.labels, *described}
+    unused = [name for name, key in zip(table.header, table.keys, strict=True) if key not in used]
+    if unused and not (given.text and (given.cluster or given.labels)):
+        yield t(
+            "{file}: the arguments are read from the column {text}, and the labels from {labels}."
+            " Not read: {others}.",
+            file=table.path.name,
+            text=table.name_of(text),
+            labels=listed(table.name_of(key) for keys in labels for key in keys),
+            others=listed(unused[:_COLUMNS_SHOWN] + ["…"] * (len(unused) > _COLUMNS_SHOWN)),
+        )
+    if len(levels) > 1 and not given.parents:
+        yield t(
+            "{file}: these columns nest, so they are read as levels, the top one first: {names}.",
+            file=table.path.name,
+            names=listed(table.name_of(keys[0]) for keys in labels),
+        )
+    if len(widest := max(labels, key=len)) > 1 and not given.labels:
+        yield t(
+            "{file}: these columns name the same clusters, so each is read as an arm: {names}.",
+            file=table.path.name,
+            names=listed(map(table.name_of, widest)),
+        )
 
-    def __init__(self, keys: Sequence[str], optional: set[str]) -> None:
-        self.keys = keys
-        self.varying: set[str] = set()
-        self._optional = optional
-        self._cells: dict[str, list[str]] = {}
 
-    def take(self, spot: Spot, cluster: str, cells: Sequence[str]) -> None:
-        known = self._cells.setdefault(cluster, [""] * len(cells))
-        if known == cells:
-            return
-        for number, cell in enumerate(map(clean, cells)):
-            known[number] = known[number] or cell
-            if cell and cell != known[number]:
-                if self.keys[number] not in self._optional:
-                    raise self._disagreement(spot, cluster, self.keys[number])
-                self.varying.add(self.keys[number])
+def _about_separators(table: Table, key: str, separator: str, values: set[str]) -> Iterator[str]:
+    facts = {"file": table.path.name, "name": table.name_of(key)}
+    if separator:
+        yield t(
+            "{file}: a cell of {name} can name several clusters, and its argument is put in each."
+            " To keep cells whole, pass --separator none.",
+            **facts,
+        )
+    elif doubtful := doubtful_separator(values):
+        yield t(
+            "{file}: each cell of {name} is read as one cluster. If {mark} joins several, pass"
+            " --separator '{mark}'.",
+            mark=doubtful,
+            **facts,
+        )
 
-    def of(self, cluster: str) -> list[str]:
-        cells = zip(self.keys, self._cells[cluster], strict=True)
-        return ["" if key in self.varying else cell for key, cell in cells]
 
-    @staticmethod
-    def _disagreement(spot: Spot, cluster: str, key: str) -> UserError:
-        return spot.refusal(
-            t("Cluster {id} has another {name} in an earlier row.", id=cluster, name=key),
-            t("Make them the same, or name the columns with --cluster-column and --label-column."),
+def _doubts(clustering: Clustering) -> Iterator[str]:
+    groups = clustering.groups
+    if groups and all(is_number(group.labels[0].text) for group in groups):
+        yield t("The labels are only numbers. Name a column of labels if there is one.")
+    if len(groups) > 2 and all(len(group.members) == 1 for group in groups):
+        yield t(
+            "Every cluster has just one argument. Is this a list of labels or fixes, rather than"
+            " of arguments?"
         )

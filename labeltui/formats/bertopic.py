@@ -1,14 +1,13 @@
 """BERTopic: `topic_info.csv`, with members from `document_info.csv`."""
 
-import ast
 import re
-import warnings
 from itertools import takewhile
 
 from labeltui.formats.clustering import Clustering, Group, check_arm_count
+from labeltui.formats.lists import items_in
 from labeltui.formats.places import DOCUMENTS_CSV, TOPICS_CSV, Spot
-from labeltui.formats.tables import Table, table_beside
-from labeltui.formats.values import clean, count_in, identifier
+from labeltui.formats.tables import Table, lacking_columns, table_beside
+from labeltui.formats.values import count_in, identifier, is_number
 from labeltui.model.errors import UserError
 from labeltui.model.source import Output
 from labeltui.model.tree import Label
@@ -16,11 +15,11 @@ from labeltui.text.catalogue import listed, t
 
 _EXAMPLES = "representative_docs"
 COLUMNS = {"topic", "count", "name", "representation", "document", _EXAMPLES}
-_NOT_LABELS = re.compile(r"|unnamed.*|topic|count|name|representation|representative_.*")
+_NOT_LABELS = re.compile(r"|unnamed.*|topic|count|document|name|representation|representative_.*")
 _OUTLIERS = "-1"
-_LIST = re.compile(r"""\[\s*(?:\]$|\(?(?:np\.str_\()?['"])""")
-_STRING = re.compile(r"""'(?:[^'\\]++|\\.)*+'?|"(?:[^"\\]++|\\.)*+"?""", re.DOTALL)
-_PUNCTUATION = re.compile(r"\[(?:[\s,()\d.e+-]|np\.str_|np\.float)*+\]")
+# A merge with the user's own table renames the columns that both have, or repeats them.
+_NAME = re.compile(r"name(_[xy]|\.\d+)?")
+_NO_EXAMPLES = re.compile(r"\[?(nan|none|null)?\]?", re.IGNORECASE)
 
 
 def holds_topics(table: Table) -> bool:
@@ -32,7 +31,29 @@ def holds_documents(table: Table) -> bool:
 
 
 def is_document_info(table: Table) -> bool:
-    return holds_documents(table) and table.has("name")
+    return holds_documents(table) and _name_column(table) is not None
+
+
+def _name_column(table: Table) -> int | None:
+    """BERTopic's own names, which begin with the topic's number, rather than people's."""
+    named = [index for index, key in enumerate(table.keys) if _NAME.fullmatch(key)]
+    if len(named) == 1 and not holds_documents(table):
+        return named[0]
+    fitting = {i: names for i in named if (names := _by_topic(table, i)) is not None}
+
+    def numbered(index: int) -> int:
+        return sum(name.startswith(f"{topic}_") for topic, name in fitting[index].items())
+
+    return max(reversed(fitting), key=numbered, default=None)
+
+
+def _by_topic(table: Table, index: int) -> dict[str, str] | None:
+    """A column's cell for each topic. None if it is about the documents, and so varies."""
+    found: dict[str, str] = {}
+    for _, (topic, cell) in table.rows_at([table.index("topic"), index]):
+        if (cell := cell.strip()) and found.setdefault(identifier(topic), cell) != cell:
+            return None
+    return found
 
 
 def read_from_documents(documents: Table) -> Output:
@@ -43,49 +64,65 @@ def read_from_documents(documents: Table) -> Output:
 
 def read(topics: Table, documents: Table | None = None) -> Output:
     documents = documents or table_beside(topics.path, (DOCUMENTS_CSV,), COLUMNS, holds_documents)
-    if not documents and not topics.has(_EXAMPLES):
-        raise UserError(
-            t("{path} lists labels, but their arguments are missing.", path=topics.path),
-            t("Put {name} in the same folder.", name=DOCUMENTS_CSV),
-        )
     clustering = Clustering(topics.path, "BERTopic")
-    further = _further_representations(topics)
+    clustering.only_examples = documents is None
+    name = _name_column(topics)
+    if name is None:
+        raise lacking_columns(topics.path)
+    further = _further_representations(topics, name)
+    rows = topics.rows_at([*topics.places("topic", "count", _EXAMPLES), name, *further])
     groups: dict[str, Group] = {}
-    for spot, (cell, count, examples, *cells) in topics.rows(
-        "topic", "count", _EXAMPLES, "name", *further
-    ):
+    for spot, (cell, count, examples, *cells) in rows:
         topic = _topic(cell, spot)
+        if topic == _OUTLIERS and not documents:
+            clustering.unread = count_in(count) or 0
         if topic == _OUTLIERS or (topics is documents and topic in groups):
             continue
-        labels = [Label(listed(_items(cell, spot))) for cell in cells]
+        labels = [Label(listed(items_in(cell, spot))) for cell in cells]
         group = groups[topic] = clustering.add_cluster(spot, topic, labels)
-        if documents:
-            group.stated_size = count_in(count)
-        else:
-            for text in _items(examples, spot):
+        group.stated_size = count_in(count)
+        if not documents and not _NO_EXAMPLES.fullmatch(examples.strip()):
+            for text in items_in(examples, spot):
                 clustering.add_argument(spot, text, [group])
     if documents:
         _add_documents(clustering, groups, documents)
+        for table in (topics, documents):
+            clustering.credit(table.path, table.notes)
     else:
-        clustering.notes.append(
-            t(
-                "Without {name}, each topic has only its representative documents.",
-                name=DOCUMENTS_CSV,
-            )
-        )
-    names = (f"{clustering.name}-{topics.header[topics.index(key)]}" for key in further)
+        clustering.notes.append(_about_examples(clustering))
+    names = (f"{clustering.name}-{topics.header[index]}" for index in further)
     return clustering.output([clustering.name, *names])
 
 
-def _further_representations(table: Table) -> list[str]:
-    keys = table.keys
+def _about_examples(clustering: Clustering) -> str:
+    if not clustering.texts:
+        raise UserError(
+            t("{path} lists labels, but their arguments are missing.", path=clustering.source),
+            t(
+                "Save the documents with `get_document_info(docs).to_csv('{name}')`, in the same"
+                " folder.",
+                name=DOCUMENTS_CSV,
+            ),
+        )
+    return t(
+        "Only examples were read: without {name}, each topic has only its representative documents"
+        " ({k:,} of {n:,} in all). The sizes are BERTopic's own counts.",
+        name=DOCUMENTS_CSV,
+        k=len(clustering.texts),
+        n=sum(max(group.stated_size or 0, len(group.members)) for group in clustering.groups),
+    )
+
+
+def _further_representations(table: Table, name: int) -> list[int]:
+    columns = list(enumerate(table.keys))
     if holds_documents(table):
         # Columns about the document itself follow those about its topic.
-        after_name = keys[table.index("name") + 1 :]
-        keys = list(takewhile(lambda key: key not in (_EXAMPLES, "top_n_words"), after_name))
-    keys = [key for key in keys if not _NOT_LABELS.fullmatch(key)]
-    check_arm_count(len(keys), table.path)
-    return list(filter(table.is_worded, keys))
+        ends = (_EXAMPLES, "top_n_words")
+        columns = list(takewhile(lambda column: column[1] not in ends, columns[name + 1 :]))
+    indexes = [index for index, key in columns if not _NOT_LABELS.fullmatch(key)]
+    check_arm_count(len(indexes), table.path)
+    cells = ((index, _by_topic(table, index) or {}) for index in indexes)
+    return [index for index, by_topic in cells if not all(map(is_number, by_topic.values()))]
 
 
 def _add_documents(clustering: Clustering, groups: dict[str, Group], documents: Table) -> None:
@@ -101,22 +138,3 @@ def _topic(cell: str, spot: Spot) -> str:
     if topic != _OUTLIERS and count_in(topic) is None:
         raise spot.refusal(t("The topic is not a whole number."))
     return topic
-
-
-def _items(cell: str, spot: Spot) -> list[str]:
-    """The texts in a Python list, without the padding. A cell that is no list is one text."""
-    cell = cell.strip()
-    if not _LIST.match(cell):
-        return [cell] if cell else []
-    try:
-        if not _PUNCTUATION.fullmatch(_STRING.sub("", cell)):
-            raise ValueError("not a list of texts")
-        # One string at a time: a whole list of any depth or length could exhaust the parser.
-        with warnings.catch_warnings(action="ignore"):
-            texts = [ast.literal_eval(found[0]) for found in _STRING.finditer(cell)]
-    except (SyntaxError, ValueError) as error:
-        raise spot.refusal(
-            t("A list is cut short or damaged."),
-            t("Excel cuts cells at 32,767 characters. Use the file as BERTopic wrote it."),
-        ) from error
-    return list(filter(None, map(clean, texts)))

@@ -1,10 +1,10 @@
 """What every reader fills in: arguments and clusters, checked as they come."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from labeltui.formats.places import Spot, arm_name, resolved
 from labeltui.formats.values import clean
@@ -57,10 +57,16 @@ class Clustering:
         self.intro = ""
         self.model = ""
         self.notes: list[str] = []
+        self.files: list[Path] = []
+        self.only_examples = False
+        """The members are a few of each cluster's, whose stated size is the true one."""
+        self.unread = 0
+        """Arguments in no cluster that the source counts, but does not list."""
         self.groups: list[Group] = []
         self.texts: list[str] = []
         self._by_id: dict[str, int] = {}
         self._ids: set[str] = set()
+        self._named: dict[tuple[Group | None, str], Group] = {}
         self._numbers: Counter[int] = Counter()
         self._seen = 0
         self._blank = 0
@@ -82,6 +88,22 @@ class Clustering:
         cleaned = [Label(clean(text), clean(description)) for text, description in labels]
         self.groups.append(Group(cluster_id, level, parent, cleaned))
         return self.groups[-1]
+
+    def named_path(self, spot: Spot, names: Iterable[str]) -> list[Group]:
+        """For sources without ids: the clusters with these labels, each below the one before."""
+        path: list[Group] = []
+        for name in filter(None, map(clean, names)):
+            parent = path[-1] if path else None
+            if (parent, name) not in self._named:
+                group = self.add_cluster(spot, self.free_id("", parent), [Label(name)], parent)
+                self._named[parent, name] = group
+            path.append(self._named[parent, name])
+        return path
+
+    def credit(self, path: Path, notes: Iterable[str]) -> None:
+        """Record one of the several files that are read, with what there is to say of it."""
+        self.files.append(path)
+        self.notes += notes
 
     def refuse_more_clusters(self) -> NoReturn:
         raise UserError(
@@ -136,8 +158,14 @@ class Clustering:
         tree = build_tree(texts, drafts, clean(self.question), clean(self.intro))
         ids = {cluster.key: cluster.id for cluster in tree.clusters}
         source = resolved(self.source) if isinstance(self.source, Path) else self.source
-        made: Mapping[str, str] = {"model": clean(self.model)} if self.model else {}
         by_id = {group.id: group for group in groups}
+        loose = len(self.texts) - len(texts) + self.unread
+        made: dict[str, Any] = {"model": clean(self.model)} if self.model else {}
+        made["unclustered"] = loose
+        if self.only_examples:
+            made["sizes"] = {
+                c.key: max(by_id[c.id].stated_size or 0, c.size) for c in tree.clusters
+            }
         arms = []
         for number, name in enumerate(arm_names or [self.name]):
             labels = {key: by_id[id_].labels[number] for key, id_ in ids.items()}
@@ -146,14 +174,14 @@ class Clustering:
             )
         notes = (
             self.notes
-            + self._left_out(len(self.texts) - len(texts), len(groups))
+            + self._left_out(loose, len(groups))
             + self._miscounted()
             + _unlabelled(groups)
         )
-        return Output(source, self.format, tree, tuple(arms), tuple(notes))
+        return Output(source, self.format, tree, tuple(arms), tuple(notes), tuple(self.files))
 
     def _miscounted(self) -> list[str]:
-        for group in self.groups:
+        for group in () if self.only_examples else self.groups:
             if group.stated_size is not None and group.stated_size != (
                 size := len(set(group.members))
             ):

@@ -64,13 +64,13 @@ def decode(path: Path) -> Decoded:
     found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
     try:
         encoding = codecs.lookup(found["encoding"] or "utf-8").name
-        text = data.decode(encoding)
+        text = data.decode(encoding).removeprefix("\ufeff")
     except UnicodeError:
         raise UserError(
             t("{path} is not text in UTF-8, UTF-16, Shift_JIS or Windows-1252.", path=path),
             t("Save it as UTF-8."),
         ) from None
-    if encoding not in _ENCODING_NAMES:
+    if encoding not in _ENCODING_NAMES or data.isascii():
         return Decoded(text, ())
     note = t(
         "{name} is not in UTF-8, so it was read as {encoding}. If any letters look wrong, save it"

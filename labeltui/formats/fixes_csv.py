@@ -1,16 +1,24 @@
 """Fixed labels as a table: `cluster_id, label, description`, perhaps with their arm."""
 
+import re
+from collections.abc import Iterator
 from itertools import islice
 
-from labeltui.formats.any_table import SURE_TEXTS, has_texts
 from labeltui.formats.clustering import MAX_CLUSTERS, check_argument_count
+from labeltui.formats.columns import SURE_TEXTS, has_texts
+from labeltui.formats.places import Spot
 from labeltui.formats.spreadsheet import unguarded
 from labeltui.formats.tables import CsvTable, Table
 from labeltui.formats.values import clean, identifier
 from labeltui.model.source import FixRow
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 
 COLUMNS = ("cluster_id", "label", "description", "arm", "original_label")
+# Columns that are plainly about the fix or its cluster, and so hold no arguments.
+_ASIDE = re.compile(
+    "note|memo|remark|reason|why|rationale|status|review|editor|author|(^|_)by$|date|parent|level"
+    "|old|before|previous|keyword|words|label|メモ|備考|理由|担当|確認|日付|旧|修正|ラベル"
+)
 
 
 def recognises(table: Table) -> bool:
@@ -21,18 +29,39 @@ def recognises(table: Table) -> bool:
         or table.has("rater")
     ):
         return False
-    if table.has("original_label") or not has_texts(table):
+    if table.has("original_label") or not _other_columns(table):
         return True
-    # A column such as "comment" may hold a note on each fix, or the members of each cluster.
-    ids = [cell for _, (cell,) in islice(table.rows("cluster_id"), MAX_CLUSTERS + 1)]
-    return (
-        table.has("description") and not table.first_of(*SURE_TEXTS) and len(set(ids)) == len(ids)
+    # Another column may hold a note on each fix, or the members of each cluster.
+    rows = [(arm, identifier(id_)) for _, (arm, id_) in _first_rows(table)]
+    if len(set(rows)) < len(rows):
+        return False
+    if table.has("description"):
+        return not table.first_of(*SURE_TEXTS)
+    others = (key for key in table.keys if key not in ("", *COLUMNS) and not _ASIDE.search(key))
+    return not has_texts(table) and (table.has("arm") or not any(map(table.is_worded, others)))
+
+
+def _first_rows(table: Table) -> Iterator[tuple[Spot, list[str]]]:
+    return islice(table.rows("arm", "cluster_id"), MAX_CLUSTERS + 1)
+
+
+def _other_columns(table: Table) -> list[str]:
+    return [table.name_of(key) for key in dict.fromkeys(table.keys) if key not in ("", *COLUMNS)]
+
+
+def notes_on(table: Table) -> list[str]:
+    if table.has("original_label") or not (others := _other_columns(table)):
+        return []
+    note = t(
+        "{file} has one row for each cluster, so it is read as fixes. Not read: {others}.",
+        file=table.path.name,
+        others=listed(others[:6]),
     )
+    return [note]
 
 
 def read(table: Table) -> list[FixRow]:
     fixes: dict[tuple[str, str], FixRow] = {}
-    described = table.has("description")
     for spot, cells in table.rows(*COLUMNS):
         cluster_id, label, description, arm, original = (
             clean(unguarded(c.lstrip())) for c in cells
@@ -45,7 +74,7 @@ def read(table: Table) -> list[FixRow]:
             str(spot),
             identifier(cluster_id),
             label,
-            description if described else None,
+            description or None,
             arm,
             original,
         )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from labeltui.formats.clustering import Clustering, Group
+from labeltui.formats.decoding import read_text
 from labeltui.formats.documents import checked, each, list_in, parse, value_at
 from labeltui.formats.kouchou import ClusterRow, Report
 from labeltui.formats.places import (
@@ -14,7 +15,7 @@ from labeltui.formats.places import (
     Spot,
     has_standard_name,
 )
-from labeltui.formats.tables import Table, table_beside, text_of
+from labeltui.formats.tables import Table, table_beside
 from labeltui.formats.values import clean, identifier
 from labeltui.model.errors import UserError
 from labeltui.model.source import Output
@@ -63,10 +64,12 @@ def read(labels: Table, members: Table | None = None) -> Output:
     result = labels.path.with_name(RESULT_JSON)
     if members := members or members_beside(labels.path):
         _add_members(report, members)
+        for table in (labels, members):
+            report.credit(table.path, table.notes)
         if result.is_file():
             _consult(report, result, compare=has_standard_name(labels.path))
     elif result.is_file():
-        data = parse(text_of(result), result)
+        data = parse(read_text(result), result)
         report.add_members(list_in(data, "arguments", result), result)
         report.take_config(data.get("config"))
     else:
@@ -113,7 +116,7 @@ def _consult(report: Report, result: Path, *, compare: bool) -> None:
         return value_at(text, found.end(), result)[0] if found else None
 
     try:
-        text = text_of(result)
+        text = read_text(result)
         report.take_config(part("config", "{"))
         clusters = list_in({"clusters": part("clusters", "[")}, "clusters", result)
         rows = [row for _, row in each(ClusterRow, clusters, result, "clusters") if row.level]

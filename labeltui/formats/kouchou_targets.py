@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from labeltui.formats import kouchou, kouchou_csv
+from labeltui.formats.decoding import read_text
 from labeltui.formats.documents import parse
 from labeltui.formats.files import unwritable, write_atomically, write_together
 from labeltui.formats.kouchou_edit import edited_csv, edited_json
 from labeltui.formats.kouchou_server import Server
 from labeltui.formats.places import LABELS_CSV, MEMBERS_CSV, RESULT_JSON, existing, is_url
-from labeltui.formats.tables import CsvTable, text_of
+from labeltui.formats.tables import CsvTable
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.ids import digest
 from labeltui.model.progress import Progress
@@ -74,7 +75,7 @@ class _FolderTarget:
             )
 
     def _read(self, path: Path) -> _File:
-        text = text_of(path)
+        text = read_text(path)
         if path.name == LABELS_CSV:
             table = CsvTable(path, text, kouchou_csv.COLUMNS)
             if kouchou_csv.holds_labels(table):
@@ -97,7 +98,7 @@ class _FolderTarget:
     def write(self, labels: Mapping[str, Label], progress: Progress) -> list[str]:
         contents = {}
         for path, text, arm, edited in self._files:
-            if text_of(path) != text:
+            if read_text(path) != text:
                 raise _changed_meanwhile(path)
             due = {arm.cluster_ids[k]: new for k, new in labels.items() if arm.labels[k] != new}
             if due:

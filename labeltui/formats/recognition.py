@@ -1,7 +1,7 @@
 """Telling a file's format from its content."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import partial
 from pathlib import Path
@@ -17,11 +17,15 @@ from labeltui.formats import (
     kouchou_page,
     sensemaker,
     talk_to_the_city,
+    topicgpt,
 )
+from labeltui.formats.columns import COLUMNS as USUAL_COLUMNS
+from labeltui.formats.columns import has_texts, named_keys
+from labeltui.formats.decoding import decode
 from labeltui.formats.documents import BrokenJsonError, check_end, first_value, skip_space
 from labeltui.formats.places import UnrecognisedError
 from labeltui.formats.records import RecordTable, read_lines
-from labeltui.formats.tables import TABLE_SUFFIXES, CsvTable, Table, text_of
+from labeltui.formats.tables import TABLE_SUFFIXES, CsvTable, Table
 from labeltui.model.errors import UserError
 from labeltui.model.source import Columns, FixRow, JudgeResults, Output
 from labeltui.text.catalogue import t
@@ -30,7 +34,8 @@ Content = Output | JudgeResults | list[FixRow] | Path
 """A path stands for an output file of the Batch API."""
 
 _KNOWN_COLUMNS = {
-    *any_table.COLUMNS,
+    *USUAL_COLUMNS,
+    *topicgpt.COLUMNS,
     *bertopic.COLUMNS,
     *fixes_csv.COLUMNS,
     *kouchou_csv.COLUMNS,
@@ -51,13 +56,19 @@ class Standing(Enum):
 class Recognised(NamedTuple):
     read: Callable[[], Content]
     standing: Standing = Standing.READ
+    notes: Sequence[str] = ()
 
 
 def recognise(path: Path, columns: Columns) -> Recognised:
     try:
-        text = text_of(path)
+        text, notes = decode(path)
     except UserError as error:
         raise UnrecognisedError(error.message, error.hint) from error
+    recognised = _recognise_text(path, text, columns)
+    return recognised._replace(notes=[*notes, *recognised.notes])
+
+
+def _recognise_text(path: Path, text: str, columns: Columns) -> Recognised:
     start = skip_space(text, 0)
     opening = text[start : start + 1]
     if not opening:
@@ -73,7 +84,7 @@ def recognise(path: Path, columns: Columns) -> Recognised:
                 raise UnrecognisedError(error.message, error.hint) from None
     elif not is_table and kouchou_page.recognises(text):
         return Recognised(partial(kouchou_page.read, text, path))
-    known = {*_KNOWN_COLUMNS, *any_table.named_keys(columns)}
+    known = {*_KNOWN_COLUMNS, *named_keys(columns)}
     table = CsvTable(path, text, known)
     # Prose and markup have commas too. Tabs in a .txt file are Excel's "Unicode Text".
     is_table |= len(known.intersection(table.keys)) > 1 or table.delimiter == "\t"
@@ -123,10 +134,13 @@ def _recognise_table(table: Table, columns: Columns) -> Recognised:
     as_any_table = Recognised(partial(any_table.read, table, columns), Standing.LAST_RESORT)
     if kouchou_csv.holds_labels(table):
         return Recognised(partial(kouchou_csv.read, table))
-    if bertopic.holds_topics(table) and not any_table.has_texts(table):
+    if bertopic.holds_topics(table) and not has_texts(table):
         return Recognised(partial(bertopic.read, table))
-    if (named := any_table.named_keys(columns)) and table.has(*named):
+    if (named := named_keys(columns)) and table.has(*named):
         return as_any_table
+    if topicgpt.recognises(table):
+        standing = Standing.LAST_RESORT if topicgpt.is_by_product(table) else Standing.READ
+        return Recognised(partial(topicgpt.read, table), standing)
     if sensemaker.recognises(table):
         return Recognised(partial(sensemaker.read, table))
     for recognises, read in (
@@ -137,7 +151,9 @@ def _recognise_table(table: Table, columns: Columns) -> Recognised:
         if recognises(table):
             return Recognised(partial(read, table), Standing.LAST_RESORT)
     if fixes_csv.recognises(table):
-        return Recognised(partial(fixes_csv.read, table), Standing.ONLY_IF_NAMED)
+        return Recognised(
+            partial(fixes_csv.read, table), Standing.ONLY_IF_NAMED, fixes_csv.notes_on(table)
+        )
     return as_any_table
 
 
@@ -149,6 +165,6 @@ def _unknown(path: Path) -> UnrecognisedError:
 
 def what_is_read() -> str:
     return t(
-        "Give the output of kouchou-ai, BERTopic, Talk to the City or Sensemaker, "
+        "Give the output of kouchou-ai, BERTopic, Talk to the City, Sensemaker or TopicGPT, "
         "or a CSV, TSV or JSONL table with a column of texts and one of clusters or labels."
     )

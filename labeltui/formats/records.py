@@ -1,5 +1,6 @@
 """A JSON list of objects, or a JSONL file, seen as a table."""
 
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -39,8 +40,15 @@ class RecordTable(Table):
     def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Spot, list[str]]]:
         names = [self._names[index] if index < len(self._names) else None for index in indexes]
         for number, item in enumerate(self._items):
-            cells = (as_text(item.get(name)) for name in names)
-            yield self._spot(self.path, number), [c if isinstance(c, str) else "" for c in cells]
+            yield self._spot(self.path, number), [_cell(item.get(name)) for name in names]
+
+
+def _cell(value: object) -> str:
+    """A list of names or numbers reads as it does in a CSV file that pandas wrote."""
+    if isinstance(value, list) and all(type(each) in (str, int) for each in value):
+        return json.dumps(value, ensure_ascii=False)
+    text = as_text(value)
+    return text if isinstance(text, str) else ""
 
 
 def read_lines(text: str, path: Path) -> RecordTable:

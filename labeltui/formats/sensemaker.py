@@ -1,21 +1,21 @@
-"""Jigsaw Sensemaker: comments with their topics, as `Topic:Sub;Topic:Sub`."""
+"""Jigsaw Sensemaker: comments with `Topic:Sub;Topic:Sub`, or quotes with a topic and an opinion."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import repeat
 
 from pydantic import Field
 
-from labeltui.formats.clustering import Clustering, Group
+from labeltui.formats.clustering import Clustering
 from labeltui.formats.documents import Many, Shape, Text, checked
+from labeltui.formats.lists import items_in
 from labeltui.formats.places import Spot
 from labeltui.formats.records import RecordTable
 from labeltui.formats.tables import Table
 from labeltui.formats.values import clean, identifier
 from labeltui.model.source import Output
-from labeltui.model.tree import Label
 
 _TEXTS = ("text", "comment_text", "comment_body")
-COLUMNS = {"id", "comment_id", "topics", *_TEXTS}
+COLUMNS = {"id", "comment_id", "topics", "participant_id", "survey_text", "quote", *_TEXTS}
 
 
 class _Topic(Shape):
@@ -29,34 +29,36 @@ class _Topic(Shape):
 
 
 def recognises(table: Table) -> bool:
-    return table.has("topics") and bool(table.first_of(*_TEXTS))
+    return _has_quotes(table) or (table.has("topics") and bool(table.first_of(*_TEXTS)))
+
+
+def _has_quotes(table: Table) -> bool:
+    return table.has("quote", "topic") and bool(
+        table.first_of("opinion", "survey_text", "participant_id")
+    )
 
 
 def read(table: Table) -> Output:
     clustering = Clustering(table.path, "Sensemaker")
-    groups: dict[tuple[Group | None, str], Group] = {}
-
-    def groups_at(spot: Spot, path: list[str]) -> Iterator[Group]:
-        parent = None
-        for name in filter(None, map(clean, path)):
-            if (parent, name) not in groups:
-                cluster_id = clustering.free_id("", parent)
-                groups[parent, name] = clustering.add_cluster(
-                    spot, cluster_id, [Label(name)], parent
-                )
-            parent = groups[parent, name]
-            yield parent
-
+    if _has_quotes(table):
+        for spot, (person, quote, *path) in table.rows(
+            "participant_id", "quote", "topic", "opinion"
+        ):
+            # A quote with several opinions has a row for each.
+            same = person.strip() and f"{identifier(person)}\n{clean(quote)}"
+            groups = clustering.named_path(spot, path) if path[0].strip() else []
+            clustering.add_argument(spot, quote, groups, same)
+        return clustering.output()
     rows = table.rows(table.first_of("id", "comment_id"), table.first_of(*_TEXTS), "topics")
     parsed = table.values("topics") if isinstance(table, RecordTable) else repeat(None)
     for (spot, (comment_id, text, cell)), topics in zip(rows, parsed, strict=False):
-        paths = _paths(topics if isinstance(topics, list) else [cell], spot)
-        found = [group for path in paths for group in groups_at(spot, path)]
+        paths = _paths(topics if isinstance(topics, list) else items_in(cell, spot), spot)
+        found = [group for path in paths for group in clustering.named_path(spot, path)]
         clustering.add_argument(spot, text, found, identifier(comment_id))
     return clustering.output()
 
 
-def _paths(topics: list[object], spot: Spot) -> Iterator[list[str]]:
+def _paths(topics: Sequence[object], spot: Spot) -> Iterator[list[str]]:
     """The library's own objects are accepted as well as the text that its tools write."""
     for topic in topics:
         if isinstance(topic, str):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from labeltui.formats.places import (
+    DOCUMENTS_CSV,
     LABELS_CSV,
     ORIGINAL_CSV,
     REPORT_FILES,
@@ -19,7 +20,7 @@ from labeltui.formats.places import (
     is_url,
     resolved,
 )
-from labeltui.formats.recognition import Content, Standing, recognise, what_is_read
+from labeltui.formats.recognition import Content, Recognised, Standing, recognise, what_is_read
 from labeltui.formats.tables import TABLE_SUFFIXES, lacking_columns
 from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress, quietly
@@ -82,6 +83,12 @@ class _Collection:
             if not content:
                 self.reading.notes.append(t("The table of fixes has no rows."))
 
+    def read(self, recognised: Recognised, place: str, source: str = "") -> Content:
+        content = recognised.read()
+        self.add(content, place, source)
+        self.reading.notes += recognised.notes
+        return content
+
     def _add_output(self, output: Output, place: str, source: str) -> None:
         arms = tuple(replace(a, source=source) for a in output.arms if self._is_new_arm(a, place))
         tree = self._trees.setdefault(output.tree.id, output.tree)
@@ -130,7 +137,7 @@ def _read_source(
         raise UserError(t("{path} is a workbook.", path=path), t("Save its sheet as CSV."))
     else:
         progress(t("Reading {name}", name=path.name), 0, 1)
-        collection.add(recognise(path, columns).read(), resolved(path.parent))
+        collection.read(recognise(path, columns), resolved(path.parent))
 
 
 class _Folder:
@@ -145,6 +152,7 @@ class _Folder:
         self._output_folders: set[Path] = set()
         self._with_report: set[Path] = set()
         self._last_resorts: list[Path] = []
+        self._used: set[Path] = set()
 
     def read(self, progress: Progress) -> None:
         files = self._files()
@@ -178,26 +186,31 @@ class _Folder:
     def _try(self, path: Path) -> None:
         is_expected = path.name.lower().startswith(_NEVER_STRAY)
         try:
-            read, standing = recognise(path, self._columns)
+            recognised = recognise(path, self._columns)
         except UnrecognisedError:
             if is_expected:
                 raise
             if path.suffix.lower() not in _PAGES:
                 self._last_resorts.append(path)
             return
-        if standing is Standing.READ:
-            self._add(read(), path)
-        elif is_expected:
+        # A table of topics with columns of the user's own can say best what it lacks.
+        is_alone = path.name.lower() == TOPICS_CSV and not path.with_name(DOCUMENTS_CSV).exists()
+        if recognised.standing is Standing.READ:
+            self._add(recognised, path)
+        elif is_expected and not is_alone:
             raise lacking_columns(path)
-        elif standing is Standing.LAST_RESORT:
+        elif recognised.standing is Standing.LAST_RESORT:
             self._last_resorts.append(path)
 
-    def _add(self, content: Content, path: Path) -> None:
+    def _add(self, recognised: Recognised, path: Path) -> None:
         folder = resolved(path.parent)
-        self._collection.add(content, folder, folder if has_standard_name(path) else "")
+        content = self._collection.read(
+            recognised, folder, folder if has_standard_name(path) else ""
+        )
         self._found = True
         if isinstance(content, Output):
             self._with_outputs.add(path.parent)
+            self._used.update(content.files)
             if has_standard_name(path):
                 self._output_folders.add(path.parent)
                 if content.format.startswith("kouchou-ai"):
@@ -207,11 +220,12 @@ class _Folder:
         """Beside or above an output, a table is likely its input. Elsewhere it is tried."""
         near_outputs = {p for folder in self._with_outputs for p in (folder, *folder.parents)}
         strays = [p for p in self._last_resorts if self._output_folders.isdisjoint(p.parents)]
+        strays = [path for path in strays if path not in self._used]
         problems: dict[Path, UserError] = {}
         for path in strays:
             try:
                 if path.parent not in near_outputs:
-                    self._add(recognise(path, self._columns).read(), path)
+                    self._add(recognise(path, self._columns), path)
             except UserError as error:
                 if not near_outputs and not isinstance(error, _NOT_AN_OUTPUT):
                     raise

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from labeltui.formats.clustering import MAX_ARGUMENTS, check_argument_count
-from labeltui.formats.decoding import MAX_FILE_BYTES, read_text
+from labeltui.formats.decoding import MAX_FILE_BYTES, decode
 from labeltui.formats.places import Spot, UnrecognisedError, files_in
 from labeltui.formats.values import is_number
 from labeltui.model.errors import UserError
@@ -37,6 +37,7 @@ class Table(ABC):
     def __init__(self, path: Path, header: Sequence[str]) -> None:
         check_column_count(len(header), path)
         self.path = path
+        self.notes: Sequence[str] = ()
         self.header = [name.strip() for name in header]
         self.keys = [column_key(name) for name in header]
         self._indexes: dict[str, list[int]] = {}
@@ -61,12 +62,24 @@ class Table(ABC):
 
     def rows(self, *keys: str) -> Iterator[tuple[Spot, list[str]]]:
         """The cells of these columns. A column that the table lacks has empty cells."""
-        return self.rows_at([self.index(key) if self.has(key) else _MAX_COLUMNS for key in keys])
+        return self.rows_at(self.places(*keys))
+
+    def places(self, *keys: str) -> list[int]:
+        return [self.index(key) if self.has(key) else _MAX_COLUMNS for key in keys]
+
+    def name_of(self, key: str) -> str:
+        """A column's header as the file has it, or an empty string."""
+        return self.header[self._indexes[key][0]] if self.has(key) else ""
+
+    def is_filled(self, key: str) -> bool:
+        return any(self._filled_cells(key))
 
     def is_worded(self, key: str) -> bool:
         """Whether the column begins with anything but blanks and numbers."""
-        cells = (cell for _, (cell,) in islice(self.rows(key), SAMPLE_ROWS))
-        return any(cell.strip() and not is_number(cell) for cell in cells)
+        return not all(map(is_number, islice(self._filled_cells(key), SAMPLE_ROWS)))
+
+    def _filled_cells(self, key: str) -> Iterator[str]:
+        return (cell for _, (cell,) in self.rows(key) if cell.strip())
 
     @abstractmethod
     def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Spot, list[str]]]:
@@ -170,8 +183,11 @@ def _find_header(
     return (0, count if usual > 1 else 0, usual), *rows[first]
 
 
-def text_of(path: Path) -> str:
-    return read_text(path).removeprefix("\ufeff")
+def table_at(path: Path, known: Collection[str]) -> CsvTable:
+    text, notes = decode(path)
+    table = CsvTable(path, text, known)
+    table.notes = notes
+    return table
 
 
 def lacking_columns(path: Path) -> UserError:
@@ -187,14 +203,14 @@ def table_beside(
     """The other half of a format that takes two files."""
     others = {p.name.lower(): p for p in files_in(path.parent, TABLE_SUFFIXES) if p != path}
     for name in usual_names:
-        if name in others and fits(table := CsvTable(others[name], text_of(others[name]), known)):
+        if name in others and fits(table := table_at(others[name], known)):
             return table
     if usual_names[0] in others:
         raise lacking_columns(others[usual_names[0]])
     found = []
     for other in others.values():
         with suppress(UserError):
-            if fits(table := CsvTable(other, text_of(other), known)):
+            if fits(table := table_at(other, known)):
                 found.append(table)
     if len(found) > 1:
         names = listed(table.path.name for table in found)

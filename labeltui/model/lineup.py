@@ -43,6 +43,11 @@ class Entry:
         return None if self.subject.is_set else self.arm.cluster_ids[self.subject.key]
 
     @property
+    def size(self) -> int:
+        """How many arguments the cluster has by its source; 0 for a label set."""
+        return self.arm.size_of(self.subject.cluster) if self.subject.cluster else 0
+
+    @property
     def siblings(self) -> list[str]:
         others = list(self.family)
         if not self.subject.is_set:

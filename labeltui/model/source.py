@@ -19,6 +19,8 @@ class Output:
     tree: Tree
     arms: tuple[Arm, ...]
     notes: tuple[str, ...] = ()
+    files: tuple[Path, ...] = ()
+    """For a format of several files, those that were read."""
 
 
 class CriterionResult(NamedTuple):
@@ -53,7 +55,7 @@ class FixRow(NamedTuple):
     cluster_id: str
     label: str
     description: str | None
-    """None when the file has no such column."""
+    """None leaves it as it is."""
     arm: str = ""
     original_label: str = ""
 
@@ -69,6 +71,14 @@ class Reading:
     """Output files of OpenAI's Batch API."""
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def all_notes(self) -> list[str]:
+        return list(dict.fromkeys([*self.notes, *(n for o in self.outputs for n in o.notes)]))
+
+
+WHOLE_CELLS = "none"
+"""In place of a separator: a cell never names more than one cluster."""
+
 
 @dataclass(frozen=True)
 class Columns:
@@ -78,6 +88,17 @@ class Columns:
     cluster: str = ""
     labels: tuple[str, ...] = ()
     description: str = ""
+    parents: tuple[str, ...] = ()
+    """The labels of the levels above."""
+    separator: str = ""
+    """What stands between the clusters, where a cell names several."""
+    ask: bool = False
+    """The user wants to choose, so the guess comes back as a question."""
+
+    @property
+    def names(self) -> list[str]:
+        named = (self.text, self.cluster, *self.labels, self.description, *self.parents)
+        return list(filter(None, named))
 
 
 class ColumnsNeededError(UserError):

@@ -86,6 +86,9 @@ class Label(NamedTuple):
         return digest(self.text, self.description)
 
 
+CLUSTERING_FACTS = ("unclustered", "sizes")
+
+
 class Origin(StrEnum):
     IMPORTED = "imported"
     RELABELLED = "relabelled"
@@ -105,8 +108,28 @@ class Arm:
     source: str = ""
     """The path or URL it was read from; for fixes, the id of the arm that they fix."""
     made: Mapping[str, Any] = field(default_factory=dict)
-    """How the labels were written, where known: `model`, and for a relabelled arm `prompt`."""
+    """How the labels were written, where known: `model`, and for a relabelled arm `prompt`.
+
+    Also what the source said of its clustering beyond the tree: see `CLUSTERING_FACTS`.
+    """
     retired: bool = False
+
+    @property
+    def clustering_facts(self) -> dict[str, Any]:
+        return {name: self.made[name] for name in CLUSTERING_FACTS if name in self.made}
+
+    @property
+    def unclustered(self) -> int | None:
+        """How many of the source's arguments were in no cluster. None if that was not recorded."""
+        return self.made.get("unclustered")
+
+    def size_of(self, cluster: Cluster) -> int:
+        """More than the cluster's members where the source gave only examples of them."""
+        return int(self.made.get("sizes", {}).get(cluster.key, cluster.size))
+
+    def clustered(self, tree: Tree) -> int:
+        """How many of the source's arguments are in some cluster."""
+        return sum(self.made.get("sizes", {}).values()) or len(tree.arguments)
 
 
 def arm_id(tree: str, labels: Mapping[str, Label]) -> str:

@@ -136,6 +136,9 @@ class Arms:
         sql = "UPDATE arms SET name = ?, retired = ? WHERE id = ?"
         self._database.write(sql, (name, retired, arm_id))
 
+    def describe(self, arm_id: str, made: Mapping[str, object]) -> None:
+        self._database.write("UPDATE arms SET made = ? WHERE id = ?", (to_json(made), arm_id))
+
     def _of(self, arm_id: str) -> tuple[dict[str, Label], dict[str, str]]:
         if arm_id not in self._labels:
             rows = self._database.query(

@@ -24,6 +24,9 @@ def add_arm(study: Study, arm: Arm) -> tuple[Arm, bool]:
     with study.store.writing():
         known = study.arms(retired=True)
         if same := next((other for other in known if other.id == arm.id), None):
+            # An arm from an earlier release learns what its source says of the clustering.
+            if (made := {**arm.clustering_facts, **same.made}) != same.made:
+                study.store.arms.describe(same.id, made)
             return same, False
         arm = replace(arm, name=free_name(arm.name, {other.name for other in known}))
         study.store.arms.add(arm)

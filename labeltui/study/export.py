@@ -22,7 +22,7 @@ def label_rows(study: Study) -> Iterator[dict[str, Any]]:
                 "cluster_id": arm.cluster_ids[cluster.key],
                 "level": cluster.level,
                 "parent": cluster.parent and arm.cluster_ids[cluster.parent],
-                "size": cluster.size,
+                "size": arm.size_of(cluster),
                 "label": label.text,
                 "description": label.description,
             }

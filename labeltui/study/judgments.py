@@ -69,7 +69,7 @@ def _about(entry: Entry, rater: Rater) -> dict[str, Any]:
         "arm": entry.arm.name,
         "cluster_id": entry.cluster_id,
         "level": entry.subject.level,
-        "size": cluster.size if cluster else None,
+        "size": entry.arm.size_of(cluster) if cluster else None,
         "label": entry.label.text,
         "description": entry.label.description,
         "rater": rater.name,

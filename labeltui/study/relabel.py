@@ -190,5 +190,5 @@ class Relabelling:
             labels,
             self._base.cluster_ids,
             Origin.RELABELLED,
-            made=made,
+            made=made | self._base.clustering_facts,
         )

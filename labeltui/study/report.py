@@ -108,7 +108,7 @@ def _flagged_entries(findings: Findings) -> list[list[Entry]]:
         for row, arm in np.argwhere(failing.any(axis=2)).tolist():
             subject = grid.subjects[row]
             entries = lineup.entries(subject)
-            size = subject.cluster.size if subject.cluster else 0
+            size = entries[arm].size
             alike = [entry for entry in entries if entry.wording == entries[arm].wording]
             ranked.append(((not fatal[row, arm], -size, row), alike))
     return [entries for _, entries in sorted(ranked, key=lambda pair: pair[0])]
@@ -132,7 +132,7 @@ def _flagged_label(findings: Findings, entries: Sequence[Entry]) -> FlaggedLabel
         for (c, rater), verdict in failing.items()
     ]
     if cluster:
-        place = f"{entry.cluster_id} · {tn('{n} argument', '{n} arguments', cluster.size)}"
+        place = f"{entry.cluster_id} · {tn('{n} argument', '{n} arguments', entry.size)}"
     else:
         place = t("Label set of level {level}", level=entry.subject.level)
     samples = [] if quoted else [_quote(i, text, ()) for i, text in enumerate(texts[:_QUOTES])]

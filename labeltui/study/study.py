@@ -170,7 +170,7 @@ class Study:
 
     def _lineup(self, tree_id: str, arms: list[Arm]) -> Lineup:
         def content(arms: list[Arm] | tuple[Arm, ...]) -> list[object]:
-            return [(arm.id, arm.name, arm.labels) for arm in arms]
+            return [(arm.id, arm.name, arm.labels, arm.made) for arm in arms]
 
         # A lineup caches its entries, so it is kept for as long as its labels stay the same.
         known = self._lineups.get(tree_id)

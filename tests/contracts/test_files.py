@@ -73,7 +73,10 @@ def test_keys_beside_the_list_are_shared(study, tmp_path):
         ("kind: budget_first, schema: fatal", "human_labels: give either"),
         ("kind: budget_first, schema: fatal, human_usd: 5", "usd_per_review: human_usd needs"),
         ("kind: threshold_legacy, schema: fatal", "threshold: give the confidence"),
-        ("kind: ppi, schema: fatal}\n- {id: good, kind: ppi, schema: fatal", "id: there is already"),
+        (
+            "kind: ppi, schema: fatal}\n- {id: good, kind: ppi, schema: fatal",
+            "id: there is already",
+        ),
     ],
 )
 def test_a_wrong_contract_is_refused_with_its_key_and_changes_nothing(study, tmp_path, keys, cause):

@@ -57,7 +57,7 @@ def test_an_output_folder_gives_its_csv_labels_and_the_original_ones(tmp_path):
     first = tree.clusters[0].key
     assert (main.name, main.labels[first].text) == ("run", "Edited")
     assert (before.name, before.labels[first].text) == ("run-original", "Original")
-    assert (main.source, main.made) == (str((tmp_path / "run").resolve()), {"model": "labeller"})
+    assert (main.source, main.made["model"]) == (str((tmp_path / "run").resolve()), "labeller")
     assert (tree.question, tree.intro) == ("町に望むことは?", "Made up.")
     assert "differ from the CSV" in reading.outputs[0].notes[0]
     assert (len(reading.judged), reading.notes) == (1, [])

@@ -129,7 +129,7 @@ def test_any_label_comes_back_from_the_fixes_csv(tmp_path_factory, label, descri
     header = ["cluster_id", "label", "description", "arm", "original_label"]
     data = csv_for_excel(header, [["-2", label, description, "+a", label]])
     (fix,) = read_sources([str(write(tmp_path_factory.mktemp("f") / "f.csv", data))]).fixes
-    assert fix[1:] == ("-2", label, description, "+a", label)
+    assert fix[1:] == ("-2", label, description or None, "+a", label)
 
 
 def test_excel_gets_text_as_text_and_numbers_as_numbers():

@@ -115,7 +115,7 @@ def check_sources(
             t("Give the output of a clustering, not only judge results or fixes."),
         )
     rubric = bundled_rubric(DEFAULT_RUBRIC)
-    checked = Checked(notes=[*reading.notes, *(n for o in reading.outputs for n in o.notes)])
+    checked = Checked(notes=reading.all_notes)
     for tree in {output.tree.id: output.tree for output in reading.outputs}.values():
         arms = [arm for o in reading.outputs if o.tree.id == tree.id for arm in o.arms]
         checked.arms += len(arms)
@@ -164,6 +164,7 @@ def _flagged(
         if reasons:
             clusters = [subject.cluster] if subject.cluster else lineup.tree.levels[subject.level]
             size = len({member for cluster in clusters for member in cluster.members})
+            size += sum(entries[0].arm.size_of(cluster) - cluster.size for cluster in clusters)
             ranked = sorted(reasons.values(), key=lambda reason: (not reason.fatal, -reason.points))
             yield FlaggedLabel(list(faulted), size, ranked)
 

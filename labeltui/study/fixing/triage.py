@@ -39,8 +39,8 @@ class Item:
     @property
     def urgency(self) -> tuple[int, float, int]:
         """By state, then by the points at fault times the arguments that the label stands for."""
-        harm = sum(abs(criterion.points) for criterion in self.faults) * self.cluster.size
-        return list(State).index(self.state), -harm, -self.cluster.size
+        harm = sum(abs(criterion.points) for criterion in self.faults) * self.entry.size
+        return list(State).index(self.state), -harm, -self.entry.size
 
 
 @dataclass(frozen=True)

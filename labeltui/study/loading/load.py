@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from labeltui.formats.decoding import read_yaml
+from labeltui.formats.decoding import decode, read_yaml
 from labeltui.formats.places import is_url
 from labeltui.formats.sources import read_sources
 from labeltui.model.databases import is_database
@@ -52,12 +52,14 @@ def inspect(
             others.append(source)
     if others:
         cargo.reading = read_sources(others, columns, progress)
+    for path in (*cargo.rubrics, *cargo.contracts):
+        cargo.reading.notes += decode(path).notes
     return cargo
 
 
 def ask_for_columns(sources: Sequence[str]) -> None:
     """Raises the ColumnsNeededError of a table, also of one whose columns could be guessed."""
-    read_sources(sources, Columns(text="\0"))
+    read_sources(sources, Columns(ask=True))
     raise UserError(t("Only a plain table has columns to choose."))
 
 
@@ -92,7 +94,7 @@ def describe(cargo: Cargo) -> Iterator[tuple[str, list[str]]]:
 
 def warnings_of(cargo: Cargo) -> list[str]:
     outputs = cargo.reading.outputs
-    notes = [*cargo.reading.notes, *(note for output in outputs for note in output.notes)]
+    notes = cargo.reading.all_notes
     trees = len({output.tree.id for output in outputs})
     if trees > 1:
         notes.append(
@@ -102,7 +104,7 @@ def warnings_of(cargo: Cargo) -> list[str]:
                 n=trees,
             )
         )
-    return list(dict.fromkeys(notes))
+    return notes
 
 
 def load_into(

@@ -215,7 +215,9 @@ class AbScreen(StudyScreen):
             self._evidence.exhibit = self._evidence.border_title = None
             self._evidence.arguments.show(0, lambda *_: (), empty=t("Choosing arguments…"))
             return
-        focus = Focus(t("representative of {n:,}", n=cluster.size), positions)
+        focus = Focus(
+            t("representative of {n:,}", n=self.sitting.lineup.arms[0].size_of(cluster)), positions
+        )
         self._evidence.show(Exhibit(tree, cluster, self.study.axes(tree, question.subject), focus))
 
     def on_click(self, event: events.Click) -> None:

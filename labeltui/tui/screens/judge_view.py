@@ -75,7 +75,7 @@ class Board:
 
     def row(self, row: int, width: int) -> Text:
         subject, palette = self.subjects[row], self.palette
-        size = f"{subject.cluster.size:,}" if subject.cluster else ""
+        size = f"{self.lineup.arms[0].size_of(subject.cluster):,}" if subject.cluster else ""
         line = Text.assemble(
             pad(subject_name(subject), self._lead), (f"{size:>6}  ", palette.muted)
         )

@@ -40,7 +40,9 @@ def tally(counts: Counter[State]) -> str:
 
 
 def title(item: Item) -> str:
-    size = tn("{n} argument", "{n} arguments", item.cluster.size)
+    size = tn("{n} argument", "{n} arguments", item.entry.size)
+    if item.cluster.size < item.entry.size:
+        size += " · " + t("only {n} read", n=item.cluster.size)
     return f"{item.entry.cluster_id} · {t('level {level}', level=item.cluster.level)} · {size}"
 
 
@@ -68,7 +70,7 @@ class Table:
                 max((cell_len(item.entry.cluster_id or "") for item in items), default=0),
                 _WIDEST_ID,
             ),
-            len(f"{max((item.cluster.size for item in items), default=0):,}"),
+            len(f"{max((item.entry.size for item in items), default=0):,}"),
             len("-100%"),
             2,
         ]
@@ -89,7 +91,7 @@ class Table:
             [
                 state_name(item.state),
                 item.entry.cluster_id or "",
-                f"{item.cluster.size:,}",
+                f"{item.entry.size:,}",
                 "-" if item.score_rate is None else f"{item.score_rate:.0%}",
                 str(len(item.faults) or ""),
             ]

@@ -10,7 +10,7 @@ from textual.widget import Widget
 
 from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress
-from labeltui.model.source import Columns, ColumnsNeededError
+from labeltui.model.source import WHOLE_CELLS, Columns, ColumnsNeededError
 from labeltui.study.loading.load import Cargo, ask_for_columns, describe, inspect, warnings_of
 from labeltui.study.loading.opening import open_cargo
 from labeltui.study.places import study_path_for
@@ -19,7 +19,7 @@ from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.jobs import Job, Meter
 from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.dialogs import Dialog
+from labeltui.tui.widgets.dialogs import Choose, Dialog
 from labeltui.tui.widgets.drawn import paragraph
 from labeltui.tui.widgets.rows import Page, Rows
 
@@ -33,6 +33,7 @@ _ROLES = {
     "cluster": later("cluster id"),
     "label": later("label"),
     "description": later("description"),
+    "parent": later("level above"),
 }
 
 
@@ -126,15 +127,19 @@ class ColumnMapping(Dialog[Columns]):
         key("c", "assign('cluster')", later("Cluster id"), show=True),
         key("l", "assign('label')", later("Label"), show=True),
         key("d", "assign('description')", later("Description"), show=True),
+        key("p", "assign('parent')", later("Level above"), show=True),
+        key("s", "separator", later("Several in a cell"), show=True),
         key("enter", "done", later("Done"), show=True, first=True),
     )
 
     def __init__(self, needed: ColumnsNeededError) -> None:
         text = t("Say what each column holds. Several columns of labels become several arms.")
-        super().__init__(t("Columns"), text, classes="large")
+        super().__init__(t("Columns"), f"{needed.message}\n{text}".strip(), classes="large")
         guess = needed.guess
+        self._separator = guess.separator
         self._examples = list(needed.examples.items())
-        self._roles = dict.fromkeys(guess.labels, "label") | {
+        self._roles = dict.fromkeys(guess.labels, "label") | dict.fromkeys(guess.parents, "parent")
+        self._roles |= {
             guess.description: "description",
             guess.cluster: "cluster",
             guess.text: "text",
@@ -159,11 +164,17 @@ class ColumnMapping(Dialog[Columns]):
     def action_assign(self, role: str) -> None:
         name = self._examples[self._list.index][0]
         had = self._roles.pop(name, None)
-        if role != "label":
+        if role not in ("label", "parent"):
             self._roles = {other: held for other, held in self._roles.items() if held != role}
         if had != role:
             self._roles[name] = role
         self._list.redraw()
+
+    def action_separator(self) -> None:
+        options = [(t("Guess"), ""), (t("No, a cell is one cluster"), WHOLE_CELLS)]
+        options += [(t("Yes, with {mark} between them", mark=mark), mark) for mark in ";|,、/"]
+        dialog = Choose(t("Can a cell name several clusters?"), options, current=self._separator)
+        self.app.ask(dialog, partial(setattr, self, "_separator"))
 
     def action_done(self) -> None:
         def named(role: str) -> tuple[str, ...]:
@@ -172,4 +183,6 @@ class ColumnMapping(Dialog[Columns]):
         if not named("text") or not (named("cluster") or named("label")):
             raise UserError(t("Mark the column of arguments, and one of cluster ids or labels."))
         text, cluster, description = ("".join(named(r)) for r in ("text", "cluster", "description"))
-        self.dismiss(Columns(text, cluster, named("label"), description))
+        self.dismiss(
+            Columns(text, cluster, named("label"), description, named("parent"), self._separator)
+        )

@@ -131,7 +131,7 @@ class ReviewScreen(StudyScreen):
 
     def _draw_status(self, width: int) -> list[Text]:
         sitting, palette = self.sitting, self.app.palette
-        cluster = sitting.subject.cluster
+        cluster, size = sitting.subject.cluster, sitting.columns[0].size
         queue = t("Compare") if sitting.queue_kind is Queue.COMPARE else t("Certify")
         place = t("{k} of {n}", k=sitting.place + 1, n=len(sitting.queue))
         if not sitting.in_queue:
@@ -142,7 +142,7 @@ class ReviewScreen(StudyScreen):
             (0, Text.assemble((queue, palette.heading), " ", (place, palette.strong))),
             (2, Text(t("{n} done", n=len(sitting.finished)))),
             (4, Text(t("level {level}", level=sitting.subject.level))),
-            (3, Text(tn("{n} argument", "{n} arguments", cluster.size) if cluster else "")),
+            (3, Text(tn("{n} argument", "{n} arguments", size) if cluster else "")),
             (1, Text(t("blind")) if sitting.blind else Text(t("not blind"), palette.unsure)),
             (1, Text(state if sitting.unanswered() else t("✓ all saved"), palette.fine)),
         ]

@@ -76,8 +76,8 @@ class ClustersBehind(Dialog[Entry]):
 
     def _draw(self, index: int, width: int) -> list[Text]:
         entry, palette = self._entries[index], self.app.palette
-        if cluster := entry.subject.cluster:
-            size = tn("{n} argument", "{n} arguments", cluster.size)
+        if entry.subject.cluster:
+            size = tn("{n} argument", "{n} arguments", entry.size)
             title = f"{entry.cluster_id} · {entry.arm.name} · {size}"
         else:
             title = f"{t('Label set')} · {entry.arm.name}"

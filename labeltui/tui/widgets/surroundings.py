@@ -137,7 +137,7 @@ class Surroundings(Horizontal):
             cluster = clusters[row]
             axes = sitting.study.axes(tree, sitting.lineup.subjects[cluster.key])
             labels = [wrap(sets[column].family[row], inner) for column in shown]
-            words = " ".join([f"{cluster.size:,}", *(axis.word for axis in axes)])
+            words = " ".join([f"{sets[0].arm.size_of(cluster):,}", *(axis.word for axis in axes)])
             facts = wrap(words, _SET_MARGIN - 1, max(map(len, labels)))
             lines = []
             for fact, *parts in zip_longest(facts, *labels, fillvalue=""):

@@ -1,0 +1,150 @@
+"""Which columns of a plain table hold the arguments, clusters, labels and descriptions."""
+
+import re
+from itertools import islice
+
+from labeltui.formats.clustering import check_arm_count
+from labeltui.formats.tables import Table, column_key
+from labeltui.formats.values import clean
+from labeltui.model.source import Columns, ColumnsNeededError
+from labeltui.text.catalogue import listed, t
+
+
+def _words(*lines: str) -> list[str]:
+    return " ".join(lines).split()
+
+
+SURE_TEXTS = ("argument", "text", "意見")
+_TEXTS = _words(
+    "comment comments comment_text comment_body original_comment document doc content body",
+    "sentence statement response answer opinion feedback review message claim",
+    "コメント 本文 テキスト 回答 内容 自由記述 ご意見 意見内容",
+)
+_TEXT_LIKE = re.compile("(^|_)(text|body|content)(_|$)|本文|テキスト")
+IDS = _words(
+    "cluster_id topic_id category_id group_id theme_id label_id cluster_no cluster_number",
+    "クラスタid クラスターid クラスタ番号 クラスター番号",
+)
+GROUPINGS = _words(
+    "cluster topic category theme group",
+    "クラスタ クラスター トピック カテゴリ カテゴリー 分類 テーマ グループ",
+)
+DESCRIPTIONS = _words(
+    "description cluster_description topic_description label_description takeaway takeaways",
+    "説明 概要",
+)
+_LABEL = re.compile(
+    "label|ラベル|^(cluster|topic|category|theme|group)_?(name|title)$"
+    "|^(クラスター?|トピック|カテゴリー?|グループ)名$"
+)
+COLUMNS = {*SURE_TEXTS, *_TEXTS, *IDS, *GROUPINGS, *DESCRIPTIONS, "label", "ラベル"}
+_EXAMPLE_ROWS = 50
+_COLUMNS_SHOWN = 12
+
+
+def named_keys(columns: Columns) -> list[str]:
+    return list(map(column_key, columns.names))
+
+
+def has_texts(table: Table) -> bool:
+    return bool(table.first_of(*SURE_TEXTS, *_TEXTS))
+
+
+def is_label_name(key: str) -> bool:
+    return bool(_LABEL.search(key)) and not re.search("description|説明|_id$", key)
+
+
+def guess_columns(table: Table, given: Columns) -> Columns:
+    """As column keys, for one level. A text column is guessed only where there is no doubt."""
+    taken = named_keys(given)
+    free = [key for key in dict.fromkeys(table.keys) if key and key not in taken]
+    named_label = list(filter(is_label_name, free))
+    check_arm_count(len(given.labels or named_label), table.path)
+    labels = list(map(column_key, given.labels)) or list(filter(table.is_worded, named_label))
+    # scikit-learn calls the number of a cluster its label.
+    numbered = [key for key in ("label", "cluster_label") if key not in labels]
+    groupings = (key for key in (*IDS, *GROUPINGS, *numbered) if key in free)
+    cluster = column_key(given.cluster) or next(filter(table.is_filled, groupings), "")
+    if not labels and table.has(cluster) and (cluster in IDS or not table.is_worded(cluster)):
+        others = [key for key in (*GROUPINGS, "name") if key in free and key != cluster]
+        labels = list(filter(table.is_worded, others))[:1]
+    return Columns(
+        column_key(given.text) or _text_column(table, free),
+        cluster,
+        tuple(labels),
+        column_key(given.description) or next((key for key in DESCRIPTIONS if key in free), ""),
+        tuple(map(column_key, given.parents)),
+        given.separator,
+    )
+
+
+def _text_column(table: Table, free: list[str]) -> str:
+    sure, usual = ([key for key in names if key in free] for names in (SURE_TEXTS, _TEXTS))
+    found = next(([key] for key in sure if table.is_worded(key)), None)
+    found = found or list(filter(table.is_worded, usual))
+    if not found and (sure or usual):
+        # The usual column is empty or holds numbers, and one like `plain_text` may stand in.
+        found = [key for key in free if _TEXT_LIKE.search(key) and table.is_worded(key)]
+    return found[0] if len(found) == 1 else ""
+
+
+def require_texts(table: Table, given: Columns, guess: Columns) -> None:
+    if missing := [name for name in given.names if not table.has(column_key(name))]:
+        problem = t("{path} has no column called {name}.", path=table.path, name=missing[0])
+        raise columns_needed(table, problem, guess)
+    if guess.text and (not given.text or table.is_filled(guess.text)):
+        return
+    usual = [guess.text] if given.text else filter(table.has, (*SURE_TEXTS, *_TEXTS))
+    if empty := next((key for key in usual if not table.is_filled(key)), ""):
+        problem = t(
+            "The column {name} of {path} is empty.", name=table.name_of(empty), path=table.path
+        )
+    elif not has_texts(table) and _lists_clusters(table, guess):
+        raise columns_needed(
+            table,
+            t("{path} lists labels, but their arguments are missing.", path=table.path),
+            guess,
+            t(
+                "Give a table with one argument a row, or name its column of arguments with"
+                " --text-column. A table of fixes has just cluster_id, label and description."
+            ),
+        )
+    else:
+        problem = t("It is not clear which column of {path} holds the texts.", path=table.path)
+    raise columns_needed(table, problem, guess)
+
+
+def _lists_clusters(table: Table, guess: Columns) -> bool:
+    """Whether each row is a cluster of its own."""
+    if not (key := guess.cluster or "".join(guess.labels[:1])):
+        return False
+    cells = [cell for _, (cell,) in table.rows(key)]
+    return len(set(cells)) == len(cells) > 1
+
+
+def columns_needed(
+    table: Table, problem: str, guess: Columns, hint: str = ""
+) -> ColumnsNeededError:
+    examples = dict.fromkeys(filter(None, table.header), "")
+    for _, cells in islice(table.rows_at(range(len(table.header))), _EXAMPLE_ROWS):
+        for name, cell in zip(table.header, cells, strict=True):
+            if name and not examples[name]:
+                examples[name] = clean(cell)
+    shown = [name[:30] for name in islice(examples, _COLUMNS_SHOWN)]
+    return ColumnsNeededError(
+        problem,
+        hint
+        or t(
+            "Name the columns with --text-column and --cluster-column or --label-column: {names}.",
+            names=listed(shown + ["…"] * (len(examples) > len(shown))),
+        ),
+        examples=examples,
+        guess=Columns(
+            table.name_of(guess.text),
+            table.name_of(guess.cluster),
+            tuple(filter(None, map(table.name_of, guess.labels))),
+            table.name_of(guess.description),
+            tuple(filter(None, map(table.name_of, guess.parents))),
+            guess.separator,
+        ),
+    )

@@ -1,0 +1,242 @@
+"""Levels or arms? Columns that nest are levels, and those that split the rows alike are arms."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from labeltui.formats.columns import (
+    DESCRIPTIONS,
+    GROUPINGS,
+    IDS,
+    columns_needed,
+    is_label_name,
+)
+from labeltui.formats.tables import Table
+from labeltui.formats.values import identifier
+from labeltui.model.source import Columns, ColumnsNeededError
+from labeltui.text.catalogue import t
+
+# What HDBSCAN, pandas and spreadsheets write for a row that is in no cluster.
+_NO_CLUSTER = re.compile(r"|-1|nan|null|<na>|#?n/a|#[a-z/0]+[!?]", re.IGNORECASE)
+# The part of a column's name that speaks of its level.
+_MARK = re.compile(
+    r"(?:^|_)(?:(?:grand_?)?parent|child|super|sub|main|major|minor|broad|coarse|fine|meta"
+    r"|top(?=_)|(?:layer|level|lvl|depth|tier|l)_?\d+)"
+    r"|^(?:[大中小親子]|[上下]位|サブ|第\d階?層)|(?:階層|レベル)\d"
+)
+_ID = re.compile(r"(id|_no|number|番号)$")
+# A name such as "Other" may stand under several parents.
+_MOST_STRAYS = 0.2
+_MOST_COLUMNS = 120
+
+
+def cluster_in(cell: str) -> str:
+    value = identifier(cell)
+    return "" if _NO_CLUSTER.fullmatch(value) else value
+
+
+@dataclass(frozen=True)
+class Level:
+    """The column keys of one level."""
+
+    cluster: str
+    labels: tuple[str, ...]
+    description: str = ""
+    parents: Mapping[str, str] = field(default_factory=dict)
+    """By cluster, the one above it, for rows that leave that blank."""
+
+    @property
+    def key(self) -> str:
+        return self.cluster or self.labels[0]
+
+
+class Splits:
+    """How each column that may name clusters splits the rows."""
+
+    def __init__(self, table: Table, columns: Columns) -> None:
+        own = [columns.cluster, *columns.labels, *columns.parents]
+        others = [k for k in table.keys if _may_be_a_level(k) and table.keys.count(k) == 1]
+        keys = [key for key in dict.fromkeys([*own, *others]) if key and key != columns.text]
+        self.keys = keys[:_MOST_COLUMNS]
+        self.rows = 0
+        distinct = set()
+        for _, cells in table.rows(*self.keys):
+            self.rows += 1
+            distinct.add(tuple(cells))
+        self._columns = {
+            key: [cluster_in(row[number]) for row in distinct]
+            for number, key in enumerate(self.keys)
+        }
+
+    def values(self, key: str) -> set[str]:
+        return set(self._columns.get(key, ())) - {""}
+
+    def size(self, key: str) -> int:
+        return len(self.values(key))
+
+    def beside(self, key: str, other: str) -> dict[str, set[str]]:
+        """For each value of a column, those that the other has in the same rows."""
+        found = defaultdict(set)
+        for value, its in zip(self._columns[key], self._columns[other], strict=True):
+            if value and its:
+                found[value].add(its)
+        return found
+
+    def settles(self, key: str, other: str, strays: float = 0) -> bool:
+        beside = self.beside(key, other).values()
+        return bool(beside) and sum(len(its) > 1 for its in beside) <= strays * len(beside)
+
+    def alike(self, key: str, other: str) -> bool:
+        return self.settles(key, other) and self.settles(other, key)
+
+    def is_above(self, upper: str, lower: str) -> bool:
+        if self.settles(upper, lower):
+            return False
+        if _mark(upper) != _mark(lower):
+            return self.settles(lower, upper, _MOST_STRAYS)
+        # An arm that repeats a label also joins clusters, but only under one or two of its labels.
+        families = self.beside(upper, lower).values()
+        gathers = sum(len(children) > 1 for children in families) > max(len(families) / 2, 1)
+        return gathers and self.settles(lower, upper) and 2 * self.size(lower) <= self.rows
+
+
+def _mark(key: str) -> str:
+    return "".join(_MARK.findall(key)).replace("_", "")
+
+
+def _unmarked(key: str) -> str:
+    return _MARK.sub("", key).strip("_")
+
+
+def _may_be_a_level(key: str) -> bool:
+    rest = _unmarked(key)
+    if rest == key:
+        return key in GROUPINGS
+    return rest in ("", "id", "name", "title", *IDS, *GROUPINGS) or is_label_name(rest)
+
+
+def find_levels(table: Table, columns: Columns, splits: Splits, *, guess: bool) -> list[Level]:
+    """Top level first. Without `guess`, the only further levels are the `parents` named."""
+    named = [key for key in splits.keys if not _ID.search(key) and table.is_worded(key)]
+    own_ids = {key: _own_id(key, splits) for key in (*named, *columns.parents)}
+    named = [key for key in named if key not in own_ids.values()]
+    anchor = columns.cluster or max(columns.labels or named, key=splits.size, default="")
+    if not anchor:
+        return []
+    apart = list(columns.parents)
+    if guess:
+        apart += _other_levels(table, columns, splits, anchor, named)
+    labels = tuple(key for key in columns.labels if key not in apart)
+    if not apart and (columns.cluster or labels):
+        return [Level(columns.cluster, labels, columns.description)]
+    if not columns.cluster and not labels:
+        labels = (anchor,)
+    cluster = columns.cluster or own_ids.get(labels[0], "")
+    levels = [Level(cluster, labels, columns.description)]
+    levels += _gathered(table, apart, own_ids, splits)
+    levels.sort(key=lambda level: splits.size(level.key))
+    return _linked(table, columns, splits, levels, strict=not columns.parents)
+
+
+def _own_id(key: str, splits: Splits) -> str:
+    """`parent` or `parent_id` goes with `parent_label`, and `subtopic_id` with `subtopic`."""
+    for other in splits.keys if _mark(key) else ():
+        is_id = _ID.search(other) or (_names_labels(key) and not _names_labels(other))
+        if other != key and _mark(other) == _mark(key) and is_id and splits.settles(other, key):
+            return other
+    return ""
+
+
+def _names_labels(key: str) -> bool:
+    return is_label_name(_unmarked(key)) or _unmarked(key) in ("name", "title")
+
+
+def _other_levels(
+    table: Table, columns: Columns, splits: Splits, anchor: str, named: Sequence[str]
+) -> list[str]:
+    # However often it repeats itself, one column of labels belongs to the clusters themselves.
+    fitting = [k for k in columns.labels if not _mark(k) and splits.settles(anchor, k)]
+    own = max(fitting, key=splits.size, default=anchor)
+    apart = []
+    for key in (key for key in named if key not in (anchor, own, *columns.parents)):
+        if splits.is_above(key, anchor) or splits.is_above(anchor, key):
+            if _mark(key) == _mark(own) and _named_like_arms(key, own):
+                raise _levels_or_arms(table, columns, own, key)
+            apart.append(key)
+        elif _mark(key) and _mark(anchor) not in ("", _mark(key)) and not splits.alike(key, anchor):
+            raise _crossing(table, columns, key, anchor)
+    return apart
+
+
+def _named_like_arms(key: str, other: str) -> bool:
+    """`label_a` and `label_b`, or `label` and `new_label`."""
+    return all("label" in name or "ラベル" in name for name in (key, other))
+
+
+def _gathered(
+    table: Table, keys: Iterable[str], own_ids: Mapping[str, str], splits: Splits
+) -> list[Level]:
+    levels: list[Level] = []
+    for key in keys:
+        cluster = own_ids.get(key, "")
+        for number, level in enumerate(levels):
+            if splits.alike(level.key, cluster or key):
+                levels[number] = replace(level, labels=(*level.labels, key))
+                break
+        else:
+            described = (k for k in table.keys if _unmarked(k) in DESCRIPTIONS and _mark(k))
+            description = next((k for k in described if _mark(k) == _mark(key)), "")
+            levels.append(Level(cluster, (key,), description))
+    return levels
+
+
+def _linked(
+    table: Table, columns: Columns, splits: Splits, levels: Sequence[Level], *, strict: bool
+) -> list[Level]:
+    linked = [levels[0]]
+    for level in levels[1:]:
+        upper = linked[-1].key
+        if strict and not splits.settles(level.key, upper, _MOST_STRAYS):
+            raise _crossing(table, columns, upper, level.key)
+        above = splits.beside(level.key, upper).items()
+        linked.append(replace(level, parents={v: min(its) for v, its in above if len(its) == 1}))
+    if len({len(level.labels) for level in linked} - {0, 1}) > 1:
+        problem = t(
+            "The levels of {path} have different numbers of label columns.", path=table.path
+        )
+        raise columns_needed(table, problem, columns)
+    return linked
+
+
+def _levels_or_arms(table: Table, columns: Columns, one: str, other: str) -> ColumnsNeededError:
+    return columns_needed(
+        table,
+        t(
+            "It is not clear whether {one} and {other} in {path} are two levels, or two sets of"
+            " labels to compare.",
+            one=table.name_of(one),
+            other=table.name_of(other),
+            path=table.path,
+        ),
+        columns,
+        t(
+            "For levels, name the upper with --parent-column and the lower with --label-column."
+            " To compare them, name each with --label-column."
+        ),
+    )
+
+
+def _crossing(table: Table, columns: Columns, one: str, other: str) -> ColumnsNeededError:
+    return columns_needed(
+        table,
+        t(
+            "The columns {one} and {other} of {path} look like levels, but neither's clusters lie"
+            " inside the other's.",
+            one=table.name_of(one),
+            other=table.name_of(other),
+            path=table.path,
+        ),
+        columns,
+        t("Name the one to read with --label-column."),
+    )

@@ -1,0 +1,67 @@
+"""TopicGPT: each text with the model's answer, in lines such as `[1] Name: reason`."""
+
+import re
+from itertools import islice
+
+from labeltui.formats.clustering import Clustering
+from labeltui.formats.tables import SAMPLE_ROWS, Table
+from labeltui.model.errors import UserError
+from labeltui.model.source import Output
+from labeltui.text.catalogue import t
+
+ASSIGNMENT = "assignment.jsonl"
+_ANSWERS = ("refined_responses", "responses")
+COLUMNS = {*_ANSWERS, "prompted_docs"}
+# The model may put a bullet or a word of its own first, and asterisks round the name.
+_TOPIC = re.compile(
+    r"^(?:[\s*-]*|\w+: )\[(\d)\]\s*\**([^:\n*]+?)\**"
+    r"\s*(?:\((?:Count|Documents?):[^)\n]*\))?\**(?::|$)",
+    re.MULTILINE,
+)
+
+
+def _column(table: Table, *keys: str) -> str:
+    """The first of these whose cells name topics in TopicGPT's way."""
+    for key in filter(table.has, keys) if table.has("text") else ():
+        if any(_TOPIC.search(cell) for _, (cell,) in islice(table.rows(key), SAMPLE_ROWS)):
+            return key
+    return ""
+
+
+def recognises(table: Table) -> bool:
+    return bool(_column(table, *_ANSWERS, "topics"))
+
+
+def is_by_product(table: Table) -> bool:
+    """The steps before the assignment leave files of the same shape."""
+    is_earlier = table.path.name.lower().startswith(("generation", "refine"))
+    return is_earlier or not _column(table, *_ANSWERS)
+
+
+def read(table: Table) -> Output:
+    if not (answers := _column(table, *_ANSWERS)):
+        raise UserError(
+            t(
+                "{path} is TopicGPT's list of subtopics. It does not say where each text belongs.",
+                path=table.path,
+            ),
+            t("Give the output of its assignment step, usually {name}.", name=ASSIGNMENT),
+        )
+    clustering = Clustering(table.path, "TopicGPT")
+    for spot, (text, answer) in table.rows("text", answers):
+        path: list[str] = []
+        groups = []
+        for level, name in _TOPIC.findall(answer.replace("\r", "")):
+            path = [*path[: max(int(level) - 1, 0)], name]
+            groups += clustering.named_path(spot, path)
+        clustering.add_argument(spot, text, groups)
+    if table.has("label"):
+        clustering.notes.append(
+            t(
+                "{file}: the topics are read from {name}. The column label came with the input,"
+                " and is not read.",
+                file=table.path.name,
+                name=answers,
+            )
+        )
+    return clustering.output()

@@ -59,14 +59,15 @@ def events(*chunks):
     return raw(200, text, "text/event-stream")
 
 
-def answers(make=from_schema, *, finish="stop", prompt_tokens=None, delay=0, pieces=3):
-    """Streams `make(body)`: text as it is, anything else as JSON."""
+def answers(make=from_schema, *, finish="stop", prompt_tokens=None, delay=0, pieces=3, usage=None):
+    """Streams `make(body)`: text as it is, anything else as JSON. `usage` adds to its counts."""
 
     def step(handler, body):
         time.sleep(delay)
         value = make(body)
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         whole = completion(body, text, finish, prompt_tokens)
+        whole["usage"] |= usage or {}
         if not body.get("stream"):
             return raw(200, json.dumps(whole))(handler, body)
         size = len(text) // pieces + 1
@@ -136,6 +137,7 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
+        self.server.listings.append(self.headers)
         raw(200, json.dumps({"object": "list", "data": self.server.models}))(self, None)
 
     def do_POST(self):
@@ -165,7 +167,7 @@ class Endpoint(ThreadingHTTPServer):
         self.script = list(script)
         self.default = default or answers()
         self.models = [{"id": "small"}, {"id": "large"}]
-        self.requests, self.headers = [], []
+        self.requests, self.headers, self.listings = [], [], []
         self.changed = threading.Condition()
         self.closing = threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}/v1"

@@ -9,11 +9,12 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-import httpx
+import httpx2
 
 from labeltui.formats import kouchou
 from labeltui.formats.decoding import MAX_FILE_BYTES
 from labeltui.formats.documents import Id, Shape, Text, each, list_in, parse
+from labeltui.judges import network
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.source import Output
 from labeltui.model.tree import Label, arm_id
@@ -21,7 +22,7 @@ from labeltui.text.catalogue import t
 
 KEY_VARIABLE = "KOUCHOU_ADMIN_API_KEY"
 _ADDRESS = re.compile(r"(.*?)(?:/admin)?/reports/([^/]+)(?:/json|/cluster-labels?)?/?")
-_TIMEOUT = httpx.Timeout(60, connect=10)
+_TIMEOUT = httpx2.Timeout(60, connect=10)
 
 
 class _NotFoundError(UserError):
@@ -41,7 +42,11 @@ class Server:
         origin, prefix, slug = _split(address)
         self.name = unquote(slug)
         self.url = f"{origin}{prefix}/admin/reports/{slug}"
-        self._tls = httpx.create_ssl_context()
+        self._tls = network.tls_context()
+        # Outside HTTPS, a proxy would see the key.
+        self._may_use_proxy = origin.startswith("https:")
+        if self._may_use_proxy:
+            network.require_usable_proxies()
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         # A key unfit for a header would be quoted in the HTTP library's complaint.
         if not (self._key and self._key.isascii() and self._key.isprintable()):
@@ -92,10 +97,10 @@ class Server:
         return parse(content.decode(json.detect_encoding(content), "replace"), url)
 
     @contextmanager
-    def _response(self, method: str, url: str, body: object) -> Iterator[httpx.Response]:
+    def _response(self, method: str, url: str, body: object) -> Iterator[httpx2.Response]:
         try:
-            # A redirect could carry the key elsewhere, and so could a proxy, outside HTTPS.
-            with httpx.stream(
+            # A redirect could carry the key elsewhere.
+            with httpx2.stream(
                 method,
                 url,
                 json=body,
@@ -103,10 +108,13 @@ class Server:
                 timeout=_TIMEOUT,
                 verify=self._tls,
                 follow_redirects=False,
-                trust_env=url.startswith("https:"),
+                trust_env=self._may_use_proxy,
             ) as response:
                 yield response
-        except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        except (*network.NETWORK_ERRORS, httpx2.InvalidURL, UnicodeError) as error:
+            proxy = network.proxy_variable(url) if self._may_use_proxy else ""
+            if found := network.obstacle(error, urlsplit(url).netloc, proxy):
+                raise found from None
             cause = str(error).replace(self._key, "…") or type(error).__name__
             raise FailedError(
                 t("No answer from {url}: {cause}", url=self.url, cause=f"{cause.rstrip('.')}."),
@@ -136,22 +144,22 @@ def _check_size(size: int, url: str) -> None:
 
 def _check_status(status: int, url: str) -> None:
     """The body of an error is never shown: it may repeat the request, key and all."""
-    if status in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
+    if status in (httpx2.codes.UNAUTHORIZED, httpx2.codes.FORBIDDEN):
         raise UserError(
             t("{url} refused the admin key.", url=url),
             t("Check the environment variable {name}.", name=KEY_VARIABLE),
         )
-    if status == httpx.codes.NOT_FOUND:
+    if status == httpx2.codes.NOT_FOUND:
         raise _NotFoundError(
             t("There is no report at {url}.", url=url),
             t("Check the slug, and that this is the address of the API, not of the viewer."),
         )
-    if httpx.codes.is_redirect(status):
+    if httpx2.codes.is_redirect(status):
         raise UserError(
             t("{url} redirects elsewhere, and the admin key is not sent on.", url=url),
             t("Give the final address, which may begin with https."),
         )
-    if not httpx.codes.is_success(status):
+    if not httpx2.codes.is_success(status):
         raise FailedError(
             t("{url} answered with error {status}.", url=url, status=status),
             t("Try again, or look at the server's log."),

@@ -138,7 +138,11 @@ class Question:
         material = "\n".join([*prompt.question_block(self.tree), *self._blocks()])
         if not self.items:
             return Request(config.llm, chat(prompt.AXES_PROMPT, material), AXES_SCHEMA, AXES_TOKENS)
-        criteria = dict.fromkeys(criterion for item in self.items for criterion in item.criteria)
+        asked = dict.fromkeys(criterion for item in self.items for criterion in item.criteria)
+        criteria = prompt.criteria_text(ballot, asked)
+        if config.mode is Mode.PER_CRITERION or config.separate:
+            # Endpoints charge less for an opening that they have seen, so what differs goes last.
+            material, criteria = f"{material}\n\n{criteria}", ""
         instructions = prompt.instructions(
             config.prompt or prompt.BUNDLED_PROMPT,
             config.example_text,

@@ -11,7 +11,8 @@ import httpx2
 import openai
 from pydantic import BaseModel
 
-from labeltui.judges.endpoints import find_key, is_local, key_variable, without_key
+from labeltui.judges import network
+from labeltui.judges.endpoints import find_key, is_local, key_variable, provider, without_key
 from labeltui.judges.failures import CallError, Remedy, from_response, unreachable
 from labeltui.judges.reply import Reply
 from labeltui.model.judge import ModelConfig
@@ -19,6 +20,7 @@ from labeltui.text.catalogue import t
 
 _CONNECT_SECONDS = 10
 _LONGEST_REPLY = 2_000_000
+_ANTHROPIC_VERSION = "2023-06-01"
 
 
 class ListedModel(NamedTuple):
@@ -47,6 +49,9 @@ class Client:
         self.llm = llm
         self._timeout = timeout
         self._key = find_key(llm.base_url)
+        self._proxy = "" if is_local(llm.base_url) else network.proxy_variable(llm.base_url)
+        if not is_local(llm.base_url):
+            network.require_usable_proxies()
         self._openai = openai.AsyncOpenAI(
             base_url=llm.base_url,
             api_key=self._key or "none",
@@ -54,7 +59,9 @@ class Client:
             timeout=openai.Timeout(None, connect=_CONNECT_SECONDS),
             # The text goes to the host that the user was shown, and to no other.
             http_client=openai.DefaultAsyncHttpxClient(
-                follow_redirects=False, trust_env=not is_local(llm.base_url)
+                follow_redirects=False,
+                trust_env=not is_local(llm.base_url),
+                verify=network.tls_context(),
             ),
         )
         self._headers: dict[str, str | openai.Omit] = {}
@@ -72,9 +79,15 @@ class Client:
         await self._openai.close()
 
     async def models(self) -> list[ListedModel]:
+        # Anthropic lists its models only on its own API, which a gateway may stand in front of.
+        headers = self._headers | {"anthropic-version": _ANTHROPIC_VERSION}
+        path = "/models"
+        if provider(self.llm.base_url) == "anthropic":
+            headers |= {"x-api-key": self._key, "Authorization": openai.omit}
+            path += "?limit=1000"
         with self._explained():
             data = await self._openai.get(
-                "/models", cast_to=object, options={"headers": self._headers, "timeout": 10}
+                path, cast_to=object, options={"headers": headers, "timeout": 10}
             )
             listed = _Models.model_validate(data).data or []
         return [
@@ -128,7 +141,9 @@ class Client:
         except openai.APIStatusError as error:
             response = error.response
             raise self._refusal(response.status_code, response.text, response.headers) from None
-        except (openai.APIConnectionError, httpx2.HTTPError, TimeoutError) as error:
+        except (openai.APIConnectionError, *network.NETWORK_ERRORS, TimeoutError) as error:
+            if found := network.obstacle(error, host, self._proxy):
+                raise CallError(Remedy.RECONNECT, found.message, found.hint) from None
             cause = error.__cause__ if isinstance(error, openai.APIError) else error
             if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
                 raise unreachable(self.llm) from None
@@ -136,7 +151,7 @@ class Client:
                 message = t("{host} did not answer in time.", host=host)
             else:
                 message = t("The connection to {host} was lost.", host=host)
-            raise CallError(Remedy.RETRY, message) from None
+            raise CallError(Remedy.RETRY, message, may_be_billed=True) from None
         except openai.APIError as error:
             raise self._refusal(200, json.dumps(error.body, ensure_ascii=False)) from None
         except (ValueError, RecursionError):
@@ -149,4 +164,7 @@ class Client:
     def _refusal(
         self, status: int, body: str, headers: Mapping[str, str] | None = None
     ) -> CallError:
+        if status == httpx2.codes.PROXY_AUTHENTICATION_REQUIRED:
+            found = network.proxy_wants_a_password(self._proxy)
+            return CallError(Remedy.STOP, found.message, found.hint)
         return from_response(self.llm, status, without_key(body, self._key), headers)

@@ -1,6 +1,7 @@
 """Tokens and dollars."""
 
 from functools import cache
+from typing import NamedTuple
 
 from labeltui.model.call import Spending
 from labeltui.model.judge import ModelConfig
@@ -26,7 +27,19 @@ def fewest_tokens(text: str) -> float:
     return 0.125 * plain + 0.24 * other
 
 
-def cost_of(llm: ModelConfig, tokens_in: int | None, tokens_out: int | None) -> float | None:
+class Cache(NamedTuple):
+    """How many of the input tokens the endpoint read from its cache, and wrote to it."""
+
+    read: int = 0
+    written: int = 0
+
+
+_NO_CACHE = Cache()
+
+
+def cost_of(
+    llm: ModelConfig, tokens_in: int | None, tokens_out: int | None, cached: Cache = _NO_CACHE
+) -> float | None:
     """In dollars. None when unknown, which is not the same as free."""
     if tokens_in is None or tokens_out is None:
         return None
@@ -34,7 +47,7 @@ def cost_of(llm: ModelConfig, tokens_in: int | None, tokens_out: int | None) -> 
         return (tokens_in * llm.price[0] + tokens_out * llm.price[1]) / 1e6
     if not _is_listed(llm.base_url, llm.model):
         return None
-    return _listed_cost(llm.base_url, llm.model, tokens_in, tokens_out)
+    return _listed_cost(llm.base_url, llm.model, tokens_in, tokens_out, cached)
 
 
 @cache
@@ -43,10 +56,18 @@ def _is_listed(base_url: str, model: str) -> bool:
     return base_url.startswith("https:") and _listed_cost(base_url, model, 1, 1) is not None
 
 
-def _listed_cost(base_url: str, model: str, tokens_in: int, tokens_out: int) -> float | None:
+def _listed_cost(
+    base_url: str, model: str, tokens_in: int, tokens_out: int, cached: Cache = _NO_CACHE
+) -> float | None:
     from genai_prices import Usage, calc_price
 
-    usage = Usage(input_tokens=tokens_in, output_tokens=tokens_out)
+    read = min(cached.read, tokens_in)
+    usage = Usage(
+        input_tokens=tokens_in,
+        output_tokens=tokens_out,
+        cache_read_tokens=read,
+        cache_write_tokens=min(cached.written, tokens_in - read),
+    )
     try:
         # Without the address, a local model would get the price of a hosted one of its name.
         return float(calc_price(usage, model, provider_api_url=base_url).total_price)

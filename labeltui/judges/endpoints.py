@@ -23,6 +23,7 @@ class Preset(NamedTuple):
 
 _SHORTEST_SECRET = 5
 _AZURE = "https://NAME.openai.azure.com"
+_AZURE_DOMAINS = (".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com")
 PRESETS = {
     "openai": Preset("OpenAI", "https://api.openai.com/v1", "OPENAI_API_KEY"),
     "azure": Preset("Azure OpenAI", f"{_AZURE}/openai/v1", "AZURE_OPENAI_API_KEY"),
@@ -77,7 +78,7 @@ def clean_url(text: str) -> str:
 def provider(base_url: str) -> str:
     """The name of the hosted preset that this address belongs to, or an empty string."""
     host = urlsplit(base_url).hostname or ""
-    if host.endswith(".openai.azure.com"):
+    if host.endswith(_AZURE_DOMAINS):
         return "azure"
     hosted = {urlsplit(p.base_url).hostname: name for name, p in PRESETS.items() if p.key_variable}
     return hosted.get(host, "")

@@ -38,16 +38,17 @@ AXES_PROMPT = (
 _MOST_NEIGHBOURS = 40
 
 
-def instructions(
-    prompt: str, examples: str, ballot: Ballot, criteria: Iterable[Criterion], labels: str
-) -> str:
-    """The user's prompt, then the parts that the reply's form depends on."""
+def criteria_text(ballot: Ballot, criteria: Iterable[Criterion]) -> str:
     checks = "\n".join(f"- {c.id}: {c.check.in_language('en')}" for c in criteria)
     if ballot.weighted:
-        heading, field = "Score each criterion from 0 (worst) to 100 (best).", '"score"'
-    else:
-        heading = 'Each criterion is a question: "pass" if the answer is yes, "fail" if it is no.'
-        field = '"verdict"'
+        return f"Score each criterion from 0 (worst) to 100 (best).\n{checks}"
+    heading = 'Each criterion is a question: "pass" if the answer is yes, "fail" if it is no.'
+    return f"{heading}\n{checks}"
+
+
+def instructions(prompt: str, examples: str, ballot: Ballot, criteria: str, labels: str) -> str:
+    """The user's prompt, then the parts that the reply's form depends on."""
+    field = '"score"' if ballot.weighted else '"verdict"'
     form = ["Reply with one JSON object.", *[_LIST_AXES] * ballot.with_axes]
     cited = '"arguments", ' if ballot.size else ""
     form.append(
@@ -59,7 +60,7 @@ def instructions(
         form.append("For a fault, give the numbers of up to five arguments that show it.")
     if examples:
         examples = f"A reviewer judged these labels. Hold to the same standard.\n{examples}"
-    parts = [prompt, f"{heading}\n{checks}", examples, _DATA, " ".join(form)]
+    parts = [prompt, criteria, examples, _DATA, " ".join(form)]
     return "\n\n".join(filter(None, parts))
 
 

@@ -4,14 +4,15 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, Field, ValidationError
 
-from labeltui.judges.cost import fewest_tokens
+from labeltui.judges.cost import Cache, cost_of, fewest_tokens
 from labeltui.judges.endpoints import provider
 from labeltui.judges.failures import CallError, Remedy, too_long_hint
 from labeltui.judges.request import Request
+from labeltui.model.judge import ModelConfig
 from labeltui.text.catalogue import t
 
 T = TypeVar("T")
@@ -45,9 +46,26 @@ class _Choice(BaseModel):
     logprobs: _Logprobs | None = None
 
 
+_Count = Annotated[int | None, Field(ge=0, lt=2**40)]
+
+
+class _InputDetails(BaseModel):
+    cached_tokens: _Count = None
+    cache_write_tokens: _Count = None
+
+
 class _Usage(BaseModel):
-    prompt_tokens: int | None = Field(None, ge=0, lt=2**40)
-    completion_tokens: int | None = Field(None, ge=0, lt=2**40)
+    prompt_tokens: _Count = None
+    completion_tokens: _Count = None
+    total_tokens: _Count = None
+    prompt_tokens_details: _InputDetails | None = None
+
+    @property
+    def billed_output(self) -> int | None:
+        """Gemini counts its thinking in the total alone."""
+        if not self.total_tokens:
+            return self.completion_tokens
+        return max(self.completion_tokens or 0, self.total_tokens - (self.prompt_tokens or 0))
 
 
 class _Completion(BaseModel):
@@ -64,6 +82,7 @@ class Reply:
     finish: str | None = None
     tokens_in: int | None = None
     tokens_out: int | None = None
+    cached: Cache = field(default_factory=Cache)
     chances: list[float | None] = field(default_factory=list)
     _lately: str = ""
 
@@ -72,7 +91,9 @@ class Reply:
         completion = _Completion.model_validate(data)
         if completion.usage and completion.usage.prompt_tokens:
             self.tokens_in = completion.usage.prompt_tokens
-            self.tokens_out = completion.usage.completion_tokens
+            self.tokens_out = completion.usage.billed_output
+            details = completion.usage.prompt_tokens_details or _InputDetails()
+            self.cached = Cache(details.cached_tokens or 0, details.cache_write_tokens or 0)
         for choice in (completion.choices or [])[:1]:
             message = choice.delta or choice.message or _Message()
             self.text += message.content or ""
@@ -82,6 +103,9 @@ class Reply:
                 if _BEFORE_VERDICT.search(self._lately) and _verdict_in(token):
                     self.chances.append(_chance(token))
                 self._lately = (self._lately + token.token)[-40:]
+
+    def cost(self, llm: ModelConfig) -> float | None:
+        return cost_of(llm, self.tokens_in, self.tokens_out, self.cached)
 
     def read(self, request: Request, parse: Callable[[str], T]) -> T:
         """Raises CallError unless this is a whole, well-formed answer to the whole prompt."""

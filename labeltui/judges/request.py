@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -86,8 +86,14 @@ class Request:
             body |= {"provider": {"require_parameters": True}, "transforms": []}
         return {name: v for name, v in body.items() if v is not None and name not in dropped}
 
-    def streamed(self, dropped: Collection[str], *, spell_out: bool = False) -> dict[str, Any]:
-        body = self.body(dropped, spell_out=spell_out)
+    def streamed(
+        self, dropped: Collection[str], *, spell_out: bool = False, reply_limit: int | None = None
+    ) -> dict[str, Any]:
+        """`reply_limit` is the run's, and no part of the key: a reply within it is the same."""
+        limited = replace(
+            self, llm=replace(self.llm, max_tokens=reply_limit or self.llm.max_tokens)
+        )
+        body = limited.body(dropped, spell_out=spell_out)
         if "stream" not in dropped:
             body["stream"] = True
             if "stream_options" not in dropped:

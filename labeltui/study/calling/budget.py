@@ -1,46 +1,92 @@
-"""Keeping a run within its spending cap, although a call's cost is known only afterwards."""
+"""Keeping a run within its spending cap, although a call's cost is known only afterwards.
 
-from typing import Any
+A model that thinks can reply at many times the length foreseen. So each call in flight has money
+set aside for a very long reply. When what is left does not cover that, calls go one at a time,
+and each tells the endpoint how many tokens it can afford.
+"""
 
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from labeltui.judges.cost import Cache, cost_of
+from labeltui.judges.reply import Reply
 from labeltui.model.judge import ModelConfig
 from labeltui.study.calling.jobs import Forecaster, Job
 from labeltui.study.study import Study
 
+if TYPE_CHECKING:
+    from labeltui.study.calling.calls import Run
+
+# Below what common models accept as a limit, so that sending one is never itself refused.
+_LONG_REPLY = 16_000
+_FIRST_MARGIN, _MARGIN = 1.25, 1.1
+
+
+@dataclass
+class _Worst:
+    """The most that a model's calls have used in this run."""
+
+    input_ratio: float = 0
+    extra_output: int = 0
+    """Tokens beyond those foreseen. Thinking does not shrink with the answer."""
+    output: int = 0
+
 
 class Budget:
-    def __init__(self, study: Study, cap: float | None, spent: float) -> None:
+    def __init__(self, study: Study, run: "Run") -> None:
         self.reserved: dict[Job[Any], float] = {}
         """For the calls in flight."""
+        self.reply_limits: dict[Job[Any], int] = {}
         self._forecast = Forecaster(study)
-        self._cap = cap
-        self._spent = spent
-        self._worst: dict[ModelConfig, float] = {}
-        """The most that a call to each model has cost in this run, per dollar foreseen."""
-
-    @property
-    def overdrawn(self) -> bool:
-        return self._cap is not None and self._spent + sum(self.reserved.values()) > self._cap
+        self._run = run
+        self._worst: dict[ModelConfig, _Worst] = {}
 
     def reserve(self, job: Job[Any]) -> bool:
         """Whether the call may start now."""
-        if self._cap is None:
-            return True
         llm = job.request.llm
-        # A reasoning model can cost many times the estimate, so its first call goes alone.
+        if self._run.cap is None:
+            return True
+        # Until one has come back, even the size of the input is a guess.
         if llm not in self._worst and any(other.request.llm == llm for other in self.reserved):
             return False
-        self.reserved[job] = self._foreseen(job) * self._worst.get(llm, 1)
-        if self.overdrawn:
-            del self.reserved[job]
-        return job in self.reserved
+        left = self._run.cap - self._run.charged - sum(self.reserved.values())
+        tokens_in, tokens_out = self._expected(job)
+        tokens_in = round(tokens_in * (_MARGIN if llm in self._worst else _FIRST_MARGIN))
+        longest = llm.max_tokens or max(
+            _LONG_REPLY, 2 * self._worst.get(llm, _Worst()).output, tokens_out
+        )
+        most = _dearest(llm, tokens_in, longest)
+        if most > left:
+            if self.reserved or _dearest(llm, tokens_in, min(tokens_out, longest)) > left:
+                return False
+            least = _dearest(llm, tokens_in, 0)
+            self.reply_limits[job] = max(int(longest * (left - least) / (most - least)), 1)
+        self.reserved[job] = min(most, left)
+        return True
 
-    def pay(self, job: Job[Any], cost: float | None) -> None:
-        """A call whose endpoint reported no usage counts as foreseen."""
-        if self._cap is not None:
-            llm, foreseen = job.request.llm, self._foreseen(job)
-            cost = foreseen if cost is None else cost
-            self._spent += cost
-            self._worst[llm] = max(self._worst.get(llm, 0), cost / foreseen if foreseen else 1)
+    def release(self, job: Job[Any]) -> None:
+        self.reserved.pop(job, None)
+        self.reply_limits.pop(job, None)
 
-    def _foreseen(self, job: Job[Any]) -> float:
-        return self._forecast(job)[2] or 0
+    def pay(self, job: Job[Any], reply: Reply, cost: float | None) -> None:
+        """A call whose endpoint reported no usage counts as expected."""
+        if self._run.cap is None:
+            return
+        llm = job.request.llm
+        self._run.charged += _dearest(llm, *self._expected(job)) if cost is None else cost
+        foreseen_in, foreseen_out, _ = self._forecast(job)
+        worst = self._worst.setdefault(llm, _Worst())
+        worst.input_ratio = max(worst.input_ratio, (reply.tokens_in or foreseen_in) / foreseen_in)
+        worst.extra_output = max(worst.extra_output, (reply.tokens_out or 0) - foreseen_out)
+        worst.output = max(worst.output, reply.tokens_out or 0)
+
+    def _expected(self, job: Job[Any]) -> tuple[int, int]:
+        tokens_in, tokens_out, _ = self._forecast(job)
+        worst = self._worst.get(job.request.llm, _Worst(input_ratio=1))
+        return round(tokens_in * worst.input_ratio), tokens_out + worst.extra_output
+
+
+def _dearest(llm: ModelConfig, tokens_in: int, tokens_out: int) -> float:
+    """Writing a prompt to the endpoint's cache can cost more than only reading it."""
+    caches = Cache(), Cache(written=tokens_in)
+    return max(cost_of(llm, tokens_in, tokens_out, cache) or 0 for cache in caches)

@@ -7,7 +7,9 @@ results = run_calls(study, jobs, run)
 run.raise_if_stopped()
 """
 
+import math
 import threading
+import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -36,7 +38,7 @@ class Run:
     concurrency: int | None = None
     """Calls at once to each model. By default 8, or 2 for a server on this computer."""
     cap: float | None = None
-    """In dollars. No call starts that is expected to take the run past it."""
+    """In dollars. See `budget` for how it is kept."""
     timeout: float = 300
     """Seconds that an endpoint may stay silent."""
     progress: Progress = quietly
@@ -46,6 +48,10 @@ class Run:
     """Jobs with a result, the `cached` ones included."""
     cached: int = 0
     spending: Spending = field(default_factory=Spending)
+    charged: float = 0
+    """Against the cap: `spending`, and a guess for each call that reported no usage."""
+    paused_until: float = 0
+    """By `time.monotonic`, while an endpoint has asked for patience."""
     failures: list[tuple[Job[Any], str]] = field(default_factory=list)
     """Jobs that ended in an error, with its message."""
     stops: list[UserError] = field(default_factory=list)
@@ -76,6 +82,11 @@ class Run:
             tokens_out=f"{self.spending.tokens_out:,}",
             cost=cost_text(self.spending),
         )
+
+    def progress_line(self) -> str:
+        if (wait := self.paused_until - time.monotonic()) > 1:
+            return t("Waiting {n} s for the service's rate limit.", n=math.ceil(wait))
+        return self.usage_line()
 
     def summary(self) -> list[str]:
         """What was used and what failed, without the `stops`."""

@@ -9,7 +9,7 @@ from contextlib import AsyncExitStack, suppress
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from labeltui.judges.client import Client
-from labeltui.judges.cost import cost_of, dollars
+from labeltui.judges.cost import dollars
 from labeltui.judges.endpoints import is_local, provider
 from labeltui.judges.failures import LONGEST_WAIT, CallError, Remedy, refused_parameter
 from labeltui.judges.reply import Reply, json_in
@@ -58,7 +58,7 @@ class Dispatcher(Generic[T]):
         self._jobs = [job.fitted(job.request.llm.window) for job in jobs]
         self._results: list[T | None] = [None] * len(jobs)
         self._claims = Claims(study.store.database)
-        self._budget = Budget(study, run.cap, run.spending.cost)
+        self._budget = Budget(study, run)
         self._resources = AsyncExitStack()
         self._shrinks: Counter[int] = Counter()
 
@@ -81,7 +81,7 @@ class Dispatcher(Generic[T]):
                     for worker in finished:
                         worker.result()
                     settled = self._run.done + len(self._run.failures)
-                    self._run.progress(self._run.usage_line(), settled, self._run.total)
+                    self._run.progress(self._run.progress_line(), settled, self._run.total)
             finally:
                 for worker in workers:
                     worker.cancel()
@@ -103,11 +103,10 @@ class Dispatcher(Generic[T]):
                 # Looking and claiming are one step, or another run could answer in between.
                 if self._reuse(index):
                     continue
-                mine = self._within_cap(lane, job) and self._claims.take(*_name(job))
+                mine = self._claims.take(*_name(job))
             if mine:
                 await self._ask(lane, index)
-            self._budget.reserved.pop(job, None)
-            if not mine:
+            else:
                 lane.waiting.append(index)
                 await asyncio.sleep(_POLL_SECONDS)
 
@@ -152,11 +151,14 @@ class Dispatcher(Generic[T]):
             return True
         # Calls in flight may turn out cheaper than foreseen, so the run ends only after them.
         if not self._budget.reserved:
-            message = t(
-                "The run stopped at its spending cap of {cap}.", cap=dollars(self._run.cap or 0)
-            )
-            self._stop(lane, FailedError(message, t("Run it again to go on from here.")))
+            self._stop_at_cap(lane)
         return False
+
+    def _stop_at_cap(self, lane: _Lane) -> None:
+        message = t(
+            "The run stopped at its spending cap of {cap}.", cap=dollars(self._run.cap or 0)
+        )
+        self._stop(lane, FailedError(message, t("Run it again to go on from here.")))
 
     async def _ask(self, lane: _Lane, index: int) -> None:
         """Ends with the job answered, failed, or back in the queue in a smaller form."""
@@ -167,8 +169,15 @@ class Dispatcher(Generic[T]):
             if (pause := lane.not_before - time.monotonic()) > 0:
                 await asyncio.sleep(pause)
                 continue
-            dropped = sorted(lane.dropped)
-            body = job.request.streamed(dropped, spell_out=Remedy.ASK_AGAIN in tries)
+            if not self._within_cap(lane, job):
+                await asyncio.sleep(_STAGGER_SECONDS)
+                continue
+            dropped, limit = sorted(lane.dropped), self._budget.reply_limits.get(job)
+            # Some servers refuse a limit beyond their window, which is then a limit itself.
+            if limit and lane.window and limit + job.request.tokens > 0.9 * lane.window:
+                limit = None
+            spell_out = Remedy.ASK_AGAIN in tries
+            body = job.request.streamed(dropped, spell_out=spell_out, reply_limit=limit)
             reply = self._run.in_flight[job] = Reply()
             started = time.monotonic()
             error = None
@@ -179,6 +188,7 @@ class Dispatcher(Generic[T]):
                 error = failure
             del self._run.in_flight[job]
             call = self._account(job, reply, error, request=body, dropped=dropped, started=started)
+            self._budget.release(job)
             if error is None:
                 with self._study.store.writing():
                     self._study.store.calls.add([call])
@@ -186,17 +196,27 @@ class Dispatcher(Generic[T]):
                     self._claims.release(*_name(job))
                 lane.failures_in_a_row = 0
                 return
-            if not await self._recover(lane, index, error, call, tries):
+            if limit and reply.finish == "length":
+                self._study.store.calls.add([call])
+                self._stop_at_cap(lane)
+            elif not await self._recover(lane, index, error, call, tries):
                 break
         self._claims.release(*_name(job))
 
     def _account(
         self, job: Job[T], reply: Reply, error: CallError | None, started: float, **sent: Any
     ) -> Call:
-        cost = cost_of(job.request.llm, reply.tokens_in, reply.tokens_out)
-        if reply.text or reply.tokens_in:
+        cost, was_served = reply.cost(job.request.llm), reply.text or reply.tokens_in
+        if was_served:
             self._run.spending = self._run.spending.plus(reply.tokens_in, reply.tokens_out, cost)
-            self._budget.pay(job, cost)
+        if was_served or (error and error.may_be_billed):
+            self._budget.pay(job, reply, cost)
+        if cost is None and not error and self._run.cap is not None:
+            note = t(
+                "{host} does not say how many tokens it used, so the cap rests on estimates.",
+                host=job.request.llm.host,
+            )
+            self._run.notes[note] = None
         return job.call(
             Outcome.ERROR if error else Outcome.OK,
             error=str(error or ""),
@@ -219,22 +239,26 @@ class Dispatcher(Generic[T]):
             remedy = Remedy.SHRINK
         if call.reply or call.tokens_in:
             self._study.store.calls.add([call])
-        if remedy is Remedy.GIVE_UP and (name := refused_parameter(error.message, call.request)):
+        if name := refused_parameter(error, call.request):
             lane.dropped.add(name)
             note = t("{host} refused `{name}`, so it was left out.", host=call.host, name=name)
             self._run.notes[note] = None
             return True
+        if error.window and not call.tokens_in:
+            # The endpoint said so itself. A silent cut is only a sign, and may be chance.
+            lane.window = min(lane.window or error.window, error.window)
         if remedy is Remedy.SHRINK and self._shrink(lane, index, error):
             return False
         if remedy is Remedy.SHRINK and call.reply:
             # A whole prompt can be a window's length by chance, and the retry's is another length.
             remedy = Remedy.ASK_AGAIN
         tries[remedy] += 1
-        if tries[remedy] <= _RETRIES.get(remedy, 0) and not self._budget.overdrawn:
+        if tries[remedy] <= _RETRIES.get(remedy, 0):
             backoff = FIRST_PAUSE * 2 ** (tries[remedy] - 1) * random.uniform(0.75, 1)
             pause = backoff if error.wait is None else min(error.wait, LONGEST_WAIT)
             if remedy is Remedy.WAIT:
                 lane.not_before = max(lane.not_before, time.monotonic() + pause)
+                self._run.paused_until = lane.not_before
             elif remedy is not Remedy.ASK_AGAIN:
                 await asyncio.sleep(pause)
             return True

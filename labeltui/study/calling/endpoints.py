@@ -58,7 +58,7 @@ def list_models(base_url: str) -> list[str]:
 def try_model(llm: ModelConfig) -> str:
     """One tiny call that holds none of the study's text. Blocks, and raises if it fails."""
     from labeltui.judges.client import Client
-    from labeltui.judges.failures import CallError, Remedy, refused_parameter
+    from labeltui.judges.failures import CallError, refused_parameter
     from labeltui.judges.reply import Reply
 
     schema = object_schema(ready={"type": "boolean"})
@@ -72,8 +72,7 @@ def try_model(llm: ModelConfig) -> str:
                 try:
                     await client.complete(body, reply)
                 except CallError as error:
-                    name = refused_parameter(error.message, body)
-                    if error.remedy is not Remedy.GIVE_UP or not name:
+                    if not (name := refused_parameter(error, body)):
                         raise
                     dropped.add(name)
                 else:

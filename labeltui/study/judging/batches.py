@@ -11,7 +11,6 @@ from typing import Any
 from labeltui.formats.batch import BatchAnswer, read_answers, request_files
 from labeltui.formats.files import write_together
 from labeltui.judges.ballot import Ballot, read_axes
-from labeltui.judges.cost import cost_of
 from labeltui.judges.endpoints import key_variable, provider, without_key
 from labeltui.judges.failures import CallError, from_response
 from labeltui.judges.reply import Reply
@@ -140,7 +139,7 @@ def _answered(asked: Call, answer: BatchAnswer, llm: ModelConfig) -> Call:
         error = str(failure)
     except ValueError:
         error = t("{host} did not answer like an OpenAI-compatible API.", host=llm.host)
-    cost = cost_of(llm, reply.tokens_in, reply.tokens_out)
+    cost = reply.cost(llm)
     discount = 1 if llm.price else _BATCH_DISCOUNT.get(provider(llm.base_url), 1)
     return replace(
         asked,

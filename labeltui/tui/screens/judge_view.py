@@ -45,7 +45,7 @@ def run_notes(run: Run, done: int, total: int) -> list[Note]:
         line += " · " + t("{n} in flight", n=len(run.in_flight))
     if run.failures:
         line += " · " + t("{n} failed", n=len(run.failures))
-    usage = [Note(run.usage_line(), most_lines=1)] if run.total else []
+    usage = [Note(run.progress_line(), most_lines=1)] if run.total else []
     return [Note(line, Tone.HEADLINE, 1), *usage]
 
 

@@ -103,6 +103,6 @@ def _report(study: "Study", answers: str | None, *, as_json: bool) -> None:
         show_json([result.as_json() for result in ab_results(study)])
     else:
         statements = [result.statement for result in ab_results(study)] or [
-            t("No A/B answers yet. Open the study and press B, or name a judge with --model.")
+            t("No A/B answers yet. Give some on the A/B screen, or name a judge with --model.")
         ]
         show("\n\n".join("\n".join(wrap(statement, width())) for statement in statements))

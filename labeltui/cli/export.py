@@ -67,7 +67,7 @@ def command(
     if as_json and kind in ("summary", "report", "fixes"):
         tell(t("This export has no JSON form, so --json makes no difference."))
     output = typed_path(output) if output and str(output) != "-" else None
-    with open_study(study_name) as study:
+    with open_study(study_name) as study, study.steady():
         if kind == "requests":
             from labeltui.study.judging.batches import write_requests
 

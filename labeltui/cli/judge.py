@@ -49,6 +49,7 @@ def _flag(name: str, help: str) -> Callable[[Command], Command]:
 @level_option
 @click.option("--cluster", metavar="ID", multiple=True, help=later("Only this cluster."))
 @_flag("--label-sets", later("Judge the label sets of lower levels too."))
+@_flag("--all-trees", later("Have an LLM judge the study's other trees too, as builtin does."))
 @_flag("--force", later("Ask again what has been answered before."))
 @click.option("--jury", metavar="NAME", help=later("Add the judges' majority as a rater."))
 @click.option(
@@ -82,10 +83,10 @@ def command(study_name: str | None, judges: Mapping[str, Any], run: "Run", **fla
         raise UserError(t("Give either {first} or {second}.", first=first, second=second))
     action = actions[0] if actions else "run"
     if action in ("models", "test", "print_prompt"):
-        views.about_a_model(action, study_name, judges)
+        views.about_a_model(action, study_name, judges, as_json=flags["as_json"])
         return
     if study_name is None and action == "list":
-        views.list_saved()
+        views.list_saved(as_json=flags["as_json"])
         return
     if study_name is None:
         raise click.MissingParameter(param_type="argument", param_hint="'STUDY'")
@@ -121,19 +122,32 @@ def _with_examples(study: "Study", panel: "Panel", cluster_ids: Sequence[str]) -
     return replace(panel, configs=[with_examples(study, config, views.reference(study), keys)])
 
 
-def _run(study: "Study", panel: "Panel", run: "Run", flags: Mapping[str, Any]) -> None:
+def _plan(study: "Study", panel: "Panel", flags: Mapping[str, Any]) -> "Plan":
     from labeltui.study.judging import experiments
-    from labeltui.study.judging.runs import carry_out, plan_run, subjects_to_judge
+    from labeltui.study.judging.runs import plan_run, subjects_elsewhere, subjects_to_judge
 
-    chosen = subjects_to_judge(
-        study.lineup, flags["level"], flags["cluster"], sets=flags["label_sets"]
-    )
+    level, sets = flags["level"], flags["label_sets"]
+    chosen = subjects_to_judge(study.lineup, level, flags["cluster"], sets=sets)
     if flags["stability"]:
-        plan = experiments.plan_repeats(study, panel.only_llm(), chosen, flags["stability"])
-    elif flags["compare_scopes"]:
-        plan = experiments.plan_scopes(study, panel.only_llm(), chosen)
-    else:
-        plan = plan_run(study, panel, chosen, force=flags["force"])
+        return experiments.plan_repeats(study, panel.only_llm(), chosen, flags["stability"])
+    if flags["compare_scopes"]:
+        return experiments.plan_scopes(study, panel.only_llm(), chosen)
+    elsewhere = None if flags["cluster"] else subjects_elsewhere(study, level, sets=sets)
+    return plan_run(
+        study,
+        panel,
+        chosen,
+        force=flags["force"],
+        elsewhere=elsewhere,
+        pay_elsewhere=flags["all_trees"],
+    )
+
+
+def _run(study: "Study", panel: "Panel", run: "Run", flags: Mapping[str, Any]) -> None:
+    from labeltui.study.judging.runs import carry_out
+
+    with study.steady():
+        plan = _plan(study, panel, flags)
     if flags["dry_run"]:
         views.show_estimate(plan.estimate, plan.warnings, as_json=flags["as_json"])
         return

@@ -1,6 +1,7 @@
 """What `labeltui judge` and `labeltui probe` print."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Protocol
 
 import click
@@ -59,16 +60,21 @@ def show_standing(study: "Study", plan: "Plan", run: "Run", *, as_json: bool) ->
         if judge and judge.rater.id != rater.id:
             continue
         rubric = judge.rubric if judge else None
-        rows.append({"judge": rater.name, **coverage(study, rater, rubric)._asdict()})
+        reached = coverage(study, rater, rubric)
+        rows.append({"judge": rater.name, **reached._asdict()})
         if not as_json:
             show(f"{rater.name}: {standing(study, rater, rubric)}")
+        if judge and reached.other_trees:
+            tell(t("Add --all-trees to judge the other trees too."))
         for doubt in doubts(study, rater):
             tell(doubt)
     if as_json:
         show_json({"judges": rows, **run.spending.as_json(), "failed": len(run.failures)})
 
 
-def about_a_model(action: str, study_name: str | None, options: Mapping[str, Any]) -> None:
+def about_a_model(
+    action: str, study_name: str | None, options: Mapping[str, Any], *, as_json: bool
+) -> None:
     """These need a study only to look up a judge by name."""
     from labeltui.judges.prompt import BUNDLED_PROMPT
     from labeltui.study.calling.endpoints import endpoint_from, list_models, model_from, try_model
@@ -82,29 +88,48 @@ def about_a_model(action: str, study_name: str | None, options: Mapping[str, Any
         with open_study(study_name) as study:
             config = choose_judges(study, options).only_llm()
     if action == "models":
-        show("\n".join(list_models(config.llm.base_url if config else endpoint_from(options))))
+        models = list_models(config.llm.base_url if config else endpoint_from(options))
+        _answer("\n".join(models), {"models": models}, as_json)
     elif action == "test":
-        show(try_model(config.llm if config else model_from(options)))
+        llm = config.llm if config else model_from(options)
+        said = try_model(llm)
+        _answer(
+            said, {"ok": True, "model": llm.model, "host": llm.host, "statement": said}, as_json
+        )
     else:
-        show((config and config.prompt) or BUNDLED_PROMPT)
+        prompt = (config and config.prompt) or BUNDLED_PROMPT
+        _answer(prompt, {"prompt": prompt}, as_json)
+
+
+def _answer(text: str, data: object, as_json: bool) -> None:
+    if as_json:
+        show_json(data)
+    elif text:
+        show(text)
 
 
 def about_a_study(
     action: str, study: "Study", options: Mapping[str, Any], flags: Mapping[str, Any]
 ) -> None:
+    yes, as_json = flags["yes"], flags["as_json"]
     if action == "list":
-        _list(study)
+        _list(study, as_json)
         return
     from labeltui.study.judging.alignment import before_and_after
+    from labeltui.text.page import blocks_as_json
 
     listing = _named(study, options)
     if action == "show":
-        _show_calls(study, listing, flags["show"], yes=flags["yes"])
+        _show_calls(study, listing, flags["show"], yes=yes, as_json=as_json)
     elif action == "disagreements":
-        _show_disagreements(study, listing.require_rater(), yes=flags["yes"])
+        _show_disagreements(study, listing.require_rater(), yes=yes, as_json=as_json)
     else:
         name = listing.require_rater().name
-        show_blocks(before_and_after(study, reference(study), name))
+        blocks = list(before_and_after(study, reference(study), name))
+        if as_json:
+            show_json({"judge": name, **blocks_as_json(blocks)})
+        else:
+            show_blocks(blocks)
 
 
 def _own_name() -> str:
@@ -133,25 +158,33 @@ def _named(study: "Study", options: Mapping[str, Any]) -> "Listing":
     return known[name]
 
 
-def list_saved() -> None:
+def list_saved(*, as_json: bool) -> None:
+    from labeltui.formats.judge_file import judge_data
     from labeltui.study.judging.judges import saved_judges
     from labeltui.study.judging.reports import settings_words
 
     problems: list[str] = []
     saved = saved_judges(problems)
-    for path, config in saved.items():
-        show(f"{config.name}  {settings_words(config)}\n  {path}")
+    lines = (f"{each.name}  {settings_words(each)}\n  {path}" for path, each in saved.items())
+    rows = [
+        {"judge": c.name, "about": settings_words(c), "settings": judge_data(c), "path": str(path)}
+        for path, c in saved.items()
+    ]
+    _answer("\n".join(lines), {"judges": rows}, as_json)
     for problem in problems:
         tell(problem)
     if not saved:
         tell(t("No judge is saved. Save one with --save, or name a study to list its judges."))
 
 
-def _list(study: "Study") -> None:
+def _list(study: "Study", as_json: bool) -> None:
     from labeltui.study.judging.reports import history, listings, standing
 
     problems: list[str] = []
-    for listing in listings(study, problems):
+    found = listings(study, problems)
+    if as_json:
+        show_json({"judges": [listing.as_json(study) for listing in found]})
+    for listing in () if as_json else found:
         show(f"{listing.name}  {listing.about}")
         rater = listing.rater
         idle = listing.failure or t("Not run yet.")
@@ -176,7 +209,9 @@ def _reveal(study: "Study", subjects: Iterable[str], raters: "Sequence[Rater]", 
     blindness.record_sightings(study, reviewer, subjects, raters)
 
 
-def _show_calls(study: "Study", listing: "Listing", cluster_id: str, *, yes: bool) -> None:
+def _show_calls(
+    study: "Study", listing: "Listing", cluster_id: str, *, yes: bool, as_json: bool
+) -> None:
     from labeltui.study.judging.reports import call_words, calls_behind, last_word, transcript
     from labeltui.study.judging.runs import cluster_called
 
@@ -186,13 +221,15 @@ def _show_calls(study: "Study", listing: "Listing", cluster_id: str, *, yes: boo
     if not (calls := calls_behind(study, judge, subject)):
         raise UserError(t("{name} made no call about this.", name=judge.name))
     _reveal(study, [subject.key], [judge], yes)
-    for call in calls:
+    if as_json:
+        show_json({"judge": judge.name, "calls": list(map(asdict, calls))})
+    for call in () if as_json else calls:
         show(f"=== {call_words(call)}")
         for heading, text in transcript(call):
             show(f"--- {heading}\n{text}")
 
 
-def _show_disagreements(study: "Study", judge: "Rater", *, yes: bool) -> None:
+def _show_disagreements(study: "Study", judge: "Rater", *, yes: bool, as_json: bool) -> None:
     from labeltui.study.judging.alignment import comment_on, disagreement_summary, disagreements
     from labeltui.text.safe import one_line
 
@@ -200,6 +237,12 @@ def _show_disagreements(study: "Study", judge: "Rater", *, yes: bool) -> None:
     found = disagreements(study, reviewer, judge)
     if found:
         _reveal(study, {d.entry.subject.key for d in found}, [judge, reviewer], yes)
+    if as_json:
+        rows = [
+            each.as_json() | {"comment": comment_on(study, reviewer, each.entry)} for each in found
+        ]
+        show_json({"judge": judge.name, "reviewer": reviewer.name, "disagreements": rows})
+        return
     show(disagreement_summary(reviewer, judge, found))
     for each in found:
         entry, verdict = each.entry, each.verdict

@@ -47,7 +47,7 @@ def command(
 
     if pair and no_pair:
         raise UserError(t("Give either --pair or --no-pair."))
-    with open_study(study_name) as study:
+    with open_study(study_name) as study, study.steady():
         view = view_by_names(study, level=level, rater=rater, arms=arms, classic=classic)
         if pair or no_pair:
             declare_pair(study, [arm.id for arm in arms_named(study, pair or ())])

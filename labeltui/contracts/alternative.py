@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from labeltui.contracts import outcome as say
-from labeltui.contracts.outcome import Baseline, Outcome, percent
+from labeltui.contracts.outcome import Baseline, Count, Outcome, percent
 from labeltui.contracts.records import Draw
 from labeltui.contracts.sample import Sample
 from labeltui.contracts.schema import Schema, Values, value_at
@@ -127,6 +127,11 @@ def _described(sample: Sample, look: Look, test: AltTest, *, silent_passes: bool
         ),
         look=sample.numbers[look.id],
         baseline=Baseline.of(sample, silent_passes=silent_passes),
+        counts=[
+            Count(
+                look.draws, t("of the draws were shared by the reviewers when this test was run.")
+            )
+        ],
         details=[
             Note(
                 t(

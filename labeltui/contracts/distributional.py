@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from labeltui.contracts import outcome as say
-from labeltui.contracts.outcome import Baseline, Outcome, percent
+from labeltui.contracts.outcome import Baseline, Count, Outcome, percent
 from labeltui.contracts.records import Draw
 from labeltui.contracts.sample import Sample, coin
 from labeltui.contracts.schema import Schema, Slot, Value, Values, value_at
@@ -140,6 +140,10 @@ def assess(sample: Sample) -> Outcome:
         Status.INSUFFICIENT,
         _line(overall),
         baseline=Baseline.of(sample, silent_passes=silent_passes),
+        counts=[
+            Count(overall.shared, t("of the draws are shared by enough reviewers.")),
+            *say.read_so_far(sample, overall.read),
+        ],
         details=[Note(_line(measure)) for measure in measures[1:]],
         figures={"distances": [_figures(m, overall=m is overall) for m in measures]},
     )

@@ -1,6 +1,6 @@
 """`threshold_legacy`: a fixed confidence threshold that nothing tests."""
 
-from labeltui.contracts.outcome import Acceptance, Baseline, Outcome
+from labeltui.contracts.outcome import Acceptance, Baseline, Count, Outcome
 from labeltui.contracts.sample import Sample
 from labeltui.contracts.schema import Schema
 from labeltui.model.contract import Contract, Status
@@ -41,6 +41,10 @@ def assess(sample: Sample) -> Outcome:
         claim=target(contract, sample.judge_names[0], sample.schema),
         needed=0,
         baseline=Baseline.of(sample),
+        counts=[
+            Count(len(accepted), t("reach the threshold.")),
+            Count(len(errors), t("of those are reviewed.")),
+        ],
         figures={"clusters": len(accepted), "reviewed": len(errors), "wrong": sum(errors)},
         accepted=accepted,
     )

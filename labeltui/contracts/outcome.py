@@ -56,6 +56,13 @@ class Baseline(NamedTuple):
         )
 
 
+class Count(NamedTuple):
+    """A number of clusters that a result quotes, with what it counts."""
+
+    clusters: int
+    what: str
+
+
 class Acceptance(NamedTuple):
     tier: int
     """Which judge of the contract settles the cluster, from 0."""
@@ -74,6 +81,8 @@ class Outcome:
     look: int | None = None
     baseline: Baseline | None = None
     details: Sequence[Block] = ()
+    counts: Sequence[Count] = ()
+    """Those that are particular to the kind of contract."""
     figures: Mapping[str, Any] = field(default_factory=dict)
     """The numbers behind the sentences, for JSON."""
     accepted: Mapping[str, Acceptance] = field(default_factory=dict)
@@ -83,6 +92,16 @@ class Outcome:
 
     def but(self, **changes: Any) -> "Outcome":
         return replace(self, **changes)
+
+
+def read_so_far(sample: Sample, read: int) -> list[Count]:
+    what = t("of the draws are behind the result, which takes in more only in steps.")
+    return [Count(read, what)] * (0 < read < len(sample.draws))
+
+
+def audits(sample: Sample, passed_at: int) -> list[Count]:
+    what = t("had been drawn when the test passed. Later draws only audit the judge.")
+    return [Count(passed_at, what)] * (passed_at < len(sample.draws))
 
 
 def percent(share: float) -> str:

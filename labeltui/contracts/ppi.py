@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from labeltui.contracts import outcome as say
-from labeltui.contracts.outcome import Baseline, Outcome, percent
+from labeltui.contracts.outcome import Baseline, Count, Outcome, percent
 from labeltui.contracts.sample import Sample
 from labeltui.contracts.schema import Schema, Slot, value_at
 from labeltui.contracts.scope import Material
@@ -138,6 +138,8 @@ def assess(sample: Sample, material: Material) -> Outcome:
     rows = [estimate(cell, contract.confidence) for cell in every]
     scale = _Scale(sample.schema, mean)
     widest = max(scale.of(row.interval.high) - scale.of(row.interval.low) for row in rows)
+    answered = sum(bool(draw.answers) for draw in sample.draws[:read])
+    of_them = t("of those are reviewed.")
     common = Outcome(
         Status.INSUFFICIENT,
         t(
@@ -148,9 +150,12 @@ def assess(sample: Sample, material: Material) -> Outcome:
         ),
         baseline=Baseline.of(sample),
         details=[_table(rows, scale)],
+        counts=[
+            *say.read_so_far(sample, read),
+            *[Count(answered, of_them)] * (read < count and answered < read),
+        ],
         figures={"draws": read, "estimates": [_figures(row, scale) for row in rows]},
     )
-    answered = sum(bool(draw.answers) for draw in sample.draws[:read])
     if 2 * answered < enough:
         reason = t("Only {k} of the {n} draws so far have a blind answer.", k=answered, n=read)
         needed = max(enough - answered, refresh_at - count)

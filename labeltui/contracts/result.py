@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from labeltui.contracts.outcome import Outcome
+from labeltui.contracts.outcome import Count, Outcome
 from labeltui.contracts.sample import Sample
 from labeltui.model.contract import Contract, Status
 from labeltui.stats.looks import look_alpha
@@ -151,28 +151,58 @@ class Result:
         return [note for note in notes if note.text]
 
     @property
-    def details(self) -> list[Block]:
+    def counts(self) -> list[Count]:
+        """Every number of clusters in the result, from the whole down to its parts."""
         if self.sample is None:
             return []
         sample, trial = self.sample, self.sample.trial
-        lines = [
-            t(
-                "Population: {n} of {total} clusters. Drawn: {drawn}, of which unanswered: {open}.",
-                n=len(sample.population),
-                total=trial.clusters,
-                drawn=len(sample.draws),
-                open=sample.unanswered,
-            )
+        population, drawn = len(sample.population), len(sample.draws)
+        seen, earlier = len(trial.predictions) - population, len(sample.earlier)
+        rare = [
+            Count(seen, t("were seen before the test began, so they cannot be drawn.")),
+            Count(
+                earlier, t("of those have a blind review, which speaks only for its own cluster.")
+            ),
+            Count(
+                trial.clusters - len(trial.predictions),
+                t("had no verdict of the judge, so they cannot be drawn."),
+            ),
         ]
-        if len(sample.population) < trial.clusters:
-            lines.append(
-                t(
-                    "Not tested, since they had no chance of being drawn: {seen} seen before the "
-                    "test and {unjudged} without a verdict.",
-                    seen=len(trial.predictions) - len(sample.population),
-                    unjudged=trial.clusters - len(trial.predictions),
-                )
-            )
+        waiting = [
+            Count(
+                sample.unanswered, t("of the drawn were skipped, incomplete, unsure or assisted.")
+            ),
+            Count(
+                sample.out_of_turn,
+                t("are reviewed ahead of the random order, and do not count yet."),
+            ),
+        ]
+        reviewed = t(
+            "of the drawn have a whole blind review: the reviewed clusters. Faults caught counts"
+            " the faulty labels in them."
+        )
+        return [
+            Count(trial.clusters, t("are covered by the contract.")),
+            *(count for count in rare if count.clusters),
+            *[Count(population, t("can be drawn."))] * (population < trial.clusters),
+            Count(drawn, t("have been drawn at random so far.")),
+            Count(drawn - sample.unanswered, reviewed),
+            *(count for count in waiting if count.clusters),
+            *self.outcome.counts,
+        ]
+
+    @property
+    def details(self) -> list[Block]:
+        counts = [Note(f"{count.clusters:,} {count.what}") for count in self.counts]
+        return [
+            *self.workings,
+            *[Note(t("Of the clusters:"), Tone.HEADING)] * bool(counts),
+            *counts,
+        ]
+
+    @property
+    def workings(self) -> list[Block]:
+        lines = []
         if self.alpha:
             lines.append(
                 t(
@@ -206,6 +236,7 @@ class Result:
             "population": sample and len(sample.population),
             "drawn": sample and len(sample.draws),
             "unanswered": sample and sample.unanswered,
+            "counts": [count._asdict() for count in self.counts],
             "out_of_turn": sample and sample.out_of_turn,
             "faults_caught": baseline and baseline.faults.caught,
             "faults_found": baseline and baseline.faults.found,

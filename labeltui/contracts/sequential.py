@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from labeltui.contracts import outcome as say
-from labeltui.contracts.outcome import Acceptance, Baseline, Outcome, percent
+from labeltui.contracts.outcome import Acceptance, Baseline, Count, Outcome, percent
 from labeltui.contracts.sample import Sample
 from labeltui.contracts.schema import Schema
 from labeltui.contracts.trial import Prediction
@@ -102,12 +102,28 @@ def assess(sample: Sample) -> Outcome:
         look=look,
         baseline=Baseline.of(sample, silent_passes=silent),
         details=_details(sample, tests),
+        counts=_counts(sample, tests),
         figures={"classes": [_figures(test) for test in tests]},
     )
     for test in tests:
         if test.result.violated or test.result.infeasible:
             return _refuted(common, sample, test)
     return _met(common, sample, tests) if met else _undecided(common, sample, tests)
+
+
+def _counts(sample: Sample, tests: list[_Test]) -> list[Count]:
+    size = sum(test.deciding.size for test in tests)
+    if size == len(sample.population):
+        return []
+    return [
+        Count(
+            size, t("are under test, going by the judge's confidence and the class of its verdict.")
+        ),
+        Count(
+            sum(test.deciding.answered for test in tests),
+            t("of those are reviewed. The judge's errors are counted in them."),
+        ),
+    ]
 
 
 def _tally(sample: Sample, tests: list[_Test]) -> str:
@@ -160,8 +176,11 @@ def _met(common: Outcome, sample: Sample, tests: list[_Test]) -> Outcome:
     )
     if not unreviewed:
         claim = t("{judge} met the target on {what}, and no cluster is left to it.", **values)
+    passed_at = max(_passed_at(sample, test) for test in tests)
+    left = Count(unreviewed, t("are left to the judge with no review. The claim is about these."))
     return common.but(
         status=Status.MET,
+        counts=[*common.counts, *say.audits(sample, passed_at), left],
         claim=claim,
         reason=sentences([common.reason, *sums]),
         next_step=say.keep_auditing() if unreviewed else "",
@@ -173,7 +192,7 @@ def _met(common: Outcome, sample: Sample, tests: list[_Test]) -> Outcome:
             for key, prediction in test.clusters.items()
             if prediction.level >= test.deciding.threshold
         },
-        passed_at=max(_passed_at(sample, test) for test in tests),
+        passed_at=passed_at,
     )
 
 
@@ -241,7 +260,7 @@ def _figures(test: _Test) -> dict[str, object]:
 
 
 def _details(sample: Sample, tests: list[_Test]) -> list[Block]:
-    header = [t("Class"), t("Judge's confidence"), t("Clusters"), t("Wrong"), t("Outcome")]
+    header = [t("Class"), t("Judge's confidence"), t("Clusters"), t("Wrong/reviewed"), t("Outcome")]
     rows = [
         [
             class_name(test.name),

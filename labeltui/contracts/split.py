@@ -9,7 +9,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 from labeltui.contracts import outcome as say
-from labeltui.contracts.outcome import Acceptance, Baseline, Outcome, percent
+from labeltui.contracts.outcome import Acceptance, Baseline, Count, Outcome, percent
 from labeltui.contracts.sample import Sample, Urge, coin, grown
 from labeltui.contracts.sequential import class_name, class_of
 from labeltui.contracts.trial import Prediction
@@ -17,7 +17,7 @@ from labeltui.model.contract import Look, Status
 from labeltui.stats.looks import look_alpha
 from labeltui.stats.risk import binomial_p, fixed_sequence, rate_refuted, thresholds_covering
 from labeltui.text.catalogue import t, tn
-from labeltui.text.page import Note, Table
+from labeltui.text.page import Table
 
 _SHARES = [step / 10 for step in range(1, 11)]
 
@@ -205,6 +205,7 @@ def assess(sample: Sample) -> Outcome:
     silent = sample.wrong_of(sample.never_objecting)
     silent_p = binomial_p(*_count([silent[n] for n in standing.routing.cert]), contract.error)
     said = {**sample.population, **{key: taken.prediction for key, taken in accepted.items()}}
+    tested = sum(n for _, _, _, n in standing.passed)
     rows = [
         {"judge": names[g.tier], "tier": g.tier + 1, "class": g.name}
         | {"threshold": threshold, "wrong": k, "reviewed": n}
@@ -220,7 +221,14 @@ def assess(sample: Sample) -> Outcome:
             silent_passes=silent_p <= look_alpha(contract.delta, standing.number),
             predictions=said,
         ),
-        details=[_table(rows), _sides(standing.routing)],
+        details=[_table(rows)],
+        counts=[
+            *say.audits(sample, standing.look.draws),
+            *_sides(standing.routing),
+            *[Count(tested, t("of the test draws reach a threshold that passed."))]
+            * (tested < len(standing.routing.cert)),
+            Count(len(accepted), t("reach a threshold that passed, reviewed or not.")),
+        ],
         figures={"passed": rows},
     )
     if standing.violated:
@@ -239,7 +247,7 @@ def assess(sample: Sample) -> Outcome:
         reason=t(
             "In the reviews kept for the test, {k} of {n} such clusters were wrong or unanswered.",
             k=sum(k for _, _, k, _ in standing.passed),
-            n=sum(n for _, _, _, n in standing.passed),
+            n=tested,
         ),
         next_step=say.keep_auditing(),
         needed=0,
@@ -250,7 +258,7 @@ def assess(sample: Sample) -> Outcome:
 
 def _table(rows: Sequence[Mapping[str, Any]]) -> Table:
     return Table(
-        [t("Judge"), t("Class"), t("Judge's confidence"), t("Wrong")],
+        [t("Judge"), t("Class"), t("Judge's confidence"), t("Wrong/tested")],
         [
             [
                 f"{row['tier']} {row['judge']}",
@@ -264,9 +272,11 @@ def _table(rows: Sequence[Mapping[str, Any]]) -> Table:
     )
 
 
-def _sides(routing: _Routing) -> Note:
-    sizes = {"dev": len(routing.dev), "cert": len(routing.cert)}
-    return Note(t("Draws that choose thresholds: {dev}. Draws that test them: {cert}.", **sizes))
+def _sides(routing: _Routing) -> list[Count]:
+    return [
+        Count(len(routing.dev), t("draws choose the thresholds.")),
+        Count(len(routing.cert), t("other draws test them.")),
+    ]
 
 
 def _unmet(sample: Sample) -> Outcome:
@@ -280,7 +290,7 @@ def _unmet(sample: Sample) -> Outcome:
         else t("The reviews do not yet suggest a threshold that could pass."),
         look=look,
         baseline=Baseline.of(sample),
-        details=[_sides(routing)],
+        counts=_sides(routing),
     )
     if (waiting := _waiting(routing)) and count >= grown(grown(0)):
         step = tn(

@@ -19,18 +19,28 @@ _Edit = tuple[slice, str]
 
 def edited_csv(path: Path, text: str, labels: Mapping[str, Label]) -> str:
     """`labels` are by cluster id."""
-    return _spliced(text, _row_edits(CsvTable(path, text, kouchou_csv.COLUMNS), labels))
+    table = CsvTable(path, text, kouchou_csv.COLUMNS)
+    keys = "label", kouchou_csv.description_column(table)
+    return _spliced(text, _row_edits(table, labels, "id", keys))
 
 
 def edited_json(path: Path, text: str, labels: Mapping[str, Label]) -> str:
     return _spliced(text, sorted(_value_edits(path, text, labels), key=lambda edit: edit[0].start))
 
 
-def _row_edits(table: CsvTable, labels: Mapping[str, Label]) -> Iterator[_Edit]:
-    keys = ("label", kouchou_csv.description_column(table))
+def edited_download(path: Path, text: str, labels: Mapping[str, Label]) -> str:
+    """The admin page's download repeats a top-level label beside each of its arguments."""
+    table = CsvTable(path, text, kouchou_csv.COLUMNS)
+    bare = {cluster_id: Label(label.text) for cluster_id, label in labels.items()}
+    return _spliced(text, _row_edits(table, bare, "category_id", ("category", "")))
+
+
+def _row_edits(
+    table: CsvTable, labels: Mapping[str, Label], id_key: str, keys: tuple[str, str]
+) -> Iterator[_Edit]:
     for spot, cells, place in table.located_rows():
         cells += [""] * (len(table.header) - len(cells))
-        label = labels.get(identifier(cells[table.index("id")]))
+        label = labels.get(identifier(cells[table.index(id_key)]))
         if label is None:
             continue
         for key, wording in zip(keys, label, strict=True):

@@ -1,27 +1,34 @@
 """Where fixed labels are written back to: a kouchou-ai folder, or a report on a server."""
 
+import codecs
 import json
-import shutil
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from itertools import count
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from labeltui.formats import kouchou, kouchou_csv
-from labeltui.formats.decoding import read_text
+from labeltui.formats.backups import back_up
+from labeltui.formats.decoding import decode, read_text
 from labeltui.formats.documents import parse
-from labeltui.formats.files import unwritable, write_atomically, write_together
-from labeltui.formats.kouchou_edit import edited_csv, edited_json
+from labeltui.formats.files import write_together
+from labeltui.formats.kouchou_edit import edited_csv, edited_download, edited_json
 from labeltui.formats.kouchou_server import Server
-from labeltui.formats.places import LABELS_CSV, MEMBERS_CSV, RESULT_JSON, existing, is_url
+from labeltui.formats.places import (
+    DOWNLOAD_CSV,
+    LABELS_CSV,
+    MEMBERS_CSV,
+    RESULT_JSON,
+    existing,
+    is_url,
+)
 from labeltui.formats.tables import CsvTable
+from labeltui.formats.values import clean, identifier
 from labeltui.model.errors import FailedError, UserError
-from labeltui.model.ids import digest
 from labeltui.model.progress import Progress
 from labeltui.model.tree import Arm, Label
-from labeltui.settings import data_folder
 from labeltui.text.catalogue import listed, t
 
 AGGREGATION_SECONDS = 20.0
@@ -52,7 +59,7 @@ class _File(NamedTuple):
 class _FolderTarget:
     def __init__(self, path: Path) -> None:
         self.notes: list[str] = []
-        if path.is_file() and path.name in (LABELS_CSV, MEMBERS_CSV, RESULT_JSON):
+        if path.is_file() and path.name in (LABELS_CSV, MEMBERS_CSV, RESULT_JSON, DOWNLOAD_CSV):
             path = path.parent
         self.name = str(path.resolve())
         paths = [path / LABELS_CSV, path / RESULT_JSON] if path.is_dir() else [path]
@@ -65,6 +72,8 @@ class _FolderTarget:
                 t("The CSV files and the JSON in {path} are of different clusterings.", path=path),
                 t("Run kouchou-ai's aggregation again, and then apply."),
             )
+        if (path / DOWNLOAD_CSV).is_file():
+            self._add_download(path / DOWNLOAD_CSV)
         if self._files[0].path.name != LABELS_CSV:
             self.notes.append(
                 t(
@@ -75,7 +84,8 @@ class _FolderTarget:
             )
 
     def _read(self, path: Path) -> _File:
-        text = read_text(path)
+        text, notes = decode(path)
+        self.notes += notes
         if path.name == LABELS_CSV:
             table = CsvTable(path, text, kouchou_csv.COLUMNS)
             if kouchou_csv.holds_labels(table):
@@ -85,6 +95,27 @@ class _FolderTarget:
         elif path.suffix.lower() == ".json" and kouchou.recognises(data := parse(text, path)):
             return _File(path, text, kouchou.read(data, path).arms[0], edited_json)
         raise self._no_output()
+
+    def _add_download(self, path: Path) -> None:
+        """It holds only some of the labels, so the rest count as they are in the first file."""
+        text, notes = decode(path)
+        table, first = CsvTable(path, text, kouchou_csv.COLUMNS), self.copies[0]
+        if not table.has("category_id", "category"):
+            self.notes.append(
+                t("{name} has other columns than usual, and is left as it is.", name=path.name)
+            )
+            return
+        found = {
+            identifier(id_): clean(label)
+            for _, (id_, label) in table.rows("category_id", "category")
+        }
+        labels = {
+            key: label._replace(text=found.get(first.cluster_ids[key], label.text))
+            for key, label in first.labels.items()
+        }
+        self.notes += notes
+        self.copies.append(replace(first, labels=labels))
+        self._files.append(_File(path, text, self.copies[-1], edited_download))
 
     def _no_output(self) -> UserError:
         return UserError(
@@ -96,51 +127,28 @@ class _FolderTarget:
         )
 
     def write(self, labels: Mapping[str, Label], progress: Progress) -> list[str]:
-        contents = {}
+        before, after = {}, {}
         for path, text, arm, edited in self._files:
             if read_text(path) != text:
                 raise _changed_meanwhile(path)
             due = {arm.cluster_ids[k]: new for k, new in labels.items() if arm.labels[k] != new}
-            if due:
-                # Never with a BOM, which makes kouchou-ai skip every row.
-                contents[path] = edited(path, text, due).encode("utf-8")
-        backups: dict[Path, Path] = {}
+            if due and (changed := edited(path, text, due)) != text:
+                before[path] = path.read_bytes()
+                # A BOM makes kouchou-ai skip every label. The download's is there for Excel.
+                has_bom = path.name == DOWNLOAD_CSV and before[path].startswith(codecs.BOM_UTF8)
+                after[path] = changed.encode("utf-8-sig" if has_bom else "utf-8")
         try:
-            for path in contents:
-                backups[path] = _free_backup(path)
-                _back_up(path, backups[path])
-            write_together(contents)
+            backup = back_up(
+                self.copies[0].name, {path.name: data for path, data in before.items()}
+            )
+            write_together(after)
         except BaseException as error:
-            _restore(backups, contents)
+            with suppress(UserError, OSError):
+                write_together({p: before[p] for p in after if p.read_bytes() == after[p]})
             if isinstance(error, UserError):
                 raise FailedError(error.message, error.hint) from error
             raise
-        return [t("Backup: {path}", path=backup) for backup in backups.values()]
-
-
-def _free_backup(path: Path) -> Path:
-    """The suffix keeps it from being read as another arm."""
-    stamp = time.strftime("%Y%m%d-%H%M%S")
-    names = (f"{path.name}.{stamp}{f'-{n}' if n > 1 else ''}.bak" for n in count(1))
-    return next(backup for name in names if not (backup := path.with_name(name)).exists())
-
-
-def _back_up(path: Path, backup: Path) -> None:
-    try:
-        # As private as the original from the start, since that may hold an API key.
-        backup.touch(path.stat().st_mode, exist_ok=False)
-        shutil.copyfile(path, backup)
-    except OSError as error:
-        raise unwritable(backup, error) from error
-
-
-def _restore(backups: Mapping[Path, Path], contents: Mapping[Path, bytes]) -> None:
-    for path, backup in backups.items():
-        with suppress(OSError):
-            if path.read_bytes() == contents[path]:
-                backup.replace(path.resolve())
-            else:
-                backup.unlink()
+        return [t("Backup: {path}", path=backup)]
 
 
 def _changed_meanwhile(place: object) -> UserError:
@@ -178,7 +186,7 @@ class _ServerTarget:
                 sent.append(cluster_id)
                 self._set(cluster_id, label)
                 # Aggregations that overlap may finish out of order and publish an older label.
-                published = published and self._is_published(cluster_id, label)
+                published = self._is_published({id_: wanted[id_] for id_ in sent})
         except BaseException as error:
             outcome = self._take_back({id_: before[id_] for id_ in sent}, backup)
             if isinstance(error, UserError):
@@ -190,20 +198,13 @@ class _ServerTarget:
         return messages
 
     def _back_up(self, labels: Mapping[str, Label]) -> Path:
-        folder = data_folder() / "backups"
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise unwritable(folder, error) from error
         clusters = [
             {"id": id_, "label": text, "description": more} for id_, (text, more) in labels.items()
         ]
-        backup = _free_backup(folder / f"labels-{digest(self.name)[:6]}.json")
         content = json.dumps(
             {"report": self.name, "clusters": clusters}, ensure_ascii=False, indent=2
         )
-        write_atomically(backup, content.encode())
-        return backup
+        return back_up(self._server.name, {"labels.json": content.encode()})
 
     def _set(self, cluster_id: str, label: Label) -> None:
         self._server.send(cluster_id, label)
@@ -213,13 +214,14 @@ class _ServerTarget:
                 t("{url} did not keep the label of {id}.", url=self.name, id=cluster_id)
             )
 
-    def _is_published(self, cluster_id: str, label: Label) -> bool:
+    def _is_published(self, labels: Mapping[str, Label]) -> bool:
+        """Waits a while for the report to show them all."""
         deadline = time.monotonic() + AGGREGATION_SECONDS
         pause = _FIRST_PAUSE_SECONDS
         while True:
             # The report can be missing or half-written while it is being rebuilt.
             with suppress(UserError):
-                if self._server.published_labels().get(cluster_id) == label:
+                if labels.items() <= self._server.published_labels().items():
                     return True
             left = deadline - time.monotonic()
             if left <= 0:
@@ -233,6 +235,7 @@ class _ServerTarget:
             for cluster_id, label in before.items():
                 if current.get(cluster_id) != label:
                     self._set(cluster_id, label)
+                    self._is_published({cluster_id: label})
         except UserError:
             return t(
                 "These may already be changed: {ids}. Apply again to finish. Backup: {path}",

@@ -14,6 +14,7 @@ LABELS_CSV = "hierarchical_merge_labels.csv"
 ORIGINAL_CSV = "hierarchical_merge_labels.original.csv"
 MEMBERS_CSV = "hierarchical_clusters.csv"
 RESULT_JSON = "hierarchical_result.json"
+DOWNLOAD_CSV = "final_result_with_comments.csv"
 TOPICS_CSV = "topic_info.csv"
 DOCUMENTS_CSV = "document_info.csv"
 REPORT_FILES = (RESULT_JSON, "public_result.json", "report.html", "index.txt")
@@ -28,7 +29,7 @@ _STANDARD_NAMES = {
     "comments.csv",
     "comments.json",
     DOCUMENTS_CSV,
-    "final_result_with_comments.csv",
+    DOWNLOAD_CSV,
     "result.json",
     TOPICS_CSV,
 }

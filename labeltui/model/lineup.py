@@ -92,7 +92,9 @@ class Lineup:
         return self._entries[subject.key]
 
     def entry(self, subject: Subject, arm: Arm) -> Entry:
-        return next(entry for entry in self.entries(subject) if entry.arm.id == arm.id)
+        """For any arm of the tree, also one that has been retired since it was chosen."""
+        own = (entry for entry in self.entries(subject) if entry.arm.id == arm.id)
+        return next(own, None) or self._entry(arm, subject)
 
     def distinct(self, subject: Subject) -> list[list[Entry]]:
         """The entries, grouped by identical label and description."""

@@ -7,6 +7,7 @@ from itertools import count
 from labeltui.model.activity import Fix, FixAction
 from labeltui.model.ids import new_id, now
 from labeltui.model.tree import Arm, Axis, Label, Origin, Tree
+from labeltui.study.fixing.conflicts import note_conflict, open_fixes
 from labeltui.study.study import Study
 
 
@@ -49,7 +50,11 @@ def replace_arm(study: Study, arm: Arm) -> str | None:
         study.store.arms.update(old.id, name=name, retired=True)
         add_arm(study, arm)
         study.store.arms.update(arm.id, name=arm.name, retired=False)
-        study.store.fixes.add(list(_carried_over(study, old, arm)))
+        for fix in list(_carried_over(study, old, arm)):
+            rivals = open_fixes(study, old, fix.subject)[:-1]
+            fixes = [replace(each, id=new_id(), at=now(), arm=arm.id) for each in (*rivals, fix)]
+            study.store.fixes.add(fixes)
+            note_conflict(study, fixes)
     return name
 
 
@@ -64,4 +69,4 @@ def _carried_over(study: Study, old: Arm, new: Arm) -> Iterator[Fix]:
                 fix.description,
             )
             action = FixAction.EDITED if pending else FixAction.FINE
-            yield replace(fix, id=new_id(), at=now(), arm=new.id, action=action, undoes=False)
+            yield replace(fix, action=action, undoes=False)

@@ -70,6 +70,7 @@ def _summary(findings: Findings, flagged: int) -> Iterator[Block]:
         tn("{n} label or label set is flagged.", "{n} labels or label sets are flagged.", flagged)
     )
     yield from (Note(raters.agreement_statement(pair)) for pair in findings.agreements[:1])
+    yield from arms.incomplete_warnings(findings.ranking)
     yield from sections.warnings(findings)
 
 

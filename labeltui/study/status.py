@@ -13,6 +13,7 @@ from labeltui.study.comparing.pages.sections import no_verdicts, status_page, wa
 from labeltui.study.comparing.rater_checks import PositionBias, RankAgreement
 from labeltui.study.comparing.scores import by_arm_and_criterion
 from labeltui.study.comparing.view import View
+from labeltui.study.fixing.conflicts import fix_conflicts
 from labeltui.study.study import Study
 from labeltui.text.page import Tone, lay_out
 
@@ -50,6 +51,7 @@ def status_data(study: Study, view: View | None = None) -> Row:
         "repeats": [repeat.as_json() for repeat in findings.repeats],
         "ab_tests": [result.as_json() for result in findings.ab_tests],
         "contracts": [result.as_json() for result in findings.contracts],
+        "fix_conflicts": [conflict.as_json() for conflict in fix_conflicts(study)],
     }
 
 
@@ -82,6 +84,10 @@ def _arm(ranking: Ranking, score: ArmScore) -> Row:
         "rater": ranking.scorer.name,
         "rater_kind": ranking.scorer.raters[0].kind,
         "n": score.n,
+        "clusters": score.clusters,
+        "unjudged": score.unjudged,
+        "arguments": score.arguments,
+        "unclustered": score.arm.unclustered,
         "mean": score.mean,
         "low": low,
         "high": high,
@@ -91,7 +97,13 @@ def _arm(ranking: Ranking, score: ArmScore) -> Row:
         "current_tree": score in ranking.scores,
     }
     alone = "the classic interval needs two clusters"
-    return _with_reasons(row, low=alone, high=alone, fatal_rate="no fatal criterion is answered")
+    return _with_reasons(
+        row,
+        low=alone,
+        high=alone,
+        fatal_rate="no fatal criterion is answered",
+        unclustered="it was not recorded; import the arm's source again",
+    )
 
 
 def _label_sets(ranking: Ranking) -> Iterator[Row]:

@@ -1,7 +1,8 @@
 """An open study: its trees, arms, rubric and raters as they stand now."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -15,16 +16,23 @@ from labeltui.model.rubric import DEFAULT_RUBRIC, Rubric
 from labeltui.model.tree import Arm, Axis, Label, Origin, Tree
 from labeltui.model.verdict import Sheet
 from labeltui.store.database import Database
-from labeltui.store.store import Store
+from labeltui.store.store import Revision, Store
 from labeltui.text.catalogue import listed, t
 
 T = TypeVar("T")
 
 
+def study_changed() -> UserError:
+    """For work that was begun on a tree, arm or rubric that is no longer in use."""
+    return UserError(
+        t("The study's arms, tree or rubric have just changed."), t("Nothing was done. Try again.")
+    )
+
+
 class Study:
     """Belongs to one thread at a time: another thread gets its own through `reopen`.
 
-    Everything read from it is current, whichever process wrote it.
+    Everything read from it is current, whichever process wrote it, unless `hold` is in force.
     """
 
     def __init__(self, path: Path, *, create: bool = False) -> None:
@@ -37,6 +45,8 @@ class Study:
         self.store = Store(Database(path, create=create))
         self._revision: tuple[int, int] | None = None
         self._recalled: dict[str, Any] = {}
+        self._held: dict[str, Any] = {}
+        self._held_at: Revision | None = None
         self._trees: dict[str, Tree] = {}
         self._lineups: dict[str, Lineup] = {}
         self._sheets: dict[tuple[str, str], tuple[Sheet, int]] = {}
@@ -92,6 +102,9 @@ class Study:
         """`compute()`, remembered until the study next changes."""
         if self.store.database.in_transaction:
             return compute()
+        if key in self._held:
+            held: T = self._held[key]
+            return held
         revision = self.store.revision()
         if revision != self._revision:
             self._revision, self._recalled = revision, {}
@@ -100,6 +113,37 @@ class Study:
             recalled[key] = compute()
         value: T = recalled[key]
         return value
+
+    def hold(self) -> Revision:
+        """Keep the arms, the current tree and the rubric as they are now, until the next call.
+
+        So two reads agree with each other and with the screen, whatever other processes do.
+        Verdicts go on arriving, and a transaction still sees everything as it is.
+        """
+        revision = self.store.revision()
+        if revision != self._held_at:
+            self._let_go()
+            self._held["arms"] = self._read_arms()
+            self._held["lineups"] = self._read_lineups()
+            self._held["rubric"] = self.rubric
+            self._held_at = revision
+        return revision
+
+    def _let_go(self) -> None:
+        # What was worked out under a hold may be of arms that have gone since.
+        self._held, self._held_at, self._recalled = {}, None, {}
+
+    @contextmanager
+    def steady(self) -> Iterator[Self]:
+        """A `hold` for the length of a block that changes no arm, tree or rubric itself."""
+        if self._held:
+            yield self
+            return
+        self.hold()
+        try:
+            yield self
+        finally:
+            self._let_go()
 
     def draw(self, *parts: object) -> str:
         """A sort key that is random, yet the same in every copy and on every day."""

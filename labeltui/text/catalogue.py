@@ -3,13 +3,29 @@
 import json
 import locale
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
 LANGUAGES = ("en", "ja")
 
 _language = "en"
+
+
+class _Keys:
+    """Fills `{press[labels.fix]}` with the key that does that action now, remapped or not."""
+
+    name_of: Callable[[str], str] = str
+
+    def __getitem__(self, action: str) -> str:
+        return self.name_of(action)
+
+
+_keys = _Keys()
+
+
+def set_key_names(name_of: Callable[[str], str]) -> None:
+    _keys.name_of = name_of
 
 
 def set_language(code: str) -> None:
@@ -41,13 +57,13 @@ def translations(code: str) -> dict[str, str]:
 def t(message: str, /, **values: object) -> str:
     """The message in the user's language, with its `{placeholders}` filled in."""
     wording = translations(_language).get(message, message)
-    return wording.format(**values) if values else wording
+    return wording.format(press=_keys, **values) if values or "{press[" in wording else wording
 
 
 def tn(one: str, many: str, n: int, /, **values: object) -> str:
     """Like `t`, for a message that depends on the count `{n}`. It is translated under `many`."""
     wording = translations(_language).get(many, one if n == 1 else many)
-    return wording.format(n=f"{n:,}", **values)
+    return wording.format(press=_keys, n=f"{n:,}", **values)
 
 
 def later(message: str) -> str:

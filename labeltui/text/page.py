@@ -86,6 +86,15 @@ class Table:
 Block = Note | Table
 
 
+def blocks_as_json(blocks: Sequence[Block]) -> dict[str, object]:
+    """For a page that has no figures but those in its tables."""
+    tables = (block for block in blocks if isinstance(block, Table))
+    return {
+        "statements": [block.text for block in blocks if isinstance(block, Note)],
+        "tables": [{"header": table.header, "rows": table.rows} for table in tables],
+    }
+
+
 def draw_interval(span: Span, scale: Scale, width: int) -> str:
     """`├──●──┤` in exactly `width` cells."""
     low, mean, high = (round(scale.share(value) * (width - 1)) for value in span)

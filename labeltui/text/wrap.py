@@ -7,8 +7,11 @@ from itertools import islice
 
 from rich.cells import cached_cell_len, cell_len, chop_cells, set_cell_size
 
+from labeltui.text.catalogue import t
 from labeltui.text.safe import one_line, printable
 
+# Wrapping takes about a millisecond for each thousand characters, during which no key is taken.
+_LONGEST_SHOWN = 40_000
 _WIDE = "\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _OPENERS = "（「『【〈《〔［｛“‘"
 _CLOSERS = "、。，．・：；？！）」』】〉》〕］｝”’ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ…,.!?)"
@@ -21,6 +24,8 @@ _PIECE = re.compile(
 
 def wrap(text: str, width: int, max_lines: int | None = None) -> list[str]:
     """Printable lines of at most `width` cells. Past `max_lines`, the last ends in an ellipsis."""
+    if (rest := len(text) - _LONGEST_SHOWN) > 0:
+        text = f"{text[:_LONGEST_SHOWN]}… " + t("[{n:,} more characters are not shown]", n=rest)
     return list(_wrapped(text, max(width, 2), max_lines))
 
 
@@ -56,7 +61,7 @@ def _fill(paragraph: str, width: int) -> Iterator[str]:
 
 def clip(text: str, width: int) -> str:
     """One printable line of at most `width` cells."""
-    line = one_line(text)
+    line = one_line(text[:_LONGEST_SHOWN])
     if cell_len(line) <= width:
         return line
     return set_cell_size(line, width - 1).rstrip() + "…" if width > 0 else ""

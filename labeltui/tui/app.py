@@ -19,13 +19,15 @@ from textual.worker import WorkerFailed
 from labeltui.model.errors import UserError
 from labeltui.model.paths import as_user_error
 from labeltui.model.rater import Rater
+from labeltui.model.tree import Origin
 from labeltui.settings import Settings
+from labeltui.store.store import Revision
 from labeltui.study.reviewing.reviewers import reviewer_name, sign_in
 from labeltui.study.study import Study
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import later, set_key_names, t
 from labeltui.text.safe import printable
 from labeltui.tui.jobs import Job, Jobs
-from labeltui.tui.keymap import ACTIONS, as_typed, key, keys, require_known_actions
+from labeltui.tui.keymap import as_typed, first_key, key, key_name, keys, require_known_actions
 from labeltui.tui.screen import MainScreen
 from labeltui.tui.terminal import AsciiFilter, TooSmall, fits
 from labeltui.tui.themes import DEFAULT_THEME, Colours, Palette, default_colours, load_colours
@@ -37,6 +39,7 @@ from labeltui.tui.widgets.dialogs import Choose, Confirm, Notice
 T = TypeVar("T")
 
 _TICK_SECONDS = 0.3
+_READ_A_SECOND = 12
 _BLANK = "blank"
 
 
@@ -89,10 +92,13 @@ class LabelApp(App[None]):
         self.crash: BaseException | None = None
         self._upkeep = Upkeep(self)
         self._is_ending = False
+        self._unanswered: dict[Screen[Any], str] = {}
+        self._followed: tuple[Study, int, object] | None = None
         self._study = study
         self._reviewer = sign_in(study, reviewer_name(self.settings)) if study else None
         self._greeting = list(greeting)
         self.set_keymap(self.settings.keys)
+        set_key_names(lambda action: key_name(first_key(self.settings.keys, action)))
         self.animation_level = "none"
         self._start_in_theme(self.settings.theme)
         self.add_mode(_BLANK, Screen)
@@ -158,6 +164,7 @@ class LabelApp(App[None]):
     async def _start_over(self, study: Study | None, mode: str, then: Callable[[], object]) -> None:
         await self.switch_mode(_BLANK)
         await self.jobs.forget()
+        self._unanswered.clear()
         for name in SCREENS:
             await self.remove_mode(name)
             self.add_mode(name, partial(_make_screen, name))
@@ -202,11 +209,23 @@ class LabelApp(App[None]):
             self._end()
         elif screen := self._main_screen:
             with self.showing_errors():
-                if screen is self.screen:
+                # An answer is about what was on screen, so the study moves on only after it.
+                if screen is self.screen and self.current_mode not in self._unanswered.values():
                     screen.tick()
                 if self._study:
                     self._upkeep.tick(self._study)
             screen.top_bar.redraw()
+
+    def follow_study(self) -> Revision:
+        """Take in what has been saved since, and say so if that pulls the screen from under one."""
+        study, before = self.study, self._followed
+        revision = study.hold()
+        arms = study.lineups()[0].arms if study.lineups() else ()
+        shape = study.rubric.version, [arm.id for arm in arms if arm.origin is Origin.IMPORTED]
+        self._followed = study, revision.elsewhere, shape
+        if before and before[0] is study and before[1] != revision.elsewhere and before[2] != shape:
+            self.notify(t("The study's arms, tree or rubric have just changed."))
+        return revision
 
     def end_soon(self) -> None:
         """Quit without asking. Safe to call from a signal handler or another thread."""
@@ -241,8 +260,7 @@ class LabelApp(App[None]):
 
     def key_to(self, mode: str) -> str:
         """The key that goes to a main screen."""
-        action = f"app.go_{mode}"
-        return self.settings.keys.get(action, ACTIONS[action].default.key).split(",")[0].strip()
+        return first_key(self.settings.keys, f"app.go_{mode}")
 
     def action_cancel_jobs(self) -> None:
         self.jobs.cancel()
@@ -276,11 +294,16 @@ class LabelApp(App[None]):
     def ask(self, dialog: Screen[T | None], then: Callable[[T], object]) -> None:
         """Show a dialog, and pass on its answer unless it is cancelled."""
 
-        def answered(answer: T | None) -> None:
-            if answer is not None:
-                # Later, so that the dialog is gone before `then` opens another.
-                self.call_later(self.run_command, partial(then, answer))
+        def act(answer: T | None) -> None:
+            if self._unanswered.pop(dialog, None) and answer is not None:
+                self.run_command(partial(then, answer))
+            self.tick()
 
+        def answered(answer: T | None) -> None:
+            # Later, so that the dialog is gone before `then` opens another.
+            self.call_later(act, answer)
+
+        self._unanswered[dialog] = self.current_mode
         self.push_screen(dialog, answered)
 
     def show_error(self, error: UserError) -> None:
@@ -310,6 +333,7 @@ class LabelApp(App[None]):
         markup: bool = False,
     ) -> None:
         """Messages quote users' text, so they are never markup."""
+        timeout = timeout or max(self.NOTIFICATION_TIMEOUT, len(message) / _READ_A_SECOND)
         super().notify(
             printable(message), title=title, severity=severity, timeout=timeout, markup=False
         )

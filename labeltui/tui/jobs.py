@@ -67,7 +67,11 @@ class Jobs:
         ticket = self._wanted[group] = object()
 
         def run() -> list[T]:
-            return [work(self._study_at(path))] if self._wanted.get(group) is ticket else []
+            if self._wanted.get(group) is not ticket:
+                return []
+            study = self._study_at(path)
+            study.hold()
+            return [work(study)]
 
         def deliver(results: list[T]) -> None:
             if results and group in self._wanted:
@@ -90,6 +94,15 @@ class Jobs:
                 return work(study)
 
         self.start_plain(job, run, done, failed)
+
+    def read(self, job: Job, work: Callable[[Study], T], done: Callable[[T], object]) -> None:
+        """Like `start`, for work that changes no arm, tree or rubric, and needs them to stay."""
+
+        def held(study: Study) -> T:
+            study.hold()
+            return work(study)
+
+        self.start(job, held, done)
 
     def start_plain(
         self,

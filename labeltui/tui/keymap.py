@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -21,6 +21,7 @@ from labeltui.text.catalogue import listed, t
 _KANA_KEYS = str.maketrans("あいうえおんー・「」、。", "aiueon-/[],.")
 _KEY_NAMES = {
     "enter": "Enter",
+    "space": "Space",
     "backspace": "Backspace",
     "delete": "Del",
     "escape": "Esc",
@@ -62,6 +63,12 @@ def all_actions() -> dict[str, Action]:
     for module in walk_packages([str(Path(__file__).parent)], "labeltui.tui."):
         import_module(module.name)
     return dict(sorted(ACTIONS.items(), key=lambda item: item[0].split(".")[0]))
+
+
+def first_key(remapped: Mapping[str, str], action: str) -> str:
+    if action not in remapped and action not in ACTIONS:
+        all_actions()
+    return (remapped.get(action) or ACTIONS[action].default.key).split(",")[0].strip()
 
 
 def require_known_actions(remapped: Iterable[str]) -> None:

@@ -57,7 +57,7 @@ def _export(app: "LabelApp") -> None:
             write(kind, path)
 
     def write(kind: str, path: Path) -> None:
-        app.jobs.start(
+        app.jobs.read(
             Job(lambda: t("Exporting")),
             lambda study: export_to(study, kind, path),
             lambda _: app.notify(t("Wrote {path}", path=path)),

@@ -62,4 +62,4 @@ def estimate_and_run(
         job = Job(lambda: f"{task} {run.done}/{run.total}", run.cancel)
         app.jobs.start(job, lambda study: work(study, run), finished, failed)
 
-    app.jobs.start(Job(lambda: t("Estimating…")), foresee, confirm)
+    app.jobs.read(Job(lambda: t("Estimating…")), foresee, confirm)

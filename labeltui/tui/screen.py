@@ -43,6 +43,8 @@ class MainScreen(Screen[None]):
 
     def tick(self) -> None:
         """Called a few times a second while the screen is on top."""
+        if self.app.has_study:
+            self.app.follow_study()
 
     def leave(self) -> None:
         """Called before the user goes to another main screen, or quits."""
@@ -65,17 +67,17 @@ class StudyScreen(MainScreen):
         """Called on first showing, and then after any commit, by this app or another process.
 
         Any arm, the tree or the rubric may have changed. A hidden screen hears of it on its return.
+        Between two calls they stay as they are: see `Study.hold`.
         """
 
     def changed_elsewhere(self) -> None:
         """Called after `study_changed` when a background job or another process made the change."""
 
     def on_screen_resume(self) -> None:
-        with self.app.showing_errors():
-            self.tick()
+        self.app.tick()
 
     def tick(self) -> None:
-        before, self._seen_revision = self._seen_revision, self.study.store.revision()
+        before, self._seen_revision = self._seen_revision, self.app.follow_study()
         if self._seen_revision != before:
             self.study_changed()
         if before and self._seen_revision.elsewhere != before.elsewhere:

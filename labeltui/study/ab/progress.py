@@ -111,7 +111,7 @@ def fewer_arms_would_help(study: Study, plan: Plan) -> bool:
 
 def _lean(result: PairResult | StarResult) -> str:
     if result.state is State.DECIDED:
-        return t("Press r for the results.")
+        return t("Press {press[ab.results]} for the results.")
     if isinstance(result, StarResult) or not any(result.score):
         return ""
     return t("Lean: {most} to {fewest}.", most=max(result.score), fewest=min(result.score))

@@ -69,6 +69,7 @@ class AbSitting:
         self.reviewer = reviewer
         self._queue: deque[Question] = deque()
         self._glimpsed: set[str] = set()
+        self.notes = Notes()
         self.begun = False
         """Whether anybody had answered this kind of test when the plan was made."""
         self.evidence: dict[str, Sequence[int]] = {}
@@ -78,6 +79,12 @@ class AbSitting:
     @property
     def question(self) -> Question | None:
         return self._queue[0] if self._queue else None
+
+    @property
+    def _asked(self) -> list[tuple[str, str]]:
+        """The open question by what it shows, which outlasts a change to the arms."""
+        sides = self.question.sides if self.question else ()
+        return [(side[0].subject.key, side[0].wording) for side in sides]
 
     @property
     def done(self) -> int:
@@ -100,6 +107,7 @@ class AbSitting:
             # The label that stayed on screen would be that of the arm that stayed under test.
             self._glimpsed.add(self.question.subject.key)
         self.plan: Plan = plan
+        asked, notes = self._asked, self.notes
         self.lineup = arms_under_test(self.study, plan)
         self._dealer = dealer = Dealer(self.reviewer.id, plan, self.lineup, {*self._glimpsed})
 
@@ -109,6 +117,8 @@ class AbSitting:
                 self.ready = ready
                 self._last: _Last | None = None
                 self._open()
+                if self._asked == asked:
+                    self.notes = notes
 
         if self._defer and dealer.is_slow:
             take(Deal(), ready=False)

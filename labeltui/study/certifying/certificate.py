@@ -159,6 +159,11 @@ def _markdown(
     header = [t("Schema"), t("Judge"), t("Tier"), t("State"), t("Clusters"), t("Labels")]
     rows = [[str(value) for value in row.values()] for row in data["accepted"]]
     yield _block(Table(header, rows, left=(0, 1, 3))) if rows else t("No verdict is accepted.")
+    if rows:
+        yield t(
+            "These are the clusters on which every contract on the schema accepts the judge, and"
+            " for which no person has answered."
+        )
     yield "## " + t("How the sample was drawn")
     yield _bullets(data["sampling"])
     yield "## " + t("What is not claimed")
@@ -169,7 +174,10 @@ def _results(results: Sequence[Result], described: Sequence[dict[str, Any]]) -> 
     for result, facts in zip(results, described, strict=True):
         headline, *notes = result.notes
         yield "### " + _text(headline.text)
-        yield from map(_block, (*notes, *result.details))
+        yield from map(_block, notes)
+        if rows := [[f"{count.clusters:,}", count.what] for count in result.counts]:
+            yield _block(Table([t("Clusters"), t("What the number counts")], rows, left=(1,)))
+        yield from map(_block, result.workings)
         kind = t("Kind: {kind}", kind=result.contract.kind)
         yield _bullets([kind, *explained_terms(result.contract), *_facts(facts["test"])])
 

@@ -37,6 +37,19 @@ class ArmScore:
     set_rate: float | None
     """The score rate of the arm's label set."""
     set_fatal: float | None
+    clusters: int
+    """Those in view, scored or not."""
+    clustered: int
+    """The arguments that the arm's clusters hold."""
+
+    @property
+    def unjudged(self) -> int:
+        return self.clusters - self.n
+
+    @property
+    def arguments(self) -> int:
+        """With those that the clustering left out, as far as they are known."""
+        return self.clustered + (self.arm.unclustered or 0)
 
 
 @dataclass(frozen=True)
@@ -115,12 +128,12 @@ def rank_arms(study: Study, scorer: Scorer, view: View) -> Ranking:
     lineup = study.lineup
     arms = view.chosen_arms(lineup.arms)
     grids, set_grids, uneven = _grids(study, scorer, lineup, view.level, arms)
-    scores = _scores(grids, set_grids, view)
+    scores = _scores(lineup, grids, set_grids, view)
     elsewhere = [
         score
         for other in study.lineups()[1:]
         if view.level is None or view.level in other.tree.levels
-        for score in _scores(*_grids(study, scorer, other, view.level, other.arms)[:2], view)
+        for score in _scores(other, *_grids(study, scorer, other, view.level, other.arms)[:2], view)
     ]
     declaration = declared_pair(study)
     pairs = [_pair(grids, a, b) for a, b in combinations(scores, 2)]
@@ -156,7 +169,9 @@ def _even(grids: Sequence[Grid]) -> tuple[list[Grid], Mask]:
     return even, np.asarray(cut.any(axis=1))
 
 
-def _scores(grids: Sequence[Grid], set_grids: Sequence[Grid], view: View) -> list[ArmScore]:
+def _scores(
+    lineup: Lineup, grids: Sequence[Grid], set_grids: Sequence[Grid], view: View
+) -> list[ArmScore]:
     rates = mean_of_known([grid.rates() for grid in grids])
     partial = ~np.any([grid.answered.all(axis=2) for grid in grids], axis=0) & ~np.isnan(rates)
     fatal = mean_of_known(mean_of_known([grid.fatal() for grid in grids]))
@@ -178,6 +193,8 @@ def _scores(grids: Sequence[Grid], set_grids: Sequence[Grid], view: View) -> lis
                 wins=int(wins[i]),
                 set_rate=figure(set_rates[i]),
                 set_fatal=figure(set_fatal[i]),
+                clusters=len(rates),
+                clustered=arm.clustered(lineup.tree),
             )
         )
     return sorted(scores, key=lambda s: 1 if s.mean is None else -round(s.mean, _DIGITS))

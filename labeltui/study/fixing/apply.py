@@ -10,6 +10,7 @@ from labeltui.model.activity import FixAction
 from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.tree import Arm, Label, Origin
+from labeltui.study.fixing.conflicts import FixConflict, fix_conflicts
 from labeltui.study.study import Study
 from labeltui.text.catalogue import listed, t, tn
 
@@ -38,12 +39,14 @@ class Plan:
     conflicts: tuple[Conflict, ...]
     done: int
     """How many fixes the target has already."""
+    undecided: tuple[FixConflict, ...] = ()
 
     @property
     def notes(self) -> list[str]:
         """What to know before agreeing."""
         done = tn("{n} fix is already in place.", "{n} fixes are already in place.", self.done)
-        return [*self.target.notes, *([done] if self.done else [])]
+        undecided = [conflict.words for conflict in self.undecided]
+        return [*self.target.notes, *undecided, *([done] if self.done else [])]
 
 
 def plan_apply(study: Study, target: str, arm: Arm | None = None) -> Plan:
@@ -80,7 +83,8 @@ def plan_apply(study: Study, target: str, arm: Arm | None = None) -> Plan:
             changes.append(Change(current.cluster_ids[key], behind[0], after, key))
         else:
             conflicts.append(Conflict(current.cluster_ids[key], original, found, after))
-    return Plan(arm, opened, tuple(changes), tuple(conflicts), done)
+    undecided = tuple(fix_conflicts(study, arm))
+    return Plan(arm, opened, tuple(changes), tuple(conflicts), done, undecided)
 
 
 def refuse_conflicts(plan: Plan) -> None:

@@ -7,6 +7,7 @@ from labeltui.model.errors import UserError
 from labeltui.model.rater import Rater
 from labeltui.model.source import FixRow
 from labeltui.model.tree import Arm, Label, Origin
+from labeltui.study.fixing.conflicts import fix_conflicts, note_conflict, open_fixes
 from labeltui.study.reviewing.reviewers import sign_in
 from labeltui.study.study import Study
 from labeltui.text.catalogue import listed, t, tn
@@ -35,6 +36,20 @@ def fix_label(study: Study, reviewer: Rater, arm: Arm, subject: str, label: Labe
         _record(study, reviewer, arm, subject, FixAction.UNDONE)
     else:
         _record(study, reviewer, arm, subject, FixAction.EDITED, label)
+
+
+def fix_as_seen(
+    study: Study, reviewer: Rater, arm: Arm, subject: str, label: Label, seen: Sequence[Fix]
+) -> bool:
+    """`seen` is `open_fixes` as the editing began. True if somebody else got in between."""
+    with study.store.writing():
+        unseen = [fix for fix in open_fixes(study, arm, subject) if fix not in seen]
+        fix_label(study, reviewer, arm, subject, label)
+        (own,) = open_fixes(study, arm, subject)
+        said = (own.text, own.description)
+        rivals = [fix for fix in unseen if fix.text and (fix.text, fix.description) != said]
+        note_conflict(study, [*rivals, own])
+    return bool(rivals)
 
 
 def mark_fine(study: Study, reviewer: Rater, arm: Arm, subject: str) -> None:
@@ -94,7 +109,7 @@ def fix_rows(study: Study) -> list[tuple[str, ...]]:
 
 
 def import_fixes(study: Study, reviewer_name: str, rows: Sequence[FixRow]) -> str:
-    """All of the rows or none. A row that says what already stands adds nothing."""
+    """All of the rows or none. A row that says what stands adds nothing, or ends a conflict."""
     with study.store.writing():
         reviewer = sign_in(study, reviewer_name)
         arms = {arm.name: base_of(study, arm) for arm in study.arms()}
@@ -116,7 +131,12 @@ def import_fixes(study: Study, reviewer_name: str, rows: Sequence[FixRow]) -> st
                         id=row.cluster_id,
                     )
                 )
-        new = {(a, s): label for (a, s), label in wanted.items() if current[a.id][s] != label}
+        disputed = {(conflict.arm.id, conflict.subject) for conflict in fix_conflicts(study)}
+        new = {
+            (arm, subject): label
+            for (arm, subject), label in wanted.items()
+            if current[arm.id][subject] != label or (arm.id, subject) in disputed
+        }
         for (arm, subject), label in new.items():
             fix_label(study, reviewer, arm, subject, label)
     return tn("{n} new fix.", "{n} new fixes.", len(new))

@@ -9,6 +9,7 @@ from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Criterion
 from labeltui.model.tree import Arm, Cluster, Label
+from labeltui.study.fixing.conflicts import Rival, fix_conflicts
 from labeltui.study.fixing.fixes import with_fixes
 from labeltui.study.study import Study
 from labeltui.text.search import folded
@@ -17,6 +18,7 @@ from labeltui.text.search import folded
 class State(StrEnum):
     """In the order in which they want attention."""
 
+    CONFLICT = "conflict"
     FATAL = "fatal"
     FLAGGED = "flagged"
     UNRATED = "unrated"
@@ -35,6 +37,8 @@ class Item:
     score_rate: float | None
     """The mean over the raters who scored it."""
     faults: Sequence[Criterion]
+    rivals: Sequence[Rival] = ()
+    """Where it was fixed in different ways, each of them."""
 
     @property
     def urgency(self) -> tuple[int, float, int]:
@@ -71,13 +75,16 @@ def triage(study: Study, arm: Arm, raters: Sequence[Rater]) -> list[Item]:
     """Worst and largest first."""
     lineup, fixes, current = study.lineup, study.fixes(arm), with_fixes(study, arm)
     sheets = [study.sheet(rater) for rater in raters]
+    rivals = {conflict.subject: conflict.rivals for conflict in fix_conflicts(study, arm)}
     items = []
     for cluster in lineup.tree.clusters:
         entry = lineup.entry(lineup.subjects[cluster.key], current)
         judgments = [sheet.judgment(entry) for sheet in sheets]
         rates = [rate for j in judgments if (rate := j.score_rate) is not None]
         faults = list({c.id: c for judgment in judgments for c in judgment.faults}.values())
-        if fix := fixes.get(cluster.key):
+        if cluster.key in rivals:
+            state = State.CONFLICT
+        elif fix := fixes.get(cluster.key):
             # A fix that was written back has nothing left to change, but keeps its wording.
             state = State.FIXED if fix.text else State.FINE
         elif faults:
@@ -85,7 +92,8 @@ def triage(study: Study, arm: Arm, raters: Sequence[Rater]) -> list[Item]:
         else:
             state = State.CLEAN if any(j.answered for j in judgments) else State.UNRATED
         rate = fmean(rates) if rates else None
-        items.append(Item(cluster, entry, arm.labels[cluster.key], state, rate, faults))
+        original, others = arm.labels[cluster.key], rivals.get(cluster.key, ())
+        items.append(Item(cluster, entry, original, state, rate, faults, others))
     return sorted(items, key=lambda item: item.urgency)
 
 

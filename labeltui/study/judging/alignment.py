@@ -36,6 +36,16 @@ class Disagreement(NamedTuple):
     def kind(self) -> str:
         return t("missed") if self.missed else t("false alarm")
 
+    def as_json(self) -> dict[str, object]:
+        return {
+            "arm": self.entry.arm.name,
+            "cluster_id": self.entry.cluster_id,
+            "label": self.entry.label.text,
+            "criterion": self.criterion.id,
+            "kind": "missed" if self.missed else "false_alarm",
+            "rationale": self.verdict.rationale,
+        }
+
 
 def references(study: Study, preferred: str = "") -> list[Rater]:
     """The people to hold a judge against: the one named first, then settled answers."""

@@ -35,15 +35,16 @@ def run_builtin(
     study: Study,
     subjects: Iterable[Subject] | None = None,
     *,
+    lineup: Lineup | None = None,
     force: bool = False,
     progress: Progress = quietly,
 ) -> Rater:
-    """Judge every arm of the current tree: by default each cluster, and the top label set.
+    """Judge every arm of a tree. By default: the current one, its clusters and its top label set.
 
     Only missing verdicts are stored, unless `force`. An abstention is stored as unsure.
     `progress` may raise to stop the run; a later one goes on from what was stored.
     """
-    lineup, rubric = study.lineup, require_known(study.rubric)
+    lineup, rubric = lineup or study.lineup, require_known(study.rubric)
     rater = builtin_rater()
     if rater.id not in {current.id for current in study.raters()}:
         study.enrol(rater)

@@ -52,9 +52,10 @@ def _verdicts(
     study: Study, jury: Rater, members: Sequence[Rater], rubric: Rubric
 ) -> Iterator[Verdict]:
     """A question is decided only when every member has answered it or abstained."""
-    lineup, standing = study.lineup, study.sheet(jury, rubric)
+    standing = study.sheet(jury, rubric)
     sheets = [study.sheet(member, rubric) for member in members]
-    for subject in lineup.subjects.values():
+    subjects = ((each, subject) for each in study.lineups() for subject in each.subjects.values())
+    for lineup, subject in subjects:
         for entry in lineup.entries(subject):
             answers, decided = [sheet.marks(entry) for sheet in sheets], standing.marks(entry)
             for criterion in rubric.criteria(for_set=subject.is_set):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import yaml
 
+from labeltui.formats.judge_file import judge_data
 from labeltui.judges.ballot import Ballot, answers_so_far
 from labeltui.judges.cost import cost_text
 from labeltui.model.call import AXES, JUDGING, Call, Outcome
@@ -54,6 +55,20 @@ class Listing(NamedTuple):
     def failure(self) -> str:
         words = t("No verdict yet, because its calls failed: {error}", error=self.error)
         return words if self.error else ""
+
+    def as_json(self, study: Study) -> dict[str, object]:
+        rater = self.rater
+        return {
+            "judge": self.name,
+            "about": self.about,
+            "settings": self.config and judge_data(self.config),
+            "has_run": rater is not None,
+            "runnable": self.runnable,
+            "changed": self.changed,
+            "error": self.error or None,
+            **(coverage(study, rater)._asdict() if rater else {}),
+            **(study.store.calls.spending(rater.id).as_json() if rater else {}),
+        }
 
     def require_rater(self, hint: str = "") -> Rater:
         if self.rater is None:
@@ -111,6 +126,8 @@ class Coverage(NamedTuple):
     labels: int
     unjudged: dict[str, int]
     """By the name of an arm, on how many of those clusters its own label still lacks some."""
+    other_trees: dict[str, int]
+    """By the name of an arm of another tree, how many of its labels lack some, if any do."""
 
 
 def coverage(study: Study, rater: Rater, rubric: Rubric | None = None) -> Coverage:
@@ -128,7 +145,15 @@ def coverage(study: Study, rater: Rater, rubric: Rubric | None = None) -> Covera
         labels += sum(any(j.marks for j in group) for group in groups)
         flagged += sum(any(j.faults for j in group) for group in groups)
         fatal += sum(any(j.fatal for j in group) for group in groups)
-    return Coverage(judged, len(lineup.clusters()), flagged, fatal, labels, dict(unjudged))
+    others = Counter(
+        entry.arm.name
+        for other in study.lineups()[1:]
+        for subject in other.clusters()
+        for entry in other.entries(subject)
+        if unanswered(sheet, entry)
+    )
+    clusters = len(lineup.clusters())
+    return Coverage(judged, clusters, flagged, fatal, labels, dict(unjudged), dict(others))
 
 
 def standing(study: Study, rater: Rater, rubric: Rubric | None = None) -> str:
@@ -138,11 +163,22 @@ def standing(study: Study, rater: Rater, rubric: Rubric | None = None) -> str:
         " {fatal:,} as fatal.",
         **reached._asdict(),
     )
-    arms = listed(
-        tn("{arm} ({n} label)", "{arm} ({n} labels)", n, arm=arm)
-        for arm, n in reached.unjudged.items()
+    arms, others = (
+        listed(tn("{arm} ({n} label)", "{arm} ({n} labels)", n, arm=arm) for arm, n in left.items())
+        for left in (reached.unjudged, reached.other_trees)
     )
-    return sentences([counts, arms and t("Not judged yet: {arms}.", arms=arms)])
+    if len(study.lineups()) > 1:
+        names = listed(arm.name for arm in study.lineup.arms)
+        counts = t("On the tree of {arms}: {counts}", arms=names, counts=counts)
+        if not others:
+            counts = sentences([counts, t("The other trees are judged in full.")])
+    return sentences(
+        [
+            counts,
+            arms and t("Not judged yet: {arms}.", arms=arms),
+            others and t("Not judged yet, on other trees: {arms}.", arms=others),
+        ]
+    )
 
 
 def objections_table(study: Study, rater: Rater) -> Table:

@@ -1,6 +1,6 @@
 """Running a panel of judges: first a plan to show the user, then the run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -23,7 +23,7 @@ from labeltui.study.judging.judges import (
 from labeltui.study.judging.juries import convene, juries
 from labeltui.study.judging.panel import Panel
 from labeltui.study.rubrics import find_rubric, use_rubric
-from labeltui.study.study import Study
+from labeltui.study.study import Study, study_changed
 from labeltui.text.catalogue import listed, t, tn
 
 
@@ -40,6 +40,8 @@ class Plan:
     agenda: Agenda = field(default_factory=Agenda)
     estimate: Estimate = field(default_factory=Estimate)
     warnings: list[str] = field(default_factory=list)
+    by_tree: Mapping[str, Sequence[Subject]] = field(default_factory=dict)
+    """For the built-in judge: `subjects`, and those of other trees."""
 
 
 def subjects_to_judge(
@@ -58,6 +60,17 @@ def subjects_to_judge(
     return [*lineup.clusters(level), *map(lineup.label_set, with_sets)]
 
 
+def subjects_elsewhere(
+    study: Study, level: int | None = None, *, sets: bool = False
+) -> dict[str, list[Subject]]:
+    """The same for each other tree that has the level, by the tree's id."""
+    return {
+        lineup.tree.id: subjects_to_judge(lineup, level, sets=sets)
+        for lineup in study.lineups()[1:]
+        if level in (None, *lineup.tree.levels)
+    }
+
+
 def cluster_called(lineup: Lineup, name: str, level: int | None = None) -> Subject:
     for subject in lineup.clusters(level):
         if subject.cluster and subject.cluster.id == name:
@@ -68,12 +81,22 @@ def cluster_called(lineup: Lineup, name: str, level: int | None = None) -> Subje
 
 
 def plan_run(
-    study: Study, panel: Panel, subjects: Sequence[Subject], *, force: bool = False
+    study: Study,
+    panel: Panel,
+    subjects: Sequence[Subject],
+    *,
+    force: bool = False,
+    elsewhere: Mapping[str, Sequence[Subject]] | None = None,
+    pay_elsewhere: bool = False,
 ) -> Plan:
-    """Asks for what is missing, or with `force` for everything. It touches no network."""
+    """Asks for what is missing, or with `force` for everything. It touches no network.
+
+    The built-in judge is free, so it always takes the subjects `elsewhere` too.
+    """
     from labeltui.study.certifying.certify import passed_on
 
     plan = Plan(panel, [version_of(study, config) for config in panel.configs], subjects, force)
+    plan.by_tree = {**(elsewhere or {}), _lineup_of(study, subjects).tree.id: subjects}
     plan.warnings += change_warnings(study, panel.configs)
     for judge in plan.judges:
         name, own = judge.config.name, subjects
@@ -87,7 +110,9 @@ def plan_run(
                 name=name,
             )
             plan.warnings.append(note)
-        _add_tasks(study, plan, judge, own)
+        _add_tasks(study, plan, judge, study.lineup, own)
+        for other in study.lineups()[1:] if pay_elsewhere else ():
+            _add_tasks(study, plan, judge, other, plan.by_tree.get(other.tree.id, ()))
     plan.estimate = plan.agenda.estimate(study)
     return plan
 
@@ -95,13 +120,22 @@ def plan_run(
 def plan_experiment(study: Study, variants: Sequence[Judge], subjects: Sequence[Subject]) -> Plan:
     plan = Plan(Panel(), variants, subjects)
     for variant in variants:
-        _add_tasks(study, plan, variant, subjects)
+        _add_tasks(study, plan, variant, _lineup_of(study, subjects), subjects)
     plan.estimate = plan.agenda.estimate(study)
     return plan
 
 
-def _add_tasks(study: Study, plan: Plan, judge: Judge, subjects: Sequence[Subject]) -> None:
-    lineup, since = study.lineup, now() if plan.force else 0
+def _lineup_of(study: Study, subjects: Sequence[Subject]) -> Lineup:
+    lineup = study.lineup
+    if not all(subject.key in lineup.subjects for subject in subjects):
+        raise study_changed()
+    return lineup
+
+
+def _add_tasks(
+    study: Study, plan: Plan, judge: Judge, lineup: Lineup, subjects: Sequence[Subject]
+) -> None:
+    since = now() if plan.force else 0
     sheet = Sheet(judge.rubric) if plan.force else study.sheet(judge.rater, judge.rubric)
     orders = shuffled_entries(lineup, judge.config.seed)
     for subject in subjects:
@@ -142,7 +176,9 @@ def _run_builtin(study: Study, plan: Plan, run: Run) -> None:
                 t("The built-in judge uses the study's current rubric."), _switch(rubric)
             )
     with suppress(_CancelledError):
-        run_builtin(study, plan.subjects, force=plan.force, progress=progress)
+        for lineup in study.lineups():
+            subjects = plan.by_tree.get(lineup.tree.id, ())
+            run_builtin(study, subjects, lineup=lineup, force=plan.force, progress=progress)
 
 
 def wind_up(study: Study, judges: Sequence[Judge], panel: Panel, run: Run) -> None:

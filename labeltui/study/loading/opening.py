@@ -32,7 +32,8 @@ def open_cargo(
     path, messages = load_into(place, cargo, reviewer, replace=replace or own, progress=progress)
     with Study(path) as study:
         if study.is_single_report and knows(study.rubric):
-            run_builtin(study, progress=progress)
+            for lineup in study.lineups():
+                run_builtin(study, lineup=lineup, progress=progress)
     if own:
         where = t("Your work is saved in the study {name}.", name=path.stem)
         return path, [where, *warnings_of(cargo)] if is_new else []
@@ -54,4 +55,4 @@ def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> tuple
     with Study(path) as study:
         if knows(study.rubric):
             run_builtin(study, progress=progress)
-    return path, [t("This sample and its answer key are model-written. Press ? for help.")]
+    return path, [t("This sample and its answer key are model-written.")]

@@ -1,6 +1,6 @@
 """Handing out copies of a study, and merging their work back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,10 +10,11 @@ from labeltui.model.ids import catch_up
 from labeltui.store import merging
 from labeltui.store.database import copy_unchanged
 from labeltui.study.arms import free_name
+from labeltui.study.fixing.conflicts import fix_conflicts, merge_fixes
 from labeltui.study.places import SUFFIX
 from labeltui.study.reviewing.reviewers import sign_in
 from labeltui.study.study import Study
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import listed, sentences, t, tn
 
 
 def hand_out(study: Study, names: Sequence[str], folder: Path) -> list[Path]:
@@ -65,18 +66,54 @@ def merge_copy(study: Study, path: Path) -> str:
         merging.merge_trees(study.store, copy.store)
         _merge_arms(study, copy)
         _merge_attributes(study, copy)
+        disputed = merge_fixes(study, copy)
+        lost = _fixes_to_retired_arms(study, copy)
         added = merging.merge_rows(study.store, copy.store)
         latest = max(merging.latest_time(copy.store), study.store.meta.get("clock", 0))
         study.store.meta.set("clock", latest)
         catch_up(latest)
-    if not any(added.values()):
-        return t("{path} holds nothing new.", path=path.name)
-    return tn(
-        "Merged {path}: {n} new verdict.",
-        "Merged {path}: {n} new verdicts.",
-        added["verdicts"],
-        path=path.name,
-    )
+    conflicts = [c.words for c in fix_conflicts(study) if (c.arm.id, c.subject) in disputed]
+    return "\n".join([_what_was_new(path, added), *conflicts, *lost])
+
+
+def _what_was_new(path: Path, added: Mapping[str, int]) -> str:
+    answers = added["preferences"] + added["ratings"]
+    others = [
+        added["fixes"] and tn("{n} fix", "{n} fixes", added["fixes"]),
+        added["comments"] and tn("{n} comment", "{n} comments", added["comments"]),
+        answers and tn("{n} A/B answer", "{n} A/B answers", answers),
+    ]
+    said = [t("{path} holds nothing new.", path=path.name)]
+    if any(added.values()):
+        said[0] = tn(
+            "Merged {path}: {n} new verdict.",
+            "Merged {path}: {n} new verdicts.",
+            added["verdicts"],
+            path=path.name,
+        )
+    if any(others):
+        said.append(t("Also new: {things}.", things=listed(map(str, filter(None, others)))))
+    elif not added["verdicts"]:
+        said.append(
+            t(
+                "If you expected reviews, ask the reviewer to open their copy, quit, and send it"
+                " again."
+            )
+        )
+    return sentences(said)
+
+
+def _fixes_to_retired_arms(study: Study, copy: Study) -> list[str]:
+    """They are kept, but no screen shows them."""
+    return [
+        t(
+            "Some of its fixes are to the retired arm {name}. To see them, bring it back with"
+            " `labeltui retire STUDY --arm {name} --undo`.",
+            name=arm.name,
+        )
+        for arm in study.arms(retired=True)
+        if arm.retired and {*copy.fixes(arm).values()} - {*study.store.fixes.find(arm=arm.id)}
+    ]
 
 
 @contextmanager

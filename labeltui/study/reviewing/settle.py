@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from labeltui.model.ids import digest
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater, Role
-from labeltui.model.rubric import Criterion
+from labeltui.model.rubric import Criterion, Rubric
 from labeltui.model.verdict import Answer, Verdict, context_of
 from labeltui.study.reviewing.reviewers import reviewers
-from labeltui.study.study import Study
+from labeltui.study.study import Study, study_changed
 from labeltui.text.catalogue import t
 
 SETTLED = Rater(id=digest(Role.SETTLED), name="settled", role=Role.SETTLED)
@@ -21,6 +21,7 @@ class Dispute:
     criterion: Criterion
     fine: list[Rater]
     failing: list[Rater]
+    rubric: Rubric
 
 
 def disputes(study: Study) -> list[Dispute]:
@@ -36,12 +37,14 @@ def disputes(study: Study) -> list[Dispute]:
                         context_of(entry, criterion),
                         criterion.id,
                     )
-                    found[question] = Dispute(entry, criterion, sides[False], sides[True])
+                    found[question] = Dispute(
+                        entry, criterion, sides[False], sides[True], study.rubric
+                    )
     return list(found.values())
 
 
 def final_answer(study: Study, dispute: Dispute) -> Answer | None:
-    mark = study.sheet(SETTLED).marks(dispute.entry).get(dispute.criterion.id)
+    mark = study.sheet(SETTLED, dispute.rubric).marks(dispute.entry).get(dispute.criterion.id)
     return mark.answer if mark else None
 
 
@@ -51,6 +54,8 @@ def settle(study: Study, reviewer: Rater, dispute: Dispute, answer: Answer) -> N
     What they agree on for this label is recorded with it, so that the label has a final score.
     """
     entry, rubric = dispute.entry, study.rubric
+    if rubric != dispute.rubric:
+        raise study_changed()
     standing = study.sheet(SETTLED).judgment(entry)
     answers = {dispute.criterion: (answer, t("Settled by {name}.", name=reviewer.name))}
     for criterion, sides in _sides(study, entry).items():

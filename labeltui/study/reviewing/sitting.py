@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from labeltui.model.activity import Comment, Sighting, Step, Visit
 from labeltui.model.lineup import MAX_ARMS, Entry, Lineup, Subject
@@ -242,22 +242,19 @@ class Sitting:
         self._undo.pop()
         return Cell(self.criteria.index(first.criterion), self._column_of(first.entry))
 
-    def comment(self, column: int) -> str:
-        entry = self.columns[column]
-        comments = self.study.store.comments.find(
-            reviewer=self.reviewer.id, subject=self.subject.key, wording=entry.wording
-        )
+    def comment(self, entry: Entry) -> str:
+        comments = self.study.store.comments.find(**self._about(entry))
         return comments[-1].text if comments else ""
 
-    def set_comment(self, column: int, text: str) -> None:
-        wording = self.columns[column].wording
-        self.study.store.comments.add(
-            [
-                Comment(
-                    reviewer=self.reviewer.id, subject=self.subject.key, wording=wording, text=text
-                )
-            ]
-        )
+    def set_comment(self, entry: Entry, text: str) -> None:
+        self.study.store.comments.add([Comment(text=text, **self._about(entry))])
+
+    def _about(self, entry: Entry) -> dict[str, Any]:
+        return {
+            "reviewer": self.reviewer.id,
+            "subject": entry.subject.key,
+            "wording": entry.wording,
+        }
 
     def _commit(self, changes: Sequence[_Change], *, bulk: bool) -> None:
         self.resume()

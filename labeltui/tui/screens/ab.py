@@ -298,7 +298,9 @@ class AbScreen(StudyScreen):
         from labeltui.tui.screens.ab_judge import ask_a_judge
 
         require_testable(self.sitting.lineup.arms)
-        done = t("The judge has answered. Press r on the A/B screen for its results.")
+        done = t(
+            "The judge has answered. Press {press[ab.results]} on the A/B screen for its results."
+        )
         ask_a_judge(self.app, self.sitting.plan, partial(self.notify, done))
 
     def action_relabel(self) -> None:

@@ -73,7 +73,10 @@ def notes_line(sitting: AbSitting, palette: Palette, width: int, too_many_arms: 
     if notes.comment:
         parts.append(f"“{notes.comment}”")
     if too_many_arms and sitting.total and not (parts or sitting.done):
-        hint = t("Fewer arms are decided sooner: press f to choose them before you begin.")
+        hint = t(
+            "Fewer arms are decided sooner: press {press[ab.set_up]} to choose them before "
+            "you begin."
+        )
         return Text(clip(hint, width), palette.muted)
     return Text(clip(" · ".join(parts), width), palette.accent)
 
@@ -133,14 +136,21 @@ def _empty_note(sitting: AbSitting) -> str:
         return t("Preparing the test…")
     if len(sitting.lineup.arms) < 2:
         return t(
-            "An A/B test needs two arms of one tree. Load another output of the same clusters, or"
-            " press N to make an arm with a prompt and a model."
+            "An A/B test needs two arms of one tree. Load another output of the same "
+            "clusters, or press {press[ab.relabel]} to make an arm with a prompt and a "
+            "model."
         )
     if not sitting.total:
         return t(
-            "These arms look the same on every cluster here. Press f to choose other arms, another"
-            " level or another context."
+            "These arms look the same on every cluster here. Press {press[ab.set_up]} to "
+            "choose other arms, another level or another context."
         )
     if sitting.can_undo:
-        return t("That was the last one. Press r for the results, or u to take your answer back.")
-    return t("You have answered them all. Press r for the results, or f to set up another test.")
+        return t(
+            "That was the last one. Press {press[ab.results]} for the results, or "
+            "{press[ab.undo]} to take your answer back."
+        )
+    return t(
+        "You have answered them all. Press {press[ab.results]} for the results, or "
+        "{press[ab.set_up]} to set up another test."
+    )

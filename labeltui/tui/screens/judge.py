@@ -17,7 +17,7 @@ from labeltui.study.arms import free_name
 from labeltui.study.judging import alignment, judges, reports
 from labeltui.study.judging.panel import Panel, panel_of
 from labeltui.study.judging.reports import Listing
-from labeltui.study.judging.runs import subjects_to_judge
+from labeltui.study.judging.runs import subjects_elsewhere, subjects_to_judge
 from labeltui.study.study import Study
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.page import Note, Table, Tone
@@ -104,12 +104,13 @@ class JudgeScreen(StudyScreen):
     def _config(self) -> JudgeConfig:
         if not self._listing.config:
             raise UserError(
-                t("This is for LLM judges."), t("Move to one, or press n to set one up.")
+                t("This is for LLM judges."),
+                t("Move to one, or press {press[judge.new]} to set one up."),
             )
         return self._listing.config
 
     def _rater(self) -> Rater:
-        return self._listing.require_rater(t("Press r to run it."))
+        return self._listing.require_rater(t("Press {press[judge.run_missing]} to run it."))
 
     def tick(self) -> None:
         super().tick()
@@ -214,14 +215,15 @@ class JudgeScreen(StudyScreen):
         dialog = partial(VerdictsDialog, self.study, rater, subject, error)
         self.reveal([subject.key], [rater], lambda: self.app.push_screen(dialog()))
 
-    def action_run_missing(self) -> None:
-        self._runs.judge(self._panel(), self._subjects)
+    def action_run_missing(self, *, force: bool = False) -> None:
+        elsewhere = subjects_elsewhere(self.study, self._level)
+        self._runs.judge(self._panel(), self._subjects, force=force, elsewhere=elsewhere)
 
     def action_run_cluster(self) -> None:
         self._runs.judge(self._panel(), [self._subjects[self._board.index]], force=True)
 
     def action_run_all(self) -> None:
-        self._runs.judge(self._panel(), self._subjects, force=True)
+        self.action_run_missing(force=True)
 
     def action_cancel_run(self) -> None:
         if self._runs.run:
@@ -279,7 +281,9 @@ class JudgeScreen(StudyScreen):
     def action_jury(self) -> None:
         panel = self._panel()
         if len(panel.members) < 2:
-            raise UserError(t("A jury needs at least two judges."), t("Tick them with Space."))
+            raise UserError(
+                t("A jury needs at least two judges."), t("Tick them with {press[judge.tick]}.")
+            )
 
         def convene(name: str) -> None:
             with_jury = panel.with_jury(self.study, name)
@@ -321,9 +325,19 @@ class JudgeScreen(StudyScreen):
 def _facts(study: Study, listing: Listing, alone: bool) -> list[Note]:
     rater = listing.rater
     if listing.error:
-        notes = [Note(listing.failure, Tone.BAD, 2), Note(t("Press r to try again."))]
+        notes = [
+            Note(listing.failure, Tone.BAD, 2),
+            Note(t("Press {press[judge.run_missing]} to try again.")),
+        ]
     elif rater is None:
-        notes = [Note(t("Not run yet. Press r to run it, or p to probe it first."))]
+        notes = [
+            Note(
+                t(
+                    "Not run yet. Press {press[judge.run_missing]} to run it, or "
+                    "{press[judge.probe]} to probe it first."
+                )
+            )
+        ]
     else:
         notes = [
             Note(reports.standing(study, rater)),
@@ -335,5 +349,5 @@ def _facts(study: Study, listing: Listing, alone: bool) -> list[Note]:
     if listing.changed:
         notes.append(Note(t("Changed since it was last run."), Tone.WARNING))
     if alone:
-        notes.append(Note(t("Press n to set up an LLM judge."), Tone.MUTED))
+        notes.append(Note(t("Press {press[judge.new]} to set up an LLM judge."), Tone.MUTED))
     return [note for note in notes if note.text]

@@ -130,7 +130,12 @@ class ModelDialog(Form[ModelConfig]):
             self._tell()
             options = [*((model, model) for model in models), (t("Type a name"), "")]
             self.ask(
-                Choose(t("Model (/ searches)"), options, current=self._llm.model or None), name
+                Choose(
+                    t("Model ({press[pick.search]} searches)"),
+                    options,
+                    current=self._llm.model or None,
+                ),
+                name,
             )
 
         def name(model: str) -> None:

@@ -1,6 +1,6 @@
 """Starting runs from the app: plan off the event loop, ask, run on a thread, and report."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -51,6 +51,7 @@ class Runs:
         subjects: Sequence[Subject],
         *,
         force: bool = False,
+        elsewhere: Mapping[str, Sequence[Subject]] | None = None,
         then: Callable[[], object] = lambda: None,
     ) -> None:
         def work(plan: Plan, study: Study, run: Run) -> None:
@@ -60,7 +61,10 @@ class Runs:
         def planned(plan: Plan) -> None:
             self._ask(plan.estimate, plan.warnings, partial(work, plan), lambda _: then())
 
-        self._prepare(lambda study: plan_run(study, panel, subjects, force=force), planned)
+        self._prepare(
+            lambda study: plan_run(study, panel, subjects, force=force, elsewhere=elsewhere),
+            planned,
+        )
 
     def compare(self, reviewer: Rater, name: str) -> None:
         self._screen.compute(
@@ -123,7 +127,7 @@ class Runs:
     def _prepare(self, make: Callable[[Study], T], then: Callable[[T], object]) -> None:
         if self.run:
             raise UserError(t("Something is still running."), t("Wait for it, or cancel it first."))
-        self._app.jobs.start(Job(lambda: t("Estimating…")), make, then)
+        self._app.jobs.read(Job(lambda: t("Estimating…")), make, then)
 
     def _ask(
         self,
@@ -155,8 +159,9 @@ class Runs:
             self._app.show_error(error)
 
         def done(result: T) -> None:
+            partly = bool(self.plan and self.plan.judges and len(self._screen.study.lineups()) > 1)
             self.run = self.plan = None
-            self.outcome = _outcome(run)
+            self.outcome = _outcome(run, partly=partly)
             if run.stops:
                 self._waiting = partial(self._app.show_error, run.stops[0])
             elif not run.cancelled:
@@ -171,7 +176,7 @@ class Runs:
         self._screen.tick()
 
 
-def _outcome(run: Run) -> list[Note]:
+def _outcome(run: Run, *, partly: bool) -> list[Note]:
     usage = run.usage_line() if run.spending.calls else ""
     if run.stops:
         first = Note(sentences([run.stops[0].message, usage]), Tone.BAD)
@@ -181,6 +186,9 @@ def _outcome(run: Run) -> list[Note]:
         words = t("{n} failed; running again asks only for those.", n=len(run.failures))
         first = Note(sentences([words, usage]), Tone.WARNING)
     else:
-        first = Note(sentences([t("Done."), usage]), Tone.GOOD)
+        first = Note(
+            sentences([t("Done with the current tree only.") if partly else t("Done."), usage]),
+            Tone.GOOD,
+        )
     causes = [Note(cause, Tone.BAD, 2) for _, cause in run.failures[:1]]
     return [first, *causes, *(Note(note, Tone.WARNING, 2) for note in run.notes)]

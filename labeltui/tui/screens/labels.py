@@ -1,8 +1,9 @@
 """The Labels screen: one arm's labels with their flags, worst first, and the way to fix them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from rich.text import Text
@@ -13,6 +14,7 @@ from labeltui.model.rater import Rater, Role
 from labeltui.model.tree import Arm, Label, Origin
 from labeltui.model.verdict import Verdict
 from labeltui.study.fixing import fixes
+from labeltui.study.fixing.conflicts import Rival, open_fixes
 from labeltui.study.fixing.triage import Filter, Item, State, as_tree, default_raters, triage
 from labeltui.study.flags import Flag, flags_on
 from labeltui.study.study import Study
@@ -42,9 +44,10 @@ def _judge_again(study: Study) -> None:
 class LabelsScreen(StudyScreen):
     CSS_PATH = "labels.tcss"
     HELP = later(
-        "The labels of one arm, the most doubtful first. Enter shows the arguments behind a flag."
-        " Fixes are kept beside the arm, which never changes, until you write them back."
-        " The built-in judge only counts words: take its flags as places to look."
+        "The labels of one arm, the most doubtful first. {press[labels.evidence]} shows"
+        " the arguments behind a flag. Fixes are kept beside the arm, which never "
+        "changes, until you write them back. The built-in judge only counts words: take"
+        " its flags as places to look."
     )
     BINDINGS = keys(
         "labels",
@@ -70,6 +73,8 @@ class LabelsScreen(StudyScreen):
         self._rater_ids: list[str] | None = None
         self._filter = Filter()
         self._as_tree = False
+        self._shown_arm = self._arm
+        """Whose labels the rows are. Every change is made to this arm."""
         self._all: list[Item] = []
         self._items: list[Item] = []
         self._filters = Lines(self._draw_filters, id="filters")
@@ -110,21 +115,26 @@ class LabelsScreen(StudyScreen):
         self.reveal(clusters, self._raters, lambda: self._show(keep_order))
 
     def _show(self, keep_order: bool) -> None:
-        before = {item.cluster.key: item for item in self._all}
-        self._all = triage(self.study, self._arm, self._raters)
+        before, at = {item.cluster.key: item for item in self._all}, self._item
+        arm = self._arm
+        same_arm, self._shown_arm = self._shown_arm.id == arm.id, arm
+        self._all = triage(self.study, arm, self._raters)
         fresh = {item.cluster.key: item for item in self._all}
         # Rows stay put while the user fixes them, but not once a judge has first spoken.
         rated = any(item.state is not State.UNRATED for item in before.values())
-        if keep_order and rated and before.keys() == fresh.keys():
+        if keep_order and rated and same_arm:
             self._items = [fresh[item.cluster.key] for item in self._items]
         else:
+            at = at if keep_order and not same_arm else None
             keep_order, passing = False, filter(self._filter.passes, self._all)
             self._items = as_tree(passing) if self._as_tree else list(passing)
         table = view.Table(self._items, self.app, indent=self._as_tree)
-        empty = t("No label passes the filters. Esc clears them.")
+        empty = t("No label passes the filters. {press[labels.everything]} clears them.")
         self._list.show(
             len(self._items), table.row, header=table.header, empty=empty, keep_place=keep_order
         )
+        if at and not keep_order:
+            self._move_to(at.cluster.key)
         self._list.border_title = plain(view.tally(Counter(item.state for item in self._all)))
         self._filters.redraw()
         self._show_item()
@@ -133,7 +143,7 @@ class LabelsScreen(StudyScreen):
         return flags_on(self.study, item.entry, self._raters)
 
     def _exhibit(self, item: Item, verdict: Verdict | None) -> Exhibit:
-        tree = self.study.lineup.tree
+        tree = self.study.tree(item.entry.arm.tree)
         focus = focus_on(verdict, self.study.rubric) if verdict else None
         return Exhibit(tree, item.cluster, self.study.axes(tree, item.entry.subject), focus)
 
@@ -155,7 +165,7 @@ class LabelsScreen(StudyScreen):
             t("flags and mean score by {names}", names=raters),
             *view.filter_words(self._filter, self.study.rubric),
         ]
-        line = Text.assemble(" ", (clip(self._arm.name, width // 3), palette.heading))
+        line = Text.assemble(" ", (clip(self._shown_arm.name, width // 3), palette.heading))
         return [line.append(clip(" · " + " · ".join(facts), width - line.cell_len), palette.muted)]
 
     def on_rows_highlighted(self) -> None:
@@ -168,6 +178,9 @@ class LabelsScreen(StudyScreen):
         arm = next((arm for arm in self.study.lineup.arms if arm.id == arm_id), self._arm)
         self._arm_id, self._filter = fixes.base_of(self.study, arm).id, Filter()
         self._load()
+        self._move_to(subject)
+
+    def _move_to(self, subject: str) -> None:
         places = {item.cluster.key: place for place, item in enumerate(self._items)}
         self._list.move_to(places.get(subject, 0))
 
@@ -192,28 +205,53 @@ class LabelsScreen(StudyScreen):
         if not (item := self._item):
             return
 
+        study, arm, subject = self.study, self._shown_arm, item.cluster.key
+        seen = open_fixes(study, arm, subject)
+
         def save(label: Label) -> None:
-            if label != item.entry.label:
-                fixes.fix_label(self.study, self.reviewer, self._arm, item.cluster.key, label)
+            if label != item.entry.label or item.rivals:
+                if fixes.fix_as_seen(study, self.reviewer, arm, subject, label, seen):
+                    self.notify(t("Somebody else has just fixed this label too. Both are kept."))
                 self._fixed()
 
-        verdicts = [flag.verdict for flag in self._flags(item)]
-        self.app.ask(FixEditor(item.entry, self._exhibit(item, None), verdicts), save)
+        def edit() -> None:
+            verdicts = [flag.verdict for flag in self._flags(item)]
+            self.app.ask(FixEditor(item.entry, self._exhibit(item, None), verdicts), save)
+
+        def take(rival: Rival) -> None:
+            if rival.is_edit:
+                save(rival.label)
+            else:
+                fixes.mark_fine(study, self.reviewer, arm, subject)
+                self._fixed()
+
+        options: list[tuple[str, Callable[[], None]]] = [
+            (f"{rival.words}\n{rival.label.description}".strip(), partial(take, rival))
+            for rival in item.rivals
+        ]
+        if options:
+            dialog = Choose(t("Which fix should stand?"), [*options, (t("Write another"), edit)])
+            self.app.ask(dialog, lambda act: act())
+        else:
+            edit()
 
     def action_fine(self) -> None:
         if not (item := self._item):
             return
+        if item.rivals:
+            self.action_fix()
+            return
         if item.state is State.FIXED:
-            self.notify(t("This label has a fix. Press u to undo it first."))
+            self.notify(t("This label has a fix. Press {press[labels.undo]} to undo it first."))
             return
         if item.state is not State.FINE:
-            fixes.mark_fine(self.study, self.reviewer, self._arm, item.cluster.key)
+            fixes.mark_fine(self.study, self.reviewer, self._shown_arm, item.cluster.key)
             self.tick()
         self._list.move_to(self._list.index + 1)
 
     def action_undo(self) -> None:
         if self._item and fixes.undo_fix(
-            self.study, self.reviewer, self._arm, self._item.cluster.key
+            self.study, self.reviewer, self._shown_arm, self._item.cluster.key
         ):
             self._fixed()
         else:
@@ -225,7 +263,7 @@ class LabelsScreen(StudyScreen):
             self.compute(_judge_again, lambda _: self.tick())
 
     def action_write_back(self) -> None:
-        ask_where_to_apply(self.app, self._arm)
+        ask_where_to_apply(self.app, self._shown_arm)
 
     def _narrow(self, **changes: Any) -> None:
         self._filter = replace(self._filter, **changes)

@@ -28,10 +28,13 @@ class _Preview(Reader):
 
 def ask_where_to_apply(app: "LabelApp", arm: Arm) -> None:
     if not app.study.store.fixes.count(arm=arm.id):
-        raise UserError(t("This arm has no fixes yet."), t("Press f on a label to fix it."))
+        raise UserError(
+            t("This arm has no fixes yet."), t("Press {press[labels.fix]} on a label to fix it.")
+        )
     text = t(
-        "The kouchou-ai folder, or the report's address on a server. You see the changes first."
-        " For another tool's report, export the fixes from the menu (M) instead."
+        "The kouchou-ai folder, or the report's address on a server. You see the "
+        "changes first. For another tool's report, export the fixes from the menu "
+        "({press[app.menu]}) instead."
     )
     app.ask(Ask(t("Write the fixes back to"), text, value=arm.source), partial(_plan, app, arm))
 
@@ -40,7 +43,7 @@ def _plan(app: "LabelApp", arm: Arm, target: str) -> None:
     from labeltui.study.fixing.apply import plan_apply
 
     job = Job(lambda: t("Reading the report"))
-    app.jobs.start(job, lambda study: plan_apply(study, target, arm), partial(_preview, app))
+    app.jobs.read(job, lambda study: plan_apply(study, target, arm), partial(_preview, app))
 
 
 def _preview(app: "LabelApp", plan: "Plan") -> None:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
 
 _STATE_NAMES = {
+    State.CONFLICT: later("conflict"),
     State.FATAL: later("fatal"),
     State.FLAGGED: later("flagged"),
     State.UNRATED: later("unrated"),
@@ -97,6 +98,7 @@ class Table:
             ]
         )
         styles = {
+            State.CONFLICT: palette.failing,
             State.FATAL: palette.failing,
             State.FLAGGED: palette.unsure,
             State.FIXED: palette.fine,
@@ -115,12 +117,19 @@ def detail(
     lines = paragraph(label.text or t("(no label)"), width, palette.strong)
     if item.state is State.FIXED:
         lines += paragraph(t("Before: {label}", label=item.original.text), width, palette.muted)
+    if item.rivals:
+        note = t("It has different fixes. Press {press[labels.fix]} to choose.")
+        lines += paragraph(note, width, palette.unsure)
+        lines += [line for r in item.rivals for line in paragraph(r.words, width, lead="- ")]
     raters = dict.fromkeys(flag.rater for flag in flags)
     for rater in raters:
         if len(raters) > 1:
             lines.append(Text(rater.name, palette.accent))
         lines += flag_lines((f.verdict for f in flags if f.rater == rater), rubric, width, palette)
     if item.state is State.UNRATED:
-        note = t("These raters have no verdict here. Run a judge (J), or choose other raters (r).")
+        note = t(
+            "These raters have no verdict here. Run a judge ({press[app.go_judge]}), or "
+            "choose other raters ({press[labels.raters]})."
+        )
         lines += paragraph(note, width, palette.unsure)
     return lines + paragraph(label.description, width, palette.muted)

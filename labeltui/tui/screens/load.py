@@ -40,9 +40,10 @@ def _open_sample(code: str, reviewer: str, progress: Progress) -> Loaded:
 class LoadScreen(MainScreen):
     CSS_PATH = "load.tcss"
     HELP = later(
-        "Open a study or a sample on the left. On the right, tick the folders or files that a"
-        " clustering pipeline wrote and press i: you see what was recognised before anything is"
-        " saved. Several outputs of one clustering become arms that you review side by side."
+        "Open a study or a sample on the left. On the right, tick the folders or files "
+        "that a clustering pipeline wrote and press {press[files.choose]}: you see what"
+        " was recognised before anything is saved. Several outputs of one clustering "
+        "become arms that you review side by side."
     )
     BINDINGS = keys(
         "load",
@@ -58,8 +59,9 @@ class LoadScreen(MainScreen):
         self._studies.border_title = plain(t("Studies"))
         self._browser = Browser(Path.cwd())
         welcome = t(
-            "Open a study or a sample with Enter. To load cluster outputs, press Tab, tick their"
-            " folders or files with Space, and press i."
+            "Open a study or a sample with {press[list.select]}. To load cluster outputs, "
+            "press {press[load.app_focus_next]}, tick their folders or files with "
+            "{press[files.tick]}, and press {press[files.choose]}."
         )
         yield Lines(lambda width: paragraph(welcome, width), id="welcome")
         yield Horizontal(self._studies, self._browser, id="main")

@@ -107,10 +107,15 @@ class Preview(Dialog[_Choice]):
         notes = []
         if self._cargo.reading.outputs:
             name = study_path_for(self._cargo.sources).stem
-            notes.append(t("Enter opens it in a study of its own, {name}.", name=name))
+            notes.append(
+                t("{press[preview.choose_open]} opens it in a study of its own, {name}.", name=name)
+            )
         if self.app.has_study:
             notes.append(
-                t("Press a to add it to the open study, {name}.", name=self.app.study.name)
+                t(
+                    "Press {press[preview.choose_add]} to add it to the open study, {name}.",
+                    name=self.app.study.name,
+                )
             )
         elif not self._offers("open"):
             notes.append(t("This belongs in an existing study. Open that study first."))

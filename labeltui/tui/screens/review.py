@@ -36,10 +36,11 @@ class ReviewScreen(StudyScreen):
     CSS_PATH = "review.tcss"
     AUTO_FOCUS = "AnsweringGrid"
     HELP = later(
-        "Read the arguments, then take the criteria one by one: press the number of each label"
-        " that fails, and Enter for the rest. A tick always means that the label is fine."
-        " Every key is saved at once. The Compare queue starts with the labels that differ;"
-        " the Certify queue draws clusters at random, which is what contracts need."
+        "Read the arguments, then take the criteria one by one: press the number of "
+        "each label that fails, and {press[review.rest_fine]} for the rest. A tick "
+        "always means that the label is fine. Every key is saved at once. The Compare "
+        "queue starts with the labels that differ; the Certify queue draws clusters at "
+        "random, which is what contracts need."
     )
     BINDINGS = keys(
         "review",
@@ -76,7 +77,12 @@ class ReviewScreen(StudyScreen):
     def on_mount(self) -> None:
         self._grid.begin(self._room)
         if len(self.study.lineup.arms) > len(self.sitting.lineup.arms) == MAX_ARMS:
-            self.notify(t("Only {n} arms show at once. Press f to choose them.", n=MAX_ARMS))
+            self.notify(
+                t(
+                    "Only {n} arms show at once. Press {press[review.narrow]} to choose them.",
+                    n=MAX_ARMS,
+                )
+            )
 
     @property
     def _room(self) -> int:
@@ -244,13 +250,14 @@ class ReviewScreen(StudyScreen):
 
     def action_comment(self) -> None:
         column = self._grid.cursor.column
+        entry = self.sitting.columns[column]
 
         def save(text: str) -> None:
-            self.sitting.set_comment(column, text)
+            self.sitting.set_comment(entry, text)
             self.notify(t("The comment is saved."))
 
         title = t("Comment on label {n}", n=column + 1)
-        self.app.ask(Ask(title, value=self.sitting.comment(column)), save)
+        self.app.ask(Ask(title, value=self.sitting.comment(entry)), save)
 
     def action_arm_names(self) -> None:
         def show(shown: bool) -> None:

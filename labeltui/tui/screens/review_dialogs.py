@@ -23,10 +23,14 @@ if TYPE_CHECKING:
 
 def end_of_queue(unfinished: int) -> str:
     if not unfinished:
-        return t("Every cluster of this queue is done. Press S for the results.")
+        return t(
+            "Every cluster of this queue is done. Press {press[app.go_stats]} for the results."
+        )
     return tn(
-        "This is the end of the queue. {n} cluster is unfinished: N goes to it.",
-        "This is the end of the queue. {n} clusters are unfinished: N goes to the next.",
+        "This is the end of the queue. {n} cluster is unfinished: "
+        "{press[review.next_unfinished]} goes to it.",
+        "This is the end of the queue. {n} clusters are unfinished: "
+        "{press[review.next_unfinished]} goes to the next.",
         unfinished,
     )
 
@@ -44,7 +48,7 @@ def cluster_picker(sitting: Sitting) -> Choose[Subject]:
     for place, subject in enumerate(sitting.queue, 1):
         done = "✓" if subject.key in sitting.finished else " "
         options.append((f"{place} {done} {sitting.columns_of(subject)[0].label.text}", subject))
-    hint = t("Press / to search the labels.")
+    hint = t("Press {press[pick.search]} to search the labels.")
     return Choose(t("Find a cluster"), options, hint, current=sitting.subject)
 
 
@@ -68,13 +72,13 @@ def judges_with_verdicts(sitting: Sitting) -> list[Rater]:
 
 def labels_page(sitting: Sitting, palette: Palette, judges: Sequence[Rater]) -> Reader:
     """The labels in full, with the reviewer's comments and what the given judges found."""
-    study = sitting.study
+    study, columns = sitting.study, sitting.columns
 
     def draw(width: int) -> list[Text]:
         lines = []
-        for column, entry in enumerate(sitting.columns):
+        for column, entry in enumerate(columns):
             lines += label_lines(entry.label, width, palette, f"{column + 1} ")
-            if comment := sitting.comment(column):
+            if comment := sitting.comment(entry):
                 lines += paragraph(t("Your comment: {text}", text=comment), width, lead="  ")
             for judge in judges:
                 score = score_words(study.sheet(judge).judgment(entry))

@@ -45,7 +45,7 @@ class Settle(Dialog[bool]):
     def _go_to(self, place: int) -> None:
         self._place = max(0, min(place, len(self._disputes) - 1))
         study, dispute = self.app.study, self._disputes[self._place]
-        subject, tree = dispute.entry.subject, study.lineup.tree
+        subject, tree = dispute.entry.subject, study.tree(dispute.entry.arm.tree)
         record_sightings(study, self.app.reviewer, [subject.key], [*dispute.fine, *dispute.failing])
         self._evidence.display = subject.cluster is not None
         if subject.cluster:

@@ -52,7 +52,7 @@ class StatsScreen(StudyScreen):
         "Each arm's mean score is drawn with the range in which its true value probably lies."
         " Only a paired test names a winner, never the order of the means. Judge a judge by the"
         " faults it caught: where faults are rare, one that never objects agrees with you most of"
-        " the time. n counts clusters. Everything updates as verdicts arrive."
+        " the time. Everything updates as verdicts arrive."
     )
     BINDINGS = keys(
         "stats",
@@ -81,7 +81,12 @@ class StatsScreen(StudyScreen):
         self._contracts.border_title = plain(t("Contracts"))
         self._admit_waiting()
         if len(self.study.lineup.arms) > MAX_ARMS:
-            self.notify(t("Only {n} arms are compared at once. Press a to choose.", n=MAX_ARMS))
+            self.notify(
+                t(
+                    "Only {n} arms are compared at once. Press {press[stats.arms]} to choose.",
+                    n=MAX_ARMS,
+                )
+            )
 
     def on_resize(self) -> None:
         if self._tab is Tab.OVERVIEW:

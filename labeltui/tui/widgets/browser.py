@@ -37,7 +37,7 @@ class Browser(Rows):
         self.visit(self.folder)
 
     def visit(self, folder: Path) -> None:
-        empty = t("This folder is empty. Press ← to go up.")
+        empty = t("This folder is empty. Press {press[files.ascend]} to go up.")
         try:
             with os.scandir(folder) as found:
                 entries = [(Path(e.path), e.is_dir()) for e in found if not e.name.startswith(".")]

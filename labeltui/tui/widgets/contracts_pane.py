@@ -45,7 +45,8 @@ class ContractsPane(Rows):
     def _present(self, results: Sequence[Result]) -> None:
         self._results = results
         empty = t(
-            "No contracts. Press n to add one: it tests whether a judge can stand in for you."
+            "No contracts. Press {press[contracts.add]} to add one: it tests whether a "
+            "judge can stand in for you."
         )
         self.show(len(results), self._draw_result, empty=empty, keep_place=True)
         self.refresh_bindings()

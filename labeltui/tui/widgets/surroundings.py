@@ -129,7 +129,9 @@ class Surroundings(Horizontal):
                 line.append(name, palette.heading if column == focus else "")
             if len(shown) < len(sets):
                 line.rstrip()
-                line.append("  " + t("(the arrow keys show the others)"))
+                line.append(
+                    "  " + t("(the others: {press[review.move_left]} {press[review.move_right]})")
+                )
             return line
 
         def draw(row: int, width: int) -> list[Text]:

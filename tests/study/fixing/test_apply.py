@@ -78,7 +78,7 @@ def swap(path, old, new):
     path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
 
 
-def test_only_the_fixed_words_change_and_the_folder_loads_again(study, folder):
+def test_only_the_fixed_words_change_and_the_folder_loads_again(study, folder, home):
     before = files_of(folder)
     fix(study, "2_0", "=夜間, バス", 'A "new"\nline')
     messages = apply(study, folder)
@@ -89,11 +89,9 @@ def test_only_the_fixed_words_change_and_the_folder_loads_again(study, folder):
     assert after[JSON].decode() == before[JSON].decode().replace(
         "バスの本数", "=夜間, バス"
     ).replace("夜のバスが少ない", r"A \"new\"\nline")
-    assert {data for name, data in after.items() if name.endswith(".bak")} == {
-        before[CSV],
-        before[JSON],
-    }
-    assert len(after) == len(before) + 2
+    (backup,) = (home / "backups").iterdir()
+    assert files_of(backup) == {CSV: before[CSV], JSON: before[JSON]}
+    assert after.keys() == before.keys() and str(backup) in " ".join(messages)
     assert read_one(folder).arms[0].labels == study.arms()[1].labels
     assert all(word in " ".join(messages) for word in ("Backup", "overview", "static site"))
 
@@ -107,7 +105,21 @@ def test_a_file_that_excel_saved_is_written_as_plain_utf8(study, folder, encodin
     assert (folder / CSV).read_bytes() == text.replace('"Parks, trees"', "Green").encode()
 
 
-def test_fixing_again_and_undoing_after_an_apply(study, folder):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_the_admin_download_gets_the_top_level_labels(study, folder, encoding):
+    text = samples.as_csv(samples.admin_rows())
+    fix(study, "2_0", "A lower label")
+    fix(study, "1_0", "Getting about", "With a description")
+    apply(study, folder)
+    # As an earlier release left it: the other files have the fix, and this one does not.
+    download = write(folder / "final_result_with_comments.csv", text.encode(encoding))
+    assert [change.cluster_id for change in plan_apply(study, str(folder)).changes] == ["1_0"]
+    apply(study, folder)
+    assert download.read_bytes() == text.replace("1_0,交通", "1_0,Getting about").encode(encoding)
+    assert not plan_apply(study, str(folder)).changes
+
+
+def test_fixing_again_and_undoing_after_an_apply(study, folder, home):
     fix(study, "1_0", "First")
     apply(study, folder)
     applied = files_of(folder)
@@ -121,7 +133,7 @@ def test_fixing_again_and_undoing_after_an_apply(study, folder):
     fix(study, "1_0", action=FixAction.UNDONE)
     apply(study, folder)
     assert labels_in(folder) == labels_in(folder / JSON) == samples.LABELS
-    assert len(list(folder.glob("*.bak"))) == 6
+    assert len(list(home.glob("backups/*/*"))) == 6
 
 
 def test_a_label_changed_by_someone_else_stops_everything(study, folder):
@@ -160,7 +172,7 @@ def test_clusters_are_matched_by_members_not_ids(study, folder):
 
 def test_a_failure_between_the_two_files_is_rolled_back(study, folder, monkeypatch):
     def failing(path, target, replace=Path.replace):
-        if target.name == JSON:
+        if target == folder / JSON:
             raise PermissionError(13, "Permission denied")
         return replace(path, target)
 
@@ -274,9 +286,21 @@ def test_a_server_gets_one_label_at_a_time(study, server, home):
     apply(study, server.url)
     assert server.patches == [("1_0", False), ("2_2", False)]
     assert [c["label"] for c in server.report["clusters"][1::4]] == ["One", "Two"]
-    (backup,) = home.rglob("*.bak")
+    (backup,) = home.rglob("labels.json")
     assert json.loads(backup.read_bytes())["clusters"][0]["label"] == "交通"
     assert plan_apply(study, server.url).done == 2
+
+
+def test_each_fix_waits_its_turn_also_after_one_has_waited_in_vain(study, server, monkeypatch):
+    def stall_the_first(method, body):
+        server.aggregation_reads = 1 if server.patches else 10**6
+
+    monkeypatch.setattr(kouchou_targets, "AGGREGATION_SECONDS", 0.5)
+    server.intercept = stall_the_first
+    for cluster_id in ("1_0", "1_1", "2_2"):
+        fix(study, cluster_id, f"New {cluster_id}")
+    assert "still rebuilding" not in " ".join(apply(study, server.url))
+    assert server.patches == [("1_0", False), ("1_1", True), ("2_2", False)]
 
 
 def test_a_slow_aggregation_is_mentioned(study, server, monkeypatch):

@@ -15,6 +15,14 @@ def headline(ranking: Ranking) -> str:
     scored, n = ranking.scored, ranking.clusters
     if not scored:
         return t("{rater} has scored none of these labels yet.", rater=ranking.scorer.title)
+    if len(scored) == 1 and scored[0].unjudged:
+        return t(
+            "{arm} scores {mean} on the {k:,} of its {n:,} clusters that are judged.",
+            arm=scored[0].arm.name,
+            mean=decimal(scored[0].mean),
+            k=n,
+            n=scored[0].clusters,
+        )
     if len(scored) == 1:
         return tn(
             "{arm} scores {mean} on {n} cluster.",
@@ -56,7 +64,9 @@ def score_table(ranking: Ranking, *, elsewhere: bool = False) -> Table:
     }
     if any(s.interval for s in scores):
         columns[""] = [_span(s) for s in scores]
-    columns["n"] = [f"{s.n:,}" for s in scores]
+    columns[t("Judged")] = [judged_share(s) for s in scores]
+    if any(s.arm.unclustered for s in scores):
+        columns[t("Left out")] = list(map(_left_out, scores))
     if any(s.fatal_rate is not None for s in scores):
         columns[t("Fatal")] = [percent(s.fatal_rate, "-") for s in scores]
     if len(ranking.scored) > 1:
@@ -64,6 +74,15 @@ def score_table(ranking: Ranking, *, elsewhere: bool = False) -> Table:
     if any(s.set_rate is not None for s in scores):
         columns[t("Set")] = [decimal(s.set_rate, "-") for s in scores]
     return Table(list(columns), list(zip(*columns.values(), strict=True)), left=(0, 2))
+
+
+def judged_share(score: ArmScore) -> str:
+    return f"{score.n:,}/{score.clusters:,}"
+
+
+def _left_out(score: ArmScore) -> str:
+    left_out = score.arm.unclustered
+    return "?" if left_out is None else percent(left_out / score.arguments)
 
 
 def _interval(score: ArmScore) -> str:
@@ -162,7 +181,39 @@ def unscored_warning(ranking: Ranking) -> Iterator[Note]:
         yield Note(text, Tone.WARNING)
 
 
+def incomplete_warnings(ranking: Ranking, *, elsewhere: bool = True) -> Iterator[Note]:
+    """What a mean does not speak for: clusters without a score, and arguments in no cluster."""
+    # Only what it shares with the current tree gets a score unasked, which is no fair sample.
+    others = [score for score in ranking.elsewhere if score.n and elsewhere]
+    for score in (score for score in others if score.unjudged):
+        text = t(
+            "{k:,} of the {n:,} clusters of {arm} are not judged, so its mean may be far off.",
+            k=score.unjudged,
+            n=score.clusters,
+            arm=score.arm.name,
+        )
+        yield Note(text, Tone.WARNING)
+    scored = [*ranking.scored, *others]
+    most = max((score.arguments for score in scored), default=0)
+    for k, n in dict.fromkeys((score.arm.unclustered or 0, score.arguments) for score in scored):
+        arms = names(s.arm for s in scored if (s.arm.unclustered or 0, s.arguments) == (k, n))
+        if k:
+            text = t(
+                "{arms}: {k:,} of {n:,} arguments are in no cluster, and no score counts them.",
+                arms=arms,
+                k=k,
+                n=n,
+            )
+            yield Note(text, Tone.WARNING)
+        if n < most:
+            text = t(
+                "{arms}: only {k:,} arguments, where another has {n:,}.", arms=arms, k=n, n=most
+            )
+            yield Note(text, Tone.WARNING)
+
+
 def ranking_warnings(ranking: Ranking) -> Iterator[Note]:
+    yield from incomplete_warnings(ranking)
     yield from unscored_warning(ranking)
     yield from overlap_warning(ranking)
     yield from too_few_warning(ranking)
@@ -198,7 +249,7 @@ def _footnotes(ranking: Ranking) -> Iterator[Note]:
             judges=listed(judge.name for judge in ranking.uneven),
         )
         yield Note(text, Tone.WARNING)
-    if any(score.partial for score in ranking.scores):
+    if any(score.partial for score in (*ranking.scores, *ranking.elsewhere)):
         yield Note(t("Some scores are partial: only answered criteria count."), Tone.MUTED)
     unscored = [s.arm for s in ranking.elsewhere if not s.n and s.set_rate is None]
     if len(unscored) < len(ranking.elsewhere):
@@ -283,14 +334,14 @@ def unpaired(ranking: Ranking) -> list[tuple[ArmScore, ArmScore]]:
 
 def unpaired_statement(a: ArmScore, b: ArmScore) -> str:
     return t(
-        "{a} ({mean_a}, n = {n_a:,}) and {b} ({mean_b}, n = {n_b:,}) label different trees, so"
+        "{a} ({mean_a}, {n_a} judged) and {b} ({mean_b}, {n_b} judged) label different trees, so"
         " they cannot be paired or tested.",
         a=a.arm.name,
         b=b.arm.name,
         mean_a=decimal(a.mean),
         mean_b=decimal(b.mean),
-        n_a=a.n,
-        n_b=b.n,
+        n_a=judged_share(a),
+        n_b=judged_share(b),
     )
 
 
@@ -298,7 +349,8 @@ def legend() -> Note:
     return Note(
         t(
             "Mean: the share of the rubric's points that labels earn. A negative score counts as"
-            " 0 here, while exports keep it. n: clusters. Fatal: labels with a fatal flag. Wins:"
+            " 0 here, while exports keep it. Judged: the clusters behind the mean, out of all."
+            " Left out: arguments in no cluster. Fatal: labels with a fatal flag. Wins:"
             " clusters where the arm's label is best outright. Set: the score of the label set."
             " Differ: clusters where two arms' labels differ. p: a paired sign-flip test with"
             " Holm's correction; a winner needs 0.05 or less. It compares the arms cluster by"

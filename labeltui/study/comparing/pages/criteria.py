@@ -7,7 +7,12 @@ import numpy as np
 from labeltui.model.rubric import Criterion
 from labeltui.study.comparing.behind import Behind
 from labeltui.study.comparing.comparison import Ranking
-from labeltui.study.comparing.pages.arms import headline, label_set_warning, trade_off_warnings
+from labeltui.study.comparing.pages.arms import (
+    headline,
+    judged_share,
+    label_set_warning,
+    trade_off_warnings,
+)
 from labeltui.study.comparing.pages.figures import decimal, names, percent
 from labeltui.study.comparing.scores import Floats, Grid, by_arm_and_criterion, known, mean_of_known
 from labeltui.text.catalogue import t
@@ -113,7 +118,7 @@ def _table(ranking: Ranking, grids: Sequence[Grid], weighted: bool) -> Table:
     totals = [score.set_rate if for_set else score.mean for score in ranking.scores]
     rows.append([t("Score"), *(decimal(total, "-") for total in totals)])
     if not for_set:
-        rows.append([t("Clusters"), *(f"{score.n:,}" for score in ranking.scores)])
+        rows.append([t("Judged"), *map(judged_share, ranking.scores)])
     return Table([t("Criterion"), *(arm.name for arm in arms)], rows, links=links)
 
 

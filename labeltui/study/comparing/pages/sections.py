@@ -10,6 +10,7 @@ from labeltui.study.comparing.agreement import Agreement
 from labeltui.study.comparing.comparison import Ranking
 from labeltui.study.comparing.findings import Findings
 from labeltui.study.comparing.pages import arms, criteria, raters
+from labeltui.study.fixing.conflicts import fix_conflicts
 from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.page import SIGNS, Block, Note, Tone, lay_out
 
@@ -85,6 +86,7 @@ def _scores_and_agreement(findings: Findings, room: _Room) -> Iterator[Block]:
         if ranking.scored:
             yield arms.score_table(ranking)
         doubts = chain(
+            arms.incomplete_warnings(ranking, elsewhere=False),
             arms.overlap_warning(ranking),
             arms.too_few_warning(ranking),
             arms.trade_off_warnings([c for c in ranking.comparisons if c.winner]),
@@ -227,6 +229,7 @@ def status_page(findings: Findings, *, details: bool) -> Iterator[Block]:
         yield Note(text, Tone.WARNING)
     if not findings.rankings:
         yield no_verdicts()
+    yield from (Note(conflict.words, Tone.WARNING) for conflict in fix_conflicts(findings.study))
     yield from warnings(findings)
     for ranking in findings.rankings:
         yield heading(t("Scores by {rater}", rater=ranking.scorer.title))

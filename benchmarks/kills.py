@@ -1,4 +1,4 @@
-"""Kills labeltui at random moments and checks that nothing confirmed is lost. Needs Linux.
+"""Ends labeltui at random moments and checks that nothing confirmed is lost. Needs Linux.
 
 python -m benchmarks.kills [ROUNDS]
 """
@@ -6,6 +6,7 @@ python -m benchmarks.kills [ROUNDS]
 import os
 import random
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -13,7 +14,7 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -26,6 +27,7 @@ from tests.builders import make_study, rate, simulated_reviewer
 from tests.endpoint import Endpoint, answers
 
 _CONCURRENCY = 4
+_SECONDS_TO_BE_WHOLE = 3
 
 
 def query(path, sql):
@@ -40,6 +42,64 @@ def contents(path):
 
 def run(*arguments):
     subprocess.run([*LABELTUI, *map(str, arguments)], check=True, capture_output=True)
+
+
+def _finished(path):
+    with Study(path) as study:
+        return sum(s.finished for s in standings(study) if s.reviewer.name == "simulated")
+
+
+def _sent_on(path):
+    """By another process: a plain read in this one would drop its own locks on the study."""
+    sent = path.with_name("sent.labeltui")
+    subprocess.run(["cp", path, sent], check=True)
+    return sent
+
+
+def _review(terminal, path, confirmed, rng):
+    terminal.send("1\rA")
+    terminal.wait_for("all saved", f"{confirmed + 1} done")
+    terminal.send("n")
+    terminal.wait_for(f"{confirmed + 2} of ")
+    return 1
+
+
+def _preview(terminal, path, confirmed, rng):
+    """Of the study, of SQLite's index beside it, or of a folder that has it under a CSV's name."""
+    folder = path.with_name("outputs")
+    folder.mkdir()
+    (folder / "table.csv").hardlink_to(path)
+    typed, shown = rng.choice(
+        [(path, "Nothing is saved"), (f"{path}-shm", "working file"), (folder, "No cluster")]
+    )
+    _in_a_dialog(terminal, f"Op{typed}\r", shown)
+    terminal.send("R")
+    terminal.wait_for("blind")
+
+
+def _export(terminal, path, confirmed, rng):
+    """Onto the study, or onto its log."""
+    ending, shown = rng.choice([("", "destroy"), ("-wal", "working file")])
+    terminal.send(f"M\rj\r{path}{ending}\r")
+    terminal.wait_for("Replace")
+    _in_a_dialog(terminal, "y", shown)
+    terminal.send(f"M\rj\r{path.with_name('summary.csv')}\r")
+    terminal.wait_for("Wrote")
+
+
+def _in_a_dialog(terminal, keys, shown):
+    terminal.send(keys)
+    terminal.wait_for(shown)
+    # Esc, in a form that cannot be taken for Alt with the next key.
+    terminal.send("\x1b[27u")
+
+
+def _status(terminal, path, confirmed, rng):
+    run("status", path)
+
+
+def _judge(terminal, path, confirmed, rng):
+    run("judge", path)
 
 
 class Trial:
@@ -79,10 +139,51 @@ class Trial:
                     confirmed += 1
                     terminal.send("n")
                     terminal.wait_for(f"{confirmed + 1} of {self.clusters}")
-        with Study(path) as study:
-            (finished,) = (s.finished for s in standings(study) if s.reviewer.name == "simulated")
+        finished = _finished(path)
         assert finished - confirmed in (0, 1), f"{confirmed} confirmed, {finished} stored"
         return True
+
+    def hang_up(self, path):
+        """The terminal is closed, mostly in mid-key. Then the one file is sent on at once."""
+        return self._busy_day(path, self.rng.choice([None, None, signal.SIGTERM]))
+
+    def idle(self, path):
+        """The one file is sent on while the app is still open, a few seconds after the last key."""
+        return self._busy_day(path, signal.SIGKILL)
+
+    def _busy_day(self, path, ending):
+        """Reviews, among previews and exports of the open study, and other processes' work."""
+        command = [*LABELTUI, "--lang", "en", "--reviewer", "simulated", path]
+        is_hard = ending is signal.SIGKILL
+        with Terminal(command, controlling=True) as terminal, ExitStack() as others:
+            terminal.wait_for("Help")
+            steps = [_preview, _export, _review, _review]
+            self.rng.shuffle(steps)
+            confirmed = 0
+            for step in (*steps, self.rng.choice([_status, _judge]), _review, _review):
+                confirmed += step(terminal, path, confirmed, self.rng) or 0
+            if self.rng.random() < 0.5:
+                # With another connection open, SQLite itself would leave the log as it is.
+                others.enter_context(Study(path))
+            if is_hard:
+                terminal.drain(quiet=_SECONDS_TO_BE_WHOLE, longest=_SECONDS_TO_BE_WHOLE)
+                sent = _sent_on(path)
+            else:
+                terminal.send("1\rA")
+                time.sleep(self.rng.uniform(0, 0.1))
+            if ending:
+                terminal.process.send_signal(ending)
+                with suppress(EOFError):
+                    terminal.drain(quiet=30, longest=30)
+            terminal.close()
+            assert terminal.process.wait(30) == -(ending or signal.SIGHUP)
+            sent = sent if is_hard else _sent_on(path)
+        assert not list(Path(os.environ["LABELTUI_HOME"]).glob("logs/*")), "the app crashed"
+        assert query(sent, "PRAGMA integrity_check") == [("ok",)]
+        finished = _finished(sent)
+        assert finished - confirmed in (0, 1), f"{confirmed} confirmed, {finished} in the one file"
+        assert contents(sent) == contents(path)
+        return finished == confirmed
 
     def judge(self, path):
         calls = self.clusters + 1
@@ -145,7 +246,7 @@ class Trial:
         return found != complete
 
 
-KINDS = ("review", "judge", "load", "merge")
+KINDS = ("hang_up", "review", "hang_up", "judge", "hang_up", "load", "idle", "merge")
 
 if __name__ == "__main__":
     rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 200
@@ -156,7 +257,7 @@ if __name__ == "__main__":
             kind = KINDS[number % len(KINDS)]
             played[kind] += 1
             cut_short[kind] += trial.play(kind)
-    for kind in KINDS:
+    for kind in played:
         print(
-            f"{kind}: {played[kind]} kills, {cut_short[kind]} in mid-work; nothing lost or damaged"
+            f"{kind}: {played[kind]} rounds, {cut_short[kind]} in mid-work; nothing lost or damaged"
         )

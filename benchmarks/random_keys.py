@@ -38,9 +38,30 @@ from labeltui.tui.widgets.dialogs import Dialog
 from tests.builders import rate, simulated_reviewer
 from tests.endpoint import Endpoint, judging
 from tests.reports import SAMPLES, labeltui
+from tests.tui.driver import Driver
 
-_EPISODE = 200
-_SCREENS = ("review", "labels", "judge", "stats", "ab", "load")
+_EPISODE = 150
+# Each stretch of random keys starts on a screen, or in a dialog that they would seldom reach.
+_OPENINGS = [
+    *((screen, "") for screen in ("review", "labels", "judge", "stats", "ab", "load")),
+    ("review", "c"),
+    ("review", "g"),
+    ("review", "colon =settle enter y"),
+    ("labels", "f"),
+    ("labels", "w enter"),
+    ("judge", "down e"),
+    ("judge", "down e down enter"),
+    ("judge", "down d down enter y"),
+    ("judge", "down enter enter y p"),
+    ("judge", "down a"),
+    ("judge", "p"),
+    ("stats", "3 enter"),
+    ("stats", "7 e"),
+    ("ab", "N enter end enter"),
+    ("ab", "c"),
+    ("load", "p =other.csv enter"),
+    ("load", "p =odd.csv enter"),
+]
 _SIZES = ((80, 24), (160, 45), (100, 30), (80, 24), (160, 45), (60, 15))
 _TYPED = ("bus", "0.5", "ann, bo", "", "[/b]", "バス", "~outputs/town", "x" * 300, "odd.csv", "en")
 _ROOT = Path(__file__).parent.parent
@@ -72,13 +93,14 @@ def _at_random(rng):
 
 
 def meddle(path, seed):
-    """The other process. It ends when its input does."""
+    """The other process. It begins when its input does, and ends with it."""
     rng = random.Random(seed)
-    os.set_blocking(0, False)
     with Study(Path(path)) as study:
         other = simulated_reviewer(study, "simulated-3")
         print(flush=True)
-        while sys.stdin.buffer.read() is None:
+        os.read(0, 1)
+        os.set_blocking(0, False)
+        while sys.stdin.buffer.read() != b"":
             with suppress(UserError):
                 _change_something(study, other, rng)
                 print(flush=True)
@@ -138,7 +160,7 @@ def _next_event(app, rng, tried):
     is_typing = screen.focused and screen.focused.check_consume_key("a", "a")
     if is_typing and chance < 0.35:
         return events.Paste(rng.choice(_TYPED))
-    if chance > 0.95:
+    if chance > 0.95 or not screen.is_mounted:
         character = rng.choice("abcxyz019 -ｆあ")
         return events.Key("space" if character == " " else character, character)
     bound = {
@@ -157,10 +179,23 @@ def _next_event(app, rng, tried):
     return events.Key(key, key_to_character(key))
 
 
-async def episode(path, screen, count, rng, tried):
-    app = LabelApp(Study(path), settings=Settings(reviewer="simulated"), screen=screen)
+async def _open_with(driver, keys):
+    """A word that begins with = is pasted."""
+    await driver.settle()
+    for key in keys.split():
+        await (driver.type(key[1:]) if key.startswith("=") else driver.press(key))
+
+
+async def episode(path, opening, count, rng, tried, other):
+    """Returns how many events it took before the app was made to quit, if it was."""
+    app = LabelApp(Study(path), settings=Settings(reviewer="simulated"), screen=opening[0])
     async with app.run_test(size=rng.choice(_SIZES[:3])) as pilot:
-        for _ in range(count):
+        await _open_with(Driver(pilot), opening[1])
+        print(file=other.stdin, flush=True)
+        for done in range(count):
+            if app._exit or app.crash:
+                count = done
+                break
             if app.screen.is_attached and type(app.screen).__name__ == "TooSmall":
                 tried[type(app.screen), None] += 1
                 app.post_message(events.Resize.from_dimensions(_SIZES[0], None))
@@ -171,10 +206,9 @@ async def episode(path, screen, count, rng, tried):
             for _ in range(40 if rng.random() < 0.3 else 0):
                 if not (app.jobs.idle and app.typeahead.idle):
                     await asyncio.sleep(0.01)
-            if app.crash:
-                break
     if app.crash:
         raise app.crash
+    return count
 
 
 def _kinds_of_screen():
@@ -195,22 +229,22 @@ def run(total, seed):
         folder = Path(scratch)
         tempfile.tempdir, sys.dont_write_bytecode = scratch, True
         os.environ.update(LABELTUI_HOME=str(folder / "home"), OPENAI_BASE_URL=server.url)
-        base, kinds = prepare(folder, server), _kinds_of_screen()
+        base, kinds = prepare(folder, server).read_bytes(), _kinds_of_screen()
         fence(folder, server.server_port)
         for number, start in enumerate(range(0, total, _EPISODE)):
-            path = Path(shutil.copy(base, folder / f"study-{number}.labeltui"))
+            path = folder / f"study-{number}.labeltui"
+            path.write_bytes(base)
             command = [sys.executable, "-m", "benchmarks.random_keys", "meddle", path, str(number)]
-            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
             with subprocess.Popen(command, cwd=_ROOT, **pipes) as other:
                 other.stdout.readline()
                 os.chdir(folder)
-                screen, count = (
-                    _SCREENS[(seed + number) % len(_SCREENS)],
-                    min(_EPISODE, total - start),
-                )
+                opening = _OPENINGS[(seed + number) % len(_OPENINGS)]
+                count = min(_EPISODE, total - start)
                 rng = random.Random(f"{seed} {number}")
-                asyncio.run(episode(path, screen, count, rng, tried))
-                changes += other.communicate()[0].count(b"\n")
+                while count:
+                    count -= asyncio.run(episode(path, opening, count, rng, tried, other))
+                changes += other.communicate()[0].count("\n")
             assert other.returncode == 0, "the other process failed"
         os.chdir(_ROOT)
     seen = {kind for kind, _ in tried}

@@ -15,14 +15,19 @@ LABELTUI = [sys.executable, "-m", "labeltui"]
 
 
 class Terminal:
-    def __init__(self, command, size=(160, 45)):
+    def __init__(self, command, size=(160, 45), *, controlling=False):
+        """A program gets SIGHUP when its `controlling` terminal is closed."""
         self._master, slave = pty.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
         environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
         for name in ("COLUMNS", "LINES"):
             environment.pop(name, None)
         self.process = subprocess.Popen(
-            list(map(str, command)), stdin=slave, stdout=slave, stderr=slave, env=environment
+            ["setsid", "--ctty"] * controlling + list(map(str, command)),
+            stdin=slave,
+            stdout=slave,
+            stderr=slave,
+            env=environment,
         )
         os.close(slave)
 
@@ -32,7 +37,13 @@ class Terminal:
     def __exit__(self, *_):
         self.process.kill()
         self.process.wait()
-        os.close(self._master)
+        self.close()
+
+    def close(self):
+        """As when the window is closed."""
+        if self._master is not None:
+            os.close(self._master)
+        self._master = None
 
     def cpu(self):
         """Seconds of CPU that the main thread has used: the one that takes keys and paints."""

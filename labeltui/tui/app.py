@@ -352,6 +352,11 @@ class LabelApp(App[None]):
             event = event if is_text else as_typed(event)
         await super().on_event(event)
 
+    def on_key(self, event: events.Key) -> None:
+        # A key typed just behind the one that quits arrives when the screens are gone.
+        if not self.screen_stack:
+            event.prevent_default()
+
     def on_resize(self, event: events.Resize) -> None:
         if not fits(event.size) and not isinstance(self.screen, TooSmall):
             self.push_screen(TooSmall())

@@ -26,7 +26,7 @@ with Study(Path(sys.argv[1])) as study:
 """
 
 
-@pytest.mark.parametrize("kind", ["review", "judge", "load", "merge"])
+@pytest.mark.parametrize("kind", ["review", "judge", "load", "merge", "hang_up", "idle"])
 def test_a_kill_loses_nothing_confirmed(tmp_path, kind):
     from benchmarks.kills import Trial
 

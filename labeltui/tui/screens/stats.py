@@ -67,9 +67,11 @@ class StatsScreen(StudyScreen):
         key("i", "interval", later("Switch interval"), show=True),
     )
 
+    # Not set in `body`: the screen that is being left may ask for this one's keys before that.
+    _tab = Tab.OVERVIEW
+
     def body(self) -> Iterable[Widget]:
         self.view = View()
-        self._tab = Tab.OVERVIEW
         self._shown: Shown | None = None
         self._tabs = Lines(self._draw_tabs, id="tabs")
         self._results = Results(id="results", classes="pane")

@@ -16,6 +16,7 @@ from labeltui.study.judging.stability import repeat_stability
 from labeltui.study.study import Study
 from tests.builders import add_tree, make_study, rate, simulated_reviewer
 from tests.endpoint import Endpoint, answers, error, hangs, judged, judging, prompt_of, says
+from tests.reports import labeltui
 
 MISSING = "MISSING_VISIBLE_AXIS"
 
@@ -367,3 +368,25 @@ def test_a_judge_whose_calls_all_failed_is_not_listed_as_never_run(study, server
     server.default = error(status, "Blocked")
     judge(study, server, "--save", status=1)
     assert "its calls failed" in cli("judge", study, "--list").stdout.partition("small")[2]
+
+
+def test_every_action_answers_in_json_when_asked(study):
+    def answer(*options):
+        return json.loads(labeltui("judge", *options, "--json").stdout)
+
+    rate(study, simulated_reviewer(study), fails=lambda entry, c: c.id == "UNSUPPORTED_AXIS")
+    with Endpoint() as server:
+        where = "--model", "small", "--base-url", server.url
+        for seed in (1, 2):
+            answer(study.path, *where, "--seed", seed, "--save", "--yes")
+        assert answer(*where, "--models") == {"models": ["large", "small"]}
+        assert answer(*where, "--test")["model"] == "small"
+    assert answer("--print-prompt")["prompt"] + "\n" == labeltui("judge", "--print-prompt").stdout
+    assert [row["settings"]["seed"] for row in answer("--list")["judges"]] == [2]
+    builtin, small = answer(study.path, "--list")["judges"]
+    assert (builtin["has_run"], small["judge"], small["judged"]) == (False, "small", 6)
+    named = study.path, "--judge", "small", "--yes"
+    assert answer(*named, "--show", "1_0")["calls"][0]["request"]["model"] == "small"
+    missed = answer(*named, "--disagreements")["disagreements"]
+    assert (len(missed), missed[0]["kind"]) == (12, "missed")
+    assert answer(*named, "--before-after")["tables"][0]["header"][0] == "Criterion"

@@ -1,5 +1,6 @@
 """What a reader who is no statistician is told."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -113,3 +114,28 @@ def test_a_weighted_rubric_leaves_a_next_step_that_works(bench):
         assert result.outcome.next_step.startswith("Set its schema to score_rate")
         save_contract(bench.study, replace(result.contract, schema="score_rate"))
     assert not any("schema" in result.statement for result in bench.results())
+
+
+@pytest.mark.parametrize(
+    ("terms", "own"),
+    [
+        ({}, {61: "left to the judge with no review"}),
+        ({"kind": Kind.PPI}, {50: "behind the result", 49: "of those are reviewed"}),
+        ({"method": "split", "error": 0.3}, {120: "reach a threshold that passed"}),
+    ],
+)
+def test_the_certificate_says_what_each_number_of_clusters_counts(bench, terms, own):
+    bench.judge(bundled_prompt=True)
+    bench.only(**terms)
+    bench.result()
+    bench.skip(45)
+    bench.review([*range(45), *range(46, 60)])
+    text = certificate_text(bench.study)
+    shared = {60: "have been drawn", 59: "have a whole blind review", 1: "were skipped"}
+    for number, what in [(120, "covered by the contract"), *shared.items(), *own.items()]:
+        assert re.search(rf"^\| {number} \| [^|]*{what}", text, re.MULTILINE), (number, text)
+    result = bench.result()
+    quoted = re.findall(
+        r"(?:of|of the|From) (\d+) (?:un|such|reviewed|draws|clusters)", result.statement
+    )
+    assert quoted and {*map(int, quoted)} <= {row["clusters"] for row in result.as_json()["counts"]}

@@ -1,10 +1,15 @@
+import re
+
 import pytest
 from textual import events
 from textual.color import Color
 
+from labeltui.model.tree import ClusterDraft, build_tree
 from labeltui.settings import load_settings
+from labeltui.text.catalogue import translations
+from labeltui.tui.keymap import all_actions
 from labeltui.tui.themes import load_colours, theme_files
-from tests.builders import rate, simulated_reviewer
+from tests.builders import make_study, rate, simulated_reviewer
 from tests.reports import exported, labeltui
 from tests.tui.driver import running
 
@@ -140,3 +145,40 @@ async def test_a_disagreement_is_settled_and_exported_from_the_menu(study, tmp_p
     ]
     assert settled == [75, 80]
     assert "settled" in (tmp_path / "study-summary.csv").read_text(encoding="utf-8")
+
+
+async def test_messages_name_the_keys_that_the_user_has_chosen(study):
+    remapped = {"labels.fix": "ctrl+e", "app.go_judge": "F", "labels.raters": "slash,r"}
+    async with running(study, "labels", keys=remapped) as driver:
+        assert "Run a judge (F), or choose other raters (/)" in " ".join(driver.text.split())
+        await driver.press("w")
+        assert "Press Ctrl+E on a label" in driver.text
+
+
+def test_no_message_names_a_key_of_its_own_accord():
+    spelt_out = re.compile(
+        r"[Pp]ress (?!\{|the )|\([A-Za-z/?]\)|\b(Enter|Esc|Space)\b|(?<![\w-])[a-zA-Z/?] で"
+    )
+    messages = [*translations("ja"), *translations("ja").values()]
+    assert [message for message in messages if spelt_out.search(message)] == []
+    named = {action for m in messages for action in re.findall(r"\{press\[(.*?)\]", m)}
+    assert named and named <= all_actions().keys()
+
+
+@pytest.mark.parametrize(("typed", "told"), [("~outputs/town", "no file"), ("x" * 300, "too long")])
+async def test_a_path_that_cannot_be_used_gets_a_message(study, typed, told):
+    async with running(study, "load") as driver:
+        for keys in (["p"], ["M", "enter", "enter"]):
+            await driver.press(*keys)
+            await driver.type(typed)
+            await driver.press("enter")
+            assert told in driver.text.lower() or "No such file" in driver.text
+            await driver.press("escape")
+
+
+async def test_only_the_start_of_a_huge_argument_is_laid_out(tmp_path):
+    tree = build_tree(["word " * 2_000_000], [ClusterDraft("1", 1, None, [0])])
+    with make_study(tmp_path / "s.labeltui", tree=tree) as study:
+        async with running(study, "review") as driver:
+            await driver.press("e", "end")
+            assert "[9,960,000" in driver.text and "shown]" in driver.text

@@ -7,6 +7,7 @@ somebody fixes that label again.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from labeltui.model.activity import Fix, FixAction
 from labeltui.model.ids import digest
@@ -15,6 +16,7 @@ from labeltui.study.study import Study
 from labeltui.text.catalogue import listed, t
 
 _KEY = "fix conflicts"
+_RESTATED = "again-"
 
 _Place = tuple[str, str]
 """An arm's id and a cluster's key."""
@@ -121,23 +123,33 @@ def merge_fixes(study: Study, copy: Study) -> list[_Place]:
     for place, (their_log, their_heads) in _histories(copy).items():
         our_log, our_heads = ours.get(place, ([], []))
         shared = [fix for fix in our_log if fix in their_log]
-        heads = {fix for fix in our_heads if fix in their_heads or fix not in shared}
-        heads |= {fix for fix in their_heads if fix not in shared}
-        kept = list(_different(sorted(heads, key=_order), shared))
-        last = max((*our_log, *their_log), key=_order)
+        if not (heads := {fix for fix in their_heads if fix not in shared}):
+            continue
+        heads |= {fix for fix in our_heads if fix in their_heads or fix not in shared}
+        log = sorted({*our_log, *their_log}, key=_order)
+        kept = list(_different(sorted(heads, key=partial(_when_made, log)), shared))
+        last = log[-1]
         if kept and kept[-1] != last:
             # A change that was taken back again must not bury an earlier one from another copy.
-            again = digest("again", kept[-1].id, last.id)
+            again = _RESTATED + digest(kept[-1].id, last.id)
             kept[-1] = replace(kept[-1], id=again, at=last.at + 1, undoes=False)
             study.store.fixes.add(kept[-1:])
         note_conflict(study, kept)
-        if len(kept) > 1 and kept != our_heads:
+        if len(kept) > 1:
             found.append(place)
     return found
 
 
 def _order(fix: Fix) -> tuple[int, str]:
     return fix.at, fix.id
+
+
+def _when_made(log: Sequence[Fix], fix: Fix) -> tuple[int, str]:
+    """A fix that a merge restated is as old as the one that it repeats."""
+    if not fix.id.startswith(_RESTATED):
+        return _order(fix)
+    alike = (each for each in log if (each.reviewer, _effect(each)) == (fix.reviewer, _effect(fix)))
+    return max(_order(each) for each in alike if not each.id.startswith(_RESTATED))
 
 
 def _effect(fix: Fix | None) -> tuple[str, ...]:

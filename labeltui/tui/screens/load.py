@@ -21,7 +21,7 @@ from labeltui.tui.jobs import Job, Meter
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.screen import MainScreen
 from labeltui.tui.widgets.browser import Browser
-from labeltui.tui.widgets.dialogs import Ask, Confirm
+from labeltui.tui.widgets.dialogs import Ask, Confirm, Notice
 from labeltui.tui.widgets.drawn import Lines, paragraph, plain
 from labeltui.tui.widgets.rows import Rows
 
@@ -127,8 +127,12 @@ class LoadScreen(MainScreen):
     def _take(self, sources: Sequence[str]) -> None:
         from labeltui.tui.screens.load_preview import preview
 
-        if len(sources) == 1 and not self.app.has_study and is_database(Path(sources[0])):
-            self._open((Path(sources[0]), []))
+        path = Path(sources[0])
+        is_study = len(sources) == 1 and is_database(path)
+        if is_study and not self.app.has_study:
+            self._open((path, []))
+        elif is_study and path.samefile(self.app.study.path):
+            self.app.push_screen(Notice(path.name, t("This is the study that is open now.")))
         else:
             preview(self.app, sources, self.load)
 

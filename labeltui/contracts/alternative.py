@@ -127,11 +127,7 @@ def _described(sample: Sample, look: Look, test: AltTest, *, silent_passes: bool
         ),
         look=sample.numbers[look.id],
         baseline=Baseline.of(sample, silent_passes=silent_passes),
-        counts=[
-            Count(
-                look.draws, t("of the draws were shared by the reviewers when this test was run.")
-            )
-        ],
+        counts=[Count(look.draws, t("Drawn and shared by the reviewers when this test was run"))],
         details=[
             Note(
                 t(

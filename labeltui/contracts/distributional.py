@@ -141,7 +141,7 @@ def assess(sample: Sample) -> Outcome:
         _line(overall),
         baseline=Baseline.of(sample, silent_passes=silent_passes),
         counts=[
-            Count(overall.shared, t("of the draws are shared by enough reviewers.")),
+            Count(overall.shared, t("Drawn and shared by enough reviewers")),
             *say.read_so_far(sample, overall.read),
         ],
         details=[Note(_line(measure)) for measure in measures[1:]],

@@ -42,8 +42,8 @@ def assess(sample: Sample) -> Outcome:
         needed=0,
         baseline=Baseline.of(sample),
         counts=[
-            Count(len(accepted), t("reach the threshold.")),
-            Count(len(errors), t("of those are reviewed.")),
+            Count(len(accepted), t("Reaching the threshold")),
+            Count(len(errors), t("Of those, reviewed")),
         ],
         figures={"clusters": len(accepted), "reviewed": len(errors), "wrong": sum(errors)},
         accepted=accepted,

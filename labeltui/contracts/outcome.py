@@ -95,12 +95,12 @@ class Outcome:
 
 
 def read_so_far(sample: Sample, read: int) -> list[Count]:
-    what = t("of the draws are behind the result, which takes in more only in steps.")
+    what = t("Draws behind the result, which takes in more only in steps")
     return [Count(read, what)] * (0 < read < len(sample.draws))
 
 
 def audits(sample: Sample, passed_at: int) -> list[Count]:
-    what = t("had been drawn when the test passed. Later draws only audit the judge.")
+    what = t("Drawn by the time the test passed (later draws only audit the judge)")
     return [Count(passed_at, what)] * (passed_at < len(sample.draws))
 
 

@@ -139,7 +139,7 @@ def assess(sample: Sample, material: Material) -> Outcome:
     scale = _Scale(sample.schema, mean)
     widest = max(scale.of(row.interval.high) - scale.of(row.interval.low) for row in rows)
     answered = sum(bool(draw.answers) for draw in sample.draws[:read])
-    of_them = t("of those are reviewed.")
+    of_them = t("Of those, reviewed")
     common = Outcome(
         Status.INSUFFICIENT,
         t(

@@ -159,33 +159,30 @@ class Result:
         population, drawn = len(sample.population), len(sample.draws)
         seen, earlier = len(trial.predictions) - population, len(sample.earlier)
         rare = [
-            Count(seen, t("were seen before the test began, so they cannot be drawn.")),
+            Count(seen, t("Seen before the test began, so never drawn")),
             Count(
-                earlier, t("of those have a blind review, which speaks only for its own cluster.")
+                earlier, t("Of those, with a blind review, which speaks only for its own cluster")
             ),
             Count(
                 trial.clusters - len(trial.predictions),
-                t("had no verdict of the judge, so they cannot be drawn."),
+                t("Without a verdict of the judge, so never drawn"),
             ),
         ]
         waiting = [
-            Count(
-                sample.unanswered, t("of the drawn were skipped, incomplete, unsure or assisted.")
-            ),
+            Count(sample.unanswered, t("Drawn, but skipped, incomplete, unsure or assisted")),
             Count(
                 sample.out_of_turn,
-                t("are reviewed ahead of the random order, and do not count yet."),
+                t("Reviewed ahead of the random order, so not counted yet"),
             ),
         ]
         reviewed = t(
-            "of the drawn have a whole blind review: the reviewed clusters. Faults caught counts"
-            " the faulty labels in them."
+            "Reviewed: drawn, with a whole blind review (faults caught counts labels in these)"
         )
         return [
-            Count(trial.clusters, t("are covered by the contract.")),
+            Count(trial.clusters, t("Covered by the contract")),
             *(count for count in rare if count.clusters),
-            *[Count(population, t("can be drawn."))] * (population < trial.clusters),
-            Count(drawn, t("have been drawn at random so far.")),
+            *[Count(population, t("Open to being drawn"))] * (population < trial.clusters),
+            Count(drawn, t("Drawn at random so far")),
             Count(drawn - sample.unanswered, reviewed),
             *(count for count in waiting if count.clusters),
             *self.outcome.counts,
@@ -193,10 +190,10 @@ class Result:
 
     @property
     def details(self) -> list[Block]:
-        counts = [Note(f"{count.clusters:,} {count.what}") for count in self.counts]
+        counts = [Note(f"{count.what}: {count.clusters:,}") for count in self.counts]
         return [
             *self.workings,
-            *[Note(t("Of the clusters:"), Tone.HEADING)] * bool(counts),
+            *[Note(t("Numbers of clusters"), Tone.HEADING)] * bool(counts),
             *counts,
         ]
 

@@ -116,12 +116,10 @@ def _counts(sample: Sample, tests: list[_Test]) -> list[Count]:
     if size == len(sample.population):
         return []
     return [
-        Count(
-            size, t("are under test, going by the judge's confidence and the class of its verdict.")
-        ),
+        Count(size, t("Under test, going by the judge's confidence and the class of its verdict")),
         Count(
             sum(test.deciding.answered for test in tests),
-            t("of those are reviewed. The judge's errors are counted in them."),
+            t("Of those, reviewed (the judge's errors are counted in these)"),
         ),
     ]
 
@@ -177,7 +175,7 @@ def _met(common: Outcome, sample: Sample, tests: list[_Test]) -> Outcome:
     if not unreviewed:
         claim = t("{judge} met the target on {what}, and no cluster is left to it.", **values)
     passed_at = max(_passed_at(sample, test) for test in tests)
-    left = Count(unreviewed, t("are left to the judge with no review. The claim is about these."))
+    left = Count(unreviewed, t("Left to the judge with no review (the claim is about these)"))
     return common.but(
         status=Status.MET,
         counts=[*common.counts, *say.audits(sample, passed_at), left],

@@ -225,9 +225,9 @@ def assess(sample: Sample) -> Outcome:
         counts=[
             *say.audits(sample, standing.look.draws),
             *_sides(standing.routing),
-            *[Count(tested, t("of the test draws reach a threshold that passed."))]
+            *[Count(tested, t("Of those, reaching a threshold that passed"))]
             * (tested < len(standing.routing.cert)),
-            Count(len(accepted), t("reach a threshold that passed, reviewed or not.")),
+            Count(len(accepted), t("All that reach a threshold that passed, reviewed or not")),
         ],
         figures={"passed": rows},
     )
@@ -274,8 +274,8 @@ def _table(rows: Sequence[Mapping[str, Any]]) -> Table:
 
 def _sides(routing: _Routing) -> list[Count]:
     return [
-        Count(len(routing.dev), t("draws choose the thresholds.")),
-        Count(len(routing.cert), t("other draws test them.")),
+        Count(len(routing.dev), t("Draws that choose the thresholds")),
+        Count(len(routing.cert), t("Draws that test the thresholds")),
     ]
 
 

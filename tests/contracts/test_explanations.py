@@ -119,8 +119,8 @@ def test_a_weighted_rubric_leaves_a_next_step_that_works(bench):
 @pytest.mark.parametrize(
     ("terms", "own"),
     [
-        ({}, {61: "left to the judge with no review"}),
-        ({"kind": Kind.PPI}, {50: "behind the result", 49: "of those are reviewed"}),
+        ({}, {61: "Left to the judge with no review"}),
+        ({"kind": Kind.PPI}, {50: "behind the result", 49: "Of those, reviewed"}),
         ({"method": "split", "error": 0.3}, {120: "reach a threshold that passed"}),
     ],
 )
@@ -131,8 +131,8 @@ def test_the_certificate_says_what_each_number_of_clusters_counts(bench, terms, 
     bench.skip(45)
     bench.review([*range(45), *range(46, 60)])
     text = certificate_text(bench.study)
-    shared = {60: "have been drawn", 59: "have a whole blind review", 1: "were skipped"}
-    for number, what in [(120, "covered by the contract"), *shared.items(), *own.items()]:
+    shared = {60: "Drawn at random", 59: "with a whole blind review", 1: "but skipped"}
+    for number, what in [(120, "Covered by the contract"), *shared.items(), *own.items()]:
         assert re.search(rf"^\| {number} \| [^|]*{what}", text, re.MULTILINE), (number, text)
     result = bench.result()
     quoted = re.findall(

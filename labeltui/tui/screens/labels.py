@@ -225,8 +225,9 @@ class LabelsScreen(StudyScreen):
                 fixes.mark_fine(study, self.reviewer, arm, subject)
                 self._fixed()
 
+        differ = len({rival.label.description for rival in item.rivals}) > 1
         options: list[tuple[str, Callable[[], None]]] = [
-            (f"{rival.words}\n{rival.label.description}".strip(), partial(take, rival))
+            (f"{rival.words}\n{rival.label.description * differ}".strip(), partial(take, rival))
             for rival in item.rivals
         ]
         if options:

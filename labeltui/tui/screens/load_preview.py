@@ -128,17 +128,21 @@ class Preview(Dialog[_Choice]):
 class ColumnMapping(Dialog[Columns]):
     BINDINGS = keys(
         "columns",
+        key("enter", "done", later("Done"), show=True, first=True),
         key("a", "assign('text')", later("Argument"), show=True),
         key("c", "assign('cluster')", later("Cluster id"), show=True),
         key("l", "assign('label')", later("Label"), show=True),
         key("d", "assign('description')", later("Description"), show=True),
         key("p", "assign('parent')", later("Level above"), show=True),
         key("s", "separator", later("Several in a cell"), show=True),
-        key("enter", "done", later("Done"), show=True, first=True),
     )
 
     def __init__(self, needed: ColumnsNeededError) -> None:
-        text = t("Say what each column holds. Several columns of labels become several arms.")
+        text = t(
+            "Say what each column holds. Several columns of labels become several arms, unless"
+            " {press[columns.assign_parent]} marks one as a level above. Press"
+            " {press[columns.separator]} if a cell can name several clusters."
+        )
         super().__init__(t("Columns"), f"{needed.message}\n{text}".strip(), classes="large")
         guess = needed.guess
         self._separator = guess.separator

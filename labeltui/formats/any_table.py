@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import lru_cache
 
 from labeltui.formats.clustering import Clustering, Group
-from labeltui.formats.columns import columns_needed, guess_columns, require_texts
+from labeltui.formats.columns import columns_needed, columns_read, guess_columns, require_texts
 from labeltui.formats.lists import doubtful_separator, parts_of, separator_among
 from labeltui.formats.places import Spot
-from labeltui.formats.table_levels import Level, Splits, cluster_in, find_levels
+from labeltui.formats.table_levels import Level, Splits, cluster_in, find_levels, without_strays
 from labeltui.formats.tables import Table, column_key
 from labeltui.formats.values import clean, is_number
 from labeltui.model.errors import UserError
@@ -16,7 +16,6 @@ from labeltui.model.source import WHOLE_CELLS, Columns, Output
 from labeltui.model.tree import Label
 from labeltui.text.catalogue import listed, t
 
-_COLUMNS_SHOWN = 6
 _cluster_in = lru_cache(maxsize=50_000)(cluster_in)
 
 
@@ -29,6 +28,7 @@ def read(table: Table, given: Columns) -> Output:
     if not all(map(table.has, columns.names)):
         require_texts(table, given, columns)
     splits = Splits(table, columns)
+    columns = columns if given.labels else without_strays(columns, splits)
     values = splits.values(columns.cluster or "".join(columns.labels[:1]))
     separator = {"": separator_among(values), WHOLE_CELLS: ""}.get(given.separator, given.separator)
     levels = find_levels(table, columns, splits, guess=not (given.labels or separator))
@@ -179,14 +179,8 @@ def _guesses(table: Table, given: Columns, text: str, levels: Sequence[Level]) -
         used |= {level.cluster, level.description, *level.labels, *described}
     unused = [name for name, key in zip(table.header, table.keys, strict=True) if key not in used]
     if unused and not (given.text and (given.cluster or given.labels)):
-        yield t(
-            "{file}: the arguments are read from the column {text}, and the labels from {labels}."
-            " Not read: {others}.",
-            file=table.path.name,
-            text=table.name_of(text),
-            labels=listed(table.name_of(key) for keys in labels for key in keys),
-            others=listed(unused[:_COLUMNS_SHOWN] + ["…"] * (len(unused) > _COLUMNS_SHOWN)),
-        )
+        read = [table.name_of(key) for keys in labels for key in keys]
+        yield columns_read(table, table.name_of(text), read, unused)
     if len(levels) > 1 and not given.parents:
         yield t(
             "{file}: these columns nest, so they are read as levels, the top one first: {names}.",

@@ -1,10 +1,12 @@
 """BERTopic: `topic_info.csv`, with members from `document_info.csv`."""
 
 import re
+from collections.abc import Iterator
 from itertools import takewhile
 
 from labeltui.formats.clustering import Clustering, Group, check_arm_count
-from labeltui.formats.lists import items_in
+from labeltui.formats.columns import columns_read
+from labeltui.formats.lists import is_list, items_in
 from labeltui.formats.places import DOCUMENTS_CSV, TOPICS_CSV, Spot
 from labeltui.formats.tables import Table, lacking_columns, table_beside
 from labeltui.formats.values import count_in, identifier, is_number
@@ -16,6 +18,7 @@ from labeltui.text.catalogue import listed, t
 _EXAMPLES = "representative_docs"
 COLUMNS = {"topic", "count", "name", "representation", "document", _EXAMPLES}
 _NOT_LABELS = re.compile(r"|unnamed.*|topic|count|document|name|representation|representative_.*")
+_STANDARD = re.compile(f"{_NOT_LABELS.pattern}|top_n_words|probability")
 _OUTLIERS = "-1"
 # A merge with the user's own table renames the columns that both have, or repeats them.
 _NAME = re.compile(r"name(_[xy]|\.\d+)?")
@@ -90,8 +93,28 @@ def read(topics: Table, documents: Table | None = None) -> Output:
             clustering.credit(table.path, table.notes)
     else:
         clustering.notes.append(_about_examples(clustering))
+    clustering.notes += _guesses(topics, [name, *further])
     names = (f"{clustering.name}-{topics.header[index]}" for index in further)
     return clustering.output([clustering.name, *names])
+
+
+def _guesses(table: Table, labels: list[int]) -> Iterator[str]:
+    """BERTopic writes its representations as lists. Any other column may be the user's own."""
+    read = [table.header[index] for index in labels]
+    cells = ((_by_topic(table, index) or {}).values() for index in labels[1:])
+    if not all(any(map(is_list, column)) for column in cells):
+        yield t(
+            "{file}: these columns name the same clusters, so each is read as an arm: {names}.",
+            file=table.path.name,
+            names=listed(read),
+        )
+    unused = [
+        table.header[index]
+        for index, key in enumerate(table.keys)
+        if index not in labels and (_NAME.fullmatch(key) or not _STANDARD.fullmatch(key))
+    ]
+    if unused and holds_documents(table):
+        yield columns_read(table, table.name_of("document"), read, unused)
 
 
 def _about_examples(clustering: Clustering) -> str:

@@ -28,6 +28,7 @@ IDS = _words(
 GROUPINGS = _words(
     "cluster topic category theme group",
     "クラスタ クラスター トピック カテゴリ カテゴリー 分類 テーマ グループ",
+    "clusters topics categories themes",
 )
 DESCRIPTIONS = _words(
     "description cluster_description topic_description label_description takeaway takeaways",
@@ -36,6 +37,9 @@ DESCRIPTIONS = _words(
 _LABEL = re.compile(
     "label|ラベル|^(cluster|topic|category|theme|group)_?(name|title)$"
     "|^(クラスター?|トピック|カテゴリー?|グループ)名$"
+)
+_ABOUT_A_LABEL = re.compile(
+    "description|説明|_id$|label+ed_(by|at|on)$|label_(source|date|author)$"
 )
 COLUMNS = {*SURE_TEXTS, *_TEXTS, *IDS, *GROUPINGS, *DESCRIPTIONS, "label", "ラベル"}
 _EXAMPLE_ROWS = 50
@@ -46,12 +50,12 @@ def named_keys(columns: Columns) -> list[str]:
     return list(map(column_key, columns.names))
 
 
-def has_texts(table: Table) -> bool:
-    return bool(table.first_of(*SURE_TEXTS, *_TEXTS))
+def has_texts(table: Table, besides: str = "") -> bool:
+    return any(table.has(key) for key in (*SURE_TEXTS, *_TEXTS) if key != besides)
 
 
 def is_label_name(key: str) -> bool:
-    return bool(_LABEL.search(key)) and not re.search("description|説明|_id$", key)
+    return bool(_LABEL.search(key)) and not _ABOUT_A_LABEL.search(key)
 
 
 def guess_columns(table: Table, given: Columns) -> Columns:
@@ -120,6 +124,17 @@ def _lists_clusters(table: Table, guess: Columns) -> bool:
         return False
     cells = [cell for _, (cell,) in table.rows(key)]
     return len(set(cells)) == len(cells) > 1
+
+
+def columns_read(table: Table, text: str, labels: list[str], unused: list[str]) -> str:
+    return t(
+        "{file}: the arguments are read from the column {text}, and the labels from {labels}."
+        " Not read: {others}.",
+        file=table.path.name,
+        text=text,
+        labels=listed(labels),
+        others=listed(unused[:_COLUMNS_SHOWN] + ["…"] * (len(unused) > _COLUMNS_SHOWN)),
+    )
 
 
 def columns_needed(

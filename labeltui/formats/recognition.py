@@ -141,7 +141,7 @@ def _recognise_table(table: Table, columns: Columns) -> Recognised:
     if topicgpt.recognises(table):
         standing = Standing.LAST_RESORT if topicgpt.is_by_product(table) else Standing.READ
         return Recognised(partial(topicgpt.read, table), standing)
-    if sensemaker.recognises(table):
+    if not (columns.separator or columns.ask) and sensemaker.recognises(table):
         return Recognised(partial(sensemaker.read, table))
     for recognises, read in (
         (kouchou_csv.holds_members, kouchou_csv.read_from_members),

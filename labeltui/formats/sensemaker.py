@@ -6,8 +6,9 @@ from itertools import repeat
 from pydantic import Field
 
 from labeltui.formats.clustering import Clustering
+from labeltui.formats.columns import has_texts
 from labeltui.formats.documents import Many, Shape, Text, checked
-from labeltui.formats.lists import items_in
+from labeltui.formats.lists import AS_LIST, items_in, separator_among
 from labeltui.formats.places import Spot
 from labeltui.formats.records import RecordTable
 from labeltui.formats.tables import Table
@@ -29,13 +30,20 @@ class _Topic(Shape):
 
 
 def recognises(table: Table) -> bool:
-    return _has_quotes(table) or (table.has("topics") and bool(table.first_of(*_TEXTS)))
+    if _has_quotes(table):
+        return True
+    if not (table.has("topics") and table.first_of(*_TEXTS)):
+        return False
+    # With commas or bars between the topics, it is somebody's own table.
+    cells = {cell.strip() for _, (cell,) in table.rows("topics")}
+    return any(":" in cell for cell in cells) or separator_among(cells) in ("", ";", AS_LIST)
 
 
 def _has_quotes(table: Table) -> bool:
-    return table.has("quote", "topic") and bool(
-        table.first_of("opinion", "survey_text", "participant_id")
+    is_theirs = table.has("survey_text") or (
+        table.has("opinion") and not has_texts(table, besides="opinion")
     )
+    return table.has("quote", "topic") and is_theirs
 
 
 def read(table: Table) -> Output:

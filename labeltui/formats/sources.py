@@ -84,7 +84,12 @@ class _Collection:
                 self.reading.notes.append(t("The table of fixes has no rows."))
 
     def read(self, recognised: Recognised, place: str, source: str = "") -> Content:
-        content = recognised.read()
+        try:
+            content = recognised.read()
+        except UserError as error:
+            # A wrong encoding may be why nothing in the file makes sense.
+            error.explain(*recognised.notes)
+            raise
         self.add(content, place, source)
         self.reading.notes += recognised.notes
         return content

@@ -13,7 +13,7 @@ from labeltui.formats.columns import (
     is_label_name,
 )
 from labeltui.formats.tables import Table
-from labeltui.formats.values import identifier
+from labeltui.formats.values import identifier, is_number
 from labeltui.model.source import Columns, ColumnsNeededError
 from labeltui.text.catalogue import t
 
@@ -25,6 +25,7 @@ _MARK = re.compile(
     r"|top(?=_)|(?:layer|level|lvl|depth|tier|l)_?\d+)"
     r"|^(?:[大中小親子]|[上下]位|サブ|第\d階?層)|(?:階層|レベル)\d"
 )
+_ABOUT_CLUSTERS = re.compile("label|cluster|topic|ラベル|クラスタ|トピック")
 _ID = re.compile(r"(id|_no|number|番号)$")
 # A name such as "Other" may stand under several parents.
 _MOST_STRAYS = 0.2
@@ -75,6 +76,9 @@ class Splits:
     def size(self, key: str) -> int:
         return len(self.values(key))
 
+    def is_worded(self, key: str) -> bool:
+        return not all(map(is_number, self.values(key)))
+
     def beside(self, key: str, other: str) -> dict[str, set[str]]:
         """For each value of a column, those that the other has in the same rows."""
         found = defaultdict(set)
@@ -116,9 +120,25 @@ def _may_be_a_level(key: str) -> bool:
     return rest in ("", "id", "name", "title", *IDS, *GROUPINGS) or is_label_name(rest)
 
 
+def without_strays(columns: Columns, splits: Splits) -> Columns:
+    """Without guessed label columns that are about each row, or about the whole table."""
+    key = columns.cluster or "".join(columns.labels[:1])
+
+    def is_stray(label: str) -> bool:
+        if _mark(label) or _ABOUT_CLUSTERS.match(label) or splits.settles(label, key):
+            return False
+        return not splits.settles(key, label, strays=0.5)
+
+    labels = [label for label in columns.labels if not is_stray(label)]
+    if all(splits.size(k) == 1 < splits.size(key) and not _ABOUT_CLUSTERS.match(k) for k in labels):
+        labels = []
+    is_named = labels or splits.is_worded(columns.cluster)
+    return replace(columns, labels=tuple(labels)) if is_named else columns
+
+
 def find_levels(table: Table, columns: Columns, splits: Splits, *, guess: bool) -> list[Level]:
     """Top level first. Without `guess`, the only further levels are the `parents` named."""
-    named = [key for key in splits.keys if not _ID.search(key) and table.is_worded(key)]
+    named = [key for key in splits.keys if not _ID.search(key) and splits.is_worded(key)]
     own_ids = {key: _own_id(key, splits) for key in (*named, *columns.parents)}
     named = [key for key in named if key not in own_ids.values()]
     anchor = columns.cluster or max(columns.labels or named, key=splits.size, default="")
@@ -135,7 +155,8 @@ def find_levels(table: Table, columns: Columns, splits: Splits, *, guess: bool) 
     cluster = columns.cluster or own_ids.get(labels[0], "")
     levels = [Level(cluster, labels, columns.description)]
     levels += _gathered(table, apart, own_ids, splits)
-    levels.sort(key=lambda level: splits.size(level.key))
+    lowest = levels[0] if columns.parents else None
+    levels.sort(key=lambda level: (level is lowest, splits.size(level.key)))
     return _linked(table, columns, splits, levels, strict=not columns.parents)
 
 
@@ -160,7 +181,9 @@ def _other_levels(
     own = max(fitting, key=splits.size, default=anchor)
     apart = []
     for key in (key for key in named if key not in (anchor, own, *columns.parents)):
-        if splits.is_above(key, anchor) or splits.is_above(anchor, key):
+        # Under a bare number, labels that differ are more likely slips than a level of their own.
+        may_be_below = own in named or _mark(key)
+        if splits.is_above(key, anchor) or (may_be_below and splits.is_above(anchor, key)):
             if _mark(key) == _mark(own) and _named_like_arms(key, own):
                 raise _levels_or_arms(table, columns, own, key)
             apart.append(key)

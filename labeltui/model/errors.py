@@ -14,6 +14,10 @@ class UserError(Exception):
         self.message = message
         self.hint = hint
 
+    def explain(self, *more: str) -> None:
+        self.message = sentences((self.message, *more))
+        self.args = (sentences((self.message, self.hint)),)
+
 
 class FailedError(UserError):
     """The request was sound, but carrying it out failed: a server is down, a disk is full."""

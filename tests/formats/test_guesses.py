@@ -334,3 +334,59 @@ def test_topicgpt_is_read_from_its_answers_and_not_from_its_by_products(tmp_path
     assert (output.tree.clusters[0].size, output.arms[0].unclustered) == (2, 1)
     with pytest.raises(UserError, match=r"list of subtopics.*assignment\.jsonl"):
         read_one(subtopics)
+
+
+def test_a_column_of_ones_own_that_becomes_an_arm_is_named(tmp_path):
+    rows = "Topic,Count,Name,KeyBERT,Checked,Representative_Docs\n0,8,0_a,['a'],yes,['One']\n"
+    assert "read as an arm: Name, KeyBERT, Checked." in notes(
+        write(tmp_path / "topic_info.csv", rows)
+    )
+
+
+def test_levels_stand_in_the_order_that_the_user_names(tmp_path):
+    path = table(tmp_path, "text,topic,aspect", lambda up, top, n, low: (top, "AB"[n % 2]))
+    output = read_one(path, Columns(labels=("aspect",), parents=("topic",)))
+    assert shape(output) == {top: ["A", "B"] for top in FAMILIES}
+
+
+@pytest.mark.parametrize(
+    ("header", "unread"),
+    [
+        ("text,topic,sentiment_label,a", "sentiment_label"),
+        ("text,topic,a,project_label", "project_label"),
+        ("text,cluster_name,sentiment_label,label_source", "label_source"),
+        ("comment,topic,quote,opinion_id", "quote"),
+    ],
+)
+def test_columns_that_only_sound_like_labels_or_quotes_are_not_read(tmp_path, header, unread):
+    rows = [[f"T{n}", LEAVES[n % 8], "yes" if n < 12 else "no", "Town"] for n in range(24)]
+    path = write(tmp_path / "t.csv", as_csv([header.split(","), *rows]))
+    output = read_one(path)
+    assert (shape(output), len(output.arms), output.tree.arguments[0]) == (FLAT, 1, "T0")
+    assert unread in notes(path).partition("Not read")[2]
+
+
+def test_quotes_beside_another_text_column_are_not_sensemakers(tmp_path):
+    with pytest.raises(ColumnsNeededError, match="holds the texts"):
+        read_one(write(tmp_path / "t.csv", "comment,topic,opinion,quote\nOne,Bus,For,yes\n"))
+
+
+def test_topics_with_commas_between_them_are_not_sensemakers(tmp_path):
+    rows = [["text", "topics"], *([f"T{n}", ", ".join(names)] for n, names in enumerate(TOPICS))]
+    assert sorted(content(read_one(write(tmp_path / "t.csv", as_csv(rows))))) == OVERLAPPING
+
+
+def test_slips_in_every_clusters_label_are_no_level(tmp_path):
+    rows = [[f"T{n}", n % 4, LEAVES[n % 4].lower() if n < 4 else LEAVES[n % 4]] for n in range(24)]
+    with pytest.raises(UserError, match="has another label"):
+        read_one(write(tmp_path / "t.csv", as_csv([["text", "cluster", "label"], *rows])))
+
+
+def test_columns_added_to_bertopics_documents_are_named(tmp_path):
+    rows = "Document,Topic,Name,Top_n_words,Probability,llm_label\nOne,0,0_a,a,1.0,Buses\n"
+    assert notes(write(tmp_path / "t.csv", rows)).endswith("Not read: llm_label.")
+
+
+def test_a_refusal_names_the_encoding_that_may_be_its_cause(tmp_path):
+    with pytest.raises(UserError, match="is not in UTF-8"):
+        read_one(write(tmp_path / "t.csv", "意見,ラベル\nバスが遅い,交通\n".encode("euc_jp")))

@@ -1,8 +1,8 @@
 """Keeping a run within its spending cap, although a call's cost is known only afterwards.
 
-A model that thinks can reply at many times the length foreseen. So each call in flight has money
-set aside for a very long reply. When what is left does not cover that, calls go one at a time,
-and each tells the endpoint how many tokens it can afford.
+A model that thinks can reply at many times the length foreseen. So each call has money set aside,
+and tells the endpoint how many tokens that buys. A reply that is cut off there is asked for again
+with more, while there is more. Only far from the cap do calls go without a limit.
 """
 
 from dataclasses import dataclass
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 
 # Below what common models accept as a limit, so that sending one is never itself refused.
 _LONG_REPLY = 16_000
+# OpenAI counts the limit against the tokens allowed a minute, so it is kept near what is needed.
+_SHORT_REPLY = 4_000
+_LONGEST_REPLY = 128_000
+_FAR_FROM_THE_CAP = 16
 _FIRST_MARGIN, _MARGIN = 1.25, 1.1
 
 
@@ -52,28 +56,39 @@ class Budget:
         left = self._run.cap - self._run.charged - sum(self.reserved.values())
         tokens_in, tokens_out = self._expected(job)
         tokens_in = round(tokens_in * (_MARGIN if llm in self._worst else _FIRST_MARGIN))
-        longest = llm.max_tokens or max(
-            _LONG_REPLY, 2 * self._worst.get(llm, _Worst()).output, tokens_out
-        )
-        most = _dearest(llm, tokens_in, longest)
+        most = _dearest(llm, tokens_in, llm.max_tokens or _LONGEST_REPLY)
+        if most * (1 if llm.max_tokens else _FAR_FROM_THE_CAP) <= left:
+            self.reserved[job] = most
+            return True
+        limit = llm.max_tokens or self._room_for(llm, tokens_out)
+        most = _dearest(llm, tokens_in, limit)
         if most > left:
-            if self.reserved or _dearest(llm, tokens_in, min(tokens_out, longest)) > left:
+            if self.reserved or _dearest(llm, tokens_in, min(tokens_out, limit)) > left:
                 return False
             least = _dearest(llm, tokens_in, 0)
-            self.reply_limits[job] = max(int(longest * (left - least) / (most - least)), 1)
+            limit = max(int(limit * (left - least) / (most - least)), 1)
         self.reserved[job] = min(most, left)
+        if _dearest(llm, 0, limit):
+            self.reply_limits[job] = limit
         return True
+
+    def _room_for(self, llm: ModelConfig, expected: int) -> int:
+        longest = self._worst[llm].output if llm in self._worst else 0
+        usual = min(max(4 * longest, _SHORT_REPLY), _LONG_REPLY) if longest else _LONG_REPLY
+        return max(usual, 2 * longest, 2 * expected)
 
     def release(self, job: Job[Any]) -> None:
         self.reserved.pop(job, None)
         self.reply_limits.pop(job, None)
 
     def pay(self, job: Job[Any], reply: Reply, cost: float | None) -> None:
-        """A call whose endpoint reported no usage counts as expected."""
+        """A whole reply with no usage counts as expected, and a lost one as all it could cost."""
         if self._run.cap is None:
             return
         llm = job.request.llm
-        self._run.charged += _dearest(llm, *self._expected(job)) if cost is None else cost
+        if cost is None:
+            cost = _dearest(llm, *self._expected(job)) if reply.finish else self.reserved[job]
+        self._run.charged += cost
         foreseen_in, foreseen_out, _ = self._forecast(job)
         worst = self._worst.setdefault(llm, _Worst())
         worst.input_ratio = max(worst.input_ratio, (reply.tokens_in or foreseen_in) / foreseen_in)

@@ -91,6 +91,10 @@ class Run:
     def summary(self) -> list[str]:
         """What was used and what failed, without the `stops`."""
         lines = [self.usage_line()] if self.spending.calls else []
+        if self.cap is not None and self.spending.cost > self.cap:
+            lines.append(
+                t("That is over the cap: the endpoint used more tokens than it was allowed.")
+            )
         lines += list(self.notes)
         for message, n in Counter(message for _, message in self.failures).most_common(5):
             lines.append(

@@ -151,20 +151,18 @@ class Dispatcher(Generic[T]):
             return True
         # Calls in flight may turn out cheaper than foreseen, so the run ends only after them.
         if not self._budget.reserved:
-            self._stop_at_cap(lane)
+            message = t(
+                "The run stopped at its spending cap of {cap}.", cap=dollars(self._run.cap or 0)
+            )
+            self._stop(lane, FailedError(message, t("Run it again to go on from here.")))
         return False
-
-    def _stop_at_cap(self, lane: _Lane) -> None:
-        message = t(
-            "The run stopped at its spending cap of {cap}.", cap=dollars(self._run.cap or 0)
-        )
-        self._stop(lane, FailedError(message, t("Run it again to go on from here.")))
 
     async def _ask(self, lane: _Lane, index: int) -> None:
         """Ends with the job answered, failed, or back in the queue in a smaller form."""
         assert lane.client
         job = self._jobs[index]
         tries: Counter[Remedy] = Counter()
+        may_limit = True
         while not lane.stopped:
             if (pause := lane.not_before - time.monotonic()) > 0:
                 await asyncio.sleep(pause)
@@ -172,10 +170,10 @@ class Dispatcher(Generic[T]):
             if not self._within_cap(lane, job):
                 await asyncio.sleep(_STAGGER_SECONDS)
                 continue
-            dropped, limit = sorted(lane.dropped), self._budget.reply_limits.get(job)
-            # Some servers refuse a limit beyond their window, which is then a limit itself.
-            if limit and lane.window and limit + job.request.tokens > 0.9 * lane.window:
-                limit = None
+            dropped, limit = (
+                sorted(lane.dropped),
+                self._reply_limit(lane, job) if may_limit else None,
+            )
             spell_out = Remedy.ASK_AGAIN in tries
             body = job.request.streamed(dropped, spell_out=spell_out, reply_limit=limit)
             reply = self._run.in_flight[job] = Reply()
@@ -196,12 +194,21 @@ class Dispatcher(Generic[T]):
                     self._claims.release(*_name(job))
                 lane.failures_in_a_row = 0
                 return
-            if limit and reply.finish == "length":
+            if limit and reply.finish == "length" and (reply.tokens_out or 0) >= 0.9 * limit:
                 self._study.store.calls.add([call])
-                self._stop_at_cap(lane)
+            elif limit and error.remedy is Remedy.SHRINK and not reply.tokens_in:
+                # The limit counts towards the size of a request, and may be all that is too much.
+                may_limit = False
             elif not await self._recover(lane, index, error, call, tries):
                 break
         self._claims.release(*_name(job))
+
+    def _reply_limit(self, lane: _Lane, job: Job[T]) -> int | None:
+        limit = self._budget.reply_limits.get(job)
+        # Some servers refuse a limit beyond their window, which is then a limit itself.
+        if limit and lane.window and limit + job.request.tokens > 0.9 * lane.window:
+            return None
+        return limit
 
     def _account(
         self, job: Job[T], reply: Reply, error: CallError | None, started: float, **sent: Any
@@ -211,12 +218,13 @@ class Dispatcher(Generic[T]):
             self._run.spending = self._run.spending.plus(reply.tokens_in, reply.tokens_out, cost)
         if was_served or (error and error.may_be_billed):
             self._budget.pay(job, reply, cost)
-        if cost is None and not error and self._run.cap is not None:
-            note = t(
-                "{host} does not say how many tokens it used, so the cap rests on estimates.",
-                host=job.request.llm.host,
-            )
-            self._run.notes[note] = None
+            if cost is None and self._run.cap is not None:
+                note = t(
+                    "{host} did not always say how many tokens it used, so the cap rests on"
+                    " estimates.",
+                    host=job.request.llm.host,
+                )
+                self._run.notes[note] = None
         return job.call(
             Outcome.ERROR if error else Outcome.OK,
             error=str(error or ""),

@@ -52,7 +52,7 @@ class FixConflict:
         )
         return t(
             "Conflict: cluster {id} of {arm} has different fixes: {wordings}. All are kept. The"
-            " first stands until you choose on the Labels screen.",
+            " one named first stands until you choose on the Labels screen.",
             id=self.arm.cluster_ids[self.subject],
             arm=self.arm.name,
             wordings=wordings,

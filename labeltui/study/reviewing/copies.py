@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 from labeltui.model.errors import UserError
 from labeltui.model.ids import catch_up
+from labeltui.model.rater import reviewer_named
 from labeltui.store import merging
 from labeltui.store.database import copy_unchanged
 from labeltui.study.arms import free_name
@@ -67,16 +68,18 @@ def merge_copy(study: Study, path: Path) -> str:
         _merge_arms(study, copy)
         _merge_attributes(study, copy)
         disputed = merge_fixes(study, copy)
+        whose = reviewer_named(copy.store.meta.get("for", "?")).id
+        has_work = copy.store.verdicts.count(rater=whose) + copy.store.fixes.count(reviewer=whose)
         lost = _fixes_to_retired_arms(study, copy)
         added = merging.merge_rows(study.store, copy.store)
         latest = max(merging.latest_time(copy.store), study.store.meta.get("clock", 0))
         study.store.meta.set("clock", latest)
         catch_up(latest)
     conflicts = [c.words for c in fix_conflicts(study) if (c.arm.id, c.subject) in disputed]
-    return "\n".join([_what_was_new(path, added), *conflicts, *lost])
+    return "\n".join([_what_was_new(path, added, is_blank=not has_work), *conflicts, *lost])
 
 
-def _what_was_new(path: Path, added: Mapping[str, int]) -> str:
+def _what_was_new(path: Path, added: Mapping[str, int], *, is_blank: bool) -> str:
     answers = added["preferences"] + added["ratings"]
     others = [
         added["fixes"] and tn("{n} fix", "{n} fixes", added["fixes"]),
@@ -93,7 +96,7 @@ def _what_was_new(path: Path, added: Mapping[str, int]) -> str:
         )
     if any(others):
         said.append(t("Also new: {things}.", things=listed(map(str, filter(None, others)))))
-    elif not added["verdicts"]:
+    elif is_blank and not added["verdicts"]:
         said.append(
             t(
                 "If you expected reviews, ask the reviewer to open their copy, quit, and send it"

@@ -213,6 +213,10 @@ class LabelsScreen(StudyScreen):
                 if fixes.fix_as_seen(study, self.reviewer, arm, subject, label, seen):
                     self.notify(t("Somebody else has just fixed this label too. Both are kept."))
                 self._fixed()
+                if self._shown_arm.id != arm.id:
+                    self.notify(
+                        t("The fix is saved on {arm}, which no longer shows.", arm=arm.name)
+                    )
 
         def edit() -> None:
             verdicts = [flag.verdict for flag in self._flags(item)]

@@ -15,7 +15,17 @@ from labeltui.study.calling import dispatch
 from labeltui.study.calling.calls import Run, run_calls
 from labeltui.study.calling.endpoints import list_models, try_model
 from tests.builders import make_study
-from tests.endpoint import Endpoint, answers, completion, error, events, from_schema, prompt_of, raw
+from tests.endpoint import (
+    Endpoint,
+    answers,
+    completion,
+    error,
+    events,
+    from_schema,
+    hangs,
+    prompt_of,
+    raw,
+)
 from tests.formats.admin_server import KEY, AdminServer
 from tests.network import posing_as, proxy, use_tls
 from tests.reports import labeltui
@@ -65,14 +75,41 @@ def test_a_cap_holds_against_6000_unreported_thinking_tokens_a_call(tmp_path, ob
     assert "spending cap of $0.30" in result.stderr
 
 
-@pytest.mark.parametrize("cap", [0.02, 0.1, 0.3, 0.9])
+@pytest.mark.parametrize("cap", [0.002, 0.1, 0.5, 1.5])
 def test_a_cap_holds_however_the_thinking_varies(study, cap):
     bills, rng = [], random.Random(cap)
-    step = thinker(bills, lambda: rng.choice([2500, 2500, 6000, 15000]), obeys_limit=True)
+    step = thinker(bills, lambda: rng.choice([100, 500, 2500, 6000, 60000]), obeys_limit=True)
     with Endpoint(default=step) as server:
         _, run = ask(study, server, 60, run=Run(concurrency=8, cap=cap), price=(1.25, 10.0))
-    assert 0 < sum(bills) <= cap and sum(bills) > cap - 0.16
+    assert sum(bills) <= cap and (bills or cap < 0.01)
     assert "spending cap" in str(run.stops[0]) and not run.failures
+
+
+def test_a_reply_that_outgrows_its_allowance_is_asked_for_again_with_more(study):
+    bills, thoughts = [], iter([100, 30000, 30000, 30000, 30000])
+    with Endpoint(default=thinker(bills, thoughts.__next__, obeys_limit=True)) as server:
+        results, run = ask(study, server, 2, run=Run(cap=2), price=(1.25, 10.0))
+    assert results == ["text", "text"] and run.spending.cost == pytest.approx(sum(bills))
+    assert [body["max_tokens"] for body in server.requests][:3] == [16000, 4000, 16000]
+
+
+def test_calls_that_time_out_count_as_all_that_they_could_have_cost(study):
+    with Endpoint(default=hangs) as server:
+        _, run = ask(study, server, 9, run=Run(cap=0.2, timeout=0.05), price=(1.0, 10.0))
+    assert sum(body["max_tokens"] for body in server.requests) * 10 / 1e6 <= 0.2
+    assert "spending cap" in str(run.stops[0])
+
+
+def test_a_cap_that_the_endpoint_broke_is_owned_up_to(study):
+    with Endpoint(default=thinker([], lambda: 60000, obeys_limit=False)) as server:
+        _, run = ask(study, server, 3, run=Run(cap=0.3), price=(1.25, 10.0))
+    assert len(server.requests) == 1 and "over the cap" in run.summary()[1]
+
+
+def test_the_limit_alone_never_shrinks_a_prompt(study):
+    too_much = error(429, "Request too large on tokens per min (TPM): Limit 9000, Requested 16400")
+    with Endpoint(default=refusing(lambda body: "max_tokens" in body, too_much)) as server:
+        assert ask(study, server, run=Run(cap=0.3), price=(1.25, 10.0))[0] == ["text"]
 
 
 def test_a_roomy_cap_sends_no_limit_and_a_missing_count_is_owned_up_to(study):

@@ -349,8 +349,8 @@ def legend() -> Note:
     return Note(
         t(
             "Mean: the share of the rubric's points that labels earn. A negative score counts as"
-            " 0 here, while exports keep it. Judged: the clusters behind the mean, out of all."
-            " Left out: arguments in no cluster. Fatal: labels with a fatal flag. Wins:"
+            " 0 here, while exports keep it. Judged: the clusters behind the mean, out of all"
+            " the arm's. Left out: arguments in no cluster. Fatal: labels with a fatal flag. Wins:"
             " clusters where the arm's label is best outright. Set: the score of the label set."
             " Differ: clusters where two arms' labels differ. p: a paired sign-flip test with"
             " Holm's correction; a winner needs 0.05 or less. It compares the arms cluster by"

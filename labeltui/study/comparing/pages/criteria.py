@@ -9,6 +9,7 @@ from labeltui.study.comparing.behind import Behind
 from labeltui.study.comparing.comparison import Ranking
 from labeltui.study.comparing.pages.arms import (
     headline,
+    incomplete_warnings,
     judged_share,
     label_set_warning,
     trade_off_warnings,
@@ -68,6 +69,7 @@ def label_set_blocks(ranking: Ranking, *, weighted: bool) -> Iterator[Block]:
     )
     yield Note(text, Tone.HEADLINE)
     yield _table(ranking, grids, weighted)
+    yield from incomplete_warnings(ranking)
     yield from label_set_warning(ranking)
     for score in ranking.elsewhere:
         if score.set_rate is not None:

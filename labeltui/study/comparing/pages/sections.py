@@ -10,6 +10,7 @@ from labeltui.study.comparing.agreement import Agreement
 from labeltui.study.comparing.comparison import Ranking
 from labeltui.study.comparing.findings import Findings
 from labeltui.study.comparing.pages import arms, criteria, raters
+from labeltui.study.comparing.pages.figures import names
 from labeltui.study.fixing.conflicts import fix_conflicts
 from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.page import SIGNS, Block, Note, Tone, lay_out
@@ -93,6 +94,9 @@ def _scores_and_agreement(findings: Findings, room: _Room) -> Iterator[Block]:
             warnings(findings),
         )
         yield from (note._replace(most_lines=room.lines) for note in doubts)
+        if others := names(score.arm for score in ranking.elsewhere):
+            text = t("On other trees, in the Arms tab: {arms}.", arms=others)
+            yield Note(text, Tone.MUTED, room.lines)
         if room.tests:
             yield from arms.paired_tests(ranking)
     more = len(findings.agreements) - len(findings.agreements[: room.pairs])

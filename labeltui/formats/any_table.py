@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from labeltui.formats.clustering import Clustering, Group
 from labeltui.formats.columns import columns_needed, columns_read, guess_columns, require_texts
@@ -15,8 +14,6 @@ from labeltui.model.errors import UserError
 from labeltui.model.source import WHOLE_CELLS, Columns, Output
 from labeltui.model.tree import Label
 from labeltui.text.catalogue import listed, t
-
-_cluster_in = lru_cache(maxsize=50_000)(cluster_in)
 
 
 class _DisagreementError(UserError):
@@ -81,8 +78,9 @@ def _read_rows(
         reader.cells = slice(len(keys) + 1, len(keys) + 1 + len(reader.keys))
         keys += [reader.level.key, *reader.keys]
     *above, lowest = readers
-    for spot, row in table.rows(*keys):
-        path = [_cluster_in(row[reader.cells.start - 1]) for reader in readers]
+
+    def groups_of(spot: Spot, row: list[str]) -> list[Group]:
+        path = [cluster_in(row[reader.cells.start - 1]) for reader in readers]
         for depth in range(len(above), 0, -1):
             path[depth - 1] = path[depth - 1] or readers[depth].level.parents.get(path[depth], "")
         parent = None
@@ -90,7 +88,14 @@ def _read_rows(
             parent = reader.group(spot, value, row[reader.cells], parent) if value else parent
         topics = _topics(path[-1], row[lowest.cells], len(lowest.labels), separator, spot)
         groups = [lowest.group(spot, value, cells, parent) for value, cells in topics if value]
-        clustering.add_argument(spot, row[0], groups or ([parent] if parent else []))
+        return groups or ([parent] if parent else [])
+
+    # Most rows repeat an earlier one in all but their text.
+    known: dict[tuple[str, ...], list[Group]] = {}
+    for spot, row in table.rows(*keys):
+        if (cells := tuple(row[1:])) not in known:
+            known[cells] = groups_of(spot, row)
+        clustering.add_argument(spot, row[0], known[cells])
 
 
 def _topics(
@@ -104,7 +109,7 @@ def _topics(
     labels = [parts_of(cell, separator, spot) for cell in cells[:arms]]
     for number, topic in enumerate(topics):
         own = [parts[number] if len(parts) == len(topics) else "" for parts in labels]
-        yield _cluster_in(topic), own + (cells[arms:] if len(topics) == 1 else [""] * arms)
+        yield cluster_in(topic), own + (cells[arms:] if len(topics) == 1 else [""] * arms)
 
 
 class _LevelReader:

@@ -15,13 +15,13 @@ import subprocess
 import sys
 import tempfile
 import time
-import traceback
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
 from textual import events
 from textual.keys import key_to_character
+from textual.worker import WorkerFailed
 
 from labeltui.model.errors import UserError
 from labeltui.model.tree import Label
@@ -262,8 +262,8 @@ if __name__ == "__main__":
     total, seed = (*map(int, sys.argv[1:]), *(20_000, 0)[len(sys.argv) - 1 :])
     try:
         seen, unseen, changes = run(total, seed)
-    except Exception:  # noqa: BLE001
-        sys.exit(traceback.format_exc())
+    except WorkerFailed as failure:
+        raise failure.error from None
     print(f"{total:,} events on {len(seen)} screens and dialogs, without an exception.")
     print(f"The other process made {changes:,} changes meanwhile.")
     print("Not reached:", ", ".join(sorted(kind.__name__ for kind in unseen)) or "none")

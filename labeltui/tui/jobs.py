@@ -53,6 +53,8 @@ class Jobs:
         self._reader_study: Study | None = None
         self._wanted: dict[str, object] = {}
         self._unfinished = 0
+        self._screens = 0
+        """Counts the times that the screens were made afresh. A result is for those that asked."""
 
     @property
     def idle(self) -> bool:
@@ -63,7 +65,7 @@ class Jobs:
 
         All of it shares one thread and one Study, whose caches therefore stay warm.
         """
-        path = self._app.study.path
+        path, screens = self._app.study.path, self._screens
         ticket = self._wanted[group] = object()
 
         def run() -> list[T]:
@@ -74,7 +76,7 @@ class Jobs:
             return [work(study)]
 
         def deliver(results: list[T]) -> None:
-            if results and group in self._wanted:
+            if results and screens == self._screens:
                 done(results[0])
 
         self._launch(self._finish(self._reader, run, deliver, None))
@@ -87,13 +89,17 @@ class Jobs:
         failed: Callable[[UserError], object] | None = None,
     ) -> None:
         """For long work on the open study. It gets a thread and a Study of its own."""
-        path = self._app.study.path
+        path, screens = self._app.study.path, self._screens
+
+        def deliver(result: T) -> None:
+            if screens == self._screens:
+                done(result)
 
         def run() -> T:
             with Study(path) as study:
                 return work(study)
 
-        self.start_plain(job, run, done, failed)
+        self.start_plain(job, run, deliver, failed)
 
     def read(self, job: Job, work: Callable[[Study], T], done: Callable[[T], object]) -> None:
         """Like `start`, for work that changes no arm, tree or rubric, and needs them to stay."""
@@ -125,6 +131,7 @@ class Jobs:
     async def forget(self) -> None:
         """Drop pending figures and let go of the study, whose screens are going away."""
         self._wanted.clear()
+        self._screens += 1
         await asyncio.wrap_future(self._reader.submit(self._close_reader))
 
     def cancel(self) -> None:
@@ -155,8 +162,10 @@ class Jobs:
         except (UserError, OSError) as error:
             outcome = partial(failed or self._app.show_error, as_user_error(error))
         try:
-            with self._app.showing_errors():
-                outcome()
+            # The screens are taken down before the app's workers are.
+            if self._app.is_running:
+                with self._app.showing_errors():
+                    outcome()
         finally:
             self._unfinished -= 1
 

@@ -1,4 +1,6 @@
+import asyncio
 import re
+import threading
 
 import pytest
 from textual import events
@@ -182,3 +184,17 @@ async def test_only_the_start_of_a_huge_argument_is_laid_out(tmp_path):
         async with running(study, "review") as driver:
             await driver.press("e", "end")
             assert "[9,960,000" in driver.text and "shown]" in driver.text
+
+
+async def test_figures_for_screens_that_are_gone_reach_nobody(study):
+    async with running(study, "labels") as driver:
+        jobs, got, begun, go_on = driver.app.jobs, [], threading.Event(), threading.Event()
+        jobs.compute("figures", lambda _: (begun.set(), go_on.wait(), "old")[2], got.append)
+        await asyncio.to_thread(begun.wait)
+        forgetting = asyncio.create_task(jobs.forget())
+        await asyncio.sleep(0)
+        jobs.compute("figures", lambda _: "new", got.append)
+        go_on.set()
+        await forgetting
+        await driver.settle()
+    assert got == ["new"]

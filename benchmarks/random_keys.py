@@ -206,6 +206,10 @@ async def episode(path, opening, count, rng, tried, other):
             for _ in range(40 if rng.random() < 0.3 else 0):
                 if not (app.jobs.idle and app.typeahead.idle):
                     await asyncio.sleep(0.01)
+        # As on a hang-up, with whatever is open or running.
+        app.end_soon()
+        while app.is_running:
+            await asyncio.sleep(0.01)
     if app.crash:
         raise app.crash
     return count

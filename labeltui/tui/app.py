@@ -319,6 +319,9 @@ class LabelApp(App[None]):
             self.show_error(as_user_error(error))
 
     async def run_action(self, *arguments: Any, **options: Any) -> bool:
+        # A key typed behind the one that quits must not open a screen while they are taken down.
+        if not self.is_running:
+            return True
         with self.showing_errors():
             return await super().run_action(*arguments, **options)
         return True

@@ -117,18 +117,15 @@ def scopes_result(study: Study, plan: Plan) -> ScopeComparison:
     rubric = plan.judges[0].rubric
     sheets = [study.sheet(variant.rater, rubric) for variant in plan.judges]
     criteria = sorted(rubric.label_criteria, key=lambda criterion: criterion.id not in _WATCHED)
-    effects = [_effect(study, plan.subjects, sheets, criterion) for criterion in criteria]
+    effects = [_effect(plan, sheets, criterion) for criterion in criteria]
     return ScopeComparison(plan.judges, [effect for effect in effects if effect.failing])
 
 
-def _effect(
-    study: Study, subjects: Sequence[Subject], sheets: Sequence[Sheet], criterion: Criterion
-) -> ScopeEffect:
-    lineup = study.lineup
+def _effect(plan: Plan, sheets: Sequence[Sheet], criterion: Criterion) -> ScopeEffect:
     entries = {
         (subject.key, entry.wording, context_of(entry, criterion)): entry
-        for subject in subjects
-        for entry in lineup.entries(subject)
+        for subject in plan.subjects
+        for entry in plan.lineup.entries(subject)
     }
     rows = [[s.judgment(entry).failing(criterion.id) for s in sheets] for entry in entries.values()]
     return ScopeEffect(criterion, [list(map(bool, row)) for row in rows if None not in row])

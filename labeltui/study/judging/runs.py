@@ -35,6 +35,8 @@ class _CancelledError(Exception):
 class Plan:
     panel: Panel
     judges: Sequence[Judge]
+    lineup: Lineup
+    """As it was when the plan was made. The study may be on another tree by the end of the run."""
     subjects: Sequence[Subject]
     force: bool = False
     agenda: Agenda = field(default_factory=Agenda)
@@ -95,8 +97,10 @@ def plan_run(
     """
     from labeltui.study.certifying.certify import passed_on
 
-    plan = Plan(panel, [version_of(study, config) for config in panel.configs], subjects, force)
-    plan.by_tree = {**(elsewhere or {}), _lineup_of(study, subjects).tree.id: subjects}
+    lineup, subjects = study.lineup, _in_lineup(study.lineup, subjects)
+    judges = [version_of(study, config) for config in panel.configs]
+    plan = Plan(panel, judges, lineup, subjects, force)
+    plan.by_tree = {**(elsewhere or {}), lineup.tree.id: subjects}
     plan.warnings += change_warnings(study, panel.configs)
     for judge in plan.judges:
         name, own = judge.config.name, subjects
@@ -110,7 +114,7 @@ def plan_run(
                 name=name,
             )
             plan.warnings.append(note)
-        _add_tasks(study, plan, judge, study.lineup, own)
+        _add_tasks(study, plan, judge, lineup, own)
         for other in study.lineups()[1:] if pay_elsewhere else ():
             _add_tasks(study, plan, judge, other, plan.by_tree.get(other.tree.id, ()))
     plan.estimate = plan.agenda.estimate(study)
@@ -118,18 +122,18 @@ def plan_run(
 
 
 def plan_experiment(study: Study, variants: Sequence[Judge], subjects: Sequence[Subject]) -> Plan:
-    plan = Plan(Panel(), variants, subjects)
+    plan = Plan(Panel(), variants, study.lineup, _in_lineup(study.lineup, subjects))
     for variant in variants:
-        _add_tasks(study, plan, variant, _lineup_of(study, subjects), subjects)
+        _add_tasks(study, plan, variant, plan.lineup, plan.subjects)
     plan.estimate = plan.agenda.estimate(study)
     return plan
 
 
-def _lineup_of(study: Study, subjects: Sequence[Subject]) -> Lineup:
-    lineup = study.lineup
+def _in_lineup(lineup: Lineup, subjects: Sequence[Subject]) -> list[Subject]:
+    """They may have been chosen on another tree, where the same cluster has another parent."""
     if not all(subject.key in lineup.subjects for subject in subjects):
         raise study_changed()
-    return lineup
+    return [lineup.subjects[subject.key] for subject in subjects]
 
 
 def _add_tasks(

@@ -9,6 +9,7 @@ from labeltui.model.tree import Label
 from labeltui.study.fixing.conflicts import fix_conflicts
 from labeltui.study.fixing.fixes import fix_label, with_fixes
 from labeltui.study.housekeeping import retire_arm, switch_tree
+from labeltui.study.rubrics import find_rubric, use_rubric
 from tests.builders import add_tree, make_tree, simulated_reviewer
 from tests.tui.driver import running
 
@@ -91,3 +92,12 @@ def test_random_keys_raise_nothing():
     result = subprocess.run(command, capture_output=True, text=True, cwd=__file__.rsplit("/", 3)[0])
     assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout.startswith("300 events")
+
+
+async def test_a_label_set_is_left_when_the_new_rubric_asks_nothing_of_it(study):
+    async with running(study, "review") as driver:
+        await driver.press("s")
+        assert driver.app.screen.sitting.subject.is_set
+        use_rubric(study, find_rubric("weighted-v1"))
+        await driver.settle()
+        assert "Compare 1 of 6" in driver.text

@@ -93,7 +93,10 @@ class Sitting:
         self.nothing_needed = not queued
         self._enqueue(queued or self._in_scope(self.study.random_order(self.lineup)))
         unfinished = (s for s in self.queue if s.key not in self.finished)
-        subject = self.lineup.subjects.get(resume_at or "") or next(unfinished, self.queue[0])
+        subject = self.lineup.subjects.get(resume_at or "")
+        # Another rubric may ask nothing of label sets.
+        if subject is None or not self._criteria_of(subject):
+            subject = next(unfinished, self.queue[0])
         self.place = 0
         self._undo.clear()
         self.open(subject)

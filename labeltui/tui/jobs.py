@@ -79,7 +79,7 @@ class Jobs:
             if results and screens == self._screens:
                 done(results[0])
 
-        self._launch(self._finish(self._reader, run, deliver, None))
+        self._launch(partial(self._finish, self._reader, run, deliver, None))
 
     def start(
         self,
@@ -126,7 +126,7 @@ class Jobs:
                 self.running.remove(job)
 
         self.running.append(job)
-        self._launch(self._finish(None, run, done, failed))
+        self._launch(partial(self._finish, None, run, done, failed))
 
     async def forget(self) -> None:
         """Drop pending figures and let go of the study, whose screens are going away."""
@@ -145,9 +145,10 @@ class Jobs:
         self._reader.shutdown()
         self._close_reader()
 
-    def _launch(self, work: Coroutine[Any, Any, None]) -> None:
+    def _launch(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Not yet a coroutine: one that the app closed before starting would print a warning."""
         self._unfinished += 1
-        self._app.run_worker(work, group="jobs")
+        self._app.run_worker(work, group="jobs", description="job")
 
     async def _finish(
         self,

@@ -145,7 +145,7 @@ class Jobs:
         self._reader.shutdown()
         self._close_reader()
 
-    def _launch(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+    def _launch(self, work: Callable[[], Coroutine[None, None, Any]]) -> None:
         """Not yet a coroutine: one that the app closed before starting would print a warning."""
         self._unfinished += 1
         self._app.run_worker(work, group="jobs", description="job")

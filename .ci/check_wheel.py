@@ -5,12 +5,12 @@ from pathlib import Path
 
 import labeltui
 from labeltui.settings import Settings, bundled_folder
-from labeltui.study.export import KINDS, export
+from labeltui.study.core.study import Study
 from labeltui.study.loading.opening import open_sample
-from labeltui.study.study import Study
 from labeltui.text.catalogue import set_language
 from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import theme_files
+from labeltui.views.exports import EXPORTS, export
 
 
 async def visit(code, theme):
@@ -21,7 +21,7 @@ async def visit(code, theme):
         await pilot.press(*"BLJSOR")
         assert (app.theme, app.current_mode) == (theme, "review")
     with Study(path) as study:
-        for kind in KINDS:
+        for kind in EXPORTS:
             export(study, kind)
 
 

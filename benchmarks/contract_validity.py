@@ -19,8 +19,8 @@ from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.history import History
 from labeltui.contracts.ledger import Ledger
 from labeltui.contracts.records import Records
-from labeltui.contracts.schema import Schema, Slot
-from labeltui.contracts.scope import Material, Scope
+from labeltui.contracts.schema import LabelKey, Schema
+from labeltui.contracts.scope import ContractScope, CoveredLabels
 from labeltui.model.activity import Step, Visit
 from labeltui.model.contract import Contract, Kind, Status
 from labeltui.model.ids import now
@@ -44,8 +44,8 @@ class World:
         self.contract = Contract(id="simulated", kind=kind, **terms)
         self.raters = {name: Rater(id=name, name=name, role=Role.REVIEWER) for name in "abc"}
         self.rows, self.histories = defaultdict(list), {}
-        self.slots = {str(n): Slot("imported", "") for n in range(size)}
-        self.material = Material("tree", {"arm": dict(self.slots)})
+        self.slots = {str(n): LabelKey("imported", "") for n in range(size)}
+        self.covered = CoveredLabels("tree", {"arm": dict(self.slots)})
         self.visits, self.looks, self.trials = [], [], {}
         self.wrong = np.zeros(size, bool)
         self.as_imported, self.drawn, self.skipped = True, 0, set()
@@ -81,8 +81,8 @@ class World:
         )
 
     def fix(self, clusters):
-        self.slots.update({str(n): Slot("fixed", "") for n in clusters})
-        self.material, self.as_imported = Material("tree", {"arm": dict(self.slots)}), False
+        self.slots.update({str(n): LabelKey("fixed", "") for n in clusters})
+        self.covered, self.as_imported = CoveredLabels("tree", {"arm": dict(self.slots)}), False
 
     def review(self, cluster, reviewer="a", *, failing=False, skip=False):
         self.visits.append(Visit(reviewer=reviewer, subject=str(cluster), step=Step.OPENED))
@@ -98,7 +98,7 @@ class World:
         rubrics = {RUBRIC.version: RUBRIC}
         records = Records(self.seed, self.raters, rubrics, self.visits, (), self._history)
         judges = (self.judge.name,), (self.judge,)
-        scope = Scope(self.contract, SCHEMA, self.material, *judges, self.as_imported)
+        scope = ContractScope(self.contract, SCHEMA, self.covered, *judges, self.as_imported)
         examiner = Examiner(Ledger(records, self.looks, self.trials), [scope])
         self.looks += examiner.start_trials() + examiner.run_rounds()
         self.trials = examiner.ledger.trials

@@ -20,9 +20,9 @@ from pathlib import Path
 
 from benchmarks.corpus import write_arms
 from benchmarks.terminal import LABELTUI, Terminal
+from labeltui.study.core.study import Study
 from labeltui.study.reviewing.copies import hand_out
-from labeltui.study.reviewing.reviewers import standings
-from labeltui.study.study import Study
+from labeltui.study.reviewing.reviewers import reviewer_progress
 from tests.builders import make_study, rate, simulated_reviewer
 from tests.endpoint import Endpoint, answers
 
@@ -46,7 +46,7 @@ def run(*arguments):
 
 def _finished(path):
     with Study(path) as study:
-        return sum(s.finished for s in standings(study) if s.reviewer.name == "simulated")
+        return sum(s.finished for s in reviewer_progress(study) if s.reviewer.name == "simulated")
 
 
 def _sent_on(path):

@@ -27,10 +27,10 @@ from labeltui.model.errors import UserError
 from labeltui.model.tree import Label
 from labeltui.settings import Settings
 from labeltui.study import housekeeping
+from labeltui.study.core.rubrics import find_rubric, rubric_names, use_rubric
+from labeltui.study.core.study import Study
 from labeltui.study.fixing import fixes
 from labeltui.study.judging.builtin import run_builtin
-from labeltui.study.rubrics import find_rubric, rubric_names, use_rubric
-from labeltui.study.study import Study
 from labeltui.tui.app import LabelApp
 from labeltui.tui.keymap import all_actions
 from labeltui.tui.screen import MainScreen

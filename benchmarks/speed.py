@@ -20,7 +20,7 @@ from benchmarks import stats_speed
 from benchmarks.corpus import write_arms
 from benchmarks.terminal import LABELTUI, Terminal
 from labeltui.settings import bundled_folder
-from labeltui.study.study import Study
+from labeltui.study.core.study import Study
 from tests.builders import rate, simulated_judge, simulated_reviewer
 from tests.endpoint import Endpoint, answers
 

@@ -10,10 +10,10 @@ import time
 from pathlib import Path
 
 from labeltui.model.verdict import Answer, Verdict
-from labeltui.study.comparing.pages.tabs import Tab, show_tab
-from labeltui.study.comparing.view import View
-from labeltui.study.status import status_data
+from labeltui.study.comparing.filters import StatsFilter
 from labeltui.text.table import table_lines
+from labeltui.views.stats.tabs import Tab, show_tab
+from labeltui.views.status import status_data
 from tests.builders import make_study, simulated_judge, simulated_reviewer
 
 rng = random.Random(0)
@@ -43,7 +43,7 @@ def seconds(work, *arguments):
 
 
 def overview(study, hurried=False):
-    show_tab(study, tab=Tab.OVERVIEW, view=View(), width=78, height=20, hurried=hurried)
+    show_tab(study, tab=Tab.OVERVIEW, view=StatsFilter(), width=78, height=20, hurried=hurried)
 
 
 def fetch(study):

@@ -55,8 +55,7 @@ def load_settings() -> Settings:
 
 def _validated(data: object) -> Any:
     """By pydantic's core alone: the whole of pydantic would delay every first frame by a third."""
-    from pydantic_core import SchemaValidator
-    from pydantic_core import core_schema as schema
+    from pydantic_core import SchemaValidator, core_schema as schema
 
     text = schema.str_schema(coerce_numbers_to_str=True, min_length=1)
     fields: dict[str, schema.CoreSchema] = {

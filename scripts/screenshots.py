@@ -12,8 +12,8 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
+from labeltui.study.core.study import Study
 from labeltui.study.loading.opening import open_sample
-from labeltui.study.study import Study
 from labeltui.text.catalogue import set_language
 from tests.tui.driver import running
 

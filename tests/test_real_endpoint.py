@@ -12,8 +12,8 @@ import pytest
 
 from labeltui.model.judge import JudgeConfig, ModelConfig
 from labeltui.model.tree import ClusterDraft, Label, build_tree
+from labeltui.study.core.rubrics import use_rubric
 from labeltui.study.judging.judges import current_version, keep_draft
-from labeltui.study.rubrics import use_rubric
 from tests.builders import make_arm, make_study
 from tests.tui.driver import running
 

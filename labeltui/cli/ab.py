@@ -18,11 +18,12 @@ from labeltui.cli.options import json_option, level_option, study_argument
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.model.preference import Context
+from labeltui.study.calling import estimate_cost
 from labeltui.text.catalogue import later, t
 
 if TYPE_CHECKING:
-    from labeltui.study.calling.calls import Run
-    from labeltui.study.study import Study
+    from labeltui.study.calling import Run
+    from labeltui.study.core import Study
 
 
 @click.command(
@@ -67,7 +68,7 @@ def command(
     run: "Run",
     yes: bool,
 ) -> None:
-    from labeltui.study.places import open_study
+    from labeltui.study.core import open_study
 
     if llm and judge:
         raise UserError(t("Give either --judge or --model."))
@@ -75,16 +76,15 @@ def command(
         raise UserError(t("These options are for a judge."), t("Name one with --model."))
     with open_study(study_name) as study:
         if llm or judge:
-            from labeltui.study.ab.judge import model_of, pair_jobs, plan_from
-            from labeltui.study.calling.calls import estimate, run_calls
-            from labeltui.study.relabel import read_prompt
+            from labeltui.study.ab import ab_plan_for, model_of, pair_jobs
+            from labeltui.study.calling import read_prompt, run_calls
 
             llm = llm or model_of(study, str(judge))
-            plan = plan_from(study, arms, level)
+            plan = ab_plan_for(study, arms, level)
             plan = replace(plan, context=Context(context or plan.context))
             prompt = read_prompt(prompt_file) if prompt_file else ""
             jobs = pair_jobs(study, llm, plan, prompt, name or judge or "")
-            confirm_estimate(estimate(study, jobs), yes=yes)
+            confirm_estimate(estimate_cost(study, jobs), yes=yes)
             with watching(run):
                 run_calls(study, jobs, run)
         _report(study, answers, as_json=as_json)
@@ -92,7 +92,7 @@ def command(
 
 
 def _report(study: "Study", answers: str | None, *, as_json: bool) -> None:
-    from labeltui.study.ab.results import ab_results, preference_rows, rating_rows
+    from labeltui.study.ab import ab_results, preference_rows, rating_rows
     from labeltui.text.wrap import wrap
 
     if answers == "stars":

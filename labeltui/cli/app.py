@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 @column_options
 def open_command(paths: tuple[str, ...], columns: "Columns | None") -> None:
     from labeltui.model.databases import is_database
-    from labeltui.study.places import SUFFIX, study_path
+    from labeltui.study.core import SUFFIX, study_path
 
     if not paths:
         _run(None)
@@ -41,7 +41,7 @@ def open_command(paths: tuple[str, ...], columns: "Columns | None") -> None:
 
 
 def _load(paths: Sequence[str], columns: "Columns | None") -> tuple[Path, list[str]]:
-    from labeltui.study.loading.opening import open_outputs
+    from labeltui.study.loading import open_outputs
 
     if "://" not in paths[0] and not typed_path(paths[0]).exists():
         raise UserError(
@@ -55,7 +55,7 @@ def _load(paths: Sequence[str], columns: "Columns | None") -> tuple[Path, list[s
 @click.command(help=later("Open a bundled sample, in English or Japanese."))
 @click.argument("sample", type=click.Choice(LANGUAGES), required=False)
 def demo(sample: str | None) -> None:
-    from labeltui.study.loading.opening import open_sample
+    from labeltui.study.loading import open_sample
 
     with progress_bar() as progress:
         path, greeting = open_sample(sample or language(), current_reviewer(), progress)
@@ -64,6 +64,7 @@ def demo(sample: str | None) -> None:
 
 @click.command(help=later("List the app's actions with their keys, for remapping them."))
 def keys() -> None:
+
     from labeltui.tui.keymap import all_actions, require_known_actions
 
     remapped = click.get_current_context().obj.keys
@@ -76,13 +77,13 @@ def keys() -> None:
 
 
 def current_reviewer() -> str:
-    from labeltui.study.reviewing.reviewers import reviewer_name
+    from labeltui.study.core import reviewer_name
 
     return reviewer_name(click.get_current_context().obj)
 
 
 def _run(path: Path | None, greeting: Sequence[str] = ()) -> None:
-    from labeltui.study.places import open_for_work
+    from labeltui.study.core import open_for_work
 
     context = click.get_current_context()
     study, settings = open_for_work(path) if path else None, context.obj
@@ -95,6 +96,7 @@ def _run(path: Path | None, greeting: Sequence[str] = ()) -> None:
         settings = replace(settings, reviewer=study.store.meta.get("for") or settings.reviewer)
     # Starting makes no garbage, only work for the collector. The app switches it on again.
     gc.disable()
+
     from labeltui.tui.app import LabelApp
     from labeltui.tui.launch import run_app
 

@@ -11,7 +11,7 @@ from labeltui.text.catalogue import later, t, tn
 
 if TYPE_CHECKING:
     from labeltui.model.tree import Label
-    from labeltui.study.fixing.apply import Plan
+    from labeltui.study.fixing import ApplyPlan
 
 
 @click.command(
@@ -35,8 +35,8 @@ if TYPE_CHECKING:
 def command(
     study_name: str, target: str, arm: str | None, dry_run: bool, skip_conflicts: bool, yes: bool
 ) -> None:
-    from labeltui.study.fixing.apply import carry_out, plan_apply, refuse_conflicts
-    from labeltui.study.places import open_study
+    from labeltui.study.core import open_study
+    from labeltui.study.fixing import apply_plan, plan_apply, refuse_conflicts
 
     with open_study(study_name) as study:
         plan = plan_apply(study, target, study.arm_named(arm) if arm else None)
@@ -56,12 +56,12 @@ def command(
         )
         confirm(question, yes=yes)
     with progress_bar() as progress:
-        messages = carry_out(plan, progress)
+        messages = apply_plan(plan, progress)
     for message in messages:
         tell(message)
 
 
-def _preview(plan: "Plan") -> None:
+def _preview(plan: "ApplyPlan") -> None:
     for change in plan.changes:
         show(t("Cluster {id}", id=change.cluster_id))
         _compare({t("now"): change.before, t("new"): change.after})

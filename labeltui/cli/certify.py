@@ -17,16 +17,16 @@ from labeltui.text.catalogue import later, t
 @click.option("--details", is_flag=True, help=later("Also show thresholds, samples and looks."))
 @json_option
 def command(study_name: str, retest: bool, details: bool, as_json: bool) -> None:
-    from labeltui.contracts.sample import Urge
+    from labeltui.contracts.sample import RetestPolicy
     from labeltui.model.contract import Status
-    from labeltui.study.certifying.certify import contract_results
-    from labeltui.study.places import open_study
+    from labeltui.study.certifying import contract_results
+    from labeltui.study.core import open_study
     from labeltui.text.page import lay_out
 
     with open_study(study_name) as study:
         if study.is_copy or study.read_only:
             tell(t("A copy or a read-only study starts no test."))
-        results = contract_results(study, Urge.RETEST if retest else Urge.NOW)
+        results = contract_results(study, RetestPolicy.RETEST if retest else RetestPolicy.NOW)
         if as_json:
             show_json({"contracts": [result.as_json() for result in results]})
         elif not results:

@@ -11,7 +11,7 @@ from labeltui.text.catalogue import later, listed, t, tn
 
 if TYPE_CHECKING:
     from labeltui.model.source import Columns
-    from labeltui.study.fixing.check import Checked, FlaggedLabel
+    from labeltui.study.fixing import CheckResult, FlaggedLabel
 
 
 @click.command(
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 @click.option("--strict", is_flag=True, help=later("Exit with status 1 if anything is flagged."))
 @column_options
 def command(paths: tuple[str, ...], as_json: bool, strict: bool, columns: "Columns | None") -> None:
-    from labeltui.study.fixing.check import check_sources
+    from labeltui.study.fixing import check_sources
 
     with progress_bar() as progress:
         checked = check_sources(paths, columns, progress)
@@ -74,7 +74,7 @@ def _indented(text: str, first: str, rest: str) -> list[str]:
     return [(rest if number else first) + line for number, line in enumerate(lines)]
 
 
-def _summary(checked: "Checked") -> Iterator[str]:
+def _summary(checked: "CheckResult") -> Iterator[str]:
     labels = checked.flagged_labels
     yield t(
         "Labels flagged: {k} of {n}. With a fatal flag: {fatal}.",

@@ -59,8 +59,8 @@ def command(
     level: int | None,
     force: bool,
 ) -> None:
-    from labeltui.study.export import export, export_to
-    from labeltui.study.places import open_study
+    from labeltui.study.core import open_study
+    from labeltui.views.exports import export, export_to
 
     if kind != "requests" and (judges or level is not None or force):
         raise click.UsageError(t("The options of a judge are only for `requests`."))
@@ -69,7 +69,7 @@ def command(
     output = typed_path(output) if output and str(output) != "-" else None
     with open_study(study_name) as study, study.steady():
         if kind == "requests":
-            from labeltui.study.judging.batches import write_requests
+            from labeltui.study.judging import write_requests
 
             tell(
                 "\n".join(write_requests(study, judges, output or _print, level=level, force=force))

@@ -39,8 +39,8 @@ def studies(as_json: bool) -> None:
 @study_argument
 @click.argument("name")
 def rename(study_name: str, name: str) -> None:
+    from labeltui.study.core import study_path
     from labeltui.study.housekeeping import rename_study
-    from labeltui.study.places import study_path
 
     tell(t("The study is saved in {path}", path=rename_study(study_path(study_name), name)))
 
@@ -49,8 +49,8 @@ def rename(study_name: str, name: str) -> None:
 @study_argument
 @yes_option
 def delete(study_name: str, yes: bool) -> None:
+    from labeltui.study.core import study_path
     from labeltui.study.housekeeping import delete_study, deletion_warning
-    from labeltui.study.places import study_path
 
     path = study_path(study_name)
     confirm(deletion_warning(path), yes=yes)
@@ -66,8 +66,8 @@ def delete(study_name: str, yes: bool) -> None:
 @click.option("--judge", "judges", multiple=True, metavar="NAME", help=later("A judge to retire."))
 @click.option("--undo", is_flag=True, help=later("Bring them back instead."))
 def retire(study_name: str, arms: tuple[str, ...], judges: tuple[str, ...], undo: bool) -> None:
+    from labeltui.study.core import open_study
     from labeltui.study.housekeeping import retire_arm, retire_judge
-    from labeltui.study.places import open_study
 
     if not arms and not judges:
         raise click.UsageError(t("Name an arm with --arm, or a judge with --judge."))
@@ -85,9 +85,8 @@ def retire(study_name: str, arms: tuple[str, ...], judges: tuple[str, ...], undo
 @click.option("--tree", metavar="ARM", help=later("Switch to the tree of this arm."))
 @click.option("--rubric", metavar="NAME|FILE", help=later("Switch to this rubric."))
 def use(study_name: str, tree: str | None, rubric: str | None) -> None:
+    from labeltui.study.core import find_rubric, open_study, rubric_names, use_rubric
     from labeltui.study.housekeeping import lineup_words, switch_tree
-    from labeltui.study.places import open_study
-    from labeltui.study.rubrics import find_rubric, rubric_names, use_rubric
 
     with open_study(study_name) as study:
         arm = study.arm_named(tree) if tree else None

@@ -8,22 +8,16 @@ import click
 
 from labeltui.cli import judge_views as views
 from labeltui.cli.console import tell
-from labeltui.cli.judge_options import (
-    confirm_estimate,
-    judge_options,
-    run_options,
-    watching,
-)
+from labeltui.cli.judge_options import confirm_estimate, judge_options, run_options, watching
 from labeltui.cli.options import Command, json_option, level_option
 from labeltui.model.errors import UserError
 from labeltui.model.judge import MAX_REPEATS
 from labeltui.text.catalogue import later, t
 
 if TYPE_CHECKING:
-    from labeltui.study.calling.calls import Run
-    from labeltui.study.judging.panel import Panel
-    from labeltui.study.judging.runs import Plan
-    from labeltui.study.study import Study
+    from labeltui.study.calling import Run
+    from labeltui.study.core import Study
+    from labeltui.study.judging import Panel, RunPlan
 
 # Each does something in place of a plain run.
 _ACTIONS = (
@@ -90,8 +84,8 @@ def command(study_name: str | None, judges: Mapping[str, Any], run: "Run", **fla
         return
     if study_name is None:
         raise click.MissingParameter(param_type="argument", param_hint="'STUDY'")
-    from labeltui.study.judging.panel import choose_judges
-    from labeltui.study.places import open_study
+    from labeltui.study.core import open_study
+    from labeltui.study.judging import choose_judges
 
     with open_study(study_name) as study:
         if action in ("run", "stability", "compare_scopes"):
@@ -101,7 +95,7 @@ def command(study_name: str | None, judges: Mapping[str, Any], run: "Run", **fla
 
 
 def _panel(study: "Study", panel: "Panel", flags: Mapping[str, Any]) -> "Panel":
-    from labeltui.study.judging.judges import save_judge
+    from labeltui.study.judging import save_judge
 
     if flags["example"]:
         panel = _with_examples(study, panel, flags["example"])
@@ -113,8 +107,7 @@ def _panel(study: "Study", panel: "Panel", flags: Mapping[str, Any]) -> "Panel":
 
 
 def _with_examples(study: "Study", panel: "Panel", cluster_ids: Sequence[str]) -> "Panel":
-    from labeltui.study.judging.alignment import with_examples
-    from labeltui.study.judging.runs import cluster_called
+    from labeltui.study.judging import cluster_called, with_examples
 
     config = panel.only_llm()
     keys = [cluster_called(study.lineup, name).key for name in cluster_ids if name != "none"]
@@ -122,16 +115,16 @@ def _with_examples(study: "Study", panel: "Panel", cluster_ids: Sequence[str]) -
     return replace(panel, configs=[with_examples(study, config, views.reference(study), keys)])
 
 
-def _plan(study: "Study", panel: "Panel", flags: Mapping[str, Any]) -> "Plan":
-    from labeltui.study.judging import experiments
-    from labeltui.study.judging.runs import plan_run, subjects_elsewhere, subjects_to_judge
+def _plan(study: "Study", panel: "Panel", flags: Mapping[str, Any]) -> "RunPlan":
+    from labeltui.study import judging
+    from labeltui.study.judging import plan_run, subjects_elsewhere, subjects_to_judge
 
     level, sets = flags["level"], flags["label_sets"]
     chosen = subjects_to_judge(study.lineup, level, flags["cluster"], sets=sets)
     if flags["stability"]:
-        return experiments.plan_repeats(study, panel.only_llm(), chosen, flags["stability"])
+        return judging.plan_repeats(study, panel.only_llm(), chosen, flags["stability"])
     if flags["compare_scopes"]:
-        return experiments.plan_scopes(study, panel.only_llm(), chosen)
+        return judging.plan_scopes(study, panel.only_llm(), chosen)
     elsewhere = None if flags["cluster"] else subjects_elsewhere(study, level, sets=sets)
     return plan_run(
         study,
@@ -144,7 +137,7 @@ def _plan(study: "Study", panel: "Panel", flags: Mapping[str, Any]) -> "Plan":
 
 
 def _run(study: "Study", panel: "Panel", run: "Run", flags: Mapping[str, Any]) -> None:
-    from labeltui.study.judging.runs import carry_out
+    from labeltui.study.judging import carry_out
 
     with study.steady():
         plan = _plan(study, panel, flags)
@@ -160,16 +153,16 @@ def _run(study: "Study", panel: "Panel", run: "Run", flags: Mapping[str, Any]) -
     run.raise_if_stopped()
 
 
-def _report(study: "Study", plan: "Plan", run: "Run", flags: Mapping[str, Any]) -> None:
-    from labeltui.study.judging import experiments
+def _report(study: "Study", plan: "RunPlan", run: "Run", flags: Mapping[str, Any]) -> None:
+    from labeltui.study import judging
 
     if flags["stability"]:
-        stability = experiments.repeats_result(study, plan)
+        stability = judging.repeats_result(study, plan)
         if stability.criteria:
             views.show_result(stability, as_json=flags["as_json"])
         if stability.unstable:
             tell(t("Add --separate unstable to ask those in calls of their own."))
     elif flags["compare_scopes"]:
-        views.show_result(experiments.scopes_result(study, plan), as_json=flags["as_json"])
+        views.show_result(judging.scopes_result(study, plan), as_json=flags["as_json"])
     else:
         views.show_standing(study, plan, run, as_json=flags["as_json"])

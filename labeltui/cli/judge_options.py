@@ -17,10 +17,11 @@ from labeltui.cli.options import Command, yes_option
 from labeltui.evidence.scope import SCOPES
 from labeltui.judges.endpoints import PRESETS
 from labeltui.model.judge import MAX_REPEATS, AxesFrom, Mode
+from labeltui.study.calling import CostEstimate
 from labeltui.text.catalogue import later, t
 
 if TYPE_CHECKING:
-    from labeltui.study.calling.calls import Estimate, Run
+    from labeltui.study.calling import Run
 
 _PROMPT: Mapping[str, Any] = {
     "type": click.Path(path_type=Path),
@@ -157,7 +158,7 @@ def model_options(command: Command) -> Command:
     """Passes `llm`: a ModelConfig, or None if no model is named."""
 
     def build(given: Mapping[str, Any]) -> object:
-        from labeltui.study.calling.endpoints import model_from
+        from labeltui.study.calling import model_from
 
         return model_from(given) if given else None
 
@@ -173,14 +174,14 @@ def run_options(command: Command) -> Command:
     """Passes `run`, a Run with the user's limits, and `yes`."""
 
     def build(given: Mapping[str, Any]) -> object:
-        from labeltui.study.calling.calls import Run
+        from labeltui.study.calling import Run
 
         return Run(**given)
 
     return _grouped("run", _run_options(), build)(yes_option(command))
 
 
-def confirm_estimate(estimate: "Estimate", warnings: Sequence[str] = (), *, yes: bool) -> None:
+def confirm_estimate(estimate: "CostEstimate", warnings: Sequence[str] = (), *, yes: bool) -> None:
     """Show what the calls will cost and where the text goes, and go on only with consent."""
     estimate.require_keys()
     for line in [*warnings, *estimate.lines()]:

@@ -8,14 +8,14 @@ import click
 
 from labeltui.cli.console import confirm, show, show_json, tell, width
 from labeltui.model.errors import UserError
+from labeltui.study.calling import CostEstimate
 from labeltui.text.catalogue import listed, t
 
 if TYPE_CHECKING:
     from labeltui.model.rater import Rater
-    from labeltui.study.calling.calls import Estimate, Run
-    from labeltui.study.judging.reports import Listing
-    from labeltui.study.judging.runs import Plan
-    from labeltui.study.study import Study
+    from labeltui.study.calling import Run
+    from labeltui.study.core import Study
+    from labeltui.study.judging import JudgeListing, RunPlan
     from labeltui.text.page import Block
 
 
@@ -38,7 +38,7 @@ def show_result(result: Result, *, as_json: bool) -> None:
         show_blocks(result.blocks())
 
 
-def show_estimate(estimate: "Estimate", warnings: Sequence[str], *, as_json: bool) -> None:
+def show_estimate(estimate: "CostEstimate", warnings: Sequence[str], *, as_json: bool) -> None:
     if as_json:
         show_json(
             estimate.spending.as_json() | {"cached": estimate.cached, "hosts": estimate.hosts}
@@ -47,9 +47,13 @@ def show_estimate(estimate: "Estimate", warnings: Sequence[str], *, as_json: boo
         show("\n".join([*warnings, *estimate.lines()]))
 
 
-def show_standing(study: "Study", plan: "Plan", run: "Run", *, as_json: bool) -> None:
-    from labeltui.study.judging.judges import current_version
-    from labeltui.study.judging.reports import coverage, doubts, standing
+def show_standing(study: "Study", plan: "RunPlan", run: "Run", *, as_json: bool) -> None:
+    from labeltui.study.judging import (
+        current_version,
+        judge_progress,
+        judge_warnings,
+        progress_words,
+    )
 
     current = [rater for name in plan.panel.names if (rater := current_version(study, name))]
     wanted = {judge.config.name: judge for judge in plan.judges}
@@ -60,13 +64,13 @@ def show_standing(study: "Study", plan: "Plan", run: "Run", *, as_json: bool) ->
         if judge and judge.rater.id != rater.id:
             continue
         rubric = judge.rubric if judge else None
-        reached = coverage(study, rater, rubric)
+        reached = judge_progress(study, rater, rubric)
         rows.append({"judge": rater.name, **reached._asdict()})
         if not as_json:
-            show(f"{rater.name}: {standing(study, rater, rubric)}")
+            show(f"{rater.name}: {progress_words(study, rater, rubric)}")
         if judge and reached.other_trees:
             tell(t("Add --all-trees to judge the other trees too."))
-        for doubt in doubts(study, rater):
+        for doubt in judge_warnings(study, rater):
             tell(doubt)
     if as_json:
         show_json({"judges": rows, **run.spending.as_json(), "failed": len(run.failures)})
@@ -77,9 +81,9 @@ def about_a_model(
 ) -> None:
     """These need a study only to look up a judge by name."""
     from labeltui.judges.prompt import BUNDLED_PROMPT
-    from labeltui.study.calling.endpoints import endpoint_from, list_models, model_from, try_model
-    from labeltui.study.judging.panel import choose_judges
-    from labeltui.study.places import open_study
+    from labeltui.study.calling import endpoint_from, list_models, model_from, try_model
+    from labeltui.study.core import open_study
+    from labeltui.study.judging import choose_judges
 
     config = None
     if "names" in options:
@@ -115,7 +119,7 @@ def about_a_study(
     if action == "list":
         _list(study, as_json)
         return
-    from labeltui.study.judging.alignment import before_and_after
+    from labeltui.study.judging import before_and_after
     from labeltui.text.page import blocks_as_json
 
     listing = _named(study, options)
@@ -133,23 +137,23 @@ def about_a_study(
 
 
 def _own_name() -> str:
-    from labeltui.study.reviewing.reviewers import reviewer_name
+    from labeltui.study.core import reviewer_name
 
     return reviewer_name(click.get_current_context().obj)
 
 
 def reference(study: "Study") -> "Rater":
-    from labeltui.study.judging.alignment import references
+    from labeltui.study.judging import references
 
     return references(study, _own_name())[0]
 
 
-def _named(study: "Study", options: Mapping[str, Any]) -> "Listing":
+def _named(study: "Study", options: Mapping[str, Any]) -> "JudgeListing":
     from labeltui.model.rater import BUILTIN
-    from labeltui.study.judging.reports import listings
+    from labeltui.study.judging import list_judges
 
     name = options.get("name") or options.get("names", [options.get("model", BUILTIN)])[0]
-    known = {listing.name: listing for listing in listings(study)}
+    known = {listing.name: listing for listing in list_judges(study)}
     if name not in known:
         raise UserError(
             t("This study has no judge called {name}.", name=name),
@@ -160,8 +164,7 @@ def _named(study: "Study", options: Mapping[str, Any]) -> "Listing":
 
 def list_saved(*, as_json: bool) -> None:
     from labeltui.formats.judge_file import judge_data
-    from labeltui.study.judging.judges import saved_judges
-    from labeltui.study.judging.reports import settings_words
+    from labeltui.study.judging import saved_judges, settings_words
 
     problems: list[str] = []
     saved = saved_judges(problems)
@@ -178,17 +181,17 @@ def list_saved(*, as_json: bool) -> None:
 
 
 def _list(study: "Study", as_json: bool) -> None:
-    from labeltui.study.judging.reports import history, listings, standing
+    from labeltui.study.judging import list_judges, progress_words, version_words
 
     problems: list[str] = []
-    found = listings(study, problems)
+    found = list_judges(study, problems)
     if as_json:
         show_json({"judges": [listing.as_json(study) for listing in found]})
     for listing in () if as_json else found:
         show(f"{listing.name}  {listing.about}")
         rater = listing.rater
         idle = listing.failure or t("Not run yet.")
-        facts = [standing(study, rater), history(study, rater)] if rater else [idle]
+        facts = [progress_words(study, rater), version_words(study, rater)] if rater else [idle]
         facts += [t("Changed since it was last run.")] * listing.changed
         show("\n".join(f"  {fact}" for fact in facts if fact))
     for problem in problems:
@@ -196,28 +199,33 @@ def _list(study: "Study", as_json: bool) -> None:
 
 
 def _reveal(study: "Study", subjects: Iterable[str], raters: "Sequence[Rater]", yes: bool) -> None:
-    from labeltui.study import blindness
-    from labeltui.study.reviewing.reviewers import sign_in
+    from labeltui.study import core
+    from labeltui.study.core import sign_in
 
     if study.read_only:
         return
     reviewer = sign_in(study, _own_name())
-    if blindness.needs_warning(study, reviewer, raters):
+    if core.needs_warning(study, reviewer, raters):
         tell(t("After seeing these verdicts, your later reviews of their clusters are not blind."))
         confirm(t("Show the verdicts?"), yes=yes)
-        blindness.accept_warning(study, reviewer)
-    blindness.record_sightings(study, reviewer, subjects, raters)
+        core.accept_warning(study, reviewer)
+    core.record_sightings(study, reviewer, subjects, raters)
 
 
 def _show_calls(
-    study: "Study", listing: "Listing", cluster_id: str, *, yes: bool, as_json: bool
+    study: "Study", listing: "JudgeListing", cluster_id: str, *, yes: bool, as_json: bool
 ) -> None:
-    from labeltui.study.judging.reports import call_words, calls_behind, last_word, transcript
-    from labeltui.study.judging.runs import cluster_called
+    from labeltui.study.judging import (
+        call_words,
+        calls_behind,
+        cluster_called,
+        transcript,
+        version_to_show,
+    )
 
     lineup = study.lineup
     subject = lineup.label_set() if cluster_id == "set" else cluster_called(lineup, cluster_id)
-    judge, _ = last_word(study, listing, subject)
+    judge, _ = version_to_show(study, listing, subject)
     if not (calls := calls_behind(study, judge, subject)):
         raise UserError(t("{name} made no call about this.", name=judge.name))
     _reveal(study, [subject.key], [judge], yes)
@@ -230,7 +238,7 @@ def _show_calls(
 
 
 def _show_disagreements(study: "Study", judge: "Rater", *, yes: bool, as_json: bool) -> None:
-    from labeltui.study.judging.alignment import comment_on, disagreement_summary, disagreements
+    from labeltui.study.judging import comment_on, disagreement_summary, disagreements
     from labeltui.text.safe import one_line
 
     reviewer = reference(study)

@@ -32,16 +32,16 @@ def command(
     study_name: str, paths: tuple[str, ...], replace: bool, columns: "Columns | None"
 ) -> None:
     from labeltui.study.housekeeping import note_opened
-    from labeltui.study.loading.load import inspect, load_into, warnings_of
+    from labeltui.study.loading import find_files, load_into, warnings_of
 
     with progress_bar() as progress:
-        cargo = inspect(paths, columns, progress)
+        found = find_files(paths, columns, progress)
         path, messages = load_into(
-            study_name, cargo, current_reviewer(), replace=replace, progress=progress
+            study_name, found, current_reviewer(), replace=replace, progress=progress
         )
     note_opened(path)
     for message in messages:
         show(message)
-    for warning in warnings_of(cargo):
+    for warning in warnings_of(found):
         tell(warning)
     tell(t("The study is saved in {path}", path=path))

@@ -13,7 +13,7 @@ Command = Callable[..., None]
 
 
 def _complete_study(_context: object, _parameter: object, typed: str) -> list[CompletionItem]:
-    from labeltui.study.places import kept_studies
+    from labeltui.study.core import kept_studies
 
     names = [path.stem for path in kept_studies() if path.stem.startswith(typed)]
     return [CompletionItem(name) for name in names] or [CompletionItem(typed, type="file")]

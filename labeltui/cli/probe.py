@@ -6,18 +6,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from labeltui.cli.console import show, show_json
-from labeltui.cli.judge_options import (
-    confirm_estimate,
-    judge_options,
-    run_options,
-    watching,
-)
+from labeltui.cli.judge_options import confirm_estimate, judge_options, run_options, watching
 from labeltui.cli.judge_views import show_blocks, show_estimate
 from labeltui.cli.options import json_option, level_option, study_argument
 from labeltui.text.catalogue import later
 
 if TYPE_CHECKING:
-    from labeltui.study.calling.calls import Run
+    from labeltui.study.calling import Run
 
 
 @click.command("probe", help=later("Test a judge on faults planted in copies of your labels."))
@@ -45,9 +40,8 @@ def command(
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    from labeltui.study.judging.panel import choose_judges
-    from labeltui.study.judging.probe import plan_probe, run_probe
-    from labeltui.study.places import open_study
+    from labeltui.study.core import open_study
+    from labeltui.study.judging import choose_judges, plan_probe, run_probe
 
     # The seed draws the faults too, so it has a meaning for the built-in judge as well.
     seeded = judges.get("seed", 0)

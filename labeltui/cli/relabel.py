@@ -18,10 +18,11 @@ from labeltui.cli.options import level_option, study_argument
 from labeltui.evidence.scope import SCOPES
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
+from labeltui.study.calling import estimate_cost
 from labeltui.text.catalogue import later, t
 
 if TYPE_CHECKING:
-    from labeltui.study.calling.calls import Run
+    from labeltui.study.calling import Run
 
 
 def _show_prompt(context: click.Context, _parameter: object, wanted: bool) -> None:
@@ -74,9 +75,9 @@ def command(
     yes: bool,
     **choices: Any,
 ) -> None:
-    from labeltui.study.calling.calls import estimate
-    from labeltui.study.places import open_study
-    from labeltui.study.relabel import Recipe, Relabelling, read_prompt
+    from labeltui.study.calling import read_prompt
+    from labeltui.study.core import open_study
+    from labeltui.study.relabelling import Recipe, Relabelling
 
     with open_study(study_name) as study:
         if made:
@@ -88,7 +89,7 @@ def command(
         if prompt_file:
             recipe = replace(recipe, prompt=read_prompt(prompt_file))
         relabelling = Relabelling(study, recipe)
-        confirm_estimate(estimate(study, relabelling.jobs), yes=yes)
+        confirm_estimate(estimate_cost(study, relabelling.jobs), yes=yes)
         with watching(run):
             messages = relabelling.carry_out(study, run)
         show("\n".join(messages))

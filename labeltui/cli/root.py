@@ -17,7 +17,7 @@ from labeltui.cli.help import translate_click, translate_help
 from labeltui.cli.signals import ending_by, interrupt
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.paths import refused_path
-from labeltui.study.user_settings import read_settings
+from labeltui.study.core import read_settings
 from labeltui.text.catalogue import LANGUAGES, later, set_language, system_language
 
 # A module of this package, and the command in it.
@@ -110,7 +110,7 @@ class _Root(click.Group):
                 sys.exit(2)
             if os.environ.get("LABELTUI_DEBUG"):
                 raise
-            from labeltui.study.crash import report_crash
+            from labeltui.views.crash import report_crash
 
             tell(report_crash(error))
             sys.exit(1)

@@ -42,16 +42,16 @@ def command(
     pair: tuple[str, str] | None,
     no_pair: bool,
 ) -> None:
-    from labeltui.study.comparing.view import arms_named, declare_pair, view_by_names
-    from labeltui.study.places import open_study
+    from labeltui.study.comparing import arms_named, declare_pair, filter_by_names
+    from labeltui.study.core import open_study
 
     if pair and no_pair:
         raise UserError(t("Give either --pair or --no-pair."))
     with open_study(study_name) as study, study.steady():
-        view = view_by_names(study, level=level, rater=rater, arms=arms, classic=classic)
+        view = filter_by_names(study, level=level, rater=rater, arms=arms, classic=classic)
         if pair or no_pair:
             declare_pair(study, [arm.id for arm in arms_named(study, pair or ())])
-        from labeltui.study.status import status_data, status_lines
+        from labeltui.views.status import status_data, status_lines
 
         if as_json:
             show_json(status_data(study, view))

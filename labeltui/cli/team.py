@@ -8,6 +8,7 @@ from labeltui.cli.app import current_reviewer
 from labeltui.cli.console import show, show_json, tell
 from labeltui.cli.options import json_option, study_argument
 from labeltui.model.paths import typed_path
+from labeltui.study.core import sign_in
 from labeltui.text.catalogue import later, t
 from labeltui.text.table import table_lines
 
@@ -23,18 +24,18 @@ from labeltui.text.table import table_lines
 )
 @json_option
 def reviewers(study_name: str, attributes: tuple[str, ...], as_json: bool) -> None:
-    from labeltui.study.places import open_study
-    from labeltui.study.reviewing import reviewers as team
+    from labeltui.study import reviewing
+    from labeltui.study.core import open_study
 
     with open_study(study_name) as study:
-        if changes := team.parse_attributes(list(attributes)):
-            reviewer = team.sign_in(study, current_reviewer())
-            team.set_attributes(study, reviewer, {**reviewer.config, **changes})
-        standings = team.standings(study)
+        if changes := reviewing.parse_attributes(list(attributes)):
+            reviewer = sign_in(study, current_reviewer())
+            reviewing.set_attributes(study, reviewer, {**reviewer.config, **changes})
+        standings = reviewing.reviewer_progress(study)
     if as_json:
         show_json([standing.as_json() for standing in standings])
     elif standings:
-        show("\n".join(table_lines(team.standings_table(standings))))
+        show("\n".join(table_lines(reviewing.standings_table(standings))))
     else:
         tell(t("Nobody has reviewed yet."))
 
@@ -55,8 +56,8 @@ def reviewers(study_name: str, attributes: tuple[str, ...], as_json: bool) -> No
     help=later("The folder for the copies."),
 )
 def copy(study_name: str, names: tuple[str, ...], folder: Path) -> None:
-    from labeltui.study.places import open_study
-    from labeltui.study.reviewing.copies import hand_out
+    from labeltui.study.core import open_study
+    from labeltui.study.reviewing import hand_out
 
     with open_study(study_name) as study:
         for path in hand_out(study, names, typed_path(folder)):

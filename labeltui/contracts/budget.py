@@ -4,10 +4,10 @@ import math
 
 from labeltui.contracts import outcome as say
 from labeltui.contracts.outcome import Baseline, Outcome, percent
-from labeltui.contracts.ppi import Cell, cells
+from labeltui.contracts.ppi import ArmGroup, cells
 from labeltui.contracts.sample import Sample
 from labeltui.contracts.schema import Schema
-from labeltui.contracts.scope import Material
+from labeltui.contracts.scope import CoveredLabels
 from labeltui.model.contract import Contract, Status
 from labeltui.stats.looks import look_alpha
 from labeltui.stats.ppi import Stratum, stratified_interval
@@ -34,7 +34,7 @@ def target(contract: Contract, judge: str, schema: Schema) -> str:
     )
 
 
-def assess(sample: Sample, material: Material, look: int) -> Outcome:
+def assess(sample: Sample, covered: CoveredLabels, look: int) -> Outcome:
     """`look` is the one that a test of this judge has or would take."""
     contract, size = sample.contract, len(sample.population)
     answered, enough = len(sample.draws) - sample.unanswered, min(_ENOUGH, size)
@@ -55,7 +55,7 @@ def assess(sample: Sample, material: Material, look: int) -> Outcome:
         shares[error] = sizes[-1] / sample.trial.clusters
     widths = {
         cell.arm: _width(cell, budget / size, contract.confidence)
-        for cell in cells(sample, material, len(sample.draws), mean=False, by="arm")
+        for cell in cells(sample, covered, len(sample.draws), mean=False, by="arm")
     }
     pace = sample.reviews.records.pace()
     minutes = math.ceil(pace * budget / 60) if pace else None
@@ -85,7 +85,7 @@ def _would_pass(candidate: Candidate, reviewed: float, error: float, alpha: floa
     return passes(candidate.size, n, round(rate * n), error=error, alpha=alpha)
 
 
-def _width(cell: Cell, reviewed: float, confidence: float) -> float:
+def _width(cell: ArmGroup, reviewed: float, confidence: float) -> float:
     *sampled, known = cell.strata(by_verdict=True)
     projected = []
     for size, drawn, faulty, unanswered in sampled:

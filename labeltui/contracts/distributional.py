@@ -10,7 +10,7 @@ from labeltui.contracts import outcome as say
 from labeltui.contracts.outcome import Baseline, Count, Outcome, percent
 from labeltui.contracts.records import Draw
 from labeltui.contracts.sample import Sample, coin
-from labeltui.contracts.schema import Schema, Slot, Value, Values, value_at
+from labeltui.contracts.schema import LabelKey, Schema, Value, Values, value_at
 from labeltui.contracts.trial import Prediction
 from labeltui.model.contract import Contract, Status
 from labeltui.model.interval import Interval
@@ -56,12 +56,12 @@ def target(contract: Contract, judge: str, schema: Schema) -> str:
     )
 
 
-def _spread(schema: Schema, answers: Sequence[Values], slot: Slot) -> dict[Value, float]:
+def _spread(schema: Schema, answers: Sequence[Values], slot: LabelKey) -> dict[Value, float]:
     votes = Counter(schema.category(value_at(answer, slot)) for answer in answers)
     return {value: count / len(answers) for value, count in votes.items()}
 
 
-def _judge_spread(schema: Schema, said: Prediction, slot: Slot) -> dict[Value, float]:
+def _judge_spread(schema: Schema, said: Prediction, slot: LabelKey) -> dict[Value, float]:
     """A confidence is the share of the votes for a yes or no; other answers have none stored."""
     value, sure = schema.category(said.values[slot]), said.sureness.get(slot)
     return {value: sure, not value: 1 - sure} if schema.is_binary and sure else {value: 1.0}

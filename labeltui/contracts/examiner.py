@@ -11,10 +11,10 @@ from typing import Any
 from labeltui.contracts import alternative, legacy, sequential, split
 from labeltui.contracts.ledger import Ledger
 from labeltui.contracts.outcome import Outcome
-from labeltui.contracts.result import Result
-from labeltui.contracts.sample import Sample, Urge
+from labeltui.contracts.result import ContractResult
+from labeltui.contracts.sample import RetestPolicy, Sample
 from labeltui.contracts.schema import Schema
-from labeltui.contracts.scope import Scope, terms_of
+from labeltui.contracts.scope import ContractScope, terms_of
 from labeltui.contracts.trial import Prediction, Trial, account_of, freeze
 from labeltui.model.contract import FATAL, Contract, Kind, Look, Status
 from labeltui.model.ids import digest
@@ -38,14 +38,14 @@ def target_of(contract: Contract, judges: Sequence[str], schema: Schema) -> str:
 
 
 class Examiner:
-    def __init__(self, ledger: Ledger, scopes: Sequence[Scope]) -> None:
+    def __init__(self, ledger: Ledger, scopes: Sequence[ContractScope]) -> None:
         self.ledger = ledger
         self.records = ledger.records
         self.scopes = scopes
         self.decides = True
         """False in a copy, which knows neither all reviews nor all looks."""
 
-    def sample(self, scope: Scope) -> Sample | None:
+    def sample(self, scope: ContractScope) -> Sample | None:
         trial = None if scope.problem else self.ledger.find(scope.setup)
         return self.ledger.sample(trial, scope.contract) if trial else None
 
@@ -53,20 +53,20 @@ class Examiner:
         """The records to store. They count here at once."""
         return [look for scope in self.scopes if (look := self._start(scope))]
 
-    def run_rounds(self, urge: Urge = Urge.WHEN_DUE) -> list[Look]:
-        return [look for scope in self.scopes for look in self._rounds(scope, urge)]
+    def run_rounds(self, policy: RetestPolicy = RetestPolicy.WHEN_DUE) -> list[Look]:
+        return [look for scope in self.scopes for look in self._rounds(scope, policy)]
 
-    def predictions(self, scope: Scope) -> dict[str, Prediction]:
+    def predictions(self, scope: ContractScope) -> dict[str, Prediction]:
         """The first judge's verdicts as they stand, where it has one on every label."""
         history = self.records.history(scope.judges[0].id, scope.schema.rubric)
         return {
             key: Prediction.of(reading.values, reading.sureness)
-            for key, slots in scope.material.labels.items()
+            for key, slots in scope.covered.labels.items()
             if (reading := history.read(scope.schema, key, slots))
         }
 
-    def unjudged(self, scope: Scope) -> int:
-        labels, rubric = scope.material.labels, scope.schema.rubric
+    def unjudged(self, scope: ContractScope) -> int:
+        labels, rubric = scope.covered.labels, scope.schema.rubric
         if not scope.judges:
             return len(labels)
         history = self.records.history(scope.judges[0].id, rubric)
@@ -81,12 +81,12 @@ class Examiner:
         budgets = [s.contract.budget for s in self.scopes if s.contract.budget is not None]
         if not budgets:
             return None
-        clusters = {key for scope in self.scopes for key in scope.material.labels}
+        clusters = {key for scope in self.scopes for key in scope.covered.labels}
         rubric, records = self.scopes[0].schema.rubric, self.records
         spent = sum(len(records.history(p, rubric).rated() & clusters) for p in records.reviewers)
         return max(min(budgets) - spent, 0)
 
-    def _start(self, scope: Scope) -> Look | None:
+    def _start(self, scope: ContractScope) -> Look | None:
         running = self.sample(scope)
         if scope.problem or len(scope.judges) < len(scope.names):
             return None
@@ -101,7 +101,7 @@ class Examiner:
         ends = [
             trial.id
             for trial in self.ledger.open_trials()
-            if trial.setup not in current and trial.tree == scope.material.tree
+            if trial.setup not in current and trial.tree == scope.covered.tree
         ]
         seen = self.records.seen(scope.judge_ids, scope.schema.rubric)
         untuned = scope.untuned and not self._was_picked(scope, seen, predictions)
@@ -112,13 +112,15 @@ class Examiner:
         self.ledger.add(look)
         return replace(look, number=self.ledger.number(look))
 
-    def _was_picked(self, scope: Scope, seen: set[str], said: dict[str, Prediction]) -> bool:
+    def _was_picked(
+        self, scope: ContractScope, seen: set[str], said: dict[str, Prediction]
+    ) -> bool:
         """Whether earlier reviews may have guided the choice of the judge, or of its verdicts."""
         if all(judge.role is Role.BUILTIN for judge in scope.judges):
             return False
         history = self.records.history(scope.judges[0].id, scope.schema.rubric)
         for key in seen.intersection(said):
-            first = history.read(scope.schema, key, scope.material.labels[key], first=True)
+            first = history.read(scope.schema, key, scope.covered.labels[key], first=True)
             if first and Prediction.of(first.values, first.sureness) != said[key]:
                 return True
         rivals = (
@@ -128,19 +130,19 @@ class Examiner:
         )
         return scope.contract.kind.is_test and any(self.ledger.sample(r).has_data for r in rivals)
 
-    def _rounds(self, scope: Scope, urge: Urge) -> Iterator[Look]:
+    def _rounds(self, scope: ContractScope, policy: RetestPolicy) -> Iterator[Look]:
         while (sample := self.sample(scope)) and sample.population:
             number = (
                 self.ledger.next_number(sample.trial.account) if scope.contract.in_rounds else 0
             )
-            due = _next_round(sample, number, urge)
+            due = _next_round(sample, number, policy)
             if due is None:
                 return
             look = Look(trial=sample.trial.id, number=number, draws=due[0], facts=due[1])
             self.ledger.add(look)
             yield look
 
-    def outcome(self, sample: Sample, scope: Scope | None = None) -> Outcome:
+    def outcome(self, sample: Sample, scope: ContractScope | None = None) -> Outcome:
         """Estimates need the scope of a current contract; tests need only their sample."""
         contract = sample.contract
         if not sample.population:
@@ -156,12 +158,12 @@ class Examiner:
 
         assert scope is not None
         if contract.kind is Kind.BUDGET_FIRST:
-            return budget.assess(sample, scope.material, self._look_of_a_test(scope))
+            return budget.assess(sample, scope.covered, self._look_of_a_test(scope))
         if contract.kind is Kind.PPI:
-            return ppi.assess(sample, scope.material)
+            return ppi.assess(sample, scope.covered)
         return distributional.assess(sample)
 
-    def _look_of_a_test(self, scope: Scope) -> int:
+    def _look_of_a_test(self, scope: ContractScope) -> int:
         account = (Kind.SELECTIVE_RISK.value, *account_of(scope)[1:])
         own = (
             t
@@ -171,7 +173,7 @@ class Examiner:
         numbers = (self.ledger.number(trial.start) for trial in own)
         return next(filter(None, numbers), self.ledger.next_number(account))
 
-    def result(self, scope: Scope) -> Result:
+    def result(self, scope: ContractScope) -> ContractResult:
         contract, sample = scope.contract, self.sample(scope)
         outcome = self.outcome(sample, scope) if sample else self._waiting(scope)
         if contract.kind.is_test and not self.decides and outcome.status is not Status.INSUFFICIENT:
@@ -180,7 +182,7 @@ class Examiner:
             outcome = outcome.but(next_step=_find_a_newcomer(scope, outcome.needed))
         if spare := self._better_placed(scope, sample):
             outcome = outcome.but(next_step=sentences([outcome.next_step, _switch_to(spare)]))
-        result = Result(
+        result = ContractResult(
             contract, scope.names, target_of(contract, scope.names, scope.schema), outcome, sample
         )
         result = replace(result, budget_left=self.budget_left())
@@ -197,11 +199,11 @@ class Examiner:
         reason = _what_changed(before.trial, scope)
         return replace(result, outcome=outcome.but(status=Status.STALE, reason=reason))
 
-    def _better_placed(self, scope: Scope, sample: Sample | None) -> str:
+    def _better_placed(self, scope: ContractScope, sample: Sample | None) -> str:
         """A judge with a verdict on every cluster, while the contract's own lacks many."""
         if scope.problem or not (scope.judges and scope.spares and self.decides):
             return ""
-        total = len(scope.material.labels)
+        total = len(scope.covered.labels)
         if sample and (sample.has_data or 2 * len(sample.trial.predictions) > total):
             return ""
         if len(self.predictions(scope)) == total:
@@ -209,7 +211,7 @@ class Examiner:
         switched = (replace(scope, judges=(spare,)) for spare in scope.spares)
         return next((s.judges[0].name for s in switched if len(self.predictions(s)) == total), "")
 
-    def earlier_results(self) -> list[Result]:
+    def earlier_results(self) -> list[ContractResult]:
         """Every test that read a review and no longer serves a contract, oldest first."""
         current = {sample.trial.id for scope in self.scopes if (sample := self.sample(scope))}
         results = []
@@ -217,7 +219,7 @@ class Examiner:
             sample = self.ledger.sample(trial)
             if trial.contract.kind.is_test and trial.id not in current and sample.has_data:
                 target = target_of(trial.contract, sample.judge_names, sample.schema)
-                last = Result(
+                last = ContractResult(
                     trial.contract, sample.judge_names, target, self.outcome(sample), sample
                 )
                 reason = t(
@@ -234,7 +236,7 @@ class Examiner:
                 results.append(replace(last, outcome=outcome))
         return results
 
-    def _tested_before(self, scope: Scope) -> Sample | None:
+    def _tested_before(self, scope: ContractScope) -> Sample | None:
         """The latest other trial of this contract that read any review."""
         contract = scope.contract
         if contract.kind is Kind.THRESHOLD_LEGACY:
@@ -249,7 +251,7 @@ class Examiner:
                     return sample
         return None
 
-    def _waiting(self, scope: Scope) -> Outcome:
+    def _waiting(self, scope: ContractScope) -> Outcome:
         if scope.problem:
             step = t("Edit or delete the contract on the Contracts tab of Stats.")
             if scope.contract.schema == FATAL and not scope.schema.criteria:
@@ -284,7 +286,7 @@ def _switch_to(judge: str) -> str:
     )
 
 
-def _find_a_newcomer(scope: Scope, needed: int) -> str:
+def _find_a_newcomer(scope: ContractScope, needed: int) -> str:
     if account_of(scope)[2]:
         return t("Run an LLM judge, or have a new reviewer do about {n} reviews.", n=needed)
     return t("Have a new reviewer do about {n} reviews in the Certify queue.", n=needed)
@@ -298,13 +300,15 @@ def _left_to_the_original() -> Outcome:
     )
 
 
-def _next_round(sample: Sample, number: int, urge: Urge) -> tuple[int, dict[str, Any]] | None:
+def _next_round(
+    sample: Sample, number: int, policy: RetestPolicy
+) -> tuple[int, dict[str, Any]] | None:
     contract = sample.contract
     if contract.kind is Kind.NO_WORSE_THAN_HUMAN:
         return alternative.next_round(sample)
     if contract.in_rounds:
-        return split.next_round(sample, number, urge)
-    count = len(sample.draws) if urge is not Urge.WHEN_DUE else 0
+        return split.next_round(sample, number, policy)
+    count = len(sample.draws) if policy is not RetestPolicy.WHEN_DUE else 0
     refreshes = contract.kind in (Kind.PPI, Kind.DISTRIBUTIONAL)
     return (count, {}) if refreshes and 0 < sample.refreshed(count)[0] < count else None
 
@@ -313,9 +317,9 @@ def _aim(contract: Contract) -> tuple[object, ...]:
     return contract.judge, contract.arm, contract.level
 
 
-def _what_changed(before: Trial, scope: Scope) -> str:
+def _what_changed(before: Trial, scope: ContractScope) -> str:
     if before.rubric != scope.schema.rubric.version:
         return t("The rubric has changed since the last test, so that one no longer counts.")
-    if before.labels_digest != scope.material.digest:
+    if before.labels_digest != scope.covered.digest:
         return t("The labels have changed since the last test, so that one no longer counts.")
     return t("The judge has changed since the last test, so that one no longer counts.")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from labeltui.contracts.schema import Schema, Slot, Values, value_at
+from labeltui.contracts.schema import LabelKey, Schema, Values, value_at
 from labeltui.model.rubric import Rubric
 from labeltui.model.verdict import Answer, Mark
 
@@ -14,11 +14,11 @@ Row = tuple[str, str, str, Mark]
 _DECIDED = (Answer.FINE, Answer.FAILING)
 
 
-class Reading(NamedTuple):
+class ClusterAnswer(NamedTuple):
     """A rater's answer for every distinct label of one cluster."""
 
     values: Values
-    sureness: Mapping[Slot, float | None]
+    sureness: Mapping[LabelKey, float | None]
     """For each label, the lowest confidence of its verdicts; None if any has none."""
     blind: bool
     at: int
@@ -38,7 +38,7 @@ class History:
         self._criteria = [criterion.id for criterion in rubric.label_criteria]
         self._fetch = fetch
         self._wordings: dict[str, set[str]] = {}
-        self._readings: dict[str, dict[object, Reading | None]] = {}
+        self._readings: dict[str, dict[object, ClusterAnswer | None]] = {}
 
     def note(self, subject: str, first_at: int, last_at: int) -> None:
         """There are new verdicts on this subject, given between these times."""
@@ -50,7 +50,7 @@ class History:
     def rated(self, before: float = math.inf) -> set[str]:
         return {key for key, at in self.first_at.items() if at < before}
 
-    def has_met(self, subject: str, slots: Iterable[Slot]) -> bool:
+    def has_met(self, subject: str, slots: Iterable[LabelKey]) -> bool:
         """Whether each of these labels has a verdict, be it an abstention."""
         if subject not in self._wordings:
             self._wordings[subject] = {row[0] for row in self._rows(subject, self._criteria)}
@@ -67,11 +67,11 @@ class History:
         self,
         schema: Schema,
         subject: str,
-        slots: tuple[Slot, ...],
+        slots: tuple[LabelKey, ...],
         *,
         left_at: float | None = None,
         first: bool = False,
-    ) -> Reading | None:
+    ) -> ClusterAnswer | None:
         """None unless every distinct label is settled.
 
         A reviewer is read as of `left_at`. A judge is read as it stands, or by its `first`
@@ -94,21 +94,24 @@ def lowest(confidences: Iterable[float | None]) -> float | None:
     return min(known) if known and len(known) == len(every) else None
 
 
-def _standing(rows: Iterable[Row], first: bool = False) -> dict[Slot, dict[str, Mark]]:
-    marks: dict[Slot, dict[str, Mark]] = defaultdict(dict)
+def _standing(rows: Iterable[Row], first: bool = False) -> dict[LabelKey, dict[str, Mark]]:
+    marks: dict[LabelKey, dict[str, Mark]] = defaultdict(dict)
     in_order = sorted(rows, key=lambda row: (row[3].at, row[3].id), reverse=first)
     for wording, context, criterion, mark in in_order:
-        marks[Slot(wording, context)][criterion] = mark
+        marks[LabelKey(wording, context)][criterion] = mark
     return marks
 
 
 def _read(
-    schema: Schema, slots: Sequence[Slot], standing: dict[Slot, dict[str, Mark]], reviewer: bool
-) -> Reading | None:
+    schema: Schema,
+    slots: Sequence[LabelKey],
+    standing: dict[LabelKey, dict[str, Mark]],
+    reviewer: bool,
+) -> ClusterAnswer | None:
     values, sureness = {}, {}
     used: list[Mark] = []
     for slot in slots:
-        marks = standing[Slot(slot.wording, "")] | standing[slot]
+        marks = standing[LabelKey(slot.wording, "")] | standing[slot]
         if (value := schema.value(marks, complete=reviewer)) is not None:
             values[slot] = value
             sureness[slot] = lowest(m.confidence for m in marks.values() if m.answer in _DECIDED)
@@ -117,4 +120,4 @@ def _read(
         return None
     if not reviewer:
         values, sureness = ({s: value_at(own, s) for s in slots} for own in (values, sureness))
-    return Reading(values, sureness, all(m.blind for m in used), max(m.at for m in used))
+    return ClusterAnswer(values, sureness, all(m.blind for m in used), max(m.at for m in used))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from labeltui.contracts.sample import Faults, Sample
+from labeltui.contracts.sample import FaultsCaught, Sample
 from labeltui.contracts.schema import Schema
 from labeltui.contracts.trial import Prediction
 from labeltui.model.contract import FATAL, Status
@@ -15,7 +15,7 @@ from labeltui.text.page import Block
 class Baseline(NamedTuple):
     """What keeps a pass honest: faults are rare, so a judge can pass by never objecting."""
 
-    faults: Faults
+    faults: FaultsCaught
     silent_wrong: int
     """The reviewed clusters that a judge that never objects gets wrong."""
     answered: int

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from labeltui.contracts import outcome as say
 from labeltui.contracts.outcome import Baseline, Count, Outcome, percent
 from labeltui.contracts.sample import Sample
-from labeltui.contracts.schema import Schema, Slot, value_at
-from labeltui.contracts.scope import Material
+from labeltui.contracts.schema import LabelKey, Schema, value_at
+from labeltui.contracts.scope import CoveredLabels
 from labeltui.model.contract import STARS, Contract, Status
 from labeltui.model.interval import Interval
 from labeltui.stats.intervals import bounded_mean_interval
@@ -21,7 +21,7 @@ from labeltui.text.page import Table
 ENOUGH = 10
 
 
-class Cell(NamedTuple):
+class ArmGroup(NamedTuple):
     """One arm's labels in one group, each as a number from 0 to 1."""
 
     arm: str
@@ -51,7 +51,7 @@ class Cell(NamedTuple):
 
 
 class _Row(NamedTuple):
-    cell: Cell
+    cell: ArmGroup
     interval: Interval
     """The one that the status rests on."""
     reviews_only: Interval
@@ -68,15 +68,17 @@ def target(contract: Contract, judge: str, schema: Schema) -> str:
     return t("Target: a range for the share of labels that fail on {what}.", what=schema)
 
 
-def cells(sample: Sample, material: Material, read: int, *, mean: bool, by: str) -> Iterator[Cell]:
+def cells(
+    sample: Sample, covered: CoveredLabels, read: int, *, mean: bool, by: str
+) -> Iterator[ArmGroup]:
     number = sample.schema.share if mean else lambda value: float(sample.schema.objects(value))
     answers = {d.cluster: d.reference for d in (*sample.draws[:read], *sample.earlier)}
     groups: dict[str, list[str]] = {}
     for key in sample.trial.predictions:
         if key in sample.population or key in answers:
-            groups.setdefault(material.groups.get(by, {}).get(key, ""), []).append(key)
+            groups.setdefault(covered.groups.get(by, {}).get(key, ""), []).append(key)
 
-    def cell(arm: str, slots: Mapping[str, Slot], group: str) -> Cell:
+    def cell(arm: str, slots: Mapping[str, LabelKey], group: str) -> ArmGroup:
         drawn, undrawn, earlier = [], [], []
         for key in groups[group]:
             guess = number(sample.trial.predictions[key].values[slots[key]])
@@ -87,19 +89,19 @@ def cells(sample: Sample, material: Material, read: int, *, mean: bool, by: str)
                 earlier.append((guess, truth))
             else:
                 drawn.append((guess, truth))
-        return Cell(arm, group, drawn, undrawn, earlier)
+        return ArmGroup(arm, group, drawn, undrawn, earlier)
 
-    return (cell(arm, slots, g) for arm, slots in material.arms.items() for g in sorted(groups))
+    return (cell(arm, slots, g) for arm, slots in covered.arms.items() for g in sorted(groups))
 
 
-def _prevalence(cell: Cell, confidence: float) -> _Row:
+def _prevalence(cell: ArmGroup, confidence: float) -> _Row:
     helped, alone = (cell.strata(by_verdict=by_verdict) for by_verdict in (True, False))
     return _Row(
         cell, stratified_interval(helped, confidence), stratified_interval(alone, confidence)
     )
 
 
-def _mean(cell: Cell, confidence: float) -> _Row:
+def _mean(cell: ArmGroup, confidence: float) -> _Row:
     size, known = len(cell.judged), sum(truth for _, truth in cell.earlier)
 
     def end(extreme: int) -> float:
@@ -112,7 +114,7 @@ def _mean(cell: Cell, confidence: float) -> _Row:
     return _Row(cell, interval, interval, _with_the_judge(cell, 1 - confidence))
 
 
-def _with_the_judge(cell: Cell, alpha: float) -> Estimate | None:
+def _with_the_judge(cell: ArmGroup, alpha: float) -> Estimate | None:
     if len(cell.answered) < max(len(cell.drawn), 2) or not cell.undrawn:
         return None
     guesses, truths = zip(*cell.answered, *cell.earlier, strict=True)
@@ -123,7 +125,7 @@ def _with_the_judge(cell: Cell, alpha: float) -> Estimate | None:
     return difference_mean(truths, guesses, cell.undrawn, inclusion, alpha=alpha)
 
 
-def assess(sample: Sample, material: Material) -> Outcome:
+def assess(sample: Sample, covered: CoveredLabels) -> Outcome:
     contract, count = sample.contract, len(sample.draws)
     read, refresh_at = sample.refreshed(count)
     if read < (enough := min(ENOUGH, len(sample.population))):
@@ -134,7 +136,7 @@ def assess(sample: Sample, material: Material) -> Outcome:
         return Outcome(Status.INSUFFICIENT, reason, say.review_more(needed), needed=needed)
     mean = is_mean(contract, sample.schema)
     estimate = _mean if mean else _prevalence
-    every = cells(sample, material, read, mean=mean, by=contract.by)
+    every = cells(sample, covered, read, mean=mean, by=contract.by)
     rows = [estimate(cell, contract.confidence) for cell in every]
     scale = _Scale(sample.schema, mean)
     widest = max(scale.of(row.interval.high) - scale.of(row.interval.low) for row in rows)
@@ -195,7 +197,7 @@ class _Scale(NamedTuple):
         )
 
 
-def _name(cell: Cell) -> str:
+def _name(cell: ArmGroup) -> str:
     return f"{cell.arm} / {cell.group}" if cell.group else cell.arm
 
 

@@ -13,12 +13,12 @@ from statistics import median
 from typing import NamedTuple
 
 from labeltui.contracts.history import History
-from labeltui.contracts.schema import Schema, Slot, Values
+from labeltui.contracts.schema import LabelKey, Schema, Values
 from labeltui.model.activity import Sighting, Step, Visit
 from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Rubric
 
-Labels = Mapping[str, tuple[Slot, ...]]
+Labels = Mapping[str, tuple[LabelKey, ...]]
 """The distinct labels of each cluster, by cluster key, in the study's random order."""
 
 
@@ -92,7 +92,7 @@ class Records:
             seen |= self.history(person, rubric).rated(before)
         return seen
 
-    def is_reviewed(self, schema: Schema, cluster: str, slots: tuple[Slot, ...]) -> bool:
+    def is_reviewed(self, schema: Schema, cluster: str, slots: tuple[LabelKey, ...]) -> bool:
         """Whether any person's answer stands, blind or not."""
         histories = (self.history(person, schema.rubric) for person in self.people)
         return any(own.read(schema, cluster, slots, left_at=math.inf) for own in histories)

@@ -28,7 +28,7 @@ _TONES = {
 
 
 @dataclass(frozen=True)
-class Result:
+class ContractResult:
     contract: Contract
     judges: Sequence[str]
     target: str

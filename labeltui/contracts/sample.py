@@ -15,7 +15,7 @@ from labeltui.model.contract import Contract, Look
 from labeltui.model.ids import digest
 
 
-class Urge(Enum):
+class RetestPolicy(Enum):
     """How readily a round is run."""
 
     WHEN_DUE = auto()
@@ -24,7 +24,7 @@ class Urge(Enum):
     """Also when the only new reviews are those that choose thresholds."""
 
 
-class Faults(NamedTuple):
+class FaultsCaught(NamedTuple):
     """Of the labels that reviewers found fault with, how many the judge objected to."""
 
     caught: int
@@ -130,7 +130,7 @@ class Sample:
             for key, prediction in self.population.items()
         }
 
-    def faults(self, predictions: Mapping[str, Prediction] | None = None) -> Faults:
+    def faults(self, predictions: Mapping[str, Prediction] | None = None) -> FaultsCaught:
         said, objects = predictions or self.population, self.schema.objects
         caught: dict[tuple[str, str], bool] = {}
         for draw in self.draws:
@@ -138,7 +138,7 @@ class Sample:
                 if objects(value):
                     verdict = value_at(said[draw.cluster].values, slot)
                     caught.setdefault((draw.cluster, slot.wording), objects(verdict))
-        return Faults(sum(caught.values()), len(caught))
+        return FaultsCaught(sum(caught.values()), len(caught))
 
     def refreshed(self, count: int) -> tuple[int, int]:
         """How many of `count` draws an estimate reads, and at how many it next refreshes.

@@ -16,17 +16,17 @@ Value = Any
 """A bool for a criterion and for `fatal`, a number for a score, a tuple of ids for `faults`."""
 
 
-class Slot(NamedTuple):
+class LabelKey(NamedTuple):
     """One label of a cluster. `context` is empty unless the schema depends on the siblings."""
 
     wording: str
     context: str
 
 
-Values = Mapping[Slot, Value]
+Values = Mapping[LabelKey, Value]
 
 
-def value_at(values: Values, slot: Slot) -> Value:
+def value_at(values: Values, slot: LabelKey) -> Value:
     """An identical label is answered once, among one arm's siblings; that stands for the others."""
     if slot in values:
         return values[slot]

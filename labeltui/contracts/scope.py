@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from labeltui.contracts.records import Labels
-from labeltui.contracts.schema import Schema, Slot
+from labeltui.contracts.schema import LabelKey, Schema
 from labeltui.model.contract import OWN_KEYS, Contract
 from labeltui.model.ids import digest
 from labeltui.model.rater import Rater, Role
 
 
 @dataclass(frozen=True, eq=False)
-class Material:
+class CoveredLabels:
     """The labels that a contract covers."""
 
     tree: str
-    arms: Mapping[str, Mapping[str, Slot]]
+    arms: Mapping[str, Mapping[str, LabelKey]]
     """By arm name, then by cluster key in the study's random order."""
     groups: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """For each `by`, the name of each cluster's group."""
@@ -33,10 +33,10 @@ class Material:
 
 
 @dataclass(frozen=True, eq=False)
-class Scope:
+class ContractScope:
     contract: Contract
     schema: Schema
-    material: Material
+    covered: CoveredLabels
     names: tuple[str, ...]
     """The judges, cheapest first."""
     judges: tuple[Rater, ...]
@@ -65,7 +65,7 @@ class Scope:
     def setup(self) -> str:
         """A trial goes on for as long as this stays the same."""
         rubric = self.schema.rubric.version
-        return digest(terms_of(self.contract), *self.judge_ids, rubric, self.material.digest)
+        return digest(terms_of(self.contract), *self.judge_ids, rubric, self.covered.digest)
 
 
 def terms_of(contract: Contract) -> str:

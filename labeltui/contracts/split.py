@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from labeltui.contracts import outcome as say
 from labeltui.contracts.outcome import Acceptance, Baseline, Count, Outcome, percent
-from labeltui.contracts.sample import Sample, Urge, coin, grown
+from labeltui.contracts.sample import RetestPolicy, Sample, coin, grown
 from labeltui.contracts.sequential import class_name, class_of
 from labeltui.contracts.trial import Prediction
 from labeltui.model.contract import Look, Status
@@ -125,16 +125,20 @@ def _waiting(routing: _Routing) -> tuple[int, int] | None:
     return None
 
 
-def next_round(sample: Sample, look: int, urge: Urge) -> tuple[int, dict[str, Any]] | None:
+def next_round(
+    sample: Sample, look: int, policy: RetestPolicy
+) -> tuple[int, dict[str, Any]] | None:
     """The draws and the plan of a round, if one is due and has anything to test."""
     count, last = len(sample.draws), sample.rounds[-1].draws if sample.rounds else 0
     due = count >= min(grown(last), len(sample.population))
-    if count == last or not (due or urge is not Urge.WHEN_DUE):
+    if count == last or not (due or policy is not RetestPolicy.WHEN_DUE):
         return None
     routing, standing = _Routing(sample, count), _standing(sample)
-    if standing and not standing.can_gain(urge):
+    if standing and not standing.can_gain(policy):
         return None
-    if _waiting(routing) or (urge is not Urge.RETEST and max(routing.cert, default=-1) < last):
+    if _waiting(routing) or (
+        policy is not RetestPolicy.RETEST and max(routing.cert, default=-1) < last
+    ):
         return None
     alpha = look_alpha(sample.contract.delta, look) / max(len(routing.groups), 1)
     plan, worthwhile = [dict(cuts) for cuts in routing.cuts], False
@@ -178,11 +182,13 @@ class _Round:
                 audited = group.errors(sample, audits, cuts[passes - 1])
                 self.violated |= rate_refuted(map(bool, audited), error=error, alpha=alpha)
 
-    def can_gain(self, urge: Urge) -> bool:
+    def can_gain(self, policy: RetestPolicy) -> bool:
         """Another look is spent by itself for a tier, and on request for a looser threshold."""
         incomplete = len(self.passed) < len(self.routing.groups)
         strict = any(threshold > 0 for _, threshold, _, _ in self.passed)
-        return not self.violated and (incomplete or (strict and urge is not Urge.WHEN_DUE))
+        return not self.violated and (
+            incomplete or (strict and policy is not RetestPolicy.WHEN_DUE)
+        )
 
 
 def _standing(sample: Sample) -> _Round | None:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from labeltui.contracts.history import lowest
 from labeltui.contracts.records import Labels
-from labeltui.contracts.schema import Slot, Values
-from labeltui.contracts.scope import Scope
+from labeltui.contracts.schema import LabelKey, Values
+from labeltui.contracts.scope import ContractScope
 from labeltui.model.contract import Contract, Look
 from labeltui.model.rater import Role
 
@@ -16,12 +16,12 @@ class Prediction(NamedTuple):
     """A judge's verdicts on one cluster."""
 
     values: Values
-    sureness: Mapping[Slot, float | None]
+    sureness: Mapping[LabelKey, float | None]
     confidence: float | None
     """The lowest of its labels'."""
 
     @classmethod
-    def of(cls, values: Values, sureness: Mapping[Slot, float | None]) -> "Prediction":
+    def of(cls, values: Values, sureness: Mapping[LabelKey, float | None]) -> "Prediction":
         return cls(values, sureness, lowest(sureness.values()))
 
     @property
@@ -34,13 +34,13 @@ Account = tuple[str, str, bool]
 """Looks are counted by kind and schema, and apart for the built-in judge, which nobody can tune."""
 
 
-def account_of(scope: Scope) -> Account:
+def account_of(scope: ContractScope) -> Account:
     builtin = bool(scope.judges) and all(judge.role is Role.BUILTIN for judge in scope.judges)
     return scope.contract.kind.value, scope.contract.schema, builtin
 
 
 def freeze(
-    scope: Scope,
+    scope: ContractScope,
     predictions: Mapping[str, Prediction],
     *,
     seen: Collection[str],
@@ -54,9 +54,9 @@ def freeze(
         "contract": scope.contract.as_json(),
         "judges": scope.judge_ids,
         "rubric": scope.schema.rubric.version,
-        "tree": scope.material.tree,
-        "labels": scope.material.digest,
-        "clusters": len(scope.material.labels),
+        "tree": scope.covered.tree,
+        "labels": scope.covered.digest,
+        "clusters": len(scope.covered.labels),
         "untuned": untuned,
         "ends": sorted(ends),
         "seen": [key for key in predictions if key in seen],
@@ -91,8 +91,8 @@ class Trial:
         """The first judge's, by cluster key, in the study's random order."""
         return {
             key: Prediction.of(
-                {Slot(w, c): tuple(v) if isinstance(v, list) else v for w, c, v, _ in labels},
-                {Slot(w, c): sure for w, c, _, sure in labels},
+                {LabelKey(w, c): tuple(v) if isinstance(v, list) else v for w, c, v, _ in labels},
+                {LabelKey(w, c): sure for w, c, _, sure in labels},
             )
             for key, labels in self.start.facts["verdicts"]
         }

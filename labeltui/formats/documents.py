@@ -6,13 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, TypeVar
 
-from pydantic import (
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    FailFast,
-    ValidationError,
-)
+from pydantic import BaseModel, BeforeValidator, ConfigDict, FailFast, ValidationError
 
 from labeltui.formats.clustering import check_argument_count
 from labeltui.formats.decoding import describe

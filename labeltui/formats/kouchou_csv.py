@@ -8,13 +8,7 @@ from labeltui.formats.clustering import Clustering, Group
 from labeltui.formats.decoding import read_text
 from labeltui.formats.documents import checked, each, list_in, parse, value_at
 from labeltui.formats.kouchou import ClusterRow, Report
-from labeltui.formats.places import (
-    LABELS_CSV,
-    MEMBERS_CSV,
-    RESULT_JSON,
-    Spot,
-    has_standard_name,
-)
+from labeltui.formats.places import LABELS_CSV, MEMBERS_CSV, RESULT_JSON, Spot, has_standard_name
 from labeltui.formats.tables import Table, table_beside
 from labeltui.formats.values import clean, identifier
 from labeltui.model.errors import UserError

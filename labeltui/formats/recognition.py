@@ -19,8 +19,7 @@ from labeltui.formats import (
     talk_to_the_city,
     topicgpt,
 )
-from labeltui.formats.columns import COLUMNS as USUAL_COLUMNS
-from labeltui.formats.columns import has_texts, named_keys
+from labeltui.formats.columns import COLUMNS as USUAL_COLUMNS, has_texts, named_keys
 from labeltui.formats.decoding import decode
 from labeltui.formats.documents import BrokenJsonError, check_end, first_value, skip_space
 from labeltui.formats.places import UnrecognisedError

@@ -5,13 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from labeltui.formats.columns import (
-    DESCRIPTIONS,
-    GROUPINGS,
-    IDS,
-    columns_needed,
-    is_label_name,
-)
+from labeltui.formats.columns import DESCRIPTIONS, GROUPINGS, IDS, columns_needed, is_label_name
 from labeltui.formats.tables import Table
 from labeltui.formats.values import identifier, is_number
 from labeltui.model.source import Columns, ColumnsNeededError

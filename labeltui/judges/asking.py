@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from labeltui.evidence.scope import choose_arguments, sample_across_children
 from labeltui.judges import prompt
-from labeltui.judges.ballot import AXES_SCHEMA, AXES_TOKENS, Ballot, Slot
+from labeltui.judges.ballot import AXES_SCHEMA, AXES_TOKENS, Ballot, BallotLabel
 from labeltui.judges.request import Request, chat
 from labeltui.model.ids import digest
 from labeltui.model.judge import AxesFrom, JudgeConfig, Mode
@@ -23,7 +23,7 @@ _FEWEST_ARGUMENTS = 3
 _ARGUMENTS_FOR_A_SET = 120
 
 
-class Item(NamedTuple):
+class LabelToJudge(NamedTuple):
     entry: Entry
     criteria: Sequence[Criterion]
 
@@ -47,44 +47,46 @@ def shuffled_entries(lineup: Lineup, seed: int) -> dict[str, list[Entry]]:
 
 def items_to_ask(
     entries: Sequence[Entry], wanted: Callable[[Entry], Sequence[Criterion]]
-) -> list[Item]:
+) -> list[LabelToJudge]:
     """No question twice: a wording that comes again is asked only about its other siblings."""
     asked = set()
     items = []
     for entry in entries:
         cells = {(entry.wording, context_of(entry, c), c.id): c for c in wanted(entry)}
         if criteria := [criterion for cell, criterion in cells.items() if cell not in asked]:
-            items.append(Item(entry, criteria))
+            items.append(LabelToJudge(entry, criteria))
         asked |= set(cells)
     return items
 
 
-def calls_for(config: JudgeConfig, items: Sequence[Item]) -> Iterator[list[Item]]:
+def calls_for(config: JudgeConfig, items: Sequence[LabelToJudge]) -> Iterator[list[LabelToJudge]]:
     def part(criterion: Criterion) -> str:
         alone = config.mode is Mode.PER_CRITERION or criterion.id in config.separate
         return criterion.id if alone else ""
 
     for group in [[item] for item in items] if config.mode is Mode.POINTWISE else [list(items)]:
         for name in dict.fromkeys(part(c) for item in group for c in item.criteria):
-            parts = [Item(e, [c for c in criteria if part(c) == name]) for e, criteria in group]
+            parts = [
+                LabelToJudge(e, [c for c in criteria if part(c) == name]) for e, criteria in group
+            ]
             yield [item for item in parts if item.criteria]
 
 
 @dataclass(frozen=True, eq=False)
-class Question:
+class JudgeQuestion:
     """One call. With no items, it asks only for the cluster's axes."""
 
     config: JudgeConfig
     tree: Tree
     subject: Subject
-    items: Sequence[Item] = ()
+    items: Sequence[LabelToJudge] = ()
     weighted: bool = False
     axes: Mapping[str, Sequence[Axis]] | None = None
     """By cluster key: those to show."""
     most: int | None = None
     """How many arguments of a cluster fit the window, where not all of the scope does."""
 
-    def within(self, tokens: int) -> "Question | None":
+    def within(self, tokens: int) -> "JudgeQuestion | None":
         """With as many arguments as fit, or failing that the fewest. None if it has no more."""
         low, high = _FEWEST_ARGUMENTS, max(len(shown) for shown in self._shown.values()) - 1
         if high < low:
@@ -118,7 +120,7 @@ class Question:
             places.setdefault(entry.wording, len(places))
             letter = ascii_uppercase[number % 26] * (1 + number // 26)
             contexts = {criterion.id: context_of(entry, criterion) for criterion in criteria}
-            slots.append(Slot(letter, entry.wording, contexts, place))
+            slots.append(BallotLabel(letter, entry.wording, contexts, place))
         cluster = self.subject.cluster
         if cluster is None:
             return Ballot(slots=slots, weighted=self.weighted, evidence="random", size=0)

@@ -46,7 +46,7 @@ class _Reply(BaseModel):
     labels: dict[str, dict[str, _Answer]]
 
 
-class Cell(NamedTuple):
+class VerdictKey(NamedTuple):
     """What one verdict is about, within a subject."""
 
     wording: str
@@ -63,7 +63,7 @@ class Vote(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Slot:
+class BallotLabel:
     letter: str
     wording: str
     contexts: Mapping[str, str]
@@ -76,7 +76,7 @@ class Slot:
 class Ballot:
     """It is stored with its call, and is all that is needed to read the reply."""
 
-    slots: Sequence[Slot]
+    slots: Sequence[BallotLabel]
     weighted: bool
     evidence: str
     """The scope; `10 of 46` where the arguments were sampled to fit the window."""
@@ -102,10 +102,10 @@ class Ballot:
     def reply_tokens(self) -> int:
         return _TOKENS_AN_ANSWER * self.answers + AXES_TOKENS * self.with_axes
 
-    def cells(self) -> Iterator[tuple[Slot, Cell]]:
+    def cells(self) -> Iterator[tuple[BallotLabel, VerdictKey]]:
         for slot in self.slots:
             for criterion, context in slot.contexts.items():
-                yield slot, Cell(slot.wording, context, criterion)
+                yield slot, VerdictKey(slot.wording, context, criterion)
 
     def schema(self) -> Schema:
         """Evidence comes before the verdicts, and each reason before its verdict."""
@@ -128,7 +128,7 @@ class Ballot:
         first = {"axes": _AXES} if self.with_axes else {}
         return object_schema(**first, labels=object_schema(**labels)) | {"$defs": definitions}
 
-    def read(self, text: str, chances: Sequence[float | None] = ()) -> dict[Cell, Vote]:
+    def read(self, text: str, chances: Sequence[float | None] = ()) -> dict[VerdictKey, Vote]:
         """Raises ValueError unless every label has an answer to every criterion asked."""
         labels = _Reply.model_validate_json(text).labels
         order = [(letter, criterion) for letter in labels for criterion in labels[letter]]

@@ -11,7 +11,7 @@ JUDGING, AXES, PROBING = "judge", "axes", "probe"
 """The purposes of a judge's calls."""
 
 
-class Outcome(StrEnum):
+class CallOutcome(StrEnum):
     OK = "ok"
     ERROR = "error"
     EXPORTED = "exported"
@@ -31,7 +31,7 @@ class Call(Record):
     subject: str = ""
     host: str
     model: str
-    outcome: Outcome
+    outcome: CallOutcome
     error: str = ""
     tokens_in: int | None = None
     tokens_out: int | None = None

@@ -38,7 +38,7 @@ class Status(StrEnum):
     STALE = "stale"
 
 
-class State(StrEnum):
+class Reliance(StrEnum):
     """How far a verdict can be relied on, weakest first."""
 
     UNACCEPTED = "unaccepted"

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from labeltui.model.call import AXES, JUDGING, Call, Outcome, Spending
+from labeltui.model.call import AXES, JUDGING, Call, CallOutcome, Spending
 from labeltui.store.database import Database
 from labeltui.store.log import Log
 
@@ -27,7 +27,7 @@ class Calls(Log[Call]):
     def answers(self, key: str, since: int = 0) -> dict[int, str]:
         """The id of the latest good answer to a request, by repeat."""
         sql = "SELECT repeat, id FROM calls WHERE key = ? AND outcome = ? AND at >= ? ORDER BY at"
-        return dict(self.database.query(sql, (key, Outcome.OK, since)))
+        return dict(self.database.query(sql, (key, CallOutcome.OK, since)))
 
     def answered(self, call_id: str) -> Answered:
         sql = "SELECT reply, chances, details FROM calls WHERE id = ?"
@@ -63,7 +63,7 @@ class Calls(Log[Call]):
             " WHERE host = ? AND model = ? AND purpose = ? AND outcome = ?"
             " AND tokens_in > 0 AND tokens_out > 0 AND json_extract(details, '$.foreseen[1]') > 0"
             " ORDER BY rowid DESC LIMIT ?",
-            (host, model, purpose, Outcome.OK, _RECENT),
+            (host, model, purpose, CallOutcome.OK, _RECENT),
         )
 
     def spending(self, rater: str) -> Spending:
@@ -81,6 +81,6 @@ class Calls(Log[Call]):
             self.database.query(
                 "SELECT subject, error FROM calls"
                 " WHERE rater = ? AND outcome = ? AND purpose IN (?, ?) ORDER BY at",
-                (rater, Outcome.ERROR, JUDGING, AXES),
+                (rater, CallOutcome.ERROR, JUDGING, AXES),
             )
         )

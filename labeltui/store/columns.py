@@ -29,7 +29,7 @@ _SQL = f"""
 """
 
 
-class Columns(NamedTuple):
+class VerdictColumns(NamedTuple):
     last_row: int
     questions: list[str]
     """The subject, wording, context and criterion of each verdict, joined."""
@@ -41,12 +41,12 @@ class Columns(NamedTuple):
     """For a label that was shown first, among how many; else 0."""
 
 
-def columns_since(database: Database, rater: str, rubric: str, after: int) -> Columns | None:
+def columns_since(database: Database, rater: str, rubric: str, after: int) -> VerdictColumns | None:
     """The verdicts stored since the row `after`, if there are any."""
     ((last_row, questions, times, numbers),) = database.query(_SQL, (rater, rubric, after))
     if last_row is None:
         return None
     at, packed = (np.fromstring(text, dtype=np.int64, sep=",") for text in (times, numbers))
-    return Columns(
+    return VerdictColumns(
         last_row, questions.split("\x1f"), at, packed & 127, packed >> 7 & 1, packed >> 8
     )

@@ -60,7 +60,7 @@ class Scale(NamedTuple):
         return (value - self.low) / (self.high - self.low)
 
 
-Cell = tuple[int, int]
+TableCell = tuple[int, int]
 """A row and a column."""
 
 
@@ -70,7 +70,7 @@ class Table:
     rows: Sequence[Sequence[str | Span]]
     left: Sequence[int] = (0,)
     """The columns of words. The others hold figures, and are aligned to the right."""
-    links: Mapping[Cell, object] = field(default_factory=dict)
+    links: Mapping[TableCell, object] = field(default_factory=dict)
     """What stands behind some cells, for those who can open it."""
 
     @property
@@ -112,7 +112,7 @@ class Line(NamedTuple):
 
 
 def lay_out(
-    blocks: Iterable[Block], width: int, *, tight: bool = False, cursor: Cell | None = None
+    blocks: Iterable[Block], width: int, *, tight: bool = False, cursor: TableCell | None = None
 ) -> list[Line]:
     """`tight` leaves out blank lines. The linked cell at `cursor` is put in brackets."""
     lines: list[Line] = []
@@ -139,7 +139,7 @@ def _note(note: Note, width: int) -> Iterator[Line]:
         yield Line((" " * len(sign) if number else sign) + line, note.tone)
 
 
-def _table(table: Table, width: int, cursor: Cell | None) -> Iterator[Line]:
+def _table(table: Table, width: int, cursor: TableCell | None) -> Iterator[Line]:
     rows = [[c if isinstance(c, str) else "" for c in row] for row in (table.header, *table.rows)]
     right = {column for column in range(len(table.header)) if column not in table.left}
     linked = {column for _, column in table.links}
@@ -170,7 +170,7 @@ def _table(table: Table, width: int, cursor: Cell | None) -> Iterator[Line]:
         yield from _note(Note(t("Columns: {titles}.", titles=titles), Tone.MUTED), width)
 
 
-def _abridge(rows: Sequence[list[str]], cells: Sequence[Cell], least: int, width: int) -> bool:
+def _abridge(rows: Sequence[list[str]], cells: Sequence[TableCell], least: int, width: int) -> bool:
     """Shorten these cells until the table fits, and say whether any was.
 
     They lose their middle, since names often differ only in how they end.

@@ -22,11 +22,10 @@ from labeltui.model.rater import Rater
 from labeltui.model.tree import Origin
 from labeltui.settings import Settings
 from labeltui.store.store import Revision
-from labeltui.study.reviewing.reviewers import reviewer_name, sign_in
-from labeltui.study.study import Study
+from labeltui.study.core import Study, reviewer_name, sign_in
 from labeltui.text.catalogue import later, set_key_names, t
 from labeltui.text.safe import printable
-from labeltui.tui.jobs import Job, Jobs
+from labeltui.tui.jobs import BackgroundJob, Jobs
 from labeltui.tui.keymap import as_typed, first_key, key, key_name, keys, require_known_actions
 from labeltui.tui.screen import MainScreen
 from labeltui.tui.terminal import AsciiFilter, TooSmall, fits
@@ -45,7 +44,7 @@ _BLANK = "blank"
 
 def _make_screen(mode: str) -> Screen[Any]:
     """A screen's module is imported on the first visit, which keeps the first frame quick."""
-    module = import_module(f"labeltui.tui.screens.{mode}")
+    module = import_module(f"labeltui.tui.screens.{mode}.screen")
     screen: Screen[Any] = getattr(module, f"{mode.title()}Screen")()
     return screen
 
@@ -85,7 +84,7 @@ class LabelApp(App[None]):
     ) -> None:
         self.DEFAULT_MODE = mode = screen or first_screen(study)  # type: ignore[misc]
         # Styles that come later, or a theme that does, have Textual parse everything again.
-        super().__init__(css_path=["app.tcss", f"screens/{mode}.tcss"])
+        super().__init__(css_path=["app.tcss", f"screens/{mode}/screen.tcss"])
         self.settings = settings or Settings()
         self.jobs = Jobs(self)
         self.typeahead = Typeahead(self, self._deliver)
@@ -117,7 +116,7 @@ class LabelApp(App[None]):
             gc.enable()
         if self.settings.keys:
             check = partial(require_known_actions, self.settings.keys)
-            self.jobs.start_plain(Job(str), check, lambda _: None)
+            self.jobs.start_plain(BackgroundJob(str), check, lambda _: None)
 
     def on_unmount(self) -> None:
         self.jobs.stop()
@@ -185,7 +184,7 @@ class LabelApp(App[None]):
 
     def open_labels(self, subject: str, arm: str | None = None) -> None:
         """Go to one cluster on the Labels screen, by its key and an arm's id."""
-        from labeltui.tui.screens.labels import LabelsScreen
+        from labeltui.tui.screens.labels.screen import LabelsScreen
 
         self.action_go("labels")
         screen = self.get_screen_stack("labels")[0]
@@ -266,7 +265,7 @@ class LabelApp(App[None]):
         self.jobs.cancel()
 
     def action_menu(self) -> None:
-        from labeltui.tui.menu import menu_items
+        from labeltui.tui.menu.items import menu_items
 
         self.ask(Choose(t("Menu"), menu_items(self)), self.run_command)
 

@@ -12,7 +12,7 @@ from labeltui.text.catalogue import later, t
 from labeltui.text.search import folded
 from labeltui.text.wrap import pad
 from labeltui.tui.keymap import hints, in_force, key, keys
-from labeltui.tui.menu import menu_items
+from labeltui.tui.menu.items import menu_items
 from labeltui.tui.widgets.dialogs import Dialog
 from labeltui.tui.widgets.rows import Rows
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from labeltui.model.errors import UserError
 from labeltui.model.paths import as_user_error
-from labeltui.study.study import Study
+from labeltui.study.core import Study
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
@@ -19,14 +19,14 @@ T = TypeVar("T")
 
 
 @dataclass(eq=False)
-class Job:
+class BackgroundJob:
     """A long piece of work, as the top bar shows it and as quitting stops it."""
 
     status: Callable[[], str]
     cancel: Callable[[], None] | None = None
 
 
-class Meter:
+class ProgressMeter:
     """Takes a job's progress on its thread, and words it for the top bar."""
 
     def __init__(self, task: str) -> None:
@@ -47,7 +47,7 @@ class Jobs:
     """
 
     def __init__(self, app: "LabelApp") -> None:
-        self.running: list[Job] = []
+        self.running: list[BackgroundJob] = []
         self._app = app
         self._reader = ThreadPoolExecutor(max_workers=1)
         self._reader_study: Study | None = None
@@ -83,7 +83,7 @@ class Jobs:
 
     def start(
         self,
-        job: Job,
+        job: BackgroundJob,
         work: Callable[[Study], T],
         done: Callable[[T], object],
         failed: Callable[[UserError], object] | None = None,
@@ -101,7 +101,9 @@ class Jobs:
 
         self.start_plain(job, run, deliver, failed)
 
-    def read(self, job: Job, work: Callable[[Study], T], done: Callable[[T], object]) -> None:
+    def read(
+        self, job: BackgroundJob, work: Callable[[Study], T], done: Callable[[T], object]
+    ) -> None:
         """Like `start`, for work that changes no arm, tree or rubric, and needs them to stay."""
 
         def held(study: Study) -> T:
@@ -112,7 +114,7 @@ class Jobs:
 
     def start_plain(
         self,
-        job: Job,
+        job: BackgroundJob,
         work: Callable[[], T],
         done: Callable[[T], object],
         failed: Callable[[UserError], object] | None = None,

@@ -10,8 +10,8 @@ from textual.widget import Widget
 
 from labeltui.model.rater import Rater
 from labeltui.store.store import Revision
-from labeltui.study import blindness
-from labeltui.study.study import Study
+from labeltui.study import core
+from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 from labeltui.tui.widgets.bars import KeyBar, TopBar
 from labeltui.tui.widgets.dialogs import Confirm
@@ -95,15 +95,15 @@ class StudyScreen(MainScreen):
         """Call `show` once it is on record that the reviewer sees these raters' verdicts."""
 
         def record_and_show(_: object = None) -> None:
-            blindness.record_sightings(self.study, self.reviewer, subjects, raters)
+            core.record_sightings(self.study, self.reviewer, subjects, raters)
             show()
 
-        if not blindness.needs_warning(self.study, self.reviewer, raters):
+        if not core.needs_warning(self.study, self.reviewer, raters):
             record_and_show()
             return
 
         def accept(_: bool) -> None:
-            blindness.accept_warning(self.study, self.reviewer)
+            core.accept_warning(self.study, self.reviewer)
             record_and_show()
 
         warning = t(

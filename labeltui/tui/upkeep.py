@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from labeltui.model.errors import UserError
-from labeltui.study.study import Study
+from labeltui.study.core import Study
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp

@@ -2,7 +2,7 @@ import json
 import subprocess
 import sys
 
-from labeltui.study.study import Study
+from labeltui.study.core.study import Study
 from tests.builders import add_tree, make_tree, rate, simulated_judge, simulated_reviewer
 from tests.reports import exported, labeltui, write_report
 

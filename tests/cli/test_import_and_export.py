@@ -3,9 +3,9 @@ import shutil
 
 import pytest
 
-from labeltui.study.export import KINDS
+from labeltui.study.core.study import Study
 from labeltui.study.loading.opening import open_outputs
-from labeltui.study.study import Study
+from labeltui.views.exports import EXPORTS
 from tests.builders import rate, simulated_reviewer
 from tests.endpoint import Endpoint, error
 from tests.reports import SAMPLES, exported, labeltui, write_report
@@ -127,7 +127,7 @@ def test_no_key_reaches_the_study_or_any_export(path, tmp_path, monkeypatch):
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
         written += labeltui("judge", path, "--model", "small", "--yes", status=1).output
         assert keys[1] in server.headers[0]["Authorization"]
-    written += "".join(labeltui("export", path, kind).output for kind in [*KINDS, "requests"])
+    written += "".join(labeltui("export", path, kind).output for kind in [*EXPORTS, "requests"])
     assert not any(key in written or key.encode() in path.read_bytes() for key in keys)
 
 

@@ -11,9 +11,9 @@ from click.testing import CliRunner
 from labeltui.cli import main
 from labeltui.judges.cost import likely_tokens
 from labeltui.model.verdict import Answer
+from labeltui.study.core.study import Study
 from labeltui.study.judging.judges import current_version, versions
 from labeltui.study.judging.stability import repeat_stability
-from labeltui.study.study import Study
 from tests.builders import add_tree, make_study, rate, simulated_reviewer
 from tests.endpoint import Endpoint, answers, error, hangs, judged, judging, prompt_of, says
 from tests.reports import labeltui

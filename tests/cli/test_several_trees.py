@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from labeltui.study.study import Study
+from labeltui.study.core.study import Study
 from tests.builders import rate, simulated_reviewer
 from tests.endpoint import Endpoint
 from tests.reports import labeltui

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from labeltui.cli import main
-from labeltui.study.comparing.view import declared_pair
+from labeltui.study.comparing.filters import declared_pair
 from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
 
 

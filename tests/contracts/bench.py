@@ -4,7 +4,7 @@ from labeltui.model.activity import Step, Visit
 from labeltui.model.contract import Contract, Kind
 from labeltui.study.certifying.certify import contract_results
 from labeltui.study.certifying.contracts import contracts_of, delete_contract, save_contract
-from labeltui.study.places import open_study
+from labeltui.study.core.places import open_study
 from tests.builders import add_tree, make_tree, rate, simulated_judge, simulated_reviewer
 
 FLAG = "UNSUPPORTED_AXIS"
@@ -61,11 +61,11 @@ class Bench:
     def add(self, kind=Kind.SELECTIVE_RISK, id="it", **keys):
         save_contract(self.study, Contract(id=id, kind=kind, **keys))
 
-    def results(self, *urge):
-        return contract_results(self.study, *urge)
+    def results(self, *policy):
+        return contract_results(self.study, *policy)
 
-    def result(self, *urge):
-        return self.results(*urge)[0]
+    def result(self, *policy):
+        return self.results(*policy)[0]
 
     def team(self, count=3):
         return [simulated_reviewer(self.study, f"simulated-{n}") for n in range(count)]

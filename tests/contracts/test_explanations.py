@@ -7,10 +7,10 @@ import pytest
 
 from labeltui.formats.contract_file import contract_from
 from labeltui.model.contract import Contract, Kind
-from labeltui.study.certifying.certificate import certificate_text
 from labeltui.study.certifying.certify import countdown, price_of_contract
 from labeltui.study.certifying.contracts import contracts_of, import_contracts, save_contract
-from labeltui.study.rubrics import find_rubric, use_rubric
+from labeltui.study.core.rubrics import find_rubric, use_rubric
+from labeltui.views.certificate import certificate_text
 
 
 @pytest.fixture

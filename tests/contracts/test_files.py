@@ -8,10 +8,10 @@ from click.testing import CliRunner
 from labeltui.cli import main
 from labeltui.model.contract import Kind
 from labeltui.model.errors import UserError
-from labeltui.study.certifying.certificate import certificate_text
 from labeltui.study.certifying.contracts import contracts_of, import_contracts
-from labeltui.study.rubrics import find_rubric, use_rubric
+from labeltui.study.core.rubrics import find_rubric, use_rubric
 from labeltui.text.catalogue import set_language
+from labeltui.views.certificate import certificate_text
 from tests.builders import simulated_reviewer
 
 EVERY_KIND = """\

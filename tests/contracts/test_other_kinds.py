@@ -1,14 +1,14 @@
 import pytest
 
-from labeltui.contracts.sample import Urge
+from labeltui.contracts.sample import RetestPolicy
 from labeltui.model.contract import Kind
 from labeltui.study.certifying.certify import start_tests
 from tests.builders import make_tree
 from tests.contracts.bench import Bench
 
 
-def estimates(bench, *urge):
-    return bench.result(*urge).outcome.figures["estimates"]
+def estimates(bench, *policy):
+    return bench.result(*policy).outcome.figures["estimates"]
 
 
 def together(bench, team, places, faults=()):
@@ -24,7 +24,9 @@ def test_a_prevalence_range_refreshes_in_steps_and_ends_as_a_point(bench):
     (row,) = estimates(bench)
     assert (bench.result().status, row["reviewed"], row["judge_alone"]) == ("insufficient", 30, 0.1)
     assert row["low"] < 0.1 < row["high"] < row["reviews_only"][1]
-    assert estimates(bench, Urge.NOW)[0]["reviewed"] == estimates(bench)[0]["reviewed"] == 37
+    assert (
+        estimates(bench, RetestPolicy.NOW)[0]["reviewed"] == estimates(bench)[0]["reviewed"] == 37
+    )
     bench.review(range(37, 120), faults)
     assert (bench.result().status, estimates(bench)[0]["low"]) == (
         "met",
@@ -58,7 +60,7 @@ def test_a_mean_allows_for_the_last_undrawn_clusters(bench):
     bench.only(Kind.PPI, schema="score_rate")
     bench.judge(bundled_prompt=True)
     bench.review(range(118))
-    assert estimates(bench, Urge.NOW)[0]["low"] == pytest.approx(118 / 120)
+    assert estimates(bench, RetestPolicy.NOW)[0]["low"] == pytest.approx(118 / 120)
 
 
 @pytest.mark.parametrize(("by", "groups"), [("level", ["1", "2"]), ("cluster", ["1_0", "1_1"])])
@@ -95,7 +97,7 @@ def test_as_good_as_a_reviewer_is_tested_at_doubling_milestones(bench):
     result = bench.result()
     assert (result.status, result.outcome.look, result.warnings) == ("met", 1, [])
     together(bench, team, range(30, 59), faults)
-    assert bench.result(Urge.RETEST).status == "met"
+    assert bench.result(RetestPolicy.RETEST).status == "met"
     together(bench, team, [59], faults)
     assert (bench.result().status, bench.result().outcome.look) == ("violated", 2)
 

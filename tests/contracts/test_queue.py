@@ -3,11 +3,11 @@ import sys
 from itertools import permutations
 
 from labeltui.model.contract import Kind
-from labeltui.study.blindness import record_sightings
 from labeltui.study.certifying.certify import contract_results, countdown
 from labeltui.study.certifying.queue import certify_queue
+from labeltui.study.core.blindness import record_sightings
+from labeltui.study.core.study import Study
 from labeltui.study.reviewing.copies import hand_out, merge_copy
-from labeltui.study.study import Study
 from tests.builders import rate, simulated_reviewer
 from tests.contracts.bench import Bench, flagging
 
@@ -131,7 +131,7 @@ def test_it_loads_no_numpy(bench):
     bench.review(range(30))
     bench.results()
     script = (
-        "import sys; from labeltui.study import places;"
+        "import sys; from labeltui.study.core import places;"
         "from labeltui.study.certifying import queue;"
         "study = places.open_study(sys.argv[1]);"
         "assert queue.certify_queue(study, study.raters()[0]) and 'numpy' not in sys.modules"

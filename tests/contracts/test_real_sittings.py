@@ -2,20 +2,20 @@
 
 from labeltui.model.contract import Kind
 from labeltui.model.verdict import Answer
-from labeltui.study.blindness import record_sightings
 from labeltui.study.certifying.acceptance import verdict_states
 from labeltui.study.certifying.certify import contract_results, countdown, passed_on
 from labeltui.study.certifying.queue import certify_queue
+from labeltui.study.core.blindness import record_sightings
+from labeltui.study.core.rubrics import find_rubric, use_rubric
+from labeltui.study.core.study import Study
 from labeltui.study.reviewing.copies import hand_out, merge_copy
-from labeltui.study.reviewing.sitting import Cell, Queue, Scope, Sitting
-from labeltui.study.rubrics import find_rubric, use_rubric
-from labeltui.study.study import Study
+from labeltui.study.reviewing.sitting import GridCell, Queue, ReviewScope, Sitting
 from tests.contracts.bench import FLAG, Bench
 
 
 def work(study, reviewer, count, **details):
     sitting = Sitting(study, reviewer)
-    sitting.narrow(Scope(queue=Queue.CERTIFY))
+    sitting.narrow(ReviewScope(queue=Queue.CERTIFY))
     for _ in range(count):
         sitting.answer(sitting.unanswered(), Answer.FINE, bulk=True, **details)
         sitting.step(1)
@@ -24,7 +24,7 @@ def work(study, reviewer, count, **details):
 
 def flag(sitting):
     row = [criterion.id for criterion in sitting.criteria].index(FLAG)
-    sitting.answer([Cell(row, 0)], Answer.FAILING)
+    sitting.answer([GridCell(row, 0)], Answer.FAILING)
 
 
 def last_state(study, judge):

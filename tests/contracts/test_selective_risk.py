@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from labeltui.contracts.sample import Urge, coin
+from labeltui.contracts.sample import RetestPolicy, coin
 from labeltui.model.contract import Kind
 from labeltui.model.rater import BUILTIN, Role
 from labeltui.study.certifying.acceptance import verdict_states
@@ -231,7 +231,9 @@ def test_a_split_round_on_request_needs_new_test_reviews_or_a_retest(bench):
     end = next(n for n in range(60, 120) if n not in cert and n + 1 in cert)
 
     def looks():
-        return [bench.result(urge).outcome.look for urge in (*Urge, Urge.RETEST)]
+        return [
+            bench.result(policy).outcome.look for policy in (*RetestPolicy, RetestPolicy.RETEST)
+        ]
 
     bench.review(range(end), faults=cert[::4])
     assert (looks(), bench.result().status) == ([1, 1, 1, 1], "insufficient")

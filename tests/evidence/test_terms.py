@@ -2,8 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from labeltui.evidence.phrases import phrases_of
 from labeltui.evidence.terms import spans_of, terms_in

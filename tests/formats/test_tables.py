@@ -3,8 +3,7 @@ import io
 import unicodedata
 
 import pytest
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 
 from labeltui.formats.sources import read_sources
 from labeltui.formats.spreadsheet import csv_for_excel

@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from labeltui.formats.rubric_file import bundled_rubric
-from labeltui.judges.asking import Question, calls_for, items_to_ask, shuffled_entries
+from labeltui.judges.asking import JudgeQuestion, calls_for, items_to_ask, shuffled_entries
 from labeltui.judges.ballot import Ballot, Vote, answers_so_far
 from labeltui.judges.cost import cost_of
 from labeltui.judges.endpoints import PRESETS, clean_url, find_key
@@ -34,7 +34,7 @@ def lineup_of(arms="ab", **shape):
 def question(lineup, **settings):
     subject = lineup.clusters()[0]
     items = items_to_ask(lineup.entries(subject), lambda _: CRITERIA)
-    return Question(JudgeConfig(name="j", llm=LLM, **settings), lineup.tree, subject, items)
+    return JudgeQuestion(JudgeConfig(name="j", llm=LLM, **settings), lineup.tree, subject, items)
 
 
 def test_every_arm_stands_in_every_place_equally_often():

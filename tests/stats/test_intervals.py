@@ -1,14 +1,9 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
-from labeltui.stats.intervals import (
-    Interval,
-    bounded_mean_interval,
-    classic_mean_interval,
-    clopper_pearson,
-)
+from labeltui.model.interval import Interval
+from labeltui.stats.intervals import bounded_mean_interval, classic_mean_interval, clopper_pearson
 from labeltui.stats.multiple import benjamini_yekutieli, holm
 
 

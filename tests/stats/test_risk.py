@@ -3,8 +3,7 @@ import math
 from itertools import combinations
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from labeltui.stats.looks import look_alpha
 from labeltui.stats.risk import (

@@ -7,7 +7,7 @@ import pytest
 from labeltui.model.errors import FailedError, UserError
 from labeltui.store import database
 from labeltui.store.migrations import MIGRATIONS, Migration
-from labeltui.study.study import Study
+from labeltui.study.core.study import Study
 from tests.builders import make_study, rate, simulated_reviewer
 from tests.reports import exported, labeltui
 

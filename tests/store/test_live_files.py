@@ -12,14 +12,14 @@ import pytest
 
 from labeltui.model.databases import database_uri
 from labeltui.model.errors import UserError
-from labeltui.study.export import export_to
+from labeltui.study.calling.endpoints import read_prompt
+from labeltui.study.core.places import open_study, study_path
+from labeltui.study.core.rubrics import find_rubric
 from labeltui.study.fixing.apply import open_target
-from labeltui.study.housekeeping import contents_of
-from labeltui.study.loading.load import inspect
-from labeltui.study.places import open_study, study_path
-from labeltui.study.relabel import read_prompt
+from labeltui.study.housekeeping.studies import contents_of
+from labeltui.study.loading.load import find_files
 from labeltui.study.reviewing.copies import hand_out, merge_copy
-from labeltui.study.rubrics import find_rubric
+from labeltui.views.exports import export_to
 from tests.builders import rate, simulated_reviewer
 from tests.endpoint import Endpoint, answers, hangs
 
@@ -44,8 +44,8 @@ def locks_on(study):
 
 
 USES = {
-    "preview": lambda study, path: inspect([str(path)]),
-    "folder search": lambda study, path: inspect([str(path.parent)]),
+    "preview": lambda study, path: find_files([str(path)]),
+    "folder search": lambda study, path: find_files([str(path.parent)]),
     "naming": lambda study, path: open_study(study_path(path.name)).close(),
     "listing": lambda study, path: contents_of(path),
     "export": lambda study, path: export_to(study, "labels", path),

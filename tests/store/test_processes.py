@@ -13,7 +13,7 @@ from pathlib import Path
 from labeltui.model.verdict import Answer
 from labeltui.study.reviewing.sitting import Sitting
 from labeltui.study.reviewing.reviewers import sign_in
-from labeltui.study.study import Study
+from labeltui.study.core.study import Study
 
 with Study(Path(sys.argv[1])) as study:
     sitting = Sitting(study, sign_in(study, sys.argv[2]))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from labeltui.study.study import Study
+from labeltui.study.core.study import Study
 from tests.reports import exported, labeltui
 from tests.tui.driver import running
 

@@ -9,8 +9,8 @@ from labeltui.model.errors import FailedError
 from labeltui.model.tree import ClusterDraft, Label, Origin, build_tree
 from labeltui.model.verdict import Answer, Verdict
 from labeltui.study.calling.calls import Run
-from labeltui.study.fixing.suggest import suggest, suggestion_job
-from labeltui.study.relabel import Recipe, Relabelling
+from labeltui.study.fixing.suggest import suggest_labels, suggestion_job
+from labeltui.study.relabelling.relabel import Recipe, Relabelling
 from tests.builders import make_study
 from tests.endpoint import Endpoint, answers, error, prompt_of, says
 
@@ -134,11 +134,11 @@ def test_suggestions_address_the_failing_verdicts_and_leave_out_repeats(study, s
     offered = [entry.label, Label("Buses", "d"), Label("Buses", "d"), Label("Routes", "")]
     server.default = says({"alternatives": [{"label": a, "description": b} for a, b in offered]})
     job = suggestion_job(study, server.llm(), entry, verdicts)
-    assert suggest(study, job, Run()) == offered[2:]
+    assert suggest_labels(study, job, Run()) == offered[2:]
     prompt = prompt_of(server.requests[0])
     assert all(part in prompt for part in ("no buses", fault.check.en, *entry.siblings))
     assert "ok!" not in prompt
 
     server.default = says("not JSON")
     with pytest.raises(FailedError, match="form asked for"):
-        suggest(study, suggestion_job(study, server.llm("large"), entry, []), Run())
+        suggest_labels(study, suggestion_job(study, server.llm("large"), entry, []), Run())

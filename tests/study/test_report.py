@@ -2,7 +2,7 @@ from html.parser import HTMLParser
 
 from labeltui.model.tree import Label
 from labeltui.study.fixing.fixes import fix_label
-from labeltui.study.report import report_html
+from labeltui.views.report.content import report_html
 from tests.builders import (
     make_arm,
     make_study,

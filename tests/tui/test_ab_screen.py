@@ -1,8 +1,8 @@
 import threading
 
 from labeltui.model.tree import Label
+from labeltui.study.ab.queue import QuestionQueue
 from labeltui.study.ab.results import ab_results, preference_rows, rating_rows
-from labeltui.study.ab_dealing import Dealer
 from tests.builders import make_arm, make_study, make_tree
 from tests.tui.driver import running
 
@@ -93,13 +93,13 @@ async def test_fewer_arms_are_advised_only_where_two_could_be_decided(tmp_path):
 
 
 async def test_a_large_test_is_dealt_off_the_event_loop(tmp_path, monkeypatch):
-    threads, deal = [], Dealer.deal
+    threads, deal = [], QuestionQueue.deal
 
     def watched(dealer, study):
         threads.append(threading.current_thread())
         return deal(dealer, study)
 
-    monkeypatch.setattr(Dealer, "deal", watched)
+    monkeypatch.setattr(QuestionQueue, "deal", watched)
     with make_study(tmp_path / "s", "abcd", top=101, children=0, size=1) as study:
         async with running(study, "ab") as driver:
             await driver.press("1")

@@ -6,10 +6,10 @@ import sys
 import pytest
 
 from labeltui.model.tree import Label
+from labeltui.study.core.rubrics import find_rubric, use_rubric
 from labeltui.study.fixing.conflicts import fix_conflicts
 from labeltui.study.fixing.fixes import fix_label, with_fixes
-from labeltui.study.housekeeping import retire_arm, switch_tree
-from labeltui.study.rubrics import find_rubric, use_rubric
+from labeltui.study.housekeeping.retiring import retire_arm, switch_tree
 from tests.builders import add_tree, make_tree, simulated_reviewer
 from tests.tui.driver import running
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from labeltui.study.core.study import Study
 from labeltui.study.loading.opening import open_outputs
-from labeltui.study.study import Study
 from tests.builders import rate, simulated_judge
 from tests.reports import SAMPLES, exported, write_report
 from tests.tui.driver import running

@@ -1,6 +1,6 @@
 import pytest
 
-from labeltui.study.housekeeping import list_studies
+from labeltui.study.housekeeping.studies import list_studies
 from tests.reports import exported, write_report
 from tests.tui.driver import running
 

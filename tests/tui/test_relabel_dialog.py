@@ -1,8 +1,8 @@
 import pytest
 
 from labeltui.study.ab.results import ab_results
-from labeltui.study.relabel import remember_model
-from labeltui.tui.suggestions import ask_for_suggestions
+from labeltui.study.calling.endpoints import remember_model
+from labeltui.tui.screens.labels.fix_editor import ask_for_suggestions
 from tests.endpoint import Endpoint, answers, error, hangs, prompt_of
 from tests.tui.driver import running
 

@@ -2,8 +2,8 @@ import pytest
 from rich.cells import cell_len
 
 from labeltui.model.tree import Label
-from labeltui.study.rubrics import find_rubric, use_rubric
-from labeltui.study.study import Study
+from labeltui.study.core.rubrics import find_rubric, use_rubric
+from labeltui.study.core.study import Study
 from tests.builders import (
     add_tree,
     make_arm,

@@ -1,7 +1,7 @@
 from labeltui.model.rater import Role
 from labeltui.model.tree import Label
-from labeltui.study.blindness import raters_seen
-from labeltui.study.comparing.view import declared_pair
+from labeltui.study.comparing.filters import declared_pair
+from labeltui.study.core.blindness import raters_seen
 from tests.builders import (
     make_arm,
     make_study,

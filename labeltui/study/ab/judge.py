@@ -11,26 +11,24 @@ from labeltui.model.judge import ModelConfig
 from labeltui.model.preference import Context, Preference
 from labeltui.model.rater import Rater, Role
 from labeltui.study.ab.questions import (
-    Plan,
-    Question,
+    AbPlan,
+    AbQuestion,
     arms_under_test,
-    fitted,
+    fit_plan,
     pairs_of,
     representatives,
     require_testable,
     saved_plan,
 )
-from labeltui.study.arms import free_name
-from labeltui.study.calling.calls import Job
-from labeltui.study.judging.judges import known_judges
-from labeltui.study.relabel import require_level
-from labeltui.study.study import Study
+from labeltui.study.calling import CallJob
+from labeltui.study.core import Study, free_name, require_level
+from labeltui.study.judging import known_judges
 from labeltui.text.catalogue import t
 
 PURPOSE = "pairs"
 
 
-def plan_from(study: Study, arm_names: Sequence[str], level: int | None) -> Plan:
+def ab_plan_for(study: Study, arm_names: Sequence[str], level: int | None) -> AbPlan:
     """The A/B screen's plan, with these arms if any are named, on this level."""
     require_level(study, level)
     plan = replace(saved_plan(study), level=level)
@@ -76,9 +74,9 @@ def pair_judge(study: Study, llm: ModelConfig, context: Context, prompt: str, na
 
 
 def pair_jobs(
-    study: Study, llm: ModelConfig, plan: Plan, prompt: str = "", name: str = ""
-) -> list[Job[PairReply]]:
-    lineup, plan = arms_under_test(study, plan), fitted(study, plan)
+    study: Study, llm: ModelConfig, plan: AbPlan, prompt: str = "", name: str = ""
+) -> list[CallJob[PairReply]]:
+    lineup, plan = arms_under_test(study, plan), fit_plan(study, plan)
     require_testable(lineup.arms)
     pairs = pairs_of(lineup, plan.context, plan.level)
     if not pairs:
@@ -93,7 +91,7 @@ def pair_jobs(
     subjects = {pair.subject.key: pair.subject for pair in pairs if with_arguments}
     evidence = representatives(lineup.tree, subjects.values())
 
-    def job(pair: Question, positions: Sequence[int]) -> Job[PairReply]:
+    def job(pair: AbQuestion, positions: Sequence[int]) -> CallJob[PairReply]:
         def keep(own: Study, call: Call, reply: PairReply) -> None:
             own.store.raters.add([judge])
             shown = pair.shown()
@@ -114,7 +112,7 @@ def pair_jobs(
 
         entries = [side[0] for side in pair.sides]
         instructions = judge.config["prompt"]
-        return Job(
+        return CallJob(
             request=pair_request(llm, instructions, lineup.tree, entries, plan.context, positions),
             parse=PairReply.model_validate_json,
             keep=keep,

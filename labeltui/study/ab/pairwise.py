@@ -16,13 +16,13 @@ from labeltui.study.ab.votes import Match, ever_tested, first_votes, matches
 from labeltui.text.catalogue import sentences, t, tn
 
 
-class State(StrEnum):
+class AbState(StrEnum):
     RUNNING = "running"
     DECIDED = "decided"
     UNDECIDABLE = "undecidable"
 
 
-def arms_of(lineup: Lineup, tested: Iterable[Match]) -> list[tuple[Arm, Arm]]:
+def matched_arms(lineup: Lineup, tested: Iterable[Match]) -> list[tuple[Arm, Arm]]:
     """The matches whose arms are still in the study, in the study's order."""
     wanted = set(map(frozenset, tested))
     return [(a, b) for a, b in combinations(lineup.arms, 2) if frozenset((a.id, b.id)) in wanted]
@@ -61,10 +61,10 @@ class PairResult:
         return 0 if self.decided_at else votes_needed(*self.score, self.pairs)
 
     @property
-    def state(self) -> State:
+    def state(self) -> AbState:
         if self.decided_at:
-            return State.DECIDED
-        return State.RUNNING if self.needed <= self.left else State.UNDECIDABLE
+            return AbState.DECIDED
+        return AbState.RUNNING if self.needed <= self.left else AbState.UNDECIDABLE
 
     @property
     def winner(self) -> Arm | None:
@@ -86,9 +86,9 @@ class PairResult:
     def outlook(self, *, named: bool = True) -> str:
         if self.winner and named:
             return t("{arm} is preferred.", arm=self.winner.name)
-        if self.state is State.DECIDED:
+        if self.state is AbState.DECIDED:
             return t("The test is decided.")
-        if self.state is State.RUNNING:
+        if self.state is AbState.RUNNING:
             return t(
                 "Not decided yet: it takes at least {needed} more of the {left} clusters left.",
                 needed=self.needed,
@@ -162,7 +162,7 @@ def pair_results(
     tested = ever_tested(answers).union(matches(planned))
     votes = first_votes(answers)
     results = []
-    for a, b in arms_of(lineup, tested):
+    for a, b in matched_arms(lineup, tested):
         given = votes[min(a.id, b.id), max(a.id, b.id)]
         for_a = [vote if a.id < b.id else vote.mirrored for vote in given.values()]
         left = len(differing(a, b) - given.keys())

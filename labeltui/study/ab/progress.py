@@ -10,13 +10,13 @@ from itertools import combinations, groupby
 
 from labeltui.model.preference import D, Preference, Rating
 from labeltui.store.log import Log
-from labeltui.study.ab.pairwise import PairResult, State, pair_results
-from labeltui.study.ab.questions import Kind, Plan
+from labeltui.study.ab.pairwise import AbState, PairResult, pair_results
+from labeltui.study.ab.questions import AbKind, AbPlan
 from labeltui.study.ab.results import results_from
-from labeltui.study.ab.sitting import Curtain
+from labeltui.study.ab.sitting import HiddenAnswers
 from labeltui.study.ab.stars import StarResult, star_results
 from labeltui.study.ab.votes import answers_of, people
-from labeltui.study.study import Study
+from labeltui.study.core import Study
 from labeltui.text.catalogue import sentences, t
 
 STEP = 5
@@ -25,13 +25,13 @@ Tests = Sequence[PairResult] | Sequence[StarResult]
 
 
 def _counted(
-    study: Study, log: Log[D], curtain: Curtain, test: Callable[[list[D]], Tests]
+    study: Study, log: Log[D], hidden: HiddenAnswers, test: Callable[[list[D]], Tests]
 ) -> list[D]:
     answers = answers_of(study, log, study.lineup, people(study))
-    others = [answer for answer in answers if answer.rater != curtain.reviewer]
-    own = [a for a in answers if a.rater == curtain.reviewer and a.at < curtain.before]
+    others = [answer for answer in answers if answer.rater != hidden.reviewer]
+    own = [a for a in answers if a.rater == hidden.reviewer and a.at < hidden.before]
     clusters = [list(run) for _, run in groupby(own, key=lambda answer: answer.subject)]
-    if clusters and clusters[-1][0].subject == curtain.subject:
+    if clusters and clusters[-1][0].subject == hidden.subject:
         clusters.pop()
 
     def with_own(count: int) -> list[D]:
@@ -39,28 +39,28 @@ def _counted(
         return sorted(others + kept, key=lambda answer: (answer.at, answer.id))
 
     def decided(answers: list[D]) -> int:
-        return sum(result.state is State.DECIDED for result in test(answers))
+        return sum(result.state is AbState.DECIDED for result in test(answers))
 
     fresh, stepped = with_own(len(clusters)), with_own(len(clusters) // STEP * STEP)
-    return fresh if curtain.subject is None or decided(fresh) > decided(stepped) else stepped
+    return fresh if hidden.subject is None or decided(fresh) > decided(stepped) else stepped
 
 
-def _preferences(study: Study, curtain: Curtain) -> list[Preference]:
+def _preferences(study: Study, hidden: HiddenAnswers) -> list[Preference]:
     log = study.store.preferences
-    return _counted(study, log, curtain, lambda answers: pair_results(study.lineup, answers))
+    return _counted(study, log, hidden, lambda answers: pair_results(study.lineup, answers))
 
 
-def _ratings(study: Study, curtain: Curtain) -> list[Rating]:
+def _ratings(study: Study, hidden: HiddenAnswers) -> list[Rating]:
     log = study.store.ratings
-    return _counted(study, log, curtain, lambda answers: star_results(study.lineup, answers))
+    return _counted(study, log, hidden, lambda answers: star_results(study.lineup, answers))
 
 
-def statements_so_far(study: Study, curtain: Curtain) -> list[str]:
+def statements_so_far(study: Study, hidden: HiddenAnswers) -> list[str]:
     """With the arms' names, for a reviewer who asks."""
-    preferences, ratings = _preferences(study, curtain), _ratings(study, curtain)
+    preferences, ratings = _preferences(study, hidden), _ratings(study, hidden)
     results = results_from(study, study.lineup, preferences, ratings)
     statements = [result.statement for result in results] or [t("No answer counts yet.")]
-    if curtain.subject is None:
+    if hidden.subject is None:
         return statements
     lag = t(
         "Until you finish, your answers join these figures {step} clusters at a time, so that they"
@@ -70,19 +70,19 @@ def statements_so_far(study: Study, curtain: Curtain) -> list[str]:
     return [*statements, lag]
 
 
-def headline(study: Study, curtain: Curtain) -> str:
+def headline(study: Study, hidden: HiddenAnswers) -> str:
     """Where the test in hand stands, in words that name no arm."""
-    arms = curtain.plan.arms
+    arms = hidden.plan.arms
     results: Tests
-    if curtain.plan.kind is Kind.PAIRS:
-        results = pair_results(study.lineup, _preferences(study, curtain), arms)
+    if hidden.plan.kind is AbKind.PAIRS:
+        results = pair_results(study.lineup, _preferences(study, hidden), arms)
     else:
-        results = star_results(study.lineup, _ratings(study, curtain), arms)
+        results = star_results(study.lineup, _ratings(study, hidden), arms)
     current = [result for result in results if result.a.id in arms and result.b.id in arms]
     states = Counter(result.state for result in current)
     if len(current) == 1:
         return sentences([current[0].outlook(named=False), _lean(current[0])])
-    if states[State.UNDECIDABLE] == len(current):
+    if states[AbState.UNDECIDABLE] == len(current):
         return t(
             "None of the {n} pairs of arms can be decided with the clusters left. The results can"
             " only give a lean.",
@@ -91,26 +91,26 @@ def headline(study: Study, curtain: Curtain) -> str:
     return t(
         "Of {n} pairs of arms: {decided} decided, {running} open, {never} cannot be decided.",
         n=len(current),
-        decided=states[State.DECIDED],
-        running=states[State.RUNNING],
-        never=states[State.UNDECIDABLE],
+        decided=states[AbState.DECIDED],
+        running=states[AbState.RUNNING],
+        never=states[AbState.UNDECIDABLE],
     )
 
 
-def fewer_arms_would_help(study: Study, plan: Plan) -> bool:
+def fewer_arms_would_help(study: Study, plan: AbPlan) -> bool:
     """Whether there are more than two, and two of them alone could be decided."""
     if len(plan.arms) <= 2:
         return False
-    test = pair_results if plan.kind is Kind.PAIRS else star_results
+    test = pair_results if plan.kind is AbKind.PAIRS else star_results
     return any(
-        result.state is State.RUNNING
+        result.state is AbState.RUNNING
         for pair in combinations(plan.arms, 2)
         for result in test(study.lineup, [], pair)
     )
 
 
 def _lean(result: PairResult | StarResult) -> str:
-    if result.state is State.DECIDED:
+    if result.state is AbState.DECIDED:
         return t("Press {press[ab.results]} for the results.")
     if isinstance(result, StarResult) or not any(result.score):
         return ""

@@ -13,27 +13,27 @@ from labeltui.model.lineup import MAX_ARMS, Entry, Lineup, Subject
 from labeltui.model.preference import Context, Decision
 from labeltui.model.tree import Origin, Tree
 from labeltui.study.ab.votes import Match, answers_of, matches_between, people
-from labeltui.study.study import Study
+from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 
 _REPRESENTATIVES = 5
 
 
-class Kind(StrEnum):
+class AbKind(StrEnum):
     PAIRS = "pairs"
     STARS = "stars"
 
 
 @dataclass(frozen=True)
-class Plan:
-    kind: Kind = Kind.PAIRS
+class AbPlan:
+    kind: AbKind = AbKind.PAIRS
     context: Context = Context.REPRESENTATIVES
     arms: Sequence[str] = ()
     """The ids of the arms under test. Without any, `arms_under_test` chooses."""
     level: int | None = None
 
 
-class Question(NamedTuple):
+class AbQuestion(NamedTuple):
     subject: Subject
     sides: tuple[Sequence[Entry], ...]
     """Two for a pair, one for a rating. The arms of a side look the same."""
@@ -47,8 +47,8 @@ class Question(NamedTuple):
         return dict(matches_between(self.arm_ids(0), self.arm_ids(1)))
 
     @property
-    def swapped(self) -> "Question":
-        return Question(self.subject, self.sides[::-1])
+    def swapped(self) -> "AbQuestion":
+        return AbQuestion(self.subject, self.sides[::-1])
 
     def shown(self) -> dict[str, Any]:
         """The fields of a Preference that say what stood on each side."""
@@ -61,20 +61,20 @@ class Question(NamedTuple):
         }
 
 
-def saved_plan(study: Study) -> Plan:
+def saved_plan(study: Study) -> AbPlan:
     saved = study.store.meta.get("ab")
     if not saved:
-        return Plan()
-    return Plan(Kind(saved["kind"]), Context(saved["context"]), saved["arms"], saved["level"])
+        return AbPlan()
+    return AbPlan(AbKind(saved["kind"]), Context(saved["context"]), saved["arms"], saved["level"])
 
 
-def fitted(study: Study, plan: Plan) -> Plan:
+def fit_plan(study: Study, plan: AbPlan) -> AbPlan:
     """The plan with arms and a level that the current tree has."""
     level = plan.level if plan.level in study.lineup.tree.levels else None
     return replace(plan, arms=[arm.id for arm in arms_under_test(study, plan).arms], level=level)
 
 
-def arms_under_test(study: Study, plan: Plan) -> Lineup:
+def arms_under_test(study: Study, plan: AbPlan) -> Lineup:
     """The plan's arms; else those of the latest answer, which copies share; else all."""
     lineup = study.lineup
 
@@ -108,7 +108,7 @@ def _looks(entry: Entry, context: Context) -> tuple[str, str]:
     return entry.label.text, entry.context if context is Context.SIBLINGS else ""
 
 
-def pairs_of(lineup: Lineup, context: Context, level: int | None = None) -> list[Question]:
+def pairs_of(lineup: Lineup, context: Context, level: int | None = None) -> list[AbQuestion]:
     """Every two labels of a cluster that look different, each pair once."""
     questions = []
     for subject in lineup.clusters(level):
@@ -116,20 +116,20 @@ def pairs_of(lineup: Lineup, context: Context, level: int | None = None) -> list
         for entry in sorted(lineup.entries(subject), key=lambda entry: entry.arm.id):
             groups.setdefault(_looks(entry, context), []).append(entry)
         questions += [
-            Question(subject, (groups[one], groups[other]))
+            AbQuestion(subject, (groups[one], groups[other]))
             for one, other in combinations(groups, 2)
             if one[0] != other[0]
         ]
     return questions
 
 
-def balanced(study: Study, reviewer: str, pairs: Sequence[Question]) -> list[Question]:
+def balanced(study: Study, reviewer: str, pairs: Sequence[AbQuestion]) -> list[AbQuestion]:
     """The pairs with sides drawn so that each arm is on the left half of the time.
 
     They are dealt in an order of their own, so the order of asking gives no side away.
     """
 
-    def draw(pair: Question) -> str:
+    def draw(pair: AbQuestion) -> str:
         return study.draw("side", reviewer, pair.subject.key, *pair.arm_ids(0), *pair.arm_ids(1))
 
     lead: Counter[Match] = Counter()
@@ -143,7 +143,7 @@ def balanced(study: Study, reviewer: str, pairs: Sequence[Question]) -> list[Que
     return dealt
 
 
-def assignments(study: Study, reviewer: str, lineup: Lineup) -> list[Question]:
+def assignments(study: Study, reviewer: str, lineup: Lineup) -> list[AbQuestion]:
     """One arm for each cluster whose labels differ, dealt evenly, and the same on every day."""
     arms = sorted(lineup.arms, key=lambda arm: study.draw("stars", reviewer, arm.id))
     subjects = sorted(
@@ -151,7 +151,7 @@ def assignments(study: Study, reviewer: str, lineup: Lineup) -> list[Question]:
         key=lambda subject: study.draw("stars", reviewer, subject.key),
     )
     return [
-        Question(subject, ([lineup.entry(subject, arms[place % len(arms)])],))
+        AbQuestion(subject, ([lineup.entry(subject, arms[place % len(arms)])],))
         for place, subject in enumerate(subjects)
     ]
 

@@ -15,7 +15,7 @@ from labeltui.text.catalogue import sentences, t
 
 
 @dataclass(frozen=True)
-class PositionBias:
+class PairPositionBias:
     rater: Rater
     first: int
     n: int
@@ -69,7 +69,7 @@ class PositionBias:
         }
 
 
-def position_bias(rater: Rater, answers: Sequence[Preference]) -> PositionBias | None:
+def pair_position_bias(rater: Rater, answers: Sequence[Preference]) -> PairPositionBias | None:
     """From one rater's answers. None until they have picked a side."""
     swings, pairs = [], None
     if not rater.is_human:
@@ -83,7 +83,7 @@ def position_bias(rater: Rater, answers: Sequence[Preference]) -> PositionBias |
     picks = [answer.choice for answer in answers if answer.choice.picks]
     if not picks:
         return None
-    return PositionBias(rater, picks.count(Choice.LEFT), len(picks), swings, pairs)
+    return PairPositionBias(rater, picks.count(Choice.LEFT), len(picks), swings, pairs)
 
 
 @dataclass(frozen=True)

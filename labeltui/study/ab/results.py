@@ -9,16 +9,16 @@ from labeltui.model.lineup import Lineup
 from labeltui.model.preference import Choice, Decision, Preference, Rating, standing
 from labeltui.model.tree import Arm
 from labeltui.study.ab.pairwise import pair_results
-from labeltui.study.ab.raters import judge_match, position_bias
+from labeltui.study.ab.raters import judge_match, pair_position_bias
 from labeltui.study.ab.stars import star_results
 from labeltui.study.ab.votes import answers_of, judge_answers, people
-from labeltui.study.study import Study
+from labeltui.study.core import Study
 from labeltui.text.catalogue import tn
 
 SCHEMA_VERSION = "kouchou-ai.human-preference.v1"
 
 
-class Result(Protocol):
+class AbResult(Protocol):
     @property
     def statement(self) -> str: ...
 
@@ -43,7 +43,7 @@ class NotBlind:
         return {"kind": "not_blind", "n": self.n, "statement": self.statement}
 
 
-def ab_results(study: Study) -> list[Result]:
+def ab_results(study: Study) -> list[AbResult]:
     """For every tree, the current one first. Empty until somebody has answered."""
     results = []
     for lineup in study.lineups():
@@ -55,13 +55,13 @@ def ab_results(study: Study) -> list[Result]:
 
 def results_from(
     study: Study, lineup: Lineup, preferences: Sequence[Preference], ratings: Sequence[Rating]
-) -> list[Result]:
+) -> list[AbResult]:
     """The reviewers' tests on these answers, then each judge's, then position bias."""
-    results: list[Result] = [*pair_results(lineup, preferences), *star_results(lineup, ratings)]
+    results: list[AbResult] = [*pair_results(lineup, preferences), *star_results(lineup, ratings)]
     if not_blind := sum(not answer.blind for answer in (*preferences, *ratings)):
         results.append(NotBlind(not_blind))
     biases = [
-        position_bias(person, [answer for answer in preferences if answer.rater == person.id])
+        pair_position_bias(person, [answer for answer in preferences if answer.rater == person.id])
         for person in people(study)
     ]
     for judge in study.all_raters().values():
@@ -70,7 +70,7 @@ def results_from(
         ):
             results += pair_results(lineup, judge_answers(answers), judge=judge.name)
             results.append(judge_match(judge, answers, preferences))
-            biases.append(position_bias(judge, answers))
+            biases.append(pair_position_bias(judge, answers))
     return [*results, *filter(None, biases)]
 
 

@@ -13,26 +13,25 @@ from labeltui.model.lineup import Subject
 from labeltui.model.preference import MAX_STARS, Choice, Context, Preference, Rating
 from labeltui.model.rater import Rater
 from labeltui.study.ab.questions import (
-    Kind,
-    Plan,
-    Question,
+    AbKind,
+    AbPlan,
+    AbQuestion,
     arms_under_test,
-    fitted,
+    fit_plan,
     require_testable,
     saved_plan,
 )
-from labeltui.study.ab_dealing import Deal, Dealer
-from labeltui.study.blindness import ends_blindness, raters_seen
-from labeltui.study.study import Study
+from labeltui.study.ab.queue import QuestionQueue, QuestionsLeft
+from labeltui.study.core import Study, ends_blindness, raters_seen
 
 _LOOK_AHEAD = 30
 
-Defer = Callable[[Callable[[Study], Deal], Callable[[Deal], None]], None]
+Defer = Callable[[Callable[[Study], QuestionsLeft], Callable[[QuestionsLeft], None]], None]
 """Does the first on another thread, and hands its result to the second on this one."""
 
 
 @dataclass(frozen=True)
-class Notes:
+class AnswerNotes:
     """What a reviewer may add before deciding."""
 
     confidence: int | None = None
@@ -41,16 +40,16 @@ class Notes:
 
 
 class _Last(NamedTuple):
-    question: Question
-    notes: Notes
+    question: AbQuestion
+    notes: AnswerNotes
     record: Preference | Rating
 
 
-class Curtain(NamedTuple):
+class HiddenAnswers(NamedTuple):
     """Which of a reviewer's answers the figures on their screen must not give away."""
 
     reviewer: str
-    plan: Plan
+    plan: AbPlan
     before: int
     """Answers from this time on can still be taken back."""
     subject: str | None
@@ -67,9 +66,9 @@ class AbSitting:
         self.total = 0
         self.study = study
         self.reviewer = reviewer
-        self._queue: deque[Question] = deque()
+        self._queue: deque[AbQuestion] = deque()
         self._glimpsed: set[str] = set()
-        self.notes = Notes()
+        self.notes = AnswerNotes()
         self.begun = False
         """Whether anybody had answered this kind of test when the plan was made."""
         self.evidence: dict[str, Sequence[int]] = {}
@@ -77,7 +76,7 @@ class AbSitting:
         self._arrange(saved_plan(study))
 
     @property
-    def question(self) -> Question | None:
+    def question(self) -> AbQuestion | None:
         return self._queue[0] if self._queue else None
 
     @property
@@ -90,7 +89,7 @@ class AbSitting:
     def done(self) -> int:
         return self.total - len(self._queue)
 
-    def change(self, plan: Plan) -> None:
+    def change(self, plan: AbPlan) -> None:
         require_testable(plan.arms)
         self.study.store.meta.set("ab", asdict(plan))
         self._arrange(plan)
@@ -101,17 +100,19 @@ class AbSitting:
             self._arrange(saved_plan(self.study))
         self.blind = self._is_blind()
 
-    def _arrange(self, plan: Plan) -> None:
-        self.whole, plan = self.study.lineup, fitted(self.study, plan)
+    def _arrange(self, plan: AbPlan) -> None:
+        self.whole, plan = self.study.lineup, fit_plan(self.study, plan)
         if self.question and plan.arms != self.plan.arms:
             # The label that stayed on screen would be that of the arm that stayed under test.
             self._glimpsed.add(self.question.subject.key)
-        self.plan: Plan = plan
+        self.plan: AbPlan = plan
         asked, notes = self._asked, self.notes
         self.lineup = arms_under_test(self.study, plan)
-        self._dealer = dealer = Dealer(self.reviewer.id, plan, self.lineup, {*self._glimpsed})
+        self._dealer = dealer = QuestionQueue(
+            self.reviewer.id, plan, self.lineup, {*self._glimpsed}
+        )
 
-        def take(deal: Deal, *, ready: bool = True) -> None:
+        def take(deal: QuestionsLeft, *, ready: bool = True) -> None:
             if self._dealer is dealer:
                 self._queue, self.total, self.begun = deque(deal.left), deal.total, deal.begun
                 self.ready = ready
@@ -121,13 +122,13 @@ class AbSitting:
                     self.notes = notes
 
         if self._defer and dealer.is_slow:
-            take(Deal(), ready=False)
+            take(QuestionsLeft(), ready=False)
             self._defer(dealer.deal, take)
         else:
             take(dealer.deal(self.study))
 
     def _open(self) -> None:
-        self.notes = Notes()
+        self.notes = AnswerNotes()
         self.shows_arms = False
         self.blind = self._is_blind()
         self._clock = time.monotonic()
@@ -147,17 +148,17 @@ class AbSitting:
         return [self.lineup.tree.arguments[cluster.members[p]] for p in positions]
 
     def choose(self, choice: Choice) -> None:
-        if self.question and self.plan.kind is Kind.PAIRS:
+        if self.question and self.plan.kind is AbKind.PAIRS:
             details = self._details(self.question) | self.question.shown()
             self._commit(Preference(choice=choice, reasons=self.notes.reasons, **details))
 
     def rate(self, stars: int) -> None:
-        if self.question and self.plan.kind is Kind.STARS and 1 <= stars <= MAX_STARS:
+        if self.question and self.plan.kind is AbKind.STARS and 1 <= stars <= MAX_STARS:
             entry, details = self.question.sides[0][0], self._details(self.question)
             details |= {"subject": entry.subject.key, "label": entry.label.text}
             self._commit(Rating(arm=entry.arm.id, stars=stars, **details))
 
-    def _details(self, question: Question) -> dict[str, Any]:
+    def _details(self, question: AbQuestion) -> dict[str, Any]:
         with_arguments = self.plan.context is Context.REPRESENTATIVES
         return {
             "rater": self.reviewer.id,
@@ -212,10 +213,12 @@ class AbSitting:
             self.shows_arms, self.blind = True, False
 
     @property
-    def curtain(self) -> Curtain:
+    def hidden(self) -> HiddenAnswers:
         busy_with = self._last.question if self._last else self.question
         before = self._last.record.at if self._last else now()
-        return Curtain(self.reviewer.id, self.plan, before, busy_with and busy_with.subject.key)
+        return HiddenAnswers(
+            self.reviewer.id, self.plan, before, busy_with and busy_with.subject.key
+        )
 
     def _is_blind(self) -> bool:
         if self.question is None:

@@ -10,7 +10,7 @@ from labeltui.model.lineup import Lineup
 from labeltui.model.preference import MAX_STARS, Rating
 from labeltui.model.tree import Arm
 from labeltui.stats.ab import StarLook, milestones, star_looks
-from labeltui.study.ab.pairwise import State, arms_of
+from labeltui.study.ab.pairwise import AbState, matched_arms
 from labeltui.study.ab.votes import ever_tested, matches
 from labeltui.text.catalogue import sentences, t
 
@@ -43,10 +43,10 @@ class StarResult:
         return 0 if self._decided else sum(short)
 
     @property
-    def state(self) -> State:
+    def state(self) -> AbState:
         if self._decided:
-            return State.DECIDED
-        return State.RUNNING if self.needed <= self.left else State.UNDECIDABLE
+            return AbState.DECIDED
+        return AbState.RUNNING if self.needed <= self.left else AbState.UNDECIDABLE
 
     @property
     def winner(self) -> Arm | None:
@@ -64,13 +64,13 @@ class StarResult:
         return sentences([f"{head} {self.outlook()}", *means])
 
     def outlook(self, *, named: bool = True) -> str:
-        if self.state is State.DECIDED:
+        if self.state is AbState.DECIDED:
             if not named:
                 return t("The test is decided.")
             if self.winner:
                 return t("{arm} is rated higher.", arm=self.winner.name)
             return t("They are rated differently, but neither is shown to be higher.")
-        if self.state is State.RUNNING:
+        if self.state is AbState.RUNNING:
             return t(
                 "Not decided yet: the next test is at {size} ratings an arm, {needed} from now.",
                 size=self.milestone,
@@ -111,7 +111,7 @@ def star_results(
     """One for each pair of arms that was ever under test, or is among the `planned` arms."""
     tested = ever_tested(ratings).union(matches(planned))
     results = []
-    for a, b in arms_of(lineup, tested):
+    for a, b in matched_arms(lineup, tested):
         first: dict[str, Rating] = {}
         together = planned if a.id in planned and b.id in planned else ()
         # Only ratings given while both were under test were dealt evenly between the two.

@@ -10,7 +10,7 @@ from labeltui.model.lineup import Lineup
 from labeltui.model.preference import Choice, D, Decision, Preference, standing
 from labeltui.model.rater import Rater
 from labeltui.store.log import Log
-from labeltui.study.study import Study
+from labeltui.study.core import Study
 
 Match = tuple[str, str]
 """The ids of two arms, the smaller first."""

@@ -1,1 +1,5 @@
-"""Paid calls to LLM endpoints, whatever they ask: estimates, the cache, retries and the cap."""
+"""Paid calls to LLM endpoints: estimates, the cache, retries and the spending cap."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

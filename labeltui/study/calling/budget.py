@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 from labeltui.judges.cost import Cache, cost_of
 from labeltui.judges.reply import Reply
 from labeltui.model.judge import ModelConfig
-from labeltui.study.calling.jobs import Forecaster, Job
-from labeltui.study.study import Study
+from labeltui.study.calling.jobs import CallJob, Forecaster
+from labeltui.study.core import Study
 
 if TYPE_CHECKING:
     from labeltui.study.calling.calls import Run
@@ -38,14 +38,14 @@ class _Worst:
 
 class Budget:
     def __init__(self, study: Study, run: "Run") -> None:
-        self.reserved: dict[Job[Any], float] = {}
+        self.reserved: dict[CallJob[Any], float] = {}
         """For the calls in flight."""
-        self.reply_limits: dict[Job[Any], int] = {}
+        self.reply_limits: dict[CallJob[Any], int] = {}
         self._forecast = Forecaster(study)
         self._run = run
         self._worst: dict[ModelConfig, _Worst] = {}
 
-    def reserve(self, job: Job[Any]) -> bool:
+    def reserve(self, job: CallJob[Any]) -> bool:
         """Whether the call may start now."""
         llm = job.request.llm
         if self._run.cap is None:
@@ -77,11 +77,11 @@ class Budget:
         usual = min(max(4 * longest, _SHORT_REPLY), _LONG_REPLY) if longest else _LONG_REPLY
         return max(usual, 2 * longest, 2 * expected)
 
-    def release(self, job: Job[Any]) -> None:
+    def release(self, job: CallJob[Any]) -> None:
         self.reserved.pop(job, None)
         self.reply_limits.pop(job, None)
 
-    def pay(self, job: Job[Any], reply: Reply, cost: float | None) -> None:
+    def pay(self, job: CallJob[Any], reply: Reply, cost: float | None) -> None:
         """A whole reply with no usage counts as expected, and a lost one as all it could cost."""
         if self._run.cap is None:
             return
@@ -95,7 +95,7 @@ class Budget:
         worst.extra_output = max(worst.extra_output, (reply.tokens_out or 0) - foreseen_out)
         worst.output = max(worst.output, reply.tokens_out or 0)
 
-    def _expected(self, job: Job[Any]) -> tuple[int, int]:
+    def _expected(self, job: CallJob[Any]) -> tuple[int, int]:
         tokens_in, tokens_out, _ = self._forecast(job)
         worst = self._worst.get(job.request.llm, _Worst(input_ratio=1))
         return round(tokens_in * worst.input_ratio), tokens_out + worst.extra_output

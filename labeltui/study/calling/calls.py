@@ -1,7 +1,7 @@
 """Running jobs against LLM endpoints: each is paid for once, and stored as it arrives.
 
 jobs = [Job(request=Request(llm, chat(...), schema), parse=..., keep=..., purpose="...")]
-estimate(study, jobs).lines()         # ask the user
+estimate_cost(study, jobs).lines()         # ask the user
 run = Run(concurrency=8, cap=2.0)     # another thread may read it, and call run.cancel()
 results = run_calls(study, jobs, run)
 run.raise_if_stopped()
@@ -19,14 +19,13 @@ from labeltui.judges.cost import cost_text
 from labeltui.model.call import Spending
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.progress import Progress, quietly
-from labeltui.study.calling.jobs import Estimate, Job, estimate
-from labeltui.study.study import Study
+from labeltui.study.calling.jobs import CallJob, CostEstimate, estimate_cost
+from labeltui.study.core import Study
 from labeltui.text.catalogue import t, tn
 
 if TYPE_CHECKING:
     from labeltui.judges.reply import Reply
 
-__all__ = ["Estimate", "Job", "Run", "estimate", "run_calls"]
 
 T = TypeVar("T")
 
@@ -52,13 +51,13 @@ class Run:
     """Against the cap: `spending`, and a guess for each call that reported no usage."""
     paused_until: float = 0
     """By `time.monotonic`, while an endpoint has asked for patience."""
-    failures: list[tuple[Job[Any], str]] = field(default_factory=list)
+    failures: list[tuple[CallJob[Any], str]] = field(default_factory=list)
     """Jobs that ended in an error, with its message."""
     stops: list[UserError] = field(default_factory=list)
     """Why jobs were left untried."""
     notes: dict[str, None] = field(default_factory=dict)
     """What the user should know about how the calls went, in order and each once."""
-    in_flight: "dict[Job[Any], Reply]" = field(default_factory=dict)
+    in_flight: "dict[CallJob[Any], Reply]" = field(default_factory=dict)
     """Copy it before iterating from another thread."""
     _cancelled: threading.Event = field(default_factory=threading.Event)
 
@@ -114,7 +113,7 @@ class Run:
             )
 
 
-def run_calls(study: Study, jobs: Sequence[Job[T]], run: Run) -> list[T | None]:
+def run_calls(study: Study, jobs: Sequence[CallJob[T]], run: Run) -> list[T | None]:
     """The result of each job, or None. Blocks, with its own event loop and its own connection.
 
     It raises UserError, before any call, for a missing key or a cap that cannot be kept.
@@ -127,13 +126,13 @@ def run_calls(study: Study, jobs: Sequence[Job[T]], run: Run) -> list[T | None]:
     from labeltui.study.calling.dispatch import Dispatcher
 
     with study.reopen() as own:
-        foreseen = estimate(own, jobs)
+        foreseen = estimate_cost(own, jobs)
         foreseen.require_keys()
         require_price(foreseen, run)
         return asyncio.run(Dispatcher(own, jobs, run).work())
 
 
-def require_price(foreseen: Estimate, run: Run) -> None:
+def require_price(foreseen: CostEstimate, run: Run) -> None:
     if run.cap is not None and foreseen.spending.unpriced:
         raise UserError(
             t("A spending cap needs a price, and this model's is unknown."),

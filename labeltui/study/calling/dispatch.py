@@ -13,13 +13,13 @@ from labeltui.judges.cost import dollars
 from labeltui.judges.endpoints import is_local, provider
 from labeltui.judges.failures import LONGEST_WAIT, CallError, Remedy, refused_parameter
 from labeltui.judges.reply import Reply, json_in
-from labeltui.model.call import Call, Outcome
+from labeltui.model.call import Call, CallOutcome
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.judge import ModelConfig
-from labeltui.store.claims import Claims
+from labeltui.store.call_locks import CallLocks
 from labeltui.study.calling.budget import Budget
-from labeltui.study.calling.jobs import Job, stop_key
-from labeltui.study.study import Study
+from labeltui.study.calling.jobs import CallJob, stop_key
+from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 
 if TYPE_CHECKING:
@@ -52,12 +52,12 @@ class _Lane:
 
 
 class Dispatcher(Generic[T]):
-    def __init__(self, study: Study, jobs: Sequence[Job[T]], run: "Run") -> None:
+    def __init__(self, study: Study, jobs: Sequence[CallJob[T]], run: "Run") -> None:
         self._study = study
         self._run = run
         self._jobs = [job.fitted(job.request.llm.window) for job in jobs]
         self._results: list[T | None] = [None] * len(jobs)
-        self._claims = Claims(study.store.database)
+        self._claims = CallLocks(study.store.database)
         self._budget = Budget(study, run)
         self._resources = AsyncExitStack()
         self._shrinks: Counter[int] = Counter()
@@ -146,7 +146,7 @@ class Dispatcher(Generic[T]):
                     only = next(iter(listed.values())) if len(listed) == 1 else None
                     lane.window = listed.get(lane.llm.model, only)
 
-    def _within_cap(self, lane: _Lane, job: Job[T]) -> bool:
+    def _within_cap(self, lane: _Lane, job: CallJob[T]) -> bool:
         if self._budget.reserve(job):
             return True
         # Calls in flight may turn out cheaper than foreseen, so the run ends only after them.
@@ -203,7 +203,7 @@ class Dispatcher(Generic[T]):
                 break
         self._claims.release(*_name(job))
 
-    def _reply_limit(self, lane: _Lane, job: Job[T]) -> int | None:
+    def _reply_limit(self, lane: _Lane, job: CallJob[T]) -> int | None:
         limit = self._budget.reply_limits.get(job)
         # Some servers refuse a limit beyond their window, which is then a limit itself.
         if limit and lane.window and limit + job.request.tokens > 0.9 * lane.window:
@@ -211,7 +211,7 @@ class Dispatcher(Generic[T]):
         return limit
 
     def _account(
-        self, job: Job[T], reply: Reply, error: CallError | None, started: float, **sent: Any
+        self, job: CallJob[T], reply: Reply, error: CallError | None, started: float, **sent: Any
     ) -> Call:
         cost, was_served = reply.cost(job.request.llm), reply.text or reply.tokens_in
         if was_served:
@@ -226,7 +226,7 @@ class Dispatcher(Generic[T]):
                 )
                 self._run.notes[note] = None
         return job.call(
-            Outcome.ERROR if error else Outcome.OK,
+            CallOutcome.ERROR if error else CallOutcome.OK,
             error=str(error or ""),
             reply=reply.text or reply.refusal,
             tokens_in=reply.tokens_in,
@@ -283,7 +283,7 @@ class Dispatcher(Generic[T]):
         self._shrinks[index] += 1
         if not job.shrink or self._shrinks[index] > _MOST_SHRINKS:
             return False
-        smaller: Job[T] | None = job.fitted(error.window, error.prompt_tokens)
+        smaller: CallJob[T] | None = job.fitted(error.window, error.prompt_tokens)
         if smaller is job:
             smaller = job.shrink(job.request.tokens * 2 // 3)
         if not smaller:
@@ -306,5 +306,5 @@ class Dispatcher(Generic[T]):
             self._run.stops.append(cause)
 
 
-def _name(job: Job[Any]) -> tuple[str, int]:
+def _name(job: CallJob[Any]) -> tuple[str, int]:
     return job.request.key, job.repeat

@@ -6,13 +6,17 @@ import os
 import re
 import time
 from collections.abc import Mapping
-from dataclasses import fields, replace
+from dataclasses import asdict, fields, replace
+from pathlib import Path
 from typing import Any
 
+from labeltui.formats.decoding import read_text, validated
 from labeltui.judges.endpoints import assign_key, clean_url, key_variable, preset_url
 from labeltui.judges.request import Request, chat, object_schema
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
+from labeltui.model.paths import typed_path
+from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 from labeltui.text.search import folded
 
@@ -105,3 +109,19 @@ def amount_in(text: str) -> float | None:
     if figure and not re.fullmatch(r"\d+\.?\d*|\.\d+", figure):
         raise UserError(t("{value} is not a number.", value=text))
     return float(figure) if figure else None
+
+
+def read_prompt(path: Path) -> str:
+    prompt = "\n".join(read_text(typed_path(path)).splitlines()).strip()
+    if not prompt:
+        raise UserError(t("The prompt file {path} is empty.", path=path))
+    return prompt
+
+
+def remember_model(study: Study, llm: ModelConfig) -> None:
+    study.store.meta.set("last model", asdict(llm))
+
+
+def last_model(study: Study) -> ModelConfig | None:
+    saved = study.store.meta.get("last model")
+    return validated(ModelConfig, saved, study.path) if saved else None

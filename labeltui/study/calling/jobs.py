@@ -5,18 +5,20 @@ from dataclasses import dataclass, field
 from statistics import median
 from typing import Any, Generic, TypeVar
 
+from labeltui.evidence.scope import sample_across_children
 from labeltui.judges.cost import cost_of, cost_text
 from labeltui.judges.endpoints import find_key, is_local
 from labeltui.judges.request import Request
-from labeltui.model.call import Call, Outcome, Spending
-from labeltui.study.study import Study
+from labeltui.model.call import Call, CallOutcome, Spending
+from labeltui.model.tree import Cluster, Tree
+from labeltui.study.core import Study
 from labeltui.text.catalogue import listed, t, tn
 
 T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Job(Generic[T]):
+class CallJob(Generic[T]):
     request: Request
     parse: Callable[[str], T]
     """From the reply's JSON text. A ValueError, as pydantic raises, makes the reply unusable."""
@@ -32,10 +34,10 @@ class Job(Generic[T]):
     repeat: int = 0
     since: int = 0
     """Answers from before this time are not reused. `now()` forces a new call."""
-    shrink: "Callable[[int], Job[T] | None] | None" = None
+    shrink: "Callable[[int], CallJob[T] | None] | None" = None
     """The same job within so many input tokens, if it can be cut down to that."""
 
-    def fitted(self, window: int | None, tokens: int | None = None) -> "Job[T]":
+    def fitted(self, window: int | None, tokens: int | None = None) -> "CallJob[T]":
         """Cut down to leave room for the reply. `tokens` is the endpoint's count of the prompt."""
         request = self.request
         if not window or not self.shrink:
@@ -48,7 +50,7 @@ class Job(Generic[T]):
         """The id of the call that already answers it."""
         return study.store.calls.answers(self.request.key, self.since).get(self.repeat)
 
-    def call(self, outcome: Outcome, **facts: Any) -> Call:
+    def call(self, outcome: CallOutcome, **facts: Any) -> Call:
         request = self.request
         return Call(
             key=request.key,
@@ -71,7 +73,7 @@ class Forecaster:
         self._study = study
         self._scales: dict[tuple[str, str, str], tuple[float, float]] = {}
 
-    def __call__(self, job: Job[Any]) -> tuple[int, int, float | None]:
+    def __call__(self, job: CallJob[Any]) -> tuple[int, int, float | None]:
         """Input tokens, output tokens and cost."""
         request, llm = job.request, job.request.llm
         kind = llm.host, llm.model, job.purpose
@@ -84,7 +86,7 @@ class Forecaster:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class CostEstimate:
     spending: Spending = field(default_factory=Spending)
     cached: int = 0
     """Jobs that an earlier call already answers."""
@@ -129,7 +131,7 @@ class Estimate:
         return lines
 
 
-def estimate(study: Study, jobs: Sequence[Job[Any]]) -> Estimate:
+def estimate_cost(study: Study, jobs: Sequence[CallJob[Any]]) -> CostEstimate:
     """Touches no network."""
     forecast, spending, cached = Forecaster(study), Spending(), 0
     endpoints: dict[str, None] = {}
@@ -141,9 +143,27 @@ def estimate(study: Study, jobs: Sequence[Job[Any]]) -> Estimate:
             asked.add((job.request.key, job.repeat))
             endpoints[job.request.llm.base_url] = None
             spending = spending.plus(*forecast(job))
-    return Estimate(spending, cached, list(endpoints))
+    return CostEstimate(spending, cached, list(endpoints))
 
 
 def stop_key(rater_id: str) -> str:
     """Where a study's meta holds what last stopped a judge, since that leaves no call on record."""
     return f"stop:{rater_id}"
+
+
+def shrinking(
+    tree: Tree, cluster: Cluster, positions: Sequence[int], make: Callable[..., CallJob[T]]
+) -> CallJob[T]:
+    """`make(positions, shrink=...)`, able to make do with a sample across the child clusters."""
+
+    def shrink(tokens: int) -> CallJob[T] | None:
+        count, smaller = len(positions), job
+        while smaller.request.tokens > tokens:
+            count = min(count - 1, count * tokens // smaller.request.tokens)
+            if count < 1:
+                return None
+            smaller = shrinking(tree, cluster, sample_across_children(tree, cluster, count), make)
+        return smaller
+
+    job = make(positions, shrink=shrink)
+    return job

@@ -1,1 +1,5 @@
-"""A study's contracts: editing them, testing them, and what follows from a pass."""
+"""Contracts: editing them, testing them, and which verdicts a passed test accepts."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

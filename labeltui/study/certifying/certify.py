@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 
 from labeltui.contracts import split
-from labeltui.contracts.consent import all_results
+from labeltui.contracts.acceptance import all_results
 from labeltui.contracts.examiner import Examiner
-from labeltui.contracts.result import Result
-from labeltui.contracts.sample import Sample, Urge
-from labeltui.contracts.scope import Scope
+from labeltui.contracts.result import ContractResult
+from labeltui.contracts.sample import RetestPolicy, Sample
+from labeltui.contracts.scope import ContractScope
 from labeltui.contracts.trial import account_of
 from labeltui.model.contract import Contract, Look, Status
 from labeltui.model.lineup import Subject
 from labeltui.study.certifying.contracts import contracts_of, problem_of
 from labeltui.study.certifying.examination import examiner_of
-from labeltui.study.study import Study
+from labeltui.study.core import Study
 from labeltui.text.catalogue import listed, sentences, t, tn
 
 SATISFIED_KEY = "contracts:satisfied"
@@ -42,16 +42,18 @@ def start_tests(study: Study) -> None:
     _recorded(study, Examiner.start_trials)
 
 
-def examine(study: Study, urge: Urge = Urge.WHEN_DUE) -> Examiner:
+def examine(study: Study, policy: RetestPolicy = RetestPolicy.WHEN_DUE) -> Examiner:
     """The study with every trial and round that is due on record."""
-    examiner = _recorded(study, lambda own: own.start_trials() + own.run_rounds(urge))
+    examiner = _recorded(study, lambda own: own.start_trials() + own.run_rounds(policy))
     examiner.decides = not study.is_copy
     return examiner
 
 
-def contract_results(study: Study, urge: Urge = Urge.WHEN_DUE) -> list[Result]:
+def contract_results(
+    study: Study, policy: RetestPolicy = RetestPolicy.WHEN_DUE
+) -> list[ContractResult]:
     """Run the tests that are due, and say where each contract stands."""
-    results = all_results(examine(study, urge))
+    results = all_results(examine(study, policy))
     satisfied = [r.contract.id for r in results if r.sample and not r.needed]
     if not study.read_only and satisfied != study.store.meta.get(SATISFIED_KEY, []):
         study.store.meta.set(SATISFIED_KEY, satisfied)
@@ -137,13 +139,15 @@ def price_of_contract(
     return sentences(lines) or None
 
 
-def _price_of_a_new_test(examiner: Examiner, scope: Scope, ending: Sample | None) -> list[str]:
+def _price_of_a_new_test(
+    examiner: Examiner, scope: ContractScope, ending: Sample | None
+) -> list[str]:
     ledger, account = examiner.ledger, account_of(scope)
     like = (ledger.sample(trial) for trial in ledger.trials.values() if trial.account == account)
     read = [sample for sample in like if sample.has_data]
     if not read:
         return []
-    labels = scope.material.labels
+    labels = scope.covered.labels
     unseen = labels.keys() - examiner.records.seen(scope.judge_ids, scope.schema.rubric)
     return [
         tn(
@@ -158,13 +162,13 @@ def _price_of_a_new_test(examiner: Examiner, scope: Scope, ending: Sample | None
     ]
 
 
-def _withholding(examiner: Examiner, new: Scope, others: Sequence[Scope]) -> str:
-    contract, labels = new.contract, new.material.labels
+def _withholding(examiner: Examiner, new: ContractScope, others: Sequence[ContractScope]) -> str:
+    contract, labels = new.contract, new.covered.labels
     ids = listed(
         other.contract.id
         for other in others
         if other.contract.kind.accepts and other.contract.schema == contract.schema
-        if any({*own} & {*labels.get(key, ())} for key, own in other.material.labels.items())
+        if any({*own} & {*labels.get(key, ())} for key, own in other.covered.labels.items())
     )
     if not (ids and contract.kind.accepts):
         return ""

@@ -9,7 +9,7 @@ from labeltui.model.errors import UserError
 from labeltui.model.lineup import Lineup
 from labeltui.model.rater import BUILTIN
 from labeltui.model.tree import Arm, Origin
-from labeltui.study.study import Study
+from labeltui.study.core import Study
 from labeltui.text.catalogue import listed, t, tn
 
 _KEY = "contracts"

@@ -10,8 +10,8 @@ from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.history import History, Row
 from labeltui.contracts.ledger import Ledger
 from labeltui.contracts.records import Records
-from labeltui.contracts.schema import Schema, Slot
-from labeltui.contracts.scope import Material, Scope
+from labeltui.contracts.schema import LabelKey, Schema
+from labeltui.contracts.scope import ContractScope, CoveredLabels
 from labeltui.contracts.trial import Trial
 from labeltui.model.contract import Contract
 from labeltui.model.ids import Record
@@ -23,7 +23,7 @@ from labeltui.store.database import Database
 from labeltui.store.log import Log
 from labeltui.store.marks import Batch, batches_since, marks_in
 from labeltui.study.certifying.contracts import arms_of, contracts_of, problem_of
-from labeltui.study.study import Study
+from labeltui.study.core import Study
 
 R = TypeVar("R", bound=Record)
 
@@ -55,7 +55,7 @@ class _Memory:
     logs: dict[str, list[Any]] = field(default_factory=dict)
     trials: dict[str, Trial] = field(default_factory=dict)
     lineup: Lineup | None = None
-    materials: dict[object, Material] = field(default_factory=dict)
+    materials: dict[object, CoveredLabels] = field(default_factory=dict)
 
     def read(self, log: Log[R]) -> list[R]:
         if len(self.logs.get(log.table, ())) != log.count():
@@ -99,7 +99,7 @@ def _records(study: Study, memory: _Memory) -> Records:
     )
 
 
-def _scope(study: Study, memory: _Memory, contract: Contract) -> Scope:
+def _scope(study: Study, memory: _Memory, contract: Contract) -> ContractScope:
     schema, lineup = Schema(contract.schema, study.rubric, contract.tolerance), study.lineup
     arms = arms_of(contract, lineup)
     if memory.lineup is not lineup:
@@ -112,7 +112,7 @@ def _scope(study: Study, memory: _Memory, contract: Contract) -> Scope:
     judges: list[Rater] = []
     while len(judges) < len(names) and names[len(judges)] in current:
         judges.append(current[names[len(judges)]])
-    return Scope(
+    return ContractScope(
         contract,
         schema,
         memory.materials[key],
@@ -141,11 +141,13 @@ def default_judge(study: Study) -> str:
     return next(run, BUILTIN)
 
 
-def slot_of(entry: Entry, schema: Schema) -> Slot:
-    return Slot(entry.wording, entry.context if schema.uses_siblings else "")
+def slot_of(entry: Entry, schema: Schema) -> LabelKey:
+    return LabelKey(entry.wording, entry.context if schema.uses_siblings else "")
 
 
-def _material(study: Study, arms: Sequence[Arm], level: int | None, schema: Schema) -> Material:
+def _material(
+    study: Study, arms: Sequence[Arm], level: int | None, schema: Schema
+) -> CoveredLabels:
     lineup = study.lineup
     order = [subject for subject in study.random_order(lineup) if level in (None, subject.level)]
     slots = {
@@ -157,7 +159,7 @@ def _material(study: Study, arms: Sequence[Arm], level: int | None, schema: Sche
         "level": {cluster.key: str(cluster.level) for cluster in clusters},
         "cluster": {cluster.key: _top_of(lineup.tree, cluster).id for cluster in clusters},
     }
-    return Material(lineup.tree.id, slots, groups)
+    return CoveredLabels(lineup.tree.id, slots, groups)
 
 
 def _top_of(tree: Tree, cluster: Cluster) -> Cluster:

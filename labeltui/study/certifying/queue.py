@@ -7,19 +7,19 @@ import math
 from collections.abc import Iterator
 from itertools import islice
 
+from labeltui.contracts.acceptance import AcceptancePolicy
 from labeltui.contracts.alternative import PEOPLE
-from labeltui.contracts.consent import Consent
 from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.records import Draw, Reviews
-from labeltui.contracts.result import Result
+from labeltui.contracts.result import ContractResult
 from labeltui.contracts.sample import coin
-from labeltui.contracts.scope import Scope
+from labeltui.contracts.scope import ContractScope
 from labeltui.model.contract import Kind, Status
 from labeltui.model.lineup import Subject
 from labeltui.model.rater import Rater
 from labeltui.study.certifying.certify import SATISFIED_KEY
 from labeltui.study.certifying.examination import examiner_of
-from labeltui.study.study import Study
+from labeltui.study.core import Study
 
 _BATCH = 10
 _TEAM_KINDS = (Kind.NO_WORSE_THAN_HUMAN, Kind.DISTRIBUTIONAL)
@@ -29,10 +29,12 @@ _TEAM_KINDS = (Kind.NO_WORSE_THAN_HUMAN, Kind.DISTRIBUTIONAL)
 class _Demand:
     """What one contract wants of one reviewer."""
 
-    def __init__(self, planner: "_Planner", scope: Scope, result: Result | None) -> None:
+    def __init__(
+        self, planner: "_Planner", scope: ContractScope, result: ContractResult | None
+    ) -> None:
         self.planner, self.contract, self.result = planner, scope.contract, result
         self.sample = sample = planner.examiner.sample(scope)
-        records, labels = planner.examiner.records, scope.material.labels
+        records, labels = planner.examiner.records, scope.covered.labels
         self.reviews = (
             sample.reviews if sample else Reviews(records, scope.schema, labels, scope.judge_ids)
         )
@@ -105,7 +107,7 @@ class _Planner:
         self.copy, self.copies = share
         self.order = study.random_order(study.lineup)
         self.places = {subject.key: place for place, subject in enumerate(self.order)}
-        self.consents = list(Consent.by_schema(examiner).values())
+        self.consents = list(AcceptancePolicy.by_schema(examiner).values())
 
     def is_mine(self, cluster: str, people: int = 1) -> bool:
         """Copies take the clusters in turn; one for several people goes to the next copies too."""
@@ -115,7 +117,7 @@ class _Planner:
         """What no judge may settle and no person has. Without such a contract, everything."""
         records = self.examiner.records
         wanted = [(consent.schema, consent.unsettled()) for consent in self.consents] or [
-            (scope.schema, dict(scope.material.labels))
+            (scope.schema, dict(scope.covered.labels))
             for scope in self.examiner.scopes
             if not scope.problem
         ]

@@ -1,1 +1,5 @@
-"""Scores, comparisons and agreement, and the pages that show them."""
+"""Scores, comparisons of arms, and agreement between raters."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

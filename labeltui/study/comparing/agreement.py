@@ -13,8 +13,8 @@ from labeltui.model.interval import Interval
 from labeltui.model.rater import Rater, Role
 from labeltui.stats.agreement import Counts, kappa_interval, krippendorff_alpha
 from labeltui.study.comparing.grids import grid_of
-from labeltui.study.comparing.scores import Grid, Mask
-from labeltui.study.study import Study
+from labeltui.study.comparing.scores import AnswerGrid, Mask
+from labeltui.study.core import Study
 from labeltui.text.catalogue import listed, t
 
 # Of two raters, the one that comes first here is the reference whose faults are to be caught.
@@ -49,7 +49,7 @@ class Agreement:
     reference: Rater
     rater: Rater
     for_set: bool
-    grid: Grid
+    grid: AnswerGrid
     """The reference's answers. The tallies have its subjects and arms."""
     overall: Tally
     criteria: Mapping[str, Tally]
@@ -86,7 +86,7 @@ def example_subjects(*raters: Rater) -> set[str]:
     return {key for r in raters if not r.is_human for key in r.config.get("examples", ())}
 
 
-def outside(grid: Grid, subjects: Collection[str]) -> Mask:
+def outside(grid: AnswerGrid, subjects: Collection[str]) -> Mask:
     """Which of the grid's cells belong to none of these subjects."""
     return np.array([s.key not in subjects for s in grid.subjects], dtype=bool)[:, None, None]
 
@@ -134,7 +134,7 @@ def _tables(both: Mask, first: Mask, second: Mask) -> NDArray[np.int64]:
     return np.stack([kind.sum(axis=1) for kind in cells], axis=-1)
 
 
-def _assisted(study: Study, rater: Rater, grid: Grid, other: Rater) -> Mask:
+def _assisted(study: Study, rater: Rater, grid: AnswerGrid, other: Rater) -> Mask:
     """By subject and arm. Seeing the built-in judge's verdicts assists only against that judge."""
     if not rater.is_human:
         return np.zeros_like(grid.assisted)
@@ -169,7 +169,7 @@ def group_agreements(
     return [_group({r: grids[r] for r in group}) for group in groups if len(group) >= 3]
 
 
-def _group(grids: Mapping[Rater, Grid]) -> GroupAgreement:
+def _group(grids: Mapping[Rater, AnswerGrid]) -> GroupAgreement:
     answers = []
     for rater, grid in grids.items():
         counted = grid.answered & outside(grid, example_subjects(rater))

@@ -8,10 +8,10 @@ from labeltui.model.rater import Rater
 from labeltui.model.rubric import Criterion
 from labeltui.model.tree import Arm
 from labeltui.model.verdict import Answer, Verdict
-from labeltui.study.study import Study
+from labeltui.study.core import Study
 
 
-class Behind(NamedTuple):
+class Drilldown(NamedTuple):
     """What a cell of a table counts."""
 
     title: str

@@ -13,10 +13,10 @@ from labeltui.model.tree import Arm
 from labeltui.stats.intervals import bounded_mean_interval, classic_mean_interval
 from labeltui.stats.multiple import holm
 from labeltui.stats.paired import fewest_to_reject, sign_flip_p, smallest_p
+from labeltui.study.comparing.filters import Declaration, Scorer, StatsFilter, declared_pair
 from labeltui.study.comparing.grids import grid_of
-from labeltui.study.comparing.scores import Floats, Grid, Mask, figure, known, mean_of_known
-from labeltui.study.comparing.view import Declaration, Scorer, View, declared_pair
-from labeltui.study.study import Study
+from labeltui.study.comparing.scores import AnswerGrid, Floats, Mask, figure, known, mean_of_known
+from labeltui.study.core import Study
 
 ALPHA = 0.05
 _COVERAGE = "coverage"
@@ -96,9 +96,9 @@ class Comparison:
 @dataclass(frozen=True)
 class Ranking:
     scorer: Scorer
-    grids: Sequence[Grid]
+    grids: Sequence[AnswerGrid]
     """One for each of the scorer's raters."""
-    set_grids: Sequence[Grid]
+    set_grids: Sequence[AnswerGrid]
     scores: Sequence[ArmScore]
     """Highest mean first."""
     comparisons: Sequence[Comparison]
@@ -124,7 +124,7 @@ class Ranking:
         return [c.b for c in self.comparisons if c.winner and c.a.id == arm.id]
 
 
-def rank_arms(study: Study, scorer: Scorer, view: View) -> Ranking:
+def rank_arms(study: Study, scorer: Scorer, view: StatsFilter) -> Ranking:
     lineup = study.lineup
     arms = view.chosen_arms(lineup.arms)
     grids, set_grids, uneven = _grids(study, scorer, lineup, view.level, arms)
@@ -143,7 +143,7 @@ def rank_arms(study: Study, scorer: Scorer, view: View) -> Ranking:
 
 def _grids(
     study: Study, scorer: Scorer, lineup: Lineup, level: int | None, arms: Sequence[Arm]
-) -> tuple[list[Grid], list[Grid], list[Rater]]:
+) -> tuple[list[AnswerGrid], list[AnswerGrid], list[Rater]]:
     """For the labels and for the label sets, and the raters who lost any answers to evenness."""
     set_level, raters = lineup.label_set(level).level, scorer.raters
     labels = [grid_of(study, r, lineup).narrowed(level, arms) for r in raters]
@@ -152,7 +152,7 @@ def _grids(
     return labels, sets, list(compress(raters, cut | cut_sets))
 
 
-def _even(grids: Sequence[Grid]) -> tuple[list[Grid], Mask]:
+def _even(grids: Sequence[AnswerGrid]) -> tuple[list[AnswerGrid], Mask]:
     """Each subject's arms under the same judges, or one that a lenient judge missed would lose.
 
     Where no judge has scored all that the others have, they all stay. Also says who was cut.
@@ -170,7 +170,7 @@ def _even(grids: Sequence[Grid]) -> tuple[list[Grid], Mask]:
 
 
 def _scores(
-    lineup: Lineup, grids: Sequence[Grid], set_grids: Sequence[Grid], view: View
+    lineup: Lineup, grids: Sequence[AnswerGrid], set_grids: Sequence[AnswerGrid], view: StatsFilter
 ) -> list[ArmScore]:
     rates = mean_of_known([grid.rates() for grid in grids])
     partial = ~np.any([grid.answered.all(axis=2) for grid in grids], axis=0) & ~np.isnan(rates)
@@ -200,14 +200,14 @@ def _scores(
     return sorted(scores, key=lambda s: 1 if s.mean is None else -round(s.mean, _DIGITS))
 
 
-def common_rates(grid: Grid) -> Floats:
+def common_rates(grid: AnswerGrid) -> Floats:
     """Score rates on the criteria that are answered for every scored arm of a cluster."""
     scored = ~np.isnan(grid.rates())[:, :, None]
     common = (grid.answered | ~scored).all(axis=1, keepdims=True)
     return np.round(grid.rates(common & scored), _DIGITS)
 
 
-def winners(grid: Grid) -> Mask:
+def winners(grid: AnswerGrid) -> Mask:
     """By cluster and arm: whose label outscores every other label. Arms that share it all win."""
     rates = common_rates(grid)
     best = np.fmax.reduce(rates, axis=1, keepdims=True)
@@ -219,7 +219,7 @@ def winners(grid: Grid) -> Mask:
     return won
 
 
-def _pair(grids: Sequence[Grid], a: ArmScore, b: ArmScore) -> Comparison | None:
+def _pair(grids: Sequence[AnswerGrid], a: ArmScore, b: ArmScore) -> Comparison | None:
     if not (a.n and b.n):
         return None
     pairs = [grid.narrowed(arms=(a.arm, b.arm)) for grid in grids]

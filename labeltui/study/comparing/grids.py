@@ -1,4 +1,4 @@
-"""Reading a rater's standing answers into a `Grid`. Only new verdicts are read again."""
+"""Reading a rater's standing answers into a `AnswerGrid`. Only new verdicts are read again."""
 
 from itertools import repeat
 from typing import NamedTuple
@@ -12,8 +12,8 @@ from labeltui.model.rater import Rater
 from labeltui.model.rubric import Rubric
 from labeltui.model.verdict import context_of
 from labeltui.store.columns import NO_SCORE, columns_since
-from labeltui.study.comparing.scores import Grid
-from labeltui.study.study import Study
+from labeltui.study.comparing.scores import AnswerGrid
+from labeltui.study.core import Study
 
 
 class _Plan(NamedTuple):
@@ -60,7 +60,7 @@ class _Standing:
         self._after = 0
         self._fields = np.zeros((4, len(questions.numbers) + 1), dtype=np.int64)
         self._fields[1] = NO_SCORE
-        self._grids: dict[bool, Grid] = {}
+        self._grids: dict[bool, AnswerGrid] = {}
 
     def catch_up(self, study: Study, rater: Rater) -> None:
         version = self.questions.rubric.version
@@ -75,11 +75,11 @@ class _Standing:
         self._fields[1:, slots[latest]] = answers[:, latest]
         self._after, self._grids = new.last_row, {}
 
-    def grid(self, for_set: bool) -> Grid:
+    def grid(self, for_set: bool) -> AnswerGrid:
         if for_set not in self._grids:
             subjects, wordings, slots = self.questions.plans[for_set]
             at, score, assisted, first_of = self._fields[:, slots]
-            self._grids[for_set] = Grid(
+            self._grids[for_set] = AnswerGrid(
                 subjects,
                 self.questions.lineup.arms,
                 self.questions.rubric.criteria(for_set=for_set),
@@ -97,7 +97,7 @@ _kept: WeakKeyDictionary[Study, dict[str, _Questions]] = WeakKeyDictionary()
 
 def grid_of(
     study: Study, rater: Rater, lineup: Lineup | None = None, *, for_set: bool = False
-) -> Grid:
+) -> AnswerGrid:
     """The rater's answers on the clusters of a tree, or on its label sets."""
     lineup, rubric = lineup or study.lineup, study.rubric
     # What is read inside a transaction may yet be rolled back, so it must not be remembered.

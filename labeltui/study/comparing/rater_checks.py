@@ -10,10 +10,10 @@ from labeltui.stats.paired import hits_p
 from labeltui.stats.ranks import kendall_tau, spearman_rho
 from labeltui.study.comparing.agreement import example_subjects, outside
 from labeltui.study.comparing.comparison import ALPHA, common_rates, winners
+from labeltui.study.comparing.filters import StatsFilter
 from labeltui.study.comparing.grids import grid_of
 from labeltui.study.comparing.scores import mean_of_known
-from labeltui.study.comparing.view import View
-from labeltui.study.study import Study
+from labeltui.study.core import Study
 from labeltui.text.catalogue import later
 
 _GRADES = ((0.7, later("high")), (0.4, later("medium")), (-np.inf, later("low")))
@@ -37,7 +37,7 @@ class RankAgreement(NamedTuple):
 
 
 def rank_agreement(
-    study: Study, reference: Rater, rater: Rater, view: View
+    study: Study, reference: Rater, rater: Rater, view: StatsFilter
 ) -> RankAgreement | None:
     """On the labels and criteria that both answered. None unless that takes in two arms."""
     lineup = study.lineup

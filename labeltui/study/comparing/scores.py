@@ -18,7 +18,7 @@ Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class AnswerGrid:
     """Arrays are indexed by subject, then arm, then criterion."""
 
     subjects: Sequence[Subject]
@@ -90,7 +90,7 @@ class Grid:
             merged[rows, self.first_alike[:, arm]] |= cells[:, arm]
         return merged
 
-    def narrowed(self, level: int | None = None, arms: Sequence[Arm] | None = None) -> "Grid":
+    def narrowed(self, level: int | None = None, arms: Sequence[Arm] | None = None) -> "AnswerGrid":
         """Only the subjects of one level, and only these arms."""
         if level is None and arms is None:
             return self
@@ -110,7 +110,7 @@ class Grid:
         )
 
 
-def by_arm_and_criterion(grids: Sequence[Grid]) -> tuple[NDArray[Any], NDArray[Any], Floats]:
+def by_arm_and_criterion(grids: Sequence[AnswerGrid]) -> tuple[NDArray[Any], NDArray[Any], Floats]:
     """Of several raters together: the answers, the failing ones, and the mean value."""
     return (
         np.sum([grid.answered for grid in grids], axis=(0, 1)),

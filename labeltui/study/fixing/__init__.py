@@ -1,1 +1,5 @@
-"""From doubtful labels to fixed ones, and back into the report."""
+"""Finding doubtful labels, fixing them, and writing the fixes back."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

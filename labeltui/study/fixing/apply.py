@@ -10,12 +10,12 @@ from labeltui.model.activity import FixAction
 from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.tree import Arm, Label, Origin
+from labeltui.study.core import Study
 from labeltui.study.fixing.conflicts import FixConflict, fix_conflicts
-from labeltui.study.study import Study
 from labeltui.text.catalogue import listed, t, tn
 
 
-class Change(NamedTuple):
+class LabelChange(NamedTuple):
     cluster_id: str
     """As the target calls it."""
     before: Label
@@ -23,7 +23,7 @@ class Change(NamedTuple):
     key: str
 
 
-class Conflict(NamedTuple):
+class TargetConflict(NamedTuple):
     cluster_id: str
     expected: Label
     """The label that was fixed."""
@@ -32,11 +32,11 @@ class Conflict(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class ApplyPlan:
     arm: Arm
     target: Target = field(repr=False)
-    changes: tuple[Change, ...]
-    conflicts: tuple[Conflict, ...]
+    changes: tuple[LabelChange, ...]
+    conflicts: tuple[TargetConflict, ...]
     done: int
     """How many fixes the target has already."""
     undecided: tuple[FixConflict, ...] = ()
@@ -49,7 +49,7 @@ class Plan:
         return [*self.target.notes, *undecided, *([done] if self.done else [])]
 
 
-def plan_apply(study: Study, target: str, arm: Arm | None = None) -> Plan:
+def plan_apply(study: Study, target: str, arm: Arm | None = None) -> ApplyPlan:
     """What applying would change. Nothing is written. `arm` is a fixed arm, or its fixes."""
     arm = _fixed_arm(study, arm)
     opened = open_target(target)
@@ -78,16 +78,16 @@ def plan_apply(study: Study, target: str, arm: Arm | None = None) -> Plan:
         elif not is_fixed:
             # The fix was undone, perhaps after it had been applied.
             if behind[0] in history[key]:
-                changes.append(Change(current.cluster_ids[key], behind[0], after, key))
+                changes.append(LabelChange(current.cluster_ids[key], behind[0], after, key))
         elif found == original or found in history[key]:
-            changes.append(Change(current.cluster_ids[key], behind[0], after, key))
+            changes.append(LabelChange(current.cluster_ids[key], behind[0], after, key))
         else:
-            conflicts.append(Conflict(current.cluster_ids[key], original, found, after))
+            conflicts.append(TargetConflict(current.cluster_ids[key], original, found, after))
     undecided = tuple(fix_conflicts(study, arm))
-    return Plan(arm, opened, tuple(changes), tuple(conflicts), done, undecided)
+    return ApplyPlan(arm, opened, tuple(changes), tuple(conflicts), done, undecided)
 
 
-def refuse_conflicts(plan: Plan) -> None:
+def refuse_conflicts(plan: ApplyPlan) -> None:
     if plan.conflicts:
         raise UserError(
             tn(
@@ -101,7 +101,7 @@ def refuse_conflicts(plan: Plan) -> None:
         )
 
 
-def carry_out(plan: Plan, progress: Progress = quietly) -> list[str]:
+def apply_plan(plan: ApplyPlan, progress: Progress = quietly) -> list[str]:
     """Make all of the changes or none. The study is not touched, so any thread will do."""
     refuse_conflicts(plan)
     if not plan.changes:

@@ -14,14 +14,14 @@ from labeltui.model.rubric import DEFAULT_RUBRIC, Criterion, Rubric
 from labeltui.model.source import Columns
 from labeltui.model.tree import Tree
 from labeltui.model.verdict import Answer, Verdict, context_of
-from labeltui.study.judging.builtin import default_subjects
+from labeltui.study.judging import default_subjects
 from labeltui.text.catalogue import listed, t
 
 _EXAMPLES = 3
 
 
 @dataclass
-class Reason:
+class FlagReason:
     """One thing that the judge found, with every criterion that it fails and every arm it is in."""
 
     rationale: str
@@ -45,7 +45,7 @@ class FlaggedLabel:
 
     entries: Sequence[Entry]
     size: int
-    reasons: Sequence[Reason]
+    reasons: Sequence[FlagReason]
 
     @property
     def entry(self) -> Entry:
@@ -65,7 +65,7 @@ class FlaggedLabel:
 
 
 @dataclass
-class Checked:
+class CheckResult:
     flagged: list[FlaggedLabel] = field(default_factory=list)
     """Fatal ones first, then by the points at fault times the arguments behind the label."""
     arms: int = 0
@@ -107,7 +107,7 @@ class Checked:
 
 def check_sources(
     sources: Sequence[str], columns: Columns | None = None, progress: Progress = quietly
-) -> Checked:
+) -> CheckResult:
     reading = read_sources(sources, columns, progress)
     if not reading.outputs:
         raise UserError(
@@ -115,7 +115,7 @@ def check_sources(
             t("Give the output of a clustering, not only judge results or fixes."),
         )
     rubric = bundled_rubric(DEFAULT_RUBRIC)
-    checked = Checked(notes=reading.all_notes)
+    checked = CheckResult(notes=reading.all_notes)
     for tree in {output.tree.id: output.tree for output in reading.outputs}.values():
         arms = [arm for o in reading.outputs if o.tree.id == tree.id for arm in o.arms]
         checked.arms += len(arms)
@@ -124,7 +124,7 @@ def check_sources(
     return checked
 
 
-def _check(lineup: Lineup, rubric: Rubric, checked: Checked, progress: Progress) -> None:
+def _check(lineup: Lineup, rubric: Rubric, checked: CheckResult, progress: Progress) -> None:
     subjects, task = default_subjects(lineup), t("Running the built-in judge")
     progress(task, 0, len(subjects))
     judge = BuiltinJudge(lineup.tree)
@@ -148,7 +148,7 @@ def _flagged(
     entries = lineup.entries(subject)
     criteria = sorted(rubric.criteria(for_set=subject.is_set), key=lambda c: not c.fatal)
     for text in dict.fromkeys(entry.label.text for entry in entries):
-        reasons: dict[str, Reason] = {}
+        reasons: dict[str, FlagReason] = {}
         faulted: dict[Entry, None] = {}
         for entry in (entry for entry in entries if entry.label.text == text):
             for criterion in criteria:
@@ -169,7 +169,7 @@ def _flagged(
             yield FlaggedLabel(list(faulted), size, ranked)
 
 
-def _reason(tree: Tree, subject: Subject, verdict: Verdict) -> Reason:
+def _reason(tree: Tree, subject: Subject, verdict: Verdict) -> FlagReason:
     members = subject.cluster.members if subject.cluster else ()
     examples = [tree.arguments[members[position]] for position in verdict.cites[:_EXAMPLES]]
-    return Reason(verdict.rationale, verdict.terms, examples)
+    return FlagReason(verdict.rationale, verdict.terms, examples)

@@ -12,7 +12,7 @@ from functools import partial
 from labeltui.model.activity import Fix, FixAction
 from labeltui.model.ids import digest
 from labeltui.model.tree import Arm, Label, Origin
-from labeltui.study.study import Study
+from labeltui.study.core import Study
 from labeltui.text.catalogue import listed, t
 
 _KEY = "fix conflicts"
@@ -23,7 +23,7 @@ _Place = tuple[str, str]
 
 
 @dataclass(frozen=True)
-class Rival:
+class RivalFix:
     reviewer: str
     label: Label
     is_edit: bool
@@ -40,7 +40,7 @@ class Rival:
 class FixConflict:
     arm: Arm
     subject: str
-    rivals: Sequence[Rival]
+    rivals: Sequence[RivalFix]
     """The one that stands comes first."""
 
     @property
@@ -81,10 +81,10 @@ def fix_conflicts(study: Study, arm: Arm | None = None) -> list[FixConflict]:
     ]
 
 
-def _rival(study: Study, arm: Arm, fix: Fix) -> Rival:
+def _rival(study: Study, arm: Arm, fix: Fix) -> RivalFix:
     rater, is_edit = study.all_raters().get(fix.reviewer), fix.action is FixAction.EDITED
     label = Label(fix.text, fix.description) if is_edit else arm.labels[fix.subject]
-    return Rival(rater.name if rater else "?", label, is_edit)
+    return RivalFix(rater.name if rater else "?", label, is_edit)
 
 
 def _histories(study: Study) -> dict[_Place, tuple[list[Fix], list[Fix]]]:

@@ -7,9 +7,8 @@ from labeltui.model.errors import UserError
 from labeltui.model.rater import Rater
 from labeltui.model.source import FixRow
 from labeltui.model.tree import Arm, Label, Origin
+from labeltui.study.core import Study, sign_in
 from labeltui.study.fixing.conflicts import fix_conflicts, note_conflict, open_fixes
-from labeltui.study.reviewing.reviewers import sign_in
-from labeltui.study.study import Study
 from labeltui.text.catalogue import listed, t, tn
 
 FIXES_HEADER = ("cluster_id", "label", "description", "arm", "original_label")

@@ -8,9 +8,8 @@ from labeltui.model.judge import ModelConfig
 from labeltui.model.lineup import Entry
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer, Verdict
-from labeltui.study.calling.calls import Job, Run, run_calls
-from labeltui.study.relabel import shrinking
-from labeltui.study.study import Study
+from labeltui.study.calling import CallJob, Run, run_calls, shrinking
+from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 
 
@@ -23,7 +22,7 @@ def _fault(study: Study, verdict: Verdict) -> str:
 
 def suggestion_job(
     study: Study, llm: ModelConfig, entry: Entry, verdicts: Sequence[Verdict]
-) -> Job[list[Label]]:
+) -> CallJob[list[Label]]:
     """One call for labels that mend the failing ones among these verdicts."""
     tree = study.tree(entry.arm.tree)
     cluster = tree.by_key[entry.subject.key]
@@ -35,17 +34,17 @@ def suggestion_job(
         raise ValueError(t("it only repeats the label"))
 
     def make(
-        positions: Sequence[int], shrink: Callable[[int], Job[list[Label]]]
-    ) -> Job[list[Label]]:
+        positions: Sequence[int], shrink: Callable[[int], CallJob[list[Label]]]
+    ) -> CallJob[list[Label]]:
         request = suggestion_request(llm, tree, entry, faults, positions)
-        return Job(
+        return CallJob(
             request=request, parse=parse, purpose="suggest", subject=cluster.key, shrink=shrink
         )
 
     return shrinking(tree, cluster, range(cluster.size), make)
 
 
-def suggest(study: Study, job: Job[list[Label]], run: Run) -> list[Label]:
+def suggest_labels(study: Study, job: CallJob[list[Label]], run: Run) -> list[Label]:
     """Raises FailedError with the cause when the model gives none."""
     (labels,) = run_calls(study, [job], run)
     if run.failures:

@@ -9,13 +9,13 @@ from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Criterion
 from labeltui.model.tree import Arm, Cluster, Label
-from labeltui.study.fixing.conflicts import Rival, fix_conflicts
+from labeltui.study.core import Study
+from labeltui.study.fixing.conflicts import RivalFix, fix_conflicts
 from labeltui.study.fixing.fixes import with_fixes
-from labeltui.study.study import Study
 from labeltui.text.search import folded
 
 
-class State(StrEnum):
+class LabelState(StrEnum):
     """In the order in which they want attention."""
 
     CONFLICT = "conflict"
@@ -28,33 +28,33 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Item:
+class RankedLabel:
     cluster: Cluster
     entry: Entry
     """The label as it stands, fixed or not."""
     original: Label
-    state: State
+    state: LabelState
     score_rate: float | None
     """The mean over the raters who scored it."""
     faults: Sequence[Criterion]
-    rivals: Sequence[Rival] = ()
+    rivals: Sequence[RivalFix] = ()
     """Where it was fixed in different ways, each of them."""
 
     @property
     def urgency(self) -> tuple[int, float, int]:
         """By state, then by the points at fault times the arguments that the label stands for."""
         harm = sum(abs(criterion.points) for criterion in self.faults) * self.entry.size
-        return list(State).index(self.state), -harm, -self.entry.size
+        return list(LabelState).index(self.state), -harm, -self.entry.size
 
 
 @dataclass(frozen=True)
-class Filter:
+class LabelFilter:
     level: int | None = None
     criterion: str = ""
-    states: Sequence[State] = ()
+    states: Sequence[LabelState] = ()
     search: str = ""
 
-    def passes(self, item: Item) -> bool:
+    def passes(self, item: RankedLabel) -> bool:
         if self.level not in (None, item.cluster.level):
             return False
         if self.criterion and self.criterion not in (c.id for c in item.faults):
@@ -71,7 +71,7 @@ def default_raters(study: Study, reviewer: Rater) -> list[Rater]:
     return [r for r in study.raters() if r.role is Role.BUILTIN or r.id == reviewer.id]
 
 
-def triage(study: Study, arm: Arm, raters: Sequence[Rater]) -> list[Item]:
+def rank_labels(study: Study, arm: Arm, raters: Sequence[Rater]) -> list[RankedLabel]:
     """Worst and largest first."""
     lineup, fixes, current = study.lineup, study.fixes(arm), with_fixes(study, arm)
     sheets = [study.sheet(rater) for rater in raters]
@@ -83,30 +83,30 @@ def triage(study: Study, arm: Arm, raters: Sequence[Rater]) -> list[Item]:
         rates = [rate for j in judgments if (rate := j.score_rate) is not None]
         faults = list({c.id: c for judgment in judgments for c in judgment.faults}.values())
         if cluster.key in rivals:
-            state = State.CONFLICT
+            state = LabelState.CONFLICT
         elif fix := fixes.get(cluster.key):
             # A fix that was written back has nothing left to change, but keeps its wording.
-            state = State.FIXED if fix.text else State.FINE
+            state = LabelState.FIXED if fix.text else LabelState.FINE
         elif faults:
-            state = State.FATAL if any(c.fatal for c in faults) else State.FLAGGED
+            state = LabelState.FATAL if any(c.fatal for c in faults) else LabelState.FLAGGED
         else:
-            state = State.CLEAN if any(j.answered for j in judgments) else State.UNRATED
+            state = LabelState.CLEAN if any(j.answered for j in judgments) else LabelState.UNRATED
         rate = fmean(rates) if rates else None
         original, others = arm.labels[cluster.key], rivals.get(cluster.key, ())
-        items.append(Item(cluster, entry, original, state, rate, faults, others))
+        items.append(RankedLabel(cluster, entry, original, state, rate, faults, others))
     return sorted(items, key=lambda item: item.urgency)
 
 
-def as_tree(items: Iterable[Item]) -> list[Item]:
+def as_tree(items: Iterable[RankedLabel]) -> list[RankedLabel]:
     """Each cluster followed by its children. Siblings keep their order."""
     items = list(items)
     present = {item.cluster.key for item in items}
-    families: dict[str | None, list[Item]] = {}
+    families: dict[str | None, list[RankedLabel]] = {}
     for item in items:
         parent = item.cluster.parent
         families.setdefault(parent if parent in present else None, []).append(item)
 
-    def below(parent: str | None) -> list[Item]:
+    def below(parent: str | None) -> list[RankedLabel]:
         return [x for item in families.get(parent, ()) for x in (item, *below(item.cluster.key))]
 
     return below(None)

@@ -1,1 +1,5 @@
-"""Running judges, and testing and improving them."""
+"""Setting up, running, testing and improving judges."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -13,8 +13,8 @@ from labeltui.model.lineup import Entry, Subject
 from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Criterion
 from labeltui.model.verdict import Answer, Verdict, context_of
+from labeltui.study.core import Study
 from labeltui.study.judging.judges import differences, versions
-from labeltui.study.study import Study
 from labeltui.text.catalogue import listed, t, tn
 from labeltui.text.page import Block, Note, Table, Tone
 
@@ -132,8 +132,8 @@ def _example(study: Study, reviewer: Rater, subject: Subject) -> str:
 
 def before_and_after(study: Study, reviewer: Rater, name: str) -> Iterator[Block]:
     """The judge's last two versions against the reviewer, on the clusters that both have judged."""
-    from labeltui.study.comparing.agreement import agreement_between, example_subjects
-    from labeltui.study.comparing.pages.figures import k_of_n, percent
+    from labeltui.study.comparing import agreement_between, example_subjects
+    from labeltui.views.figures import k_of_n, percent
 
     pair = [rater for rater in versions(study, name) if study.sheet(rater)][-2:]
     if len(pair) < 2:

@@ -15,16 +15,16 @@ from labeltui.judges.endpoints import key_variable, provider, without_key
 from labeltui.judges.failures import CallError, from_response
 from labeltui.judges.reply import Reply
 from labeltui.judges.request import Request
-from labeltui.model.call import AXES, Call, Outcome
+from labeltui.model.call import AXES, Call, CallOutcome
 from labeltui.model.errors import UserError
 from labeltui.model.ids import digest, now
 from labeltui.model.judge import ModelConfig
-from labeltui.study.calling.calls import Job, Run
+from labeltui.study.calling import CallJob, Run
+from labeltui.study.core import Study
 from labeltui.study.judging.judge_jobs import keep_verdicts
-from labeltui.study.judging.judges import Judge, config_of, known_judges
+from labeltui.study.judging.judges import LlmJudge, config_of, known_judges
 from labeltui.study.judging.panel import Panel, choose_judges
 from labeltui.study.judging.runs import plan_run, subjects_to_judge, wind_up
-from labeltui.study.study import Study
 from labeltui.text.catalogue import sentences, t, tn
 
 _BATCH_DISCOUNT = {"openai": 0.5, "azure": 0.5}
@@ -74,9 +74,9 @@ def write_requests(
     return messages
 
 
-def _exported(job: Job[Any]) -> Call:
-    call_id = digest(Outcome.EXPORTED, job.request.key, job.repeat, job.rater, job.subject)
-    return job.call(Outcome.EXPORTED, id=call_id, request=job.request.body())
+def _exported(job: CallJob[Any]) -> Call:
+    call_id = digest(CallOutcome.EXPORTED, job.request.key, job.repeat, job.rater, job.subject)
+    return job.call(CallOutcome.EXPORTED, id=call_id, request=job.request.body())
 
 
 def _write(files: list[bytes], first: Path) -> list[Path]:
@@ -88,12 +88,12 @@ def _write(files: list[bytes], first: Path) -> list[Path]:
 def import_batch(study: Study, path: Path) -> str:
     """Answers are checked as live ones are. Importing a file again adds nothing."""
     tally: Counter[str] = Counter()
-    judges: dict[str, Judge] = {}
+    judges: dict[str, LlmJudge] = {}
     answers = read_answers(path)
     with study.store.writing():
         for answer in answers:
             key, _, repeat = answer.custom_id.rpartition("-")
-            exported = study.store.calls.find(key=key, repeat=repeat, outcome=Outcome.EXPORTED)
+            exported = study.store.calls.find(key=key, repeat=repeat, outcome=CallOutcome.EXPORTED)
             if not exported:
                 tally["foreign"] += 1
                 continue
@@ -102,7 +102,7 @@ def import_batch(study: Study, path: Path) -> str:
                     judges[asked.rater] = _judge(study, asked.rater)
             call = _answered(exported[0], answer, judges[exported[0].rater].config.llm)
             tally[call.outcome if study.store.calls.add([call]) else "known"] += 1
-            for asked in exported if call.outcome is Outcome.OK else ():
+            for asked in exported if call.outcome is CallOutcome.OK else ():
                 if asked.purpose != AXES:
                     ballot = Ballot.of(asked.details)
                     keep_verdicts(study, judges[asked.rater], asked.subject, ballot, key)
@@ -112,14 +112,14 @@ def import_batch(study: Study, path: Path) -> str:
                 t("Import it into the study that the requests were exported from."),
             )
     run = Run()
-    if tally[Outcome.OK]:
+    if tally[CallOutcome.OK]:
         wind_up(study, list(judges.values()), Panel(), run)
     return sentences([*_report(path, tally), *run.notes])
 
 
-def _judge(study: Study, rater_id: str) -> Judge:
+def _judge(study: Study, rater_id: str) -> LlmJudge:
     rater = study.all_raters()[rater_id]
-    return Judge(config_of(rater), study.rubrics()[rater.config["rubric"]], rater)
+    return LlmJudge(config_of(rater), study.rubrics()[rater.config["rubric"]], rater)
 
 
 def _answered(asked: Call, answer: BatchAnswer, llm: ModelConfig) -> Call:
@@ -145,7 +145,7 @@ def _answered(asked: Call, answer: BatchAnswer, llm: ModelConfig) -> Call:
         asked,
         id=digest(answer.custom_id, body),
         at=now(),
-        outcome=Outcome.ERROR if error else Outcome.OK,
+        outcome=CallOutcome.ERROR if error else CallOutcome.OK,
         error=error,
         reply=reply.text or reply.refusal,
         tokens_in=reply.tokens_in,
@@ -157,9 +157,9 @@ def _answered(asked: Call, answer: BatchAnswer, llm: ModelConfig) -> Call:
 
 def _report(path: Path, tally: Counter[str]) -> list[str]:
     lines = [
-        tn("{path}: {n} new answer.", "{path}: {n} new answers.", tally[Outcome.OK], path=path)
+        tn("{path}: {n} new answer.", "{path}: {n} new answers.", tally[CallOutcome.OK], path=path)
     ]
-    if failed := tally[Outcome.ERROR]:
+    if failed := tally[CallOutcome.ERROR]:
         lines.append(
             tn(
                 "{n} request failed, and is asked again by the next run or export.",

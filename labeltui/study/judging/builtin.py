@@ -12,7 +12,7 @@ from labeltui.model.rater import Rater
 from labeltui.model.rubric import DEFAULT_RUBRIC, Rubric
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Sheet, Verdict, context_of
-from labeltui.study.study import Study
+from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 
 _VERDICTS_A_TRANSACTION = 2_000

@@ -8,10 +8,10 @@ from labeltui.model.judge import JudgeConfig
 from labeltui.model.lineup import Subject
 from labeltui.model.rubric import Criterion
 from labeltui.model.verdict import Sheet, context_of
-from labeltui.study.judging.judges import Judge, variant_of, version_of
-from labeltui.study.judging.runs import Plan, plan_experiment
-from labeltui.study.judging.stability import Stability, measure
-from labeltui.study.study import Study
+from labeltui.study.core import Study
+from labeltui.study.judging.judges import LlmJudge, variant_of, version_of
+from labeltui.study.judging.runs import RunPlan, plan_experiment
+from labeltui.study.judging.stability import Stability, measure_stability
 from labeltui.text.catalogue import t
 from labeltui.text.page import Block, Note, Table, Tone
 
@@ -21,16 +21,16 @@ _WATCHED = ("UNSUPPORTED_AXIS", "MISSING_VISIBLE_AXIS")
 
 def plan_repeats(
     study: Study, config: JudgeConfig, subjects: Sequence[Subject], times: int
-) -> Plan:
+) -> RunPlan:
     """The judge's own run counts as the first of them."""
     return plan_experiment(study, [variant_of(version_of(study, config), repeats=times)], subjects)
 
 
-def repeats_result(study: Study, plan: Plan) -> Stability:
-    return measure(study, plan.judges[0].rater)
+def repeats_result(study: Study, plan: RunPlan) -> Stability:
+    return measure_stability(study, plan.judges[0].rater)
 
 
-def plan_scopes(study: Study, config: JudgeConfig, subjects: Sequence[Subject]) -> Plan:
+def plan_scopes(study: Study, config: JudgeConfig, subjects: Sequence[Subject]) -> RunPlan:
     judge = version_of(study, config)
     variants = [
         variant_of(
@@ -61,7 +61,7 @@ class ScopeEffect:
 
 @dataclass(frozen=True)
 class ScopeComparison:
-    variants: Sequence[Judge]
+    variants: Sequence[LlmJudge]
     effects: Sequence[ScopeEffect]
 
     def as_json(self) -> dict[str, object]:
@@ -113,7 +113,7 @@ class ScopeComparison:
         yield Note(legend, Tone.MUTED)
 
 
-def scopes_result(study: Study, plan: Plan) -> ScopeComparison:
+def scopes_result(study: Study, plan: RunPlan) -> ScopeComparison:
     rubric = plan.judges[0].rubric
     sheets = [study.sheet(variant.rater, rubric) for variant in plan.judges]
     criteria = sorted(rubric.label_criteria, key=lambda criterion: criterion.id not in _WATCHED)
@@ -121,7 +121,7 @@ def scopes_result(study: Study, plan: Plan) -> ScopeComparison:
     return ScopeComparison(plan.judges, [effect for effect in effects if effect.failing])
 
 
-def _effect(plan: Plan, sheets: Sequence[Sheet], criterion: Criterion) -> ScopeEffect:
+def _effect(plan: RunPlan, sheets: Sequence[Sheet], criterion: Criterion) -> ScopeEffect:
     entries = {
         (subject.key, entry.wording, context_of(entry, criterion)): entry
         for subject in plan.subjects

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from labeltui.judges.asking import Item, Question, calls_for
-from labeltui.judges.ballot import Ballot, Cell, Vote, read_axes
+from labeltui.judges.asking import JudgeQuestion, LabelToJudge, calls_for
+from labeltui.judges.ballot import Ballot, VerdictKey, Vote, read_axes
 from labeltui.judges.reply import json_in
 from labeltui.judges.votes import majority
 from labeltui.model.call import AXES, JUDGING, Call
@@ -16,33 +16,33 @@ from labeltui.model.lineup import Subject
 from labeltui.model.tree import Axis, Tree
 from labeltui.model.verdict import Verdict
 from labeltui.store.calls import Answered
-from labeltui.study.calling.calls import Estimate, Job, Run, estimate, run_calls
-from labeltui.study.judging.judges import Judge
-from labeltui.study.study import Study
+from labeltui.study.calling import CallJob, CostEstimate, Run, estimate_cost, run_calls
+from labeltui.study.core import Study
+from labeltui.study.judging.judges import LlmJudge
 
-Votes = Mapping[Cell, Vote]
+Votes = Mapping[VerdictKey, Vote]
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
     """What one judge is to be asked about one subject."""
 
-    judge: Judge
+    judge: LlmJudge
     tree: Tree
     subject: Subject
-    items: Sequence[Item]
+    items: Sequence[LabelToJudge]
     since: int = 0
     purpose: str = JUDGING
     """Verdicts are stored only when it is judging."""
 
-    def axes_job(self) -> Job[list[Axis]] | None:
+    def axes_job(self) -> CallJob[list[Axis]] | None:
         """The call that has to come first, if the judge takes its axes from one."""
         if self.judge.config.axes is not AxesFrom.CALL or self.subject.is_set:
             return None
-        return self._axes_job(Question(self.judge.config, self.tree, self.subject))
+        return self._axes_job(JudgeQuestion(self.judge.config, self.tree, self.subject))
 
-    def _axes_job(self, question: Question) -> Job[list[Axis]]:
-        return Job(
+    def _axes_job(self, question: JudgeQuestion) -> CallJob[list[Axis]]:
+        return CallJob(
             request=question.request,
             parse=partial(read_axes, size=question.ballot.size),
             purpose=AXES,
@@ -51,7 +51,7 @@ class Task:
             shrink=partial(_smaller, question, self._axes_job),
         )
 
-    def jobs(self, study: Study, found: Sequence[Axis] = ()) -> list[Job[Votes]]:
+    def jobs(self, study: Study, found: Sequence[Axis] = ()) -> list[CallJob[Votes]]:
         """`found` is the result of `axes_job`."""
         config, subject = self.judge.config, self.subject
         axes = {subject.key: found}
@@ -59,18 +59,18 @@ class Task:
             clusters = [subject.cluster] if subject.cluster else self.tree.levels[subject.level]
             axes = {c.key: study.store.trees.axes(self.tree.id, c.key) for c in clusters}
         questions = [
-            Question(config, self.tree, subject, items, self.judge.rubric.weighted, axes)
+            JudgeQuestion(config, self.tree, subject, items, self.judge.rubric.weighted, axes)
             for items in calls_for(config, self.items)
         ]
         return [self._job(repeat, q) for q in questions for repeat in range(config.repeats)]
 
-    def _job(self, repeat: int, question: Question) -> Job[Votes]:
+    def _job(self, repeat: int, question: JudgeQuestion) -> CallJob[Votes]:
         judge, ballot = self.judge, question.ballot
 
         def keep(study: Study, call: Call, _: Votes) -> None:
             keep_verdicts(study, judge, self.subject.key, ballot, call.key, self.since)
 
-        return Job(
+        return CallJob(
             request=question.request,
             parse=ballot.read,
             keep=keep if self.purpose == JUDGING else None,
@@ -85,8 +85,8 @@ class Task:
 
 
 def _smaller(
-    question: Question, make: Callable[[Question], Job[Any]], tokens: int
-) -> Job[Any] | None:
+    question: JudgeQuestion, make: Callable[[JudgeQuestion], CallJob[Any]], tokens: int
+) -> CallJob[Any] | None:
     smaller = question.within(tokens)
     return make(smaller) if smaller else None
 
@@ -96,7 +96,7 @@ def votes_in(call: Answered, ballot: Ballot) -> Votes:
 
 
 def keep_verdicts(
-    study: Study, judge: Judge, subject: str, ballot: Ballot, key: str, since: int = 0
+    study: Study, judge: LlmJudge, subject: str, ballot: Ballot, key: str, since: int = 0
 ) -> None:
     """Store a request's verdicts, once every repeat of it is in."""
     answers, repeats = study.store.calls.answers(key, since), judge.config.repeats
@@ -134,8 +134,8 @@ def keep_verdicts(
 class Agenda:
     """Tasks with their jobs. Those that wait for axes hold stand-ins, for the estimate."""
 
-    jobs: dict[Task, list[Job[Votes]]] = field(default_factory=dict)
-    axes_jobs: dict[Task, Job[list[Axis]]] = field(default_factory=dict)
+    jobs: dict[Task, list[CallJob[Votes]]] = field(default_factory=dict)
+    axes_jobs: dict[Task, CallJob[list[Axis]]] = field(default_factory=dict)
 
     def add(self, study: Study, task: Task) -> None:
         # This reads them all in one query, and leaves the run no need of the planner's connection.
@@ -148,11 +148,11 @@ class Agenda:
                 self.axes_jobs[task] = job
         self.jobs[task] = task.jobs(study, found)
 
-    def estimate(self, study: Study) -> Estimate:
+    def estimate(self, study: Study) -> CostEstimate:
         jobs = [job for jobs in self.jobs.values() for job in jobs]
-        return estimate(study, [*self.axes_jobs.values(), *jobs])
+        return estimate_cost(study, [*self.axes_jobs.values(), *jobs])
 
-    def ready(self) -> list[Job[Any]]:
+    def ready(self) -> list[CallJob[Any]]:
         """The jobs that can be asked now."""
         jobs = [
             job for task, jobs in self.jobs.items() if task not in self.axes_jobs for job in jobs

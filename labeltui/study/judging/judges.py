@@ -15,8 +15,7 @@ from labeltui.model.judge import JudgeConfig
 from labeltui.model.rater import BUILTIN, Rater, Role
 from labeltui.model.rubric import Rubric
 from labeltui.settings import config_folder
-from labeltui.study.rubrics import add_rubric, find_rubric
-from labeltui.study.study import Study
+from labeltui.study.core import Study, add_rubric, find_rubric
 from labeltui.text.catalogue import listed, t
 from labeltui.text.search import folded
 
@@ -24,7 +23,7 @@ _DRAFTS = "judge drafts"
 
 
 @dataclass(frozen=True)
-class Judge:
+class LlmJudge:
     """One version of an LLM judge. It enters the study with its first verdict."""
 
     config: JudgeConfig
@@ -44,7 +43,7 @@ class Judge:
             study.store.raters.update(self.rater.id, config=self.rater.config)
 
 
-def version_of(study: Study, config: JudgeConfig) -> Judge:
+def version_of(study: Study, config: JudgeConfig) -> LlmJudge:
     rubric = find_rubric(config.rubric, study) if config.rubric else study.rubric
     if study.rubrics().get(rubric.version, rubric) != rubric:
         rubric = add_rubric(study, rubric)
@@ -57,12 +56,12 @@ def version_of(study: Study, config: JudgeConfig) -> Judge:
     return _version(config, rubric)
 
 
-def variant_of(judge: Judge, **changes: Any) -> Judge:
+def variant_of(judge: LlmJudge, **changes: Any) -> LlmJudge:
     """A changed copy for an experiment, whose verdicts stay out of the study's results."""
     return _version(replace(judge.config, **changes), judge.rubric, variant_of=judge.rater.id)
 
 
-def _version(config: JudgeConfig, rubric: Rubric, **more: str) -> Judge:
+def _version(config: JudgeConfig, rubric: Rubric, **more: str) -> LlmJudge:
     prompt = config.prompt or BUNDLED_PROMPT
     data = judge_data(replace(config, prompt=prompt, rubric=rubric.version)) | more
     # A price changes no verdict, so it makes no new version.
@@ -71,7 +70,7 @@ def _version(config: JudgeConfig, rubric: Rubric, **more: str) -> Judge:
     rater = Rater(
         id=digest(identity), name=config.name, role=Role.LLM, config=data, experiment=bool(more)
     )
-    return Judge(config, rubric, rater)
+    return LlmJudge(config, rubric, rater)
 
 
 def config_of(rater: Rater) -> JudgeConfig:
@@ -186,7 +185,7 @@ def require_free_name(study: Study, name: str, role: Role, taken: Collection[str
 
 def change_warnings(study: Study, configs: Sequence[JudgeConfig]) -> list[str]:
     """What it costs to make these the current versions of their judges."""
-    from labeltui.study.certifying.certify import price_of_change
+    from labeltui.study.certifying import price_of_change
 
     warnings = []
     for config in configs:

@@ -9,8 +9,8 @@ from labeltui.model.ids import digest
 from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Rubric
 from labeltui.model.verdict import Verdict
+from labeltui.study.core import Study
 from labeltui.study.judging.judges import current_version, require_free_name
-from labeltui.study.study import Study
 from labeltui.text.catalogue import t
 
 

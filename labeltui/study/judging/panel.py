@@ -10,8 +10,8 @@ from labeltui.model.errors import UserError
 from labeltui.model.judge import JudgeConfig
 from labeltui.model.paths import typed_path
 from labeltui.model.rater import BUILTIN, Role
-from labeltui.study.arms import free_name
-from labeltui.study.calling.endpoints import model_from
+from labeltui.study.calling import model_from
+from labeltui.study.core import Study, free_name
 from labeltui.study.judging.judges import (
     current_version,
     known_judges,
@@ -19,7 +19,6 @@ from labeltui.study.judging.judges import (
     require_free_name,
 )
 from labeltui.study.judging.juries import juries, require_jury
-from labeltui.study.study import Study
 from labeltui.text.catalogue import listed, t
 
 _JUDGE_FIELDS = frozenset(field.name for field in fields(JudgeConfig))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from labeltui.judges.asking import Item
+from labeltui.judges.asking import LabelToJudge
 from labeltui.judges.ballot import Vote
 from labeltui.judges.planted import Fault, plant_faults
 from labeltui.judges.votes import majority
@@ -16,16 +16,15 @@ from labeltui.model.rubric import Rubric
 from labeltui.model.tree import Arm
 from labeltui.model.verdict import Answer
 from labeltui.stats.intervals import clopper_pearson
-from labeltui.study.calling.calls import Estimate, Run
-from labeltui.study.comparing.pages.figures import k_of_n, percent
+from labeltui.study.calling import CostEstimate, Run
+from labeltui.study.core import Study, find_rubric
 from labeltui.study.judging.judge_jobs import Agenda, Task, Votes
 from labeltui.study.judging.judges import version_of
 from labeltui.study.judging.panel import Panel
 from labeltui.study.judging.runs import subjects_to_judge
-from labeltui.study.rubrics import find_rubric
-from labeltui.study.study import Study
 from labeltui.text.catalogue import t, tn
 from labeltui.text.page import Block, Note, Span, Table, Tone
+from labeltui.views.figures import k_of_n, percent
 
 CLUSTERS_FOR_AN_LLM = 12
 _FEWEST_ARGUMENTS = 5
@@ -34,13 +33,13 @@ Answers = Mapping[str, Answer]
 """By criterion id."""
 
 
-class Case(NamedTuple):
+class ProbeCase(NamedTuple):
     fault: Fault | None
     """None for an untouched label."""
     entry: Entry
 
 
-class Share(NamedTuple):
+class ProbeCount(NamedTuple):
     hits: int
     n: int
     unanswered: int = 0
@@ -65,10 +64,10 @@ class ProbeResult:
     judge: str
     arm: str
     clusters: int
-    caught: Mapping[Fault, Share]
-    flagged: Share
+    caught: Mapping[Fault, ProbeCount]
+    flagged: ProbeCount
     """Untouched labels that fail any criterion."""
-    faulted: Share
+    faulted: ProbeCount
     """Untouched labels that fail one which catches a fault of content."""
 
     @property
@@ -125,11 +124,11 @@ class ProbeResult:
 class Probe:
     panel: Panel
     arm: Arm
-    cases: Sequence[Case]
+    cases: Sequence[ProbeCase]
     rubrics: dict[str, Rubric] = field(default_factory=dict)
     """By judge."""
     agenda: Agenda = field(default_factory=Agenda)
-    estimate: Estimate = field(default_factory=Estimate)
+    estimate: CostEstimate = field(default_factory=CostEstimate)
 
 
 def plan_probe(
@@ -147,8 +146,8 @@ def plan_probe(
     large = [s for s in subjects if s.cluster and s.cluster.size >= _FEWEST_ARGUMENTS]
     drawn = sorted(large or subjects, key=lambda subject: digest(seed, subject.key))
     drawn = drawn[: clusters or (CLUSTERS_FOR_AN_LLM if panel.configs else None)]
-    cases = [Case(None, lineup.entry(subject, arm)) for subject in drawn]
-    cases += [Case(p.fault, p.entry) for p in plant_faults(lineup, arm, drawn, seed=seed)]
+    cases = [ProbeCase(None, lineup.entry(subject, arm)) for subject in drawn]
+    cases += [ProbeCase(p.fault, p.entry) for p in plant_faults(lineup, arm, drawn, seed=seed)]
     probe = Probe(panel, arm, cases)
     if panel.builtin:
         from labeltui.study.judging.builtin import require_known
@@ -159,7 +158,7 @@ def plan_probe(
         probe.rubrics[judge.config.name] = judge.rubric
         for _, entry in cases:
             # Each label is shown alone: beside its original, a planted fault gives itself away.
-            items = [Item(entry, judge.rubric.label_criteria)]
+            items = [LabelToJudge(entry, judge.rubric.label_criteria)]
             probe.agenda.add(study, Task(judge, lineup.tree, entry.subject, items, purpose=PROBING))
     probe.estimate = probe.agenda.estimate(study)
     return probe
@@ -208,7 +207,7 @@ def _jury(members: Sequence[Answers]) -> Answers:
 def _result(probe: Probe, judge: str, rubric: Rubric, answers: Sequence[Answers]) -> ProbeResult:
     everything = {criterion.id for criterion in rubric.label_criteria}
 
-    def share(fault: Fault | None, meant: set[str] | frozenset[str]) -> Share:
+    def share(fault: Fault | None, meant: set[str] | frozenset[str]) -> ProbeCount:
         # A user's rubric has ids of its own, and then any objection counts.
         criteria = everything & meant or everything
         said = [
@@ -217,7 +216,7 @@ def _result(probe: Probe, judge: str, rubric: Rubric, answers: Sequence[Answers]
             if case.fault is fault
         ]
         n = sum(not each.isdisjoint((Answer.FINE, Answer.FAILING)) for each in said)
-        return Share(sum(Answer.FAILING in each for each in said), n, len(said) - n)
+        return ProbeCount(sum(Answer.FAILING in each for each in said), n, len(said) - n)
 
     kinds = [fault for fault in Fault if any(case.fault is fault for case in probe.cases)]
     of_content = set(Fault) - {Fault.PADDED, Fault.DUPLICATED_SIBLING}

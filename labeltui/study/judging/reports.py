@@ -12,19 +12,18 @@ import yaml
 from labeltui.formats.judge_file import judge_data
 from labeltui.judges.ballot import Ballot, answers_so_far
 from labeltui.judges.cost import cost_text
-from labeltui.model.call import AXES, JUDGING, Call, Outcome
+from labeltui.model.call import AXES, JUDGING, Call, CallOutcome
 from labeltui.model.errors import UserError
 from labeltui.model.judge import AxesFrom, JudgeConfig, Mode
 from labeltui.model.lineup import Entry, Subject
 from labeltui.model.rater import BUILTIN, Rater, Role
 from labeltui.model.rubric import Rubric
 from labeltui.model.verdict import Verdict
-from labeltui.study.calling.calls import Run
-from labeltui.study.calling.jobs import stop_key
+from labeltui.study.calling import Run, stop_key
+from labeltui.study.core import Study
 from labeltui.study.judging.judges import current_version, known_judges, version_of, versions
 from labeltui.study.judging.juries import juries
 from labeltui.study.judging.runs import unanswered
-from labeltui.study.study import Study
 from labeltui.text.catalogue import later, listed, sentences, t, tn
 from labeltui.text.page import Table
 
@@ -35,7 +34,7 @@ _MODES = {
 }
 
 
-class Listing(NamedTuple):
+class JudgeListing(NamedTuple):
     name: str
     about: str
     rater: Rater | None
@@ -66,7 +65,7 @@ class Listing(NamedTuple):
             "runnable": self.runnable,
             "changed": self.changed,
             "error": self.error or None,
-            **(coverage(study, rater)._asdict() if rater else {}),
+            **(judge_progress(study, rater)._asdict() if rater else {}),
             **(study.store.calls.spending(rater.id).as_json() if rater else {}),
         }
 
@@ -76,8 +75,10 @@ class Listing(NamedTuple):
         return self.rater
 
 
-def listings(study: Study, problems: list[str] | None = None) -> list[Listing]:
-    found = [Listing(BUILTIN, t("counts words; free, offline"), current_version(study, BUILTIN))]
+def list_judges(study: Study, problems: list[str] | None = None) -> list[JudgeListing]:
+    found = [
+        JudgeListing(BUILTIN, t("counts words; free, offline"), current_version(study, BUILTIN))
+    ]
     for name, config in known_judges(study, problems).items():
         rater, upcoming = current_version(study, name), None
         # Settings that do not fit this study's rubric are explained when the judge is run.
@@ -85,13 +86,13 @@ def listings(study: Study, problems: list[str] | None = None) -> list[Listing]:
             upcoming = version_of(study, config).rater
         error = _cause_of_failure(study, upcoming) if upcoming and not rater else ""
         about = settings_words(config)
-        found.append(Listing(name, about, rater, config, upcoming=upcoming, error=error))
+        found.append(JudgeListing(name, about, rater, config, upcoming=upcoming, error=error))
     for name, members in juries(study).items():
         about = t("jury of {names}", names=listed(members))
-        found.append(Listing(name, about, current_version(study, name)))
+        found.append(JudgeListing(name, about, current_version(study, name)))
     named = {listing.name for listing in found}
     others = (r for r in study.raters_with_verdicts() if not r.is_human and r.name not in named)
-    return found + [Listing(r.name, t("imported"), r, runnable=False) for r in others]
+    return found + [JudgeListing(r.name, t("imported"), r, runnable=False) for r in others]
 
 
 def _cause_of_failure(study: Study, rater: Rater) -> str:
@@ -117,7 +118,7 @@ def settings_words(config: JudgeConfig) -> str:
     return " · ".join(filter(None, words))
 
 
-class Coverage(NamedTuple):
+class JudgeProgress(NamedTuple):
     judged: int
     """Clusters on which some arm's label has all its verdicts."""
     clusters: int
@@ -130,7 +131,7 @@ class Coverage(NamedTuple):
     """By the name of an arm of another tree, how many of its labels lack some, if any do."""
 
 
-def coverage(study: Study, rater: Rater, rubric: Rubric | None = None) -> Coverage:
+def judge_progress(study: Study, rater: Rater, rubric: Rubric | None = None) -> JudgeProgress:
     """A wording that several arms share counts as one label."""
     lineup, sheet = study.lineup, study.sheet(rater, rubric)
     judged = flagged = fatal = labels = 0
@@ -153,11 +154,11 @@ def coverage(study: Study, rater: Rater, rubric: Rubric | None = None) -> Covera
         if unanswered(sheet, entry)
     )
     clusters = len(lineup.clusters())
-    return Coverage(judged, clusters, flagged, fatal, labels, dict(unjudged), dict(others))
+    return JudgeProgress(judged, clusters, flagged, fatal, labels, dict(unjudged), dict(others))
 
 
-def standing(study: Study, rater: Rater, rubric: Rubric | None = None) -> str:
-    reached = coverage(study, rater, rubric)
+def progress_words(study: Study, rater: Rater, rubric: Rubric | None = None) -> str:
+    reached = judge_progress(study, rater, rubric)
     counts = t(
         "{judged:,} of {clusters:,} clusters judged. {flagged:,} of {labels:,} labels flagged,"
         " {fatal:,} as fatal.",
@@ -183,7 +184,7 @@ def standing(study: Study, rater: Rater, rubric: Rubric | None = None) -> str:
 
 def objections_table(study: Study, rater: Rater) -> Table:
     """How many labels of each arm fail each criterion."""
-    from labeltui.study.comparing.grids import grid_of
+    from labeltui.study.comparing import grid_of
 
     grid = grid_of(study, rater)
     failing, answered = grid.failing.sum(axis=0).T.tolist(), grid.answered.sum(axis=0).T.tolist()
@@ -194,7 +195,7 @@ def objections_table(study: Study, rater: Rater) -> Table:
     return Table([t("Criterion"), *(arm.name for arm in grid.arms)], rows)
 
 
-def history(study: Study, rater: Rater) -> str:
+def version_words(study: Study, rater: Rater) -> str:
     """Its version, and what that has cost. Empty for a judge that makes no call."""
     if rater.role is not Role.LLM:
         return ""
@@ -210,13 +211,13 @@ def history(study: Study, rater: Rater) -> str:
     )
 
 
-def doubts(study: Study, rater: Rater) -> list[str]:
-    from labeltui.study.comparing.agreement import leniency_warning, own_labels_warning
+def judge_warnings(study: Study, rater: Rater) -> list[str]:
+    from labeltui.study.comparing import leniency_warning, own_labels_warning
 
     return [text for warn in (leniency_warning, own_labels_warning) if (text := warn(study, rater))]
 
 
-def streaming(run: Run, rater: Rater) -> dict[str, Counter[str]]:
+def answers_in_flight(run: Run, rater: Rater) -> dict[str, Counter[str]]:
     """By subject, how many verdicts the calls in flight `asked` for, and how many are `in`."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for job, reply in run.in_flight.copy().items():
@@ -226,7 +227,7 @@ def streaming(run: Run, rater: Rater) -> dict[str, Counter[str]]:
     return counts
 
 
-def standing_errors(study: Study, listing: Listing) -> dict[str, str]:
+def standing_errors(study: Study, listing: JudgeListing) -> dict[str, str]:
     """By subject, why the judge's latest settings have left verdicts missing there."""
     if listing.upcoming is None:
         return {}
@@ -239,7 +240,7 @@ def standing_errors(study: Study, listing: Listing) -> dict[str, str]:
     }
 
 
-def last_word(study: Study, listing: Listing, subject: Subject) -> tuple[Rater, str]:
+def version_to_show(study: Study, listing: JudgeListing, subject: Subject) -> tuple[Rater, str]:
     """The version with something to show on a subject, and the error behind a missing verdict."""
     rater = listing.upcoming and study.all_raters().get(listing.upcoming.id)
     if rater and (error := standing_errors(study, listing).get(subject.key)):
@@ -267,7 +268,7 @@ def calls_behind(study: Study, rater: Rater, subject: Subject) -> list[Call]:
             answers = calls.answers(call.key)
             repeats = [answers.get(n, "") for n in range(rater.config.get("repeats", 1))]
             found |= {c.id: c for c in [call, *map(calls.get, repeats)] if c}
-    made = [c for c in found.values() if c.outcome is not Outcome.EXPORTED]
+    made = [c for c in found.values() if c.outcome is not CallOutcome.EXPORTED]
     shown = [c for c in made if c.purpose in (JUDGING, AXES) or c.rater != rater.id]
     return sorted(shown or made, key=lambda call: -call.at)
 

@@ -11,10 +11,11 @@ from labeltui.model.ids import now
 from labeltui.model.lineup import Entry, Lineup, Subject
 from labeltui.model.rubric import Criterion, Rubric
 from labeltui.model.verdict import Sheet
-from labeltui.study.calling.calls import Estimate, Run, require_price
+from labeltui.study.calling import CostEstimate, Run, require_price
+from labeltui.study.core import Study, find_rubric, study_changed, use_rubric
 from labeltui.study.judging.judge_jobs import Agenda, Task
 from labeltui.study.judging.judges import (
-    Judge,
+    LlmJudge,
     change_warnings,
     current_version,
     keep_draft,
@@ -22,8 +23,6 @@ from labeltui.study.judging.judges import (
 )
 from labeltui.study.judging.juries import convene, juries
 from labeltui.study.judging.panel import Panel
-from labeltui.study.rubrics import find_rubric, use_rubric
-from labeltui.study.study import Study, study_changed
 from labeltui.text.catalogue import listed, t, tn
 
 
@@ -32,15 +31,15 @@ class _CancelledError(Exception):
 
 
 @dataclass
-class Plan:
+class RunPlan:
     panel: Panel
-    judges: Sequence[Judge]
+    judges: Sequence[LlmJudge]
     lineup: Lineup
     """As it was when the plan was made. The study may be on another tree by the end of the run."""
     subjects: Sequence[Subject]
     force: bool = False
     agenda: Agenda = field(default_factory=Agenda)
-    estimate: Estimate = field(default_factory=Estimate)
+    estimate: CostEstimate = field(default_factory=CostEstimate)
     warnings: list[str] = field(default_factory=list)
     by_tree: Mapping[str, Sequence[Subject]] = field(default_factory=dict)
     """For the built-in judge: `subjects`, and those of other trees."""
@@ -90,16 +89,16 @@ def plan_run(
     force: bool = False,
     elsewhere: Mapping[str, Sequence[Subject]] | None = None,
     pay_elsewhere: bool = False,
-) -> Plan:
+) -> RunPlan:
     """Asks for what is missing, or with `force` for everything. It touches no network.
 
     The built-in judge is free, so it always takes the subjects `elsewhere` too.
     """
-    from labeltui.study.certifying.certify import passed_on
+    from labeltui.study.certifying import passed_on
 
     lineup, subjects = study.lineup, _in_lineup(study.lineup, subjects)
     judges = [version_of(study, config) for config in panel.configs]
-    plan = Plan(panel, judges, lineup, subjects, force)
+    plan = RunPlan(panel, judges, lineup, subjects, force)
     plan.by_tree = {**(elsewhere or {}), lineup.tree.id: subjects}
     plan.warnings += change_warnings(study, panel.configs)
     for judge in plan.judges:
@@ -121,8 +120,10 @@ def plan_run(
     return plan
 
 
-def plan_experiment(study: Study, variants: Sequence[Judge], subjects: Sequence[Subject]) -> Plan:
-    plan = Plan(Panel(), variants, study.lineup, _in_lineup(study.lineup, subjects))
+def plan_experiment(
+    study: Study, variants: Sequence[LlmJudge], subjects: Sequence[Subject]
+) -> RunPlan:
+    plan = RunPlan(Panel(), variants, study.lineup, _in_lineup(study.lineup, subjects))
     for variant in variants:
         _add_tasks(study, plan, variant, plan.lineup, plan.subjects)
     plan.estimate = plan.agenda.estimate(study)
@@ -137,7 +138,7 @@ def _in_lineup(lineup: Lineup, subjects: Sequence[Subject]) -> list[Subject]:
 
 
 def _add_tasks(
-    study: Study, plan: Plan, judge: Judge, lineup: Lineup, subjects: Sequence[Subject]
+    study: Study, plan: RunPlan, judge: LlmJudge, lineup: Lineup, subjects: Sequence[Subject]
 ) -> None:
     since = now() if plan.force else 0
     sheet = Sheet(judge.rubric) if plan.force else study.sheet(judge.rater, judge.rubric)
@@ -152,7 +153,7 @@ def unanswered(sheet: Sheet, entry: Entry) -> list[Criterion]:
     return [c for c in sheet.rubric.criteria(for_set=entry.subject.is_set) if c.id not in marks]
 
 
-def carry_out(study: Study, plan: Plan, run: Run) -> None:
+def carry_out(study: Study, plan: RunPlan, run: Run) -> None:
     """Blocks until the run ends, however it does. `run` then says how."""
     plan.estimate.require_keys()
     require_price(plan.estimate, run)
@@ -165,7 +166,7 @@ def carry_out(study: Study, plan: Plan, run: Run) -> None:
             wind_up(study, plan.judges, plan.panel, run)
 
 
-def _run_builtin(study: Study, plan: Plan, run: Run) -> None:
+def _run_builtin(study: Study, plan: RunPlan, run: Run) -> None:
     from labeltui.study.judging.builtin import require_known, run_builtin
 
     def progress(task: str, done: int, total: int) -> None:
@@ -185,9 +186,9 @@ def _run_builtin(study: Study, plan: Plan, run: Run) -> None:
             run_builtin(study, subjects, lineup=lineup, force=plan.force, progress=progress)
 
 
-def wind_up(study: Study, judges: Sequence[Judge], panel: Panel, run: Run) -> None:
+def wind_up(study: Study, judges: Sequence[LlmJudge], panel: Panel, run: Run) -> None:
     """Make what was run current, and bring juries and contracts up to date with it."""
-    from labeltui.study.certifying.certify import start_tests
+    from labeltui.study.certifying import start_tests
 
     ran = [j for j in judges if study.store.verdicts.exist(j.rater.id, j.rubric.version)]
     for judge in judges:
@@ -209,7 +210,7 @@ def wind_up(study: Study, judges: Sequence[Judge], panel: Panel, run: Run) -> No
         start_tests(study)
 
 
-def _note_sampling(study: Study, judge: Judge, run: Run) -> None:
+def _note_sampling(study: Study, judge: LlmJudge, run: Run) -> None:
     if sampled := study.store.calls.sampled_subjects(judge.rater.id):
         note = tn(
             "{name} saw a sample of {n} cluster's arguments, since all did not fit its window.",

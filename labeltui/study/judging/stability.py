@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from labeltui.model.errors import UserError
 from labeltui.model.rater import Rater
 from labeltui.model.rubric import Rubric
-from labeltui.study.study import Study
+from labeltui.study.core import Study
 from labeltui.text.catalogue import listed, t
 from labeltui.text.page import Block, Note, Table, Tone
 
@@ -66,7 +66,7 @@ class Stability:
         }
 
     def blocks(self) -> Iterator[Block]:
-        from labeltui.study.comparing.pages.figures import k_of_n, percent
+        from labeltui.views.figures import k_of_n, percent
 
         yield Note(self.statement, Tone.WARNING if self.unstable else Tone.GOOD)
         rows = [
@@ -92,7 +92,9 @@ def repeat_stability(study: Study) -> list[Stability]:
         repeated = not (rater.is_human or rater.retired) and rater.config.get("repeats", 1) > 1
         if repeated and current.get(rater.name, base) == base:
             latest[rater.name] = rater
-    return [found for rater in latest.values() if (found := measure(study, rater)).criteria]
+    return [
+        found for rater in latest.values() if (found := measure_stability(study, rater)).criteria
+    ]
 
 
 def stability_of(study: Study, name: str) -> Stability:
@@ -105,7 +107,7 @@ def stability_of(study: Study, name: str) -> Stability:
     )
 
 
-def measure(study: Study, rater: Rater) -> Stability:
+def measure_stability(study: Study, rater: Rater) -> Stability:
     """From the single votes, which stay with the calls."""
     from labeltui.judges.ballot import Ballot
     from labeltui.judges.votes import chance_of_same

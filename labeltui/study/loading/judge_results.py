@@ -10,8 +10,7 @@ from labeltui.model.rubric import Rubric
 from labeltui.model.source import CriterionResult, JudgeResults
 from labeltui.model.tree import Arm, Origin
 from labeltui.model.verdict import Answer, Verdict, context_of
-from labeltui.study.rubrics import add_rubric, find_rubric
-from labeltui.study.study import Study
+from labeltui.study.core import Study, add_rubric, find_rubric
 from labeltui.text.catalogue import t
 
 _Match = list[tuple[Entry, Sequence[CriterionResult]]]

@@ -14,19 +14,17 @@ from labeltui.model.paths import typed_path
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.source import Columns, Output, Reading
 from labeltui.model.tree import Arm, Axis, Tree
-from labeltui.study.arms import add_arm, axes_if_new, replace_arm
-from labeltui.study.fixing.fixes import import_fixes
+from labeltui.study.core import Study, add_arm, find_rubric, open_study, use_rubric
+from labeltui.study.fixing import import_fixes
 from labeltui.study.housekeeping import remove_files, tree_words
 from labeltui.study.loading.judge_results import UnmatchedError, add_judge_results
-from labeltui.study.places import open_study
-from labeltui.study.reviewing.copies import merge_copy
-from labeltui.study.rubrics import find_rubric, use_rubric
-from labeltui.study.study import Study
+from labeltui.study.loading.replacing import replace_arm
+from labeltui.study.reviewing import merge_copy
 from labeltui.text.catalogue import t, tn
 
 
 @dataclass
-class Cargo:
+class FoundFiles:
     """Everything recognised under some paths, before any study is touched."""
 
     sources: Sequence[str]
@@ -36,25 +34,25 @@ class Cargo:
     contracts: list[Path] = field(default_factory=list)
 
 
-def inspect(
+def find_files(
     sources: Sequence[str], columns: Columns | None = None, progress: Progress = quietly
-) -> Cargo:
-    cargo, others = Cargo(sources, Reading()), []
+) -> FoundFiles:
+    found, others = FoundFiles(sources, Reading()), []
     for source in sources:
         path = Path() if is_url(source) else typed_path(source)
         if is_database(path):
-            cargo.copies.append(path)
+            found.copies.append(path)
         elif path.suffix.lower() in (".yaml", ".yml"):
             data = read_yaml(path)
             is_rubric = isinstance(data, dict) and bool({"criteria", "version"} & set(data))
-            (cargo.rubrics if is_rubric else cargo.contracts).append(path)
+            (found.rubrics if is_rubric else found.contracts).append(path)
         else:
             others.append(source)
     if others:
-        cargo.reading = read_sources(others, columns, progress)
-    for path in (*cargo.rubrics, *cargo.contracts):
-        cargo.reading.notes += decode(path).notes
-    return cargo
+        found.reading = read_sources(others, columns, progress)
+    for path in (*found.rubrics, *found.contracts):
+        found.reading.notes += decode(path).notes
+    return found
 
 
 def ask_for_columns(sources: Sequence[str]) -> None:
@@ -63,9 +61,9 @@ def ask_for_columns(sources: Sequence[str]) -> None:
     raise UserError(t("Only a plain table has columns to choose."))
 
 
-def describe(cargo: Cargo) -> Iterator[tuple[str, list[str]]]:
+def describe(found: FoundFiles) -> Iterator[tuple[str, list[str]]]:
     """What was recognised, as headings with their details."""
-    reading = cargo.reading
+    reading = found.reading
     by_tree: dict[str, list[Output]] = {}
     for output in reading.outputs:
         by_tree.setdefault(output.tree.id, []).append(output)
@@ -84,17 +82,17 @@ def describe(cargo: Cargo) -> Iterator[tuple[str, list[str]]]:
         yield tn("{n} fix", "{n} fixes", len(reading.fixes)), []
     for title, paths in (
         (t("Batch results"), reading.batches),
-        (t("Copies to merge"), cargo.copies),
-        (t("Rubrics"), cargo.rubrics),
-        (t("Contracts"), cargo.contracts),
+        (t("Copies to merge"), found.copies),
+        (t("Rubrics"), found.rubrics),
+        (t("Contracts"), found.contracts),
     ):
         if paths:
             yield title, [path.name for path in paths]
 
 
-def warnings_of(cargo: Cargo) -> list[str]:
-    outputs = cargo.reading.outputs
-    notes = cargo.reading.all_notes
+def warnings_of(found: FoundFiles) -> list[str]:
+    outputs = found.reading.outputs
+    notes = found.reading.all_notes
     trees = len({output.tree.id for output in outputs})
     if trees > 1:
         notes.append(
@@ -109,7 +107,7 @@ def warnings_of(cargo: Cargo) -> list[str]:
 
 def load_into(
     place: str | Path,
-    cargo: Cargo,
+    found: FoundFiles,
     reviewer: str,
     *,
     replace: bool = False,
@@ -119,10 +117,10 @@ def load_into(
 
     With `replace`, an arm takes over the name of an earlier one, which is retired.
     """
-    with open_study(place, create=bool(cargo.reading.outputs)) as study:
+    with open_study(place, create=bool(found.reading.outputs)) as study:
         was_empty = not study.store.trees.ids()
         try:
-            return study.path, _load(study, cargo, reviewer, replace, progress)
+            return study.path, _load(study, found, reviewer, replace, progress)
         except UserError:
             if was_empty and not study.store.trees.ids():
                 study.close()
@@ -131,9 +129,9 @@ def load_into(
 
 
 def _load(
-    study: Study, cargo: Cargo, reviewer: str, replace: bool, progress: Progress
+    study: Study, found: FoundFiles, reviewer: str, replace: bool, progress: Progress
 ) -> list[str]:
-    reading = cargo.reading
+    reading = found.reading
     trees = {output.tree.id: output.tree for output in reversed(reading.outputs)}
     axes: dict[str, Mapping[str, Sequence[Axis]]] = {}
     for tree in trees.values():
@@ -145,14 +143,14 @@ def _load(
         for output in reading.outputs:
             study.store.trees.add(trees[output.tree.id], axes[output.tree.id])
             messages += [_add(study, arm, output.tree, replace) for arm in output.arms]
-        messages += [merge_copy(study, path) for path in cargo.copies]
-        for path in cargo.rubrics:
+        messages += [merge_copy(study, path) for path in found.copies]
+        for path in found.rubrics:
             rubric = use_rubric(study, find_rubric(str(path), study))
             messages.append(t("The rubric is now {name}.", name=rubric.version))
         messages += _add_judge_results(study, reading)
         if reading.fixes:
             messages.append(import_fixes(study, reviewer, reading.fixes))
-        messages += _add_later_work(study, cargo)
+        messages += _add_later_work(study, found)
     return messages
 
 
@@ -160,7 +158,7 @@ def _price_of_new_arms(study: Study, reading: Reading) -> list[str]:
     """A contract covers the imported arms, so one more ends a test that is running."""
     if not study.store.looks.count():
         return []
-    from labeltui.study.certifying.certify import price_of_change
+    from labeltui.study.certifying import price_of_change
 
     held = {arm.id for arm in study.arms(retired=True)}
     arms = (arm for output in reading.outputs for arm in output.arms)
@@ -224,15 +222,24 @@ def _add_judge_results(study: Study, reading: Reading) -> list[str]:
     return messages
 
 
-def _add_later_work(study: Study, cargo: Cargo) -> list[str]:
+def _add_later_work(study: Study, found: FoundFiles) -> list[str]:
     """Batch results and contracts, whose modules are slow to import and seldom needed."""
     messages = []
-    if cargo.reading.batches:
-        from labeltui.study.judging.batches import import_batch
+    if found.reading.batches:
+        from labeltui.study.judging import import_batch
 
-        messages += [import_batch(study, path) for path in cargo.reading.batches]
-    if cargo.contracts:
-        from labeltui.study.certifying.contracts import import_contracts
+        messages += [import_batch(study, path) for path in found.reading.batches]
+    if found.contracts:
+        from labeltui.study.certifying import import_contracts
 
-        messages += [import_contracts(study, path) for path in cargo.contracts]
+        messages += [import_contracts(study, path) for path in found.contracts]
     return messages
+
+
+def axes_if_new(study: Study, tree: Tree) -> Mapping[str, Sequence[Axis]]:
+    """The slow part of adding a tree, kept apart so that it runs before the study is locked."""
+    if tree.id in study.store.trees.ids():
+        return {}
+    from labeltui.evidence.axes import find_axes
+
+    return find_axes(tree)

@@ -1,1 +1,5 @@
-"""People's work: a sitting at the queue, reviewers, their copies and their disagreements."""
+"""The work of people: answering, copies for a team, and settling disagreements."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

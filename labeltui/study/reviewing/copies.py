@@ -10,17 +10,14 @@ from labeltui.model.ids import catch_up
 from labeltui.model.rater import reviewer_named
 from labeltui.store import merging
 from labeltui.store.database import copy_unchanged
-from labeltui.study.arms import free_name
-from labeltui.study.fixing.conflicts import fix_conflicts, merge_fixes
-from labeltui.study.places import SUFFIX
-from labeltui.study.reviewing.reviewers import sign_in
-from labeltui.study.study import Study
+from labeltui.study.core import SUFFIX, Study, free_name, sign_in
+from labeltui.study.fixing import fix_conflicts, merge_fixes
 from labeltui.text.catalogue import listed, sentences, t, tn
 
 
 def hand_out(study: Study, names: Sequence[str], folder: Path) -> list[Path]:
     """One copy for each named reviewer, each with its own share of the queue."""
-    from labeltui.study.certifying.certify import start_tests
+    from labeltui.study.certifying import start_tests
 
     if study.is_copy:
         raise UserError(t("This study is itself a copy."), t("Make copies from the original."))

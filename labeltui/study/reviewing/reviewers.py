@@ -1,37 +1,17 @@
 """Who is reviewing, and how far each reviewer has come."""
 
-import getpass
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import median
 
 from labeltui.model.errors import UserError
-from labeltui.model.rater import Rater, Role, reviewer_named
-from labeltui.settings import Settings
-from labeltui.study.study import Study
+from labeltui.model.rater import Rater, Role
+from labeltui.study.core import Study
 from labeltui.text.catalogue import listed, t
 
 
-def reviewer_name(settings: Settings) -> str:
-    """The remembered name, or else the system user's."""
-    if settings.reviewer:
-        return settings.reviewer
-    try:
-        return getpass.getuser()
-    except (OSError, KeyError):
-        return "reviewer"
-
-
-def sign_in(study: Study, name: str) -> Rater:
-    name = " ".join(name.split())
-    if not name:
-        raise UserError(t("A reviewer needs a name."))
-    reviewer = reviewer_named(name)
-    return study.all_raters().get(reviewer.id) or study.enrol(reviewer)
-
-
-def reviewers(study: Study) -> list[Rater]:
+def list_reviewers(study: Study) -> list[Rater]:
     return [rater for rater in study.raters() if rater.role is Role.REVIEWER]
 
 
@@ -58,7 +38,7 @@ def set_attributes(study: Study, reviewer: Rater, attributes: Mapping[str, str])
 
 
 @dataclass(frozen=True)
-class Standing:
+class ReviewerProgress:
     reviewer: Rater
     finished: int
     """Clusters of the current tree with every label and criterion answered."""
@@ -78,12 +58,12 @@ class Standing:
         }
 
 
-def standings(study: Study) -> list[Standing]:
+def reviewer_progress(study: Study) -> list[ReviewerProgress]:
     lineup = study.lineup
     criteria = len(study.rubric.label_criteria)
     clusters = lineup.clusters()
     result = []
-    for reviewer in reviewers(study):
+    for reviewer in list_reviewers(study):
         sheet = study.sheet(reviewer)
         answered = {
             subject.key: [
@@ -96,14 +76,14 @@ def standings(study: Study) -> list[Standing]:
         begun = sum(map(any, answered.values())) - len(finished)
         spent = defaultdict(float, study.store.verdicts.seconds_spent(reviewer.id))
         pace = median(spent[key] for key in finished) if finished else None
-        result.append(Standing(reviewer, len(finished), begun, len(clusters), pace or None))
+        result.append(ReviewerProgress(reviewer, len(finished), begun, len(clusters), pace or None))
     return result
 
 
-def standings_table(standings: list[Standing]) -> list[list[str]]:
+def standings_table(reviewer_progress: list[ReviewerProgress]) -> list[list[str]]:
     """A header and a row for each reviewer."""
     rows = [[t("Reviewer"), t("Finished"), t("Begun"), t("Pace"), t("Attributes")]]
-    for s in standings:
+    for s in reviewer_progress:
         pace = (
             t("{seconds:.0f} s a cluster", seconds=s.seconds) if s.seconds else t("not yet known")
         )

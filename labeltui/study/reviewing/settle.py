@@ -8,8 +8,8 @@ from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Criterion, Rubric
 from labeltui.model.verdict import Answer, Verdict, context_of
-from labeltui.study.reviewing.reviewers import reviewers
-from labeltui.study.study import Study, study_changed
+from labeltui.study.core import Study, study_changed
+from labeltui.study.reviewing.reviewers import list_reviewers
 from labeltui.text.catalogue import t
 
 SETTLED = Rater(id=digest(Role.SETTLED), name="settled", role=Role.SETTLED)
@@ -48,7 +48,7 @@ def final_answer(study: Study, dispute: Dispute) -> Answer | None:
     return mark.answer if mark else None
 
 
-def settle(study: Study, reviewer: Rater, dispute: Dispute, answer: Answer) -> None:
+def settle_dispute(study: Study, reviewer: Rater, dispute: Dispute, answer: Answer) -> None:
     """Record the final answer; CLEARED reopens it. The reviewers' own answers stay as they were.
 
     What they agree on for this label is recorded with it, so that the label has a final score.
@@ -89,7 +89,7 @@ def comments_on(study: Study, entry: Entry) -> dict[str, str]:
 def _sides(study: Study, entry: Entry) -> Mapping[Criterion, Mapping[bool, list[Rater]]]:
     """For each criterion, the reviewers by whether they found the label failing."""
     sheets = study.recall(
-        "reviewers' sheets", lambda: [(r, study.sheet(r)) for r in reviewers(study)]
+        "reviewers' sheets", lambda: [(r, study.sheet(r)) for r in list_reviewers(study)]
     )
     sides: dict[Criterion, dict[bool, list[Rater]]] = {}
     for reviewer, sheet in sheets:
@@ -102,6 +102,8 @@ def _sides(study: Study, entry: Entry) -> Mapping[Criterion, Mapping[bool, list[
 
 def _mean_score(study: Study, entry: Entry, criterion: Criterion, answer: Answer) -> int | None:
     """On a weighted rubric, the final score is the mean of the side that prevails."""
-    marks = (study.sheet(reviewer).marks(entry).get(criterion.id) for reviewer in reviewers(study))
+    marks = (
+        study.sheet(reviewer).marks(entry).get(criterion.id) for reviewer in list_reviewers(study)
+    )
     scores = [m.score for m in marks if m and m.answer is answer and m.score is not None]
     return round(sum(scores) / len(scores)) if scores else None

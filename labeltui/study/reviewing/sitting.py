@@ -11,9 +11,8 @@ from labeltui.model.lineup import MAX_ARMS, Entry, Lineup, Subject
 from labeltui.model.rater import Rater
 from labeltui.model.rubric import Criterion
 from labeltui.model.verdict import Answer, Mark, Verdict
-from labeltui.study.blindness import ends_blindness, raters_seen
-from labeltui.study.certifying.contracts import covered_arms
-from labeltui.study.study import Study
+from labeltui.study.certifying import covered_arms
+from labeltui.study.core import Study, ends_blindness, raters_seen
 
 # A longer gap between two keys is a break, not reading time.
 _LONGEST_THOUGHT_SECONDS = 300
@@ -25,7 +24,7 @@ class Queue(StrEnum):
 
 
 @dataclass(frozen=True)
-class Scope:
+class ReviewScope:
     """What a sitting covers. An empty field means everything."""
 
     queue: Queue | None = None
@@ -34,7 +33,7 @@ class Scope:
     arms: Sequence[str] = ()
 
 
-class Cell(NamedTuple):
+class GridCell(NamedTuple):
     row: int
     column: int
 
@@ -73,14 +72,14 @@ class Sitting:
         self._is_open = False
         self._clock = time.monotonic()
         saved = study.store.meta.get(self._key, {})
-        scope = Scope(**saved.get("scope", {}))
+        scope = ReviewScope(**saved.get("scope", {}))
         self._arrange(scope, saved.get("subject"))
 
     @property
     def _key(self) -> str:
         return f"sitting:{self.reviewer.id}"
 
-    def _arrange(self, scope: Scope, resume_at: str | None) -> None:
+    def _arrange(self, scope: ReviewScope, resume_at: str | None) -> None:
         self._whole, self.rubric = self.study.lineup, self.study.rubric
         arms = [arm for arm in self._whole.arms if arm.id in scope.arms] or self._whole.arms
         self.lineup = Lineup(self._whole.tree, arms[:MAX_ARMS])
@@ -104,7 +103,7 @@ class Sitting:
     def _queued(self) -> list[Subject]:
         if self.queue_kind is Queue.COMPARE:
             return self._in_scope(compare_queue(self.study, self.lineup))
-        from labeltui.study.certifying.queue import certify_queue
+        from labeltui.study.certifying import certify_queue
 
         return self._in_scope(certify_queue(self.study, self.reviewer))
 
@@ -116,7 +115,7 @@ class Sitting:
         self._places = {subject.key: place for place, subject in enumerate(subjects)}
         self.finished = {subject.key for subject in subjects if self._is_finished(subject)}
 
-    def narrow(self, scope: Scope) -> None:
+    def narrow(self, scope: ReviewScope) -> None:
         same_queue = (scope.queue, scope.level) == (self.scope.queue, self.scope.level)
         if not same_queue:
             self.pause()
@@ -201,24 +200,29 @@ class Sitting:
         self.shows_arms = shown
         self.blind = self._is_blind()
 
-    def mark(self, cell: Cell) -> Mark | None:
+    def mark(self, cell: GridCell) -> Mark | None:
         return self._marks[cell.column].get(self.criteria[cell.row].id)
 
     @property
     def has_answers(self) -> bool:
         return any(self._marks)
 
-    def unanswered(self, row: int | None = None) -> list[Cell]:
+    def unanswered(self, row: int | None = None) -> list[GridCell]:
         rows = range(len(self.criteria)) if row is None else [row]
         return [
-            Cell(row, column)
+            GridCell(row, column)
             for row in rows
             for column, given in enumerate(self._marks)
             if self.criteria[row].id not in given
         ]
 
     def answer(
-        self, cells: Iterable[Cell], answer: Answer, *, score: int | None = None, bulk: bool = False
+        self,
+        cells: Iterable[GridCell],
+        answer: Answer,
+        *,
+        score: int | None = None,
+        bulk: bool = False,
     ) -> None:
         changes, before = [], []
         for cell in cells:
@@ -234,7 +238,7 @@ class Sitting:
             self._commit(changes, bulk=bulk)
             self._undo.append(before)
 
-    def undo(self) -> Cell | None:
+    def undo(self) -> GridCell | None:
         """Take back the last key, on whichever cluster it was. Returns a cell that it changed."""
         if not self._undo:
             return None
@@ -243,7 +247,7 @@ class Sitting:
             self.open(first.entry.subject)
         self._commit(self._undo[-1], bulk=False)
         self._undo.pop()
-        return Cell(self.criteria.index(first.criterion), self._column_of(first.entry))
+        return GridCell(self.criteria.index(first.criterion), self._column_of(first.entry))
 
     def comment(self, entry: Entry) -> str:
         comments = self.study.store.comments.find(**self._about(entry))

@@ -20,7 +20,7 @@ from labeltui.tui.widgets.rows import Rows
 
 
 @dataclass(frozen=True)
-class Focus:
+class ArgumentFilter:
     """Some of a cluster's arguments: those of an axis, of a search, or behind a flag."""
 
     name: str
@@ -29,11 +29,11 @@ class Focus:
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class ClusterEvidence:
     tree: Tree
     cluster: Cluster
     axes: Sequence[Axis]
-    focus: Focus | None = None
+    focus: ArgumentFilter | None = None
 
     @property
     def positions(self) -> Sequence[int]:
@@ -50,7 +50,7 @@ class Evidence(Vertical):
 
     def __init__(self, *, focusable: bool = True, id: str | None = None) -> None:
         super().__init__(id=id, classes="pane")
-        self.exhibit: Exhibit | None = None
+        self.exhibit: ClusterEvidence | None = None
         self.arguments = _Arguments(cursor=False)
         self.arguments.can_focus = focusable
         self._axes = Lines(self._draw_axes, id="axes")
@@ -59,7 +59,7 @@ class Evidence(Vertical):
         yield self._axes
         yield self.arguments
 
-    def show(self, exhibit: Exhibit) -> None:
+    def show(self, exhibit: ClusterEvidence) -> None:
         self.exhibit = exhibit
         self._axes.redraw()
         self.arguments.show(
@@ -68,7 +68,7 @@ class Evidence(Vertical):
             empty=t("No argument matches."),
         )
 
-    def narrow(self, focus: Focus | None) -> None:
+    def narrow(self, focus: ArgumentFilter | None) -> None:
         if self.exhibit:
             self.show(replace(self.exhibit, focus=focus))
 
@@ -92,7 +92,7 @@ class Evidence(Vertical):
         words = folded(query).split()
         texts = map(folded, self.exhibit.tree.texts(self.exhibit.cluster))
         found = [n for n, text in enumerate(texts) if all(word in text for word in words)]
-        self.narrow(Focus(query, found, query.split()))
+        self.narrow(ArgumentFilter(query, found, query.split()))
 
     def enlarge(self) -> None:
         if self.exhibit:
@@ -124,7 +124,7 @@ class Evidence(Vertical):
             line += chip
         return [line]
 
-    def _draw_argument(self, exhibit: Exhibit, row: int, width: int) -> list[Text]:
+    def _draw_argument(self, exhibit: ClusterEvidence, row: int, width: int) -> list[Text]:
         palette, position = self.arguments.palette, exhibit.positions[row]
         text = exhibit.tree.arguments[exhibit.cluster.members[position]]
         digits = len(str(exhibit.cluster.size))
@@ -135,8 +135,8 @@ class Evidence(Vertical):
         return lines
 
 
-def _focus_on(axis: Axis) -> Focus:
-    return Focus(axis.word, axis.positions, [axis.word])
+def _focus_on(axis: Axis) -> ArgumentFilter:
+    return ArgumentFilter(axis.word, axis.positions, [axis.word])
 
 
 def _highlight(lines: Sequence[Text], indent: int, terms: Sequence[str], style: Style) -> None:
@@ -165,7 +165,7 @@ class EvidenceDialog(Dialog[bool]):
         key("escape,e", "cancel", later("Close"), show=True),
     )
 
-    def __init__(self, title: str, exhibit: Exhibit, text: str = "") -> None:
+    def __init__(self, title: str, exhibit: ClusterEvidence, text: str = "") -> None:
         super().__init__(title, text, classes="large")
         self._exhibit = exhibit
         self._evidence = Evidence()

@@ -10,7 +10,7 @@ from textual import events
 from textual.message import Message
 
 from labeltui.text.catalogue import later
-from labeltui.text.page import SIGNS, Block, Cell, Line, Table, Tone, lay_out
+from labeltui.text.page import SIGNS, Block, Line, Table, TableCell, Tone, lay_out
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.rows import Page
@@ -46,8 +46,8 @@ class Results(Page):
     def __init__(self, *, id: str | None = None, classes: str = "") -> None:
         super().__init__(id=id, classes=classes)
         self._blocks: Sequence[Block] = ()
-        self._links: dict[Cell, object] = {}
-        self._cell: Cell | None = None
+        self._links: dict[TableCell, object] = {}
+        self._cell: TableCell | None = None
         self._laid_out: Sequence[Line] = ()
 
     def present(self, blocks: Iterable[Block], *, keep_place: bool = False) -> None:
@@ -91,7 +91,7 @@ class Results(Page):
         spots = self._visible()
         return [self._laid_out[line].row for _, line in spots if line < len(self._laid_out)]
 
-    def _move(self, cell: Cell) -> bool:
+    def _move(self, cell: TableCell) -> bool:
         if cell in self._links:
             self._cell = cell
             self.redraw()

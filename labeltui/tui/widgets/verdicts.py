@@ -10,7 +10,7 @@ from labeltui.model.verdict import Answer, Judgment, Verdict
 from labeltui.text.catalogue import listed, t
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.drawn import paragraph
-from labeltui.tui.widgets.evidence import Focus
+from labeltui.tui.widgets.evidence import ArgumentFilter
 
 
 def label_lines(label: Label, width: int, palette: Palette, lead: str = "") -> list[Text]:
@@ -40,11 +40,11 @@ def fault_name(criterion_id: str, rubric: Rubric) -> str:
     return criterion.fault_name if criterion else criterion_id
 
 
-def focus_on(verdict: Verdict, rubric: Rubric) -> Focus | None:
+def focus_on(verdict: Verdict, rubric: Rubric) -> ArgumentFilter | None:
     """The arguments behind a verdict, where it cites any."""
     naming = fault_name if verdict.answer is Answer.FAILING else criterion_name
     name = naming(verdict.criterion, rubric)
-    return Focus(name, verdict.cites, verdict.terms) if verdict.cites else None
+    return ArgumentFilter(name, verdict.cites, verdict.terms) if verdict.cites else None
 
 
 def by_reason(verdicts: Iterable[Verdict]) -> list[list[Verdict]]:

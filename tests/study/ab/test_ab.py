@@ -10,12 +10,12 @@ from labeltui.model.errors import UserError
 from labeltui.model.preference import Choice, Context
 from labeltui.model.tree import Label
 from labeltui.study.ab.progress import headline, statements_so_far
-from labeltui.study.ab.questions import Kind
+from labeltui.study.ab.questions import AbKind
 from labeltui.study.ab.results import ab_results, preference_rows, rating_rows
-from labeltui.study.ab.sitting import AbSitting, Notes
-from labeltui.study.blindness import record_sightings
+from labeltui.study.ab.sitting import AbSitting, AnswerNotes
+from labeltui.study.core.blindness import record_sightings
+from labeltui.study.core.study import Study
 from labeltui.study.reviewing.copies import hand_out, merge_copy
-from labeltui.study.study import Study
 from tests.builders import (
     add_tree,
     make_arm,
@@ -82,7 +82,7 @@ def test_ten_votes_name_the_winner_and_later_ones_do_not_take_it_back(flat):
 
 def test_too_few_clusters_are_announced_before_the_first_answer(flat):
     sitting = sit(study := flat(8))
-    assert "cannot be decided" in headline(study, sitting.curtain)
+    assert "cannot be decided" in headline(study, sitting.hidden)
     prefer(sitting, "a", 8)
     (result,) = results(study)
     assert (result["status"], result["winner"]) == ("undecidable", None)
@@ -159,7 +159,7 @@ def test_an_answer_that_is_not_blind_is_kept_but_is_no_vote(flat, spoiler):
 def test_undo_mends_the_last_answer_only(flat):
     sitting = sit(study := flat(12))
     prefer(sitting, "a")
-    question, sitting.notes = sitting.question, Notes(comment="slip")
+    question, sitting.notes = sitting.question, AnswerNotes(comment="slip")
     prefer(sitting, "a")
     assert sitting.undo()
     assert (sitting.question, sitting.notes.comment) == (question, "slip")
@@ -177,13 +177,11 @@ def test_nothing_on_screen_depends_on_an_answer_that_can_be_undone(flat):
         seen = []
         for arm in "ab":
             prefer(sitting, arm)
-            seen.append(
-                (headline(study, sitting.curtain), statements_so_far(study, sitting.curtain))
-            )
+            seen.append((headline(study, sitting.hidden), statements_so_far(study, sitting.hidden)))
             sitting.undo()
         assert seen[0] == seen[1]
         prefer(sitting, "a")
-    assert headline(study, sitting.curtain).startswith("The test is decided.")
+    assert headline(study, sitting.hidden).startswith("The test is decided.")
 
 
 def test_the_tally_on_screen_moves_five_clusters_at_a_time(flat):
@@ -191,7 +189,7 @@ def test_the_tally_on_screen_moves_five_clusters_at_a_time(flat):
     leans = []
     for _ in range(11):
         prefer(sitting, "a")
-        leans.append(headline(study, sitting.curtain).partition("Lean: ")[2])
+        leans.append(headline(study, sitting.hidden).partition("Lean: ")[2])
     assert leans == [""] * 5 + ["5 to 0."] * 5 + [""]
 
 
@@ -255,7 +253,7 @@ def test_exported_rows_name_the_arms_and_their_sides(flat):
     shown = []
     while sitting.question:
         shown.append((sitting.question.subject.cluster.id, names(sitting.question)[0]))
-        sitting.notes = Notes(3, ["covers_more"], "広い")
+        sitting.notes = AnswerNotes(3, ["covers_more"], "広い")
         prefer(sitting, "b")
     rows = list(preference_rows(study))
     assert [(r["cluster_id"], "a" if r["side_a"] == "left" else "b") for r in rows] == shown
@@ -273,7 +271,7 @@ def test_exported_rows_name_the_arms_and_their_sides(flat):
 
 def test_stars_are_dealt_evenly_and_always_the_same_way(flat):
     study = flat(60)
-    sitting, dealt = sit(study, kind=Kind.STARS), []
+    sitting, dealt = sit(study, kind=AbKind.STARS), []
     while sitting.question:
         if len(dealt) % 20 == 7:
             again = sit(study, context=Context.LABEL)
@@ -293,7 +291,7 @@ def test_stars_are_dealt_evenly_and_always_the_same_way(flat):
 
 
 def test_stars_on_a_small_study_cannot_be_decided(flat):
-    sitting = sit(study := flat(48), kind=Kind.STARS)
-    assert "takes 60 more ratings, with only 48 left" in headline(study, sitting.curtain)
+    sitting = sit(study := flat(48), kind=AbKind.STARS)
+    assert "takes 60 more ratings, with only 48 left" in headline(study, sitting.hidden)
     sitting.rate(4)
     assert "no rating yet" in results(study, "stars")[0]["statement"]

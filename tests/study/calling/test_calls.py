@@ -10,11 +10,12 @@ from pydantic import BaseModel
 
 from labeltui.judges.endpoints import assign_key
 from labeltui.judges.request import Request, chat, object_schema
-from labeltui.model.call import Outcome
+from labeltui.model.call import CallOutcome
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.ids import now
 from labeltui.study.calling import dispatch
-from labeltui.study.calling.calls import Job, Run, estimate, run_calls
+from labeltui.study.calling.calls import Run, run_calls
+from labeltui.study.calling.jobs import CallJob, estimate_cost
 from tests.endpoint import Endpoint, answers, completion, error, events, hangs, raw, says
 
 SECRET = "sk-test-0123456789/abcdef"
@@ -32,7 +33,7 @@ def no_pauses(monkeypatch):
 
 def jobs_for(llm, n=1, **more):
     return [
-        Job(
+        CallJob(
             request=Request(llm, chat("Say a word. " * 100, f"Number {i}"), SCHEMA),
             parse=lambda text: Word.model_validate_json(text).word,
             purpose="test",
@@ -51,7 +52,7 @@ def test_an_answer_is_stored_and_paid_for_once(study):
     with Endpoint() as server:
         results, run = ask(study, server, 3, price=(1.0, 2.0))
         assert results == ["text"] * 3
-        assert estimate(study, jobs_for(server.llm(), 4)).calls == 1
+        assert estimate_cost(study, jobs_for(server.llm(), 4)).calls == 1
         assert ask(study, server, 3)[1].cached == 3
         assert len(server.requests) == 3
         run_calls(study, jobs_for(server.llm(), since=now()), Run())
@@ -67,9 +68,9 @@ def test_an_answer_is_stored_and_paid_for_once(study):
 
 def test_the_estimate_learns_from_past_calls(study):
     with Endpoint(default=answers(prompt_tokens=3001)) as server:
-        assert estimate(study, jobs_for(server.llm())).spending.tokens_in < 600
+        assert estimate_cost(study, jobs_for(server.llm())).spending.tokens_in < 600
         ask(study, server)
-    foreseen = estimate(study, jobs_for(server.llm(), 3))
+    foreseen = estimate_cost(study, jobs_for(server.llm(), 3))
     assert foreseen.spending.tokens_in == 2 * 3001
     assert "Estimated cost: unknown." in foreseen.lines()
 
@@ -101,7 +102,7 @@ def test_trouble_is_retried_and_then_stored_as_an_error(study, step, tries, caus
         results, run = ask(study, server)
         assert (results, len(server.requests)) == ([None], tries)
         assert cause in run.failures[0][1]
-        assert {call.outcome for call in study.store.calls.find()} == {Outcome.ERROR}
+        assert {call.outcome for call in study.store.calls.find()} == {CallOutcome.ERROR}
         with pytest.raises(FailedError, match="still missing"):
             run.raise_if_stopped()
         assert ask(study, server)[0] == ["text"]

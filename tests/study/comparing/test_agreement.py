@@ -6,7 +6,6 @@ from labeltui.model.rater import Rater, Role
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer, Verdict
 from labeltui.stats.agreement import Counts
-from labeltui.study.blindness import record_sightings
 from labeltui.study.comparing.agreement import (
     Objections,
     agreement_between,
@@ -15,8 +14,9 @@ from labeltui.study.comparing.agreement import (
     own_labels_warning,
     rater_pairs,
 )
+from labeltui.study.comparing.filters import StatsFilter
 from labeltui.study.comparing.rater_checks import position_bias, rank_agreement
-from labeltui.study.comparing.view import View
+from labeltui.study.core.blindness import record_sightings
 from tests.builders import (
     make_arm,
     make_study,
@@ -132,7 +132,7 @@ def test_rankings_use_the_clusters_that_both_rated(study):
     top = study.lineup.clusters(1)
     rate(study, reviewer, top, fails=lambda entry, _: entry.arm.name == "a")
     rate(study, judge, fails=lambda entry, _: (entry.arm.name == "a") == (entry.subject in top))
-    ranks = rank_agreement(study, reviewer, judge, View())
+    ranks = rank_agreement(study, reviewer, judge, StatsFilter())
     assert (ranks.tau, ranks.rho, ranks.grade, ranks.clusters) == (1, 1, "high", 2)
     assert [ranks._replace(tau=x).grade for x in (0.7, 0.4, 0.39)] == ["high", "medium", "low"]
 

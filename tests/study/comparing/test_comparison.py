@@ -8,13 +8,13 @@ from labeltui.model.rater import Role
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer, Verdict
 from labeltui.settings import bundled_folder
+from labeltui.study.comparing.filters import StatsFilter, declare_pair, filter_by_names
 from labeltui.study.comparing.grids import grid_of
-from labeltui.study.comparing.view import View, declare_pair, view_by_names
+from labeltui.study.core.rubrics import find_rubric, use_rubric
+from labeltui.study.core.study import Study
 from labeltui.study.fixing.fixes import fix_label
-from labeltui.study.loading.load import inspect, load_into
-from labeltui.study.rubrics import find_rubric, use_rubric
-from labeltui.study.status import status_data, status_lines
-from labeltui.study.study import Study
+from labeltui.study.loading.load import find_files, load_into
+from labeltui.views.status import status_data, status_lines
 from tests.builders import (
     add_tree,
     make_study,
@@ -42,11 +42,11 @@ def pair_of(data, a, b):
 
 
 def text_of(study, view=None):
-    return "\n".join(status_lines(study, view or View(), 500, details=True))
+    return "\n".join(status_lines(study, view or StatsFilter(), 500, details=True))
 
 
 def loaded(tmp_path, *sources):
-    return Study(load_into(tmp_path / "s.labeltui", inspect(list(map(str, sources))), "x")[0])
+    return Study(load_into(tmp_path / "s.labeltui", find_files(list(map(str, sources))), "x")[0])
 
 
 def test_array_scores_are_the_judgments_clamped(study):
@@ -135,7 +135,7 @@ def test_label_sets_are_reported_apart(study):
     assert by_arm(data)["b"]["n"] == 6
     assert {row["arm"]: row["score_rate"] for row in data["label_sets"]} == {"a": 1, "b": 0.7}
     assert "Ahead on single labels: b. Ahead on the label set: a." in text_of(study)
-    assert status_data(study, View(level=2))["label_sets"] == []
+    assert status_data(study, StatsFilter(level=2))["label_sets"] == []
 
 
 def test_arms_of_other_trees_get_means_but_no_test(study):
@@ -151,9 +151,9 @@ def test_arms_of_other_trees_get_means_but_no_test(study):
     assert (by_arm(data)["c"]["n"], by_arm(data)["c"]["mean"]) == (3, 0.75)
     assert (pair["paired"], pair["p"], pair["winner"]) == (False, None, None)
     assert "cannot be paired" in text_of(study)
-    assert "c" not in by_arm(status_data(study, View(level=2)))
+    assert "c" not in by_arm(status_data(study, StatsFilter(level=2)))
     with pytest.raises(UserError, match="another tree"):
-        view_by_names(study, arms=["a", "c"])
+        filter_by_names(study, arms=["a", "c"])
 
 
 def test_weighted_rubrics(study):
@@ -193,7 +193,7 @@ def test_sparse_answers_never_give_nan(tmp_path, seed):
                 for c in rubric.criteria(for_set=subject.is_set)
                 if rng.random() < (0.02, 0.3)[seed % 2]
             )
-        for view in (View(), View(level=1, classic=True)):
+        for view in (StatsFilter(), StatsFilter(level=1, classic=True)):
             assert json.dumps(status_data(study, view), allow_nan=False)
             assert "nan" not in text_of(study, view).split()
 
@@ -235,7 +235,7 @@ def test_the_consensus_averages_every_arm_over_the_same_judges(tmp_path):
         rate(study, simulated_judge(study, "strict"), fails=lambda _, c: c.id == "SCAN_LENGTH")
         arms = by_arm(status_data(study), "consensus")
         assert arms["a"]["mean"] == arms["b"]["mean"] < 1
-        assert "not scored every arm: lenient" in text_of(study, View(rater="consensus"))
+        assert "not scored every arm: lenient" in text_of(study, StatsFilter(rater="consensus"))
 
 
 def test_labels_that_differ_are_counted_among_the_scored_clusters(tmp_path):
@@ -250,5 +250,5 @@ def test_a_mean_that_leaves_out_an_unscored_fix_is_warned_of(study):
     assert "no score yet" not in text_of(study)
     key = study.lineup.clusters()[0].key
     fix_label(study, simulated_reviewer(study), study.arm_named("a"), key, Label("New", ""))
-    warnings = json.dumps(status_data(study, View())["warnings"])
+    warnings = json.dumps(status_data(study, StatsFilter())["warnings"])
     assert "Some labels of a+fixes have no score yet" in warnings

@@ -10,7 +10,7 @@ from labeltui.formats import kouchou_targets
 from labeltui.formats.kouchou_server import KEY_VARIABLE
 from labeltui.model.activity import Fix, FixAction
 from labeltui.model.errors import FailedError, UserError
-from labeltui.study.fixing.apply import carry_out, plan_apply
+from labeltui.study.fixing.apply import apply_plan, plan_apply
 from tests.builders import add_tree, make_study
 from tests.formats import samples
 from tests.formats.admin_server import KEY, AdminServer
@@ -61,7 +61,7 @@ def fix(study, cluster_id, text="", description=None, action=FixAction.EDITED, a
 
 
 def apply(study, target):
-    return carry_out(plan_apply(study, str(target)))
+    return apply_plan(plan_apply(study, str(target)))
 
 
 def files_of(folder):
@@ -125,7 +125,7 @@ def test_fixing_again_and_undoing_after_an_apply(study, folder, home):
     applied = files_of(folder)
     plan = plan_apply(study, str(folder))
     assert (plan.changes, plan.conflicts, plan.done) == ((), (), 1)
-    carry_out(plan)
+    apply_plan(plan)
     assert files_of(folder) == applied
     fix(study, "1_0", "Second")
     apply(study, folder)
@@ -152,7 +152,7 @@ def test_a_change_after_the_preview_is_not_overwritten(study, folder):
     swap(folder / CSV, "自転車レーン", "Theirs")
     before = files_of(folder)
     with pytest.raises(UserError, match="changed since the preview"):
-        carry_out(plan)
+        apply_plan(plan)
     assert files_of(folder) == before
 
 

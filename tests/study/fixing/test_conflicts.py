@@ -4,12 +4,12 @@ import json
 import pytest
 
 from labeltui.model.tree import Label
-from labeltui.study.arms import replace_arm
+from labeltui.study.core.raters import sign_in
+from labeltui.study.core.study import Study
 from labeltui.study.fixing import fixes
 from labeltui.study.fixing.conflicts import fix_conflicts
+from labeltui.study.loading.replacing import replace_arm
 from labeltui.study.reviewing.copies import hand_out, merge_copy
-from labeltui.study.reviewing.reviewers import sign_in
-from labeltui.study.study import Study
 from tests.builders import make_arm
 from tests.reports import labeltui
 

@@ -5,10 +5,10 @@ import shutil
 import pytest
 
 from labeltui.model.tree import Label
+from labeltui.study.core.study import Study
 from labeltui.study.fixing.fixes import fix_label, mark_fine, undo_fix, with_fixes
-from labeltui.study.fixing.triage import Filter, State, as_tree, triage
+from labeltui.study.fixing.triage import LabelFilter, LabelState, as_tree, rank_labels
 from labeltui.study.loading.opening import open_outputs
-from labeltui.study.study import Study
 from tests.builders import rate, simulated_judge, simulated_reviewer
 from tests.reports import exported, labeltui, write_report
 
@@ -76,11 +76,11 @@ def test_work_survives_reopening_a_report_after_writing_back(tmp_path):
         fix_label(study, me, arm, parks, Label("Shade", "d"))
         mark_fine(study, me, arm, schools)
         open_outputs(report, "simulated", None)
-        items = triage(study, study.arm_named("report"), [])
+        items = rank_labels(study, study.arm_named("report"), [])
         assert {item.entry.label.text: item.state for item in items} == {
-            "Night buses": State.FIXED,
-            "Shade": State.FIXED,
-            "Schools": State.FINE,
+            "Night buses": LabelState.FIXED,
+            "Shade": LabelState.FIXED,
+            "Schools": LabelState.FINE,
         }
 
 
@@ -94,13 +94,13 @@ def test_triage_puts_the_worst_and_largest_first(study):
     judge, arm = simulated_judge(study), study.arm_named("a")
     rate(study, judge, fails=lambda entry, c: faults.get(entry.cluster_id) == c.id)
     mark_fine(study, simulated_reviewer(study), arm, study.lineup.clusters()[-1].key)
-    items = triage(study, arm, [judge])
+    items = rank_labels(study, arm, [judge])
 
     def ids(items):
         return [item.cluster.id for item in items]
 
     assert ids(items) == ["1_1", "2_0", "1_0", "2_1", "2_2", "2_3"]
     assert ids(as_tree(items)) == ["1_1", "2_2", "2_3", "1_0", "2_0", "2_1"]
-    assert ids(filter(Filter(level=2, states=[State.FATAL]).passes, items)) == ["2_0"]
-    assert ids(filter(Filter(criterion="SCAN_LENGTH").passes, items)) == ["1_0"]
-    assert ids(filter(Filter(search="ＬＡＢＥＬ 2_2").passes, items)) == ["2_2"]
+    assert ids(filter(LabelFilter(level=2, states=[LabelState.FATAL]).passes, items)) == ["2_0"]
+    assert ids(filter(LabelFilter(criterion="SCAN_LENGTH").passes, items)) == ["1_0"]
+    assert ids(filter(LabelFilter(search="ＬＡＢＥＬ 2_2").passes, items)) == ["2_2"]

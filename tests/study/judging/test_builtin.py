@@ -7,8 +7,8 @@ from labeltui.model.activity import Fix, FixAction
 from labeltui.model.errors import UserError
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer
+from labeltui.study.core.rubrics import use_rubric
 from labeltui.study.judging.builtin import check_draft, run_builtin
-from labeltui.study.rubrics import use_rubric
 from tests.builders import make_study
 from tests.town import LABELS, cluster_called, town, town_arm
 

@@ -5,7 +5,7 @@ import pytest
 from labeltui.model.errors import UserError
 from labeltui.model.judge import JudgeConfig
 from labeltui.study.calling.calls import Run
-from labeltui.study.housekeeping import switch_tree
+from labeltui.study.housekeeping.retiring import switch_tree
 from labeltui.study.judging.experiments import plan_scopes, scopes_result
 from labeltui.study.judging.panel import Panel
 from labeltui.study.judging.runs import carry_out, plan_run

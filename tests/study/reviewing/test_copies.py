@@ -4,16 +4,16 @@ import random
 import shutil
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from labeltui.model.verdict import Answer
-from labeltui.study.blindness import record_sightings
+from labeltui.study.core.blindness import record_sightings
+from labeltui.study.core.raters import sign_in
+from labeltui.study.core.study import Study
 from labeltui.study.reviewing.copies import hand_out, merge_copy
-from labeltui.study.reviewing.reviewers import set_attributes, sign_in
-from labeltui.study.reviewing.settle import disputes, final_answer, settle
-from labeltui.study.reviewing.sitting import Queue, Scope, Sitting
-from labeltui.study.study import Study
+from labeltui.study.reviewing.reviewers import set_attributes
+from labeltui.study.reviewing.settle import disputes, final_answer, settle_dispute
+from labeltui.study.reviewing.sitting import Queue, ReviewScope, Sitting
 from tests.builders import (
     add_tree,
     make_study,
@@ -90,7 +90,7 @@ def test_the_shares_cover_the_queue_once(tmp_path, queue):
         for name, path in zip(NAMES, hand_out(study, NAMES, tmp_path), strict=True):
             with Study(path) as copy:
                 sitting = Sitting(copy, sign_in(copy, name))
-                sitting.narrow(Scope(queue))
+                sitting.narrow(ReviewScope(queue))
                 shares += [subject.key for subject in sitting.queue]
         assert sorted(shares) == sorted(subject.key for subject in study.lineup.clusters())
 
@@ -139,7 +139,7 @@ def test_settling_leaves_the_blind_answers_as_they_were(study):
     before = exported(study.path, "judgments")
     (dispute,) = disputes(study)
     assert (dispute.fine, dispute.failing) == ([one], [two])
-    settle(study, one, dispute, Answer.FAILING)
+    settle_dispute(study, one, dispute, Answer.FAILING)
     after = exported(study.path, "judgments")
     (final,) = [row for row in after if row not in before]
     assert (final["rater"], final["score"], final["partial"], final["blind"]) == (
@@ -149,5 +149,5 @@ def test_settling_leaves_the_blind_answers_as_they_were(study):
         False,
     )
     assert len(after) == len(before) + 1
-    settle(study, one, dispute, Answer.CLEARED)
+    settle_dispute(study, one, dispute, Answer.CLEARED)
     assert final_answer(study, dispute) is None

@@ -1,15 +1,14 @@
 import time
 
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from labeltui.model.activity import Step
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer
-from labeltui.study.blindness import record_sightings
+from labeltui.study.core.blindness import record_sightings
 from labeltui.study.fixing.fixes import fix_label
-from labeltui.study.reviewing.reviewers import standings
-from labeltui.study.reviewing.sitting import Cell, Queue, Scope, Sitting
+from labeltui.study.reviewing.reviewers import reviewer_progress
+from labeltui.study.reviewing.sitting import GridCell, Queue, ReviewScope, Sitting
 from tests.builders import make_arm, make_study, make_tree, simulated_judge, simulated_reviewer
 
 
@@ -75,14 +74,14 @@ def test_labels_are_shuffled_per_reviewer_and_cluster_and_stay_put(tmp_path):
 
 def test_a_verdict_records_how_it_was_given(study):
     sitting = sit(study)
-    sitting.answer([Cell(0, 1)], Answer.FAILING)
+    sitting.answer([GridCell(0, 1)], Answer.FAILING)
     sitting.answer(sitting.unanswered(), Answer.FINE, bulk=True)
     first, *rest = study.store.verdicts.find()
     assert (first.position, first.shown, first.blind, first.bulk) == (1, 2, True, False)
     assert first.wording == sitting.columns[1].label.wording
     assert first.seconds > 0
     assert len(rest) == 21 and all(verdict.bulk for verdict in rest)
-    assert [(s.finished, s.begun, s.total) for s in standings(study)] == [(1, 0, 6)]
+    assert [(s.finished, s.begun, s.total) for s in reviewer_progress(study)] == [(1, 0, 6)]
 
 
 def test_seeing_verdicts_or_arm_names_ends_blindness_for_that_cluster_for_good(study):
@@ -93,7 +92,7 @@ def test_seeing_verdicts_or_arm_names_ends_blindness_for_that_cluster_for_good(s
     sitting.show_arms(False)
     for subject in (first, second, third):
         sitting.open(subject)
-        sitting.answer([Cell(0, 0)], Answer.FINE)
+        sitting.answer([GridCell(0, 0)], Answer.FINE)
     assert [verdict.blind for verdict in study.store.verdicts.find()] == [False, False, True]
 
 
@@ -108,7 +107,7 @@ def test_only_a_finished_cluster_is_left_by_pausing(study):
 
 def test_a_narrowed_sitting_is_resumed_as_it_was(study):
     sitting = sit(study)
-    sitting.narrow(Scope(level=2, criteria=["GROUND_LABEL"]))
+    sitting.narrow(ReviewScope(level=2, criteria=["GROUND_LABEL"]))
     sitting.step(1)
     with study.reopen() as again:
         resumed = sit(again)
@@ -117,13 +116,13 @@ def test_a_narrowed_sitting_is_resumed_as_it_was(study):
 
 
 def test_a_clock_set_back_cannot_bury_a_later_answer(study, monkeypatch):
-    sit(study).answer([Cell(0, 0)], Answer.FINE)
+    sit(study).answer([GridCell(0, 0)], Answer.FINE)
     monkeypatch.setattr(time, "time_ns", lambda: 1)
     monkeypatch.setattr("labeltui.model.ids._latest", 0)
     with study.reopen() as again:
         sitting = sit(again)
-        sitting.answer([Cell(0, 0)], Answer.FAILING)
-        assert sitting.mark(Cell(0, 0)).answer is Answer.FAILING
+        sitting.answer([GridCell(0, 0)], Answer.FAILING)
+        assert sitting.mark(GridCell(0, 0)).answer is Answer.FAILING
 
 
 KEYS = st.tuples(st.integers(0, 5), st.integers(0, 2), st.integers(0, 1), st.sampled_from(Answer))
@@ -142,7 +141,7 @@ def test_undo_retraces_any_keys_and_only_ever_adds_rows(study, keys):
     for place, row, column, answer in keys:
         history.append(answers())
         sitting.open(sitting.queue[place])
-        sitting.answer([Cell(row, column)], answer)
+        sitting.answer([GridCell(row, column)], answer)
     for expected in reversed(history):
         sitting.undo()
         assert answers() == expected

@@ -1,0 +1,36 @@
+from .agreement import (
+    Agreement as Agreement,
+    GroupAgreement as GroupAgreement,
+    Tally as Tally,
+    agreement_between as agreement_between,
+    example_subjects as example_subjects,
+    leniency_warning as leniency_warning,
+    objections as objections,
+    own_labels_warning as own_labels_warning,
+)
+from .behind import Drilldown as Drilldown, verdicts_on as verdicts_on
+from .comparison import (
+    ArmScore as ArmScore,
+    Comparison as Comparison,
+    Ranking as Ranking,
+    overlap as overlap,
+)
+from .filters import (
+    StatsFilter as StatsFilter,
+    arms_named as arms_named,
+    declare_pair as declare_pair,
+    declared_pair as declared_pair,
+    filter_by_names as filter_by_names,
+    require_comparable as require_comparable,
+    scorers_of as scorers_of,
+)
+from .grids import grid_of as grid_of
+from .rater_checks import PositionBias as PositionBias, RankAgreement as RankAgreement
+from .scores import (
+    AnswerGrid as AnswerGrid,
+    Floats as Floats,
+    by_arm_and_criterion as by_arm_and_criterion,
+    known as known,
+    mean_of_known as mean_of_known,
+)
+from .statistics import Statistics as Statistics, statistics_of as statistics_of

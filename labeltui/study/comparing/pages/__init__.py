@@ -1,1 +1,0 @@
-"""The statistics of a study in words and tables."""

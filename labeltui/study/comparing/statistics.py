@@ -1,0 +1,128 @@
+"""All the statistics of a study under one view. Each is worked out when first asked for."""
+
+from functools import cached_property
+
+from labeltui.contracts.result import ContractResult
+from labeltui.model.rater import Rater, Role
+from labeltui.study.ab import AbResult, ab_results
+from labeltui.study.certifying import contract_results
+from labeltui.study.comparing import agreement
+from labeltui.study.comparing.agreement import Agreement, GroupAgreement, agreement_between
+from labeltui.study.comparing.comparison import Ranking, rank_arms
+from labeltui.study.comparing.filters import Scorer, StatsFilter, scorers_of
+from labeltui.study.comparing.grids import grid_of
+from labeltui.study.comparing.rater_checks import (
+    PositionBias,
+    RankAgreement,
+    position_bias,
+    rank_agreement,
+)
+from labeltui.study.core import Study
+from labeltui.study.judging import Stability, repeat_stability
+
+# A rater who has scored this many clusters is shown ahead of one of lower standing with more.
+_ENOUGH_CLUSTERS = 8
+
+
+def statistics_of(study: Study, view: StatsFilter) -> "Statistics":
+    return study.recall(f"findings:{view}", lambda: Statistics(study, view))
+
+
+class Statistics:
+    def __init__(self, study: Study, view: StatsFilter) -> None:
+        self.study = study
+        self.view = view
+        self.lineup = study.lineup
+        self.rubric = study.rubric
+        self.raters = agreement.by_standing(study.raters_with_verdicts())
+        self.scorers = scorers_of(self.raters)
+        self._rankings: dict[str, Ranking] = {}
+
+    def ranking_by(self, scorer: Scorer) -> Ranking:
+        if scorer.id not in self._rankings:
+            self._rankings[scorer.id] = rank_arms(self.study, scorer, self.view)
+        return self._rankings[scorer.id]
+
+    @cached_property
+    def ranking(self) -> Ranking | None:
+        """By the chosen scorer, else by people before judges. None until there is a verdict."""
+
+        def clusters(rater: Rater) -> int:
+            grid = grid_of(self.study, rater).narrowed(self.view.level)
+            return min(int(grid.answered.any(axis=(1, 2)).sum()), _ENOUGH_CLUSTERS)
+
+        if not self.raters:
+            return None
+        chosen = next((s for s in self.scorers if s.id == self.view.rater), None)
+        # Settled answers cover only what reviewers disagreed on, which is no fair sample.
+        own = [rater for rater in self.raters if rater.role is not Role.SETTLED] or self.raters
+        return self.ranking_by(chosen or Scorer((max(own, key=clusters),)))
+
+    @cached_property
+    def rankings(self) -> list[Ranking]:
+        """By the chosen scorer alone, or else by each, `ranking` first."""
+        if self.ranking is None or self.view.rater:
+            return [self.ranking] if self.ranking else []
+        others = [scorer for scorer in self.scorers if scorer != self.ranking.scorer]
+        return [self.ranking, *map(self.ranking_by, others)]
+
+    @cached_property
+    def in_view(self) -> list[Rater]:
+        """The raters of the chosen scorer; with none chosen, everyone."""
+        return list(self.ranking.scorer.raters) if self.view.rater and self.ranking else self.raters
+
+    def _agreements(self, *, for_set: bool) -> list[Agreement]:
+        found = [
+            agreement_between(self.study, *pair, level=self.view.level, for_set=for_set)
+            for pair in agreement.rater_pairs(self.raters)
+            if set(pair) & set(self.in_view)
+        ]
+        shared = [a for a in found if a.overall.counts.n]
+        # Judges against people come first: that is what tells whether a judge can be trusted.
+        return sorted(shared, key=lambda a: (not a.reference.is_human, a.rater.is_human))
+
+    @cached_property
+    def agreements(self) -> list[Agreement]:
+        return self._agreements(for_set=False)
+
+    @cached_property
+    def set_agreements(self) -> list[Agreement]:
+        return self._agreements(for_set=True)
+
+    @cached_property
+    def groups(self) -> list[GroupAgreement]:
+        return agreement.group_agreements(self.study, self.raters, self.view.level)
+
+    @cached_property
+    def ranks(self) -> list[tuple[RankAgreement, Agreement]]:
+        """Each pair of raters' agreement on the order of the arms, and on single answers."""
+        return [
+            (ranks, pair)
+            for pair in self.agreements
+            if (ranks := rank_agreement(self.study, pair.reference, pair.rater, self.view))
+        ]
+
+    @cached_property
+    def biases(self) -> list[PositionBias]:
+        found = (position_bias(self.study, rater, self.view.level) for rater in self.in_view)
+        return [bias for bias in found if bias]
+
+    @cached_property
+    def judge_warnings(self) -> list[str]:
+        checks = (agreement.leniency_warning, agreement.own_labels_warning)
+        return [text for r in self.in_view for check in checks if (text := check(self.study, r))]
+
+    @cached_property
+    def ab_tests(self) -> list[AbResult]:
+        return ab_results(self.study)
+
+    @cached_property
+    def contracts(self) -> list[ContractResult]:
+        return contract_results(self.study)
+
+    @cached_property
+    def repeats(self) -> list[Stability]:
+        return [each for each in repeat_stability(self.study) if self._is_in_view(each.judge.name)]
+
+    def _is_in_view(self, name: str) -> bool:
+        return not self.view.rater or any(rater.name == name for rater in self.in_view)

@@ -1,0 +1,27 @@
+from .arms import add_arm as add_arm, free_name as free_name, require_level as require_level
+from .blindness import (
+    accept_warning as accept_warning,
+    ends_blindness as ends_blindness,
+    needs_warning as needs_warning,
+    raters_seen as raters_seen,
+    record_sightings as record_sightings,
+)
+from .places import (
+    SUFFIX as SUFFIX,
+    kept_studies as kept_studies,
+    open_for_work as open_for_work,
+    open_study as open_study,
+    studies_folder as studies_folder,
+    study_path as study_path,
+    study_path_for as study_path_for,
+)
+from .raters import reviewer_name as reviewer_name, sign_in as sign_in
+from .rubrics import (
+    add_rubric as add_rubric,
+    find_rubric as find_rubric,
+    rubric_names as rubric_names,
+    use_rubric as use_rubric,
+)
+from .study import Study as Study, study_changed as study_changed
+from .user_settings import read_settings as read_settings, remember as remember
+from .verdicts import Flag as Flag, flags_on as flags_on, judges_of as judges_of

@@ -1,0 +1,61 @@
+"""Choosing the rubric of a study."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from labeltui.formats.rubric_file import BUNDLED_FOLDER, read_rubric
+from labeltui.model.errors import UserError
+from labeltui.model.ids import digest
+from labeltui.model.paths import typed_path
+from labeltui.model.rubric import Rubric
+from labeltui.settings import config_folder
+from labeltui.study.core.study import Study
+from labeltui.text.catalogue import listed, t
+
+
+def _rubric_files() -> dict[str, Path]:
+    folders = (config_folder() / "rubrics", BUNDLED_FOLDER)
+    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.y*ml"))}
+
+
+def rubric_names(study: Study | None = None) -> list[str]:
+    return sorted({*_rubric_files(), *(study.rubrics() if study else ())})
+
+
+def find_rubric(name_or_path: str, study: Study | None = None) -> Rubric:
+    """A rubric file, a bundled rubric, one in the user's folder, or one that the study holds."""
+    path = _rubric_files().get(name_or_path) or typed_path(name_or_path)
+    held = study.rubrics().get(name_or_path) if study else None
+    # A study keeps its own copy of a bundled rubric, whatever a later release does to the wording.
+    if held and (path.parent == BUNDLED_FOLDER or not path.is_file()):
+        return held
+    if not path.is_file():
+        raise UserError(
+            t("There is no rubric or rubric file called {name}.", name=name_or_path),
+            t("Known rubrics: {names}.", names=listed(rubric_names(study))),
+        )
+    rubric = read_rubric(path)
+    bundled = BUNDLED_FOLDER / f"{rubric.version}.yaml"
+    if bundled.is_file() and read_rubric(bundled) != rubric:
+        return _as_new_version(rubric)
+    return rubric
+
+
+def add_rubric(study: Study, rubric: Rubric) -> Rubric:
+    """The rubric as the study holds it. A changed rubric under a known name is a new version."""
+    if study.rubrics().get(rubric.version, rubric) != rubric:
+        rubric = _as_new_version(rubric)
+    study.store.rubrics.add(rubric)
+    return rubric
+
+
+def use_rubric(study: Study, rubric: Rubric) -> Rubric:
+    """Make it the current rubric. Verdicts keep the version they were given under."""
+    with study.store.writing():
+        rubric = add_rubric(study, rubric)
+        study.store.meta.set("rubric", rubric.version)
+    return rubric
+
+
+def _as_new_version(rubric: Rubric) -> Rubric:
+    return replace(rubric, version=f"{rubric.version}+{digest(rubric)[:6]}")

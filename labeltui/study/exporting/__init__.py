@@ -1,0 +1,5 @@
+"""A study's labels and verdicts as rows for other programs."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

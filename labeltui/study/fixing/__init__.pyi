@@ -1,0 +1,36 @@
+from .apply import (
+    ApplyPlan as ApplyPlan,
+    apply_plan as apply_plan,
+    plan_apply as plan_apply,
+    refuse_conflicts as refuse_conflicts,
+)
+from .check import (
+    CheckResult as CheckResult,
+    FlaggedLabel as FlaggedLabel,
+    check_sources as check_sources,
+)
+from .conflicts import (
+    RivalFix as RivalFix,
+    fix_conflicts as fix_conflicts,
+    merge_fixes as merge_fixes,
+    note_conflict as note_conflict,
+    open_fixes as open_fixes,
+)
+from .fixes import (
+    FIXES_HEADER as FIXES_HEADER,
+    base_of as base_of,
+    fix_as_seen as fix_as_seen,
+    fix_rows as fix_rows,
+    import_fixes as import_fixes,
+    mark_fine as mark_fine,
+    undo_fix as undo_fix,
+)
+from .suggest import suggest_labels as suggest_labels, suggestion_job as suggestion_job
+from .triage import (
+    LabelFilter as LabelFilter,
+    LabelState as LabelState,
+    RankedLabel as RankedLabel,
+    as_tree as as_tree,
+    default_raters as default_raters,
+    rank_labels as rank_labels,
+)

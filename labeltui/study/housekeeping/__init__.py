@@ -1,0 +1,5 @@
+"""Listing, renaming and deleting studies; retiring arms and judges."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,131 @@
+"""Listing, renaming and deleting studies, and retiring arms and judges."""
+
+import json
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from labeltui.model.errors import UserError
+from labeltui.model.lineup import Lineup
+from labeltui.model.tree import Tree
+from labeltui.settings import data_folder
+from labeltui.store.database import Database
+from labeltui.store.overview import count_contents
+from labeltui.study.core import Study, kept_studies, study_path
+from labeltui.text.catalogue import listed, t, tn
+
+_RECENT_KEPT = 30
+
+
+@dataclass(frozen=True)
+class StudyListing:
+    path: Path
+    changed: datetime
+
+
+def contents_of(path: Path) -> str:
+    """In a few words; or why the file cannot be opened."""
+    try:
+        with closing(Database(path, read_only=True)) as database:
+            arms, clusters, reviewed = count_contents(database)
+    except UserError as error:
+        return error.message
+    return t(
+        "{arms}, {clusters}, {reviewed:,} reviewed",
+        arms=tn("{n} arm", "{n} arms", arms),
+        clusters=tn("{n} cluster", "{n} clusters", clusters),
+        reviewed=reviewed,
+    )
+
+
+def _recent_file() -> Path:
+    return data_folder() / "recent.json"
+
+
+def _recent() -> list[Path]:
+    with suppress(OSError, ValueError, TypeError):
+        return [Path(path) for path in json.loads(_recent_file().read_bytes())]
+    return []
+
+
+def note_opened(path: Path) -> None:
+    """So that a study outside the data folder is listed too. The list is only a convenience."""
+    paths = list(dict.fromkeys([path.resolve(), *_recent()]))[:_RECENT_KEPT]
+    with suppress(OSError):
+        data_folder().mkdir(parents=True, exist_ok=True)
+        _recent_file().write_text(json.dumps(list(map(str, paths))), encoding="utf-8")
+
+
+def list_studies() -> list[StudyListing]:
+    """Those in the data folder and those opened lately, the last changed first."""
+    paths = {path.resolve() for path in (*kept_studies(), *_recent()) if path.is_file()}
+    listings = [
+        StudyListing(path, datetime.fromtimestamp(max(f.stat().st_mtime for f in _files_of(path))))
+        for path in paths
+    ]
+    return sorted(listings, key=lambda listing: listing.changed, reverse=True)
+
+
+def _files_of(path: Path) -> list[Path]:
+    return [file for end in ("", "-wal", "-shm") if (file := Path(f"{path}{end}")).exists()]
+
+
+def _require_unused(path: Path) -> None:
+    """Closing the only connection folds SQLite's side files away. If they stay, it is in use."""
+    Study(path).close()
+    if len(_files_of(path)) > 1:
+        raise UserError(
+            t("{name} is open in another window.", name=path.stem), t("Close it there first.")
+        )
+
+
+def rename_study(path: Path, name: str) -> Path:
+    target = study_path(name)
+    if target.parent != path.parent and Path(name).name == name:
+        target = path.with_name(target.name)
+    if target.exists():
+        raise UserError(t("{path} already exists.", path=target), t("Choose another name."))
+    _require_unused(path)
+    try:
+        path.rename(target)
+    except OSError as error:
+        raise UserError(
+            t("Cannot create {path}: {cause}.", path=target, cause=error.strerror)
+        ) from error
+    note_opened(target)
+    return target
+
+
+def deletion_warning(path: Path) -> str:
+    Study(path).close()
+    return t("Delete {name} ({contents}) for good?", name=path.stem, contents=contents_of(path))
+
+
+def delete_study(path: Path) -> None:
+    """Only ever deletes a study: any other file is refused as it would be on opening."""
+    _require_unused(path)
+    remove_files(path)
+
+
+def remove_files(path: Path) -> None:
+    try:
+        for file in _files_of(path):
+            file.unlink()
+    except OSError as error:
+        raise UserError(
+            t("Cannot delete {path}: {cause}.", path=path, cause=error.strerror)
+        ) from error
+
+
+def tree_words(tree: Tree) -> str:
+    levels = " + ".join(f"{len(clusters):,}" for clusters in tree.levels.values())
+    return t(
+        "{arguments} in {clusters}",
+        arguments=tn("{n} argument", "{n} arguments", len(tree.arguments)),
+        clusters=tn("{levels} cluster", "{levels} clusters", len(tree.clusters), levels=levels),
+    )
+
+
+def lineup_words(lineup: Lineup) -> str:
+    return f"{listed(arm.name for arm in lineup.arms)}: {tree_words(lineup.tree)}"

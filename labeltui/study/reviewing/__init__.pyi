@@ -1,0 +1,23 @@
+from .copies import hand_out as hand_out, merge_copy as merge_copy
+from .reviewers import (
+    ReviewerProgress as ReviewerProgress,
+    list_reviewers as list_reviewers,
+    parse_attributes as parse_attributes,
+    reviewer_progress as reviewer_progress,
+    set_attributes as set_attributes,
+    standings_table as standings_table,
+)
+from .settle import (
+    Dispute as Dispute,
+    comments_on as comments_on,
+    disputes as disputes,
+    final_answer as final_answer,
+    settle_dispute as settle_dispute,
+)
+from .sitting import (
+    GridCell as GridCell,
+    Queue as Queue,
+    ReviewScope as ReviewScope,
+    Sitting as Sitting,
+    compare_queue as compare_queue,
+)

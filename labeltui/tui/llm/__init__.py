@@ -1,0 +1,1 @@
+"""Dialogs and steps for any screen that calls an LLM."""

@@ -1,0 +1,235 @@
+"""Dialogs for any screen that calls an LLM: choosing a model, and agreeing to an estimate."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+from labeltui.judges.cost import dollars
+from labeltui.judges.endpoints import PRESETS, find_key, preset_url
+from labeltui.model.errors import UserError
+from labeltui.model.judge import ModelConfig
+from labeltui.study import calling
+from labeltui.study.calling import CostEstimate, Run, require_price
+from labeltui.study.core import Study
+from labeltui.study.judging import known_judges
+from labeltui.text.catalogue import later, t
+from labeltui.text.page import Note, Tone
+from labeltui.text.wrap import clip, pad
+from labeltui.tui.jobs import BackgroundJob
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.widgets.dialogs import Ask, Choose, Dialog
+from labeltui.tui.widgets.form import Field, Form
+
+U = TypeVar("U")
+
+_KEY_ROW = 1
+
+
+class ModelDialog(Form[ModelConfig]):
+    """Pick a model that a judge already uses, or set up an endpoint and choose among its own."""
+
+    def __init__(self, study: Study, current: ModelConfig | None = None) -> None:
+        super().__init__(t("Endpoint and model"))
+        self._known = list(dict.fromkeys(config.llm for config in known_judges(study).values()))
+        self._llm = current or ModelConfig(model="", base_url="")
+        self._news: list[Note] = []
+
+    def on_mount(self) -> None:
+        if not self._llm.base_url:
+            self.call_later(self._choose_endpoint)
+
+    def notes(self) -> Sequence[Note]:
+        return self._news
+
+    def fields(self) -> Sequence[Field]:
+        llm = self._llm
+        endpoint = Field(t("Endpoint"), llm.base_url or t("not chosen"), self._choose_endpoint)
+        if not llm.base_url:
+            return [endpoint]
+        about_key = t(
+            "Keys are read from environment variables, and go to their own endpoint only."
+        )
+        about_test = t("Makes one tiny call, with none of your text.")
+        return [
+            endpoint,
+            Field(t("API key"), calling.key_words(llm.base_url), self._name_key, about_key),
+            Field(t("Model"), llm.model or t("not chosen"), self._fetch_models),
+            Field(t("Test the connection"), None, self._test, about_test),
+            Field(t("Use this model"), None, lambda: self.dismiss(self._chosen())),
+        ]
+
+    def _chosen(self) -> ModelConfig:
+        if not self._llm.model:
+            raise UserError(t("No model is named."))
+        return self._llm
+
+    def _choose_endpoint(self) -> None:
+        options: list[tuple[str, Callable[[], object]]] = [
+            (f"{llm.model} @ {llm.host}", partial(self._use, llm)) for llm in self._known
+        ]
+        options += [
+            (f"{pad(preset.title, 13)} {clip(preset_url(name), 50)}", partial(self._preset, name))
+            for name, preset in PRESETS.items()
+        ]
+        options.append((t("Another address"), partial(self._ask_address, self._llm.base_url)))
+        self._ask_endpoint(Choose(t("Endpoint"), options), lambda act: act())
+
+    def _ask_endpoint(self, dialog: Dialog[U], then: Callable[[U], object]) -> None:
+        """With no endpoint yet there is nothing to come back to, so Esc closes this dialog too."""
+
+        def go_on(answer: U | None) -> None:
+            if answer is not None:
+                then(answer)
+                self.update()
+            elif not self._llm.base_url:
+                self.dismiss(None)
+
+        def answered(answer: U | None) -> None:
+            self.app.call_later(self.app.run_command, partial(go_on, answer))
+
+        self.app.push_screen(dialog, answered)
+
+    def _preset(self, name: str) -> None:
+        # Only the address of a hosted service is the same for everyone.
+        if PRESETS[name].key_variable and "NAME" not in preset_url(name):
+            self._use_address(preset_url(name))
+        else:
+            self._ask_address(preset_url(name))
+
+    def _ask_address(self, value: str) -> None:
+        text = t("The base URL of an OpenAI-compatible API. Most end in /v1.")
+        self._ask_endpoint(Ask(t("Endpoint"), text, value=value), self._use_address)
+
+    def _use_address(self, address: str) -> None:
+        self._llm = ModelConfig(model="", base_url=calling.endpoint_from({"base_url": address}))
+        if self._missing_key():
+            self.rows.move_to(_KEY_ROW)
+        else:
+            self._fetch_models()
+
+    def _missing_key(self) -> UserError | None:
+        """Shown at once, since without its key a hosted endpoint is never contacted."""
+        try:
+            find_key(self._llm.base_url)
+        except UserError as error:
+            self._tell(Note(str(error), Tone.BAD))
+            return error
+        return None
+
+    def _name_key(self) -> None:
+        def assign(name: str) -> None:
+            calling.endpoint_from({"key_env": name}, self._llm.base_url)
+            self._tell()
+
+        text = t("The name of the environment variable that holds the key, not the key itself.")
+        self.ask(Ask(t("API key"), text), assign)
+
+    def _fetch_models(self) -> None:
+        def pick(models: Sequence[str]) -> None:
+            self._tell()
+            options = [*((model, model) for model in models), (t("Type a name"), "")]
+            self.ask(
+                Choose(
+                    t("Model ({press[pick.search]} searches)"),
+                    options,
+                    current=self._llm.model or None,
+                ),
+                name,
+            )
+
+        def name(model: str) -> None:
+            if model:
+                self._use(replace(self._llm, model=model))
+            else:
+                dialog = Ask(
+                    t("Model"), t("On Azure, the deployment's name."), value=self._llm.model
+                )
+                self.ask(dialog, lambda typed: self._use(replace(self._llm, model=typed)))
+
+        def unlisted(error: UserError) -> None:
+            dialog = Ask(t("Model"), f"{error}\n{t('You can still type its name.')}")
+            self.ask(dialog, lambda typed: self._use(replace(self._llm, model=typed)))
+
+        self._consult(partial(calling.list_models, self._llm.base_url), pick, unlisted)
+
+    def _use(self, llm: ModelConfig) -> None:
+        self._llm, self._news = llm, []
+        self.update()
+        self.rows.move_to(self.rows.count - 1)
+
+    def _test(self) -> None:
+        work = partial(calling.try_model, self._chosen())
+        self._consult(work, lambda words: self._tell(Note(words, Tone.GOOD)))
+
+    def _consult(
+        self,
+        work: Callable[[], U],
+        done: Callable[[U], object],
+        failed: Callable[[UserError], object] = lambda _: None,
+    ) -> None:
+        llm, waiting = self._llm, t("Asking {host}…", host=self._llm.host)
+
+        def if_still_wanted(then: Callable[[Any], object], result: object) -> None:
+            if self.is_active and self._llm is llm:
+                then(result)
+
+        def complain(error: UserError) -> None:
+            self._tell(Note(str(error), Tone.BAD))
+            failed(error)
+
+        if error := self._missing_key():
+            failed(error)
+            return
+        self._tell(Note(waiting, Tone.MUTED))
+        self.app.jobs.start_plain(
+            BackgroundJob(lambda: waiting),
+            work,
+            partial(if_still_wanted, done),
+            partial(if_still_wanted, complain),
+        )
+
+    def _tell(self, *notes: Note) -> None:
+        self._news = list(notes)
+        self.update()
+
+
+class EstimateDialog(Form[Run]):
+    """Shows calls, cost and the receiving host. It gives a Run with the user's limits."""
+
+    BINDINGS = keys("estimate", key("y", "start", later("Start"), show=True))
+
+    def __init__(self, estimate: CostEstimate, warnings: Sequence[str] = ()) -> None:
+        super().__init__(t("Before the first call"))
+        self._estimate = estimate
+        self._warnings = warnings
+        self._run = Run()
+
+    def notes(self) -> Sequence[Note]:
+        warnings = [Note(warning, Tone.WARNING) for warning in self._warnings]
+        return [*map(Note, self._estimate.lines()), *warnings]
+
+    def fields(self) -> Sequence[Field]:
+        cap, at_once = self._run.cap, self._run.concurrency
+        return [
+            Field(t("Start"), None, self.action_start),
+            Field(t("Spending cap"), t("none") if cap is None else dollars(cap), self._ask_cap),
+            Field(t("Calls at once"), str(at_once or t("automatic")), self._ask_concurrency),
+        ]
+
+    def _ask_cap(self) -> None:
+        def use(text: str) -> None:
+            run = replace(self._run, cap=calling.amount_in(text))
+            require_price(self._estimate, run)
+            self._run = run
+
+        self.ask(Ask(t("Spending cap"), t("In dollars. Leave it empty for none.")), use)
+
+    def _ask_concurrency(self) -> None:
+        options = [(str(n), n) for n in (1, 2, 4, 8, 16, 32, 64)]
+        dialog = Choose(t("Calls at once"), options, current=self._run.concurrency)
+        self.ask(dialog, partial(setattr, self._run, "concurrency"))
+
+    def action_start(self) -> None:
+        self._estimate.require_keys()
+        self.dismiss(self._run)

@@ -1,0 +1,147 @@
+"""Making a new arm in the app."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rich.text import Text
+from textual.containers import Vertical
+from textual.widget import Widget
+from textual.widgets import Input, TextArea
+
+from labeltui.evidence.scope import DEFAULT_COUNTS, SCOPES
+from labeltui.judges.labelling import LABEL_PROMPT
+from labeltui.model.errors import UserError
+from labeltui.model.judge import ModelConfig
+from labeltui.study.calling import read_prompt
+from labeltui.study.core import Study
+from labeltui.study.relabelling import Recipe, Relabelling, last_recipe, remember_recipe
+from labeltui.text.catalogue import later, t
+from labeltui.text.safe import one_line, printable
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.llm.paid_work import Work, ask_model, estimate_and_run
+from labeltui.tui.widgets.dialogs import Ask, Choose, Dialog
+from labeltui.tui.widgets.drawn import Lines, paragraph, plain
+
+if TYPE_CHECKING:
+    from labeltui.tui.app import LabelApp
+
+
+def _scope_name(scope: str) -> str:
+    return {
+        "all": t("all arguments"),
+        "random": t("{n} random arguments", n=DEFAULT_COUNTS["random"]),
+        "representative": t("{n} representative arguments", n=DEFAULT_COUNTS["representative"]),
+    }[scope]
+
+
+def _level_name(level: int | None, base: str) -> str:
+    if level is None:
+        return t("All levels")
+    return t("Level {level}, the rest from {arm}", level=level, arm=base)
+
+
+class RelabelDialog(Dialog[Recipe]):
+    DEFAULT_CSS = """
+    RelabelDialog #name { height: 2; }
+    RelabelDialog #prompt { height: 1fr; }
+    """
+    AUTO_FOCUS = "Input"
+    BINDINGS = keys(
+        "relabel",
+        key("ctrl+s", "submit", later("Estimate"), show=True, first=True),
+        key("ctrl+o", "other_prompt", later("Prompts"), show=True, first=True),
+        key("ctrl+l", "level", later("Level"), show=True, first=True),
+        key("ctrl+g", "scope", later("Evidence"), show=True, first=True),
+    )
+
+    def __init__(self, recipe: Recipe) -> None:
+        super().__init__(t("New arm from a prompt"), classes="large")
+        self._recipe = recipe
+        self._summary = Lines(self._draw_summary)
+        self._arm_name = Input(one_line(recipe.name or recipe.llm.model), compact=True)
+        self._prompt = TextArea(
+            printable(recipe.prompt or LABEL_PROMPT), compact=True, highlight_cursor_line=False
+        )
+
+    def body(self) -> Iterable[Widget]:
+        yield self._summary
+        for field, name, title in (
+            (self._arm_name, "name", t("Name of the arm")),
+            (self._prompt, "prompt", t("Prompt (Tab); the arguments are added after it")),
+        ):
+            pane = Vertical(field, id=name, classes="pane")
+            pane.border_title = plain(title)
+            yield pane
+
+    def _draw_summary(self, width: int) -> list[Text]:
+        recipe = self._recipe
+        level = _level_name(recipe.level, recipe.base or self.app.study.lineup.arms[0].name)
+        facts = recipe.llm.model, recipe.llm.host, level, _scope_name(recipe.scope)
+        return paragraph(" · ".join(facts), width, self.app.palette.muted)
+
+    def _change(self, **changes: Any) -> None:
+        self._recipe = replace(self._recipe, **changes)
+        self._summary.redraw()
+
+    def action_level(self) -> None:
+        lineup = self.app.study.lineup
+        options: list[tuple[str, tuple[int | None, str]]] = [(t("All levels"), (None, ""))]
+        options += [
+            (_level_name(level, arm.name), (level, arm.name))
+            for level in lineup.tree.levels
+            for arm in lineup.arms
+            if len(lineup.tree.levels) > 1
+        ]
+        dialog = Choose(t("Level"), options, current=(self._recipe.level, self._recipe.base))
+        self.app.ask(dialog, lambda chosen: self._change(level=chosen[0], base=chosen[1]))
+
+    def action_scope(self) -> None:
+        options = [(_scope_name(scope), scope) for scope in SCOPES]
+        dialog = Choose(t("Evidence"), options, current=self._recipe.scope)
+        self.app.ask(dialog, lambda scope: self._change(scope=scope))
+
+    def action_other_prompt(self) -> None:
+        def take(prompt: str) -> None:
+            self._prompt.text = printable(prompt)
+
+        def from_file() -> None:
+            self.app.ask(Ask(t("Path of a prompt file")), lambda at: take(read_prompt(Path(at))))
+
+        prompts = [(t("The bundled prompt"), LABEL_PROMPT)] + [
+            (t("The prompt of {arm}", arm=arm.name), arm.made["prompt"])
+            for arm in self.app.study.arms()
+            if arm.made.get("prompt")
+        ]
+        options: list[tuple[str, Callable[[], None]]] = [(t("From a file"), from_file)]
+        options += [(words, partial(take, prompt)) for words, prompt in prompts]
+        dialog = Choose(t("Prompts"), options)
+        self.app.ask(dialog, lambda fill: fill())
+
+    def on_input_submitted(self) -> None:
+        self.app.run_command(self.action_submit)
+
+    def action_submit(self) -> None:
+        if not (prompt := self._prompt.text.strip()):
+            raise UserError(t("The prompt is empty."))
+        self.dismiss(replace(self._recipe, name=self._arm_name.value, prompt=prompt))
+
+
+def start_relabel(app: "LabelApp") -> None:
+    def compose(llm: ModelConfig) -> None:
+        app.ask(RelabelDialog(last_recipe(app.study, llm)), carry_out)
+
+    def carry_out(recipe: Recipe) -> None:
+        def prepare(study: Study) -> Work[list[str]]:
+            relabelling = Relabelling(study, recipe)
+            return relabelling.jobs, relabelling.carry_out
+
+        remember_recipe(app.study, recipe)
+        estimate_and_run(app, t("Relabelling"), prepare, report)
+
+    def report(messages: Sequence[str]) -> None:
+        app.notify("\n".join(messages), timeout=12)
+
+    ask_model(app, compose)

@@ -1,0 +1,1 @@
+"""The menu, and the dialogs that only it opens."""

@@ -1,0 +1,152 @@
+"""The menu: what concerns the whole study or the whole app, rather than one screen."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from labeltui.model.errors import UserError
+from labeltui.model.paths import typed_path
+from labeltui.study import housekeeping
+from labeltui.study.core import remember
+from labeltui.text.catalogue import language, set_language, t
+from labeltui.tui.jobs import BackgroundJob
+from labeltui.tui.menu import team
+from labeltui.tui.themes import theme_files
+from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany, Confirm
+
+if TYPE_CHECKING:
+    from labeltui.tui.app import LabelApp
+
+
+def menu_items(app: "LabelApp") -> list[tuple[str, Callable[[], object]]]:
+    about_the_study = [
+        (t("Export"), _export),
+        (t("Make a new arm with an LLM"), _relabel),
+        (t("Switch tree"), _switch_tree),
+        (t("Switch rubric"), _switch_rubric),
+        (t("Retire arms or judges"), _retire),
+        (t("Reviewers: progress and pace"), team.show_standings),
+        (t("Reviewers: switch"), team.switch_reviewer),
+        (t("Reviewers: my attributes"), team.edit_attributes),
+        (t("Reviewers: settle disagreements"), team.settle_disputes),
+        (t("Reviewers: hand out copies"), team.hand_out_copies),
+    ]
+    about_the_app = [
+        (t("Theme"), _choose_theme),
+        ("Language / 言語", _choose_language),
+        (t("ASCII symbols on or off"), _toggle_ascii),
+    ]
+    items = about_the_study * app.has_study + about_the_app
+    return [(name, partial(command, app)) for name, command in items]
+
+
+def _export(app: "LabelApp") -> None:
+    from labeltui.views.exports import EXPORTS, export_to
+
+    def where(kind: str) -> None:
+        name = f"{app.study.name}-{kind}{EXPORTS[kind].suffix}"
+        app.ask(Ask(t("Save as"), value=str(Path.cwd() / name)), partial(check, kind))
+
+    def check(kind: str, typed: str) -> None:
+        path = typed_path(typed)
+        if path.is_file():
+            app.ask(Confirm(t("Replace {path}?", path=path.name)), lambda _: write(kind, path))
+        else:
+            write(kind, path)
+
+    def write(kind: str, path: Path) -> None:
+        app.jobs.read(
+            BackgroundJob(lambda: t("Exporting")),
+            lambda study: export_to(study, kind, path),
+            lambda _: app.notify(t("Wrote {path}", path=path)),
+        )
+
+    app.ask(Choose(t("Export"), [(t(kind.about), name) for name, kind in EXPORTS.items()]), where)
+
+
+def _relabel(app: "LabelApp") -> None:
+    from labeltui.tui.llm.relabel import start_relabel
+
+    start_relabel(app)
+
+
+def _at_a_price(app: "LabelApp", change: Callable[[], object]) -> None:
+    """Changing what a contract has tested costs a new test: say so first."""
+    from labeltui.study.certifying import price_of_change
+
+    if price := price_of_change(app.study):
+        app.ask(Confirm(t("Go ahead?"), price), lambda _: change())
+    else:
+        change()
+
+
+def _switch_tree(app: "LabelApp") -> None:
+    lineups = app.study.lineups()
+    options = [(housekeeping.lineup_words(lineup), lineup.arms[0]) for lineup in lineups]
+    dialog = Choose(t("Switch tree"), options, current=options[0][1])
+    app.ask(dialog, partial(housekeeping.switch_tree, app.study))
+
+
+def _switch_rubric(app: "LabelApp") -> None:
+    from labeltui.study.core import find_rubric, rubric_names, use_rubric
+
+    def use(name: str) -> None:
+        rubric = find_rubric(name, app.study)
+        if rubric != app.study.rubric:
+            _at_a_price(app, partial(use_rubric, app.study, rubric))
+
+    text = t(
+        "Verdicts stay with the rubric they were given under. Import your own on the Load screen."
+    )
+    options = [(name, name) for name in rubric_names(app.study)]
+    app.ask(Choose(t("Switch rubric"), options, text, current=app.study.rubric.version), use)
+
+
+def _retire(app: "LabelApp") -> None:
+    study = app.study
+    arms, judges = housekeeping.retirable_arms(study), housekeeping.judges_by_name(study)
+
+    def keep(ids: list[str]) -> None:
+        if not any(arm.id in ids for arm in arms):
+            raise UserError(t("A study needs at least one arm."))
+        with study.store.writing():
+            for arm in sorted(arms, key=lambda arm: arm.id not in ids):
+                housekeeping.retire_arm(study, arm, retired=arm.id not in ids)
+            for name, judge in judges.items():
+                housekeeping.retire_judge(study, name, retired=judge.id not in ids)
+
+    options = [(t("Arm {name}", name=arm.name), arm.id) for arm in arms]
+    options += [(t("Judge {name}", name=name), judge.id) for name, judge in judges.items()]
+    in_use = [a.id for a in arms if not a.retired] + [
+        j.id for j in judges.values() if not j.retired
+    ]
+    text = t("What you untick leaves all screens and figures. Nothing is deleted.")
+    app.ask(ChooseMany(t("Retire arms or judges"), options, text, ticked=in_use), keep)
+
+
+def _choose_theme(app: "LabelApp") -> None:
+    def use(name: str) -> None:
+        app.use_theme(name)
+        remember(theme=name)
+
+    app.ask(Choose(t("Theme"), [(name, name) for name in theme_files()], current=app.theme), use)
+
+
+def _choose_language(app: "LabelApp") -> None:
+    def use(code: str) -> None:
+        app.require_calm()
+        set_language(code)
+        app.start_over(app.study if app.has_study else None)
+        remember(language=code)
+
+    options = [("English", "en"), ("日本語", "ja")]
+    app.ask(Choose("Language / 言語", options, current=language()), use)
+
+
+def _toggle_ascii(app: "LabelApp") -> None:
+    app.require_calm()
+    app.settings = replace(app.settings, ascii=not app.settings.ascii)
+    app.start_over(app.study if app.has_study else None)
+    remember(ascii=app.settings.ascii)

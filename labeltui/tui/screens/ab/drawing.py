@@ -1,0 +1,155 @@
+"""The words and lines of the A/B screen."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from rich.style import Style
+from rich.text import Text
+
+from labeltui.model.lineup import Entry
+from labeltui.model.preference import MAX_CONFIDENCE, Context, Reason
+from labeltui.study.ab import AbKind, AbSitting
+from labeltui.text.catalogue import later, listed, t, tn
+from labeltui.text.wrap import clip
+from labeltui.tui.themes import Palette
+from labeltui.tui.widgets.drawn import paragraph
+
+KINDS = {
+    AbKind.PAIRS: later("Pairs: pick the better of two labels"),
+    AbKind.STARS: later("Stars: rate one label from 1 to 5"),
+}
+CONTEXTS = {
+    Context.REPRESENTATIVES: later("with arguments"),
+    Context.SIBLINGS: later("among siblings"),
+    Context.LABEL: later("label only"),
+}
+REASONS = {
+    Reason.COVERS_MORE: later("covers more"),
+    Reason.DISTINGUISHES_SIBLINGS: later("stands apart from siblings"),
+    Reason.MORE_CONCISE: later("more concise"),
+    Reason.LESS_UNSUPPORTED: later("claims less without support"),
+    Reason.BETTER_HEADING: later("better as a heading"),
+}
+
+_RULE = " │ "
+
+
+def status_line(sitting: AbSitting, palette: Palette, width: int) -> Text:
+    plan, question = sitting.plan, sitting.question
+    kind = t("Pairs") if plan.kind is AbKind.PAIRS else t("Stars")
+    place = t("{k} of {n}", k=sitting.done + bool(question), n=sitting.total)
+    facts = [
+        Text.assemble(
+            (kind, palette.heading), " ", (place if sitting.ready else "", palette.strong)
+        )
+    ]
+    if question:
+        facts.append(Text(t("blind")) if sitting.blind else Text(t("not blind"), palette.unsure))
+    if sitting.can_undo:
+        facts.append(Text(t("saved"), palette.fine))
+    line = Text.assemble((" · ", palette.border)).join(facts)
+    arms = tn("{k} of {n} arm", "{k} of {n} arms", len(sitting.whole.arms), k=len(plan.arms))
+    parts = [arms, t(CONTEXTS[plan.context])]
+    if plan.level is not None:
+        parts.append(t("level {level}", level=plan.level))
+    setup = Text(clip(" · ".join(parts), width - line.cell_len - 2), palette.muted)
+    return Text.assemble(line, " " * (width - line.cell_len - setup.cell_len), setup)
+
+
+def question_asked(sitting: AbSitting) -> str:
+    if sitting.question is None:
+        return ""
+    if sitting.plan.kind is AbKind.PAIRS:
+        return t("Which label is better?")
+    return t("How good is this label, from 1 (poor) to 5 (excellent)?")
+
+
+def notes_line(sitting: AbSitting, palette: Palette, width: int, too_many_arms: bool) -> Text:
+    notes = sitting.notes
+    parts = [t(REASONS[Reason(reason)]) for reason in notes.reasons]
+    if notes.confidence:
+        parts.insert(0, t("confidence {k} of {n}", k=notes.confidence, n=MAX_CONFIDENCE))
+    if notes.comment:
+        parts.append(f"“{notes.comment}”")
+    if too_many_arms and sitting.total and not (parts or sitting.done):
+        hint = t(
+            "Fewer arms are decided sooner: press {press[ab.set_up]} to choose them before "
+            "you begin."
+        )
+        return Text(clip(hint, width), palette.muted)
+    return Text(clip(" · ".join(parts), width), palette.accent)
+
+
+def side_by_side(
+    sitting: AbSitting, palette: Palette, width: int, keys: Sequence[str], most: int | None
+) -> list[Text]:
+    """The open question's labels in columns. Descriptions fold after `most` lines."""
+    if sitting.question is None:
+        return paragraph(_empty_note(sitting), width)
+    sides = sitting.question.sides
+    room = (width - len(_RULE) * (len(sides) - 1)) // len(sides)
+    columns = [
+        _blocks(sitting, side, palette, room, key, most)
+        for side, key in zip(sides, keys, strict=False)
+    ]
+    lines = []
+    # Block by block, so that the same sibling stands on the same line of either side.
+    for blocks in zip(*columns, strict=True):
+        for cells in zip_longest(*blocks):
+            filled = [cell or Text() for cell in cells]
+            for cell in filled:
+                cell.pad_right(room - cell.cell_len)
+            lines.append(Text.assemble((_RULE, palette.border)).join(filled))
+    return lines
+
+
+def _blocks(
+    sitting: AbSitting,
+    side: Sequence[Entry],
+    palette: Palette,
+    width: int,
+    key: str,
+    most: int | None,
+) -> list[list[Text]]:
+    entry, context = side[0], sitting.plan.context
+    button = palette.cursor + palette.heading + Style(meta={"press": key})
+    lead = Text.assemble((f" {key} ", button), " ") if key else Text()
+    indent = " " * lead.cell_len
+    blocks = [paragraph(entry.label.text or t("(no label)"), width, palette.strong, lead=lead)]
+    if sitting.shows_arms:
+        names = listed(one.arm.name for one in side)
+        blocks.append(paragraph(names, width, palette.unsure, lead=indent))
+    if context is Context.REPRESENTATIVES:
+        blocks.append(paragraph(entry.label.description, width, lead=indent, most=most))
+    if context is Context.SIBLINGS:
+        title = t("Siblings") if entry.siblings else t("This cluster has no siblings.")
+        blocks += [[Text()], paragraph(title, width, palette.muted, lead=indent)]
+        bullet = f"{indent[2:]}- "
+        blocks += [paragraph(sibling, width, lead=bullet) for sibling in entry.siblings]
+    return blocks
+
+
+def _empty_note(sitting: AbSitting) -> str:
+    """What to do when there is no question."""
+    if not sitting.ready:
+        return t("Preparing the test…")
+    if len(sitting.lineup.arms) < 2:
+        return t(
+            "An A/B test needs two arms of one tree. Load another output of the same "
+            "clusters, or press {press[ab.relabel]} to make an arm with a prompt and a "
+            "model."
+        )
+    if not sitting.total:
+        return t(
+            "These arms look the same on every cluster here. Press {press[ab.set_up]} to "
+            "choose other arms, another level or another context."
+        )
+    if sitting.can_undo:
+        return t(
+            "That was the last one. Press {press[ab.results]} for the results, or "
+            "{press[ab.undo]} to take your answer back."
+        )
+    return t(
+        "You have answered them all. Press {press[ab.results]} for the results, or "
+        "{press[ab.set_up]} to set up another test."
+    )

@@ -1,0 +1,337 @@
+"""The A/B screen: two labels, blind, and one key for the better."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
+
+from rich.text import Text
+from textual import events
+from textual.widget import Widget
+
+from labeltui.model.preference import MAX_CONFIDENCE, MAX_STARS, Choice, Context
+from labeltui.study.ab import (
+    AbKind,
+    AbSitting,
+    HiddenAnswers,
+    QuestionsLeft,
+    representatives,
+    require_testable,
+)
+from labeltui.study.core import Study
+from labeltui.text.catalogue import later, t
+from labeltui.text.wrap import wrap
+from labeltui.tui.keymap import hints, key, keys
+from labeltui.tui.screen import StudyScreen
+from labeltui.tui.screens.ab import drawing as view
+from labeltui.tui.screens.ab.setup import set_up
+from labeltui.tui.widgets.dialogs import Ask, ChooseMany, Confirm, Reader
+from labeltui.tui.widgets.drawn import Lines, paragraph, plain
+from labeltui.tui.widgets.evidence import ArgumentFilter, ClusterEvidence, Evidence
+from labeltui.tui.widgets.rows import Page
+
+# The bars, the status, two lines of headline, the notes, two titles, a gap and the axes.
+_LINES_OF_FRAME = 10
+_STARS = [key(str(n + 1), f"rate({n + 1})", later("Stars"), show=True) for n in range(MAX_STARS)]
+_ONLY_FOR = {"choose": AbKind.PAIRS, "reasons": AbKind.PAIRS, "rate": AbKind.STARS}
+_NEED_A_QUESTION = {*_ONLY_FOR, "confidence", "comment", "show_arms", "evidence", "descriptions"}
+
+
+class AbScreen(StudyScreen):
+    CSS_PATH = "screen.tcss"
+    AUTO_FOCUS = ""
+    HELP = later(
+        "Pick the label that serves the cluster better. Confidence, reasons and a comment are"
+        " optional, and go before the deciding key. A cluster's vote is its first blind answer."
+        " The figures here move once in five clusters, so that they never tell which arm you"
+        " picked."
+    )
+    BINDINGS = keys(
+        "ab",
+        key("1,left,h", "choose('left')", later("Left"), show=True),
+        key("2,right,l", "choose('right')", later("Right"), show=True),
+        key("3,equals_sign,t", "choose('tie')", later("Tie"), show=True),
+        key("minus", "choose('unsure')", later("Unsure"), show=True),
+        *_STARS,
+        key("u", "undo", later("Undo"), show=True),
+        key("r", "results", later("Results"), show=True),
+        key("f", "set_up", later("Set up"), show=True),
+        key("s", "confidence", later("Confidence"), show=True),
+        key("w", "reasons", later("Reasons"), show=True),
+        key("c", "comment", later("Comment"), show=True),
+        key("v", "next_context", later("Next context"), show=True),
+        key("d", "descriptions", later("Descriptions in full")),
+        key("e", "evidence", later("Enlarge the evidence")),
+        key("up,k", "scroll(-1)", later("Scroll")),
+        key("down,j", "scroll(1)", later("Scroll")),
+        key("b", "show_arms", later("Show arm names")),
+        key("g", "judge", later("Ask a judge"), show=True),
+        key("N", "relabel", later("New arm from a prompt"), show=True),
+        key("x", "cancel_run", later("Cancel the run")),
+    )
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown: object = None
+        self._counted: object = None
+        self._too_many_arms = False
+        self._status = Lines(id="status")
+        self._headline = Lines(id="headline")
+        self._notes = Lines(id="notes")
+        self._evidence = Evidence(focusable=False)
+        self._sides = Page(id="sides", classes="pane active")
+        self._sides.can_focus = False
+
+    @cached_property
+    def sitting(self) -> AbSitting:
+        return AbSitting(self.study, self.reviewer, self._deal)
+
+    def _deal(
+        self, work: Callable[[Study], QuestionsLeft], take: Callable[[QuestionsLeft], None]
+    ) -> None:
+        def dealt(deal: QuestionsLeft) -> None:
+            take(deal)
+            self.study_changed()
+
+        self.compute(work, dealt, "deal")
+
+    def body(self) -> Iterable[Widget]:
+        return self._status, self._headline, self._sides, self._evidence, self._notes
+
+    def study_changed(self) -> None:
+        self.sitting.refresh()
+        self._draw()
+        hidden = self.sitting.hidden
+        # One's own answers move the figures only from one cluster to the next.
+        if (hidden.plan, hidden.subject) != self._counted:
+            self._update_headline()
+
+    def changed_elsewhere(self) -> None:
+        self._update_headline()
+
+    def leave(self) -> None:
+        # Other screens show the whole tally.
+        self.sitting.settle()
+        self._counted = None
+
+    def on_screen_resume(self) -> None:
+        self.app.run_command(self.study_changed)
+
+    def on_resize(self) -> None:
+        self._draw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        sitting = self.sitting
+        if action == "results":
+            return sitting.ready
+        if action in _NEED_A_QUESTION and sitting.question is None:
+            return False
+        if action in ("evidence", "descriptions"):
+            return sitting.plan.context is Context.REPRESENTATIVES
+        return _ONLY_FOR.get(action, sitting.plan.kind) is sitting.plan.kind
+
+    def _update_headline(self) -> None:
+        sitting = self.sitting
+        # With no question yet, the hidden would be that of a reviewer who has finished.
+        if not sitting.ready:
+            return
+        hidden, testable = sitting.hidden, len(sitting.lineup.arms) > 1
+        self._counted = hidden.plan, hidden.subject
+        fresh = not (sitting.done or sitting.begun)
+
+        def show(outlook: tuple[str, bool]) -> None:
+            text, self._too_many_arms = outlook
+            self._headline.show(lambda width: paragraph(text, width, self.app.palette.accent))
+            self._notes.redraw()
+
+        self.compute(
+            lambda study: _outlook(study, hidden, fresh) if testable else ("", False),
+            show,
+            "headline",
+        )
+
+    def _draw(self) -> None:
+        sitting, palette = self.sitting, self.app.palette
+        self._status.show(lambda width: [view.status_line(sitting, palette, width)])
+        self._notes.show(
+            lambda width: [view.notes_line(sitting, palette, width, self._too_many_arms)]
+        )
+        question = sitting.question
+        shown = (
+            question or (sitting.can_undo, sitting.ready),
+            sitting.plan,
+            sitting.shows_arms,
+            self.size,
+            palette,
+        )
+        if shown != self._shown:
+            self._shown = shown
+            self._draw_question()
+            self.refresh_bindings()
+
+    def _draw_question(self) -> None:
+        sitting = self.sitting
+        with_arguments = bool(sitting.question) and sitting.plan.context is Context.REPRESENTATIVES
+        self._evidence.display = with_arguments
+        self._sides.border_title = plain(view.question_asked(sitting))
+        if with_arguments:
+            draw = self._labels_above_evidence()
+            self._show_evidence()
+            self._fetch_evidence()
+        else:
+            self._sides.styles.height = "1fr"
+            draw = self._labels()
+        self._sides.write(draw)
+
+    def _labels_above_evidence(self) -> Callable[[int], list[Text]]:
+        """Labels show whole. Descriptions get the lines that the arguments leave over."""
+        width, room = self.size.width - 2, self.size.height - _LINES_OF_FRAME
+        arguments = sum(len(wrap(text, width - 5)) for text in self.sitting.arguments())
+        labels = len(self._labels(most=0)(width))
+        draw = self._labels(most=max(room - labels - (arguments or room // 2), room // 4, 1))
+        self._sides.styles.height = min(len(draw(width)) + 2, max(room - 1, 2))
+        return draw
+
+    def _labels(self, most: int | None = None) -> Callable[[int], list[Text]]:
+        sitting, palette = self.sitting, self.app.palette
+        return partial(view.side_by_side, sitting, palette, keys=self._side_keys(), most=most)
+
+    def _side_keys(self) -> list[str]:
+        bound = hints(active.binding for active in self.active_bindings.values())
+        by_action = {hint.actions[0]: hint.keys() for hint in bound}
+        return [by_action.get(f"choose('{side}')", "") for side in ("left", "right")]
+
+    def _fetch_evidence(self) -> None:
+        tree_id, subjects = self.sitting.lineup.tree.id, self.sitting.coming()
+
+        def arrived(evidence: Mapping[str, Sequence[int]]) -> None:
+            question = self.sitting.question
+            awaited = question and question.subject.key not in self.sitting.evidence
+            self.sitting.evidence.update(evidence)
+            if awaited and question and question.subject.key in evidence:
+                self._draw_question()
+
+        if subjects:
+            self.compute(lambda s: representatives(s.tree(tree_id), subjects), arrived, "evidence")
+
+    def _show_evidence(self) -> None:
+        tree, question = self.sitting.lineup.tree, self.sitting.question
+        if question is None or (cluster := question.subject.cluster) is None:
+            return
+        if (positions := self.sitting.evidence.get(cluster.key)) is None:
+            self._evidence.exhibit = self._evidence.border_title = None
+            self._evidence.arguments.show(0, lambda *_: (), empty=t("Choosing arguments…"))
+            return
+        focus = ArgumentFilter(
+            t("representative of {n:,}", n=self.sitting.lineup.arms[0].size_of(cluster)), positions
+        )
+        self._evidence.show(
+            ClusterEvidence(tree, cluster, self.study.axes(tree, question.subject), focus)
+        )
+
+    def on_click(self, event: events.Click) -> None:
+        if pressed := event.style.meta.get("press"):
+            self.app.simulate_key(pressed)
+
+    def _do(self, change: Callable[..., None], *arguments: Any) -> None:
+        change(*arguments)
+        self._draw()
+
+    def action_choose(self, choice: str) -> None:
+        self._do(self.sitting.choose, Choice(choice))
+
+    def action_rate(self, stars: int) -> None:
+        self._do(self.sitting.rate, stars)
+
+    def action_undo(self) -> None:
+        if not self.sitting.undo():
+            self.notify(t("Only the last answer can be undone, and only until it counts."))
+        self._draw()
+
+    def _note(self, **changes: Any) -> None:
+        self.sitting.notes = replace(self.sitting.notes, **changes)
+        self._draw()
+
+    def action_confidence(self) -> None:
+        following = ((self.sitting.notes.confidence or 0) + 1) % (MAX_CONFIDENCE + 1)
+        self._note(confidence=following or None)
+
+    def action_reasons(self) -> None:
+        options = [(t(words), reason.value) for reason, words in view.REASONS.items()]
+        dialog = ChooseMany(t("Why is it better?"), options, ticked=self.sitting.notes.reasons)
+        self.app.ask(dialog, lambda reasons: self._note(reasons=reasons))
+
+    def action_comment(self) -> None:
+        dialog = Ask(t("Comment"), value=self.sitting.notes.comment)
+        self.app.ask(dialog, lambda comment: self._note(comment=comment))
+
+    def action_next_context(self) -> None:
+        contexts, plan = list(Context), self.sitting.plan
+        following = contexts[(contexts.index(plan.context) + 1) % len(contexts)]
+        self._do(self.sitting.change, replace(plan, context=following))
+
+    def action_set_up(self) -> None:
+        require_testable(self.sitting.lineup.arms)
+        set_up(self.app, self.sitting.plan, partial(self._do, self.sitting.change))
+
+    def action_descriptions(self) -> None:
+        self.app.push_screen(Reader(t("Descriptions in full"), self._labels()))
+
+    def action_evidence(self) -> None:
+        self._evidence.enlarge()
+
+    def action_scroll(self, lines: int) -> None:
+        rows = self._evidence.arguments if self._evidence.display else self._sides
+        rows.scroll_lines(lines)
+
+    def action_show_arms(self) -> None:
+        if self.sitting.shows_arms:
+            return
+        warning = t("Your further answers and reviews on this cluster will not be blind.")
+        dialog = Confirm(t("Show the arms' names?"), warning)
+        self.app.ask(dialog, lambda _: self._do(self.sitting.show_arms))
+
+    def action_results(self) -> None:
+        if self.sitting.question is None:
+            self._do(self.sitting.settle)
+            self._update_headline()
+        self.compute(partial(_statements, hidden=self.sitting.hidden), self._read, "results")
+
+    def _read(self, statements: Sequence[str]) -> None:
+        def draw(width: int) -> list[Text]:
+            return [line for text in statements for line in (*paragraph(text, width), Text())]
+
+        self.app.push_screen(Reader(t("A/B results"), draw))
+
+    def action_judge(self) -> None:
+        from labeltui.tui.screens.ab.setup import ask_a_judge
+
+        require_testable(self.sitting.lineup.arms)
+        done = t(
+            "The judge has answered. Press {press[ab.results]} on the A/B screen for its results."
+        )
+        ask_a_judge(self.app, self.sitting.plan, partial(self.notify, done))
+
+    def action_relabel(self) -> None:
+        from labeltui.tui.llm.relabel import start_relabel
+
+        start_relabel(self.app)
+
+    def action_cancel_run(self) -> None:
+        if cancels := [job.cancel for job in self.app.jobs.running if job.cancel]:
+            cancels[-1]()
+        else:
+            self.notify(t("Nothing is running."))
+
+
+def _outlook(study: Study, hidden: HiddenAnswers, fresh: bool) -> tuple[str, bool]:
+    """The headline, and whether to advise fewer arms."""
+    from labeltui.study.ab import fewer_arms_would_help, headline
+
+    return headline(study, hidden), fresh and fewer_arms_would_help(study, hidden.plan)
+
+
+def _statements(study: Study, hidden: HiddenAnswers) -> list[str]:
+    from labeltui.study.ab import statements_so_far
+
+    return statements_so_far(study, hidden)

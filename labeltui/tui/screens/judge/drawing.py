@@ -1,0 +1,129 @@
+"""How the Judge screen draws its judges, its run and its results. No label's text shows here."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.widget import Widget
+
+from labeltui.model.lineup import Lineup, Subject
+from labeltui.model.verdict import Judgment, Sheet
+from labeltui.study.calling import Run
+from labeltui.study.judging import JudgeListing
+from labeltui.text.catalogue import later, t
+from labeltui.text.page import Block, Note, Tone
+from labeltui.text.wrap import clip, pad
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.screens.judge.verdicts import subject_name
+from labeltui.tui.themes import Palette
+from labeltui.tui.widgets.dialogs import Dialog
+from labeltui.tui.widgets.results import Results
+
+_BAR = 20
+_ARM_WIDTHS = (7, 22)
+
+
+def judge_row(
+    listings: Sequence[JudgeListing],
+    row: int,
+    ticked: Collection[str],
+    width: int,
+    palette: Palette,
+) -> Text:
+    listing = listings[row]
+    box = "   " if not listing.runnable else "[✓]" if listing.name in ticked else "[ ]"
+    names = min(max(cell_len(each.name) for each in listings), width // 3)
+    idle = t("failed") if listing.error else t("not run")
+    state = t("changed") if listing.changed else "" if listing.rater else idle
+    line = Text.assemble(box, " ", (pad(listing.name, names), palette.strong), "  ")
+    line.append(pad(listing.about, width - line.cell_len - cell_len(state) - 1), palette.muted)
+    return line.append(f" {state}", palette.unsure)
+
+
+def run_notes(run: Run, done: int, total: int) -> list[Note]:
+    filled = round(_BAR * done / total) if total else 0
+    line = f"{'█' * filled:░<{_BAR}} " + t("{k:,} of {n:,}", k=done, n=total)
+    if run.in_flight:
+        line += " · " + t("{n} in flight", n=len(run.in_flight))
+    if run.failures:
+        line += " · " + t("{n} failed", n=len(run.failures))
+    usage = [Note(run.progress_line(), most_lines=1)] if run.total else []
+    return [Note(line, Tone.HEADLINE, 1), *usage]
+
+
+@dataclass
+class Board:
+    """A row for each subject, a column for each arm."""
+
+    lineup: Lineup
+    subjects: Sequence[Subject]
+    sheet: Sheet
+    palette: Palette
+    errors: Mapping[str, str] = field(default_factory=dict)
+    streaming: Mapping[str, Counter[str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        names = [t("Cluster"), *map(subject_name, self.subjects)]
+        self._lead = min(max(map(cell_len, names)), 16) + 1
+
+    def _column(self, width: int) -> int:
+        room = (width - self._lead - 8) // len(self.lineup.arms)
+        return min(max(room, _ARM_WIDTHS[0]), _ARM_WIDTHS[1])
+
+    def header(self, width: int) -> Text:
+        column = self._column(width)
+        arms = "".join(pad(arm.name, column - 1) + " " for arm in self.lineup.arms)
+        return Text(f"{pad(t('Cluster'), self._lead)}{pad(t('Size'), 6, right=True)}  {arms}")
+
+    def row(self, row: int, width: int) -> Text:
+        subject, palette = self.subjects[row], self.palette
+        size = f"{self.lineup.arms[0].size_of(subject.cluster):,}" if subject.cluster else ""
+        line = Text.assemble(
+            pad(subject_name(subject), self._lead), (f"{size:>6}  ", palette.muted)
+        )
+        if counts := self.streaming.get(subject.key):
+            words = t("asking… {k} of {n} verdicts", k=counts["in"], n=counts["asked"])
+            return line.append(words if counts["in"] else t("asking…"), palette.unsure)
+        if error := self.errors.get(subject.key):
+            return line.append(clip(f"✗ {error}", width - line.cell_len), palette.failing)
+        for judgment in map(self.sheet.judgment, self.lineup.entries(subject)):
+            cell = self._cell(judgment, roomy=self._column(width) > 9)
+            cell.truncate(self._column(width), pad=True)
+            line += cell
+        return line
+
+    def _cell(self, judgment: Judgment, *, roomy: bool) -> Text:
+        palette = self.palette
+        if not judgment.marks:
+            return Text("·".rjust(4 + roomy), palette.muted)
+        rate = "?" if judgment.score_rate is None else f"{judgment.score_rate:.0%}"
+        cell = Text(f"{rate:>5} " if roomy else f"{rate:>4}")
+        faults = f"✗{len(judgment.faults)}" if judgment.faults else ""
+        if judgment.fatal:
+            return cell.append(f"{faults}!", palette.failing)
+        return cell.append(faults, palette.unsure)
+
+
+class ReportDialog(Dialog[bool]):
+    """The result of a probe or an experiment. True takes up the `offer`, where there is one."""
+
+    BINDINGS = keys("report", key("s", "accept", later("Ask those apart"), show=True))
+
+    def __init__(self, title: str, blocks: Iterable[Block], *, offer: bool = False) -> None:
+        super().__init__(title, classes="large")
+        self._blocks = list(blocks)
+        self._offer = offer
+
+    def body(self) -> Iterable[Widget]:
+        yield Results()
+
+    def on_mount(self) -> None:
+        self.query_one(Results).present(self._blocks)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "accept" or self._offer
+
+    def action_accept(self) -> None:
+        self.dismiss(True)

@@ -1,0 +1,192 @@
+"""Changing a judge. Each change is kept at once, and becomes a new version when it is run."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from textual.widget import Widget
+from textual.widgets import TextArea
+
+from labeltui.evidence.scope import DEFAULT_COUNTS
+from labeltui.judges.prompt import BUNDLED_PROMPT
+from labeltui.model.judge import AxesFrom, JudgeConfig, Mode, ModelConfig
+from labeltui.study.certifying import price_of_change
+from labeltui.study.core import Study
+from labeltui.study.judging import (
+    current_version,
+    keep_draft,
+    references,
+    with_examples,
+    with_setting,
+)
+from labeltui.text.catalogue import later, listed, sentences, t
+from labeltui.text.page import Note, Tone
+from labeltui.text.safe import printable
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.llm.dialogs import ModelDialog
+from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany, Confirm, Dialog
+from labeltui.tui.widgets.form import Field, Form
+from labeltui.tui.widgets.verdicts import criterion_name
+
+_CHOICES: Mapping[str, Mapping[Any, str]] = {
+    "mode": {
+        Mode.LISTWISE: later("listwise: one call for all labels of a cluster"),
+        Mode.POINTWISE: later("pointwise: one call for each label"),
+        Mode.PER_CRITERION: later("per criterion: one call for each criterion"),
+    },
+    "scope": {
+        "all": later("all arguments"),
+        "random": later("a random sample"),
+        "representative": later("typical and outlying arguments"),
+    },
+    "axes": {
+        AxesFrom.REPLY: later("listed by the judge before its verdicts"),
+        AxesFrom.BUILTIN: later("given from the built-in analysis"),
+        AxesFrom.CALL: later("from a call of their own that sees no label"),
+    },
+    "logprobs": {False: later("not asked for"), True: later("used as confidence")},
+    "schema_in_prompt": {False: later("as a parameter"), True: later("in the prompt too")},
+}
+
+
+def price_notes(study: Study, name: str) -> list[Note]:
+    """What running a changed version would cost a contract."""
+    price = price_of_change(study) if current_version(study, name) else None
+    return [Note(price, Tone.WARNING)] if price else []
+
+
+class PromptEditor(Dialog[str]):
+    DEFAULT_CSS = "PromptEditor TextArea { height: 1fr; }"
+    BINDINGS = keys(
+        "prompt",
+        key("ctrl+s", "save", later("Save"), show=True, first=True),
+        key("ctrl+r", "restore", later("Bundled prompt"), show=True, first=True),
+    )
+
+    def __init__(self, study: Study, config: JudgeConfig) -> None:
+        text = t("The criteria, the evidence and the form of the reply are added after this.")
+        price = [note.text for note in price_notes(study, config.name)]
+        title = t("Prompt of {name}", name=config.name)
+        super().__init__(title, sentences([text, *price]), classes="large")
+        self._before = printable(config.prompt or BUNDLED_PROMPT)
+        self._area = TextArea(self._before, compact=True)
+
+    def body(self) -> Iterable[Widget]:
+        yield self._area
+
+    def action_save(self) -> None:
+        prompt = self._area.text.strip()
+        self.dismiss("" if prompt == BUNDLED_PROMPT else prompt)
+
+    def action_restore(self) -> None:
+        self._area.replace(BUNDLED_PROMPT, (0, 0), self._area.document.end)
+
+    def action_cancel(self) -> None:
+        if self._area.text == self._before:
+            self.dismiss(None)
+        else:
+            self.app.ask(Confirm(t("Throw away your changes?")), lambda _: self.dismiss(None))
+
+
+class JudgeEditor(Form[bool]):
+    def __init__(self, study: Study, config: JudgeConfig) -> None:
+        super().__init__(t("Settings of {name}", name=config.name))
+        self._study = study
+        self._config = config
+        self._price = price_notes(study, config.name)
+
+    def notes(self) -> Sequence[Note]:
+        return self._price
+
+    def fields(self) -> Sequence[Field]:
+        config, llm, unsent = self._config, self._config.llm, t("not sent")
+        model = f"{llm.model} @ {llm.host}"
+        prompt = config.prompt or t("the bundled one")
+        about_examples = t("Your reviews, shown to the judge. Agreement leaves those clusters out.")
+        about_apart = t("An unstable criterion may settle when it has a call of its own.")
+        about_repeats = t("The majority counts, and its share is the confidence. Each one is paid.")
+        about_window = t("In tokens. Where all arguments do not fit, a sample is sent, and noted.")
+        about_price = t("Dollars per million input and output tokens, such as: 0.15 0.6")
+        count = str(DEFAULT_COUNTS.get(config.scope, ""))
+        return [
+            Field(t("Model"), model, self._choose_model),
+            Field(t("Prompt"), prompt, self._edit_prompt),
+            Field(t("Examples"), str(len(config.examples)), self._choose_examples, about_examples),
+            self._choice(t("Calls"), "mode"),
+            Field(
+                t("Asked apart"),
+                listed(criterion_name(each, self._study.rubric) for each in config.separate)
+                or t("none"),
+                self._choose_apart,
+                about_apart,
+            ),
+            self._choice(t("Evidence"), "scope"),
+            *([self._typed(t("Sample size"), "count", count)] if count else []),
+            self._choice(t("Axes"), "axes"),
+            self._typed(t("Repeats"), "repeats", "", about_repeats),
+            self._choice(t("Logprobs"), "logprobs"),
+            self._typed(t("Temperature"), "temperature", unsent),
+            self._typed(t("Reasoning effort"), "reasoning_effort", unsent),
+            self._typed(t("Longest reply"), "max_tokens", unsent),
+            self._typed(t("Context window"), "window", t("automatic"), about_window),
+            self._choice(t("Reply schema"), "schema_in_prompt"),
+            self._typed(t("Price"), "price", t("automatic"), about_price),
+        ]
+
+    def _value(self, name: str) -> Any:
+        return (vars(self._config) | vars(self._config.llm))[name]
+
+    def _choice(self, title: str, name: str) -> Field:
+        options = [(t(words), value) for value, words in _CHOICES[name].items()]
+
+        def choose() -> None:
+            self.ask(Choose(title, options, current=self._value(name)), self._setter(name))
+
+        return Field(title, t(_CHOICES[name][self._value(name)]), choose)
+
+    def _typed(self, title: str, name: str, unset: str, about: str = "") -> Field:
+        value = self._value(name)
+        parts = value if isinstance(value, tuple) else [] if value is None else [value]
+        text = " ".join(map(str, parts))
+
+        def ask() -> None:
+            self.ask(Ask(title, about, value=text), self._setter(name))
+
+        return Field(title, text or unset, ask, about)
+
+    def _setter(self, name: str) -> Callable[[object], None]:
+        return lambda value: self._keep(with_setting(self._config, name, value))
+
+    def _keep(self, config: JudgeConfig) -> None:
+        keep_draft(self._study, config)
+        self._config = config
+
+    def _choose_model(self) -> None:
+        def use(llm: ModelConfig) -> None:
+            self._keep(replace(self._config, llm=llm))
+
+        self.ask(ModelDialog(self._study, self._config.llm), use)
+
+    def _edit_prompt(self) -> None:
+        self.ask(PromptEditor(self._study, self._config), self._setter("prompt"))
+
+    def _choose_apart(self) -> None:
+        rubric = self._study.rubric
+        options = [(str(c.name), c.id) for c in rubric.label_criteria + rubric.set_criteria]
+        dialog = ChooseMany(t("Asked apart"), options, ticked=self._config.separate)
+        self.ask(dialog, lambda chosen: self._setter("separate")(sorted(chosen)))
+
+    def _choose_examples(self) -> None:
+        study, config = self._study, self._config
+        reviewer = references(study, self.app.reviewer.name)[0]
+        reviewed = study.sheet(reviewer).subjects
+        options = [
+            (s.cluster.id, s.key)
+            for s in study.lineup.clusters()
+            if s.cluster and s.key in reviewed
+        ]
+        text = t("Clusters reviewed by {name}.", name=reviewer.name)
+        use = partial(with_examples, study, config, reviewer)
+        dialog = ChooseMany(t("Examples"), options, text, ticked=config.examples)
+        self.ask(dialog, lambda chosen: self._keep(use(chosen)))

@@ -1,0 +1,356 @@
+"""The Judge screen: choose judges, run them, watch the results arrive, and improve them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from rich.text import Text
+from textual.containers import Horizontal
+from textual.widget import Widget
+
+from labeltui.model.errors import UserError
+from labeltui.model.judge import JudgeConfig, ModelConfig
+from labeltui.model.lineup import Subject
+from labeltui.model.rater import BUILTIN, Rater, Role
+from labeltui.model.verdict import Sheet
+from labeltui.study import judging
+from labeltui.study.core import Study, free_name
+from labeltui.study.judging import (
+    JudgeListing,
+    Panel,
+    panel_of,
+    subjects_elsewhere,
+    subjects_to_judge,
+)
+from labeltui.text.catalogue import later, listed, t
+from labeltui.text.page import Note, Table, Tone
+from labeltui.tui.keymap import hints, key, keys
+from labeltui.tui.llm.dialogs import ModelDialog
+from labeltui.tui.screen import StudyScreen
+from labeltui.tui.screens.judge import drawing as view
+from labeltui.tui.screens.judge.editor import JudgeEditor
+from labeltui.tui.screens.judge.runs import Runs
+from labeltui.tui.screens.judge.verdicts import DisagreementsDialog, VerdictsDialog
+from labeltui.tui.widgets.dialogs import Ask, Choose, Confirm
+from labeltui.tui.widgets.drawn import Lines, plain
+from labeltui.tui.widgets.form import note_lines
+from labeltui.tui.widgets.results import Results
+from labeltui.tui.widgets.rows import Rows
+
+_WIDE_FROM = 130
+
+
+class JudgeScreen(StudyScreen):
+    CSS_PATH = "screen.tcss"
+    HELP = later(
+        "A run takes the ticked judges, or else the one under the cursor, and goes on while you"
+        " review. Each result is a score rate; ✗2 means two criteria failed, and ! that one is"
+        " fatal. No label shows here until you open a row, so watching keeps your review blind."
+        " Probe a judge before you trust it."
+    )
+    BINDINGS = keys(
+        "judge",
+        key("x", "cancel_run", later("Cancel"), show=True),
+        key("r", "run_missing", later("Run"), show=True),
+        key("n", "new", later("New judge"), show=True),
+        key("e", "edit", later("Edit"), show=True),
+        key("p", "probe", later("Probe"), show=True),
+        key("d", "disagreements", later("Disagreements"), show=True),
+        key("m", "more", later("More"), show=True),
+        key("enter", "open", later("Verdicts"), show=True, first=True),
+        key("space", "tick", later("Tick"), show=True),
+        key("l", "level", later("Level"), show=True),
+        key("c", "run_cluster", later("Rerun this cluster"), show=True),
+        key("a", "run_all", later("Rerun everything"), show=True),
+        key("b", "before_after", later("Before and after")),
+        key("t", "repeat", later("Repeat the run, to see what is stable")),
+        key("v", "scopes", later("Compare the evidence scopes")),
+        key("y", "jury", later("Make a jury of the ticked judges")),
+        key("o", "copy", later("Copy the judge under another name")),
+        key("s", "save", later("Save the judge for other studies")),
+        key("delete", "remove", later("Remove the judge")),
+    )
+
+    def body(self) -> Iterable[Widget]:
+        self._runs = Runs(self)
+        self._listings: Sequence[JudgeListing] = ()
+        self._name: str = self.study.store.meta.get("judge", BUILTIN)
+        if (
+            rater := judging.current_version(self.study, self._name)
+        ) and rater.role is Role.IMPORTED:
+            self._name = BUILTIN
+        self._ticked: set[str] = set()
+        self._level: int | None = None
+        self._subjects: Sequence[Subject] = ()
+        self._facts: list[Note] = []
+        self._judges = Rows(id="judges", classes="pane")
+        self._judges.border_title = plain(t("Judges"))
+        self._status = Lines(self._draw_status, id="status")
+        self._board = Rows(id="board", classes="pane")
+        self._objections = Results(id="objections", classes="pane")
+        self._objections.border_title = plain(t("Failing labels"))
+        self._objections.can_focus = False
+        yield from (self._judges, self._status, Horizontal(self._board, self._objections))
+
+    def on_resize(self) -> None:
+        self.set_class(self.app.size.width >= _WIDE_FROM, "wide")
+        self.study_changed()
+
+    @property
+    def _listing(self) -> JudgeListing:
+        return next((each for each in self._listings if each.name == self._name), self._listings[0])
+
+    def _panel(self) -> Panel:
+        names = [each.name for each in self._listings if each.name in self._ticked]
+        return panel_of(self.study, names or [self._listing.name])
+
+    def _config(self) -> JudgeConfig:
+        if not self._listing.config:
+            raise UserError(
+                t("This is for LLM judges."),
+                t("Move to one, or press {press[judge.new]} to set one up."),
+            )
+        return self._listing.config
+
+    def _rater(self) -> Rater:
+        return self._listing.require_rater(t("Press {press[judge.run_missing]} to run it."))
+
+    def tick(self) -> None:
+        super().tick()
+        if self._runs.run:
+            self._show_board()
+        self._runs.show_report()
+
+    def study_changed(self) -> None:
+        problems: list[str] = []
+        self._listings = listings = judging.list_judges(self.study, problems)
+        listing, lineup = self._listing, self.study.lineup
+        self._level = self._level if self._level in lineup.tree.levels else None
+        self._subjects = sorted(subjects_to_judge(lineup, self._level), key=lambda s: s.level)
+        self._judges.styles.height = 1 + min(len(listings), max(self.app.size.height // 6, 3))
+        self._judges.show(
+            len(listings),
+            lambda row, width: view.judge_row(listings, row, self._ticked, width, self.app.palette),
+            keep_place=True,
+        )
+        self._judges.move_to(listings.index(listing))
+        self._show_board()
+
+        def show(facts: list[Note]) -> None:
+            self._facts = facts + [Note(problem, Tone.BAD, 2) for problem in problems]
+            self._status.redraw()
+
+        def count(study: Study) -> list[Table]:
+            return [judging.objections_table(study, listing.rater)] if listing.rater else []
+
+        if self.has_class("wide"):
+            self.compute(count, self._objections.present, "objections")
+        if not self._runs.run:
+            self.compute(partial(_facts, listing=listing, alone=len(listings) == 1), show)
+
+    def _show_board(self) -> None:
+        study, listing, runs = self.study, self._listing, self._runs
+        planned = runs.plan.judges if runs.plan else ()
+        running = next((judge.rater for judge in planned if judge.rater.name == listing.name), None)
+        rater = running or listing.rater
+        board = view.Board(
+            study.lineup,
+            self._subjects,
+            study.sheet(rater) if rater else Sheet(study.rubric),
+            self.app.palette,
+            judging.standing_errors(study, listing),
+            judging.answers_in_flight(runs.run, running) if runs.run and running else {},
+        )
+        scope = t("Level {level}", level=self._level) if self._level else t("All levels")
+        self._board.border_title = plain(
+            f"{listing.name} · {scope} · {t('score rate, ✗ faults, ! fatal')}"
+        )
+        self._board.show(len(self._subjects), board.row, header=board.header, keep_place=True)
+        self._status.redraw()
+        self.refresh_bindings()
+
+    def _draw_status(self, width: int) -> list[Text]:
+        runs = self._runs
+        notes = view.run_notes(runs.run, *runs.reached) if runs.run else runs.outcome + self._facts
+        return note_lines(notes, width, self._status)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "cancel_run" or self._runs.run is not None
+
+    def on_rows_highlighted(self, event: Rows.Highlighted) -> None:
+        name = self._listings[self._judges.index].name
+        if event.rows is self._judges and name != self._name:
+            self._runs.outcome = []
+            self._go_to(name)
+
+    def _go_to(self, name: str) -> None:
+        self._name = name
+        self.study_changed()
+
+    def leave(self) -> None:
+        meta, name = self.study.store.meta, self._name
+        if (
+            not self.study.read_only
+            and self._listing.runnable
+            and name != meta.get("judge", BUILTIN)
+        ):
+            meta.set("judge", name)
+
+    def on_rows_selected(self, event: Rows.Selected) -> None:
+        self.app.run_command(self.action_tick if event.rows is self._judges else self.action_open)
+
+    def action_tick(self) -> None:
+        if self._listing.runnable:
+            self._ticked ^= {self._listing.name}
+            self._judges.redraw()
+
+    def action_level(self) -> None:
+        levels = [None, *self.study.lineup.tree.levels]
+        self._level = levels[(levels.index(self._level) + 1) % len(levels)]
+        self.study_changed()
+
+    def action_open(self) -> None:
+        if not self._board.has_focus:
+            self._board.focus()
+            return
+        subject = self._subjects[self._board.index]
+        rater, error = judging.version_to_show(self.study, self._listing, subject)
+        dialog = partial(VerdictsDialog, self.study, rater, subject, error)
+        self.reveal([subject.key], [rater], lambda: self.app.push_screen(dialog()))
+
+    def action_run_missing(self, *, force: bool = False) -> None:
+        elsewhere = subjects_elsewhere(self.study, self._level)
+        self._runs.judge(self._panel(), self._subjects, force=force, elsewhere=elsewhere)
+
+    def action_run_cluster(self) -> None:
+        self._runs.judge(self._panel(), [self._subjects[self._board.index]], force=True)
+
+    def action_run_all(self) -> None:
+        self.action_run_missing(force=True)
+
+    def action_cancel_run(self) -> None:
+        if self._runs.run:
+            self._runs.run.cancel()
+
+    def action_probe(self) -> None:
+        self._runs.probe(self._panel(), self._level)
+
+    def action_repeat(self) -> None:
+        repeat = partial(self._runs.repeat, self._config(), self._subjects)
+        options = [(str(times), times) for times in (2, 3, 5, 10, 20, 50)]
+        self.app.ask(Choose(t("How many runs?"), options, current=3), repeat)
+
+    def action_scopes(self) -> None:
+        self._runs.scopes(self._config(), self._subjects)
+
+    def action_more(self) -> None:
+        own = (active.binding for active in self.active_bindings.values() if active.node is self)
+        rest = [hint for hint in hints(own) if not {"more", "open", "tick"} & set(hint.actions)]
+        options = [(f"{hint.keys():<6} {hint.name}", hint.bindings[0].key) for hint in rest]
+        self.app.ask(Choose(t("Judge"), options), self.app.simulate_key)
+
+    def action_new(self) -> None:
+        def name_it(llm: ModelConfig) -> None:
+            self._add(JudgeConfig(name=llm.model, llm=llm))
+
+        self.app.ask(ModelDialog(self.study), name_it)
+
+    def action_copy(self) -> None:
+        self._add(self._config())
+
+    def _add(self, config: JudgeConfig) -> None:
+        taken = {each.name for each in self._listings} | judging.names_taken(self.study, Role.LLM)
+
+        def keep(name: str) -> None:
+            judging.require_free_name(self.study, name, Role.LLM, taken)
+            judging.keep_draft(self.study, replace(config, name=name))
+            self._ticked, self._runs.outcome = set(), []
+            self._go_to(name)
+
+        self.app.ask(Ask(t("Name of the judge"), value=free_name(config.name, taken)), keep)
+
+    def action_edit(self) -> None:
+        self.app.push_screen(JudgeEditor(self.study, self._config()))
+
+    def action_save(self) -> None:
+        self.notify(t("Wrote {path}", path=judging.save_judge(self._config())))
+
+    def action_remove(self) -> None:
+        name = self._listing.name
+        text = t("Its verdicts are kept, and come back if it is run again.")
+        dialog = Confirm(t("Remove {name}?", name=name), text)
+        self.app.ask(dialog, lambda _: judging.remove_judge(self.study, name))
+
+    def action_jury(self) -> None:
+        panel = self._panel()
+        if len(panel.members) < 2:
+            raise UserError(
+                t("A jury needs at least two judges."), t("Tick them with {press[judge.tick]}.")
+            )
+
+        def convene(name: str) -> None:
+            with_jury = panel.with_jury(self.study, name)
+            self._runs.judge(with_jury, self._subjects, then=partial(self._go_to, name))
+
+        name = free_name("jury", {each.name for each in self._listings})
+        self.app.ask(Ask(t("Name of the jury"), listed(panel.members), value=name), convene)
+
+    def _with_reference(self, then: Callable[[Rater], object]) -> None:
+        people = judging.references(self.study, self.reviewer.name)
+        if len(people) == 1:
+            then(people[0])
+        else:
+            self.app.ask(Choose(t("Whose reviews?"), [(r.name, r) for r in people]), then)
+
+    def action_before_after(self) -> None:
+        self._with_reference(partial(self._runs.compare, name=self._rater().name))
+
+    def action_disagreements(self) -> None:
+        self._with_reference(partial(self._disagreements, self._rater()))
+
+    def _disagreements(self, judge: Rater, reviewer: Rater) -> None:
+        study = self.study
+        if not (found := judging.disagreements(study, reviewer, judge)):
+            self.notify(t("They agree on everything that both have answered."))
+            return
+
+        def rerun(_: bool) -> None:
+            reviewed = study.sheet(reviewer).subjects
+            subjects = [s for s in study.lineup.subjects.values() if s.key in reviewed]
+            compare = partial(self._runs.compare, reviewer, judge.name)
+            self._runs.judge(panel_of(study, [judge.name]), subjects, then=compare)
+
+        dialog = partial(DisagreementsDialog, study, reviewer, judge, self._listing.config, found)
+        subjects = list({each.entry.subject.key for each in found})
+        self.reveal(subjects, [judge, reviewer], lambda: self.app.ask(dialog(), rerun))
+
+
+def _facts(study: Study, listing: JudgeListing, alone: bool) -> list[Note]:
+    rater = listing.rater
+    if listing.error:
+        notes = [
+            Note(listing.failure, Tone.BAD, 2),
+            Note(t("Press {press[judge.run_missing]} to try again.")),
+        ]
+    elif rater is None:
+        notes = [
+            Note(
+                t(
+                    "Not run yet. Press {press[judge.run_missing]} to run it, or "
+                    "{press[judge.probe]} to probe it first."
+                )
+            )
+        ]
+    else:
+        notes = [
+            Note(judging.progress_words(study, rater)),
+            Note(judging.version_words(study, rater), Tone.MUTED),
+        ]
+        notes += [Note(doubt, Tone.WARNING, 2) for doubt in judging.judge_warnings(study, rater)]
+    if not listing.runnable:
+        notes.append(Note(t("Its verdicts came from a file, so it cannot be run."), Tone.MUTED))
+    if listing.changed:
+        notes.append(Note(t("Changed since it was last run."), Tone.WARNING))
+    if alone:
+        notes.append(Note(t("Press {press[judge.new]} to set up an LLM judge."), Tone.MUTED))
+    return [note for note in notes if note.text]

@@ -1,0 +1,176 @@
+"""The editor for one label, beside its evidence and the built-in checks."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from rich.text import Text
+from textual.containers import Vertical
+from textual.widget import Widget
+from textual.widgets import Input, TextArea
+
+from labeltui.model.errors import UserError
+from labeltui.model.judge import ModelConfig
+from labeltui.model.lineup import Entry
+from labeltui.model.tree import Label
+from labeltui.model.verdict import Verdict
+from labeltui.study.core import Study
+from labeltui.study.fixing import suggest_labels, suggestion_job
+from labeltui.text.catalogue import later, t
+from labeltui.text.safe import one_line, printable
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.llm.paid_work import Work, ask_model, estimate_and_run
+from labeltui.tui.screen import MainScreen
+from labeltui.tui.widgets.dialogs import Choose, Confirm, Dialog
+from labeltui.tui.widgets.drawn import paragraph, plain
+from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence
+from labeltui.tui.widgets.rows import Page
+from labeltui.tui.widgets.verdicts import flag_lines
+
+
+def _check(study: Study, entry: Entry, label: Label) -> list[Verdict] | None:
+    from labeltui.judges.builtin import knows
+    from labeltui.study.judging import check_draft
+
+    if not knows(study.rubric):
+        return None
+    return check_draft(study, entry, label)
+
+
+class FixEditor(Dialog[Label]):
+    CSS_PATH = "fix_editor.tcss"
+    AUTO_FOCUS = "Input"
+    BINDINGS = keys(
+        "fix",
+        key("enter,ctrl+s", "save", later("Save"), show=True, first=True),
+        key("ctrl+o", "other_wording", later("Other arms"), show=True, first=True),
+        key("ctrl+g", "suggest", later("Ask an LLM"), show=True, first=True),
+        key("ctrl+n", "axis", later("Next axis"), show=True, first=True),
+        key("pageup", "page_up", later("Scroll the evidence"), show=True, first=True),
+        key("pagedown", "page_down", later("Scroll the evidence"), show=True, first=True),
+        key("ctrl+f", "search", later("Search"), show=True, first=True),
+    )
+
+    def __init__(self, entry: Entry, exhibit: ClusterEvidence, flags: Sequence[Verdict]) -> None:
+        super().__init__(t("Fix {id}", id=entry.cluster_id), classes="large")
+        self._entry, self._exhibit, self._flags = entry, exhibit, flags
+        self._evidence = Evidence(focusable=False)
+        self._shown = Label(one_line(entry.label.text), printable(entry.label.description))
+        self._label = Input(self._shown.text, compact=True, select_on_focus=False)
+        self._description = TextArea(
+            self._shown.description, compact=True, highlight_cursor_line=False
+        )
+        self._checks = Page(id="checks", classes="pane")
+
+    def body(self) -> Iterable[Widget]:
+        panes = (
+            (Vertical(self._label, id="label", classes="pane"), t("Label")),
+            (Vertical(self._description, id="description", classes="pane"), t("Description (Tab)")),
+            (self._checks, t("Built-in checks")),
+        )
+        yield self._evidence
+        for pane, title in panes:
+            pane.border_title = plain(title)
+            yield pane
+
+    def on_mount(self) -> None:
+        self._evidence.show(self._exhibit)
+        self._checks.write(lambda _: [Text(t("Checking…"), self.app.palette.muted)])
+        self._run_checks()
+
+    @property
+    def _draft(self) -> Label:
+        """A field that was not touched keeps its exact text, whatever display dropped from it."""
+        typed = Label(self._label.value, self._description.text)
+        fields = zip(typed, self._shown, self._entry.label, strict=True)
+        return Label(*(exact if now == shown else now for now, shown, exact in fields))
+
+    def on_input_changed(self) -> None:
+        self._run_checks()
+
+    def on_text_area_changed(self) -> None:
+        self._run_checks()
+
+    def _run_checks(self) -> None:
+        entry, draft = self._entry, self._draft
+        self.app.jobs.compute("draft", lambda study: _check(study, entry, draft), self._show_checks)
+
+    def _show_checks(self, verdicts: list[Verdict] | None) -> None:
+        palette, rubric = self.app.palette, self.app.study.rubric
+
+        def draw(width: int) -> list[Text]:
+            if verdicts is None:
+                return paragraph(t("The built-in judge does not know this rubric."), width)
+            lines = flag_lines(verdicts, rubric, width, palette)
+            return lines or [Text(t("✓ The built-in judge finds no fault."), palette.fine)]
+
+        if self.is_attached:
+            self._checks.write(draw)
+
+    def _offer(self, title: str, labels: Sequence[tuple[str, Label]]) -> None:
+        def take(label: Label) -> None:
+            self._label.value = one_line(label.text)
+            self._description.text = printable(label.description)
+
+        options = [
+            (f"{lead}{label.text}\n{label.description}".strip(), label) for lead, label in labels
+        ]
+        self.app.ask(Choose(title, options), take)
+
+    def action_other_wording(self) -> None:
+        others = [
+            (f"[{', '.join(entry.arm.name for entry in group)}] ", group[0].label)
+            for group in self.app.study.lineup.distinct(self._entry.subject)
+            if group[0].label != self._draft
+        ]
+        if not others:
+            raise UserError(t("No other arm has another wording for this cluster."))
+        self._offer(t("Take another arm's wording"), others)
+
+    def action_suggest(self) -> None:
+
+        def offer(labels: Sequence[Label]) -> None:
+            if self.is_attached:
+                self._offer(t("Take a suggestion"), [("", label) for label in labels])
+
+        ask_for_suggestions(self, self._entry, self._flags, offer)
+
+    def action_axis(self) -> None:
+        self._evidence.pick_axis()
+
+    def action_search(self) -> None:
+        self._evidence.search()
+
+    def action_page_up(self) -> None:
+        self._evidence.arguments.action_page(-1)
+
+    def action_page_down(self) -> None:
+        self._evidence.arguments.action_page(1)
+
+    def action_save(self) -> None:
+        if not self._draft.text.strip():
+            raise UserError(t("A label cannot be empty."))
+        self.dismiss(self._draft)
+
+    def action_cancel(self) -> None:
+        if self._draft == self._entry.label:
+            self.dismiss(None)
+        else:
+            self.app.ask(Confirm(t("Throw away your changes?")), lambda _: self.dismiss(None))
+
+
+def ask_for_suggestions(
+    screen: "MainScreen | Dialog[Any]",
+    entry: Entry,
+    verdicts: Sequence[Verdict],
+    then: Callable[[Sequence[Label]], object],
+) -> None:
+    """`then` gets at least one label, unless the user backs out or the call fails."""
+
+    def ask(llm: ModelConfig) -> None:
+        def prepare(study: Study) -> Work[list[Label]]:
+            job = suggestion_job(study, llm, entry, verdicts)
+            return [job], lambda own, run: suggest_labels(own, job, run)
+
+        estimate_and_run(screen.app, t("Suggesting"), prepare, then)
+
+    ask_model(screen.app, ask)

@@ -1,0 +1,336 @@
+"""The Labels screen: one arm's labels with their flags, worst first, and the way to fix them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from rich.text import Text
+from textual.containers import Container, Vertical
+from textual.widget import Widget
+
+from labeltui.model.rater import Rater, Role
+from labeltui.model.tree import Arm, Label, Origin
+from labeltui.model.verdict import Verdict
+from labeltui.study import fixing
+from labeltui.study.core import Flag, Study, flags_on
+from labeltui.study.fixing import (
+    LabelFilter,
+    LabelState,
+    RankedLabel,
+    RivalFix,
+    as_tree,
+    default_raters,
+    open_fixes,
+    rank_labels,
+)
+from labeltui.text.catalogue import later, listed, t
+from labeltui.text.wrap import clip
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.screen import StudyScreen
+from labeltui.tui.screens.labels import drawing as view
+from labeltui.tui.screens.labels.write_back import ask_where_to_apply
+from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany
+from labeltui.tui.widgets.drawn import Lines, plain
+from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence, EvidenceDialog
+from labeltui.tui.widgets.rows import Page, Rows
+from labeltui.tui.widgets.verdicts import by_reason, focus_on
+
+_WIDE_FROM = 130
+
+
+def _judge_again(study: Study) -> None:
+    from labeltui.judges.builtin import knows
+    from labeltui.study.judging import run_builtin
+
+    if knows(study.rubric):
+        run_builtin(study)
+
+
+class LabelsScreen(StudyScreen):
+    CSS_PATH = "screen.tcss"
+    HELP = later(
+        "The labels of one arm, the most doubtful first. {press[labels.evidence]} shows"
+        " the arguments behind a flag. Fixes are kept beside the arm, which never "
+        "changes, until you write them back. The built-in judge only counts words: take"
+        " its flags as places to look."
+    )
+    BINDINGS = keys(
+        "labels",
+        key("enter", "evidence", later("Evidence"), show=True, first=True),
+        key("f", "fix", later("Fix"), show=True),
+        key("o", "fine", later("It is fine"), show=True),
+        key("u", "undo", later("Undo"), show=True),
+        key("w", "write_back", later("Write back"), show=True),
+        key("slash", "search", later("Search"), show=True),
+        key("a", "arm", later("Arm"), show=True),
+        key("r", "raters", later("Raters"), show=True),
+        key("c", "criterion", later("Criterion"), show=True),
+        key("s", "states", later("State"), show=True),
+        key("l", "level", later("Level"), show=True),
+        key("t", "tree", later("Tree or list"), show=True),
+        key("escape", "everything", later("Clear the filters, and sort again")),
+        key("comma", "detail_up", later("Scroll the flags")),
+        key("full_stop", "detail_down", later("Scroll the flags")),
+    )
+
+    def body(self) -> Iterable[Widget]:
+        self._arm_id: str | None = self.study.store.meta.get("labels arm")
+        self._rater_ids: list[str] | None = None
+        self._filter = LabelFilter()
+        self._as_tree = False
+        self._shown_arm = self._arm
+        """Whose labels the rows are. Every change is made to this arm."""
+        self._all: list[RankedLabel] = []
+        self._items: list[RankedLabel] = []
+        self._filters = Lines(self._draw_filters, id="filters")
+        self._list = Rows(id="list", classes="pane")
+        self._detail = Page(id="detail", classes="pane")
+        self._detail.can_focus = False
+        self._evidence = Evidence(focusable=False)
+        yield self._filters
+        yield Container(self._list, Vertical(self._detail, self._evidence, id="about"), id="main")
+
+    def on_resize(self) -> None:
+        self.set_class(self.app.size.width >= _WIDE_FROM, "wide")
+
+    @property
+    def _arms(self) -> list[Arm]:
+        return [arm for arm in self.study.lineup.arms if arm.origin is not Origin.FIXES]
+
+    @property
+    def _arm(self) -> Arm:
+        return next((arm for arm in self._arms if arm.id == self._arm_id), self._arms[0])
+
+    @property
+    def _raters(self) -> list[Rater]:
+        if self._rater_ids is None:
+            return default_raters(self.study, self.reviewer)
+        return [rater for rater in self.study.raters() if rater.id in self._rater_ids]
+
+    @property
+    def _item(self) -> RankedLabel | None:
+        return self._items[self._list.index] if self._items else None
+
+    def study_changed(self) -> None:
+        self._load(keep_order=True)
+
+    def _load(self, *, keep_order: bool = False) -> None:
+        # The order alone tells of every cluster, so all of them count as seen.
+        clusters = [cluster.key for cluster in self.study.lineup.tree.clusters]
+        self.reveal(clusters, self._raters, lambda: self._show(keep_order))
+
+    def _show(self, keep_order: bool) -> None:
+        before, at = {item.cluster.key: item for item in self._all}, self._item
+        arm = self._arm
+        same_arm, self._shown_arm = self._shown_arm.id == arm.id, arm
+        self._all = rank_labels(self.study, arm, self._raters)
+        fresh = {item.cluster.key: item for item in self._all}
+        # Rows stay put while the user fixes them, but not once a judge has first spoken.
+        rated = any(item.state is not LabelState.UNRATED for item in before.values())
+        if keep_order and rated and same_arm:
+            self._items = [fresh[item.cluster.key] for item in self._items]
+        else:
+            at = at if keep_order and not same_arm else None
+            keep_order, passing = False, filter(self._filter.passes, self._all)
+            self._items = as_tree(passing) if self._as_tree else list(passing)
+        table = view.LabelTable(self._items, self.app, indent=self._as_tree)
+        empty = t("No label passes the filters. {press[labels.everything]} clears them.")
+        self._list.show(
+            len(self._items), table.row, header=table.header, empty=empty, keep_place=keep_order
+        )
+        if at and not keep_order:
+            self._move_to(at.cluster.key)
+        self._list.border_title = plain(view.tally(Counter(item.state for item in self._all)))
+        self._filters.redraw()
+        self._show_item()
+
+    def _flags(self, item: RankedLabel) -> list[Flag]:
+        return flags_on(self.study, item.entry, self._raters)
+
+    def _exhibit(self, item: RankedLabel, verdict: Verdict | None) -> ClusterEvidence:
+        tree = self.study.tree(item.entry.arm.tree)
+        focus = focus_on(verdict, self.study.rubric) if verdict else None
+        return ClusterEvidence(tree, item.cluster, self.study.axes(tree, item.entry.subject), focus)
+
+    def _show_item(self) -> None:
+        item = self._item
+        self._detail.visible = self._evidence.visible = item is not None
+        if item is None:
+            return
+        flags, rubric = self._flags(item), self.study.rubric
+        self._detail.border_title = plain(view.title(item))
+        self._detail.write(lambda width: view.detail(item, flags, rubric, width, self.app.palette))
+        citing = next((flag.verdict for flag in flags if flag.verdict.cites), None)
+        self._evidence.show(self._exhibit(item, citing))
+
+    def _draw_filters(self, width: int) -> list[Text]:
+        palette = self.app.palette
+        raters = listed(rater.name for rater in self._raters)
+        facts = [
+            t("flags and mean score by {names}", names=raters),
+            *view.filter_words(self._filter, self.study.rubric),
+        ]
+        line = Text.assemble(" ", (clip(self._shown_arm.name, width // 3), palette.heading))
+        return [line.append(clip(" · " + " · ".join(facts), width - line.cell_len), palette.muted)]
+
+    def on_rows_highlighted(self) -> None:
+        self._show_item()
+
+    def on_rows_selected(self) -> None:
+        self.app.run_command(self.action_evidence)
+
+    def go_to(self, subject: str, arm_id: str | None) -> None:
+        arm = next((arm for arm in self.study.lineup.arms if arm.id == arm_id), self._arm)
+        self._arm_id, self._filter = fixing.base_of(self.study, arm).id, LabelFilter()
+        self._load()
+        self._move_to(subject)
+
+    def _move_to(self, subject: str) -> None:
+        places = {item.cluster.key: place for place, item in enumerate(self._items)}
+        self._list.move_to(places.get(subject, 0))
+
+    def action_evidence(self) -> None:
+        if not (item := self._item):
+            return
+
+        def show(verdict: Verdict | None) -> None:
+            exhibit, reason = self._exhibit(item, verdict), verdict.rationale if verdict else ""
+            self.app.push_screen(EvidenceDialog(item.entry.label.text, exhibit, reason))
+
+        groups = by_reason(flag.verdict for flag in self._flags(item) if flag.verdict.rationale)
+        if len(groups) > 1:
+            options = [(f"✗ {view.flag_words(g, self.study.rubric)}", g[0]) for g in groups]
+            self.app.ask(Choose(t("Which flag?"), options), show)
+        else:
+            show(groups[0][0] if groups else None)
+
+    def action_fix(self) -> None:
+        from labeltui.tui.screens.labels.fix_editor import FixEditor
+
+        if not (item := self._item):
+            return
+
+        study, arm, subject = self.study, self._shown_arm, item.cluster.key
+        seen = open_fixes(study, arm, subject)
+
+        def save(label: Label) -> None:
+            if label != item.entry.label or item.rivals:
+                if fixing.fix_as_seen(study, self.reviewer, arm, subject, label, seen):
+                    self.notify(t("Somebody else has just fixed this label too. Both are kept."))
+                self._fixed()
+                if self._shown_arm.id != arm.id:
+                    self.notify(
+                        t("The fix is saved on {arm}, which no longer shows.", arm=arm.name)
+                    )
+
+        def edit() -> None:
+            verdicts = [flag.verdict for flag in self._flags(item)]
+            self.app.ask(FixEditor(item.entry, self._exhibit(item, None), verdicts), save)
+
+        def take(rival: RivalFix) -> None:
+            if rival.is_edit:
+                save(rival.label)
+            else:
+                fixing.mark_fine(study, self.reviewer, arm, subject)
+                self._fixed()
+
+        differ = len({rival.label.description for rival in item.rivals}) > 1
+        options: list[tuple[str, Callable[[], None]]] = [
+            (f"{rival.words}\n{rival.label.description * differ}".strip(), partial(take, rival))
+            for rival in item.rivals
+        ]
+        if options:
+            dialog = Choose(t("Which fix should stand?"), [*options, (t("Write another"), edit)])
+            self.app.ask(dialog, lambda act: act())
+        else:
+            edit()
+
+    def action_fine(self) -> None:
+        if not (item := self._item):
+            return
+        if item.rivals:
+            self.action_fix()
+            return
+        if item.state is LabelState.FIXED:
+            self.notify(t("This label has a fix. Press {press[labels.undo]} to undo it first."))
+            return
+        if item.state is not LabelState.FINE:
+            fixing.mark_fine(self.study, self.reviewer, self._shown_arm, item.cluster.key)
+            self.tick()
+        self._list.move_to(self._list.index + 1)
+
+    def action_undo(self) -> None:
+        if self._item and fixing.undo_fix(
+            self.study, self.reviewer, self._shown_arm, self._item.cluster.key
+        ):
+            self._fixed()
+        else:
+            self.notify(t("This label has no fix to undo."))
+
+    def _fixed(self) -> None:
+        self.tick()
+        if any(rater.role is Role.BUILTIN for rater in self._raters):
+            self.compute(_judge_again, lambda _: self.tick())
+
+    def action_write_back(self) -> None:
+        ask_where_to_apply(self.app, self._shown_arm)
+
+    def _narrow(self, **changes: Any) -> None:
+        self._filter = replace(self._filter, **changes)
+        self._load()
+
+    def action_search(self) -> None:
+        dialog = Ask(t("Search labels, descriptions and ids"), value=self._filter.search)
+        self.app.ask(dialog, lambda words: self._narrow(search=words))
+
+    def action_criterion(self) -> None:
+        counts = Counter(criterion.id for item in self._all for criterion in item.faults)
+        criteria = self.study.rubric.label_criteria
+        options = [(f"{c.fault_name} ({counts[c.id]})", c.id) for c in criteria]
+        dialog = Choose(t("Criterion"), [(t("Any"), ""), *options], current=self._filter.criterion)
+        self.app.ask(dialog, lambda chosen: self._narrow(criterion=chosen))
+
+    def action_states(self) -> None:
+        options = [(view.state_name(state), state) for state in LabelState]
+        dialog = ChooseMany(t("State"), options, ticked=self._filter.states)
+        self.app.ask(dialog, lambda states: self._narrow(states=states))
+
+    def action_level(self) -> None:
+        levels = [*self.study.lineup.tree.levels, None]
+        now = self._filter.level
+        self._narrow(level=levels[(levels.index(now) + 1) % len(levels)] if now in levels else None)
+
+    def action_tree(self) -> None:
+        self._as_tree = not self._as_tree
+        self._load()
+
+    def action_everything(self) -> None:
+        self._filter = LabelFilter()
+        self._load()
+
+    def action_arm(self) -> None:
+        def use(arm_id: str) -> None:
+            self._arm_id = arm_id
+            self.study.store.meta.set("labels arm", arm_id)
+            self._load()
+
+        options = [(arm.name, arm.id) for arm in self._arms]
+        self.app.ask(Choose(t("Arm"), options, current=self._arm.id), use)
+
+    def action_raters(self) -> None:
+        def use(raters: list[Rater]) -> None:
+            self._rater_ids = [rater.id for rater in raters]
+            self._load()
+
+        clusters = [cluster.key for cluster in self.study.lineup.tree.clusters]
+        options = [(rater.name, rater) for rater in self.study.raters()]
+        dialog = ChooseMany(t("Whose flags?"), options, ticked=self._raters)
+        self.app.ask(dialog, lambda raters: self.reveal(clusters, raters, lambda: use(raters)))
+
+    def action_detail_up(self) -> None:
+        self._detail.action_page(-1)
+
+    def action_detail_down(self) -> None:
+        self._detail.action_page(1)

@@ -1,0 +1,80 @@
+"""Writing an arm's fixes back to its report, from the Labels screen."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from labeltui.model.errors import UserError
+from labeltui.model.tree import Arm
+from labeltui.text.catalogue import later, t
+from labeltui.tui.jobs import BackgroundJob, ProgressMeter
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.widgets.dialogs import Ask, Notice, Reader
+from labeltui.tui.widgets.drawn import paragraph
+
+if TYPE_CHECKING:
+    from labeltui.study.fixing import ApplyPlan
+    from labeltui.tui.app import LabelApp
+
+
+class _Preview(Reader):
+    BINDINGS = keys("apply", key("y", "write", later("Write these changes"), show=True))
+
+    def action_write(self) -> None:
+        self.dismiss(True)
+
+
+def ask_where_to_apply(app: "LabelApp", arm: Arm) -> None:
+    if not app.study.store.fixes.count(arm=arm.id):
+        raise UserError(
+            t("This arm has no fixes yet."), t("Press {press[labels.fix]} on a label to fix it.")
+        )
+    text = t(
+        "The kouchou-ai folder, or the report's address on a server. You see the "
+        "changes first. For another tool's report, export the fixes from the menu "
+        "({press[app.menu]}) instead."
+    )
+    app.ask(Ask(t("Write the fixes back to"), text, value=arm.source), partial(_plan, app, arm))
+
+
+def _plan(app: "LabelApp", arm: Arm, target: str) -> None:
+    from labeltui.study.fixing import plan_apply
+
+    job = BackgroundJob(lambda: t("Reading the report"))
+    app.jobs.read(job, lambda study: plan_apply(study, target, arm), partial(_preview, app))
+
+
+def _preview(app: "LabelApp", plan: "ApplyPlan") -> None:
+    from labeltui.study.fixing import apply_plan
+
+    palette = app.palette
+
+    def draw(width: int) -> list[Text]:
+        lines = [line for note in plan.notes for line in paragraph(note, width, palette.unsure)]
+        for conflict in plan.conflicts:
+            note = t(
+                "{id} is left out: the report now says “{label}”, not the label you fixed.",
+                id=conflict.cluster_id,
+                label=conflict.found.text,
+            )
+            lines += [*paragraph(note, width, palette.unsure), Text()]
+        for change in plan.changes:
+            lines.append(Text(change.cluster_id, palette.heading))
+            for before, after in zip(change.before, change.after, strict=True):
+                if before != after:
+                    lines += paragraph(before, width, palette.muted, lead="- ")
+                    lines += paragraph(after, width, palette.fine, lead="+ ")
+            lines.append(Text())
+        return lines or paragraph(t("The report already has all of these fixes."), width)
+
+    def write(_: bool) -> None:
+        meter = ProgressMeter(t("Saving"))
+        work = partial(apply_plan, replace(plan, conflicts=()), meter)
+        app.jobs.start_plain(BackgroundJob(meter.status), work, tell)
+
+    def tell(messages: list[str]) -> None:
+        app.push_screen(Notice(t("Write back"), "\n".join(messages)))
+
+    app.ask(_Preview(plan.target.name, draw), write)

@@ -1,0 +1,206 @@
+"""What the Load screen shows before importing: what was recognised, and a table's columns."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from rich.text import Text
+from textual.widget import Widget
+
+from labeltui.model.errors import UserError
+from labeltui.model.progress import Progress
+from labeltui.model.source import WHOLE_CELLS, Columns, ColumnsNeededError
+from labeltui.study.core import reviewer_name, study_path_for
+from labeltui.study.loading import (
+    FoundFiles,
+    ask_for_columns,
+    describe,
+    find_files,
+    open_found,
+    warnings_of,
+)
+from labeltui.text.catalogue import later, t
+from labeltui.text.wrap import clip, pad
+from labeltui.tui.jobs import BackgroundJob, ProgressMeter
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.widgets.dialogs import Choose, Dialog
+from labeltui.tui.widgets.drawn import paragraph
+from labeltui.tui.widgets.rows import Page, Rows
+
+if TYPE_CHECKING:
+    from labeltui.tui.app import LabelApp
+
+_Choice = Literal["open", "add", "replace", "columns"]
+_Load = Callable[[Callable[[Progress], tuple[Path, list[str]]]], None]
+_ROLES = {
+    "text": later("argument"),
+    "cluster": later("cluster id"),
+    "label": later("label"),
+    "description": later("description"),
+    "parent": later("level above"),
+}
+
+
+def preview(
+    app: "LabelApp", sources: Sequence[str], load: _Load, columns: Columns | None = None
+) -> None:
+    def failed(error: UserError) -> None:
+        if isinstance(error, ColumnsNeededError):
+            app.ask(ColumnMapping(error), partial(preview, app, sources, load))
+        else:
+            app.show_error(error)
+
+    def chosen(found: FoundFiles, choice: _Choice) -> None:
+        if choice == "columns":
+            app.jobs.start_plain(
+                BackgroundJob(meter.status), partial(ask_for_columns, sources), id, failed
+            )
+        elif choice == "open" and found.copies:
+            load(lambda _: (found.copies[0], []))
+        else:
+            place, replace = None if choice == "open" else app.study.path, choice == "replace"
+            reviewer = reviewer_name(app.settings)
+            load(lambda progress: open_found(found, reviewer, progress, place, replace=replace))
+
+    def read(found: FoundFiles) -> None:
+        app.ask(Preview(found), partial(chosen, found))
+
+    meter = ProgressMeter(t("Reading"))
+    app.jobs.start_plain(
+        BackgroundJob(meter.status), partial(find_files, sources, columns, meter), read, failed
+    )
+
+
+class Preview(Dialog[_Choice]):
+    BINDINGS = keys(
+        "preview",
+        key("enter", "choose('open')", later("Open"), show=True, first=True),
+        key("a", "choose('add')", later("Add to this study"), show=True),
+        key("v", "choose('replace')", later("Add as new version"), show=True),
+        key("c", "choose('columns')", later("Columns"), show=True),
+    )
+
+    def __init__(self, found: FoundFiles) -> None:
+        super().__init__(t("Nothing is saved yet"), classes="large")
+        self._found = found
+
+    def body(self) -> Iterable[Widget]:
+        page = Page()
+        page.write(self._draw)
+        yield page
+
+    def _offers(self, choice: object) -> bool:
+        outputs, study = self._found.reading.outputs, self.app.has_study
+        if choice == "open":
+            return bool(outputs or self._found.copies)
+        if choice == "replace":
+            names = {arm.name for output in outputs for arm in output.arms}
+            return study and any(arm.name in names for arm in self.app.study.arms())
+        if choice == "columns":
+            tables = (".csv", ".tsv", ".txt", ".jsonl", ".json")
+            return bool(outputs) and all(s.lower().endswith(tables) for s in self._found.sources)
+        return study
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "choose" or self._offers(parameters[0])
+
+    def _draw(self, width: int) -> list[Text]:
+        palette, lines = self.app.palette, []
+        for heading, details in describe(self._found):
+            lines += paragraph(heading, width, palette.heading)
+            lines += [line for detail in details for line in paragraph(detail, width, lead="  ")]
+            lines.append(Text())
+        for warning in warnings_of(self._found):
+            lines += [*paragraph(warning, width, palette.unsure, lead="! "), Text()]
+        notes = []
+        if self._found.reading.outputs:
+            name = study_path_for(self._found.sources).stem
+            notes.append(
+                t("{press[preview.choose_open]} opens it in a study of its own, {name}.", name=name)
+            )
+        if self.app.has_study:
+            notes.append(
+                t(
+                    "Press {press[preview.choose_add]} to add it to the open study, {name}.",
+                    name=self.app.study.name,
+                )
+            )
+        elif not self._offers("open"):
+            notes.append(t("This belongs in an existing study. Open that study first."))
+        return lines + [line for note in notes for line in paragraph(note, width, palette.muted)]
+
+    def action_choose(self, choice: _Choice) -> None:
+        self.dismiss(choice)
+
+
+class ColumnMapping(Dialog[Columns]):
+    BINDINGS = keys(
+        "columns",
+        key("enter", "done", later("Done"), show=True, first=True),
+        key("a", "assign('text')", later("Argument"), show=True),
+        key("c", "assign('cluster')", later("Cluster id"), show=True),
+        key("l", "assign('label')", later("Label"), show=True),
+        key("d", "assign('description')", later("Description"), show=True),
+        key("p", "assign('parent')", later("Level above"), show=True),
+        key("s", "separator", later("Several in a cell"), show=True),
+    )
+
+    def __init__(self, needed: ColumnsNeededError) -> None:
+        text = t(
+            "Say what each column holds. Several columns of labels become several arms, unless"
+            " {press[columns.assign_parent]} marks one as a level above. Press"
+            " {press[columns.separator]} if a cell can name several clusters."
+        )
+        super().__init__(t("Columns"), f"{needed.message}\n{text}".strip(), classes="large")
+        guess = needed.guess
+        self._separator = guess.separator
+        self._examples = list(needed.examples.items())
+        self._roles = dict.fromkeys(guess.labels, "label") | dict.fromkeys(guess.parents, "parent")
+        self._roles |= {
+            guess.description: "description",
+            guess.cluster: "cluster",
+            guess.text: "text",
+        }
+        self._list = Rows()
+
+    def body(self) -> Iterable[Widget]:
+        self._list.show(len(self._examples), self._draw, header=self._header)
+        yield self._list
+
+    def _header(self, width: int) -> Text:
+        return Text(pad(t("Holds"), 14) + pad(t("Column"), 24) + t("First value"))
+
+    def _draw(self, index: int, width: int) -> Text:
+        name, example = self._examples[index]
+        role, palette = self._roles.get(name), self.app.palette
+        holds = pad(t(_ROLES[role]) if role else "-", 14)
+        return Text.assemble(
+            (holds, palette.fine), pad(name, 23), " ", (clip(example, width - 38), palette.muted)
+        )
+
+    def action_assign(self, role: str) -> None:
+        name = self._examples[self._list.index][0]
+        had = self._roles.pop(name, None)
+        if role not in ("label", "parent"):
+            self._roles = {other: held for other, held in self._roles.items() if held != role}
+        if had != role:
+            self._roles[name] = role
+        self._list.redraw()
+
+    def action_separator(self) -> None:
+        options = [(t("Guess"), ""), (t("No, a cell is one cluster"), WHOLE_CELLS)]
+        options += [(t("Yes, with {mark} between them", mark=mark), mark) for mark in ";|,、/"]
+        dialog = Choose(t("Can a cell name several clusters?"), options, current=self._separator)
+        self.app.ask(dialog, partial(setattr, self, "_separator"))
+
+    def action_done(self) -> None:
+        def named(role: str) -> tuple[str, ...]:
+            return tuple(name for name, _ in self._examples if self._roles.get(name) == role)
+
+        if not named("text") or not (named("cluster") or named("label")):
+            raise UserError(t("Mark the column of arguments, and one of cluster ids or labels."))
+        text, cluster, description = ("".join(named(r)) for r in ("text", "cluster", "description"))
+        self.dismiss(
+            Columns(text, cluster, named("label"), description, named("parent"), self._separator)
+        )

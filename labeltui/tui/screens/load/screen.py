@@ -1,0 +1,174 @@
+"""The Load screen: studies and samples on the left, files to import on the right."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+from rich.text import Text
+from textual.containers import Horizontal
+from textual.widget import Widget
+
+from labeltui.model.databases import is_database
+from labeltui.model.paths import typed_path
+from labeltui.model.progress import Progress
+from labeltui.study import housekeeping
+from labeltui.study.core import open_for_work, reviewer_name
+from labeltui.study.housekeeping import StudyListing
+from labeltui.text.catalogue import later, t
+from labeltui.text.wrap import clip
+from labeltui.tui.jobs import BackgroundJob, ProgressMeter
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.screen import MainScreen
+from labeltui.tui.screens.load.browser import Browser
+from labeltui.tui.widgets.dialogs import Ask, Confirm, Notice
+from labeltui.tui.widgets.drawn import Lines, paragraph, plain
+from labeltui.tui.widgets.rows import Rows
+
+Loaded = tuple[Path, list[str]]
+"""A study, and what to tell the user about it."""
+
+_SAMPLES = {"en": later("English sample"), "ja": later("Japanese sample")}
+
+
+def _open_sample(code: str, reviewer: str, progress: Progress) -> Loaded:
+    from labeltui.study.loading import open_sample
+
+    return open_sample(code, reviewer, progress)
+
+
+class LoadScreen(MainScreen):
+    CSS_PATH = "screen.tcss"
+    HELP = later(
+        "Open a study or a sample on the left. On the right, tick the folders or files "
+        "that a clustering pipeline wrote and press {press[files.choose]}: you see what"
+        " was recognised before anything is saved. Several outputs of one clustering "
+        "become arms that you review side by side."
+    )
+    BINDINGS = keys(
+        "load",
+        key("tab", "app.focus_next", later("Studies or files"), show=True),
+        key("p", "type_path", later("Type a path"), show=True),
+        key("r", "rename", later("Rename"), show=True),
+        key("D,delete", "delete", later("Delete"), show=True),
+    )
+
+    def body(self) -> Iterable[Widget]:
+        self._listings: list[StudyListing] = []
+        self._studies = Rows(id="studies", classes="pane")
+        self._studies.border_title = plain(t("Studies"))
+        self._browser = Browser(Path.cwd())
+        welcome = t(
+            "Open a study or a sample with {press[list.select]}. To load cluster outputs, "
+            "press {press[load.app_focus_next]}, tick their folders or files with "
+            "{press[files.tick]}, and press {press[files.choose]}."
+        )
+        yield Lines(lambda width: paragraph(welcome, width), id="welcome")
+        yield Horizontal(self._studies, self._browser, id="main")
+
+    def on_screen_resume(self) -> None:
+        self._list_studies()
+
+    def _list_studies(self) -> None:
+        self._listings = housekeeping.list_studies()
+        self._studies.show(len(self._listings) + len(_SAMPLES), self._draw_study, keep_place=True)
+
+    def _draw_study(self, index: int, width: int) -> list[Text]:
+        palette = self.app.palette
+        if index < len(self._listings):
+            listing = self._listings[index]
+            name, date = listing.path.stem, f" {listing.changed:%Y-%m-%d}"
+            date = " " + t("open now") if self._is_open(listing) else date
+            about = housekeeping.contents_of(listing.path)
+        else:
+            name, date = t(list(_SAMPLES.values())[index - len(self._listings)]), ""
+            about = t("Model-written, with an answer key")
+        title = Text.assemble(
+            (clip(name, width - Text(date).cell_len), palette.strong), (date, palette.muted)
+        )
+        return [title, *paragraph(about, width, palette.muted, lead="  ", most=2)]
+
+    @property
+    def _listing(self) -> StudyListing | None:
+        at_hand = self._studies.has_focus and self._studies.index < len(self._listings)
+        return self._listings[self._studies.index] if at_hand else None
+
+    def _is_open(self, listing: StudyListing) -> bool:
+        return self.app.has_study and self.app.study.path.resolve() == listing.path
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("rename", "delete") or self._listing is not None
+
+    def on_rows_highlighted(self) -> None:
+        self.refresh_bindings()
+
+    def on_rows_selected(self, event: Rows.Selected) -> None:
+        with self.app.showing_errors():
+            if event.index < len(self._listings):
+                self._open((self._listings[event.index].path, []))
+            else:
+                code = list(_SAMPLES)[event.index - len(self._listings)]
+                self.load(partial(_open_sample, code, reviewer_name(self.app.settings)))
+
+    def on_browser_chosen(self, event: Browser.Chosen) -> None:
+        with self.app.showing_errors():
+            self._take([str(path) for path in event.paths])
+
+    def action_type_path(self) -> None:
+        def take(typed: str) -> None:
+            # Terminals put quotes around a path that is dropped on them.
+            if typed := typed.strip("'\""):
+                place = typed if "://" in typed else self._browser.folder / typed_path(typed)
+                self._take([str(place)])
+
+        text = t("A file, a folder, or the address of a report on a kouchou-ai server.")
+        self.app.ask(Ask(t("Type a path"), text), take)
+
+    def _take(self, sources: Sequence[str]) -> None:
+        from labeltui.tui.screens.load.preview import preview
+
+        path = Path(sources[0])
+        is_study = len(sources) == 1 and is_database(path)
+        if is_study and not self.app.has_study:
+            self._open((path, []))
+        elif is_study and path.samefile(self.app.study.path):
+            self.app.push_screen(Notice(path.name, t("This is the study that is open now.")))
+        else:
+            preview(self.app, sources, self.load)
+
+    def load(self, work: Callable[[Progress], Loaded]) -> None:
+        self.app.require_calm()
+        meter = ProgressMeter(t("Loading"))
+        self.app.jobs.start_plain(BackgroundJob(meter.status), lambda: work(meter), self._open)
+
+    def _open(self, loaded: Loaded) -> None:
+        path, messages = loaded
+        self.app.require_calm()
+        study = open_for_work(path)
+        housekeeping.note_opened(path)
+        self.app.start_over(study, at_first_screen=True)
+        if messages:
+            self.app.notify("\n".join(messages))
+
+    def _when_closed(self, listing: StudyListing, change: Callable[[], object]) -> None:
+        def change_and_list() -> None:
+            change()
+            if isinstance(screen := self.app.screen, LoadScreen):
+                screen._list_studies()
+
+        if self._is_open(listing):
+            self.app.require_calm()
+            self.app.start_over(None, then=change_and_list)
+        else:
+            change_and_list()
+
+    def action_rename(self) -> None:
+        if listing := self._listing:
+            rename = partial(housekeeping.rename_study, listing.path)
+            dialog = Ask(t("Rename"), value=listing.path.stem)
+            self.app.ask(dialog, lambda name: self._when_closed(listing, partial(rename, name)))
+
+    def action_delete(self) -> None:
+        if listing := self._listing:
+            delete = partial(housekeeping.delete_study, listing.path)
+            dialog = Confirm(t("Delete"), housekeeping.deletion_warning(listing.path))
+            self.app.ask(dialog, lambda _: self._when_closed(listing, delete))

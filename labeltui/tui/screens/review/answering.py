@@ -1,0 +1,160 @@
+"""The keys and clicks that answer in the grid."""
+
+from collections.abc import Callable
+
+from textual import events
+
+from labeltui.model.errors import UserError
+from labeltui.model.lineup import MAX_ARMS
+from labeltui.model.verdict import Answer
+from labeltui.study.reviewing import GridCell, Sitting
+from labeltui.text.catalogue import later, t
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.screens.review.grid import LabelGrid
+
+_NEXT_ANSWER = {
+    None: Answer.FINE,
+    Answer.FINE: Answer.FAILING,
+    Answer.FAILING: Answer.UNSURE,
+    Answer.UNSURE: Answer.CLEARED,
+}
+
+
+class AnsweringGrid(LabelGrid, can_focus=True):
+    BINDINGS = keys(
+        "review",
+        *(key(str(n), f"fail({n})", later("Fails"), show=True) for n in range(1, MAX_ARMS + 1)),
+        *(key(str(n), f"digit({n})", later("Score"), show=True) for n in range(10)),
+        key("enter", "rest_fine", later("Rest fine"), show=True),
+        key("enter", "save_score", later("Save score"), show=True),
+        key("backspace", "erase", later("Erase a digit")),
+        key("minus", "unsure", later("Unsure"), show=True),
+        key("A", "all_fine", later("All fine"), show=True),
+        key("space", "cycle", later("Change one cell")),
+        key("up,k", "move_up", later("Move")),
+        key("down,j", "move_down", later("Move")),
+        key("left,h", "move_left", later("Move")),
+        key("right,l", "move_right", later("Move")),
+    )
+
+    def __init__(
+        self, sitting: Sitting, moved: Callable[[], None], finished: Callable[[], None]
+    ) -> None:
+        """These are calls and not messages, since a fast typist's next key must find them done."""
+        super().__init__(sitting)
+        self._moved, self._finished = moved, finished
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("fail", "rest_fine", "all_fine", "cycle"):
+            return not self.sitting.rubric.weighted
+        return action not in ("digit", "erase", "save_score") or self.sitting.rubric.weighted
+
+    def begin(self, room: int) -> None:
+        """Show the sitting's subject, at the first criterion that is still open."""
+        self.cursor = GridCell(next(iter(self.sitting.unanswered()), GridCell(0, 0)).row, 0)
+        self.typed = ""
+        self.lay_out(room)
+        self._moved()
+
+    def move_to(self, cell: GridCell) -> None:
+        row = max(0, min(cell.row, len(self.sitting.criteria) - 1))
+        column = max(0, min(cell.column, len(self.sitting.columns) - 1))
+        self.cursor, self.typed = GridCell(row, column), ""
+        self.redraw()
+        self._moved()
+
+    def _answer(
+        self, cells: list[GridCell], answer: Answer, then: GridCell, *, bulk: bool = False
+    ) -> None:
+        self.sitting.answer(cells, answer, bulk=bulk)
+        self.move_to(then)
+
+    def _go_on(self) -> None:
+        """From the last cell: to one that was passed over, or else to the next cluster."""
+        if left := self.sitting.unanswered():
+            self.move_to(left[0])
+        else:
+            self._finished()
+
+    def _after(self, cell: GridCell) -> GridCell:
+        count = len(self.sitting.columns)
+        following = GridCell(*divmod(cell.row * count + cell.column + 1, count))
+        return following if following.row < len(self.sitting.criteria) else cell
+
+    def action_fail(self, number: int) -> None:
+        if number <= len(self.sitting.columns):
+            mark = self.sitting.mark(cell := GridCell(self.cursor.row, number - 1))
+            failing = mark is not None and mark.answer is Answer.FAILING
+            self._answer([cell], Answer.CLEARED if failing else Answer.FAILING, cell)
+
+    def action_rest_fine(self) -> None:
+        row, column = self.cursor
+        if row < len(self.sitting.criteria) - 1 or self.sitting.unanswered(row):
+            self._answer(self.sitting.unanswered(row), Answer.FINE, GridCell(row + 1, column))
+        else:
+            self._go_on()
+
+    def action_unsure(self) -> None:
+        row, column = self.cursor
+        if self.sitting.rubric.weighted:
+            self._answer([self.cursor], Answer.UNSURE, self._after(self.cursor))
+        else:
+            cells = self.sitting.unanswered(row) or [self.cursor]
+            self._answer(cells, Answer.UNSURE, GridCell(row + 1, column))
+
+    def action_all_fine(self) -> None:
+        last = GridCell(len(self.sitting.criteria) - 1, self.cursor.column)
+        self._answer(self.sitting.unanswered(), Answer.FINE, last, bulk=True)
+
+    def action_cycle(self) -> None:
+        mark = self.sitting.mark(self.cursor)
+        self._answer([self.cursor], _NEXT_ANSWER[mark.answer if mark else None], self.cursor)
+
+    def on_click(self, event: events.Click) -> None:
+        if "cell" in event.style.meta:
+            self.move_to(GridCell(*event.style.meta["cell"]))
+            if not self.sitting.rubric.weighted:
+                self.app.run_command(self.action_cycle)
+
+    def action_digit(self, digit: int) -> None:
+        score = int(f"{self.typed}{digit}")
+        if score > 100:
+            self.typed = ""
+            self.redraw()
+            # A dialog, since the Enter that follows must not save what is left of the number.
+            raise UserError(t("A score is a number from 0 to 100."))
+        self.typed = str(score)
+        self.redraw()
+
+    def action_erase(self) -> None:
+        self.typed = self.typed[:-1]
+        self.redraw()
+
+    def action_save_score(self) -> None:
+        cell = self.cursor
+        if self.typed:
+            self._answer_with(cell, int(self.typed))
+        elif self._after(cell) == cell:
+            self._go_on()
+        else:
+            self.move_to(self._after(cell))
+
+    def _answer_with(self, cell: GridCell, score: int) -> None:
+        self.sitting.answer([cell], Answer.of_score(score), score=score)
+        self.move_to(self._after(cell))
+
+    def _nudge(self, down: int, right: int) -> None:
+        rows, columns = (down, right) if self.labels_are_columns else (right, down)
+        self.move_to(GridCell(self.cursor.row + rows, self.cursor.column + columns))
+
+    def action_move_up(self) -> None:
+        self._nudge(-1, 0)
+
+    def action_move_down(self) -> None:
+        self._nudge(1, 0)
+
+    def action_move_left(self) -> None:
+        self._nudge(0, -1)
+
+    def action_move_right(self) -> None:
+        self._nudge(0, 1)

@@ -1,0 +1,126 @@
+"""The dialogs of the Review screen."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from labeltui.model.errors import UserError
+from labeltui.model.lineup import MAX_ARMS, Subject
+from labeltui.model.rater import Rater
+from labeltui.study.core import flags_on, judges_of
+from labeltui.study.reviewing import ReviewScope, Sitting
+from labeltui.text.catalogue import t, tn
+from labeltui.tui.themes import Palette
+from labeltui.tui.widgets.dialogs import Choose, ChooseMany, Confirm, Reader
+from labeltui.tui.widgets.drawn import paragraph
+from labeltui.tui.widgets.verdicts import flag_lines, label_lines, score_words
+
+if TYPE_CHECKING:
+    from labeltui.tui.app import LabelApp
+
+
+def end_of_queue(unfinished: int) -> str:
+    if not unfinished:
+        return t(
+            "Every cluster of this queue is done. Press {press[app.go_stats]} for the results."
+        )
+    return tn(
+        "This is the end of the queue. {n} cluster is unfinished: "
+        "{press[review.next_unfinished]} goes to it.",
+        "This is the end of the queue. {n} clusters are unfinished: "
+        "{press[review.next_unfinished]} goes to the next.",
+        unfinished,
+    )
+
+
+def confirm_arm_names() -> Confirm:
+    text = t(
+        "From now on, your answers on each cluster that you see with its arms' names are not blind:"
+        " they still feed scores and agreement, but cannot help a contract."
+    )
+    return Confirm(t("Show arm names?"), text)
+
+
+def cluster_picker(sitting: Sitting) -> Choose[Subject]:
+    options = []
+    for place, subject in enumerate(sitting.queue, 1):
+        done = "✓" if subject.key in sitting.finished else " "
+        options.append((f"{place} {done} {sitting.columns_of(subject)[0].label.text}", subject))
+    hint = t("Press {press[pick.search]} to search the labels.")
+    return Choose(t("Find a cluster"), options, hint, current=sitting.subject)
+
+
+def child_picker(sitting: Sitting, column: int) -> Choose[Subject]:
+    lineup, arm = sitting.lineup, sitting.columns[column].arm
+    options = [
+        (f"{arm.labels[child.key].text} ({child.size:,})", lineup.subjects[child.key])
+        for child in lineup.tree.children(sitting.subject.key)
+    ]
+    if not options:
+        raise UserError(t("This cluster has no children."))
+    return Choose(t("Open a child cluster"), options)
+
+
+def judges_with_verdicts(sitting: Sitting) -> list[Rater]:
+    judges = judges_of(sitting.study, sitting.columns)
+    if not judges:
+        raise UserError(t("No judge has rated these labels."), t("Run one on the Judge screen."))
+    return judges
+
+
+def labels_page(sitting: Sitting, palette: Palette, judges: Sequence[Rater]) -> Reader:
+    """The labels in full, with the reviewer's comments and what the given judges found."""
+    study, columns = sitting.study, sitting.columns
+
+    def draw(width: int) -> list[Text]:
+        lines = []
+        for column, entry in enumerate(columns):
+            lines += label_lines(entry.label, width, palette, f"{column + 1} ")
+            if comment := sitting.comment(entry):
+                lines += paragraph(t("Your comment: {text}", text=comment), width, lead="  ")
+            for judge in judges:
+                score = score_words(study.sheet(judge).judgment(entry))
+                lines += paragraph(f"{judge.name}: {score}", width, palette.accent, lead="  ")
+                verdicts = (flag.verdict for flag in flags_on(study, entry, [judge]))
+                lines += flag_lines(verdicts, sitting.rubric, width, palette, indent=2)
+            lines.append(Text())
+        return lines
+
+    return Reader(t("Judges' verdicts") if judges else t("Descriptions in full"), draw)
+
+
+def ask_scope(app: "LabelApp", sitting: Sitting, then: Callable[[ReviewScope], None]) -> None:
+    scope = sitting.scope
+
+    def criteria() -> None:
+        options = [
+            (str(c.name), c.id) for c in sitting.rubric.criteria(for_set=sitting.subject.is_set)
+        ]
+        dialog = ChooseMany(t("Criteria"), options, ticked=[c.id for c in sitting.criteria])
+        app.ask(dialog, lambda ids: then(replace(scope, criteria=ids)))
+
+    def level() -> None:
+        levels = [(t("Level {level}", level=n), n) for n in sitting.lineup.tree.levels]
+        dialog = Choose(t("Level"), [(t("All levels"), 0), *levels], current=scope.level or 0)
+        app.ask(dialog, lambda n: then(replace(scope, level=n or None)))
+
+    def arms() -> None:
+        options = [(arm.name, arm.id) for arm in sitting.study.lineup.arms]
+        ticked = [arm.id for arm in sitting.lineup.arms]
+        app.ask(ChooseMany(t("Arms"), options, ticked=ticked), use_arms)
+
+    def use_arms(ids: list[str]) -> None:
+        if len(ids) > MAX_ARMS:
+            raise UserError(t("At most {n} arms can be compared at once.", n=MAX_ARMS))
+        # With all of them ticked, arms that are added later show too.
+        then(replace(scope, arms=() if len(ids) == len(sitting.study.lineup.arms) else ids))
+
+    choices = [
+        (t("Only some criteria"), criteria),
+        (t("Only one level"), level),
+        (t("Only some arms"), arms),
+        (t("Everything"), lambda: then(ReviewScope(scope.queue))),
+    ]
+    app.ask(Choose(t("Narrow the sitting"), choices), lambda step: step())

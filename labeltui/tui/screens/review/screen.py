@@ -1,0 +1,271 @@
+"""The Review screen: one cluster, its evidence above and its labels below."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.widget import Widget
+
+from labeltui.model.lineup import MAX_ARMS, Subject
+from labeltui.study.core import Study
+from labeltui.study.reviewing import Queue, ReviewScope, Sitting
+from labeltui.text.catalogue import later, t, tn
+from labeltui.text.wrap import clip
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.screen import StudyScreen
+from labeltui.tui.screens.review import dialogs as dialogs
+from labeltui.tui.screens.review.answering import AnsweringGrid
+from labeltui.tui.screens.review.surroundings import Surroundings
+from labeltui.tui.widgets.dialogs import Ask
+from labeltui.tui.widgets.drawn import Lines
+
+# The two bars, the status line, and a pane with its title, axes and eight lines of arguments.
+_LINES_BESIDE_THE_GRID = 13
+_ROOMY_FROM = 110
+
+
+def _countdown(study: Study, roomy: bool) -> str:
+    from labeltui.study.certifying import countdown
+
+    return countdown(study, roomy=roomy)
+
+
+class ReviewScreen(StudyScreen):
+    CSS_PATH = "screen.tcss"
+    AUTO_FOCUS = "AnsweringGrid"
+    HELP = later(
+        "Read the arguments, then take the criteria one by one: press the number of "
+        "each label that fails, and {press[review.rest_fine]} for the rest. A tick "
+        "always means that the label is fine. Every key is saved at once. The Compare "
+        "queue starts with the labels that differ; the Certify queue draws clusters at "
+        "random, which is what contracts need."
+    )
+    BINDINGS = keys(
+        "review",
+        key("n", "next", later("Next"), show=True),
+        key("u", "undo", later("Undo"), show=True),
+        key("tab", "next_pane", later("Siblings, children"), show=True),
+        key("p", "previous", later("Previous"), show=True),
+        key("t", "other_queue", later("Other queue"), show=True),
+        key("slash", "search", later("Search"), show=True),
+        key("x", "axis", later("Next axis"), show=True),
+        key("s", "label_sets", later("Label sets"), show=True),
+        key("N", "next_unfinished", later("Next unfinished cluster")),
+        key("g", "go_to", later("Find a cluster")),
+        key("o", "open_child", later("Open a child cluster")),
+        key("pageup,comma", "page_up", later("Scroll the evidence")),
+        key("pagedown,full_stop", "page_down", later("Scroll the evidence")),
+        key("e", "enlarge", later("Enlarge the evidence")),
+        key("escape", "all_arguments", later("All arguments")),
+        key("d", "descriptions", later("Descriptions in full")),
+        key("c", "comment", later("Comment on a label")),
+        key("f", "narrow", later("Narrow the sitting")),
+        key("v", "verdicts", later("Show judges' verdicts")),
+        key("b", "arm_names", later("Show or hide arm names")),
+    )
+
+    def body(self) -> Iterable[Widget]:
+        self.sitting = Sitting(self.study, self.reviewer)
+        self._status = Lines(self._draw_status, id="status")
+        self._around = Surroundings(self.sitting)
+        self._grid = AnsweringGrid(self.sitting, self._follow_the_cursor, self.action_next)
+        self._contract = ""
+        return self._status, self._around, self._grid
+
+    def on_mount(self) -> None:
+        self._grid.begin(self._room)
+        if len(self.study.lineup.arms) > len(self.sitting.lineup.arms) == MAX_ARMS:
+            self.notify(
+                t(
+                    "Only {n} arms show at once. Press {press[review.narrow]} to choose them.",
+                    n=MAX_ARMS,
+                )
+            )
+
+    @property
+    def _room(self) -> int:
+        return self.app.size.height - _LINES_BESIDE_THE_GRID
+
+    def on_resize(self) -> None:
+        self._grid.lay_out(self._room)
+
+    def on_screen_resume(self) -> None:
+        with self.app.showing_errors():
+            self.sitting.resume()
+        self.call_after_refresh(self._count_down)
+
+    def leave(self) -> None:
+        self.sitting.pause()
+
+    def study_changed(self) -> None:
+        columns = self.sitting.columns
+        self.sitting.refresh()
+        if self.sitting.columns is not columns:
+            self._grid.begin(self._room)
+            self.refresh_bindings()
+            self._count_down()
+        self._status.redraw()
+
+    def changed_elsewhere(self) -> None:
+        self._grid.redraw()
+        self._count_down()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "label_sets" or bool(self.sitting.rubric.set_criteria)
+
+    def _count_down(self) -> None:
+        def show(words: str) -> None:
+            self._contract = words
+            self._status.redraw()
+
+        self.compute(partial(_countdown, roomy=self.app.size.width >= _ROOMY_FROM), show)
+
+    def _opened(self) -> None:
+        self._grid.begin(self._room)
+        self.call_after_refresh(self._count_down)
+
+    def _open(self, subject: Subject) -> None:
+        self.sitting.open(subject)
+        self._opened()
+
+    def _follow_the_cursor(self) -> None:
+        row, column = self._grid.cursor
+        self._around.follow(column, about_siblings=self.sitting.criteria[row].siblings)
+        self._status.redraw()
+
+    def _draw_status(self, width: int) -> list[Text]:
+        sitting, palette = self.sitting, self.app.palette
+        cluster, size = sitting.subject.cluster, sitting.columns[0].size
+        queue = t("Compare") if sitting.queue_kind is Queue.COMPARE else t("Certify")
+        place = t("{k} of {n}", k=sitting.place + 1, n=len(sitting.queue))
+        if not sitting.in_queue:
+            place = t("off the queue") if cluster else t("Label sets")
+        state = t("saved") if sitting.has_answers else ""
+        # The number says which facts go first when the line is too long.
+        facts = [
+            (0, Text.assemble((queue, palette.heading), " ", (place, palette.strong))),
+            (2, Text(t("{n} done", n=len(sitting.finished)))),
+            (4, Text(t("level {level}", level=sitting.subject.level))),
+            (3, Text(tn("{n} argument", "{n} arguments", size) if cluster else "")),
+            (1, Text(t("blind")) if sitting.blind else Text(t("not blind"), palette.unsure)),
+            (1, Text(state if sitting.unanswered() else t("✓ all saved"), palette.fine)),
+        ]
+        for least in (4, 3, 2, 1):
+            kept = (fact for rank, fact in facts if fact.plain and rank <= least)
+            line = Text(" ") + Text.assemble((" · ", palette.border)).join(kept)
+            if line.cell_len + cell_len(self._contract) + 3 <= width:
+                break
+        contract = clip(self._contract, width - line.cell_len - 3)
+        line.append(" " * (width - line.cell_len - cell_len(contract) - 1))
+        return [line.append(contract, palette.muted)]
+
+    def action_undo(self) -> None:
+        subject = self.sitting.subject
+        if cell := self.sitting.undo():
+            if self.sitting.subject is not subject:
+                self._opened()
+            self._grid.move_to(cell)
+        else:
+            self.notify(t("There is nothing to undo."))
+
+    def action_next(self) -> None:
+        if not self.sitting.step(1):
+            left = len(self.sitting.queue) - len(self.sitting.finished)
+            self.notify(dialogs.end_of_queue(left))
+        self._opened()
+
+    def action_previous(self) -> None:
+        self.sitting.step(-1)
+        self._opened()
+
+    def action_next_unfinished(self) -> None:
+        if subject := self.sitting.next_unfinished():
+            self._open(subject)
+        else:
+            self.notify(dialogs.end_of_queue(0))
+
+    def action_label_sets(self) -> None:
+        sitting = self.sitting
+        if sitting.subject.is_set:
+            self._open(sitting.queue[sitting.place])
+        else:
+            self._open(sitting.lineup.label_set(sitting.scope.level))
+
+    def action_other_queue(self) -> None:
+        other = Queue.CERTIFY if self.sitting.queue_kind is Queue.COMPARE else Queue.COMPARE
+        self._narrow(replace(self.sitting.scope, queue=other))
+
+    def action_narrow(self) -> None:
+        dialogs.ask_scope(self.app, self.sitting, self._narrow)
+
+    def _narrow(self, scope: ReviewScope) -> None:
+        self.sitting.narrow(scope)
+        if self.sitting.nothing_needed:
+            self.notify(t("This queue needs no more reviews. It shows every cluster instead."))
+        self._opened()
+
+    def action_go_to(self) -> None:
+        self.app.ask(dialogs.cluster_picker(self.sitting), self._open)
+
+    def action_open_child(self) -> None:
+        self.app.ask(dialogs.child_picker(self.sitting, self._grid.cursor.column), self._open)
+
+    def action_next_pane(self) -> None:
+        self._around.next_pane()
+
+    def action_page_up(self) -> None:
+        self._around.scrolled.action_page(-1)
+
+    def action_page_down(self) -> None:
+        self._around.scrolled.action_page(1)
+
+    def action_axis(self) -> None:
+        self._around.activate(self._around.evidence)
+        self._around.evidence.pick_axis()
+
+    def action_search(self) -> None:
+        self._around.activate(self._around.evidence)
+        if not self.sitting.subject.is_set:
+            self._around.evidence.search()
+
+    def action_all_arguments(self) -> None:
+        self._around.activate(self._around.evidence)
+        self._around.evidence.narrow(None)
+
+    def action_enlarge(self) -> None:
+        if self.sitting.subject.is_set:
+            self.action_descriptions()
+        else:
+            self._around.evidence.enlarge()
+
+    def action_descriptions(self) -> None:
+        self.app.push_screen(dialogs.labels_page(self.sitting, self.app.palette, []))
+
+    def action_verdicts(self) -> None:
+        judges = dialogs.judges_with_verdicts(self.sitting)
+        page = dialogs.labels_page(self.sitting, self.app.palette, judges)
+        self.reveal([self.sitting.subject.key], judges, lambda: self.app.push_screen(page))
+
+    def action_comment(self) -> None:
+        column = self._grid.cursor.column
+        entry = self.sitting.columns[column]
+
+        def save(text: str) -> None:
+            self.sitting.set_comment(entry, text)
+            self.notify(t("The comment is saved."))
+
+        title = t("Comment on label {n}", n=column + 1)
+        self.app.ask(Ask(title, value=self.sitting.comment(entry)), save)
+
+    def action_arm_names(self) -> None:
+        def show(shown: bool) -> None:
+            self.sitting.show_arms(shown)
+            self.on_resize()
+            self._status.redraw()
+
+        if self.sitting.shows_arms:
+            show(False)
+        else:
+            self.app.ask(dialogs.confirm_arm_names(), show)

@@ -1,0 +1,113 @@
+"""The contracts of a study: each one's claim, status, reason and next step."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from rich.text import Text
+
+from labeltui.contracts.result import ContractResult
+from labeltui.contracts.sample import RetestPolicy
+from labeltui.contracts.terms import explained_terms
+from labeltui.model.contract import Contract
+from labeltui.study.certifying import contract_results, delete_contract
+from labeltui.text.catalogue import later, t
+from labeltui.text.page import Block, Note, Tone, lay_out
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.screens.stats.contract_form import KINDS, ContractForm, new_contract
+from labeltui.tui.widgets.dialogs import Confirm, Reader
+from labeltui.tui.widgets.results import tone_style
+from labeltui.tui.widgets.rows import Rows
+
+
+class ContractsPane(Rows):
+    """It gives counts only and never names a cluster, so reading it keeps a reviewer blind."""
+
+    BINDINGS = keys(
+        "contracts",
+        key("enter", "select", later("Details"), show=True),
+        key("n", "add", later("New"), show=True),
+        key("e", "edit", later("Edit"), show=True),
+        key("x,delete", "delete", later("Delete"), show=True),
+        key("c", "certify", later("Test now"), show=True),
+    )
+
+    def __init__(self, *, id: str | None = None, classes: str = "") -> None:
+        super().__init__(id=id, classes=classes)
+        self._results: Sequence[ContractResult] = ()
+
+    def on_mount(self) -> None:
+        self.show(0, self._draw_result, empty=t("Working out the figures…"))
+
+    def reload(self) -> None:
+        self.app.jobs.compute("contracts", contract_results, self._present)
+
+    def _present(self, results: Sequence[ContractResult]) -> None:
+        self._results = results
+        empty = t(
+            "No contracts. Press {press[contracts.add]} to add one: it tests whether a "
+            "judge can stand in for you."
+        )
+        self.show(len(results), self._draw_result, empty=empty, keep_place=True)
+        self.refresh_bindings()
+
+    def _styled(self, blocks: Iterable[Block], width: int) -> list[Text]:
+        lines = lay_out(blocks, width)
+        return [Text(line.text, tone_style(line.tone, self.palette)) for line in lines]
+
+    def _draw_result(self, index: int, width: int) -> list[Text]:
+        result = self._results[index]
+        headline, *notes = result.notes
+        *above, last = self._styled([headline], width)
+        last.append(f"   {t(KINDS[result.contract.kind].name)}", self.palette.muted)
+        return [
+            *above,
+            last,
+            *(Text("  ") + line for line in self._styled(notes, width - 2)),
+            Text(),
+        ]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return bool(self._results) or action not in ("select", "edit", "delete", "certify")
+
+    def action_select(self) -> None:
+        result = self._results[self.index]
+        contract = result.contract
+        blocks = [
+            *result.notes,
+            *([Note(t("Details"), Tone.HEADING), *result.details] if result.details else []),
+            Note(t(KINDS[contract.kind].name), Tone.HEADING),
+            Note(t(KINDS[contract.kind].about)),
+            *(Note(line, Tone.MUTED) for line in explained_terms(contract)),
+        ]
+        self.app.push_screen(Reader(contract.id, partial(self._styled, blocks)))
+
+    def action_add(self) -> None:
+        def show(added: Contract, results: Sequence[ContractResult]) -> None:
+            self._present(results)
+            self.move_to(next((n for n, r in enumerate(results) if r.contract.id == added.id), 0))
+
+        compute = partial(self.app.jobs.compute, "contracts.added", contract_results)
+        new_contract(self.app, lambda added: compute(partial(show, added)))
+
+    def action_edit(self) -> None:
+        contract = self._results[self.index].contract
+        self.app.ask(ContractForm(contract.as_json(), contract.id), lambda _: self.reload())
+
+    def action_delete(self) -> None:
+        name = self._results[self.index].contract.id
+
+        def delete(_: bool) -> None:
+            delete_contract(self.app.study, name)
+            self.reload()
+
+        text = t("Verdicts that only it accepts are no longer accepted. Its tests stay on record.")
+        self.app.ask(Confirm(t("Delete {name}?", name=name), text), delete)
+
+    def action_certify(self) -> None:
+        def tested(results: Sequence[ContractResult]) -> None:
+            self._present(results)
+            self.notify(t("The contracts are up to date with every review so far."))
+
+        self.app.jobs.compute(
+            "contracts.now", partial(contract_results, policy=RetestPolicy.NOW), tested
+        )

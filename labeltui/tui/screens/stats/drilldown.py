@@ -1,0 +1,105 @@
+"""The clusters behind one figure of the Stats screen."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+from textual.widget import Widget
+
+from labeltui.model.lineup import Entry
+from labeltui.model.verdict import Answer
+from labeltui.study.comparing import Drilldown, verdicts_on
+from labeltui.text.catalogue import later, t, tn
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.widgets.dialogs import Dialog
+from labeltui.tui.widgets.drawn import paragraph
+from labeltui.tui.widgets.rows import Rows
+from labeltui.tui.widgets.verdicts import label_lines
+
+if TYPE_CHECKING:
+    from labeltui.tui.screen import StudyScreen
+
+_INDENT = "  "
+
+
+class ClustersBehind(Dialog[Entry]):
+    """Labels stay hidden until asked for, since seeing them beside verdicts ends blindness."""
+
+    BINDINGS = keys(
+        "behind",
+        key("enter", "open", later("Open in Labels"), show=True, first=True),
+        key("v", "reveal", later("Show this label"), show=True),
+        key("V", "reveal_all", later("Show all"), show=True),
+    )
+
+    def __init__(self, screen: "StudyScreen", behind: Drilldown) -> None:
+        super().__init__(f"{behind.title} ({len(behind.labels):,})", classes="large")
+        self._stats = screen
+        self._behind = behind
+        lineup = screen.study.lineup
+        present = {arm.id for arm in lineup.arms}
+        self._entries = [lineup.entry(s, arm) for s, arm in behind.labels if arm.id in present]
+        own = [rater.id for rater in behind.raters] == [screen.reviewer.id]
+        self._revealed = {entry.subject.key for entry in self._entries} if own else set()
+        self._list = Rows()
+
+    def body(self) -> Iterable[Widget]:
+        self._list.show(
+            len(self._entries), self._draw, empty=t("No cluster is behind this figure.")
+        )
+        yield self._list
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action == "cancel" or bool(self._entries)
+
+    def on_rows_selected(self) -> None:
+        self.action_open()
+
+    def action_open(self) -> None:
+        self.dismiss(self._entries[self._list.index])
+
+    def action_reveal(self) -> None:
+        self._reveal([self._entries[self._list.index]])
+
+    def action_reveal_all(self) -> None:
+        self._reveal(self._entries)
+
+    def _reveal(self, entries: Sequence[Entry]) -> None:
+        subjects = list(dict.fromkeys(entry.subject.key for entry in entries))
+
+        def show() -> None:
+            self._revealed.update(subjects)
+            self._list.redraw()
+            self._list.move_to(self._list.index)
+
+        self._stats.reveal(subjects, self._behind.raters, show)
+
+    def _draw(self, index: int, width: int) -> list[Text]:
+        entry, palette = self._entries[index], self.app.palette
+        if entry.subject.cluster:
+            size = tn("{n} argument", "{n} arguments", entry.size)
+            title = f"{entry.cluster_id} · {entry.arm.name} · {size}"
+        else:
+            title = f"{t('Label set')} · {entry.arm.name}"
+        lines = paragraph(title, width, palette.accent)
+        if entry.subject.key in self._revealed:
+            lines += label_lines(entry.label, width, palette, _INDENT)
+            lines += [*self._verdict_lines(entry, width), Text()]
+        return lines
+
+    def _verdict_lines(self, entry: Entry, width: int) -> Iterable[Text]:
+        palette, behind = self.app.palette, self._behind
+        found = verdicts_on(self._stats.study, entry, behind.raters, behind.criteria)
+        faulted = {c for _, c, verdict in found if verdict.answer is Answer.FAILING}
+        for rater, criterion, verdict in found:
+            if len(behind.criteria) > 1 and criterion not in faulted:
+                continue
+            sign, style = {
+                Answer.FINE: ("✓", palette.fine),
+                Answer.FAILING: ("✗", palette.failing),
+            }.get(verdict.answer, ("?", palette.unsure))
+            score = "" if verdict.score is None else f"{verdict.score} "
+            name = criterion.fault_name if verdict.answer is Answer.FAILING else criterion.name
+            head = f"{score}{name} ({rater.name})"
+            words = f"{head}: {verdict.rationale}" if verdict.rationale else head
+            yield from paragraph(words, width, lead=Text(f"{_INDENT}{sign} ", style))

@@ -1,0 +1,221 @@
+"""The Stats screen: which arm is better, how far raters agree, and where contracts stand."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.widget import Widget
+
+from labeltui.model.lineup import MAX_ARMS
+from labeltui.study.comparing import (
+    Drilldown,
+    StatsFilter,
+    declare_pair,
+    declared_pair,
+    require_comparable,
+    scorers_of,
+)
+from labeltui.text.catalogue import later, t
+from labeltui.text.page import Note, Tone
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.screen import StudyScreen
+from labeltui.tui.screens.stats.contracts_pane import ContractsPane
+from labeltui.tui.screens.stats.drilldown import ClustersBehind
+from labeltui.tui.widgets.dialogs import Choose, ChooseMany
+from labeltui.tui.widgets.drawn import Lines, plain
+from labeltui.tui.widgets.results import Results
+from labeltui.views.stats.tabs import Shown, Tab, show_tab
+
+_TABS = {
+    Tab.OVERVIEW: later("Overview"),
+    Tab.ARMS: later("Arms"),
+    Tab.CRITERIA: later("Criteria"),
+    Tab.SETS: later("Sets"),
+    Tab.AGREEMENT: later("Agreement"),
+    Tab.RATERS: later("Raters"),
+    Tab.CONTRACTS: later("Contracts"),
+}
+_SCORED_TABS = (Tab.OVERVIEW, Tab.ARMS, Tab.CRITERIA, Tab.SETS)
+# The bars, the tabs and the pane's title; and its padding and scroll bar.
+_LINES_AROUND, _COLUMNS_AROUND = 4, 3
+_PATIENCE_SECONDS = 0.15
+_ALL_LEVELS = 0
+
+
+class StatsScreen(StudyScreen):
+    CSS_PATH = "screen.tcss"
+    HELP = later(
+        "Each arm's mean score is drawn with the range in which its true value probably lies."
+        " Only a paired test names a winner, never the order of the means. Judge a judge by the"
+        " faults it caught: where faults are rare, one that never objects agrees with you most of"
+        " the time. Everything updates as verdicts arrive."
+    )
+    BINDINGS = keys(
+        "stats",
+        *(key(str(n), f"tab({n})", later("Tabs"), show=True) for n in range(1, len(_TABS) + 1)),
+        key("right_square_bracket", "next_tab", later("Next tab")),
+        key("left_square_bracket", "previous_tab", later("Previous tab")),
+        key("r", "rater", later("Rater"), show=True),
+        key("p", "pair", later("Pair of raters"), show=True),
+        key("v", "level", later("Level"), show=True),
+        key("a", "arms", later("Choose arms"), show=True),
+        key("d", "declare", later("Declare a pair"), show=True),
+        key("i", "interval", later("Switch interval"), show=True),
+    )
+
+    # Not set in `body`: the screen that is being left may ask for this one's keys before that.
+    _tab = Tab.OVERVIEW
+
+    def body(self) -> Iterable[Widget]:
+        self.view = StatsFilter()
+        self._shown: Shown | None = None
+        self._tabs = Lines(self._draw_tabs, id="tabs")
+        self._results = Results(id="results", classes="pane")
+        self._contracts = ContractsPane(classes="pane")
+        self._contracts.display = False
+        return self._tabs, self._results, self._contracts
+
+    def on_mount(self) -> None:
+        self._contracts.border_title = plain(t("Contracts"))
+        self._admit_waiting()
+        if len(self.study.lineup.arms) > MAX_ARMS:
+            self.notify(
+                t(
+                    "Only {n} arms are compared at once. Press {press[stats.arms]} to choose.",
+                    n=MAX_ARMS,
+                )
+            )
+
+    def on_resize(self) -> None:
+        if self._tab is Tab.OVERVIEW:
+            self.study_changed()
+
+    def study_changed(self) -> None:
+        if self.view.level not in (None, *self.study.lineup.tree.levels):
+            self.view = replace(self.view, level=None)
+        if self._tab is Tab.CONTRACTS:
+            self._contracts.reload()
+            return
+        width, height = self.app.size - (_COLUMNS_AROUND, _LINES_AROUND)
+        work = partial(show_tab, tab=self._tab, view=self.view, width=width, height=height)
+        if self._shown is None and self._tab is Tab.OVERVIEW:
+            self.compute(partial(work, hurried=True), self._show, "first")
+        self.compute(work, self._show)
+
+    def _show(self, shown: Shown) -> None:
+        if shown.tab is self._tab:
+            self._results.border_title = plain(shown.title)
+            self._results.present(shown.blocks, keep_place=self._is_current)
+            self._shown = shown
+
+    @property
+    def _is_current(self) -> bool:
+        return self._shown is not None and self._shown.tab is self._tab
+
+    def _admit_waiting(self) -> None:
+        if not self._is_current:
+            self._shown = None
+            self._results.present([Note(t("Working out the figures…"), Tone.MUTED)])
+
+    def _draw_tabs(self, width: int) -> list[Text]:
+        palette, line = self.app.palette, Text()
+        for number, (tab, name) in enumerate(_TABS.items(), start=1):
+            words = Text.assemble(" ", (str(number), palette.muted), " ", t(name), " ")
+            if tab is self._tab:
+                words.stylize(palette.cursor + palette.heading)
+            words.stylize(Style.from_meta({"tab": number}))
+            line += words
+        return [line]
+
+    def on_click(self, event: events.Click) -> None:
+        if number := event.style.meta.get("tab"):
+            self.action_tab(number)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        tabs = {
+            "rater": _SCORED_TABS,
+            "pair": (Tab.AGREEMENT,),
+            "level": (*_SCORED_TABS, Tab.AGREEMENT, Tab.RATERS),
+            "arms": (*_SCORED_TABS, Tab.RATERS),
+            "declare": (Tab.OVERVIEW, Tab.ARMS),
+            "interval": (Tab.OVERVIEW, Tab.ARMS),
+        }
+        return self._tab in tabs.get(action, _TABS)
+
+    def action_tab(self, number: int) -> None:
+        self._tab = list(_TABS)[(number - 1) % len(_TABS)]
+        pane = self._contracts if self._tab is Tab.CONTRACTS else self._results
+        for each in (self._results, self._contracts):
+            each.display = each is pane
+        self.set_focus(pane)
+        self._tabs.redraw()
+        self.refresh_bindings()
+        self.study_changed()
+        # Most tabs are ready within a frame or two, and a placeholder would only flicker.
+        self.set_timer(_PATIENCE_SECONDS, self._admit_waiting)
+
+    def action_next_tab(self) -> None:
+        self.action_tab(list(_TABS).index(self._tab) + 2)
+
+    def action_previous_tab(self) -> None:
+        self.action_tab(list(_TABS).index(self._tab))
+
+    def _look(self, **changes: Any) -> None:
+        self.view = replace(self.view, **changes)
+        self.study_changed()
+
+    def action_rater(self) -> None:
+        options = [(s.title, s.id) for s in scorers_of(self.study.raters_with_verdicts())]
+        if not options:
+            self.notify(t("No verdicts yet. Review some clusters, or run a judge."))
+            return
+        dialog = Choose(t("Scores by"), options, current=self._shown and self._shown.scorer)
+        self.app.ask(dialog, lambda rater: self._look(rater=rater))
+
+    def action_pair(self) -> None:
+        if self._shown and self._shown.pairs:
+            current = self.view.pair or self._shown.pairs[0][1]
+            dialog = Choose(t("Rater / reference"), self._shown.pairs, current=current)
+            self.app.ask(dialog, lambda pair: self._look(pair=pair))
+
+    def action_level(self) -> None:
+        levels = [(t("Level {level}", level=n), n) for n in self.study.lineup.tree.levels]
+        options = [(t("All levels"), _ALL_LEVELS), *levels]
+        dialog = Choose(t("Level"), options, current=self.view.level or _ALL_LEVELS)
+        self.app.ask(dialog, lambda level: self._look(level=level or None))
+
+    def _arm_options(self) -> list[tuple[str, str]]:
+        return [(arm.name, arm.id) for arm in self.study.lineup.arms]
+
+    def action_arms(self) -> None:
+        def choose(arms: list[str]) -> None:
+            require_comparable(arms)
+            self._look(arms=tuple(arms))
+
+        ticked = [arm.id for arm in self.view.chosen_arms(self.study.lineup.arms)]
+        text = t("At most {n} arms can be compared at once.", n=MAX_ARMS)
+        self.app.ask(ChooseMany(t("Choose arms"), self._arm_options(), text, ticked=ticked), choose)
+
+    def action_declare(self) -> None:
+        text = t(
+            "Tick the two arms that this study is meant to compare, before you look at the scores."
+            " Their test is then not corrected for the other pairs. Tick none to take it back."
+        )
+        declared = declared_pair(self.study)
+        ticked = declared.arms if declared else ()
+        dialog = ChooseMany(t("Declare a pair"), self._arm_options(), text, ticked=ticked)
+        self.app.ask(dialog, partial(declare_pair, self.study))
+
+    def action_interval(self) -> None:
+        self._look(classic=not self.view.classic)
+
+    def on_results_opened(self, event: Results.Opened) -> None:
+        if self._is_current and isinstance(event.link, Drilldown):
+            self.app.ask(
+                ClustersBehind(self, event.link),
+                lambda entry: self.app.open_labels(entry.subject.key, entry.arm.id),
+            )

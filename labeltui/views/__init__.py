@@ -1,0 +1,5 @@
+"""Results as sentences, tables and pages. Each module is loaded on first use."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

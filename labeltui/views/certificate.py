@@ -1,0 +1,226 @@
+"""The certificate: what was tested, on which sample, and what is not claimed."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from labeltui.contracts.acceptance import AcceptancePolicy, all_results
+from labeltui.contracts.examiner import Examiner
+from labeltui.contracts.result import ContractResult
+from labeltui.contracts.sample import Sample
+from labeltui.contracts.terms import explained_terms
+from labeltui.model.contract import Reliance
+from labeltui.model.ids import digest, now
+from labeltui.study.certifying import examine
+from labeltui.study.core import Study
+from labeltui.text.catalogue import listed, t
+from labeltui.text.page import Block, Note, Table, Tone
+from labeltui.text.safe import json_text, one_line
+
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~#]|(?<!\w)_|_(?!\w)|:(?=//)")
+
+
+def certificate_text(study: Study, *, as_json: bool = False) -> str:
+    examiner = examine(study)
+    current, earlier = all_results(examiner), examiner.earlier_results()
+    data = {
+        "study": study.name,
+        "study_id": study.id,
+        "made": _time(now()),
+        "original": not study.is_copy,
+        "contracts": [_described(study, result) for result in current],
+        "earlier_tests": [_described(study, result) for result in earlier],
+        "accepted": _accepted(examiner),
+        "sampling": _sampling(),
+        "not_claimed": _not_claimed(),
+    }
+    if as_json:
+        return json_text(data, indent=2) + "\n"
+    return "\n\n".join(_markdown(data, current, earlier)) + "\n"
+
+
+def _time(nanoseconds: int) -> str:
+    return datetime.fromtimestamp(nanoseconds // 10**9, UTC).isoformat()
+
+
+def _described(study: Study, result: ContractResult) -> dict[str, Any]:
+    sample = result.sample
+    facts = _provenance(study, sample) if sample else None
+    return {**result.as_json(), "terms": result.contract.as_json(), "test": facts}
+
+
+def _provenance(study: Study, sample: Sample) -> dict[str, Any]:
+    trial, raters = sample.trial, study.all_raters()
+    references = {(next(iter(d.answers)), d.cluster) for d in sample.draws if d.answers}
+    reviewers = sorted({person for draw in sample.draws for person in draw.answers})
+    criteria = {criterion.id for criterion in sample.schema.criteria}
+    bulk = {
+        (verdict.rater, verdict.subject)
+        for person in reviewers
+        for verdict in study.store.verdicts.find(rater=person, rubric=trial.rubric, bulk=True)
+        if verdict.criterion in criteria
+    }
+    return {
+        "started": _time(trial.start.at),
+        "judges": [
+            {"tier": tier, "name": judge.name, "model": judge.config.get("model"), "hash": judge.id}
+            for tier, judge in enumerate(map(raters.__getitem__, trial.judges), 1)
+        ],
+        "rubric": {"version": trial.rubric, "hash": digest(sample.schema.rubric)},
+        "data": {"tree": trial.tree, "labels": trial.labels_digest, "clusters": trial.clusters},
+        "looks": [
+            {"look": sample.numbers[look.id], "draws": look.draws or None, "at": _time(look.at)}
+            for look in (trial.start, *sample.rounds)
+            if look.id in sample.numbers
+        ],
+        "reviewers": sorted(raters[person].name for person in reviewers),
+        "answered": len(references),
+        "bulk": len(references & bulk),
+        "bulk_share": len(references & bulk) / len(references) if references else None,
+        "sample": [draw.cluster for draw in sample.draws],
+    }
+
+
+def _accepted(examiner: Examiner) -> list[dict[str, Any]]:
+    rows = []
+    for schema, consent in AcceptancePolicy.by_schema(examiner).items():
+        tiers = {j.id: n for scope, _ in consent.voters for n, j in enumerate(scope.judges, 1)}
+        labels = {
+            (judge, state, cluster, slot.wording)
+            for (judge, cluster, slot), state in consent.states().items()
+            if state is not Reliance.PENDING_RECERT
+        }
+        clusters = Counter(key[:2] for key in {label[:3] for label in labels})
+        rows += [
+            {
+                "schema": schema,
+                "judge": examiner.records.raters[judge].name,
+                "tier": tiers[judge],
+                "state": state.value,
+                "clusters": clusters[judge, state],
+                "labels": count,
+            }
+            for (judge, state), count in sorted(Counter(label[:2] for label in labels).items())
+        ]
+    return sorted(rows, key=lambda row: (row["schema"], row["tier"]))
+
+
+def _sampling() -> list[str]:
+    return [
+        t(
+            "The study fixes one random order of its clusters. A test reads it up to the first "
+            "cluster that nobody has opened."
+        ),
+        t(
+            "The reference for a cluster is its first blind review. A draw that was skipped, "
+            "unsure or assisted counts against the judge, and a later edit can only add an error."
+        ),
+        t(
+            "Each further test of a kind on a schema is stricter, so that all of them together "
+            "keep the stated confidence."
+        ),
+    ]
+
+
+def _not_claimed() -> list[str]:
+    return [
+        t("That the reviewers are right. The judge is measured against their answers."),
+        t("That the judge finds faults. Read faults caught beside each claim."),
+        t(
+            "Anything about clusters outside a test's population, about other criteria, or about "
+            "another judge, prompt, rubric or set of labels."
+        ),
+        t("Anything about future data, unless the method is split and the data are alike."),
+        t("That all claims hold at once. Each kind, schema and range has its own confidence."),
+        t("That a label shared by several arms was checked among the siblings of each."),
+        t("That the study file was not tampered with. This certificate is not signed."),
+    ]
+
+
+def _markdown(
+    data: dict[str, Any], current: Sequence[ContractResult], earlier: Sequence[ContractResult]
+) -> Iterator[str]:
+    yield "# " + _text(t("Certificate: {study}", study=data["study"]))
+    yield _text(
+        t("Made by labeltui at {time} from study {id}.", time=data["made"], id=data["study_id"])
+    )
+    if not data["original"]:
+        yield t("This is a copy of the study. Only the original tests contracts.")
+    yield "## " + t("Contracts")
+    yield from (
+        _results(current, data["contracts"]) if current else [t("This study has no contracts.")]
+    )
+    if earlier:
+        yield "## " + t("Earlier tests")
+        yield from _results(earlier, data["earlier_tests"])
+    yield "## " + t("Accepted verdicts")
+    header = [t("Schema"), t("Judge"), t("Tier"), t("State"), t("Clusters"), t("Labels")]
+    rows = [[str(value) for value in row.values()] for row in data["accepted"]]
+    yield _block(Table(header, rows, left=(0, 1, 3))) if rows else t("No verdict is accepted.")
+    if rows:
+        yield t(
+            "These are the clusters on which every contract on the schema accepts the judge, and"
+            " for which no person has answered."
+        )
+    yield "## " + t("How the sample was drawn")
+    yield _bullets(data["sampling"])
+    yield "## " + t("What is not claimed")
+    yield _bullets(data["not_claimed"])
+
+
+def _results(
+    results: Sequence[ContractResult], described: Sequence[dict[str, Any]]
+) -> Iterator[str]:
+    for result, facts in zip(results, described, strict=True):
+        headline, *notes = result.notes
+        yield "### " + _text(headline.text)
+        yield from map(_block, notes)
+        if rows := [[f"{count.clusters:,}", count.what] for count in result.counts]:
+            yield _block(Table([t("Clusters"), t("What the number counts")], rows, left=(1,)))
+        yield from map(_block, result.workings)
+        kind = t("Kind: {kind}", kind=result.contract.kind)
+        yield _bullets([kind, *explained_terms(result.contract), *_facts(facts["test"])])
+
+
+def _facts(test: dict[str, Any] | None) -> Iterator[str]:
+    if test is None:
+        return
+    yield t("Started: {time}", time=test["started"])
+    for judge in test["judges"]:
+        name = (
+            f"{judge['name']} ({judge['model']})"
+            if judge["model"] not in (None, judge["name"])
+            else judge["name"]
+        )
+        yield t("Judge: {name}, hash {hash}", name=name, hash=judge["hash"])
+    yield t("Rubric: {version}, hash {hash}", **test["rubric"])
+    yield t("Data: tree hash {tree}, labels hash {labels}", **test["data"])
+    if test["looks"]:
+        yield t("Looks taken: {looks}", looks=listed(str(look["look"]) for look in test["looks"]))
+    if test["answered"]:
+        yield t("Reviewers: {names}", names=listed(test["reviewers"]))
+        yield t(
+            "Reviews with bulk answers: {k} of {n} ({share})",
+            k=test["bulk"],
+            n=test["answered"],
+            share=f"{test['bulk_share']:.0%}",
+        )
+
+
+def _text(text: str) -> str:
+    """Names come from users, and stay text."""
+    return _MARKDOWN.sub(r"\\\g<0>", one_line(text))
+
+
+def _bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {_text(line)}" for line in lines)
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, Note):
+        return f"**{_text(block.text)}**" if block.tone is Tone.WARNING else _text(block.text)
+    header, *rows = ([_text(str(cell)) for cell in row] for row in (block.header, *block.rows))
+    rule = ["---" if column in block.left else "--:" for column in range(len(header))]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *rows))

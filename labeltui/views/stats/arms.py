@@ -1,0 +1,360 @@
+"""The ranking of arms, with its tests and warnings."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from labeltui.study.comparing import ArmScore, Comparison, Ranking
+from labeltui.text.catalogue import listed, sentences, t, tn
+from labeltui.text.page import Block, Note, Span, Table, Tone
+from labeltui.views.figures import bracketed, decimal, names, p_value, percent
+
+_LISTED = 3
+
+
+def headline(ranking: Ranking) -> str:
+    scored, n = ranking.scored, ranking.clusters
+    if not scored:
+        return t("{rater} has scored none of these labels yet.", rater=ranking.scorer.title)
+    if len(scored) == 1 and scored[0].unjudged:
+        return t(
+            "{arm} scores {mean} on the {k:,} of its {n:,} clusters that are judged.",
+            arm=scored[0].arm.name,
+            mean=decimal(scored[0].mean),
+            k=n,
+            n=scored[0].clusters,
+        )
+    if len(scored) == 1:
+        return tn(
+            "{arm} scores {mean} on {n} cluster.",
+            "{arm} scores {mean} on {n} clusters.",
+            n,
+            arm=scored[0].arm.name,
+            mean=decimal(scored[0].mean),
+        )
+    best = max((score.arm for score in scored), key=lambda arm: len(ranking.beaten_by(arm)))
+    beaten = ranking.beaten_by(best)
+    if not beaten:
+        return tn(
+            "No arm is shown to be better ({n} cluster).",
+            "No arm is shown to be better ({n} clusters).",
+            n,
+        )
+    won = [c for c in ranking.comparisons if c.winner and c.a.id == best.id]
+    facts = {"arm": best.name, "others": names(beaten), "n": max(c.n for c in won)}
+    if any(c.trade_off for c in won):
+        return t("{arm} outscores {others}, but with a trade-off ({n:,} clusters).", **facts)
+    if len(beaten) == len(scored) - 1 and len(beaten) > _LISTED:
+        return t("{arm} is shown to be better than every other arm ({n:,} clusters).", **facts)
+    if len(beaten) == len(scored) - 1:
+        return t("{arm} is shown to be better than {others} ({n:,} clusters).", **facts)
+    return t(
+        "{arm} is shown to be better than {others}, but not to be the best ({n:,} clusters).",
+        **facts,
+    )
+
+
+def score_table(ranking: Ranking, *, elsewhere: bool = False) -> Table:
+    """With `elsewhere`, the scored arms of other trees follow on the same scale."""
+    unpaired = [s for s in ranking.elsewhere if s.n or s.set_rate is not None] if elsewhere else []
+    scores = [*ranking.scores, *unpaired]
+    columns: dict[str, Sequence[str | Span]] = {
+        t("Arm"): [s.arm.name + " *" * (s in unpaired) for s in scores],
+        t("Mean"): [decimal(s.mean) for s in scores],
+        t("95% interval"): list(map(_interval, scores)),
+    }
+    if any(s.interval for s in scores):
+        columns[""] = [_span(s) for s in scores]
+    columns[t("Judged")] = [judged_share(s) for s in scores]
+    if any(s.arm.unclustered for s in scores):
+        columns[t("Left out")] = list(map(_left_out, scores))
+    if any(s.fatal_rate is not None for s in scores):
+        columns[t("Fatal")] = [percent(s.fatal_rate, "-") for s in scores]
+    if len(ranking.scored) > 1:
+        columns[t("Wins")] = [f"{s.wins:,}" if s.n and s not in unpaired else "-" for s in scores]
+    if any(s.set_rate is not None for s in scores):
+        columns[t("Set")] = [decimal(s.set_rate, "-") for s in scores]
+    return Table(list(columns), list(zip(*columns.values(), strict=True)), left=(0, 2))
+
+
+def judged_share(score: ArmScore) -> str:
+    return f"{score.n:,}/{score.clusters:,}"
+
+
+def _left_out(score: ArmScore) -> str:
+    left_out = score.arm.unclustered
+    return "?" if left_out is None else percent(left_out / score.arguments)
+
+
+def _interval(score: ArmScore) -> str:
+    if score.interval:
+        return bracketed(score.interval)
+    return t("needs n > 1") if score.n else t("not scored")
+
+
+def _span(score: ArmScore) -> Span | str:
+    if score.interval is None or score.mean is None:
+        return ""
+    return Span(score.interval.low, score.mean, score.interval.high)
+
+
+def overlap_warning(ranking: Ranking) -> Iterator[Note]:
+    pairs = [c for c in ranking.comparisons if c.overlap]
+    if not pairs:
+        return
+    decided = any(c.winner for c in pairs)
+    everywhere = len(pairs) == len(ranking.comparisons)
+    if everywhere and decided:
+        text = t("The intervals all overlap, but the paired test is what decides.")
+    elif everywhere:
+        text = t("The intervals all overlap: the order of the means alone proves nothing.")
+    elif len(pairs) <= _LISTED:
+        text = t(
+            "Intervals overlap: {pairs}.", pairs=listed(f"{c.a.name} / {c.b.name}" for c in pairs)
+        )
+    else:
+        text = t(
+            "Intervals overlap in {k} of {n} pairs of arms.",
+            k=len(pairs),
+            n=len(ranking.comparisons),
+        )
+    if decided and not everywhere:
+        text = sentences([text, t("The paired test is what decides.")])
+    yield Note(text, Tone.WARNING)
+
+
+def too_few_warning(ranking: Ranking) -> Iterator[Note]:
+    pairs = ranking.comparisons
+    if not pairs or not all(c.too_few for c in pairs):
+        return
+    needed = max(c.needed for c in pairs)
+    if all(c.never for c in pairs):
+        text = t(
+            "Too few clusters to ever tell: labels differ in {k}, and a test needs {needed}.",
+            k=max(c.could_differ for c in pairs),
+            needed=needed,
+        )
+    else:
+        text = t(
+            "Too few clusters to tell: scores differ in {k}, and a test needs {needed}.",
+            k=max(c.scores_differ for c in pairs),
+            needed=needed,
+        )
+    yield Note(text, Tone.WARNING)
+
+
+def trade_off_warnings(pairs: Sequence[Comparison]) -> Iterator[Note]:
+    for arm in dict.fromkeys(pair.a for pair in pairs):
+        own = [pair for pair in pairs if pair.a is arm and pair.trade_off]
+        if others := names(pair.b for pair in own if pair.more_fatal):
+            text = t("Trade-off: {a} outscores {b} but has more fatal flags.", a=arm.name, b=others)
+            yield Note(text, Tone.WARNING)
+        if others := names(pair.b for pair in own if pair.worse_coverage):
+            text = t("Trade-off: {a} outscores {b} but has worse coverage.", a=arm.name, b=others)
+            yield Note(text, Tone.WARNING)
+
+
+def label_set_warning(ranking: Ranking) -> Iterator[Note]:
+    sets = {s.arm: s.set_rate for s in ranking.scored if s.set_rate is not None}
+    if len(sets) < 2:
+        return
+    means = {s.arm: s.mean for s in ranking.scored if s.arm in sets and s.mean is not None}
+    by_labels, by_sets = (
+        [arm for arm, value in values.items() if value > max(values.values()) - 1e-9]
+        for values in (means, sets)
+    )
+    if not set(by_labels) & set(by_sets):
+        text = t(
+            "Ahead on single labels: {labels}. Ahead on the label set: {sets}.",
+            labels=names(by_labels),
+            sets=names(by_sets),
+        )
+        yield Note(text, Tone.WARNING)
+
+
+def unscored_warning(ranking: Ranking) -> Iterator[Note]:
+    if short := [score.arm for score in ranking.scored if score.n < ranking.clusters]:
+        text = t(
+            "Some labels of {arms} have no score yet, so the means rest on different clusters."
+            " The tests use only those in common.",
+            arms=names(short),
+        )
+        yield Note(text, Tone.WARNING)
+
+
+def incomplete_warnings(ranking: Ranking, *, elsewhere: bool = True) -> Iterator[Note]:
+    """What a mean does not speak for: clusters without a score, and arguments in no cluster."""
+    # Only what it shares with the current tree gets a score unasked, which is no fair sample.
+    others = [score for score in ranking.elsewhere if score.n and elsewhere]
+    for score in (score for score in others if score.unjudged):
+        text = t(
+            "{k:,} of the {n:,} clusters of {arm} are not judged, so its mean may be far off.",
+            k=score.unjudged,
+            n=score.clusters,
+            arm=score.arm.name,
+        )
+        yield Note(text, Tone.WARNING)
+    scored = [*ranking.scored, *others]
+    most = max((score.arguments for score in scored), default=0)
+    for k, n in dict.fromkeys((score.arm.unclustered or 0, score.arguments) for score in scored):
+        arms = names(s.arm for s in scored if (s.arm.unclustered or 0, s.arguments) == (k, n))
+        if k:
+            text = t(
+                "{arms}: {k:,} of {n:,} arguments are in no cluster, and no score counts them.",
+                arms=arms,
+                k=k,
+                n=n,
+            )
+            yield Note(text, Tone.WARNING)
+        if n < most:
+            text = t(
+                "{arms}: only {k:,} arguments, where another has {n:,}.", arms=arms, k=n, n=most
+            )
+            yield Note(text, Tone.WARNING)
+
+
+def ranking_warnings(ranking: Ranking) -> Iterator[Note]:
+    yield from incomplete_warnings(ranking)
+    yield from unscored_warning(ranking)
+    yield from overlap_warning(ranking)
+    yield from too_few_warning(ranking)
+    yield from trade_off_warnings(ranking.comparisons)
+    yield from label_set_warning(ranking)
+
+
+def ranking_blocks(ranking: Ranking) -> Iterator[Block]:
+    yield Note(headline(ranking), Tone.HEADLINE)
+    if ranking.scored or any(score.n for score in ranking.elsewhere):
+        yield score_table(ranking, elsewhere=True)
+    yield from ranking_warnings(ranking)
+    yield from _footnotes(ranking)
+
+
+def paired_tests(ranking: Ranking) -> Iterator[Block]:
+    if ranking.comparisons:
+        yield _test_table(ranking.comparisons)
+        yield from _declaration(ranking)
+
+
+def _footnotes(ranking: Ranking) -> Iterator[Note]:
+    unfinished = ranking.clusters < len(ranking.grids[0].subjects)
+    if unfinished and any(pair.winner for pair in ranking.comparisons):
+        text = t(
+            "Some clusters are not scored yet. Stopping because a winner has appeared makes a"
+            " false one more likely."
+        )
+        yield Note(text, Tone.MUTED)
+    if ranking.uneven:
+        text = t(
+            "Left out of the consensus where they have not scored every arm: {judges}.",
+            judges=listed(judge.name for judge in ranking.uneven),
+        )
+        yield Note(text, Tone.WARNING)
+    if any(score.partial for score in (*ranking.scores, *ranking.elsewhere)):
+        yield Note(t("Some scores are partial: only answered criteria count."), Tone.MUTED)
+    unscored = [s.arm for s in ranking.elsewhere if not s.n and s.set_rate is None]
+    if len(unscored) < len(ranking.elsewhere):
+        text = t(
+            "* On another tree. Its clusters cannot be paired with these, so no test names a"
+            " winner: compare the label sets and the unpaired means."
+        )
+        yield Note(text, Tone.MUTED)
+    if unscored:
+        text = t(
+            "Not scored, and on another tree: {arms}. Switch to that tree to rate its labels.",
+            arms=names(unscored),
+        )
+        yield Note(text, Tone.MUTED)
+
+
+def _test_table(pairs: Sequence[Comparison]) -> Table:
+    header = (
+        t("Paired test"),
+        t("Against"),
+        t("Lead"),
+        t("Differ"),
+        t("Won-lost"),
+        "p",
+        t("Result"),
+    )
+    rows = [
+        (
+            c.a.name,
+            c.b.name,
+            f"{c.difference:+.3f}",
+            f"{c.labels_differ:,}",
+            f"{c.a_ahead}-{c.b_ahead}",
+            p_value(c.p),
+            _result(c),
+        )
+        for c in pairs
+    ]
+    return Table(header, rows, left=(0, 1, 6))
+
+
+def _result(pair: Comparison) -> str:
+    if pair.winner:
+        return "✓ " + t("better")
+    if not pair.could_differ:
+        return t("same labels")
+    return t("too few") if pair.too_few else t("not shown")
+
+
+def _declaration(ranking: Ranking) -> Iterator[Note]:
+    pair = next((c for c in ranking.comparisons if c.declared), None)
+    if pair is None or ranking.declaration is None:
+        return
+    text = t(
+        "{a} / {b} is the declared pair: its p is not corrected for the other pairs.",
+        a=pair.a.name,
+        b=pair.b.name,
+    )
+    yield Note(text, Tone.MUTED)
+    if ranking.declaration.late:
+        text = t(
+            "It was declared after the first verdicts. Its test holds only if they did not guide"
+            " the choice."
+        )
+        yield Note(text, Tone.WARNING)
+
+
+def comparison_statement(pair: Comparison) -> str:
+    facts = {"a": pair.a.name, "b": pair.b.name, "k": pair.scores_differ, "n": pair.n}
+    if pair.winner:
+        return t("{a} beats {b}: scores differ in {k:,} of {n:,} clusters.", **facts)
+    if pair.too_few:
+        return t("Too few clusters to tell {a} from {b}: scores differ in {k:,} of {n:,}.", **facts)
+    return t("Neither {a} nor {b} is shown to be better on {n:,} clusters.", **facts)
+
+
+def unpaired(ranking: Ranking) -> list[tuple[ArmScore, ArmScore]]:
+    """The pairs of scored arms that lie on different trees."""
+    scored = [score for score in (*ranking.scores, *ranking.elsewhere) if score.n]
+    return [(a, b) for a, b in combinations(scored, 2) if a.arm.tree != b.arm.tree]
+
+
+def unpaired_statement(a: ArmScore, b: ArmScore) -> str:
+    return t(
+        "{a} ({mean_a}, {n_a} judged) and {b} ({mean_b}, {n_b} judged) label different trees, so"
+        " they cannot be paired or tested.",
+        a=a.arm.name,
+        b=b.arm.name,
+        mean_a=decimal(a.mean),
+        mean_b=decimal(b.mean),
+        n_a=judged_share(a),
+        n_b=judged_share(b),
+    )
+
+
+def legend() -> Note:
+    return Note(
+        t(
+            "Mean: the share of the rubric's points that labels earn. A negative score counts as"
+            " 0 here, while exports keep it. Judged: the clusters behind the mean, out of all"
+            " the arm's. Left out: arguments in no cluster. Fatal: labels with a fatal flag. Wins:"
+            " clusters where the arm's label is best outright. Set: the score of the label set."
+            " Differ: clusters where two arms' labels differ. p: a paired sign-flip test with"
+            " Holm's correction; a winner needs 0.05 or less. It compares the arms cluster by"
+            " cluster, so it can find a winner where intervals overlap. A dash: nothing answered."
+        ),
+        Tone.MUTED,
+    )

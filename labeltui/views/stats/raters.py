@@ -1,0 +1,278 @@
+"""Agreement between raters, and the checks on single raters."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from labeltui.model.rubric import Criterion
+from labeltui.stats.agreement import Counts
+from labeltui.study.comparing import (
+    Agreement,
+    Drilldown,
+    GroupAgreement,
+    PositionBias,
+    RankAgreement,
+    Tally,
+)
+from labeltui.text.catalogue import listed, sentences, t, tn
+from labeltui.text.page import Block, Note, Table, TableCell, Tone
+from labeltui.views.figures import bracketed, decimal, k_of_n, p_value, percent
+from labeltui.views.stats.criteria import criterion_title
+
+_SPLIT_CRITERIA = 3
+
+
+def no_agreement() -> Note:
+    return Note(
+        t("Agreement needs two raters on the same labels. Review some clusters and run a judge."),
+        Tone.MUTED,
+    )
+
+
+def agreement_statement(agreement: Agreement) -> str:
+    counts = agreement.overall.counts
+    facts = {
+        "rater": agreement.rater.name,
+        "reference": agreement.reference.name,
+        "raw": percent(counts.raw),
+        "clusters": agreement.overall.clusters,
+    }
+    if not counts.faults:
+        return t(
+            "{rater} agrees with {reference} on {raw} of answers (n = {clusters:,}), but"
+            " {reference} found no fault to catch.",
+            **facts,
+        )
+    return t(
+        "{rater} caught {k:,} of {n:,} faults that {reference} found, and agrees on {raw} of"
+        " answers (n = {clusters:,}). Never objecting would score {baseline}.",
+        k=counts.caught,
+        n=counts.faults,
+        baseline=percent(counts.never_objecting),
+        **facts,
+    )
+
+
+def kappa_gap(counts: Counts) -> str:
+    """Why kappa is undefined."""
+    if not counts.n:
+        return t("unanswered")
+    return t("all fail") if counts.faults else t("no faults")
+
+
+def pair_title(agreement: Agreement) -> str:
+    return f"{agreement.rater.name} / {agreement.reference.name}"
+
+
+def agreement_table(agreements: Sequence[Agreement]) -> Table:
+    header = (
+        t("Rater / reference"),
+        "n",
+        t("Faults caught"),
+        t("Agree"),
+        t("Never objecting"),
+        t("Kappa"),
+    )
+    rows = [
+        (
+            pair_title(a),
+            f"{'*' if a.assisted else ''}{a.overall.clusters:,}",
+            k_of_n((counts := a.overall.counts).caught, counts.faults),
+            percent(counts.raw),
+            percent(counts.never_objecting),
+            decimal(counts.kappa, kappa_gap(counts)),
+        )
+        for a in agreements
+    ]
+    return Table(header, rows)
+
+
+def assisted_footnote(agreements: Sequence[Agreement]) -> Iterator[Note]:
+    if any(agreement.assisted for agreement in agreements):
+        yield Note(t("* Includes assisted reviews, which were not blind."), Tone.MUTED)
+
+
+def agreement_blocks(agreement: Agreement, of_sets: Agreement | None) -> Iterator[Block]:
+    """One pair of raters, criterion by criterion."""
+    yield Note(agreement_statement(agreement), Tone.HEADLINE)
+    criteria = agreement.grid.criteria
+    fatal = [criterion for criterion in criteria if criterion.fatal]
+    parts = [(t("All criteria"), agreement, agreement.overall, criteria)]
+    parts += [(t("Any fatal flag"), agreement, agreement.fatal, fatal)] if fatal else []
+    parts += _by_criterion(agreement)
+    if of_sets:
+        parts.append((t("Label sets"), of_sets, of_sets.overall, of_sets.grid.criteria))
+        parts += _by_criterion(of_sets)
+    answered = [part for part in parts if part[2].counts.n]
+    header = (
+        t("Criterion"),
+        t("Caught"),
+        t("Alarms"),
+        t("Agree"),
+        t("Kappa [95%]"),
+        "AC1",
+    )
+    links: dict[TableCell, object] = {(row, 0): _behind(*part) for row, part in enumerate(answered)}
+    rows = [_row(title, tally) for title, _, tally, _ in answered]
+    yield Table(header, rows, left=(0, 4), links=links)
+    yield from _caveats(agreement)
+
+
+def _by_criterion(agreement: Agreement) -> list[tuple[str, Agreement, Tally, Sequence[Criterion]]]:
+    return [
+        (f" {criterion_title(criterion)}", agreement, agreement.criteria[criterion.id], [criterion])
+        for criterion in agreement.grid.criteria
+    ]
+
+
+def _row(title: str, tally: Tally) -> list[str]:
+    counts, interval = tally.counts, tally.kappa_interval()
+    kappa = decimal(counts.kappa, kappa_gap(counts)).rjust(5)
+    return [
+        title,
+        f"{counts.caught}/{counts.faults}",
+        f"{counts.false_alarms}/{counts.fine}",
+        percent(counts.raw),
+        f"{kappa} {bracketed(interval)}" if interval else kappa,
+        decimal(counts.ac1),
+    ]
+
+
+def _behind(
+    title: str, agreement: Agreement, tally: Tally, criteria: Sequence[Criterion]
+) -> Drilldown:
+    grid = agreement.grid
+    return Drilldown(
+        t("Disagreements: {criterion}", criterion=title.strip(" !")),
+        criteria,
+        (agreement.reference, agreement.rater),
+        [(grid.subjects[row], grid.arms[arm]) for row, arm in np.argwhere(tally.split).tolist()],
+    )
+
+
+def _caveats(agreement: Agreement) -> Iterator[Note]:
+    if agreement.score_gap is not None:
+        text = t(
+            "Their scores are {gap:.0f} points apart on average. A score under 50 is a fault.",
+            gap=agreement.score_gap,
+        )
+        yield Note(text)
+    if agreement.assisted:
+        text = t(
+            "Assisted: {k:,} of these {n:,} reviews were not blind.",
+            k=agreement.assisted,
+            n=agreement.overall.clusters,
+        )
+        yield Note(text, Tone.WARNING)
+    if agreement.examples:
+        text = tn(
+            "{n} cluster is left out: the judge has it as an example.",
+            "{n} clusters are left out: the judge has them as examples.",
+            agreement.examples,
+        )
+        yield Note(text, Tone.MUTED)
+    criteria = agreement.grid.criteria
+    if missing := [str(c.name) for c in criteria if not agreement.criteria[c.id].counts.n]:
+        yield Note(t("Not answered by both: {criteria}.", criteria=listed(missing)), Tone.MUTED)
+
+
+def agreement_legend() -> Note:
+    return Note(
+        t(
+            "Caught: of the reference's faults, those that the rater saw too. Alarms: of the"
+            " answers that the reference passed, those that the rater failed. Kappa: agreement"
+            " beyond chance, from 0 for none to 1 for full. Where faults are rare, raw agreement"
+            " and AC1 flatter a judge that never objects."
+        ),
+        Tone.MUTED,
+    )
+
+
+def group_blocks(
+    groups: Sequence[GroupAgreement], criteria: Sequence[Criterion]
+) -> Iterator[Block]:
+    yield from (Note(group_statement(group)) for group in groups)
+    titles = [t("Reviewers") if all(r.is_human for r in g.raters) else t("Alpha") for g in groups]
+    rows = [
+        [criterion_title(c), *(decimal(group.criteria[c.id], "-") for group in groups)]
+        for c in criteria
+    ]
+    yield Table([t("Criterion"), *titles], rows)
+    if any(None in group.criteria.values() for group in groups):
+        yield Note(t("A dash: no shared answers, or all of them are the same."), Tone.MUTED)
+
+
+def group_statement(group: GroupAgreement) -> str:
+    facts = {"raters": listed(rater.name for rater in group.raters), "n": group.clusters}
+    if group.overall is None:
+        return t(
+            "Alpha among {raters} is undefined: their shared answers do not vary (n = {n:,}).",
+            **facts,
+        )
+    return t(
+        "Krippendorff's alpha among {raters} is {alpha} (n = {n:,}).",
+        alpha=decimal(group.overall),
+        **facts,
+    )
+
+
+def rank_statement(ranks: RankAgreement) -> str:
+    facts = {"a": ranks.rater.name, "b": ranks.reference.name, "arms": ranks.arms}
+    if ranks.grade is None:
+        return t(
+            "{a} and {b} cannot be compared on the order of {arms} arms: one ties them all.",
+            **facts,
+        )
+    return t(
+        "{a} and {b} on the order of {arms} arms: {grade} agreement (tau {tau}, rho {rho},"
+        " n = {n:,}).",
+        grade=t(ranks.grade),
+        tau=decimal(ranks.tau),
+        rho=decimal(ranks.rho),
+        n=ranks.clusters,
+        **facts,
+    )
+
+
+def split_criteria(agreement: Agreement) -> list[tuple[Criterion, int]]:
+    """The criteria with the most disagreements, and how many."""
+    splits = [(c, int(agreement.criteria[c.id].split.sum())) for c in agreement.grid.criteria]
+    return sorted((s for s in splits if s[1]), key=lambda s: -s[1])[:_SPLIT_CRITERIA]
+
+
+def rank_note(ranks: RankAgreement, agreement: Agreement) -> Note:
+    if ranks.grade != "low":
+        return Note(rank_statement(ranks))
+    differ = t(
+        "The arms differ in {k:,} of these {n:,} clusters.", k=ranks.labels_differ, n=ranks.clusters
+    )
+    lines = [rank_statement(ranks), differ]
+    if splits := listed(f"{c.name} ({count})" for c, count in split_criteria(agreement)):
+        lines.append(t("The raters split most on: {criteria}.", criteria=splits))
+    return Note(sentences(lines), Tone.WARNING)
+
+
+def bias_statement(bias: PositionBias) -> str:
+    facts = {
+        "rater": bias.rater.name,
+        "k": bias.first_won,
+        "n": bias.n,
+        "share": percent(bias.first_won / bias.n),
+        "chance": percent(bias.chance),
+        "p": p_value(bias.p),
+    }
+    if bias.biased:
+        return t(
+            "{rater} is swayed by position: the label shown first won {k:,} of {n:,} times"
+            " ({share}; chance {chance}; p {p}).",
+            **facts,
+        )
+    return t(
+        "{rater} shows no clear position bias: the label shown first won {k:,} of {n:,} times"
+        " ({share}; chance {chance}).",
+        **facts,
+    )
+
+
+def bias_note(bias: PositionBias) -> Note:
+    return Note(bias_statement(bias), Tone.WARNING if bias.biased else Tone.PLAIN)

@@ -1,0 +1,262 @@
+"""The statistics of a study as text, and as data where `undefined` says why a figure is null."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rich.cells import cell_len
+
+from labeltui.study.comparing import (
+    Agreement,
+    ArmScore,
+    Comparison,
+    GroupAgreement,
+    PositionBias,
+    RankAgreement,
+    Ranking,
+    Statistics,
+    StatsFilter,
+    Tally,
+    by_arm_and_criterion,
+    objections,
+    overlap,
+    statistics_of,
+)
+from labeltui.study.core import Study
+from labeltui.study.fixing import fix_conflicts
+from labeltui.text.page import Tone, lay_out
+from labeltui.views.stats import arms, raters
+from labeltui.views.stats.sections import no_verdicts, status_page, warnings
+
+Row = dict[str, Any]
+
+
+def status_lines(
+    study: Study, view: StatsFilter, width: int, *, details: bool = False
+) -> Iterator[str]:
+    for line in lay_out(status_page(statistics_of(study, view), details=details), width):
+        yield line.text
+        if line.tone is Tone.HEADING:
+            yield "─" * cell_len(line.text)
+
+
+def status_data(study: Study, view: StatsFilter | None = None) -> Row:
+    findings = statistics_of(study, view or StatsFilter())
+    rankings = findings.rankings
+    return {
+        "study": study.name,
+        "rubric_version": findings.rubric.version,
+        "level": findings.view.level,
+        "interval": "classic" if findings.view.classic else "bounded",
+        "headline": arms.headline(rankings[0]) if rankings else no_verdicts().text,
+        "headlines": [{"rater": r.scorer.name, "statement": arms.headline(r)} for r in rankings],
+        "warnings": list(_warnings(findings)),
+        "raters": list(_raters(findings)),
+        "arms": [_arm(r, s) for r in rankings for s in (*r.scores, *r.elsewhere) if s.n],
+        "label_sets": [row for ranking in rankings for row in _label_sets(ranking)],
+        "comparisons": [row for ranking in rankings for row in _comparisons(ranking)],
+        "criteria": [row for ranking in rankings for row in _criteria(ranking)],
+        "agreement": list(map(_agreement, findings.agreements)),
+        "label_set_agreement": list(map(_agreement, findings.set_agreements)),
+        "alpha": list(map(_group, findings.groups)),
+        "rankings": [_ranks(*pair) for pair in findings.ranks],
+        "position_bias": list(map(_bias, findings.biases)),
+        "repeats": [repeat.as_json() for repeat in findings.repeats],
+        "ab_tests": [result.as_json() for result in findings.ab_tests],
+        "contracts": [result.as_json() for result in findings.contracts],
+        "fix_conflicts": [conflict.as_json() for conflict in fix_conflicts(study)],
+    }
+
+
+def _warnings(findings: Statistics) -> Iterator[str]:
+    yield from (note.text for note in warnings(findings))
+    for ranking in findings.rankings:
+        yield from (f"{ranking.scorer.name}: {n.text}" for n in arms.ranking_warnings(ranking))
+
+
+def _raters(findings: Statistics) -> Iterator[Row]:
+    for rater in findings.in_view:
+        count = objections(findings.study, rater)
+        yield {
+            "rater": rater.name,
+            "rater_kind": rater.kind,
+            "role": rater.role.value,
+            **count._asdict(),
+            "objects_to_almost_nothing": count.almost_nothing,
+        }
+
+
+def _with_reasons(row: Row, **reasons: str) -> Row:
+    return row | {"undefined": {key: why for key, why in reasons.items() if row[key] is None}}
+
+
+def _arm(ranking: Ranking, score: ArmScore) -> Row:
+    low, high = score.interval or (None, None)
+    row = {
+        "arm": score.arm.name,
+        "rater": ranking.scorer.name,
+        "rater_kind": ranking.scorer.raters[0].kind,
+        "n": score.n,
+        "clusters": score.clusters,
+        "unjudged": score.unjudged,
+        "arguments": score.arguments,
+        "unclustered": score.arm.unclustered,
+        "mean": score.mean,
+        "low": low,
+        "high": high,
+        "fatal_rate": score.fatal_rate,
+        "wins": score.wins,
+        "partial": score.partial,
+        "current_tree": score in ranking.scores,
+    }
+    alone = "the classic interval needs two clusters"
+    return _with_reasons(
+        row,
+        low=alone,
+        high=alone,
+        fatal_rate="no fatal criterion is answered",
+        unclustered="it was not recorded; import the arm's source again",
+    )
+
+
+def _label_sets(ranking: Ranking) -> Iterator[Row]:
+    for score in (*ranking.scores, *ranking.elsewhere):
+        if score.set_rate is not None:
+            row = {
+                "arm": score.arm.name,
+                "rater": ranking.scorer.name,
+                "level": ranking.set_grids[0].subjects[0].level,
+                "score_rate": score.set_rate,
+                "fatal": None if score.set_fatal is None else score.set_fatal > 0,
+                "current_tree": score in ranking.scores,
+            }
+            yield _with_reasons(row, fatal="no fatal criterion is answered")
+
+
+def _comparisons(ranking: Ranking) -> Iterator[Row]:
+    rater = {"rater": ranking.scorer.name}
+    yield from (rater | _paired(pair) for pair in ranking.comparisons)
+    for a, b in arms.unpaired(ranking):
+        row = {
+            "a": a.arm.name,
+            "b": b.arm.name,
+            "paired": False,
+            "overlap": overlap(a, b),
+            "p": None,
+            "winner": None,
+            "statement": arms.unpaired_statement(a, b),
+        }
+        yield rater | _with_reasons(row, p="arms on different trees cannot be paired")
+
+
+def _paired(pair: Comparison) -> Row:
+    row = {
+        "a": pair.a.name,
+        "b": pair.b.name,
+        "paired": True,
+        "overlap": pair.overlap,
+        "p": pair.p,
+        "winner": pair.winner.name if pair.winner else None,
+        "p_uncorrected": pair.p_raw,
+        "declared": pair.declared,
+        "n": pair.n,
+        "difference": pair.difference,
+        "labels_differ": pair.labels_differ,
+        "a_ahead": pair.a_ahead,
+        "b_ahead": pair.b_ahead,
+        "too_few": pair.too_few,
+        "trade_off": pair.trade_off,
+        "statement": arms.comparison_statement(pair),
+    }
+    return _with_reasons(row, overlap="the classic interval needs two clusters")
+
+
+def _criteria(ranking: Ranking) -> Iterator[Row]:
+    for grids in (ranking.grids, ranking.set_grids):
+        answered, failing, means = by_arm_and_criterion(grids)
+        for i, arm in enumerate(grids[0].arms):
+            for j, criterion in enumerate(grids[0].criteria):
+                if answered[i, j]:
+                    yield {
+                        "arm": arm.name,
+                        "rater": ranking.scorer.name,
+                        "criterion": criterion.id,
+                        "answered": int(answered[i, j]),
+                        "failing": int(failing[i, j]),
+                        "mean": float(means[i, j]),
+                    }
+
+
+def _tally(tally: Tally) -> Row:
+    counts = tally.counts
+    low, high = tally.kappa_interval() or (None, None)
+    row = {
+        "clusters": tally.clusters,
+        "n": counts.n,
+        "faults": counts.faults,
+        **counts._asdict(),
+        "raw": counts.raw,
+        "never_objecting": counts.never_objecting,
+        "kappa": counts.kappa,
+        "kappa_low": low,
+        "kappa_high": high,
+        "ac1": counts.ac1,
+    }
+    same = "both raters gave one and the same answer throughout"
+    no_interval = same if counts.kappa is None else "an interval needs two clusters"
+    return _with_reasons(row, kappa=same, kappa_low=no_interval, kappa_high=no_interval)
+
+
+def _agreement(pair: Agreement) -> Row:
+    return {
+        "rater": pair.rater.name,
+        "reference": pair.reference.name,
+        "statement": raters.agreement_statement(pair),
+        **_tally(pair.overall),
+        "assisted": pair.assisted,
+        "examples_left_out": pair.examples,
+        **({} if pair.score_gap is None else {"score_gap": pair.score_gap}),
+        **({"fatal": _tally(pair.fatal)} if pair.fatal.counts.n else {}),
+        "criteria": [
+            {"criterion": key} | _tally(tally)
+            for key, tally in pair.criteria.items()
+            if tally.counts.n
+        ],
+    }
+
+
+def _group(group: GroupAgreement) -> Row:
+    why = "the shared answers do not vary"
+    row = {
+        "raters": [rater.name for rater in group.raters],
+        "clusters": group.clusters,
+        "alpha": group.overall,
+        "statement": raters.group_statement(group),
+        "criteria": [
+            _with_reasons({"criterion": key, "alpha": alpha}, alpha=why)
+            for key, alpha in group.criteria.items()
+        ],
+    }
+    return _with_reasons(row, alpha=why)
+
+
+def _ranks(ranks: RankAgreement, pair: Agreement) -> Row:
+    row = ranks._asdict() | {
+        "rater": ranks.rater.name,
+        "reference": ranks.reference.name,
+        "grade": ranks.grade,
+        "split_on": [criterion.id for criterion, _ in raters.split_criteria(pair)],
+        "statement": raters.rank_statement(ranks),
+    }
+    tied = "one rater ties all the arms"
+    return _with_reasons(row, tau=tied, rho=tied, grade=tied)
+
+
+def _bias(bias: PositionBias) -> Row:
+    return {
+        "rater": bias.rater.name,
+        "n": bias.n,
+        "first_won": bias.first_won,
+        "chance": bias.chance,
+        "p": bias.p,
+        "statement": raters.bias_statement(bias),
+    }

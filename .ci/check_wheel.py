@@ -15,7 +15,7 @@ from labeltui.views.exports import EXPORTS, export
 
 async def visit(code, theme):
     set_language(code)
-    path, _ = open_sample(code, "simulated")
+    path = open_sample(code, "simulated")
     app = LabelApp(Study(path), settings=Settings(theme=theme))
     async with app.run_test() as pilot:
         await pilot.press(*"BLJSOR")

@@ -14,7 +14,7 @@ import click
 
 from labeltui.formats.rubric_file import bundled_rubric
 from labeltui.formats.sources import read_sources
-from labeltui.judges.builtin import CONTENT_CRITERIA, FEWEST_ARGUMENTS, BuiltinJudge
+from labeltui.judges.builtin.rules import CONTENT_CRITERIA, FEWEST_ARGUMENTS, BuiltinRules
 from labeltui.judges.planted import Fault, plant_faults
 from labeltui.model.lineup import Entry, Lineup, Subject
 from labeltui.model.rubric import DEFAULT_RUBRIC
@@ -25,7 +25,7 @@ from labeltui.model.verdict import Answer
 RUBRIC = bundled_rubric(DEFAULT_RUBRIC)
 
 
-def fails(judge: BuiltinJudge, entry: Entry, criteria: frozenset[str]) -> bool:
+def fails(judge: BuiltinRules, entry: Entry, criteria: frozenset[str]) -> bool:
     verdicts = judge.verdicts([entry], RUBRIC, "")
     return any(v.answer is Answer.FAILING and v.criterion in criteria for v in verdicts)
 
@@ -36,7 +36,7 @@ def large_enough(lineup: Lineup) -> list[Subject]:
 
 def measure(lineup: Lineup, arm: Arm, seeds: int) -> dict[Fault | None, list[bool]]:
     """Whether each planted fault was caught; under None, whether each real label was faulted."""
-    judge, subjects = BuiltinJudge(lineup.tree), large_enough(lineup)
+    judge, subjects = BuiltinRules(lineup.tree), large_enough(lineup)
     outcomes: dict[Fault | None, list[bool]] = defaultdict(list)
     outcomes[None] = [fails(judge, lineup.entry(s, arm), CONTENT_CRITERIA) for s in subjects]
     for seed in range(seeds):
@@ -55,7 +55,7 @@ def against_key(lineup: Lineup, arm: Arm, keys: Sequence[JudgeResults]) -> dict[
         for key in keys
         for row in key.labels
     }
-    judge = BuiltinJudge(lineup.tree)
+    judge = BuiltinRules(lineup.tree)
     outcomes: dict[bool, list[bool]] = defaultdict(list)
     for entry in (lineup.entry(subject, arm) for subject in large_enough(lineup)):
         if (answer := faulty.get((entry.cluster_id or "", entry.label))) is not None:

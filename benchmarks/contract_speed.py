@@ -8,9 +8,14 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.stats_speed import fetch, print_times, seconds
-from labeltui.study.certifying.certify import contract_results
 from labeltui.study.certifying.queue import certify_queue
+from labeltui.study.certifying.testing import contract_results, run_due_tests
 from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
+
+
+def statuses(study):
+    run_due_tests(study)
+    return contract_results(study)
 
 
 def main(folder):
@@ -20,9 +25,9 @@ def main(folder):
             rate(study, simulated_judge(study, name, bundled_prompt=True))
         for name in "pqr":
             rate(study, reviewer := simulated_reviewer(study, name), order[:200])
-        contract_results(study)
+        run_due_tests(study)
         times = {"Fetching the verdicts": seconds(fetch, study)}
-        jobs = {"Statuses": contract_results, "Queue": lambda own: certify_queue(own, reviewer)}
+        jobs = {"Statuses": statuses, "Queue": lambda own: certify_queue(own, reviewer)}
         for place, (name, work) in enumerate(jobs.items(), 200):
             with study.reopen() as fresh:
                 times[f"{name}, first time"] = seconds(work, fresh)

@@ -19,10 +19,11 @@ from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.history import History
 from labeltui.contracts.ledger import Ledger
 from labeltui.contracts.records import Records
+from labeltui.contracts.registry import make_contract
 from labeltui.contracts.schema import LabelKey, Schema
 from labeltui.contracts.scope import ContractScope, CoveredLabels
 from labeltui.model.activity import Step, Visit
-from labeltui.model.contract import Contract, Kind, Status
+from labeltui.model.contract import Status
 from labeltui.model.ids import now
 from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Criterion, Rubric, Wording
@@ -39,9 +40,9 @@ SCHEMA = Schema("fatal", RUBRIC)
 class World:
     """A study in memory. Clusters are numbered in the order of drawing."""
 
-    def __init__(self, rng, size=SIZE, kind=Kind.SELECTIVE_RISK, **terms):
+    def __init__(self, rng, size=SIZE, kind="selective_risk", **terms):
         self.rng, self.size, self.seed = rng, size, str(rng.integers(2**62))
-        self.contract = Contract(id="simulated", kind=kind, **terms)
+        self.contract = make_contract(id="simulated", kind=kind, **terms)
         self.raters = {name: Rater(id=name, name=name, role=Role.REVIEWER) for name in "abc"}
         self.rows, self.histories = defaultdict(list), {}
         self.slots = {str(n): LabelKey("imported", "") for n in range(size)}
@@ -207,7 +208,7 @@ def borderline_alternative(runs, size=120, slip=0.05):
     """The share of runs in which a judge passes whom each reviewer leads by just over ε."""
     rng, passed = np.random.default_rng(2), 0
     for _ in range(runs):
-        world = World(rng, size, Kind.NO_WORSE_THAN_HUMAN)
+        world = World(rng, size, "no_worse_than_human")
         world.new_judge()
         world.wrong = rng.random(size) < slip + 0.101 / (1 - 2 * slip)
         world.run_judge()

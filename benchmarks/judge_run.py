@@ -17,12 +17,13 @@ from statistics import median
 
 from openai import AsyncOpenAI
 
+from labeltui.study.judging.judges import version_of
+
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from labeltui.model.judge import JudgeConfig, ModelConfig
-from labeltui.study.calling.calls import Run
-from labeltui.study.judging.panel import Panel
-from labeltui.study.judging.runs import carry_out, plan_run
+from labeltui.study.calling.run import Run
+from labeltui.study.judging.runs import plan_run
 from tests.builders import make_study
 from tests.endpoint import Endpoint, answers
 
@@ -38,13 +39,13 @@ def serve(address):
 
 def judge_run(url):
     """Seconds, and the bodies that were sent."""
-    panel = Panel([JudgeConfig(name="judge", llm=ModelConfig(model="small", base_url=url))])
+    config = JudgeConfig(name="judge", llm=ModelConfig(model="small", base_url=url))
     with (
         tempfile.TemporaryDirectory() as folder,
         make_study(Path(folder, "s.labeltui"), top=CALLS, children=0, size=20) as study,
     ):
         run, started = Run(concurrency=AT_ONCE), time.perf_counter()
-        carry_out(study, plan_run(study, panel, study.lineup.clusters()), run)
+        plan_run(study, [version_of(study, config)], study.lineup.clusters()).carry_out(study, run)
         seconds = time.perf_counter() - started
         run.raise_if_stopped()
         assert study.store.verdicts.count() == CALLS * 2 * len(study.rubric.label_criteria)

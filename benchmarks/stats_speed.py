@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 from labeltui.model.verdict import Answer, Verdict
+from labeltui.study.certifying.testing import run_due_tests
 from labeltui.study.comparing.filters import StatsFilter
 from labeltui.text.table import table_lines
 from labeltui.views.stats.tabs import Tab, show_tab
@@ -43,7 +44,14 @@ def seconds(work, *arguments):
 
 
 def overview(study, hurried=False):
+    if not hurried:
+        run_due_tests(study)
     show_tab(study, tab=Tab.OVERVIEW, view=StatsFilter(), width=78, height=20, hurried=hurried)
+
+
+def status(study):
+    run_due_tests(study)
+    status_data(study)
 
 
 def fetch(study):
@@ -64,12 +72,12 @@ def main(folder):
         raters += [simulated_judge(study, name) for name in "xyz"]
         for rater in raters:
             answer(study, rater, study.lineup.clusters())
-        status_data(study)
+        status(study)
         times = {"Fetching the verdicts": seconds(fetch, study)}
         for name, work in (
             ("Overview without contracts", lambda study: overview(study, hurried=True)),
             ("Overview", overview),
-            ("All of status --json", status_data),
+            ("All of status --json", status),
         ):
             with study.reopen() as fresh:
                 times[f"{name}, first time"] = seconds(work, fresh)

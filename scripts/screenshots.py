@@ -47,7 +47,7 @@ async def answer(ui, key, rows):
 
 async def shoot(code):
     set_language(code)
-    with Study(open_sample(code, "simulated")[0]) as study:
+    with Study(open_sample(code, "simulated")) as study:
         key = study.sheet(next(rater for rater in study.raters() if rater.name == "answer-key"))
         async with running(study, size=(130, 38)) as ui:
             await ui.press("g", "down", "down", "down", "enter")

@@ -1,33 +1,31 @@
 """`labeltui ab`."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from labeltui import views
 from labeltui.cli.console import show, show_json, width
-from labeltui.cli.judge_options import (
-    confirm_estimate,
-    model_options,
-    prompt_option,
-    run_options,
-    watching,
-)
+from labeltui.cli.help import GroupedCommand
+from labeltui.cli.judge_options import model_options, prompt_option, run_options
 from labeltui.cli.options import json_option, level_option, study_argument
+from labeltui.cli.paid_work import confirm_and_run
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.model.preference import Context
-from labeltui.study.calling import estimate_cost
+from labeltui.study import ab, calling
+from labeltui.study.core import Study, open_study
 from labeltui.text.catalogue import later, t
-
-if TYPE_CHECKING:
-    from labeltui.study.calling import Run
-    from labeltui.study.core import Study
+from labeltui.text.wrap import wrap
 
 
 @click.command(
-    "ab", help=later("Show the A/B results. With --model, a judge first answers the same pairs.")
+    "ab",
+    cls=GroupedCommand,
+    help=later("Show the A/B results. With --model, a judge first answers the same pairs."),
 )
 @study_argument
 @json_option
@@ -65,44 +63,34 @@ def command(
     arms: tuple[str, ...],
     context: str | None,
     level: int | None,
-    run: "Run",
+    run: calling.Run,
     yes: bool,
 ) -> None:
-    from labeltui.study.core import open_study
-
     if llm and judge:
         raise UserError(t("Give either --judge or --model."))
     if not (llm or judge) and (name or prompt_file or arms or context or level is not None):
         raise UserError(t("These options are for a judge."), t("Name one with --model."))
     with open_study(study_name) as study:
         if llm or judge:
-            from labeltui.study.ab import ab_plan_for, model_of, pair_jobs
-            from labeltui.study.calling import read_prompt, run_calls
-
-            llm = llm or model_of(study, str(judge))
-            plan = ab_plan_for(study, arms, level)
+            llm = llm or ab.model_of(study, str(judge))
+            plan = ab.ab_plan_for(study, arms, level)
             plan = replace(plan, context=Context(context or plan.context))
-            prompt = read_prompt(prompt_file) if prompt_file else ""
-            jobs = pair_jobs(study, llm, plan, prompt, name or judge or "")
-            confirm_estimate(estimate_cost(study, jobs), yes=yes)
-            with watching(run):
-                run_calls(study, jobs, run)
+            prompt = calling.read_prompt(prompt_file) if prompt_file else ""
+            work = ab.plan_pairs(study, llm, plan, prompt, name or judge or "")
+            confirm_and_run(study, work, run, yes=yes)
         _report(study, answers, as_json=as_json)
         run.raise_if_stopped()
 
 
-def _report(study: "Study", answers: str | None, *, as_json: bool) -> None:
-    from labeltui.study.ab import ab_results, preference_rows, rating_rows
-    from labeltui.text.wrap import wrap
-
+def _report(study: Study, answers: str | None, *, as_json: bool) -> None:
     if answers == "stars":
-        show_json(list(rating_rows(study)))
+        show_json(list(ab.rating_rows(study)))
     elif answers:
-        show_json(list(preference_rows(study, judges=answers == "judges")))
+        show_json(list(ab.preference_rows(study, judges=answers == "judges")))
     elif as_json:
-        show_json([result.as_json() for result in ab_results(study)])
+        show_json(views.ab_tests.ab_json(ab.ab_results(study)))
     else:
-        statements = [result.statement for result in ab_results(study)] or [
+        statements = list(map(views.ab_tests.ab_statement, ab.ab_results(study))) or [
             t("No A/B answers yet. Give some on the A/B screen, or name a judge with --model.")
         ]
         show("\n\n".join("\n".join(wrap(statement, width())) for statement in statements))

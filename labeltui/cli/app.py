@@ -5,29 +5,27 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from labeltui import views
 from labeltui.cli.console import progress_bar, show
-from labeltui.cli.options import column_options
+from labeltui.cli.options import column_options, current_reviewer
 from labeltui.cli.signals import ending_by
+from labeltui.model.databases import is_database
 from labeltui.model.errors import UserError
 from labeltui.model.paths import typed_path
+from labeltui.model.source import Columns
+from labeltui.study import loading
+from labeltui.study.core import SUFFIX, open_for_work, study_path
 from labeltui.text.catalogue import LANGUAGES, language, later, t
 from labeltui.text.table import table_lines
-
-if TYPE_CHECKING:
-    from labeltui.model.source import Columns
 
 
 @click.command("open", hidden=True, help=later("Open the app, on a study or on cluster outputs."))
 @click.argument("paths", metavar="[PATH...]", nargs=-1, type=click.Path())
 @column_options
-def open_command(paths: tuple[str, ...], columns: "Columns | None") -> None:
-    from labeltui.model.databases import is_database
-    from labeltui.study.core import SUFFIX, study_path
-
+def open_command(paths: tuple[str, ...], columns: Columns | None) -> None:
     if not paths:
         _run(None)
     elif (
@@ -40,26 +38,24 @@ def open_command(paths: tuple[str, ...], columns: "Columns | None") -> None:
         _run(*_load(paths, columns))
 
 
-def _load(paths: Sequence[str], columns: "Columns | None") -> tuple[Path, list[str]]:
-    from labeltui.study.loading import open_outputs
-
+def _load(paths: Sequence[str], columns: Columns | None) -> tuple[Path, list[str]]:
     if "://" not in paths[0] and not typed_path(paths[0]).exists():
         raise UserError(
             t("{name} is not a file, a folder, a study or a command.", name=paths[0]),
             t("See `labeltui studies` and `labeltui --help`."),
         )
     with progress_bar() as progress:
-        return open_outputs(paths, current_reviewer(), columns, progress)
+        found = loading.find_files(paths, columns, progress)
+        opened = loading.open_found(found, current_reviewer(), progress)
+    return opened.loaded.path, views.imports.greeting(opened)
 
 
 @click.command(help=later("Open a bundled sample, in English or Japanese."))
 @click.argument("sample", type=click.Choice(LANGUAGES), required=False)
 def demo(sample: str | None) -> None:
-    from labeltui.study.loading import open_sample
-
     with progress_bar() as progress:
-        path, greeting = open_sample(sample or language(), current_reviewer(), progress)
-    _run(path, greeting)
+        path = loading.open_sample(sample or language(), current_reviewer(), progress)
+    _run(path, views.imports.sample_greeting())
 
 
 @click.command(help=later("List the app's actions with their keys, for remapping them."))
@@ -76,15 +72,7 @@ def keys() -> None:
     require_known_actions(remapped)
 
 
-def current_reviewer() -> str:
-    from labeltui.study.core import reviewer_name
-
-    return reviewer_name(click.get_current_context().obj)
-
-
 def _run(path: Path | None, greeting: Sequence[str] = ()) -> None:
-    from labeltui.study.core import open_for_work
-
     context = click.get_current_context()
     study, settings = open_for_work(path) if path else None, context.obj
     if not (sys.stdin.isatty() and sys.stdout.isatty()):

@@ -1,17 +1,20 @@
 """`labeltui apply`."""
 
+from __future__ import annotations
+
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import click
+from rich.cells import cell_len
 
-from labeltui.cli.console import confirm, progress_bar, show, tell, width
-from labeltui.cli.options import study_argument, yes_option
+from labeltui import views
+from labeltui.cli.console import confirm, progress_bar, show, tell, tell_all, width
+from labeltui.cli.options import flag, study_argument, yes_option
+from labeltui.model.tree import Label
+from labeltui.study import fixing
+from labeltui.study.core import open_study
 from labeltui.text.catalogue import later, t, tn
-
-if TYPE_CHECKING:
-    from labeltui.model.tree import Label
-    from labeltui.study.fixing import ApplyPlan
+from labeltui.text.wrap import pad, wrap
 
 
 @click.command(
@@ -25,25 +28,21 @@ if TYPE_CHECKING:
 @study_argument
 @click.argument("target", type=click.Path())
 @click.option("--arm", metavar="NAME", help=later("Whose fixes, where several arms have some."))
-@click.option("--dry-run", is_flag=True, help=later("Show the changes and write nothing."))
-@click.option(
+@flag("--dry-run", help=later("Show the changes and write nothing."))
+@flag(
     "--skip-conflicts",
-    is_flag=True,
     help=later("Leave labels that have changed in the target, and write the other fixes."),
 )
 @yes_option
 def command(
     study_name: str, target: str, arm: str | None, dry_run: bool, skip_conflicts: bool, yes: bool
 ) -> None:
-    from labeltui.study.core import open_study
-    from labeltui.study.fixing import apply_plan, plan_apply, refuse_conflicts
-
     with open_study(study_name) as study:
-        plan = plan_apply(study, target, study.arm_named(arm) if arm else None)
+        plan = fixing.plan_apply(study, target, study.arm_named(arm) if arm else None)
     _preview(plan)
     if skip_conflicts:
         plan = replace(plan, conflicts=())
-    refuse_conflicts(plan)
+    fixing.refuse_conflicts(plan)
     if plan.changes and dry_run:
         tell(t("Nothing was written."))
         return
@@ -56,27 +55,21 @@ def command(
         )
         confirm(question, yes=yes)
     with progress_bar() as progress:
-        messages = apply_plan(plan, progress)
-    for message in messages:
-        tell(message)
+        notes = fixing.apply_plan(plan, progress)
+    tell_all(views.fixes.applied_lines(plan, notes))
 
 
-def _preview(plan: "ApplyPlan") -> None:
+def _preview(plan: fixing.ApplyPlan) -> None:
     for change in plan.changes:
         show(t("Cluster {id}", id=change.cluster_id))
         _compare({t("now"): change.before, t("new"): change.after})
     for conflict in plan.conflicts:
         show(t("Cluster {id} has changed since it was fixed", id=conflict.cluster_id))
         _compare({t("was"): conflict.expected, t("now"): conflict.found, t("fix"): conflict.after})
-    for note in plan.notes:
-        tell(note)
+    tell_all(views.fixes.apply_notes(plan))
 
 
-def _compare(versions: "dict[str, Label]") -> None:
-    from rich.cells import cell_len
-
-    from labeltui.text.wrap import pad, wrap
-
+def _compare(versions: dict[str, Label]) -> None:
     margin = max(map(cell_len, versions)) + 2
     labels, descriptions = zip(*versions.values(), strict=True)
     parts = {t("Label"): labels}

@@ -2,38 +2,32 @@
 
 import click
 
-from labeltui.cli.console import show, show_json, tell, width
-from labeltui.cli.options import json_option, study_argument
+from labeltui import views
+from labeltui.cli.console import show, show_blocks, show_json, tell
+from labeltui.cli.options import flag, json_option, study_argument
+from labeltui.model.contract import RetestPolicy, Status
+from labeltui.study import certifying
+from labeltui.study.core import open_study
 from labeltui.text.catalogue import later, t
 
 
 @click.command(help=later("Test the contracts now. Exits 1 if one is violated or infeasible."))
 @study_argument
-@click.option(
-    "--retest",
-    is_flag=True,
-    help=later("Run a split round even if the new reviews only choose thresholds."),
-)
-@click.option("--details", is_flag=True, help=later("Also show thresholds, samples and looks."))
+@flag("--retest", help=later("Run a split round even if the new reviews only choose thresholds."))
+@flag("--details", help=later("Also show thresholds, samples and looks."))
 @json_option
 def command(study_name: str, retest: bool, details: bool, as_json: bool) -> None:
-    from labeltui.contracts.sample import RetestPolicy
-    from labeltui.model.contract import Status
-    from labeltui.study.certifying import contract_results
-    from labeltui.study.core import open_study
-    from labeltui.text.page import lay_out
-
     with open_study(study_name) as study:
         if study.is_copy or study.read_only:
             tell(t("A copy or a read-only study starts no test."))
-        results = contract_results(study, RetestPolicy.RETEST if retest else RetestPolicy.NOW)
+        certifying.run_due_tests(study, RetestPolicy.RETEST if retest else RetestPolicy.NOW)
+        results = views.contracts.contract_views(study)
         if as_json:
             show_json({"contracts": [result.as_json() for result in results]})
         elif not results:
             tell(t("This study has no contracts. Add some with `labeltui import STUDY FILE.yaml`."))
         for result in () if as_json else results:
-            for line in lay_out([*result.notes, *(result.details if details else ())], width()):
-                show(line.text)
+            show_blocks([*result.notes, *(result.details if details else ())])
             show()
     if any(result.status in (Status.VIOLATED, Status.INFEASIBLE) for result in results):
         raise click.exceptions.Exit(1)

@@ -1,17 +1,17 @@
 """`labeltui check`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import click
 
-from labeltui.cli.console import progress_bar, show, show_json, tell, width
-from labeltui.cli.options import column_options, json_option
+from labeltui.cli.console import progress_bar, show, show_json, tell_all, width
+from labeltui.cli.options import column_options, flag, json_option
+from labeltui.model.source import Columns
+from labeltui.study import fixing
 from labeltui.text.catalogue import later, listed, t, tn
-
-if TYPE_CHECKING:
-    from labeltui.model.source import Columns
-    from labeltui.study.fixing import CheckResult, FlaggedLabel
+from labeltui.text.wrap import wrap
 
 
 @click.command(
@@ -23,15 +23,12 @@ if TYPE_CHECKING:
 )
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path())
 @json_option
-@click.option("--strict", is_flag=True, help=later("Exit with status 1 if anything is flagged."))
+@flag("--strict", help=later("Exit with status 1 if anything is flagged."))
 @column_options
-def command(paths: tuple[str, ...], as_json: bool, strict: bool, columns: "Columns | None") -> None:
-    from labeltui.study.fixing import check_sources
-
+def command(paths: tuple[str, ...], as_json: bool, strict: bool, columns: Columns | None) -> None:
     with progress_bar() as progress:
-        checked = check_sources(paths, columns, progress)
-    for note in checked.notes:
-        tell(note)
+        checked = fixing.check_sources(paths, columns, progress)
+    tell_all(checked.notes)
     if as_json:
         show_json(checked.as_json())
     else:
@@ -43,7 +40,7 @@ def command(paths: tuple[str, ...], as_json: bool, strict: bool, columns: "Colum
         raise click.exceptions.Exit(1)
 
 
-def _label_lines(label: "FlaggedLabel", *, name_arms: bool) -> Iterator[str]:
+def _label_lines(label: fixing.FlaggedLabel, *, name_arms: bool) -> Iterator[str]:
     entry = label.entry
     heading = [
         entry.cluster_id or t("Label set of level {level}", level=entry.subject.level),
@@ -68,13 +65,11 @@ def _label_lines(label: "FlaggedLabel", *, name_arms: bool) -> Iterator[str]:
 
 
 def _indented(text: str, first: str, rest: str) -> list[str]:
-    from labeltui.text.wrap import wrap
-
     lines = wrap(text, width() - len(rest))
     return [(rest if number else first) + line for number, line in enumerate(lines)]
 
 
-def _summary(checked: "CheckResult") -> Iterator[str]:
+def _summary(checked: fixing.CheckResult) -> Iterator[str]:
     labels = checked.flagged_labels
     yield t(
         "Labels flagged: {k} of {n}. With a fatal flag: {fatal}.",

@@ -4,7 +4,7 @@ import errno
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import click
@@ -13,6 +13,7 @@ from labeltui.model.errors import FailedError, UserError
 from labeltui.model.progress import Progress, quietly
 from labeltui.text.catalogue import t
 from labeltui.text.glyphs import to_ascii
+from labeltui.text.page import Block, lay_out
 from labeltui.text.safe import json_text, one_line, printable
 
 
@@ -94,5 +95,14 @@ def progress_bar() -> Iterator[Progress]:
     with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         row = bar.add_task("", total=None)
         yield lambda task, done, total: bar.update(
-            row, description=one_line(task), completed=done, total=total
+            row, description=one_line(str(task)), completed=done, total=total
         )
+
+
+def show_blocks(blocks: Iterable[Block]) -> None:
+    show("\n".join(line.text for line in lay_out(blocks, width())))
+
+
+def tell_all(lines: Iterable[str]) -> None:
+    for line in lines:
+        tell(line)

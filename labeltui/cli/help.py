@@ -39,7 +39,31 @@ def translate_help(command: click.Command) -> click.Command:
     for owner in (command, *command.params):
         if isinstance(owner, click.Command | click.Option) and owner.help:
             owner.help = t(_english.setdefault(id(owner), owner.help))
+    for subcommand in getattr(command, "commands", {}).values():
+        translate_help(subcommand)
     if command.help:
         # Click would cut at a space, which Japanese does not have.
         command.short_help = command.help.split(". ")[0].split("。")[0].rstrip(".")
     return command
+
+
+class GroupedOption(click.Option):
+    heading = ""
+
+
+def under_heading(heading: str, options: list[GroupedOption]) -> list[GroupedOption]:
+    """`heading` comes from `later`. A `GroupedCommand` lists the options under it."""
+    for option in options:
+        option.heading = heading
+    return options
+
+
+class GroupedCommand(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for param in self.get_params(ctx):
+            if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
+                sections.setdefault(getattr(param, "heading", "Options"), []).append(record)
+        for heading, records in sections.items():
+            with formatter.section(t(heading)):
+                formatter.write_dl(records)

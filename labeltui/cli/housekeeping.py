@@ -2,8 +2,11 @@
 
 import click
 
+from labeltui import views
 from labeltui.cli.console import confirm, show, show_json, tell
-from labeltui.cli.options import json_option, study_argument, yes_option
+from labeltui.cli.options import flag, json_option, study_argument, yes_option
+from labeltui.study import core, housekeeping
+from labeltui.study.core import open_study, study_path
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.table import table_lines
 
@@ -11,9 +14,7 @@ from labeltui.text.table import table_lines
 @click.command(help=later("List your studies."))
 @json_option
 def studies(as_json: bool) -> None:
-    from labeltui.study.housekeeping import contents_of, list_studies
-
-    listings = list_studies()
+    listings = housekeeping.list_studies()
     if as_json:
         show_json(
             [
@@ -27,7 +28,12 @@ def studies(as_json: bool) -> None:
         )
     elif listings:
         rows = [
-            [s.path.stem, f"{s.changed:%Y-%m-%d %H:%M}", contents_of(s.path), str(s.path)]
+            [
+                s.path.stem,
+                f"{s.changed:%Y-%m-%d %H:%M}",
+                views.studies.contents_words(s.path),
+                str(s.path),
+            ]
             for s in listings
         ]
         show("\n".join(table_lines([[t("Study"), t("Changed"), t("Contents"), t("File")], *rows])))
@@ -39,22 +45,21 @@ def studies(as_json: bool) -> None:
 @study_argument
 @click.argument("name")
 def rename(study_name: str, name: str) -> None:
-    from labeltui.study.core import study_path
-    from labeltui.study.housekeeping import rename_study
-
-    tell(t("The study is saved in {path}", path=rename_study(study_path(study_name), name)))
+    tell(
+        t(
+            "The study is saved in {path}",
+            path=housekeeping.rename_study(study_path(study_name), name),
+        )
+    )
 
 
 @click.command(help=later("Delete a study, with all its reviews."))
 @study_argument
 @yes_option
 def delete(study_name: str, yes: bool) -> None:
-    from labeltui.study.core import study_path
-    from labeltui.study.housekeeping import delete_study, deletion_warning
-
     path = study_path(study_name)
-    confirm(deletion_warning(path), yes=yes)
-    delete_study(path)
+    confirm(views.studies.deletion_warning(path), yes=yes)
+    housekeeping.delete_study(path)
     tell(t("Deleted {path}", path=path))
 
 
@@ -64,18 +69,15 @@ def delete(study_name: str, yes: bool) -> None:
 @study_argument
 @click.option("--arm", "arms", multiple=True, metavar="NAME", help=later("An arm to retire."))
 @click.option("--judge", "judges", multiple=True, metavar="NAME", help=later("A judge to retire."))
-@click.option("--undo", is_flag=True, help=later("Bring them back instead."))
+@flag("--undo", help=later("Bring them back instead."))
 def retire(study_name: str, arms: tuple[str, ...], judges: tuple[str, ...], undo: bool) -> None:
-    from labeltui.study.core import open_study
-    from labeltui.study.housekeeping import retire_arm, retire_judge
-
     if not arms and not judges:
         raise click.UsageError(t("Name an arm with --arm, or a judge with --judge."))
     with open_study(study_name) as study, study.store.writing():
         for name in arms:
-            retire_arm(study, study.arm_named(name, retired=True), retired=not undo)
+            housekeeping.retire_arm(study, study.arm_named(name, retired=True), retired=not undo)
         for name in judges:
-            retire_judge(study, name, retired=not undo)
+            housekeeping.retire_judge(study, name, retired=not undo)
     names = listed([*arms, *judges])
     tell(t("Back in use: {names}.", names=names) if undo else t("Retired: {names}.", names=names))
 
@@ -85,18 +87,15 @@ def retire(study_name: str, arms: tuple[str, ...], judges: tuple[str, ...], undo
 @click.option("--tree", metavar="ARM", help=later("Switch to the tree of this arm."))
 @click.option("--rubric", metavar="NAME|FILE", help=later("Switch to this rubric."))
 def use(study_name: str, tree: str | None, rubric: str | None) -> None:
-    from labeltui.study.core import find_rubric, open_study, rubric_names, use_rubric
-    from labeltui.study.housekeeping import lineup_words, switch_tree
-
     with open_study(study_name) as study:
         arm = study.arm_named(tree) if tree else None
         if rubric:
-            use_rubric(study, find_rubric(rubric, study))
+            core.use_rubric(study, core.find_rubric(rubric, study))
         if arm:
-            switch_tree(study, arm)
+            housekeeping.switch_tree(study, arm)
         show(t("Trees"))
         for lineup in study.lineups():
-            show(f"{'*' if lineup is study.lineup else ' '} {lineup_words(lineup)}")
+            show(f"{'*' if lineup is study.lineup else ' '} {views.studies.lineup_words(lineup)}")
         show(t("Rubrics"))
-        for name in rubric_names(study):
+        for name in core.rubric_names(study):
             show(f"{'*' if name == study.rubric.version else ' '} {name}")

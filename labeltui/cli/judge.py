@@ -1,168 +1,146 @@
 """`labeltui judge`."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import wraps
+from inspect import signature, unwrap
+from typing import Any
 
 import click
 
-from labeltui.cli import judge_views as views
-from labeltui.cli.console import tell
-from labeltui.cli.judge_options import confirm_estimate, judge_options, run_options, watching
-from labeltui.cli.options import Command, json_option, level_option
+from labeltui import views
+from labeltui.cli import judge_checks, judges
+from labeltui.cli.console import show, show_json, tell, tell_all
+from labeltui.cli.help import GroupedCommand
+from labeltui.cli.judge_options import example_option, judge_options, run_options, subject_options
+from labeltui.cli.options import Command, flag, json_option
+from labeltui.cli.paid_work import confirm_and_run, dry_run_option, show_estimate
 from labeltui.model.errors import UserError
 from labeltui.model.judge import MAX_REPEATS
+from labeltui.study import calling, judging
+from labeltui.study.core import Study, open_study
 from labeltui.text.catalogue import later, t
 
-if TYPE_CHECKING:
-    from labeltui.study.calling import Run
-    from labeltui.study.core import Study
-    from labeltui.study.judging import Panel, RunPlan
+# Each of these flags is a command of `labeltui judges`, and stays for the scripts that use it.
+_OLD_FLAGS = {
+    "models": judges.models,
+    "test": judges.test,
+    "print_prompt": judges.prompt,
+    "list": judges.list_command,
+    "show": judge_checks.show_calls,
+    "disagreements": judge_checks.disagreements,
+    "before_after": judge_checks.before_after,
+    "stability": judge_checks.stability,
+    "compare_scopes": judge_checks.scopes,
+}
+_NEED_NO_STUDY = ("models", "test", "print_prompt", "list")
+_VALUES: dict[str, Any] = {"show": str, "stability": click.IntRange(2, MAX_REPEATS)}
 
-# Each does something in place of a plain run.
-_ACTIONS = (
-    "models",
-    "test",
-    "print_prompt",
-    "list",
-    "show",
-    "disagreements",
-    "before_after",
-    "stability",
-    "compare_scopes",
+
+def _spelt(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _old_flags(command: Command) -> Command:
+    """Hands the call to a command of `judges` if one of its old flags is given."""
+
+    @wraps(command)
+    def route(**given: Any) -> None:
+        action, *others = [name for name in _OLD_FLAGS if given[name]] or ["run"]
+        if others:
+            first, second = _spelt(action), _spelt(others[0])
+            raise UserError(t("Give either {first} or {second}.", first=first, second=second))
+        if given["study_name"] is None and action not in _NEED_NO_STUDY:
+            raise judges.missing_study()
+        given |= {"cluster_id": given["show"], "runs": given["stability"]}
+        saves = given["save"] and action in ("run", "stability", "compare_scopes")
+        for step in [judges.save_command] * saves + [_OLD_FLAGS.get(action)]:
+            function = unwrap((step and step.callback) or command)
+            taken = signature(function).parameters
+            function(**{k: v for k, v in given.items() if k in taken or "given" in taken})
+
+    for name in (*_OLD_FLAGS, "save"):
+        kind = {"type": _VALUES[name]} if name in _VALUES else {"is_flag": True}
+        click.option(_spelt(name), hidden=True, **kind)(route)
+    return route
+
+
+@click.command(
+    "judge",
+    cls=GroupedCommand,
+    help=later(
+        "Run a judge. With none named, the built-in one. To list, test or inspect judges, see"
+        " `labeltui judges`."
+    ),
 )
-
-
-def _flag(name: str, help: str) -> Callable[[Command], Command]:
-    return click.option(name, is_flag=True, help=help)
-
-
-@click.command("judge", help=later("Run a judge. With none named, the built-in one."))
 @click.argument("study_name", metavar="STUDY", required=False)
-@judge_options
-@level_option
-@click.option("--cluster", metavar="ID", multiple=True, help=later("Only this cluster."))
-@_flag("--label-sets", later("Judge the label sets of lower levels too."))
-@_flag("--all-trees", later("Have an LLM judge the study's other trees too, as builtin does."))
-@_flag("--force", later("Ask again what has been answered before."))
+@subject_options
+@flag("--all-trees", help=later("Have an LLM judge the study's other trees too, as builtin does."))
+@flag("--force", help=later("Ask again what has been answered before."))
 @click.option("--jury", metavar="NAME", help=later("Add the judges' majority as a rater."))
-@click.option(
-    "--example",
-    metavar="ID",
-    multiple=True,
-    help=later("Add your review of this cluster to the prompt. `none` takes all away."),
-)
-@run_options
-@_flag("--dry-run", later("Show the estimate and stop."))
-@_flag("--save", later("Save the judge for use in any study."))
-@click.option(
-    "--stability",
-    type=click.IntRange(2, MAX_REPEATS),
-    metavar="N",
-    help=later("Experiment: run N times and show how stable each criterion is."),
-)
-@_flag("--compare-scopes", later("Experiment: run the three evidence scopes and compare."))
-@_flag("--disagreements", later("List where the judge and a reviewer differ."))
-@_flag("--before-after", later("Compare the judge's last two versions with a reviewer."))
-@click.option("--show", metavar="ID", help=later("Print a cluster's prompts and raw replies."))
-@_flag("--list", later("List the judges. With no STUDY, the saved ones."))
-@_flag("--models", later("List the endpoint's models."))
-@_flag("--test", later("Test the connection with one tiny call."))
-@_flag("--print-prompt", later("Print the prompt, as a start for your own."))
+@example_option
+@dry_run_option
 @json_option
-def command(study_name: str | None, judges: Mapping[str, Any], run: "Run", **flags: Any) -> None:
-    actions = [name for name in _ACTIONS if flags[name]]
-    if len(actions) > 1:
-        first, second = (f"--{name.replace('_', '-')}" for name in actions[:2])
-        raise UserError(t("Give either {first} or {second}.", first=first, second=second))
-    action = actions[0] if actions else "run"
-    if action in ("models", "test", "print_prompt"):
-        views.about_a_model(action, study_name, judges, as_json=flags["as_json"])
-        return
-    if study_name is None and action == "list":
-        views.list_saved(as_json=flags["as_json"])
-        return
-    if study_name is None:
-        raise click.MissingParameter(param_type="argument", param_hint="'STUDY'")
-    from labeltui.study.core import open_study
-    from labeltui.study.judging import choose_judges
-
+@judge_options
+@run_options
+@_old_flags
+def command(
+    study_name: str,
+    options: judging.JudgeOptions,
+    level: int | None,
+    cluster: Sequence[str],
+    label_sets: bool,
+    all_trees: bool,
+    force: bool,
+    jury: str | None,
+    example: Sequence[str],
+    run: calling.Run,
+    yes: bool,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
     with open_study(study_name) as study:
-        if action in ("run", "stability", "compare_scopes"):
-            _run(study, _panel(study, choose_judges(study, judges), flags), run, flags)
-        else:
-            views.about_a_study(action, study, judges, flags)
-
-
-def _panel(study: "Study", panel: "Panel", flags: Mapping[str, Any]) -> "Panel":
-    from labeltui.study.judging import save_judge
-
-    if flags["example"]:
-        panel = _with_examples(study, panel, flags["example"])
-    if flags["jury"]:
-        panel = panel.with_jury(study, flags["jury"])
-    if flags["save"]:
-        tell(t("Wrote {path}", path=save_judge(panel.only_llm())))
-    return panel
-
-
-def _with_examples(study: "Study", panel: "Panel", cluster_ids: Sequence[str]) -> "Panel":
-    from labeltui.study.judging import cluster_called, with_examples
-
-    config = panel.only_llm()
-    keys = [cluster_called(study.lineup, name).key for name in cluster_ids if name != "none"]
-    keys += () if "none" in cluster_ids else config.examples
-    return replace(panel, configs=[with_examples(study, config, views.reference(study), keys)])
-
-
-def _plan(study: "Study", panel: "Panel", flags: Mapping[str, Any]) -> "RunPlan":
-    from labeltui.study import judging
-    from labeltui.study.judging import plan_run, subjects_elsewhere, subjects_to_judge
-
-    level, sets = flags["level"], flags["label_sets"]
-    chosen = subjects_to_judge(study.lineup, level, flags["cluster"], sets=sets)
-    if flags["stability"]:
-        return judging.plan_repeats(study, panel.only_llm(), chosen, flags["stability"])
-    if flags["compare_scopes"]:
-        return judging.plan_scopes(study, panel.only_llm(), chosen)
-    elsewhere = None if flags["cluster"] else subjects_elsewhere(study, level, sets=sets)
-    return plan_run(
-        study,
-        panel,
-        chosen,
-        force=flags["force"],
-        elsewhere=elsewhere,
-        pay_elsewhere=flags["all_trees"],
-    )
-
-
-def _run(study: "Study", panel: "Panel", run: "Run", flags: Mapping[str, Any]) -> None:
-    from labeltui.study.judging import carry_out
-
-    with study.steady():
-        plan = _plan(study, panel, flags)
-    if flags["dry_run"]:
-        views.show_estimate(plan.estimate, plan.warnings, as_json=flags["as_json"])
-        return
-    if plan.judges:
-        confirm_estimate(plan.estimate, plan.warnings, yes=flags["yes"])
-    with watching(run):
-        carry_out(study, plan, run)
-    if run.done or not run.stops:
-        _report(study, plan, run, flags)
+        chosen = judging.choose_judges(study, options)
+        if example:
+            config = judge_checks.llm_with_examples(study, options, example)
+            chosen = [judging.version_of(study, config)]
+        chosen = judging.with_jury(study, chosen, jury) if jury else chosen
+        with study.steady():
+            plan = judging.plan_run(
+                study,
+                chosen,
+                judging.subjects_to_judge(study.lineup, level, cluster, sets=label_sets),
+                force=force,
+                elsewhere=None
+                if cluster
+                else judging.subjects_elsewhere(study, level, sets=label_sets),
+                pay_elsewhere=all_trees,
+            )
+        warnings = views.judges.plan_warnings(plan)
+        if dry_run:
+            show_estimate(plan.work, warnings, as_json=as_json)
+            return
+        confirm_and_run(study, plan.work, run, warnings, yes=yes)
+        if run.done or not run.stops:
+            _report(study, plan, run, as_json=as_json)
     run.raise_if_stopped()
 
 
-def _report(study: "Study", plan: "RunPlan", run: "Run", flags: Mapping[str, Any]) -> None:
-    from labeltui.study import judging
-
-    if flags["stability"]:
-        stability = judging.repeats_result(study, plan)
-        if stability.criteria:
-            views.show_result(stability, as_json=flags["as_json"])
-        if stability.unstable:
-            tell(t("Add --separate unstable to ask those in calls of their own."))
-    elif flags["compare_scopes"]:
-        views.show_result(judging.scopes_result(study, plan), as_json=flags["as_json"])
-    else:
-        views.show_standing(study, plan, run, as_json=flags["as_json"])
+def _report(study: Study, plan: judging.RunPlan, run: calling.Run, *, as_json: bool) -> None:
+    rows = []
+    for judge in plan.judges:
+        rater = judging.current_version(study, judge.rater.name)
+        # A version that got no verdict has not taken the place of the earlier one.
+        if rater is None or (judge.config and judge.rater.id != rater.id):
+            continue
+        rubric = judge.rubric if judge.config else None
+        reached = judging.judge_progress(study, rater, rubric)
+        rows.append({"judge": rater.name, **reached._asdict()})
+        if not as_json:
+            show(f"{rater.name}: {views.judges.progress_words(study, rater, rubric)}")
+        if judge.kind.costs_money and reached.other_trees:
+            tell(t("Add --all-trees to judge the other trees too."))
+        tell_all(views.judges.judge_warnings(study, rater))
+    if as_json:
+        show_json({"judges": rows, **run.spending.as_json(), "failed": len(run.failures)})

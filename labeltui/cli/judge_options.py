@@ -1,27 +1,23 @@
 """Options that the commands which call an LLM share.
 
-Each group reaches the command as one argument: `llm`, `run` or `judges`.
+Each group reaches the command as one argument: `llm`, `run` or `options`.
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from labeltui.cli.console import confirm, progress_bar, tell
-from labeltui.cli.options import Command, yes_option
+from labeltui.cli.help import GroupedOption, under_heading
+from labeltui.cli.options import Command, flag, level_option, yes_option
 from labeltui.evidence.scope import SCOPES
 from labeltui.judges.endpoints import PRESETS
 from labeltui.model.judge import MAX_REPEATS, AxesFrom, Mode
-from labeltui.study.calling import CostEstimate
+from labeltui.study import calling
 from labeltui.text.catalogue import later, t
-
-if TYPE_CHECKING:
-    from labeltui.study.calling import Run
 
 _PROMPT: Mapping[str, Any] = {
     "type": click.Path(path_type=Path),
@@ -38,16 +34,16 @@ class _Amount(click.FloatRange):
         return number
 
 
-def _option(*names: str, help: str, **settings: Any) -> click.Option:
-    return click.Option(names, help=help, default=None, **settings)
+def _option(*names: str, help: str, **settings: Any) -> GroupedOption:
+    return GroupedOption(names, help=help, default=None, **settings)
 
 
-def _flag(name: str, help: str) -> click.Option:
+def _flag(name: str, help: str) -> GroupedOption:
     return _option(name, is_flag=True, help=help)
 
 
-def _model_options() -> list[click.Option]:
-    return [
+def _model_options() -> list[GroupedOption]:
+    options = [
         _option("--model", metavar="M", help=later("The model, as its endpoint calls it.")),
         _option(
             "--base-url",
@@ -77,10 +73,11 @@ def _model_options() -> list[click.Option]:
             help=later("Dollars per million tokens, where the price is not listed."),
         ),
     ]
+    return under_heading(later("Model and endpoint"), options)
 
 
-def _judge_options() -> list[click.Option]:
-    return [
+def _judge_options() -> list[GroupedOption]:
+    options = [
         _option(
             "--judge",
             "names",
@@ -88,7 +85,6 @@ def _judge_options() -> list[click.Option]:
             multiple=True,
             help=later("A judge of this study, a saved one or a judge file. Repeat for several."),
         ),
-        *_model_options(),
         _option("--name", help=later("What to call the judge. By default, its model.")),
         _option("--prompt", "prompt_file", **_PROMPT),
         _option("--rubric", metavar="NAME", help=later("A rubric or rubric file.")),
@@ -118,10 +114,15 @@ def _judge_options() -> list[click.Option]:
         _flag("--logprobs", later("Take confidence from token probabilities.")),
         _option("--seed", type=int, help=later("Seeds the order of labels, and samples.")),
     ]
+    return under_heading(later("The judge"), options)
 
 
-def _run_options() -> list[click.Option]:
-    return [
+def _which_judge() -> GroupedOption:
+    return _option("--judge", "names", metavar="NAME", multiple=True, help=later("Which judge."))
+
+
+def _run_options() -> list[GroupedOption]:
+    options = [
         _option("--concurrency", type=click.IntRange(1, 256), help=later("Calls at once.")),
         _option(
             "--cap",
@@ -136,10 +137,11 @@ def _run_options() -> list[click.Option]:
             help=later("How long an endpoint may stay silent."),
         ),
     ]
+    return under_heading(later("Limits"), options)
 
 
 def _grouped(
-    argument: str, options: Sequence[click.Option], build: Callable[[Mapping[str, Any]], object]
+    argument: str, options: Sequence[GroupedOption], build: Callable[[Any], object]
 ) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @wraps(command)
@@ -156,49 +158,40 @@ def _grouped(
 
 def model_options(command: Command) -> Command:
     """Passes `llm`: a ModelConfig, or None if no model is named."""
+    return _grouped(
+        "llm", _model_options(), lambda given: calling.model_from(given) if given else None
+    )(command)
 
-    def build(given: Mapping[str, Any]) -> object:
-        from labeltui.study.calling import model_from
 
-        return model_from(given) if given else None
-
-    return _grouped("llm", _model_options(), build)(command)
+def endpoint_options(command: Command) -> Command:
+    """Like `judge_options`, with only what names a judge or a model."""
+    return _grouped("options", [_which_judge(), *_model_options()], dict)(command)
 
 
 def judge_options(command: Command) -> Command:
-    """Passes `judges`: the options given, for `study.judging.judges.choose_judges`."""
-    return _grouped("judges", _judge_options(), dict)(command)
+    """Passes `options`: the `JudgeOptions` that were given."""
+    return _grouped("options", [*_judge_options(), *_model_options()], dict)(command)
+
+
+def judge_name_option(command: Command) -> Command:
+    """Like `judge_options`, with only `--judge`."""
+    return _grouped("options", [_which_judge()], dict)(command)
 
 
 def run_options(command: Command) -> Command:
     """Passes `run`, a Run with the user's limits, and `yes`."""
-
-    def build(given: Mapping[str, Any]) -> object:
-        from labeltui.study.calling import Run
-
-        return Run(**given)
-
-    return _grouped("run", _run_options(), build)(yes_option(command))
+    return _grouped("run", _run_options(), lambda given: calling.Run(**given))(yes_option(command))
 
 
-def confirm_estimate(estimate: "CostEstimate", warnings: Sequence[str] = (), *, yes: bool) -> None:
-    """Show what the calls will cost and where the text goes, and go on only with consent."""
-    estimate.require_keys()
-    for line in [*warnings, *estimate.lines()]:
-        tell(line)
-    if estimate.calls:
-        confirm(t("Go ahead?"), yes=yes)
+example_option = click.option(
+    "--example",
+    metavar="ID",
+    multiple=True,
+    help=later("Add your review of this cluster to the prompt. `none` takes all away."),
+)
 
 
-@contextmanager
-def watching(run: "Run") -> Iterator[None]:
-    """A progress bar during the run and a summary after it, also when Ctrl-C ends it."""
-    try:
-        with progress_bar() as run.progress:
-            yield
-    except KeyboardInterrupt:
-        tell(t("Cancelled. What had arrived is saved."))
-        raise
-    finally:
-        for line in run.summary():
-            tell(line)
+def subject_options(command: Command) -> Command:
+    sets = flag("--label-sets", help=later("Judge the label sets of lower levels too."))
+    only = click.option("--cluster", metavar="ID", multiple=True, help=later("Only this cluster."))
+    return level_option(only(sets(command)))

@@ -1,16 +1,13 @@
 """`labeltui import`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
-from labeltui.cli.app import current_reviewer
-from labeltui.cli.console import progress_bar, show, tell
-from labeltui.cli.options import column_options, study_argument
+from labeltui import views
+from labeltui.cli.console import progress_bar, show, tell, tell_all
+from labeltui.cli.options import column_options, current_reviewer, flag, study_argument
+from labeltui.model.source import Columns
+from labeltui.study import housekeeping, loading
 from labeltui.text.catalogue import later, t
-
-if TYPE_CHECKING:
-    from labeltui.model.source import Columns
 
 
 @click.command(
@@ -22,26 +19,21 @@ if TYPE_CHECKING:
 )
 @study_argument
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path())
-@click.option(
+@flag(
     "--replace",
-    is_flag=True,
     help=later("Take each arm as a new version of the one with its name, which is retired."),
 )
 @column_options
 def command(
-    study_name: str, paths: tuple[str, ...], replace: bool, columns: "Columns | None"
+    study_name: str, paths: tuple[str, ...], replace: bool, columns: Columns | None
 ) -> None:
-    from labeltui.study.housekeeping import note_opened
-    from labeltui.study.loading import find_files, load_into, warnings_of
-
     with progress_bar() as progress:
-        found = find_files(paths, columns, progress)
-        path, messages = load_into(
+        found = loading.find_files(paths, columns, progress)
+        loaded = loading.load_into(
             study_name, found, current_reviewer(), replace=replace, progress=progress
         )
-    note_opened(path)
-    for message in messages:
-        show(message)
-    for warning in warnings_of(found):
-        tell(warning)
-    tell(t("The study is saved in {path}", path=path))
+    housekeeping.note_opened(loaded.path)
+    for line in views.imports.loaded_lines(loaded):
+        show(line)
+    tell_all(views.imports.found_warnings(found))
+    tell(t("The study is saved in {path}", path=loaded.path))

@@ -7,14 +7,14 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
+from labeltui.model.source import Columns
+from labeltui.study.core import kept_studies, reviewer_name
 from labeltui.text.catalogue import later
 
 Command = Callable[..., None]
 
 
 def _complete_study(_context: object, _parameter: object, typed: str) -> list[CompletionItem]:
-    from labeltui.study.core import kept_studies
-
     names = [path.stem for path in kept_studies() if path.stem.startswith(typed)]
     return [CompletionItem(name) for name in names] or [CompletionItem(typed, type="file")]
 
@@ -63,9 +63,15 @@ def column_options(command: Command) -> Command:
         columns = None
         given = (text_column, cluster_column, label_column, description_column, parent_column)
         if any(given) or separator:
-            from labeltui.model.source import Columns
-
             columns = Columns(*given, separator)
         command(columns=columns, **others)
 
     return with_columns
+
+
+def current_reviewer() -> str:
+    return reviewer_name(click.get_current_context().obj)
+
+
+def flag(*names: str, help: str) -> Callable[[Command], Command]:
+    return click.option(*names, is_flag=True, help=help)

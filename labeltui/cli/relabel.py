@@ -1,28 +1,25 @@
 """`labeltui relabel`."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
+from labeltui import views
 from labeltui.cli.console import show, show_json
-from labeltui.cli.judge_options import (
-    confirm_estimate,
-    model_options,
-    prompt_option,
-    run_options,
-    watching,
-)
-from labeltui.cli.options import level_option, study_argument
+from labeltui.cli.help import GroupedCommand
+from labeltui.cli.judge_options import model_options, prompt_option, run_options
+from labeltui.cli.options import flag, level_option, study_argument
+from labeltui.cli.paid_work import confirm_and_run
 from labeltui.evidence.scope import SCOPES
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
-from labeltui.study.calling import estimate_cost
+from labeltui.study import calling, relabelling
+from labeltui.study.core import open_study
 from labeltui.text.catalogue import later, t
-
-if TYPE_CHECKING:
-    from labeltui.study.calling import Run
 
 
 def _show_prompt(context: click.Context, _parameter: object, wanted: bool) -> None:
@@ -33,7 +30,9 @@ def _show_prompt(context: click.Context, _parameter: object, wanted: bool) -> No
         context.exit()
 
 
-@click.command("relabel", help=later("Make a new arm with a prompt and a model."))
+@click.command(
+    "relabel", cls=GroupedCommand, help=later("Make a new arm with a prompt and a model.")
+)
 @study_argument
 @model_options
 @prompt_option
@@ -63,7 +62,7 @@ def _show_prompt(context: click.Context, _parameter: object, wanted: bool) -> No
 )
 @click.option("--count", type=click.IntRange(1), help=later("How many arguments a sample holds."))
 @click.option("--seed", type=int, default=0, help=later("Seeds a random sample."))
-@click.option("--force", is_flag=True, help=later("Ask again where there is an earlier answer."))
+@flag("--force", help=later("Ask again where there is an earlier answer."))
 @click.option("--made", metavar="ARM", help=later("Print how this arm was made, as JSON."))
 @run_options
 def command(
@@ -71,25 +70,18 @@ def command(
     llm: ModelConfig | None,
     prompt_file: Path | None,
     made: str | None,
-    run: "Run",
+    run: calling.Run,
     yes: bool,
     **choices: Any,
 ) -> None:
-    from labeltui.study.calling import read_prompt
-    from labeltui.study.core import open_study
-    from labeltui.study.relabelling import Recipe, Relabelling
-
     with open_study(study_name) as study:
         if made:
             show_json(dict(study.arm_named(made, retired=True).made))
             return
         if llm is None:
             raise UserError(t("No model is named."), t("Name one with --model."))
-        recipe = Recipe(llm=llm, **choices)
+        recipe = relabelling.Recipe(llm=llm, **choices)
         if prompt_file:
-            recipe = replace(recipe, prompt=read_prompt(prompt_file))
-        relabelling = Relabelling(study, recipe)
-        confirm_estimate(estimate_cost(study, relabelling.jobs), yes=yes)
-        with watching(run):
-            messages = relabelling.carry_out(study, run)
-        show("\n".join(messages))
+            recipe = replace(recipe, prompt=calling.read_prompt(prompt_file))
+        result = confirm_and_run(study, relabelling.plan_relabel(study, recipe), run, yes=yes)
+        show("\n".join(views.runs.relabel_lines(result)))

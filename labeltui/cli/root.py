@@ -12,8 +12,10 @@ from typing import Any
 
 import click
 
+from labeltui import views
 from labeltui.cli.console import tell
 from labeltui.cli.help import translate_click, translate_help
+from labeltui.cli.options import flag
 from labeltui.cli.signals import ending_by, interrupt
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.paths import refused_path
@@ -26,6 +28,7 @@ COMMANDS = {
     "demo": "app.demo",
     "import": "load.command",
     "judge": "judge.command",
+    "judges": "judges.group",
     "status": "status.command",
     "export": "export.command",
     "check": "check.command",
@@ -110,9 +113,7 @@ class _Root(click.Group):
                 sys.exit(2)
             if os.environ.get("LABELTUI_DEBUG"):
                 raise
-            from labeltui.views.crash import report_crash
-
-            tell(report_crash(error))
+            tell(views.crash.report_crash(error))
             sys.exit(1)
 
 
@@ -133,7 +134,7 @@ class _Root(click.Group):
     help=later("The interface's language."),
 )
 @click.option("--reviewer", metavar="NAME", help=later("Who is reviewing."))
-@click.option("--ascii", "ascii_only", is_flag=True, help=later("Draw with ASCII symbols only."))
+@flag("--ascii", "ascii_only", help=later("Draw with ASCII symbols only."))
 @click.version_option(
     package_name="labeltui", message="labeltui %(version)s", help=later("Show the version.")
 )

@@ -39,3 +39,26 @@ def ending_by(wind_down: Callable[[], object]) -> Iterator[None]:
             signal.signal(number, handler)
         if received:
             signal.raise_signal(received[0])
+
+
+@contextmanager
+def interrupted_by(cancel: Callable[[], object]) -> Iterator[None]:
+    """The first Ctrl-C calls `cancel`, and is raised once the block has saved what it holds."""
+    usual, pressed = signal.getsignal(signal.SIGINT), False
+
+    def handle(*_: object) -> None:
+        nonlocal pressed
+        pressed = True
+        signal.signal(signal.SIGINT, usual)
+        cancel()
+
+    is_main = threading.current_thread() is threading.main_thread()
+    if is_main:
+        signal.signal(signal.SIGINT, handle)
+    try:
+        yield
+    finally:
+        if is_main:
+            signal.signal(signal.SIGINT, usual)
+        if pressed:
+            raise KeyboardInterrupt

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import click
 
-from labeltui.cli.app import current_reviewer
+from labeltui import views
 from labeltui.cli.console import show, show_json, tell
-from labeltui.cli.options import json_option, study_argument
+from labeltui.cli.options import current_reviewer, json_option, study_argument
 from labeltui.model.paths import typed_path
-from labeltui.study.core import sign_in
+from labeltui.study import reviewing
+from labeltui.study.core import open_study, sign_in
 from labeltui.text.catalogue import later, t
 from labeltui.text.table import table_lines
 
@@ -24,9 +25,6 @@ from labeltui.text.table import table_lines
 )
 @json_option
 def reviewers(study_name: str, attributes: tuple[str, ...], as_json: bool) -> None:
-    from labeltui.study import reviewing
-    from labeltui.study.core import open_study
-
     with open_study(study_name) as study:
         if changes := reviewing.parse_attributes(list(attributes)):
             reviewer = sign_in(study, current_reviewer())
@@ -35,7 +33,7 @@ def reviewers(study_name: str, attributes: tuple[str, ...], as_json: bool) -> No
     if as_json:
         show_json([standing.as_json() for standing in standings])
     elif standings:
-        show("\n".join(table_lines(reviewing.standings_table(standings))))
+        show("\n".join(table_lines(views.studies.reviewer_table(standings))))
     else:
         tell(t("Nobody has reviewed yet."))
 
@@ -56,9 +54,6 @@ def reviewers(study_name: str, attributes: tuple[str, ...], as_json: bool) -> No
     help=later("The folder for the copies."),
 )
 def copy(study_name: str, names: tuple[str, ...], folder: Path) -> None:
-    from labeltui.study.core import open_study
-    from labeltui.study.reviewing import hand_out
-
     with open_study(study_name) as study:
-        for path in hand_out(study, names, typed_path(folder)):
+        for path in reviewing.hand_out(study, names, typed_path(folder)):
             show(str(path))

@@ -1,1 +1,1 @@
-"""One module for each kind of contract: a sample goes in, a status comes out."""
+"""Claims about a judge, and the rules for which reviews may be used to test them."""

@@ -9,7 +9,7 @@ from labeltui.contracts.result import ContractResult
 from labeltui.contracts.sample import Sample
 from labeltui.contracts.schema import LabelKey
 from labeltui.contracts.scope import ContractScope
-from labeltui.model.contract import Kind, Reliance
+from labeltui.model.contract import Reliance
 
 Key = tuple[str, str, LabelKey]
 """A judge's id, a cluster and one of its labels."""
@@ -28,7 +28,7 @@ class AcceptancePolicy:
         scopes: dict[str, list[ContractScope]] = {}
         for scope in examiner.scopes:
             # A schema that the rubric cannot answer has no verdicts to accept or to review.
-            if scope.contract.kind.accepts and scope.schema.criteria:
+            if scope.contract.accepts and scope.schema.criteria:
                 scopes.setdefault(scope.contract.schema, []).append(scope)
         return {schema: cls(examiner, own) for schema, own in scopes.items()}
 
@@ -67,7 +67,7 @@ class AcceptancePolicy:
                     for key in self._lapsed(result, result.lapsed_sample, cluster, taken):
                         states[key] = Reliance.PENDING_RECERT
         for _, result in self.voters:
-            tested = result.contract.kind is Kind.SELECTIVE_RISK
+            tested = result.contract.is_test
             for key in self._consented(result):
                 if tested or states.get(key) is not Reliance.ACCEPTED:
                     states[key] = Reliance.ACCEPTED if tested else Reliance.ACCEPTED_UNCERTIFIED

@@ -5,36 +5,17 @@ It works on records in memory and stores nothing, so simulations run the very sa
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from importlib import import_module
-from typing import Any
 
-from labeltui.contracts import alternative, legacy, sequential, split
+from labeltui.contracts.contract import Contract
 from labeltui.contracts.ledger import Ledger
-from labeltui.contracts.outcome import Outcome
+from labeltui.contracts.outcome import Outcome, status_name
 from labeltui.contracts.result import ContractResult
-from labeltui.contracts.sample import RetestPolicy, Sample
-from labeltui.contracts.schema import Schema
+from labeltui.contracts.sample import Sample
 from labeltui.contracts.scope import ContractScope, terms_of
-from labeltui.contracts.trial import Prediction, Trial, account_of, freeze
-from labeltui.model.contract import FATAL, Contract, Kind, Look, Status
+from labeltui.contracts.trial import Account, Prediction, Trial, freeze
+from labeltui.model.contract import Look, RetestPolicy, Status
 from labeltui.model.ids import digest
-from labeltui.model.rater import Role
-from labeltui.text.catalogue import sentences, t, tn
-
-# Imported by name when first needed, since half of them load numpy.
-_MODULES = {
-    Kind.SELECTIVE_RISK: "sequential",
-    Kind.PPI: "ppi",
-    Kind.NO_WORSE_THAN_HUMAN: "alternative",
-    Kind.BUDGET_FIRST: "budget",
-    Kind.DISTRIBUTIONAL: "distributional",
-    Kind.THRESHOLD_LEGACY: "legacy",
-}
-
-
-def target_of(contract: Contract, judges: Sequence[str], schema: Schema) -> str:
-    module = import_module(f"labeltui.contracts.{_MODULES[contract.kind]}")
-    return str(module.target(contract, " > ".join(judges), schema))
+from labeltui.text.catalogue import t, tn
 
 
 class Examiner:
@@ -48,6 +29,14 @@ class Examiner:
     def sample(self, scope: ContractScope) -> Sample | None:
         trial = None if scope.problem else self.ledger.find(scope.setup)
         return self.ledger.sample(trial, scope.contract) if trial else None
+
+    def scope_of(self, contract: Contract) -> ContractScope:
+        return next(scope for scope in self.scopes if scope.contract == contract)
+
+    def account_of(self, scope: ContractScope) -> Account:
+        tunable = any(self.records.kind_of(judge).tunable for judge in scope.judges)
+        untunable = bool(scope.judges) and not tunable
+        return Account(scope.contract.kind, scope.contract.schema, untunable)
 
     def start_trials(self) -> list[Look]:
         """The records to store. They count here at once."""
@@ -104,19 +93,28 @@ class Examiner:
             if trial.setup not in current and trial.tree == scope.covered.tree
         ]
         seen = self.records.seen(scope.judge_ids, scope.schema.rubric)
-        untuned = scope.untuned and not self._was_picked(scope, seen, predictions)
-        facts = freeze(scope, predictions, seen=seen, untuned=untuned, ends=ends)
+        untuned = self._is_untuned(scope) and not self._was_picked(scope, seen, predictions)
+        account = self.account_of(scope)
+        facts = freeze(scope, predictions, account=account, seen=seen, untuned=untuned, ends=ends)
         trial_id = digest(self.records.seed, scope.setup, len(self.ledger.looks))
-        spends = scope.contract.kind.is_test and not scope.contract.in_rounds
+        spends = scope.contract.is_test and not scope.contract.in_rounds
         look = Look(id=trial_id, trial=trial_id, number=int(spends), draws=0, facts=facts)
         self.ledger.add(look)
         return replace(look, number=self.ledger.number(look))
+
+    def _is_untuned(self, scope: ContractScope) -> bool:
+        """Whether neither the judges nor the labels can have been fitted to earlier reviews."""
+        return scope.as_imported and all(
+            not self.records.kind_of(judge).tunable
+            or (judge.config.get("bundled_prompt") and not judge.config.get("examples"))
+            for judge in scope.judges
+        )
 
     def _was_picked(
         self, scope: ContractScope, seen: set[str], said: dict[str, Prediction]
     ) -> bool:
         """Whether earlier reviews may have guided the choice of the judge, or of its verdicts."""
-        if all(judge.role is Role.BUILTIN for judge in scope.judges):
+        if self.account_of(scope).untunable:
             return False
         history = self.records.history(scope.judges[0].id, scope.schema.rubric)
         for key in seen.intersection(said):
@@ -126,72 +124,52 @@ class Examiner:
         rivals = (
             trial
             for trial in self.ledger.trials.values()
-            if not trial.account[2] and trial.judges[0] != scope.judges[0].id
+            if not trial.account.untunable and trial.judges[0] != scope.judges[0].id
         )
-        return scope.contract.kind.is_test and any(self.ledger.sample(r).has_data for r in rivals)
+        return scope.contract.is_test and any(self.ledger.sample(r).has_data for r in rivals)
 
     def _rounds(self, scope: ContractScope, policy: RetestPolicy) -> Iterator[Look]:
         while (sample := self.sample(scope)) and sample.population:
             number = (
                 self.ledger.next_number(sample.trial.account) if scope.contract.in_rounds else 0
             )
-            due = _next_round(sample, number, policy)
+            due = sample.contract.next_round(sample, number, policy)
             if due is None:
                 return
             look = Look(trial=sample.trial.id, number=number, draws=due[0], facts=due[1])
             self.ledger.add(look)
             yield look
 
-    def outcome(self, sample: Sample, scope: ContractScope | None = None) -> Outcome:
-        """Estimates need the scope of a current contract; tests need only their sample."""
-        contract = sample.contract
+    def outcome(self, sample: Sample) -> Outcome:
         if not sample.population:
             reason = t("Every cluster was reviewed or shown before this test could start.")
             return Outcome(Status.INSUFFICIENT, reason, t("A new test needs unseen clusters."))
-        if contract.kind is Kind.SELECTIVE_RISK:
-            return split.assess(sample) if contract.in_rounds else sequential.assess(sample)
-        if contract.kind is Kind.NO_WORSE_THAN_HUMAN:
-            return alternative.assess(sample)
-        if contract.kind is Kind.THRESHOLD_LEGACY:
-            return legacy.assess(sample)
-        from labeltui.contracts import budget, distributional, ppi
-
-        assert scope is not None
-        if contract.kind is Kind.BUDGET_FIRST:
-            return budget.assess(sample, scope.covered, self._look_of_a_test(scope))
-        if contract.kind is Kind.PPI:
-            return ppi.assess(sample, scope.covered)
-        return distributional.assess(sample)
-
-    def _look_of_a_test(self, scope: ContractScope) -> int:
-        account = (Kind.SELECTIVE_RISK.value, *account_of(scope)[1:])
-        own = (
-            t
-            for t in self.ledger.open_trials()
-            if t.account == account and t.judges == scope.judge_ids
-        )
-        numbers = (self.ledger.number(trial.start) for trial in own)
-        return next(filter(None, numbers), self.ledger.next_number(account))
+        return sample.contract.assess(sample, self)
 
     def result(self, scope: ContractScope) -> ContractResult:
         contract, sample = scope.contract, self.sample(scope)
-        outcome = self.outcome(sample, scope) if sample else self._waiting(scope)
-        if contract.kind.is_test and not self.decides and outcome.status is not Status.INSUFFICIENT:
+        untunable = self.account_of(scope).untunable
+        outcome = self.outcome(sample) if sample else self._waiting(scope)
+        if contract.is_test and not self.decides and outcome.status is not Status.INSUFFICIENT:
             outcome = _left_to_the_original()
         if sample and outcome.needed and sample.needs_a_newcomer:
-            outcome = outcome.but(next_step=_find_a_newcomer(scope, outcome.needed))
-        if spare := self._better_placed(scope, sample):
-            outcome = outcome.but(next_step=sentences([outcome.next_step, _switch_to(spare)]))
+            outcome = outcome.but(next_step=_find_a_newcomer(untunable, outcome.needed))
         result = ContractResult(
-            contract, scope.names, target_of(contract, scope.names, scope.schema), outcome, sample
+            contract,
+            scope.names,
+            scope.schema,
+            outcome,
+            sample,
+            budget_left=self.budget_left(),
+            misfit=bool(scope.problem),
+            better_judge=self._better_placed(scope, sample),
         )
-        result = replace(result, budget_left=self.budget_left())
         before = self._tested_before(scope)
         if before is None or outcome.status is not Status.INSUFFICIENT:
             return result
-        if contract.kind.is_test and (lapsed := self.outcome(before)).status is Status.MET:
+        if contract.is_test and (lapsed := self.outcome(before)).status is Status.MET:
             result = replace(result, lapsed=lapsed, lapsed_sample=before)
-        elif before.trial.account[2] != account_of(scope)[2]:
+        elif before.trial.account.untunable != untunable:
             # Going from the built-in judge to an LLM judge is the plan, not a lapse.
             return result
         if sample and sample.draws:
@@ -217,14 +195,12 @@ class Examiner:
         results = []
         for trial in self.ledger.trials.values():
             sample = self.ledger.sample(trial)
-            if trial.contract.kind.is_test and trial.id not in current and sample.has_data:
-                target = target_of(trial.contract, sample.judge_names, sample.schema)
+            if trial.contract.is_test and trial.id not in current and sample.has_data:
                 last = ContractResult(
-                    trial.contract, sample.judge_names, target, self.outcome(sample), sample
+                    trial.contract, sample.judge_names, sample.schema, self.outcome(sample), sample
                 )
-                reason = t(
-                    "No longer in force. Its last status: {status}.", status=last.status_name
-                )
+                status = status_name(last.status)
+                reason = t("No longer in force. Its last status: {status}.", status=status)
                 outcome = last.outcome.but(
                     status=Status.STALE,
                     claim="",
@@ -238,27 +214,14 @@ class Examiner:
 
     def _tested_before(self, scope: ContractScope) -> Sample | None:
         """The latest other trial of this contract that read any review."""
-        contract = scope.contract
-        if contract.kind is Kind.THRESHOLD_LEGACY:
-            return None
-        for trial in reversed(self.ledger.trials.values()):
-            same = terms_of(trial.contract) == terms_of(contract) and _aim(trial.contract) == _aim(
-                contract
-            )
-            if same and trial.setup != scope.setup:
-                sample = self.ledger.sample(trial)
-                if sample.has_data:
-                    return sample
-        return None
+        trials = reversed(self.ledger.trials.values()) if scope.contract.can_go_stale else ()
+        alike = (t for t in trials if _aim(t.contract) == _aim(scope.contract))
+        samples = (self.ledger.sample(trial) for trial in alike if trial.setup != scope.setup)
+        return next((sample for sample in samples if sample.has_data), None)
 
     def _waiting(self, scope: ContractScope) -> Outcome:
         if scope.problem:
-            step = t("Edit or delete the contract on the Contracts tab of Stats.")
-            if scope.contract.schema == FATAL and not scope.schema.criteria:
-                step = t(
-                    "Set its schema to score_rate, or delete it, on the Contracts tab of Stats."
-                )
-            return Outcome(Status.INSUFFICIENT, scope.problem, step)
+            return Outcome(Status.INSUFFICIENT, scope.problem)
         if missing := self.unjudged(scope):
             reason = tn(
                 "The test starts once {judge} has judged every cluster; {n} is left.",
@@ -278,16 +241,8 @@ class Examiner:
         return _left_to_the_original()
 
 
-def _switch_to(judge: str) -> str:
-    return t(
-        "Or switch to {judge}, which has judged every cluster: edit the contract on the Contracts "
-        "tab of Stats, or import it with `judge: {judge}`.",
-        judge=judge,
-    )
-
-
-def _find_a_newcomer(scope: ContractScope, needed: int) -> str:
-    if account_of(scope)[2]:
+def _find_a_newcomer(untunable: bool, needed: int) -> str:
+    if untunable:
         return t("Run an LLM judge, or have a new reviewer do about {n} reviews.", n=needed)
     return t("Have a new reviewer do about {n} reviews in the Certify queue.", n=needed)
 
@@ -300,21 +255,8 @@ def _left_to_the_original() -> Outcome:
     )
 
 
-def _next_round(
-    sample: Sample, number: int, policy: RetestPolicy
-) -> tuple[int, dict[str, Any]] | None:
-    contract = sample.contract
-    if contract.kind is Kind.NO_WORSE_THAN_HUMAN:
-        return alternative.next_round(sample)
-    if contract.in_rounds:
-        return split.next_round(sample, number, policy)
-    count = len(sample.draws) if policy is not RetestPolicy.WHEN_DUE else 0
-    refreshes = contract.kind in (Kind.PPI, Kind.DISTRIBUTIONAL)
-    return (count, {}) if refreshes and 0 < sample.refreshed(count)[0] < count else None
-
-
 def _aim(contract: Contract) -> tuple[object, ...]:
-    return contract.judge, contract.arm, contract.level
+    return terms_of(contract), contract.judge, contract.arm, contract.level
 
 
 def _what_changed(before: Trial, scope: ContractScope) -> str:

@@ -1,13 +1,12 @@
 """One rater's verdicts over time, read as the values of a schema."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from labeltui.contracts.schema import LabelKey, Schema, Values, value_at
 from labeltui.model.rubric import Rubric
-from labeltui.model.verdict import Answer, Mark
+from labeltui.model.verdict import Answer, Mark, Sheet
 
 Row = tuple[str, str, str, Mark]
 """A wording, a context, a criterion and its mark."""
@@ -36,6 +35,7 @@ class History:
         """By subject, for those with any verdict."""
         self.last_at = 0
         self._criteria = [criterion.id for criterion in rubric.label_criteria]
+        self._rubric = rubric
         self._fetch = fetch
         self._wordings: dict[str, set[str]] = {}
         self._readings: dict[str, dict[object, ClusterAnswer | None]] = {}
@@ -57,8 +57,20 @@ class History:
         return all(slot.wording in self._wordings[subject] for slot in slots)
 
     def is_unsure(self, subject: str) -> bool:
-        latest = _standing(self._rows(subject, self._criteria))
-        return any(m.answer is Answer.UNSURE for marks in latest.values() for m in marks.values())
+        return any(mark.answer is Answer.UNSURE for mark in self._sheet(subject, self._criteria))
+
+    def _sheet(
+        self,
+        subject: str,
+        criteria: Collection[str],
+        until: float | None = None,
+        first: bool = False,
+    ) -> Sheet:
+        sheet = Sheet(self._rubric, earliest=first)
+        for wording, context, criterion, mark in self._rows(subject, criteria):
+            if until is None or mark.at <= until:
+                sheet.put(subject, wording, context, criterion, mark)
+        return sheet
 
     def _rows(self, subject: str, criteria: Collection[str]) -> list[Row]:
         return self._fetch(subject, criteria) if subject in self.first_at else []
@@ -81,9 +93,8 @@ class History:
             return None
         readings, key = self._readings.setdefault(subject, {}), (schema.name, slots, left_at, first)
         if key not in readings:
-            every = self._rows(subject, [criterion.id for criterion in schema.criteria])
-            rows = [row for row in every if left_at is None or row[3].at <= left_at]
-            readings[key] = _read(schema, slots, _standing(rows, first), left_at is not None)
+            sheet = self._sheet(subject, [c.id for c in schema.criteria], left_at, first)
+            readings[key] = _read(schema, sheet, subject, slots, left_at is not None)
         return readings[key]
 
 
@@ -94,24 +105,17 @@ def lowest(confidences: Iterable[float | None]) -> float | None:
     return min(known) if known and len(known) == len(every) else None
 
 
-def _standing(rows: Iterable[Row], first: bool = False) -> dict[LabelKey, dict[str, Mark]]:
-    marks: dict[LabelKey, dict[str, Mark]] = defaultdict(dict)
-    in_order = sorted(rows, key=lambda row: (row[3].at, row[3].id), reverse=first)
-    for wording, context, criterion, mark in in_order:
-        marks[LabelKey(wording, context)][criterion] = mark
-    return marks
-
-
 def _read(
     schema: Schema,
+    sheet: Sheet,
+    subject: str,
     slots: Sequence[LabelKey],
-    standing: dict[LabelKey, dict[str, Mark]],
     reviewer: bool,
 ) -> ClusterAnswer | None:
     values, sureness = {}, {}
     used: list[Mark] = []
     for slot in slots:
-        marks = standing[LabelKey(slot.wording, "")] | standing[slot]
+        marks = sheet.standing(subject, *slot)
         if (value := schema.value(marks, complete=reviewer)) is not None:
             values[slot] = value
             sureness[slot] = lowest(m.confidence for m in marks.values() if m.answer in _DECIDED)

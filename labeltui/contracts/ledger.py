@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import count
 
+from labeltui.contracts.contract import Contract
 from labeltui.contracts.records import Records, Reviews
 from labeltui.contracts.sample import Sample
-from labeltui.contracts.schema import Schema
 from labeltui.contracts.trial import Account, Trial
-from labeltui.model.contract import Contract, Look
+from labeltui.model.contract import Look
 
 
 class Ledger:
@@ -76,7 +76,7 @@ class Ledger:
             seen = set()
             if not (trial.untuned and trial.id in self._first):
                 seen = {*trial.seen, *records.seen(trial.judges, rubric, trial.start.at)}
-            schema = Schema(contract.schema, rubric, contract.tolerance)
+            schema = contract.schema_on(rubric)
             until = self.ended.get(trial.id, math.inf)
             self._samples[trial.id, contract] = Sample(
                 contract,

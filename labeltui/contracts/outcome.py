@@ -145,3 +145,13 @@ def review_together(needed: int, people: int) -> str:
         people=people,
         n=needed,
     )
+
+
+def status_name(status: Status) -> str:
+    return {
+        Status.MET: t("met"),
+        Status.INSUFFICIENT: t("insufficient"),
+        Status.INFEASIBLE: t("infeasible"),
+        Status.VIOLATED: t("violated"),
+        Status.STALE: t("stale"),
+    }[status]

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from labeltui.contracts.history import History
 from labeltui.contracts.schema import LabelKey, Schema, Values
 from labeltui.model.activity import Sighting, Step, Visit
-from labeltui.model.rater import Rater, Role
+from labeltui.model.rater import JudgeKind, Rater, Role
 from labeltui.model.rubric import Rubric
 
 Labels = Mapping[str, tuple[LabelKey, ...]]
@@ -54,6 +54,7 @@ class Records:
         sightings: Iterable[Sighting],
         history: Callable[[str, Rubric], History],
         attempted: Callable[[str, str], Collection[str]] = lambda judge, rubric: (),
+        kind_of: Callable[[Rater], JudgeKind] = lambda rater: JudgeKind(),
     ) -> None:
         self.seed = seed
         self.raters = raters
@@ -62,7 +63,9 @@ class Records:
         """By rater id."""
         self.attempted = attempted
         """The clusters that a judge replied about under a rubric, usably or not."""
-        self.reviewers = {key for key, rater in raters.items() if rater.role is Role.REVIEWER}
+        self.kind_of = kind_of
+        self._harmless = {r.id: r.role for r in raters.values() if not kind_of(r).ends_blindness}
+        self.reviewers = {key for key, rater in raters.items() if rater.role == Role.REVIEWER}
         self.people = [key for key, rater in raters.items() if rater.is_human]
         self.visits: dict[str, list[Visit]] = defaultdict(list)
         self.sightings: dict[str, list[Sighting]] = defaultdict(list)
@@ -72,13 +75,10 @@ class Records:
             self.sightings[sighting.subject].append(sighting)
 
     def assisting(self, cluster: str, judges: Collection[str]) -> list[Sighting]:
-        """The sightings that end blindness. The built-in judge assists only a test of itself."""
-        tested = any(self._is_builtin(judge) for judge in judges)
+        """The sightings that end blindness for a test of these judges."""
+        counted = (None, *map(self._harmless.get, judges))
         sightings = self.sightings.get(cluster, ())
-        return [s for s in sightings if tested or not self._is_builtin(s.rater)]
-
-    def _is_builtin(self, rater: str) -> bool:
-        return rater in self.raters and self.raters[rater].role is Role.BUILTIN
+        return [s for s in sightings if self._harmless.get(s.rater) in counted]
 
     def seen(self, judges: Collection[str], rubric: Rubric, before: float = math.inf) -> set[str]:
         """The clusters that had been drawn, reviewed or shown, and so could be tuned on."""

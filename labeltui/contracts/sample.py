@@ -2,26 +2,25 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple
 
+from typing_extensions import TypeVar
+
+from labeltui.contracts.contract import Contract
 from labeltui.contracts.history import History
 from labeltui.contracts.records import Draw, Reviews
 from labeltui.contracts.schema import Schema, value_at
 from labeltui.contracts.trial import Prediction, Trial
-from labeltui.model.contract import Contract, Look
+from labeltui.model.contract import Look, RetestPolicy
 from labeltui.model.ids import digest
 
-
-class RetestPolicy(Enum):
-    """How readily a round is run."""
-
-    WHEN_DUE = auto()
-    NOW = auto()
-    RETEST = auto()
-    """Also when the only new reviews are those that choose thresholds."""
+C_co = TypeVar("C_co", bound=Contract, default=Contract, covariant=True)
+Round = tuple[int, dict[str, Any]]
+"""How many draws a round reads, and the facts to record with it."""
+PEOPLE = 3
+"""The fewest reviewers that a contract about a team can work with."""
 
 
 class FaultsCaught(NamedTuple):
@@ -32,8 +31,8 @@ class FaultsCaught(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
-    contract: Contract
+class Sample(Generic[C_co]):
+    contract: C_co
     trial: Trial
     reviews: Reviews
     population: Mapping[str, Prediction]
@@ -149,6 +148,11 @@ class Sample:
         while read < count and (due := min(grown(read), len(self.population))) <= count:
             read = due
         return read, min(grown(read), len(self.population))
+
+    def early_refresh(self, policy: RetestPolicy) -> Round | None:
+        """The round that lets an estimate read every draw, when the user asks for that."""
+        count = 0 if policy is RetestPolicy.WHEN_DUE else len(self.draws)
+        return (count, {}) if 0 < self.refreshed(count)[0] < count else None
 
 
 def grown(count: int) -> int:

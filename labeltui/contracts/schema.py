@@ -59,8 +59,7 @@ class Schema:
             SCORE_RATE: t("the score"),
             STARS: t("the stars"),
         }
-        criterion = self.rubric.find(self.name)
-        return names.get(self.name) or f"“{criterion.name if criterion else self.name}”"
+        return names.get(self.name) or f"“{self.rubric.name_of(self.name)}”"
 
     def value(self, marks: Mapping[str, Mark], *, complete: bool) -> Value:
         """None when the marks do not settle it.

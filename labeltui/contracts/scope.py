@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from labeltui.contracts.contract import Contract
 from labeltui.contracts.records import Labels
 from labeltui.contracts.schema import LabelKey, Schema
-from labeltui.model.contract import OWN_KEYS, Contract
 from labeltui.model.ids import digest
-from labeltui.model.rater import Rater, Role
+from labeltui.model.rater import Rater
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,15 +52,6 @@ class ContractScope:
     def judge_ids(self) -> list[str]:
         return [judge.id for judge in self.judges]
 
-    @property
-    def untuned(self) -> bool:
-        """Whether neither the judges nor the labels can have been fitted to earlier reviews."""
-        return self.as_imported and all(
-            judge.role is Role.BUILTIN
-            or (judge.config.get("bundled_prompt") and not judge.config.get("examples"))
-            for judge in self.judges
-        )
-
     @cached_property
     def setup(self) -> str:
         """A trial goes on for as long as this stays the same."""
@@ -70,5 +61,5 @@ class ContractScope:
 
 def terms_of(contract: Contract) -> str:
     """What is put to the test. All estimates on a schema share one sample, whatever their keys."""
-    keys = ("kind", "confidence", *OWN_KEYS[contract.kind]) if contract.kind.is_test else ()
+    keys = ("kind", "confidence", *contract.own_keys()) if contract.is_test else ()
     return digest(contract.schema, *(getattr(contract, key) for key in keys))

@@ -2,14 +2,15 @@
 
 from collections.abc import Collection, Mapping
 from functools import cached_property
+from statistics import median
 from typing import Any, NamedTuple
 
 from labeltui.contracts.history import lowest
 from labeltui.contracts.records import Labels
+from labeltui.contracts.registry import make_contract
 from labeltui.contracts.schema import LabelKey, Values
 from labeltui.contracts.scope import ContractScope
-from labeltui.model.contract import Contract, Look
-from labeltui.model.rater import Role
+from labeltui.model.contract import Look
 
 
 class Prediction(NamedTuple):
@@ -30,19 +31,20 @@ class Prediction(NamedTuple):
         return self.confidence or 0.0
 
 
-Account = tuple[str, str, bool]
-"""Looks are counted by kind and schema, and apart for the built-in judge, which nobody can tune."""
+class Account(NamedTuple):
+    """The tests that share one count of looks."""
 
-
-def account_of(scope: ContractScope) -> Account:
-    builtin = bool(scope.judges) and all(judge.role is Role.BUILTIN for judge in scope.judges)
-    return scope.contract.kind.value, scope.contract.schema, builtin
+    kind: str
+    schema: str
+    untunable: bool
+    """Judges that nobody can tune have a count of their own."""
 
 
 def freeze(
     scope: ContractScope,
     predictions: Mapping[str, Prediction],
     *,
+    account: Account,
     seen: Collection[str],
     untuned: bool,
     ends: Collection[str],
@@ -50,7 +52,7 @@ def freeze(
     """The facts that `Trial` reads."""
     return {
         "setup": scope.setup,
-        "account": account_of(scope),
+        "account": account,
         "contract": scope.contract.as_json(),
         "judges": scope.judge_ids,
         "rubric": scope.schema.rubric.version,
@@ -73,8 +75,8 @@ class Trial:
         self.start = start
         self.id = start.id
         self.setup: str = facts["setup"]
-        self.account: Account = tuple(facts["account"])
-        self.contract = Contract.from_json(facts["contract"])
+        self.account = Account(*facts["account"])
+        self.contract = make_contract(**facts["contract"])
         self.judges: list[str] = facts["judges"]
         self.rubric: str = facts["rubric"]
         self.tree: str = facts["tree"]
@@ -100,3 +102,11 @@ class Trial:
     @cached_property
     def labels(self) -> Labels:
         return {key: tuple(prediction.values) for key, prediction in self.predictions.items()}
+
+
+def less_confident_half(predictions: Mapping[str, Prediction]) -> list[str]:
+    """What is passed on until there are reviews to set a threshold by."""
+    levels = [said.level for said in predictions.values()]
+    middle = median(levels) if levels else 0
+    below = [key for key, said in predictions.items() if said.level < middle]
+    return below or [key for key, said in predictions.items() if said.level <= middle]

@@ -1,23 +1,18 @@
 """Contracts as a YAML list."""
 
+import dataclasses
 import re
 import unicodedata
 from collections.abc import Mapping
+from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import (
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    StringConstraints,
-    ValidationError,
-    model_validator,
-)
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, create_model
 
+from labeltui.contracts.contract import Contract
+from labeltui.contracts.registry import CONTRACT_KINDS, contract_class, make_contract
 from labeltui.formats.decoding import describe, read_yaml
-from labeltui.model.contract import OWN_KEYS, SCORE_RATE, STARS, Contract, Kind
 from labeltui.model.errors import UserError
 from labeltui.text.catalogue import listed, t
 
@@ -39,12 +34,7 @@ def _as_share(value: object) -> object:
     return number
 
 
-_Number, _Fraction = BeforeValidator(_as_number), BeforeValidator(_as_share)
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
-_Open = Annotated[float, _Fraction, Field(gt=0, lt=1)]
-_Share = Annotated[float, _Fraction, Field(ge=0, le=1)]
-_Positive = Annotated[float, _Number, Field(gt=0, le=1e9)]
-_Count = Annotated[int, _Number, Field(ge=1, le=10**9)]
 _Names = Annotated[
     tuple[_Name, ...], BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 ]
@@ -55,94 +45,70 @@ class _Shape(BaseModel):
 
 
 class _Budgets(_Shape):
-    human_labels: Annotated[int, _Number, Field(ge=0)] | None = None
+    human_labels: Annotated[int, BeforeValidator(_as_number), Field(ge=0)] | None = None
 
 
-class _Contract(_Shape):
-    """A key that is left out takes its default from `Contract`."""
+def _field(key: dataclasses.Field[Any]) -> Any:
+    """How pydantic checks an option. One that is left out takes its default later."""
+    kinds, limits = (key.type, *get_args(key.type)), key.metadata["limits"]
+    shape: Any = key.type
+    if key.metadata["share"]:
+        shape = Annotated[float, BeforeValidator(_as_share), Field(**limits)]
+    elif float in kinds or int in kinds:
+        number, least = (float, {"gt": 0}) if float in kinds else (int, {"ge": 1})
+        shape = Annotated[number, BeforeValidator(_as_number), Field(**limits or least, le=10**9)]
+    elif str in kinds:
+        shape = _Name if key.name != "judge" else _Names
+    return shape | None, None
 
-    id: _Name
-    kind: Kind
-    schema_: _Name = Field(alias="schema")
-    confidence: Annotated[float, _Fraction, Field(ge=0.5, lt=1)] | None = None
-    judge: _Names | None = None
-    arm: _Name | None = None
-    level: _Count | None = None
-    overlap: _Share | None = None
-    overlap_k: Annotated[_Count, Field(ge=2)] | None = None
-    budgets: _Budgets | None = None
-    error: _Open | None = None
-    method: Literal["sequential", "split"] | None = None
-    per_class: bool | None = None
-    tolerance: Annotated[float, _Fraction, Field(ge=0, lt=1)] | None = None
-    min_coverage: Annotated[float, _Fraction, Field(gt=0, le=1)] | None = None
-    dev_fraction: _Open | None = None
-    estimand: Literal["prevalence", "mean"] | None = None
-    by: Literal["arm", "level", "cluster"] | None = None
-    max_width: _Positive | None = None
-    epsilon: Annotated[float, _Fraction, Field(ge=0, lt=1)] | None = None
-    human_labels: _Count | None = None
-    human_usd: _Positive | None = None
-    usd_per_review: Annotated[_Positive, Field(ge=1e-6)] | None = None
-    max_distance: _Open | None = None
-    distribution_k: Annotated[_Count, Field(ge=3)] | None = None
-    groups_by: _Name | None = None
-    threshold: _Share | None = None
 
-    @model_validator(mode="after")
-    def _fits_its_kind(self) -> Self:
-        own = OWN_KEYS[self.kind]
-        foreign = (key for keys in OWN_KEYS.values() for key in keys if key not in own)
-        if key := next((key for key in foreign if getattr(self, key) is not None), None):
-            raise ValueError(
-                t(
-                    "{key}: {kind} does not take it. Its keys: {keys}",
-                    key=key,
-                    kind=self.kind,
-                    keys=listed(own),
-                )
+def _shape_for(kind: object) -> type[BaseModel]:
+    """It takes the keys of the other kinds too, so that the error can say whose they are."""
+    last_own = sorted(CONTRACT_KINDS, key=lambda name: name == kind)
+    keys = {key.name: _field(key) for name in last_own for key in fields(contract_class(name))}
+    for name in ("id", "schema", "budget"):
+        del keys[name]
+    required: dict[str, Any] = {
+        "id": _Name,
+        "kind": Literal[tuple(CONTRACT_KINDS)],
+        "schema_": (_Name, Field(alias="schema")),
+    }
+    return create_model(
+        "Contract", __base__=_Shape, **required | keys, budgets=(_Budgets | None, None)
+    )
+
+
+def _checked(keys: dict[str, Any]) -> Contract:
+    kind = contract_class(keys["kind"])
+    if foreign := next(
+        (key for key in keys if key not in ("kind", *kind.__dataclass_fields__)), None
+    ):
+        raise ValueError(
+            t(
+                "{key}: {kind} does not take it. Its keys: {keys}",
+                key=foreign,
+                kind=kind.kind,
+                keys=listed(kind.own_keys()),
             )
-        if self.kind is Kind.BUDGET_FIRST and self.budgets and self.human_usd is None:
-            self.human_labels = self.human_labels or self.budgets.human_labels or None
-        if problem := self._problem_of_judges() or self._problem_of_keys():
-            raise ValueError(problem)
-        return self
-
-    def _problem_of_judges(self) -> str | None:
-        judges = self.judge or ()
-        if len(set(judges)) < len(judges):
-            return t("judge: a cascade names each judge once")
-        if len(judges) > 1 and self.method != "split":
-            return t("judge: a cascade needs kind selective_risk with method split")
-        return None
-
-    def _problem_of_keys(self) -> str | None:
-        in_stars = self.schema_ == STARS and self.estimand != "prevalence"
-        if self.estimand == "mean" and self.schema_ not in (SCORE_RATE, STARS):
-            return t("estimand: a mean needs the schema score_rate or stars")
-        if (self.max_width or 0) > (4 if in_stars else 1):
-            return t("max_width: it is wider than the whole scale; for 10%, write 0.1")
-        if self.kind is Kind.THRESHOLD_LEGACY and self.threshold is None:
-            return t("threshold: give the confidence from which verdicts are accepted")
-        in_reviews, in_dollars = self.human_labels is not None, self.human_usd is not None
-        if self.kind is Kind.BUDGET_FIRST and in_reviews == in_dollars:
-            return t("human_labels: give either it or human_usd")
-        if in_dollars and self.usd_per_review is None:
-            return t("usd_per_review: human_usd needs the price of one review")
-        return None
-
-    def contract(self) -> Contract:
-        data = self.model_dump(by_alias=True, exclude_none=True)
-        data["budget"] = data.pop("budgets", {}).get("human_labels")
-        return Contract.from_json(data)
+        )
+    contract = make_contract(**keys)
+    if len(set(contract.judge)) < len(contract.judge):
+        raise ValueError(t("judge: a cascade names each judge once"))
+    if len(contract.judge) > 1 and not contract.allows_cascade:
+        raise ValueError(t("judge: a cascade needs kind selective_risk with method split"))
+    return contract.checked()
 
 
 def contract_from(data: object) -> Contract:
+    """From the keys that a user gave. The error names the key and the cause."""
     if not isinstance(data, Mapping):
         raise UserError(t("A contract is a set of keys: id, kind, schema and others."))
     try:
-        return _Contract.model_validate(data).contract()
-    except ValidationError as error:
+        given = _shape_for(data.get("kind")).model_validate(data)
+        keys = given.model_dump(by_alias=True, exclude_none=True)
+        budget = keys.pop("budgets", {}).get("human_labels")
+        return _checked(keys | {"budget": budget})
+    except ValueError as error:
         raise UserError(describe(error)) from error
 
 

@@ -1,1 +1,1 @@
-"""Machine raters: the built-in judge, and LLMs behind OpenAI-compatible endpoints."""
+"""The kinds of judge behind one protocol, and the client for LLM endpoints."""

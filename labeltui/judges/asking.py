@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
 from string import ascii_uppercase
-from typing import NamedTuple
 
 from labeltui.evidence.scope import choose_arguments, sample_across_children
 from labeltui.judges import prompt
 from labeltui.judges.ballot import AXES_SCHEMA, AXES_TOKENS, Ballot, BallotLabel
+from labeltui.judges.protocol import LabelToJudge
 from labeltui.judges.request import Request, chat
 from labeltui.model.ids import digest
 from labeltui.model.judge import AxesFrom, JudgeConfig, Mode
@@ -21,11 +21,6 @@ from labeltui.model.verdict import context_of
 
 _FEWEST_ARGUMENTS = 3
 _ARGUMENTS_FOR_A_SET = 120
-
-
-class LabelToJudge(NamedTuple):
-    entry: Entry
-    criteria: Sequence[Criterion]
 
 
 def shuffled_entries(lineup: Lineup, seed: int) -> dict[str, list[Entry]]:

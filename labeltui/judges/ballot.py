@@ -128,20 +128,19 @@ class Ballot:
         first = {"axes": _AXES} if self.with_axes else {}
         return object_schema(**first, labels=object_schema(**labels)) | {"$defs": definitions}
 
-    def read(self, text: str, chances: Sequence[float | None] = ()) -> dict[VerdictKey, Vote]:
+    def parse(self, text: str) -> "FilledBallot":
         """Raises ValueError unless every label has an answer to every criterion asked."""
         labels = _Reply.model_validate_json(text).labels
-        order = [(letter, criterion) for letter in labels for criterion in labels[letter]]
-        sure = dict(zip(order, chances, strict=True)) if len(chances) == len(order) else {}
-        votes = {}
         for slot, cell in self.cells():
             given = labels.get(slot.letter, {}).get(cell.criterion)
             if given is None or (given.score if self.weighted else given.verdict) is None:
                 raise ValueError(t("no answer to {criterion}", criterion=cell.criterion))
-            votes[cell] = self._vote(given, sure.get((slot.letter, cell.criterion)))
-        return votes
+        return FilledBallot(self, labels)
 
-    def _vote(self, given: _Answer, confidence: float | None) -> Vote:
+    def read(self, text: str, chances: Sequence[float | None] = ()) -> dict[VerdictKey, Vote]:
+        return self.parse(text).votes(chances)
+
+    def vote(self, given: _Answer, confidence: float | None) -> Vote:
         score = round(given.score or 0) if self.weighted else None
         answer = Answer.FINE if given.verdict == "pass" else Answer.FAILING
         shown = range(self.size) if self.sample is None else self.sample
@@ -154,6 +153,21 @@ class Ballot:
         cites = [number - 1 for number in numbers if number - 1 in shown]
         answer = answer if score is None else Answer.of_score(score)
         return Vote(answer, score, rationale, cites, confidence)
+
+
+class FilledBallot(NamedTuple):
+    ballot: Ballot
+    labels: Mapping[str, Mapping[str, _Answer]]
+
+    def votes(self, chances: Sequence[float | None]) -> dict[VerdictKey, Vote]:
+        """`chances` are the probabilities of the verdicts, in the reply's order."""
+        ballot, labels = self
+        order = [(letter, criterion) for letter in labels for criterion in labels[letter]]
+        sure = dict(zip(order, chances, strict=True)) if len(chances) == len(order) else {}
+        return {
+            key: ballot.vote(labels[s.letter][key.criterion], sure.get((s.letter, key.criterion)))
+            for s, key in ballot.cells()
+        }
 
 
 _BALLOT: TypeAdapter[Any] = TypeAdapter(Ballot)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from labeltui.model.ids import Record, digest
 
@@ -26,7 +26,8 @@ class Rater(Record):
     """A person, or a judge in one exact configuration. Versions of a judge share its name."""
 
     name: str
-    role: Role
+    role: str
+    """A `Role`, or the name of another kind of judge."""
     config: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """A judge's configuration (with `model`, if it has one), or a reviewer's attributes."""
     experiment: bool = False
@@ -47,3 +48,18 @@ class Rater(Record):
 def reviewer_named(name: str) -> Rater:
     """The same name is the same reviewer in every copy of a study."""
     return Rater(id=digest(Role.REVIEWER, name), name=name, role=Role.REVIEWER)
+
+
+class JudgeKind(NamedTuple):
+    """What a kind of judge is. The defaults also hold for people and for imported verdicts."""
+
+    code: str = ""
+    """The class that runs it, as `module:Class`."""
+    costs_money: bool = False
+    """If so, the user sees an estimate first, and it judges only what was asked for."""
+    tunable: bool = True
+    """Whether it has settings that could be fitted to the reviews."""
+    ends_blindness: bool = True
+    """If False, seeing its verdicts counts as help only in a test of this same kind."""
+    about: str = ""
+    """From `later`: a few words for the list of judges, if it has no settings to show there."""

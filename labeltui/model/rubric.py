@@ -36,6 +36,11 @@ class Criterion:
     fault: Wording | None = None
 
     @property
+    def severity(self) -> tuple[bool, float]:
+        """A sort key that puts fatal criteria first, and then those with the most points."""
+        return not self.fatal, -abs(self.points)
+
+    @property
     def fault_name(self) -> str:
         """For a label that fails. Beside a cross, a name such as "Nothing dropped" misleads."""
         return str(self.fault or self.name)
@@ -55,3 +60,14 @@ class Rubric:
     def find(self, criterion_id: str) -> Criterion | None:
         everything = self.label_criteria + self.set_criteria
         return next((c for c in everything if c.id == criterion_id), None)
+
+    def name_of(self, criterion_id: str, *, as_fault: bool = False) -> str:
+        """The id itself, if the rubric has no such criterion."""
+        criterion = self.find(criterion_id)
+        return (
+            criterion_id
+            if not criterion
+            else criterion.fault_name
+            if as_fault
+            else str(criterion.name)
+        )

@@ -1,6 +1,6 @@
 """Verdicts, and what one rater's verdicts on one label add up to."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -149,22 +149,32 @@ class Judgment:
 
 
 class Sheet:
-    """The standing answers of one rater under one rubric: the latest verdict wins."""
+    """The standing answers of one rater under one rubric.
 
-    def __init__(self, rubric: Rubric) -> None:
+    This is the one rule for them: the latest verdict stands, and the id breaks a tie.
+    With `earliest`, the first stands instead.
+    """
+
+    def __init__(self, rubric: Rubric, *, earliest: bool = False) -> None:
         self.rubric = rubric
         self.subjects: set[str] = set()
         """The keys of those with any verdict."""
+        self.last_row = 0
+        """How far the store has filled it."""
+        self._earliest = earliest
         self._marks: dict[tuple[str, str, str], dict[str, Mark]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._marks)
 
+    def __iter__(self) -> Iterator[Mark]:
+        return (mark for marks in self._marks.values() for mark in marks.values())
+
     def put(self, subject: str, wording: str, context: str, criterion: str, mark: Mark) -> None:
         self.subjects.add(subject)
         marks = self._marks.setdefault((subject, wording, context), {})
         standing = marks.get(criterion)
-        if standing is None or (standing.at, standing.id) < (mark.at, mark.id):
+        if standing is None or ((standing.at, standing.id) < (mark.at, mark.id)) != self._earliest:
             marks[criterion] = mark
 
     def add(self, verdicts: Iterable[Verdict]) -> None:
@@ -172,12 +182,18 @@ class Sheet:
             mark = Mark(v.id, v.at, v.answer, v.score, v.confidence, v.blind)
             self.put(v.subject, v.wording, v.context, v.criterion, mark)
 
+    def standing(self, subject: str, wording: str, context: str) -> dict[str, Mark]:
+        """By criterion id. Unlike `marks`, this includes answers that were taken back."""
+        marks = self._marks.get((subject, wording, ""), {})
+        return marks | self._marks.get((subject, wording, context), {}) if context else marks
+
     def marks(self, entry: Entry) -> dict[str, Mark]:
-        key, wording = entry.subject.key, entry.wording
-        marks = self._marks.get((key, wording, ""), {})
-        if entry.context:
-            marks = marks | self._marks.get((key, wording, entry.context), {})
+        marks = self.standing(entry.subject.key, entry.wording, entry.context)
         return {c: mark for c, mark in marks.items() if mark.answer is not Answer.CLEARED}
+
+    def unanswered(self, entry: Entry) -> list[Criterion]:
+        marks = self.marks(entry)
+        return [c for c in self.rubric.criteria(for_set=entry.subject.is_set) if c.id not in marks]
 
     def judgment(self, entry: Entry) -> Judgment:
         return Judgment(self.rubric.criteria(for_set=entry.subject.is_set), self.marks(entry))

@@ -25,7 +25,7 @@ _SQL = f"""
             + 128 * (blind = 0 AND answer != '{Answer.CLEARED}')
             + 256 * (position IS 0) * shown
         )
-    FROM verdicts WHERE rater = ? AND rubric = ? AND rowid > ?
+    FROM (SELECT rowid, * FROM verdicts WHERE rater = ? AND rubric = ? AND rowid > ? {{order}})
 """
 
 
@@ -41,9 +41,12 @@ class VerdictColumns(NamedTuple):
     """For a label that was shown first, among how many; else 0."""
 
 
-def columns_since(database: Database, rater: str, rubric: str, after: int) -> VerdictColumns | None:
+def columns_since(
+    database: Database, rater: str, rubric: str, after: int, *, by_id: bool = False
+) -> VerdictColumns | None:
     """The verdicts stored since the row `after`, if there are any."""
-    ((last_row, questions, times, numbers),) = database.query(_SQL, (rater, rubric, after))
+    sql = _SQL.format(order="ORDER BY id" if by_id else "")
+    ((last_row, questions, times, numbers),) = database.query(sql, (rater, rubric, after))
     if last_row is None:
         return None
     at, packed = (np.fromstring(text, dtype=np.int64, sep=",") for text in (times, numbers))

@@ -11,18 +11,18 @@ class Verdicts(Log[Verdict]):
     def __init__(self, database: Database) -> None:
         super().__init__(database, "verdicts", Verdict)
 
-    def fill(self, sheet: Sheet, rater: str, after: int) -> int:
-        """Put the verdicts stored since `after` on the sheet. Returns the next call's `after`."""
+    def fill(self, sheet: Sheet, rater: str) -> None:
+        """Put on the sheet the rater's verdicts that were stored since it was last filled."""
         rows = self.database.query(
             "SELECT rowid, subject, wording, context, criterion,"
             " id, at, answer, score, confidence, blind"
             " FROM verdicts WHERE rater = ? AND rubric = ? AND rowid > ? ORDER BY rowid",
-            (rater, sheet.rubric.version, after),
+            (rater, sheet.rubric.version, sheet.last_row),
         )
         for _, subject, wording, context, criterion, id_, at, answer, score, sure, blind in rows:
             mark = Mark(id_, at, _ANSWERS[answer], score, sure, blind == 1)
             sheet.put(subject, wording, context, criterion, mark)
-        return rows[-1][0] if rows else after
+        sheet.last_row = rows[-1][0] if rows else sheet.last_row
 
     def exist(self, rater: str, rubric: str) -> bool:
         sql = "SELECT 1 FROM verdicts WHERE rater = ? AND rubric = ? LIMIT 1"

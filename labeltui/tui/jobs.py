@@ -34,7 +34,7 @@ class ProgressMeter:
 
     def __call__(self, task: str, done: int, total: int) -> None:
         share = done / total if total else 0
-        self._text = f"{task} {'█' * round(share * 10):░<10} {share:.0%}"
+        self._text = f"{task!s} {'█' * round(share * 10):░<10} {share:.0%}"
 
     def status(self) -> str:
         return self._text

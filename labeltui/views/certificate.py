@@ -6,25 +6,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from labeltui.contracts.acceptance import AcceptancePolicy, all_results
+from labeltui.contracts.acceptance import AcceptancePolicy
 from labeltui.contracts.examiner import Examiner
-from labeltui.contracts.result import ContractResult
 from labeltui.contracts.sample import Sample
-from labeltui.contracts.terms import explained_terms
 from labeltui.model.contract import Reliance
 from labeltui.model.ids import digest, now
-from labeltui.study.certifying import examine
+from labeltui.study.certifying import recorded_tests
 from labeltui.study.core import Study
 from labeltui.text.catalogue import listed, t
 from labeltui.text.page import Block, Note, Table, Tone
 from labeltui.text.safe import json_text, one_line
+from labeltui.views.contract_terms import explained_terms
+from labeltui.views.contracts import ContractView, contract_views
 
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~#]|(?<!\w)_|_(?!\w)|:(?=//)")
 
 
 def certificate_text(study: Study, *, as_json: bool = False) -> str:
-    examiner = examine(study)
-    current, earlier = all_results(examiner), examiner.earlier_results()
+    examiner = recorded_tests(study)
+    current, earlier = contract_views(study), ContractView.all(examiner.earlier_results())
     data = {
         "study": study.name,
         "study_id": study.id,
@@ -45,7 +45,7 @@ def _time(nanoseconds: int) -> str:
     return datetime.fromtimestamp(nanoseconds // 10**9, UTC).isoformat()
 
 
-def _described(study: Study, result: ContractResult) -> dict[str, Any]:
+def _described(study: Study, result: ContractView) -> dict[str, Any]:
     sample = result.sample
     facts = _provenance(study, sample) if sample else None
     return {**result.as_json(), "terms": result.contract.as_json(), "test": facts}
@@ -85,11 +85,11 @@ def _provenance(study: Study, sample: Sample) -> dict[str, Any]:
 
 def _accepted(examiner: Examiner) -> list[dict[str, Any]]:
     rows = []
-    for schema, consent in AcceptancePolicy.by_schema(examiner).items():
-        tiers = {j.id: n for scope, _ in consent.voters for n, j in enumerate(scope.judges, 1)}
+    for schema, policy in AcceptancePolicy.by_schema(examiner).items():
+        tiers = {j.id: n for scope, _ in policy.voters for n, j in enumerate(scope.judges, 1)}
         labels = {
             (judge, state, cluster, slot.wording)
-            for (judge, cluster, slot), state in consent.states().items()
+            for (judge, cluster, slot), state in policy.states().items()
             if state is not Reliance.PENDING_RECERT
         }
         clusters = Counter(key[:2] for key in {label[:3] for label in labels})
@@ -140,7 +140,7 @@ def _not_claimed() -> list[str]:
 
 
 def _markdown(
-    data: dict[str, Any], current: Sequence[ContractResult], earlier: Sequence[ContractResult]
+    data: dict[str, Any], current: Sequence[ContractView], earlier: Sequence[ContractView]
 ) -> Iterator[str]:
     yield "# " + _text(t("Certificate: {study}", study=data["study"]))
     yield _text(
@@ -170,9 +170,7 @@ def _markdown(
     yield _bullets(data["not_claimed"])
 
 
-def _results(
-    results: Sequence[ContractResult], described: Sequence[dict[str, Any]]
-) -> Iterator[str]:
+def _results(results: Sequence[ContractView], described: Sequence[dict[str, Any]]) -> Iterator[str]:
     for result, facts in zip(results, described, strict=True):
         headline, *notes = result.notes
         yield "### " + _text(headline.text)

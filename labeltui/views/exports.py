@@ -4,13 +4,21 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from labeltui import views
 from labeltui.formats.files import write_atomically
 from labeltui.formats.spreadsheet import csv_for_excel
+from labeltui.study import ab, exporting, fixing
 from labeltui.study.core import Study
-from labeltui.study.exporting import judgment_rows, label_rows, summary_table
-from labeltui.study.fixing import FIXES_HEADER, fix_rows
 from labeltui.text.catalogue import later
 from labeltui.text.safe import json_text
+
+
+class ExportKind(NamedTuple):
+    about: str
+    suffix: str
+    make: Callable[[Study], bytes]
+    shows_contracts: bool = False
+    """If so, run the contracts' due tests first."""
 
 
 def _jsonl(rows: Iterable[Mapping[str, Any]]) -> bytes:
@@ -23,48 +31,44 @@ def _report(study: Study) -> bytes:
     return report_html(study).encode()
 
 
-def certificate(study: Study, *, as_json: bool = False) -> bytes:
-    from labeltui.views.certificate import certificate_text
-
-    return certificate_text(study, as_json=as_json).encode()
+def _summary(study: Study) -> bytes:
+    return csv_for_excel(*exporting.summary_table(study))
 
 
-def _preferences(study: Study) -> bytes:
-    from labeltui.study.ab import preference_rows
-
-    return _jsonl(preference_rows(study))
+def _fixes(study: Study) -> bytes:
+    return csv_for_excel(fixing.FIXES_HEADER, fixing.fix_rows(study))
 
 
-class ExportKind(NamedTuple):
-    about: str
-    suffix: str
-    make: Callable[[Study], bytes]
+def _certificate(study: Study, *, as_json: bool = False) -> bytes:
+    return views.certificate.certificate_text(study, as_json=as_json).encode()
+
+
+def _judgments(study: Study, *, every_version: bool = False) -> bytes:
+    return _jsonl(exporting.judgment_rows(study, every_version=every_version))
 
 
 EXPORTS = {
-    "report": ExportKind(later("Report for colleagues (HTML)"), ".html", _report),
-    "summary": ExportKind(
-        later("Scores for Excel (CSV)"), ".csv", lambda study: csv_for_excel(*summary_table(study))
+    "report": ExportKind(later("Report for colleagues (HTML)"), ".html", _report, True),
+    "summary": ExportKind(later("Scores for Excel (CSV)"), ".csv", _summary, True),
+    "fixes": ExportKind(later("Fixes (CSV)"), ".csv", _fixes),
+    "certificate": ExportKind(
+        later("Certificate of the contracts (Markdown)"), ".md", _certificate, True
     ),
-    "fixes": ExportKind(
-        later("Fixes (CSV)"), ".csv", lambda study: csv_for_excel(FIXES_HEADER, fix_rows(study))
-    ),
-    "certificate": ExportKind(later("Certificate of the contracts (Markdown)"), ".md", certificate),
-    "judgments": ExportKind(
-        later("Every verdict (JSONL)"), ".jsonl", lambda study: _jsonl(judgment_rows(study))
-    ),
+    "judgments": ExportKind(later("Every verdict (JSONL)"), ".jsonl", _judgments, True),
     "labels": ExportKind(
-        later("Every label (JSONL)"), ".jsonl", lambda study: _jsonl(label_rows(study))
+        later("Every label (JSONL)"), ".jsonl", lambda s: _jsonl(exporting.label_rows(s))
     ),
-    "preferences": ExportKind(later("A/B answers (JSONL)"), ".jsonl", _preferences),
+    "preferences": ExportKind(
+        later("A/B answers (JSONL)"), ".jsonl", lambda s: _jsonl(ab.preference_rows(s))
+    ),
 }
 
 
 def export(study: Study, kind: str, *, as_json: bool = False, every_version: bool = False) -> bytes:
     if kind == "certificate":
-        return certificate(study, as_json=as_json)
+        return _certificate(study, as_json=as_json)
     if kind == "judgments":
-        return _jsonl(judgment_rows(study, every_version=every_version))
+        return _judgments(study, every_version=every_version)
     return EXPORTS[kind].make(study)
 
 

@@ -1,9 +1,14 @@
 """How numbers are written."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from labeltui.model.interval import Interval
+from labeltui.model.lineup import Subject
+from labeltui.model.rater import Rater
+from labeltui.model.rubric import Criterion
 from labeltui.model.tree import Arm
+from labeltui.study.comparing import Scorer
 from labeltui.text.catalogue import listed, t
 
 
@@ -34,3 +39,18 @@ def k_of_n(k: int, n: int) -> str:
 
 def names(arms: Iterable[Arm]) -> str:
     return listed(arm.name for arm in arms)
+
+
+class Drilldown(NamedTuple):
+    """What a cell of a table counts."""
+
+    title: str
+    criteria: Sequence[Criterion]
+    raters: Sequence[Rater]
+    labels: Sequence[tuple[Subject, Arm]]
+
+
+def scorer_title(scorer: Scorer) -> str:
+    if scorer.is_consensus:
+        return t("the consensus of {n} judges", n=len(scorer.raters))
+    return scorer.name

@@ -24,6 +24,9 @@ from labeltui.study.comparing import (
 from labeltui.study.core import Study
 from labeltui.study.fixing import fix_conflicts
 from labeltui.text.page import Tone, lay_out
+from labeltui.views.ab_tests import ab_json
+from labeltui.views.contracts import contract_views
+from labeltui.views.experiments import stability_json
 from labeltui.views.stats import arms, raters
 from labeltui.views.stats.sections import no_verdicts, status_page, warnings
 
@@ -60,9 +63,9 @@ def status_data(study: Study, view: StatsFilter | None = None) -> Row:
         "alpha": list(map(_group, findings.groups)),
         "rankings": [_ranks(*pair) for pair in findings.ranks],
         "position_bias": list(map(_bias, findings.biases)),
-        "repeats": [repeat.as_json() for repeat in findings.repeats],
-        "ab_tests": [result.as_json() for result in findings.ab_tests],
-        "contracts": [result.as_json() for result in findings.contracts],
+        "repeats": [stability_json(repeat) for repeat in findings.repeats],
+        "ab_tests": ab_json(findings.ab_tests),
+        "contracts": [result.as_json() for result in contract_views(study)],
         "fix_conflicts": [conflict.as_json() for conflict in fix_conflicts(study)],
     }
 
@@ -79,7 +82,7 @@ def _raters(findings: Statistics) -> Iterator[Row]:
         yield {
             "rater": rater.name,
             "rater_kind": rater.kind,
-            "role": rater.role.value,
+            "role": rater.role,
             **count._asdict(),
             "objects_to_almost_nothing": count.almost_nothing,
         }

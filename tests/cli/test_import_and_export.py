@@ -4,11 +4,11 @@ import shutil
 import pytest
 
 from labeltui.study.core.study import Study
-from labeltui.study.loading.opening import open_outputs
 from labeltui.views.exports import EXPORTS
 from tests.builders import rate, simulated_reviewer
 from tests.endpoint import Endpoint, error
 from tests.reports import SAMPLES, exported, labeltui, write_report
+from tests.steps import opened
 
 
 @pytest.fixture
@@ -84,10 +84,10 @@ def test_a_new_version_keeps_the_verdicts_on_unchanged_labels(path, tmp_path):
 
 def test_outputs_opened_without_a_study_get_the_same_one_again(tmp_path, home, monkeypatch):
     one, two = write_report(tmp_path / "one"), write_report(tmp_path / "two", {"Parks": "Green"})
-    place, messages = open_outputs([str(one), str(two)], "simulated", None)
+    place, messages = opened([str(one), str(two)], "simulated")
     assert place.parent == home / "studies" and place.stem in messages[0]
     monkeypatch.chdir(tmp_path)
-    assert open_outputs(["two", "one/"], "simulated", None)[0] == place
+    assert opened(["two", "one/"], "simulated")[0] == place
     assert len(exported(place.stem, "labels")) == 6
 
 

@@ -14,6 +14,7 @@ from labeltui.model.verdict import Answer
 from labeltui.study.core.study import Study
 from labeltui.study.judging.judges import current_version, versions
 from labeltui.study.judging.stability import repeat_stability
+from labeltui.views.experiments import stability_json
 from tests.builders import add_tree, make_study, rate, simulated_reviewer
 from tests.endpoint import Endpoint, answers, error, hangs, judged, judging, prompt_of, says
 from tests.reports import labeltui
@@ -252,7 +253,7 @@ def test_unstable_criteria_are_found_and_moved_to_their_own_calls(study, server)
     assert len(server.requests) == 3
     assert data["unstable"] == ["GENERIC_BUCKET"]
     assert data["criteria"][0]["same"] == pytest.approx(1 / 3)
-    assert [each.as_json() for each in repeat_stability(study)] == [data]
+    assert [stability_json(each) for each in repeat_stability(study)] == [data]
     assert [rater.id for rater in study.raters()] == [base.id]
     cli("judge", study, "--judge", "small", *one, "--separate", "unstable", "-y")
     assert current_version(study, "small").config["separate"] == ["GENERIC_BUCKET"]

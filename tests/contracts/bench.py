@@ -1,11 +1,11 @@
 """A study with one arm, a simulated judge and simulated reviewers, for testing contracts."""
 
+from labeltui.contracts.registry import make_contract
 from labeltui.model.activity import Step, Visit
-from labeltui.model.contract import Contract, Kind
-from labeltui.study.certifying.certify import contract_results
 from labeltui.study.certifying.contracts import contracts_of, delete_contract, save_contract
 from labeltui.study.core.places import open_study
 from tests.builders import add_tree, make_tree, rate, simulated_judge, simulated_reviewer
+from tests.steps import contracts_now
 
 FLAG = "UNSUPPORTED_AXIS"
 
@@ -53,16 +53,16 @@ class Bench:
     def skip(self, place):
         self.visit(place, Step.OPENED, Step.LEFT)
 
-    def only(self, kind=Kind.SELECTIVE_RISK, **keys):
+    def only(self, kind="selective_risk", **keys):
         for contract in contracts_of(self.study):
             delete_contract(self.study, contract.id)
         self.add(kind, **keys)
 
-    def add(self, kind=Kind.SELECTIVE_RISK, id="it", **keys):
-        save_contract(self.study, Contract(id=id, kind=kind, **keys))
+    def add(self, kind="selective_risk", id="it", **keys):
+        save_contract(self.study, make_contract(id=id, kind=kind, **keys))
 
     def results(self, *policy):
-        return contract_results(self.study, *policy)
+        return contracts_now(self.study, *policy)
 
     def result(self, *policy):
         return self.results(*policy)[0]

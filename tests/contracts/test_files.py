@@ -6,13 +6,15 @@ import pytest
 from click.testing import CliRunner
 
 from labeltui.cli import main
-from labeltui.model.contract import Kind
+from labeltui.contracts.registry import CONTRACT_KINDS
 from labeltui.model.errors import UserError
-from labeltui.study.certifying.contracts import contracts_of, import_contracts
+from labeltui.study.certifying.contracts import contracts_of
+from labeltui.study.certifying.importing import import_contracts
 from labeltui.study.core.rubrics import find_rubric, use_rubric
 from labeltui.text.catalogue import set_language
 from labeltui.views.certificate import certificate_text
 from tests.builders import simulated_reviewer
+from tests.steps import after_tests
 
 EVERY_KIND = """\
 - {id: 誤り, kind: selective_risk, schema: fatal, error: ５％, budgets: {human_labels: 200}}
@@ -38,7 +40,7 @@ def test_a_file_of_every_kind_replaces_the_starting_contract_that_it_repeats(stu
     assert tiers.judge == ("builtin", "big")
     assert run("judge", study.path).exit_code == 0
     listed = json.loads(run("certify", study.path, "--json").stdout)["contracts"]
-    assert {row["kind"] for row in listed} == set(Kind)
+    assert {row["kind"] for row in listed} == set(CONTRACT_KINDS)
     assert all(row["statement"] and row["status"] == "insufficient" for row in listed)
 
 
@@ -119,7 +121,7 @@ def test_the_certificate_keeps_every_test_and_words_an_unmet_one_as_a_target(ben
     bench.results()
     bench.review(range(30, 60), faults=[35])
     bench.review(range(60, 70), bulk=True)
-    data = json.loads(certificate_text(bench.study, as_json=True))
+    data = json.loads(after_tests(certificate_text)(bench.study, as_json=True))
     (current,), (earlier,) = data["contracts"], data["earlier_tests"]
     assert (current["status"], current["look"], current["faults_caught"]) == ("met", 2, 1)
     assert (earlier["id"], earlier["status"], earlier["look"]) == ("judge-error", "stale", 1)
@@ -128,7 +130,7 @@ def test_the_certificate_keeps_every_test_and_words_an_unmet_one_as_a_target(ben
     assert (test["judges"][0]["hash"], test["bulk_share"]) == (second.id, 0.25)
     assert test["sample"] == bench.keys[30:70]
     assert [(row["tier"], row["clusters"]) for row in data["accepted"]] == [(1, 50)]
-    text = certificate_text(bench.study)
+    text = after_tests(certificate_text)(bench.study)
     assert "Its last status: met." in text
     assert "## What is not claimed" in text
     assert "<b>" not in text.replace("\\<", "")

@@ -1,8 +1,7 @@
 import pytest
 
-from labeltui.contracts.sample import RetestPolicy
-from labeltui.model.contract import Kind
-from labeltui.study.certifying.certify import start_tests
+from labeltui.model.contract import RetestPolicy
+from labeltui.study.certifying.testing import start_tests
 from tests.builders import make_tree
 from tests.contracts.bench import Bench
 
@@ -18,7 +17,7 @@ def together(bench, team, places, faults=()):
 
 def test_a_prevalence_range_refreshes_in_steps_and_ends_as_a_point(bench):
     faults = range(0, 120, 10)
-    bench.only(Kind.PPI, max_width=0.05)
+    bench.only("ppi", max_width=0.05)
     bench.judge(faults, bundled_prompt=True)
     bench.review(range(37), faults)
     (row,) = estimates(bench)
@@ -36,7 +35,7 @@ def test_a_prevalence_range_refreshes_in_steps_and_ends_as_a_point(bench):
 
 
 def test_unanswered_draws_widen_a_range_both_ways(bench):
-    bench.only(Kind.PPI)
+    bench.only("ppi")
     bench.judge(bundled_prompt=True)
     bench.review(range(114), faults=range(6))
     for place in range(114, 120):
@@ -45,7 +44,7 @@ def test_unanswered_draws_widen_a_range_both_ways(bench):
 
 
 def test_reviews_from_before_a_tuned_judge_are_facts_but_no_sample(bench):
-    bench.only(Kind.PPI, schema="stars")
+    bench.only("ppi", schema="stars")
     bench.review(range(60), faults=range(60))
     bench.judge(prompt="tuned")
     assert bench.result().needed == 10
@@ -57,7 +56,7 @@ def test_reviews_from_before_a_tuned_judge_are_facts_but_no_sample(bench):
 
 
 def test_a_mean_allows_for_the_last_undrawn_clusters(bench):
-    bench.only(Kind.PPI, schema="score_rate")
+    bench.only("ppi", schema="score_rate")
     bench.judge(bundled_prompt=True)
     bench.review(range(118))
     assert estimates(bench, RetestPolicy.NOW)[0]["low"] == pytest.approx(118 / 120)
@@ -66,7 +65,7 @@ def test_a_mean_allows_for_the_last_undrawn_clusters(bench):
 @pytest.mark.parametrize(("by", "groups"), [("level", ["1", "2"]), ("cluster", ["1_0", "1_1"])])
 def test_ranges_by_group(tmp_path, by, groups):
     bench = Bench(tmp_path / "s", arms="ab", tree=make_tree(top=2, children=9))
-    bench.only(Kind.PPI, by=by)
+    bench.only("ppi", by=by)
     bench.judge(bundled_prompt=True)
     bench.review(range(10))
     rows = estimates(bench)
@@ -76,7 +75,7 @@ def test_ranges_by_group(tmp_path, by, groups):
 
 
 def test_a_budget_buys_more_at_a_looser_target(bench):
-    bench.only(Kind.BUDGET_FIRST, human_usd=30, usd_per_review=0.5)
+    bench.only("budget_first", human_usd=30, usd_per_review=0.5)
     bench.judge(bundled_prompt=True)
     bench.review(range(19))
     assert bench.result().needed == 1
@@ -89,7 +88,7 @@ def test_a_budget_buys_more_at_a_looser_target(bench):
 
 def test_as_good_as_a_reviewer_is_tested_at_doubling_milestones(bench):
     team, faults = bench.team(), range(0, 120, 4)
-    bench.only(Kind.NO_WORSE_THAN_HUMAN)
+    bench.only("no_worse_than_human")
     bench.judge([*faults, *range(30, 120)], bundled_prompt=True)
     together(bench, team[:2], range(30), faults)
     assert (bench.result().status, bench.result().needed) == ("insufficient", 30)
@@ -103,7 +102,7 @@ def test_as_good_as_a_reviewer_is_tested_at_doubling_milestones(bench):
 
 
 def test_a_judge_clearly_worse_than_the_reviewers_is_infeasible(bench):
-    bench.only(Kind.NO_WORSE_THAN_HUMAN, schema="stars")
+    bench.only("no_worse_than_human", schema="stars")
     bench.judge(bundled_prompt=True)
     together(bench, bench.team(), range(30), range(0, 30, 2))
     assert bench.result().status == "infeasible"
@@ -111,7 +110,7 @@ def test_a_judge_clearly_worse_than_the_reviewers_is_infeasible(bench):
 
 def test_skipping_hard_clusters_together_does_not_help_the_judge(bench):
     team, hard = bench.team(), range(0, 40, 5)
-    bench.only(Kind.NO_WORSE_THAN_HUMAN)
+    bench.only("no_worse_than_human")
     bench.judge(hard, bundled_prompt=True)
     together(bench, team, [n for n in range(40) if n not in hard])
     for reviewer in team:
@@ -121,7 +120,7 @@ def test_skipping_hard_clusters_together_does_not_help_the_judge(bench):
 
 def test_a_judge_that_wavers_where_reviewers_split_is_close_to_them(bench):
     team, split = bench.team(), range(0, 120, 2)
-    bench.only(Kind.DISTRIBUTIONAL, max_distance=0.15)
+    bench.only("distributional", max_distance=0.15)
     bench.judge(confidence=lambda n: 2 / 3 if n in split else 1.0)
     start_tests(bench.study)
     together(bench, team[:2], range(30))
@@ -135,7 +134,7 @@ def test_a_judge_that_wavers_where_reviewers_split_is_close_to_them(bench):
 
 def test_distances_by_a_reviewer_attribute(bench):
     team = bench.team(6)
-    bench.only(Kind.DISTRIBUTIONAL, max_distance=0.6, groups_by="side", distribution_k=6)
+    bench.only("distributional", max_distance=0.6, groups_by="side", distribution_k=6)
     bench.judge(bundled_prompt=True)
     together(bench, team[:3], range(20))
     together(bench, team[3:], range(20), range(20))

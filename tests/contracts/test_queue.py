@@ -2,14 +2,14 @@ import subprocess
 import sys
 from itertools import permutations
 
-from labeltui.model.contract import Kind
-from labeltui.study.certifying.certify import contract_results, countdown
 from labeltui.study.certifying.queue import certify_queue
 from labeltui.study.core.blindness import record_sightings
 from labeltui.study.core.study import Study
 from labeltui.study.reviewing.copies import hand_out, merge_copy
+from labeltui.views.contracts import countdown
 from tests.builders import rate, simulated_reviewer
 from tests.contracts.bench import Bench, flagging
+from tests.steps import after_tests, contracts_now
 
 
 def queue(bench, reviewer=None, study=None):
@@ -55,7 +55,7 @@ def test_a_budget_caps_it(bench):
     bench.judge(bundled_prompt=True)
     assert bench.result().warnings == ["The budget will not do. Reviews left in it: 7."]
     bench.review(range(5, 12))
-    assert (queue(bench), countdown(bench.study)) == ([], "contract: budget spent")
+    assert (queue(bench), after_tests(countdown)(bench.study)) == ([], "contract: budget spent")
 
 
 def test_overlap_goes_to_so_many_reviewers(bench):
@@ -70,7 +70,7 @@ def test_overlap_goes_to_so_many_reviewers(bench):
 
 def test_a_contract_that_needs_a_team_raises_the_overlap_until_it_is_met(bench):
     team = bench.team()
-    bench.only(Kind.NO_WORSE_THAN_HUMAN)
+    bench.only("no_worse_than_human")
     bench.judge(bundled_prompt=True)
     for reviewer in team:
         bench.results()
@@ -99,7 +99,7 @@ def test_copies_share_the_draws_and_merge_to_one_status_in_any_order(tmp_path):
         with Study(target) as merged:
             for path in order:
                 merge_copy(merged, path)
-                result = contract_results(merged)[0].as_json()
+                result = contracts_now(merged)[0].as_json()
             found.append(result)
     assert found[0] == found[1] == found[2]
     assert (found[0]["status"], found[0]["drawn"], found[0]["look"]) == ("met", 40, 1)
@@ -122,11 +122,11 @@ def test_a_copy_starts_no_test(bench):
     bench.judge(bundled_prompt=True)
     bench.review(range(40))
     assert (bench.result().status, bench.study.store.looks.count()) == ("insufficient", 0)
-    assert countdown(bench.study) == "contract: tested after merging"
+    assert after_tests(countdown)(bench.study) == "contract: tested after merging"
 
 
 def test_it_loads_no_numpy(bench):
-    bench.add(Kind.NO_WORSE_THAN_HUMAN)
+    bench.add("no_worse_than_human")
     bench.judge(bundled_prompt=True)
     bench.review(range(30))
     bench.results()

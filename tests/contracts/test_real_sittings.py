@@ -1,16 +1,17 @@
 """Contracts as a reviewer meets them: through a sitting, with detours."""
 
-from labeltui.model.contract import Kind
 from labeltui.model.verdict import Answer
 from labeltui.study.certifying.acceptance import verdict_states
-from labeltui.study.certifying.certify import contract_results, countdown, passed_on
 from labeltui.study.certifying.queue import certify_queue
+from labeltui.study.certifying.testing import passed_on
 from labeltui.study.core.blindness import record_sightings
 from labeltui.study.core.rubrics import find_rubric, use_rubric
 from labeltui.study.core.study import Study
 from labeltui.study.reviewing.copies import hand_out, merge_copy
 from labeltui.study.reviewing.sitting import GridCell, Queue, ReviewScope, Sitting
+from labeltui.views.contracts import countdown
 from tests.contracts.bench import FLAG, Bench
+from tests.steps import after_tests, contracts_now
 
 
 def work(study, reviewer, count, **details):
@@ -29,7 +30,7 @@ def flag(sitting):
 
 def last_state(study, judge):
     entry = study.lineup.entries(study.random_order(study.lineup)[-1])[0]
-    return verdict_states(study).of(judge, entry)
+    return after_tests(verdict_states)(study).of(judge, entry)
 
 
 def test_coming_round_to_the_judge_before_leaving_erases_no_error(bench):
@@ -51,7 +52,7 @@ def test_a_copy_meets_no_test_and_accepts_nothing_until_it_is_merged(bench, tmp_
     (path,) = hand_out(bench.study, [bench.me.name], tmp_path / "copies")
     with Study(path) as copy:
         work(copy, bench.me, 30)
-        assert contract_results(copy)[0].status == "insufficient"
+        assert contracts_now(copy)[0].status == "insufficient"
         assert last_state(copy, judge) == "unaccepted"
     merge_copy(bench.study, path)
     assert (bench.result().status, last_state(bench.study, judge)) == ("met", "accepted")
@@ -63,7 +64,7 @@ def test_contracts_on_fatal_stand_aside_when_the_rubric_has_no_fatal_criterion(b
     judge = bench.judge(score=100)
     bench.results()
     work(bench.study, bench.me, 30, score=100)
-    assert (countdown(bench.study), last_state(bench.study, judge)) == (
+    assert (after_tests(countdown)(bench.study), last_state(bench.study, judge)) == (
         "contract: met, see warning",
         "accepted",
     )
@@ -90,7 +91,7 @@ def test_skips_alone_meet_no_range(bench):
 
 
 def test_one_assisted_reviewer_does_not_hold_up_a_team(bench):
-    bench.only(Kind.DISTRIBUTIONAL)
+    bench.only("distributional")
     judge, team = bench.judge(), bench.team()
     bench.results()
     record_sightings(bench.study, team[2], [bench.keys[2]], [judge])
@@ -106,7 +107,7 @@ def test_a_verdict_that_a_person_contradicts_is_not_accepted(tmp_path):
     sitting = Sitting(bench.study, bench.me)
     sitting.open(bench.order[100])
     flag(sitting)
-    states = verdict_states(bench.study)
+    states = after_tests(verdict_states)(bench.study)
     assert [states.of(judge, entry) for entry in sitting.columns] == ["unaccepted", "accepted"]
     bench.study.close()
 
@@ -116,11 +117,11 @@ def test_a_lone_reviewer_who_has_seen_the_verdicts_is_told_that_it_takes_another
     bench.results()
     record_sightings(bench.study, bench.me, bench.keys, [judge])
     assert "seen verdicts on 120 of the clusters" in bench.result().warnings[0]
-    assert bench.result().outcome.next_step.startswith("Have a new reviewer do about")
-    assert countdown(bench.study) == "contract: needs a new reviewer"
+    assert bench.result().next_step.startswith("Have a new reviewer do about")
+    assert after_tests(countdown)(bench.study) == "contract: needs a new reviewer"
     bench.team(1)
     assert bench.result().warnings == []
-    assert countdown(bench.study).startswith("contract: about")
+    assert after_tests(countdown)(bench.study).startswith("contract: about")
 
 
 def test_earlier_reviews_do_not_serve_confidences_that_were_rerun_to_match_them(bench):

@@ -4,23 +4,21 @@ from dataclasses import replace
 
 import pytest
 
-from labeltui.contracts.sample import RetestPolicy, coin
-from labeltui.model.contract import Kind
+from labeltui.contracts.sample import coin
+from labeltui.model.contract import RetestPolicy
 from labeltui.model.rater import BUILTIN, Role
 from labeltui.study.certifying.acceptance import verdict_states
-from labeltui.study.certifying.certify import (
-    contract_results,
-    countdown,
-    passed_on,
-    price_of_change,
-    start_tests,
-)
 from labeltui.study.certifying.contracts import delete_contract, save_contract
+from labeltui.study.certifying.costs import cost_of_change
+from labeltui.study.certifying.testing import passed_on, start_tests
+from labeltui.views.contract_terms import change_warning
+from labeltui.views.contracts import countdown
 from tests.contracts.bench import Bench
+from tests.steps import after_tests, contracts_now
 
 
 def states(bench, rater):
-    found, lineup = verdict_states(bench.study), bench.study.lineup
+    found, lineup = after_tests(verdict_states)(bench.study), bench.study.lineup
     return Counter(found.of(rater, lineup.entries(subject)[0]) for subject in bench.order)
 
 
@@ -32,17 +30,17 @@ def passed(bench, **options):
 
 
 def test_the_countdown_is_right_about_a_flawless_judge(bench):
-    assert countdown(bench.study) == "contract: not started"
+    assert after_tests(countdown)(bench.study) == "contract: not started"
     bench.judge()
-    assert (countdown(bench.study), price_of_change(bench.study)) == (
+    assert (after_tests(countdown)(bench.study), change_warning(cost_of_change(bench.study))) == (
         "contract: about 28 more",
         None,
     )
     bench.review(range(27))
     assert bench.result().status == "insufficient"
     bench.review([27])
-    assert countdown(bench.study) == "contract: met, see warning"
-    assert "28 reviews no longer count" in price_of_change(bench.study)
+    assert after_tests(countdown)(bench.study) == "contract: met, see warning"
+    assert "28 reviews no longer count" in change_warning(cost_of_change(bench.study))
 
 
 def test_the_claim_is_a_count_and_a_silent_judge_is_called_out(bench):
@@ -94,7 +92,10 @@ def test_a_change_is_stale_then_met_on_the_next_look(bench):
 def test_violated_withdraws_acceptance(bench):
     judge = passed(bench)
     bench.review(range(30, 43), faults=range(120))
-    assert (bench.result().status, countdown(bench.study)) == ("violated", "contract: violated")
+    assert (bench.result().status, after_tests(countdown)(bench.study)) == (
+        "violated",
+        "contract: violated",
+    )
     assert states(bench, judge) == {"unaccepted": 120}
 
 
@@ -157,7 +158,7 @@ def test_an_edit_before_any_review_costs_no_look_beside_another_contract(bench):
 
 
 def test_an_untested_threshold_is_marked_as_such(bench):
-    bench.only(Kind.THRESHOLD_LEGACY, threshold=0.8)
+    bench.only("threshold_legacy", threshold=0.8)
     judge = bench.judge(bundled_prompt=True, confidence=lambda n: 0.8 if n % 2 else 0.79999)
     bench.review(range(10), faults=[1, 2])
     assert "Not a guarantee: 1 of 5" in bench.result().statement
@@ -247,13 +248,13 @@ def test_a_cascade_asks_the_later_judge_only_about_what_is_passed_on(bench):
     hard = [n for n in range(120) if n % 5 < 2]
     bench.only(method="split", error=0.3, judge=("cheap", "strong"))
     cheap = bench.judge(hard, name="cheap", confidence=lambda n: 0.6 if n in hard else 1.0)
-    assert bench.result().outcome.next_step == "Run strong."
+    assert bench.result().next_step == "Run strong."
     assert {s.key for s in passed_on(bench.study, "strong")} == {bench.keys[n] for n in hard}
     assert passed_on(bench.study, "cheap") is None
     strong = bench.judge(places=hard[:-3], name="strong")
     start_tests(bench.study)
     bench.review(range(80))
-    assert bench.result().outcome.next_step == "Run strong on the 3 clusters passed on to it."
+    assert bench.result().next_step == "Run strong on the 3 clusters passed on to it."
     bench.judge(places=hard[-3:], name="strong")
     assert bench.result().status == "met"
     assert (states(bench, cheap)["accepted"], states(bench, strong)["accepted"]) == (24, 16)
@@ -266,7 +267,7 @@ def test_processes_that_race_start_one_test(bench):
     def race():
         with bench.study.reopen() as own:
             barrier.wait()
-            contract_results(own)
+            contracts_now(own)
 
     racers = [threading.Thread(target=race) for _ in range(4)]
     for racer in racers:

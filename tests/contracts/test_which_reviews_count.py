@@ -5,7 +5,6 @@ from labeltui.model.activity import Fix, FixAction, Step
 from labeltui.model.rater import BUILTIN, Rater, Role
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer, Verdict
-from labeltui.study.certifying.certify import contract_results
 from labeltui.study.core.arms import add_arm
 from labeltui.study.core.blindness import record_sightings
 from labeltui.study.core.rubrics import find_rubric, use_rubric
@@ -13,6 +12,7 @@ from labeltui.study.core.study import Study
 from tests.builders import make_arm, make_tree, simulated_reviewer
 from tests.contracts.bench import FLAG, Bench
 from tests.endpoint import Endpoint, answers, from_schema, prompt_of
+from tests.steps import contracts_now
 
 
 def outcomes(bench):
@@ -211,4 +211,4 @@ def test_a_read_only_study_starts_no_test(bench, tmp_path):
     bench.study.store.database.copy_to(path := tmp_path / "locked")
     path.chmod(0o444)
     with Study(path) as study:
-        assert "read-only study starts no test" in contract_results(study)[0].statement
+        assert "read-only study starts no test" in contracts_now(study)[0].statement

@@ -6,7 +6,7 @@ from hypothesis import given, strategies as st
 from benchmarks.builtin_judge import measure
 from labeltui.formats.rubric_file import bundled_rubric
 from labeltui.formats.sources import read_sources
-from labeltui.judges.builtin import CONTENT_CRITERIA, BuiltinJudge
+from labeltui.judges.builtin.rules import CONTENT_CRITERIA, BuiltinRules
 from labeltui.judges.planted import Fault
 from labeltui.model.lineup import Lineup
 from labeltui.model.tree import Label
@@ -21,7 +21,7 @@ TREE = town()
 def verdicts_on(lineup, subject, rubric=RUBRIC):
     """The verdicts on the first arm, by criterion."""
     entries = lineup.entries(subject)
-    verdicts = BuiltinJudge(lineup.tree).verdicts(entries, rubric, "builtin")
+    verdicts = BuiltinRules(lineup.tree).verdicts(entries, rubric, "builtin")
     return {v.criterion: v for v in verdicts if v.wording == entries[0].wording}
 
 
@@ -172,7 +172,7 @@ def test_arms_that_share_a_wording_share_its_verdicts():
     arm = town_arm(TREE)
     lineup = Lineup(TREE, [arm, replace(arm, id="copy"), town_arm(TREE, cycling=Label("Bikes"))])
     entries = lineup.entries(lineup.subjects[cluster_called(TREE, "buses").key])
-    verdicts = BuiltinJudge(TREE).verdicts(entries, RUBRIC, "builtin")
+    verdicts = BuiltinRules(TREE).verdicts(entries, RUBRIC, "builtin")
     # The third arm's siblings differ, which matters to two criteria.
     assert len({v.id for v in verdicts}) == len(verdicts) == len(RUBRIC.label_criteria) + 2
 

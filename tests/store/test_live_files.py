@@ -17,11 +17,12 @@ from labeltui.study.core.places import open_study, study_path
 from labeltui.study.core.rubrics import find_rubric
 from labeltui.study.fixing.apply import open_target
 from labeltui.study.housekeeping.studies import contents_of
-from labeltui.study.loading.load import find_files
+from labeltui.study.loading.finding import find_files
 from labeltui.study.reviewing.copies import hand_out, merge_copy
 from labeltui.views.exports import export_to
 from tests.builders import rate, simulated_reviewer
 from tests.endpoint import Endpoint, answers, hangs
+from tests.steps import merged
 
 on_posix = pytest.mark.skipif(os.name != "posix", reason="POSIX locks and signals")
 
@@ -97,7 +98,7 @@ def test_a_copy_that_is_open_and_reached_by_a_link_is_merged_in_full(study, tmp_
     with open_study(path) as copy:
         rate(copy, simulated_reviewer(copy))
         (tmp_path / "link.labeltui").symlink_to(path)
-        assert "132 new verdicts" in merge_copy(study, tmp_path / "link.labeltui")
+        assert "132 new verdicts" in merged(study, tmp_path / "link.labeltui")
 
 
 @on_posix

@@ -8,9 +8,10 @@ from labeltui.cli import main
 from labeltui.model.errors import FailedError
 from labeltui.model.tree import ClusterDraft, Label, Origin, build_tree
 from labeltui.model.verdict import Answer, Verdict
-from labeltui.study.calling.calls import Run
-from labeltui.study.fixing.suggest import suggest_labels, suggestion_job
+from labeltui.study.calling.run import Run
+from labeltui.study.fixing.suggest import plan_suggestions
 from labeltui.study.relabelling.relabel import Recipe, Relabelling
+from labeltui.views.runs import relabel_lines
 from tests.builders import make_study
 from tests.endpoint import Endpoint, answers, error, prompt_of, says
 
@@ -105,7 +106,7 @@ def test_a_bad_call_sends_nothing(study, server, options, cause):
 def test_a_cluster_beyond_the_window_is_sampled_across_its_children_and_recorded(tmp_path, server):
     with make_study(tmp_path / "s", top=1, children=4, size=40) as study:
         recipe = Recipe(llm=server.llm(window=1500), level=1)
-        messages = Relabelling(study, recipe).carry_out(study, Run())
+        messages = list(relabel_lines(Relabelling(study, recipe).carry_out(study, Run())))
         shown = list(map(int, numbers_in(server.requests[0])))
         assert len(shown) < 160
         assert {number // 40 for number in shown} == {0, 1, 2, 3}
@@ -133,12 +134,12 @@ def test_suggestions_address_the_failing_verdicts_and_leave_out_repeats(study, s
     ]
     offered = [entry.label, Label("Buses", "d"), Label("Buses", "d"), Label("Routes", "")]
     server.default = says({"alternatives": [{"label": a, "description": b} for a, b in offered]})
-    job = suggestion_job(study, server.llm(), entry, verdicts)
-    assert suggest_labels(study, job, Run()) == offered[2:]
+    work = plan_suggestions(study, server.llm(), entry, verdicts)
+    assert work.carry_out(study, Run()) == offered[2:]
     prompt = prompt_of(server.requests[0])
     assert all(part in prompt for part in ("no buses", fault.check.en, *entry.siblings))
     assert "ok!" not in prompt
 
     server.default = says("not JSON")
     with pytest.raises(FailedError, match="form asked for"):
-        suggest_labels(study, suggestion_job(study, server.llm("large"), entry, []), Run())
+        plan_suggestions(study, server.llm("large"), entry, []).carry_out(study, Run())

@@ -3,15 +3,15 @@ import json
 import pytest
 
 from labeltui.study.core.study import Study
-from labeltui.study.loading.opening import open_outputs
 from tests.builders import rate, simulated_judge
 from tests.reports import SAMPLES, exported, write_report
+from tests.steps import opened
 from tests.tui.driver import running
 
 
 @pytest.fixture
 def hasty():
-    path, _ = open_outputs([str(SAMPLES / "en/hasty/hierarchical_result.json")], "simulated", None)
+    path, _ = opened([str(SAMPLES / "en/hasty/hierarchical_result.json")], "simulated")
     with Study(path) as study:
         yield study
 
@@ -62,7 +62,7 @@ async def test_a_judges_flags_show_only_on_request(study):
 async def test_a_fix_is_previewed_and_written_back(tmp_path):
     file = write_report(tmp_path / "report") / "hierarchical_result.json"
     before = file.read_bytes()
-    with Study(open_outputs([str(file.parent)], "simulated", None)[0]) as study:
+    with Study(opened([str(file.parent)], "simulated")[0]) as study:
         async with running(study) as ui:
             await ui.press("f")
             await ui.type(" at night")

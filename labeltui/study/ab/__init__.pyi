@@ -1,8 +1,10 @@
-from .judge import ab_plan_for as ab_plan_for, model_of as model_of, pair_jobs as pair_jobs
+from .judge import ab_plan_for as ab_plan_for, model_of as model_of, plan_pairs as plan_pairs
+from .pairwise import AbState as AbState, PairResult as PairResult
 from .progress import (
+    CLUSTERS_A_STEP as CLUSTERS_A_STEP,
     fewer_arms_would_help as fewer_arms_would_help,
-    headline as headline,
-    statements_so_far as statements_so_far,
+    results_so_far as results_so_far,
+    tests_in_hand as tests_in_hand,
 )
 from .questions import (
     AbKind as AbKind,
@@ -11,6 +13,7 @@ from .questions import (
     require_testable as require_testable,
 )
 from .queue import QuestionsLeft as QuestionsLeft
+from .raters import JudgeMatch as JudgeMatch, PairPositionBias as PairPositionBias
 from .results import (
     AbResult as AbResult,
     ab_results as ab_results,
@@ -18,3 +21,4 @@ from .results import (
     rating_rows as rating_rows,
 )
 from .sitting import AbSitting as AbSitting, HiddenAnswers as HiddenAnswers
+from .stars import StarResult as StarResult

@@ -1,10 +1,11 @@
 """A judge answers the reviewers' pairs, each in both orders."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 
+from labeltui.judges.job import CallJob
 from labeltui.judges.pairs import PAIR_PROMPT, PairReply, pair_request
-from labeltui.model.call import Call
 from labeltui.model.errors import UserError
 from labeltui.model.ids import digest
 from labeltui.model.judge import ModelConfig
@@ -20,7 +21,7 @@ from labeltui.study.ab.questions import (
     require_testable,
     saved_plan,
 )
-from labeltui.study.calling import CallJob
+from labeltui.study.calling import PaidWork, Run, estimate_cost, stream_calls
 from labeltui.study.core import Study, free_name, require_level
 from labeltui.study.judging import known_judges
 from labeltui.text.catalogue import t
@@ -73,9 +74,9 @@ def pair_judge(study: Study, llm: ModelConfig, context: Context, prompt: str, na
     return raters.get(rater_id, new)
 
 
-def pair_jobs(
+def plan_pairs(
     study: Study, llm: ModelConfig, plan: AbPlan, prompt: str = "", name: str = ""
-) -> list[CallJob[PairReply]]:
+) -> PaidWork[None]:
     lineup, plan = arms_under_test(study, plan), fit_plan(study, plan)
     require_testable(lineup.arms)
     pairs = pairs_of(lineup, plan.context, plan.level)
@@ -91,38 +92,39 @@ def pair_jobs(
     subjects = {pair.subject.key: pair.subject for pair in pairs if with_arguments}
     evidence = representatives(lineup.tree, subjects.values())
 
-    def job(pair: AbQuestion, positions: Sequence[int]) -> CallJob[PairReply]:
-        def keep(own: Study, call: Call, reply: PairReply) -> None:
-            own.store.raters.add([judge])
-            shown = pair.shown()
-            answer = Preference(
-                id=digest(judge.id, *shown.values(), call.id),
-                rater=judge.id,
-                context=plan.context,
-                tested=plan.arms,
-                evidence=positions,
-                choice=reply.choice,
-                reasons=reply.tags,
-                comment=reply.rationale,
-                seconds=call.seconds,
-                call=call.id,
-                **shown,
-            )
-            own.store.preferences.add([answer])
-
-        entries = [side[0] for side in pair.sides]
+    def job(pair: AbQuestion) -> CallJob[PairReply]:
+        entries, shown = [side[0] for side in pair.sides], evidence.get(pair.subject.key, [])
         instructions = judge.config["prompt"]
         return CallJob(
-            request=pair_request(llm, instructions, lineup.tree, entries, plan.context, positions),
+            request=pair_request(llm, instructions, lineup.tree, entries, plan.context, shown),
             parse=PairReply.model_validate_json,
-            keep=keep,
             purpose=PURPOSE,
             rater=judge.id,
             subject=pair.subject.key,
         )
 
-    return [
-        job(order, evidence.get(pair.subject.key, []))
-        for pair in pairs
-        for order in (pair, pair.swapped)
-    ]
+    asked = {job(order): order for pair in pairs for order in (pair, pair.swapped)}
+
+    def carry_out(own: Study, run: Run) -> None:
+        with closing(stream_calls(own, list(asked), run)) as answers:
+            for answered, call, reply, _ in answers:
+                shown = asked[answered].shown()
+                answer = Preference(
+                    id=digest(judge.id, *shown.values(), call.id),
+                    rater=judge.id,
+                    context=plan.context,
+                    tested=plan.arms,
+                    evidence=evidence.get(answered.subject, []),
+                    choice=reply.choice,
+                    reasons=reply.tags,
+                    comment=reply.rationale,
+                    seconds=call.seconds,
+                    call=call.id,
+                    **shown,
+                )
+                with own.store.writing():
+                    own.store.calls.add([call])
+                    own.store.raters.add([judge])
+                    own.store.preferences.add([answer])
+
+    return PaidWork(estimate_cost(study, list(asked)), carry_out)

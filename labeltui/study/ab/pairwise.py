@@ -13,7 +13,6 @@ from labeltui.model.preference import Choice, Preference
 from labeltui.model.tree import Arm
 from labeltui.stats.ab import e_value, first_decision, threshold, votes_needed
 from labeltui.study.ab.votes import Match, ever_tested, first_votes, matches
-from labeltui.text.catalogue import sentences, t, tn
 
 
 class AbState(StrEnum):
@@ -77,59 +76,6 @@ class PairResult:
     def _ahead(self, score: tuple[int, int]) -> Arm | None:
         return None if score[0] == score[1] else self.a if score[0] > score[1] else self.b
 
-    @property
-    def statement(self) -> str:
-        who = t("judge {name}", name=self.judge) if self.judge else t("reviewers")
-        head = t("{a} against {b}, by {who}:", a=self.a.name, b=self.b.name, who=who)
-        return sentences([f"{head} {self.outlook()}", self._tally(), self._dropped()])
-
-    def outlook(self, *, named: bool = True) -> str:
-        if self.winner and named:
-            return t("{arm} is preferred.", arm=self.winner.name)
-        if self.state is AbState.DECIDED:
-            return t("The test is decided.")
-        if self.state is AbState.RUNNING:
-            return t(
-                "Not decided yet: it takes at least {needed} more of the {left} clusters left.",
-                needed=self.needed,
-                left=self.left,
-            )
-        if not self.left:
-            return t("Neither arm is shown to be better, and no cluster is left to vote on.")
-        return t(
-            "This cannot be decided: it takes at least {needed} more votes, with only {left} left.",
-            needed=self.needed,
-            left=self.left,
-        )
-
-    def _tally(self) -> str:
-        most, fewest = max(self.score), min(self.score)
-        if self.decided_at:
-            order = 1 if self.winner is self.a else -1
-            (won, lost), then = self.score[::order], self.decided_at[::order]
-            if self.decided_at == self.score:
-                return t("It won {won} clusters to {lost}.", won=won, lost=lost)
-            return t(
-                "That was decided at {then[0]} clusters to {then[1]}; it is now {won} to {lost}.",
-                then=then,
-                won=won,
-                lost=lost,
-            )
-        if self.lean:
-            return t(
-                "The votes lean to {arm}, {most} to {fewest}.",
-                arm=self.lean.name,
-                most=most,
-                fewest=fewest,
-            )
-        return t("The votes stand at {n} each.", n=most) if most else t("Neither has won a vote.")
-
-    def _dropped(self) -> str:
-        n = self.tally[Choice.TIE] + self.tally[Choice.UNSURE]
-        if not n:
-            return ""
-        return tn("{n} cluster was tied or unsure.", "{n} clusters were tied or unsure.", n)
-
     def as_json(self) -> dict[str, Any]:
         return {
             "kind": "pairwise",
@@ -148,7 +94,6 @@ class PairResult:
             "needed": self.needed,
             "e_value": e_value(*self.score),
             "threshold": threshold(self.pairs),
-            "statement": self.statement,
         }
 
 

@@ -4,7 +4,6 @@ A tally that moved with every answer would tell which arm had just been picked. 
 answers join it several clusters at a time, and never while they can be taken back.
 """
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import combinations, groupby
 
@@ -12,14 +11,13 @@ from labeltui.model.preference import D, Preference, Rating
 from labeltui.store.log import Log
 from labeltui.study.ab.pairwise import AbState, PairResult, pair_results
 from labeltui.study.ab.questions import AbKind, AbPlan
-from labeltui.study.ab.results import results_from
+from labeltui.study.ab.results import AbResult, results_from
 from labeltui.study.ab.sitting import HiddenAnswers
 from labeltui.study.ab.stars import StarResult, star_results
 from labeltui.study.ab.votes import answers_of, people
 from labeltui.study.core import Study
-from labeltui.text.catalogue import sentences, t
 
-STEP = 5
+CLUSTERS_A_STEP = 5
 
 Tests = Sequence[PairResult] | Sequence[StarResult]
 
@@ -41,7 +39,10 @@ def _counted(
     def decided(answers: list[D]) -> int:
         return sum(result.state is AbState.DECIDED for result in test(answers))
 
-    fresh, stepped = with_own(len(clusters)), with_own(len(clusters) // STEP * STEP)
+    fresh, stepped = (
+        with_own(len(clusters)),
+        with_own(len(clusters) // CLUSTERS_A_STEP * CLUSTERS_A_STEP),
+    )
     return fresh if hidden.subject is None or decided(fresh) > decided(stepped) else stepped
 
 
@@ -55,46 +56,19 @@ def _ratings(study: Study, hidden: HiddenAnswers) -> list[Rating]:
     return _counted(study, log, hidden, lambda answers: star_results(study.lineup, answers))
 
 
-def statements_so_far(study: Study, hidden: HiddenAnswers) -> list[str]:
-    """With the arms' names, for a reviewer who asks."""
-    preferences, ratings = _preferences(study, hidden), _ratings(study, hidden)
-    results = results_from(study, study.lineup, preferences, ratings)
-    statements = [result.statement for result in results] or [t("No answer counts yet.")]
-    if hidden.subject is None:
-        return statements
-    lag = t(
-        "Until you finish, your answers join these figures {step} clusters at a time, so that they"
-        " do not tell which arm you picked.",
-        step=STEP,
-    )
-    return [*statements, lag]
+def results_so_far(study: Study, hidden: HiddenAnswers) -> list[AbResult]:
+    return results_from(study, study.lineup, _preferences(study, hidden), _ratings(study, hidden))
 
 
-def headline(study: Study, hidden: HiddenAnswers) -> str:
-    """Where the test in hand stands, in words that name no arm."""
+def tests_in_hand(study: Study, hidden: HiddenAnswers) -> list[PairResult | StarResult]:
+    """One for each pair of the arms that are under test now."""
     arms = hidden.plan.arms
     results: Tests
     if hidden.plan.kind is AbKind.PAIRS:
         results = pair_results(study.lineup, _preferences(study, hidden), arms)
     else:
         results = star_results(study.lineup, _ratings(study, hidden), arms)
-    current = [result for result in results if result.a.id in arms and result.b.id in arms]
-    states = Counter(result.state for result in current)
-    if len(current) == 1:
-        return sentences([current[0].outlook(named=False), _lean(current[0])])
-    if states[AbState.UNDECIDABLE] == len(current):
-        return t(
-            "None of the {n} pairs of arms can be decided with the clusters left. The results can"
-            " only give a lean.",
-            n=len(current),
-        )
-    return t(
-        "Of {n} pairs of arms: {decided} decided, {running} open, {never} cannot be decided.",
-        n=len(current),
-        decided=states[AbState.DECIDED],
-        running=states[AbState.RUNNING],
-        never=states[AbState.UNDECIDABLE],
-    )
+    return [result for result in results if result.a.id in arms and result.b.id in arms]
 
 
 def fewer_arms_would_help(study: Study, plan: AbPlan) -> bool:
@@ -107,11 +81,3 @@ def fewer_arms_would_help(study: Study, plan: AbPlan) -> bool:
         for pair in combinations(plan.arms, 2)
         for result in test(study.lineup, [], pair)
     )
-
-
-def _lean(result: PairResult | StarResult) -> str:
-    if result.state is AbState.DECIDED:
-        return t("Press {press[ab.results]} for the results.")
-    if isinstance(result, StarResult) or not any(result.score):
-        return ""
-    return t("Lean: {most} to {fewest}.", most=max(result.score), fewest=min(result.score))

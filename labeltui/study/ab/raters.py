@@ -11,7 +11,6 @@ from labeltui.model.rater import Rater
 from labeltui.stats.ab import chi_square_even
 from labeltui.stats.intervals import bounded_mean_interval, clopper_pearson
 from labeltui.study.ab.votes import both_orders, first_votes, judge_answers, matches_between
-from labeltui.text.catalogue import sentences, t
 
 
 @dataclass(frozen=True)
@@ -35,24 +34,6 @@ class PairPositionBias:
         low, high = clopper_pearson(*self._tested)
         return not low <= 0.5 <= high
 
-    @property
-    def statement(self) -> str:
-        name = self.rater.name
-        picks = t(
-            "{name} picked the label shown first in {k} of {n} picks.",
-            name=name if self.rater.is_human else t("Judge {name}", name=name),
-            k=self.first,
-            n=self.n,
-        )
-        swings = t(
-            "Swapping the order changed {k} of {n} answers, {first} in favour of the first.",
-            k=len(self.swings),
-            n=self.pairs,
-            first=sum(self.swings),
-        )
-        verdict = t("That is a position bias.") if self.biased else t("That could be chance.")
-        return sentences((picks, swings, verdict) if self.swings else (picks, verdict))
-
     def as_json(self) -> dict[str, Any]:
         k, n = self._tested
         return {
@@ -65,7 +46,6 @@ class PairPositionBias:
             "biased": self.biased,
             "swings": len(self.swings) if self.pairs else None,
             "pairs": self.pairs,
-            "statement": self.statement,
         }
 
 
@@ -105,35 +85,12 @@ class JudgeMatch:
         return sum(theirs.mirrored is its for pairs in self.outcomes for theirs, its in pairs)
 
     @property
-    def _shares(self) -> list[float]:
+    def shares(self) -> list[float]:
         """Pairs of one cluster share labels, so the cluster is the unit."""
         return [fmean(theirs is its for theirs, its in pairs) for pairs in self.outcomes]
 
-    @property
-    def statement(self) -> str:
-        if not self.n:
-            return t(
-                "Judge {name} cannot be scored yet: no reviewer has picked a label, blind, in a"
-                " pair that it answered.",
-                name=self.judge.name,
-            )
-        low, high = bounded_mean_interval(self._shares)
-        return t(
-            "Judge {name} picked the same label as the reviewers in {same} of {n} pairs, the other"
-            " in {opposite}, and neither in {neither}. That is {rate:.0%} by cluster (95% interval"
-            " {low:.0%} to {high:.0%}); a coin toss a pair gives 50%.",
-            name=self.judge.name,
-            same=self.same,
-            n=self.n,
-            opposite=self.opposite,
-            neither=self.n - self.same - self.opposite,
-            rate=fmean(self._shares),
-            low=low,
-            high=high,
-        )
-
     def as_json(self) -> dict[str, Any]:
-        low, high = bounded_mean_interval(self._shares) if self.n else (None, None)
+        low, high = bounded_mean_interval(self.shares) if self.n else (None, None)
         return {
             "kind": "judge_match",
             "judge": self.judge.name,
@@ -141,10 +98,9 @@ class JudgeMatch:
             "clusters": len(self.outcomes),
             "same": self.same,
             "opposite": self.opposite,
-            "rate": fmean(self._shares) if self.n else None,
+            "rate": fmean(self.shares) if self.n else None,
             "low": low,
             "high": high,
-            "statement": self.statement,
         }
 
 

@@ -1,46 +1,31 @@
 """The results of a study's A/B tests, and the answers behind them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple
 
 from labeltui.model.ids import digest
 from labeltui.model.lineup import Lineup
 from labeltui.model.preference import Choice, Decision, Preference, Rating, standing
 from labeltui.model.tree import Arm
-from labeltui.study.ab.pairwise import pair_results
-from labeltui.study.ab.raters import judge_match, pair_position_bias
-from labeltui.study.ab.stars import star_results
+from labeltui.study.ab.pairwise import PairResult, pair_results
+from labeltui.study.ab.raters import JudgeMatch, PairPositionBias, judge_match, pair_position_bias
+from labeltui.study.ab.stars import StarResult, star_results
 from labeltui.study.ab.votes import answers_of, judge_answers, people
 from labeltui.study.core import Study
-from labeltui.text.catalogue import tn
 
 SCHEMA_VERSION = "kouchou-ai.human-preference.v1"
 
 
-class AbResult(Protocol):
-    @property
-    def statement(self) -> str: ...
+class NotBlind(NamedTuple):
+    """How many answers count in no test."""
 
-    def as_json(self) -> dict[str, Any]: ...
-
-
-@dataclass(frozen=True)
-class NotBlind:
     n: int
 
-    @property
-    def statement(self) -> str:
-        return tn(
-            "{n} answer counts in no test, since it was not blind: its reviewer had seen the"
-            " cluster's arm names or verdicts, or fixed one of its labels.",
-            "{n} answers count in no test, since they were not blind: their reviewer had seen the"
-            " cluster's arm names or verdicts, or fixed one of its labels.",
-            self.n,
-        )
-
     def as_json(self) -> dict[str, Any]:
-        return {"kind": "not_blind", "n": self.n, "statement": self.statement}
+        return {"kind": "not_blind", "n": self.n}
+
+
+AbResult = PairResult | StarResult | JudgeMatch | PairPositionBias | NotBlind
 
 
 def ab_results(study: Study) -> list[AbResult]:

@@ -22,7 +22,7 @@ from labeltui.study.ab.questions import (
     saved_plan,
 )
 from labeltui.study.ab.queue import QuestionQueue, QuestionsLeft
-from labeltui.study.core import Study, ends_blindness, raters_seen
+from labeltui.study.core import Study, is_blind
 
 _LOOK_AHEAD = 30
 
@@ -227,4 +227,4 @@ class AbSitting:
         # Whoever fixed a label knows both it and the one it replaced.
         if self.study.store.fixes.count(reviewer=self.reviewer.id, subject=key):
             return False
-        return not any(map(ends_blindness, raters_seen(self.study, self.reviewer, key)))
+        return is_blind(self.study, self.reviewer, key)

@@ -12,7 +12,6 @@ from labeltui.model.tree import Arm
 from labeltui.stats.ab import StarLook, milestones, star_looks
 from labeltui.study.ab.pairwise import AbState, matched_arms
 from labeltui.study.ab.votes import ever_tested, matches
-from labeltui.text.catalogue import sentences, t
 
 
 @dataclass(frozen=True)
@@ -52,42 +51,6 @@ class StarResult:
     def winner(self) -> Arm | None:
         return {1: self.a, -1: self.b}.get(self.looks[-1].lead) if self.looks else None
 
-    @property
-    def statement(self) -> str:
-        head = t("{a} against {b}, by stars:", a=self.a.name, b=self.b.name)
-        means = [
-            t("{arm} averages {mean:.1f} (n = {n}).", arm=arm.name, mean=fmean(stars), n=len(stars))
-            if stars
-            else t("{arm} has no rating yet.", arm=arm.name)
-            for arm, stars in zip((self.a, self.b), self.stars, strict=True)
-        ]
-        return sentences([f"{head} {self.outlook()}", *means])
-
-    def outlook(self, *, named: bool = True) -> str:
-        if self.state is AbState.DECIDED:
-            if not named:
-                return t("The test is decided.")
-            if self.winner:
-                return t("{arm} is rated higher.", arm=self.winner.name)
-            return t("They are rated differently, but neither is shown to be higher.")
-        if self.state is AbState.RUNNING:
-            return t(
-                "Not decided yet: the next test is at {size} ratings an arm, {needed} from now.",
-                size=self.milestone,
-                needed=self.needed,
-            )
-        if self.looks:
-            return t(
-                "No difference showed at {size} ratings an arm, and too few clusters are left for"
-                " another test.",
-                size=self.looks[-1].size,
-            )
-        return t(
-            "This cannot be decided: it takes {needed} more ratings, with only {left} left.",
-            needed=self.needed,
-            left=self.left,
-        )
-
     def as_json(self) -> dict[str, Any]:
         return {
             "kind": "stars",
@@ -101,7 +64,6 @@ class StarResult:
             "looks": [{"n": look.size, "alpha": look.alpha, "p": look.p} for look in self.looks],
             "left": self.left,
             "needed": self.needed,
-            "statement": self.statement,
         }
 
 

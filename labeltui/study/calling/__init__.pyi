@@ -1,8 +1,8 @@
-from .calls import Run as Run, require_price as require_price, run_calls as run_calls
+from .calls import PaidWork as PaidWork, run_calls as run_calls, stream_calls as stream_calls
 from .endpoints import (
+    ModelOptions as ModelOptions,
     amount_in as amount_in,
     endpoint_from as endpoint_from,
-    key_words as key_words,
     last_model as last_model,
     list_models as list_models,
     model_from as model_from,
@@ -10,10 +10,11 @@ from .endpoints import (
     remember_model as remember_model,
     try_model as try_model,
 )
-from .jobs import (
-    CallJob as CallJob,
+from .estimates import (
     CostEstimate as CostEstimate,
+    cached_answer as cached_answer,
+    cached_call_id as cached_call_id,
     estimate_cost as estimate_cost,
-    shrinking as shrinking,
     stop_key as stop_key,
 )
+from .run import Run as Run, require_price as require_price

@@ -6,16 +6,15 @@ with more, while there is more. Only far from the cap do calls go without a limi
 """
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from labeltui.judges.cost import Cache, cost_of
+from labeltui.judges.job import CallJob
 from labeltui.judges.reply import Reply
 from labeltui.model.judge import ModelConfig
-from labeltui.study.calling.jobs import CallJob, Forecaster
+from labeltui.study.calling.estimates import Forecaster
+from labeltui.study.calling.run import Run
 from labeltui.study.core import Study
-
-if TYPE_CHECKING:
-    from labeltui.study.calling.calls import Run
 
 # Below what common models accept as a limit, so that sending one is never itself refused.
 _LONG_REPLY = 16_000
@@ -37,7 +36,7 @@ class _Worst:
 
 
 class Budget:
-    def __init__(self, study: Study, run: "Run") -> None:
+    def __init__(self, study: Study, run: Run) -> None:
         self.reserved: dict[CallJob[Any], float] = {}
         """For the calls in flight."""
         self.reply_limits: dict[CallJob[Any], int] = {}

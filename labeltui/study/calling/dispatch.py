@@ -4,26 +4,25 @@ import asyncio
 import random
 import time
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack, suppress
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from labeltui.judges.client import Client
 from labeltui.judges.cost import dollars
 from labeltui.judges.endpoints import is_local, provider
 from labeltui.judges.failures import LONGEST_WAIT, CallError, Remedy, refused_parameter
-from labeltui.judges.reply import Reply, json_in
+from labeltui.judges.job import CallAnswer, CallJob
+from labeltui.judges.reply import Reply
 from labeltui.model.call import Call, CallOutcome
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.store.call_locks import CallLocks
 from labeltui.study.calling.budget import Budget
-from labeltui.study.calling.jobs import CallJob, stop_key
+from labeltui.study.calling.estimates import cached_answer, stop_key
+from labeltui.study.calling.run import Run
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
-
-if TYPE_CHECKING:
-    from labeltui.study.calling.calls import Run
 
 T = TypeVar("T")
 
@@ -52,23 +51,43 @@ class _Lane:
 
 
 class Dispatcher(Generic[T]):
-    def __init__(self, study: Study, jobs: Sequence[CallJob[T]], run: "Run") -> None:
+    def __init__(self, study: Study, jobs: Sequence[CallJob[T]], run: Run) -> None:
         self._study = study
         self._run = run
+        self._given = jobs
         self._jobs = [job.fitted(job.request.llm.window) for job in jobs]
-        self._results: list[T | None] = [None] * len(jobs)
-        self._claims = CallLocks(study.store.database)
+        self._arrived: asyncio.Queue[CallAnswer[T] | None] = asyncio.Queue()
+        self._locks = CallLocks(study.store.database)
         self._budget = Budget(study, run)
         self._resources = AsyncExitStack()
         self._shrinks: Counter[int] = Counter()
 
-    async def work(self) -> list[T | None]:
+    def answers(self) -> Iterator[CallAnswer[T]]:
+        """The event loop runs only while the caller waits for the next answer."""
+        arrived = self._arrived
+        with self._locks, asyncio.Runner() as runner:
+            work = runner.get_loop().create_task(self._work())
+            work.add_done_callback(lambda _: arrived.put_nowait(None))
+            while answer := runner.run(arrived.get()) if arrived.empty() else arrived.get_nowait():
+                yield answer
+                self._run.done += 1
+                self._run.cached += answer.cached
+                if not answer.cached:
+                    # Only now is the call stored, for other runs to find.
+                    with self._locks.deciding():
+                        self._locks.release(answer.call.key, answer.call.repeat)
+            work.result()
+        self._report()
+
+    def _report(self) -> None:
+        self._run.progress("", self._run.done + len(self._run.failures), self._run.total)
+
+    async def _work(self) -> None:
         lanes: dict[ModelConfig, _Lane] = {}
         for index, job in enumerate(self._jobs):
             lanes.setdefault(job.request.llm, _Lane(job.request.llm)).waiting.append(index)
         self._run.total += len(self._jobs)
         async with self._resources:
-            self._resources.enter_context(self._claims)
             workers = [
                 asyncio.create_task(self._serve(lane))
                 for lane in lanes.values()
@@ -80,14 +99,12 @@ class Dispatcher(Generic[T]):
                     finished, pending = await asyncio.wait(pending, timeout=_POLL_SECONDS)
                     for worker in finished:
                         worker.result()
-                    settled = self._run.done + len(self._run.failures)
-                    self._run.progress(self._run.progress_line(), settled, self._run.total)
+                    self._report()
             finally:
                 for worker in workers:
                     worker.cancel()
                 await asyncio.gather(*workers, return_exceptions=True)
                 self._run.in_flight.clear()
-        return self._results
 
     async def _serve(self, lane: _Lane) -> None:
         while lane.waiting and not lane.stopped and not self._run.cancelled:
@@ -99,11 +116,11 @@ class Dispatcher(Generic[T]):
             job = self._jobs[index] = self._jobs[index].fitted(lane.window)
             if lane.stopped:
                 return
-            with self._claims.deciding():
+            with self._locks.deciding():
                 # Looking and claiming are one step, or another run could answer in between.
                 if self._reuse(index):
                     continue
-                mine = self._claims.take(*_name(job))
+                mine = self._locks.take(*_name(job))
             if mine:
                 await self._ask(lane, index)
             else:
@@ -111,24 +128,9 @@ class Dispatcher(Generic[T]):
                 await asyncio.sleep(_POLL_SECONDS)
 
     def _reuse(self, index: int) -> bool:
-        job = self._jobs[index]
-        call_id = job.cached(self._study)
-        if not call_id or not (call := self._study.store.calls.get(call_id)):
-            return False
-        try:
-            result = job.parse(json_in(call.reply))
-        except ValueError:
-            return False
-        with self._study.store.writing():
-            self._keep(index, call, result)
-        self._run.cached += 1
-        return True
-
-    def _keep(self, index: int, call: Call, result: T) -> None:
-        if keep := self._jobs[index].keep:
-            keep(self._study, call, result)
-        self._results[index] = result
-        self._run.done += 1
+        if answer := cached_answer(self._study, self._jobs[index]):
+            self._arrived.put_nowait(answer._replace(job=self._given[index]))
+        return answer is not None
 
     async def _take_turn(self, lane: _Lane) -> None:
         """Calls leave a moment apart. In step, each would wait until all the others are stored."""
@@ -151,10 +153,14 @@ class Dispatcher(Generic[T]):
             return True
         # Calls in flight may turn out cheaper than foreseen, so the run ends only after them.
         if not self._budget.reserved:
-            message = t(
-                "The run stopped at its spending cap of {cap}.", cap=dollars(self._run.cap or 0)
+            cap = dollars(self._run.cap or 0)
+            self._stop(
+                lane,
+                FailedError(
+                    t("The run stopped at its spending cap of {cap}.", cap=cap),
+                    t("Run it again to go on from here."),
+                ),
             )
-            self._stop(lane, FailedError(message, t("Run it again to go on from here.")))
         return False
 
     async def _ask(self, lane: _Lane, index: int) -> None:
@@ -188,10 +194,7 @@ class Dispatcher(Generic[T]):
             call = self._account(job, reply, error, request=body, dropped=dropped, started=started)
             self._budget.release(job)
             if error is None:
-                with self._study.store.writing():
-                    self._study.store.calls.add([call])
-                    self._keep(index, call, result)
-                    self._claims.release(*_name(job))
+                self._arrived.put_nowait(CallAnswer(self._given[index], call, result, cached=False))
                 lane.failures_in_a_row = 0
                 return
             if limit and reply.finish == "length" and (reply.tokens_out or 0) >= 0.9 * limit:
@@ -201,7 +204,7 @@ class Dispatcher(Generic[T]):
                 may_limit = False
             elif not await self._recover(lane, index, error, call, tries):
                 break
-        self._claims.release(*_name(job))
+        self._locks.release(*_name(job))
 
     def _reply_limit(self, lane: _Lane, job: CallJob[T]) -> int | None:
         limit = self._budget.reply_limits.get(job)
@@ -219,12 +222,7 @@ class Dispatcher(Generic[T]):
         if was_served or (error and error.may_be_billed):
             self._budget.pay(job, reply, cost)
             if cost is None and self._run.cap is not None:
-                note = t(
-                    "{host} did not always say how many tokens it used, so the cap rests on"
-                    " estimates.",
-                    host=job.request.llm.host,
-                )
-                self._run.notes[note] = None
+                self._run.unmetered[job.request.llm.host] = None
         return job.call(
             CallOutcome.ERROR if error else CallOutcome.OK,
             error=str(error or ""),
@@ -249,8 +247,7 @@ class Dispatcher(Generic[T]):
             self._study.store.calls.add([call])
         if name := refused_parameter(error, call.request):
             lane.dropped.add(name)
-            note = t("{host} refused `{name}`, so it was left out.", host=call.host, name=name)
-            self._run.notes[note] = None
+            self._run.refused[call.host, name] = None
             return True
         if error.window and not call.tokens_in:
             # The endpoint said so itself. A silent cut is only a sign, and may be chance.
@@ -297,8 +294,12 @@ class Dispatcher(Generic[T]):
         self._run.failures.append((self._jobs[index], call.error))
         lane.failures_in_a_row += 1
         if lane.failures_in_a_row >= _MOST_FAILURES_IN_A_ROW and lane.waiting:
-            message = t("{model} failed call after call, so the run stopped.", model=call.model)
-            self._stop(lane, FailedError(message))
+            self._stop(
+                lane,
+                FailedError(
+                    t("{model} failed call after call, so the run stopped.", model=call.model)
+                ),
+            )
 
     def _stop(self, lane: _Lane, cause: UserError) -> None:
         lane.stopped = True

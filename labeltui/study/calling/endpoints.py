@@ -2,16 +2,15 @@
 
 import asyncio
 import json
-import os
 import re
 import time
-from collections.abc import Mapping
 from dataclasses import asdict, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from labeltui.formats.decoding import read_text, validated
-from labeltui.judges.endpoints import assign_key, clean_url, key_variable, preset_url
+from labeltui.judges.endpoints import assign_key, clean_url, preset_url
+from labeltui.judges.failures import CallError, refused_parameter
 from labeltui.judges.request import Request, chat, object_schema
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
@@ -20,11 +19,27 @@ from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 from labeltui.text.search import folded
 
-MODEL_FIELDS = frozenset(field.name for field in fields(ModelConfig))
+_MODEL_FIELDS = frozenset(field.name for field in fields(ModelConfig))
 _TEST_SECONDS = 60
 
 
-def endpoint_from(options: Mapping[str, Any], base_url: str = "") -> str:
+class ModelOptions(TypedDict, total=False):
+    """What a user said about a model. A key is there only if it was given."""
+
+    model: str
+    base_url: str
+    preset: str
+    key_env: str
+    temperature: float
+    max_tokens: int
+    reasoning_effort: str
+    logprobs: bool
+    window: int
+    schema_in_prompt: bool
+    price: tuple[float, float]
+
+
+def endpoint_from(options: ModelOptions, base_url: str = "") -> str:
     """The address that `base_url`, `preset` and `key_env` among the options stand for."""
     if "preset" in options or not base_url:
         base_url = preset_url(options.get("preset", "openai"))
@@ -34,16 +49,18 @@ def endpoint_from(options: Mapping[str, Any], base_url: str = "") -> str:
     return base_url
 
 
-def model_from(options: Mapping[str, Any], base: ModelConfig | None = None) -> ModelConfig:
+def model_from(options: ModelOptions, base: ModelConfig | None = None) -> ModelConfig:
     """A model from the options that were given, with the rest as in `base`."""
     model = options.get("model", base.model if base else "").strip()
     if not model:
         raise UserError(
             t("No model is named."),
-            t("Name one with --model. `labeltui judge --models` lists those of an endpoint."),
+            t("Name one with --model. `labeltui judges models` lists those of an endpoint."),
         )
     base_url = endpoint_from(options, base.base_url if base else "")
-    changes = {name: value for name, value in options.items() if name in MODEL_FIELDS}
+    changes: dict[str, Any] = {
+        name: value for name, value in options.items() if name in _MODEL_FIELDS
+    }
     changes |= {"model": model, "base_url": base_url}
     return replace(base, **changes) if base else ModelConfig(**changes)
 
@@ -59,10 +76,9 @@ def list_models(base_url: str) -> list[str]:
     return asyncio.run(ask())
 
 
-def try_model(llm: ModelConfig) -> str:
-    """One tiny call that holds none of the study's text. Blocks, and raises if it fails."""
+def try_model(llm: ModelConfig) -> float:
+    """Make one tiny call with none of the study's text. Returns the seconds taken, or raises."""
     from labeltui.judges.client import Client
-    from labeltui.judges.failures import CallError, refused_parameter
     from labeltui.judges.reply import Reply
 
     schema = object_schema(ready={"type": "boolean"})
@@ -85,22 +101,7 @@ def try_model(llm: ModelConfig) -> str:
 
     started = time.monotonic()
     asyncio.run(ask())
-    return t(
-        "{model} at {host} answered in JSON, in {seconds:.1f} s.",
-        model=llm.model,
-        host=llm.host,
-        seconds=time.monotonic() - started,
-    )
-
-
-def key_words(base_url: str) -> str:
-    """Which key an endpoint gets, without the key."""
-    variable = key_variable(base_url)
-    if not variable:
-        return t("none is sent")
-    if os.environ.get(variable):
-        return t("from {variable}", variable=variable)
-    return t("{variable} is not set", variable=variable)
+    return time.monotonic() - started
 
 
 def amount_in(text: str) -> float | None:

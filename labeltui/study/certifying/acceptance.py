@@ -4,8 +4,8 @@ from labeltui.contracts.acceptance import AcceptancePolicy
 from labeltui.model.contract import Reliance
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater
-from labeltui.study.certifying.certify import examine
 from labeltui.study.certifying.examination import slot_of
+from labeltui.study.certifying.testing import recorded_tests
 from labeltui.study.core import Study
 
 _WEAKEST_FIRST = list(Reliance)
@@ -34,4 +34,4 @@ class VerdictStates:
 
 
 def verdict_states(study: Study) -> VerdictStates:
-    return VerdictStates(AcceptancePolicy.by_schema(examine(study)))
+    return VerdictStates(AcceptancePolicy.by_schema(recorded_tests(study)))

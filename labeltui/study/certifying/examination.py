@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
 
+from labeltui.contracts.contract import Contract
 from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.history import History, Row
 from labeltui.contracts.ledger import Ledger
@@ -13,7 +13,7 @@ from labeltui.contracts.records import Records
 from labeltui.contracts.schema import LabelKey, Schema
 from labeltui.contracts.scope import ContractScope, CoveredLabels
 from labeltui.contracts.trial import Trial
-from labeltui.model.contract import Contract
+from labeltui.judges.registry import kind_of
 from labeltui.model.ids import Record
 from labeltui.model.lineup import Entry, Lineup
 from labeltui.model.rater import BUILTIN, Rater, Role
@@ -55,7 +55,7 @@ class _Memory:
     logs: dict[str, list[Any]] = field(default_factory=dict)
     trials: dict[str, Trial] = field(default_factory=dict)
     lineup: Lineup | None = None
-    materials: dict[object, CoveredLabels] = field(default_factory=dict)
+    covered: dict[object, CoveredLabels] = field(default_factory=dict)
 
     def read(self, log: Log[R]) -> list[R]:
         if len(self.logs.get(log.table, ())) != log.count():
@@ -63,14 +63,9 @@ class _Memory:
         return self.logs.get(log.table, [])
 
 
-_memories: WeakKeyDictionary[Study, _Memory] = WeakKeyDictionary()
-
-
 def examiner_of(study: Study, contracts: Sequence[Contract] | None = None) -> Examiner:
     """The study as it stands now, under its own contracts unless others are given."""
-    # What is read inside a transaction may yet be rolled back.
-    in_transaction = study.store.database.in_transaction
-    memory = _Memory() if in_transaction else _memories.setdefault(study, _Memory())
+    memory = study.reader(_Memory, _Memory)
     # Looks are read first and raters last, so that whatever a record names is there.
     looks = memory.read(study.store.looks)
     ledger = Ledger(_records(study, memory), looks, memory.trials)
@@ -95,18 +90,25 @@ def _records(study: Study, memory: _Memory) -> Records:
     visits, sightings = memory.read(store.visits), memory.read(store.sightings)
     attempted = cache(store.calls.attempted)
     return Records(
-        study.id, study.all_raters(), study.rubrics(), visits, sightings, history, attempted
+        study.id,
+        study.all_raters(),
+        study.rubrics(),
+        visits,
+        sightings,
+        history,
+        attempted,
+        kind_of,
     )
 
 
 def _scope(study: Study, memory: _Memory, contract: Contract) -> ContractScope:
-    schema, lineup = Schema(contract.schema, study.rubric, contract.tolerance), study.lineup
-    arms = arms_of(contract, lineup)
+    schema, lineup = contract.schema_on(study.rubric), study.lineup
+    arms = arms_of(contract.arm, lineup)
     if memory.lineup is not lineup:
-        memory.lineup, memory.materials = lineup, {}
+        memory.lineup, memory.covered = lineup, {}
     key = contract.arm, contract.level, schema.uses_siblings
-    if key not in memory.materials:
-        memory.materials[key] = _material(study, arms, contract.level, schema)
+    if key not in memory.covered:
+        memory.covered[key] = _covered_labels(study, arms, contract.level, schema)
     names = contract.judge or (default_judge(study),)
     current = {rater.name: rater for rater in study.raters() if not rater.is_human}
     judges: list[Rater] = []
@@ -115,15 +117,15 @@ def _scope(study: Study, memory: _Memory, contract: Contract) -> ContractScope:
     return ContractScope(
         contract,
         schema,
-        memory.materials[key],
+        memory.covered[key],
         names,
         tuple(judges),
         _as_imported(study, arms),
-        problem_of(study, contract),
+        str(problem_of(study, contract) or ""),
         tuple(
             rater
             for rater in current.values()
-            if not (contract.judge or BUILTIN in (*names, rater.name))
+            if not (contract.judge or BUILTIN in names) and kind_of(rater).tunable
             if not (rater.name in names or rater.experiment)
         ),
     )
@@ -135,7 +137,7 @@ def default_judge(study: Study) -> str:
     run = (
         rater.name
         for rater in study.all_raters().values()
-        if rater.role is Role.LLM and not rater.experiment and rater.name in current
+        if rater.role == Role.LLM and not rater.experiment and rater.name in current
         if any(study.store.verdicts.exist(rater.id, version) for version in study.rubrics())
     )
     return next(run, BUILTIN)
@@ -145,7 +147,7 @@ def slot_of(entry: Entry, schema: Schema) -> LabelKey:
     return LabelKey(entry.wording, entry.context if schema.uses_siblings else "")
 
 
-def _material(
+def _covered_labels(
     study: Study, arms: Sequence[Arm], level: int | None, schema: Schema
 ) -> CoveredLabels:
     lineup = study.lineup

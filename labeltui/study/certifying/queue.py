@@ -8,22 +8,19 @@ from collections.abc import Iterator
 from itertools import islice
 
 from labeltui.contracts.acceptance import AcceptancePolicy
-from labeltui.contracts.alternative import PEOPLE
 from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.records import Draw, Reviews
 from labeltui.contracts.result import ContractResult
-from labeltui.contracts.sample import coin
+from labeltui.contracts.sample import PEOPLE, coin
 from labeltui.contracts.scope import ContractScope
-from labeltui.model.contract import Kind, Status
+from labeltui.model.contract import Status
 from labeltui.model.lineup import Subject
 from labeltui.model.rater import Rater
-from labeltui.study.certifying.certify import SATISFIED_KEY
 from labeltui.study.certifying.examination import examiner_of
+from labeltui.study.certifying.testing import SATISFIED_KEY
 from labeltui.study.core import Study
 
 _BATCH = 10
-_TEAM_KINDS = (Kind.NO_WORSE_THAN_HUMAN, Kind.DISTRIBUTIONAL)
-"""Only draws that several reviewers share are of use to these."""
 
 
 class _Demand:
@@ -58,7 +55,7 @@ class _Demand:
                 yield key
 
     def draws(self) -> list[str]:
-        if not self.wanting or self.contract.kind in _TEAM_KINDS:
+        if not self.wanting or self.contract.team_size:
             return []
         needed = self.result.needed if self.result else None
         skipped = self.sample.unanswered if self.sample and self.result else 0
@@ -67,12 +64,9 @@ class _Demand:
     def overlap(self) -> Iterator[str]:
         contract, planner = self.contract, self.planner
         share, people = contract.overlap, contract.overlap_k
-        if self.wanting and contract.kind is Kind.NO_WORSE_THAN_HUMAN:
-            share, people = 1.0, max(people, PEOPLE)
-        if self.wanting and contract.kind is Kind.DISTRIBUTIONAL:
-            # Each group needs its own answers, so everyone takes part.
+        if self.wanting and contract.team_size:
             everyone = max(len(self.reviews.records.reviewers), planner.copies)
-            share, people = 1.0, max(contract.distribution_k, everyone if contract.groups_by else 0)
+            share, people = 1.0, max(contract.team_size, everyone * contract.needs_everyone)
         for key in self.order if share else ():
             if coin(planner.study.id, "overlap", key) < share and planner.is_mine(key, people):
                 draw = self.reviews.draw(key)
@@ -82,9 +76,9 @@ class _Demand:
 
     def _waits_for_me(self, draw: Draw) -> bool:
         """A team's test stops at a draw that too few have been through, even if none is blind."""
-        if not self.wanting or self.contract.kind not in _TEAM_KINDS:
+        if not self.wanting or not self.contract.team_size:
             return False
-        short = len(draw.left_by) < PEOPLE or self.contract.groups_by is not None
+        short = len(draw.left_by) < PEOPLE or self.contract.needs_everyone
         return short and self.planner.me not in draw.left_by
 
     def audits(self, *, due_only: bool) -> list[str]:

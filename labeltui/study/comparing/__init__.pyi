@@ -2,13 +2,9 @@ from .agreement import (
     Agreement as Agreement,
     GroupAgreement as GroupAgreement,
     Tally as Tally,
-    agreement_between as agreement_between,
-    example_subjects as example_subjects,
-    leniency_warning as leniency_warning,
+    arms_written_by as arms_written_by,
     objections as objections,
-    own_labels_warning as own_labels_warning,
 )
-from .behind import Drilldown as Drilldown, verdicts_on as verdicts_on
 from .comparison import (
     ArmScore as ArmScore,
     Comparison as Comparison,
@@ -16,6 +12,7 @@ from .comparison import (
     overlap as overlap,
 )
 from .filters import (
+    Scorer as Scorer,
     StatsFilter as StatsFilter,
     arms_named as arms_named,
     declare_pair as declare_pair,
@@ -34,3 +31,4 @@ from .scores import (
     mean_of_known as mean_of_known,
 )
 from .statistics import Statistics as Statistics, statistics_of as statistics_of
+from .versions import BeforeAndAfter as BeforeAndAfter, before_and_after as before_and_after

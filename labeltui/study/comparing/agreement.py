@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from labeltui.model.interval import Interval
 from labeltui.model.rater import Rater, Role
+from labeltui.model.tree import Arm
 from labeltui.stats.agreement import Counts, kappa_interval, krippendorff_alpha
 from labeltui.study.comparing.grids import grid_of
 from labeltui.study.comparing.scores import AnswerGrid, Mask
 from labeltui.study.core import Study
-from labeltui.text.catalogue import listed, t
 
 # Of two raters, the one that comes first here is the reference whose faults are to be caught.
 _STANDING = (Role.SETTLED, Role.REVIEWER, Role.IMPORTED, Role.JURY, Role.LLM, Role.BUILTIN)
@@ -69,7 +69,7 @@ class Agreement:
 
 
 def by_standing(raters: Sequence[Rater]) -> list[Rater]:
-    return sorted(raters, key=lambda rater: _STANDING.index(rater.role))
+    return sorted(raters, key=lambda rater: (*_STANDING, rater.role).index(rater.role))
 
 
 def rater_pairs(raters: Sequence[Rater]) -> list[tuple[Rater, Rater]]:
@@ -77,7 +77,7 @@ def rater_pairs(raters: Sequence[Rater]) -> list[tuple[Rater, Rater]]:
     return [
         (reference, rater)
         for reference, rater in combinations(by_standing(raters), 2)
-        if not (reference.role is Role.SETTLED and rater.is_human)
+        if not (reference.role == Role.SETTLED and rater.is_human)
     ]
 
 
@@ -204,32 +204,10 @@ def objections(study: Study, rater: Rater) -> Objections:
     return Objections(int(grid.once(grid.failing).sum()), int(grid.once(grid.answered).sum()))
 
 
-def leniency_warning(study: Study, judge: Rater) -> str | None:
-    count = objections(study, judge)
-    if judge.is_human or not count.almost_nothing:
-        return None
-    return t(
-        "{judge} objects to almost nothing: {failing:,} of {verdicts:,} verdicts."
-        " Check it with `labeltui probe` or a few reviews before you trust its scores.",
-        judge=judge.name,
-        **count._asdict(),
-    )
-
-
-def own_labels_warning(study: Study, judge: Rater) -> str | None:
-    model, arms = _bare(judge.config.get("model")), study.lineup.arms
-    own = [arm.name for arm in arms if model and _bare(arm.made.get("model")) == model]
-    if judge.is_human or not own:
-        return None
-    if len(own) == len(arms):
-        return t(
-            "The model of {judge} also wrote the labels, and may favour them.", judge=judge.name
-        )
-    return t(
-        "The model of {judge} also wrote the labels of {arms}, and may favour them.",
-        judge=judge.name,
-        arms=listed(own),
-    )
+def arms_written_by(study: Study, judge: Rater) -> list[Arm]:
+    """The arms whose labels come from the judge's own model."""
+    model = _bare(judge.config.get("model"))
+    return [arm for arm in study.lineup.arms if model and _bare(arm.made.get("model")) == model]
 
 
 def _bare(model: object) -> str:

@@ -8,7 +8,7 @@ from labeltui.model.errors import UserError
 from labeltui.model.lineup import MAX_ARMS
 from labeltui.model.rater import Rater, Role
 from labeltui.model.tree import Arm
-from labeltui.study.core import Study
+from labeltui.study.core import Study, require_level
 from labeltui.text.catalogue import listed, t
 
 CONSENSUS = "consensus"
@@ -48,16 +48,10 @@ class Scorer(NamedTuple):
     def name(self) -> str:
         return CONSENSUS if self.is_consensus else self.raters[0].name
 
-    @property
-    def title(self) -> str:
-        if self.is_consensus:
-            return t("the consensus of {n} judges", n=len(self.raters))
-        return self.name
-
 
 def scorers_of(raters: Sequence[Rater]) -> list[Scorer]:
     """Each rater, then the judges' consensus. A jury would count its members twice."""
-    judges = tuple(r for r in raters if not r.is_human and r.role is not Role.JURY)
+    judges = tuple(r for r in raters if not r.is_human and r.role != Role.JURY)
     return [Scorer((rater,)) for rater in raters] + [Scorer(judges)] * (len(judges) > 1)
 
 
@@ -69,12 +63,7 @@ def filter_by_names(
     arms: Sequence[str] = (),
     classic: bool = False,
 ) -> StatsFilter:
-    levels = study.lineup.tree.levels
-    if level is not None and level not in levels:
-        raise UserError(
-            t("The current tree has no level {level}.", level=level),
-            t("Its levels are: {levels}.", levels=listed(map(str, levels))),
-        )
+    require_level(study, level)
     chosen = arms_named(study, arms)
     return StatsFilter(
         level,

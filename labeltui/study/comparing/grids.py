@@ -1,8 +1,10 @@
-"""Reading a rater's standing answers into a `AnswerGrid`. Only new verdicts are read again."""
+"""Reading a rater's standing answers into a `AnswerGrid`. Only new verdicts are read again.
+
+This is `Sheet`'s rule on whole arrays, which is many times quicker. A test holds the two together.
+"""
 
 from itertools import repeat
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,15 +64,20 @@ class _Standing:
         self._fields[1] = NO_SCORE
         self._grids: dict[bool, AnswerGrid] = {}
 
-    def catch_up(self, study: Study, rater: Rater) -> None:
-        version = self.questions.rubric.version
-        new = columns_since(study.store.database, rater.id, version, self._after)
+    def catch_up(self, study: Study, rater: Rater, *, by_id: bool = False) -> None:
+        version, after = self.questions.rubric.version, 0 if by_id else self._after
+        new = columns_since(study.store.database, rater.id, version, after, by_id=by_id)
         if new is None:
             return
         slots = np.fromiter(map(self.questions.numbers.get, new.questions, repeat(0)), np.int64)
-        times = self._fields[0]
+        times, earlier = self._fields[0], self._fields[0, slots]
         np.maximum.at(times, slots, new.at)
         latest = new.at == times[slots]
+        rivals = np.bincount(slots[latest], 1 + (new.at == earlier)[latest])[1:]
+        if not by_id and (rivals > 1).any():
+            # Two copies answered at the same instant. That is rare, and sorting by id is slow.
+            self.catch_up(study, rater, by_id=True)
+            return
         answers = np.stack([new.score, new.assisted, new.first_of])
         self._fields[1:, slots[latest]] = answers[:, latest]
         self._after, self._grids = new.last_row, {}
@@ -92,16 +99,12 @@ class _Standing:
         return self._grids[for_set]
 
 
-_kept: WeakKeyDictionary[Study, dict[str, _Questions]] = WeakKeyDictionary()
-
-
 def grid_of(
     study: Study, rater: Rater, lineup: Lineup | None = None, *, for_set: bool = False
 ) -> AnswerGrid:
     """The rater's answers on the clusters of a tree, or on its label sets."""
     lineup, rubric = lineup or study.lineup, study.rubric
-    # What is read inside a transaction may yet be rolled back, so it must not be remembered.
-    kept = {} if study.store.database.in_transaction else _kept.setdefault(study, {})
+    kept = study.reader(_Questions, dict[str, _Questions])
     questions = kept.get(lineup.tree.id)
     if questions is None or questions.lineup is not lineup or questions.rubric != rubric:
         questions = kept[lineup.tree.id] = _Questions(lineup, rubric)

@@ -14,9 +14,8 @@ from labeltui.study.comparing.filters import StatsFilter
 from labeltui.study.comparing.grids import grid_of
 from labeltui.study.comparing.scores import mean_of_known
 from labeltui.study.core import Study
-from labeltui.text.catalogue import later
 
-_GRADES = ((0.7, later("high")), (0.4, later("medium")), (-np.inf, later("low")))
+_GRADES = ((0.7, "high"), (0.4, "medium"), (-np.inf, "low"))
 
 
 class RankAgreement(NamedTuple):

@@ -2,10 +2,8 @@
 
 from functools import cached_property
 
-from labeltui.contracts.result import ContractResult
 from labeltui.model.rater import Rater, Role
 from labeltui.study.ab import AbResult, ab_results
-from labeltui.study.certifying import contract_results
 from labeltui.study.comparing import agreement
 from labeltui.study.comparing.agreement import Agreement, GroupAgreement, agreement_between
 from labeltui.study.comparing.comparison import Ranking, rank_arms
@@ -55,7 +53,7 @@ class Statistics:
             return None
         chosen = next((s for s in self.scorers if s.id == self.view.rater), None)
         # Settled answers cover only what reviewers disagreed on, which is no fair sample.
-        own = [rater for rater in self.raters if rater.role is not Role.SETTLED] or self.raters
+        own = [rater for rater in self.raters if rater.role != Role.SETTLED] or self.raters
         return self.ranking_by(chosen or Scorer((max(own, key=clusters),)))
 
     @cached_property
@@ -108,17 +106,8 @@ class Statistics:
         return [bias for bias in found if bias]
 
     @cached_property
-    def judge_warnings(self) -> list[str]:
-        checks = (agreement.leniency_warning, agreement.own_labels_warning)
-        return [text for r in self.in_view for check in checks if (text := check(self.study, r))]
-
-    @cached_property
     def ab_tests(self) -> list[AbResult]:
         return ab_results(self.study)
-
-    @cached_property
-    def contracts(self) -> list[ContractResult]:
-        return contract_results(self.study)
 
     @cached_property
     def repeats(self) -> list[Stability]:

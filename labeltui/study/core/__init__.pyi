@@ -1,9 +1,8 @@
 from .arms import add_arm as add_arm, free_name as free_name, require_level as require_level
 from .blindness import (
     accept_warning as accept_warning,
-    ends_blindness as ends_blindness,
+    is_blind as is_blind,
     needs_warning as needs_warning,
-    raters_seen as raters_seen,
     record_sightings as record_sightings,
 )
 from .places import (
@@ -19,9 +18,15 @@ from .raters import reviewer_name as reviewer_name, sign_in as sign_in
 from .rubrics import (
     add_rubric as add_rubric,
     find_rubric as find_rubric,
+    rubric_named as rubric_named,
     rubric_names as rubric_names,
     use_rubric as use_rubric,
 )
 from .study import Study as Study, study_changed as study_changed
 from .user_settings import read_settings as read_settings, remember as remember
-from .verdicts import Flag as Flag, flags_on as flags_on, judges_of as judges_of
+from .verdicts import (
+    StandingVerdict as StandingVerdict,
+    flags_on as flags_on,
+    judges_of as judges_of,
+    verdicts_on as verdicts_on,
+)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from labeltui.judges.registry import kind_of
 from labeltui.model.activity import Sighting
-from labeltui.model.rater import Rater, Role
+from labeltui.model.rater import Rater
 from labeltui.study.core.study import Study
 
 
@@ -28,18 +29,15 @@ def raters_seen(study: Study, reviewer: Rater, subject: str) -> list[Rater]:
     return [study.all_raters()[sighting.rater] for sighting in sightings]
 
 
-def ends_blindness(rater: Rater) -> bool:
-    """Whether a review counts as assisted for every contract once this rater's verdicts were seen.
-
-    The built-in judge assists only a test of itself.
-    """
-    return rater.role is not Role.BUILTIN
+def is_blind(study: Study, reviewer: Rater, subject: str) -> bool:
+    """False once the reviewer has seen arm names or verdicts there that could sway them."""
+    return not any(kind_of(rater).ends_blindness for rater in raters_seen(study, reviewer, subject))
 
 
 def needs_warning(study: Study, reviewer: Rater, raters: Iterable[Rater]) -> bool:
     """A reviewer is warned once, before first seeing verdicts that end their blindness."""
     warned = study.store.meta.get(f"warned:{reviewer.id}", False)
-    return not warned and any(r.id != reviewer.id and ends_blindness(r) for r in raters)
+    return not warned and any(r.id != reviewer.id and kind_of(r).ends_blindness for r in raters)
 
 
 def accept_warning(study: Study, reviewer: Rater) -> None:

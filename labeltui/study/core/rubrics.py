@@ -59,3 +59,11 @@ def use_rubric(study: Study, rubric: Rubric) -> Rubric:
 
 def _as_new_version(rubric: Rubric) -> Rubric:
     return replace(rubric, version=f"{rubric.version}+{digest(rubric)[:6]}")
+
+
+def rubric_named(study: Study, name: str) -> Rubric:
+    """With no name, the current one. It gets the version that the study would hold it under."""
+    rubric = find_rubric(name, study) if name else study.rubric
+    return (
+        rubric if study.rubrics().get(rubric.version, rubric) == rubric else _as_new_version(rubric)
+    )

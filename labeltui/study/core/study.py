@@ -1,7 +1,7 @@
 """An open study: its trees, arms, rubric and raters as they stand now."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -49,7 +49,7 @@ class Study:
         self._held_at: Revision | None = None
         self._trees: dict[str, Tree] = {}
         self._lineups: dict[str, Lineup] = {}
-        self._sheets: dict[tuple[str, str], tuple[Sheet, int]] = {}
+        self._readers: dict[Hashable, Any] = {}
         try:
             self.id: str = self.store.meta.get("study") or self._begin()
             times = [log.latest_time() for log in self.store.logs()]
@@ -269,15 +269,19 @@ class Study:
             self.store.raters.update(rater.id, used_at=now(), retired=False)
         return self.all_raters()[rater.id]
 
+    def reader(self, key: Hashable, make: Callable[[], T]) -> T:
+        """An object that follows a growing log, kept so that it reads each record only once."""
+        if self.store.database.in_transaction:
+            # What is read now may yet be rolled back, so it must not be remembered.
+            return make()
+        if key not in self._readers:
+            self._readers[key] = make()
+        kept: T = self._readers[key]
+        return kept
+
     def sheet(self, rater: Rater, rubric: Rubric | None = None) -> Sheet:
         """The rater's standing answers. Only verdicts that are new since the last call are read."""
         rubric = rubric or self.rubric
-        key = rater.id, rubric.version
-        sheet, after = self._sheets.get(key) or (Sheet(rubric), 0)
-        if self.store.database.in_transaction:
-            # What is read now may yet be rolled back, so it must not be remembered.
-            sheet = Sheet(rubric)
-            self.store.verdicts.fill(sheet, rater.id, 0)
-        else:
-            self._sheets[key] = sheet, self.store.verdicts.fill(sheet, rater.id, after)
+        sheet = self.reader((Sheet, rater.id, rubric.version), lambda: Sheet(rubric))
+        self.store.verdicts.fill(sheet, rater.id)
         return sheet

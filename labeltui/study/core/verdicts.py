@@ -1,28 +1,44 @@
-"""The failing verdicts that stand against a label."""
+"""The verdicts that stand on one label, with their reasons."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater
-from labeltui.model.verdict import Verdict
+from labeltui.model.rubric import Criterion
+from labeltui.model.verdict import Answer, Sheet, Verdict
 from labeltui.study.core.study import Study
 
 
-class Flag(NamedTuple):
+class StandingVerdict(NamedTuple):
     rater: Rater
+    criterion: Criterion
     verdict: Verdict
 
 
-def flags_on(study: Study, entry: Entry, raters: Iterable[Rater]) -> list[Flag]:
-    """Fatal ones first, then the costliest."""
-    found = []
-    for rater in raters:
-        judgment = study.sheet(rater).judgment(entry)
-        for criterion in judgment.faults:
-            if verdict := study.store.verdicts.get(judgment.marks[criterion.id].id):
-                found.append(((not criterion.fatal, -abs(criterion.points)), Flag(rater, verdict)))
-    return [flag for _, flag in sorted(found, key=lambda pair: pair[0])]
+def verdicts_on(
+    study: Study, entry: Entry, raters: Iterable[Rater], criteria: Sequence[Criterion] | None = None
+) -> list[StandingVerdict]:
+    """By criterion, then by rater. By default, on all the rubric's criteria."""
+    # Reading one label's verdicts is far quicker than reading the raters' whole sheets.
+    rubric, sheets = study.rubric, {rater: Sheet(study.rubric) for rater in raters}
+    stored = study.store.verdicts.find(subject=entry.subject.key, wording=entry.wording)
+    by_id = {verdict.id: verdict for verdict in stored if verdict.rubric == rubric.version}
+    for rater, sheet in sheets.items():
+        sheet.add(verdict for verdict in by_id.values() if verdict.rater == rater.id)
+    marks = {rater: sheet.marks(entry) for rater, sheet in sheets.items()}
+    return [
+        StandingVerdict(rater, criterion, by_id[own[criterion.id].id])
+        for criterion in criteria or rubric.criteria(for_set=entry.subject.is_set)
+        for rater, own in marks.items()
+        if criterion.id in own
+    ]
+
+
+def flags_on(study: Study, entry: Entry, raters: Sequence[Rater]) -> list[StandingVerdict]:
+    """The failing verdicts: fatal ones first, then those that cost the most points."""
+    flags = (v for v in verdicts_on(study, entry, raters) if v.verdict.answer is Answer.FAILING)
+    return sorted(flags, key=lambda flag: (flag.criterion.severity, raters.index(flag.rater)))
 
 
 def judges_of(study: Study, entries: Iterable[Entry]) -> list[Rater]:

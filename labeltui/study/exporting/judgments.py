@@ -6,6 +6,7 @@ from typing import Any
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater
 from labeltui.model.verdict import Judgment
+from labeltui.study.certifying import verdict_states
 from labeltui.study.core import Study
 
 _SUMMARY_KEYS = (
@@ -34,8 +35,6 @@ def judgment_rows(study: Study, *, every_version: bool = False) -> Iterator[dict
 
     Arms with an identical label each get a row, since its verdicts count for all of them.
     """
-    from labeltui.study.certifying import verdict_states
-
     states = verdict_states(study)
     comments = {(c.reviewer, c.subject, c.wording): c.text for c in study.store.comments.find()}
     entries = [

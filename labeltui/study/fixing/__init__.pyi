@@ -10,6 +10,7 @@ from .check import (
     check_sources as check_sources,
 )
 from .conflicts import (
+    FixConflict as FixConflict,
     RivalFix as RivalFix,
     fix_conflicts as fix_conflicts,
     merge_fixes as merge_fixes,
@@ -25,7 +26,7 @@ from .fixes import (
     mark_fine as mark_fine,
     undo_fix as undo_fix,
 )
-from .suggest import suggest_labels as suggest_labels, suggestion_job as suggestion_job
+from .suggest import plan_suggestions as plan_suggestions
 from .triage import (
     LabelFilter as LabelFilter,
     LabelState as LabelState,

@@ -1,6 +1,7 @@
 """Writing a study's fixes back into the report that they fix."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -40,13 +41,6 @@ class ApplyPlan:
     done: int
     """How many fixes the target has already."""
     undecided: tuple[FixConflict, ...] = ()
-
-    @property
-    def notes(self) -> list[str]:
-        """What to know before agreeing."""
-        done = tn("{n} fix is already in place.", "{n} fixes are already in place.", self.done)
-        undecided = [conflict.words for conflict in self.undecided]
-        return [*self.target.notes, *undecided, *([done] if self.done else [])]
 
 
 def plan_apply(study: Study, target: str, arm: Arm | None = None) -> ApplyPlan:
@@ -101,23 +95,11 @@ def refuse_conflicts(plan: ApplyPlan) -> None:
         )
 
 
-def apply_plan(plan: ApplyPlan, progress: Progress = quietly) -> list[str]:
-    """Make all of the changes or none. The study is not touched, so any thread will do."""
+def apply_plan(plan: ApplyPlan, progress: Progress = quietly) -> Sequence[str]:
+    """Make all of the changes or none, on any thread. Returns what the target has to say."""
     refuse_conflicts(plan)
-    if not plan.changes:
-        return [t("There is nothing to change in {path}.", path=plan.target.name)]
-    messages = plan.target.write({change.key: change.after for change in plan.changes}, progress)
-    return [
-        tn(
-            "Wrote {n} label to {path}.",
-            "Wrote {n} labels to {path}.",
-            len(plan.changes),
-            path=plan.target.name,
-        ),
-        *messages,
-        t("kouchou-ai does not regenerate its overview text: check it for the old labels."),
-        t("A static site or a report.html has to be built again."),
-    ]
+    changes = {change.key: change.after for change in plan.changes}
+    return plan.target.write(changes, progress) if changes else ()
 
 
 def _fixed_arm(study: Study, chosen: Arm | None) -> Arm:

@@ -6,10 +6,10 @@ from typing import Any
 
 from labeltui.formats.rubric_file import bundled_rubric
 from labeltui.formats.sources import read_sources
-from labeltui.judges.builtin import FEWEST_ARGUMENTS, BuiltinJudge, builtin_rater
+from labeltui.judges.builtin.rules import FEWEST_ARGUMENTS, BuiltinRules, builtin_rater
 from labeltui.model.errors import UserError
 from labeltui.model.lineup import Entry, Lineup, Subject
-from labeltui.model.progress import Progress, quietly
+from labeltui.model.progress import Progress, Stage, quietly
 from labeltui.model.rubric import DEFAULT_RUBRIC, Criterion, Rubric
 from labeltui.model.source import Columns
 from labeltui.model.tree import Tree
@@ -125,9 +125,9 @@ def check_sources(
 
 
 def _check(lineup: Lineup, rubric: Rubric, checked: CheckResult, progress: Progress) -> None:
-    subjects, task = default_subjects(lineup), t("Running the built-in judge")
+    subjects, task = default_subjects(lineup), Stage.BUILTIN
     progress(task, 0, len(subjects))
-    judge = BuiltinJudge(lineup.tree)
+    judge = BuiltinRules(lineup.tree)
     for number, subject in enumerate(subjects, 1):
         entries = lineup.entries(subject)
         if subject.cluster:

@@ -13,7 +13,6 @@ from labeltui.model.activity import Fix, FixAction
 from labeltui.model.ids import digest
 from labeltui.model.tree import Arm, Label, Origin
 from labeltui.study.core import Study
-from labeltui.text.catalogue import listed, t
 
 _KEY = "fix conflicts"
 _RESTATED = "again-"
@@ -29,12 +28,6 @@ class RivalFix:
     is_edit: bool
     """Otherwise the reviewer kept the label as it was imported."""
 
-    @property
-    def words(self) -> str:
-        if self.is_edit:
-            return t("“{label}” by {name}", label=self.label.text, name=self.reviewer)
-        return t("“{label}”, kept by {name}", label=self.label.text, name=self.reviewer)
-
 
 @dataclass(frozen=True)
 class FixConflict:
@@ -42,21 +35,6 @@ class FixConflict:
     subject: str
     rivals: Sequence[RivalFix]
     """The one that stands comes first."""
-
-    @property
-    def words(self) -> str:
-        texts = [rival.label.text for rival in self.rivals]
-        wordings = listed(
-            rival.words + (f" ({rival.label.description})" if texts.count(text) > 1 else "")
-            for rival, text in zip(self.rivals, texts, strict=True)
-        )
-        return t(
-            "Conflict: cluster {id} of {arm} has different fixes: {wordings}. All are kept. The"
-            " one named first stands until you choose on the Labels screen.",
-            id=self.arm.cluster_ids[self.subject],
-            arm=self.arm.name,
-            wordings=wordings,
-        )
 
     def as_json(self) -> dict[str, object]:
         return {

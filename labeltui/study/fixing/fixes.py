@@ -9,7 +9,7 @@ from labeltui.model.source import FixRow
 from labeltui.model.tree import Arm, Label, Origin
 from labeltui.study.core import Study, sign_in
 from labeltui.study.fixing.conflicts import fix_conflicts, note_conflict, open_fixes
-from labeltui.text.catalogue import listed, t, tn
+from labeltui.text.catalogue import listed, t
 
 FIXES_HEADER = ("cluster_id", "label", "description", "arm", "original_label")
 
@@ -107,8 +107,8 @@ def fix_rows(study: Study) -> list[tuple[str, ...]]:
     return rows
 
 
-def import_fixes(study: Study, reviewer_name: str, rows: Sequence[FixRow]) -> str:
-    """All of the rows or none. A row that says what stands adds nothing, or ends a conflict."""
+def import_fixes(study: Study, reviewer_name: str, rows: Sequence[FixRow]) -> int:
+    """Add all of the rows or none. Returns how many changed a label or ended a conflict."""
     with study.store.writing():
         reviewer = sign_in(study, reviewer_name)
         arms = {arm.name: base_of(study, arm) for arm in study.arms()}
@@ -138,7 +138,7 @@ def import_fixes(study: Study, reviewer_name: str, rows: Sequence[FixRow]) -> st
         }
         for (arm, subject), label in new.items():
             fix_label(study, reviewer, arm, subject, label)
-    return tn("{n} new fix.", "{n} new fixes.", len(new))
+    return len(new)
 
 
 def _place_of(row: FixRow, arms: dict[str, Arm]) -> tuple[Arm, str]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
+from labeltui.judges.job import CallJob, shrinking
 from labeltui.judges.labelling import parse_suggestions, suggestion_request
 from labeltui.model.errors import FailedError
 from labeltui.model.judge import ModelConfig
 from labeltui.model.lineup import Entry
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer, Verdict
-from labeltui.study.calling import CallJob, Run, run_calls, shrinking
+from labeltui.study.calling import PaidWork, Run, estimate_cost, run_calls
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 
@@ -20,7 +21,7 @@ def _fault(study: Study, verdict: Verdict) -> str:
     return f'Failed the check "{check}" {verdict.rationale} {cites}'.strip()
 
 
-def suggestion_job(
+def _suggestion_job(
     study: Study, llm: ModelConfig, entry: Entry, verdicts: Sequence[Verdict]
 ) -> CallJob[list[Label]]:
     """One call for labels that mend the failing ones among these verdicts."""
@@ -44,10 +45,17 @@ def suggestion_job(
     return shrinking(tree, cluster, range(cluster.size), make)
 
 
-def suggest_labels(study: Study, job: CallJob[list[Label]], run: Run) -> list[Label]:
-    """Raises FailedError with the cause when the model gives none."""
-    (labels,) = run_calls(study, [job], run)
-    if run.failures:
-        raise FailedError(run.failures[0][1])
-    run.raise_if_stopped()
-    return labels or []
+def plan_suggestions(
+    study: Study, llm: ModelConfig, entry: Entry, verdicts: Sequence[Verdict]
+) -> PaidWork[list[Label]]:
+    """The work raises FailedError with the cause if the model gives no label."""
+    job = _suggestion_job(study, llm, entry, verdicts)
+
+    def carry_out(own: Study, run: Run) -> list[Label]:
+        (labels,) = run_calls(own, [job], run)
+        if run.failures:
+            raise FailedError(run.failures[0][1])
+        run.raise_if_stopped()
+        return labels or []
+
+    return PaidWork(estimate_cost(study, [job]), carry_out)

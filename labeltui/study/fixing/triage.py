@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from statistics import fmean
 
+from labeltui.judges.registry import kind_of
 from labeltui.model.lineup import Entry
-from labeltui.model.rater import Rater, Role
+from labeltui.model.rater import Rater
 from labeltui.model.rubric import Criterion
 from labeltui.model.tree import Arm, Cluster, Label
 from labeltui.study.core import Study
@@ -68,7 +69,7 @@ class LabelFilter:
 
 def default_raters(study: Study, reviewer: Rater) -> list[Rater]:
     """Those whose verdicts can be shown without ending the reviewer's blindness."""
-    return [r for r in study.raters() if r.role is Role.BUILTIN or r.id == reviewer.id]
+    return [r for r in study.raters() if not kind_of(r).ends_blindness or r.id == reviewer.id]
 
 
 def rank_labels(study: Study, arm: Arm, raters: Sequence[Rater]) -> list[RankedLabel]:

@@ -9,11 +9,8 @@ from .studies import (
     StudyListing as StudyListing,
     contents_of as contents_of,
     delete_study as delete_study,
-    deletion_warning as deletion_warning,
-    lineup_words as lineup_words,
     list_studies as list_studies,
     note_opened as note_opened,
     remove_files as remove_files,
     rename_study as rename_study,
-    tree_words as tree_words,
 )

@@ -7,13 +7,11 @@ from datetime import datetime
 from pathlib import Path
 
 from labeltui.model.errors import UserError
-from labeltui.model.lineup import Lineup
-from labeltui.model.tree import Tree
 from labeltui.settings import data_folder
 from labeltui.store.database import Database
 from labeltui.store.overview import count_contents
 from labeltui.study.core import Study, kept_studies, study_path
-from labeltui.text.catalogue import listed, t, tn
+from labeltui.text.catalogue import t
 
 _RECENT_KEPT = 30
 
@@ -24,19 +22,10 @@ class StudyListing:
     changed: datetime
 
 
-def contents_of(path: Path) -> str:
-    """In a few words; or why the file cannot be opened."""
-    try:
-        with closing(Database(path, read_only=True)) as database:
-            arms, clusters, reviewed = count_contents(database)
-    except UserError as error:
-        return error.message
-    return t(
-        "{arms}, {clusters}, {reviewed:,} reviewed",
-        arms=tn("{n} arm", "{n} arms", arms),
-        clusters=tn("{n} cluster", "{n} clusters", clusters),
-        reviewed=reviewed,
-    )
+def contents_of(path: Path) -> tuple[int, int, int]:
+    """How many arms, clusters and reviewed clusters a study has. The file is only read."""
+    with closing(Database(path, read_only=True)) as database:
+        return count_contents(database)
 
 
 def _recent_file() -> Path:
@@ -97,11 +86,6 @@ def rename_study(path: Path, name: str) -> Path:
     return target
 
 
-def deletion_warning(path: Path) -> str:
-    Study(path).close()
-    return t("Delete {name} ({contents}) for good?", name=path.stem, contents=contents_of(path))
-
-
 def delete_study(path: Path) -> None:
     """Only ever deletes a study: any other file is refused as it would be on opening."""
     _require_unused(path)
@@ -116,16 +100,3 @@ def remove_files(path: Path) -> None:
         raise UserError(
             t("Cannot delete {path}: {cause}.", path=path, cause=error.strerror)
         ) from error
-
-
-def tree_words(tree: Tree) -> str:
-    levels = " + ".join(f"{len(clusters):,}" for clusters in tree.levels.values())
-    return t(
-        "{arguments} in {clusters}",
-        arguments=tn("{n} argument", "{n} arguments", len(tree.arguments)),
-        clusters=tn("{levels} cluster", "{levels} clusters", len(tree.clusters), levels=levels),
-    )
-
-
-def lineup_words(lineup: Lineup) -> str:
-    return f"{listed(arm.name for arm in lineup.arms)}: {tree_words(lineup.tree)}"

@@ -1,25 +1,34 @@
 from .alignment import (
     Disagreement as Disagreement,
-    before_and_after as before_and_after,
     comment_on as comment_on,
-    disagreement_summary as disagreement_summary,
     disagreements as disagreements,
     references as references,
     with_examples as with_examples,
 )
-from .batches import import_batch as import_batch, write_requests as write_requests
+from .batches import (
+    BatchImported as BatchImported,
+    RequestsWritten as RequestsWritten,
+    import_batch as import_batch,
+    write_requests as write_requests,
+)
 from .builtin import (
     check_draft as check_draft,
     default_subjects as default_subjects,
-    run_builtin as run_builtin,
+    update_builtin as update_builtin,
+)
+from .choosing import (
+    JudgeOptions as JudgeOptions,
+    choose_judges as choose_judges,
+    choose_llm as choose_llm,
 )
 from .experiments import (
+    NEED_MANY_ARGUMENTS as NEED_MANY_ARGUMENTS,
+    ScopeComparison as ScopeComparison,
     plan_repeats as plan_repeats,
     plan_scopes as plan_scopes,
-    repeats_result as repeats_result,
-    scopes_result as scopes_result,
 )
 from .judges import (
+    changed_settings as changed_settings,
     current_version as current_version,
     keep_draft as keep_draft,
     known_judges as known_judges,
@@ -28,36 +37,29 @@ from .judges import (
     require_free_name as require_free_name,
     save_judge as save_judge,
     saved_judges as saved_judges,
+    version_of as version_of,
+    versions as versions,
     with_setting as with_setting,
 )
-from .panel import Panel as Panel, choose_judges as choose_judges, panel_of as panel_of
-from .probe import plan_probe as plan_probe, run_probe as run_probe
-from .reports import (
+from .juries import with_jury as with_jury
+from .listing import (
     JudgeListing as JudgeListing,
     answers_in_flight as answers_in_flight,
-    call_words as call_words,
     calls_behind as calls_behind,
     judge_progress as judge_progress,
-    judge_warnings as judge_warnings,
     list_judges as list_judges,
-    objections_table as objections_table,
-    outline as outline,
-    parameters as parameters,
-    progress_words as progress_words,
-    prompt_parts as prompt_parts,
-    settings_words as settings_words,
     standing_errors as standing_errors,
-    transcript as transcript,
-    verdicts_on as verdicts_on,
     version_to_show as version_to_show,
-    version_words as version_words,
 )
-from .runs import (
-    RunPlan as RunPlan,
-    carry_out as carry_out,
+from .probe import ProbeCount as ProbeCount, ProbeResult as ProbeResult, plan_probe as plan_probe
+from .runs import RunPlan as RunPlan, plan_run as plan_run
+from .stability import (
+    STABLE_FROM as STABLE_FROM,
+    Stability as Stability,
+    repeat_stability as repeat_stability,
+)
+from .subjects import (
     cluster_called as cluster_called,
-    plan_run as plan_run,
     subjects_elsewhere as subjects_elsewhere,
     subjects_to_judge as subjects_to_judge,
 )
-from .stability import Stability as Stability, repeat_stability as repeat_stability

@@ -3,75 +3,88 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from labeltui.formats.batch import BatchAnswer, read_answers, request_files
 from labeltui.formats.files import write_together
 from labeltui.judges.ballot import Ballot, read_axes
 from labeltui.judges.endpoints import key_variable, provider, without_key
 from labeltui.judges.failures import CallError, from_response
-from labeltui.judges.reply import Reply
+from labeltui.judges.job import CallJob
+from labeltui.judges.llm import LlmJudge, waits_for_axes
+from labeltui.judges.reply import Reply, json_in
 from labeltui.judges.request import Request
 from labeltui.model.call import AXES, Call, CallOutcome
-from labeltui.model.errors import UserError
+from labeltui.model.errors import FailedError, UserError
 from labeltui.model.ids import digest, now
 from labeltui.model.judge import ModelConfig
-from labeltui.study.calling import CallJob, Run
+from labeltui.study.calling import Run, cached_call_id
 from labeltui.study.core import Study
-from labeltui.study.judging.judge_jobs import keep_verdicts
-from labeltui.study.judging.judges import LlmJudge, config_of, known_judges
-from labeltui.study.judging.panel import Panel, choose_judges
-from labeltui.study.judging.runs import plan_run, subjects_to_judge, wind_up
-from labeltui.text.catalogue import sentences, t, tn
+from labeltui.study.judging.answering import register_unlisted, store_verdicts
+from labeltui.study.judging.choosing import JudgeOptions, choose_judges
+from labeltui.study.judging.judges import config_of, known_judges
+from labeltui.study.judging.runs import RunPlan, finish_run, plan_run
+from labeltui.study.judging.subjects import subjects_to_judge
+from labeltui.text.catalogue import t
 
 _BATCH_DISCOUNT = {"openai": 0.5, "azure": 0.5}
 
 
+class RequestsWritten(NamedTuple):
+    plan: RunPlan
+    paths: Sequence[Path]
+    requests: int
+    tokens: int
+    axes_first: bool
+    """Whether some ask for axes, so that another export has to follow."""
+
+
+class BatchImported(NamedTuple):
+    path: Path
+    answered: int
+    failed: int
+    foreign: int
+    """Lines that answer the requests of another study."""
+    run: Run
+
+
 def write_requests(
     study: Study,
-    options: Mapping[str, Any],
+    options: JudgeOptions,
     out: Path | Callable[[bytes], object],
     *,
     level: int | None = None,
     force: bool = False,
-) -> list[str]:
-    """Write the calls that `judge` would make with these options. Returns messages for the user.
+) -> RequestsWritten:
+    """Write the calls that `judge` would make with these options.
 
     Nothing is sent and no key is needed. With no options, it takes the study's only LLM judge.
     """
     known = known_judges(study)
-    panel = choose_judges(study, options or {"names": list(known) if len(known) == 1 else []})
-    if not panel.configs:
+    chosen = choose_judges(study, options or {"names": list(known) if len(known) == 1 else []})
+    if not (judges := [judge for judge in chosen if judge.kind.costs_money]):
         raise UserError(t("Requests need an LLM judge."), t("Name it with --judge or --model."))
-    plan = plan_run(study, panel, subjects_to_judge(study.lineup, level), force=force)
-    fitted = (job.fitted(job.request.llm.window) for job in plan.agenda.ready())
-    jobs = [job for job in fitted if not job.cached(study)]
+    plan = plan_run(study, judges, subjects_to_judge(study.lineup, level), force=force)
+    axes = [task.calls[0] for task in plan.tasks if waits_for_axes(task)]
+    ready = [job for task in plan.tasks if not waits_for_axes(task) for job in task.calls]
+    fitted = (job.fitted(job.request.llm.window) for job in (*axes, *ready))
+    jobs = [job for job in fitted if not cached_call_id(study, job)]
     bodies = {f"{job.request.key}-{job.repeat}": job.request.body() for job in jobs}
     files = list(request_files(bodies.items())) or [b""]
     if not isinstance(out, Path) and len(files) > 1:
         raise UserError(t("These requests need several files."), t("Name the first with -o."))
     with study.store.writing():
-        for judge in plan.judges:
-            judge.mention(study)
+        for judge in judges:
+            register_unlisted(study, judge)
         study.store.calls.add(map(_exported, jobs))
         paths = _write(files, out) if isinstance(out, Path) else []
     if not isinstance(out, Path):
         out(files[0])
-    if not bodies:
-        return [t("Everything has been asked before. --force writes the requests all the same.")]
-    count = tn(
-        "{n} request, about {tokens} input tokens. Import the output file of the finished batch.",
-        "{n} requests, about {tokens} input tokens. Import the output file of the finished batch.",
-        len(bodies),
-        tokens=f"{sum(job.request.tokens for job in jobs):,}",
-    )
-    messages = [*plan.warnings, *(t("Wrote {path}", path=path) for path in paths), count]
-    if plan.agenda.axes_jobs:
-        messages.append(t("These ask for axes first. Export again after importing their answers."))
-    return messages
+    tokens = sum(job.request.tokens for job in jobs)
+    return RequestsWritten(plan, paths, len(bodies), tokens, bool(axes))
 
 
 def _exported(job: CallJob[Any]) -> Call:
@@ -85,7 +98,7 @@ def _write(files: list[bytes], first: Path) -> list[Path]:
     return paths
 
 
-def import_batch(study: Study, path: Path) -> str:
+def import_batch(study: Study, path: Path) -> BatchImported:
     """Answers are checked as live ones are. Importing a file again adds nothing."""
     tally: Counter[str] = Counter()
     judges: dict[str, LlmJudge] = {}
@@ -104,8 +117,7 @@ def import_batch(study: Study, path: Path) -> str:
             tally[call.outcome if study.store.calls.add([call]) else "known"] += 1
             for asked in exported if call.outcome is CallOutcome.OK else ():
                 if asked.purpose != AXES:
-                    ballot = Ballot.of(asked.details)
-                    keep_verdicts(study, judges[asked.rater], asked.subject, ballot, key)
+                    _store_if_whole(study, judges[asked.rater], asked)
         if not judges:
             raise UserError(
                 t("No answer in {path} is to a request of this study.", path=path),
@@ -113,8 +125,19 @@ def import_batch(study: Study, path: Path) -> str:
             )
     run = Run()
     if tally[CallOutcome.OK]:
-        wind_up(study, list(judges.values()), Panel(), run)
-    return sentences([*_report(path, tally), *run.notes])
+        finish_run(study, list(judges.values()), run)
+    return BatchImported(
+        path, tally[CallOutcome.OK], tally[CallOutcome.ERROR], tally["foreign"], run
+    )
+
+
+def _store_if_whole(study: Study, judge: LlmJudge, asked: Call) -> None:
+    """The repeats of a request may come back in different files."""
+    ballot, ids = Ballot.of(asked.details), study.store.calls.answers(asked.key)
+    if all(repeat in ids for repeat in range(judge.config.repeats)):
+        calls = [study.store.calls.answered(ids[n]) for n in range(judge.config.repeats)]
+        votes = {call.id: ballot.read(json_in(call.reply), call.chances) for call in calls}
+        store_verdicts(study, judge, judge.majority_of(asked.subject, ballot, votes))
 
 
 def _judge(study: Study, rater_id: str) -> LlmJudge:
@@ -132,13 +155,15 @@ def _answered(asked: Call, answer: BatchAnswer, llm: ModelConfig) -> Call:
         parse = (
             (lambda text: read_axes(text, 0))
             if asked.purpose == AXES
-            else Ballot.of(asked.details).read
+            else Ballot.of(asked.details).parse
         )
         reply.read(Request(llm, asked.request["messages"], {}), parse)
     except CallError as failure:
         error = str(failure)
     except ValueError:
-        error = t("{host} did not answer like an OpenAI-compatible API.", host=llm.host)
+        error = str(
+            FailedError(t("{host} did not answer like an OpenAI-compatible API.", host=llm.host))
+        )
     cost = reply.cost(llm)
     discount = 1 if llm.price else _BATCH_DISCOUNT.get(provider(llm.base_url), 1)
     return replace(
@@ -153,22 +178,3 @@ def _answered(asked: Call, answer: BatchAnswer, llm: ModelConfig) -> Call:
         chances=reply.chances,
         cost=cost and cost * discount,
     )
-
-
-def _report(path: Path, tally: Counter[str]) -> list[str]:
-    lines = [
-        tn("{path}: {n} new answer.", "{path}: {n} new answers.", tally[CallOutcome.OK], path=path)
-    ]
-    if failed := tally[CallOutcome.ERROR]:
-        lines.append(
-            tn(
-                "{n} request failed, and is asked again by the next run or export.",
-                "{n} requests failed, and are asked again by the next run or export.",
-                failed,
-            )
-        )
-    if foreign := tally["foreign"]:
-        lines.append(
-            tn("{n} line belongs to another study.", "{n} lines belong to another study.", foreign)
-        )
-    return lines

@@ -1,34 +1,23 @@
 """Running the built-in judge on a study."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
-from labeltui.judges.builtin import BuiltinJudge, builtin_rater, knows
-from labeltui.model.errors import UserError
-from labeltui.model.ids import digest, new_id
+from labeltui.judges.builtin import BuiltinJudge
+from labeltui.judges.builtin.rules import BuiltinRules, builtin_rater, knows
+from labeltui.model.ids import digest
 from labeltui.model.lineup import Entry, Lineup, Subject
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.rater import Rater
-from labeltui.model.rubric import DEFAULT_RUBRIC, Rubric
 from labeltui.model.tree import Label
-from labeltui.model.verdict import Sheet, Verdict, context_of
+from labeltui.model.verdict import Verdict
+from labeltui.study.calling import Run
 from labeltui.study.core import Study
-from labeltui.text.catalogue import t
-
-_VERDICTS_A_TRANSACTION = 2_000
+from labeltui.study.judging.answering import answer_and_store, tasks_for
 
 
 def default_subjects(lineup: Lineup) -> list[Subject]:
     return [*lineup.clusters(), lineup.label_set()]
-
-
-def require_known(rubric: Rubric) -> Rubric:
-    if not knows(rubric):
-        raise UserError(
-            t("The built-in judge can answer no criterion of {rubric}.", rubric=rubric.version),
-            t("Use an LLM judge, or switch to the rubric {rubric}.", rubric=DEFAULT_RUBRIC),
-        )
-    return rubric
 
 
 def run_builtin(
@@ -39,56 +28,36 @@ def run_builtin(
     force: bool = False,
     progress: Progress = quietly,
 ) -> Rater:
-    """Judge every arm of a tree. By default: the current one, its clusters and its top label set.
+    """Fill in the missing verdicts on a tree, by default the current one, and nothing else.
 
-    Only missing verdicts are stored, unless `force`. An abstention is stored as unsure.
-    `progress` may raise to stop the run; a later one goes on from what was stored.
+    Unlike a planned run, this leaves juries and contracts alone.
     """
-    lineup, rubric = lineup or study.lineup, require_known(study.rubric)
-    rater = builtin_rater()
-    if rater.id not in {current.id for current in study.raters()}:
-        study.enrol(rater)
-    sheet = Sheet(rubric) if force else study.sheet(rater)
+    lineup, judge = lineup or study.lineup, BuiltinJudge(study.rubric)
+    if judge.rater.id not in {current.id for current in study.raters()}:
+        study.enrol(judge.rater)
     chosen = default_subjects(lineup) if subjects is None else subjects
-    work = [(s, done) for s in chosen if (done := _answered(lineup.entries(s), sheet)) is not None]
-    task = t("Running the built-in judge")
-    if work:
-        progress(task, 0, len(work))
-        judge = BuiltinJudge(lineup.tree)
-        batch: list[Verdict] = []
-        for number, (subject, done) in enumerate(work, 1):
-            verdicts = judge.verdicts(lineup.entries(subject), rubric, rater.id)
-            if force:
-                verdicts = [replace(verdict, id=new_id()) for verdict in verdicts]
-            batch += [v for v in verdicts if (v.wording, v.context, v.criterion) not in done]
-            if len(batch) >= _VERDICTS_A_TRANSACTION or number == len(work):
-                study.store.verdicts.add(batch)
-                batch = []
-            progress(task, number, len(work))
-    return study.all_raters()[rater.id]
+    tasks = tasks_for(study, judge, lineup, chosen, force=force)
+    answer_and_store(study, tasks, Run(progress=progress))
+    return study.all_raters()[judge.rater.id]
 
 
-def _answered(entries: Sequence[Entry], sheet: Sheet) -> set[tuple[str, str, str]] | None:
-    """The wording, context and criterion of each verdict on the sheet; None if none is missing."""
-    done, complete = set(), True
-    for entry in entries:
-        marks = sheet.marks(entry)
-        for criterion in sheet.rubric.criteria(for_set=entry.subject.is_set):
-            if criterion.id in marks:
-                done.add((entry.wording, context_of(entry, criterion), criterion.id))
-            else:
-                complete = False
-    return None if complete else done
+def update_builtin(
+    study: Study, lineup: Lineup | None = None, progress: Progress = quietly
+) -> None:
+    """`run_builtin`, if it knows the study's rubric."""
+    if knows(study.rubric):
+        run_builtin(study, lineup=lineup, progress=progress)
 
 
-def check_draft(study: Study, entry: Entry, label: Label) -> list[Verdict]:
-    """The verdicts that `label` would get in the entry's place. Nothing is stored.
+def check_draft(study: Study, entry: Entry, label: Label) -> list[Verdict] | None:
+    """The verdicts that `label` would get in the entry's place; None under an unknown rubric.
 
     The first call on a tree reads all its arguments; later ones are quick enough for each key.
     """
-    rubric = require_known(study.rubric)
+    if not knows(rubric := study.rubric):
+        return None
     family = (*entry.siblings, label.text)
     draft = replace(
         entry, label=label, wording=label.wording, family=family, context=digest(*sorted(family))
     )
-    return BuiltinJudge(study.tree(entry.arm.tree)).verdicts([draft], rubric, builtin_rater().id)
+    return BuiltinRules(study.tree(entry.arm.tree)).verdicts([draft], rubric, builtin_rater().id)

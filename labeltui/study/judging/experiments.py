@@ -1,36 +1,38 @@
 """Runs made to learn about a judge. Their verdicts stay out of scores, juries and contracts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
-from labeltui.evidence.scope import DEFAULT_COUNTS, SCOPES
+from labeltui.evidence.scope import SCOPES
+from labeltui.judges.llm import LlmJudge
 from labeltui.model.judge import JudgeConfig
 from labeltui.model.lineup import Subject
 from labeltui.model.rubric import Criterion
 from labeltui.model.verdict import Sheet, context_of
+from labeltui.study.calling import PaidWork, Run
 from labeltui.study.core import Study
-from labeltui.study.judging.judges import LlmJudge, variant_of, version_of
-from labeltui.study.judging.runs import RunPlan, plan_experiment
+from labeltui.study.judging.judges import variant_of, version_of
+from labeltui.study.judging.runs import RunPlan, plan_run
 from labeltui.study.judging.stability import Stability, measure_stability
-from labeltui.text.catalogue import t
-from labeltui.text.page import Block, Note, Table, Tone
 
+T = TypeVar("T")
 # What a label claims, and what it leaves out, can only be checked against enough arguments.
-_WATCHED = ("UNSUPPORTED_AXIS", "MISSING_VISIBLE_AXIS")
+NEED_MANY_ARGUMENTS = ("UNSUPPORTED_AXIS", "MISSING_VISIBLE_AXIS")
 
 
 def plan_repeats(
     study: Study, config: JudgeConfig, subjects: Sequence[Subject], times: int
-) -> RunPlan:
+) -> PaidWork[Stability]:
     """The judge's own run counts as the first of them."""
-    return plan_experiment(study, [variant_of(version_of(study, config), repeats=times)], subjects)
+    variant = variant_of(version_of(study, config), repeats=times)
+    plan = plan_run(study, [variant], subjects)
+    return _followed_by(plan, lambda own: measure_stability(own, variant.rater))
 
 
-def repeats_result(study: Study, plan: RunPlan) -> Stability:
-    return measure_stability(study, plan.judges[0].rater)
-
-
-def plan_scopes(study: Study, config: JudgeConfig, subjects: Sequence[Subject]) -> RunPlan:
+def plan_scopes(
+    study: Study, config: JudgeConfig, subjects: Sequence[Subject]
+) -> "PaidWork[ScopeComparison]":
     judge = version_of(study, config)
     variants = [
         variant_of(
@@ -38,7 +40,16 @@ def plan_scopes(study: Study, config: JudgeConfig, subjects: Sequence[Subject]) 
         )
         for scope in SCOPES
     ]
-    return plan_experiment(study, variants, [s for s in subjects if not s.is_set])
+    plan = plan_run(study, variants, [subject for subject in subjects if not subject.is_set])
+    return _followed_by(plan, lambda own: _compare(own, plan, variants))
+
+
+def _followed_by(plan: RunPlan, result: Callable[[Study], T]) -> PaidWork[T]:
+    def carry_out(study: Study, run: Run) -> T:
+        plan.carry_out(study, run)
+        return result(study)
+
+    return PaidWork(plan.estimate, carry_out)
 
 
 @dataclass(frozen=True)
@@ -79,46 +90,15 @@ class ScopeComparison:
         ]
         return {"judge": self.variants[0].config.name, "scopes": rows}
 
-    def blocks(self) -> Iterator[Block]:
-        if not self.effects:
-            yield Note(t("No label has been judged under all three scopes yet."))
-            return
-        for effect in (e for e in self.effects if e.criterion.id in _WATCHED):
-            sentence = t(
-                "{criterion} fails on {all} of {n} labels with all arguments, on {random} with"
-                " random ones, and on {representative} with representative ones.",
-                criterion=t("“{name}”", name=effect.criterion.name),
-                n=len(effect.failing),
-                all=effect.failures(0),
-                random=effect.failures(1),
-                representative=effect.failures(2),
-            )
-            yield Note(sentence, Tone.HEADLINE)
-        random, typical = (
-            variant.config.count or DEFAULT_COUNTS[variant.config.scope]
-            for variant in self.variants[1:]
-        )
-        names = [t("All"), t("Random {n}", n=random), t("Representative {n}", n=typical)]
-        rows = [
-            [str(e.criterion.name), str(len(e.failing)), str(e.failures(0))]
-            + [f"{e.failures(s)} (+{e.gained(s)} -{e.lost(s)})" for s in (1, 2)]
-            for e in self.effects
-        ]
-        yield Table([t("Criterion"), t("Labels"), *names], rows)
-        legend = t(
-            "Failing labels under each scope. In brackets: those that fail only with the sample"
-            " (+), and only with all arguments (-). Some change is noise: repeat a run to see how"
-            " much."
-        )
-        yield Note(legend, Tone.MUTED)
 
-
-def scopes_result(study: Study, plan: RunPlan) -> ScopeComparison:
-    rubric = plan.judges[0].rubric
-    sheets = [study.sheet(variant.rater, rubric) for variant in plan.judges]
-    criteria = sorted(rubric.label_criteria, key=lambda criterion: criterion.id not in _WATCHED)
+def _compare(study: Study, plan: RunPlan, variants: Sequence[LlmJudge]) -> ScopeComparison:
+    rubric = variants[0].rubric
+    sheets = [study.sheet(variant.rater, rubric) for variant in variants]
+    criteria = sorted(
+        rubric.label_criteria, key=lambda criterion: criterion.id not in NEED_MANY_ARGUMENTS
+    )
     effects = [_effect(plan, sheets, criterion) for criterion in criteria]
-    return ScopeComparison(plan.judges, [effect for effect in effects if effect.failing])
+    return ScopeComparison(variants, [effect for effect in effects if effect.failing])
 
 
 def _effect(plan: RunPlan, sheets: Sequence[Sheet], criterion: Criterion) -> ScopeEffect:

@@ -2,51 +2,30 @@
 
 import json
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from labeltui.formats.judge_file import FIELDS, judge_data, judge_from, read_judge, write_judge
+from labeltui.judges.llm import LlmJudge
 from labeltui.judges.prompt import BUNDLED_PROMPT
+from labeltui.judges.registry import ready_made
 from labeltui.model.errors import UserError
 from labeltui.model.ids import digest, now
 from labeltui.model.judge import JudgeConfig
-from labeltui.model.rater import BUILTIN, Rater, Role
+from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Rubric
 from labeltui.settings import config_folder
-from labeltui.study.core import Study, add_rubric, find_rubric
+from labeltui.study.core import Study, rubric_named
 from labeltui.text.catalogue import listed, t
 from labeltui.text.search import folded
 
 _DRAFTS = "judge drafts"
 
 
-@dataclass(frozen=True)
-class LlmJudge:
-    """One version of an LLM judge. It enters the study with its first verdict."""
-
-    config: JudgeConfig
-    rubric: Rubric
-    rater: Rater
-
-    def mention(self, study: Study) -> None:
-        """Put it in the study out of sight, for calls that have brought no verdict yet."""
-        with study.store.writing():
-            study.store.rubrics.add(self.rubric)
-            study.store.raters.add([replace(self.rater, retired=True)])
-
-    def enrol(self, study: Study) -> None:
-        with study.store.writing():
-            study.store.rubrics.add(self.rubric)
-            study.enrol(self.rater)
-            study.store.raters.update(self.rater.id, config=self.rater.config)
-
-
 def version_of(study: Study, config: JudgeConfig) -> LlmJudge:
-    rubric = find_rubric(config.rubric, study) if config.rubric else study.rubric
-    if study.rubrics().get(rubric.version, rubric) != rubric:
-        rubric = add_rubric(study, rubric)
+    rubric = rubric_named(study, config.rubric)
     if unknown := [name for name in config.separate if not rubric.find(name)]:
         known = [criterion.id for criterion in rubric.label_criteria + rubric.set_criteria]
         raise UserError(
@@ -149,7 +128,7 @@ def known_judges(study: Study, problems: list[str] | None = None) -> dict[str, J
     """By name. Of a saved file, a draft, a removal and the version last run, the latest stands."""
     dated: list[tuple[int, str, JudgeConfig | None]] = []
     for rater in study.raters():
-        if rater.role is Role.LLM and "base_url" in rater.config:
+        if rater.role == Role.LLM and "base_url" in rater.config:
             dated.append((rater.used_at, rater.name, config_of(rater)))
     drafts = study.store.meta.get(_DRAFTS, {})
     dated += [(at, name, data and judge_from(data, name)) for name, (at, data) in drafts.items()]
@@ -173,7 +152,7 @@ def versions(study: Study, name: str) -> list[Rater]:
 def names_taken(study: Study, role: Role) -> set[str]:
     """Raters of one name count as versions of one judge, so other kinds must not share it."""
     raters = study.all_raters().values()
-    return {BUILTIN, *(r.name for r in raters if not r.is_human and r.role is not role)}
+    return {*ready_made(), *(r.name for r in raters if not r.is_human and r.role != role)}
 
 
 def require_free_name(study: Study, name: str, role: Role, taken: Collection[str] = ()) -> None:
@@ -183,28 +162,8 @@ def require_free_name(study: Study, name: str, role: Role, taken: Collection[str
         )
 
 
-def change_warnings(study: Study, configs: Sequence[JudgeConfig]) -> list[str]:
-    """What it costs to make these the current versions of their judges."""
-    from labeltui.study.certifying import price_of_change
-
-    warnings = []
-    for config in configs:
-        current, new = current_version(study, config.name), version_of(study, config).rater
-        if current and current.id != new.id:
-            warning = t(
-                "This is another version of {name} (changed: {settings}). The earlier verdicts are"
-                " kept, but scores and contracts use this one's.",
-                name=config.name,
-                settings=listed(differences(current.config, new.config)),
-            )
-            warnings.append(warning)
-    price = price_of_change(study) if warnings else None
-    return [*warnings, price] if price else warnings
-
-
-def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
+def changed_settings(before: Rater, after: Rater) -> list[str]:
+    """The keys of a judge file in which two versions differ."""
     names = FIELDS - {"price", "example_text"}
-    changed = sorted(name for name in names if before.get(name) != after.get(name))
-    # The rarer settings go by their names in a judge file.
-    words = {"examples": t("examples"), "prompt": t("prompt"), "model": t("model")}
-    return [words.get(name, name) for name in changed or ["examples"]]
+    changed = (name for name in names if before.config.get(name) != after.config.get(name))
+    return sorted(changed) or ["examples"]

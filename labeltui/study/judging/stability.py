@@ -1,17 +1,19 @@
 """How often a judge gives the same verdict on the same input."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mean
 from typing import Any, NamedTuple
 
+from labeltui.judges.ballot import Ballot
+from labeltui.judges.reply import json_in
+from labeltui.judges.votes import chance_of_same
 from labeltui.model.errors import UserError
 from labeltui.model.rater import Rater
 from labeltui.model.rubric import Rubric
 from labeltui.study.core import Study
-from labeltui.text.catalogue import listed, t
-from labeltui.text.page import Block, Note, Table, Tone
+from labeltui.text.catalogue import t
 
 STABLE_FROM = 0.9
 
@@ -33,28 +35,9 @@ class Stability:
     """The least stable first."""
     rubric: Rubric
 
-    def _name(self, criterion_id: str) -> str:
-        criterion = self.rubric.find(criterion_id)
-        return str(criterion.name) if criterion else criterion_id
-
     @property
     def unstable(self) -> list[str]:
         return [each.criterion for each in self.criteria if each.same < STABLE_FROM]
-
-    @property
-    def statement(self) -> str:
-        facts = {"judge": self.judge.name, "n": self.repeats, "mark": f"{STABLE_FROM:.0%}"}
-        if not self.unstable:
-            return t(
-                "Over {n} runs of {judge}, two runs agree at least {mark} of the time on every"
-                " criterion.",
-                **facts,
-            )
-        return t(
-            "Over {n} runs of {judge}, two runs agree less than {mark} of the time on {criteria}.",
-            criteria=listed(t("“{name}”", name=self._name(each)) for each in self.unstable),
-            **facts,
-        )
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -62,25 +45,7 @@ class Stability:
             "repeats": self.repeats,
             "criteria": [each._asdict() for each in self.criteria],
             "unstable": self.unstable,
-            "statement": self.statement,
         }
-
-    def blocks(self) -> Iterator[Block]:
-        from labeltui.views.figures import k_of_n, percent
-
-        yield Note(self.statement, Tone.WARNING if self.unstable else Tone.GOOD)
-        rows = [
-            [
-                self._name(each.criterion),
-                percent(each.same),
-                k_of_n(each.changed, each.labels),
-                t("unstable") if each.criterion in self.unstable else "",
-            ]
-            for each in self.criteria
-        ]
-        yield Table(
-            [t("Criterion"), t("Two runs agree"), t("Labels that changed"), ""], rows, (0, 3)
-        )
 
 
 def repeat_stability(study: Study) -> list[Stability]:
@@ -103,22 +68,18 @@ def stability_of(study: Study, name: str) -> Stability:
             return stability
     raise UserError(
         t("The stability of {name} has not been measured.", name=name),
-        t("Repeat a run first, with --stability 5 or on the Judge screen."),
+        t("Repeat a run first, with `labeltui judges stability` or on the Judge screen."),
     )
 
 
 def measure_stability(study: Study, rater: Rater) -> Stability:
     """From the single votes, which stay with the calls."""
-    from labeltui.judges.ballot import Ballot
-    from labeltui.judges.votes import chance_of_same
-    from labeltui.study.judging.judge_jobs import votes_in
-
     calls, repeats = study.store.calls, rater.config["repeats"]
     chances = defaultdict(list)
     for key in calls.keys_behind(rater.id):
         answered = [calls.answered(id_) for n, id_ in calls.answers(key).items() if n < repeats]
         ballot = Ballot.of(answered[0].details)
-        rounds = [votes_in(call, ballot) for call in answered]
+        rounds = [ballot.read(json_in(call.reply), call.chances) for call in answered]
         for cell in rounds[0] if len(rounds) > 1 else ():
             chances[cell.criterion].append(chance_of_same([votes[cell] for votes in rounds]))
     criteria = [

@@ -1,13 +1,7 @@
-from .load import (
+from .finding import (
     FoundFiles as FoundFiles,
     ask_for_columns as ask_for_columns,
-    describe as describe,
     find_files as find_files,
-    load_into as load_into,
-    warnings_of as warnings_of,
 )
-from .opening import (
-    open_found as open_found,
-    open_outputs as open_outputs,
-    open_sample as open_sample,
-)
+from .load import ArmLoaded as ArmLoaded, Loaded as Loaded, load_into as load_into
+from .opening import Opened as Opened, open_found as open_found, open_sample as open_sample

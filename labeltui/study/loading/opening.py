@@ -1,16 +1,21 @@
 """Opening the app on cluster outputs or on a sample, with no study named."""
 
-from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from labeltui.judges.builtin import knows
 from labeltui.model.progress import Progress, quietly
-from labeltui.model.source import Columns
 from labeltui.settings import bundled_folder
 from labeltui.study.core import SUFFIX, Study, studies_folder, study_path_for
-from labeltui.study.judging import run_builtin
-from labeltui.study.loading.load import FoundFiles, find_files, load_into, warnings_of
-from labeltui.text.catalogue import t
+from labeltui.study.judging import update_builtin
+from labeltui.study.loading.finding import FoundFiles, find_files
+from labeltui.study.loading.load import Loaded, load_into
+
+
+class Opened(NamedTuple):
+    found: FoundFiles
+    loaded: Loaded
+    in_own_study: bool
+    is_new: bool
 
 
 def open_found(
@@ -20,38 +25,26 @@ def open_found(
     place: Path | None = None,
     *,
     replace: bool = False,
-) -> tuple[Path, list[str]]:
-    """Load outputs into their study. A single report is judged at once, for triage.
+) -> Opened:
+    """Load outputs into their study. A single report is judged at once, so that it shows flags.
 
     Without a `place`, a report that changed since it was last opened replaces its earlier version.
     """
     own = place is None
     place = place or study_path_for(found.sources)
     is_new = not place.exists()
-    path, messages = load_into(place, found, reviewer, replace=replace or own, progress=progress)
-    with Study(path) as study:
-        if study.is_single_report and knows(study.rubric):
-            for lineup in study.lineups():
-                run_builtin(study, lineup=lineup, progress=progress)
-    if own:
-        where = t("Your work is saved in the study {name}.", name=path.stem)
-        return path, [where, *warnings_of(found)] if is_new else []
-    return path, [*messages, *warnings_of(found)]
+    loaded = load_into(place, found, reviewer, replace=replace or own, progress=progress)
+    with Study(loaded.path) as study:
+        for lineup in study.lineups() if study.is_single_report else ():
+            update_builtin(study, lineup, progress)
+    return Opened(found, loaded, own, is_new)
 
 
-def open_outputs(
-    sources: Sequence[str], reviewer: str, columns: Columns | None, progress: Progress = quietly
-) -> tuple[Path, list[str]]:
-    return open_found(find_files(sources, columns, progress), reviewer, progress)
-
-
-def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> tuple[Path, list[str]]:
+def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> Path:
     """The sample comes with its answer key and the built-in judge run, so Stats has figures."""
     found = find_files([str(bundled_folder("sample_data") / code)], progress=progress)
-    path, _ = load_into(
-        studies_folder() / f"demo-{code}{SUFFIX}", found, reviewer, progress=progress
-    )
+    path = studies_folder() / f"demo-{code}{SUFFIX}"
+    load_into(path, found, reviewer, progress=progress)
     with Study(path) as study:
-        if knows(study.rubric):
-            run_builtin(study, progress=progress)
-    return path, [t("This sample and its answer key are model-written.")]
+        update_builtin(study, progress=progress)
+    return path

@@ -1,6 +1,7 @@
 from .relabel import (
     Recipe as Recipe,
-    Relabelling as Relabelling,
+    Relabelled as Relabelled,
     last_recipe as last_recipe,
+    plan_relabel as plan_relabel,
     remember_recipe as remember_recipe,
 )

@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from labeltui.evidence.scope import DEFAULT_COUNTS, choose_arguments
+from labeltui.judges.job import CallJob, shrinking
 from labeltui.judges.labelling import LABEL_PROMPT, label_request, parse_label
 from labeltui.model.errors import UserError
 from labeltui.model.ids import now
 from labeltui.model.judge import ModelConfig
 from labeltui.model.tree import Arm, Cluster, Label, Origin, arm_id
-from labeltui.study.calling import CallJob, Run, run_calls, shrinking
+from labeltui.study.calling import PaidWork, Run, estimate_cost, run_calls
 from labeltui.study.core import Study, add_arm, require_level
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import t
 from labeltui.text.safe import one_line
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +36,13 @@ class Written(NamedTuple):
     label: Label
     sampled: bool
     """Whether the evidence had to be cut down to fit the model's window."""
+
+
+class Relabelled(NamedTuple):
+    arm: Arm
+    is_new: bool
+    written: int
+    """How many of its labels the model wrote."""
 
 
 def remember_recipe(study: Study, recipe: Recipe) -> None:
@@ -92,36 +98,14 @@ class Relabelling:
 
         return shrinking(tree, cluster, wanted, make)
 
-    def carry_out(self, study: Study, run: Run) -> list[str]:
-        """What to tell the user. Raises FailedError, and adds no arm, if any label is missing."""
+    def carry_out(self, study: Study, run: Run) -> Relabelled:
+        """Raises FailedError, and adds no arm, if any label is missing."""
         results = run_calls(study, self.jobs, run)
         run.raise_if_stopped()
         written = {c.key: w for c, w in zip(self._clusters, results, strict=True) if w}
         sampled = [self._base.cluster_ids[key] for key, w in written.items() if w.sampled]
         arm, is_new = add_arm(study, self._arm({k: w.label for k, w in written.items()}, sampled))
-        if not is_new:
-            return [
-                t("These are the labels of the arm {name}, so no arm was added.", name=arm.name)
-            ]
-        messages = [
-            tn(
-                "Added the arm {name}, with {n} new label.",
-                "Added the arm {name}, with {n} new labels.",
-                len(written),
-                name=arm.name,
-            )
-        ]
-        if len(written) < len(arm.labels):
-            messages.append(t("The other levels keep the labels of {name}.", name=self._base.name))
-        if sampled:
-            messages.append(
-                tn(
-                    "{n} cluster did not fit the model's window and was labelled from a sample.",
-                    "{n} clusters did not fit the model's window and were labelled from a sample.",
-                    len(sampled),
-                )
-            )
-        return messages
+        return Relabelled(arm, is_new, len(written))
 
     def _arm(self, new: dict[str, Label], sampled: list[str]) -> Arm:
         recipe, llm, labels = self.recipe, self.recipe.llm, {**self._base.labels, **new}
@@ -147,3 +131,8 @@ class Relabelling:
             Origin.RELABELLED,
             made=made | self._base.clustering_facts,
         )
+
+
+def plan_relabel(study: Study, recipe: Recipe) -> PaidWork[Relabelled]:
+    relabelling = Relabelling(study, recipe)
+    return PaidWork(estimate_cost(study, relabelling.jobs), relabelling.carry_out)

@@ -1,11 +1,10 @@
-from .copies import hand_out as hand_out, merge_copy as merge_copy
+from .copies import Merged as Merged, hand_out as hand_out, merge_copy as merge_copy
 from .reviewers import (
     ReviewerProgress as ReviewerProgress,
     list_reviewers as list_reviewers,
     parse_attributes as parse_attributes,
     reviewer_progress as reviewer_progress,
     set_attributes as set_attributes,
-    standings_table as standings_table,
 )
 from .settle import (
     Dispute as Dispute,

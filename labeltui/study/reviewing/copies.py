@@ -4,21 +4,33 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from labeltui.model.errors import UserError
 from labeltui.model.ids import catch_up
 from labeltui.model.rater import reviewer_named
+from labeltui.model.tree import Arm
 from labeltui.store import merging
 from labeltui.store.database import copy_unchanged
+from labeltui.study.certifying import start_tests
 from labeltui.study.core import SUFFIX, Study, free_name, sign_in
-from labeltui.study.fixing import fix_conflicts, merge_fixes
-from labeltui.text.catalogue import listed, sentences, t, tn
+from labeltui.study.fixing import FixConflict, fix_conflicts, merge_fixes
+from labeltui.text.catalogue import t
+
+
+class Merged(NamedTuple):
+    path: Path
+    added: Mapping[str, int]
+    """How many records were new, by table."""
+    is_blank: bool
+    """Whether the copy's own reviewer has done nothing in it."""
+    conflicts: Sequence[FixConflict]
+    hidden_fixes: Sequence[Arm]
+    """Retired arms that got new fixes. They are kept, but no screen shows them."""
 
 
 def hand_out(study: Study, names: Sequence[str], folder: Path) -> list[Path]:
     """One copy for each named reviewer, each with its own share of the queue."""
-    from labeltui.study.certifying import start_tests
-
     if study.is_copy:
         raise UserError(t("This study is itself a copy."), t("Make copies from the original."))
     if not names or len(set(names)) < len(names):
@@ -51,7 +63,7 @@ def hand_out(study: Study, names: Sequence[str], folder: Path) -> list[Path]:
     return paths
 
 
-def merge_copy(study: Study, path: Path) -> str:
+def merge_copy(study: Study, path: Path) -> Merged:
     """Add the copy's records. Doing it again, or in another order, gives the same study."""
     if path.samefile(study.path):
         raise UserError(t("A study cannot be merged into itself."))
@@ -67,53 +79,17 @@ def merge_copy(study: Study, path: Path) -> str:
         disputed = merge_fixes(study, copy)
         whose = reviewer_named(copy.store.meta.get("for", "?")).id
         has_work = copy.store.verdicts.count(rater=whose) + copy.store.fixes.count(reviewer=whose)
-        lost = _fixes_to_retired_arms(study, copy)
+        hidden = [
+            arm
+            for arm in study.arms(retired=True)
+            if arm.retired and {*copy.fixes(arm).values()} - {*study.store.fixes.find(arm=arm.id)}
+        ]
         added = merging.merge_rows(study.store, copy.store)
         latest = max(merging.latest_time(copy.store), study.store.meta.get("clock", 0))
         study.store.meta.set("clock", latest)
         catch_up(latest)
-    conflicts = [c.words for c in fix_conflicts(study) if (c.arm.id, c.subject) in disputed]
-    return "\n".join([_what_was_new(path, added, is_blank=not has_work), *conflicts, *lost])
-
-
-def _what_was_new(path: Path, added: Mapping[str, int], *, is_blank: bool) -> str:
-    answers = added["preferences"] + added["ratings"]
-    others = [
-        added["fixes"] and tn("{n} fix", "{n} fixes", added["fixes"]),
-        added["comments"] and tn("{n} comment", "{n} comments", added["comments"]),
-        answers and tn("{n} A/B answer", "{n} A/B answers", answers),
-    ]
-    said = [t("{path} holds nothing new.", path=path.name)]
-    if any(added.values()):
-        said[0] = tn(
-            "Merged {path}: {n} new verdict.",
-            "Merged {path}: {n} new verdicts.",
-            added["verdicts"],
-            path=path.name,
-        )
-    if any(others):
-        said.append(t("Also new: {things}.", things=listed(map(str, filter(None, others)))))
-    elif is_blank and not added["verdicts"]:
-        said.append(
-            t(
-                "If you expected reviews, ask the reviewer to open their copy, quit, and send it"
-                " again."
-            )
-        )
-    return sentences(said)
-
-
-def _fixes_to_retired_arms(study: Study, copy: Study) -> list[str]:
-    """They are kept, but no screen shows them."""
-    return [
-        t(
-            "Some of its fixes are to the retired arm {name}. To see them, bring it back with"
-            " `labeltui retire STUDY --arm {name} --undo`.",
-            name=arm.name,
-        )
-        for arm in study.arms(retired=True)
-        if arm.retired and {*copy.fixes(arm).values()} - {*study.store.fixes.find(arm=arm.id)}
-    ]
+    conflicts = [c for c in fix_conflicts(study) if (c.arm.id, c.subject) in disputed]
+    return Merged(path, added, not has_work, conflicts, hidden)
 
 
 @contextmanager

@@ -8,11 +8,11 @@ from statistics import median
 from labeltui.model.errors import UserError
 from labeltui.model.rater import Rater, Role
 from labeltui.study.core import Study
-from labeltui.text.catalogue import listed, t
+from labeltui.text.catalogue import t
 
 
 def list_reviewers(study: Study) -> list[Rater]:
-    return [rater for rater in study.raters() if rater.role is Role.REVIEWER]
+    return [rater for rater in study.raters() if rater.role == Role.REVIEWER]
 
 
 def parse_attributes(pairs: list[str]) -> dict[str, str]:
@@ -78,16 +78,3 @@ def reviewer_progress(study: Study) -> list[ReviewerProgress]:
         pace = median(spent[key] for key in finished) if finished else None
         result.append(ReviewerProgress(reviewer, len(finished), begun, len(clusters), pace or None))
     return result
-
-
-def standings_table(reviewer_progress: list[ReviewerProgress]) -> list[list[str]]:
-    """A header and a row for each reviewer."""
-    rows = [[t("Reviewer"), t("Finished"), t("Begun"), t("Pace"), t("Attributes")]]
-    for s in reviewer_progress:
-        pace = (
-            t("{seconds:.0f} s a cluster", seconds=s.seconds) if s.seconds else t("not yet known")
-        )
-        attributes = listed(f"{key}={value}" for key, value in s.reviewer.config.items())
-        finished = t("{k} of {n}", k=s.finished, n=s.total)
-        rows.append([s.reviewer.name, finished, str(s.begun), pace, attributes])
-    return rows

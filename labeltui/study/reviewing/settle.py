@@ -10,7 +10,6 @@ from labeltui.model.rubric import Criterion, Rubric
 from labeltui.model.verdict import Answer, Verdict, context_of
 from labeltui.study.core import Study, study_changed
 from labeltui.study.reviewing.reviewers import list_reviewers
-from labeltui.text.catalogue import t
 
 SETTLED = Rater(id=digest(Role.SETTLED), name="settled", role=Role.SETTLED)
 
@@ -48,7 +47,7 @@ def final_answer(study: Study, dispute: Dispute) -> Answer | None:
     return mark.answer if mark else None
 
 
-def settle_dispute(study: Study, reviewer: Rater, dispute: Dispute, answer: Answer) -> None:
+def settle_dispute(study: Study, dispute: Dispute, answer: Answer, rationale: str) -> None:
     """Record the final answer; CLEARED reopens it. The reviewers' own answers stay as they were.
 
     What they agree on for this label is recorded with it, so that the label has a final score.
@@ -57,7 +56,7 @@ def settle_dispute(study: Study, reviewer: Rater, dispute: Dispute, answer: Answ
     if rubric != dispute.rubric:
         raise study_changed()
     standing = study.sheet(SETTLED).judgment(entry)
-    answers = {dispute.criterion: (answer, t("Settled by {name}.", name=reviewer.name))}
+    answers = {dispute.criterion: (answer, rationale)}
     for criterion, sides in _sides(study, entry).items():
         if len(sides) == 1 and standing.failing(criterion.id) not in sides:
             answers[criterion] = Answer.FAILING if True in sides else Answer.FINE, ""

@@ -12,7 +12,7 @@ from labeltui.model.rater import Rater
 from labeltui.model.rubric import Criterion
 from labeltui.model.verdict import Answer, Mark, Verdict
 from labeltui.study.certifying import covered_arms
-from labeltui.study.core import Study, ends_blindness, raters_seen
+from labeltui.study.core import Study, is_blind
 
 # A longer gap between two keys is a break, not reading time.
 _LONGEST_THOUGHT_SECONDS = 300
@@ -311,8 +311,7 @@ class Sitting:
         )
 
     def _is_blind(self) -> bool:
-        seen = raters_seen(self.study, self.reviewer, self.subject.key)
-        return not any(map(ends_blindness, seen))
+        return is_blind(self.study, self.reviewer, self.subject.key)
 
     def _visit(self, subject: Subject, step: Step) -> None:
         visit = Visit(reviewer=self.reviewer.id, subject=subject.key, step=step)

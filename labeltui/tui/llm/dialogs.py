@@ -20,6 +20,7 @@ from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Ask, Choose, Dialog
 from labeltui.tui.widgets.form import Field, Form
+from labeltui.views.runs import api_key_words, connection_words, estimate_lines
 
 U = TypeVar("U")
 
@@ -53,7 +54,7 @@ class ModelDialog(Form[ModelConfig]):
         about_test = t("Makes one tiny call, with none of your text.")
         return [
             endpoint,
-            Field(t("API key"), calling.key_words(llm.base_url), self._name_key, about_key),
+            Field(t("API key"), api_key_words(llm.base_url), self._name_key, about_key),
             Field(t("Model"), llm.model or t("not chosen"), self._fetch_models),
             Field(t("Test the connection"), None, self._test, about_test),
             Field(t("Use this model"), None, lambda: self.dismiss(self._chosen())),
@@ -159,8 +160,9 @@ class ModelDialog(Form[ModelConfig]):
         self.rows.move_to(self.rows.count - 1)
 
     def _test(self) -> None:
-        work = partial(calling.try_model, self._chosen())
-        self._consult(work, lambda words: self._tell(Note(words, Tone.GOOD)))
+        llm = self._chosen()
+        work = partial(calling.try_model, llm)
+        self._consult(work, lambda took: self._tell(Note(connection_words(llm, took), Tone.GOOD)))
 
     def _consult(
         self,
@@ -207,7 +209,7 @@ class EstimateDialog(Form[Run]):
 
     def notes(self) -> Sequence[Note]:
         warnings = [Note(warning, Tone.WARNING) for warning in self._warnings]
-        return [*map(Note, self._estimate.lines()), *warnings]
+        return [*map(Note, estimate_lines(self._estimate)), *warnings]
 
     def fields(self) -> Sequence[Field]:
         cap, at_once = self._run.cap, self._run.concurrency

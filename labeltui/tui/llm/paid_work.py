@@ -1,24 +1,22 @@
 """The steps of any LLM work in the app: a model, the estimate, consent, and the run."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
-from labeltui.study import calling
-from labeltui.study.calling import last_model, remember_model
+from labeltui.study.calling import PaidWork, Run, last_model, remember_model
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.llm.dialogs import EstimateDialog, ModelDialog
+from labeltui.views.runs import run_summary
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
 
 T = TypeVar("T")
-
-Work = tuple[Sequence[calling.CallJob[Any]], Callable[[Study, calling.Run], T]]
-"""The calls to estimate, and the function that makes them."""
 
 
 def ask_model(app: "LabelApp", then: Callable[[ModelConfig], object]) -> None:
@@ -29,37 +27,53 @@ def ask_model(app: "LabelApp", then: Callable[[ModelConfig], object]) -> None:
     app.ask(ModelDialog(app.study, last_model(app.study)), chosen)
 
 
-def estimate_and_run(
-    app: "LabelApp", task: str, prepare: Callable[[Study], Work[T]], done: Callable[[T], object]
-) -> None:
-    """`prepare` and its work run on other threads. `task` names the work in the top bar."""
+class PaidRun(Generic[T]):
+    """Estimates some work, asks the user, runs it on another thread, and passes on its result.
 
-    def foresee(study: Study) -> tuple[calling.CostEstimate, Callable[[Study, calling.Run], T]]:
-        jobs, work = prepare(study)
-        estimate = calling.estimate_cost(study, jobs)
-        estimate.require_keys()
-        return estimate, work
+    A subclass can show the run in its own way.
+    """
 
-    def confirm(foreseen: tuple[calling.CostEstimate, Callable[[Study, calling.Run], T]]) -> None:
-        estimate, work = foreseen
-        if estimate.calls:
-            app.ask(EstimateDialog(estimate), lambda run: start(work, run))
+    must_complete = True
+    """Whether a missing answer makes the run a failure."""
+
+    def __init__(self, app: "LabelApp", title: str, then: Callable[[T], object]) -> None:
+        self.app, self.title, self.then = app, title, then
+        self.warnings: list[str] = []
+        """Shown with the estimate. `prepare` may set them."""
+
+    def begin(self, prepare: Callable[[Study], PaidWork[T]]) -> None:
+        """`prepare` runs on another thread."""
+        self.app.jobs.read(BackgroundJob(lambda: t("Estimating…")), prepare, self.confirm)
+
+    def confirm(self, work: PaidWork[T]) -> None:
+        work.estimate.require_keys()
+        if work.estimate.calls or self.warnings:
+            self.app.ask(EstimateDialog(work.estimate, self.warnings), partial(self.start, work))
         else:
-            start(work, calling.Run())
+            self.start(work, Run())
 
-    def start(work: Callable[[Study, calling.Run], T], run: calling.Run) -> None:
-        def failed(error: UserError) -> None:
-            if run.cancelled:
-                app.notify(t("Cancelled. The answers so far are kept for the next run."))
-            else:
-                app.show_error(UserError("\n".join([*run.summary(), error.message]), error.hint))
+    def start(self, work: PaidWork[T], run: Run) -> None:
+        def carry_out(study: Study) -> T:
+            result = work.carry_out(study, run)
+            if self.must_complete:
+                run.raise_if_stopped()
+            return result
 
-        def finished(result: T) -> None:
-            if lines := run.summary():
-                app.notify("\n".join(lines))
-            done(result)
+        self.run = run
+        job = BackgroundJob(self.status, run.cancel)
+        self.app.jobs.start(job, carry_out, self.finished, self.failed)
 
-        job = BackgroundJob(lambda: f"{task} {run.done}/{run.total}", run.cancel)
-        app.jobs.start(job, lambda study: work(study, run), finished, failed)
+    def status(self) -> str:
+        return f"{self.title} {self.run.done}/{self.run.total}"
 
-    app.jobs.read(BackgroundJob(lambda: t("Estimating…")), foresee, confirm)
+    def finished(self, result: T) -> None:
+        if lines := run_summary(self.run):
+            self.app.notify("\n".join(lines))
+        self.then(result)
+
+    def failed(self, error: UserError) -> None:
+        if self.run.cancelled:
+            self.app.notify(t("Cancelled. The answers so far are kept for the next run."))
+        else:
+            message = "\n".join([*run_summary(self.run), error.message])
+            self.app.show_error(UserError(message, error.hint))

@@ -1,6 +1,6 @@
 """Making a new arm in the app."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,16 +14,21 @@ from textual.widgets import Input, TextArea
 from labeltui.evidence.scope import DEFAULT_COUNTS, SCOPES
 from labeltui.judges.labelling import LABEL_PROMPT
 from labeltui.model.errors import UserError
-from labeltui.model.judge import ModelConfig
 from labeltui.study.calling import read_prompt
-from labeltui.study.core import Study
-from labeltui.study.relabelling import Recipe, Relabelling, last_recipe, remember_recipe
+from labeltui.study.relabelling import (
+    Recipe,
+    Relabelled,
+    last_recipe,
+    plan_relabel,
+    remember_recipe,
+)
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import one_line, printable
 from labeltui.tui.keymap import key, keys
-from labeltui.tui.llm.paid_work import Work, ask_model, estimate_and_run
+from labeltui.tui.llm.paid_work import PaidRun, ask_model
 from labeltui.tui.widgets.dialogs import Ask, Choose, Dialog
 from labeltui.tui.widgets.drawn import Lines, paragraph, plain
+from labeltui.views.runs import relabel_lines
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
@@ -130,18 +135,11 @@ class RelabelDialog(Dialog[Recipe]):
 
 
 def start_relabel(app: "LabelApp") -> None:
-    def compose(llm: ModelConfig) -> None:
-        app.ask(RelabelDialog(last_recipe(app.study, llm)), carry_out)
-
     def carry_out(recipe: Recipe) -> None:
-        def prepare(study: Study) -> Work[list[str]]:
-            relabelling = Relabelling(study, recipe)
-            return relabelling.jobs, relabelling.carry_out
-
         remember_recipe(app.study, recipe)
-        estimate_and_run(app, t("Relabelling"), prepare, report)
+        PaidRun(app, t("Relabelling"), report).begin(lambda study: plan_relabel(study, recipe))
 
-    def report(messages: Sequence[str]) -> None:
-        app.notify("\n".join(messages), timeout=12)
+    def report(result: Relabelled) -> None:
+        app.notify("\n".join(relabel_lines(result)), timeout=12)
 
-    ask_model(app, compose)
+    ask_model(app, lambda llm: app.ask(RelabelDialog(last_recipe(app.study, llm)), carry_out))

@@ -6,15 +6,18 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from labeltui import views
 from labeltui.model.errors import UserError
 from labeltui.model.paths import typed_path
-from labeltui.study import housekeeping
-from labeltui.study.core import remember
+from labeltui.study import certifying, core, housekeeping
+from labeltui.study.core import Study, remember
 from labeltui.text.catalogue import language, set_language, t
 from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.menu import team
 from labeltui.tui.themes import theme_files
 from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany, Confirm
+from labeltui.views.exports import EXPORTS, export_to
+from labeltui.views.studies import lineup_words
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
@@ -43,8 +46,6 @@ def menu_items(app: "LabelApp") -> list[tuple[str, Callable[[], object]]]:
 
 
 def _export(app: "LabelApp") -> None:
-    from labeltui.views.exports import EXPORTS, export_to
-
     def where(kind: str) -> None:
         name = f"{app.study.name}-{kind}{EXPORTS[kind].suffix}"
         app.ask(Ask(t("Save as"), value=str(Path.cwd() / name)), partial(check, kind))
@@ -57,11 +58,13 @@ def _export(app: "LabelApp") -> None:
             write(kind, path)
 
     def write(kind: str, path: Path) -> None:
-        app.jobs.read(
-            BackgroundJob(lambda: t("Exporting")),
-            lambda study: export_to(study, kind, path),
-            lambda _: app.notify(t("Wrote {path}", path=path)),
-        )
+        def work(study: Study) -> None:
+            if EXPORTS[kind].shows_contracts:
+                certifying.run_due_tests(study)
+            export_to(study, kind, path)
+
+        job = BackgroundJob(lambda: t("Exporting"))
+        app.jobs.read(job, work, lambda _: app.notify(t("Wrote {path}", path=path)))
 
     app.ask(Choose(t("Export"), [(t(kind.about), name) for name, kind in EXPORTS.items()]), where)
 
@@ -74,9 +77,7 @@ def _relabel(app: "LabelApp") -> None:
 
 def _at_a_price(app: "LabelApp", change: Callable[[], object]) -> None:
     """Changing what a contract has tested costs a new test: say so first."""
-    from labeltui.study.certifying import price_of_change
-
-    if price := price_of_change(app.study):
+    if price := views.contract_terms.change_warning(certifying.cost_of_change(app.study)):
         app.ask(Confirm(t("Go ahead?"), price), lambda _: change())
     else:
         change()
@@ -84,23 +85,21 @@ def _at_a_price(app: "LabelApp", change: Callable[[], object]) -> None:
 
 def _switch_tree(app: "LabelApp") -> None:
     lineups = app.study.lineups()
-    options = [(housekeeping.lineup_words(lineup), lineup.arms[0]) for lineup in lineups]
+    options = [(lineup_words(lineup), lineup.arms[0]) for lineup in lineups]
     dialog = Choose(t("Switch tree"), options, current=options[0][1])
     app.ask(dialog, partial(housekeeping.switch_tree, app.study))
 
 
 def _switch_rubric(app: "LabelApp") -> None:
-    from labeltui.study.core import find_rubric, rubric_names, use_rubric
-
     def use(name: str) -> None:
-        rubric = find_rubric(name, app.study)
+        rubric = core.find_rubric(name, app.study)
         if rubric != app.study.rubric:
-            _at_a_price(app, partial(use_rubric, app.study, rubric))
+            _at_a_price(app, partial(core.use_rubric, app.study, rubric))
 
     text = t(
         "Verdicts stay with the rubric they were given under. Import your own on the Load screen."
     )
-    options = [(name, name) for name in rubric_names(app.study)]
+    options = [(name, name) for name in core.rubric_names(app.study)]
     app.ask(Choose(t("Switch rubric"), options, text, current=app.study.rubric.version), use)
 
 

@@ -78,9 +78,8 @@ class Settle(Dialog[bool]):
         return lines
 
     def action_final(self, answer: str) -> None:
-        settle_dispute(
-            self.app.study, self.app.reviewer, self._disputes[self._place], Answer(answer)
-        )
+        why = t("Settled by {name}.", name=self.app.reviewer.name)
+        settle_dispute(self.app.study, self._disputes[self._place], Answer(answer), why)
         self._go_to(self._place + (answer != Answer.CLEARED))
 
     def action_step(self, by: int) -> None:

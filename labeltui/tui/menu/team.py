@@ -17,6 +17,7 @@ from labeltui.text.table import table_lines
 from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.menu.settle import Settle
 from labeltui.tui.widgets.dialogs import Ask, Choose, Confirm, Notice, Reader
+from labeltui.views.studies import reviewer_table
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 def show_standings(app: "LabelApp") -> None:
     def show(standings: list[reviewing.ReviewerProgress]) -> None:
         def draw(width: int) -> list[Text]:
-            header, *rows = table_lines(reviewing.standings_table(standings), width=width)
+            header, *rows = table_lines(reviewer_table(standings), width=width)
             return [Text(header, app.palette.muted), *map(Text, rows)]
 
         app.push_screen(Reader(t("Reviewers: progress and pace"), draw))
@@ -84,13 +85,11 @@ def settle_disputes(app: "LabelApp") -> None:
 
 
 def hand_out_copies(app: "LabelApp") -> None:
-    from labeltui.study.reviewing import hand_out
-
     def where(names: str) -> None:
         app.ask(Ask(t("The folder for the copies."), value=str(Path.cwd())), partial(make, names))
 
     def make(names: str, folder: str) -> None:
-        work = partial(hand_out, names=_listed(names), folder=typed_path(folder))
+        work = partial(reviewing.hand_out, names=_listed(names), folder=typed_path(folder))
         app.jobs.start(BackgroundJob(lambda: t("Saving")), work, tell)
 
     def tell(paths: list[Path]) -> None:

@@ -40,7 +40,7 @@ class Form(Dialog[T]):
     DEFAULT_CSS = "Form #about { height: 2; margin-top: 1; } Form #notes { padding-bottom: 1; }"
     BINDINGS = keys("form", key("enter", "act", later("Choose"), show=True, first=True))
 
-    def fields(self) -> Sequence[Field]:
+    def fields(self) -> Iterable[Field]:
         raise NotImplementedError
 
     def notes(self) -> Sequence[Note]:
@@ -60,7 +60,7 @@ class Form(Dialog[T]):
         self.update()
 
     def update(self) -> None:
-        self._fields = self.fields()
+        self._fields = list(self.fields())
         self._notes.display = bool(self.notes())
         self._about.display = any(field.about for field in self._fields)
         taken = 8 + len(lay_out(self.notes(), 68, tight=True))

@@ -30,20 +30,13 @@ def score_words(judgment: Judgment) -> str:
     return t("{score}, fatal", score=words) if judgment.fatal else words
 
 
-def criterion_name(criterion_id: str, rubric: Rubric) -> str:
-    criterion = rubric.find(criterion_id)
-    return str(criterion.name) if criterion else criterion_id
-
-
 def fault_name(criterion_id: str, rubric: Rubric) -> str:
-    criterion = rubric.find(criterion_id)
-    return criterion.fault_name if criterion else criterion_id
+    return rubric.name_of(criterion_id, as_fault=True)
 
 
 def focus_on(verdict: Verdict, rubric: Rubric) -> ArgumentFilter | None:
     """The arguments behind a verdict, where it cites any."""
-    naming = fault_name if verdict.answer is Answer.FAILING else criterion_name
-    name = naming(verdict.criterion, rubric)
+    name = rubric.name_of(verdict.criterion, as_fault=verdict.answer is Answer.FAILING)
     return ArgumentFilter(name, verdict.cites, verdict.terms) if verdict.cites else None
 
 

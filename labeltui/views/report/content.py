@@ -10,10 +10,11 @@ from labeltui.model.activity import FixAction
 from labeltui.model.lineup import Entry
 from labeltui.model.tree import Origin
 from labeltui.model.verdict import Answer, Verdict
-from labeltui.study.comparing import Statistics, StatsFilter, grid_of, statistics_of, verdicts_on
-from labeltui.study.core import Study
+from labeltui.study.comparing import Statistics, StatsFilter, grid_of, statistics_of
+from labeltui.study.core import Study, verdicts_on
 from labeltui.text.catalogue import t, tn
 from labeltui.text.page import Block, Note, Tone
+from labeltui.views.figures import scorer_title
 from labeltui.views.report.html import (
     FixedLabel,
     HtmlReport,
@@ -62,7 +63,7 @@ def _summary(findings: Statistics, flagged: int) -> Iterator[Block]:
         yield sections.no_verdicts()
         return
     yield Note(arms.headline(findings.ranking), Tone.HEADLINE)
-    yield Note(t("Scores by {rater}", rater=findings.ranking.scorer.title), Tone.MUTED)
+    yield Note(t("Scores by {rater}", rater=scorer_title(findings.ranking.scorer)), Tone.MUTED)
     yield Note(
         tn("{n} label or label set is flagged.", "{n} labels or label sets are flagged.", flagged)
     )
@@ -75,7 +76,7 @@ def _scores(findings: Statistics) -> Iterator[Section]:
     for ranking in findings.rankings:
         blocks, tests = list(arms.ranking_blocks(ranking)), list(arms.paired_tests(ranking))
         details = list(sections.by_criterion(findings, ranking))
-        title = t("Scores by {rater}", rater=ranking.scorer.title)
+        title = t("Scores by {rater}", rater=scorer_title(ranking.scorer))
         if ranking is findings.ranking:
             yield Section(title, [*blocks, *tests, arms.legend()], details)
         else:
@@ -116,7 +117,7 @@ def _flagged_label(findings: Statistics, entries: Sequence[Entry]) -> ReportedLa
     study, entry = findings.study, entries[0]
     cluster = entry.subject.cluster
     asked = findings.rubric.criteria(for_set=cluster is None)
-    worst_first = sorted(asked, key=lambda criterion: (not criterion.fatal, -abs(criterion.points)))
+    worst_first = sorted(asked, key=lambda criterion: criterion.severity)
     texts = findings.lineup.tree.texts(cluster) if cluster else []
     failing = {
         (criterion, rater): verdict

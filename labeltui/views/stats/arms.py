@@ -6,7 +6,7 @@ from itertools import combinations
 from labeltui.study.comparing import ArmScore, Comparison, Ranking
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Span, Table, Tone
-from labeltui.views.figures import bracketed, decimal, names, p_value, percent
+from labeltui.views.figures import bracketed, decimal, names, p_value, percent, scorer_title
 
 _LISTED = 3
 
@@ -14,7 +14,7 @@ _LISTED = 3
 def headline(ranking: Ranking) -> str:
     scored, n = ranking.scored, ranking.clusters
     if not scored:
-        return t("{rater} has scored none of these labels yet.", rater=ranking.scorer.title)
+        return t("{rater} has scored none of these labels yet.", rater=scorer_title(ranking.scorer))
     if len(scored) == 1 and scored[0].unjudged:
         return t(
             "{arm} scores {mean} on the {k:,} of its {n:,} clusters that are judged.",

@@ -7,7 +7,6 @@ import numpy as np
 from labeltui.model.rubric import Criterion
 from labeltui.study.comparing import (
     AnswerGrid,
-    Drilldown,
     Floats,
     Ranking,
     by_arm_and_criterion,
@@ -16,7 +15,7 @@ from labeltui.study.comparing import (
 )
 from labeltui.text.catalogue import t
 from labeltui.text.page import Block, Note, Table, TableCell, Tone
-from labeltui.views.figures import decimal, names, percent
+from labeltui.views.figures import Drilldown, decimal, names, percent, scorer_title
 from labeltui.views.stats.arms import (
     headline,
     incomplete_warnings,
@@ -60,7 +59,7 @@ def label_set_blocks(ranking: Ranking, *, weighted: bool) -> Iterator[Block]:
     if not rated:
         text = t(
             "{rater} has not scored the label sets of level {level}. Review them, or run a judge.",
-            rater=ranking.scorer.title,
+            rater=scorer_title(ranking.scorer),
             level=level,
         )
         yield Note(text, Tone.MUTED)

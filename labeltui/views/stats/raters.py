@@ -6,17 +6,10 @@ import numpy as np
 
 from labeltui.model.rubric import Criterion
 from labeltui.stats.agreement import Counts
-from labeltui.study.comparing import (
-    Agreement,
-    Drilldown,
-    GroupAgreement,
-    PositionBias,
-    RankAgreement,
-    Tally,
-)
+from labeltui.study.comparing import Agreement, GroupAgreement, PositionBias, RankAgreement, Tally
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Table, TableCell, Tone
-from labeltui.views.figures import bracketed, decimal, k_of_n, p_value, percent
+from labeltui.views.figures import Drilldown, bracketed, decimal, k_of_n, p_value, percent
 from labeltui.views.stats.criteria import criterion_title
 
 _SPLIT_CRITERIA = 3
@@ -226,7 +219,7 @@ def rank_statement(ranks: RankAgreement) -> str:
     return t(
         "{a} and {b} on the order of {arms} arms: {grade} agreement (tau {tau}, rho {rho},"
         " n = {n:,}).",
-        grade=t(ranks.grade),
+        grade={"high": t("high"), "medium": t("medium"), "low": t("low")}[ranks.grade],
         tau=decimal(ranks.tau),
         rho=decimal(ranks.rho),
         n=ranks.clusters,

@@ -4,13 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from labeltui.contracts.result import ContractResult
 from labeltui.model.lineup import MAX_ARMS
 from labeltui.study.comparing import Agreement, Ranking, Statistics
 from labeltui.study.fixing import fix_conflicts
 from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.page import SIGNS, Block, Note, Tone, lay_out
-from labeltui.views.figures import names
+from labeltui.views.ab_tests import ab_statement
+from labeltui.views.contracts import ContractView, contract_views
+from labeltui.views.experiments import stability_blocks
+from labeltui.views.figures import names, scorer_title
+from labeltui.views.fixes import conflict_words
+from labeltui.views.judges import judge_warnings
 from labeltui.views.stats import arms, criteria, raters
 
 
@@ -52,7 +56,8 @@ def no_verdicts() -> Note:
 
 def warnings(findings: Statistics) -> Iterator[Note]:
     """What casts doubt on the scores as a whole."""
-    yield from (Note(text, Tone.WARNING) for text in findings.judge_warnings)
+    for rater in findings.in_view:
+        yield from (Note(text, Tone.WARNING) for text in judge_warnings(findings.study, rater))
     if findings.view.classic:
         text = t("Classic intervals are too narrow on few or mostly perfect scores.")
         yield Note(text, Tone.WARNING)
@@ -110,10 +115,10 @@ def agreement_summary(pairs: Sequence[Agreement]) -> Iterator[Block]:
 
 
 def contracts(findings: Statistics, most_lines: int | None = None) -> Iterator[Note]:
-    if not findings.contracts:
+    if not (results := contract_views(findings.study)):
         yield Note(t("This study has no contracts."), Tone.MUTED)
     said: set[str] = set()
-    for result in findings.contracts:
+    for result in results:
         if most_lines is None:
             yield from result.notes
         else:
@@ -123,13 +128,13 @@ def contracts(findings: Statistics, most_lines: int | None = None) -> Iterator[N
             yield from (Note(warning, Tone.WARNING, most_lines) for warning in fresh)
 
 
-def _in_brief(result: ContractResult) -> Note:
+def _in_brief(result: ContractView) -> Note:
     """What matters most comes first, since the rest may be cut off."""
     head = result.notes[0]
     parts = [head.text]
     if result.needed:
         parts.append(tn("about {n} more review", "about {n} more reviews", result.needed))
-    why = result.outcome.next_step if result.sample is None else result.outcome.reason
+    why = result.next_step if result.sample is None else result.outcome.reason
     parts.append(sentences([*result.evidence, why or result.claim]))
     return Note(" · ".join(parts), head.tone if head.tone in SIGNS else Tone.OPEN)
 
@@ -137,7 +142,7 @@ def _in_brief(result: ContractResult) -> Note:
 def ab_tests(findings: Statistics) -> Iterator[Note]:
     if findings.ab_tests:
         yield heading(t("A/B tests"))
-        yield from (Note(result.statement) for result in findings.ab_tests)
+        yield from (Note(ab_statement(result)) for result in findings.ab_tests)
 
 
 def arms_page(findings: Statistics) -> Iterator[Block]:
@@ -208,7 +213,7 @@ def raters_page(findings: Statistics, *, explain_gaps: bool = True) -> Iterator[
         ),
         (
             t("Repeats"),
-            [block for stability in findings.repeats for block in stability.blocks()],
+            [block for stability in findings.repeats for block in stability_blocks(stability)],
             t("Repeat a run on the Judge screen to see how stable each criterion is."),
         ),
         (
@@ -231,10 +236,12 @@ def status_page(findings: Statistics, *, details: bool) -> Iterator[Block]:
         yield Note(text, Tone.WARNING)
     if not findings.rankings:
         yield no_verdicts()
-    yield from (Note(conflict.words, Tone.WARNING) for conflict in fix_conflicts(findings.study))
+    yield from (
+        Note(conflict_words(conflict), Tone.WARNING) for conflict in fix_conflicts(findings.study)
+    )
     yield from warnings(findings)
     for ranking in findings.rankings:
-        yield heading(t("Scores by {rater}", rater=ranking.scorer.title))
+        yield heading(t("Scores by {rater}", rater=scorer_title(ranking.scorer)))
         yield from arms.ranking_blocks(ranking)
         yield from arms.paired_tests(ranking)
         if details:

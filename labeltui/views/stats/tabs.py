@@ -9,6 +9,7 @@ from labeltui.study.comparing import StatsFilter
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 from labeltui.text.page import Block
+from labeltui.views.figures import scorer_title
 
 
 class Tab(Enum):
@@ -53,7 +54,7 @@ def show_tab(
     title, scorer = sections.scope(findings), None
     if not about_raters and findings.ranking:
         scorer = findings.ranking.scorer
-        title = f"{t('Scores by {rater}', rater=scorer.title)} · {title}"
+        title = f"{t('Scores by {rater}', rater=scorer_title(scorer))} · {title}"
     pairs = findings.agreements if tab is Tab.AGREEMENT else ()
     choices = [(raters.pair_title(pair), pair.ids) for pair in pairs]
     return Shown(tab, title, list(pages[tab](findings)), scorer.id if scorer else None, choices)

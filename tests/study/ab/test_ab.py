@@ -9,13 +9,13 @@ from labeltui.model.activity import Fix, FixAction
 from labeltui.model.errors import UserError
 from labeltui.model.preference import Choice, Context
 from labeltui.model.tree import Label
-from labeltui.study.ab.progress import headline, statements_so_far
 from labeltui.study.ab.questions import AbKind
 from labeltui.study.ab.results import ab_results, preference_rows, rating_rows
 from labeltui.study.ab.sitting import AbSitting, AnswerNotes
 from labeltui.study.core.blindness import record_sightings
 from labeltui.study.core.study import Study
 from labeltui.study.reviewing.copies import hand_out, merge_copy
+from labeltui.views.ab_tests import ab_json, ab_statement, blind_headline, statements_so_far
 from tests.builders import (
     add_tree,
     make_arm,
@@ -59,7 +59,7 @@ def prefer(sitting, arm, times=1):
 
 
 def results(study, kind="pairwise"):
-    return [r for r in (result.as_json() for result in ab_results(study)) if r["kind"] == kind]
+    return [r for r in ab_json(ab_results(study)) if r["kind"] == kind]
 
 
 def test_a_study_without_answers_has_no_results(study):
@@ -82,7 +82,7 @@ def test_ten_votes_name_the_winner_and_later_ones_do_not_take_it_back(flat):
 
 def test_too_few_clusters_are_announced_before_the_first_answer(flat):
     sitting = sit(study := flat(8))
-    assert "cannot be decided" in headline(study, sitting.hidden)
+    assert "cannot be decided" in blind_headline(study, sitting.hidden)
     prefer(sitting, "a", 8)
     (result,) = results(study)
     assert (result["status"], result["winner"]) == ("undecidable", None)
@@ -152,7 +152,7 @@ def test_an_answer_that_is_not_blind_is_kept_but_is_no_vote(flat, spoiler):
         study.store.fixes.add([Fix(reviewer=me.id, arm=arm, subject=key, action=FixAction.FINE)])
     prefer(sitting, "a")
     assert results(study)[0]["n"] == 0
-    assert any("1 answer counts in no test" in each.statement for each in ab_results(study))
+    assert any("1 answer counts in no test" in ab_statement(each) for each in ab_results(study))
     assert [row["blind"] for row in preference_rows(study)] == [False]
 
 
@@ -177,11 +177,13 @@ def test_nothing_on_screen_depends_on_an_answer_that_can_be_undone(flat):
         seen = []
         for arm in "ab":
             prefer(sitting, arm)
-            seen.append((headline(study, sitting.hidden), statements_so_far(study, sitting.hidden)))
+            seen.append(
+                (blind_headline(study, sitting.hidden), statements_so_far(study, sitting.hidden))
+            )
             sitting.undo()
         assert seen[0] == seen[1]
         prefer(sitting, "a")
-    assert headline(study, sitting.hidden).startswith("The test is decided.")
+    assert blind_headline(study, sitting.hidden).startswith("The test is decided.")
 
 
 def test_the_tally_on_screen_moves_five_clusters_at_a_time(flat):
@@ -189,7 +191,7 @@ def test_the_tally_on_screen_moves_five_clusters_at_a_time(flat):
     leans = []
     for _ in range(11):
         prefer(sitting, "a")
-        leans.append(headline(study, sitting.hidden).partition("Lean: ")[2])
+        leans.append(blind_headline(study, sitting.hidden).partition("Lean: ")[2])
     assert leans == [""] * 5 + ["5 to 0."] * 5 + [""]
 
 
@@ -292,6 +294,6 @@ def test_stars_are_dealt_evenly_and_always_the_same_way(flat):
 
 def test_stars_on_a_small_study_cannot_be_decided(flat):
     sitting = sit(study := flat(48), kind=AbKind.STARS)
-    assert "takes 60 more ratings, with only 48 left" in headline(study, sitting.hidden)
+    assert "takes 60 more ratings, with only 48 left" in blind_headline(study, sitting.hidden)
     sitting.rate(4)
     assert "no rating yet" in results(study, "stars")[0]["statement"]

@@ -9,13 +9,19 @@ import pytest
 from pydantic import BaseModel
 
 from labeltui.judges.endpoints import assign_key
+from labeltui.judges.job import CallJob
 from labeltui.judges.request import Request, chat, object_schema
 from labeltui.model.call import CallOutcome
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.ids import now
+from labeltui.model.judge import JudgeConfig
 from labeltui.study.calling import dispatch
-from labeltui.study.calling.calls import Run, run_calls
-from labeltui.study.calling.jobs import CallJob, estimate_cost
+from labeltui.study.calling.calls import run_calls
+from labeltui.study.calling.estimates import estimate_cost
+from labeltui.study.calling.run import Run
+from labeltui.study.judging.judges import version_of
+from labeltui.study.judging.runs import plan_run
+from labeltui.views.runs import estimate_lines, run_summary
 from tests.endpoint import Endpoint, answers, completion, error, events, hangs, raw, says
 
 SECRET = "sk-test-0123456789/abcdef"
@@ -72,7 +78,7 @@ def test_the_estimate_learns_from_past_calls(study):
         ask(study, server)
     foreseen = estimate_cost(study, jobs_for(server.llm(), 3))
     assert foreseen.spending.tokens_in == 2 * 3001
-    assert "Estimated cost: unknown." in foreseen.lines()
+    assert "Estimated cost: unknown." in estimate_lines(foreseen)
 
 
 CUT = 'data: {"choices":[{"delta":{"content":"{\\"wo"}}]}\n\n'
@@ -190,7 +196,7 @@ def test_refused_parameters_are_dropped_and_recorded(study):
     assert not {"temperature", "max_tokens", "reasoning_effort", "n"} & set(last)
     assert (last["max_completion_tokens"], last["response_format"]) == (9, {"type": "json_object"})
     assert "temperature" in study.store.calls.find()[-1].dropped
-    assert any("temperature" in line for line in run.summary())
+    assert any("temperature" in line for line in run_summary(run))
 
 
 @pytest.mark.parametrize("tokens_read", [40, 1024])
@@ -251,12 +257,14 @@ def test_cancelling_keeps_what_has_arrived(study):
     assert study.store.calls.count() == 2
 
 
-def test_a_call_is_not_stored_without_its_result(study):
-    def keep(study, call, result):
+def test_a_call_is_not_stored_without_its_result(study, monkeypatch):
+    def full(verdicts):
         raise UserError("The disk is full.")
 
+    monkeypatch.setattr(study.store.verdicts, "add", full)
     with Endpoint() as server, pytest.raises(UserError, match="disk"):
-        run_calls(study, jobs_for(server.llm(), keep=keep), Run())
+        judge = version_of(study, JudgeConfig(name="small", llm=server.llm()))
+        plan_run(study, [judge], study.lineup.clusters()).carry_out(study, Run())
     assert study.store.calls.count() == 0
 
 
@@ -290,6 +298,6 @@ def test_replies_recorded_from_real_servers(study, real_data, capture, status, c
         (result,) = run_calls(study, [replace(jobs_for(server.llm())[0], parse=json.loads)], run)
     if cause:
         assert result is None
-        assert cause in " ".join([*run.summary(), *map(str, run.stops)])
+        assert cause in " ".join([*run_summary(run), *map(str, run.stops)])
     else:
         assert isinstance(result, dict)

@@ -12,8 +12,10 @@ from labeltui.judges.failures import from_response
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.study.calling import dispatch
-from labeltui.study.calling.calls import Run, run_calls
-from labeltui.study.calling.endpoints import list_models, try_model
+from labeltui.study.calling.calls import run_calls
+from labeltui.study.calling.endpoints import list_models
+from labeltui.study.calling.run import Run
+from labeltui.views.runs import progress_line, run_notes, run_summary
 from tests.builders import make_study
 from tests.endpoint import (
     Endpoint,
@@ -29,6 +31,7 @@ from tests.endpoint import (
 from tests.formats.admin_server import KEY, AdminServer
 from tests.network import posing_as, proxy, use_tls
 from tests.reports import labeltui
+from tests.steps import tried
 from tests.study.calling.test_calls import ask, jobs_for
 
 FAR = ModelConfig(model="small", base_url="https://llm.invalid/v1")
@@ -103,7 +106,7 @@ def test_calls_that_time_out_count_as_all_that_they_could_have_cost(study):
 def test_a_cap_that_the_endpoint_broke_is_owned_up_to(study):
     with Endpoint(default=thinker([], lambda: 60000, obeys_limit=False)) as server:
         _, run = ask(study, server, 3, run=Run(cap=0.3), price=(1.25, 10.0))
-    assert len(server.requests) == 1 and "over the cap" in run.summary()[1]
+    assert len(server.requests) == 1 and "over the cap" in run_summary(run)[1]
 
 
 def test_the_limit_alone_never_shrinks_a_prompt(study):
@@ -116,7 +119,7 @@ def test_a_roomy_cap_sends_no_limit_and_a_missing_count_is_owned_up_to(study):
     with Endpoint(default=answers(usage={"prompt_tokens": None})) as server:
         results, run = ask(study, server, 3, run=Run(cap=100), price=(1.0, 2.0))
     assert results == ["text"] * 3 and not any("max_tokens" in body for body in server.requests)
-    assert run.charged > 0 and "rests on estimates" in run.summary()[1]
+    assert run.charged > 0 and "rests on estimates" in run_summary(run)[1]
 
 
 def gemini_error(code, message, **more):
@@ -148,7 +151,7 @@ def test_the_wait_in_the_body_is_kept(study):
     with Endpoint(timed(busy), timed(answers())) as server:
         assert ask(study, server)[0] == ["text"]
     assert times[1] - times[0] >= 0.3
-    assert "Waiting 45 s" in Run(paused_until=time.monotonic() + 45).progress_line()
+    assert "Waiting 45 s" in progress_line(Run(paused_until=time.monotonic() + 45))
 
 
 def refusing(is_refused, refusal):
@@ -197,7 +200,7 @@ def test_forbidden_logprobs_are_dropped_but_a_forbidden_model_stops_the_run(stud
     forbidden = error(403, "You are not allowed to request logprobs from this model")
     with Endpoint(default=refusing(lambda body: "logprobs" in body, forbidden)) as server:
         assert ask(study, server, 2, logprobs=True)[0] == ["text", "text"]
-        assert "answered in JSON" in try_model(server.llm(logprobs=True))
+        assert "answered in JSON" in tried(server.llm(logprobs=True))
     with Endpoint(default=error(403, "Project does not have access to model small")) as server:
         assert ask(study, server, 3, logprobs=True)[1].stops and len(server.requests) == 1
 
@@ -207,7 +210,7 @@ def test_parameters_that_cannot_be_routed_are_dropped(study, unroutable):
     lost = error(404, "No endpoints found that can handle the requested parameters.")
     with Endpoint(default=refusing(lambda b: f'"{unroutable}"' in json.dumps(b), lost)) as server:
         results, run = ask(study, server, 2, logprobs=True, temperature=0)
-    assert results == ["text", "text"] and unroutable in " ".join(run.notes)
+    assert results == ["text", "text"] and unroutable in " ".join(run_notes(run))
     assert ("temperature" in server.requests[-1]) == (unroutable == "logprobs")
 
 
@@ -281,7 +284,7 @@ def test_anthropic_is_told_the_version_and_the_key_in_its_own_way(tmp_path, monk
 
 
 def reach_llm(server=None):
-    return try_model(server.llm() if server else FAR)
+    return tried(server.llm() if server else FAR)
 
 
 def reach_report(server=None):

@@ -10,13 +10,12 @@ from labeltui.study.comparing.agreement import (
     Objections,
     agreement_between,
     group_agreements,
-    leniency_warning,
-    own_labels_warning,
     rater_pairs,
 )
 from labeltui.study.comparing.filters import StatsFilter
 from labeltui.study.comparing.rater_checks import position_bias, rank_agreement
 from labeltui.study.core.blindness import record_sightings
+from labeltui.views.judges import judge_warnings
 from tests.builders import (
     make_arm,
     make_study,
@@ -29,6 +28,10 @@ from tests.builders import (
 
 def fails_on(*cells):
     return lambda entry, criterion: (entry.arm.name, entry.cluster_id, criterion.id) in cells
+
+
+def warned(study, rater, words):
+    return next((text for text in judge_warnings(study, rater) if words in text), None)
 
 
 def test_counts_overall_by_criterion_and_on_fatal_flags(study):
@@ -121,10 +124,10 @@ def test_judges_are_warned_of_but_reviewers_are_not(tmp_path):
         reviewer, judge = simulated_reviewer(study), simulated_judge(study, model="lab/Small")
         rate(study, reviewer)
         rate(study, judge)
-        assert "0 of 132" in leniency_warning(study, judge)
-        assert "labels of own," in own_labels_warning(study, judge)
-        assert leniency_warning(study, reviewer) is None
-        assert own_labels_warning(study, simulated_judge(study, "k", model="large")) is None
+        assert "0 of 132" in warned(study, judge, "almost nothing")
+        assert "labels of own," in warned(study, judge, "also wrote")
+        assert warned(study, reviewer, "almost nothing") is None
+        assert warned(study, simulated_judge(study, "k", model="large"), "also wrote") is None
 
 
 def test_rankings_use_the_clusters_that_both_rated(study):

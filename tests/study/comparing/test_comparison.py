@@ -13,7 +13,8 @@ from labeltui.study.comparing.grids import grid_of
 from labeltui.study.core.rubrics import find_rubric, use_rubric
 from labeltui.study.core.study import Study
 from labeltui.study.fixing.fixes import fix_label
-from labeltui.study.loading.load import find_files, load_into
+from labeltui.study.loading.finding import find_files
+from labeltui.study.loading.load import load_into
 from labeltui.views.status import status_data, status_lines
 from tests.builders import (
     add_tree,
@@ -46,7 +47,7 @@ def text_of(study, view=None):
 
 
 def loaded(tmp_path, *sources):
-    return Study(load_into(tmp_path / "s.labeltui", find_files(list(map(str, sources))), "x")[0])
+    return Study(load_into(tmp_path / "s.labeltui", find_files(list(map(str, sources))), "x").path)
 
 
 def test_array_scores_are_the_judgments_clamped(study):

@@ -11,6 +11,7 @@ from labeltui.formats.kouchou_server import KEY_VARIABLE
 from labeltui.model.activity import Fix, FixAction
 from labeltui.model.errors import FailedError, UserError
 from labeltui.study.fixing.apply import apply_plan, plan_apply
+from labeltui.views.fixes import applied_lines, apply_notes
 from tests.builders import add_tree, make_study
 from tests.formats import samples
 from tests.formats.admin_server import KEY, AdminServer
@@ -61,7 +62,8 @@ def fix(study, cluster_id, text="", description=None, action=FixAction.EDITED, a
 
 
 def apply(study, target):
-    return apply_plan(plan_apply(study, str(target)))
+    plan = plan_apply(study, str(target))
+    return applied_lines(plan, apply_plan(plan))
 
 
 def files_of(folder):
@@ -195,7 +197,7 @@ def test_a_json_alone_is_rewritten_with_a_warning(study, tmp_path):
     report = samples.report()
     path = write(tmp_path / "kouchou_town.json", json.dumps(report))
     fix(study, "1_0", "移動")
-    assert "the fixes are lost" in plan_apply(study, str(path)).notes[0]
+    assert "the fixes are lost" in apply_notes(plan_apply(study, str(path)))[0]
     apply(study, path)
     report["clusters"][1]["label"] = "移動"
     assert path.read_text() == json.dumps(report)

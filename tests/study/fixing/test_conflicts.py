@@ -12,6 +12,7 @@ from labeltui.study.loading.replacing import replace_arm
 from labeltui.study.reviewing.copies import hand_out, merge_copy
 from tests.builders import make_arm
 from tests.reports import labeltui
+from tests.steps import merged
 
 NAMES = ("simulated-1", "simulated-2", "simulated-3")
 
@@ -45,7 +46,7 @@ def test_different_fixes_are_reported_and_kept_until_one_is_chosen(study, copies
     assert (
         "cluster 1_0 of a has different fixes: “Two” by simulated-2, “One” by simulated-1" in told
     )
-    assert "Conflict" not in merge_copy(study, copies[0])
+    assert "Conflict" not in merged(study, copies[0])
     assert "Conflict" in labeltui("status", study.path).stdout
     (conflict,) = json.loads(labeltui("status", study.path, "--json").stdout)["fix_conflicts"]
     assert [fix["label"] for fix in conflict["fixes"]] == ["Two", "One"]
@@ -79,7 +80,7 @@ def test_changing_a_fix_that_one_was_handed_is_no_conflict(study, tmp_path):
     change(study.path, "First")
     (path,) = hand_out(study, NAMES[:1], tmp_path / "out")
     change(path, "Better")
-    assert "Also new: 1 fix." in merge_copy(study, path)
+    assert "Also new: 1 fix." in merged(study, path)
     assert state(study) == ("Better", [])
 
 
@@ -89,7 +90,7 @@ def test_a_conflict_outlasts_more_work_by_one_side_and_a_new_version_of_the_repo
     merge_copy(study, copies[0])
     merge_copy(study, copies[1])
     change(copies[1], "Two again")
-    assert "Conflict" in merge_copy(study, copies[1])
+    assert "Conflict" in merged(study, copies[1])
     old = study.arm_named("a")
     new = make_arm(
         study.lineup.tree, "a", lambda c: old.labels[c.key] if c.level == 1 else Label("New")
@@ -97,8 +98,8 @@ def test_a_conflict_outlasts_more_work_by_one_side_and_a_new_version_of_the_repo
     replace_arm(study, new)
     assert state(study) == ("Two again", ["Two again", "One"])
     change(copies[2], "Late")
-    assert "retired arm a-old" in merge_copy(study, copies[2])
+    assert "retired arm a-old" in merged(study, copies[2])
 
 
 def test_a_copy_without_work_says_what_may_have_happened(study, copies):
-    assert "open their copy, quit, and send it again" in merge_copy(study, copies[0])
+    assert "open their copy, quit, and send it again" in merged(study, copies[0])

@@ -8,9 +8,9 @@ from labeltui.model.tree import Label
 from labeltui.study.core.study import Study
 from labeltui.study.fixing.fixes import fix_label, mark_fine, undo_fix, with_fixes
 from labeltui.study.fixing.triage import LabelFilter, LabelState, as_tree, rank_labels
-from labeltui.study.loading.opening import open_outputs
 from tests.builders import rate, simulated_judge, simulated_reviewer
 from tests.reports import exported, labeltui, write_report
+from tests.steps import opened
 
 HOSTILE = ["=1+1", "<script>alert(1)</script>", "[/b]", "'quoted", "-1", "@here", "災害、対応"]
 
@@ -67,7 +67,7 @@ def test_one_wrong_row_keeps_the_whole_file_out(study, tmp_path, row, cause):
 
 def test_work_survives_reopening_a_report_after_writing_back(tmp_path):
     report = [str(write_report(tmp_path / "report"))]
-    path, _ = open_outputs(report, "simulated", None)
+    path, _ = opened(report, "simulated")
     with Study(path) as study:
         me, (arm,) = simulated_reviewer(study), study.arms()
         buses, parks, schools = (subject.key for subject in study.lineup.clusters())
@@ -75,7 +75,7 @@ def test_work_survives_reopening_a_report_after_writing_back(tmp_path):
         labeltui("apply", path, *report, "--yes")
         fix_label(study, me, arm, parks, Label("Shade", "d"))
         mark_fine(study, me, arm, schools)
-        open_outputs(report, "simulated", None)
+        opened(report, "simulated")
         items = rank_labels(study, study.arm_named("report"), [])
         assert {item.entry.label.text: item.state for item in items} == {
             "Night buses": LabelState.FIXED,

@@ -6,6 +6,7 @@ from labeltui.formats import batch
 from labeltui.model.errors import UserError
 from labeltui.study.judging.batches import import_batch, write_requests
 from labeltui.study.judging.judges import current_version
+from labeltui.views.imports import batch_words
 from tests.builders import make_study
 from tests.endpoint import completion, judged
 
@@ -27,7 +28,7 @@ def answer(request, finish="stop"):
 def bring_back(study, lines):
     path = study.path.with_name("output.jsonl")
     path.write_text("".join(json.dumps(line) + "\r\n" for line in lines))
-    return import_batch(study, path)
+    return batch_words(import_batch(study, path))
 
 
 def test_answers_come_back_in_any_order_and_count_once(study):

@@ -4,11 +4,11 @@ import pytest
 
 from labeltui.model.errors import UserError
 from labeltui.model.judge import JudgeConfig
-from labeltui.study.calling.calls import Run
+from labeltui.study.calling.run import Run
 from labeltui.study.housekeeping.retiring import switch_tree
-from labeltui.study.judging.experiments import plan_scopes, scopes_result
-from labeltui.study.judging.panel import Panel
-from labeltui.study.judging.runs import carry_out, plan_run
+from labeltui.study.judging.choosing import choose_judges
+from labeltui.study.judging.experiments import plan_scopes
+from labeltui.study.judging.runs import plan_run
 from tests.builders import add_tree, make_tree
 from tests.endpoint import Endpoint
 
@@ -23,12 +23,12 @@ def test_an_experiment_reports_on_its_own_tree(study):
         config = JudgeConfig(name="small", llm=server.llm())
         plan = plan_scopes(study, config, study.lineup.clusters(1))
         switch_away(study)
-        carry_out(study, plan, Run())
-    assert {row["labels"] for row in scopes_result(study, plan).as_json()["scopes"]} == {4}
+        result = plan.carry_out(study, Run())
+    assert {row["labels"] for row in result.as_json()["scopes"]} == {4}
 
 
 def test_clusters_chosen_on_another_tree_are_not_planned(study):
     chosen = study.lineup.clusters()
     switch_away(study)
     with pytest.raises(UserError, match="just changed"):
-        plan_run(study, Panel(builtin=True), chosen)
+        plan_run(study, choose_judges(study, {}), chosen)

@@ -23,6 +23,7 @@ from tests.builders import (
     simulated_reviewer,
 )
 from tests.reports import exported, labeltui
+from tests.steps import merged
 
 NAMES = ["simulated-1", "simulated-2", "simulated-3"]
 
@@ -105,7 +106,7 @@ def test_sightings_attributes_and_new_arms_come_back_and_the_copy_is_only_read(s
         add_tree(copy, make_tree(salt="other"), ["c"])
     before = path.read_bytes()
     merge_copy(study, path)
-    assert "nothing new" in merge_copy(study, path)
+    assert "nothing new" in merged(study, path)
     assert study.store.sightings.count(reviewer=reviewer.id, rater=judge.id) == 1
     assert study.all_raters()[reviewer.id].config == {"team": "north"}
     assert (
@@ -139,7 +140,7 @@ def test_settling_leaves_the_blind_answers_as_they_were(study):
     before = exported(study.path, "judgments")
     (dispute,) = disputes(study)
     assert (dispute.fine, dispute.failing) == ([one], [two])
-    settle_dispute(study, one, dispute, Answer.FAILING)
+    settle_dispute(study, dispute, Answer.FAILING, "Settled by one.")
     after = exported(study.path, "judgments")
     (final,) = [row for row in after if row not in before]
     assert (final["rater"], final["score"], final["partial"], final["blind"]) == (
@@ -149,5 +150,5 @@ def test_settling_leaves_the_blind_answers_as_they_were(study):
         False,
     )
     assert len(after) == len(before) + 1
-    settle_dispute(study, one, dispute, Answer.CLEARED)
+    settle_dispute(study, dispute, Answer.CLEARED, "Settled by one.")
     assert final_answer(study, dispute) is None

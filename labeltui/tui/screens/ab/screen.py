@@ -9,7 +9,9 @@ from rich.text import Text
 from textual import events
 from textual.widget import Widget
 
+from labeltui import views
 from labeltui.model.preference import MAX_CONFIDENCE, MAX_STARS, Choice, Context
+from labeltui.study import ab
 from labeltui.study.ab import (
     AbKind,
     AbSitting,
@@ -295,7 +297,8 @@ class AbScreen(StudyScreen):
         if self.sitting.question is None:
             self._do(self.sitting.settle)
             self._update_headline()
-        self.compute(partial(_statements, hidden=self.sitting.hidden), self._read, "results")
+        hidden = self.sitting.hidden
+        self.compute(lambda s: views.ab_tests.statements_so_far(s, hidden), self._read, "results")
 
     def _read(self, statements: Sequence[str]) -> None:
         def draw(width: int) -> list[Text]:
@@ -304,13 +307,15 @@ class AbScreen(StudyScreen):
         self.app.push_screen(Reader(t("A/B results"), draw))
 
     def action_judge(self) -> None:
-        from labeltui.tui.screens.ab.setup import ask_a_judge
+        from labeltui.tui.llm.paid_work import PaidRun, ask_model
 
         require_testable(self.sitting.lineup.arms)
         done = t(
             "The judge has answered. Press {press[ab.results]} on the A/B screen for its results."
         )
-        ask_a_judge(self.app, self.sitting.plan, partial(self.notify, done))
+        plan = self.sitting.plan
+        paid: PaidRun[None] = PaidRun(self.app, t("Judging pairs"), lambda _: self.notify(done))
+        ask_model(self.app, lambda llm: paid.begin(lambda study: ab.plan_pairs(study, llm, plan)))
 
     def action_relabel(self) -> None:
         from labeltui.tui.llm.relabel import start_relabel
@@ -326,12 +331,5 @@ class AbScreen(StudyScreen):
 
 def _outlook(study: Study, hidden: HiddenAnswers, fresh: bool) -> tuple[str, bool]:
     """The headline, and whether to advise fewer arms."""
-    from labeltui.study.ab import fewer_arms_would_help, headline
-
-    return headline(study, hidden), fresh and fewer_arms_would_help(study, hidden.plan)
-
-
-def _statements(study: Study, hidden: HiddenAnswers) -> list[str]:
-    from labeltui.study.ab import statements_so_far
-
-    return statements_so_far(study, hidden)
+    headline = views.ab_tests.blind_headline(study, hidden)
+    return headline, fresh and ab.fewer_arms_would_help(study, hidden.plan)

@@ -5,12 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from labeltui.model.judge import ModelConfig
-from labeltui.study.ab import AbPlan, pair_jobs
-from labeltui.study.calling import Run, run_calls
-from labeltui.study.core import Study
+from labeltui.study.ab import AbPlan
 from labeltui.text.catalogue import t
-from labeltui.tui.llm.paid_work import Work, ask_model, estimate_and_run
 from labeltui.tui.screens.ab.drawing import CONTEXTS, KINDS
 from labeltui.tui.widgets.dialogs import Choose, ChooseMany
 
@@ -49,19 +45,3 @@ def set_up(app: "LabelApp", plan: AbPlan, then: Callable[[AbPlan], object]) -> N
         )
     ]
     app.ask(Choose(t("Set up the test"), parts), lambda ask: ask())
-
-
-def ask_a_judge(app: "LabelApp", plan: AbPlan, then: Callable[[], object]) -> None:
-    def ask(llm: ModelConfig) -> None:
-        def prepare(study: Study) -> Work[None]:
-            jobs = pair_jobs(study, llm, plan)
-
-            def work(own: Study, run: Run) -> None:
-                run_calls(own, jobs, run)
-                run.raise_if_stopped()
-
-            return jobs, work
-
-        estimate_and_run(app, t("Judging pairs"), prepare, lambda _: then())
-
-    ask_model(app, ask)

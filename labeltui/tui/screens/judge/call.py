@@ -6,12 +6,12 @@ from rich.text import Text
 from textual.widget import Widget
 
 from labeltui.model.call import Call
-from labeltui.study.judging import call_words, outline, parameters, prompt_parts
 from labeltui.text.catalogue import later, t
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Dialog
 from labeltui.tui.widgets.drawn import Lines, paragraph
 from labeltui.tui.widgets.rows import Page
+from labeltui.views.calls import call_words, outline, parameters, prompt_parts
 
 
 class CallDialog(Dialog[bool]):

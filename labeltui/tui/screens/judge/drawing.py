@@ -20,6 +20,8 @@ from labeltui.tui.screens.judge.verdicts import subject_name
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.dialogs import Dialog
 from labeltui.tui.widgets.results import Results
+from labeltui.views.judges import about_judge
+from labeltui.views.runs import progress_line
 
 _BAR = 20
 _ARM_WIDTHS = (7, 22)
@@ -38,18 +40,20 @@ def judge_row(
     idle = t("failed") if listing.error else t("not run")
     state = t("changed") if listing.changed else "" if listing.rater else idle
     line = Text.assemble(box, " ", (pad(listing.name, names), palette.strong), "  ")
-    line.append(pad(listing.about, width - line.cell_len - cell_len(state) - 1), palette.muted)
+    line.append(
+        pad(about_judge(listing), width - line.cell_len - cell_len(state) - 1), palette.muted
+    )
     return line.append(f" {state}", palette.unsure)
 
 
-def run_notes(run: Run, done: int, total: int) -> list[Note]:
+def progress_notes(run: Run, done: int, total: int) -> list[Note]:
     filled = round(_BAR * done / total) if total else 0
     line = f"{'█' * filled:░<{_BAR}} " + t("{k:,} of {n:,}", k=done, n=total)
     if run.in_flight:
         line += " · " + t("{n} in flight", n=len(run.in_flight))
     if run.failures:
         line += " · " + t("{n} failed", n=len(run.failures))
-    usage = [Note(run.progress_line(), most_lines=1)] if run.total else []
+    usage = [Note(progress_line(run), most_lines=1)] if run.total else []
     return [Note(line, Tone.HEADLINE, 1), *usage]
 
 

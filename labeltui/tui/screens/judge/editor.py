@@ -11,7 +11,7 @@ from textual.widgets import TextArea
 from labeltui.evidence.scope import DEFAULT_COUNTS
 from labeltui.judges.prompt import BUNDLED_PROMPT
 from labeltui.model.judge import AxesFrom, JudgeConfig, Mode, ModelConfig
-from labeltui.study.certifying import price_of_change
+from labeltui.study.certifying import cost_of_change
 from labeltui.study.core import Study
 from labeltui.study.judging import (
     current_version,
@@ -27,7 +27,7 @@ from labeltui.tui.keymap import key, keys
 from labeltui.tui.llm.dialogs import ModelDialog
 from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany, Confirm, Dialog
 from labeltui.tui.widgets.form import Field, Form
-from labeltui.tui.widgets.verdicts import criterion_name
+from labeltui.views.contract_terms import change_warning
 
 _CHOICES: Mapping[str, Mapping[Any, str]] = {
     "mode": {
@@ -52,7 +52,7 @@ _CHOICES: Mapping[str, Mapping[Any, str]] = {
 
 def price_notes(study: Study, name: str) -> list[Note]:
     """What running a changed version would cost a contract."""
-    price = price_of_change(study) if current_version(study, name) else None
+    price = change_warning(cost_of_change(study)) if current_version(study, name) else None
     return [Note(price, Tone.WARNING)] if price else []
 
 
@@ -116,8 +116,7 @@ class JudgeEditor(Form[bool]):
             self._choice(t("Calls"), "mode"),
             Field(
                 t("Asked apart"),
-                listed(criterion_name(each, self._study.rubric) for each in config.separate)
-                or t("none"),
+                listed(map(self._study.rubric.name_of, config.separate)) or t("none"),
                 self._choose_apart,
                 about_apart,
             ),

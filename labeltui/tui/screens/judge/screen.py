@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.containers import Horizontal
 from textual.widget import Widget
 
+from labeltui.judges.protocol import Judge
 from labeltui.model.errors import UserError
 from labeltui.model.judge import JudgeConfig, ModelConfig
 from labeltui.model.lineup import Subject
@@ -15,13 +16,7 @@ from labeltui.model.rater import BUILTIN, Rater, Role
 from labeltui.model.verdict import Sheet
 from labeltui.study import judging
 from labeltui.study.core import Study, free_name
-from labeltui.study.judging import (
-    JudgeListing,
-    Panel,
-    panel_of,
-    subjects_elsewhere,
-    subjects_to_judge,
-)
+from labeltui.study.judging import JudgeListing, subjects_elsewhere, subjects_to_judge
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.page import Note, Table, Tone
 from labeltui.tui.keymap import hints, key, keys
@@ -36,6 +31,7 @@ from labeltui.tui.widgets.drawn import Lines, plain
 from labeltui.tui.widgets.form import note_lines
 from labeltui.tui.widgets.results import Results
 from labeltui.tui.widgets.rows import Rows
+from labeltui.views.judges import judge_warnings, objections_table, progress_words, version_words
 
 _WIDE_FROM = 130
 
@@ -77,7 +73,7 @@ class JudgeScreen(StudyScreen):
         self._name: str = self.study.store.meta.get("judge", BUILTIN)
         if (
             rater := judging.current_version(self.study, self._name)
-        ) and rater.role is Role.IMPORTED:
+        ) and rater.role == Role.IMPORTED:
             self._name = BUILTIN
         self._ticked: set[str] = set()
         self._level: int | None = None
@@ -100,9 +96,10 @@ class JudgeScreen(StudyScreen):
     def _listing(self) -> JudgeListing:
         return next((each for each in self._listings if each.name == self._name), self._listings[0])
 
-    def _panel(self) -> Panel:
+    def _chosen(self) -> Callable[[Study], list[Judge]]:
+        """Sets up the ticked judges, or else the one under the cursor, on any thread."""
         names = [each.name for each in self._listings if each.name in self._ticked]
-        return panel_of(self.study, names or [self._listing.name])
+        return partial(judging.choose_judges, options={"names": names or [self._listing.name]})
 
     def _config(self) -> JudgeConfig:
         if not self._listing.config:
@@ -141,7 +138,7 @@ class JudgeScreen(StudyScreen):
             self._status.redraw()
 
         def count(study: Study) -> list[Table]:
-            return [judging.objections_table(study, listing.rater)] if listing.rater else []
+            return [objections_table(study, listing.rater)] if listing.rater else []
 
         if self.has_class("wide"):
             self.compute(count, self._objections.present, "objections")
@@ -150,7 +147,7 @@ class JudgeScreen(StudyScreen):
 
     def _show_board(self) -> None:
         study, listing, runs = self.study, self._listing, self._runs
-        planned = runs.plan.judges if runs.plan else ()
+        planned = [judge for judge in runs.judges if judge.kind.costs_money]
         running = next((judge.rater for judge in planned if judge.rater.name == listing.name), None)
         rater = running or listing.rater
         board = view.Board(
@@ -171,7 +168,9 @@ class JudgeScreen(StudyScreen):
 
     def _draw_status(self, width: int) -> list[Text]:
         runs = self._runs
-        notes = view.run_notes(runs.run, *runs.reached) if runs.run else runs.outcome + self._facts
+        notes = (
+            view.progress_notes(runs.run, *runs.reached) if runs.run else runs.outcome + self._facts
+        )
         return note_lines(notes, width, self._status)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -220,10 +219,10 @@ class JudgeScreen(StudyScreen):
 
     def action_run_missing(self, *, force: bool = False) -> None:
         elsewhere = subjects_elsewhere(self.study, self._level)
-        self._runs.judge(self._panel(), self._subjects, force=force, elsewhere=elsewhere)
+        self._runs.judge(self._chosen(), self._subjects, force=force, elsewhere=elsewhere)
 
     def action_run_cluster(self) -> None:
-        self._runs.judge(self._panel(), [self._subjects[self._board.index]], force=True)
+        self._runs.judge(self._chosen(), [self._subjects[self._board.index]], force=True)
 
     def action_run_all(self) -> None:
         self.action_run_missing(force=True)
@@ -233,7 +232,7 @@ class JudgeScreen(StudyScreen):
             self._runs.run.cancel()
 
     def action_probe(self) -> None:
-        self._runs.probe(self._panel(), self._level)
+        self._runs.probe(self._chosen(), self._level)
 
     def action_repeat(self) -> None:
         repeat = partial(self._runs.repeat, self._config(), self._subjects)
@@ -282,18 +281,19 @@ class JudgeScreen(StudyScreen):
         self.app.ask(dialog, lambda _: judging.remove_judge(self.study, name))
 
     def action_jury(self) -> None:
-        panel = self._panel()
-        if len(panel.members) < 2:
+        choose = self._chosen()
+        members = [judge.rater.name for judge in choose(self.study) if not judge.members]
+        if len(members) < 2:
             raise UserError(
                 t("A jury needs at least two judges."), t("Tick them with {press[judge.tick]}.")
             )
 
         def convene(name: str) -> None:
-            with_jury = panel.with_jury(self.study, name)
-            self._runs.judge(with_jury, self._subjects, then=partial(self._go_to, name))
+            judges = judging.with_jury(self.study, choose(self.study), name)
+            self._runs.judge(lambda _: judges, self._subjects, then=partial(self._go_to, name))
 
         name = free_name("jury", {each.name for each in self._listings})
-        self.app.ask(Ask(t("Name of the jury"), listed(panel.members), value=name), convene)
+        self.app.ask(Ask(t("Name of the jury"), listed(members), value=name), convene)
 
     def _with_reference(self, then: Callable[[Rater], object]) -> None:
         people = judging.references(self.study, self.reviewer.name)
@@ -318,7 +318,11 @@ class JudgeScreen(StudyScreen):
             reviewed = study.sheet(reviewer).subjects
             subjects = [s for s in study.lineup.subjects.values() if s.key in reviewed]
             compare = partial(self._runs.compare, reviewer, judge.name)
-            self._runs.judge(panel_of(study, [judge.name]), subjects, then=compare)
+            self._runs.judge(
+                partial(judging.choose_judges, options={"names": [judge.name]}),
+                subjects,
+                then=compare,
+            )
 
         dialog = partial(DisagreementsDialog, study, reviewer, judge, self._listing.config, found)
         subjects = list({each.entry.subject.key for each in found})
@@ -329,7 +333,7 @@ def _facts(study: Study, listing: JudgeListing, alone: bool) -> list[Note]:
     rater = listing.rater
     if listing.error:
         notes = [
-            Note(listing.failure, Tone.BAD, 2),
+            Note(listing.failure.message, Tone.BAD, 2),
             Note(t("Press {press[judge.run_missing]} to try again.")),
         ]
     elif rater is None:
@@ -343,10 +347,10 @@ def _facts(study: Study, listing: JudgeListing, alone: bool) -> list[Note]:
         ]
     else:
         notes = [
-            Note(judging.progress_words(study, rater)),
-            Note(judging.version_words(study, rater), Tone.MUTED),
+            Note(progress_words(study, rater)),
+            Note(version_words(study, rater), Tone.MUTED),
         ]
-        notes += [Note(doubt, Tone.WARNING, 2) for doubt in judging.judge_warnings(study, rater)]
+        notes += [Note(doubt, Tone.WARNING, 2) for doubt in judge_warnings(study, rater)]
     if not listing.runnable:
         notes.append(Note(t("Its verdicts came from a file, so it cannot be run."), Tone.MUTED))
     if listing.changed:

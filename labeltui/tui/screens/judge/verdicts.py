@@ -9,14 +9,13 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 
 from labeltui.model.call import Call
-from labeltui.model.errors import UserError
 from labeltui.model.judge import JudgeConfig
 from labeltui.model.lineup import Entry, Subject
 from labeltui.model.rater import Rater
 from labeltui.model.verdict import Answer, Verdict
 from labeltui.study import judging
-from labeltui.study.core import Study
-from labeltui.study.judging import call_words, calls_behind, keep_draft, verdicts_on
+from labeltui.study.core import Study, verdicts_on
+from labeltui.study.judging import calls_behind, keep_draft
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.keymap import key, keys
@@ -27,13 +26,9 @@ from labeltui.tui.widgets.dialogs import Choose, Dialog
 from labeltui.tui.widgets.drawn import paragraph, plain
 from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence, EvidenceDialog
 from labeltui.tui.widgets.rows import Page, Rows
-from labeltui.tui.widgets.verdicts import (
-    criterion_name,
-    fault_name,
-    focus_on,
-    label_lines,
-    score_words,
-)
+from labeltui.tui.widgets.verdicts import focus_on, label_lines, score_words
+from labeltui.views.calls import call_words
+from labeltui.views.judges import disagreement_kind, disagreement_summary
 
 
 def subject_name(subject: Subject) -> str:
@@ -95,8 +90,6 @@ class _AboutVerdicts(Dialog[bool]):
     def action_calls(self) -> None:
         entry, verdict = self.chosen()
         calls = calls_behind(self._study, self._judge, entry.subject)
-        if not calls:
-            raise UserError(t("{name} made no call about this.", name=self._judge.name))
         if len(calls) == 1:
             self._read(calls[0])
             return
@@ -119,7 +112,7 @@ class VerdictsDialog(_AboutVerdicts):
             self._groups.setdefault((entry.wording, entry.context), []).append(entry)
         self._rows: list[tuple[Entry, Verdict | None]] = []
         for entry, *_ in self._groups.values():
-            verdicts = verdicts_on(study, judge, entry)
+            verdicts = [each.verdict for each in verdicts_on(study, entry, [judge])]
             verdicts.sort(key=lambda v: (v.answer is not Answer.FAILING, v.answer is Answer.UNSURE))
             self._rows += [(entry, verdict) for verdict in [None, *verdicts]]
 
@@ -133,8 +126,8 @@ class VerdictsDialog(_AboutVerdicts):
     def _draw(self, row: int, width: int) -> list[Text]:
         (entry, verdict), palette = self._rows[row], self.app.palette
         if verdict:
-            naming = fault_name if verdict.answer is Answer.FAILING else criterion_name
-            name = naming(verdict.criterion, self._study.rubric)
+            failing = verdict.answer is Answer.FAILING
+            name = self._study.rubric.name_of(verdict.criterion, as_fault=failing)
             return _verdict_lines(name, verdict, verdict.rationale, width, palette)
         arms = listed(e.arm.name for e in self._groups[entry.wording, entry.context])
         facts = [arms, score_words(self._study.sheet(self._judge).judgment(entry))]
@@ -146,7 +139,7 @@ class VerdictsDialog(_AboutVerdicts):
 
 
 def _facts(found: judging.Disagreement) -> tuple[str, str, str]:
-    return found.kind, subject_name(found.entry.subject), found.criterion.fault_name
+    return disagreement_kind(found), subject_name(found.entry.subject), found.criterion.fault_name
 
 
 class DisagreementsDialog(_AboutVerdicts):
@@ -172,7 +165,7 @@ class DisagreementsDialog(_AboutVerdicts):
         config: JudgeConfig | None,
         found: Sequence[judging.Disagreement],
     ) -> None:
-        super().__init__(judging.disagreement_summary(reviewer, judge, found), study, judge)
+        super().__init__(disagreement_summary(reviewer, judge, found), study, judge)
         self._reviewer = reviewer
         self._config = config
         self._found = found

@@ -9,13 +9,14 @@ from rich.text import Text
 
 from labeltui.model.rubric import Rubric
 from labeltui.model.verdict import Verdict
-from labeltui.study.core import Flag
+from labeltui.study.core import StandingVerdict
 from labeltui.study.fixing import LabelFilter, LabelState, RankedLabel
 from labeltui.text.catalogue import later, listed, t, tn
 from labeltui.text.wrap import pad
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.drawn import paragraph
 from labeltui.tui.widgets.verdicts import fault_name, flag_lines
+from labeltui.views.fixes import rival_words
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
@@ -113,7 +114,11 @@ class LabelTable:
 
 
 def detail(
-    item: RankedLabel, flags: Sequence[Flag], rubric: Rubric, width: int, palette: Palette
+    item: RankedLabel,
+    flags: Sequence[StandingVerdict],
+    rubric: Rubric,
+    width: int,
+    palette: Palette,
 ) -> list[Text]:
     label = item.entry.label
     lines = paragraph(label.text or t("(no label)"), width, palette.strong)
@@ -122,7 +127,7 @@ def detail(
     if item.rivals:
         note = t("It has different fixes. Press {press[labels.fix]} to choose.")
         lines += paragraph(note, width, palette.unsure)
-        lines += [line for r in item.rivals for line in paragraph(r.words, width, lead="- ")]
+        lines += [line for r in item.rivals for line in paragraph(rival_words(r), width, lead="- ")]
     raters = dict.fromkeys(flag.rater for flag in flags)
     for rater in raters:
         if len(raters) > 1:

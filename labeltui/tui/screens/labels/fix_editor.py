@@ -13,27 +13,17 @@ from labeltui.model.judge import ModelConfig
 from labeltui.model.lineup import Entry
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Verdict
-from labeltui.study.core import Study
-from labeltui.study.fixing import suggest_labels, suggestion_job
+from labeltui.study import fixing, judging
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import one_line, printable
 from labeltui.tui.keymap import key, keys
-from labeltui.tui.llm.paid_work import Work, ask_model, estimate_and_run
+from labeltui.tui.llm.paid_work import ask_model
 from labeltui.tui.screen import MainScreen
 from labeltui.tui.widgets.dialogs import Choose, Confirm, Dialog
 from labeltui.tui.widgets.drawn import paragraph, plain
 from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence
 from labeltui.tui.widgets.rows import Page
 from labeltui.tui.widgets.verdicts import flag_lines
-
-
-def _check(study: Study, entry: Entry, label: Label) -> list[Verdict] | None:
-    from labeltui.judges.builtin import knows
-    from labeltui.study.judging import check_draft
-
-    if not knows(study.rubric):
-        return None
-    return check_draft(study, entry, label)
 
 
 class FixEditor(Dialog[Label]):
@@ -92,7 +82,9 @@ class FixEditor(Dialog[Label]):
 
     def _run_checks(self) -> None:
         entry, draft = self._entry, self._draft
-        self.app.jobs.compute("draft", lambda study: _check(study, entry, draft), self._show_checks)
+        self.app.jobs.compute(
+            "draft", lambda study: judging.check_draft(study, entry, draft), self._show_checks
+        )
 
     def _show_checks(self, verdicts: list[Verdict] | None) -> None:
         palette, rubric = self.app.palette, self.app.study.rubric
@@ -159,18 +151,16 @@ class FixEditor(Dialog[Label]):
 
 
 def ask_for_suggestions(
-    screen: "MainScreen | Dialog[Any]",
+    screen: MainScreen | Dialog[Any],
     entry: Entry,
     verdicts: Sequence[Verdict],
     then: Callable[[Sequence[Label]], object],
 ) -> None:
     """`then` gets at least one label, unless the user backs out or the call fails."""
+    from labeltui.tui.llm.paid_work import PaidRun
 
     def ask(llm: ModelConfig) -> None:
-        def prepare(study: Study) -> Work[list[Label]]:
-            job = suggestion_job(study, llm, entry, verdicts)
-            return [job], lambda own, run: suggest_labels(own, job, run)
-
-        estimate_and_run(screen.app, t("Suggesting"), prepare, then)
+        paid: PaidRun[list[Label]] = PaidRun(screen.app, t("Suggesting"), then)
+        paid.begin(lambda study: fixing.plan_suggestions(study, llm, entry, verdicts))
 
     ask_model(screen.app, ask)

@@ -13,8 +13,8 @@ from textual.widget import Widget
 from labeltui.model.rater import Rater, Role
 from labeltui.model.tree import Arm, Label, Origin
 from labeltui.model.verdict import Verdict
-from labeltui.study import fixing
-from labeltui.study.core import Flag, Study, flags_on
+from labeltui.study import fixing, judging
+from labeltui.study.core import StandingVerdict, flags_on
 from labeltui.study.fixing import (
     LabelFilter,
     LabelState,
@@ -36,16 +36,9 @@ from labeltui.tui.widgets.drawn import Lines, plain
 from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence, EvidenceDialog
 from labeltui.tui.widgets.rows import Page, Rows
 from labeltui.tui.widgets.verdicts import by_reason, focus_on
+from labeltui.views.fixes import rival_words
 
 _WIDE_FROM = 130
-
-
-def _judge_again(study: Study) -> None:
-    from labeltui.judges.builtin import knows
-    from labeltui.study.judging import run_builtin
-
-    if knows(study.rubric):
-        run_builtin(study)
 
 
 class LabelsScreen(StudyScreen):
@@ -146,7 +139,7 @@ class LabelsScreen(StudyScreen):
         self._filters.redraw()
         self._show_item()
 
-    def _flags(self, item: RankedLabel) -> list[Flag]:
+    def _flags(self, item: RankedLabel) -> list[StandingVerdict]:
         return flags_on(self.study, item.entry, self._raters)
 
     def _exhibit(self, item: RankedLabel, verdict: Verdict | None) -> ClusterEvidence:
@@ -238,7 +231,10 @@ class LabelsScreen(StudyScreen):
 
         differ = len({rival.label.description for rival in item.rivals}) > 1
         options: list[tuple[str, Callable[[], None]]] = [
-            (f"{rival.words}\n{rival.label.description * differ}".strip(), partial(take, rival))
+            (
+                f"{rival_words(rival)}\n{rival.label.description * differ}".strip(),
+                partial(take, rival),
+            )
             for rival in item.rivals
         ]
         if options:
@@ -271,8 +267,8 @@ class LabelsScreen(StudyScreen):
 
     def _fixed(self) -> None:
         self.tick()
-        if any(rater.role is Role.BUILTIN for rater in self._raters):
-            self.compute(_judge_again, lambda _: self.tick())
+        if any(rater.role == Role.BUILTIN for rater in self._raters):
+            self.compute(lambda study: judging.update_builtin(study), lambda _: self.tick())
 
     def action_write_back(self) -> None:
         ask_where_to_apply(self.app, self._shown_arm)

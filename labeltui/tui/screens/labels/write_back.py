@@ -1,5 +1,6 @@
 """Writing an arm's fixes back to its report, from the Labels screen."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -8,14 +9,15 @@ from rich.text import Text
 
 from labeltui.model.errors import UserError
 from labeltui.model.tree import Arm
+from labeltui.study import fixing
 from labeltui.text.catalogue import later, t
 from labeltui.tui.jobs import BackgroundJob, ProgressMeter
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Ask, Notice, Reader
 from labeltui.tui.widgets.drawn import paragraph
+from labeltui.views.fixes import applied_lines, apply_notes
 
 if TYPE_CHECKING:
-    from labeltui.study.fixing import ApplyPlan
     from labeltui.tui.app import LabelApp
 
 
@@ -40,19 +42,17 @@ def ask_where_to_apply(app: "LabelApp", arm: Arm) -> None:
 
 
 def _plan(app: "LabelApp", arm: Arm, target: str) -> None:
-    from labeltui.study.fixing import plan_apply
-
     job = BackgroundJob(lambda: t("Reading the report"))
-    app.jobs.read(job, lambda study: plan_apply(study, target, arm), partial(_preview, app))
+    app.jobs.read(job, lambda study: fixing.plan_apply(study, target, arm), partial(_preview, app))
 
 
-def _preview(app: "LabelApp", plan: "ApplyPlan") -> None:
-    from labeltui.study.fixing import apply_plan
-
+def _preview(app: "LabelApp", plan: "fixing.ApplyPlan") -> None:
     palette = app.palette
 
     def draw(width: int) -> list[Text]:
-        lines = [line for note in plan.notes for line in paragraph(note, width, palette.unsure)]
+        lines = [
+            line for note in apply_notes(plan) for line in paragraph(note, width, palette.unsure)
+        ]
         for conflict in plan.conflicts:
             note = t(
                 "{id} is left out: the report now says “{label}”, not the label you fixed.",
@@ -71,10 +71,10 @@ def _preview(app: "LabelApp", plan: "ApplyPlan") -> None:
 
     def write(_: bool) -> None:
         meter = ProgressMeter(t("Saving"))
-        work = partial(apply_plan, replace(plan, conflicts=()), meter)
+        work = partial(fixing.apply_plan, replace(plan, conflicts=()), meter)
         app.jobs.start_plain(BackgroundJob(meter.status), work, tell)
 
-    def tell(messages: list[str]) -> None:
-        app.push_screen(Notice(t("Write back"), "\n".join(messages)))
+    def tell(notes: Sequence[str]) -> None:
+        app.push_screen(Notice(t("Write back"), "\n".join(applied_lines(plan, notes))))
 
     app.ask(_Preview(plan.target.name, draw), write)

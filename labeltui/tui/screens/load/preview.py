@@ -12,14 +12,7 @@ from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress
 from labeltui.model.source import WHOLE_CELLS, Columns, ColumnsNeededError
 from labeltui.study.core import reviewer_name, study_path_for
-from labeltui.study.loading import (
-    FoundFiles,
-    ask_for_columns,
-    describe,
-    find_files,
-    open_found,
-    warnings_of,
-)
+from labeltui.study.loading import FoundFiles, ask_for_columns, find_files, open_found
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.jobs import BackgroundJob, ProgressMeter
@@ -27,6 +20,7 @@ from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Choose, Dialog
 from labeltui.tui.widgets.drawn import paragraph
 from labeltui.tui.widgets.rows import Page, Rows
+from labeltui.views.imports import found_sections, found_warnings, greeting
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
@@ -61,7 +55,12 @@ def preview(
         else:
             place, replace = None if choice == "open" else app.study.path, choice == "replace"
             reviewer = reviewer_name(app.settings)
-            load(lambda progress: open_found(found, reviewer, progress, place, replace=replace))
+
+            def work(progress: Progress) -> tuple[Path, list[str]]:
+                opened = open_found(found, reviewer, progress, place, replace=replace)
+                return opened.loaded.path, greeting(opened)
+
+            load(work)
 
     def read(found: FoundFiles) -> None:
         app.ask(Preview(found), partial(chosen, found))
@@ -107,11 +106,11 @@ class Preview(Dialog[_Choice]):
 
     def _draw(self, width: int) -> list[Text]:
         palette, lines = self.app.palette, []
-        for heading, details in describe(self._found):
+        for heading, details in found_sections(self._found):
             lines += paragraph(heading, width, palette.heading)
             lines += [line for detail in details for line in paragraph(detail, width, lead="  ")]
             lines.append(Text())
-        for warning in warnings_of(self._found):
+        for warning in found_warnings(self._found):
             lines += [*paragraph(warning, width, palette.unsure, lead="! "), Text()]
         notes = []
         if self._found.reading.outputs:

@@ -8,10 +8,11 @@ from rich.text import Text
 from textual.containers import Horizontal
 from textual.widget import Widget
 
+from labeltui import views
 from labeltui.model.databases import is_database
 from labeltui.model.paths import typed_path
 from labeltui.model.progress import Progress
-from labeltui.study import housekeeping
+from labeltui.study import housekeeping, loading
 from labeltui.study.core import open_for_work, reviewer_name
 from labeltui.study.housekeeping import StudyListing
 from labeltui.text.catalogue import later, t
@@ -23,17 +24,16 @@ from labeltui.tui.screens.load.browser import Browser
 from labeltui.tui.widgets.dialogs import Ask, Confirm, Notice
 from labeltui.tui.widgets.drawn import Lines, paragraph, plain
 from labeltui.tui.widgets.rows import Rows
+from labeltui.views.studies import contents_words, deletion_warning
 
-Loaded = tuple[Path, list[str]]
+_Opening = tuple[Path, list[str]]
 """A study, and what to tell the user about it."""
 
 _SAMPLES = {"en": later("English sample"), "ja": later("Japanese sample")}
 
 
-def _open_sample(code: str, reviewer: str, progress: Progress) -> Loaded:
-    from labeltui.study.loading import open_sample
-
-    return open_sample(code, reviewer, progress)
+def _open_sample(code: str, reviewer: str, progress: Progress) -> _Opening:
+    return loading.open_sample(code, reviewer, progress), views.imports.sample_greeting()
 
 
 class LoadScreen(MainScreen):
@@ -78,7 +78,7 @@ class LoadScreen(MainScreen):
             listing = self._listings[index]
             name, date = listing.path.stem, f" {listing.changed:%Y-%m-%d}"
             date = " " + t("open now") if self._is_open(listing) else date
-            about = housekeeping.contents_of(listing.path)
+            about = contents_words(listing.path)
         else:
             name, date = t(list(_SAMPLES.values())[index - len(self._listings)]), ""
             about = t("Model-written, with an answer key")
@@ -135,12 +135,12 @@ class LoadScreen(MainScreen):
         else:
             preview(self.app, sources, self.load)
 
-    def load(self, work: Callable[[Progress], Loaded]) -> None:
+    def load(self, work: Callable[[Progress], _Opening]) -> None:
         self.app.require_calm()
         meter = ProgressMeter(t("Loading"))
         self.app.jobs.start_plain(BackgroundJob(meter.status), lambda: work(meter), self._open)
 
-    def _open(self, loaded: Loaded) -> None:
+    def _open(self, loaded: _Opening) -> None:
         path, messages = loaded
         self.app.require_calm()
         study = open_for_work(path)
@@ -170,5 +170,5 @@ class LoadScreen(MainScreen):
     def action_delete(self) -> None:
         if listing := self._listing:
             delete = partial(housekeeping.delete_study, listing.path)
-            dialog = Confirm(t("Delete"), housekeeping.deletion_warning(listing.path))
+            dialog = Confirm(t("Delete"), deletion_warning(listing.path))
             self.app.ask(dialog, lambda _: self._when_closed(listing, delete))

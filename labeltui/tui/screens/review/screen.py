@@ -8,7 +8,9 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual.widget import Widget
 
+from labeltui import views
 from labeltui.model.lineup import MAX_ARMS, Subject
+from labeltui.study import certifying
 from labeltui.study.core import Study
 from labeltui.study.reviewing import Queue, ReviewScope, Sitting
 from labeltui.text.catalogue import later, t, tn
@@ -27,9 +29,9 @@ _ROOMY_FROM = 110
 
 
 def _countdown(study: Study, roomy: bool) -> str:
-    from labeltui.study.certifying import countdown
-
-    return countdown(study, roomy=roomy)
+    if not study.is_copy:
+        certifying.run_due_tests(study)
+    return views.contracts.countdown(study, roomy=roomy)
 
 
 class ReviewScreen(StudyScreen):

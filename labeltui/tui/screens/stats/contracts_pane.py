@@ -5,18 +5,24 @@ from functools import partial
 
 from rich.text import Text
 
-from labeltui.contracts.result import ContractResult
-from labeltui.contracts.sample import RetestPolicy
-from labeltui.contracts.terms import explained_terms
-from labeltui.model.contract import Contract
-from labeltui.study.certifying import contract_results, delete_contract
+from labeltui.contracts.contract import Contract
+from labeltui.model.contract import RetestPolicy
+from labeltui.study.certifying import delete_contract, run_due_tests
+from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Block, Note, Tone, lay_out
 from labeltui.tui.keymap import key, keys
-from labeltui.tui.screens.stats.contract_form import KINDS, ContractForm, new_contract
+from labeltui.tui.screens.stats.contract_form import ContractForm, new_contract
 from labeltui.tui.widgets.dialogs import Confirm, Reader
 from labeltui.tui.widgets.results import tone_style
 from labeltui.tui.widgets.rows import Rows
+from labeltui.views.contract_terms import explained_terms
+from labeltui.views.contracts import ContractView, contract_views
+
+
+def _tested(study: Study, policy: RetestPolicy = RetestPolicy.WHEN_DUE) -> list[ContractView]:
+    run_due_tests(study, policy)
+    return contract_views(study)
 
 
 class ContractsPane(Rows):
@@ -33,15 +39,15 @@ class ContractsPane(Rows):
 
     def __init__(self, *, id: str | None = None, classes: str = "") -> None:
         super().__init__(id=id, classes=classes)
-        self._results: Sequence[ContractResult] = ()
+        self._results: Sequence[ContractView] = ()
 
     def on_mount(self) -> None:
         self.show(0, self._draw_result, empty=t("Working out the figures…"))
 
     def reload(self) -> None:
-        self.app.jobs.compute("contracts", contract_results, self._present)
+        self.app.jobs.compute("contracts", _tested, self._present)
 
-    def _present(self, results: Sequence[ContractResult]) -> None:
+    def _present(self, results: Sequence[ContractView]) -> None:
         self._results = results
         empty = t(
             "No contracts. Press {press[contracts.add]} to add one: it tests whether a "
@@ -58,7 +64,7 @@ class ContractsPane(Rows):
         result = self._results[index]
         headline, *notes = result.notes
         *above, last = self._styled([headline], width)
-        last.append(f"   {t(KINDS[result.contract.kind].name)}", self.palette.muted)
+        last.append(f"   {t(result.contract.title)}", self.palette.muted)
         return [
             *above,
             last,
@@ -75,18 +81,18 @@ class ContractsPane(Rows):
         blocks = [
             *result.notes,
             *([Note(t("Details"), Tone.HEADING), *result.details] if result.details else []),
-            Note(t(KINDS[contract.kind].name), Tone.HEADING),
-            Note(t(KINDS[contract.kind].about)),
+            Note(t(contract.title), Tone.HEADING),
+            Note(t(contract.about)),
             *(Note(line, Tone.MUTED) for line in explained_terms(contract)),
         ]
         self.app.push_screen(Reader(contract.id, partial(self._styled, blocks)))
 
     def action_add(self) -> None:
-        def show(added: Contract, results: Sequence[ContractResult]) -> None:
+        def show(added: Contract, results: Sequence[ContractView]) -> None:
             self._present(results)
             self.move_to(next((n for n, r in enumerate(results) if r.contract.id == added.id), 0))
 
-        compute = partial(self.app.jobs.compute, "contracts.added", contract_results)
+        compute = partial(self.app.jobs.compute, "contracts.added", _tested)
         new_contract(self.app, lambda added: compute(partial(show, added)))
 
     def action_edit(self) -> None:
@@ -104,10 +110,8 @@ class ContractsPane(Rows):
         self.app.ask(Confirm(t("Delete {name}?", name=name), text), delete)
 
     def action_certify(self) -> None:
-        def tested(results: Sequence[ContractResult]) -> None:
+        def tested(results: Sequence[ContractView]) -> None:
             self._present(results)
             self.notify(t("The contracts are up to date with every review so far."))
 
-        self.app.jobs.compute(
-            "contracts.now", partial(contract_results, policy=RetestPolicy.NOW), tested
-        )
+        self.app.jobs.compute("contracts.now", partial(_tested, policy=RetestPolicy.NOW), tested)

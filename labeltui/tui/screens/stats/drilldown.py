@@ -8,13 +8,14 @@ from textual.widget import Widget
 
 from labeltui.model.lineup import Entry
 from labeltui.model.verdict import Answer
-from labeltui.study.comparing import Drilldown, verdicts_on
+from labeltui.study.core import verdicts_on
 from labeltui.text.catalogue import later, t, tn
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Dialog
 from labeltui.tui.widgets.drawn import paragraph
 from labeltui.tui.widgets.rows import Rows
 from labeltui.tui.widgets.verdicts import label_lines
+from labeltui.views.figures import Drilldown
 
 if TYPE_CHECKING:
     from labeltui.tui.screen import StudyScreen

@@ -11,14 +11,15 @@ from textual import events
 from textual.widget import Widget
 
 from labeltui.model.lineup import MAX_ARMS
+from labeltui.study import certifying
 from labeltui.study.comparing import (
-    Drilldown,
     StatsFilter,
     declare_pair,
     declared_pair,
     require_comparable,
     scorers_of,
 )
+from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Note, Tone
 from labeltui.tui.keymap import key, keys
@@ -28,6 +29,7 @@ from labeltui.tui.screens.stats.drilldown import ClustersBehind
 from labeltui.tui.widgets.dialogs import Choose, ChooseMany
 from labeltui.tui.widgets.drawn import Lines, plain
 from labeltui.tui.widgets.results import Results
+from labeltui.views.figures import Drilldown, scorer_title
 from labeltui.views.stats.tabs import Shown, Tab, show_tab
 
 _TABS = {
@@ -104,7 +106,14 @@ class StatsScreen(StudyScreen):
         work = partial(show_tab, tab=self._tab, view=self.view, width=width, height=height)
         if self._shown is None and self._tab is Tab.OVERVIEW:
             self.compute(partial(work, hurried=True), self._show, "first")
-        self.compute(work, self._show)
+        is_overview = self._tab is Tab.OVERVIEW
+
+        def up_to_date(study: Study) -> Shown:
+            if is_overview:
+                certifying.run_due_tests(study)
+            return work(study)
+
+        self.compute(up_to_date, self._show)
 
     def _show(self, shown: Shown) -> None:
         if shown.tab is self._tab:
@@ -169,7 +178,7 @@ class StatsScreen(StudyScreen):
         self.study_changed()
 
     def action_rater(self) -> None:
-        options = [(s.title, s.id) for s in scorers_of(self.study.raters_with_verdicts())]
+        options = [(scorer_title(s), s.id) for s in scorers_of(self.study.raters_with_verdicts())]
         if not options:
             self.notify(t("No verdicts yet. Review some clusters, or run a judge."))
             return

@@ -3,41 +3,75 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import takewhile
 from statistics import fmean
-from typing import Any
+from typing import TYPE_CHECKING, Self
 
 from labeltui.contracts import outcome as say
+from labeltui.contracts.contract import Contract, option, tolerance_option
 from labeltui.contracts.outcome import Baseline, Count, Outcome, percent
 from labeltui.contracts.records import Draw
-from labeltui.contracts.sample import Sample
+from labeltui.contracts.sample import PEOPLE, Round, Sample
 from labeltui.contracts.schema import Schema, Values, value_at
 from labeltui.contracts.trial import Prediction
-from labeltui.model.contract import Contract, Look, Status
+from labeltui.model.contract import Look, RetestPolicy, Status
 from labeltui.stats.alt_test import MIN_ITEMS, AltTest, decide, leads_over, ruled_out
 from labeltui.stats.looks import look_alpha
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import later, t
 from labeltui.text.page import Note, Table
 
-PEOPLE = 3
+if TYPE_CHECKING:
+    from labeltui.contracts.examiner import Examiner
 
 
-def target(contract: Contract, judge: str, schema: Schema) -> str:
-    return t(
-        "Target: on {what}, {judge} matches the reviewers as well as one of them does, within "
-        "{epsilon}.",
-        judge=judge,
-        what=schema,
-        epsilon=percent(contract.epsilon),
+@dataclass(frozen=True, kw_only=True)
+class NoWorseThanHuman(Contract):
+    kind = "no_worse_than_human"
+    title = later("As good as a reviewer")
+    about = later("Tests whether the judge could replace one of three or more reviewers.")
+    is_test = True
+
+    epsilon: float = option(
+        0.1,
+        later("Head start"),
+        later("The head start that the judge gets for being cheaper than a person."),
+        share=True,
+        ge=0,
+        lt=1,
     )
+    tolerance: float | None = tolerance_option()
+
+    @property
+    def in_rounds(self) -> bool:
+        return True
+
+    @property
+    def team_size(self) -> int:
+        return max(self.overlap_k, PEOPLE)
+
+    def target(self, judge: str, schema: Schema) -> str:
+        return t(
+            "Target: on {what}, {judge} matches the reviewers as well as one of them does, "
+            "within {epsilon}.",
+            judge=judge,
+            what=schema,
+            epsilon=percent(self.epsilon),
+        )
+
+    def assess(self, sample: Sample[Self], examiner: "Examiner") -> Outcome:
+        return _assess(sample)
+
+    def next_round(self, sample: Sample[Self], look: int, policy: RetestPolicy) -> Round | None:
+        return _next_round(sample)
 
 
-def _shared(sample: Sample) -> list[Draw]:
+def _shared(sample: Sample[NoWorseThanHuman]) -> list[Draw]:
     """The draws up to the first that fewer than two reviewers have been through."""
     return list(takewhile(lambda draw: len(draw.left_by) > 1, sample.draws))
 
 
-def _progress(sample: Sample) -> tuple[int, Counter[str], int | None]:
+def _progress(sample: Sample[NoWorseThanHuman]) -> tuple[int, Counter[str], int | None]:
     """The next milestone, each reviewer's shared clusters, and the draws that reach it."""
     milestone = MIN_ITEMS * 2 ** len(sample.rounds)
     counts: Counter[str] = Counter()
@@ -49,7 +83,10 @@ def _progress(sample: Sample) -> tuple[int, Counter[str], int | None]:
 
 
 def _leads(
-    sample: Sample, draws: Sequence[Draw], said: Mapping[str, Prediction], people: Sequence[str]
+    sample: Sample[NoWorseThanHuman],
+    draws: Sequence[Draw],
+    said: Mapping[str, Prediction],
+    people: Sequence[str],
 ) -> dict[str, list[int]]:
     schema = sample.schema
 
@@ -67,7 +104,7 @@ def _leads(
     return {person: leads[person] for person in people}
 
 
-def next_round(sample: Sample) -> tuple[int, dict[str, Any]] | None:
+def _next_round(sample: Sample[NoWorseThanHuman]) -> Round | None:
     _, counts, reached = _progress(sample)
     if reached is None:
         return None
@@ -87,7 +124,7 @@ def _padded(look: Look, whose: str, lead: int) -> dict[str, list[int]]:
     return {person: own + [lead] * missing[person] for person, own in look.facts[whose].items()}
 
 
-def assess(sample: Sample) -> Outcome:
+def _assess(sample: Sample[NoWorseThanHuman]) -> Outcome:
     contract, passed, last = sample.contract, None, None
     for look in sample.rounds:
         q = look_alpha(contract.delta, sample.numbers[look.id]) / 2
@@ -115,7 +152,9 @@ def assess(sample: Sample) -> Outcome:
     return passed.but(status=Status.MET, claim=claim, next_step=say.keep_auditing(), needed=0)
 
 
-def _described(sample: Sample, look: Look, test: AltTest, *, silent_passes: bool) -> Outcome:
+def _described(
+    sample: Sample[NoWorseThanHuman], look: Look, test: AltTest, *, silent_passes: bool
+) -> Outcome:
     people, raters = len(test.p_values), sample.reviews.records.raters
     return Outcome(
         Status.INSUFFICIENT,
@@ -149,7 +188,7 @@ def _described(sample: Sample, look: Look, test: AltTest, *, silent_passes: bool
     )
 
 
-def _undecided(sample: Sample, last: Outcome | None) -> Outcome:
+def _undecided(sample: Sample[NoWorseThanHuman], last: Outcome | None) -> Outcome:
     milestone, counts, _ = _progress(sample)
     done = Counter(person for draw in sample.draws for person in draw.answers)
     best = [count for _, count in done.most_common(PEOPLE)] + [0] * PEOPLE

@@ -1,24 +1,78 @@
-"""`ppi`: an interval for each arm's share of faulty labels, or mean score, whatever the judge."""
+"""`ppi`: an interval for each arm's share of faulty labels, or mean score, whatever the judge.
+
+The first screen reads a study's contracts, so scipy is imported only where it is used.
+"""
 
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from statistics import fmean
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from labeltui.contracts import outcome as say
+from labeltui.contracts.contract import Contract, option
 from labeltui.contracts.outcome import Baseline, Count, Outcome, percent
-from labeltui.contracts.sample import Sample
+from labeltui.contracts.sample import Round, Sample
 from labeltui.contracts.schema import LabelKey, Schema, value_at
 from labeltui.contracts.scope import CoveredLabels
-from labeltui.model.contract import STARS, Contract, Status
+from labeltui.model.contract import SCORE_RATE, STARS, RetestPolicy, Status
 from labeltui.model.interval import Interval
-from labeltui.stats.intervals import bounded_mean_interval
-from labeltui.stats.ppi import Estimate, Stratum, difference_mean, ppi_mean, stratified_interval
-from labeltui.text.catalogue import listed, sentences, t
+from labeltui.text.catalogue import later, listed, sentences, t
 from labeltui.text.page import Table
 
-ENOUGH = 10
+if TYPE_CHECKING:
+    from labeltui.contracts.examiner import Examiner
+    from labeltui.stats.ppi import Estimate, Stratum
+
+_ENOUGH = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ppi(Contract):
+    kind = "ppi"
+    title = later("Range of faults or score")
+    about = later("Gives a range for each arm's faulty labels or mean score, whatever the judge.")
+
+    estimand: Literal["prevalence", "mean"] | None = option(
+        None,
+        later("What to estimate"),
+        later("prevalence is the share of faulty labels; mean is the mean score."),
+    )
+    by: Literal["arm", "level", "cluster"] = option(
+        "arm",
+        later("Ranges by"),
+        later("One range for each arm, or also for each level or top-level cluster."),
+    )
+    max_width: float | None = option(
+        None,
+        later("Widest range"),
+        later("How wide a range may be: 0.1 is 10 points. Without it, any will do."),
+    )
+
+    def checked(self) -> Self:
+        if self.estimand == "mean" and self.schema not in (SCORE_RATE, STARS):
+            raise ValueError(t("estimand: a mean needs the schema score_rate or stars"))
+        in_stars = self.schema == STARS and self.estimand != "prevalence"
+        if (self.max_width or 0) > (4 if in_stars else 1):
+            raise ValueError(t("max_width: it is wider than the whole scale; for 10%, write 0.1"))
+        return self
+
+    def is_mean(self, schema: Schema) -> bool:
+        return self.estimand == "mean" or (self.estimand is None and schema.is_numeric)
+
+    def target(self, judge: str, schema: Schema) -> str:
+        if self.is_mean(schema):
+            return t(
+                "Target: a range for the mean that reviewers would give on {what}.", what=schema
+            )
+        return t("Target: a range for the share of labels that fail on {what}.", what=schema)
+
+    def assess(self, sample: Sample[Self], examiner: "Examiner") -> Outcome:
+        return _assess(sample, examiner.scope_of(self).covered)
+
+    def next_round(self, sample: Sample[Self], look: int, policy: RetestPolicy) -> Round | None:
+        return sample.early_refresh(policy)
 
 
 class ArmGroup(NamedTuple):
@@ -40,7 +94,9 @@ class ArmGroup(NamedTuple):
     def answered(self) -> list[tuple[float, float]]:
         return [(guess, truth) for guess, truth in self.drawn if truth is not None]
 
-    def strata(self, *, by_verdict: bool) -> list[Stratum]:
+    def strata(self, *, by_verdict: bool) -> list["Stratum"]:
+        from labeltui.stats.ppi import Stratum
+
         strata = []
         for verdicts in ((0.0,), (1.0,)) if by_verdict else ((0.0, 1.0),):
             truths = Counter(truth for guess, truth in self.drawn if guess in verdicts)
@@ -55,20 +111,10 @@ class _Row(NamedTuple):
     interval: Interval
     """The one that the status rests on."""
     reviews_only: Interval
-    approximate: Estimate | None = None
+    approximate: "Estimate | None" = None
 
 
-def is_mean(contract: Contract, schema: Schema) -> bool:
-    return contract.estimand == "mean" or (contract.estimand is None and schema.is_numeric)
-
-
-def target(contract: Contract, judge: str, schema: Schema) -> str:
-    if is_mean(contract, schema):
-        return t("Target: a range for the mean that reviewers would give on {what}.", what=schema)
-    return t("Target: a range for the share of labels that fail on {what}.", what=schema)
-
-
-def cells(
+def arm_groups(
     sample: Sample, covered: CoveredLabels, read: int, *, mean: bool, by: str
 ) -> Iterator[ArmGroup]:
     number = sample.schema.share if mean else lambda value: float(sample.schema.objects(value))
@@ -95,6 +141,8 @@ def cells(
 
 
 def _prevalence(cell: ArmGroup, confidence: float) -> _Row:
+    from labeltui.stats.ppi import stratified_interval
+
     helped, alone = (cell.strata(by_verdict=by_verdict) for by_verdict in (True, False))
     return _Row(
         cell, stratified_interval(helped, confidence), stratified_interval(alone, confidence)
@@ -102,6 +150,8 @@ def _prevalence(cell: ArmGroup, confidence: float) -> _Row:
 
 
 def _mean(cell: ArmGroup, confidence: float) -> _Row:
+    from labeltui.stats.intervals import bounded_mean_interval
+
     size, known = len(cell.judged), sum(truth for _, truth in cell.earlier)
 
     def end(extreme: int) -> float:
@@ -114,7 +164,9 @@ def _mean(cell: ArmGroup, confidence: float) -> _Row:
     return _Row(cell, interval, interval, _with_the_judge(cell, 1 - confidence))
 
 
-def _with_the_judge(cell: ArmGroup, alpha: float) -> Estimate | None:
+def _with_the_judge(cell: ArmGroup, alpha: float) -> "Estimate | None":
+    from labeltui.stats.ppi import difference_mean, ppi_mean
+
     if len(cell.answered) < max(len(cell.drawn), 2) or not cell.undrawn:
         return None
     guesses, truths = zip(*cell.answered, *cell.earlier, strict=True)
@@ -125,18 +177,18 @@ def _with_the_judge(cell: ArmGroup, alpha: float) -> Estimate | None:
     return difference_mean(truths, guesses, cell.undrawn, inclusion, alpha=alpha)
 
 
-def assess(sample: Sample, covered: CoveredLabels) -> Outcome:
+def _assess(sample: Sample[Ppi], covered: CoveredLabels) -> Outcome:
     contract, count = sample.contract, len(sample.draws)
     read, refresh_at = sample.refreshed(count)
-    if read < (enough := min(ENOUGH, len(sample.population))):
+    if read < (enough := min(_ENOUGH, len(sample.population))):
         reason = t(
             "A range needs {n} reviews of the random sample, and has {k}.", n=enough, k=count
         )
         needed = enough - count
         return Outcome(Status.INSUFFICIENT, reason, say.review_more(needed), needed=needed)
-    mean = is_mean(contract, sample.schema)
+    mean = contract.is_mean(sample.schema)
     estimate = _mean if mean else _prevalence
-    every = cells(sample, covered, read, mean=mean, by=contract.by)
+    every = arm_groups(sample, covered, read, mean=mean, by=contract.by)
     rows = [estimate(cell, contract.confidence) for cell in every]
     scale = _Scale(sample.schema, mean)
     widest = max(scale.of(row.interval.high) - scale.of(row.interval.low) for row in rows)
@@ -201,7 +253,7 @@ def _name(cell: ArmGroup) -> str:
     return f"{cell.arm} / {cell.group}" if cell.group else cell.arm
 
 
-def _claim(sample: Sample, rows: Sequence[_Row], scale: _Scale) -> str:
+def _claim(sample: Sample[Ppi], rows: Sequence[_Row], scale: _Scale) -> str:
     ranges = listed(f"{_name(row.cell)} ({scale.span(row.interval)})" for row in rows[:8])
     values = {
         "what": sample.schema,
@@ -213,7 +265,7 @@ def _claim(sample: Sample, rows: Sequence[_Row], scale: _Scale) -> str:
     return t("Labels that fail on {what}, each with {confidence} confidence: {ranges}.", **values)
 
 
-def _left_out(sample: Sample) -> str:
+def _left_out(sample: Sample[Ppi]) -> str:
     """People look at flagged labels first, so those left out can be the worst."""
     missing = sample.trial.clusters - len(sample.population) - len(sample.earlier)
     if not missing:

@@ -1,48 +1,91 @@
 """`budget_first`: what a given number of reviews could buy. A plan, not a promise."""
 
 import math
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from labeltui.contracts import outcome as say
+from labeltui.contracts.contract import Contract, option, tolerance_option
+from labeltui.contracts.kinds.ppi import ArmGroup, arm_groups
 from labeltui.contracts.outcome import Baseline, Outcome, percent
-from labeltui.contracts.ppi import ArmGroup, cells
 from labeltui.contracts.sample import Sample
 from labeltui.contracts.schema import Schema
 from labeltui.contracts.scope import CoveredLabels
-from labeltui.model.contract import Contract, Status
+from labeltui.model.contract import Status
 from labeltui.stats.looks import look_alpha
-from labeltui.stats.ppi import Stratum, stratified_interval
 from labeltui.stats.risk import Candidate, certify, passes
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import later, t
 from labeltui.text.page import Table
+
+if TYPE_CHECKING:
+    from labeltui.contracts.examiner import Examiner
 
 _ENOUGH = 20
 _TARGETS = (0.02, 0.05, 0.1, 0.15, 0.2)
 
 
-def reviews_in(contract: Contract) -> int:
-    if contract.human_labels is not None:
-        return contract.human_labels
-    return math.floor((contract.human_usd or 0) / (contract.usd_per_review or 1) + 1e-9)
+@dataclass(frozen=True, kw_only=True)
+class BudgetFirst(Contract):
+    kind = "budget_first"
+    title = later("Plan for a budget")
+    about = later("Projects what a fixed number of reviews could show.")
+    suggested: ClassVar = {"human_labels": 100}
 
-
-def target(contract: Contract, judge: str, schema: Schema) -> str:
-    return t(
-        "Target: a plan of what {n} reviews could show about {judge} on {what}.",
-        n=reviews_in(contract),
-        judge=judge,
-        what=schema,
+    human_labels: int | None = option(
+        None, later("Budget in reviews"), later("The budget, in reviewed clusters.")
     )
+    human_usd: float | None = option(
+        None, later("Budget in dollars"), later("The budget in dollars, instead of human_labels.")
+    )
+    usd_per_review: float | None = option(
+        None, later("Price of a review"), later("What one review costs, for human_usd."), ge=1e-6
+    )
+    tolerance: float | None = tolerance_option()
+
+    def checked(self) -> Self:
+        in_dollars = self.human_usd is not None
+        reviews = self.human_labels or (None if in_dollars else self.budget or None)
+        if (reviews is not None) == in_dollars:
+            raise ValueError(t("human_labels: give either it or human_usd"))
+        if in_dollars and self.usd_per_review is None:
+            raise ValueError(t("usd_per_review: human_usd needs the price of one review"))
+        return replace(self, human_labels=reviews)
+
+    @property
+    def reviews(self) -> int:
+        if self.human_labels is not None:
+            return self.human_labels
+        return math.floor((self.human_usd or 0) / (self.usd_per_review or 1) + 1e-9)
+
+    def target(self, judge: str, schema: Schema) -> str:
+        return t(
+            "Target: a plan of what {n} reviews could show about {judge} on {what}.",
+            n=self.reviews,
+            judge=judge,
+            what=schema,
+        )
+
+    def assess(self, sample: Sample[Self], examiner: "Examiner") -> Outcome:
+        scope, ledger = examiner.scope_of(self), examiner.ledger
+        # The plan is for the look that a test of this judge has, or would take.
+        account = examiner.account_of(scope)._replace(kind="selective_risk")
+        looks = (
+            ledger.number(trial.start)
+            for trial in ledger.open_trials()
+            if trial.account == account and trial.judges == scope.judge_ids
+        )
+        look = next(filter(None, looks), ledger.next_number(account))
+        return _assess(sample, scope.covered, look)
 
 
-def assess(sample: Sample, covered: CoveredLabels, look: int) -> Outcome:
-    """`look` is the one that a test of this judge has or would take."""
+def _assess(sample: Sample[BudgetFirst], covered: CoveredLabels, look: int) -> Outcome:
     contract, size = sample.contract, len(sample.population)
     answered, enough = len(sample.draws) - sample.unanswered, min(_ENOUGH, size)
     if answered < enough:
         reason = t("A plan needs {n} reviews to project from, and has {k}.", n=enough, k=answered)
         needed = enough - answered
         return Outcome(Status.INSUFFICIENT, reason, say.review_more(needed), needed=needed)
-    budget, alpha = min(reviews_in(contract), size), look_alpha(contract.delta, look)
+    budget, alpha = min(contract.reviews, size), look_alpha(contract.delta, look)
     levels = [said.confidence for said in sample.population.values()]
     candidates = certify(levels, enumerate(sample.wrong), error=0.1, alpha=alpha).candidates
     shares = {}
@@ -55,7 +98,7 @@ def assess(sample: Sample, covered: CoveredLabels, look: int) -> Outcome:
         shares[error] = sizes[-1] / sample.trial.clusters
     widths = {
         cell.arm: _width(cell, budget / size, contract.confidence)
-        for cell in cells(sample, covered, len(sample.draws), mean=False, by="arm")
+        for cell in arm_groups(sample, covered, len(sample.draws), mean=False, by="arm")
     }
     pace = sample.reviews.records.pace()
     minutes = math.ceil(pace * budget / 60) if pace else None
@@ -86,6 +129,8 @@ def _would_pass(candidate: Candidate, reviewed: float, error: float, alpha: floa
 
 
 def _width(cell: ArmGroup, reviewed: float, confidence: float) -> float:
+    from labeltui.stats.ppi import Stratum, stratified_interval
+
     *sampled, known = cell.strata(by_verdict=True)
     projected = []
     for size, drawn, faulty, unanswered in sampled:

@@ -5,15 +5,14 @@ A coin sends each draw to dev or cert. Dev alone chooses the thresholds; cert al
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from statistics import median
 from typing import Any, NamedTuple
 
 from labeltui.contracts import outcome as say
+from labeltui.contracts.kinds.sequential import RiskSample, class_name, class_of
 from labeltui.contracts.outcome import Acceptance, Baseline, Count, Outcome, percent
-from labeltui.contracts.sample import RetestPolicy, Sample, coin, grown
-from labeltui.contracts.sequential import class_name, class_of
-from labeltui.contracts.trial import Prediction
-from labeltui.model.contract import Look, Status
+from labeltui.contracts.sample import Round, coin, grown
+from labeltui.contracts.trial import Prediction, less_confident_half
+from labeltui.model.contract import Look, RetestPolicy, Status
 from labeltui.stats.looks import look_alpha
 from labeltui.stats.risk import binomial_p, fixed_sequence, rate_refuted, thresholds_covering
 from labeltui.text.catalogue import t, tn
@@ -21,7 +20,7 @@ from labeltui.text.page import Table
 
 _SHARES = [step / 10 for step in range(1, 11)]
 
-Plan = Sequence[Mapping[str, Sequence[float]]]
+_Thresholds = Sequence[Mapping[str, Sequence[float]]]
 """For each tier and class, the thresholds to test, strict to loose."""
 
 
@@ -32,7 +31,9 @@ class _Group(NamedTuple):
     name: str
     clusters: Mapping[str, Prediction]
 
-    def errors(self, sample: Sample, draws: Sequence[int], threshold: float) -> list[bool | None]:
+    def errors(
+        self, sample: RiskSample, draws: Sequence[int], threshold: float
+    ) -> list[bool | None]:
         drawn = (sample.draws[n] for n in draws)
         return [
             draw.wrong(sample.schema, said.values)
@@ -44,7 +45,7 @@ class _Group(NamedTuple):
 class _Routing:
     """Sends the population down the tiers, by a stored plan or by what dev suggests now."""
 
-    def __init__(self, sample: Sample, draws: int, plan: Plan | None = None) -> None:
+    def __init__(self, sample: RiskSample, draws: int, plan: _Thresholds | None = None) -> None:
         self.sample = sample
         sides = [
             coin(sample.trial.id, draw.cluster) < sample.contract.dev_fraction
@@ -93,7 +94,7 @@ def _count(errors: Sequence[bool | None]) -> tuple[int, int]:
     return sum(wrong is not False for wrong in errors), len(errors)
 
 
-def _groups(sample: Sample, tier: int, clusters: Sequence[str]) -> list[_Group]:
+def _groups(sample: RiskSample, tier: int, clusters: Sequence[str]) -> list[_Group]:
     classes: dict[str, dict[str, Prediction]] = {}
     for key in clusters:
         if said := sample.prediction(tier, key):
@@ -101,20 +102,12 @@ def _groups(sample: Sample, tier: int, clusters: Sequence[str]) -> list[_Group]:
     return [_Group(tier, name, own) for name, own in sorted(classes.items())]
 
 
-def passed_on(sample: Sample, tier: int) -> list[str]:
+def passed_on(sample: RiskSample, tier: int) -> list[str]:
     """The clusters that a later tier has to be asked about."""
     routing = _Routing(sample, len(sample.draws))
     if any(routing.cuts[0].values()) or len(sample.draws) >= grown(grown(0)):
         return routing.reaching[tier]
     return less_confident_half(sample.population)
-
-
-def less_confident_half(predictions: Mapping[str, Prediction]) -> list[str]:
-    """What is passed on until there are reviews to set a threshold by."""
-    levels = [said.level for said in predictions.values()]
-    middle = median(levels) if levels else 0
-    below = [key for key, said in predictions.items() if said.level < middle]
-    return below or [key for key, said in predictions.items() if said.level <= middle]
 
 
 def _waiting(routing: _Routing) -> tuple[int, int] | None:
@@ -125,9 +118,7 @@ def _waiting(routing: _Routing) -> tuple[int, int] | None:
     return None
 
 
-def next_round(
-    sample: Sample, look: int, policy: RetestPolicy
-) -> tuple[int, dict[str, Any]] | None:
+def next_round(sample: RiskSample, look: int, policy: RetestPolicy) -> Round | None:
     """The draws and the plan of a round, if one is due and has anything to test."""
     count, last = len(sample.draws), sample.rounds[-1].draws if sample.rounds else 0
     due = count >= min(grown(last), len(sample.population))
@@ -166,7 +157,7 @@ def _promising(
 class _Round:
     """A stored round, read against the reviews as they stand, since an edit can add an error."""
 
-    def __init__(self, sample: Sample, look: Look) -> None:
+    def __init__(self, sample: RiskSample, look: Look) -> None:
         self.look, self.number = look, sample.numbers[look.id]
         self.routing = routing = _Routing(sample, look.draws, look.facts["plan"])
         error = sample.contract.error
@@ -191,13 +182,13 @@ class _Round:
         )
 
 
-def _standing(sample: Sample) -> _Round | None:
+def _standing(sample: RiskSample) -> _Round | None:
     """The latest round that passed anything, unless an earlier pass was violated."""
     passes = [r for r in (_Round(sample, look) for look in sample.rounds) if r.passed]
     return next((r for r in passes if r.violated), passes[-1] if passes else None)
 
 
-def assess(sample: Sample) -> Outcome:
+def assess(sample: RiskSample) -> Outcome:
     standing = _standing(sample)
     if standing is None:
         return _unmet(sample)
@@ -285,7 +276,7 @@ def _sides(routing: _Routing) -> list[Count]:
     ]
 
 
-def _unmet(sample: Sample) -> Outcome:
+def _unmet(sample: RiskSample) -> Outcome:
     contract, count = sample.contract, len(sample.draws)
     routing = _Routing(sample, count)
     look = sample.numbers[sample.rounds[-1].id] if sample.rounds else None

@@ -2,24 +2,81 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import takewhile
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from labeltui.contracts import outcome as say
+from labeltui.contracts.contract import Contract, option
 from labeltui.contracts.outcome import Baseline, Count, Outcome, percent
 from labeltui.contracts.records import Draw
-from labeltui.contracts.sample import Sample, coin
+from labeltui.contracts.sample import PEOPLE, Round, Sample, coin
 from labeltui.contracts.schema import LabelKey, Schema, Value, Values, value_at
 from labeltui.contracts.trial import Prediction
-from labeltui.model.contract import Contract, Status
+from labeltui.model.contract import RetestPolicy, Status
 from labeltui.model.interval import Interval
-from labeltui.stats.distance import bootstrap_interval, js_distance
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import later, t
 from labeltui.text.page import Note
 
-PEOPLE = 3
+if TYPE_CHECKING:
+    from labeltui.contracts.examiner import Examiner
+
 _ENOUGH = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Distributional(Contract):
+    kind = "distributional"
+    title = later("Spread of opinion")
+    about = later("Measures whether the judge wavers where three or more reviewers split.")
+
+    max_distance: float | None = option(
+        None,
+        later("Largest distance"),
+        later("From 0 (the same spread) to 1. Without it, the distance is only shown."),
+        share=True,
+        gt=0,
+        lt=1,
+    )
+    distribution_k: int = option(
+        5, later("Reviewers per cluster"), later("How many reviewers answer each cluster."), ge=3
+    )
+    groups_by: str | None = option(
+        None,
+        later("Reviewer groups"),
+        later("A reviewer attribute. The distance is repeated for each of its values."),
+    )
+
+    @property
+    def team_size(self) -> int:
+        return self.distribution_k
+
+    @property
+    def needs_everyone(self) -> bool:
+        # Each group needs its own answers.
+        return self.groups_by is not None
+
+    def target(self, judge: str, schema: Schema) -> str:
+        if self.max_distance is None:
+            return t(
+                "Target: measure how far the answers of {judge} on {what} are from the reviewers'.",
+                judge=judge,
+                what=schema,
+            )
+        return t(
+            "Target: the answers of {judge} on {what} are within a distance of {limit} of the "
+            "reviewers'.",
+            judge=judge,
+            what=schema,
+            limit=f"{self.max_distance:g}",
+        )
+
+    def assess(self, sample: Sample[Self], examiner: "Examiner") -> Outcome:
+        return _assess(sample)
+
+    def next_round(self, sample: Sample[Self], look: int, policy: RetestPolicy) -> Round | None:
+        return sample.early_refresh(policy)
 
 
 class _Measure(NamedTuple):
@@ -40,22 +97,6 @@ class _Measure(NamedTuple):
         return reportable and (limit is None or self.interval.high <= limit)
 
 
-def target(contract: Contract, judge: str, schema: Schema) -> str:
-    if contract.max_distance is None:
-        return t(
-            "Target: measure how far the answers of {judge} on {what} are from the reviewers'.",
-            judge=judge,
-            what=schema,
-        )
-    return t(
-        "Target: the answers of {judge} on {what} are within a distance of {limit} of the "
-        "reviewers'.",
-        judge=judge,
-        what=schema,
-        limit=f"{contract.max_distance:g}",
-    )
-
-
 def _spread(schema: Schema, answers: Sequence[Values], slot: LabelKey) -> dict[Value, float]:
     votes = Counter(schema.category(value_at(answer, slot)) for answer in answers)
     return {value: count / len(answers) for value, count in votes.items()}
@@ -68,6 +109,8 @@ def _judge_spread(schema: Schema, said: Prediction, slot: LabelKey) -> dict[Valu
 
 
 def _distance(p: Mapping[Value, float], q: Mapping[Value, float]) -> float:
+    from labeltui.stats.distance import js_distance
+
     values = [*{**p, **q}]
     return js_distance([p.get(v, 0.0) for v in values], [q.get(v, 0.0) for v in values])
 
@@ -85,7 +128,9 @@ def _between_halves(schema: Schema, draw: Draw, people: Sequence[str]) -> float:
     return fmean(_distance(*(_spread(schema, h, slot) for h in halves)) for slot in answers[0])
 
 
-def _measure(sample: Sample, name: str, group: Collection[str]) -> _Measure:
+def _measure(sample: Sample[Distributional], name: str, group: Collection[str]) -> _Measure:
+    from labeltui.stats.distance import bootstrap_interval
+
     contract, schema = sample.contract, sample.schema
     shared = list(takewhile(lambda d: sum(p in group for p in d.left_by) >= PEOPLE, sample.draws))
     read, _ = sample.refreshed(len(shared))
@@ -120,7 +165,7 @@ def _mean(distances: Sequence[float | None]) -> float | None:
     return fmean(known) if known else None
 
 
-def groups_of(sample: Sample) -> dict[str, set[str]]:
+def _groups_of(sample: Sample[Distributional]) -> dict[str, set[str]]:
     """The reviewers by their value of the attribute `groups_by`."""
     records, attribute = sample.reviews.records, sample.contract.groups_by
     groups: dict[str, set[str]] = {}
@@ -130,8 +175,8 @@ def groups_of(sample: Sample) -> dict[str, set[str]]:
     return dict(sorted(groups.items()))
 
 
-def assess(sample: Sample) -> Outcome:
-    contract, groups = sample.contract, groups_of(sample)
+def _assess(sample: Sample[Distributional]) -> Outcome:
+    contract, groups = sample.contract, _groups_of(sample)
     limit, enough = contract.max_distance, _ENOUGH
     overall = _measure(sample, t("All reviewers"), sample.reviews.records.reviewers)
     measures = [overall, *(_measure(sample, name, group) for name, group in groups.items())]
@@ -170,7 +215,9 @@ def assess(sample: Sample) -> Outcome:
     return common.but(status=Status.MET, claim=claim, needed=0)
 
 
-def _undecided(sample: Sample, common: Outcome, short: Sequence[_Measure]) -> Outcome:
+def _undecided(
+    sample: Sample[Distributional], common: Outcome, short: Sequence[_Measure]
+) -> Outcome:
     size = len(sample.population)
     goals = [max(_ENOUGH, sample.refreshed(measure.shared)[1]) for measure in short]
     needed = PEOPLE * max(goal - m.shared for goal, m in zip(goals, short, strict=True))

@@ -59,7 +59,7 @@ def knows(rubric: Rubric) -> bool:
     return not rubric.weighted and any(map(rubric.find, known))
 
 
-class BuiltinJudge:
+class BuiltinRules:
     def __init__(self, tree: Tree) -> None:
         self._index = index_of(tree)
         self._families: dict[str, Family] = {}

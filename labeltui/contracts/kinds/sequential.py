@@ -3,14 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from labeltui.contracts import outcome as say
 from labeltui.contracts.outcome import Acceptance, Baseline, Count, Outcome, percent
 from labeltui.contracts.sample import Sample
 from labeltui.contracts.schema import Schema
 from labeltui.contracts.trial import Prediction
-from labeltui.model.contract import STARS, Contract, Status
+from labeltui.model.contract import STARS, Status
 from labeltui.stats.looks import look_alpha
 from labeltui.stats.risk import (
     MIN_COVERAGE,
@@ -22,6 +22,11 @@ from labeltui.stats.risk import (
 )
 from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.page import Block, Note, Table
+
+if TYPE_CHECKING:
+    from labeltui.contracts.kinds.selective_risk import SelectiveRisk
+
+RiskSample = Sample["SelectiveRisk"]
 
 
 class _Test(NamedTuple):
@@ -40,16 +45,7 @@ class _Test(NamedTuple):
         return self.deciding.size < len(self.clusters)
 
 
-def target(contract: Contract, judge: str, schema: Schema) -> str:
-    return t(
-        "Target: {judge} is wrong on {what} in at most {error} of the clusters that it settles.",
-        judge=judge,
-        what=schema,
-        error=percent(contract.error),
-    )
-
-
-def class_of(contract: Contract, schema: Schema, prediction: Prediction) -> str:
+def class_of(contract: "SelectiveRisk", schema: Schema, prediction: Prediction) -> str:
     """A key that is stored and exported. `class_name` words it."""
     if not contract.per_class:
         return "all"
@@ -63,7 +59,7 @@ def class_name(key: str) -> str:
     return names.get(key) or t("Judged {stars} of 5 stars", stars=key)
 
 
-def _run(sample: Sample, population: Mapping[str, Prediction], alpha: float) -> list[_Test]:
+def _run(sample: RiskSample, population: Mapping[str, Prediction], alpha: float) -> list[_Test]:
     contract = sample.contract
     classes: dict[str, dict[str, Prediction]] = defaultdict(dict)
     for key, prediction in population.items():
@@ -90,7 +86,7 @@ def _run(sample: Sample, population: Mapping[str, Prediction], alpha: float) -> 
     return tests
 
 
-def assess(sample: Sample) -> Outcome:
+def assess(sample: RiskSample) -> Outcome:
     contract, look = sample.contract, sample.numbers[sample.trial.id]
     alpha = look_alpha(contract.delta, look)
     tests = _run(sample, sample.population, alpha)
@@ -111,7 +107,7 @@ def assess(sample: Sample) -> Outcome:
     return _met(common, sample, tests) if met else _undecided(common, sample, tests)
 
 
-def _counts(sample: Sample, tests: list[_Test]) -> list[Count]:
+def _counts(sample: RiskSample, tests: list[_Test]) -> list[Count]:
     size = sum(test.deciding.size for test in tests)
     if size == len(sample.population):
         return []
@@ -124,7 +120,7 @@ def _counts(sample: Sample, tests: list[_Test]) -> list[Count]:
     ]
 
 
-def _tally(sample: Sample, tests: list[_Test]) -> str:
+def _tally(sample: RiskSample, tests: list[_Test]) -> str:
     answered = sum(test.deciding.answered for test in tests)
     if not sample.draws:
         return t("No cluster of the random sample has been reviewed yet.")
@@ -138,11 +134,11 @@ def _tally(sample: Sample, tests: list[_Test]) -> str:
     )
 
 
-def _of_class(sample: Sample, test: _Test, text: str) -> str:
+def _of_class(sample: RiskSample, test: _Test, text: str) -> str:
     return f"{class_name(test.name)}: {text}" if sample.contract.per_class else text
 
 
-def _refuted(common: Outcome, sample: Sample, test: _Test) -> Outcome:
+def _refuted(common: Outcome, sample: RiskSample, test: _Test) -> Outcome:
     violated = test.result.violated
     too_many = t("That is too many for a target of {error}.", error=percent(sample.contract.error))
     return common.but(
@@ -152,7 +148,7 @@ def _refuted(common: Outcome, sample: Sample, test: _Test) -> Outcome:
     )
 
 
-def _met(common: Outcome, sample: Sample, tests: list[_Test]) -> Outcome:
+def _met(common: Outcome, sample: RiskSample, tests: list[_Test]) -> Outcome:
     contract, chosen = sample.contract, [test.deciding for test in tests]
     unreviewed = sum(c.size - c.answered for c in chosen)
     most = sum(_wrong_at_most(c, contract.error) for c in chosen)
@@ -215,12 +211,12 @@ def _from_share_to_count(candidate: Candidate, error: float) -> str:
     )
 
 
-def _passed_at(sample: Sample, test: _Test) -> int:
+def _passed_at(sample: RiskSample, test: _Test) -> int:
     own = [n for n, draw in enumerate(sample.draws, 1) if draw.cluster in test.clusters]
     return own[(test.result.candidates[0].passed_at or 1) - 1]
 
 
-def _undecided(common: Outcome, sample: Sample, tests: list[_Test]) -> Outcome:
+def _undecided(common: Outcome, sample: RiskSample, tests: list[_Test]) -> Outcome:
     error, needs, whole = sample.contract.error, [], False
     for test in (test for test in tests if not test.result.met):
         candidate = test.deciding
@@ -257,7 +253,7 @@ def _figures(test: _Test) -> dict[str, object]:
     }
 
 
-def _details(sample: Sample, tests: list[_Test]) -> list[Block]:
+def _details(sample: RiskSample, tests: list[_Test]) -> list[Block]:
     header = [t("Class"), t("Judge's confidence"), t("Clusters"), t("Wrong/reviewed"), t("Outcome")]
     rows = [
         [

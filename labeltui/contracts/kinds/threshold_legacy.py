@@ -1,0 +1,80 @@
+"""`threshold_legacy`: a fixed confidence threshold that nothing tests."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Self
+
+from labeltui.contracts.contract import Contract, option, tolerance_option
+from labeltui.contracts.outcome import Acceptance, Baseline, Count, Outcome
+from labeltui.contracts.sample import Sample
+from labeltui.contracts.schema import Schema
+from labeltui.model.contract import Status
+from labeltui.text.catalogue import later, t
+
+if TYPE_CHECKING:
+    from labeltui.contracts.examiner import Examiner
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThresholdLegacy(Contract):
+    kind = "threshold_legacy"
+    title = later("Untested threshold")
+    about = later("Accepts verdicts from a fixed confidence, with no guarantee.")
+    accepts = True
+    can_go_stale = False
+    suggested: ClassVar = {"threshold": 0.9}
+
+    threshold: float | None = option(
+        None,
+        later("Least confidence"),
+        later("The confidence from which verdicts are accepted."),
+        share=True,
+        ge=0,
+        le=1,
+    )
+    tolerance: float | None = tolerance_option()
+
+    def checked(self) -> Self:
+        if self.threshold is None:
+            raise ValueError(t("threshold: give the confidence from which verdicts are accepted"))
+        return self
+
+    def target(self, judge: str, schema: Schema) -> str:
+        return t(
+            "Verdicts of {judge} on {what} are accepted, untested, from a confidence of"
+            " {threshold}.",
+            judge=judge,
+            what=schema,
+            threshold=f"{self.threshold:g}",
+        )
+
+    def assess(self, sample: Sample[Self], examiner: "Examiner") -> Outcome:
+        if all(said.confidence is None for said in sample.population.values()):
+            return Outcome(
+                Status.INSUFFICIENT,
+                t("This judge gives no confidence, so no verdict reaches the threshold."),
+                t("Run it with repeats or as a jury, or use a selective_risk contract."),
+            )
+        accepted = {
+            key: Acceptance(0, said)
+            for key, said in sample.population.items()
+            if said.confidence is not None and said.confidence >= (self.threshold or 0)
+        }
+        drawn = zip(sample.draws, sample.wrong, strict=True)
+        errors = [wrong for draw, wrong in drawn if draw.cluster in accepted and wrong is not None]
+        measured = t(
+            "Not a guarantee: {k} of {n} reviewed ones were wrong.", k=sum(errors), n=len(errors)
+        )
+        return Outcome(
+            Status.MET,
+            measured if errors else t("Not a guarantee: none of them has been reviewed."),
+            t("For a guarantee, add a selective_risk contract."),
+            claim=self.target(sample.judge_names[0], sample.schema),
+            needed=0,
+            baseline=Baseline.of(sample),
+            counts=[
+                Count(len(accepted), t("Reaching the threshold")),
+                Count(len(errors), t("Of those, reviewed")),
+            ],
+            figures={"clusters": len(accepted), "reviewed": len(errors), "wrong": sum(errors)},
+            accepted=accepted,
+        )

@@ -1,0 +1,132 @@
+"""A judge that asks an LLM."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
+from typing import Any, Self
+
+from labeltui.judges.asking import JudgeQuestion, calls_for, items_to_ask, shuffled_entries
+from labeltui.judges.ballot import Ballot, FilledBallot, VerdictKey, Vote, read_axes
+from labeltui.judges.job import CallJob
+from labeltui.judges.protocol import Judge, JudgeContext, Task, TaskAnswer
+from labeltui.judges.votes import majority
+from labeltui.model.call import AXES
+from labeltui.model.ids import digest
+from labeltui.model.judge import AxesFrom, JudgeConfig
+from labeltui.model.rater import Rater
+from labeltui.model.rubric import Rubric
+from labeltui.model.tree import Axis
+from labeltui.model.verdict import Verdict
+
+Votes = Mapping[VerdictKey, Vote]
+
+
+class LlmJudge(Judge):
+    config: JudgeConfig
+
+    def __init__(self, config: JudgeConfig, rubric: Rubric, rater: Rater) -> None:
+        self.config, self.rubric, self.rater = config, rubric, rater
+        self._orders = cache(partial(shuffled_entries, seed=config.seed))
+
+    def calls(self, task: Task, context: JudgeContext) -> list[CallJob[Any]]:
+        """If the axes have to be asked for, that call comes first. The others are then guesses."""
+        # Read now, in one query. The run may be on a thread without the planner's connection.
+        iter(task.lineup.tree.arguments)
+        if self.config.axes is not AxesFrom.CALL or task.subject.is_set:
+            return self._jobs(task, context, ())
+        job = self._axes_job(JudgeQuestion(self.config, task.lineup.tree, task.subject))
+        found = context.cached(job)
+        return [*[job] * (found is None), *self._jobs(task, context, found or ())]
+
+    @classmethod
+    def answers(cls, tasks: Mapping[Task, Self], context: JudgeContext) -> Iterator[TaskAnswer]:
+        waiting = {task.calls[0]: task for task in tasks if waits_for_axes(task)}
+        for job, call, axes, cached in context.ask(list(waiting)):
+            task = waiting[job]
+            yield TaskAnswer(task, (), None if cached else call)
+            task.calls = tasks[task]._jobs(task, context, axes)
+        owners = {job: task for task in tasks if not waits_for_axes(task) for job in task.calls}
+        repeats: dict[tuple[Task, str], dict[int, tuple[str, Votes]]] = defaultdict(dict)
+        for job, call, filled, cached in context.ask(list(owners)):
+            task = owners[job]
+            judge, given, verdicts = tasks[task], repeats[task, call.key], []
+            given[job.repeat] = call.id, filled.votes(call.chances)
+            if len(given) == judge.config.repeats:
+                by_call = dict(given[repeat] for repeat in sorted(repeats.pop((task, call.key))))
+                verdicts = judge.majority_of(task.subject.key, filled.ballot, by_call)
+            yield TaskAnswer(task, verdicts, None if cached else call)
+
+    def majority_of(
+        self, subject: str, ballot: Ballot, votes: Mapping[str, Votes]
+    ) -> list[Verdict]:
+        """The verdicts from every repeat of one request. `votes` is by call id, in order."""
+        calls, verdicts = list(votes), []
+        origin, shown = digest(self.rater.id, subject, *calls), {s.wording for s in ballot.slots}
+        for slot, key in ballot.cells():
+            given = [each[key] for each in votes.values()]
+            speaker, vote = majority(given) if len(calls) > 1 else (0, given[0])
+            source = "repeats" if len(calls) > 1 else "logprobs"
+            verdicts.append(
+                Verdict(
+                    id=digest(origin, *key),
+                    rater=self.rater.id,
+                    rubric=self.rubric.version,
+                    subject=subject,
+                    **key._asdict(),
+                    **vote._asdict(),
+                    confidence_from="" if vote.confidence is None else source,
+                    evidence=ballot.evidence,
+                    position=slot.position,
+                    shown=len(shown),
+                    call=calls[speaker],
+                )
+            )
+        return verdicts
+
+    def _axes_job(self, question: JudgeQuestion) -> CallJob[list[Axis]]:
+        return CallJob(
+            request=question.request,
+            parse=partial(read_axes, size=question.ballot.size),
+            purpose=AXES,
+            rater=self.rater.id,
+            subject=question.subject.key,
+            shrink=partial(_smaller, question, self._axes_job),
+        )
+
+    def _jobs(self, task: Task, context: JudgeContext, found: Sequence[Axis]) -> list[CallJob[Any]]:
+        config, tree, subject = self.config, task.lineup.tree, task.subject
+        axes = {subject.key: found}
+        if subject.is_set or config.axes is AxesFrom.BUILTIN:
+            clusters = [subject.cluster] if subject.cluster else tree.levels[subject.level]
+            axes = {cluster.key: context.axes(tree, cluster) for cluster in clusters}
+        places = {entry: n for n, entry in enumerate(self._orders(task.lineup)[subject.key])}
+        wanted = dict(sorted(task.labels, key=lambda label: places.get(label.entry, 0)))
+        questions = [
+            JudgeQuestion(config, tree, subject, items, self.rubric.weighted, axes)
+            for items in calls_for(config, items_to_ask(list(wanted), wanted.__getitem__))
+        ]
+        return [self._job(task, n, each) for each in questions for n in range(config.repeats)]
+
+    def _job(self, task: Task, repeat: int, question: JudgeQuestion) -> CallJob[FilledBallot]:
+        return CallJob(
+            request=question.request,
+            parse=question.ballot.parse,
+            purpose=task.purpose,
+            rater=self.rater.id,
+            subject=task.subject.key,
+            details=question.ballot.stored() | {"rubric": self.rubric.version},
+            repeat=repeat,
+            since=task.since,
+            shrink=partial(_smaller, question, partial(self._job, task, repeat)),
+        )
+
+
+def waits_for_axes(task: Task) -> bool:
+    return task.calls[0].purpose == AXES
+
+
+def _smaller(
+    question: JudgeQuestion, make: Callable[[JudgeQuestion], CallJob[Any]], tokens: int
+) -> CallJob[Any] | None:
+    smaller = question.within(tokens)
+    return make(smaller) if smaller else None

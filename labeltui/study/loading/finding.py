@@ -1,0 +1,53 @@
+"""Looking at outside files, before any study is touched."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from labeltui.formats.decoding import decode, read_yaml
+from labeltui.formats.places import is_url
+from labeltui.formats.sources import read_sources
+from labeltui.model.databases import is_database
+from labeltui.model.errors import UserError
+from labeltui.model.paths import typed_path
+from labeltui.model.progress import Progress, quietly
+from labeltui.model.source import Columns, Reading
+from labeltui.text.catalogue import t
+
+
+@dataclass
+class FoundFiles:
+    """Everything recognised under some paths, before any study is touched."""
+
+    sources: Sequence[str]
+    reading: Reading
+    copies: list[Path] = field(default_factory=list)
+    rubrics: list[Path] = field(default_factory=list)
+    contracts: list[Path] = field(default_factory=list)
+
+
+def find_files(
+    sources: Sequence[str], columns: Columns | None = None, progress: Progress = quietly
+) -> FoundFiles:
+    found, others = FoundFiles(sources, Reading()), []
+    for source in sources:
+        path = Path() if is_url(source) else typed_path(source)
+        if is_database(path):
+            found.copies.append(path)
+        elif path.suffix.lower() in (".yaml", ".yml"):
+            data = read_yaml(path)
+            is_rubric = isinstance(data, dict) and bool({"criteria", "version"} & set(data))
+            (found.rubrics if is_rubric else found.contracts).append(path)
+        else:
+            others.append(source)
+    if others:
+        found.reading = read_sources(others, columns, progress)
+    for path in (*found.rubrics, *found.contracts):
+        found.reading.notes += decode(path).notes
+    return found
+
+
+def ask_for_columns(sources: Sequence[str]) -> None:
+    """Raises the ColumnsNeededError of a table, also of one whose columns could be guessed."""
+    read_sources(sources, Columns(ask=True))
+    raise UserError(t("Only a plain table has columns to choose."))

@@ -1,0 +1,185 @@
+"""The results of tests of a judge: planted faults, repeats, evidence scopes, before and after."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from labeltui.evidence.scope import DEFAULT_COUNTS
+from labeltui.stats.intervals import clopper_pearson
+from labeltui.study.comparing import BeforeAndAfter
+from labeltui.study.judging import (
+    NEED_MANY_ARGUMENTS,
+    STABLE_FROM,
+    ProbeCount,
+    ProbeResult,
+    ScopeComparison,
+    Stability,
+    changed_settings,
+)
+from labeltui.text.catalogue import listed, t, tn
+from labeltui.text.page import Block, Note, Span, Table, Tone
+from labeltui.views.figures import k_of_n, percent
+from labeltui.views.judges import setting_names
+
+
+def _probe_row(count: ProbeCount, name: str) -> list[str | Span]:
+    if not count.n:
+        return [name, t("no verdict"), "", "", ""]
+    low, high = clopper_pearson(count.hits, count.n)
+    rate, interval = count.hits / count.n, f"{low:.0%}-{high:.0%}"
+    return [name, k_of_n(count.hits, count.n), percent(rate), Span(low, rate, high), interval]
+
+
+def probe_statement(result: ProbeResult) -> str:
+    caught, planted = (sum(share[i] for share in result.caught.values()) for i in (0, 1))
+    return t(
+        "{judge} caught {caught} planted faults, and faulted the content of {faulted}"
+        " untouched labels.",
+        judge=result.judge,
+        caught=k_of_n(caught, planted),
+        faulted=k_of_n(result.faulted.hits, result.faulted.n),
+    )
+
+
+def probe_blocks(result: ProbeResult) -> Iterator[Block]:
+    yield Note(probe_statement(result), Tone.HEADLINE)
+    rows = [_probe_row(share, fault.shown) for fault, share in result.caught.items()]
+    rows.append(_probe_row(result.faulted, t("Untouched, content")))
+    rows.append(_probe_row(result.flagged, t("Untouched, any criterion")))
+    yield Table([t("Label"), t("Flagged"), "", "", t("95% interval")], rows)
+    shares = [*result.caught.values(), result.flagged]
+    planted = sum(share.n for share in result.caught.values())
+    if planted and 2 * sum(share.hits for share in result.caught.values()) < planted:
+        yield Note(t("It misses most faults, so a pass from it means little."), Tone.WARNING)
+    if 2 * result.faulted.hits > result.faulted.n:
+        yield Note(t("It objects to most labels, so a flag from it means little."), Tone.WARNING)
+    if unanswered := sum(share.unanswered for share in shares):
+        text = tn("{n} label got no verdict.", "{n} labels got no verdict.", unanswered)
+        yield Note(text, Tone.MUTED)
+    legend = tn(
+        "From the labels of {arm} on {n} cluster. A fault counts as caught when a criterion"
+        " meant for it fails. Real faults are subtler, and untouched labels may have some.",
+        "From the labels of {arm} on {n} clusters. A fault counts as caught when a criterion"
+        " meant for it fails. Real faults are subtler, and untouched labels may have some.",
+        result.clusters,
+        arm=result.arm,
+    )
+    yield Note(legend, Tone.MUTED)
+
+
+def stability_statement(result: Stability) -> str:
+    facts = {"judge": result.judge.name, "n": result.repeats, "mark": f"{STABLE_FROM:.0%}"}
+    if not result.unstable:
+        return t(
+            "Over {n} runs of {judge}, two runs agree at least {mark} of the time on every"
+            " criterion.",
+            **facts,
+        )
+    return t(
+        "Over {n} runs of {judge}, two runs agree less than {mark} of the time on {criteria}.",
+        criteria=listed(
+            t("“{name}”", name=result.rubric.name_of(each)) for each in result.unstable
+        ),
+        **facts,
+    )
+
+
+def stability_blocks(result: Stability) -> Iterator[Block]:
+    yield Note(stability_statement(result), Tone.WARNING if result.unstable else Tone.GOOD)
+    rows = [
+        [
+            result.rubric.name_of(each.criterion),
+            percent(each.same),
+            k_of_n(each.changed, each.labels),
+            t("unstable") if each.criterion in result.unstable else "",
+        ]
+        for each in result.criteria
+    ]
+    yield Table([t("Criterion"), t("Two runs agree"), t("Labels that changed"), ""], rows, (0, 3))
+
+
+def stability_json(result: Stability) -> dict[str, Any]:
+    return result.as_json() | {"statement": stability_statement(result)}
+
+
+def scope_blocks(result: ScopeComparison) -> Iterator[Block]:
+    if not result.effects:
+        yield Note(t("No label has been judged under all three scopes yet."))
+        return
+    for effect in (e for e in result.effects if e.criterion.id in NEED_MANY_ARGUMENTS):
+        sentence = t(
+            "{criterion} fails on {all} of {n} labels with all arguments, on {random} with"
+            " random ones, and on {representative} with representative ones.",
+            criterion=t("“{name}”", name=effect.criterion.name),
+            n=len(effect.failing),
+            all=effect.failures(0),
+            random=effect.failures(1),
+            representative=effect.failures(2),
+        )
+        yield Note(sentence, Tone.HEADLINE)
+    random, typical = (
+        variant.config.count or DEFAULT_COUNTS[variant.config.scope]
+        for variant in result.variants[1:]
+    )
+    names = [t("All"), t("Random {n}", n=random), t("Representative {n}", n=typical)]
+    rows = [
+        [str(e.criterion.name), str(len(e.failing)), str(e.failures(0))]
+        + [f"{e.failures(s)} (+{e.gained(s)} -{e.lost(s)})" for s in (1, 2)]
+        for e in result.effects
+    ]
+    yield Table([t("Criterion"), t("Labels"), *names], rows)
+    legend = t(
+        "Failing labels under each scope. In brackets: those that fail only with the sample"
+        " (+), and only with all arguments (-). Some change is noise: repeat a run to see how"
+        " much."
+    )
+    yield Note(legend, Tone.MUTED)
+
+
+def before_after_blocks(result: BeforeAndAfter) -> Iterator[Block]:
+    before, after, examples = result
+    was, now = before.overall.counts, after.overall.counts
+    if not now.n:
+        yield Note(t("Apart from examples, no reviewed cluster was judged by both versions."))
+        return
+    headline = tn(
+        "On {n} cluster reviewed by {reviewer}, {judge} went from catching {was} faults to {now},"
+        " and from {alarms_were} false alarms to {alarms}.",
+        "On {n} clusters reviewed by {reviewer}, {judge} went from catching {was} faults to {now},"
+        " and from {alarms_were} false alarms to {alarms}.",
+        after.overall.clusters,
+        reviewer=after.reference.name,
+        judge=after.rater.name,
+        was=k_of_n(was.caught, was.faults),
+        now=k_of_n(now.caught, now.faults),
+        alarms_were=was.false_alarms,
+        alarms=now.false_alarms,
+    )
+    yield Note(headline, Tone.HEADLINE)
+    changes = setting_names(changed_settings(before.rater, after.rater))
+    yield Note(t("Changed: {settings}.", settings=changes))
+    counts = [
+        (str(criterion.name), before.criteria[criterion.id].counts, tally.counts)
+        for criterion in after.grid.criteria
+        if (tally := after.criteria.get(criterion.id))
+    ]
+    rows = [
+        [
+            criterion,
+            str(b.faults),
+            f"{a.caught} → {b.caught}",
+            f"{a.false_alarms} → {b.false_alarms}",
+            f"{percent(a.raw)} → {percent(b.raw)}",
+        ]
+        for criterion, a, b in [*counts, (t("All criteria"), was, now)]
+        if a.n and b.n
+    ]
+    yield Table([t("Criterion"), t("Faults"), t("Caught"), t("False alarms"), t("Agreement")], rows)
+    caution = t(
+        "A judge that never objects would agree {share} of the time. A prompt tuned on these"
+        " clusters does better on them than on others: confirm it on new reviews.",
+        share=percent(now.never_objecting),
+    )
+    yield Note(caution, Tone.MUTED)
+    if examples:
+        note = tn("{n} example is left out.", "{n} examples are left out.", examples)
+        yield Note(note, Tone.MUTED)

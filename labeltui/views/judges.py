@@ -1,0 +1,211 @@
+"""A judge in words: its settings, its progress, and the reasons to doubt it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from labeltui.formats.judge_file import judge_data
+from labeltui.judges.cost import cost_text
+from labeltui.judges.registry import JUDGE_KINDS, kind_of
+from labeltui.model.judge import AxesFrom, JudgeConfig, Mode
+from labeltui.model.rater import Rater
+from labeltui.model.rubric import Rubric
+from labeltui.study import comparing, judging
+from labeltui.study.core import Study
+from labeltui.study.judging import Disagreement, JudgeListing, judge_progress, versions
+from labeltui.text.catalogue import later, listed, sentences, t, tn
+from labeltui.text.page import Table
+from labeltui.views.contract_terms import change_warning
+
+_MODES = {
+    Mode.LISTWISE: later("listwise"),
+    Mode.POINTWISE: later("pointwise"),
+    Mode.PER_CRITERION: later("per-criterion"),
+}
+
+
+def settings_words(config: JudgeConfig) -> str:
+    """Where it runs, and whatever is not as usual."""
+    model = "" if config.llm.model == config.name else f"{config.llm.model} "
+    words = [f"{model}@ {config.llm.host}", t(_MODES[config.mode]), config.rubric]
+    words.append(f"{config.scope} {config.count or ''}".strip() if config.scope != "all" else "")
+    if config.repeats > 1:
+        words.append(t("{n} repeats", n=config.repeats))
+    if config.axes is not AxesFrom.REPLY:
+        words.append(f"{t('axes')}: {config.axes}")
+    if config.separate:
+        words.append(t("{n} asked apart", n=len(config.separate)))
+    if config.prompt:
+        words.append(t("own prompt"))
+    if config.examples:
+        words.append(tn("{n} example", "{n} examples", len(config.examples)))
+    return " · ".join(filter(None, words))
+
+
+def progress_words(study: Study, rater: Rater, rubric: Rubric | None = None) -> str:
+    reached = judge_progress(study, rater, rubric)
+    counts = t(
+        "{judged:,} of {clusters:,} clusters judged. {flagged:,} of {labels:,} labels flagged,"
+        " {fatal:,} as fatal.",
+        **reached._asdict(),
+    )
+    arms, others = (
+        listed(tn("{arm} ({n} label)", "{arm} ({n} labels)", n, arm=arm) for arm, n in left.items())
+        for left in (reached.unjudged, reached.other_trees)
+    )
+    if len(study.lineups()) > 1:
+        names = listed(arm.name for arm in study.lineup.arms)
+        counts = t("On the tree of {arms}: {counts}", arms=names, counts=counts)
+        if not others:
+            counts = sentences([counts, t("The other trees are judged in full.")])
+    return sentences(
+        [
+            counts,
+            arms and t("Not judged yet: {arms}.", arms=arms),
+            others and t("Not judged yet, on other trees: {arms}.", arms=others),
+        ]
+    )
+
+
+def objections_table(study: Study, rater: Rater) -> Table:
+    """How many labels of each arm fail each criterion."""
+    grid = comparing.grid_of(study, rater)
+    failing, answered = grid.failing.sum(axis=0).T.tolist(), grid.answered.sum(axis=0).T.tolist()
+    rows = [
+        [str(criterion.name), *(f"{k}/{n}" if n else "·" for k, n in zip(ks, ns, strict=True))]
+        for criterion, ks, ns in zip(grid.criteria, failing, answered, strict=True)
+    ]
+    return Table([t("Criterion"), *(arm.name for arm in grid.arms)], rows)
+
+
+def version_words(study: Study, rater: Rater) -> str:
+    """Its version, and what that has cost. Empty for a judge that makes no call."""
+    if not kind_of(rater).costs_money:
+        return ""
+    spending = study.store.calls.spending(rater.id)
+    order = sorted(versions(study, rater.name), key=lambda version: version.at)
+    return tn(
+        "Version {version}: {n} call, {tokens} tokens, cost {cost}.",
+        "Version {version}: {n} calls, {tokens} tokens, cost {cost}.",
+        spending.calls,
+        version=[version.id for version in order].index(rater.id) + 1,
+        tokens=f"{spending.tokens_in + spending.tokens_out:,}",
+        cost=cost_text(spending),
+    )
+
+
+def setting_names(keys: Iterable[str]) -> str:
+    # The rarer settings go by their names in a judge file.
+    words = {"examples": t("examples"), "prompt": t("prompt"), "model": t("model")}
+    return listed(words.get(key, key) for key in keys)
+
+
+def about_judge(listing: JudgeListing) -> str:
+    if listing.config:
+        return settings_words(listing.config)
+    if listing.members:
+        return t("jury of {names}", names=listed(listing.members))
+    return t(JUDGE_KINDS[listing.name].about) if listing.runnable else t("imported")
+
+
+def listing_json(study: Study, listing: JudgeListing) -> dict[str, object]:
+    rater = listing.rater
+    return {
+        "judge": listing.name,
+        "about": about_judge(listing),
+        "settings": listing.config and judge_data(listing.config),
+        "has_run": rater is not None,
+        "runnable": listing.runnable,
+        "changed": listing.changed,
+        "error": listing.error or None,
+        **(judge_progress(study, rater)._asdict() if rater else {}),
+        **(study.store.calls.spending(rater.id).as_json() if rater else {}),
+    }
+
+
+def judge_warnings(study: Study, judge: Rater) -> Iterator[str]:
+    if judge.is_human:
+        return
+    if (count := comparing.objections(study, judge)).almost_nothing:
+        yield t(
+            "{judge} objects to almost nothing: {failing:,} of {verdicts:,} verdicts."
+            " Check it with `labeltui probe` or a few reviews before you trust its scores.",
+            judge=judge.name,
+            **count._asdict(),
+        )
+    own = [arm.name for arm in comparing.arms_written_by(study, judge)]
+    if len(own) == len(study.lineup.arms):
+        yield t(
+            "The model of {judge} also wrote the labels, and may favour them.", judge=judge.name
+        )
+    elif own:
+        yield t(
+            "The model of {judge} also wrote the labels of {arms}, and may favour them.",
+            judge=judge.name,
+            arms=listed(own),
+        )
+
+
+def plan_warnings(plan: "judging.RunPlan") -> Iterator[str]:
+    """What to know before agreeing to a run."""
+    for name, settings in plan.changes.items():
+        yield t(
+            "This is another version of {name} (changed: {settings}). The earlier verdicts are"
+            " kept, but scores and contracts use this one's.",
+            name=name,
+            settings=setting_names(settings),
+        )
+    if cost := change_warning(plan.change_cost):
+        yield cost
+    for name, clusters in plan.later_tiers.items():
+        yield tn(
+            "{name} is a later tier of a cascade, so it gets the {n} cluster passed on to it.",
+            "{name} is a later tier of a cascade, so it gets the {n} clusters passed on to it.",
+            clusters,
+            name=name,
+        )
+
+
+def request_lines(written: "judging.RequestsWritten") -> Iterator[str]:
+    if not written.requests:
+        yield t("Everything has been asked before. --force writes the requests all the same.")
+        return
+    yield from plan_warnings(written.plan)
+    yield from (t("Wrote {path}", path=path) for path in written.paths)
+    yield tn(
+        "{n} request, about {tokens} input tokens. Import the output file of the finished batch.",
+        "{n} requests, about {tokens} input tokens. Import the output file of the finished batch.",
+        written.requests,
+        tokens=f"{written.tokens:,}",
+    )
+    if written.axes_first:
+        yield t("These ask for axes first. Export again after importing their answers.")
+
+
+def disagreement_kind(found: Disagreement) -> str:
+    return t("missed") if found.missed else t("false alarm")
+
+
+def disagreement_summary(reviewer: Rater, judge: Rater, found: Sequence[Disagreement]) -> str:
+    missed = sum(each.missed for each in found)
+    return t(
+        "{judge} against {reviewer}: missed faults {missed}, false alarms {alarms}.",
+        judge=judge.name,
+        reviewer=reviewer.name,
+        missed=missed,
+        alarms=len(found) - missed,
+    )
+
+
+def listing_lines(study: Study, listing: JudgeListing) -> Iterator[str]:
+    yield f"{listing.name}  {about_judge(listing)}"
+    if rater := listing.rater:
+        yield from filter(None, [progress_words(study, rater), version_words(study, rater)])
+    else:
+        yield listing.failure.message if listing.error else t("Not run yet.")
+    if listing.changed:
+        yield t("Changed since it was last run.")
+
+
+def saved_json(path: Path, config: JudgeConfig) -> dict[str, object]:
+    about = settings_words(config)
+    return {"judge": config.name, "about": about, "settings": judge_data(config), "path": str(path)}

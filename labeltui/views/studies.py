@@ -1,0 +1,57 @@
+"""Studies, trees and reviewers in a few words."""
+
+from pathlib import Path
+
+from labeltui.model.errors import UserError
+from labeltui.model.lineup import Lineup
+from labeltui.model.tree import Tree
+from labeltui.study import reviewing
+from labeltui.study.core import Study
+from labeltui.study.housekeeping import contents_of
+from labeltui.text.catalogue import listed, t, tn
+
+
+def contents_words(path: Path) -> str:
+    """Or why the file cannot be opened."""
+    try:
+        arms, clusters, reviewed = contents_of(path)
+    except UserError as error:
+        return error.message
+    return t(
+        "{arms}, {clusters}, {reviewed:,} reviewed",
+        arms=tn("{n} arm", "{n} arms", arms),
+        clusters=tn("{n} cluster", "{n} clusters", clusters),
+        reviewed=reviewed,
+    )
+
+
+def deletion_warning(path: Path) -> str:
+    """Raises UserError if the file is not a study."""
+    Study(path).close()
+    return t("Delete {name} ({contents}) for good?", name=path.stem, contents=contents_words(path))
+
+
+def tree_words(tree: Tree) -> str:
+    levels = " + ".join(f"{len(clusters):,}" for clusters in tree.levels.values())
+    return t(
+        "{arguments} in {clusters}",
+        arguments=tn("{n} argument", "{n} arguments", len(tree.arguments)),
+        clusters=tn("{levels} cluster", "{levels} clusters", len(tree.clusters), levels=levels),
+    )
+
+
+def lineup_words(lineup: Lineup) -> str:
+    return f"{listed(arm.name for arm in lineup.arms)}: {tree_words(lineup.tree)}"
+
+
+def reviewer_table(reviewer_progress: list["reviewing.ReviewerProgress"]) -> list[list[str]]:
+    """A header and a row for each reviewer."""
+    rows = [[t("Reviewer"), t("Finished"), t("Begun"), t("Pace"), t("Attributes")]]
+    for s in reviewer_progress:
+        pace = (
+            t("{seconds:.0f} s a cluster", seconds=s.seconds) if s.seconds else t("not yet known")
+        )
+        attributes = listed(f"{key}={value}" for key, value in s.reviewer.config.items())
+        finished = t("{k} of {n}", k=s.finished, n=s.total)
+        rows.append([s.reviewer.name, finished, str(s.begun), pace, attributes])
+    return rows

@@ -42,7 +42,7 @@ def _sorted_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
     return (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
 
 
-class Rows:
+class PackedLists:
     """Lists of numbers, packed end to end."""
 
     def __init__(self, values: Ints, lengths: Ints | Sequence[int]) -> None:
@@ -61,7 +61,7 @@ class Rows:
         return self.values[np.arange(len(owners)) + shifts[owners]], owners
 
 
-class Profile:
+class ClusterTerms:
     """The terms of one cluster, with the positions of the arguments that use each."""
 
     def __init__(self, index: "TermIndex", cluster: Cluster) -> None:
@@ -87,7 +87,7 @@ class Profile:
         return totals / np.maximum(np.bincount(self._positions, minlength=self.size), 1)
 
 
-class Level:
+class LevelScores:
     """For each term, the clusters of one level that it is typical of, and how strongly."""
 
     def __init__(self, index: "TermIndex", clusters: Sequence[Cluster]) -> None:
@@ -108,7 +108,7 @@ class Level:
         terms = np.concatenate(held)
         _, order = _sorted_pairs(terms, np.arange(len(terms)))
         places = np.repeat(np.arange(len(clusters), dtype=np.int32), list(map(len, held)))
-        self._places = Rows(places[order], np.bincount(terms, minlength=len(index.terms)))
+        self._places = PackedLists(places[order], np.bincount(terms, minlength=len(index.terms)))
         self._scores = np.concatenate(scores)[order]
 
     def scores(self, term: int) -> tuple[Ints, Floats]:
@@ -135,11 +135,11 @@ class TermIndex:
         self.asked = frozenset(terms_in(tree.question))
         """The terms of the question that the arguments answer."""
         self._sorted = sorted(self.terms)
-        self.bearers = lru_cache(maxsize=1 << 16)(self._bearers)
-        self.profile = cache(lambda key: Profile(self, tree.by_key[key]))
-        self.level = cache(lambda level: Level(self, tree.levels[level]))
+        self.related = lru_cache(maxsize=1 << 16)(self._related)
+        self.profile = cache(lambda key: ClusterTerms(self, tree.by_key[key]))
+        self.level = cache(lambda level: LevelScores(self, tree.levels[level]))
 
-    def _bearers(self, term: str) -> list[int]:
+    def _related(self, term: str) -> list[int]:
         """The terms that bear out a label's term: its relatives, and the fields that it heads."""
         return self.known(dict.fromkeys([*self._relatives(term), *fields().named_by.get(term, ())]))
 
@@ -173,7 +173,7 @@ class TermIndex:
         return [self.ids[term] for term in terms if term in self.ids]
 
 
-def _read(texts: Sequence[str]) -> tuple[dict[str, int], Rows]:
+def _read(texts: Sequence[str]) -> tuple[dict[str, int], PackedLists]:
     """The number of each term, and the distinct terms of each text."""
     word_ids: dict[str, int] = defaultdict(count().__next__)
     used, lengths = array("i"), array("i")
@@ -182,7 +182,7 @@ def _read(texts: Sequence[str]) -> tuple[dict[str, int], Rows]:
         found = text.lower().split() if text.isascii() else WORD.findall(fold(text))
         used.extend(map(word_ids.__getitem__, found))
         lengths.append(len(found))
-    words = Rows(np.asarray(used), lengths)
+    words = PackedLists(np.asarray(used), lengths)
 
     ids: dict[str, int] = defaultdict(count().__next__)
     holding = fields().holding
@@ -192,7 +192,7 @@ def _read(texts: Sequence[str]) -> tuple[dict[str, int], Rows]:
         terms += [field for term in terms if term in holding for field in holding[term]]
         meant.extend(map(ids.__getitem__, terms))
         lengths.append(len(terms))
-    meanings = Rows(np.asarray(meant), lengths)
+    meanings = PackedLists(np.asarray(meant), lengths)
 
     values: list[Ints] = [np.empty(0, np.int32)]
     sizes = [np.empty(0, np.int64)]
@@ -204,7 +204,7 @@ def _read(texts: Sequence[str]) -> tuple[dict[str, int], Rows]:
         new = (np.diff(owners, prepend=-1) != 0) | (np.diff(batch_terms, prepend=-1) != 0)
         values.append(batch_terms[new])
         sizes.append(np.bincount(owners[new], minlength=len(rows)))
-    return dict(ids), Rows(np.concatenate(values), np.concatenate(sizes))
+    return dict(ids), PackedLists(np.concatenate(values), np.concatenate(sizes))
 
 
 _kept: dict[str, TermIndex] = {}

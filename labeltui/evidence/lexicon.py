@@ -11,7 +11,7 @@ FIELD_MARK = "#"
 """Starts the term that stands for a whole field, which no word can be mistaken for."""
 
 
-class Fields(NamedTuple):
+class WordFields(NamedTuple):
     """Fields of meaning: an argument on buses speaks of transport, without using that word."""
 
     named_by: Mapping[str, Sequence[str]]
@@ -29,7 +29,7 @@ def frame_terms() -> frozenset[str]:
 
 
 @cache
-def fields() -> Fields:
+def fields() -> WordFields:
     named_by, holding = defaultdict(list), defaultdict(list)
     members = {}
     for number, line in enumerate(word_list("fields")):
@@ -39,4 +39,4 @@ def fields() -> Fields:
         members[field] = sorted(set(terms_in(line)))
         for term in members[field]:
             holding[term].append(field)
-    return Fields(dict(named_by), dict(holding), members)
+    return WordFields(dict(named_by), dict(holding), members)

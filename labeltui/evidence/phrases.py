@@ -18,7 +18,7 @@ _JOINT = re.compile(
 )
 
 
-class Key(NamedTuple):
+class KeyWord(NamedTuple):
     """A term of a label."""
 
     word: str
@@ -31,7 +31,7 @@ class Key(NamedTuple):
 
 class Phrase(NamedTuple):
     text: str
-    keys: tuple[Key, ...]
+    keys: tuple[KeyWord, ...]
 
 
 def is_unlabelled(label: str) -> bool:
@@ -39,19 +39,19 @@ def is_unlabelled(label: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def keys_of(text: str) -> tuple[Key, ...]:
+def keys_of(text: str) -> tuple[KeyWord, ...]:
     keys = {key.term: key for word in WORD.findall(fold(text)) for key in _keys_of_word(word)}
     return tuple(keys.values())
 
 
 @lru_cache(maxsize=1 << 15)
-def _keys_of_word(word: str) -> list[Key]:
+def _keys_of_word(word: str) -> list[KeyWord]:
     terms = terms_of(word)
     keys = []
     for term in terms:
         frame = term in frame_terms()
         concrete = not frame or term in fields().named_by
-        keys.append(Key(word if len(terms) == 1 else term, term, frame, concrete))
+        keys.append(KeyWord(word if len(terms) == 1 else term, term, frame, concrete))
     return keys
 
 

@@ -5,10 +5,16 @@ from dataclasses import replace
 
 from labeltui.formats.clustering import Clustering, Group
 from labeltui.formats.columns import columns_needed, columns_read, guess_columns, require_texts
-from labeltui.formats.lists import doubtful_separator, parts_of, separator_among
-from labeltui.formats.places import Spot
-from labeltui.formats.table_levels import Level, Splits, cluster_in, find_levels, without_strays
-from labeltui.formats.tables import Table, column_key
+from labeltui.formats.list_cells import doubtful_separator, parts_of, separator_among
+from labeltui.formats.places import Location
+from labeltui.formats.table_levels import (
+    ColumnSplits,
+    LevelColumns,
+    cluster_in,
+    find_levels,
+    without_strays,
+)
+from labeltui.formats.tables import InputTable, column_key
 from labeltui.formats.values import clean, is_number
 from labeltui.model.errors import UserError
 from labeltui.model.source import WHOLE_CELLS, Columns, Output
@@ -20,11 +26,11 @@ class _DisagreementError(UserError):
     pass
 
 
-def read(table: Table, given: Columns) -> Output:
+def read(table: InputTable, given: Columns) -> Output:
     columns = guess_columns(table, given)
     if not all(map(table.has, columns.names)):
         require_texts(table, given, columns)
-    splits = Splits(table, columns)
+    splits = ColumnSplits(table, columns)
     columns = columns if given.labels else without_strays(columns, splits)
     values = splits.values(columns.cluster or "".join(columns.labels[:1]))
     separator = {"": separator_among(values), WHOLE_CELLS: ""}.get(given.separator, given.separator)
@@ -57,7 +63,7 @@ def read(table: Table, given: Columns) -> Output:
     return clustering.output(names if len(names) > 1 else ())
 
 
-def _as_columns(columns: Columns, levels: Sequence[Level]) -> Columns:
+def _as_columns(columns: Columns, levels: Sequence[LevelColumns]) -> Columns:
     """What was guessed, in the terms in which the user can correct it."""
     if not levels:
         return columns
@@ -67,7 +73,7 @@ def _as_columns(columns: Columns, levels: Sequence[Level]) -> Columns:
 
 
 def _read_rows(
-    table: Table,
+    table: InputTable,
     text_key: str,
     readers: Sequence["_LevelReader"],
     clustering: Clustering,
@@ -79,34 +85,34 @@ def _read_rows(
         keys += [reader.level.key, *reader.keys]
     *above, lowest = readers
 
-    def groups_of(spot: Spot, row: list[str]) -> list[Group]:
+    def groups_of(where: Location, row: list[str]) -> list[Group]:
         path = [cluster_in(row[reader.cells.start - 1]) for reader in readers]
         for depth in range(len(above), 0, -1):
             path[depth - 1] = path[depth - 1] or readers[depth].level.parents.get(path[depth], "")
         parent = None
         for reader, value in zip(above, path, strict=False):
-            parent = reader.group(spot, value, row[reader.cells], parent) if value else parent
-        topics = _topics(path[-1], row[lowest.cells], len(lowest.labels), separator, spot)
-        groups = [lowest.group(spot, value, cells, parent) for value, cells in topics if value]
+            parent = reader.group(where, value, row[reader.cells], parent) if value else parent
+        topics = _topics(path[-1], row[lowest.cells], len(lowest.labels), separator, where)
+        groups = [lowest.group(where, value, cells, parent) for value, cells in topics if value]
         return groups or ([parent] if parent else [])
 
     # Most rows repeat an earlier one in all but their text.
     known: dict[tuple[str, ...], list[Group]] = {}
-    for spot, row in table.rows(*keys):
+    for where, row in table.rows(*keys):
         if (cells := tuple(row[1:])) not in known:
-            known[cells] = groups_of(spot, row)
-        clustering.add_argument(spot, row[0], known[cells])
+            known[cells] = groups_of(where, row)
+        clustering.add_argument(where, row[0], known[cells])
 
 
 def _topics(
-    value: str, cells: list[str], arms: int, separator: str, spot: Spot
+    value: str, cells: list[str], arms: int, separator: str, where: Location
 ) -> Iterator[tuple[str, list[str]]]:
     """Each topic that a row names, with what the row says of its labels and descriptions."""
     if not separator:
         yield value, cells
         return
-    topics = parts_of(value, separator, spot)
-    labels = [parts_of(cell, separator, spot) for cell in cells[:arms]]
+    topics = parts_of(value, separator, where)
+    labels = [parts_of(cell, separator, where) for cell in cells[:arms]]
     for number, topic in enumerate(topics):
         own = [parts[number] if len(parts) == len(topics) else "" for parts in labels]
         yield cluster_in(topic), own + (cells[arms:] if len(topics) == 1 else [""] * arms)
@@ -115,7 +121,9 @@ def _topics(
 class _LevelReader:
     """One level's clusters. A label or description may be filled in on only one of their rows."""
 
-    def __init__(self, table: Table, level: Level, given: Columns, clustering: Clustering) -> None:
+    def __init__(
+        self, table: InputTable, level: LevelColumns, given: Columns, clustering: Clustering
+    ) -> None:
         self.level = level
         self.labels = level.labels or (level.cluster,)
         descriptions = [_description_of(table, key, level.description) for key in self.labels]
@@ -128,30 +136,30 @@ class _LevelReader:
         self._clustering = clustering
         self._found: dict[tuple[Group | None, str], tuple[Group, list[str]]] = {}
 
-    def group(self, spot: Spot, value: str, cells: list[str], parent: Group | None) -> Group:
+    def group(self, where: Location, value: str, cells: list[str], parent: Group | None) -> Group:
         if (parent, value) not in self._found:
             wanted = self.prefix + value if self.level.cluster else ""
             cluster_id = self._clustering.free_id(wanted, parent)
-            group = self._clustering.add_cluster(spot, cluster_id, [], parent)
+            group = self._clustering.add_cluster(where, cluster_id, [], parent)
             self._found[parent, value] = group, [""] * len(cells)
         group, known = self._found[parent, value]
         cells = cells if self.level.labels else [value, *cells[1:]]
         for number, cell in enumerate(map(clean, cells)) if known != cells else ():
             known[number] = known[number] or cell
             if cell and cell != known[number]:
-                self._disagree(spot, value, self.keys[number])
+                self._disagree(where, value, self.keys[number])
         return group
 
-    def _disagree(self, spot: Spot, cluster: str, key: str) -> None:
+    def _disagree(self, where: Location, cluster: str, key: str) -> None:
         if key not in self._optional:
-            refusal = spot.refusal(
+            error = where.error(
                 t("Cluster {id} has another {name} in an earlier row.", id=cluster, name=key),
                 t(
                     "Make them the same, or name the columns with --cluster-column and"
                     " --label-column."
                 ),
             )
-            raise _DisagreementError(refusal.message, refusal.hint)
+            raise _DisagreementError(error.message, error.hint)
         self._varying.add(key)
 
     def finish(self, arms: int) -> None:
@@ -169,13 +177,15 @@ class _LevelReader:
         ]
 
 
-def _description_of(table: Table, label: str, shared: str) -> str:
+def _description_of(table: InputTable, label: str, shared: str) -> str:
     """`description_b` goes with `label_b`."""
     own = label.replace("label", "description").replace("ラベル", "説明")
     return own if label not in (own, "label", "ラベル") and table.has(own) else shared
 
 
-def _guesses(table: Table, given: Columns, text: str, levels: Sequence[Level]) -> Iterator[str]:
+def _guesses(
+    table: InputTable, given: Columns, text: str, levels: Sequence[LevelColumns]
+) -> Iterator[str]:
     """Wherever another reading was possible."""
     labels = [level.labels or (level.cluster,) for level in levels]
     used = {"", "id", text}
@@ -200,7 +210,9 @@ def _guesses(table: Table, given: Columns, text: str, levels: Sequence[Level]) -
         )
 
 
-def _about_separators(table: Table, key: str, separator: str, values: set[str]) -> Iterator[str]:
+def _about_separators(
+    table: InputTable, key: str, separator: str, values: set[str]
+) -> Iterator[str]:
     facts = {"file": table.path.name, "name": table.name_of(key)}
     if separator:
         yield t(

@@ -6,9 +6,9 @@ from itertools import takewhile
 
 from labeltui.formats.clustering import Clustering, Group, check_arm_count
 from labeltui.formats.columns import columns_read
-from labeltui.formats.lists import is_list, items_in
-from labeltui.formats.places import DOCUMENTS_CSV, TOPICS_CSV, Spot
-from labeltui.formats.tables import Table, lacking_columns, table_beside
+from labeltui.formats.list_cells import is_list, items_in
+from labeltui.formats.places import DOCUMENTS_CSV, TOPICS_CSV, Location
+from labeltui.formats.tables import InputTable, lacking_columns, table_beside
 from labeltui.formats.values import count_in, identifier, is_number
 from labeltui.model.errors import UserError
 from labeltui.model.source import Output
@@ -25,19 +25,19 @@ _NAME = re.compile(r"name(_[xy]|\.\d+)?")
 _NO_EXAMPLES = re.compile(r"\[?(nan|none|null)?\]?", re.IGNORECASE)
 
 
-def holds_topics(table: Table) -> bool:
+def holds_topics(table: InputTable) -> bool:
     return table.has("topic", "count", "name") and not table.has("document")
 
 
-def holds_documents(table: Table) -> bool:
+def holds_documents(table: InputTable) -> bool:
     return table.has("document", "topic")
 
 
-def is_document_info(table: Table) -> bool:
+def is_document_info(table: InputTable) -> bool:
     return holds_documents(table) and _name_column(table) is not None
 
 
-def _name_column(table: Table) -> int | None:
+def _name_column(table: InputTable) -> int | None:
     """BERTopic's own names, which begin with the topic's number, rather than people's."""
     named = [index for index, key in enumerate(table.keys) if _NAME.fullmatch(key)]
     if len(named) == 1 and not holds_documents(table):
@@ -50,7 +50,7 @@ def _name_column(table: Table) -> int | None:
     return max(reversed(fitting), key=numbered, default=None)
 
 
-def _by_topic(table: Table, index: int) -> dict[str, str] | None:
+def _by_topic(table: InputTable, index: int) -> dict[str, str] | None:
     """A column's cell for each topic. None if it is about the documents, and so varies."""
     found: dict[str, str] = {}
     for _, (topic, cell) in table.rows_at([table.index("topic"), index]):
@@ -59,13 +59,13 @@ def _by_topic(table: Table, index: int) -> dict[str, str] | None:
     return found
 
 
-def read_from_documents(documents: Table) -> Output:
+def read_from_documents(documents: InputTable) -> Output:
     """Each document repeats its topic's labels, so this file can also stand alone."""
     topics = table_beside(documents.path, (TOPICS_CSV,), COLUMNS, holds_topics)
     return read(topics or documents, documents)
 
 
-def read(topics: Table, documents: Table | None = None) -> Output:
+def read(topics: InputTable, documents: InputTable | None = None) -> Output:
     documents = documents or table_beside(topics.path, (DOCUMENTS_CSV,), COLUMNS, holds_documents)
     clustering = Clustering(topics.path, "BERTopic")
     clustering.only_examples = documents is None
@@ -73,20 +73,20 @@ def read(topics: Table, documents: Table | None = None) -> Output:
     if name is None:
         raise lacking_columns(topics.path)
     further = _further_representations(topics, name)
-    rows = topics.rows_at([*topics.places("topic", "count", _EXAMPLES), name, *further])
+    rows = topics.rows_at([*topics.indexes("topic", "count", _EXAMPLES), name, *further])
     groups: dict[str, Group] = {}
-    for spot, (cell, count, examples, *cells) in rows:
-        topic = _topic(cell, spot)
+    for where, (cell, count, examples, *cells) in rows:
+        topic = _topic(cell, where)
         if topic == _OUTLIERS and not documents:
             clustering.unread = count_in(count) or 0
         if topic == _OUTLIERS or (topics is documents and topic in groups):
             continue
-        labels = [Label(listed(items_in(cell, spot))) for cell in cells]
-        group = groups[topic] = clustering.add_cluster(spot, topic, labels)
+        labels = [Label(listed(items_in(cell, where))) for cell in cells]
+        group = groups[topic] = clustering.add_cluster(where, topic, labels)
         group.stated_size = count_in(count)
         if not documents and not _NO_EXAMPLES.fullmatch(examples.strip()):
-            for text in items_in(examples, spot):
-                clustering.add_argument(spot, text, [group])
+            for text in items_in(examples, where):
+                clustering.add_argument(where, text, [group])
     if documents:
         _add_documents(clustering, groups, documents)
         for table in (topics, documents):
@@ -98,7 +98,7 @@ def read(topics: Table, documents: Table | None = None) -> Output:
     return clustering.output([clustering.name, *names])
 
 
-def _guesses(table: Table, labels: list[int]) -> Iterator[str]:
+def _guesses(table: InputTable, labels: list[int]) -> Iterator[str]:
     """BERTopic writes its representations as lists. Any other column may be the user's own."""
     read = [table.header[index] for index in labels]
     cells = ((_by_topic(table, index) or {}).values() for index in labels[1:])
@@ -136,7 +136,7 @@ def _about_examples(clustering: Clustering) -> str:
     )
 
 
-def _further_representations(table: Table, name: int) -> list[int]:
+def _further_representations(table: InputTable, name: int) -> list[int]:
     columns = list(enumerate(table.keys))
     if holds_documents(table):
         # Columns about the document itself follow those about its topic.
@@ -148,16 +148,16 @@ def _further_representations(table: Table, name: int) -> list[int]:
     return [index for index, by_topic in cells if not all(map(is_number, by_topic.values()))]
 
 
-def _add_documents(clustering: Clustering, groups: dict[str, Group], documents: Table) -> None:
-    for spot, (text, cell) in documents.rows("document", "topic"):
-        topic = _topic(cell, spot)
+def _add_documents(clustering: Clustering, groups: dict[str, Group], documents: InputTable) -> None:
+    for where, (text, cell) in documents.rows("document", "topic"):
+        topic = _topic(cell, where)
         if topic != _OUTLIERS and topic not in groups:
-            raise spot.refusal(t("The argument is in cluster {id}, which has no label.", id=topic))
-        clustering.add_argument(spot, text, [groups[topic]] if topic in groups else [])
+            raise where.error(t("The argument is in cluster {id}, which has no label.", id=topic))
+        clustering.add_argument(where, text, [groups[topic]] if topic in groups else [])
 
 
-def _topic(cell: str, spot: Spot) -> str:
+def _topic(cell: str, where: Location) -> str:
     topic = identifier(cell)
     if topic != _OUTLIERS and count_in(topic) is None:
-        raise spot.refusal(t("The topic is not a whole number."))
+        raise where.error(t("The topic is not a whole number."))
     return topic

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
 
-from labeltui.formats.places import Spot, arm_name, resolved
+from labeltui.formats.places import Location, arm_name, resolved
 from labeltui.formats.values import clean
 from labeltui.model.errors import UserError
 from labeltui.model.source import Output
@@ -72,7 +72,7 @@ class Clustering:
         self._blank = 0
 
     def add_cluster(
-        self, spot: Spot, cluster_id: str, labels: Iterable[Label], parent: Group | None = None
+        self, where: Location, cluster_id: str, labels: Iterable[Label], parent: Group | None = None
     ) -> Group:
         level = parent.level + 1 if parent else 1
         if len(self.groups) == MAX_CLUSTERS:
@@ -83,19 +83,19 @@ class Clustering:
                 t("Use a smaller report."),
             )
         if cluster_id in self._ids:
-            raise spot.refusal(t("The cluster id {id} is used twice.", id=cluster_id))
+            raise where.error(t("The cluster id {id} is used twice.", id=cluster_id))
         self._ids.add(cluster_id)
         cleaned = [Label(clean(text), clean(description)) for text, description in labels]
         self.groups.append(Group(cluster_id, level, parent, cleaned))
         return self.groups[-1]
 
-    def named_path(self, spot: Spot, names: Iterable[str]) -> list[Group]:
+    def named_path(self, where: Location, names: Iterable[str]) -> list[Group]:
         """For sources without ids: the clusters with these labels, each below the one before."""
         path: list[Group] = []
         for name in filter(None, map(clean, names)):
             parent = path[-1] if path else None
             if (parent, name) not in self._named:
-                group = self.add_cluster(spot, self.free_id("", parent), [Label(name)], parent)
+                group = self.add_cluster(where, self.free_id("", parent), [Label(name)], parent)
                 self._named[parent, name] = group
             path.append(self._named[parent, name])
         return path
@@ -119,7 +119,9 @@ class Clustering:
             self._numbers[level] += 1
         return wanted
 
-    def add_argument(self, spot: Spot, text: str, groups: Iterable[Group], id_: str = "") -> None:
+    def add_argument(
+        self, where: Location, text: str, groups: Iterable[Group], id_: str = ""
+    ) -> None:
         """A member of `groups` and of all above them. The same id again is the same argument."""
         self._seen += 1
         check_argument_count(self._seen, self.source)
@@ -131,7 +133,7 @@ class Clustering:
         if index == len(self.texts):
             self.texts.append(text)
         elif self.texts[index] != text:
-            raise spot.refusal(t("The id {id} is used for two different arguments.", id=id_))
+            raise where.error(t("The id {id} is used for two different arguments.", id=id_))
         group: Group | None
         for group in groups:
             while group and not (group.members and group.members[-1] == index):

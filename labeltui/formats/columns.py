@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from labeltui.formats.clustering import check_arm_count
-from labeltui.formats.tables import Table, column_key
+from labeltui.formats.tables import InputTable, column_key
 from labeltui.formats.values import clean
 from labeltui.model.source import Columns, ColumnsNeededError
 from labeltui.text.catalogue import listed, t
@@ -50,7 +50,7 @@ def named_keys(columns: Columns) -> list[str]:
     return list(map(column_key, columns.names))
 
 
-def has_texts(table: Table, besides: str = "") -> bool:
+def has_texts(table: InputTable, besides: str = "") -> bool:
     return any(table.has(key) for key in (*SURE_TEXTS, *_TEXTS) if key != besides)
 
 
@@ -58,7 +58,7 @@ def is_label_name(key: str) -> bool:
     return bool(_LABEL.search(key)) and not _ABOUT_A_LABEL.search(key)
 
 
-def guess_columns(table: Table, given: Columns) -> Columns:
+def guess_columns(table: InputTable, given: Columns) -> Columns:
     """As column keys, for one level. A text column is guessed only where there is no doubt."""
     taken = named_keys(given)
     free = [key for key in dict.fromkeys(table.keys) if key and key not in taken]
@@ -82,7 +82,7 @@ def guess_columns(table: Table, given: Columns) -> Columns:
     )
 
 
-def _text_column(table: Table, free: list[str]) -> str:
+def _text_column(table: InputTable, free: list[str]) -> str:
     sure, usual = ([key for key in names if key in free] for names in (SURE_TEXTS, _TEXTS))
     found = next(([key] for key in sure if table.is_worded(key)), None)
     found = found or list(filter(table.is_worded, usual))
@@ -92,7 +92,7 @@ def _text_column(table: Table, free: list[str]) -> str:
     return found[0] if len(found) == 1 else ""
 
 
-def require_texts(table: Table, given: Columns, guess: Columns) -> None:
+def require_texts(table: InputTable, given: Columns, guess: Columns) -> None:
     if missing := [name for name in given.names if not table.has(column_key(name))]:
         problem = t("{path} has no column called {name}.", path=table.path, name=missing[0])
         raise columns_needed(table, problem, guess)
@@ -118,7 +118,7 @@ def require_texts(table: Table, given: Columns, guess: Columns) -> None:
     raise columns_needed(table, problem, guess)
 
 
-def _lists_clusters(table: Table, guess: Columns) -> bool:
+def _lists_clusters(table: InputTable, guess: Columns) -> bool:
     """Whether each row is a cluster of its own."""
     if not (key := guess.cluster or "".join(guess.labels[:1])):
         return False
@@ -126,7 +126,7 @@ def _lists_clusters(table: Table, guess: Columns) -> bool:
     return len(set(cells)) == len(cells) > 1
 
 
-def columns_read(table: Table, text: str, labels: list[str], unused: list[str]) -> str:
+def columns_read(table: InputTable, text: str, labels: list[str], unused: list[str]) -> str:
     return t(
         "{file}: the arguments are read from the column {text}, and the labels from {labels}."
         " Not read: {others}.",
@@ -138,7 +138,7 @@ def columns_read(table: Table, text: str, labels: list[str], unused: list[str]) 
 
 
 def columns_needed(
-    table: Table, problem: str, guess: Columns, hint: str = ""
+    table: InputTable, problem: str, guess: Columns, hint: str = ""
 ) -> ColumnsNeededError:
     examples = dict.fromkeys(filter(None, table.header), "")
     for _, cells in islice(table.rows_at(range(len(table.header))), _EXAMPLE_ROWS):

@@ -6,9 +6,9 @@ from itertools import islice
 
 from labeltui.formats.clustering import MAX_CLUSTERS, check_argument_count
 from labeltui.formats.columns import SURE_TEXTS, has_texts
-from labeltui.formats.places import Spot
+from labeltui.formats.places import Location
 from labeltui.formats.spreadsheet import unguarded
-from labeltui.formats.tables import CsvTable, Table
+from labeltui.formats.tables import CsvTable, InputTable
 from labeltui.formats.values import clean, identifier
 from labeltui.model.source import FixRow
 from labeltui.text.catalogue import listed, t
@@ -21,7 +21,7 @@ _ASIDE = re.compile(
 )
 
 
-def recognises(table: Table) -> bool:
+def recognises(table: InputTable) -> bool:
     # The summary export has the same columns, but one row for each rater.
     if (
         not isinstance(table, CsvTable)
@@ -41,15 +41,15 @@ def recognises(table: Table) -> bool:
     return not has_texts(table) and (table.has("arm") or not any(map(table.is_worded, others)))
 
 
-def _first_rows(table: Table) -> Iterator[tuple[Spot, list[str]]]:
+def _first_rows(table: InputTable) -> Iterator[tuple[Location, list[str]]]:
     return islice(table.rows("arm", "cluster_id"), MAX_CLUSTERS + 1)
 
 
-def _other_columns(table: Table) -> list[str]:
+def _other_columns(table: InputTable) -> list[str]:
     return [table.name_of(key) for key in dict.fromkeys(table.keys) if key not in ("", *COLUMNS)]
 
 
-def notes_on(table: Table) -> list[str]:
+def notes_on(table: InputTable) -> list[str]:
     if table.has("original_label") or not (others := _other_columns(table)):
         return []
     note = t(
@@ -60,18 +60,18 @@ def notes_on(table: Table) -> list[str]:
     return [note]
 
 
-def read(table: Table) -> list[FixRow]:
+def read(table: InputTable) -> list[FixRow]:
     fixes: dict[tuple[str, str], FixRow] = {}
-    for spot, cells in table.rows(*COLUMNS):
+    for where, cells in table.rows(*COLUMNS):
         cluster_id, label, description, arm, original = (
             clean(unguarded(c.lstrip())) for c in cells
         )
         if not cluster_id or not label:
-            raise spot.refusal(
+            raise where.error(
                 t("A fix needs a cluster id and a label."), t("Fill them in, or delete the row.")
             )
         fix = FixRow(
-            str(spot),
+            str(where),
             identifier(cluster_id),
             label,
             description or None,
@@ -80,7 +80,7 @@ def read(table: Table) -> list[FixRow]:
         )
         earlier = fixes.setdefault((arm, fix.cluster_id), fix)
         if (earlier.label, earlier.description) != (fix.label, fix.description):
-            raise spot.refusal(
+            raise where.error(
                 t("Cluster {id} has another label in an earlier row.", id=fix.cluster_id),
                 t("Keep one row for each cluster."),
             )

@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import AliasChoices, ConfigDict, Field
 
 from labeltui.formats.clustering import MAX_CLUSTERS, Clustering, Group
-from labeltui.formats.documents import Id, RawText, Shape, Text, each, list_in, setting
-from labeltui.formats.places import Spot
+from labeltui.formats.json_data import Id, JsonModel, RawText, Text, list_in, parse_each, text_at
+from labeltui.formats.places import Location
 from labeltui.formats.values import count_in, identifier
 from labeltui.model.source import Output
 from labeltui.model.tree import FAILED_LABEL, Label
@@ -17,7 +17,7 @@ from labeltui.text.catalogue import t, tn
 _ROOT = "0"
 
 
-class ClusterRow(Shape):
+class ClusterRow(JsonModel):
     level: int = Field(ge=0)
     id: Id = Field(min_length=1)
     label: Text
@@ -26,7 +26,7 @@ class ClusterRow(Shape):
     value: Id = ""
 
 
-class _Argument(Shape):
+class _Argument(JsonModel):
     # There can be a million of these, so ids are left to pydantic's own quick coercion.
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
@@ -35,34 +35,34 @@ class _Argument(Shape):
     cluster_ids: list[str] = Field(fail_fast=True)
 
 
-class Report(Clustering):
+class KouchouClustering(Clustering):
     def __init__(self, source: Path | str, format_name: str, name: str = "") -> None:
         super().__init__(source, format_name, name)
         self.by_id: dict[str, Group] = {}
         self._memberships: dict[tuple[str, ...], list[Group]] = {}
         self._roots = {"", _ROOT}
 
-    def add_clusters(self, rows: Iterable[tuple[Spot, ClusterRow]]) -> None:
+    def add_clusters(self, rows: Iterable[tuple[Location, ClusterRow]]) -> None:
         listed = []
-        for spot, row in rows:
+        for where, row in rows:
             if row.level == 0:
                 self._roots.add(row.id)
             else:
-                listed.append((spot, row))
+                listed.append((where, row))
             if len(listed) > MAX_CLUSTERS:
                 self.refuse_more_clusters()
-        for spot, row in sorted(listed, key=lambda pair: pair[1].level):
+        for where, row in sorted(listed, key=lambda pair: pair[1].level):
             label = Label(row.label, row.description)
-            group = self.add_cluster(spot, row.id, [label], self._parent_of(spot, row))
+            group = self.add_cluster(where, row.id, [label], self._parent_of(where, row))
             self.by_id[row.id] = group
             group.stated_size = count_in(row.value)
 
-    def _parent_of(self, spot: Spot, row: ClusterRow) -> Group | None:
+    def _parent_of(self, where: Location, row: ClusterRow) -> Group | None:
         if row.level == 1 and row.parent in self._roots:
             return None
         parent = self.by_id.get(row.parent)
         if parent is None or parent.level != row.level - 1:
-            raise spot.refusal(
+            raise where.error(
                 t(
                     "The parent of cluster {id} is “{parent}”, which is no cluster of level {n}.",
                     id=row.id,
@@ -72,26 +72,28 @@ class Report(Clustering):
             )
         return parent
 
-    def add_member(self, spot: Spot, arg_id: str, text: str, cluster_ids: Sequence[str]) -> None:
+    def add_member(
+        self, where: Location, arg_id: str, text: str, cluster_ids: Sequence[str]
+    ) -> None:
         key = tuple(cluster_ids)
         if key not in self._memberships:
-            self._memberships[key] = self._groups_of(spot, key)
-        self.add_argument(spot, text, self._memberships[key], arg_id)
+            self._memberships[key] = self._groups_of(where, key)
+        self.add_argument(where, text, self._memberships[key], arg_id)
 
-    def _groups_of(self, spot: Spot, cluster_ids: Iterable[str]) -> list[Group]:
+    def _groups_of(self, where: Location, cluster_ids: Iterable[str]) -> list[Group]:
         groups = []
         for cluster_id in dict.fromkeys(map(identifier, cluster_ids)):
             if cluster_id in self.by_id:
                 groups.append(self.by_id[cluster_id])
             elif cluster_id not in self._roots:
-                raise spot.refusal(
+                raise where.error(
                     t("The argument is in cluster {id}, which has no label.", id=cluster_id)
                 )
         named, levels = set(groups), {group.level for group in groups}
         for group in groups:
             parent = group.parent
             if parent and parent not in named and parent.level in levels:
-                raise spot.refusal(
+                raise where.error(
                     t(
                         "The argument is in cluster {id}, but not in its parent {parent}.",
                         id=group.id,
@@ -101,14 +103,14 @@ class Report(Clustering):
         return groups
 
     def add_members(self, arguments: Iterable[object], source: object) -> None:
-        for spot, item in each(_Argument, arguments, source, "arguments"):
-            self.add_member(spot, item.arg_id or "", item.argument, item.cluster_ids)
+        for where, item in parse_each(_Argument, arguments, source, "arguments"):
+            self.add_member(where, item.arg_id or "", item.argument, item.cluster_ids)
 
     def take_config(self, config: object) -> None:
         """Three texts and nothing else, since the config can hold an API key."""
-        self.question = setting(config, "question")
-        self.intro = setting(config, "intro")
-        self.model = setting(config, "hierarchical_merge_labelling", "model") or setting(
+        self.question = text_at(config, "question")
+        self.intro = text_at(config, "intro")
+        self.model = text_at(config, "hierarchical_merge_labelling", "model") or text_at(
             config, "model"
         )
 
@@ -130,8 +132,10 @@ def recognises(data: object) -> bool:
 
 
 def read(data: Any, source: Path | str, name: str = "") -> Output:
-    report = Report(source, "kouchou-ai JSON", name)
-    report.add_clusters(each(ClusterRow, list_in(data, "clusters", source), source, "clusters"))
+    report = KouchouClustering(source, "kouchou-ai JSON", name)
+    report.add_clusters(
+        parse_each(ClusterRow, list_in(data, "clusters", source), source, "clusters")
+    )
     report.add_members(list_in(data, "arguments", source), source)
     report.take_config(data.get("config"))
     return report.finish()

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from labeltui.formats.clustering import Clustering, Group
 from labeltui.formats.decoding import read_text
-from labeltui.formats.documents import checked, each, list_in, parse, value_at
-from labeltui.formats.kouchou import ClusterRow, Report
+from labeltui.formats.json_data import list_in, parse, parse_each, parse_item, value_at
+from labeltui.formats.kouchou import ClusterRow, KouchouClustering
 from labeltui.formats.places import (
     LABELS_CSV,
     MEMBERS_CSV,
     RESULT_JSON,
-    Spot,
+    Location,
     has_standard_name,
 )
-from labeltui.formats.tables import Table, table_beside
+from labeltui.formats.tables import InputTable, table_beside
 from labeltui.formats.values import clean, identifier
 from labeltui.model.errors import UserError
 from labeltui.model.source import Output
@@ -28,27 +28,27 @@ COLUMNS = {*_LABEL_COLUMNS, *_ADMIN_COLUMNS, "description", "takeaway", "cluster
 _LEVEL_COLUMN = re.compile(r"cluster_level_\d+_id")
 
 
-def holds_labels(table: Table) -> bool:
+def holds_labels(table: InputTable) -> bool:
     return table.has(*_LABEL_COLUMNS)
 
 
-def holds_members(table: Table) -> bool:
+def holds_members(table: InputTable) -> bool:
     return table.has("argument") and any(map(_LEVEL_COLUMN.fullmatch, table.keys))
 
 
-def is_admin_download(table: Table) -> bool:
+def is_admin_download(table: InputTable) -> bool:
     return table.has(*_ADMIN_COLUMNS)
 
 
-def description_column(table: Table) -> str:
+def description_column(table: InputTable) -> str:
     return table.first_of("description", "takeaway")
 
 
-def members_beside(path: Path) -> Table | None:
+def members_beside(path: Path) -> InputTable | None:
     return table_beside(path, (MEMBERS_CSV, "arguments.csv"), COLUMNS, holds_members)
 
 
-def read_from_members(members: Table) -> Output:
+def read_from_members(members: InputTable) -> Output:
     labels = table_beside(members.path, (LABELS_CSV, "clusters.csv"), COLUMNS, holds_labels)
     if labels is None:
         raise UserError(
@@ -58,8 +58,8 @@ def read_from_members(members: Table) -> Output:
     return read(labels, members)
 
 
-def read(labels: Table, members: Table | None = None) -> Output:
-    report = Report(labels.path, "kouchou-ai CSV")
+def read(labels: InputTable, members: InputTable | None = None) -> Output:
+    report = KouchouClustering(labels.path, "kouchou-ai CSV")
     report.add_clusters(_cluster_rows(labels))
     result = labels.path.with_name(RESULT_JSON)
     if members := members or members_beside(labels.path):
@@ -80,19 +80,19 @@ def read(labels: Table, members: Table | None = None) -> Output:
     return report.finish()
 
 
-def _cluster_rows(table: Table) -> Iterator[tuple[Spot, ClusterRow]]:
+def _cluster_rows(table: InputTable) -> Iterator[tuple[Location, ClusterRow]]:
     fields = (*_LABEL_COLUMNS, "value", "description")
-    for spot, cells in table.rows(*fields[:-1], description_column(table)):
+    for where, cells in table.rows(*fields[:-1], description_column(table)):
         row = dict(zip(fields, cells, strict=True), level=identifier(cells[0]))
-        yield spot, checked(ClusterRow, row, spot)
+        yield where, parse_item(ClusterRow, row, where)
 
 
-def _add_members(report: Report, table: Table) -> None:
+def _add_members(report: KouchouClustering, table: InputTable) -> None:
     levels = list(filter(_LEVEL_COLUMN.fullmatch, table.keys))
     count = 0
-    for spot, (arg_id, text, *cells) in table.rows("arg_id", "argument", *levels):
+    for where, (arg_id, text, *cells) in table.rows("arg_id", "argument", *levels):
         count += 1
-        report.add_member(spot, arg_id.strip(), text, cells)
+        report.add_member(where, arg_id.strip(), text, cells)
     # A CSV file that is cut short is still a valid one. Only the stated sizes give it away.
     stated = sum(group.stated_size or 0 for group in report.groups if not group.parent)
     if count < stated:
@@ -108,7 +108,7 @@ def _add_members(report: Report, table: Table) -> None:
         )
 
 
-def _consult(report: Report, result: Path, *, compare: bool) -> None:
+def _consult(report: KouchouClustering, result: Path, *, compare: bool) -> None:
     """The question is only in the JSON. Its long list of arguments is left unparsed."""
 
     def part(key: str, opening: str) -> object:
@@ -119,7 +119,7 @@ def _consult(report: Report, result: Path, *, compare: bool) -> None:
         text = read_text(result)
         report.take_config(part("config", "{"))
         clusters = list_in({"clusters": part("clusters", "[")}, "clusters", result)
-        rows = [row for _, row in each(ClusterRow, clusters, result, "clusters") if row.level]
+        rows = [row for _, row in parse_each(ClusterRow, clusters, result, "clusters") if row.level]
     except UserError as error:
         report.notes.append(t("{problem} The CSV files are read instead.", problem=error.message))
         return
@@ -130,19 +130,17 @@ def _consult(report: Report, result: Path, *, compare: bool) -> None:
         )
 
 
-def read_admin_download(table: Table) -> Output:
+def read_admin_download(table: InputTable) -> Output:
     clustering = Clustering(table.path, "kouchou-ai admin CSV")
     groups: dict[str, Group] = {}
-    for spot, (arg_id, text, cell, label) in table.rows(*_ADMIN_COLUMNS):
+    for where, (arg_id, text, cell, label) in table.rows(*_ADMIN_COLUMNS):
         cluster_id = identifier(cell)
         if cluster_id and cluster_id not in groups:
-            groups[cluster_id] = clustering.add_cluster(spot, cluster_id, [Label(label)])
+            groups[cluster_id] = clustering.add_cluster(where, cluster_id, [Label(label)])
         elif cluster_id and groups[cluster_id].labels[0].text != clean(label):
-            raise spot.refusal(
-                t("Cluster {id} has another label in an earlier row.", id=cluster_id)
-            )
+            raise where.error(t("Cluster {id} has another label in an earlier row.", id=cluster_id))
         clustering.add_argument(
-            spot, text, [groups[cluster_id]] if cluster_id else [], identifier(arg_id)
+            where, text, [groups[cluster_id]] if cluster_id else [], identifier(arg_id)
         )
     clustering.notes.append(t("This download has only the top level, and no descriptions."))
     return clustering.output()

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from labeltui.formats import kouchou_csv
-from labeltui.formats.documents import children
+from labeltui.formats.json_data import children
 from labeltui.formats.kouchou import ClusterRow
 from labeltui.formats.tables import CsvTable
 from labeltui.formats.values import clean, identifier
@@ -38,14 +38,14 @@ def edited_download(path: Path, text: str, labels: Mapping[str, Label]) -> str:
 def _row_edits(
     table: CsvTable, labels: Mapping[str, Label], id_key: str, keys: tuple[str, str]
 ) -> Iterator[_Edit]:
-    for spot, cells, place in table.located_rows():
+    for where, cells, place in table.located_rows():
         cells += [""] * (len(table.header) - len(cells))
         label = labels.get(identifier(cells[table.index(id_key)]))
         if label is None:
             continue
         for key, wording in zip(keys, label, strict=True):
             if not key and wording:
-                raise spot.refusal(t("There is no column for the description."))
+                raise where.error(t("There is no column for the description."))
             if key and clean(cells[table.index(key)]) != wording:
                 cells[table.index(key)] = wording
         row = io.StringIO()
@@ -62,12 +62,12 @@ def _value_edits(path: Path, text: str, labels: Mapping[str, Label]) -> Iterator
         if not row.level or row.id not in labels:
             continue
         label, description = (json.dumps(part, ensure_ascii=escaped) for part in labels[row.id])
-        places = {key: at for key, _, at in children(text, place.start, path)}
+        places = {key: part for key, _, part in children(text, place.start, path)}
         if row.label != labels[row.id].text:
             yield places["label"], label
         if row.description != labels[row.id].description:
-            if at := places.get("takeaway") or places.get("description"):
-                yield at, description
+            if part := places.get("takeaway") or places.get("description"):
+                yield part, description
             else:
                 yield (
                     slice(places["label"].stop, places["label"].stop),

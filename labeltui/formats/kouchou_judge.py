@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import Field
 
 from labeltui.formats.decoding import validated
-from labeltui.formats.documents import Many, Shape, Text
+from labeltui.formats.json_data import JsonModel, Many, Text
 from labeltui.formats.places import resolved
 from labeltui.formats.values import identifier
 from labeltui.model.errors import UserError
@@ -19,7 +19,7 @@ _UNANSWERED = "LLM response did not include this criterion."
 _FIRST_RUBRIC = "label-quality-v0"
 
 
-class _Meta(Shape):
+class _Meta(JsonModel):
     model: Text = ""
     rubric_version: Text = ""
     level: int | None = Field(None, ge=1, le=100)
@@ -27,13 +27,13 @@ class _Meta(Shape):
     token_usage_output: int | None = Field(None, ge=0, lt=2**63)
 
 
-class _Result(Shape):
+class _Result(JsonModel):
     id: Text
     criteria_met: bool | None = None
     rationale: Text = ""
 
 
-class _Results(Shape):
+class _Results(JsonModel):
     criteria_results: Many[_Result] = Field(default_factory=list)
 
     def results(self) -> list[CriterionResult]:

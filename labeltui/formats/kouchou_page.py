@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from labeltui.formats import kouchou
-from labeltui.formats.documents import first_value
+from labeltui.formats.json_data import first_value
 from labeltui.model.source import Output
 
 _SCRIPT = re.compile(r"""<script\b[^<>]{0,500}\bid=["']?report-data\b[^<>]{0,500}>""", re.I)

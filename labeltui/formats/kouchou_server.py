@@ -13,7 +13,7 @@ import httpx2
 
 from labeltui.formats import kouchou
 from labeltui.formats.decoding import MAX_FILE_BYTES
-from labeltui.formats.documents import Id, Shape, Text, each, list_in, parse
+from labeltui.formats.json_data import Id, JsonModel, Text, list_in, parse, parse_each
 from labeltui.judges import network
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.source import Output
@@ -29,7 +29,7 @@ class _NotFoundError(UserError):
     pass
 
 
-class _Cluster(Shape):
+class _Cluster(JsonModel):
     id: Id
     label: Text
     description: Text = ""
@@ -62,12 +62,12 @@ class Server:
     def labels(self) -> dict[str, Label]:
         """By cluster id. These come from the CSV file, from which the next report is built."""
         items = list_in(self._ask("GET", "cluster-labels"), "clusters", self.url)
-        clusters = each(_Cluster, items, self.url, "clusters")
+        clusters = parse_each(_Cluster, items, self.url, "clusters")
         return {cluster.id: Label(cluster.label, cluster.description) for _, cluster in clusters}
 
     def published_labels(self) -> dict[str, Label]:
         items = list_in(self.published(), "clusters", self.url)
-        rows = each(kouchou.ClusterRow, items, self.url, "clusters")
+        rows = parse_each(kouchou.ClusterRow, items, self.url, "clusters")
         return {row.id: Label(row.label, row.description) for _, row in rows}
 
     def send(self, cluster_id: str, label: Label) -> None:

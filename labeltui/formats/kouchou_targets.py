@@ -12,8 +12,8 @@ from typing import NamedTuple, Protocol
 from labeltui.formats import kouchou, kouchou_csv
 from labeltui.formats.backups import back_up
 from labeltui.formats.decoding import decode, read_text
-from labeltui.formats.documents import parse
 from labeltui.formats.files import write_together
+from labeltui.formats.json_data import parse
 from labeltui.formats.kouchou_edit import edited_csv, edited_download, edited_json
 from labeltui.formats.kouchou_server import Server
 from labeltui.formats.places import (

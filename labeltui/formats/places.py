@@ -39,7 +39,7 @@ class UnrecognisedError(UserError):
     """A file in no known format. In a folder it is passed over."""
 
 
-class Spot(NamedTuple):
+class Location(NamedTuple):
     """A row of a table, or with a `field`, an item of that list in a JSON file."""
 
     source: object
@@ -51,7 +51,7 @@ class Spot(NamedTuple):
             return f"{self.source}, {self.field}[{self.number}]"
         return t("{path}, row {row}", path=self.source, row=self.number)
 
-    def refusal(self, cause: str, hint: str = "") -> UserError:
+    def error(self, cause: str, hint: str = "") -> UserError:
         return UserError(f"{self}: {cause}", hint or t("Correct the file, or export it again."))
 
 

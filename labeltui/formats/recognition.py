@@ -22,10 +22,10 @@ from labeltui.formats import (
 from labeltui.formats.columns import COLUMNS as USUAL_COLUMNS
 from labeltui.formats.columns import has_texts, named_keys
 from labeltui.formats.decoding import decode
-from labeltui.formats.documents import BrokenJsonError, check_end, first_value, skip_space
+from labeltui.formats.json_data import BrokenJsonError, check_end, first_value, skip_space
 from labeltui.formats.places import UnrecognisedError
 from labeltui.formats.records import RecordTable, read_lines
-from labeltui.formats.tables import TABLE_SUFFIXES, CsvTable, Table
+from labeltui.formats.tables import TABLE_SUFFIXES, CsvTable, InputTable
 from labeltui.model.errors import UserError
 from labeltui.model.source import Columns, FixRow, JudgeResults, Output
 from labeltui.text.catalogue import t
@@ -130,7 +130,7 @@ def _records(path: Path, text: str, first: object, end: int) -> RecordTable:
     raise _unknown(path)
 
 
-def _recognise_table(table: Table, columns: Columns) -> Recognised:
+def _recognise_table(table: InputTable, columns: Columns) -> Recognised:
     as_any_table = Recognised(partial(any_table.read, table, columns), Standing.LAST_RESORT)
     if kouchou_csv.holds_labels(table):
         return Recognised(partial(kouchou_csv.read, table))

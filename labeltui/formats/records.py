@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from labeltui.formats.clustering import check_argument_count
-from labeltui.formats.documents import as_text, value_at
-from labeltui.formats.places import Spot
-from labeltui.formats.tables import Table, check_column_count, column_key
+from labeltui.formats.json_data import as_text, value_at
+from labeltui.formats.places import Location
+from labeltui.formats.tables import InputTable, check_column_count, column_key
 from labeltui.text.catalogue import t
 
 
-class RecordTable(Table):
+class RecordTable(InputTable):
     """`lines` has the line number of each record of a JSONL file."""
 
     def __init__(self, path: Path, items: Sequence[Any], lines: Sequence[int] = ()) -> None:
@@ -22,25 +22,25 @@ class RecordTable(Table):
         names: dict[str, None] = {}
         for number, item in enumerate(items):
             if not isinstance(item, dict):
-                raise self._spot(path, number).refusal(t("Expected an object."))
+                raise self._location(path, number).error(t("Expected an object."))
             names.update(dict.fromkeys(item))
             check_column_count(len(names), path)
         # Columns are shown with an example when they have to be mapped.
         self._names = [name for name in names if "api_key" not in column_key(name)]
         super().__init__(path, self._names)
 
-    def _spot(self, path: Path, number: int) -> Spot:
-        return Spot(path, self._lines[number]) if self._lines else Spot(path, number, "$")
+    def _location(self, path: Path, number: int) -> Location:
+        return Location(path, self._lines[number]) if self._lines else Location(path, number, "$")
 
     def values(self, key: str) -> Iterator[object]:
         """A column as parsed, lists and objects included."""
         name = self._names[self.index(key)]
         return (item.get(name) for item in self._items)
 
-    def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Spot, list[str]]]:
+    def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Location, list[str]]]:
         names = [self._names[index] if index < len(self._names) else None for index in indexes]
         for number, item in enumerate(self._items):
-            yield self._spot(self.path, number), [_cell(item.get(name)) for name in names]
+            yield self._location(self.path, number), [_cell(item.get(name)) for name in names]
 
 
 def _cell(value: object) -> str:

@@ -7,11 +7,11 @@ from pydantic import Field
 
 from labeltui.formats.clustering import Clustering
 from labeltui.formats.columns import has_texts
-from labeltui.formats.documents import Many, Shape, Text, checked
-from labeltui.formats.lists import AS_LIST, items_in, separator_among
-from labeltui.formats.places import Spot
+from labeltui.formats.json_data import JsonModel, Many, Text, parse_item
+from labeltui.formats.list_cells import AS_LIST, items_in, separator_among
+from labeltui.formats.places import Location
 from labeltui.formats.records import RecordTable
-from labeltui.formats.tables import Table
+from labeltui.formats.tables import InputTable
 from labeltui.formats.values import clean, identifier
 from labeltui.model.source import Output
 
@@ -19,7 +19,7 @@ _TEXTS = ("text", "comment_text", "comment_body")
 COLUMNS = {"id", "comment_id", "topics", "participant_id", "survey_text", "quote", *_TEXTS}
 
 
-class _Topic(Shape):
+class _Topic(JsonModel):
     name: Text
     subtopics: Many["_Topic"] = Field(default_factory=list)
 
@@ -29,7 +29,7 @@ class _Topic(Shape):
             yield from ([self.name, *path] for path in subtopic.paths())
 
 
-def recognises(table: Table) -> bool:
+def recognises(table: InputTable) -> bool:
     if _has_quotes(table):
         return True
     if not (table.has("topics") and table.first_of(*_TEXTS)):
@@ -39,37 +39,37 @@ def recognises(table: Table) -> bool:
     return any(":" in cell for cell in cells) or separator_among(cells) in ("", ";", AS_LIST)
 
 
-def _has_quotes(table: Table) -> bool:
+def _has_quotes(table: InputTable) -> bool:
     is_theirs = table.has("survey_text") or (
         table.has("opinion") and not has_texts(table, besides="opinion")
     )
     return table.has("quote", "topic") and is_theirs
 
 
-def read(table: Table) -> Output:
+def read(table: InputTable) -> Output:
     clustering = Clustering(table.path, "Sensemaker")
     if _has_quotes(table):
-        for spot, (person, quote, *path) in table.rows(
+        for where, (person, quote, *path) in table.rows(
             "participant_id", "quote", "topic", "opinion"
         ):
             # A quote with several opinions has a row for each.
             same = person.strip() and f"{identifier(person)}\n{clean(quote)}"
-            groups = clustering.named_path(spot, path) if path[0].strip() else []
-            clustering.add_argument(spot, quote, groups, same)
+            groups = clustering.named_path(where, path) if path[0].strip() else []
+            clustering.add_argument(where, quote, groups, same)
         return clustering.output()
     rows = table.rows(table.first_of("id", "comment_id"), table.first_of(*_TEXTS), "topics")
     parsed = table.values("topics") if isinstance(table, RecordTable) else repeat(None)
-    for (spot, (comment_id, text, cell)), topics in zip(rows, parsed, strict=False):
-        paths = _paths(topics if isinstance(topics, list) else items_in(cell, spot), spot)
-        found = [group for path in paths for group in clustering.named_path(spot, path)]
-        clustering.add_argument(spot, text, found, identifier(comment_id))
+    for (where, (comment_id, text, cell)), topics in zip(rows, parsed, strict=False):
+        paths = _paths(topics if isinstance(topics, list) else items_in(cell, where), where)
+        found = [group for path in paths for group in clustering.named_path(where, path)]
+        clustering.add_argument(where, text, found, identifier(comment_id))
     return clustering.output()
 
 
-def _paths(topics: Sequence[object], spot: Spot) -> Iterator[list[str]]:
+def _paths(topics: Sequence[object], where: Location) -> Iterator[list[str]]:
     """The library's own objects are accepted as well as the text that its tools write."""
     for topic in topics:
         if isinstance(topic, str):
             yield from (path.split(":") for path in topic.split(";"))
         else:
-            yield from checked(_Topic, topic, spot).paths()
+            yield from parse_item(_Topic, topic, where).paths()

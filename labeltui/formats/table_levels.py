@@ -12,7 +12,7 @@ from labeltui.formats.columns import (
     columns_needed,
     is_label_name,
 )
-from labeltui.formats.tables import Table
+from labeltui.formats.tables import InputTable
 from labeltui.formats.values import identifier, is_number
 from labeltui.model.source import Columns, ColumnsNeededError
 from labeltui.text.catalogue import t
@@ -38,7 +38,7 @@ def cluster_in(cell: str) -> str:
 
 
 @dataclass(frozen=True)
-class Level:
+class LevelColumns:
     """The column keys of one level."""
 
     cluster: str
@@ -52,10 +52,10 @@ class Level:
         return self.cluster or self.labels[0]
 
 
-class Splits:
+class ColumnSplits:
     """How each column that may name clusters splits the rows."""
 
-    def __init__(self, table: Table, columns: Columns) -> None:
+    def __init__(self, table: InputTable, columns: Columns) -> None:
         own = [columns.cluster, *columns.labels, *columns.parents]
         others = [k for k in table.keys if _may_be_a_level(k) and table.keys.count(k) == 1]
         keys = [key for key in dict.fromkeys([*own, *others]) if key and key != columns.text]
@@ -120,7 +120,7 @@ def _may_be_a_level(key: str) -> bool:
     return rest in ("", "id", "name", "title", *IDS, *GROUPINGS) or is_label_name(rest)
 
 
-def without_strays(columns: Columns, splits: Splits) -> Columns:
+def without_strays(columns: Columns, splits: ColumnSplits) -> Columns:
     """Without guessed label columns that are about each row, or about the whole table."""
     key = columns.cluster or "".join(columns.labels[:1])
 
@@ -136,7 +136,9 @@ def without_strays(columns: Columns, splits: Splits) -> Columns:
     return replace(columns, labels=tuple(labels)) if is_named else columns
 
 
-def find_levels(table: Table, columns: Columns, splits: Splits, *, guess: bool) -> list[Level]:
+def find_levels(
+    table: InputTable, columns: Columns, splits: ColumnSplits, *, guess: bool
+) -> list[LevelColumns]:
     """Top level first. Without `guess`, the only further levels are the `parents` named."""
     named = [key for key in splits.keys if not _ID.search(key) and splits.is_worded(key)]
     own_ids = {key: _own_id(key, splits) for key in (*named, *columns.parents)}
@@ -149,18 +151,18 @@ def find_levels(table: Table, columns: Columns, splits: Splits, *, guess: bool) 
         apart += _other_levels(table, columns, splits, anchor, named)
     labels = tuple(key for key in columns.labels if key not in apart)
     if not apart and (columns.cluster or labels):
-        return [Level(columns.cluster, labels, columns.description)]
+        return [LevelColumns(columns.cluster, labels, columns.description)]
     if not columns.cluster and not labels:
         labels = (anchor,)
     cluster = columns.cluster or own_ids.get(labels[0], "")
-    levels = [Level(cluster, labels, columns.description)]
+    levels = [LevelColumns(cluster, labels, columns.description)]
     levels += _gathered(table, apart, own_ids, splits)
     lowest = levels[0] if columns.parents else None
     levels.sort(key=lambda level: (level is lowest, splits.size(level.key)))
     return _linked(table, columns, splits, levels, strict=not columns.parents)
 
 
-def _own_id(key: str, splits: Splits) -> str:
+def _own_id(key: str, splits: ColumnSplits) -> str:
     """`parent` or `parent_id` goes with `parent_label`, and `subtopic_id` with `subtopic`."""
     for other in splits.keys if _mark(key) else ():
         is_id = _ID.search(other) or (_names_labels(key) and not _names_labels(other))
@@ -174,7 +176,7 @@ def _names_labels(key: str) -> bool:
 
 
 def _other_levels(
-    table: Table, columns: Columns, splits: Splits, anchor: str, named: Sequence[str]
+    table: InputTable, columns: Columns, splits: ColumnSplits, anchor: str, named: Sequence[str]
 ) -> list[str]:
     # However often it repeats itself, one column of labels belongs to the clusters themselves.
     fitting = [k for k in columns.labels if not _mark(k) and splits.settles(anchor, k)]
@@ -198,9 +200,9 @@ def _named_like_arms(key: str, other: str) -> bool:
 
 
 def _gathered(
-    table: Table, keys: Iterable[str], own_ids: Mapping[str, str], splits: Splits
-) -> list[Level]:
-    levels: list[Level] = []
+    table: InputTable, keys: Iterable[str], own_ids: Mapping[str, str], splits: ColumnSplits
+) -> list[LevelColumns]:
+    levels: list[LevelColumns] = []
     for key in keys:
         cluster = own_ids.get(key, "")
         for number, level in enumerate(levels):
@@ -210,13 +212,18 @@ def _gathered(
         else:
             described = (k for k in table.keys if _unmarked(k) in DESCRIPTIONS and _mark(k))
             description = next((k for k in described if _mark(k) == _mark(key)), "")
-            levels.append(Level(cluster, (key,), description))
+            levels.append(LevelColumns(cluster, (key,), description))
     return levels
 
 
 def _linked(
-    table: Table, columns: Columns, splits: Splits, levels: Sequence[Level], *, strict: bool
-) -> list[Level]:
+    table: InputTable,
+    columns: Columns,
+    splits: ColumnSplits,
+    levels: Sequence[LevelColumns],
+    *,
+    strict: bool,
+) -> list[LevelColumns]:
     linked = [levels[0]]
     for level in levels[1:]:
         upper = linked[-1].key
@@ -232,7 +239,9 @@ def _linked(
     return linked
 
 
-def _levels_or_arms(table: Table, columns: Columns, one: str, other: str) -> ColumnsNeededError:
+def _levels_or_arms(
+    table: InputTable, columns: Columns, one: str, other: str
+) -> ColumnsNeededError:
     return columns_needed(
         table,
         t(
@@ -250,7 +259,7 @@ def _levels_or_arms(table: Table, columns: Columns, one: str, other: str) -> Col
     )
 
 
-def _crossing(table: Table, columns: Columns, one: str, other: str) -> ColumnsNeededError:
+def _crossing(table: InputTable, columns: Columns, one: str, other: str) -> ColumnsNeededError:
     return columns_needed(
         table,
         t(

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from labeltui.formats.clustering import MAX_ARGUMENTS, check_argument_count
 from labeltui.formats.decoding import MAX_FILE_BYTES, decode
-from labeltui.formats.places import Spot, UnrecognisedError, files_in
+from labeltui.formats.places import Location, UnrecognisedError, files_in
 from labeltui.formats.values import is_number
 from labeltui.model.errors import UserError
 from labeltui.text.catalogue import listed, t
@@ -33,7 +33,7 @@ def column_key(header: str) -> str:
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", header).casefold().strip())
 
 
-class Table(ABC):
+class InputTable(ABC):
     def __init__(self, path: Path, header: Sequence[str]) -> None:
         check_column_count(len(header), path)
         self.path = path
@@ -60,11 +60,11 @@ class Table(ABC):
             )
         return index
 
-    def rows(self, *keys: str) -> Iterator[tuple[Spot, list[str]]]:
+    def rows(self, *keys: str) -> Iterator[tuple[Location, list[str]]]:
         """The cells of these columns. A column that the table lacks has empty cells."""
-        return self.rows_at(self.places(*keys))
+        return self.rows_at(self.indexes(*keys))
 
-    def places(self, *keys: str) -> list[int]:
+    def indexes(self, *keys: str) -> list[int]:
         return [self.index(key) if self.has(key) else _MAX_COLUMNS for key in keys]
 
     def name_of(self, key: str) -> str:
@@ -82,11 +82,11 @@ class Table(ABC):
         return (cell for _, (cell,) in self.rows(key) if cell.strip())
 
     @abstractmethod
-    def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Spot, list[str]]]:
+    def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Location, list[str]]]:
         """Every row that is not blank. Cells past its end are empty."""
 
 
-class CsvTable(Table):
+class CsvTable(InputTable):
     """`known` column keys help to tell the header from a title."""
 
     def __init__(self, path: Path, text: str, known: Collection[str]) -> None:
@@ -97,11 +97,11 @@ class CsvTable(Table):
         self._counted = False
         super().__init__(path, header)
 
-    def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Spot, list[str]]]:
+    def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Location, list[str]]]:
         self._check_length()
-        for spot, cells, _ in self.located_rows():
+        for where, cells, _ in self.located_rows():
             width = len(cells)
-            yield spot, [cells[index] if index < width else "" for index in indexes]
+            yield where, [cells[index] if index < width else "" for index in indexes]
 
     def _check_length(self) -> None:
         """Counting the rows is far quicker than reading them."""
@@ -110,7 +110,7 @@ class CsvTable(Table):
             check_argument_count(sum(1 for _ in islice(filled, MAX_ARGUMENTS + 1)), self.path)
         self._counted = True
 
-    def located_rows(self) -> Iterator[tuple[Spot, list[str], slice]]:
+    def located_rows(self) -> Iterator[tuple[Location, list[str], slice]]:
         """With where in the text each stands. Rows are numbered as a spreadsheet shows them."""
         end = number = 0
         width = len(self.header)
@@ -131,16 +131,16 @@ class CsvTable(Table):
                     and any(map(str.strip, cells))
                     and cells != self.header
                 ):
-                    spot = Spot(self.path, number)
+                    where = Location(self.path, number)
                     if len(cells) > width and _width(cells) > width:
-                        raise spot.refusal(
+                        raise where.error(
                             t("There are more cells than the header has columns."),
                             t("Put quotes round a text that holds the delimiter."),
                         )
-                    yield spot, cells[:width], slice(start, end)
+                    yield where, cells[:width], slice(start, end)
                 start = end
         except csv.Error as error:
-            raise Spot(self.path, number + 1).refusal(
+            raise Location(self.path, number + 1).error(
                 t("A quoted cell does not end where it should."),
                 t("Check the quotes in that row, and that the file is complete."),
             ) from error
@@ -198,7 +198,10 @@ def lacking_columns(path: Path) -> UserError:
 
 
 def table_beside(
-    path: Path, usual_names: Sequence[str], known: Collection[str], fits: Callable[[Table], bool]
+    path: Path,
+    usual_names: Sequence[str],
+    known: Collection[str],
+    fits: Callable[[InputTable], bool],
 ) -> CsvTable | None:
     """The other half of a format that takes two files."""
     others = {p.name.lower(): p for p in files_in(path.parent, TABLE_SUFFIXES) if p != path}

@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import AliasChoices, Field
 
 from labeltui.formats.clustering import Clustering, Group
-from labeltui.formats.documents import Id, Many, Shape, Text, each, list_in, setting
-from labeltui.formats.places import Spot
+from labeltui.formats.json_data import Id, JsonModel, Many, Text, list_in, parse_each, text_at
+from labeltui.formats.places import Location
 from labeltui.model.source import Output
 from labeltui.model.tree import Label
 
@@ -20,7 +20,7 @@ def _named(*names: str, **options: Any) -> Any:
     return Field(validation_alias=AliasChoices(*names), **options)
 
 
-class _Topic(Shape):
+class _Topic(JsonModel):
     id: Id = _named("cluster_id", "id", default="")
     label: Text = _named("title", "cluster", "subtopicName", "topicName")
     description: Text = _named(
@@ -30,7 +30,7 @@ class _Topic(Shape):
     claims: Many[Any] = _named("claims", "arguments", default_factory=list)
 
 
-class _Claim(Shape):
+class _Claim(JsonModel):
     id: Id = _named("arg_id", "claimId", "id", default="")
     text: Text = _named("claim", "argument", "title")
     similar: Many[Any] = _named("duplicates", "similarClaims", default_factory=list)
@@ -60,10 +60,10 @@ def read(data: object, path: Path) -> Output:
     data = _unwrapped(data)
     clustering = Clustering(path, "Talk to the City")
     clustering.question = (
-        setting(data, "config", "question") or setting(data, "question") or setting(data, "title")
+        text_at(data, "config", "question") or text_at(data, "question") or text_at(data, "title")
     )
-    clustering.intro = setting(data, "config", "intro") or setting(data, "description")
-    clustering.model = setting(data, "config", "labelling", "model") or setting(
+    clustering.intro = text_at(data, "config", "intro") or text_at(data, "description")
+    clustering.model = text_at(data, "config", "labelling", "model") or text_at(
         data, "config", "model"
     )
     name = _list_of_topics(data)
@@ -74,13 +74,13 @@ def read(data: object, path: Path) -> Output:
 def _add_topics(
     clustering: Clustering, items: Iterable[object], field: str, parent: Group | None
 ) -> None:
-    for spot, topic in each(_Topic, items, clustering.source, field):
+    for where, topic in parse_each(_Topic, items, clustering.source, field):
         # Subtopics may be numbered anew in each topic; top-level ids have to be unique.
         cluster_id = topic.id if topic.id and not parent else clustering.free_id(topic.id, parent)
         group = clustering.add_cluster(
-            spot, cluster_id, [Label(topic.label, topic.description)], parent
+            where, cluster_id, [Label(topic.label, topic.description)], parent
         )
-        here = f"{field}[{spot.number}]"
+        here = f"{field}[{where.number}]"
         claims = "arguments" if field == "clusters" else "claims"
         for place, claim in _claims(topic.claims, clustering.source, f"{here}.{claims}"):
             clustering.add_argument(
@@ -89,12 +89,14 @@ def _add_topics(
         _add_topics(clustering, topic.subtopics, f"{here}.subtopics", group)
 
 
-def _claims(items: Iterable[object], source: object, field: str) -> Iterator[tuple[Spot, _Claim]]:
+def _claims(
+    items: Iterable[object], source: object, field: str
+) -> Iterator[tuple[Location, _Claim]]:
     """A claim that was folded into a similar one is still somebody's argument."""
     pending = [(items, field)]
     while pending:
         items, field = pending.pop()
-        for spot, claim in each(_Claim, items, source, field):
-            yield spot, claim
+        for where, claim in parse_each(_Claim, items, source, field):
+            yield where, claim
             if similar := [item for item in claim.similar if isinstance(item, dict)]:
-                pending.append((similar, f"{field}[{spot.number}].similar"))
+                pending.append((similar, f"{field}[{where.number}].similar"))

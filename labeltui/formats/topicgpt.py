@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from labeltui.formats.clustering import Clustering
-from labeltui.formats.tables import SAMPLE_ROWS, Table
+from labeltui.formats.tables import SAMPLE_ROWS, InputTable
 from labeltui.model.errors import UserError
 from labeltui.model.source import Output
 from labeltui.text.catalogue import t
@@ -20,7 +20,7 @@ _TOPIC = re.compile(
 )
 
 
-def _column(table: Table, *keys: str) -> str:
+def _column(table: InputTable, *keys: str) -> str:
     """The first of these whose cells name topics in TopicGPT's way."""
     for key in filter(table.has, keys) if table.has("text") else ():
         if any(_TOPIC.search(cell) for _, (cell,) in islice(table.rows(key), SAMPLE_ROWS)):
@@ -28,17 +28,17 @@ def _column(table: Table, *keys: str) -> str:
     return ""
 
 
-def recognises(table: Table) -> bool:
+def recognises(table: InputTable) -> bool:
     return bool(_column(table, *_ANSWERS, "topics"))
 
 
-def is_by_product(table: Table) -> bool:
+def is_by_product(table: InputTable) -> bool:
     """The steps before the assignment leave files of the same shape."""
     is_earlier = table.path.name.lower().startswith(("generation", "refine"))
     return is_earlier or not _column(table, *_ANSWERS)
 
 
-def read(table: Table) -> Output:
+def read(table: InputTable) -> Output:
     if not (answers := _column(table, *_ANSWERS)):
         raise UserError(
             t(
@@ -48,13 +48,13 @@ def read(table: Table) -> Output:
             t("Give the output of its assignment step, usually {name}.", name=ASSIGNMENT),
         )
     clustering = Clustering(table.path, "TopicGPT")
-    for spot, (text, answer) in table.rows("text", answers):
+    for where, (text, answer) in table.rows("text", answers):
         path: list[str] = []
         groups = []
         for level, name in _TOPIC.findall(answer.replace("\r", "")):
             path = [*path[: max(int(level) - 1, 0)], name]
-            groups += clustering.named_path(spot, path)
-        clustering.add_argument(spot, text, groups)
+            groups += clustering.named_path(where, path)
+        clustering.add_argument(where, text, groups)
     if table.has("label"):
         clustering.notes.append(
             t(

@@ -85,7 +85,7 @@ class Client:
         if provider(self.llm.base_url) == "anthropic":
             headers |= {"x-api-key": self._key, "Authorization": openai.omit}
             path += "?limit=1000"
-        with self._explained():
+        with self._as_call_errors():
             data = await self._openai.get(
                 path, cast_to=object, options={"headers": headers, "timeout": 10}
             )
@@ -98,7 +98,7 @@ class Client:
     async def complete(self, body: Mapping[str, Any], reply: Reply) -> None:
         """Fill `reply`, which keeps what arrived even when this raises CallError."""
         try:
-            with self._explained():
+            with self._as_call_errors():
                 async with asyncio.timeout(self._timeout) as silence:
                     await self._receive(body, reply, silence)
         finally:
@@ -133,7 +133,7 @@ class Client:
                     return
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _as_call_errors(self) -> Iterator[None]:
         """No cause is chained: the package's errors hold the request, and with it the key."""
         host = self.llm.host
         try:

@@ -27,7 +27,7 @@ sizeable topics that the label has no room for.
 
 Write both in the language of the arguments."""
 
-_MEND = f"""
+_SUGGEST = f"""
 
 The cluster already has a label, in <current>. Objections to it, if any, are in <faults>.
 Write {SUGGESTIONS} alternatives that differ from it and from each other. Each must mend every \
@@ -75,7 +75,7 @@ def suggestion_request(
         tagged("faults", map(as_data, faults)),
     ]
     several = {"type": "array", "items": _LABEL, "minItems": SUGGESTIONS, "maxItems": SUGGESTIONS}
-    messages = chat(f"{LABEL_PROMPT}{_MEND}{DATA_RULE} Reply in JSON.", "\n".join(blocks))
+    messages = chat(f"{LABEL_PROMPT}{_SUGGEST}{DATA_RULE} Reply in JSON.", "\n".join(blocks))
     schema = object_schema(alternatives=several)
     return Request(llm, messages, schema, SUGGESTIONS * _REPLY_TOKENS)
 

@@ -56,8 +56,8 @@ def plant(tree: Tree, entry: Entry, fault: Fault, seed: object = 0) -> Planted |
     cluster = entry.subject.cluster
     if cluster is None or is_unlabelled(entry.label.text):
         return None
-    site = _Site(tree, entry.arm, cluster, Random(digest(seed, cluster.key, fault)))
-    changes = _KINDS[fault].make(site)
+    maker = _FaultMaker(tree, entry.arm, cluster, Random(digest(seed, cluster.key, fault)))
+    changes = _KINDS[fault].make(maker)
     if not changes or changes[cluster.key].text == entry.label.text:
         return None
     labels = ChainMap(changes, entry.arm.labels)  # type: ignore[arg-type]  # It is only read.
@@ -83,7 +83,7 @@ def plant_faults(
     ]
 
 
-class _Site:
+class _FaultMaker:
     """One label about to be broken. Each way returns the labels that change, by cluster key."""
 
     def __init__(self, tree: Tree, arm: Arm, cluster: Cluster, random: Random) -> None:
@@ -192,7 +192,7 @@ class _Site:
 
 class _Kind(NamedTuple):
     name: str
-    make: Callable[[_Site], dict[str, Label]]
+    make: Callable[[_FaultMaker], dict[str, Label]]
     criteria: str
 
 
@@ -202,25 +202,29 @@ _WRONG_TOPIC = (
     " RELEVANCE ACCURACY"
 )
 _KINDS: Mapping[Fault, _Kind] = {
-    Fault.SWAPPED_SIBLING: _Kind(later("Swapped with a sibling"), _Site.swap_sibling, _WRONG_TOPIC),
+    Fault.SWAPPED_SIBLING: _Kind(
+        later("Swapped with a sibling"), _FaultMaker.swap_sibling, _WRONG_TOPIC
+    ),
     Fault.SWAPPED_DISTANT: _Kind(
-        later("Swapped with a distant cluster"), _Site.swap_distant, _WRONG_TOPIC
+        later("Swapped with a distant cluster"), _FaultMaker.swap_distant, _WRONG_TOPIC
     ),
     Fault.INVENTED_AXIS: _Kind(
-        later("Invented axis"), _Site.invent_axis, "UNSUPPORTED_AXIS GROUND_LABEL ACCURACY"
+        later("Invented axis"), _FaultMaker.invent_axis, "UNSUPPORTED_AXIS GROUND_LABEL ACCURACY"
     ),
     Fault.CUT_AXIS: _Kind(
         later("Main axis cut"),
-        _Site.cut_axis,
+        _FaultMaker.cut_axis,
         "COV_MAIN_TOPIC COV_TOP_AXES MISSING_VISIBLE_AXIS COMPLETENESS",
     ),
     Fault.DUPLICATED_SIBLING: _Kind(
         later("Sibling duplicated"),
-        _Site.duplicate_sibling,
+        _FaultMaker.duplicate_sibling,
         "DUPLICATE_SIBLING DIST_SIBLING RELEVANCE",
     ),
     Fault.CATCH_ALL: _Kind(
-        later("Catch-all label"), _Site.catch_all, "GENERIC_BUCKET COV_MAIN_TOPIC RELEVANCE CLARITY"
+        later("Catch-all label"),
+        _FaultMaker.catch_all,
+        "GENERIC_BUCKET COV_MAIN_TOPIC RELEVANCE CLARITY",
     ),
-    Fault.PADDED: _Kind(later("Padded label"), _Site.pad, "SCAN_LENGTH CLARITY FORMAT"),
+    Fault.PADDED: _Kind(later("Padded label"), _FaultMaker.pad, "SCAN_LENGTH CLARITY FORMAT"),
 }

@@ -6,7 +6,7 @@ Nothing here comes from the built-in judge's word lists, and no list is fitted t
 from typing import NamedTuple
 
 
-class Texts(NamedTuple):
+class FaultTexts(NamedTuple):
     topics: tuple[str, ...]
     """Things that people could have raised. The part in brackets shows whether they did."""
     additions: tuple[str, ...]
@@ -19,7 +19,7 @@ class Texts(NamedTuple):
     space: str
 
 
-ENGLISH = Texts(
+ENGLISH = FaultTexts(
     topics=(
         "[casino] licensing",
         "[crypto]currency regulation",
@@ -88,7 +88,7 @@ ENGLISH = Texts(
     space=" ",
 )
 
-JAPANESE = Texts(
+JAPANESE = FaultTexts(
     topics=(
         "[カジノ]の誘致",
         "[暗号資産]の規制",

@@ -44,12 +44,12 @@ def test_an_equal_tree_is_not_read_again():
 
 
 @pytest.mark.parametrize(
-    ("term", "bearers"),
+    ("term", "related"),
     [("cloudburst", ["cloud"]), ("cloud", ["cloud"]), ("unlock", ["lock"]), ("lockjaw", [])],
 )
-def test_a_compound_is_borne_out_by_its_first_word(term, bearers):
+def test_a_compound_is_borne_out_by_its_first_word(term, related):
     index = TermIndex(flat_tree(["A cloud burst over the lock"]))
-    assert [index.terms[found] for found in index.bearers(term)] == bearers
+    assert [index.terms[found] for found in index.related(term)] == related
 
 
 def test_clusters_without_words_have_no_axes():

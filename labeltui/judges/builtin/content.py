@@ -6,7 +6,7 @@ from functools import cached_property
 from labeltui.evidence.index import Topic
 from labeltui.evidence.phrases import phrases_of
 from labeltui.judges.builtin.finding import Finding, failing, fine, quoted, unsure
-from labeltui.judges.builtin.usage import Usage, Use, told
+from labeltui.judges.builtin.usage import Usage, WordUse, telling_positions
 from labeltui.model.tree import Cluster, Label
 from labeltui.text.catalogue import t
 
@@ -47,7 +47,7 @@ class Content:
         self._reached = usage.reach(label.text)
 
     @cached_property
-    def _rival(self) -> Cluster | None:
+    def _better_cluster(self) -> Cluster | None:
         """Another cluster that the label's words fit clearly better."""
         apt = len(self._reached) >= APT_REACH * self._size and not self.left_out
         margin = FAR_BETTER_FIT if apt else BETTER_FIT
@@ -55,8 +55,8 @@ class Content:
 
     @cached_property
     def main_topic(self) -> Finding:
-        if self._rival or not self._fit.own:
-            return self._beside_the_point
+        if self._better_cluster or not self._fit.own:
+            return self._off_topic
         for topic in self.left_out[:1]:
             larger = len(topic.positions) > LARGER_TOPIC * len(self._reached)
             if larger and self._usage.is_main(topic):
@@ -66,16 +66,16 @@ class Content:
                     **self._counted(words, cites),
                 )
                 return failing(_sentences(said, self._in_another_label(topic)), cites, words)
-        return self._on_the_point
+        return self._on_topic
 
     @cached_property
     def generic(self) -> Finding:
         if (
             len(self._reached) > max(1, GENERIC_REACH * self._size)
-            or len(told(self._uses)) >= FRAME_REACH * self._size
+            or len(telling_positions(self._uses)) >= FRAME_REACH * self._size
         ):
-            return self._on_the_point
-        return self._beside_the_point
+            return self._on_topic
+        return self._off_topic
 
     @cached_property
     def unsupported(self) -> Finding:
@@ -91,16 +91,16 @@ class Content:
                 return failing(said, cites, [use.word for use in absent])
         return fine(t("Each topic that the label lists has words that the arguments use."))
 
-    def _unsupported_words(self, phrase: Sequence[Use]) -> list[Use]:
+    def _unsupported_words(self, phrase: Sequence[WordUse]) -> list[WordUse]:
         """The phrase's words that the arguments lack, unless its other words make up for them."""
         needed = [use for use in phrase if use.needs_support]
         # In a large cluster, almost any word turns up once.
         least = 1 if self._size < 20 else max(2, TRACE * self._size)
         absent = [use for use in needed if len(use.positions) < least]
         if len(absent) == len(needed):
-            made_up_for = len(told(phrase)) >= FRAME_REACH * self._size
+            made_up_for = len(telling_positions(phrase)) >= FRAME_REACH * self._size
         else:
-            made_up_for = len(told(needed)) >= (
+            made_up_for = len(telling_positions(needed)) >= (
                 1 if self._size < 8 else max(2, BACKING * self._size)
             )
         return [] if made_up_for else absent
@@ -116,7 +116,7 @@ class Content:
         said = t("The arguments bear out {k} of its {n} key words.", k=len(found), n=len(needed))
         if len(found) < len(needed) / 3:
             return failing(said)
-        return fine(said, told(found), [use.word for use in found])
+        return fine(said, telling_positions(found), [use.word for use in found])
 
     @cached_property
     def missing_axis(self) -> Finding:
@@ -154,9 +154,9 @@ class Content:
         return t("Another arm's label has it.") if named else ""
 
     @cached_property
-    def _on_the_point(self) -> Finding:
+    def _on_topic(self) -> Finding:
         telling = [use for use in self._uses if use.telling]
-        words, cites = [use.word for use in telling], told(telling)
+        words, cites = [use.word for use in telling], telling_positions(telling)
         if not words:
             return fine(t("No other cluster fits the label's words much better."))
         said = t(
@@ -165,7 +165,7 @@ class Content:
         return fine(said, cites, words)
 
     @cached_property
-    def _beside_the_point(self) -> Finding:
+    def _off_topic(self) -> Finding:
         """Cites what the cluster is about instead, where that can be told."""
         said = t(
             "The label's telling words are in {k} of {n} arguments.",
@@ -173,8 +173,10 @@ class Content:
             n=self._size,
         )
         remark = ""
-        if self._rival:
-            remark = t("They fit cluster {id} better.", id=self._cluster_ids[self._rival.key])
+        if self._better_cluster:
+            remark = t(
+                "They fit cluster {id} better.", id=self._cluster_ids[self._better_cluster.key]
+            )
         if not self.left_out:
             words = [use.word for use in self._uses if use.telling and use.concrete]
             return failing(_sentences(said, remark), self._reached, words)

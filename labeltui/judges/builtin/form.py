@@ -35,7 +35,7 @@ def length(label: str) -> Finding:
 
 
 @lru_cache(maxsize=1 << 14)
-def gist(label: str) -> frozenset[str]:
+def core_terms(label: str) -> frozenset[str]:
     """What is left of a label without its word order, grammar and frame words."""
     keys, folded = keys_of(label), fold(label)
     terms = [key.term for key in keys if key.concrete] or [key.term for key in keys]
@@ -45,7 +45,7 @@ def gist(label: str) -> frozenset[str]:
 
 def say_the_same(one: str, other: str) -> bool:
     """One shared word is too little to go by: school choice is not school reform."""
-    if gist(one) != gist(other):
+    if core_terms(one) != core_terms(other):
         return False
     ours, theirs = ({key.term for key in keys_of(label)} for label in (one, other))
     return ours == theirs or len(ours & theirs) > 1
@@ -58,11 +58,11 @@ class Family:
         self._labels = labels
         self._alike: dict[frozenset[str], list[str]] = defaultdict(list)
         for label in labels:
-            self._alike[gist(label)].append(label)
-        self._users = Counter(chain.from_iterable(map(gist, labels)))
+            self._alike[core_terms(label)].append(label)
+        self._users = Counter(chain.from_iterable(map(core_terms, labels)))
 
     def _twin(self, label: str) -> str | None:
-        others = list(self._alike[gist(label)])
+        others = list(self._alike[core_terms(label)])
         others.remove(label)
         return next((other for other in others if say_the_same(label, other)), None)
 

@@ -11,7 +11,7 @@ import numpy as np
 from labeltui.evidence.axes import name_of
 from labeltui.evidence.index import TermIndex, Topic
 from labeltui.evidence.lexicon import fields
-from labeltui.evidence.phrases import Key, keys_of
+from labeltui.evidence.phrases import KeyWord, keys_of
 from labeltui.evidence.terms import is_japanese
 from labeltui.model.tree import Cluster
 
@@ -28,7 +28,7 @@ _WORDS_FOR_A_FIELD = 3
 _TEXTS_FOR_A_SCRIPT = 20
 
 
-class Use(NamedTuple):
+class WordUse(NamedTuple):
     word: str
     positions: set[int]
     """The arguments that have the word, a relative of it, or a word of a field that it heads."""
@@ -40,11 +40,11 @@ class Use(NamedTuple):
     """Whether it names a subject."""
 
 
-def told(uses: Iterable[Use]) -> set[int]:
+def telling_positions(uses: Iterable[WordUse]) -> set[int]:
     return set().union(*(use.telling for use in uses))
 
 
-class Fit(NamedTuple):
+class LabelFit(NamedTuple):
     own: float
     best: float
     cluster: Cluster
@@ -62,32 +62,32 @@ class Usage:
         self._left_out: dict[str, list[Topic]] = {}
         self._words: dict[int, tuple[Sequence[str], set[int]]] = {}
 
-    def uses(self, text: str) -> list[Use]:
+    def uses(self, text: str) -> list[WordUse]:
         return [self.use(key) for key in keys_of(text)]
 
-    def use(self, key: Key) -> Use:
+    def use(self, key: KeyWord) -> WordUse:
         if key.term not in self._uses:
             positions: set[int] = set()
             telling: set[int] = set()
-            for _, found, lift in self.topics(self._index.bearers(key.term)):
+            for _, found, lift in self.topics(self._index.related(key.term)):
                 positions |= found
                 if lift >= TELLING_LIFT:
                     telling |= found
             self._uses[key.term] = positions, telling
         needs_support = not key.frame and key.term not in self._index.asked
-        return Use(key.word, *self._uses[key.term], needs_support, key.concrete)
+        return WordUse(key.word, *self._uses[key.term], needs_support, key.concrete)
 
     def topics(self, terms: Iterable[int]) -> list[Topic]:
         """Those of the terms that the cluster has."""
         return [self._profile.topic(self._rows[term]) for term in terms if term in self._rows]
 
-    def fit(self, label: str) -> Fit:
+    def fit(self, label: str) -> LabelFit:
         """How typical the label's words are of this cluster, and of the best one on its level."""
         level = self._index.level(self.cluster.level)
         fits = np.zeros(len(level.clusters), np.float32)
         for key in keys_of(label):
             best = np.zeros(len(fits), np.float32)
-            for term in self._index.bearers(key.term):
+            for term in self._index.related(key.term):
                 places, scores = level.scores(term)
                 if self._index.is_field(term):
                     scores = scores * _FIELD_WEIGHT
@@ -95,7 +95,7 @@ class Usage:
             fits += best * _FRAME_WEIGHT if key.frame else best
         place = int(fits.argmax())
         own = fits[level.place[self.cluster.key]]
-        return Fit(float(own), float(fits[place]), level.clusters[place])
+        return LabelFit(float(own), float(fits[place]), level.clusters[place])
 
     def is_foreign(self, label: str) -> bool:
         """True of, say, an English label on Japanese arguments."""
@@ -138,7 +138,7 @@ class Usage:
     def reach(self, text: str) -> set[int]:
         """The arguments that the text's concrete words tell from those of other clusters."""
         terms = {
-            term for key in keys_of(text) if key.concrete for term in self._index.bearers(key.term)
+            term for key in keys_of(text) if key.concrete for term in self._index.related(key.term)
         }
         return set().union(*(t.positions for t in self.topics(terms) if t.lift >= TELLING_LIFT))
 

@@ -16,7 +16,7 @@ from pydantic import (
 
 from labeltui.formats.clustering import check_argument_count
 from labeltui.formats.decoding import describe
-from labeltui.formats.places import Spot
+from labeltui.formats.places import Location
 from labeltui.formats.values import clean, identifier
 from labeltui.model.errors import UserError
 from labeltui.text.catalogue import t
@@ -30,7 +30,7 @@ class BrokenJsonError(UserError):
     pass
 
 
-class Shape(BaseModel):
+class JsonModel(BaseModel):
     model_config = ConfigDict(extra="ignore", defer_build=True)
 
 
@@ -53,7 +53,7 @@ def _id(value: object) -> object:
 
 
 T = TypeVar("T")
-S = TypeVar("S", bound=Shape)
+S = TypeVar("S", bound=JsonModel)
 
 Text = Annotated[str, BeforeValidator(as_text)]
 RawText = Annotated[str, BeforeValidator(_raw_text)]
@@ -62,22 +62,22 @@ Id = Annotated[str, BeforeValidator(_id)]
 Many = Annotated[list[T], FailFast(), BeforeValidator(lambda value: [] if value is None else value)]
 
 
-def each(
+def parse_each(
     shape: type[S], items: Iterable[object], source: object, field: str
-) -> Iterator[tuple[Spot, S]]:
+) -> Iterator[tuple[Location, S]]:
     """The items of a long list, which never exist all at once in their checked form."""
     for number, item in enumerate(items):
-        spot = Spot(source, number, field)
-        yield spot, checked(shape, item, spot)
+        where = Location(source, number, field)
+        yield where, parse_item(shape, item, where)
 
 
-def checked(shape: type[S], item: object, spot: Spot) -> S:
+def parse_item(shape: type[S], item: object, where: Location) -> S:
     try:
         return shape.model_validate(item)
     except ValidationError as error:
         cause = f"{describe(error)}." if isinstance(item, dict) else t("Expected an object.")
         # Not chained: pydantic's own message quotes the input.
-        raise spot.refusal(cause) from None
+        raise where.error(cause) from None
 
 
 def list_in(data: object, key: str, source: object) -> list[object]:
@@ -90,7 +90,7 @@ def list_in(data: object, key: str, source: object) -> list[object]:
     return items
 
 
-def setting(data: object, *keys: str) -> str:
+def text_at(data: object, *keys: str) -> str:
     """The text at this path, or none. It never complains, so it never quotes a secret."""
     for key in keys:
         data = data.get(key) if isinstance(data, dict) else None

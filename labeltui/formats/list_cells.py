@@ -6,7 +6,7 @@ import warnings
 from collections import Counter
 from collections.abc import Collection
 
-from labeltui.formats.places import Spot
+from labeltui.formats.places import Location
 from labeltui.formats.values import clean
 from labeltui.text.catalogue import t
 
@@ -25,7 +25,7 @@ def is_list(cell: str) -> bool:
     return bool(_LIST.match(cell) or _NUMBERS.fullmatch(cell))
 
 
-def items_in(cell: str, spot: Spot) -> list[str]:
+def items_in(cell: str, where: Location) -> list[str]:
     """The texts in a Python list, without the padding. A cell that is no list is one text."""
     cell = cell.strip()
     if not _LIST.match(cell):
@@ -37,17 +37,17 @@ def items_in(cell: str, spot: Spot) -> list[str]:
         with warnings.catch_warnings(action="ignore"):
             texts = [ast.literal_eval(found[0]) for found in _STRING.finditer(cell)]
     except (SyntaxError, ValueError) as error:
-        raise spot.refusal(
+        raise where.error(
             t("A list is cut short or damaged."),
             t("Excel cuts cells at 32,767 characters. Use the file as its program wrote it."),
         ) from error
     return list(filter(None, map(clean, texts)))
 
 
-def parts_of(cell: str, separator: str, spot: Spot) -> list[str]:
+def parts_of(cell: str, separator: str, where: Location) -> list[str]:
     if separator != AS_LIST:
         return _split(cell, separator)
-    return re.findall(r"-?\d+", cell) if _NUMBERS.fullmatch(cell.strip()) else items_in(cell, spot)
+    return re.findall(r"-?\d+", cell) if _NUMBERS.fullmatch(cell.strip()) else items_in(cell, where)
 
 
 def _split(cell: str, separator: str) -> list[str]:

@@ -1,1 +1,1 @@
-"""What the arguments of a cluster speak of, and which of them a rater is shown."""
+"""A cluster's topics, and which of its arguments a rater is shown."""

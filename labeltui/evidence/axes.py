@@ -34,7 +34,7 @@ def find_axes(tree: Tree) -> dict[str, list[Axis]]:
 
 
 def topics_of(index: TermIndex, cluster: Cluster) -> list[Topic]:
-    """Picked one by one, by the arguments that each newly covers times the log of its lift."""
+    """Pick topics greedily, by newly covered arguments times the log of the lift."""
     profile = index.profile(cluster.key)
     least = max(2, LEAST_SHARE * cluster.size)
     rows = np.flatnonzero(
@@ -89,7 +89,7 @@ def _forms(text: str, term: str) -> list[str]:
 
 
 def _as_written(name: str, texts: Sequence[str]) -> str:
-    """With its capitals, if it never appears without them: GP, but not a sentence's first word."""
+    """Restore capitals if the name always has them, as "GP" does."""
     if any(name in text for text in texts):
         return name
     for text in texts:

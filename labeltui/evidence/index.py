@@ -1,4 +1,4 @@
-"""Which terms are in which arguments and clusters. A tree is read once, and its index kept."""
+"""An index of the terms in each argument and cluster of a tree."""
 
 import re
 import threading
@@ -37,7 +37,7 @@ class Topic(NamedTuple):
 
 
 def _sorted_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
-    """Packed into one number each, pairs sort several times faster than through `argsort`."""
+    """Sort pairs packed into one number each: several times faster than `argsort`."""
     pairs = np.sort(first.astype(np.int64) << 32 | second)
     return (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
 
@@ -77,7 +77,6 @@ class ClusterTerms:
         """How many times more common each term is in the cluster than outside it."""
 
     def topic(self, row: int) -> Topic:
-        """The one for `terms[row]`."""
         positions = self._positions[self._starts.item(row) : self._starts.item(row + 1)]
         return Topic(self.terms.item(row), set(positions.tolist()), self.lifts.item(row))
 
@@ -118,7 +117,7 @@ class LevelScores:
 
 
 class TermIndex:
-    """Terms are known by number. Arguments outside every cluster are not counted."""
+    """The numbered terms of a tree. Arguments in no cluster are not counted."""
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
@@ -140,7 +139,7 @@ class TermIndex:
         self.level = cache(lambda level: LevelScores(self, tree.levels[level]))
 
     def _related(self, term: str) -> list[int]:
-        """The terms that bear out a label's term: its relatives, and the fields that it heads."""
+        """The terms that support a label's term: its relatives, and the fields it heads."""
         return self.known(dict.fromkeys([*self._relatives(term), *fields().named_by.get(term, ())]))
 
     def is_field(self, term: int) -> bool:
@@ -212,7 +211,7 @@ _building = threading.Lock()
 
 
 def index_of(tree: Tree) -> TermIndex:
-    """Equal trees share an index, also when one came from a file and the other from a study."""
+    """The tree's index, cached by tree id, so equal trees share one."""
     with _building:
         index = _kept.pop(tree.id) if tree.id in _kept else TermIndex(tree)
         _kept[tree.id] = index

@@ -1,4 +1,4 @@
-"""What is known of words before any argument is read. The lists are in `words/`."""
+"""The bundled word lists in `words/`."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -8,11 +8,11 @@ from typing import NamedTuple
 from labeltui.evidence.terms import terms_in, word_list
 
 FIELD_MARK = "#"
-"""Starts the term that stands for a whole field, which no word can be mistaken for."""
+"""The prefix of a term that stands for a whole field. No word has it."""
 
 
 class WordFields(NamedTuple):
-    """Fields of meaning: an argument on buses speaks of transport, without using that word."""
+    """Groups of related words: "bus" is in the field of "transport"."""
 
     named_by: Mapping[str, Sequence[str]]
     """The fields that a term is a heading of."""

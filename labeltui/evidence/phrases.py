@@ -1,4 +1,4 @@
-"""A label taken apart into phrases and key words, before any argument is looked at."""
+"""Splits a label into phrases and key words."""
 
 import re
 import unicodedata
@@ -9,8 +9,6 @@ from labeltui.evidence.lexicon import fields, frame_terms
 from labeltui.evidence.terms import WORD, fold, terms_of
 from labeltui.model.tree import FAILED_LABEL
 
-# What kouchou-ai writes in place of a label when its model call fails.
-
 _JOINT = re.compile(
     r"[,;:/&+|、・()_]|\s[-–—]\s|\b(?:and|or|plus|with|as well as)\b|および|及び|ならびに|並びに"
     r"|(?<![こ\u3063])と(?![しのいもす])|(?<![\u3041-\u3096])や(?!す)",
@@ -19,8 +17,6 @@ _JOINT = re.compile(
 
 
 class KeyWord(NamedTuple):
-    """A term of a label."""
-
     word: str
     term: str
     frame: bool

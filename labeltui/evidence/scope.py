@@ -15,7 +15,7 @@ DEFAULT_COUNTS = {"random": 10, "representative": 3}
 def choose_arguments(
     tree: Tree, cluster: Cluster, scope: str, count: int | None = None, seed: object = 0
 ) -> list[int]:
-    """Positions, in order. The same cluster and seed give the same ones in any study."""
+    """The sorted positions to show. The cluster and seed fix them, in any study."""
     if scope not in SCOPES:
         raise UserError(
             t("There is no evidence scope called {name}.", name=scope),
@@ -53,7 +53,7 @@ def _shuffled(cluster: Cluster, seed: object) -> list[int]:
 def _representative(tree: Tree, cluster: Cluster, count: int) -> list[int]:
     """The most typical argument of each axis in turn, and one outlier for every two of those.
 
-    Typical arguments alone would flatter a label.
+    Typical arguments alone would make a label look too good.
     """
     from labeltui.evidence.axes import topics_of
     from labeltui.evidence.index import index_of

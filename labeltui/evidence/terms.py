@@ -1,4 +1,4 @@
-"""From text to terms: the units in which English and Japanese arguments are counted."""
+"""Splits English and Japanese text into terms, the units that are counted."""
 
 import re
 import unicodedata
@@ -134,7 +134,7 @@ def _pieces(run: str) -> list[str]:
 
 
 def spans_of(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
-    """Where the words stand in the text, in any of their forms. Sorted, and never overlapping."""
+    """Where the words are in the text, in any of their forms. Sorted, and never overlapping."""
     folded, origins = _fold_with_origins(text)
     spans: list[tuple[int, int]] = []
     stems: set[str] = set()

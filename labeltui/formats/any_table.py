@@ -4,9 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from labeltui.formats.clustering import Clustering, Group
-from labeltui.formats.columns import columns_needed, columns_read, guess_columns, require_texts
+from labeltui.formats.columns import (
+    columns_needed,
+    columns_read,
+    guess_columns,
+    named_keys,
+    read_as_arms,
+    require_texts,
+)
 from labeltui.formats.list_cells import doubtful_separator, parts_of, separator_among
 from labeltui.formats.places import Location
+from labeltui.formats.reader import Source
 from labeltui.formats.table_levels import (
     ColumnSplits,
     LevelColumns,
@@ -16,17 +24,13 @@ from labeltui.formats.table_levels import (
 )
 from labeltui.formats.tables import InputTable, column_key
 from labeltui.formats.values import clean, is_number
-from labeltui.model.errors import UserError
 from labeltui.model.source import WHOLE_CELLS, Columns, Output
 from labeltui.model.tree import Label
 from labeltui.text.catalogue import listed, t
 
 
-class _DisagreementError(UserError):
-    pass
-
-
-def read(table: InputTable, given: Columns) -> Output:
+def read(source: Source) -> list[Output]:
+    table, given = source.table, source.columns
     columns = guess_columns(table, given)
     if not all(map(table.has, columns.names)):
         require_texts(table, given, columns)
@@ -34,7 +38,7 @@ def read(table: InputTable, given: Columns) -> Output:
     columns = columns if given.labels else without_strays(columns, splits)
     values = splits.values(columns.cluster or "".join(columns.labels[:1]))
     separator = {"": separator_among(values), WHOLE_CELLS: ""}.get(given.separator, given.separator)
-    levels = find_levels(table, columns, splits, guess=not (given.labels or separator))
+    levels = find_levels(columns, splits, guess=not (given.labels or separator))
     columns = _as_columns(columns, levels)
     if given.ask:
         raise columns_needed(table, "", columns)
@@ -43,28 +47,25 @@ def read(table: InputTable, given: Columns) -> Output:
         problem = t("It is not clear which column of {path} holds the clusters.", path=table.path)
         raise columns_needed(table, problem, columns)
     clustering = Clustering(table.path, t("Table"))
-    readers = [_LevelReader(table, level, given, clustering) for level in levels]
+    readers = [_LevelReader(table, level, given, columns, clustering) for level in levels]
     for depth, reader in enumerate(readers[:-1], 1):
         # Each level may count from 0. The lowest keeps its ids as they are.
         if any(splits.values(reader.level.cluster) & splits.values(v.key) for v in levels[depth:]):
             reader.prefix = f"{depth}_"
-    try:
-        _read_rows(table, columns.text, readers, clustering, separator)
-    except _DisagreementError as error:
-        raise columns_needed(table, error.message, columns, error.hint) from error
+    _read_rows(table, columns.text, readers, clustering, separator)
     widest = max((reader.labels for reader in readers), key=len)
     for reader in readers:
         reader.finish(len(widest))
-    clustering.notes += _guesses(table, given, columns.text, levels)
+    clustering.notes += _guess_notes(table, given, columns.text, levels)
     if not given.separator:
-        clustering.notes += _about_separators(table, levels[-1].key, separator, values)
-    clustering.notes += _doubts(clustering)
+        clustering.notes += _separator_notes(table, levels[-1].key, separator, values)
+    clustering.notes += _warnings(clustering)
     names = [f"{clustering.name}-{table.name_of(key)}" for key in widest]
-    return clustering.output(names if len(names) > 1 else ())
+    return [clustering.output(names if len(names) > 1 else ())]
 
 
 def _as_columns(columns: Columns, levels: Sequence[LevelColumns]) -> Columns:
-    """What was guessed, in the terms in which the user can correct it."""
+    """The guessed levels as Columns, which the user can correct."""
     if not levels:
         return columns
     *above, lowest = levels
@@ -107,7 +108,7 @@ def _read_rows(
 def _topics(
     value: str, cells: list[str], arms: int, separator: str, where: Location
 ) -> Iterator[tuple[str, list[str]]]:
-    """Each topic that a row names, with what the row says of its labels and descriptions."""
+    """Each topic that a row names, with its labels and descriptions."""
     if not separator:
         yield value, cells
         return
@@ -119,12 +120,18 @@ def _topics(
 
 
 class _LevelReader:
-    """One level's clusters. A label or description may be filled in on only one of their rows."""
+    """Reads one level's clusters. One row of each is enough to give its label."""
 
     def __init__(
-        self, table: InputTable, level: LevelColumns, given: Columns, clustering: Clustering
+        self,
+        table: InputTable,
+        level: LevelColumns,
+        given: Columns,
+        guess: Columns,
+        clustering: Clustering,
     ) -> None:
         self.level = level
+        self._table, self._guess = table, guess
         self.labels = level.labels or (level.cluster,)
         descriptions = [_description_of(table, key, level.description) for key in self.labels]
         self.keys = [*self.labels, *descriptions]
@@ -152,18 +159,15 @@ class _LevelReader:
 
     def _disagree(self, where: Location, cluster: str, key: str) -> None:
         if key not in self._optional:
-            error = where.error(
-                t("Cluster {id} has another {name} in an earlier row.", id=cluster, name=key),
-                t(
-                    "Make them the same, or name the columns with --cluster-column and"
-                    " --label-column."
-                ),
+            cause = t("Cluster {id} has another {name} in an earlier row.", id=cluster, name=key)
+            hint = t(
+                "Make them the same, or name the columns with --cluster-column and --label-column."
             )
-            raise _DisagreementError(error.message, error.hint)
+            raise columns_needed(self._table, f"{where}: {cause}", self._guess, hint)
         self._varying.add(key)
 
     def finish(self, arms: int) -> None:
-        """A level with one column of labels has those in every arm."""
+        """Set the labels. A level with one label column uses it in every arm."""
         own = len(self.labels)
         for group, cells in self._found.values():
             kept = ["" if k in self._varying else c for k, c in zip(self.keys, cells, strict=True)]
@@ -178,15 +182,14 @@ class _LevelReader:
 
 
 def _description_of(table: InputTable, label: str, shared: str) -> str:
-    """`description_b` goes with `label_b`."""
+    """The description column of a label column: `description_b` for `label_b`."""
     own = label.replace("label", "description").replace("ラベル", "説明")
     return own if label not in (own, "label", "ラベル") and table.has(own) else shared
 
 
-def _guesses(
+def _guess_notes(
     table: InputTable, given: Columns, text: str, levels: Sequence[LevelColumns]
 ) -> Iterator[str]:
-    """Wherever another reading was possible."""
     labels = [level.labels or (level.cluster,) for level in levels]
     used = {"", "id", text}
     for level in levels:
@@ -203,14 +206,10 @@ def _guesses(
             names=listed(table.name_of(keys[0]) for keys in labels),
         )
     if len(widest := max(labels, key=len)) > 1 and not given.labels:
-        yield t(
-            "{file}: these columns name the same clusters, so each is read as an arm: {names}.",
-            file=table.path.name,
-            names=listed(map(table.name_of, widest)),
-        )
+        yield read_as_arms(table, map(table.name_of, widest))
 
 
-def _about_separators(
+def _separator_notes(
     table: InputTable, key: str, separator: str, values: set[str]
 ) -> Iterator[str]:
     facts = {"file": table.path.name, "name": table.name_of(key)}
@@ -229,7 +228,7 @@ def _about_separators(
         )
 
 
-def _doubts(clustering: Clustering) -> Iterator[str]:
+def _warnings(clustering: Clustering) -> Iterator[str]:
     groups = clustering.groups
     if groups and all(is_number(group.labels[0].text) for group in groups):
         yield t("The labels are only numbers. Name a column of labels if there is one.")
@@ -238,3 +237,7 @@ def _doubts(clustering: Clustering) -> Iterator[str]:
             "Every cluster has just one argument. Is this a list of labels or fixes, rather than"
             " of arguments?"
         )
+
+
+def has_named_columns(source: Source) -> bool:
+    return bool(source.columns.names) and source.table.has(*named_keys(source.columns))

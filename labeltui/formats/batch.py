@@ -8,12 +8,15 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from labeltui.formats.decoding import describe, read_text, validated
+from labeltui.formats.places import UnrecognisedError
+from labeltui.formats.reader import Source
 from labeltui.model.errors import UserError
 from labeltui.text.catalogue import t
 from labeltui.text.safe import json_text
 
 MOST_REQUESTS = 50_000
 MOST_BYTES = 200_000_000
+_ENDPOINT = "/v1/chat/completions"
 
 
 class _Response(BaseModel):
@@ -35,15 +38,10 @@ class BatchAnswer(NamedTuple):
 
 
 def request_files(bodies: Iterable[tuple[str, Mapping[str, Any]]]) -> Iterator[bytes]:
-    """From (custom id, body) pairs. A file holds one model's requests, within the API's limits."""
+    """Split (custom id, body) pairs into files of one model, within the API's limits."""
     by_model: dict[str, list[bytes]] = {}
     for custom_id, body in bodies:
-        line = {
-            "custom_id": custom_id,
-            "method": "POST",
-            "url": "/v1/chat/completions",
-            "body": body,
-        }
+        line = {"custom_id": custom_id, "method": "POST", "url": _ENDPOINT, "body": body}
         by_model.setdefault(body["model"], []).append(f"{json_text(line)}\n".encode())
     for lines in by_model.values():
         first = size = 0
@@ -73,3 +71,13 @@ def read_answers(path: Path) -> list[BatchAnswer]:
         body = {"error": line.error} if line.error else response.body
         answers.append(BatchAnswer(line.custom_id, response.status_code, body))
     return answers
+
+
+def recognises(source: Source) -> bool:
+    keys = source.json.keys() if isinstance(source.json, dict) else set()
+    if "custom_id" in keys and not keys & {"response", "error"}:
+        raise UnrecognisedError(
+            t("{path} holds requests for the Batch API, not its answers.", path=source.path),
+            t("Import the output file of the finished batch."),
+        )
+    return "custom_id" in keys

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from labeltui.formats.clustering import Clustering, Group, check_arm_count
-from labeltui.formats.columns import columns_read
+from labeltui.formats.columns import columns_read, has_texts, read_as_arms
 from labeltui.formats.list_cells import is_list, items_in
 from labeltui.formats.places import DOCUMENTS_CSV, TOPICS_CSV, Location
 from labeltui.formats.tables import InputTable, lacking_columns, table_beside
@@ -29,6 +29,10 @@ def holds_topics(table: InputTable) -> bool:
     return table.has("topic", "count", "name") and not table.has("document")
 
 
+def is_topic_info(table: InputTable) -> bool:
+    return holds_topics(table) and not has_texts(table)
+
+
 def holds_documents(table: InputTable) -> bool:
     return table.has("document", "topic")
 
@@ -38,7 +42,7 @@ def is_document_info(table: InputTable) -> bool:
 
 
 def _name_column(table: InputTable) -> int | None:
-    """BERTopic's own names, which begin with the topic's number, rather than people's."""
+    """The column of topic names, not of people's. BERTopic's begin with the topic's number."""
     named = [index for index, key in enumerate(table.keys) if _NAME.fullmatch(key)]
     if len(named) == 1 and not holds_documents(table):
         return named[0]
@@ -51,7 +55,7 @@ def _name_column(table: InputTable) -> int | None:
 
 
 def _by_topic(table: InputTable, index: int) -> dict[str, str] | None:
-    """A column's cell for each topic. None if it is about the documents, and so varies."""
+    """A column's cell for each topic, or None if it varies within a topic."""
     found: dict[str, str] = {}
     for _, (topic, cell) in table.rows_at([table.index("topic"), index]):
         if (cell := cell.strip()) and found.setdefault(identifier(topic), cell) != cell:
@@ -59,8 +63,8 @@ def _by_topic(table: InputTable, index: int) -> dict[str, str] | None:
     return found
 
 
-def read_from_documents(documents: InputTable) -> Output:
-    """Each document repeats its topic's labels, so this file can also stand alone."""
+def read_documents(documents: InputTable) -> Output:
+    """Read with or without the topics file: each row repeats its topic's labels."""
     topics = table_beside(documents.path, (TOPICS_CSV,), COLUMNS, holds_topics)
     return read(topics or documents, documents)
 
@@ -89,25 +93,21 @@ def read(topics: InputTable, documents: InputTable | None = None) -> Output:
                 clustering.add_argument(where, text, [group])
     if documents:
         _add_documents(clustering, groups, documents)
-        for table in (topics, documents):
-            clustering.credit(table.path, table.notes)
+        clustering.files += [topics.path, documents.path]
+        clustering.notes += [*topics.notes, *documents.notes]
     else:
         clustering.notes.append(_about_examples(clustering))
-    clustering.notes += _guesses(topics, [name, *further])
+    clustering.notes += _guess_notes(topics, [name, *further])
     names = (f"{clustering.name}-{topics.header[index]}" for index in further)
     return clustering.output([clustering.name, *names])
 
 
-def _guesses(table: InputTable, labels: list[int]) -> Iterator[str]:
-    """BERTopic writes its representations as lists. Any other column may be the user's own."""
+def _guess_notes(table: InputTable, labels: list[int]) -> Iterator[str]:
+    """Notes on guessed columns. One without lists may be the user's, not BERTopic's."""
     read = [table.header[index] for index in labels]
     cells = ((_by_topic(table, index) or {}).values() for index in labels[1:])
     if not all(any(map(is_list, column)) for column in cells):
-        yield t(
-            "{file}: these columns name the same clusters, so each is read as an arm: {names}.",
-            file=table.path.name,
-            names=listed(read),
-        )
+        yield read_as_arms(table, read)
     unused = [
         table.header[index]
         for index, key in enumerate(table.keys)

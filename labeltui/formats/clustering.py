@@ -1,10 +1,10 @@
-"""What every reader fills in: arguments and clusters, checked as they come."""
+"""Builds an Output from clusters and arguments, checking each as it is added."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 from labeltui.formats.places import Location, arm_name, resolved
 from labeltui.formats.values import clean
@@ -19,11 +19,21 @@ MAX_LEVELS = 10
 _MAX_ARMS = 100
 
 
+def too_large(message: str) -> UserError:
+    return UserError(message, t("Use a smaller report."))
+
+
 def check_argument_count(count: int, source: object) -> None:
     if count > MAX_ARGUMENTS:
-        raise UserError(
-            t("{path} is over the limit of {n:,} arguments.", path=source, n=MAX_ARGUMENTS),
-            t("Use a smaller report."),
+        raise too_large(
+            t("{path} is over the limit of {n:,} arguments.", path=source, n=MAX_ARGUMENTS)
+        )
+
+
+def check_cluster_count(count: int, source: object) -> None:
+    if count > MAX_CLUSTERS:
+        raise too_large(
+            t("{path} is over the limit of {n:,} clusters.", path=source, n=MAX_CLUSTERS)
         )
 
 
@@ -59,7 +69,7 @@ class Clustering:
         self.notes: list[str] = []
         self.files: list[Path] = []
         self.only_examples = False
-        """The members are a few of each cluster's, whose stated size is the true one."""
+        """Only a few members of each cluster are listed, so its stated size counts."""
         self.unread = 0
         """Arguments in no cluster that the source counts, but does not list."""
         self.groups: list[Group] = []
@@ -75,12 +85,10 @@ class Clustering:
         self, where: Location, cluster_id: str, labels: Iterable[Label], parent: Group | None = None
     ) -> Group:
         level = parent.level + 1 if parent else 1
-        if len(self.groups) == MAX_CLUSTERS:
-            self.refuse_more_clusters()
+        check_cluster_count(len(self.groups) + 1, self.source)
         if level > MAX_LEVELS:
-            raise UserError(
-                t("{path} is over the limit of {n} levels.", path=self.source, n=MAX_LEVELS),
-                t("Use a smaller report."),
+            raise too_large(
+                t("{path} is over the limit of {n} levels.", path=self.source, n=MAX_LEVELS)
             )
         if cluster_id in self._ids:
             raise where.error(t("The cluster id {id} is used twice.", id=cluster_id))
@@ -90,7 +98,7 @@ class Clustering:
         return self.groups[-1]
 
     def named_path(self, where: Location, names: Iterable[str]) -> list[Group]:
-        """For sources without ids: the clusters with these labels, each below the one before."""
+        """Find or add the clusters with these labels, each a child of the one before."""
         path: list[Group] = []
         for name in filter(None, map(clean, names)):
             parent = path[-1] if path else None
@@ -100,19 +108,8 @@ class Clustering:
             path.append(self._named[parent, name])
         return path
 
-    def credit(self, path: Path, notes: Iterable[str]) -> None:
-        """Record one of the several files that are read, with what there is to say of it."""
-        self.files.append(path)
-        self.notes += notes
-
-    def refuse_more_clusters(self) -> NoReturn:
-        raise UserError(
-            t("{path} is over the limit of {n:,} clusters.", path=self.source, n=MAX_CLUSTERS),
-            t("Use a smaller report."),
-        )
-
     def free_id(self, wanted: str, parent: Group | None) -> str:
-        """For sources whose ids are optional. Excel leaves an id such as `2_5` as it is."""
+        """`wanted` if unused, else a new id such as `2_5`, which Excel does not change."""
         level = parent.level + 1 if parent else 1
         while not wanted or wanted in self._ids:
             wanted = f"{level}_{self._numbers[level]}"
@@ -122,7 +119,7 @@ class Clustering:
     def add_argument(
         self, where: Location, text: str, groups: Iterable[Group], id_: str = ""
     ) -> None:
-        """A member of `groups` and of all above them. The same id again is the same argument."""
+        """Add it to `groups` and their ancestors. A repeated id means the same argument."""
         self._seen += 1
         check_argument_count(self._seen, self.source)
         text = clean(text)
@@ -174,63 +171,50 @@ class Clustering:
             arms.append(
                 Arm(arm_id(tree.id, labels), name, tree.id, labels, ids, source=source, made=made)
             )
-        notes = (
-            self.notes
-            + self._left_out(loose, len(groups))
-            + self._miscounted()
-            + _unlabelled(groups)
-        )
-        return Output(source, self.format, tree, tuple(arms), tuple(notes), tuple(self.files))
+        notes = (*self.notes, *self._warnings(groups, loose))
+        return Output(source, self.format, tree, tuple(arms), notes, tuple(self.files))
 
-    def _miscounted(self) -> list[str]:
-        for group in () if self.only_examples else self.groups:
-            if group.stated_size is not None and group.stated_size != (
-                size := len(set(group.members))
-            ):
-                message = t(
-                    "Stated sizes differ from the members: cluster {id} has {n}, not {size}.",
-                    id=group.id,
-                    n=size,
-                    size=group.stated_size,
-                )
-                return [message]
-        return []
-
-    def _left_out(self, loose: int, kept: int) -> list[str]:
-        notes = []
+    def _warnings(self, kept: Sequence[Group], loose: int) -> Iterator[str]:
         if self._blank:
-            notes.append(
-                tn(
-                    "{n} argument with no text is left out.",
-                    "{n} arguments with no text are left out.",
-                    self._blank,
-                )
+            yield tn(
+                "{n} argument with no text is left out.",
+                "{n} arguments with no text are left out.",
+                self._blank,
             )
         if loose:
-            notes.append(
-                tn(
-                    "{n} argument in no cluster is left out.",
-                    "{n} arguments in no cluster are left out.",
-                    loose,
-                )
+            yield tn(
+                "{n} argument in no cluster is left out.",
+                "{n} arguments in no cluster are left out.",
+                loose,
             )
-        if empty := len(self.groups) - kept:
-            notes.append(
-                tn(
-                    "{n} cluster with no arguments is left out.",
-                    "{n} clusters with no arguments are left out.",
-                    empty,
-                )
+        if empty := len(self.groups) - len(kept):
+            yield tn(
+                "{n} cluster with no arguments is left out.",
+                "{n} clusters with no arguments are left out.",
+                empty,
             )
-        return notes
+        for group in () if self.only_examples else self.groups:
+            if group.stated_size is not None and group.stated_size != len(set(group.members)):
+                yield t(
+                    "Stated sizes differ from the members: cluster {id} has {n}, not {size}.",
+                    id=group.id,
+                    n=len(set(group.members)),
+                    size=group.stated_size,
+                )
+                break
+        if ids := [group.id for group in kept if not all(label.text for label in group.labels)]:
+            yield tn(
+                "Cluster {ids} has an empty label.",
+                "{n} clusters have an empty label, such as {ids}.",
+                len(ids),
+                ids=listed(ids[:5]),
+            )
 
 
-def _unlabelled(groups: Sequence[Group]) -> list[str]:
-    ids = [group.id for group in groups if not all(label.text for label in group.labels)]
-    note = tn(
-        "Cluster {ids} has an empty label.",
-        "{n} clusters have an empty label, such as {ids}.",
-        len(ids),
-        ids=listed(ids[:5]),
-    )
-    return [note] if ids else []
+def output_from_rows(path: Path, format_name: str, rows: Iterable[Sequence[str]]) -> Output:
+    """Each row is an argument's text, then its label on each level, the top one first."""
+    clustering = Clustering(path, format_name)
+    for number, (text, *labels) in enumerate(rows, 1):
+        where = Location(path, number)
+        clustering.add_argument(where, text, clustering.named_path(where, labels))
+    return clustering.output()

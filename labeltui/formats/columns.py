@@ -1,6 +1,7 @@
 """Which columns of a plain table hold the arguments, clusters, labels and descriptions."""
 
 import re
+from collections.abc import Iterable
 from itertools import islice
 
 from labeltui.formats.clustering import check_arm_count
@@ -59,7 +60,7 @@ def is_label_name(key: str) -> bool:
 
 
 def guess_columns(table: InputTable, given: Columns) -> Columns:
-    """As column keys, for one level. A text column is guessed only where there is no doubt."""
+    """Guess one level's column keys. The text column is guessed only if there is no doubt."""
     taken = named_keys(given)
     free = [key for key in dict.fromkeys(table.keys) if key and key not in taken]
     named_label = list(filter(is_label_name, free))
@@ -126,6 +127,18 @@ def _lists_clusters(table: InputTable, guess: Columns) -> bool:
     return len(set(cells)) == len(cells) > 1
 
 
+def read_as_arms(table: InputTable, names: Iterable[str]) -> str:
+    return t(
+        "{file}: these columns name the same clusters, so each is read as an arm: {names}.",
+        file=table.path.name,
+        names=listed(names),
+    )
+
+
+def _first_few(names: list[str]) -> str:
+    return listed(names[:_COLUMNS_SHOWN] + ["…"] * (len(names) > _COLUMNS_SHOWN))
+
+
 def columns_read(table: InputTable, text: str, labels: list[str], unused: list[str]) -> str:
     return t(
         "{file}: the arguments are read from the column {text}, and the labels from {labels}."
@@ -133,7 +146,7 @@ def columns_read(table: InputTable, text: str, labels: list[str], unused: list[s
         file=table.path.name,
         text=text,
         labels=listed(labels),
-        others=listed(unused[:_COLUMNS_SHOWN] + ["…"] * (len(unused) > _COLUMNS_SHOWN)),
+        others=_first_few(unused),
     )
 
 
@@ -145,14 +158,13 @@ def columns_needed(
         for name, cell in zip(table.header, cells, strict=True):
             if name and not examples[name]:
                 examples[name] = clean(cell)
-    shown = [name[:30] for name in islice(examples, _COLUMNS_SHOWN)]
+    hint = hint or t(
+        "Name the columns with --text-column and --cluster-column or --label-column: {names}.",
+        names=_first_few([name[:30] for name in examples]),
+    )
     return ColumnsNeededError(
         problem,
-        hint
-        or t(
-            "Name the columns with --text-column and --cluster-column or --label-column: {names}.",
-            names=listed(shown + ["…"] * (len(examples) > len(shown))),
-        ),
+        hint,
         examples=examples,
         guess=Columns(
             table.name_of(guess.text),

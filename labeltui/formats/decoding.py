@@ -1,4 +1,4 @@
-"""From a file to text, and from parsed data to a checked shape."""
+"""Reading text and YAML files, and validating parsed data."""
 
 import codecs
 from pathlib import Path
@@ -9,6 +9,7 @@ import yaml
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
+from labeltui.formats.places import unreadable
 from labeltui.model.databases import refuse_to_read_a_database
 from labeltui.model.errors import UserError
 from labeltui.strict_yaml import RepeatedKeyError, TooManyAliasesError, parse_yaml
@@ -20,7 +21,7 @@ MAX_FILE_BYTES = 1_000_000_000
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252"]
 _ENCODING_NAMES = {"utf-16": "UTF-16", "cp932": "Shift_JIS", "cp1252": "Windows-1252"}
 _MAX_PROBLEMS_SHOWN = 3
-# By pydantic's types of error. Its own words are English, and speak of Python's types.
+# By pydantic error type. Its own messages are English only, and name Python types.
 _CAUSES = {
     "missing": later("is missing"),
     "extra_forbidden unexpected_keyword_argument": later("is not a known key"),
@@ -46,6 +47,11 @@ class Decoded(NamedTuple):
     """Names the encoding, unless that is UTF-8."""
 
 
+def check_file_size(size: int, source: object) -> None:
+    if size > MAX_FILE_BYTES:
+        raise UserError(t("{path} is over the limit of 1 GB a file.", path=source))
+
+
 def read_text(path: Path) -> str:
     return decode(path).text
 
@@ -53,14 +59,10 @@ def read_text(path: Path) -> str:
 def decode(path: Path) -> Decoded:
     try:
         refuse_to_read_a_database(path)
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise UserError(t("{path} is over the limit of 1 GB a file.", path=path))
+        check_file_size(path.stat().st_size, path)
         data = path.read_bytes()
     except OSError as error:
-        raise UserError(
-            t("Cannot read {path}: {cause}.", path=path, cause=error.strerror),
-            t("Check the path and its permissions."),
-        ) from error
+        raise unreadable(path, error) from error
     found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
     try:
         encoding = codecs.lookup(found["encoding"] or "utf-8").name
@@ -99,7 +101,7 @@ def validated(shape: type[T], data: object, source: object) -> T:
 
 
 def describe(error: BaseException) -> str:
-    """The place and cause of a parser's complaint, without the input, which may hold a secret."""
+    """The place and cause of a parse error, without the input, which may hold a secret."""
     if isinstance(error, ValidationError):
         problems = error.errors(include_input=False)[:_MAX_PROBLEMS_SHOWN]
         return "; ".join(_place(problem["loc"]) + _cause(problem) for problem in problems)

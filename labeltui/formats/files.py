@@ -1,14 +1,18 @@
 """Writing files so that a crash or a full disk leaves the old content whole."""
 
 import os
+import re
 import shutil
+import time
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from labeltui.model.databases import refuse_to_overwrite_a_database
 from labeltui.model.errors import UserError
 from labeltui.model.ids import new_id
+from labeltui.settings import data_folder
 from labeltui.text.catalogue import t
 
 
@@ -17,7 +21,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 def write_together(contents: Mapping[Path, bytes]) -> None:
-    """Every file is complete on the disk before the first one is replaced."""
+    """Write every file in full before replacing any."""
     drafts: dict[Path, Path] = {}
     try:
         for path, data in contents.items():
@@ -32,14 +36,32 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
         for path, draft in drafts.items():
             draft.replace(path)
     except OSError as error:
-        raise unwritable(path, error) from error
+        raise _unwritable(path, error) from error
     finally:
         for draft in drafts.values():
             with suppress(OSError):
                 draft.unlink()
 
 
-def unwritable(path: Path, error: OSError) -> UserError:
+def back_up(report: str, files: Mapping[str, bytes]) -> Path:
+    """Save the files in a new folder under the data folder, and return it.
+
+    An output folder may be published, and kouchou-ai's server deletes unknown files from it.
+    """
+    name = re.sub(r"[^\w-]+", "-", report).strip("-")[:40] or "report"
+    first = data_folder() / "backups" / f"{name}-{time.strftime('%Y%m%d-%H%M%S')}"
+    folders = (first.with_name(f"{first.name}-{n}") if n > 1 else first for n in count(1))
+    try:
+        folder = next(folder for folder in folders if not folder.exists())
+        # For this user alone, since a report may hold an API key.
+        folder.mkdir(0o700, parents=True)
+    except OSError as error:
+        raise _unwritable(first, error) from error
+    write_together({folder / name: data for name, data in files.items()})
+    return folder
+
+
+def _unwritable(path: Path, error: OSError) -> UserError:
     return UserError(
         t("Cannot write {path}: {cause}.", path=path, cause=error.strerror),
         t("Check the folder, its permissions and its free space, and close the file in Excel."),

@@ -1,4 +1,4 @@
-"""JSON: parsing it, and checking its shape one item at a time."""
+"""Parsing and validating JSON."""
 
 import json
 import math
@@ -6,13 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, TypeVar
 
-from pydantic import (
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    FailFast,
-    ValidationError,
-)
+from pydantic import BaseModel, BeforeValidator, ConfigDict, FailFast, ValidationError
 
 from labeltui.formats.clustering import check_argument_count
 from labeltui.formats.decoding import describe
@@ -35,16 +29,12 @@ class JsonModel(BaseModel):
 
 
 def as_text(value: object) -> object:
-    """pandas writes an empty cell as NaN, and one that holds only digits as a number."""
+    """Turn a scalar into text. pandas writes an empty cell as NaN, and digits as a number."""
     if isinstance(value, str):
         return clean(value)
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     return str(value) if type(value) in (int, float) else value
-
-
-def _raw_text(value: object) -> object:
-    return value if type(value) is str else as_text(value)
 
 
 def _id(value: object) -> object:
@@ -56,24 +46,24 @@ T = TypeVar("T")
 S = TypeVar("S", bound=JsonModel)
 
 Text = Annotated[str, BeforeValidator(as_text)]
-RawText = Annotated[str, BeforeValidator(_raw_text)]
+RawText = Annotated[str, BeforeValidator(lambda v: v if type(v) is str else as_text(v))]
 """For arguments, which are cleaned when they are added."""
 Id = Annotated[str, BeforeValidator(_id)]
 Many = Annotated[list[T], FailFast(), BeforeValidator(lambda value: [] if value is None else value)]
 
 
 def parse_each(
-    shape: type[S], items: Iterable[object], source: object, field: str
+    model: type[S], items: Iterable[object], source: object, field: str
 ) -> Iterator[tuple[Location, S]]:
-    """The items of a long list, which never exist all at once in their checked form."""
+    """Validate the items one at a time, to save memory."""
     for number, item in enumerate(items):
         where = Location(source, number, field)
-        yield where, parse_item(shape, item, where)
+        yield where, parse_item(model, item, where)
 
 
-def parse_item(shape: type[S], item: object, where: Location) -> S:
+def parse_item(model: type[S], item: object, where: Location) -> S:
     try:
-        return shape.model_validate(item)
+        return model.model_validate(item)
     except ValidationError as error:
         cause = f"{describe(error)}." if isinstance(item, dict) else t("Expected an object.")
         # Not chained: pydantic's own message quotes the input.
@@ -90,15 +80,25 @@ def list_in(data: object, key: str, source: object) -> list[object]:
     return items
 
 
-def text_at(data: object, *keys: str) -> str:
-    """The text at this path, or none. It never complains, so it never quotes a secret."""
-    for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None
-    return data if isinstance(data, str) else ""
+def items_of(
+    model: type[S], data: object, key: str, source: object
+) -> Iterator[tuple[Location, S]]:
+    return parse_each(model, list_in(data, key, source), source, key)
+
+
+def text_at(data: object, *paths: str) -> str:
+    """The first text found at these dotted paths. Never raises, so it cannot quote a secret."""
+    for path in paths:
+        value = data
+        for key in path.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        if value and isinstance(value, str):
+            return value
+    return ""
 
 
 def value_at(text: str, start: int, source: object) -> tuple[Any, int]:
-    """The JSON value that begins at `start`, and where whatever follows it begins."""
+    """The JSON value at `start`, and the position of the text after it."""
     try:
         value, end = _DECODER.raw_decode(text, skip_space(text, start))
     except json.JSONDecodeError as error:

@@ -1,4 +1,4 @@
-"""kouchou-ai's report as JSON, and the rules that its CSV form shares."""
+"""kouchou-ai's JSON report, and the checks shared with its CSV form."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import AliasChoices, ConfigDict, Field
 
-from labeltui.formats.clustering import MAX_CLUSTERS, Clustering, Group
-from labeltui.formats.json_data import Id, JsonModel, RawText, Text, list_in, parse_each, text_at
+from labeltui.formats.clustering import Clustering, Group, check_cluster_count
+from labeltui.formats.json_data import Id, JsonModel, RawText, Text, items_of, text_at
 from labeltui.formats.places import Location
 from labeltui.formats.values import count_in, identifier
 from labeltui.model.source import Output
@@ -25,9 +25,12 @@ class ClusterRow(JsonModel):
     parent: Id = ""
     value: Id = ""
 
+    def as_label(self) -> Label:
+        return Label(self.label, self.description)
+
 
 class _Argument(JsonModel):
-    # There can be a million of these, so ids are left to pydantic's own quick coercion.
+    # There can be a million of these, so use pydantic's fast coercion for ids.
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     arg_id: str | None = None
@@ -49,11 +52,9 @@ class KouchouClustering(Clustering):
                 self._roots.add(row.id)
             else:
                 listed.append((where, row))
-            if len(listed) > MAX_CLUSTERS:
-                self.refuse_more_clusters()
+            check_cluster_count(len(listed), self.source)
         for where, row in sorted(listed, key=lambda pair: pair[1].level):
-            label = Label(row.label, row.description)
-            group = self.add_cluster(where, row.id, [label], self._parent_of(where, row))
+            group = self.add_cluster(where, row.id, [row.as_label()], self._parent_of(where, row))
             self.by_id[row.id] = group
             group.stated_size = count_in(row.value)
 
@@ -102,17 +103,17 @@ class KouchouClustering(Clustering):
                 )
         return groups
 
-    def add_members(self, arguments: Iterable[object], source: object) -> None:
-        for where, item in parse_each(_Argument, arguments, source, "arguments"):
+    def add_from_json(self, data: Any, source: object) -> None:
+        """Add the arguments and the config of a parsed report."""
+        for where, item in items_of(_Argument, data, "arguments", source):
             self.add_member(where, item.arg_id or "", item.argument, item.cluster_ids)
+        self.take_config(data.get("config"))
 
     def take_config(self, config: object) -> None:
-        """Three texts and nothing else, since the config can hold an API key."""
+        """Take only these three texts, since the config can hold an API key."""
         self.question = text_at(config, "question")
         self.intro = text_at(config, "intro")
-        self.model = text_at(config, "hierarchical_merge_labelling", "model") or text_at(
-            config, "model"
-        )
+        self.model = text_at(config, "hierarchical_merge_labelling.model", "model")
 
     def finish(self) -> Output:
         if failed := [g.id for g in self.groups if g.labels[0].text == FAILED_LABEL]:
@@ -133,9 +134,6 @@ def recognises(data: object) -> bool:
 
 def read(data: Any, source: Path | str, name: str = "") -> Output:
     report = KouchouClustering(source, "kouchou-ai JSON", name)
-    report.add_clusters(
-        parse_each(ClusterRow, list_in(data, "clusters", source), source, "clusters")
-    )
-    report.add_members(list_in(data, "arguments", source), source)
-    report.take_config(data.get("config"))
+    report.add_clusters(items_of(ClusterRow, data, "clusters", source))
+    report.add_from_json(data, source)
     return report.finish()

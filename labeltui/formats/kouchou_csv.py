@@ -6,7 +6,7 @@ from pathlib import Path
 
 from labeltui.formats.clustering import Clustering, Group
 from labeltui.formats.decoding import read_text
-from labeltui.formats.json_data import list_in, parse, parse_each, parse_item, value_at
+from labeltui.formats.json_data import items_of, parse, parse_item, value_at
 from labeltui.formats.kouchou import ClusterRow, KouchouClustering
 from labeltui.formats.places import (
     LABELS_CSV,
@@ -36,7 +36,7 @@ def holds_members(table: InputTable) -> bool:
     return table.has("argument") and any(map(_LEVEL_COLUMN.fullmatch, table.keys))
 
 
-def is_admin_download(table: InputTable) -> bool:
+def is_download(table: InputTable) -> bool:
     return table.has(*_ADMIN_COLUMNS)
 
 
@@ -44,11 +44,7 @@ def description_column(table: InputTable) -> str:
     return table.first_of("description", "takeaway")
 
 
-def members_beside(path: Path) -> InputTable | None:
-    return table_beside(path, (MEMBERS_CSV, "arguments.csv"), COLUMNS, holds_members)
-
-
-def read_from_members(members: InputTable) -> Output:
+def read_members(members: InputTable) -> Output:
     labels = table_beside(members.path, (LABELS_CSV, "clusters.csv"), COLUMNS, holds_labels)
     if labels is None:
         raise UserError(
@@ -60,18 +56,17 @@ def read_from_members(members: InputTable) -> Output:
 
 def read(labels: InputTable, members: InputTable | None = None) -> Output:
     report = KouchouClustering(labels.path, "kouchou-ai CSV")
-    report.add_clusters(_cluster_rows(labels))
+    report.add_clusters(_parsed_rows(labels))
     result = labels.path.with_name(RESULT_JSON)
-    if members := members or members_beside(labels.path):
+    names = (MEMBERS_CSV, "arguments.csv")
+    if members := members or table_beside(labels.path, names, COLUMNS, holds_members):
         _add_members(report, members)
-        for table in (labels, members):
-            report.credit(table.path, table.notes)
+        report.files += [labels.path, members.path]
+        report.notes += [*labels.notes, *members.notes]
         if result.is_file():
-            _consult(report, result, compare=has_standard_name(labels.path))
+            _add_from_json(report, result, compare=has_standard_name(labels.path))
     elif result.is_file():
-        data = parse(read_text(result), result)
-        report.add_members(list_in(data, "arguments", result), result)
-        report.take_config(data.get("config"))
+        report.add_from_json(parse(read_text(result), result), result)
     else:
         raise UserError(
             t("{path} lists labels, but their arguments are missing.", path=labels.path),
@@ -80,7 +75,7 @@ def read(labels: InputTable, members: InputTable | None = None) -> Output:
     return report.finish()
 
 
-def _cluster_rows(table: InputTable) -> Iterator[tuple[Location, ClusterRow]]:
+def _parsed_rows(table: InputTable) -> Iterator[tuple[Location, ClusterRow]]:
     fields = (*_LABEL_COLUMNS, "value", "description")
     for where, cells in table.rows(*fields[:-1], description_column(table)):
         row = dict(zip(fields, cells, strict=True), level=identifier(cells[0]))
@@ -93,7 +88,7 @@ def _add_members(report: KouchouClustering, table: InputTable) -> None:
     for where, (arg_id, text, *cells) in table.rows("arg_id", "argument", *levels):
         count += 1
         report.add_member(where, arg_id.strip(), text, cells)
-    # A CSV file that is cut short is still a valid one. Only the stated sizes give it away.
+    # A truncated CSV file is still valid, so compare with the stated sizes.
     stated = sum(group.stated_size or 0 for group in report.groups if not group.parent)
     if count < stated:
         raise UserError(
@@ -108,8 +103,8 @@ def _add_members(report: KouchouClustering, table: InputTable) -> None:
         )
 
 
-def _consult(report: KouchouClustering, result: Path, *, compare: bool) -> None:
-    """The question is only in the JSON. Its long list of arguments is left unparsed."""
+def _add_from_json(report: KouchouClustering, result: Path, *, compare: bool) -> None:
+    """Take the question from the JSON and compare labels, without parsing its arguments."""
 
     def part(key: str, opening: str) -> object:
         found = re.search(rf'"{key}"\s*:\s*(?=\{opening})', text)
@@ -118,19 +113,18 @@ def _consult(report: KouchouClustering, result: Path, *, compare: bool) -> None:
     try:
         text = read_text(result)
         report.take_config(part("config", "{"))
-        clusters = list_in({"clusters": part("clusters", "[")}, "clusters", result)
-        rows = [row for _, row in parse_each(ClusterRow, clusters, result, "clusters") if row.level]
+        rows = items_of(ClusterRow, {"clusters": part("clusters", "[")}, "clusters", result)
+        published = {row.id: row.as_label() for _, row in rows if row.level}
     except UserError as error:
         report.notes.append(t("{problem} The CSV files are read instead.", problem=error.message))
         return
-    published = {row.id: Label(row.label, row.description) for row in rows}
     if compare and published != {group.id: group.labels[0] for group in report.groups}:
         report.notes.append(
             t("The labels in {name} differ from the CSV file's, which are used.", name=result.name)
         )
 
 
-def read_admin_download(table: InputTable) -> Output:
+def read_download(table: InputTable) -> Output:
     clustering = Clustering(table.path, "kouchou-ai admin CSV")
     groups: dict[str, Group] = {}
     for where, (arg_id, text, cell, label) in table.rows(*_ADMIN_COLUMNS):

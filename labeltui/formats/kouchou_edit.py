@@ -1,4 +1,4 @@
-"""Changing labels in kouchou-ai's files, and not one other character."""
+"""Replaces labels, given by cluster id, in kouchou-ai's files, and changes nothing else."""
 
 import csv
 import io
@@ -18,7 +18,6 @@ _Edit = tuple[slice, str]
 
 
 def edited_csv(path: Path, text: str, labels: Mapping[str, Label]) -> str:
-    """`labels` are by cluster id."""
     table = CsvTable(path, text, kouchou_csv.COLUMNS)
     keys = "label", kouchou_csv.description_column(table)
     return _spliced(text, _row_edits(table, labels, "id", keys))
@@ -29,7 +28,7 @@ def edited_json(path: Path, text: str, labels: Mapping[str, Label]) -> str:
 
 
 def edited_download(path: Path, text: str, labels: Mapping[str, Label]) -> str:
-    """The admin page's download repeats a top-level label beside each of its arguments."""
+    """Edit the admin download, which repeats a top-level label on each argument's row."""
     table = CsvTable(path, text, kouchou_csv.COLUMNS)
     bare = {cluster_id: Label(label.text) for cluster_id, label in labels.items()}
     return _spliced(text, _row_edits(table, bare, "category_id", ("category", "")))
@@ -69,10 +68,8 @@ def _value_edits(path: Path, text: str, labels: Mapping[str, Label]) -> Iterator
             if part := places.get("takeaway") or places.get("description"):
                 yield part, description
             else:
-                yield (
-                    slice(places["label"].stop, places["label"].stop),
-                    f', "takeaway": {description}',
-                )
+                end = places["label"].stop
+                yield slice(end, end), f', "takeaway": {description}'
 
 
 def _spliced(text: str, edits: Iterable[_Edit]) -> str:

@@ -50,12 +50,12 @@ class _Cluster(_Results):
     description: Text = ""
 
 
+def _is_judged(item: object) -> bool:
+    return isinstance(item, dict) and "criteria_results" in item
+
+
 def recognises(data: object) -> bool:
-    return (
-        isinstance(data, dict)
-        and "_meta" in data
-        and any(isinstance(item, dict) and "criteria_results" in item for item in data.values())
-    )
+    return isinstance(data, dict) and "_meta" in data and any(map(_is_judged, data.values()))
 
 
 def read(data: dict[str, Any], path: Path) -> JudgeResults:
@@ -69,7 +69,7 @@ def read(data: dict[str, Any], path: Path) -> JudgeResults:
         )
     labels = []
     for key, item in data.items():
-        if not key.startswith("_") and isinstance(item, dict) and "criteria_results" in item:
+        if not key.startswith("_") and _is_judged(item):
             cluster = validated(_Cluster, item, f"{path}, {key}")
             label = Label(cluster.label, cluster.description)
             labels.append(JudgedLabel(identifier(key), label, cluster.results()))

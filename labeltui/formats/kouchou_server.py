@@ -12,8 +12,8 @@ from urllib.parse import unquote, urlsplit
 import httpx2
 
 from labeltui.formats import kouchou
-from labeltui.formats.decoding import MAX_FILE_BYTES
-from labeltui.formats.json_data import Id, JsonModel, Text, list_in, parse, parse_each
+from labeltui.formats.decoding import check_file_size
+from labeltui.formats.json_data import Id, JsonModel, Text, items_of, parse
 from labeltui.judges import network
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.source import Output
@@ -48,34 +48,29 @@ class Server:
         if self._may_use_proxy:
             network.require_usable_proxies()
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
-        # A key unfit for a header would be quoted in the HTTP library's complaint.
+        # The HTTP library's error would quote a key that is invalid in a header.
         if not (self._key and self._key.isascii() and self._key.isprintable()):
             raise UserError(
                 t("Reading {url} needs the server's admin key.", url=self.url),
                 t("Put it in the environment variable {name}.", name=KEY_VARIABLE),
             )
 
-    def published(self) -> Any:
-        """The report as of the last aggregation."""
-        return self._ask("GET", "json")
-
     def labels(self) -> dict[str, Label]:
-        """By cluster id. These come from the CSV file, from which the next report is built."""
-        items = list_in(self._ask("GET", "cluster-labels"), "clusters", self.url)
-        clusters = parse_each(_Cluster, items, self.url, "clusters")
-        return {cluster.id: Label(cluster.label, cluster.description) for _, cluster in clusters}
+        """The CSV file's labels, by cluster id. The next report is built from them."""
+        rows = items_of(_Cluster, self._ask("GET", "cluster-labels"), "clusters", self.url)
+        return {row.id: Label(row.label, row.description) for _, row in rows}
 
     def published_labels(self) -> dict[str, Label]:
-        items = list_in(self.published(), "clusters", self.url)
-        rows = parse_each(kouchou.ClusterRow, items, self.url, "clusters")
-        return {row.id: Label(row.label, row.description) for _, row in rows}
+        """The labels as of the last aggregation."""
+        rows = items_of(kouchou.ClusterRow, self._ask("GET", "json"), "clusters", self.url)
+        return {row.id: row.as_label() for _, row in rows}
 
     def send(self, cluster_id: str, label: Label) -> None:
         body = {"id": cluster_id, "label": label.text, "description": label.description}
         self._ask("PATCH", "cluster-label", body)
 
     def read(self) -> Output:
-        output = kouchou.read(self.published(), self.url, self.name)
+        output = kouchou.read(self._ask("GET", "json"), self.url, self.name)
         try:
             current = self.labels()
         except _NotFoundError:
@@ -90,10 +85,10 @@ class Server:
         with self._response(method, url, body) as response:
             _check_status(response.status_code, self.url)
             declared = response.headers.get("content-length", "")
-            _check_size(int(declared) if declared.isdecimal() else 0, url)
+            check_file_size(int(declared) if declared.isdecimal() else 0, url)
             for chunk in response.iter_bytes():
                 content += chunk
-                _check_size(len(content), url)
+                check_file_size(len(content), url)
         return parse(content.decode(json.detect_encoding(content), "replace"), url)
 
     @contextmanager
@@ -113,7 +108,7 @@ class Server:
                 yield response
         except (*network.NETWORK_ERRORS, httpx2.InvalidURL, UnicodeError) as error:
             proxy = network.proxy_variable(url) if self._may_use_proxy else ""
-            if found := network.obstacle(error, urlsplit(url).netloc, proxy):
+            if found := network.diagnose(error, urlsplit(url).netloc, proxy):
                 raise found from None
             cause = str(error).replace(self._key, "…") or type(error).__name__
             raise FailedError(
@@ -123,7 +118,7 @@ class Server:
 
 
 def _split(address: str) -> tuple[str, str, str]:
-    """A refused address is not quoted, since it may hold a password."""
+    """Origin, path prefix and slug. The error omits the address, which may hold a password."""
     try:
         parts = urlsplit(address)
         found = _ADDRESS.fullmatch(parts.path)
@@ -137,13 +132,8 @@ def _split(address: str) -> tuple[str, str, str]:
     )
 
 
-def _check_size(size: int, url: str) -> None:
-    if size > MAX_FILE_BYTES:
-        raise UserError(t("{path} is over the limit of 1 GB a file.", path=url))
-
-
 def _check_status(status: int, url: str) -> None:
-    """The body of an error is never shown: it may repeat the request, key and all."""
+    """Raise on an error status, without the body, which may repeat the key."""
     if status in (httpx2.codes.UNAUTHORIZED, httpx2.codes.FORBIDDEN):
         raise UserError(
             t("{url} refused the admin key.", url=url),

@@ -10,9 +10,8 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from labeltui.formats import kouchou, kouchou_csv
-from labeltui.formats.backups import back_up
 from labeltui.formats.decoding import decode, read_text
-from labeltui.formats.files import write_together
+from labeltui.formats.files import back_up, write_together
 from labeltui.formats.json_data import parse
 from labeltui.formats.kouchou_edit import edited_csv, edited_download, edited_json
 from labeltui.formats.kouchou_server import Server
@@ -24,7 +23,7 @@ from labeltui.formats.places import (
     existing,
     is_url,
 )
-from labeltui.formats.tables import CsvTable
+from labeltui.formats.tables import CsvTable, table_at
 from labeltui.formats.values import clean, identifier
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.progress import Progress
@@ -97,9 +96,8 @@ class _FolderTarget:
         raise self._no_output()
 
     def _add_download(self, path: Path) -> None:
-        """It holds only some of the labels, so the rest count as they are in the first file."""
-        text, notes = decode(path)
-        table, first = CsvTable(path, text, kouchou_csv.COLUMNS), self.copies[0]
+        """Add the admin download. Labels that it lacks are taken from the first file."""
+        table, first = table_at(path, kouchou_csv.COLUMNS), self.copies[0]
         if not table.has("category_id", "category"):
             self.notes.append(
                 t("{name} has other columns than usual, and is left as it is.", name=path.name)
@@ -113,9 +111,9 @@ class _FolderTarget:
             key: label._replace(text=found.get(first.cluster_ids[key], label.text))
             for key, label in first.labels.items()
         }
-        self.notes += notes
+        self.notes += table.notes
         self.copies.append(replace(first, labels=labels))
-        self._files.append(_File(path, text, self.copies[-1], edited_download))
+        self._files.append(_File(path, table.text, self.copies[-1], edited_download))
 
     def _no_output(self) -> UserError:
         return UserError(
@@ -188,7 +186,7 @@ class _ServerTarget:
                 # Aggregations that overlap may finish out of order and publish an older label.
                 published = self._is_published({id_: wanted[id_] for id_ in sent})
         except BaseException as error:
-            outcome = self._take_back({id_: before[id_] for id_ in sent}, backup)
+            outcome = self._undo({id_: before[id_] for id_ in sent}, backup)
             if isinstance(error, UserError):
                 raise FailedError(error.message, outcome) from error
             raise
@@ -215,7 +213,7 @@ class _ServerTarget:
             )
 
     def _is_published(self, labels: Mapping[str, Label]) -> bool:
-        """Waits a while for the report to show them all."""
+        """Wait a while for the report to show all these labels."""
         deadline = time.monotonic() + AGGREGATION_SECONDS
         pause = _FIRST_PAUSE_SECONDS
         while True:
@@ -229,7 +227,7 @@ class _ServerTarget:
             time.sleep(min(pause, left))
             pause *= 1.5
 
-    def _take_back(self, before: Mapping[str, Label], backup: Path) -> str:
+    def _undo(self, before: Mapping[str, Label], backup: Path) -> str:
         try:
             current = self._server.labels()
             for cluster_id, label in before.items():

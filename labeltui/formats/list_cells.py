@@ -17,7 +17,7 @@ _LIST = re.compile(r"""\[\s*(?:\]$|\(?(?:np\.str_\()?['"])""")
 _NUMBERS = re.compile(r"\[[-\d\s,]*\]")
 _STRING = re.compile(r"""'(?:[^'\\]++|\\.)*+'?|"(?:[^"\\]++|\\.)*+"?""", re.DOTALL)
 _PUNCTUATION = re.compile(r"\[(?:[\s,()\d.e+-]|np\.str_|np\.float)*+\]")
-# With the share of joined cells whose parts must all turn up elsewhere. Labels have commas too.
+# With the share of joined cells whose parts must all occur elsewhere. Labels have commas too.
 _SEPARATORS = dict.fromkeys(";；|\n", 0.5) | dict.fromkeys(",、/", 0.9)
 
 
@@ -55,13 +55,10 @@ def _split(cell: str, separator: str) -> list[str]:
 
 
 def separator_among(values: Collection[str]) -> str:
-    """What joins several topics in a column's distinct values, or an empty string.
-
-    The sign is that the parts of a value are topics in their own right.
-    """
+    """The separator that splits values into parts that also occur elsewhere, if any."""
     lists = [_STRING.findall(value) for value in values if is_list(value)]
     if 2 * len(lists) > len(values):
-        # A list of keywords is one label: most of its words turn up in no other.
+        # A list of keywords is one label: most of its words are in no other list.
         if all(len(words) < 2 for words in lists) or _recur(lists, 0.5):
             return AS_LIST
         return ""
@@ -81,7 +78,7 @@ def _recur(cells: list[list[str]], share: float) -> bool:
 
 
 def doubtful_separator(values: Collection[str]) -> str:
-    """One that `separator_among` finds too little sign of, though it may well be meant."""
+    """A likely separator, with too little evidence for `separator_among`."""
     for separator in ";；|":
         joined = (_split(value, separator) for value in values if separator in value)
         if any(part in values for parts in joined for part in parts):

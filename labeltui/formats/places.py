@@ -1,7 +1,8 @@
-"""What a file's place says: the name of its arm, and where in it something is wrong."""
+"""File names and paths, and locations in files for error messages."""
 
 import os
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,7 +37,7 @@ _STANDARD_NAMES = {
 
 
 class UnrecognisedError(UserError):
-    """A file in no known format. In a folder it is passed over."""
+    """A file in no known format. In a folder it is skipped."""
 
 
 class Location(NamedTuple):
@@ -60,18 +61,23 @@ def is_url(source: str) -> bool:
 
 
 def existing(source: str) -> Path:
-    """A file or a folder. A pipe or a device has no size to check, and may never end."""
+    """The path of a file or folder. A pipe or device is refused: it may never end."""
     path = typed_path(source)
     if source.strip() and (path.is_file() or path.is_dir()):
         return path
     raise UserError(t("There is no file or folder at {path}.", path=source), t("Check the path."))
 
 
-def _unreadable(path: object, error: OSError) -> UserError:
+def unreadable(path: object, error: OSError) -> UserError:
     return UserError(
         t("Cannot read {path}: {cause}.", path=path, cause=error.strerror),
         t("Check the path and its permissions."),
     )
+
+
+def suffix_of(path: Path) -> str:
+    """In lower case, or `/` for a folder."""
+    return "/" if os.path.isdir(path) else path.suffix.lower()  # noqa: PTH112 (never raises)
 
 
 def has_standard_name(path: Path) -> bool:
@@ -80,29 +86,29 @@ def has_standard_name(path: Path) -> bool:
 
 def arm_name(path: Path) -> str:
     # Not `resolve`: a link's name is the one that the user knows.
-    folder = Path(os.path.normpath(path.absolute())).parent.name or path.stem
+    full = Path(os.path.normpath(path.absolute()))
+    if path.is_dir():
+        return full.name
+    folder = full.parent.name or path.stem
     if path.name.lower() == ORIGINAL_CSV:
         return f"{folder}-original"
     return folder if has_standard_name(path) else path.stem
 
 
 def resolved(path: Path) -> str:
-    """A name in another encoding, as an unzipped folder may have, is made fit to store."""
+    """The absolute path as storable text, even if a name is in another encoding."""
     return clean(str(path.resolve()))
 
 
-def files_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
-    """Without hidden files, and the lock files that Excel leaves."""
-    return [
-        path
-        for path in entries_of(folder)
-        if path.suffix.lower() in suffixes and os.path.isfile(path)  # noqa: PTH113 (never raises)
-    ]
+def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:
+    paths = (path for path in entries_of(folder) if path.suffix.lower() in suffixes)
+    return list(filter(os.path.isfile, paths))
 
 
 def entries_of(folder: Path) -> list[Path]:
+    """In natural order, without hidden files and Excel's lock files."""
     try:
         paths = [path for path in folder.iterdir() if not path.name.startswith((".", "~$"))]
     except OSError as error:
-        raise _unreadable(folder, error) from error
+        raise unreadable(folder, error) from error
     return sorted(paths, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(12), path.name))

@@ -13,7 +13,7 @@ from labeltui.text.catalogue import t
 
 
 class RecordTable(InputTable):
-    """`lines` has the line number of each record of a JSONL file."""
+    """One object a row. For JSONL, `lines` has their line numbers."""
 
     def __init__(self, path: Path, items: Sequence[Any], lines: Sequence[int] = ()) -> None:
         check_argument_count(len(items), path)
@@ -44,7 +44,7 @@ class RecordTable(InputTable):
 
 
 def _cell(value: object) -> str:
-    """A list of names or numbers reads as it does in a CSV file that pandas wrote."""
+    """A value as cell text. A list is written as pandas writes it in CSV."""
     if isinstance(value, list) and all(type(each) in (str, int) for each in value):
         return json.dumps(value, ensure_ascii=False)
     text = as_text(value)

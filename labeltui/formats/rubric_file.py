@@ -33,7 +33,7 @@ class _Wording(_Shape):
         return {"en": data} if isinstance(data, str) else data
 
     @model_validator(mode="after")
-    def _says_something(self) -> Self:
+    def _is_not_empty(self) -> Self:
         if not (self.en + self.ja).strip():
             raise ValueError(t("the wording is empty"))
         return self
@@ -68,8 +68,8 @@ class _Rubric(_Shape):
     set_criteria: list[_Criterion] = []
 
     @model_validator(mode="after")
-    def _adds_up(self) -> Self:
-        seen: Counter[str] = Counter(_RESERVED_IDS)
+    def _is_consistent(self) -> Self:
+        seen: Counter[str] = Counter()
         for key, criteria in (("criteria", self.criteria), ("set_criteria", self.set_criteria)):
             for index, criterion in enumerate(criteria):
                 seen[criterion.id.lower()] += 1

@@ -10,6 +10,7 @@ from labeltui.formats.columns import has_texts
 from labeltui.formats.json_data import JsonModel, Many, Text, parse_item
 from labeltui.formats.list_cells import AS_LIST, items_in, separator_among
 from labeltui.formats.places import Location
+from labeltui.formats.reader import Source
 from labeltui.formats.records import RecordTable
 from labeltui.formats.tables import InputTable
 from labeltui.formats.values import clean, identifier
@@ -29,12 +30,15 @@ class _Topic(JsonModel):
             yield from ([self.name, *path] for path in subtopic.paths())
 
 
-def recognises(table: InputTable) -> bool:
+def recognises(source: Source) -> bool:
+    table = source.table
+    if source.columns.separator or source.columns.ask:
+        return False
     if _has_quotes(table):
         return True
     if not (table.has("topics") and table.first_of(*_TEXTS)):
         return False
-    # With commas or bars between the topics, it is somebody's own table.
+    # With commas or bars between the topics, it is a plain table.
     cells = {cell.strip() for _, (cell,) in table.rows("topics")}
     return any(":" in cell for cell in cells) or separator_among(cells) in ("", ";", AS_LIST)
 
@@ -46,7 +50,8 @@ def _has_quotes(table: InputTable) -> bool:
     return table.has("quote", "topic") and is_theirs
 
 
-def read(table: InputTable) -> Output:
+def read(source: Source) -> list[Output]:
+    table = source.table
     clustering = Clustering(table.path, "Sensemaker")
     if _has_quotes(table):
         for where, (person, quote, *path) in table.rows(
@@ -56,18 +61,18 @@ def read(table: InputTable) -> Output:
             same = person.strip() and f"{identifier(person)}\n{clean(quote)}"
             groups = clustering.named_path(where, path) if path[0].strip() else []
             clustering.add_argument(where, quote, groups, same)
-        return clustering.output()
+        return [clustering.output()]
     rows = table.rows(table.first_of("id", "comment_id"), table.first_of(*_TEXTS), "topics")
     parsed = table.values("topics") if isinstance(table, RecordTable) else repeat(None)
     for (where, (comment_id, text, cell)), topics in zip(rows, parsed, strict=False):
         paths = _paths(topics if isinstance(topics, list) else items_in(cell, where), where)
         found = [group for path in paths for group in clustering.named_path(where, path)]
         clustering.add_argument(where, text, found, identifier(comment_id))
-    return clustering.output()
+    return [clustering.output()]
 
 
 def _paths(topics: Sequence[object], where: Location) -> Iterator[list[str]]:
-    """The library's own objects are accepted as well as the text that its tools write."""
+    """Topic paths, from `Topic:Sub` text or from the library's objects."""
     for topic in topics:
         if isinstance(topic, str):
             yield from (path.split(":") for path in topic.split(";"))

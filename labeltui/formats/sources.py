@@ -3,8 +3,10 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from labeltui.formats.clustering import too_large
 from labeltui.formats.places import (
     DOCUMENTS_CSV,
     LABELS_CSV,
@@ -19,19 +21,18 @@ from labeltui.formats.places import (
     has_standard_name,
     is_url,
     resolved,
+    suffix_of,
 )
-from labeltui.formats.recognition import Content, Recognised, Standing, recognise, what_is_read
+from labeltui.formats.reader import FormatReader, InFolder, Source, what_is_read
+from labeltui.formats.registry import PAGE_SUFFIXES, USUAL_SUFFIXES, recognise, searched_suffixes
 from labeltui.formats.tables import TABLE_SUFFIXES, lacking_columns
 from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress, quietly
-from labeltui.model.source import Columns, ColumnsNeededError, JudgeResults, Output, Reading
-from labeltui.model.tree import Arm, Tree
+from labeltui.model.source import Columns, ColumnsNeededError, Item, JudgeResults, Output, Reading
+from labeltui.model.tree import Tree
 from labeltui.text.catalogue import listed, t, tn
 
-_PAGES = (".html", ".htm", ".txt")
-_SUFFIXES = (*TABLE_SUFFIXES, ".json", ".jsonl", ".ndjson", *_PAGES)
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
-_NEVER_STRAY = (LABELS_CSV, ORIGINAL_CSV, RESULT_JSON, TOPICS_CSV, "evaluation_label_rubric_level")
+_MUST_BE_READ = (LABELS_CSV, ORIGINAL_CSV, RESULT_JSON, TOPICS_CSV, "evaluation_label_rubric_level")
 _NEVER_OUTPUTS = ("node_modules", "_next", "__pycache__", "__MACOSX", "venv")
 _NOT_AN_OUTPUT = (UnrecognisedError, ColumnsNeededError)
 _MAX_DEPTH = 3
@@ -41,117 +42,99 @@ _MAX_FILES = 5000
 def read_sources(
     sources: Sequence[str], columns: Columns | None = None, progress: Progress = quietly
 ) -> Reading:
-    """All of them or, with a UserError, none."""
-    collection = _Collection()
-    for done, source in enumerate(sources):
+    """Read every source, or raise a UserError and return nothing."""
+    collector = _Collector(columns or Columns())
+    for index, source in enumerate(sources):
+
+        def report(task: str, done: int, total: int, index: int = index) -> None:
+            progress(task, index * total + done, len(sources) * total)
+
         try:
-            _read_source(
-                source, columns or Columns(), collection, _share(progress, done, len(sources))
-            )
+            collector.read_source(source, report)
         except MemoryError:
-            raise UserError(
-                t("There is not enough memory to read {path}.", path=source),
-                t("Use a smaller report."),
-            ) from None
-    return collection.finished()
-
-
-def _share(progress: Progress, index: int, count: int) -> Progress:
-    """The progress of one source, as part of all of them."""
-    return lambda task, done, total: progress(task, index * total + done, count * total)
-
-
-class _Collection:
-    """What has been read so far, with each tree held once and nothing twice."""
-
-    def __init__(self) -> None:
-        self.reading = Reading()
-        self._trees: dict[str, Tree] = {}
-        self._names: dict[tuple[str, str], str] = {}
-        self._seen: set[object] = set()
-
-    def add(self, content: Content, place: str, source: str = "") -> None:
-        """Outputs count as the same within a `place`. `source` replaces the file they came from."""
-        if isinstance(content, Output):
-            self._add_output(content, place, source or content.source)
-        elif isinstance(content, JudgeResults):
-            self.reading.judged += [content] * self._is_new(content.source)
-        elif isinstance(content, Path):
-            self.reading.batches += [content] * self._is_new(content)
-        else:
-            self.reading.fixes += content
-            if not content:
-                self.reading.notes.append(t("The table of fixes has no rows."))
-
-    def read(self, recognised: Recognised, place: str, source: str = "") -> Content:
-        try:
-            content = recognised.read()
+            raise too_large(t("There is not enough memory to read {path}.", path=source)) from None
         except UserError as error:
-            # A wrong encoding may be why nothing in the file makes sense.
-            error.explain(*recognised.notes)
+            error.explain(*collector.failures.values())
             raise
-        self.add(content, place, source)
-        self.reading.notes += recognised.notes
-        return content
+    reading = collector.reading
+    reading.outputs = [replace(o, tree=collector.trees[o.tree.id]) for o in reading.outputs]
+    reading.notes += collector.failures.values()
+    return reading
+
+
+class _Collector:
+    """Gathers what is read, without duplicates."""
+
+    def __init__(self, columns: Columns) -> None:
+        self.reading = Reading()
+        self.trees: dict[str, Tree] = {}
+        self.failures: dict[str, str] = {}
+        self.recognise = partial(recognise, columns=columns, failures=self.failures)
+        self._arm_names: dict[tuple[str, str], str] = {}
+
+    def read_source(self, source: str, progress: Progress) -> None:
+        if is_url(source):
+            from labeltui.formats.kouchou_server import Server  # Loads httpx2.
+
+            server = Server(source)
+            progress(t("Reading {name}", name=server.name), 0, 1)
+            self._add_output(server.read(), server.url, server.url)
+        elif (path := existing(source)).is_dir():
+            _FolderSearch(path, self).read(progress)
+        else:
+            progress(t("Reading {name}", name=path.name), 0, 1)
+            self.read(*self.recognise(path, named=True))
+
+    def read(self, reader: FormatReader, source: Source, origin: str = "") -> Sequence[Item]:
+        """Read one file and keep its items. `origin` replaces its path as the arms' source."""
+        try:
+            items = reader.read(source)
+        except UserError as error:
+            # A wrong encoding may be the real cause.
+            error.explain(*source.notes)
+            raise
+        reading = self.reading
+        for item in items:
+            if isinstance(item, Output):
+                self._add_output(item, resolved(source.path.parent), origin or item.source)
+            elif isinstance(item, JudgeResults):
+                if all(item.source != other.source for other in reading.judged):
+                    reading.judged.append(item)
+            elif not isinstance(item, Path):
+                reading.fixes.append(item)
+            elif item not in reading.batches:
+                reading.batches.append(item)
+        reading.notes += source.notes
+        return items
 
     def _add_output(self, output: Output, place: str, source: str) -> None:
-        arms = tuple(replace(a, source=source) for a in output.arms if self._is_new_arm(a, place))
-        tree = self._trees.setdefault(output.tree.id, output.tree)
-        if output.tree.question and not tree.question:
-            tree = replace(tree, question=output.tree.question, intro=output.tree.intro)
-            self._trees[tree.id] = tree
-        if arms:
-            self.reading.outputs.append(replace(output, source=source, tree=tree, arms=arms))
-
-    def _is_new_arm(self, arm: Arm, place: str) -> bool:
-        first = self._names.setdefault((place, arm.id), arm.name)
-        if first != arm.name:
-            self.reading.notes.append(
-                t(
+        """Keep an arm once for each `place`, which is a folder or a server."""
+        arms = []
+        for arm in output.arms:
+            if (held := self._arm_names.get((place, arm.id))) is None:
+                self._arm_names[place, arm.id] = arm.name
+                arms.append(replace(arm, source=source))
+            elif held != arm.name:
+                same = t(
                     "{name} has the same labels as arm {held}: nothing added.",
                     name=arm.name,
-                    held=first,
+                    held=held,
                 )
-            )
-        return self._is_new((place, arm.id))
-
-    def _is_new(self, key: object) -> bool:
-        new = key not in self._seen
-        self._seen.add(key)
-        return new
-
-    def finished(self) -> Reading:
-        outputs = [replace(o, tree=self._trees[o.tree.id]) for o in self.reading.outputs]
-        return replace(self.reading, outputs=outputs)
+                self.reading.notes.append(same)
+        tree = self.trees.setdefault(output.tree.id, output.tree)
+        if output.tree.question and not tree.question:
+            tree = replace(tree, question=output.tree.question, intro=output.tree.intro)
+            self.trees[tree.id] = tree
+        if arms:
+            self.reading.outputs.append(replace(output, source=source, tree=tree, arms=tuple(arms)))
 
 
-def _read_source(
-    source: str, columns: Columns, collection: _Collection, progress: Progress
-) -> None:
-    if is_url(source):
-        from labeltui.formats.kouchou_server import Server
+class _FolderSearch:
+    """Finds and reads the outputs in a folder and its subfolders."""
 
-        server = Server(source)
-        progress(t("Reading {name}", name=server.name), 0, 1)
-        collection.add(server.read(), server.url)
-        return
-    path = existing(source)
-    if path.is_dir():
-        _Folder(path, columns, collection).read(progress)
-    elif path.suffix.lower() in _WORKBOOKS:
-        raise UserError(t("{path} is a workbook.", path=path), t("Save its sheet as CSV."))
-    else:
-        progress(t("Reading {name}", name=path.name), 0, 1)
-        collection.read(recognise(path, columns), resolved(path.parent))
-
-
-class _Folder:
-    """A folder that the user named, with those below it."""
-
-    def __init__(self, path: Path, columns: Columns, collection: _Collection) -> None:
+    def __init__(self, path: Path, collector: _Collector) -> None:
         self._path = path
-        self._columns = columns
-        self._collection = collection
+        self._collector = collector
         self._found = False
         self._with_outputs: set[Path] = set()
         self._output_folders: set[Path] = set()
@@ -169,6 +152,8 @@ class _Folder:
         self._read_last_resorts()
 
     def _files(self) -> list[Path]:
+        """List the files to try. A folder that a reader recognises is read, and not entered."""
+        suffixes = searched_suffixes()
         files: list[Path] = []
         pending, visited = [(self._path, 0)], set()
         while pending:
@@ -176,7 +161,9 @@ class _Folder:
             if folder.resolve() in visited:
                 continue
             visited.add(folder.resolve())
-            files += sorted(files_in(folder, _SUFFIXES), key=_precedence)
+            if self._try(folder):
+                continue
+            files += sorted(files_in(folder, suffixes), key=_precedence)
             if len(files) + len(visited) > _MAX_FILES:
                 raise UserError(
                     t("{path} holds over {n:,} files and folders.", path=self._path, n=_MAX_FILES),
@@ -188,41 +175,42 @@ class _Folder:
                 ]
         return files
 
-    def _try(self, path: Path) -> None:
-        is_expected = path.name.lower().startswith(_NEVER_STRAY)
+    def _try(self, path: Path) -> bool:
+        """Read the path now, put it off, or skip it. Returns whether a reader recognised it."""
+        is_usual = suffix_of(path) in USUAL_SUFFIXES
+        is_expected = is_usual and path.name.lower().startswith(_MUST_BE_READ)
         try:
-            recognised = recognise(path, self._columns)
+            reader, source = self._collector.recognise(path)
         except UnrecognisedError:
             if is_expected:
                 raise
-            if path.suffix.lower() not in _PAGES:
+            if is_usual and path.suffix.lower() not in PAGE_SUFFIXES:
                 self._last_resorts.append(path)
-            return
-        # A table of topics with columns of the user's own can say best what it lacks.
+            return False
+        # For a lone topic_info.csv, the table reader gives the better error message.
         is_alone = path.name.lower() == TOPICS_CSV and not path.with_name(DOCUMENTS_CSV).exists()
-        if recognised.standing is Standing.READ:
-            self._add(recognised, path)
+        if reader.in_folder is InFolder.ALWAYS:
+            self._add(reader, source)
         elif is_expected and not is_alone:
             raise lacking_columns(path)
-        elif recognised.standing is Standing.LAST_RESORT:
+        elif reader.in_folder is InFolder.LAST_RESORT:
             self._last_resorts.append(path)
+        return True
 
-    def _add(self, recognised: Recognised, path: Path) -> None:
-        folder = resolved(path.parent)
-        content = self._collection.read(
-            recognised, folder, folder if has_standard_name(path) else ""
-        )
+    def _add(self, reader: FormatReader, source: Source) -> None:
+        folder, is_standard = source.path.parent, has_standard_name(source.path)
+        items = self._collector.read(reader, source, resolved(folder) if is_standard else "")
         self._found = True
-        if isinstance(content, Output):
-            self._with_outputs.add(path.parent)
-            self._used.update(content.files)
-            if has_standard_name(path):
-                self._output_folders.add(path.parent)
-                if content.format.startswith("kouchou-ai"):
-                    self._with_report.add(path.parent)
+        for output in (item for item in items if isinstance(item, Output)):
+            self._with_outputs.add(folder)
+            self._used.update(output.files)
+            if is_standard:
+                self._output_folders.add(folder)
+                if output.format.startswith("kouchou-ai"):
+                    self._with_report.add(folder)
 
     def _read_last_resorts(self) -> None:
-        """Beside or above an output, a table is likely its input. Elsewhere it is tried."""
+        """Try the files put off, except beside or above an output: those are likely its input."""
         near_outputs = {p for folder in self._with_outputs for p in (folder, *folder.parents)}
         strays = [p for p in self._last_resorts if self._output_folders.isdisjoint(p.parents)]
         strays = [path for path in strays if path not in self._used]
@@ -230,7 +218,7 @@ class _Folder:
         for path in strays:
             try:
                 if path.parent not in near_outputs:
-                    self._add(recognise(path, self._columns), path)
+                    self._add(*self._collector.recognise(path))
             except UserError as error:
                 if not near_outputs and not isinstance(error, _NOT_AN_OUTPUT):
                     raise
@@ -238,7 +226,7 @@ class _Folder:
         if not self._found:
             raise self._nothing_found(list(problems.values()))
         if unread := [path for path in strays if path in problems or path.parent in near_outputs]:
-            self._collection.reading.notes.append(
+            self._collector.reading.notes.append(
                 tn(
                     "{names} was passed over. Name it to read it, or to see why not.",
                     "{n} files were passed over, such as {names}. Name one to read it.",

@@ -21,5 +21,5 @@ def _guarded(cell: object) -> object:
 
 
 def unguarded(cell: str) -> str:
-    """The text that `csv_for_excel` was given. An apostrophe that guards nothing is the user's."""
+    """Remove the apostrophe that `csv_for_excel` adds, but not a user's own."""
     return cell[1:] if cell.startswith("'") and cell.startswith(_GUARDED, 1) else cell

@@ -1,25 +1,20 @@
-"""Levels or arms? Columns that nest are levels, and those that split the rows alike are arms."""
+"""Finds a table's levels (columns that nest) and arms (columns that split rows alike)."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from labeltui.formats.columns import (
-    DESCRIPTIONS,
-    GROUPINGS,
-    IDS,
-    columns_needed,
-    is_label_name,
-)
+from labeltui.formats.columns import DESCRIPTIONS, GROUPINGS, IDS, columns_needed, is_label_name
 from labeltui.formats.tables import InputTable
 from labeltui.formats.values import identifier, is_number
-from labeltui.model.source import Columns, ColumnsNeededError
+from labeltui.model.errors import UserError
+from labeltui.model.source import Columns
 from labeltui.text.catalogue import t
 
 # What HDBSCAN, pandas and spreadsheets write for a row that is in no cluster.
 _NO_CLUSTER = re.compile(r"|-1|nan|null|<na>|#?n/a|#[a-z/0]+[!?]", re.IGNORECASE)
-# The part of a column's name that speaks of its level.
+# The part of a column's name that shows its level.
 _MARK = re.compile(
     r"(?:^|_)(?:(?:grand_?)?parent|child|super|sub|main|major|minor|broad|coarse|fine|meta"
     r"|top(?=_)|(?:layer|level|lvl|depth|tier|l)_?\d+)"
@@ -45,7 +40,7 @@ class LevelColumns:
     labels: tuple[str, ...]
     description: str = ""
     parents: Mapping[str, str] = field(default_factory=dict)
-    """By cluster, the one above it, for rows that leave that blank."""
+    """Each cluster's parent, for rows that leave it blank."""
 
     @property
     def key(self) -> str:
@@ -56,6 +51,7 @@ class ColumnSplits:
     """How each column that may name clusters splits the rows."""
 
     def __init__(self, table: InputTable, columns: Columns) -> None:
+        self.table = table
         own = [columns.cluster, *columns.labels, *columns.parents]
         others = [k for k in table.keys if _may_be_a_level(k) and table.keys.count(k) == 1]
         keys = [key for key in dict.fromkeys([*own, *others]) if key and key != columns.text]
@@ -79,7 +75,7 @@ class ColumnSplits:
     def is_worded(self, key: str) -> bool:
         return not all(map(is_number, self.values(key)))
 
-    def beside(self, key: str, other: str) -> dict[str, set[str]]:
+    def paired(self, key: str, other: str) -> dict[str, set[str]]:
         """For each value of a column, those that the other has in the same rows."""
         found = defaultdict(set)
         for value, its in zip(self._columns[key], self._columns[other], strict=True):
@@ -87,22 +83,22 @@ class ColumnSplits:
                 found[value].add(its)
         return found
 
-    def settles(self, key: str, other: str, strays: float = 0) -> bool:
-        beside = self.beside(key, other).values()
-        return bool(beside) and sum(len(its) > 1 for its in beside) <= strays * len(beside)
+    def determines(self, key: str, other: str, strays: float = 0) -> bool:
+        paired = self.paired(key, other).values()
+        return bool(paired) and sum(len(its) > 1 for its in paired) <= strays * len(paired)
 
     def alike(self, key: str, other: str) -> bool:
-        return self.settles(key, other) and self.settles(other, key)
+        return self.determines(key, other) and self.determines(other, key)
 
     def is_above(self, upper: str, lower: str) -> bool:
-        if self.settles(upper, lower):
+        if self.determines(upper, lower):
             return False
         if _mark(upper) != _mark(lower):
-            return self.settles(lower, upper, _MOST_STRAYS)
+            return self.determines(lower, upper, _MOST_STRAYS)
         # An arm that repeats a label also joins clusters, but only under one or two of its labels.
-        families = self.beside(upper, lower).values()
+        families = self.paired(upper, lower).values()
         gathers = sum(len(children) > 1 for children in families) > max(len(families) / 2, 1)
-        return gathers and self.settles(lower, upper) and 2 * self.size(lower) <= self.rows
+        return gathers and self.determines(lower, upper) and 2 * self.size(lower) <= self.rows
 
 
 def _mark(key: str) -> str:
@@ -121,13 +117,13 @@ def _may_be_a_level(key: str) -> bool:
 
 
 def without_strays(columns: Columns, splits: ColumnSplits) -> Columns:
-    """Without guessed label columns that are about each row, or about the whole table."""
+    """Drop guessed label columns that describe single rows, or the whole table."""
     key = columns.cluster or "".join(columns.labels[:1])
 
     def is_stray(label: str) -> bool:
-        if _mark(label) or _ABOUT_CLUSTERS.match(label) or splits.settles(label, key):
+        if _mark(label) or _ABOUT_CLUSTERS.match(label) or splits.determines(label, key):
             return False
-        return not splits.settles(key, label, strays=0.5)
+        return not splits.determines(key, label, strays=0.5)
 
     labels = [label for label in columns.labels if not is_stray(label)]
     if all(splits.size(k) == 1 < splits.size(key) and not _ABOUT_CLUSTERS.match(k) for k in labels):
@@ -136,10 +132,8 @@ def without_strays(columns: Columns, splits: ColumnSplits) -> Columns:
     return replace(columns, labels=tuple(labels)) if is_named else columns
 
 
-def find_levels(
-    table: InputTable, columns: Columns, splits: ColumnSplits, *, guess: bool
-) -> list[LevelColumns]:
-    """Top level first. Without `guess`, the only further levels are the `parents` named."""
+def find_levels(columns: Columns, splits: ColumnSplits, *, guess: bool) -> list[LevelColumns]:
+    """The levels, top first. Without `guess`, only the named `parents` add levels."""
     named = [key for key in splits.keys if not _ID.search(key) and splits.is_worded(key)]
     own_ids = {key: _own_id(key, splits) for key in (*named, *columns.parents)}
     named = [key for key in named if key not in own_ids.values()]
@@ -148,7 +142,7 @@ def find_levels(
         return []
     apart = list(columns.parents)
     if guess:
-        apart += _other_levels(table, columns, splits, anchor, named)
+        apart += _other_levels(columns, splits, anchor, named)
     labels = tuple(key for key in columns.labels if key not in apart)
     if not apart and (columns.cluster or labels):
         return [LevelColumns(columns.cluster, labels, columns.description)]
@@ -156,17 +150,17 @@ def find_levels(
         labels = (anchor,)
     cluster = columns.cluster or own_ids.get(labels[0], "")
     levels = [LevelColumns(cluster, labels, columns.description)]
-    levels += _gathered(table, apart, own_ids, splits)
+    levels += _as_levels(apart, own_ids, splits)
     lowest = levels[0] if columns.parents else None
     levels.sort(key=lambda level: (level is lowest, splits.size(level.key)))
-    return _linked(table, columns, splits, levels, strict=not columns.parents)
+    return _linked(columns, splits, levels)
 
 
 def _own_id(key: str, splits: ColumnSplits) -> str:
-    """`parent` or `parent_id` goes with `parent_label`, and `subtopic_id` with `subtopic`."""
+    """The id column of a label column: `parent` or `parent_id` for `parent_label`."""
     for other in splits.keys if _mark(key) else ():
         is_id = _ID.search(other) or (_names_labels(key) and not _names_labels(other))
-        if other != key and _mark(other) == _mark(key) and is_id and splits.settles(other, key):
+        if other != key and _mark(other) == _mark(key) and is_id and splits.determines(other, key):
             return other
     return ""
 
@@ -176,31 +170,27 @@ def _names_labels(key: str) -> bool:
 
 
 def _other_levels(
-    table: InputTable, columns: Columns, splits: ColumnSplits, anchor: str, named: Sequence[str]
+    columns: Columns, splits: ColumnSplits, anchor: str, named: Sequence[str]
 ) -> list[str]:
-    # However often it repeats itself, one column of labels belongs to the clusters themselves.
-    fitting = [k for k in columns.labels if not _mark(k) and splits.settles(anchor, k)]
+    # One label column always belongs to the anchor's level, even if its labels repeat.
+    fitting = [k for k in columns.labels if not _mark(k) and splits.determines(anchor, k)]
     own = max(fitting, key=splits.size, default=anchor)
     apart = []
     for key in (key for key in named if key not in (anchor, own, *columns.parents)):
-        # Under a bare number, labels that differ are more likely slips than a level of their own.
+        # Different labels under one bare number are more likely mistakes than a level.
         may_be_below = own in named or _mark(key)
         if splits.is_above(key, anchor) or (may_be_below and splits.is_above(anchor, key)):
-            if _mark(key) == _mark(own) and _named_like_arms(key, own):
-                raise _levels_or_arms(table, columns, own, key)
+            # `label_a` and `label_b`, or `label` and `new_label`, may be meant as arms.
+            if _mark(key) == _mark(own) and all("label" in k or "ラベル" in k for k in (key, own)):
+                raise _levels_or_arms(splits.table, columns, own, key)
             apart.append(key)
         elif _mark(key) and _mark(anchor) not in ("", _mark(key)) and not splits.alike(key, anchor):
-            raise _crossing(table, columns, key, anchor)
+            raise _crossing(splits.table, columns, key, anchor)
     return apart
 
 
-def _named_like_arms(key: str, other: str) -> bool:
-    """`label_a` and `label_b`, or `label` and `new_label`."""
-    return all("label" in name or "ラベル" in name for name in (key, other))
-
-
-def _gathered(
-    table: InputTable, keys: Iterable[str], own_ids: Mapping[str, str], splits: ColumnSplits
+def _as_levels(
+    keys: Iterable[str], own_ids: Mapping[str, str], splits: ColumnSplits
 ) -> list[LevelColumns]:
     levels: list[LevelColumns] = []
     for key in keys:
@@ -210,26 +200,22 @@ def _gathered(
                 levels[number] = replace(level, labels=(*level.labels, key))
                 break
         else:
-            described = (k for k in table.keys if _unmarked(k) in DESCRIPTIONS and _mark(k))
+            described = (k for k in splits.table.keys if _unmarked(k) in DESCRIPTIONS and _mark(k))
             description = next((k for k in described if _mark(k) == _mark(key)), "")
             levels.append(LevelColumns(cluster, (key,), description))
     return levels
 
 
 def _linked(
-    table: InputTable,
-    columns: Columns,
-    splits: ColumnSplits,
-    levels: Sequence[LevelColumns],
-    *,
-    strict: bool,
+    columns: Columns, splits: ColumnSplits, levels: list[LevelColumns]
 ) -> list[LevelColumns]:
+    table = splits.table
     linked = [levels[0]]
     for level in levels[1:]:
         upper = linked[-1].key
-        if strict and not splits.settles(level.key, upper, _MOST_STRAYS):
+        if not columns.parents and not splits.determines(level.key, upper, _MOST_STRAYS):
             raise _crossing(table, columns, upper, level.key)
-        above = splits.beside(level.key, upper).items()
+        above = splits.paired(level.key, upper).items()
         linked.append(replace(level, parents={v: min(its) for v, its in above if len(its) == 1}))
     if len({len(level.labels) for level in linked} - {0, 1}) > 1:
         problem = t(
@@ -239,36 +225,27 @@ def _linked(
     return linked
 
 
-def _levels_or_arms(
-    table: InputTable, columns: Columns, one: str, other: str
-) -> ColumnsNeededError:
-    return columns_needed(
-        table,
-        t(
-            "It is not clear whether {one} and {other} in {path} are two levels, or two sets of"
-            " labels to compare.",
-            one=table.name_of(one),
-            other=table.name_of(other),
-            path=table.path,
-        ),
-        columns,
-        t(
-            "For levels, name the upper with --parent-column and the lower with --label-column."
-            " To compare them, name each with --label-column."
-        ),
+def _levels_or_arms(table: InputTable, columns: Columns, one: str, other: str) -> UserError:
+    problem = t(
+        "It is not clear whether {one} and {other} in {path} are two levels, or two sets of"
+        " labels to compare.",
+        one=table.name_of(one),
+        other=table.name_of(other),
+        path=table.path,
     )
+    hint = t(
+        "For levels, name the upper with --parent-column and the lower with --label-column."
+        " To compare them, name each with --label-column."
+    )
+    return columns_needed(table, problem, columns, hint)
 
 
-def _crossing(table: InputTable, columns: Columns, one: str, other: str) -> ColumnsNeededError:
-    return columns_needed(
-        table,
-        t(
-            "The columns {one} and {other} of {path} look like levels, but neither's clusters lie"
-            " inside the other's.",
-            one=table.name_of(one),
-            other=table.name_of(other),
-            path=table.path,
-        ),
-        columns,
-        t("Name the one to read with --label-column."),
+def _crossing(table: InputTable, columns: Columns, one: str, other: str) -> UserError:
+    problem = t(
+        "The columns {one} and {other} of {path} look like levels, but neither's clusters lie"
+        " inside the other's.",
+        one=table.name_of(one),
+        other=table.name_of(other),
+        path=table.path,
     )
+    return columns_needed(table, problem, columns, t("Name the one to read with --label-column."))

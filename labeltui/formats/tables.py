@@ -29,7 +29,7 @@ csv.field_size_limit(MAX_FILE_BYTES)
 
 
 def column_key(header: str) -> str:
-    """`Cluster ID`, `cluster-id` and `cluster_id` are one column."""
+    """Normalise a header: `Cluster ID` and `cluster-id` become `cluster_id`."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", header).casefold().strip())
 
 
@@ -75,7 +75,7 @@ class InputTable(ABC):
         return any(self._filled_cells(key))
 
     def is_worded(self, key: str) -> bool:
-        """Whether the column begins with anything but blanks and numbers."""
+        """Whether the column's first filled cells hold anything but numbers."""
         return not all(map(is_number, islice(self._filled_cells(key), SAMPLE_ROWS)))
 
     def _filled_cells(self, key: str) -> Iterator[str]:
@@ -87,7 +87,7 @@ class InputTable(ABC):
 
 
 class CsvTable(InputTable):
-    """`known` column keys help to tell the header from a title."""
+    """A CSV or TSV file. `known` column keys help to find its header row."""
 
     def __init__(self, path: Path, text: str, known: Collection[str]) -> None:
         self.text = text
@@ -104,15 +104,15 @@ class CsvTable(InputTable):
             yield where, [cells[index] if index < width else "" for index in indexes]
 
     def _check_length(self) -> None:
-        """Counting the rows is far quicker than reading them."""
+        """Check the row limit first: counting is far quicker than reading."""
         if not self._counted and max(map(self.text.count, "\r\n")) > MAX_ARGUMENTS:
             filled = filter(any, islice(_reader(self.text, self.delimiter), self._header_row, None))
             check_argument_count(sum(1 for _ in islice(filled, MAX_ARGUMENTS + 1)), self.path)
         self._counted = True
 
     def located_rows(self) -> Iterator[tuple[Location, list[str], slice]]:
-        """With where in the text each stands. Rows are numbered as a spreadsheet shows them."""
-        end = number = 0
+        """Each row with its span in the text, numbered as in a spreadsheet."""
+        start = end = number = 0
         width = len(self.header)
 
         def lines() -> Iterator[str]:
@@ -121,16 +121,11 @@ class CsvTable(InputTable):
                 end = line.end()
                 yield line[0]
 
+        reader = csv.reader(lines(), delimiter=self.delimiter, strict=True)
         try:
-            start = 0
-            for number, cells in enumerate(
-                csv.reader(lines(), delimiter=self.delimiter, strict=True), 1
-            ):
-                if (
-                    number > self._header_row
-                    and any(map(str.strip, cells))
-                    and cells != self.header
-                ):
+            for number, cells in enumerate(reader, 1):
+                is_data = number > self._header_row and cells != self.header
+                if is_data and any(map(str.strip, cells)):
                     where = Location(self.path, number)
                     if len(cells) > width and _width(cells) > width:
                         raise where.error(
@@ -203,7 +198,7 @@ def table_beside(
     known: Collection[str],
     fits: Callable[[InputTable], bool],
 ) -> CsvTable | None:
-    """The other half of a format that takes two files."""
+    """Find the second file of a two-file format."""
     others = {p.name.lower(): p for p in files_in(path.parent, TABLE_SUFFIXES) if p != path}
     for name in usual_names:
         if name in others and fits(table := table_at(others[name], known)):

@@ -59,13 +59,9 @@ def recognises(data: object) -> bool:
 def read(data: object, path: Path) -> Output:
     data = _unwrapped(data)
     clustering = Clustering(path, "Talk to the City")
-    clustering.question = (
-        text_at(data, "config", "question") or text_at(data, "question") or text_at(data, "title")
-    )
-    clustering.intro = text_at(data, "config", "intro") or text_at(data, "description")
-    clustering.model = text_at(data, "config", "labelling", "model") or text_at(
-        data, "config", "model"
-    )
+    clustering.question = text_at(data, "config.question", "question", "title")
+    clustering.intro = text_at(data, "config.intro", "description")
+    clustering.model = text_at(data, "config.labelling.model", "config.model")
     name = _list_of_topics(data)
     _add_topics(clustering, list_in(data, name, path), name, None)
     return clustering.output()
@@ -92,7 +88,7 @@ def _add_topics(
 def _claims(
     items: Iterable[object], source: object, field: str
 ) -> Iterator[tuple[Location, _Claim]]:
-    """A claim that was folded into a similar one is still somebody's argument."""
+    """Every claim, including those merged into a similar one."""
     pending = [(items, field)]
     while pending:
         items, field = pending.pop()

@@ -9,7 +9,6 @@ from labeltui.model.errors import UserError
 from labeltui.model.source import Output
 from labeltui.text.catalogue import t
 
-ASSIGNMENT = "assignment.jsonl"
 _ANSWERS = ("refined_responses", "responses")
 COLUMNS = {*_ANSWERS, "prompted_docs"}
 # The model may put a bullet or a word of its own first, and asterisks round the name.
@@ -21,7 +20,7 @@ _TOPIC = re.compile(
 
 
 def _column(table: InputTable, *keys: str) -> str:
-    """The first of these whose cells name topics in TopicGPT's way."""
+    """The first of these columns with topics in TopicGPT's form."""
     for key in filter(table.has, keys) if table.has("text") else ():
         if any(_TOPIC.search(cell) for _, (cell,) in islice(table.rows(key), SAMPLE_ROWS)):
             return key
@@ -33,9 +32,9 @@ def recognises(table: InputTable) -> bool:
 
 
 def is_by_product(table: InputTable) -> bool:
-    """The steps before the assignment leave files of the same shape."""
+    """Whether an earlier step than the assignment wrote the file."""
     is_earlier = table.path.name.lower().startswith(("generation", "refine"))
-    return is_earlier or not _column(table, *_ANSWERS)
+    return recognises(table) and (is_earlier or not _column(table, *_ANSWERS))
 
 
 def read(table: InputTable) -> Output:
@@ -45,7 +44,7 @@ def read(table: InputTable) -> Output:
                 "{path} is TopicGPT's list of subtopics. It does not say where each text belongs.",
                 path=table.path,
             ),
-            t("Give the output of its assignment step, usually {name}.", name=ASSIGNMENT),
+            t("Give the output of its assignment step, usually {name}.", name="assignment.jsonl"),
         )
     clustering = Clustering(table.path, "TopicGPT")
     for where, (text, answer) in table.rows("text", answers):

@@ -1,4 +1,4 @@
-"""Texts and ids in the one form that they have whichever program saved them."""
+"""Normalises texts and ids, whichever program saved them."""
 
 import re
 import unicodedata
@@ -22,7 +22,7 @@ def clean(text: str) -> str:
 
 
 def identifier(text: str) -> str:
-    """pandas and Excel write the id 1 as `1.0`, and a Japanese keyboard types it as `１`."""
+    """Normalise an id: `1.0` (pandas, Excel) and full-width `１` become `1`."""
     text = clean(text)
     plain = unicodedata.normalize("NFKC", text).replace("−", "-")
     whole = _WHOLE_NUMBER.fullmatch(plain)

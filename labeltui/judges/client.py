@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from labeltui.judges import network
 from labeltui.judges.endpoints import find_key, is_local, key_variable, provider, without_key
-from labeltui.judges.failures import CallError, Remedy, from_response, unreachable
+from labeltui.judges.failures import CallError, Remedy, from_response
 from labeltui.judges.reply import Reply
 from labeltui.model.judge import ModelConfig
 from labeltui.text.catalogue import t
@@ -43,14 +43,15 @@ class _Models(BaseModel):
 
 
 class Client:
-    """Makes each call once. Retrying is left to the caller, who knows what else is in flight."""
+    """Makes each call once. The caller retries, since it knows the other running calls."""
 
     def __init__(self, llm: ModelConfig, timeout: float) -> None:
         self.llm = llm
         self._timeout = timeout
         self._key = find_key(llm.base_url)
-        self._proxy = "" if is_local(llm.base_url) else network.proxy_variable(llm.base_url)
-        if not is_local(llm.base_url):
+        remote = not is_local(llm.base_url)
+        self._proxy = network.proxy_variable(llm.base_url) if remote else ""
+        if remote:
             network.require_usable_proxies()
         self._openai = openai.AsyncOpenAI(
             base_url=llm.base_url,
@@ -59,9 +60,7 @@ class Client:
             timeout=openai.Timeout(None, connect=_CONNECT_SECONDS),
             # The text goes to the host that the user was shown, and to no other.
             http_client=openai.DefaultAsyncHttpxClient(
-                follow_redirects=False,
-                trust_env=not is_local(llm.base_url),
-                verify=network.tls_context(),
+                follow_redirects=False, trust_env=remote, verify=network.tls_context()
             ),
         )
         self._headers: dict[str, str | openai.Omit] = {}
@@ -125,7 +124,7 @@ class Client:
                 reply.take(data)
                 return
             async for chunk in stream:
-                # Only a chunk is a sign of life: a stuck proxy can send keep-alives for ever.
+                # Only a chunk resets the timeout: a stuck proxy can send keep-alives for ever.
                 silence.reschedule(asyncio.get_running_loop().time() + self._timeout)
                 reply.take(chunk)
                 if len(reply.text) > _LONGEST_REPLY:
@@ -134,7 +133,7 @@ class Client:
 
     @contextmanager
     def _as_call_errors(self) -> Iterator[None]:
-        """No cause is chained: the package's errors hold the request, and with it the key."""
+        """Turn errors into CallErrors, unchained, because openai's hold the API key."""
         host = self.llm.host
         try:
             yield
@@ -142,11 +141,17 @@ class Client:
             response = error.response
             raise self._refusal(response.status_code, response.text, response.headers) from None
         except (openai.APIConnectionError, *network.NETWORK_ERRORS, TimeoutError) as error:
-            if found := network.obstacle(error, host, self._proxy):
+            if found := network.diagnose(error, host, self._proxy):
                 raise CallError(Remedy.RECONNECT, found.message, found.hint) from None
             cause = error.__cause__ if isinstance(error, openai.APIError) else error
             if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
-                raise unreachable(self.llm) from None
+                hint = t(
+                    "Check that the server is running and that {url} is its address.",
+                    url=self.llm.base_url,
+                )
+                raise CallError(
+                    Remedy.RECONNECT, t("Cannot reach {host}.", host=host), hint
+                ) from None
             if isinstance(cause, httpx2.TimeoutException | TimeoutError):
                 message = t("{host} did not answer in time.", host=host)
             else:

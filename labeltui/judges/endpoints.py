@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, urlsplit, urlunsplit
 
@@ -22,6 +21,7 @@ class Preset(NamedTuple):
 
 
 _SHORTEST_SECRET = 5
+_ASSIGNMENTS = "key-variables.yaml"
 _AZURE = "https://NAME.openai.azure.com"
 _AZURE_DOMAINS = (".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com")
 PRESETS = {
@@ -91,8 +91,7 @@ def is_local(base_url: str) -> bool:
 def key_variable(base_url: str) -> str:
     """The environment variable that was set for this endpoint, or an empty string.
 
-    Only the user's own environment and settings decide this. A study or a judge file can come
-    from anyone, so neither has a say in where a key goes.
+    Only the user's environment and settings decide: a study or judge file can come from anyone.
     """
     origin = _origin(base_url)
     usual = [p.key_variable for name, p in PRESETS.items() if _origin(preset_url(name)) == origin]
@@ -117,7 +116,7 @@ def find_key(base_url: str) -> str:
 
 
 def without_key(text: str, key: str) -> str:
-    """Some endpoints echo the key. Stand-ins such as "none" are no secret, and common in text."""
+    """Hide the key, which some endpoints echo. Short dummy keys such as "none" are left."""
     if len(key) >= _SHORTEST_SECRET:
         escaped = json.dumps(key)[1:-1]
         for form in (key, escaped, escaped.replace("/", "\\/"), quote(key, safe="")):
@@ -142,12 +141,13 @@ def assign_key(base_url: str, variable: str) -> None:
             t("Give the name of the variable that holds the key, not the key itself."),
         )
     assignments = _assignments() | {_origin(base_url): variable}
+    path = config_folder() / _ASSIGNMENTS
     try:
-        config_folder().mkdir(parents=True, exist_ok=True)
-        _assignments_file().write_text(yaml.safe_dump(assignments), encoding="utf-8")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(yaml.safe_dump(assignments), encoding="utf-8")
     except OSError as error:
         raise UserError(
-            t("Cannot create {path}: {cause}.", path=_assignments_file(), cause=error.strerror)
+            t("Cannot create {path}: {cause}.", path=path, cause=error.strerror)
         ) from error
 
 
@@ -157,20 +157,17 @@ def _origin(url: str) -> str:
     return f"{scheme}://{host.removesuffix(':443' if scheme == 'https' else ':80')}"
 
 
-def _assignments_file() -> Path:
-    return config_folder() / "key-variables.yaml"
-
-
 def _assignments() -> dict[str, str]:
-    if not _assignments_file().is_file():
+    path = config_folder() / _ASSIGNMENTS
+    if not path.is_file():
         return {}
     from pydantic import TypeAdapter
 
     try:
-        data = parse_yaml(_assignments_file().read_bytes()) or {}
+        data = parse_yaml(path.read_bytes()) or {}
         return TypeAdapter(dict[str, str]).validate_python(data)
     except (OSError, ValueError, yaml.YAMLError) as error:
         raise UserError(
-            t("{path} cannot be read.", path=_assignments_file()),
+            t("{path} cannot be read.", path=path),
             t("Each line should read `address: VARIABLE`. Mend the file or delete it."),
         ) from error

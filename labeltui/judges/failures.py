@@ -1,10 +1,11 @@
-"""What can go wrong with a call, in plain words, and what to do about each."""
+"""Errors of model calls, and what to do about each."""
 
 import json
 import re
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 from typing import Any
@@ -33,11 +34,11 @@ _WAIT = re.compile(
 _SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 _NO_ROUTE = re.compile("no endpoints found that can handle the requested param", re.IGNORECASE)
 _BARE_COMPLAINT = re.compile(r"(request contains an )?invalid.argument\.", re.IGNORECASE)
-# What a judge can best do without comes first.
+# The least needed first.
 _OPTIONAL = ("logprobs", "temperature", "reasoning_effort", "max_tokens", "max_completion_tokens")
 _NO_CREDIT = re.compile(r"insufficient.(quota|credit|balance)|credit balance", re.IGNORECASE)
 _BAD_KEY = re.compile(r"api.key.(not.valid|invalid)|invalid.api.key", re.IGNORECASE)
-# For each parameter that can be left out, the words by which endpoints complain of it.
+# For each parameter that can be left out, how error messages name it.
 _COMPLAINTS = {
     "stream_options": "stream_options|include_usage",
     "max_tokens": "max_tokens",
@@ -51,58 +52,43 @@ _COMPLAINTS = {
 
 class Remedy(Enum):
     WAIT = auto()
-    """The endpoint asks for patience: hold every call back, then try again."""
+    """Rate limited: pause all calls, then retry."""
     RETRY = auto()
-    """The server or the network slipped."""
+    """A temporary server or network error."""
     RECONNECT = auto()
-    """Nothing answers. If that lasts, no other call will do better."""
+    """No connection. If that lasts, all calls will fail."""
     ASK_AGAIN = auto()
-    """The reply is unusable. It was paid for, so it is asked for only once more."""
+    """The reply is unusable. Retry only once, since each costs money."""
     SHRINK = auto()
     GIVE_UP = auto()
     """On this call alone."""
     STOP = auto()
 
 
+@dataclass(eq=False)
 class CallError(FailedError):
-    def __init__(
-        self,
-        remedy: Remedy,
-        message: str,
-        hint: str = "",
-        *,
-        wait: float | None = None,
-        window: int | None = None,
-        prompt_tokens: int | None = None,
-        complaint: str = "",
-        may_be_billed: bool = False,
-    ) -> None:
-        """`complaint` is the endpoint's own, where leaving a parameter out might meet it."""
-        super().__init__(message, hint)
-        self.complaint = complaint
-        self.may_be_billed = may_be_billed
-        self.remedy = remedy
-        self.wait = wait
-        self.window = window
-        self.prompt_tokens = prompt_tokens
+    remedy: Remedy
+    message: str
+    hint: str = ""
+    wait: float | None = None
+    window: int | None = None
+    prompt_tokens: int | None = None
+    complaint: str = ""
+    """The endpoint's own message, if leaving out a parameter might help."""
+    may_be_billed: bool = False
+
+    def __post_init__(self) -> None:
+        super().__init__(self.message, self.hint)
 
 
 def too_long_hint() -> str:
     return t("Give the model a larger context window, or show it fewer arguments or labels a call.")
 
 
-def unreachable(llm: ModelConfig) -> CallError:
-    return CallError(
-        Remedy.RECONNECT,
-        t("Cannot reach {host}.", host=llm.host),
-        t("Check that the server is running and that {url} is its address.", url=llm.base_url),
-    )
-
-
 def from_response(
     llm: ModelConfig, status: int, body: str, headers: Mapping[str, str] | None = None
 ) -> CallError:
-    """What an error reply means. An error inside a 200 goes by the status that it names."""
+    """Classify an error reply. Inside a 200, the status in its body counts."""
     cause, named = _cause(body)
     status = (named or 500) if status == 200 else status
     said = t("{host} answered {status}: {cause}", host=llm.host, status=status, cause=cause)
@@ -136,7 +122,7 @@ def from_response(
 
 
 def refused_parameter(error: CallError, sent: Mapping[str, Any]) -> str | None:
-    """What to leave out of a request that drew this error, if that can help."""
+    """The parameter to leave out after this error, if that can help."""
     complaint = error.complaint
     named = [
         (match.start(), name)
@@ -178,7 +164,7 @@ def _cause(body: str) -> tuple[str, int | None]:
 
 
 def _retry_after(headers: Mapping[str, str], body: str) -> float | None:
-    """In seconds, from the header or else from the words of the reply."""
+    """Seconds to wait, from the header or else the body."""
     value = headers.get("retry-after", "")
     with suppress(ValueError):
         return max(0.0, float(value))

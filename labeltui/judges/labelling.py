@@ -59,7 +59,7 @@ def siblings_block(name: str, entry: Entry) -> str:
 def label_request(
     llm: ModelConfig, prompt: str, tree: Tree, cluster: Cluster, positions: Sequence[int]
 ) -> Request:
-    """The model sees no existing label, so that the new arm owes nothing to the others."""
+    """Ask for a new label. No existing label is shown, so the arms are independent."""
     instructions = f"{prompt}{DATA_RULE} Reply in JSON, with `label` and `description`."
     messages = chat(instructions, "\n".join(cluster_material(tree, cluster, positions)))
     return Request(llm, messages, _LABEL, _REPLY_TOKENS)

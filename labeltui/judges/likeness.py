@@ -1,4 +1,4 @@
-"""Which of hundreds of labels are spelt most like one, since a prompt cannot list them all."""
+"""Finds the most similar labels, since a prompt cannot list hundreds."""
 
 from functools import lru_cache
 from itertools import pairwise
@@ -12,7 +12,7 @@ _BUCKETS = 1021
 
 
 def most_alike(label: str, others: tuple[str, ...], count: int) -> list[str]:
-    """By the share of character pairs in common, which needs no word breaks."""
+    """Rank by shared character pairs, which needs no word breaks."""
     table, sizes = _table(others)
     pairs = _pairs(label)
     shared = table[pairs].sum(axis=0)

@@ -1,7 +1,4 @@
-"""What an office network puts between labeltui and a server: certificates and proxies.
-
-Every HTTP client is set up from here, so that all of them trust the same certificates.
-"""
+"""Certificates and proxies. Every HTTP client is set up from here, so that all behave alike."""
 
 import os
 import ssl
@@ -30,7 +27,7 @@ def tls_context() -> ssl.SSLContext:
 
 
 def require_usable_proxies() -> None:
-    """No message quotes a proxy's address, which may hold a password."""
+    """Refuse an invalid proxy, without quoting its address, which may hold a password."""
     proxies = getproxies()
     for scheme in () if "*" in proxies.get("no", "").split(",") else ("https", "http", "all"):
         try:
@@ -62,8 +59,8 @@ def proxy_wants_a_password(variable: str) -> FailedError:
     )
 
 
-def obstacle(error: BaseException, host: str, proxy: str) -> FailedError | None:
-    """The certificate or proxy behind a failed connection. `proxy` is from `proxy_variable`."""
+def diagnose(error: BaseException, host: str, proxy: str) -> FailedError | None:
+    """The certificate or proxy error behind a failure, if any. `proxy` is a variable's name."""
     causes = list(_causes(error))
     if refusal := next((c for c in causes if isinstance(c, ssl.SSLCertVerificationError)), None):
         return FailedError(

@@ -54,7 +54,7 @@ class PairReply(BaseModel):
 
     @property
     def tags(self) -> list[str]:
-        """A reason of the model's own invention does not spoil its answer."""
+        """The known reasons. Any that the model made up are ignored."""
         return [reason.value for reason in Reason if reason in self.reasons]
 
 

@@ -1,7 +1,4 @@
-"""Planted faults: copies of real labels, broken in known ways, to measure any judge with.
-
-Everything here is pure. The same label, kind and seed give the same fault.
-"""
+"""Breaks copies of real labels in known ways, to test a judge. The seed fixes each fault."""
 
 import re
 from collections import ChainMap, Counter
@@ -52,7 +49,7 @@ class Planted(NamedTuple):
 
 
 def plant(tree: Tree, entry: Entry, fault: Fault, seed: object = 0) -> Planted | None:
-    """None where the fault cannot be made, such as a swap for a cluster with no sibling."""
+    """Break one label. None if that is impossible, such as a swap with no sibling."""
     cluster = entry.subject.cluster
     if cluster is None or is_unlabelled(entry.label.text):
         return None
@@ -84,7 +81,7 @@ def plant_faults(
 
 
 class _FaultMaker:
-    """One label about to be broken. Each way returns the labels that change, by cluster key."""
+    """Breaks one label. Each method returns the changed labels, by cluster key."""
 
     def __init__(self, tree: Tree, arm: Arm, cluster: Cluster, random: Random) -> None:
         self._tree = tree
@@ -98,7 +95,7 @@ class _FaultMaker:
         return self._swap(self._donor(self._tree.children(self._cluster.parent)))
 
     def swap_distant(self) -> dict[str, Label]:
-        """With a cluster on another branch: for a top-level label, one from a lower level."""
+        """Swap with another branch. A top-level label swaps with a lower level."""
         branch = self._branch(self._cluster)
         level = self._tree.levels.get(self._cluster.level + (self._cluster.parent is None), ())
         return self._swap(self._donor(c for c in level if self._branch(c) != branch))
@@ -108,7 +105,7 @@ class _FaultMaker:
         return self._becomes(self._labels[donor.key].text) if donor else {}
 
     def invent_axis(self) -> dict[str, Label]:
-        """In the label, and half of the time in the description too."""
+        """Add a topic to the label, and half of the time to the description."""
         said = fold("\n".join([*self._tree.texts(self._cluster), *self._label]))
         parts = [re.split(r"[\[\]]", topic) for topic in self._texts.topics]
         unraised = ["".join(part) for part in parts if fold(part[1]) not in said]
@@ -144,7 +141,7 @@ class _FaultMaker:
         return self._becomes(self._capitalised(text), description)
 
     def catch_all(self) -> dict[str, Label]:
-        """Half of the time, the description turns vague too."""
+        """Make the label vague, and half of the time the description."""
         vague = self._label.description and self._random.random() < 0.5
         return self._becomes(
             self._random.choice(self._texts.catch_alls),
@@ -160,11 +157,11 @@ class _FaultMaker:
         return {self._cluster.key: Label(text, kept)}
 
     def _swap(self, donor: Cluster | None) -> dict[str, Label]:
-        # Both move, or the swap would give itself away as a duplicate.
+        # Both move, or the swap would show as a duplicate.
         return {self._cluster.key: self._labels[donor.key], donor.key: self._label} if donor else {}
 
     def _donor(self, candidates: Iterable[Cluster]) -> Cluster | None:
-        """One whose label differs, and that is not mostly made of the same arguments."""
+        """A cluster with a different label and mostly different arguments."""
         members = set(self._cluster.members)
         others = sorted(candidates, key=lambda cluster: cluster.key)
         self._random.shuffle(others)
@@ -183,7 +180,7 @@ class _FaultMaker:
         return text[0].upper() + text[1:] if self._label.text[0].isupper() else text
 
     def _common_terms(self) -> set[str]:
-        """Those that other clusters are full of too: the consultation's subject is no axis."""
+        """Terms that are frequent in other clusters too, and so are no topic of this one."""
         others = [c for c in self._tree.levels[self._cluster.level] if c != self._cluster]
         sample = [m for c in sorted(others, key=lambda c: c.key)[:10] for m in c.members[:5]]
         counts = Counter(term for m in sample for term in set(terms_in(self._tree.arguments[m])))
@@ -193,21 +190,16 @@ class _FaultMaker:
 class _Kind(NamedTuple):
     name: str
     make: Callable[[_FaultMaker], dict[str, Label]]
-    criteria: str
+    criteria: str = (
+        "COV_MAIN_TOPIC COV_TOP_AXES GROUND_LABEL UNSUPPORTED_AXIS MISSING_VISIBLE_AXIS"
+        " RELEVANCE ACCURACY"
+    )
+    """By default, those of a wrong topic. The last ids are the bundled weighted rubric's."""
 
 
-# The last ids of each row are those of the bundled weighted rubric.
-_WRONG_TOPIC = (
-    "COV_MAIN_TOPIC COV_TOP_AXES GROUND_LABEL UNSUPPORTED_AXIS MISSING_VISIBLE_AXIS"
-    " RELEVANCE ACCURACY"
-)
 _KINDS: Mapping[Fault, _Kind] = {
-    Fault.SWAPPED_SIBLING: _Kind(
-        later("Swapped with a sibling"), _FaultMaker.swap_sibling, _WRONG_TOPIC
-    ),
-    Fault.SWAPPED_DISTANT: _Kind(
-        later("Swapped with a distant cluster"), _FaultMaker.swap_distant, _WRONG_TOPIC
-    ),
+    Fault.SWAPPED_SIBLING: _Kind(later("Swapped with a sibling"), _FaultMaker.swap_sibling),
+    Fault.SWAPPED_DISTANT: _Kind(later("Swapped with a distant cluster"), _FaultMaker.swap_distant),
     Fault.INVENTED_AXIS: _Kind(
         later("Invented axis"), _FaultMaker.invent_axis, "UNSUPPORTED_AXIS GROUND_LABEL ACCURACY"
     ),

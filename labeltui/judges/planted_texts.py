@@ -1,6 +1,6 @@
-"""What planted faults are written with, by the language of the label.
+"""The texts of planted faults, by language.
 
-Nothing here comes from the built-in judge's word lists, and no list is fitted to the other.
+They are independent of the built-in judge's word lists: neither is fitted to the other.
 """
 
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 class FaultTexts(NamedTuple):
     topics: tuple[str, ...]
-    """Things that people could have raised. The part in brackets shows whether they did."""
+    """Topics to invent. One is skipped if the cluster has its bracketed part."""
     additions: tuple[str, ...]
     added_sentences: tuple[str, ...]
     catch_alls: tuple[str, ...]

@@ -91,7 +91,7 @@ def label_lines(label: Label) -> list[str]:
 
 
 def label_blocks(tree: Tree, ballot: Ballot, entries: Sequence[Entry]) -> list[str]:
-    """A list of siblings or children that an earlier label has too is not written out again."""
+    """One block for each label. A shared list of siblings or children is written once."""
     first_with: dict[tuple[str, ...], str] = {}
     blocks = []
     for slot, entry in zip(ballot.slots, entries, strict=True):
@@ -134,7 +134,7 @@ def cluster_block(
 
 
 def _neighbours(title: str, labels: Sequence[str], family: tuple[str, ...], own: str) -> list[str]:
-    """`family` holds the labels, and is the same for many clusters of a large flat tree."""
+    """List the labels, or the most similar ones from `family`, which many clusters share."""
     if len(labels) > _MOST_NEIGHBOURS:
         from labeltui.judges.likeness import most_alike
 

@@ -62,7 +62,7 @@ class _Usage(BaseModel):
 
     @property
     def billed_output(self) -> int | None:
-        """Gemini counts its thinking in the total alone."""
+        """Output tokens with thinking, which Gemini counts only in the total."""
         if not self.total_tokens:
             return self.completion_tokens
         return max(self.completion_tokens or 0, self.total_tokens - (self.prompt_tokens or 0))
@@ -75,7 +75,7 @@ class _Completion(BaseModel):
 
 @dataclass
 class Reply:
-    """Filled as the stream arrives, so that another thread can show how far it is."""
+    """A reply, filled as it streams in, so that another thread can show progress."""
 
     text: str = ""
     refusal: str = ""
@@ -84,7 +84,7 @@ class Reply:
     tokens_out: int | None = None
     cached: Cache = field(default_factory=Cache)
     chances: list[float | None] = field(default_factory=list)
-    _lately: str = ""
+    _tail: str = ""
 
     def take(self, data: object) -> None:
         """Add a chunk or a whole completion. Raises ValueError on anything else."""
@@ -100,15 +100,15 @@ class Reply:
             self.refusal += message.refusal or ""
             self.finish = choice.finish_reason or self.finish
             for token in (choice.logprobs and choice.logprobs.content) or []:
-                if _BEFORE_VERDICT.search(self._lately) and _verdict_in(token):
+                if _BEFORE_VERDICT.search(self._tail) and _verdict_in(token):
                     self.chances.append(_chance(token))
-                self._lately = (self._lately + token.token)[-40:]
+                self._tail = (self._tail + token.token)[-40:]
 
     def cost(self, llm: ModelConfig) -> float | None:
         return cost_of(llm, self.tokens_in, self.tokens_out, self.cached)
 
     def read(self, request: Request, parse: Callable[[str], T]) -> T:
-        """Raises CallError unless this is a whole, well-formed answer to the whole prompt."""
+        """Parse the reply. Raises CallError if it is malformed, or it or the prompt was cut."""
         if self.tokens_in and _was_cut(request, self.tokens_in):
             message = t(
                 "{host} read only {read} tokens of a longer prompt, and did not say so.",
@@ -160,13 +160,13 @@ def _verdict_in(token: _Alternative) -> str | None:
 
 
 def _chance(token: _Token) -> float | None:
-    """The given verdict's share of the two. Unusable unless both are among the alternatives."""
+    """The given verdict's probability against the other, or None if one is not listed."""
     odds = {"pass": 0.0, "fail": 0.0}
     for alternative in token.top_logprobs or []:
         if (word := _verdict_in(alternative)) and alternative.logprob is not None:
             odds[word] += math.exp(min(alternative.logprob, 0))
     given = odds[_verdict_in(token) or ""]
-    # A verdict that leaves next to nothing for any other token needs no rival in the list.
+    # A nearly certain verdict does not need the other to be listed.
     if given > 0.99 and not all(odds.values()):
         return min(given, 1.0)
     return given / sum(odds.values()) if all(odds.values()) else None

@@ -14,7 +14,7 @@ from labeltui.model.judge import ModelConfig
 Schema = Mapping[str, Any]
 
 BOUNDS = ("maxLength", "minLength", "maxItems", "minItems", "minimum", "maximum")
-"""They keep a small model from rambling, but not every endpoint takes them."""
+"""Schema keys that keep replies short. Not every endpoint accepts them."""
 
 
 def object_schema(**properties: Schema) -> dict[str, Any]:
@@ -32,7 +32,7 @@ def chat(instructions: str, material: str) -> list[dict[str, str]]:
 
 
 def as_data(text: str) -> str:
-    """Outside text on one line, unable to close the tag around it or to pass for another item."""
+    """Put outside text on one line without `<` or `>`, so it cannot fake a tag or item."""
     return " ".join(text.split()).replace("<", "‹").replace(">", "›")
 
 
@@ -58,13 +58,13 @@ class Request:
         return round(likely_tokens(self.text + _compact(self.schema))) + TOKENS_PER_CALL
 
     def body(self, dropped: Collection[str] = (), *, spell_out: bool = False) -> dict[str, Any]:
-        """`dropped` is what the endpoint refused. `spell_out` puts the schema in the prompt too."""
+        """The body without `dropped` parameters. `spell_out` adds the schema to the prompt."""
         llm, hosted = self.llm, provider(self.llm.base_url)
         schema = _unbounded(self.schema) if hosted or "bounds" in dropped else self.schema
-        reply_format: dict[str, Any] = {
-            "type": "json_schema",
-            "json_schema": {"name": "reply", "strict": True, "schema": schema},
-        }
+        strict = {"name": "reply", "strict": True, "schema": schema}
+        reply_format: Schema = {"type": "json_schema", "json_schema": strict}
+        if "json_schema" in dropped:
+            reply_format = {"type": "json_object"}
         messages = [dict(message) for message in self.messages]
         if spell_out or llm.schema_in_prompt or hosted == "anthropic" or "json_schema" in dropped:
             messages[0]["content"] += f"\n\nReply with JSON of this schema:\n{_compact(schema)}"
@@ -72,9 +72,7 @@ class Request:
         body = {
             "model": llm.model,
             "messages": messages,
-            "response_format": {"type": "json_object"}
-            if "json_schema" in dropped
-            else reply_format,
+            "response_format": reply_format,
             "temperature": llm.temperature,
             "max_completion_tokens" if newer_limit else "max_tokens": llm.max_tokens,
             "reasoning_effort": llm.reasoning_effort,
@@ -89,7 +87,7 @@ class Request:
     def streamed(
         self, dropped: Collection[str], *, spell_out: bool = False, reply_limit: int | None = None
     ) -> dict[str, Any]:
-        """`reply_limit` is the run's, and no part of the key: a reply within it is the same."""
+        """The streaming body. `reply_limit` is not in the key: a reply within it is the same."""
         limited = replace(
             self, llm=replace(self.llm, max_tokens=reply_limit or self.llm.max_tokens)
         )

@@ -60,6 +60,10 @@ class FixRow(NamedTuple):
     original_label: str = ""
 
 
+Item = Output | JudgeResults | FixRow | Path
+"""One thing that a reader returns. A path is an output file of the Batch API."""
+
+
 @dataclass
 class Reading:
     """Everything recognised under some paths."""
@@ -91,9 +95,9 @@ class Columns:
     parents: tuple[str, ...] = ()
     """The labels of the levels above."""
     separator: str = ""
-    """What stands between the clusters, where a cell names several."""
+    """Between clusters, in a cell that names several."""
     ask: bool = False
-    """The user wants to choose, so the guess comes back as a question."""
+    """Raise ColumnsNeededError with the guess, so that the user can choose."""
 
     @property
     def names(self) -> list[str]:

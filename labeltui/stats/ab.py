@@ -10,7 +10,7 @@ from labeltui.stats.looks import look_alpha
 
 DELTA = 0.05
 FIRST_MILESTONE = 30
-"""Ratings an arm."""
+"""Ratings per arm."""
 
 _PRIOR = 3
 _LARGEST_LOG = 700
@@ -31,7 +31,7 @@ def e_value(wins: int, losses: int) -> float:
 
 
 def threshold(pairs: int) -> float:
-    """The e-value that decides one of so many pairs of arms, with DELTA shared among them."""
+    """The e-value that decides one of `pairs` pairs of arms, with DELTA shared among them."""
     return pairs / DELTA
 
 
@@ -87,7 +87,7 @@ def chi_square_even(counts: Sequence[int]) -> ChiSquare:
 
 
 def milestones() -> Iterator[int]:
-    """The ratings an arm at which the star test looks: 30, 60, 120, ..."""
+    """The ratings per arm at which the star test runs: 30, 60, 120, ..."""
     size = FIRST_MILESTONE
     while True:
         yield size
@@ -110,7 +110,7 @@ class StarLook(NamedTuple):
 def star_looks(a: Sequence[int], b: Sequence[int], pairs: int = 1) -> list[StarLook]:
     """The tests at the milestones reached, up to the first that finds a difference.
 
-    Each uses the first so many ratings of either arm. Their levels sum to DELTA / pairs, so with
+    Each uses the first `size` ratings of each arm. Their levels sum to DELTA / pairs, so with
     equal arms and independent ratings a difference is found at most about that often.
     """
     looks: list[StarLook] = []

@@ -27,12 +27,12 @@ class Counts(NamedTuple):
 
     @property
     def faults(self) -> int:
-        """What the reference objects to."""
+        """How many the reference fails."""
         return self.caught + self.missed
 
     @property
     def fine(self) -> int:
-        """What the reference passes."""
+        """How many the reference passes."""
         return self.false_alarms + self.both_fine
 
     @property
@@ -61,7 +61,7 @@ class Counts(NamedTuple):
 def cohen_kappa(table: ArrayLike) -> float | None:
     """Agreement beyond chance in a square table of counts.
 
-    None when both raters give one and the same answer throughout: chance then explains it all.
+    None when both raters always give one and the same answer: chance then explains all.
     """
     agreed, possible = _beyond_chance(np.asarray(table, dtype=float))
     return float(agreed / possible) if possible else None
@@ -88,7 +88,7 @@ def kappa_interval(by_cluster: ArrayLike) -> Interval | None:
         return None
     # Seeded, so that the same answers always give the same interval.
     rng = np.random.default_rng(0)
-    # Clusters with equal counts draw one weight together, which spares most of the work.
+    # Clusters with equal counts draw one weight together, which saves most of the work.
     shape = rows.max(axis=0) + 1
     codes, alike = np.unique(np.ravel_multi_index(tuple(rows.T), shape), return_counts=True)
     kinds = np.transpose(np.unravel_index(codes, shape))

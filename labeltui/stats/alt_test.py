@@ -22,7 +22,7 @@ _SCORINGS: dict[str, Scoring] = {
 @dataclass(frozen=True)
 class AltTest:
     p_values: Mapping[str, float]
-    """By person: against the claim that they lead the machine by ε or more."""
+    """By person, against the claim that they lead the machine by ε or more."""
     winning_rate: float
     """The share of people whom the machine beats."""
     advantage_probability: float
@@ -41,7 +41,7 @@ def alt_test(
     scoring: str,
     q: float = 0.05,
 ) -> AltTest:
-    """Test whether the machine can stand in for these people, given a head start of `epsilon`.
+    """Test whether the machine can replace these people, given an advantage of `epsilon`.
 
     Answers are by item. It assumes independent items and a number of them fixed beforehand,
     and rests on a t-test, so `q` is approximate.

@@ -1,4 +1,4 @@
-"""Intervals for means and shares that hold in small, lopsided samples."""
+"""Intervals for means and shares that hold in small, skewed samples."""
 
 import math
 

@@ -46,7 +46,7 @@ def fewest_to_reject(alpha: float) -> int:
 
 
 def hits_p(hits: int, chances: Sequence[float]) -> float:
-    """The exact two-sided p-value of so many hits in independent trials with these chances."""
+    """The exact two-sided p-value of `hits` in independent trials with these chances."""
     mass = np.ones(1)
     for chance in chances:
         mass = np.convolve(mass, [1 - chance, chance])

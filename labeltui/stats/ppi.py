@@ -14,7 +14,7 @@ class Estimate(NamedTuple):
     value: float
     interval: Interval
     weight: float = 1.0
-    """How much the judge's verdicts were leaned on, from 0 to 1."""
+    """The weight of the judge's verdicts, from 0 to 1."""
 
 
 def _wald(value: float, variance: float, alpha: float, weight: float = 1.0) -> Estimate:

@@ -11,7 +11,7 @@ def kendall_tau(x: ArrayLike, y: ArrayLike) -> float | None:
 
 def spearman_rho(x: ArrayLike, y: ArrayLike) -> float | None:
     """Pearson's correlation of the average ranks."""
-    # The items below one, less those above it, are twice its average rank, centred.
+    # Items below minus items above is twice the centred average rank.
     return _cosine(_orders(x).sum(axis=1), _orders(y).sum(axis=1))
 
 

@@ -1,6 +1,6 @@
 """Tests that a judge's error is within a target where the judge is confident.
 
-The review queue calls these before the first frame, so they do without numpy.
+The review queue calls these before the first frame, so they avoid numpy.
 """
 
 import math
@@ -202,7 +202,7 @@ def _loosest_accepted(candidates: Sequence[Candidate]) -> Candidate | None:
 
 
 def draws_to_pass(candidate: Candidate, *, error: float, alpha: float) -> int | None:
-    """A forecast of how many more of its clusters a threshold needs; None if all will not do."""
+    """A forecast of how many more of its clusters a threshold needs; None if all are too few."""
     rate = min((candidate.wrong + 0.25 * error * 20) / (candidate.answered + 20), 0.7 * error)
     past = [wrong is not False for wrong in candidate.outcomes]
     future = [

@@ -1,4 +1,4 @@
-"""The rules that set a label against its cluster's arguments."""
+"""Rules that compare a label with its cluster's arguments."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -8,23 +8,23 @@ from labeltui.evidence.phrases import phrases_of
 from labeltui.judges.builtin.finding import Finding, failing, fine, quoted, unsure
 from labeltui.judges.builtin.usage import Usage, WordUse, telling_positions
 from labeltui.model.tree import Cluster, Label
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import later, t
 
 BETTER_FIT = 1.8
 APT_REACH = 0.6
 FAR_BETTER_FIT = 3
-"""What it takes to fault a label that reaches `APT_REACH` of its arguments and drops no topic."""
+"""The margin for a label that covers `APT_REACH` of its arguments and drops no topic."""
 LARGER_TOPIC = 1.25
 GENERIC_REACH = 0.1
 FRAME_REACH = 0.5
-"""Frame words alone say enough if they tell this share of the arguments from the rest."""
+"""Frame words are enough if they are telling in this share of the arguments."""
 TRACE = 0.01
 BACKING = 0.12
-"""The share that a phrase's other words must tell, to make up for one that the arguments lack."""
+"""The share in which a phrase's other words must be telling, if one word is absent."""
 
 
 class Content:
-    """One label and description, read against one cluster.
+    """Checks one label and description against one cluster.
 
     `other_labels` are what other arms call the cluster. They add to a rationale, and never
     change an answer: a verdict holds for a wording in whichever arms it appears.
@@ -60,12 +60,10 @@ class Content:
         for topic in self.left_out[:1]:
             larger = len(topic.positions) > LARGER_TOPIC * len(self._reached)
             if larger and self._usage.is_main(topic):
-                words, cites = self._usage.words_for(topic)
-                said = t(
-                    "The largest topic, {words}, is in {k} of {n} arguments, and not in the label.",
-                    **self._counted(words, cites),
+                said = later(
+                    "The largest topic, {words}, is in {k} of {n} arguments, and not in the label."
                 )
-                return failing(_sentences(said, self._in_another_label(topic)), cites, words)
+                return failing(*self._about(topic, said))
         return self._on_topic
 
     @cached_property
@@ -94,7 +92,7 @@ class Content:
     def _unsupported_words(self, phrase: Sequence[WordUse]) -> list[WordUse]:
         """The phrase's words that the arguments lack, unless its other words make up for them."""
         needed = [use for use in phrase if use.needs_support]
-        # In a large cluster, almost any word turns up once.
+        # In a large cluster, almost any word occurs once.
         least = 1 if self._size < 20 else max(2, TRACE * self._size)
         absent = [use for use in needed if len(use.positions) < least]
         if len(absent) == len(needed):
@@ -123,20 +121,13 @@ class Content:
         if not self._label.description.strip():
             return unsure(t("There is no description, and a label cannot name every topic."))
         if missing := self.left_out and self._usage.left_out("\n".join(self._label)):
-            words, cites = self._usage.words_for(missing[0])
-            said = t(
-                "{words} is in {k} of {n} arguments, and in neither label nor description.",
-                **self._counted(words, cites),
+            said = later(
+                "{words} is in {k} of {n} arguments, and in neither label nor description."
             )
-            return failing(_sentences(said, self._in_another_label(missing[0])), cites, words)
-        for topic in self.left_out:
-            if elsewhere := self._in_another_label(topic):
-                words, cites = self._usage.words_for(topic)
-                said = t(
-                    "{words} is in {k} of {n} arguments, and only in the description.",
-                    **self._counted(words, cites),
-                )
-                return fine(_sentences(said, elsewhere), cites, words)
+            return failing(*self._about(missing[0], said))
+        for topic in filter(self._in_another_label, self.left_out):
+            said = later("{words} is in {k} of {n} arguments, and only in the description.")
+            return fine(*self._about(topic, said))
         said = t(
             "No topic with {k} or more of the {n} arguments is left out.",
             k=self._usage.major_count,
@@ -149,9 +140,14 @@ class Content:
         """The major topics that the label alone does not reach."""
         return self._usage.left_out(self._label.text)
 
-    def _in_another_label(self, topic: Topic) -> str:
-        named = any(topic not in self._usage.left_out(text) for text in self._other_labels)
-        return t("Another arm's label has it.") if named else ""
+    def _in_another_label(self, topic: Topic) -> bool:
+        return any(topic not in self._usage.left_out(text) for text in self._other_labels)
+
+    def _about(self, topic: Topic, message: str) -> tuple[str, set[int], Sequence[str]]:
+        """The rationale, citations and words of a finding on a topic."""
+        words, cites = self._usage.words_for(topic)
+        remark = t("Another arm's label has it.") if self._in_another_label(topic) else ""
+        return _sentences(t(message, **self._counted(words, cites)), remark), cites, words
 
     @cached_property
     def _on_topic(self) -> Finding:
@@ -166,7 +162,7 @@ class Content:
 
     @cached_property
     def _off_topic(self) -> Finding:
-        """Cites what the cluster is about instead, where that can be told."""
+        """A failure that cites the cluster's real topic, if known."""
         said = t(
             "The label's telling words are in {k} of {n} arguments.",
             k=len(self._reached),

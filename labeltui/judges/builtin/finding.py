@@ -25,7 +25,7 @@ def failing(rationale: str, cites: Collection[int] = (), terms: Iterable[str] = 
 
 
 def fine(rationale: str, cites: Collection[int] = (), terms: Iterable[str] = ()) -> Finding:
-    """Cites a few examples only: most verdicts are fine, and a cluster can be huge."""
+    """A pass. Cites only a few examples, since passes are many and clusters can be huge."""
     return Finding(Answer.FINE, rationale, tuple(sorted(cites)[:_EXAMPLES]), tuple(terms))
 
 

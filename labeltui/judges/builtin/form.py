@@ -15,7 +15,7 @@ from labeltui.text.catalogue import t
 
 WIDEST_JAPANESE = 55
 WIDEST = 80
-"""In cells. English takes about half as many again as Japanese to say the same."""
+"""In terminal cells. English needs about 1.5 times as many as Japanese."""
 
 # Words that are not counted, yet set "less parking" apart from "more parking".
 _AGAINST = re.compile(
@@ -36,7 +36,7 @@ def length(label: str) -> Finding:
 
 @lru_cache(maxsize=1 << 14)
 def core_terms(label: str) -> frozenset[str]:
-    """What is left of a label without its word order, grammar and frame words."""
+    """A label's terms, without word order, grammar and frame words."""
     keys, folded = keys_of(label), fold(label)
     terms = [key.term for key in keys if key.concrete] or [key.term for key in keys]
     marks = re.findall(r"\d+", folded) + ["-"] * bool(_AGAINST.search(folded))
@@ -44,7 +44,7 @@ def core_terms(label: str) -> frozenset[str]:
 
 
 def say_the_same(one: str, other: str) -> bool:
-    """One shared word is too little to go by: school choice is not school reform."""
+    """Compare key words. One shared word is not enough: school choice, school reform."""
     if core_terms(one) != core_terms(other):
         return False
     ours, theirs = ({key.term for key in keys_of(label)} for label in (one, other))
@@ -52,7 +52,7 @@ def say_the_same(one: str, other: str) -> bool:
 
 
 class Family:
-    """Labels that stand side by side: siblings, or a whole label set."""
+    """Labels to compare: siblings, or a whole label set."""
 
     def __init__(self, labels: Sequence[str]) -> None:
         self._labels = labels
@@ -67,7 +67,7 @@ class Family:
         return next((other for other in others if say_the_same(label, other)), None)
 
     def duplicate(self, label: str) -> Finding:
-        """For one of the family's own labels."""
+        """Check one of these labels against the others."""
         if len(self._labels) == 1:
             return fine(t("The cluster has no siblings."))
         if twin := self._twin(label):

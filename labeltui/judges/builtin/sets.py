@@ -1,4 +1,4 @@
-"""The rules that set a whole list of labels against the arguments."""
+"""Rules that compare a label set with the arguments."""
 
 from collections.abc import Mapping, Sequence
 from statistics import median
@@ -17,7 +17,7 @@ COVERED_SHARE = 0.8
 
 
 class Coverage(NamedTuple):
-    """The little that the rules on lists need to know of one label."""
+    """What the label set rules need to know of one label."""
 
     main_topic: bool
     left_out: Sequence[tuple[int, int]]

@@ -1,4 +1,4 @@
-"""How one cluster's arguments use the words of a label, and what they speak of besides."""
+"""How one cluster's arguments use the words of a label, and their other topics."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -16,7 +16,7 @@ from labeltui.evidence.terms import is_japanese
 from labeltui.model.tree import Cluster
 
 TELLING_LIFT = 1.5
-"""A word tells this cluster from the rest when it is this much more common here."""
+"""A word is "telling" if it is this many times more common in the cluster than outside."""
 MAJOR_LIFT = 3
 MAJOR_SHARE = 0.13
 MAJOR_MARGIN = 2.5
@@ -33,7 +33,7 @@ class WordUse(NamedTuple):
     positions: set[int]
     """The arguments that have the word, a relative of it, or a word of a field that it heads."""
     telling: set[int]
-    """The same, by only those terms that tell this cluster from the rest."""
+    """The same, for telling terms only."""
     needs_support: bool
     """False for a frame word, and for a word of the question that the arguments answer."""
     concrete: bool
@@ -78,7 +78,7 @@ class Usage:
         return WordUse(key.word, *self._uses[key.term], needs_support, key.concrete)
 
     def topics(self, terms: Iterable[int]) -> list[Topic]:
-        """Those of the terms that the cluster has."""
+        """The terms that the cluster has."""
         return [self._profile.topic(self._rows[term]) for term in terms if term in self._rows]
 
     def fit(self, label: str) -> LabelFit:
@@ -98,7 +98,7 @@ class Usage:
         return LabelFit(float(own), float(fits[place]), level.clusters[place])
 
     def is_foreign(self, label: str) -> bool:
-        """True of, say, an English label on Japanese arguments."""
+        """Whether the label and the arguments differ in language."""
         words = [key.term for key in keys_of(label) if not key.frame]
         if not words or any(use.positions for use in self.uses(label)):
             return False
@@ -110,7 +110,7 @@ class Usage:
 
     @cached_property
     def _major_topics(self) -> list[Topic]:
-        """Words and fields, the largest first. They may overlap."""
+        """Major words and fields, largest first. They may overlap."""
         profile = self._profile
         major = (profile.counts >= self.major_count) & (profile.lifts >= MAJOR_LIFT)
         topics = [
@@ -136,7 +136,7 @@ class Usage:
         return self._left_out[text]
 
     def reach(self, text: str) -> set[int]:
-        """The arguments that the text's concrete words tell from those of other clusters."""
+        """The arguments with a telling, concrete word of the text."""
         terms = {
             term for key in keys_of(text) if key.concrete for term in self._index.related(key.term)
         }

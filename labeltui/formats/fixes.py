@@ -1,12 +1,11 @@
 """Fixed labels as a table: `cluster_id, label, description`, perhaps with their arm."""
 
 import re
-from collections.abc import Iterator
 from itertools import islice
 
 from labeltui.formats.clustering import MAX_CLUSTERS, check_argument_count
 from labeltui.formats.columns import SURE_TEXTS, has_texts
-from labeltui.formats.places import Location
+from labeltui.formats.reader import Source
 from labeltui.formats.spreadsheet import unguarded
 from labeltui.formats.tables import CsvTable, InputTable
 from labeltui.formats.values import clean, identifier
@@ -21,18 +20,16 @@ _ASIDE = re.compile(
 )
 
 
-def recognises(table: InputTable) -> bool:
+def recognises(source: Source) -> bool:
+    table = source.table
     # The summary export has the same columns, but one row for each rater.
-    if (
-        not isinstance(table, CsvTable)
-        or not table.has("cluster_id", "label")
-        or table.has("rater")
-    ):
+    if not (isinstance(table, CsvTable) and table.has("cluster_id", "label")) or table.has("rater"):
         return False
     if table.has("original_label") or not _other_columns(table):
         return True
     # Another column may hold a note on each fix, or the members of each cluster.
-    rows = [(arm, identifier(id_)) for _, (arm, id_) in _first_rows(table)]
+    first = islice(table.rows("arm", "cluster_id"), MAX_CLUSTERS + 1)
+    rows = [(arm, identifier(id_)) for _, (arm, id_) in first]
     if len(set(rows)) < len(rows):
         return False
     if table.has("description"):
@@ -41,26 +38,19 @@ def recognises(table: InputTable) -> bool:
     return not has_texts(table) and (table.has("arm") or not any(map(table.is_worded, others)))
 
 
-def _first_rows(table: InputTable) -> Iterator[tuple[Location, list[str]]]:
-    return islice(table.rows("arm", "cluster_id"), MAX_CLUSTERS + 1)
-
-
 def _other_columns(table: InputTable) -> list[str]:
     return [table.name_of(key) for key in dict.fromkeys(table.keys) if key not in ("", *COLUMNS)]
 
 
-def notes_on(table: InputTable) -> list[str]:
-    if table.has("original_label") or not (others := _other_columns(table)):
-        return []
-    note = t(
-        "{file} has one row for each cluster, so it is read as fixes. Not read: {others}.",
-        file=table.path.name,
-        others=listed(others[:6]),
-    )
-    return [note]
-
-
-def read(table: InputTable) -> list[FixRow]:
+def read(source: Source) -> list[FixRow]:
+    table = source.table
+    if not table.has("original_label") and (others := _other_columns(table)):
+        note = t(
+            "{file} has one row for each cluster, so it is read as fixes. Not read: {others}.",
+            file=table.path.name,
+            others=listed(others[:6]),
+        )
+        source.notes.append(note)
     fixes: dict[tuple[str, str], FixRow] = {}
     for where, cells in table.rows(*COLUMNS):
         cluster_id, label, description, arm, original = (
@@ -70,14 +60,7 @@ def read(table: InputTable) -> list[FixRow]:
             raise where.error(
                 t("A fix needs a cluster id and a label."), t("Fill them in, or delete the row.")
             )
-        fix = FixRow(
-            str(where),
-            identifier(cluster_id),
-            label,
-            description or None,
-            arm,
-            original,
-        )
+        fix = FixRow(str(where), identifier(cluster_id), label, description or None, arm, original)
         earlier = fixes.setdefault((arm, fix.cluster_id), fix)
         if (earlier.label, earlier.description) != (fix.label, fix.description):
             raise where.error(
@@ -85,4 +68,6 @@ def read(table: InputTable) -> list[FixRow]:
                 t("Keep one row for each cluster."),
             )
         check_argument_count(len(fixes), table.path)
+    if not fixes:
+        source.notes.insert(0, t("The table of fixes has no rows."))
     return list(fixes.values())

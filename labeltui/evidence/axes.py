@@ -1,4 +1,4 @@
-"""Axes: the topics that a sizeable share of a cluster's arguments speak of."""
+"""Finds axes: topics shared by many of a cluster's arguments."""
 
 import math
 import re

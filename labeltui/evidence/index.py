@@ -43,8 +43,6 @@ def _sorted_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
 
 
 class PackedLists:
-    """Lists of numbers, packed end to end."""
-
     def __init__(self, values: Ints, lengths: Ints | Sequence[int]) -> None:
         self.values = values
         self.starts = np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
@@ -74,7 +72,7 @@ class ClusterTerms:
         outside = index.frequency[self.terms] - self.counts
         elsewhere = (outside + 0.2) / (index.size - self.size + 10)
         self.lifts = (self.counts / max(self.size, 1) / elsewhere).astype(np.float32)
-        """How many times more common each term is in the cluster than outside it."""
+        """The lift: how many times more common each term is in the cluster than outside it."""
 
     def topic(self, row: int) -> Topic:
         positions = self._positions[self._starts.item(row) : self._starts.item(row + 1)]
@@ -148,7 +146,7 @@ class TermIndex:
     def _relatives(self, term: str) -> list[str]:
         """The term, and those that it begins or is made of: road and roadway.
 
-        A short beginning counts only before another word: care is no relative of career.
+        A short prefix counts only before another word: "care" is not related to "career".
         """
         japanese = is_japanese(term)
         short, long = (2, 4) if japanese else (4, 6)
@@ -172,27 +170,25 @@ class TermIndex:
         return [self.ids[term] for term in terms if term in self.ids]
 
 
+def _numbered(lists: Iterable[list[str]]) -> tuple[dict[str, int], PackedLists]:
+    ids: dict[str, int] = defaultdict(count().__next__)
+    values, lengths = array("i"), array("i")
+    for items in lists:
+        values.extend(map(ids.__getitem__, items))
+        lengths.append(len(items))
+    return ids, PackedLists(np.asarray(values), lengths)
+
+
 def _read(texts: Sequence[str]) -> tuple[dict[str, int], PackedLists]:
     """The number of each term, and the distinct terms of each text."""
-    word_ids: dict[str, int] = defaultdict(count().__next__)
-    used, lengths = array("i"), array("i")
-    for text in texts:
-        # Splitting is far quicker than matching, which is left to each distinct piece.
-        found = text.lower().split() if text.isascii() else WORD.findall(fold(text))
-        used.extend(map(word_ids.__getitem__, found))
-        lengths.append(len(found))
-    words = PackedLists(np.asarray(used), lengths)
-
-    ids: dict[str, int] = defaultdict(count().__next__)
+    # Splitting is far quicker than matching, which is left to each distinct piece.
+    split = (text.lower().split() if text.isascii() else WORD.findall(fold(text)) for text in texts)
+    word_ids, words = _numbered(split)
     holding = fields().holding
-    meant, lengths = array("i"), array("i")
-    for word in word_ids:
-        terms = terms_in(word) if word.isascii() else list(terms_of(word))
-        terms += [field for term in terms if term in holding for field in holding[term]]
-        meant.extend(map(ids.__getitem__, terms))
-        lengths.append(len(terms))
-    meanings = PackedLists(np.asarray(meant), lengths)
-
+    found = (terms_in(word) if word.isascii() else terms_of(word) for word in word_ids)
+    ids, meanings = _numbered(
+        [*own, *(f for t in own for f in holding.get(t, ()))] for own in found
+    )
     values: list[Ints] = [np.empty(0, np.int32)]
     sizes = [np.empty(0, np.int64)]
     for first in range(0, len(texts), _BATCH):

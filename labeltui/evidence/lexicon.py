@@ -24,7 +24,7 @@ class WordFields(NamedTuple):
 
 @cache
 def frame_terms() -> frozenset[str]:
-    """Terms such as "improve" and 推進, which fit a heading on any subject."""
+    """Generic terms that fit a heading on any subject, such as "improve" and 推進."""
     return frozenset(terms_in(" ".join(word_list("frame"))))
 
 

@@ -61,7 +61,6 @@ def is_japanese(text: str) -> bool:
 
 
 def word_list(name: str) -> list[str]:
-    """The lines of a bundled word list, without its comments."""
     text = (Path(__file__).with_name("words") / f"{name}.txt").read_text(encoding="utf-8")
     return [line for line in text.splitlines() if line and not line.startswith("#")]
 

@@ -15,13 +15,7 @@ from labeltui.formats.columns import (
 from labeltui.formats.list_cells import doubtful_separator, parts_of, separator_among
 from labeltui.formats.places import Location
 from labeltui.formats.reader import Source
-from labeltui.formats.table_levels import (
-    ColumnSplits,
-    LevelColumns,
-    cluster_in,
-    find_levels,
-    without_strays,
-)
+from labeltui.formats.table_levels import ColumnSplits, LevelColumns, cluster_in, find_levels
 from labeltui.formats.tables import InputTable, column_key
 from labeltui.formats.values import clean, is_number
 from labeltui.model.source import WHOLE_CELLS, Columns, Output
@@ -35,7 +29,7 @@ def read(source: Source) -> list[Output]:
     if not all(map(table.has, columns.names)):
         require_texts(table, given, columns)
     splits = ColumnSplits(table, columns)
-    columns = columns if given.labels else without_strays(columns, splits)
+    columns = columns if given.labels else splits.without_strays(columns)
     values = splits.values(columns.cluster or "".join(columns.labels[:1]))
     separator = {"": separator_among(values), WHOLE_CELLS: ""}.get(given.separator, given.separator)
     levels = find_levels(columns, splits, guess=not (given.labels or separator))
@@ -47,16 +41,16 @@ def read(source: Source) -> list[Output]:
         problem = t("It is not clear which column of {path} holds the clusters.", path=table.path)
         raise columns_needed(table, problem, columns)
     clustering = Clustering(table.path, t("Table"))
-    readers = [_LevelReader(table, level, given, columns, clustering) for level in levels]
+    readers = [_LevelReader(source, level, columns, clustering) for level in levels]
     for depth, reader in enumerate(readers[:-1], 1):
         # Each level may count from 0. The lowest keeps its ids as they are.
         if any(splits.values(reader.level.cluster) & splits.values(v.key) for v in levels[depth:]):
             reader.prefix = f"{depth}_"
-    _read_rows(table, columns.text, readers, clustering, separator)
+    _read_rows(table, columns.text, readers, separator)
     widest = max((reader.labels for reader in readers), key=len)
     for reader in readers:
         reader.finish(len(widest))
-    clustering.notes += _guess_notes(table, given, columns.text, levels)
+    clustering.notes += _guess_notes(source, columns.text, levels)
     if not given.separator:
         clustering.notes += _separator_notes(table, levels[-1].key, separator, values)
     clustering.notes += _warnings(clustering)
@@ -73,14 +67,8 @@ def _as_columns(columns: Columns, levels: Sequence[LevelColumns]) -> Columns:
     return replace(columns, cluster=lowest.cluster, labels=lowest.labels, parents=parents)
 
 
-def _read_rows(
-    table: InputTable,
-    text_key: str,
-    readers: Sequence["_LevelReader"],
-    clustering: Clustering,
-    separator: str,
-) -> None:
-    keys = [text_key]
+def _read_rows(table: InputTable, text: str, readers: list["_LevelReader"], separator: str) -> None:
+    keys = [text]
     for reader in readers:
         reader.cells = slice(len(keys) + 1, len(keys) + 1 + len(reader.keys))
         keys += [reader.level.key, *reader.keys]
@@ -102,13 +90,12 @@ def _read_rows(
     for where, row in table.rows(*keys):
         if (cells := tuple(row[1:])) not in known:
             known[cells] = groups_of(where, row)
-        clustering.add_argument(where, row[0], known[cells])
+        lowest.clustering.add_argument(where, row[0], known[cells])
 
 
 def _topics(
     value: str, cells: list[str], arms: int, separator: str, where: Location
 ) -> Iterator[tuple[str, list[str]]]:
-    """Each topic that a row names, with its labels and descriptions."""
     if not separator:
         yield value, cells
         return
@@ -123,31 +110,26 @@ class _LevelReader:
     """Reads one level's clusters. One row of each is enough to give its label."""
 
     def __init__(
-        self,
-        table: InputTable,
-        level: LevelColumns,
-        given: Columns,
-        guess: Columns,
-        clustering: Clustering,
+        self, source: Source, level: LevelColumns, guess: Columns, clustering: Clustering
     ) -> None:
         self.level = level
-        self._table, self._guess = table, guess
+        self._table, self._guess = source.table, guess
         self.labels = level.labels or (level.cluster,)
-        descriptions = [_description_of(table, key, level.description) for key in self.labels]
+        descriptions = [level.description_of(key, source.table) for key in self.labels]
         self.keys = [*self.labels, *descriptions]
         self.cells = slice(0)
         self.prefix = ""
         # A column called "description" may describe the row, not its cluster.
-        self._optional = set(descriptions) - {column_key(given.description), *self.labels}
+        self._optional = set(descriptions) - {column_key(source.columns.description), *self.labels}
         self._varying: set[str] = set()
-        self._clustering = clustering
+        self.clustering = clustering
         self._found: dict[tuple[Group | None, str], tuple[Group, list[str]]] = {}
 
     def group(self, where: Location, value: str, cells: list[str], parent: Group | None) -> Group:
         if (parent, value) not in self._found:
             wanted = self.prefix + value if self.level.cluster else ""
-            cluster_id = self._clustering.free_id(wanted, parent)
-            group = self._clustering.add_cluster(where, cluster_id, [], parent)
+            cluster_id = self.clustering.free_id(wanted, parent)
+            group = self.clustering.add_cluster(where, cluster_id, [], parent)
             self._found[parent, value] = group, [""] * len(cells)
         group, known = self._found[parent, value]
         cells = cells if self.level.labels else [value, *cells[1:]]
@@ -172,7 +154,7 @@ class _LevelReader:
         for group, cells in self._found.values():
             kept = ["" if k in self._varying else c for k, c in zip(self.keys, cells, strict=True)]
             group.labels = list(map(Label, kept[:own], kept[own:])) * (arms // own)
-        self._clustering.notes += [
+        self.clustering.notes += [
             t(
                 "The column {name} differs within a cluster, so it is not read as a description.",
                 name=key,
@@ -181,19 +163,12 @@ class _LevelReader:
         ]
 
 
-def _description_of(table: InputTable, label: str, shared: str) -> str:
-    """The description column of a label column: `description_b` for `label_b`."""
-    own = label.replace("label", "description").replace("ラベル", "説明")
-    return own if label not in (own, "label", "ラベル") and table.has(own) else shared
-
-
-def _guess_notes(
-    table: InputTable, given: Columns, text: str, levels: Sequence[LevelColumns]
-) -> Iterator[str]:
+def _guess_notes(source: Source, text: str, levels: Sequence[LevelColumns]) -> Iterator[str]:
+    table, given = source.table, source.columns
     labels = [level.labels or (level.cluster,) for level in levels]
     used = {"", "id", text}
     for level in levels:
-        described = (_description_of(table, key, level.description) for key in level.labels)
+        described = (level.description_of(key, table) for key in level.labels)
         used |= {level.cluster, level.description, *level.labels, *described}
     unused = [name for name, key in zip(table.header, table.keys, strict=True) if key not in used]
     if unused and not (given.text and (given.cluster or given.labels)):

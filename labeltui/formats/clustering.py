@@ -119,7 +119,7 @@ class Clustering:
     def add_argument(
         self, where: Location, text: str, groups: Iterable[Group], id_: str = ""
     ) -> None:
-        """Add it to `groups` and their ancestors. A repeated id means the same argument."""
+        """Add a text to `groups` and their ancestors. A repeated id means the same argument."""
         self._seen += 1
         check_argument_count(self._seen, self.source)
         text = clean(text)
@@ -212,7 +212,7 @@ class Clustering:
 
 
 def output_from_rows(path: Path, format_name: str, rows: Iterable[Sequence[str]]) -> Output:
-    """Each row is an argument's text, then its label on each level, the top one first."""
+    """Build an Output from rows of a text, then its label on each level, top first."""
     clustering = Clustering(path, format_name)
     for number, (text, *labels) in enumerate(rows, 1):
         where = Location(path, number)

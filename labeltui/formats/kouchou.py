@@ -104,7 +104,6 @@ class KouchouClustering(Clustering):
         return groups
 
     def add_from_json(self, data: Any, source: object) -> None:
-        """Add the arguments and the config of a parsed report."""
         for where, item in items_of(_Argument, data, "arguments", source):
             self.add_member(where, item.arg_id or "", item.argument, item.cluster_ids)
         self.take_config(data.get("config"))

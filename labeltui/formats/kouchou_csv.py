@@ -64,7 +64,7 @@ def read(labels: InputTable, members: InputTable | None = None) -> Output:
         report.files += [labels.path, members.path]
         report.notes += [*labels.notes, *members.notes]
         if result.is_file():
-            _add_from_json(report, result, compare=has_standard_name(labels.path))
+            _check_json(report, result, compare=has_standard_name(labels.path))
     elif result.is_file():
         report.add_from_json(parse(read_text(result), result), result)
     else:
@@ -103,7 +103,7 @@ def _add_members(report: KouchouClustering, table: InputTable) -> None:
         )
 
 
-def _add_from_json(report: KouchouClustering, result: Path, *, compare: bool) -> None:
+def _check_json(report: KouchouClustering, result: Path, *, compare: bool) -> None:
     """Take the question from the JSON and compare labels, without parsing its arguments."""
 
     def part(key: str, opening: str) -> object:

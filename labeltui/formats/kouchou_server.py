@@ -3,8 +3,6 @@
 import json
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -82,17 +80,6 @@ class Server:
     def _ask(self, method: str, endpoint: str, body: object = None) -> Any:
         url = f"{self.url}/{endpoint}"
         content = bytearray()
-        with self._response(method, url, body) as response:
-            _check_status(response.status_code, self.url)
-            declared = response.headers.get("content-length", "")
-            check_file_size(int(declared) if declared.isdecimal() else 0, url)
-            for chunk in response.iter_bytes():
-                content += chunk
-                check_file_size(len(content), url)
-        return parse(content.decode(json.detect_encoding(content), "replace"), url)
-
-    @contextmanager
-    def _response(self, method: str, url: str, body: object) -> Iterator[httpx2.Response]:
         try:
             # A redirect could carry the key elsewhere.
             with httpx2.stream(
@@ -105,7 +92,12 @@ class Server:
                 follow_redirects=False,
                 trust_env=self._may_use_proxy,
             ) as response:
-                yield response
+                _check_status(response.status_code, self.url)
+                declared = response.headers.get("content-length", "")
+                check_file_size(int(declared) if declared.isdecimal() else 0, url)
+                for chunk in response.iter_bytes():
+                    content += chunk
+                    check_file_size(len(content), url)
         except (*network.NETWORK_ERRORS, httpx2.InvalidURL, UnicodeError) as error:
             proxy = network.proxy_variable(url) if self._may_use_proxy else ""
             if found := network.diagnose(error, urlsplit(url).netloc, proxy):
@@ -115,6 +107,7 @@ class Server:
                 t("No answer from {url}: {cause}", url=self.url, cause=f"{cause.rstrip('.')}."),
                 t("Check the address, and that the server is running."),
             ) from None
+        return parse(content.decode(json.detect_encoding(content), "replace"), url)
 
 
 def _split(address: str) -> tuple[str, str, str]:

@@ -76,7 +76,7 @@ def unreadable(path: object, error: OSError) -> UserError:
 
 
 def suffix_of(path: Path) -> str:
-    """In lower case, or `/` for a folder."""
+    """The lower-case suffix, or `/` for a folder."""
     return "/" if os.path.isdir(path) else path.suffix.lower()  # noqa: PTH112 (never raises)
 
 
@@ -106,7 +106,7 @@ def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:
 
 
 def entries_of(folder: Path) -> list[Path]:
-    """In natural order, without hidden files and Excel's lock files."""
+    """List a folder in natural order, without hidden files and Excel's lock files."""
     try:
         paths = [path for path in folder.iterdir() if not path.name.startswith((".", "~$"))]
     except OSError as error:

@@ -12,8 +12,7 @@ from typing import Any
 from labeltui.formats.decoding import decode
 from labeltui.formats.json_data import BrokenJsonError, check_end, first_value, skip_space
 from labeltui.formats.places import UnrecognisedError, suffix_of
-from labeltui.formats.records import RecordTable, read_lines
-from labeltui.formats.tables import TABLE_SUFFIXES, CsvTable, InputTable
+from labeltui.formats.tables import TABLE_SUFFIXES, CsvTable, InputTable, RecordTable, read_lines
 from labeltui.model.errors import UserError
 from labeltui.model.source import Columns, Item
 from labeltui.text.catalogue import t

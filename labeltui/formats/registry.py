@@ -67,8 +67,8 @@ USUAL_SUFFIXES = (*TABLE_SUFFIXES, ".json", ".jsonl", ".ndjson", *PAGE_SUFFIXES)
 _GROUP = "labeltui.readers"
 
 
-def searched_suffixes() -> set[str]:
-    return set(USUAL_SUFFIXES).union(*(reader.suffixes for reader in (*_plugins()[0], *READERS)))
+def all_readers() -> list[FormatReader]:
+    return [*_plugins()[0], *READERS]
 
 
 def recognise(
@@ -77,7 +77,7 @@ def recognise(
     """Find the reader of a path. A plug-in that fails is skipped, and noted in `failures`."""
     plugins, broken = _plugins()
     failures |= broken
-    headers = {key for reader in (*plugins, *READERS) for key in reader.headers}
+    headers = {key for reader in all_readers() for key in reader.headers}
     source, suffix = Source(path, columns, headers.union(named_keys(columns))), suffix_of(path)
 
     def is_offered(reader: FormatReader) -> bool:
@@ -95,7 +95,7 @@ def recognise(
 
 
 def _try_plugin(plugin: FormatReader, source: Source, failures: dict[str, str]) -> list[Item]:
-    """Read at once, so that the next reader can still be asked if this one crashes."""
+    """Recognise and read in one step, so that the next reader can take over after a crash."""
     recognised = False
     try:
         recognised = plugin.recognises(source)
@@ -132,7 +132,6 @@ def _plugins() -> tuple[list[FormatReader], dict[str, str]]:
 
 
 def _failure(name: str, error: BaseException, *where: Path) -> str:
-    cause = one_line(": ".join([*map(str, where), type(error).__name__, describe(error)]))
-    return t(
-        "The plug-in {name} failed and was skipped: {cause}.", name=name, cause=cause.rstrip(".: ")
-    )
+    parts = [*map(str, where), type(error).__name__, describe(error)]
+    cause = one_line(": ".join(parts)).rstrip(".: ")
+    return t("The plug-in {name} failed and was skipped: {cause}.", name=name, cause=cause)

@@ -11,8 +11,7 @@ from labeltui.formats.json_data import JsonModel, Many, Text, parse_item
 from labeltui.formats.list_cells import AS_LIST, items_in, separator_among
 from labeltui.formats.places import Location
 from labeltui.formats.reader import Source
-from labeltui.formats.records import RecordTable
-from labeltui.formats.tables import InputTable
+from labeltui.formats.tables import InputTable, RecordTable
 from labeltui.formats.values import clean, identifier
 from labeltui.model.source import Output
 

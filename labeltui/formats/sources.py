@@ -24,7 +24,7 @@ from labeltui.formats.places import (
     suffix_of,
 )
 from labeltui.formats.reader import FormatReader, InFolder, Source, what_is_read
-from labeltui.formats.registry import PAGE_SUFFIXES, USUAL_SUFFIXES, recognise, searched_suffixes
+from labeltui.formats.registry import PAGE_SUFFIXES, USUAL_SUFFIXES, all_readers, recognise
 from labeltui.formats.tables import TABLE_SUFFIXES, lacking_columns
 from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress, quietly
@@ -130,8 +130,6 @@ class _Collector:
 
 
 class _FolderSearch:
-    """Finds and reads the outputs in a folder and its subfolders."""
-
     def __init__(self, path: Path, collector: _Collector) -> None:
         self._path = path
         self._collector = collector
@@ -153,7 +151,7 @@ class _FolderSearch:
 
     def _files(self) -> list[Path]:
         """List the files to try. A folder that a reader recognises is read, and not entered."""
-        suffixes = searched_suffixes()
+        suffixes = set(USUAL_SUFFIXES).union(*(reader.suffixes for reader in all_readers()))
         files: list[Path] = []
         pending, visited = [(self._path, 0)], set()
         while pending:

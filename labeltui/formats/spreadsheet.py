@@ -8,7 +8,7 @@ _GUARDED = ("=", "+", "-", "@", "'", "\t", "\r")
 
 
 def csv_for_excel(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """Numbers stay numbers, None is an empty cell, and text stays text."""
+    """Write CSV in which text is never a formula. None is an empty cell."""
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     writer.writerow(map(_guarded, header))

@@ -34,8 +34,6 @@ def cluster_in(cell: str) -> str:
 
 @dataclass(frozen=True)
 class LevelColumns:
-    """The column keys of one level."""
-
     cluster: str
     labels: tuple[str, ...]
     description: str = ""
@@ -45,6 +43,11 @@ class LevelColumns:
     @property
     def key(self) -> str:
         return self.cluster or self.labels[0]
+
+    def description_of(self, label: str, table: InputTable) -> str:
+        """The description column of a label column: `description_b` for `label_b`."""
+        own = label.replace("label", "description").replace("ラベル", "説明")
+        return own if label not in (own, "label", "ラベル") and table.has(own) else self.description
 
 
 class ColumnSplits:
@@ -100,6 +103,21 @@ class ColumnSplits:
         gathers = sum(len(children) > 1 for children in families) > max(len(families) / 2, 1)
         return gathers and self.determines(lower, upper) and 2 * self.size(lower) <= self.rows
 
+    def without_strays(self, columns: Columns) -> Columns:
+        """Drop guessed label columns that describe single rows, or the whole table."""
+        key = columns.cluster or "".join(columns.labels[:1])
+
+        def is_stray(label: str) -> bool:
+            if _mark(label) or _ABOUT_CLUSTERS.match(label) or self.determines(label, key):
+                return False
+            return not self.determines(key, label, strays=0.5)
+
+        labels = [label for label in columns.labels if not is_stray(label)]
+        if all(self.size(k) == 1 < self.size(key) and not _ABOUT_CLUSTERS.match(k) for k in labels):
+            labels = []
+        is_named = labels or self.is_worded(columns.cluster)
+        return replace(columns, labels=tuple(labels)) if is_named else columns
+
 
 def _mark(key: str) -> str:
     return "".join(_MARK.findall(key)).replace("_", "")
@@ -114,22 +132,6 @@ def _may_be_a_level(key: str) -> bool:
     if rest == key:
         return key in GROUPINGS
     return rest in ("", "id", "name", "title", *IDS, *GROUPINGS) or is_label_name(rest)
-
-
-def without_strays(columns: Columns, splits: ColumnSplits) -> Columns:
-    """Drop guessed label columns that describe single rows, or the whole table."""
-    key = columns.cluster or "".join(columns.labels[:1])
-
-    def is_stray(label: str) -> bool:
-        if _mark(label) or _ABOUT_CLUSTERS.match(label) or splits.determines(label, key):
-            return False
-        return not splits.determines(key, label, strays=0.5)
-
-    labels = [label for label in columns.labels if not is_stray(label)]
-    if all(splits.size(k) == 1 < splits.size(key) and not _ABOUT_CLUSTERS.match(k) for k in labels):
-        labels = []
-    is_named = labels or splits.is_worded(columns.cluster)
-    return replace(columns, labels=tuple(labels)) if is_named else columns
 
 
 def find_levels(columns: Columns, splits: ColumnSplits, *, guess: bool) -> list[LevelColumns]:

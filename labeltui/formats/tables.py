@@ -1,6 +1,7 @@
-"""Tables as spreadsheets save them: any delimiter, a title above the header, blank rows."""
+"""Tables: JSON records, or CSV with any delimiter, title rows and blank rows."""
 
 import csv
+import json
 import re
 import unicodedata
 from abc import ABC, abstractmethod
@@ -9,9 +10,11 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from labeltui.formats.clustering import MAX_ARGUMENTS, check_argument_count
 from labeltui.formats.decoding import MAX_FILE_BYTES, decode
+from labeltui.formats.json_data import as_text, value_at
 from labeltui.formats.places import Location, UnrecognisedError, files_in
 from labeltui.formats.values import is_number
 from labeltui.model.errors import UserError
@@ -35,7 +38,7 @@ def column_key(header: str) -> str:
 
 class InputTable(ABC):
     def __init__(self, path: Path, header: Sequence[str]) -> None:
-        check_column_count(len(header), path)
+        _check_column_count(len(header), path)
         self.path = path
         self.notes: Sequence[str] = ()
         self.header = [name.strip() for name in header]
@@ -141,7 +144,59 @@ class CsvTable(InputTable):
             ) from error
 
 
-def check_column_count(count: int, path: Path) -> None:
+class RecordTable(InputTable):
+    """JSON objects as rows. For JSONL, `lines` has their line numbers."""
+
+    def __init__(self, path: Path, items: Sequence[Any], lines: Sequence[int] = ()) -> None:
+        check_argument_count(len(items), path)
+        self._items = items
+        self._lines = lines
+        names: dict[str, None] = {}
+        for number, item in enumerate(items):
+            if not isinstance(item, dict):
+                raise self._location(path, number).error(t("Expected an object."))
+            names.update(dict.fromkeys(item))
+            _check_column_count(len(names), path)
+        # Columns are shown with an example when they have to be mapped.
+        self._names = [name for name in names if "api_key" not in column_key(name)]
+        super().__init__(path, self._names)
+
+    def _location(self, path: Path, number: int) -> Location:
+        return Location(path, self._lines[number]) if self._lines else Location(path, number, "$")
+
+    def values(self, key: str) -> Iterator[object]:
+        """A column as parsed, lists and objects included."""
+        name = self._names[self.index(key)]
+        return (item.get(name) for item in self._items)
+
+    def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Location, list[str]]]:
+        names = [self._names[index] if index < len(self._names) else None for index in indexes]
+        for number, item in enumerate(self._items):
+            yield self._location(self.path, number), [_cell(item.get(name)) for name in names]
+
+
+def _cell(value: object) -> str:
+    """A value as cell text. A list is written as pandas writes it in CSV."""
+    if isinstance(value, list) and all(type(each) in (str, int) for each in value):
+        return json.dumps(value, ensure_ascii=False)
+    text = as_text(value)
+    return text if isinstance(text, str) else ""
+
+
+def read_lines(text: str, path: Path) -> RecordTable:
+    check_argument_count(text.count("\n{") + 1, path)
+    items, lines = [], []
+    start, line = 0, 1
+    while start < len(text):
+        item, end = value_at(text, start, path)
+        items.append(item)
+        lines.append(line)
+        check_argument_count(len(items), path)
+        start, line = end, line + text.count("\n", start, end)
+    return RecordTable(path, items, lines)
+
+
+def _check_column_count(count: int, path: Path) -> None:
     if count > _MAX_COLUMNS:
         raise UnrecognisedError(
             t("{path} is over the limit of {n:,} columns.", path=path, n=_MAX_COLUMNS),

@@ -2,7 +2,6 @@
 
 import os
 import ssl
-from collections.abc import Iterator
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -61,7 +60,9 @@ def proxy_wants_a_password(variable: str) -> FailedError:
 
 def diagnose(error: BaseException, host: str, proxy: str) -> FailedError | None:
     """The certificate or proxy error behind a failure, if any. `proxy` is a variable's name."""
-    causes = list(_causes(error))
+    causes = [error]
+    while cause := causes[-1].__cause__ or causes[-1].__context__:
+        causes.append(cause)
     if refusal := next((c for c in causes if isinstance(c, ssl.SSLCertVerificationError)), None):
         return FailedError(
             t(
@@ -83,9 +84,3 @@ def diagnose(error: BaseException, host: str, proxy: str) -> FailedError | None:
             t("Check the proxy's address and password, or list the host in NO_PROXY."),
         )
     return None
-
-
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    while error:
-        yield error
-        error = error.__cause__ or error.__context__

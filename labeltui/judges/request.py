@@ -18,7 +18,7 @@ BOUNDS = ("maxLength", "minLength", "maxItems", "minItems", "minimum", "maximum"
 
 
 def object_schema(**properties: Schema) -> dict[str, Any]:
-    """An object as strict mode wants it: these properties, in this order, and all required."""
+    """A strict JSON schema with these properties, in order, all required."""
     return {
         "type": "object",
         "properties": properties,

@@ -48,7 +48,6 @@ class Content:
 
     @cached_property
     def _better_cluster(self) -> Cluster | None:
-        """Another cluster that the label's words fit clearly better."""
         apt = len(self._reached) >= APT_REACH * self._size and not self.left_out
         margin = FAR_BETTER_FIT if apt else BETTER_FIT
         return self._fit.cluster if self._fit.best > margin * self._fit.own else None

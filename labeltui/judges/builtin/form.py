@@ -44,7 +44,7 @@ def core_terms(label: str) -> frozenset[str]:
 
 
 def say_the_same(one: str, other: str) -> bool:
-    """Compare key words. One shared word is not enough: school choice, school reform."""
+    """Compare key words. One is not enough: "school choice" is not "school reform"."""
     if core_terms(one) != core_terms(other):
         return False
     ours, theirs = ({key.term for key in keys_of(label)} for label in (one, other))

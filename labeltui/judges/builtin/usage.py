@@ -78,7 +78,6 @@ class Usage:
         return WordUse(key.word, *self._uses[key.term], needs_support, key.concrete)
 
     def topics(self, terms: Iterable[int]) -> list[Topic]:
-        """The terms that the cluster has."""
         return [self._profile.topic(self._rows[term]) for term in terms if term in self._rows]
 
     def fit(self, label: str) -> LabelFit:
@@ -121,7 +120,7 @@ class Usage:
         return sorted(topics, key=lambda topic: (-len(topic.positions), self._rank(topic.term)))
 
     def left_out(self, text: str) -> list[Topic]:
-        """The major topics that the text neither has a word of, nor reaches through other words."""
+        """The major topics that the text neither has a word of, nor covers with other words."""
         if text not in self._left_out:
             terms = [key.term for key in keys_of(text) if not key.frame]
             holding = fields().holding

@@ -1,4 +1,4 @@
-"""Which terms are in which arguments and clusters. A tree is read once, and its index kept."""
+"""An index of the terms in each argument and cluster of a tree."""
 
 import re
 import threading
@@ -37,14 +37,12 @@ class Topic(NamedTuple):
 
 
 def _sorted_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
-    """Packed into one number each, pairs sort several times faster than through `argsort`."""
+    """Sort pairs packed into one number each: several times faster than `argsort`."""
     pairs = np.sort(first.astype(np.int64) << 32 | second)
     return (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
 
 
-class Rows:
-    """Lists of numbers, packed end to end."""
-
+class PackedLists:
     def __init__(self, values: Ints, lengths: Ints | Sequence[int]) -> None:
         self.values = values
         self.starts = np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
@@ -61,7 +59,7 @@ class Rows:
         return self.values[np.arange(len(owners)) + shifts[owners]], owners
 
 
-class Profile:
+class ClusterTerms:
     """The terms of one cluster, with the positions of the arguments that use each."""
 
     def __init__(self, index: "TermIndex", cluster: Cluster) -> None:
@@ -74,10 +72,9 @@ class Profile:
         outside = index.frequency[self.terms] - self.counts
         elsewhere = (outside + 0.2) / (index.size - self.size + 10)
         self.lifts = (self.counts / max(self.size, 1) / elsewhere).astype(np.float32)
-        """How many times more common each term is in the cluster than outside it."""
+        """The lift: how many times more common each term is in the cluster than outside it."""
 
     def topic(self, row: int) -> Topic:
-        """The one for `terms[row]`."""
         positions = self._positions[self._starts.item(row) : self._starts.item(row + 1)]
         return Topic(self.terms.item(row), set(positions.tolist()), self.lifts.item(row))
 
@@ -87,7 +84,7 @@ class Profile:
         return totals / np.maximum(np.bincount(self._positions, minlength=self.size), 1)
 
 
-class Level:
+class LevelScores:
     """For each term, the clusters of one level that it is typical of, and how strongly."""
 
     def __init__(self, index: "TermIndex", clusters: Sequence[Cluster]) -> None:
@@ -108,7 +105,7 @@ class Level:
         terms = np.concatenate(held)
         _, order = _sorted_pairs(terms, np.arange(len(terms)))
         places = np.repeat(np.arange(len(clusters), dtype=np.int32), list(map(len, held)))
-        self._places = Rows(places[order], np.bincount(terms, minlength=len(index.terms)))
+        self._places = PackedLists(places[order], np.bincount(terms, minlength=len(index.terms)))
         self._scores = np.concatenate(scores)[order]
 
     def scores(self, term: int) -> tuple[Ints, Floats]:
@@ -118,7 +115,7 @@ class Level:
 
 
 class TermIndex:
-    """Terms are known by number. Arguments outside every cluster are not counted."""
+    """The numbered terms of a tree. Arguments in no cluster are not counted."""
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
@@ -135,12 +132,12 @@ class TermIndex:
         self.asked = frozenset(terms_in(tree.question))
         """The terms of the question that the arguments answer."""
         self._sorted = sorted(self.terms)
-        self.bearers = lru_cache(maxsize=1 << 16)(self._bearers)
-        self.profile = cache(lambda key: Profile(self, tree.by_key[key]))
-        self.level = cache(lambda level: Level(self, tree.levels[level]))
+        self.related = lru_cache(maxsize=1 << 16)(self._related)
+        self.profile = cache(lambda key: ClusterTerms(self, tree.by_key[key]))
+        self.level = cache(lambda level: LevelScores(self, tree.levels[level]))
 
-    def _bearers(self, term: str) -> list[int]:
-        """The terms that bear out a label's term: its relatives, and the fields that it heads."""
+    def _related(self, term: str) -> list[int]:
+        """The terms that support a label's term: its relatives, and the fields it heads."""
         return self.known(dict.fromkeys([*self._relatives(term), *fields().named_by.get(term, ())]))
 
     def is_field(self, term: int) -> bool:
@@ -149,7 +146,7 @@ class TermIndex:
     def _relatives(self, term: str) -> list[str]:
         """The term, and those that it begins or is made of: road and roadway.
 
-        A short beginning counts only before another word: care is no relative of career.
+        A short prefix counts only before another word: "care" is not related to "career".
         """
         japanese = is_japanese(term)
         short, long = (2, 4) if japanese else (4, 6)
@@ -173,27 +170,25 @@ class TermIndex:
         return [self.ids[term] for term in terms if term in self.ids]
 
 
-def _read(texts: Sequence[str]) -> tuple[dict[str, int], Rows]:
-    """The number of each term, and the distinct terms of each text."""
-    word_ids: dict[str, int] = defaultdict(count().__next__)
-    used, lengths = array("i"), array("i")
-    for text in texts:
-        # Splitting is far quicker than matching, which is left to each distinct piece.
-        found = text.lower().split() if text.isascii() else WORD.findall(fold(text))
-        used.extend(map(word_ids.__getitem__, found))
-        lengths.append(len(found))
-    words = Rows(np.asarray(used), lengths)
-
+def _numbered(lists: Iterable[list[str]]) -> tuple[dict[str, int], PackedLists]:
     ids: dict[str, int] = defaultdict(count().__next__)
-    holding = fields().holding
-    meant, lengths = array("i"), array("i")
-    for word in word_ids:
-        terms = terms_in(word) if word.isascii() else list(terms_of(word))
-        terms += [field for term in terms if term in holding for field in holding[term]]
-        meant.extend(map(ids.__getitem__, terms))
-        lengths.append(len(terms))
-    meanings = Rows(np.asarray(meant), lengths)
+    values, lengths = array("i"), array("i")
+    for items in lists:
+        values.extend(map(ids.__getitem__, items))
+        lengths.append(len(items))
+    return ids, PackedLists(np.asarray(values), lengths)
 
+
+def _read(texts: Sequence[str]) -> tuple[dict[str, int], PackedLists]:
+    """The number of each term, and the distinct terms of each text."""
+    # Splitting is far quicker than matching, which is left to each distinct piece.
+    split = (text.lower().split() if text.isascii() else WORD.findall(fold(text)) for text in texts)
+    word_ids, words = _numbered(split)
+    holding = fields().holding
+    found = (terms_in(word) if word.isascii() else terms_of(word) for word in word_ids)
+    ids, meanings = _numbered(
+        [*own, *(f for t in own for f in holding.get(t, ()))] for own in found
+    )
     values: list[Ints] = [np.empty(0, np.int32)]
     sizes = [np.empty(0, np.int64)]
     for first in range(0, len(texts), _BATCH):
@@ -204,7 +199,7 @@ def _read(texts: Sequence[str]) -> tuple[dict[str, int], Rows]:
         new = (np.diff(owners, prepend=-1) != 0) | (np.diff(batch_terms, prepend=-1) != 0)
         values.append(batch_terms[new])
         sizes.append(np.bincount(owners[new], minlength=len(rows)))
-    return dict(ids), Rows(np.concatenate(values), np.concatenate(sizes))
+    return dict(ids), PackedLists(np.concatenate(values), np.concatenate(sizes))
 
 
 _kept: dict[str, TermIndex] = {}
@@ -212,7 +207,7 @@ _building = threading.Lock()
 
 
 def index_of(tree: Tree) -> TermIndex:
-    """Equal trees share an index, also when one came from a file and the other from a study."""
+    """The tree's index, cached by tree id, so equal trees share one."""
     with _building:
         index = _kept.pop(tree.id) if tree.id in _kept else TermIndex(tree)
         _kept[tree.id] = index

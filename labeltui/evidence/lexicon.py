@@ -1,4 +1,4 @@
-"""What is known of words before any argument is read. The lists are in `words/`."""
+"""The bundled word lists in `words/`."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -8,11 +8,11 @@ from typing import NamedTuple
 from labeltui.evidence.terms import terms_in, word_list
 
 FIELD_MARK = "#"
-"""Starts the term that stands for a whole field, which no word can be mistaken for."""
+"""The prefix of a term that stands for a whole field. No word has it."""
 
 
-class Fields(NamedTuple):
-    """Fields of meaning: an argument on buses speaks of transport, without using that word."""
+class WordFields(NamedTuple):
+    """Groups of related words: "bus" is in the field of "transport"."""
 
     named_by: Mapping[str, Sequence[str]]
     """The fields that a term is a heading of."""
@@ -24,12 +24,12 @@ class Fields(NamedTuple):
 
 @cache
 def frame_terms() -> frozenset[str]:
-    """Terms such as "improve" and 推進, which fit a heading on any subject."""
+    """Generic terms that fit a heading on any subject, such as "improve" and 推進."""
     return frozenset(terms_in(" ".join(word_list("frame"))))
 
 
 @cache
-def fields() -> Fields:
+def fields() -> WordFields:
     named_by, holding = defaultdict(list), defaultdict(list)
     members = {}
     for number, line in enumerate(word_list("fields")):
@@ -39,4 +39,4 @@ def fields() -> Fields:
         members[field] = sorted(set(terms_in(line)))
         for term in members[field]:
             holding[term].append(field)
-    return Fields(dict(named_by), dict(holding), members)
+    return WordFields(dict(named_by), dict(holding), members)

@@ -1,4 +1,4 @@
-"""A label taken apart into phrases and key words, before any argument is looked at."""
+"""Splits a label into phrases and key words."""
 
 import re
 import unicodedata
@@ -9,8 +9,6 @@ from labeltui.evidence.lexicon import fields, frame_terms
 from labeltui.evidence.terms import WORD, fold, terms_of
 from labeltui.model.tree import FAILED_LABEL
 
-# What kouchou-ai writes in place of a label when its model call fails.
-
 _JOINT = re.compile(
     r"[,;:/&+|、・()_]|\s[-–—]\s|\b(?:and|or|plus|with|as well as)\b|および|及び|ならびに|並びに"
     r"|(?<![こ\u3063])と(?![しのいもす])|(?<![\u3041-\u3096])や(?!す)",
@@ -18,9 +16,7 @@ _JOINT = re.compile(
 )
 
 
-class Key(NamedTuple):
-    """A term of a label."""
-
+class KeyWord(NamedTuple):
     word: str
     term: str
     frame: bool
@@ -31,7 +27,7 @@ class Key(NamedTuple):
 
 class Phrase(NamedTuple):
     text: str
-    keys: tuple[Key, ...]
+    keys: tuple[KeyWord, ...]
 
 
 def is_unlabelled(label: str) -> bool:
@@ -39,19 +35,19 @@ def is_unlabelled(label: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def keys_of(text: str) -> tuple[Key, ...]:
+def keys_of(text: str) -> tuple[KeyWord, ...]:
     keys = {key.term: key for word in WORD.findall(fold(text)) for key in _keys_of_word(word)}
     return tuple(keys.values())
 
 
 @lru_cache(maxsize=1 << 15)
-def _keys_of_word(word: str) -> list[Key]:
+def _keys_of_word(word: str) -> list[KeyWord]:
     terms = terms_of(word)
     keys = []
     for term in terms:
         frame = term in frame_terms()
         concrete = not frame or term in fields().named_by
-        keys.append(Key(word if len(terms) == 1 else term, term, frame, concrete))
+        keys.append(KeyWord(word if len(terms) == 1 else term, term, frame, concrete))
     return keys
 
 

@@ -1,4 +1,4 @@
-"""From text to terms: the units in which English and Japanese arguments are counted."""
+"""Splits English and Japanese text into terms, the units that are counted."""
 
 import re
 import unicodedata
@@ -61,7 +61,6 @@ def is_japanese(text: str) -> bool:
 
 
 def word_list(name: str) -> list[str]:
-    """The lines of a bundled word list, without its comments."""
     text = (Path(__file__).with_name("words") / f"{name}.txt").read_text(encoding="utf-8")
     return [line for line in text.splitlines() if line and not line.startswith("#")]
 
@@ -134,7 +133,7 @@ def _pieces(run: str) -> list[str]:
 
 
 def spans_of(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
-    """Where the words stand in the text, in any of their forms. Sorted, and never overlapping."""
+    """Where the words are in the text, in any of their forms. Sorted, and never overlapping."""
     folded, origins = _fold_with_origins(text)
     spans: list[tuple[int, int]] = []
     stems: set[str] = set()

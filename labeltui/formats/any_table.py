@@ -4,31 +4,35 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from labeltui.formats.clustering import Clustering, Group
-from labeltui.formats.columns import columns_needed, columns_read, guess_columns, require_texts
-from labeltui.formats.lists import doubtful_separator, parts_of, separator_among
-from labeltui.formats.places import Spot
-from labeltui.formats.table_levels import Level, Splits, cluster_in, find_levels, without_strays
-from labeltui.formats.tables import Table, column_key
+from labeltui.formats.columns import (
+    columns_needed,
+    columns_read,
+    guess_columns,
+    named_keys,
+    read_as_arms,
+    require_texts,
+)
+from labeltui.formats.list_cells import doubtful_separator, parts_of, separator_among
+from labeltui.formats.places import Location
+from labeltui.formats.reader import Source
+from labeltui.formats.table_levels import ColumnSplits, LevelColumns, cluster_in, find_levels
+from labeltui.formats.tables import InputTable, column_key
 from labeltui.formats.values import clean, is_number
-from labeltui.model.errors import UserError
 from labeltui.model.source import WHOLE_CELLS, Columns, Output
 from labeltui.model.tree import Label
 from labeltui.text.catalogue import listed, t
 
 
-class _DisagreementError(UserError):
-    pass
-
-
-def read(table: Table, given: Columns) -> Output:
+def read(source: Source) -> list[Output]:
+    table, given = source.table, source.columns
     columns = guess_columns(table, given)
     if not all(map(table.has, columns.names)):
         require_texts(table, given, columns)
-    splits = Splits(table, columns)
-    columns = columns if given.labels else without_strays(columns, splits)
+    splits = ColumnSplits(table, columns)
+    columns = columns if given.labels else splits.without_strays(columns)
     values = splits.values(columns.cluster or "".join(columns.labels[:1]))
     separator = {"": separator_among(values), WHOLE_CELLS: ""}.get(given.separator, given.separator)
-    levels = find_levels(table, columns, splits, guess=not (given.labels or separator))
+    levels = find_levels(columns, splits, guess=not (given.labels or separator))
     columns = _as_columns(columns, levels)
     if given.ask:
         raise columns_needed(table, "", columns)
@@ -37,28 +41,25 @@ def read(table: Table, given: Columns) -> Output:
         problem = t("It is not clear which column of {path} holds the clusters.", path=table.path)
         raise columns_needed(table, problem, columns)
     clustering = Clustering(table.path, t("Table"))
-    readers = [_LevelReader(table, level, given, clustering) for level in levels]
+    readers = [_LevelReader(source, level, columns, clustering) for level in levels]
     for depth, reader in enumerate(readers[:-1], 1):
         # Each level may count from 0. The lowest keeps its ids as they are.
         if any(splits.values(reader.level.cluster) & splits.values(v.key) for v in levels[depth:]):
             reader.prefix = f"{depth}_"
-    try:
-        _read_rows(table, columns.text, readers, clustering, separator)
-    except _DisagreementError as error:
-        raise columns_needed(table, error.message, columns, error.hint) from error
+    _read_rows(table, columns.text, readers, separator)
     widest = max((reader.labels for reader in readers), key=len)
     for reader in readers:
         reader.finish(len(widest))
-    clustering.notes += _guesses(table, given, columns.text, levels)
+    clustering.notes += _guess_notes(source, columns.text, levels)
     if not given.separator:
-        clustering.notes += _about_separators(table, levels[-1].key, separator, values)
-    clustering.notes += _doubts(clustering)
+        clustering.notes += _separator_notes(table, levels[-1].key, separator, values)
+    clustering.notes += _warnings(clustering)
     names = [f"{clustering.name}-{table.name_of(key)}" for key in widest]
-    return clustering.output(names if len(names) > 1 else ())
+    return [clustering.output(names if len(names) > 1 else ())]
 
 
-def _as_columns(columns: Columns, levels: Sequence[Level]) -> Columns:
-    """What was guessed, in the terms in which the user can correct it."""
+def _as_columns(columns: Columns, levels: Sequence[LevelColumns]) -> Columns:
+    """The guessed levels as Columns, which the user can correct."""
     if not levels:
         return columns
     *above, lowest = levels
@@ -66,101 +67,94 @@ def _as_columns(columns: Columns, levels: Sequence[Level]) -> Columns:
     return replace(columns, cluster=lowest.cluster, labels=lowest.labels, parents=parents)
 
 
-def _read_rows(
-    table: Table,
-    text_key: str,
-    readers: Sequence["_LevelReader"],
-    clustering: Clustering,
-    separator: str,
-) -> None:
-    keys = [text_key]
+def _read_rows(table: InputTable, text: str, readers: list["_LevelReader"], separator: str) -> None:
+    keys = [text]
     for reader in readers:
         reader.cells = slice(len(keys) + 1, len(keys) + 1 + len(reader.keys))
         keys += [reader.level.key, *reader.keys]
     *above, lowest = readers
 
-    def groups_of(spot: Spot, row: list[str]) -> list[Group]:
+    def groups_of(where: Location, row: list[str]) -> list[Group]:
         path = [cluster_in(row[reader.cells.start - 1]) for reader in readers]
         for depth in range(len(above), 0, -1):
             path[depth - 1] = path[depth - 1] or readers[depth].level.parents.get(path[depth], "")
         parent = None
         for reader, value in zip(above, path, strict=False):
-            parent = reader.group(spot, value, row[reader.cells], parent) if value else parent
-        topics = _topics(path[-1], row[lowest.cells], len(lowest.labels), separator, spot)
-        groups = [lowest.group(spot, value, cells, parent) for value, cells in topics if value]
+            parent = reader.group(where, value, row[reader.cells], parent) if value else parent
+        topics = _topics(path[-1], row[lowest.cells], len(lowest.labels), separator, where)
+        groups = [lowest.group(where, value, cells, parent) for value, cells in topics if value]
         return groups or ([parent] if parent else [])
 
     # Most rows repeat an earlier one in all but their text.
     known: dict[tuple[str, ...], list[Group]] = {}
-    for spot, row in table.rows(*keys):
+    for where, row in table.rows(*keys):
         if (cells := tuple(row[1:])) not in known:
-            known[cells] = groups_of(spot, row)
-        clustering.add_argument(spot, row[0], known[cells])
+            known[cells] = groups_of(where, row)
+        lowest.clustering.add_argument(where, row[0], known[cells])
 
 
 def _topics(
-    value: str, cells: list[str], arms: int, separator: str, spot: Spot
+    value: str, cells: list[str], arms: int, separator: str, where: Location
 ) -> Iterator[tuple[str, list[str]]]:
-    """Each topic that a row names, with what the row says of its labels and descriptions."""
     if not separator:
         yield value, cells
         return
-    topics = parts_of(value, separator, spot)
-    labels = [parts_of(cell, separator, spot) for cell in cells[:arms]]
+    topics = parts_of(value, separator, where)
+    labels = [parts_of(cell, separator, where) for cell in cells[:arms]]
     for number, topic in enumerate(topics):
         own = [parts[number] if len(parts) == len(topics) else "" for parts in labels]
         yield cluster_in(topic), own + (cells[arms:] if len(topics) == 1 else [""] * arms)
 
 
 class _LevelReader:
-    """One level's clusters. A label or description may be filled in on only one of their rows."""
+    """Reads one level's clusters. One row of each is enough to give its label."""
 
-    def __init__(self, table: Table, level: Level, given: Columns, clustering: Clustering) -> None:
+    def __init__(
+        self, source: Source, level: LevelColumns, guess: Columns, clustering: Clustering
+    ) -> None:
         self.level = level
+        self._table, self._guess = source.table, guess
         self.labels = level.labels or (level.cluster,)
-        descriptions = [_description_of(table, key, level.description) for key in self.labels]
+        descriptions = [level.description_of(key, source.table) for key in self.labels]
         self.keys = [*self.labels, *descriptions]
         self.cells = slice(0)
         self.prefix = ""
         # A column called "description" may describe the row, not its cluster.
-        self._optional = set(descriptions) - {column_key(given.description), *self.labels}
+        self._optional = set(descriptions) - {column_key(source.columns.description), *self.labels}
         self._varying: set[str] = set()
-        self._clustering = clustering
+        self.clustering = clustering
         self._found: dict[tuple[Group | None, str], tuple[Group, list[str]]] = {}
 
-    def group(self, spot: Spot, value: str, cells: list[str], parent: Group | None) -> Group:
+    def group(self, where: Location, value: str, cells: list[str], parent: Group | None) -> Group:
         if (parent, value) not in self._found:
             wanted = self.prefix + value if self.level.cluster else ""
-            cluster_id = self._clustering.free_id(wanted, parent)
-            group = self._clustering.add_cluster(spot, cluster_id, [], parent)
+            cluster_id = self.clustering.free_id(wanted, parent)
+            group = self.clustering.add_cluster(where, cluster_id, [], parent)
             self._found[parent, value] = group, [""] * len(cells)
         group, known = self._found[parent, value]
         cells = cells if self.level.labels else [value, *cells[1:]]
         for number, cell in enumerate(map(clean, cells)) if known != cells else ():
             known[number] = known[number] or cell
             if cell and cell != known[number]:
-                self._disagree(spot, value, self.keys[number])
+                self._disagree(where, value, self.keys[number])
         return group
 
-    def _disagree(self, spot: Spot, cluster: str, key: str) -> None:
+    def _disagree(self, where: Location, cluster: str, key: str) -> None:
         if key not in self._optional:
-            refusal = spot.refusal(
-                t("Cluster {id} has another {name} in an earlier row.", id=cluster, name=key),
-                t(
-                    "Make them the same, or name the columns with --cluster-column and"
-                    " --label-column."
-                ),
+            cause = t("Cluster {id} has another {name} in an earlier row.", id=cluster, name=key)
+            hint = t(
+                "Make them the same, or name the columns with --cluster-column and --label-column."
             )
-            raise _DisagreementError(refusal.message, refusal.hint)
+            raise columns_needed(self._table, f"{where}: {cause}", self._guess, hint)
         self._varying.add(key)
 
     def finish(self, arms: int) -> None:
-        """A level with one column of labels has those in every arm."""
+        """Set the labels. A level with one label column uses it in every arm."""
         own = len(self.labels)
         for group, cells in self._found.values():
             kept = ["" if k in self._varying else c for k, c in zip(self.keys, cells, strict=True)]
             group.labels = list(map(Label, kept[:own], kept[own:])) * (arms // own)
-        self._clustering.notes += [
+        self.clustering.notes += [
             t(
                 "The column {name} differs within a cluster, so it is not read as a description.",
                 name=key,
@@ -169,18 +163,12 @@ class _LevelReader:
         ]
 
 
-def _description_of(table: Table, label: str, shared: str) -> str:
-    """`description_b` goes with `label_b`."""
-    own = label.replace("label", "description").replace("ラベル", "説明")
-    return own if label not in (own, "label", "ラベル") and table.has(own) else shared
-
-
-def _guesses(table: Table, given: Columns, text: str, levels: Sequence[Level]) -> Iterator[str]:
-    """Wherever another reading was possible."""
+def _guess_notes(source: Source, text: str, levels: Sequence[LevelColumns]) -> Iterator[str]:
+    table, given = source.table, source.columns
     labels = [level.labels or (level.cluster,) for level in levels]
     used = {"", "id", text}
     for level in levels:
-        described = (_description_of(table, key, level.description) for key in level.labels)
+        described = (level.description_of(key, table) for key in level.labels)
         used |= {level.cluster, level.description, *level.labels, *described}
     unused = [name for name, key in zip(table.header, table.keys, strict=True) if key not in used]
     if unused and not (given.text and (given.cluster or given.labels)):
@@ -193,14 +181,12 @@ def _guesses(table: Table, given: Columns, text: str, levels: Sequence[Level]) -
             names=listed(table.name_of(keys[0]) for keys in labels),
         )
     if len(widest := max(labels, key=len)) > 1 and not given.labels:
-        yield t(
-            "{file}: these columns name the same clusters, so each is read as an arm: {names}.",
-            file=table.path.name,
-            names=listed(map(table.name_of, widest)),
-        )
+        yield read_as_arms(table, map(table.name_of, widest))
 
 
-def _about_separators(table: Table, key: str, separator: str, values: set[str]) -> Iterator[str]:
+def _separator_notes(
+    table: InputTable, key: str, separator: str, values: set[str]
+) -> Iterator[str]:
     facts = {"file": table.path.name, "name": table.name_of(key)}
     if separator:
         yield t(
@@ -217,7 +203,7 @@ def _about_separators(table: Table, key: str, separator: str, values: set[str]) 
         )
 
 
-def _doubts(clustering: Clustering) -> Iterator[str]:
+def _warnings(clustering: Clustering) -> Iterator[str]:
     groups = clustering.groups
     if groups and all(is_number(group.labels[0].text) for group in groups):
         yield t("The labels are only numbers. Name a column of labels if there is one.")
@@ -226,3 +212,7 @@ def _doubts(clustering: Clustering) -> Iterator[str]:
             "Every cluster has just one argument. Is this a list of labels or fixes, rather than"
             " of arguments?"
         )
+
+
+def has_named_columns(source: Source) -> bool:
+    return bool(source.columns.names) and source.table.has(*named_keys(source.columns))

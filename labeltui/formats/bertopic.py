@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from labeltui.formats.clustering import Clustering, Group, check_arm_count
-from labeltui.formats.columns import columns_read
-from labeltui.formats.lists import is_list, items_in
-from labeltui.formats.places import DOCUMENTS_CSV, TOPICS_CSV, Spot
-from labeltui.formats.tables import Table, lacking_columns, table_beside
+from labeltui.formats.columns import columns_read, has_texts, read_as_arms
+from labeltui.formats.list_cells import is_list, items_in
+from labeltui.formats.places import DOCUMENTS_CSV, TOPICS_CSV, Location
+from labeltui.formats.tables import InputTable, lacking_columns, table_beside
 from labeltui.formats.values import count_in, identifier, is_number
 from labeltui.model.errors import UserError
 from labeltui.model.source import Output
@@ -25,20 +25,24 @@ _NAME = re.compile(r"name(_[xy]|\.\d+)?")
 _NO_EXAMPLES = re.compile(r"\[?(nan|none|null)?\]?", re.IGNORECASE)
 
 
-def holds_topics(table: Table) -> bool:
+def holds_topics(table: InputTable) -> bool:
     return table.has("topic", "count", "name") and not table.has("document")
 
 
-def holds_documents(table: Table) -> bool:
+def is_topic_info(table: InputTable) -> bool:
+    return holds_topics(table) and not has_texts(table)
+
+
+def holds_documents(table: InputTable) -> bool:
     return table.has("document", "topic")
 
 
-def is_document_info(table: Table) -> bool:
+def is_document_info(table: InputTable) -> bool:
     return holds_documents(table) and _name_column(table) is not None
 
 
-def _name_column(table: Table) -> int | None:
-    """BERTopic's own names, which begin with the topic's number, rather than people's."""
+def _name_column(table: InputTable) -> int | None:
+    """The column of topic names, not of people's. BERTopic's begin with the topic's number."""
     named = [index for index, key in enumerate(table.keys) if _NAME.fullmatch(key)]
     if len(named) == 1 and not holds_documents(table):
         return named[0]
@@ -50,8 +54,8 @@ def _name_column(table: Table) -> int | None:
     return max(reversed(fitting), key=numbered, default=None)
 
 
-def _by_topic(table: Table, index: int) -> dict[str, str] | None:
-    """A column's cell for each topic. None if it is about the documents, and so varies."""
+def _by_topic(table: InputTable, index: int) -> dict[str, str] | None:
+    """A column's cell for each topic, or None if it varies within a topic."""
     found: dict[str, str] = {}
     for _, (topic, cell) in table.rows_at([table.index("topic"), index]):
         if (cell := cell.strip()) and found.setdefault(identifier(topic), cell) != cell:
@@ -59,13 +63,13 @@ def _by_topic(table: Table, index: int) -> dict[str, str] | None:
     return found
 
 
-def read_from_documents(documents: Table) -> Output:
-    """Each document repeats its topic's labels, so this file can also stand alone."""
+def read_documents(documents: InputTable) -> Output:
+    """Read with or without the topics file: each row repeats its topic's labels."""
     topics = table_beside(documents.path, (TOPICS_CSV,), COLUMNS, holds_topics)
     return read(topics or documents, documents)
 
 
-def read(topics: Table, documents: Table | None = None) -> Output:
+def read(topics: InputTable, documents: InputTable | None = None) -> Output:
     documents = documents or table_beside(topics.path, (DOCUMENTS_CSV,), COLUMNS, holds_documents)
     clustering = Clustering(topics.path, "BERTopic")
     clustering.only_examples = documents is None
@@ -73,41 +77,37 @@ def read(topics: Table, documents: Table | None = None) -> Output:
     if name is None:
         raise lacking_columns(topics.path)
     further = _further_representations(topics, name)
-    rows = topics.rows_at([*topics.places("topic", "count", _EXAMPLES), name, *further])
+    rows = topics.rows_at([*topics.indexes("topic", "count", _EXAMPLES), name, *further])
     groups: dict[str, Group] = {}
-    for spot, (cell, count, examples, *cells) in rows:
-        topic = _topic(cell, spot)
+    for where, (cell, count, examples, *cells) in rows:
+        topic = _topic(cell, where)
         if topic == _OUTLIERS and not documents:
             clustering.unread = count_in(count) or 0
         if topic == _OUTLIERS or (topics is documents and topic in groups):
             continue
-        labels = [Label(listed(items_in(cell, spot))) for cell in cells]
-        group = groups[topic] = clustering.add_cluster(spot, topic, labels)
+        labels = [Label(listed(items_in(cell, where))) for cell in cells]
+        group = groups[topic] = clustering.add_cluster(where, topic, labels)
         group.stated_size = count_in(count)
         if not documents and not _NO_EXAMPLES.fullmatch(examples.strip()):
-            for text in items_in(examples, spot):
-                clustering.add_argument(spot, text, [group])
+            for text in items_in(examples, where):
+                clustering.add_argument(where, text, [group])
     if documents:
         _add_documents(clustering, groups, documents)
-        for table in (topics, documents):
-            clustering.credit(table.path, table.notes)
+        clustering.files += [topics.path, documents.path]
+        clustering.notes += [*topics.notes, *documents.notes]
     else:
         clustering.notes.append(_about_examples(clustering))
-    clustering.notes += _guesses(topics, [name, *further])
+    clustering.notes += _guess_notes(topics, [name, *further])
     names = (f"{clustering.name}-{topics.header[index]}" for index in further)
     return clustering.output([clustering.name, *names])
 
 
-def _guesses(table: Table, labels: list[int]) -> Iterator[str]:
-    """BERTopic writes its representations as lists. Any other column may be the user's own."""
+def _guess_notes(table: InputTable, labels: list[int]) -> Iterator[str]:
+    """Notes on guessed columns. One without lists may be the user's, not BERTopic's."""
     read = [table.header[index] for index in labels]
     cells = ((_by_topic(table, index) or {}).values() for index in labels[1:])
     if not all(any(map(is_list, column)) for column in cells):
-        yield t(
-            "{file}: these columns name the same clusters, so each is read as an arm: {names}.",
-            file=table.path.name,
-            names=listed(read),
-        )
+        yield read_as_arms(table, read)
     unused = [
         table.header[index]
         for index, key in enumerate(table.keys)
@@ -136,7 +136,7 @@ def _about_examples(clustering: Clustering) -> str:
     )
 
 
-def _further_representations(table: Table, name: int) -> list[int]:
+def _further_representations(table: InputTable, name: int) -> list[int]:
     columns = list(enumerate(table.keys))
     if holds_documents(table):
         # Columns about the document itself follow those about its topic.
@@ -148,16 +148,16 @@ def _further_representations(table: Table, name: int) -> list[int]:
     return [index for index, by_topic in cells if not all(map(is_number, by_topic.values()))]
 
 
-def _add_documents(clustering: Clustering, groups: dict[str, Group], documents: Table) -> None:
-    for spot, (text, cell) in documents.rows("document", "topic"):
-        topic = _topic(cell, spot)
+def _add_documents(clustering: Clustering, groups: dict[str, Group], documents: InputTable) -> None:
+    for where, (text, cell) in documents.rows("document", "topic"):
+        topic = _topic(cell, where)
         if topic != _OUTLIERS and topic not in groups:
-            raise spot.refusal(t("The argument is in cluster {id}, which has no label.", id=topic))
-        clustering.add_argument(spot, text, [groups[topic]] if topic in groups else [])
+            raise where.error(t("The argument is in cluster {id}, which has no label.", id=topic))
+        clustering.add_argument(where, text, [groups[topic]] if topic in groups else [])
 
 
-def _topic(cell: str, spot: Spot) -> str:
+def _topic(cell: str, where: Location) -> str:
     topic = identifier(cell)
     if topic != _OUTLIERS and count_in(topic) is None:
-        raise spot.refusal(t("The topic is not a whole number."))
+        raise where.error(t("The topic is not a whole number."))
     return topic

@@ -1,10 +1,11 @@
 """Which columns of a plain table hold the arguments, clusters, labels and descriptions."""
 
 import re
+from collections.abc import Iterable
 from itertools import islice
 
 from labeltui.formats.clustering import check_arm_count
-from labeltui.formats.tables import Table, column_key
+from labeltui.formats.tables import InputTable, column_key
 from labeltui.formats.values import clean
 from labeltui.model.source import Columns, ColumnsNeededError
 from labeltui.text.catalogue import listed, t
@@ -50,7 +51,7 @@ def named_keys(columns: Columns) -> list[str]:
     return list(map(column_key, columns.names))
 
 
-def has_texts(table: Table, besides: str = "") -> bool:
+def has_texts(table: InputTable, besides: str = "") -> bool:
     return any(table.has(key) for key in (*SURE_TEXTS, *_TEXTS) if key != besides)
 
 
@@ -58,8 +59,8 @@ def is_label_name(key: str) -> bool:
     return bool(_LABEL.search(key)) and not _ABOUT_A_LABEL.search(key)
 
 
-def guess_columns(table: Table, given: Columns) -> Columns:
-    """As column keys, for one level. A text column is guessed only where there is no doubt."""
+def guess_columns(table: InputTable, given: Columns) -> Columns:
+    """Guess one level's column keys. The text column is guessed only if there is no doubt."""
     taken = named_keys(given)
     free = [key for key in dict.fromkeys(table.keys) if key and key not in taken]
     named_label = list(filter(is_label_name, free))
@@ -82,7 +83,7 @@ def guess_columns(table: Table, given: Columns) -> Columns:
     )
 
 
-def _text_column(table: Table, free: list[str]) -> str:
+def _text_column(table: InputTable, free: list[str]) -> str:
     sure, usual = ([key for key in names if key in free] for names in (SURE_TEXTS, _TEXTS))
     found = next(([key] for key in sure if table.is_worded(key)), None)
     found = found or list(filter(table.is_worded, usual))
@@ -92,7 +93,7 @@ def _text_column(table: Table, free: list[str]) -> str:
     return found[0] if len(found) == 1 else ""
 
 
-def require_texts(table: Table, given: Columns, guess: Columns) -> None:
+def require_texts(table: InputTable, given: Columns, guess: Columns) -> None:
     if missing := [name for name in given.names if not table.has(column_key(name))]:
         problem = t("{path} has no column called {name}.", path=table.path, name=missing[0])
         raise columns_needed(table, problem, guess)
@@ -118,7 +119,7 @@ def require_texts(table: Table, given: Columns, guess: Columns) -> None:
     raise columns_needed(table, problem, guess)
 
 
-def _lists_clusters(table: Table, guess: Columns) -> bool:
+def _lists_clusters(table: InputTable, guess: Columns) -> bool:
     """Whether each row is a cluster of its own."""
     if not (key := guess.cluster or "".join(guess.labels[:1])):
         return False
@@ -126,33 +127,44 @@ def _lists_clusters(table: Table, guess: Columns) -> bool:
     return len(set(cells)) == len(cells) > 1
 
 
-def columns_read(table: Table, text: str, labels: list[str], unused: list[str]) -> str:
+def read_as_arms(table: InputTable, names: Iterable[str]) -> str:
+    return t(
+        "{file}: these columns name the same clusters, so each is read as an arm: {names}.",
+        file=table.path.name,
+        names=listed(names),
+    )
+
+
+def _first_few(names: list[str]) -> str:
+    return listed(names[:_COLUMNS_SHOWN] + ["…"] * (len(names) > _COLUMNS_SHOWN))
+
+
+def columns_read(table: InputTable, text: str, labels: list[str], unused: list[str]) -> str:
     return t(
         "{file}: the arguments are read from the column {text}, and the labels from {labels}."
         " Not read: {others}.",
         file=table.path.name,
         text=text,
         labels=listed(labels),
-        others=listed(unused[:_COLUMNS_SHOWN] + ["…"] * (len(unused) > _COLUMNS_SHOWN)),
+        others=_first_few(unused),
     )
 
 
 def columns_needed(
-    table: Table, problem: str, guess: Columns, hint: str = ""
+    table: InputTable, problem: str, guess: Columns, hint: str = ""
 ) -> ColumnsNeededError:
     examples = dict.fromkeys(filter(None, table.header), "")
     for _, cells in islice(table.rows_at(range(len(table.header))), _EXAMPLE_ROWS):
         for name, cell in zip(table.header, cells, strict=True):
             if name and not examples[name]:
                 examples[name] = clean(cell)
-    shown = [name[:30] for name in islice(examples, _COLUMNS_SHOWN)]
+    hint = hint or t(
+        "Name the columns with --text-column and --cluster-column or --label-column: {names}.",
+        names=_first_few([name[:30] for name in examples]),
+    )
     return ColumnsNeededError(
         problem,
-        hint
-        or t(
-            "Name the columns with --text-column and --cluster-column or --label-column: {names}.",
-            names=listed(shown + ["…"] * (len(examples) > len(shown))),
-        ),
+        hint,
         examples=examples,
         guess=Columns(
             table.name_of(guess.text),

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import Field
 
 from labeltui.formats.decoding import validated
-from labeltui.formats.documents import Many, Shape, Text
+from labeltui.formats.json_data import JsonModel, Many, Text
 from labeltui.formats.places import resolved
 from labeltui.formats.values import identifier
 from labeltui.model.errors import UserError
@@ -19,7 +19,7 @@ _UNANSWERED = "LLM response did not include this criterion."
 _FIRST_RUBRIC = "label-quality-v0"
 
 
-class _Meta(Shape):
+class _Meta(JsonModel):
     model: Text = ""
     rubric_version: Text = ""
     level: int | None = Field(None, ge=1, le=100)
@@ -27,13 +27,13 @@ class _Meta(Shape):
     token_usage_output: int | None = Field(None, ge=0, lt=2**63)
 
 
-class _Result(Shape):
+class _Result(JsonModel):
     id: Text
     criteria_met: bool | None = None
     rationale: Text = ""
 
 
-class _Results(Shape):
+class _Results(JsonModel):
     criteria_results: Many[_Result] = Field(default_factory=list)
 
     def results(self) -> list[CriterionResult]:
@@ -50,12 +50,12 @@ class _Cluster(_Results):
     description: Text = ""
 
 
+def _is_judged(item: object) -> bool:
+    return isinstance(item, dict) and "criteria_results" in item
+
+
 def recognises(data: object) -> bool:
-    return (
-        isinstance(data, dict)
-        and "_meta" in data
-        and any(isinstance(item, dict) and "criteria_results" in item for item in data.values())
-    )
+    return isinstance(data, dict) and "_meta" in data and any(map(_is_judged, data.values()))
 
 
 def read(data: dict[str, Any], path: Path) -> JudgeResults:
@@ -69,7 +69,7 @@ def read(data: dict[str, Any], path: Path) -> JudgeResults:
         )
     labels = []
     for key, item in data.items():
-        if not key.startswith("_") and isinstance(item, dict) and "criteria_results" in item:
+        if not key.startswith("_") and _is_judged(item):
             cluster = validated(_Cluster, item, f"{path}, {key}")
             label = Label(cluster.label, cluster.description)
             labels.append(JudgedLabel(identifier(key), label, cluster.results()))

@@ -8,7 +8,7 @@ _GUARDED = ("=", "+", "-", "@", "'", "\t", "\r")
 
 
 def csv_for_excel(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """Numbers stay numbers, None is an empty cell, and text stays text."""
+    """Write CSV in which text is never a formula. None is an empty cell."""
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     writer.writerow(map(_guarded, header))
@@ -21,5 +21,5 @@ def _guarded(cell: object) -> object:
 
 
 def unguarded(cell: str) -> str:
-    """The text that `csv_for_excel` was given. An apostrophe that guards nothing is the user's."""
+    """Remove the apostrophe that `csv_for_excel` adds, but not a user's own."""
     return cell[1:] if cell.startswith("'") and cell.startswith(_GUARDED, 1) else cell

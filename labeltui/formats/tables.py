@@ -1,6 +1,7 @@
-"""Tables as spreadsheets save them: any delimiter, a title above the header, blank rows."""
+"""Tables: JSON records, or CSV with any delimiter, title rows and blank rows."""
 
 import csv
+import json
 import re
 import unicodedata
 from abc import ABC, abstractmethod
@@ -9,10 +10,12 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from labeltui.formats.clustering import MAX_ARGUMENTS, check_argument_count
 from labeltui.formats.decoding import MAX_FILE_BYTES, decode
-from labeltui.formats.places import Spot, UnrecognisedError, files_in
+from labeltui.formats.json_data import as_text, value_at
+from labeltui.formats.places import Location, UnrecognisedError, files_in
 from labeltui.formats.values import is_number
 from labeltui.model.errors import UserError
 from labeltui.text.catalogue import listed, t
@@ -29,13 +32,13 @@ csv.field_size_limit(MAX_FILE_BYTES)
 
 
 def column_key(header: str) -> str:
-    """`Cluster ID`, `cluster-id` and `cluster_id` are one column."""
+    """Normalise a header: `Cluster ID` and `cluster-id` become `cluster_id`."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", header).casefold().strip())
 
 
-class Table(ABC):
+class InputTable(ABC):
     def __init__(self, path: Path, header: Sequence[str]) -> None:
-        check_column_count(len(header), path)
+        _check_column_count(len(header), path)
         self.path = path
         self.notes: Sequence[str] = ()
         self.header = [name.strip() for name in header]
@@ -60,11 +63,11 @@ class Table(ABC):
             )
         return index
 
-    def rows(self, *keys: str) -> Iterator[tuple[Spot, list[str]]]:
+    def rows(self, *keys: str) -> Iterator[tuple[Location, list[str]]]:
         """The cells of these columns. A column that the table lacks has empty cells."""
-        return self.rows_at(self.places(*keys))
+        return self.rows_at(self.indexes(*keys))
 
-    def places(self, *keys: str) -> list[int]:
+    def indexes(self, *keys: str) -> list[int]:
         return [self.index(key) if self.has(key) else _MAX_COLUMNS for key in keys]
 
     def name_of(self, key: str) -> str:
@@ -75,19 +78,19 @@ class Table(ABC):
         return any(self._filled_cells(key))
 
     def is_worded(self, key: str) -> bool:
-        """Whether the column begins with anything but blanks and numbers."""
+        """Whether the column's first filled cells hold anything but numbers."""
         return not all(map(is_number, islice(self._filled_cells(key), SAMPLE_ROWS)))
 
     def _filled_cells(self, key: str) -> Iterator[str]:
         return (cell for _, (cell,) in self.rows(key) if cell.strip())
 
     @abstractmethod
-    def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Spot, list[str]]]:
+    def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Location, list[str]]]:
         """Every row that is not blank. Cells past its end are empty."""
 
 
-class CsvTable(Table):
-    """`known` column keys help to tell the header from a title."""
+class CsvTable(InputTable):
+    """A CSV or TSV file. `known` column keys help to find its header row."""
 
     def __init__(self, path: Path, text: str, known: Collection[str]) -> None:
         self.text = text
@@ -97,22 +100,22 @@ class CsvTable(Table):
         self._counted = False
         super().__init__(path, header)
 
-    def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Spot, list[str]]]:
+    def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Location, list[str]]]:
         self._check_length()
-        for spot, cells, _ in self.located_rows():
+        for where, cells, _ in self.located_rows():
             width = len(cells)
-            yield spot, [cells[index] if index < width else "" for index in indexes]
+            yield where, [cells[index] if index < width else "" for index in indexes]
 
     def _check_length(self) -> None:
-        """Counting the rows is far quicker than reading them."""
+        """Check the row limit first: counting is far quicker than reading."""
         if not self._counted and max(map(self.text.count, "\r\n")) > MAX_ARGUMENTS:
             filled = filter(any, islice(_reader(self.text, self.delimiter), self._header_row, None))
             check_argument_count(sum(1 for _ in islice(filled, MAX_ARGUMENTS + 1)), self.path)
         self._counted = True
 
-    def located_rows(self) -> Iterator[tuple[Spot, list[str], slice]]:
-        """With where in the text each stands. Rows are numbered as a spreadsheet shows them."""
-        end = number = 0
+    def located_rows(self) -> Iterator[tuple[Location, list[str], slice]]:
+        """Each row with its span in the text, numbered as in a spreadsheet."""
+        start = end = number = 0
         width = len(self.header)
 
         def lines() -> Iterator[str]:
@@ -121,32 +124,79 @@ class CsvTable(Table):
                 end = line.end()
                 yield line[0]
 
+        reader = csv.reader(lines(), delimiter=self.delimiter, strict=True)
         try:
-            start = 0
-            for number, cells in enumerate(
-                csv.reader(lines(), delimiter=self.delimiter, strict=True), 1
-            ):
-                if (
-                    number > self._header_row
-                    and any(map(str.strip, cells))
-                    and cells != self.header
-                ):
-                    spot = Spot(self.path, number)
+            for number, cells in enumerate(reader, 1):
+                is_data = number > self._header_row and cells != self.header
+                if is_data and any(map(str.strip, cells)):
+                    where = Location(self.path, number)
                     if len(cells) > width and _width(cells) > width:
-                        raise spot.refusal(
+                        raise where.error(
                             t("There are more cells than the header has columns."),
                             t("Put quotes round a text that holds the delimiter."),
                         )
-                    yield spot, cells[:width], slice(start, end)
+                    yield where, cells[:width], slice(start, end)
                 start = end
         except csv.Error as error:
-            raise Spot(self.path, number + 1).refusal(
+            raise Location(self.path, number + 1).error(
                 t("A quoted cell does not end where it should."),
                 t("Check the quotes in that row, and that the file is complete."),
             ) from error
 
 
-def check_column_count(count: int, path: Path) -> None:
+class RecordTable(InputTable):
+    """JSON objects as rows. For JSONL, `lines` has their line numbers."""
+
+    def __init__(self, path: Path, items: Sequence[Any], lines: Sequence[int] = ()) -> None:
+        check_argument_count(len(items), path)
+        self._items = items
+        self._lines = lines
+        names: dict[str, None] = {}
+        for number, item in enumerate(items):
+            if not isinstance(item, dict):
+                raise self._location(path, number).error(t("Expected an object."))
+            names.update(dict.fromkeys(item))
+            _check_column_count(len(names), path)
+        # Columns are shown with an example when they have to be mapped.
+        self._names = [name for name in names if "api_key" not in column_key(name)]
+        super().__init__(path, self._names)
+
+    def _location(self, path: Path, number: int) -> Location:
+        return Location(path, self._lines[number]) if self._lines else Location(path, number, "$")
+
+    def values(self, key: str) -> Iterator[object]:
+        """A column as parsed, lists and objects included."""
+        name = self._names[self.index(key)]
+        return (item.get(name) for item in self._items)
+
+    def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Location, list[str]]]:
+        names = [self._names[index] if index < len(self._names) else None for index in indexes]
+        for number, item in enumerate(self._items):
+            yield self._location(self.path, number), [_cell(item.get(name)) for name in names]
+
+
+def _cell(value: object) -> str:
+    """A value as cell text. A list is written as pandas writes it in CSV."""
+    if isinstance(value, list) and all(type(each) in (str, int) for each in value):
+        return json.dumps(value, ensure_ascii=False)
+    text = as_text(value)
+    return text if isinstance(text, str) else ""
+
+
+def read_lines(text: str, path: Path) -> RecordTable:
+    check_argument_count(text.count("\n{") + 1, path)
+    items, lines = [], []
+    start, line = 0, 1
+    while start < len(text):
+        item, end = value_at(text, start, path)
+        items.append(item)
+        lines.append(line)
+        check_argument_count(len(items), path)
+        start, line = end, line + text.count("\n", start, end)
+    return RecordTable(path, items, lines)
+
+
+def _check_column_count(count: int, path: Path) -> None:
     if count > _MAX_COLUMNS:
         raise UnrecognisedError(
             t("{path} is over the limit of {n:,} columns.", path=path, n=_MAX_COLUMNS),
@@ -198,9 +248,12 @@ def lacking_columns(path: Path) -> UserError:
 
 
 def table_beside(
-    path: Path, usual_names: Sequence[str], known: Collection[str], fits: Callable[[Table], bool]
+    path: Path,
+    usual_names: Sequence[str],
+    known: Collection[str],
+    fits: Callable[[InputTable], bool],
 ) -> CsvTable | None:
-    """The other half of a format that takes two files."""
+    """Find the second file of a two-file format."""
     others = {p.name.lower(): p for p in files_in(path.parent, TABLE_SUFFIXES) if p != path}
     for name in usual_names:
         if name in others and fits(table := table_at(others[name], known)):

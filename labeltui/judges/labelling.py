@@ -27,7 +27,7 @@ sizeable topics that the label has no room for.
 
 Write both in the language of the arguments."""
 
-_MEND = f"""
+_SUGGEST = f"""
 
 The cluster already has a label, in <current>. Objections to it, if any, are in <faults>.
 Write {SUGGESTIONS} alternatives that differ from it and from each other. Each must mend every \
@@ -59,7 +59,7 @@ def siblings_block(name: str, entry: Entry) -> str:
 def label_request(
     llm: ModelConfig, prompt: str, tree: Tree, cluster: Cluster, positions: Sequence[int]
 ) -> Request:
-    """The model sees no existing label, so that the new arm owes nothing to the others."""
+    """Ask for a new label. No existing label is shown, so the arms are independent."""
     instructions = f"{prompt}{DATA_RULE} Reply in JSON, with `label` and `description`."
     messages = chat(instructions, "\n".join(cluster_material(tree, cluster, positions)))
     return Request(llm, messages, _LABEL, _REPLY_TOKENS)
@@ -75,7 +75,7 @@ def suggestion_request(
         tagged("faults", map(as_data, faults)),
     ]
     several = {"type": "array", "items": _LABEL, "minItems": SUGGESTIONS, "maxItems": SUGGESTIONS}
-    messages = chat(f"{LABEL_PROMPT}{_MEND}{DATA_RULE} Reply in JSON.", "\n".join(blocks))
+    messages = chat(f"{LABEL_PROMPT}{_SUGGEST}{DATA_RULE} Reply in JSON.", "\n".join(blocks))
     schema = object_schema(alternatives=several)
     return Request(llm, messages, schema, SUGGESTIONS * _REPLY_TOKENS)
 

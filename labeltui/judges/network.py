@@ -1,11 +1,7 @@
-"""What an office network puts between labeltui and a server: certificates and proxies.
-
-Every HTTP client is set up from here, so that all of them trust the same certificates.
-"""
+"""Certificates and proxies. Every HTTP client is set up from here, so that all behave alike."""
 
 import os
 import ssl
-from collections.abc import Iterator
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -30,7 +26,7 @@ def tls_context() -> ssl.SSLContext:
 
 
 def require_usable_proxies() -> None:
-    """No message quotes a proxy's address, which may hold a password."""
+    """Refuse an invalid proxy, without quoting its address, which may hold a password."""
     proxies = getproxies()
     for scheme in () if "*" in proxies.get("no", "").split(",") else ("https", "http", "all"):
         try:
@@ -62,9 +58,11 @@ def proxy_wants_a_password(variable: str) -> FailedError:
     )
 
 
-def obstacle(error: BaseException, host: str, proxy: str) -> FailedError | None:
-    """The certificate or proxy behind a failed connection. `proxy` is from `proxy_variable`."""
-    causes = list(_causes(error))
+def diagnose(error: BaseException, host: str, proxy: str) -> FailedError | None:
+    """The certificate or proxy error behind a failure, if any. `proxy` is a variable's name."""
+    causes = [error]
+    while cause := causes[-1].__cause__ or causes[-1].__context__:
+        causes.append(cause)
     if refusal := next((c for c in causes if isinstance(c, ssl.SSLCertVerificationError)), None):
         return FailedError(
             t(
@@ -86,9 +84,3 @@ def obstacle(error: BaseException, host: str, proxy: str) -> FailedError | None:
             t("Check the proxy's address and password, or list the host in NO_PROXY."),
         )
     return None
-
-
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    while error:
-        yield error
-        error = error.__cause__ or error.__context__

@@ -1,14 +1,14 @@
-"""What planted faults are written with, by the language of the label.
+"""The texts of planted faults, by language.
 
-Nothing here comes from the built-in judge's word lists, and no list is fitted to the other.
+They are independent of the built-in judge's word lists: neither is fitted to the other.
 """
 
 from typing import NamedTuple
 
 
-class Texts(NamedTuple):
+class FaultTexts(NamedTuple):
     topics: tuple[str, ...]
-    """Things that people could have raised. The part in brackets shows whether they did."""
+    """Topics to invent. One is skipped if the cluster has its bracketed part."""
     additions: tuple[str, ...]
     added_sentences: tuple[str, ...]
     catch_alls: tuple[str, ...]
@@ -19,7 +19,7 @@ class Texts(NamedTuple):
     space: str
 
 
-ENGLISH = Texts(
+ENGLISH = FaultTexts(
     topics=(
         "[casino] licensing",
         "[crypto]currency regulation",
@@ -88,7 +88,7 @@ ENGLISH = Texts(
     space=" ",
 )
 
-JAPANESE = Texts(
+JAPANESE = FaultTexts(
     topics=(
         "[カジノ]の誘致",
         "[暗号資産]の規制",

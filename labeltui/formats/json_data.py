@@ -1,4 +1,4 @@
-"""JSON: parsing it, and checking its shape one item at a time."""
+"""Parsing and validating JSON."""
 
 import json
 import math
@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, FailFast, Validatio
 
 from labeltui.formats.clustering import check_argument_count
 from labeltui.formats.decoding import describe
-from labeltui.formats.places import Spot
+from labeltui.formats.places import Location
 from labeltui.formats.values import clean, identifier
 from labeltui.model.errors import UserError
 from labeltui.text.catalogue import t
@@ -24,21 +24,17 @@ class BrokenJsonError(UserError):
     pass
 
 
-class Shape(BaseModel):
+class JsonModel(BaseModel):
     model_config = ConfigDict(extra="ignore", defer_build=True)
 
 
 def as_text(value: object) -> object:
-    """pandas writes an empty cell as NaN, and one that holds only digits as a number."""
+    """Turn a scalar into text. pandas writes an empty cell as NaN, and digits as a number."""
     if isinstance(value, str):
         return clean(value)
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return ""
     return str(value) if type(value) in (int, float) else value
-
-
-def _raw_text(value: object) -> object:
-    return value if type(value) is str else as_text(value)
 
 
 def _id(value: object) -> object:
@@ -47,31 +43,31 @@ def _id(value: object) -> object:
 
 
 T = TypeVar("T")
-S = TypeVar("S", bound=Shape)
+S = TypeVar("S", bound=JsonModel)
 
 Text = Annotated[str, BeforeValidator(as_text)]
-RawText = Annotated[str, BeforeValidator(_raw_text)]
+RawText = Annotated[str, BeforeValidator(lambda v: v if type(v) is str else as_text(v))]
 """For arguments, which are cleaned when they are added."""
 Id = Annotated[str, BeforeValidator(_id)]
 Many = Annotated[list[T], FailFast(), BeforeValidator(lambda value: [] if value is None else value)]
 
 
-def each(
-    shape: type[S], items: Iterable[object], source: object, field: str
-) -> Iterator[tuple[Spot, S]]:
-    """The items of a long list, which never exist all at once in their checked form."""
+def parse_each(
+    model: type[S], items: Iterable[object], source: object, field: str
+) -> Iterator[tuple[Location, S]]:
+    """Validate the items one at a time, to save memory."""
     for number, item in enumerate(items):
-        spot = Spot(source, number, field)
-        yield spot, checked(shape, item, spot)
+        where = Location(source, number, field)
+        yield where, parse_item(model, item, where)
 
 
-def checked(shape: type[S], item: object, spot: Spot) -> S:
+def parse_item(model: type[S], item: object, where: Location) -> S:
     try:
-        return shape.model_validate(item)
+        return model.model_validate(item)
     except ValidationError as error:
         cause = f"{describe(error)}." if isinstance(item, dict) else t("Expected an object.")
         # Not chained: pydantic's own message quotes the input.
-        raise spot.refusal(cause) from None
+        raise where.error(cause) from None
 
 
 def list_in(data: object, key: str, source: object) -> list[object]:
@@ -84,15 +80,25 @@ def list_in(data: object, key: str, source: object) -> list[object]:
     return items
 
 
-def setting(data: object, *keys: str) -> str:
-    """The text at this path, or none. It never complains, so it never quotes a secret."""
-    for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None
-    return data if isinstance(data, str) else ""
+def items_of(
+    model: type[S], data: object, key: str, source: object
+) -> Iterator[tuple[Location, S]]:
+    return parse_each(model, list_in(data, key, source), source, key)
+
+
+def text_at(data: object, *paths: str) -> str:
+    """The first text found at these dotted paths. Never raises, so it cannot quote a secret."""
+    for path in paths:
+        value = data
+        for key in path.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        if value and isinstance(value, str):
+            return value
+    return ""
 
 
 def value_at(text: str, start: int, source: object) -> tuple[Any, int]:
-    """The JSON value that begins at `start`, and where whatever follows it begins."""
+    """The JSON value at `start`, and the position of the text after it."""
     try:
         value, end = _DECODER.raw_decode(text, skip_space(text, start))
     except json.JSONDecodeError as error:

@@ -1,10 +1,14 @@
-"""The command palette: every action in force and every item of the menu, found by typing."""
+"""The command palette: search the active actions and the menu items by name.
+
+Textual's CommandPalette takes twice as long to open and to search (benchmarks/stock_widgets.py).
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
+from textual import on
 from textual.widget import Widget
 from textual.widgets import Input
 
@@ -28,7 +32,7 @@ class _Command(NamedTuple):
     run: Callable[[], object]
 
 
-def _commands(app: "LabelApp") -> Iterator[_Command]:
+def available_commands(app: "LabelApp") -> Iterator[_Command]:
     nodes = {active.binding: active.node for active in in_force(app.screen)}
     for hint in hints(nodes):
         binding = hint.bindings[0]
@@ -49,7 +53,7 @@ class Commands(Dialog[Callable[[], object]]):
 
     def __init__(self, app: "LabelApp") -> None:
         super().__init__(t("All commands"))
-        self._all = self._matches = list(_commands(app))
+        self._all = self._matches = list(available_commands(app))
         self._list = Rows(id="commands")
         self._list.can_focus = False
 
@@ -70,12 +74,10 @@ class Commands(Dialog[Callable[[], object]]):
         self._matches = [c for c in self._all if all(word in folded(c.name) for word in words)]
         self._show()
 
-    def on_rows_selected(self) -> None:
-        self.action_run()
-
     def action_step(self, by: int) -> None:
         self._list.action_step(by)
 
+    @on(Rows.Selected)
     def action_run(self) -> None:
         if self._matches:
             self.dismiss(self._matches[self._list.index].run)

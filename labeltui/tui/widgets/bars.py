@@ -1,4 +1,4 @@
-"""The line of screens at the top, and the line of keys at the bottom."""
+"""The top bar, which lists the screens, and the footer, which lists the keys."""
 
 from functools import cache
 
@@ -57,7 +57,10 @@ class TopBar(_Bar):
 
 
 class KeyBar(_Bar):
-    """As many of the keys marked `show` as fit. The last one, help, always stays."""
+    """The footer: as many of the keys marked `show` as fit. The last one, help, always stays.
+
+    Textual's Footer is slower to draw, cannot show "1-8", and pushes help off a narrow screen.
+    """
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.redraw())

@@ -1,4 +1,7 @@
-"""A file browser in which several files and folders can be ticked."""
+"""A file browser in which several files and folders can be ticked.
+
+Textual's DirectoryTree is slower to start, has no ticks, and prints control codes in file names.
+"""
 
 import os
 from dataclasses import dataclass
@@ -31,7 +34,7 @@ class Browser(Rows):
         super().__init__(classes="pane")
         self.folder = folder
         self._entries: list[tuple[Path, bool]] = []
-        self._ticked: dict[Path, None] = {}
+        self._ticked: list[Path] = []
 
     def on_mount(self) -> None:
         self.visit(self.folder)
@@ -42,10 +45,8 @@ class Browser(Rows):
             with os.scandir(folder) as found:
                 entries = [(Path(e.path), e.is_dir()) for e in found if not e.name.startswith(".")]
         except OSError as error:
-            entries, empty = (
-                [],
-                t("Cannot read {path}: {cause}.", path=folder, cause=error.strerror),
-            )
+            entries = []
+            empty = t("Cannot read {path}: {cause}.", path=folder, cause=error.strerror)
         came_from, self.folder = self.folder, folder
         self._entries = sorted(entries, key=lambda entry: (not entry[1], entry[0].name.casefold()))
         self.show(len(self._entries), self._draw_entry, empty=empty)
@@ -59,7 +60,7 @@ class Browser(Rows):
     def _retitle(self) -> None:
         ticked = " · " + t("{n} ticked", n=len(self._ticked)) if self._ticked else ""
         room = max(self.size.width - Text(ticked).cell_len - 4, 8)
-        # The end of a long path says more than its start.
+        # Cut the start of a long path, because its end is more useful.
         self.border_title = plain(clip(str(self.folder)[::-1], room)[::-1] + ticked)
 
     def _draw_entry(self, index: int, width: int) -> Text:
@@ -84,14 +85,16 @@ class Browser(Rows):
     def action_tick(self) -> None:
         if self._entries:
             path = self._entries[self.index][0]
-            if self._ticked.pop(path, True):
-                self._ticked[path] = None
+            if path in self._ticked:
+                self._ticked.remove(path)
+            else:
+                self._ticked.append(path)
             self.redraw()
             self._retitle()
             self.move_to(self.index + 1)
 
     def action_choose(self) -> None:
-        """The ticked entries, or else the one under the cursor."""
+        """Choose the ticked entries, or else the one under the cursor."""
         paths = list(self._ticked) or [path for path, _ in self._entries[self.index :][:1]]
         if paths:
             self.post_message(self.Chosen(paths))

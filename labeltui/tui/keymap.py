@@ -11,14 +11,16 @@ from typing import Any, NamedTuple
 
 from textual import events
 from textual.binding import ActiveBinding, Binding, BindingType
-from textual.keys import _character_to_key, format_key
+from textual.keys import format_key
 from textual.screen import Screen
 
 from labeltui.model.errors import UserError
 from labeltui.text.catalogue import listed, t
 
-# What the same keys give in kana mode, where NFKC does not help.
+# In kana mode these keys type kana, which NFKC does not turn back into ASCII.
 _KANA_KEYS = str.maketrans("あいうえおんー・「」、。", "aiueon-/[],.")
+# A binding's list of keys is split at commas and stripped, so it cannot name these two for us.
+_SEPARATOR_KEYS = {",": "comma", " ": "space"}
 _KEY_NAMES = {
     "enter": "Enter",
     "space": "Space",
@@ -33,7 +35,7 @@ _KEY_NAMES = {
 class Action(NamedTuple):
     default: Binding
     rank: tuple[int, int]
-    """Its place in the footer: as declared, a subclass's keys before those that it inherits."""
+    """Sort key for the footer: the order of declaration, with inherited keys last."""
 
 
 ACTIONS: dict[str, Action] = {}
@@ -41,12 +43,12 @@ ACTIONS: dict[str, Action] = {}
 
 
 def key(keys: str, action: str, name: str, *, show: bool = False, first: bool = False) -> Binding:
-    """`name` comes from `later`. `show` puts it in the footer; `first` beats a text field."""
+    """Get `name` from `later`. `show`: list it in the footer. `first`: act before a text field."""
     return Binding(keys, action, name, show=show, priority=first)
 
 
 def keys(scope: str, *bindings: Binding) -> list[BindingType]:
-    """A class's BINDINGS. Each gets the id `scope.action`, under which the settings remap it."""
+    """Make a class's BINDINGS. Each gets the id `scope.action`, which users can remap."""
     declared_before = len(ACTIONS)
     named = [replace(b, id=f"{scope}.{_slug(b.action)}") for b in bindings]
     for number, binding in enumerate(named):
@@ -59,7 +61,7 @@ def _slug(action: str) -> str:
 
 
 def all_actions() -> dict[str, Action]:
-    """Slow, since it imports every screen."""
+    """Every action of the app, by id. Slow, because it imports every screen."""
     for module in walk_packages([str(Path(__file__).parent)], "labeltui.tui."):
         import_module(module.name)
     return dict(sorted(ACTIONS.items(), key=lambda item: item[0].split(".")[0]))
@@ -80,23 +82,23 @@ def require_known_actions(remapped: Iterable[str]) -> None:
 
 
 def as_typed(event: events.Key) -> events.Key:
-    """The key that was meant, when an input method made it full-width or kana."""
+    """Turn a full-width or kana key from an input method back into the ASCII key."""
     if not event.character or event.character.isascii():
         return event
     plain = unicodedata.normalize("NFKC", event.character).translate(_KANA_KEYS)
     if len(plain) != 1 or not plain.isascii():
         return event
-    return events.Key(_character_to_key(plain), plain)
+    name = _SEPARATOR_KEYS.get(plain) or next(iter(Binding.make_bindings([(plain, "")]))).key
+    return events.Key(name, plain)
 
 
 def key_name(pressed: str) -> str:
-    return _KEY_NAMES.get(pressed) or (
-        name if len(name := format_key(pressed)) == 1 else name.title()
-    )
+    name = format_key(pressed)
+    return _KEY_NAMES.get(pressed, name if len(name) == 1 else name.title())
 
 
 class Hint(NamedTuple):
-    """One action as the footer, the help and the palette tell of it."""
+    """One entry of the footer, the help page or the palette: a name and its bindings."""
 
     name: str
     bindings: list[Binding]
@@ -106,7 +108,7 @@ class Hint(NamedTuple):
         return list(dict.fromkeys(binding.action for binding in self.bindings))
 
     def keys(self, *, every: bool = False) -> str:
-        """The first key of each action, or `every` key. A run of digits reads as a range."""
+        """The first key of each action, or `every` key. Three or more digits show as a range."""
         first = {b.action: b for b in reversed(self.bindings)}
         chosen = self.bindings if every else [first[action] for action in self.actions]
         names = list(dict.fromkeys(key_name(binding.key) for binding in chosen))
@@ -116,13 +118,13 @@ class Hint(NamedTuple):
 
 
 def in_force(screen: Screen[Any]) -> list[ActiveBinding]:
-    """Our own bindings: the focused widget's, then the screen's, then the app's."""
+    """Our active bindings: the focused widget's, then the screen's, then the app's."""
     active = [a for a in screen.active_bindings.values() if a.binding.id in ACTIONS]
     return sorted(active, key=lambda a: (-len(a.node.ancestors), ACTIONS[str(a.binding.id)].rank))
 
 
 def hints(bindings: Iterable[Binding]) -> list[Hint]:
-    """Bindings of one name make one hint."""
+    """Group bindings by name, into one hint for each name."""
     groups: dict[str, list[Binding]] = {}
     for binding in bindings:
         if binding.id and binding.description:

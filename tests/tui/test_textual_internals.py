@@ -1,0 +1,108 @@
+"""What rests on private or undocumented parts of Textual and click. An upgrade can break these."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from textual import events
+
+from labeltui.settings import Settings
+from labeltui.tui.app import LabelApp
+from tests.reports import labeltui
+from tests.tui.driver import Driver, running
+
+needs_a_pty = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+
+
+@pytest.mark.parametrize("where", ["handler", "worker"])
+async def test_a_crash_is_kept_and_prints_no_local_variables(where, capfd):
+    """Covers App._handle_exception and App._print_error_renderables."""
+    error = RuntimeError("simulated")
+
+    async def fail():
+        api_key = "sk-" + "secret".upper()  # noqa: F841
+        raise error
+
+    app = LabelApp(settings=Settings(reviewer="simulated"))
+
+    async def crash(_pilot):
+        if where == "handler":
+            app.screen.call_later(fail)
+        else:
+            app.run_worker(fail)
+
+    await app.run_async(headless=True, auto_pilot=crash)
+    printed = "".join(capfd.readouterr())
+    assert app.crash is error
+    assert "sk-SECRET" not in printed and "Traceback" not in printed
+
+
+async def test_a_notification_shows_at_the_top_until_the_next_key(study):
+    """Covers App._notifications, and the ToastRack that app.tcss moves."""
+    app = LabelApp(study.reopen(), settings=Settings(reviewer="simulated"))
+    async with app.run_test(notifications=True) as pilot:
+        ui = Driver(pilot)
+        app.notify("A [/b] note", timeout=600)
+        await ui.wait_for("A [/b] note")
+        assert "A [/b] note" in "".join(ui.lines[:4])
+        await ui.press("down")
+        await pilot.pause()
+        assert "A [/b] note" not in ui.text
+
+
+@pytest.mark.parametrize(
+    ("typed", "key"),
+    [("ｗ", "w"), ("＠", "at"), ("」", "right_square_bracket"), ("、", "comma"), ("　", "space")],
+)
+async def test_a_full_width_key_gets_textuals_name_for_the_ascii_key(study, typed, key):
+    async with running(study, "load", keys={"app.help": key}) as ui:
+        ui.app.post_message(events.Key("unknown", typed))
+        await ui.wait_for("Keys everywhere")
+
+
+@contextmanager
+def started_app():
+    """The app in its own process, and its first output. It paints to a pipe."""
+    keyboard, terminal = os.openpty()
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("TEXTUAL")}
+    command = [sys.executable, "-m", "labeltui"]
+    with subprocess.Popen(
+        command, stdin=terminal, stdout=terminal, stderr=subprocess.PIPE, env=environment
+    ) as process:
+        try:
+            painted = b""
+            while b"Help" not in painted:
+                painted += (more := process.stderr.read1())
+                assert more, painted
+            yield process, keyboard, painted
+        finally:
+            process.kill()
+            os.close(keyboard)
+            os.close(terminal)
+
+
+@needs_a_pty
+def test_the_kitty_keyboard_protocol_is_never_switched_on():
+    """Covers TEXTUAL_DISABLE_KITTY_KEY."""
+    with started_app() as (_, _, painted):
+        assert not re.search(rb"\x1b\[>\d+u", painted)
+
+
+@needs_a_pty
+def test_the_app_ends_when_it_can_no_longer_paint():
+    """Covers Textual's painting to sys.__stderr__, which run_app replaces."""
+    with started_app() as (process, keyboard, _):
+        process.stderr.close()
+        os.write(keyboard, b"?")
+        assert process.wait(60) == 0
+
+
+def test_clicks_own_messages_are_translated():
+    """Covers the `_` that translate_click replaces in five of click's modules."""
+    page = labeltui("--lang", "ja", "judge", "--help").stdout
+    refusal = labeltui("--lang", "ja", "judge", "town", "--level", "x", status=2).stderr
+    assert "使い方:" in page and "オプション:" in page and "Show this message" not in page
+    assert "エラー:" in refusal and "is not a valid" not in refusal

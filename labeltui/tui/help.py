@@ -1,4 +1,4 @@
-"""The help page, made from the bindings in force."""
+"""The help page, made from the active key bindings."""
 
 from itertools import zip_longest
 from typing import TYPE_CHECKING
@@ -40,7 +40,7 @@ def help_page(app: "LabelApp") -> Reader:
 
 
 def _key_table(group: list[Hint], width: int, palette: Palette) -> list[Text]:
-    """In two columns where both fit whole."""
+    """List the keys in two columns if both fit, or else in one."""
     half = -(-len(group) // 2)
     left, right = _column(group[:half], palette), _column(group[half:], palette)
     if not right or left[0].cell_len + 3 + right[0].cell_len > width:
@@ -49,11 +49,10 @@ def _key_table(group: list[Hint], width: int, palette: Palette) -> list[Text]:
 
 
 def _column(group: list[Hint], palette: Palette) -> list[Text]:
-    keys_width = max((cell_len(hint.keys(every=True)) for hint in group), default=0)
-    name_width = max((cell_len(hint.name) for hint in group), default=0)
+    rows = [(hint.keys(every=True), hint.name) for hint in group]
+    keys_width = max((cell_len(keys) for keys, _ in rows), default=0)
+    name_width = max((cell_len(name) for _, name in rows), default=0)
     return [
-        Text.assemble(
-            (pad(hint.keys(every=True), keys_width + 1), palette.accent), pad(hint.name, name_width)
-        )
-        for hint in group
+        Text.assemble((pad(keys, keys_width + 1), palette.accent), pad(name, name_width))
+        for keys, name in rows
     ]

@@ -1,6 +1,7 @@
-"""Coping with terminals that are small, or that draw symbols at the wrong width."""
+"""Support for terminals that are small, or that draw symbols at the wrong width."""
 
 from rich.segment import Segment
+from textual import events, on
 from textual.app import ComposeResult
 from textual.color import Color
 from textual.filter import LineFilter
@@ -20,7 +21,7 @@ def fits(size: Size) -> bool:
 
 
 class AsciiFilter(LineFilter):
-    """Sees every line on its way out, so no widget needs to know of ASCII mode."""
+    """Replace symbols with ASCII in every output line, so that no widget has to."""
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
         return [Segment(to_ascii(text), style, control) for text, style, control in segments]
@@ -38,12 +39,8 @@ class TooSmall(ModalScreen[None]):
         )
         yield Lines(lambda width: paragraph(note, width))
 
-    def on_resize(self) -> None:
-        self._leave_if_it_fits()
-
-    def on_screen_resume(self) -> None:
-        self._leave_if_it_fits()
-
-    def _leave_if_it_fits(self) -> None:
+    @on(events.Resize)
+    @on(events.ScreenResume)
+    def _close_if_it_fits(self) -> None:
         if fits(self.app.size) and self.app.screen is self:
             self.dismiss()

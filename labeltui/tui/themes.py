@@ -82,17 +82,17 @@ class Palette:
         self.cursor = Style(reverse=True) if no_colour else selection
         self.stripe = Style(bgcolor=Color.parse(colours.surface).rich_color)
         self.resting_cursor = self.stripe + self.strong
-        """The cursor of a list that does not have the keyboard."""
+        """The cursor of a list that does not have the focus."""
 
 
 def theme_files() -> dict[str, Path]:
-    """By name. A user's file replaces the bundled one of the same name."""
+    """Theme files by name. A user's file replaces the bundled one of the same name."""
     folders = (bundled_folder("themes"), config_folder() / "themes")
     return {path.stem: path for folder in folders for path in sorted(folder.glob("*.y*ml"))}
 
 
 def load_colours(name: str) -> Colours:
-    """Only the theme in use is read, so one broken file never affects another."""
+    """Read only this theme's file, so that a broken theme never affects another."""
     path = theme_files().get(name)
     if path is None:
         raise UserError(
@@ -101,7 +101,7 @@ def load_colours(name: str) -> Colours:
         )
     if path.parent == bundled_folder("themes"):
         return _bundled(path.stem)
-    from labeltui.formats.decoding import read_yaml, validated
+    from labeltui.formats.decoding import read_yaml, validated  # Imports pydantic, which is slow.
 
     given = read_yaml(path)
     if isinstance(given, dict):

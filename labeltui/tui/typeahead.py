@@ -1,7 +1,7 @@
-"""Keys that come faster than the screen changes still act one after another.
+"""Queue keys, so that each is handled only after the one before it has taken effect.
 
-Textual hands a whole burst to the widget that has the focus now. After `c`, which opens a dialog,
-the comment typed behind it would go to the grid.
+Textual sends a burst of keys to the widget that has the focus now. If the first key opens a
+dialog, the text typed after it would go to the screen under that dialog.
 """
 
 import asyncio
@@ -14,8 +14,8 @@ from textual.app import App
 from textual.dom import DOMNode
 from textual.events import Event
 
-# A widget that is removed may drop what it was sent. That must not silence the keyboard.
-_PATIENCE_SECONDS = 2
+# A removed widget may never handle its messages. Stop waiting, or no key would work again.
+_TIMEOUT_SECONDS = 2
 
 
 class Typeahead:
@@ -44,22 +44,22 @@ class Typeahead:
             await self._settle()
 
     async def _settle(self) -> None:
-        """Go behind the key, and then behind what it set off, until the focus comes to rest."""
+        """Wait until the key and the messages it caused are handled, and the focus is stable."""
         await _catch_up(self._path())
         followed: list[DOMNode] = []
         while (path := self._path()) != followed:
             await _catch_up(followed := path)
 
     def _path(self) -> list[DOMNode]:
-        """The way that a key takes: from the focus up to the app."""
+        """The nodes that a key passes through, from the focused widget up to the app."""
         app = self._app
         return (app.focused or app.screen).ancestors_with_self if app.screen_stack else []
 
 
 async def _catch_up(nodes: Iterable[DOMNode]) -> None:
-    """Until each in turn has handled the messages that it holds."""
+    """Wait for each node in turn to handle the messages in its queue."""
     with suppress(TimeoutError):
-        async with asyncio.timeout(_PATIENCE_SECONDS):
+        async with asyncio.timeout(_TIMEOUT_SECONDS):
             for node in nodes:
                 handled = asyncio.Event()
                 if node.call_later(handled.set):

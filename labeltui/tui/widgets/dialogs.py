@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from rich.text import Text
+from textual import on
 from textual.app import ComposeResult
 from textual.await_complete import AwaitComplete
 from textual.containers import Vertical
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
 
 T = TypeVar("T")
+Answer = TypeVar("Answer")
 
 _FRAME_LINES = 5
 
@@ -56,7 +58,7 @@ class Dialog(ModalScreen[T | None]):
         self.dismiss(None)
 
     def dismiss(self, result: T | None = None) -> AwaitComplete:
-        """Textual closes whatever is on top, which can be a message that has just come in."""
+        """Wait until this dialog is on top: Textual would close a newer one that covers it."""
         if self.app.screen is self:
             return super().dismiss(result)
         self._leave = partial(self.dismiss, result)
@@ -83,7 +85,7 @@ class Confirm(Dialog[bool]):
 
 
 class Ask(Dialog[str]):
-    """One line of text."""
+    """Asks for one line of text."""
 
     BINDINGS = keys("ask", key("enter", "submit", later("OK"), show=True, first=True))
 
@@ -99,7 +101,7 @@ class Ask(Dialog[str]):
 
 
 class Reader(Dialog[bool]):
-    """A page to scroll through. `draw` gets the width."""
+    """A page to scroll through. `draw` takes the width and returns the lines."""
 
     def __init__(self, title: str, draw: Callable[[int], Sequence[Text]]) -> None:
         super().__init__(title, classes="large")
@@ -112,7 +114,7 @@ class Reader(Dialog[bool]):
 
 
 class _Choices(Rows):
-    """As tall as its rows, so far as the screen has room beside the dialog's text."""
+    """A list as tall as its rows, up to the room that the dialog's text leaves."""
 
     DEFAULT_CSS = "_Choices { height: auto; }"
 
@@ -126,15 +128,16 @@ class _Choices(Rows):
         return max(min(sum(map(len, rows)), room), 1)
 
 
-class _Picker(Dialog[T]):
-    """A list of (words, value) pairs, which `/` narrows."""
+class _Picker(Dialog[Answer], Generic[T, Answer]):
+    """Lists (words, value) pairs. `/` filters them by their words."""
 
     BINDINGS = keys("pick", key("slash", "search", later("Search")))
 
-    def __init__(self, title: str, words: Sequence[str], text: str) -> None:
+    def __init__(self, title: str, options: Sequence[tuple[str, T]], text: str) -> None:
         super().__init__(title, text)
-        self._words = words
-        self._matches: Sequence[int] = range(len(words))
+        self._words = [words for words, _ in options]
+        self._values = [value for _, value in options]
+        self._matches: Sequence[int] = range(len(options))
         self._list = _Choices(text)
 
     def body(self) -> Iterable[Widget]:
@@ -159,8 +162,8 @@ class _Picker(Dialog[T]):
         self.app.ask(Ask(t("Search")), narrow)
 
 
-class Choose(_Picker[T]):
-    """One of some (words, value) pairs. A value of None reads as cancelled."""
+class Choose(_Picker[T, T]):
+    """Asks for one of the options. Choosing a value of None is the same as cancelling."""
 
     BINDINGS = keys("choose", key("enter", "choose", later("Choose"), show=True, first=True))
 
@@ -172,8 +175,7 @@ class Choose(_Picker[T]):
         *,
         current: object = None,
     ) -> None:
-        super().__init__(title, [words for words, _ in options], text)
-        self._values = [value for _, value in options]
+        super().__init__(title, options, text)
         self._current = self._values.index(current) if current in self._values else None
 
     def on_mount(self) -> None:
@@ -182,15 +184,13 @@ class Choose(_Picker[T]):
     def lead(self, index: int) -> str:
         return " " if self._current is None else "● " if index == self._current else "  "
 
-    def on_rows_selected(self) -> None:
-        self.action_choose()
-
+    @on(Rows.Selected)
     def action_choose(self) -> None:
         if self._matches:
             self.dismiss(self._values[self._matches[self._list.index]])
 
 
-class ChooseMany(_Picker[list[T]]):
+class ChooseMany(_Picker[T, list[T]]):
     BINDINGS = keys(
         "choose",
         key("space", "tick", later("Tick"), show=True),
@@ -206,16 +206,13 @@ class ChooseMany(_Picker[list[T]]):
         *,
         ticked: Collection[T] = (),
     ) -> None:
-        super().__init__(title, [words for words, _ in options], text)
-        self._values = [value for _, value in options]
+        super().__init__(title, options, text)
         self._ticked = {i for i, value in enumerate(self._values) if value in ticked}
 
     def lead(self, index: int) -> str:
         return "[✓] " if index in self._ticked else "[ ] "
 
-    def on_rows_selected(self) -> None:
-        self.action_tick()
-
+    @on(Rows.Selected)
     def action_tick(self) -> None:
         if self._matches:
             self._ticked ^= {self._matches[self._list.index]}

@@ -1,4 +1,4 @@
-"""The base of widgets that draw their own lines, which is several times quicker than composing."""
+"""Widgets that draw their own lines, which is several times faster than nesting widgets."""
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
@@ -27,7 +27,7 @@ def paragraph(
     lead: Text | str = "",
     most: int | None = None,
 ) -> list[Text]:
-    """Wrapped lines. `lead` goes before the first, and the others are indented to match."""
+    """Wrap text into lines. `lead` goes before the first, and the others are indented to match."""
     lead = Text(lead) if isinstance(lead, str) else lead
     return [
         Text.assemble(" " * lead.cell_len if number else lead, (line, style))
@@ -36,12 +36,12 @@ def paragraph(
 
 
 def plain(text: str) -> Content:
-    """Outside text for a stock widget or a border title, which would read a string as markup."""
+    """Make users' text safe for a Textual widget or border title, which reads a str as markup."""
     return Content(one_line(text))
 
 
 class Drawn(Widget):
-    """Lines are rich `Text`, which holds no markup; control codes are dropped here."""
+    """Draws lines of rich `Text`, which is never read as markup, and drops control codes."""
 
     app: "LabelApp"
     ALLOW_SELECT = False
@@ -59,7 +59,7 @@ class Drawn(Widget):
         self.redraw()
 
     def redraw(self) -> None:
-        """Forget whatever was drawn before."""
+        """Drop any cached lines and draw again."""
         self.refresh()
 
     def notify_style_update(self) -> None:
@@ -67,7 +67,7 @@ class Drawn(Widget):
         self._base = None
 
     def strip(self, line: Text, width: int, under: Style | None = None) -> Strip:
-        # Textual works a widget's style out from all its ancestors each time it is asked.
+        # Cached, because Textual computes `rich_style` from all the ancestors on every call.
         self._base = self._base or self.rich_style
         base = self._base + under
         # Rich leaves a Text's own style out when it has no spans.
@@ -91,7 +91,7 @@ class Lines(Drawn):
         self._drawn: tuple[int, Sequence[Text]] | None = None
 
     def show(self, draw: Callable[[int], Sequence[Text]]) -> None:
-        """`draw` gets the width."""
+        """Replace the lines. `draw` takes the width and returns them."""
         self._draw = draw
         self.redraw()
 

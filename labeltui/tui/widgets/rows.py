@@ -14,10 +14,10 @@ from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.drawn import Drawn, paragraph
 
 DrawRow = Callable[[int, int], Text | Sequence[Text]]
-"""From a row's index and the width, to its line or lines."""
+"""Takes a row's index and the width, and returns the row's line or lines."""
 
 _Spot = tuple[int, int]
-"""A row, and a line within it."""
+"""A row's index, and the index of a line within that row."""
 
 _WHEEL_LINES = 3
 _CACHED_ROWS = 500
@@ -43,15 +43,11 @@ class Rows(Drawn, can_focus=True):
         rows: "Rows"
         index: int
 
-        @property
-        def control(self) -> "Rows":
-            return self.rows
-
     class Highlighted(_AboutRow):
         """The cursor was moved to a row."""
 
     class Selected(_AboutRow):
-        """Enter, or a click on the row under the cursor."""
+        """The user pressed Enter, or clicked the row under the cursor."""
 
     def __init__(self, *, cursor: bool = True, id: str | None = None, classes: str = "") -> None:
         super().__init__(id=id, classes=classes)
@@ -91,7 +87,7 @@ class Rows(Drawn, can_focus=True):
         self._fit_to_size()
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        # A new size is painted before its event comes. Fitting now saves painting it twice.
+        # Textual paints a new size before it sends Resize. Adjusting now avoids a second paint.
         self._fit_to_size()
         return super().render_lines(crop)
 
@@ -113,7 +109,7 @@ class Rows(Drawn, can_focus=True):
 
     @property
     def on_screen(self) -> range:
-        """The rows that show, in whole or in part."""
+        """The rows that are fully or partly visible."""
         spots = self._visible()
         return range(spots[0][0], spots[-1][0] + 1) if spots else range(0)
 
@@ -176,12 +172,13 @@ class Rows(Drawn, can_focus=True):
         return self._strips[min(y, len(self._strips) - 1)]
 
     def _paint(self) -> Iterator[Strip]:
-        """The lines on screen, and then a blank one that stands for all below them."""
+        """Yield the visible lines, then one blank line that is reused for the space below."""
         width, palette = self._width, self.palette
         if self.count:
             if self._header:
                 yield self.strip(self._header(width), width + 1, palette.muted)
-            cursor = palette.resting_cursor if self._is_resting else palette.cursor
+            unfocused = self.can_focus and not self.has_focus
+            cursor = palette.resting_cursor if unfocused else palette.cursor
             edges = [self.strip(Text(edge, palette.border), 1) for edge in " ┃"]
             thumb = self._thumb()
             for y, (row, line) in enumerate(self._visible()):
@@ -191,10 +188,6 @@ class Rows(Drawn, can_focus=True):
             for note in paragraph(self._empty, width, palette.muted):
                 yield self.strip(note, width + 1)
         yield self.strip(Text(), width + 1)
-
-    @property
-    def _is_resting(self) -> bool:
-        return self.can_focus and not self.has_focus
 
     @property
     def _width(self) -> int:
@@ -224,7 +217,7 @@ class Rows(Drawn, can_focus=True):
         return self._spots
 
     def _thumb(self) -> range:
-        """The lines of the right edge that stand for the part on screen."""
+        """The lines on which the scrollbar's handle is drawn."""
         if not (spots := self._visible()):
             return range(0)
         (row, line), (end_row, end_line) = spots[0], spots[-1]
@@ -267,11 +260,11 @@ class Rows(Drawn, can_focus=True):
             self.view_changed()
 
     def view_changed(self) -> None:
-        """For subclasses: other rows may be on screen now."""
+        """Called when the visible rows may have changed. Subclasses override it."""
 
 
 class Page(Rows):
-    """Scrolling text. `draw` gets the width and gives all the lines."""
+    """Scrolling text. `draw` takes the width and returns all the lines."""
 
     def __init__(self, *, id: str | None = None, classes: str = "") -> None:
         super().__init__(cursor=False, id=id, classes=classes)

@@ -1,6 +1,6 @@
 """The command palette: search the active actions and the menu items by name.
 
-Textual's CommandPalette takes twice as long to open and to search (benchmarks/stock_widgets.py).
+Textual's CommandPalette is slower to open and to search (benchmarks/stock_widgets.py).
 """
 
 from collections.abc import Callable, Iterable, Iterator

@@ -1,6 +1,6 @@
 """A file browser in which several files and folders can be ticked.
 
-Textual's DirectoryTree is slower to start, has no ticks, and prints control codes in file names.
+Textual's DirectoryTree has no ticks, and sends control codes in file names to the terminal.
 """
 
 import os

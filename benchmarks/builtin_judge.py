@@ -15,7 +15,7 @@ import click
 from labeltui.formats.rubric_file import bundled_rubric
 from labeltui.formats.sources import read_sources
 from labeltui.judges.builtin.rules import CONTENT_CRITERIA, FEWEST_ARGUMENTS, BuiltinRules
-from labeltui.judges.planted import Fault, plant_faults
+from labeltui.judges.planted import PlantedFault, plant_faults
 from labeltui.model.lineup import Entry, Lineup, Subject
 from labeltui.model.rubric import DEFAULT_RUBRIC
 from labeltui.model.source import JudgeResults
@@ -34,10 +34,10 @@ def large_enough(lineup: Lineup) -> list[Subject]:
     return [s for s in lineup.clusters() if s.cluster and s.cluster.size >= FEWEST_ARGUMENTS]
 
 
-def measure(lineup: Lineup, arm: Arm, seeds: int) -> dict[Fault | None, list[bool]]:
+def measure(lineup: Lineup, arm: Arm, seeds: int) -> dict[PlantedFault | None, list[bool]]:
     """Whether each planted fault was caught; under None, whether each real label was faulted."""
     judge, subjects = BuiltinRules(lineup.tree), large_enough(lineup)
-    outcomes: dict[Fault | None, list[bool]] = defaultdict(list)
+    outcomes: dict[PlantedFault | None, list[bool]] = defaultdict(list)
     outcomes[None] = [fails(judge, lineup.entry(s, arm), CONTENT_CRITERIA) for s in subjects]
     for seed in range(seeds):
         for planted in plant_faults(lineup, arm, subjects, seed=seed):
@@ -83,12 +83,14 @@ def main(paths: tuple[str, ...], seeds: int) -> None:
             lineup = Lineup(output.tree, output.arms)
             for arm in output.arms:
                 outcomes = measure(lineup, arm, seeds)
-                shares = [share(outcomes[kind]) for kind in (None, *Fault)]
+                shares = [share(outcomes[kind]) for kind in (None, *PlantedFault)]
                 planted_rows.append([arm.name, str(len(outcomes[None])), *shares])
                 if keyed := against_key(lineup, arm, reading.judged):
                     counts = [f"{sum(keyed[bad])} of {len(keyed[bad])}" for bad in (True, False)]
                     key_rows.append([arm.name, *counts])
-    print_table(["Arm", "Labels", "Untouched, faulted", *(f.shown for f in Fault)], planted_rows)
+    print_table(
+        ["Arm", "Labels", "Untouched, faulted", *(f.shown for f in PlantedFault)], planted_rows
+    )
     if key_rows:
         print()
         print_table(["Arm", "Faults caught", "False alarms"], key_rows)

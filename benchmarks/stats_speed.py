@@ -13,7 +13,7 @@ from labeltui.model.verdict import Answer, Verdict
 from labeltui.study.certifying.testing import run_due_tests
 from labeltui.study.comparing.filters import StatsFilter
 from labeltui.text.table import table_lines
-from labeltui.views.stats.tabs import Tab, show_tab
+from labeltui.views.stats.tabs import StatsTab, show_tab
 from labeltui.views.status import status_data
 from tests.builders import make_study, simulated_judge, simulated_reviewer
 
@@ -46,7 +46,7 @@ def seconds(work, *arguments):
 def overview(study, hurried=False):
     if not hurried:
         run_due_tests(study)
-    show_tab(study, tab=Tab.OVERVIEW, view=StatsFilter(), width=78, height=20, hurried=hurried)
+    show_tab(study, tab=StatsTab.OVERVIEW, view=StatsFilter(), width=78, height=20, hurried=hurried)
 
 
 def status(study):

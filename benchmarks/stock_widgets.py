@@ -62,8 +62,6 @@ def use_stock_footer():
 def use_stock_tree():
     from textual.widgets import DirectoryTree
 
-    from labeltui.tui.widgets import browser
-
     class Browser(DirectoryTree):
         Chosen = browser.Browser.Chosen
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from labeltui.formats.decoding import describe, read_text, validated
+from labeltui.formats.decoding import describe_error, read_text, validated
 from labeltui.formats.places import UnrecognisedError
 from labeltui.formats.reader import Source
 from labeltui.model.errors import UserError
@@ -65,7 +65,7 @@ def read_answers(path: Path) -> list[BatchAnswer]:
             line = validated(_Line, json.loads(text), place)
         except (ValueError, RecursionError) as error:
             raise UserError(
-                f"{place}: {describe(error)}", t("Download the batch's output file again.")
+                f"{place}: {describe_error(error)}", t("Download the batch's output file again.")
             ) from None
         response = line.response or _Response()
         body = {"error": line.error} if line.error else response.body

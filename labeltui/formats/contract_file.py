@@ -12,7 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstr
 
 from labeltui.contracts.contract import Contract
 from labeltui.contracts.registry import CONTRACT_KINDS, contract_class, make_contract
-from labeltui.formats.decoding import describe, read_yaml
+from labeltui.formats.decoding import describe_error, read_yaml
 from labeltui.model.errors import UserError
 from labeltui.text.catalogue import listed, t
 
@@ -109,7 +109,7 @@ def contract_from(data: object) -> Contract:
         budget = keys.pop("budgets", {}).get("human_labels")
         return _checked(keys | {"budget": budget})
     except ValueError as error:
-        raise UserError(describe(error)) from error
+        raise UserError(describe_error(error)) from error
 
 
 def read_contracts(path: Path) -> list[Contract]:

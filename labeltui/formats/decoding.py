@@ -88,7 +88,7 @@ def read_yaml(path: Path) -> object:
         return parse_yaml(read_text(path))
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise UserError(
-            t("{path} is not valid YAML: {cause}", path=path, cause=describe(error))
+            t("{path} is not valid YAML: {cause}", path=path, cause=describe_error(error))
         ) from error
 
 
@@ -97,10 +97,10 @@ def validated(shape: type[T], data: object, source: object) -> T:
     try:
         return TypeAdapter(shape).validate_python(data)
     except ValidationError as error:
-        raise UserError(f"{source}: {describe(error)}") from error
+        raise UserError(f"{source}: {describe_error(error)}") from error
 
 
-def describe(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     """The place and cause of a parse error, without the input, which may hold a secret."""
     if isinstance(error, ValidationError):
         problems = error.errors(include_input=False)[:_MAX_PROBLEMS_SHOWN]

@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, FailFast, ValidationError
 
 from labeltui.formats.clustering import check_argument_count
-from labeltui.formats.decoding import describe
+from labeltui.formats.decoding import describe_error
 from labeltui.formats.places import Location
 from labeltui.formats.values import clean, identifier
 from labeltui.model.errors import UserError
@@ -65,7 +65,7 @@ def parse_item(model: type[S], item: object, where: Location) -> S:
     try:
         return model.model_validate(item)
     except ValidationError as error:
-        cause = f"{describe(error)}." if isinstance(item, dict) else t("Expected an object.")
+        cause = f"{describe_error(error)}." if isinstance(item, dict) else t("Expected an object.")
         # Not chained: pydantic's own message quotes the input.
         raise where.error(cause) from None
 

@@ -33,7 +33,7 @@ class _Cluster(JsonModel):
     description: Text = ""
 
 
-class Server:
+class KouchouServer:
     """One report on one server."""
 
     def __init__(self, address: str) -> None:

@@ -14,7 +14,7 @@ from labeltui.formats.decoding import decode, read_text
 from labeltui.formats.files import back_up, write_together
 from labeltui.formats.json_data import parse
 from labeltui.formats.kouchou_edit import edited_csv, edited_download, edited_json
-from labeltui.formats.kouchou_server import Server
+from labeltui.formats.kouchou_server import KouchouServer
 from labeltui.formats.places import (
     DOWNLOAD_CSV,
     LABELS_CSV,
@@ -45,7 +45,9 @@ class Target(Protocol):
 
 
 def open_target(target: str) -> Target:
-    return _ServerTarget(Server(target)) if is_url(target) else _FolderTarget(existing(target))
+    return (
+        _ServerTarget(KouchouServer(target)) if is_url(target) else _FolderTarget(existing(target))
+    )
 
 
 class _File(NamedTuple):
@@ -157,7 +159,7 @@ def _changed_meanwhile(place: object) -> UserError:
 
 
 class _ServerTarget:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: KouchouServer) -> None:
         self._server = server
         self.name = server.url
         self.notes: list[str] = []

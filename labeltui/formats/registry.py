@@ -21,7 +21,7 @@ from labeltui.formats import (
     topicgpt,
 )
 from labeltui.formats.columns import COLUMNS, named_keys
-from labeltui.formats.decoding import describe
+from labeltui.formats.decoding import describe_error
 from labeltui.formats.places import suffix_of
 from labeltui.formats.reader import FormatReader, InFolder, Source, unknown_format
 from labeltui.formats.tables import TABLE_SUFFIXES, InputTable
@@ -132,6 +132,6 @@ def _plugins() -> tuple[list[FormatReader], dict[str, str]]:
 
 
 def _failure(name: str, error: BaseException, *where: Path) -> str:
-    parts = [*map(str, where), type(error).__name__, describe(error)]
+    parts = [*map(str, where), type(error).__name__, describe_error(error)]
     cause = one_line(": ".join(parts)).rstrip(".: ")
     return t("The plug-in {name} failed and was skipped: {cause}.", name=name, cause=cause)

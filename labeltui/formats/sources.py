@@ -74,9 +74,9 @@ class _Collector:
 
     def read_source(self, source: str, progress: Progress) -> None:
         if is_url(source):
-            from labeltui.formats.kouchou_server import Server  # Loads httpx2.
+            from labeltui.formats.kouchou_server import KouchouServer  # Loads httpx2.
 
-            server = Server(source)
+            server = KouchouServer(source)
             progress(t("Reading {name}", name=server.name), 0, 1)
             self._add_output(server.read(), server.url, server.url)
         elif (path := existing(source)).is_dir():

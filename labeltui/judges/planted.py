@@ -20,7 +20,7 @@ _MAIN_AXIS_SHARE = 0.2
 _SENTENCE_END = re.compile(r"(?<=[。！？])|(?<=[.!?])\s+")
 
 
-class Fault(StrEnum):
+class PlantedFault(StrEnum):
     SWAPPED_SIBLING = "swapped_sibling"
     SWAPPED_DISTANT = "swapped_distant"
     INVENTED_AXIS = "invented_axis"
@@ -40,7 +40,7 @@ class Fault(StrEnum):
 
 
 class Planted(NamedTuple):
-    fault: Fault
+    fault: PlantedFault
     original: Entry
     entry: Entry
     """The broken label among its siblings. Its arm is in no study."""
@@ -48,7 +48,7 @@ class Planted(NamedTuple):
     """The tree with that arm alone."""
 
 
-def plant(tree: Tree, entry: Entry, fault: Fault, seed: object = 0) -> Planted | None:
+def plant(tree: Tree, entry: Entry, fault: PlantedFault, seed: object = 0) -> Planted | None:
     """Break one label. None if that is impossible, such as a swap with no sibling."""
     cluster = entry.subject.cluster
     if cluster is None or is_unlabelled(entry.label.text):
@@ -67,7 +67,7 @@ def plant_faults(
     lineup: Lineup,
     arm: Arm,
     subjects: Iterable[Subject] | None = None,
-    faults: Iterable[Fault] = tuple(Fault),
+    faults: Iterable[PlantedFault] = tuple(PlantedFault),
     seed: object = 0,
 ) -> list[Planted]:
     """Every fault that can be made, in the arm's label of each subject (by default, all)."""
@@ -197,26 +197,30 @@ class _Kind(NamedTuple):
     """By default, those of a wrong topic. The last ids are the bundled weighted rubric's."""
 
 
-_KINDS: Mapping[Fault, _Kind] = {
-    Fault.SWAPPED_SIBLING: _Kind(later("Swapped with a sibling"), _FaultMaker.swap_sibling),
-    Fault.SWAPPED_DISTANT: _Kind(later("Swapped with a distant cluster"), _FaultMaker.swap_distant),
-    Fault.INVENTED_AXIS: _Kind(
+_KINDS: Mapping[PlantedFault, _Kind] = {
+    PlantedFault.SWAPPED_SIBLING: _Kind(later("Swapped with a sibling"), _FaultMaker.swap_sibling),
+    PlantedFault.SWAPPED_DISTANT: _Kind(
+        later("Swapped with a distant cluster"), _FaultMaker.swap_distant
+    ),
+    PlantedFault.INVENTED_AXIS: _Kind(
         later("Invented axis"), _FaultMaker.invent_axis, "UNSUPPORTED_AXIS GROUND_LABEL ACCURACY"
     ),
-    Fault.CUT_AXIS: _Kind(
+    PlantedFault.CUT_AXIS: _Kind(
         later("Main axis cut"),
         _FaultMaker.cut_axis,
         "COV_MAIN_TOPIC COV_TOP_AXES MISSING_VISIBLE_AXIS COMPLETENESS",
     ),
-    Fault.DUPLICATED_SIBLING: _Kind(
+    PlantedFault.DUPLICATED_SIBLING: _Kind(
         later("Sibling duplicated"),
         _FaultMaker.duplicate_sibling,
         "DUPLICATE_SIBLING DIST_SIBLING RELEVANCE",
     ),
-    Fault.CATCH_ALL: _Kind(
+    PlantedFault.CATCH_ALL: _Kind(
         later("Catch-all label"),
         _FaultMaker.catch_all,
         "GENERIC_BUCKET COV_MAIN_TOPIC RELEVANCE CLARITY",
     ),
-    Fault.PADDED: _Kind(later("Padded label"), _FaultMaker.pad, "SCAN_LENGTH CLARITY FORMAT"),
+    PlantedFault.PADDED: _Kind(
+        later("Padded label"), _FaultMaker.pad, "SCAN_LENGTH CLARITY FORMAT"
+    ),
 }

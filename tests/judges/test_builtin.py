@@ -7,7 +7,7 @@ from benchmarks.builtin_judge import measure
 from labeltui.formats.rubric_file import bundled_rubric
 from labeltui.formats.sources import read_sources
 from labeltui.judges.builtin.rules import CONTENT_CRITERIA, BuiltinRules
-from labeltui.judges.planted import Fault
+from labeltui.judges.planted import PlantedFault
 from labeltui.model.lineup import Lineup
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer
@@ -203,5 +203,10 @@ def test_planted_faults_in_real_reports(real_data, name):
     lineup = read_lineup(real_data / name)
     rates = {kind: sum(o) / len(o) for kind, o in measure(lineup, lineup.arms[0], 2).items()}
     assert rates[None] <= 0.3
-    kinds = Fault.SWAPPED_SIBLING, Fault.SWAPPED_DISTANT, Fault.INVENTED_AXIS, Fault.CATCH_ALL
+    kinds = (
+        PlantedFault.SWAPPED_SIBLING,
+        PlantedFault.SWAPPED_DISTANT,
+        PlantedFault.INVENTED_AXIS,
+        PlantedFault.CATCH_ALL,
+    )
     assert min(rates[kind] for kind in kinds) >= 0.85

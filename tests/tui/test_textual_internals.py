@@ -1,16 +1,21 @@
 """What rests on private or undocumented parts of Textual and click. An upgrade can break these."""
 
+import dis
+import inspect
 import os
 import re
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import cache
 
 import pytest
 from textual import events
+from textual.dom import DOMNode
 
 from labeltui.settings import Settings
 from labeltui.tui.app import LabelApp
+from labeltui.tui.keymap import all_actions
 from tests.reports import labeltui
 from tests.tui.driver import Driver, running
 
@@ -61,6 +66,32 @@ async def test_a_full_width_key_gets_textuals_name_for_the_ascii_key(study, type
     async with running(study, "load", keys={"app.help": key}) as ui:
         ui.app.post_message(events.Key("unknown", typed))
         await ui.wait_for("Keys everywhere")
+
+
+@cache
+def private_names(cls):
+    """The private names that this class itself defines, or that its methods assign to."""
+    methods = filter(inspect.isfunction, vars(cls).values())
+    steps = (step for method in methods for step in dis.get_instructions(method))
+    names = {*vars(cls), *(step.argval for step in steps if step.opname == "STORE_ATTR")}
+    return {name for name in names if re.match("_[a-z]", name)}
+
+
+def subclasses(cls):
+    return {each for child in cls.__subclasses__() for each in (child, *subclasses(child))}
+
+
+def test_no_class_of_ours_reuses_a_private_name_of_textuals_by_accident():
+    all_actions()  # Imports every screen.
+    on_every_subclass = private_names(type("Empty", (DOMNode,), {}))
+    reused = {
+        f"{cls.__name__}.{name}"
+        for cls in subclasses(DOMNode)
+        for base in cls.__mro__
+        if cls.__module__.startswith("labeltui.") and base.__module__.startswith("textual.")
+        for name in (private_names(cls) & private_names(base)) - on_every_subclass
+    }
+    assert reused == {"LabelApp._handle_exception", "LabelApp._print_error_renderables"}
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from functools import cached_property
 from labeltui.evidence.index import Topic
 from labeltui.evidence.phrases import phrases_of
 from labeltui.judges.builtin.finding import Finding, failing, fine, quoted, unsure
-from labeltui.judges.builtin.usage import Usage, WordUse, telling_positions
+from labeltui.judges.builtin.usage import WordUsage, WordUse, telling_positions
 from labeltui.model.tree import Cluster, Label
 from labeltui.text.catalogue import later, t
 
@@ -23,7 +23,7 @@ BACKING = 0.12
 """The share in which a phrase's other words must be telling, if one word is absent."""
 
 
-class Content:
+class LabelChecks:
     """Checks one label and description against one cluster.
 
     `other_labels` are what other arms call the cluster. They add to a rationale, and never
@@ -32,7 +32,7 @@ class Content:
 
     def __init__(
         self,
-        usage: Usage,
+        usage: WordUsage,
         label: Label,
         cluster_ids: Mapping[str, str],
         other_labels: Sequence[str] = (),

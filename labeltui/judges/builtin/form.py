@@ -51,7 +51,7 @@ def say_the_same(one: str, other: str) -> bool:
     return ours == theirs or len(ours & theirs) > 1
 
 
-class Family:
+class SiblingLabels:
     """Labels to compare: siblings, or a whole label set."""
 
     def __init__(self, labels: Sequence[str]) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 
 from labeltui.evidence.index import index_of
 from labeltui.evidence.phrases import is_unlabelled
-from labeltui.judges.builtin.content import Content
+from labeltui.judges.builtin.content import LabelChecks
 from labeltui.judges.builtin.finding import Finding, failing, unsure
-from labeltui.judges.builtin.form import Family, length, say_the_same
-from labeltui.judges.builtin.sets import Coverage, SetContent
-from labeltui.judges.builtin.usage import Usage
+from labeltui.judges.builtin.form import SiblingLabels, length, say_the_same
+from labeltui.judges.builtin.sets import LabelCoverage, SetChecks
+from labeltui.judges.builtin.usage import WordUsage
 from labeltui.model.ids import digest
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import BUILTIN, Rater, Role
@@ -24,7 +24,7 @@ FEWEST_ARGUMENTS = 5
 
 Findings = dict[str, Finding]
 
-_CONTENT: Mapping[str, Callable[[Content], Finding]] = {
+_CONTENT: Mapping[str, Callable[[LabelChecks], Finding]] = {
     "COV_MAIN_TOPIC": lambda content: content.main_topic,
     "COV_TOP_AXES": lambda content: content.missing_axis,
     "GROUND_LABEL": lambda content: content.grounded,
@@ -33,14 +33,14 @@ _CONTENT: Mapping[str, Callable[[Content], Finding]] = {
     "GENERIC_BUCKET": lambda content: content.generic,
 }
 _FORM = ("SCAN_LENGTH", "DIST_SIBLING", "DUPLICATE_SIBLING")
-_SET_CONTENT: Mapping[str, Callable[[SetContent], Finding]] = {
-    "SET_COVERAGE": SetContent.coverage,
-    "SET_HIDDEN_RESIDUAL": SetContent.hidden_residual,
+_SET_CONTENT: Mapping[str, Callable[[SetChecks], Finding]] = {
+    "SET_COVERAGE": SetChecks.coverage,
+    "SET_HIDDEN_RESIDUAL": SetChecks.hidden_residual,
 }
-_SET_FORM: Mapping[str, Callable[[Family], Finding]] = {
-    "SET_DISTINCT_HEADINGS": Family.distinct_headings,
-    "SET_NO_PREFIX_NOISE": Family.prefix_noise,
-    "SET_DUPLICATE_PAIR": Family.duplicate_pair,
+_SET_FORM: Mapping[str, Callable[[SiblingLabels], Finding]] = {
+    "SET_DISTINCT_HEADINGS": SiblingLabels.distinct_headings,
+    "SET_NO_PREFIX_NOISE": SiblingLabels.prefix_noise,
+    "SET_DUPLICATE_PAIR": SiblingLabels.duplicate_pair,
 }
 _FAILED_WITHOUT_A_LABEL = ("COV_MAIN_TOPIC", "MISSING_VISIBLE_AXIS", "GENERIC_BUCKET")
 
@@ -62,8 +62,8 @@ def knows(rubric: Rubric) -> bool:
 class BuiltinRules:
     def __init__(self, tree: Tree) -> None:
         self._index = index_of(tree)
-        self._families: dict[str, Family] = {}
-        self._coverages: dict[tuple[str, str], Coverage] = {}
+        self._families: dict[str, SiblingLabels] = {}
+        self._coverages: dict[tuple[str, str], LabelCoverage] = {}
 
     def verdicts(self, entries: Sequence[Entry], rubric: Rubric, rater_id: str) -> list[Verdict]:
         """For the entries of one subject: one verdict for each wording, context and criterion.
@@ -99,7 +99,7 @@ class BuiltinRules:
         return list(verdicts.values())
 
     def _on_labels(self, entries: Sequence[Entry], cluster: Cluster) -> list[Findings]:
-        usage = Usage(self._index, cluster)
+        usage = WordUsage(self._index, cluster)
         labels = [entry.label.text for entry in entries]
         worded = {entry.wording: entry for entry in entries}
         content = {w: self._on_content(usage, entry, labels) for w, entry in worded.items()}
@@ -113,7 +113,7 @@ class BuiltinRules:
         if is_unlabelled(text):
             return {}
         if entry.context not in self._families:
-            self._families[entry.context] = Family(entry.family)
+            self._families[entry.context] = SiblingLabels(entry.family)
         duplicate = distinct = self._families[entry.context].duplicate(text)
         if not duplicate.fails and len(entry.family) > 1:
             if cluster.parent and say_the_same(entry.arm.labels[cluster.parent].text, text):
@@ -122,7 +122,7 @@ class BuiltinRules:
                 distinct = unsure(t("It differs from its siblings, but may not fit its cluster."))
         return dict(zip(_FORM, (length(text), distinct, duplicate), strict=True))
 
-    def _on_content(self, usage: Usage, entry: Entry, labels: Sequence[str]) -> Findings:
+    def _on_content(self, usage: WordUsage, entry: Entry, labels: Sequence[str]) -> Findings:
         text = entry.label.text
         if is_unlabelled(text):
             said = (
@@ -135,35 +135,35 @@ class BuiltinRules:
         if reason := _why_unreadable(usage, text):
             return dict.fromkeys(_CONTENT, unsure(reason))
         others = [label for label in labels if label != text]
-        content = Content(usage, entry.label, entry.arm.cluster_ids, others)
-        self._coverages[usage.cluster.key, text] = Coverage.of(content)
+        content = LabelChecks(usage, entry.label, entry.arm.cluster_ids, others)
+        self._coverages[usage.cluster.key, text] = LabelCoverage.of(content)
         return {name: rule(content) for name, rule in _CONTENT.items()}
 
     def _on_set(self, entry: Entry) -> Findings:
-        family = Family(entry.family)
+        family = SiblingLabels(entry.family)
         findings = {name: rule(family) for name, rule in _SET_FORM.items()}
         clusters = self._index.tree.levels[entry.subject.level]
         labels = {c: known for c in clusters if (known := self._coverage(entry.arm, c))}
         if not labels:
             said = t("No label of this list can be checked against its arguments.")
             return findings | dict.fromkeys(_SET_CONTENT, unsure(said))
-        content = SetContent(self._index, entry, labels)
+        content = SetChecks(self._index, entry, labels)
         return findings | {name: rule(content) for name, rule in _SET_CONTENT.items()}
 
-    def _coverage(self, arm: Arm, cluster: Cluster) -> Coverage | None:
+    def _coverage(self, arm: Arm, cluster: Cluster) -> LabelCoverage | None:
         """Usually known already, from judging the label by itself."""
         text = arm.labels[cluster.key].text
         if is_unlabelled(text):
-            return Coverage(main_topic=False, left_out=())
+            return LabelCoverage(main_topic=False, left_out=())
         if known := self._coverages.get((cluster.key, text)):
             return known
-        usage = Usage(self._index, cluster)
+        usage = WordUsage(self._index, cluster)
         if _why_unreadable(usage, text):
             return None
-        return Coverage.of(Content(usage, Label(text), arm.cluster_ids))
+        return LabelCoverage.of(LabelChecks(usage, Label(text), arm.cluster_ids))
 
 
-def _why_unreadable(usage: Usage, label: str) -> str:
+def _why_unreadable(usage: WordUsage, label: str) -> str:
     """Empty if the label can be set against the arguments."""
     if usage.cluster.size < FEWEST_ARGUMENTS:
         return t("Counting words needs at least {n} arguments.", n=FEWEST_ARGUMENTS)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from labeltui.evidence.index import TermIndex
 from labeltui.evidence.phrases import keys_of
-from labeltui.judges.builtin.content import Content
+from labeltui.judges.builtin.content import LabelChecks
 from labeltui.judges.builtin.finding import Finding, failing, fine, quoted
-from labeltui.judges.builtin.usage import Usage
+from labeltui.judges.builtin.usage import WordUsage
 from labeltui.model.lineup import Entry
 from labeltui.model.tree import Cluster
 from labeltui.text.catalogue import t
@@ -16,7 +16,7 @@ from labeltui.text.catalogue import t
 COVERED_SHARE = 0.8
 
 
-class Coverage(NamedTuple):
+class LabelCoverage(NamedTuple):
     """What the label set rules need to know of one label."""
 
     main_topic: bool
@@ -24,15 +24,17 @@ class Coverage(NamedTuple):
     """For each major topic that the label leaves out, its number of arguments and its term."""
 
     @classmethod
-    def of(cls, content: Content) -> "Coverage":
+    def of(cls, content: LabelChecks) -> "LabelCoverage":
         left_out = [(len(topic.positions), topic.term) for topic in content.left_out]
         return cls(not content.main_topic.fails, left_out)
 
 
-class SetContent:
+class SetChecks:
     """One arm's labels on one level, without their descriptions."""
 
-    def __init__(self, index: TermIndex, entry: Entry, labels: Mapping[Cluster, Coverage]) -> None:
+    def __init__(
+        self, index: TermIndex, entry: Entry, labels: Mapping[Cluster, LabelCoverage]
+    ) -> None:
         self._index = index
         self._entry = entry
         self._labels = labels
@@ -52,7 +54,7 @@ class SetContent:
             if cluster.size >= large and self._index.terms[term] not in listed
         ]
         for _, term, cluster in sorted(suspects, key=lambda s: (-s[0], s[2].key)):
-            usage = Usage(self._index, cluster)
+            usage = WordUsage(self._index, cluster)
             words, cites = usage.words_for(*usage.topics([term]))
             if listed.isdisjoint(key.term for word in words for key in keys_of(word)):
                 said = t(

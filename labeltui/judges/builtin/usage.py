@@ -51,7 +51,7 @@ class LabelFit(NamedTuple):
     """The best fitting one."""
 
 
-class Usage:
+class WordUsage:
     def __init__(self, index: TermIndex, cluster: Cluster) -> None:
         self.cluster = cluster
         self.major_count = ceil(MAJOR_SHARE * cluster.size + MAJOR_MARGIN)

@@ -22,7 +22,7 @@ def remember(**changes: Any) -> None:
 
 
 def _explained(error: settings.SettingsError) -> UserError:
-    from labeltui.formats.decoding import describe
+    from labeltui.formats.decoding import describe_error
 
-    cause = describe(error.__cause__ or error)
+    cause = describe_error(error.__cause__ or error)
     return UserError(f"{settings.settings_path()}: {cause}.", t("Correct the file, or delete it."))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple
 
-from labeltui.judges.planted import Fault, plant_faults
+from labeltui.judges.planted import PlantedFault, plant_faults
 from labeltui.judges.protocol import Judge, LabelToJudge, Task
 from labeltui.model.call import PROBING
 from labeltui.model.ids import digest
@@ -29,7 +29,7 @@ Answers = Mapping[str, Answer]
 
 
 class ProbeCase(NamedTuple):
-    fault: Fault | None
+    fault: PlantedFault | None
     """None for an untouched label."""
     entry: Entry
 
@@ -52,7 +52,7 @@ class ProbeResult:
     judge: str
     arm: str
     clusters: int
-    caught: Mapping[Fault, ProbeCount]
+    caught: Mapping[PlantedFault, ProbeCount]
     flagged: ProbeCount
     """Untouched labels that fail any criterion."""
     faulted: ProbeCount
@@ -133,7 +133,7 @@ def plan_probe(
 def _result(judge: Judge, cases: Sequence[ProbeCase], answers: Sequence[Answers]) -> ProbeResult:
     everything = {criterion.id for criterion in judge.rubric.label_criteria}
 
-    def share(fault: Fault | None, meant: set[str] | frozenset[str]) -> ProbeCount:
+    def share(fault: PlantedFault | None, meant: set[str] | frozenset[str]) -> ProbeCount:
         # A user's rubric has ids of its own, and then any objection counts.
         criteria = everything & meant or everything
         said = [
@@ -144,8 +144,8 @@ def _result(judge: Judge, cases: Sequence[ProbeCase], answers: Sequence[Answers]
         n = sum(not each.isdisjoint((Answer.FINE, Answer.FAILING)) for each in said)
         return ProbeCount(sum(Answer.FAILING in each for each in said), n, len(said) - n)
 
-    kinds = [fault for fault in Fault if any(case.fault is fault for case in cases)]
-    of_content = set(Fault) - {Fault.PADDED, Fault.DUPLICATED_SIBLING}
+    kinds = [fault for fault in PlantedFault if any(case.fault is fault for case in cases)]
+    of_content = set(PlantedFault) - {PlantedFault.PADDED, PlantedFault.DUPLICATED_SIBLING}
     return ProbeResult(
         judge.rater.name,
         cases[0].entry.arm.name,

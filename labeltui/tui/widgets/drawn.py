@@ -40,7 +40,7 @@ def plain(text: str) -> Content:
     return Content(one_line(text))
 
 
-class Drawn(Widget):
+class DrawnWidget(Widget):
     """Draws lines of rich `Text`, which is never read as markup, and drops control codes."""
 
     app: "LabelApp"
@@ -78,7 +78,7 @@ class Drawn(Widget):
         return Strip(segments).adjust_cell_length(width, base)
 
 
-class Lines(Drawn):
+class Lines(DrawnWidget):
     """A few lines that never scroll, as tall as they need to be."""
 
     DEFAULT_CSS = "Lines { height: auto; }"

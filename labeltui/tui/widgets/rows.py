@@ -11,7 +11,7 @@ from textual.strip import Strip
 
 from labeltui.text.catalogue import later
 from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.drawn import Drawn, paragraph
+from labeltui.tui.widgets.drawn import DrawnWidget, paragraph
 
 DrawRow = Callable[[int, int], Text | Sequence[Text]]
 """Takes a row's index and the width, and returns the row's line or lines."""
@@ -23,7 +23,7 @@ _WHEEL_LINES = 3
 _CACHED_ROWS = 500
 
 
-class Rows(Drawn, can_focus=True):
+class Rows(DrawnWidget, can_focus=True):
     """Any number of rows of any height. Without a cursor, the arrow keys scroll."""
 
     DEFAULT_CSS = "Rows { height: 1fr; }"

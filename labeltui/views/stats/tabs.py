@@ -12,7 +12,7 @@ from labeltui.text.page import Block
 from labeltui.views.figures import scorer_title
 
 
-class Tab(Enum):
+class StatsTab(Enum):
     OVERVIEW = auto()
     ARMS = auto()
     CRITERIA = auto()
@@ -22,8 +22,8 @@ class Tab(Enum):
     CONTRACTS = auto()
 
 
-class Shown(NamedTuple):
-    tab: Tab
+class TabContent(NamedTuple):
+    tab: StatsTab
     title: str
     blocks: Sequence[Block]
     scorer: str | None
@@ -33,28 +33,36 @@ class Shown(NamedTuple):
 
 
 def show_tab(
-    study: Study, *, tab: Tab, view: StatsFilter, width: int, height: int, hurried: bool = False
-) -> Shown:
+    study: Study,
+    *,
+    tab: StatsTab,
+    view: StatsFilter,
+    width: int,
+    height: int,
+    hurried: bool = False,
+) -> TabContent:
     from labeltui.study.comparing import Statistics, statistics_of
     from labeltui.views.stats import raters, sections
 
-    about_raters = tab in (Tab.AGREEMENT, Tab.RATERS)
+    about_raters = tab in (StatsTab.AGREEMENT, StatsTab.RATERS)
     findings = statistics_of(study, replace(view, rater=None) if about_raters else view)
-    if tab is Tab.SETS and view.rater is None:
+    if tab is StatsTab.SETS and view.rater is None:
         scorers = (ranking.scorer.id for ranking in findings.rankings if ranking.has_label_sets)
         findings = statistics_of(study, replace(view, rater=next(scorers, None)))
-    pages: dict[Tab, Callable[[Statistics], Iterable[Block]]] = {
-        Tab.OVERVIEW: lambda found: sections.overview(found, width, height, hurried=hurried),
-        Tab.ARMS: sections.arms_page,
-        Tab.CRITERIA: sections.criteria_page,
-        Tab.SETS: sections.label_sets_page,
-        Tab.AGREEMENT: sections.agreement_page,
-        Tab.RATERS: sections.raters_page,
+    pages: dict[StatsTab, Callable[[Statistics], Iterable[Block]]] = {
+        StatsTab.OVERVIEW: lambda found: sections.overview(found, width, height, hurried=hurried),
+        StatsTab.ARMS: sections.arms_page,
+        StatsTab.CRITERIA: sections.criteria_page,
+        StatsTab.SETS: sections.label_sets_page,
+        StatsTab.AGREEMENT: sections.agreement_page,
+        StatsTab.RATERS: sections.raters_page,
     }
     title, scorer = sections.scope(findings), None
     if not about_raters and findings.ranking:
         scorer = findings.ranking.scorer
         title = f"{t('Scores by {rater}', rater=scorer_title(scorer))} · {title}"
-    pairs = findings.agreements if tab is Tab.AGREEMENT else ()
+    pairs = findings.agreements if tab is StatsTab.AGREEMENT else ()
     choices = [(raters.pair_title(pair), pair.ids) for pair in pairs]
-    return Shown(tab, title, list(pages[tab](findings)), scorer.id if scorer else None, choices)
+    return TabContent(
+        tab, title, list(pages[tab](findings)), scorer.id if scorer else None, choices
+    )

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from labeltui.formats.kouchou_server import Server
+from labeltui.formats.kouchou_server import KouchouServer
 from labeltui.judges.failures import from_response
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
@@ -288,7 +288,9 @@ def reach_llm(server=None):
 
 
 def reach_report(server=None):
-    return Server(server.url if server else "https://llm.invalid/api/admin/reports/town").read()
+    return KouchouServer(
+        server.url if server else "https://llm.invalid/api/admin/reports/town"
+    ).read()
 
 
 @pytest.fixture(params=[(Endpoint, reach_llm), (AdminServer, reach_report)], ids=["llm", "report"])

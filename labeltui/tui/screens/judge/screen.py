@@ -70,11 +70,11 @@ class JudgeScreen(StudyScreen):
     def body(self) -> Iterable[Widget]:
         self._runs = Runs(self)
         self._listings: Sequence[JudgeListing] = ()
-        self._name: str = self.study.store.meta.get("judge", BUILTIN)
+        self._judge_name: str = self.study.store.meta.get("judge", BUILTIN)
         if (
-            rater := judging.current_version(self.study, self._name)
+            rater := judging.current_version(self.study, self._judge_name)
         ) and rater.role == Role.IMPORTED:
-            self._name = BUILTIN
+            self._judge_name = BUILTIN
         self._ticked: set[str] = set()
         self._level: int | None = None
         self._subjects: Sequence[Subject] = ()
@@ -94,7 +94,9 @@ class JudgeScreen(StudyScreen):
 
     @property
     def _listing(self) -> JudgeListing:
-        return next((each for each in self._listings if each.name == self._name), self._listings[0])
+        return next(
+            (each for each in self._listings if each.name == self._judge_name), self._listings[0]
+        )
 
     def _chosen(self) -> Callable[[Study], list[Judge]]:
         """Sets up the ticked judges, or else the one under the cursor, on any thread."""
@@ -178,16 +180,16 @@ class JudgeScreen(StudyScreen):
 
     def on_rows_highlighted(self, event: Rows.Highlighted) -> None:
         name = self._listings[self._judges.index].name
-        if event.rows is self._judges and name != self._name:
+        if event.rows is self._judges and name != self._judge_name:
             self._runs.outcome = []
             self._go_to(name)
 
     def _go_to(self, name: str) -> None:
-        self._name = name
+        self._judge_name = name
         self.study_changed()
 
     def leave(self) -> None:
-        meta, name = self.study.store.meta, self._name
+        meta, name = self.study.store.meta, self._judge_name
         if (
             not self.study.read_only
             and self._listing.runnable

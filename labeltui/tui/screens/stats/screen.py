@@ -30,18 +30,18 @@ from labeltui.tui.widgets.dialogs import Choose, ChooseMany
 from labeltui.tui.widgets.drawn import Lines, plain
 from labeltui.tui.widgets.results import Results
 from labeltui.views.figures import Drilldown, scorer_title
-from labeltui.views.stats.tabs import Shown, Tab, show_tab
+from labeltui.views.stats.tabs import StatsTab, TabContent, show_tab
 
 _TABS = {
-    Tab.OVERVIEW: later("Overview"),
-    Tab.ARMS: later("Arms"),
-    Tab.CRITERIA: later("Criteria"),
-    Tab.SETS: later("Sets"),
-    Tab.AGREEMENT: later("Agreement"),
-    Tab.RATERS: later("Raters"),
-    Tab.CONTRACTS: later("Contracts"),
+    StatsTab.OVERVIEW: later("Overview"),
+    StatsTab.ARMS: later("Arms"),
+    StatsTab.CRITERIA: later("Criteria"),
+    StatsTab.SETS: later("Sets"),
+    StatsTab.AGREEMENT: later("Agreement"),
+    StatsTab.RATERS: later("Raters"),
+    StatsTab.CONTRACTS: later("Contracts"),
 }
-_SCORED_TABS = (Tab.OVERVIEW, Tab.ARMS, Tab.CRITERIA, Tab.SETS)
+_SCORED_TABS = (StatsTab.OVERVIEW, StatsTab.ARMS, StatsTab.CRITERIA, StatsTab.SETS)
 # The bars, the tabs and the pane's title; and its padding and scroll bar.
 _LINES_AROUND, _COLUMNS_AROUND = 4, 3
 _PATIENCE_SECONDS = 0.15
@@ -70,11 +70,11 @@ class StatsScreen(StudyScreen):
     )
 
     # Not set in `body`: the screen that is being left may ask for this one's keys before that.
-    _tab = Tab.OVERVIEW
+    _tab = StatsTab.OVERVIEW
 
     def body(self) -> Iterable[Widget]:
         self.view = StatsFilter()
-        self._shown: Shown | None = None
+        self._shown: TabContent | None = None
         self._tabs = Lines(self._draw_tabs, id="tabs")
         self._results = Results(id="results", classes="pane")
         self._contracts = ContractsPane(classes="pane")
@@ -93,29 +93,29 @@ class StatsScreen(StudyScreen):
             )
 
     def on_resize(self) -> None:
-        if self._tab is Tab.OVERVIEW:
+        if self._tab is StatsTab.OVERVIEW:
             self.study_changed()
 
     def study_changed(self) -> None:
         if self.view.level not in (None, *self.study.lineup.tree.levels):
             self.view = replace(self.view, level=None)
-        if self._tab is Tab.CONTRACTS:
+        if self._tab is StatsTab.CONTRACTS:
             self._contracts.reload()
             return
         width, height = self.app.size - (_COLUMNS_AROUND, _LINES_AROUND)
         work = partial(show_tab, tab=self._tab, view=self.view, width=width, height=height)
-        if self._shown is None and self._tab is Tab.OVERVIEW:
+        if self._shown is None and self._tab is StatsTab.OVERVIEW:
             self.compute(partial(work, hurried=True), self._show, "first")
-        is_overview = self._tab is Tab.OVERVIEW
+        is_overview = self._tab is StatsTab.OVERVIEW
 
-        def up_to_date(study: Study) -> Shown:
+        def up_to_date(study: Study) -> TabContent:
             if is_overview:
                 certifying.run_due_tests(study)
             return work(study)
 
         self.compute(up_to_date, self._show)
 
-    def _show(self, shown: Shown) -> None:
+    def _show(self, shown: TabContent) -> None:
         if shown.tab is self._tab:
             self._results.border_title = plain(shown.title)
             self._results.present(shown.blocks, keep_place=self._is_current)
@@ -147,17 +147,17 @@ class StatsScreen(StudyScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         tabs = {
             "rater": _SCORED_TABS,
-            "pair": (Tab.AGREEMENT,),
-            "level": (*_SCORED_TABS, Tab.AGREEMENT, Tab.RATERS),
-            "arms": (*_SCORED_TABS, Tab.RATERS),
-            "declare": (Tab.OVERVIEW, Tab.ARMS),
-            "interval": (Tab.OVERVIEW, Tab.ARMS),
+            "pair": (StatsTab.AGREEMENT,),
+            "level": (*_SCORED_TABS, StatsTab.AGREEMENT, StatsTab.RATERS),
+            "arms": (*_SCORED_TABS, StatsTab.RATERS),
+            "declare": (StatsTab.OVERVIEW, StatsTab.ARMS),
+            "interval": (StatsTab.OVERVIEW, StatsTab.ARMS),
         }
         return self._tab in tabs.get(action, _TABS)
 
     def action_tab(self, number: int) -> None:
         self._tab = list(_TABS)[(number - 1) % len(_TABS)]
-        pane = self._contracts if self._tab is Tab.CONTRACTS else self._results
+        pane = self._contracts if self._tab is StatsTab.CONTRACTS else self._results
         for each in (self._results, self._contracts):
             each.display = each is pane
         self.set_focus(pane)

@@ -19,6 +19,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.terminal import Terminal
+from labeltui.tui.screens.load import browser
 
 ROOT = Path(__file__).parent.parent
 STARTS, PRESSES, FILES = 7, 11, 2_000

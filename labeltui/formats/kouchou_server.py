@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-import httpx2
+import httpx
 
 from labeltui.formats import kouchou
 from labeltui.formats.decoding import check_file_size
@@ -20,7 +20,7 @@ from labeltui.text.catalogue import t
 
 KEY_VARIABLE = "KOUCHOU_ADMIN_API_KEY"
 _ADDRESS = re.compile(r"(.*?)(?:/admin)?/reports/([^/]+)(?:/json|/cluster-labels?)?/?")
-_TIMEOUT = httpx2.Timeout(60, connect=10)
+_TIMEOUT = httpx.Timeout(60, connect=10)
 
 
 class _NotFoundError(UserError):
@@ -82,7 +82,7 @@ class KouchouServer:
         content = bytearray()
         try:
             # A redirect could carry the key elsewhere.
-            with httpx2.stream(
+            with httpx.stream(
                 method,
                 url,
                 json=body,
@@ -98,9 +98,9 @@ class KouchouServer:
                 for chunk in response.iter_bytes():
                     content += chunk
                     check_file_size(len(content), url)
-        except (*network.NETWORK_ERRORS, httpx2.InvalidURL, UnicodeError) as error:
+        except (*network.NETWORK_ERRORS, httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             proxy = network.proxy_variable(url) if self._may_use_proxy else ""
-            if found := network.diagnose(error, urlsplit(url).netloc, proxy):
+            if found := network.diagnose(error, urlsplit(url).netloc, proxy, httpx):
                 raise found from None
             cause = str(error).replace(self._key, "…") or type(error).__name__
             raise FailedError(
@@ -127,22 +127,22 @@ def _split(address: str) -> tuple[str, str, str]:
 
 def _check_status(status: int, url: str) -> None:
     """Raise on an error status, without the body, which may repeat the key."""
-    if status in (httpx2.codes.UNAUTHORIZED, httpx2.codes.FORBIDDEN):
+    if status in (httpx.codes.UNAUTHORIZED, httpx.codes.FORBIDDEN):
         raise UserError(
             t("{url} refused the admin key.", url=url),
             t("Check the environment variable {name}.", name=KEY_VARIABLE),
         )
-    if status == httpx2.codes.NOT_FOUND:
+    if status == httpx.codes.NOT_FOUND:
         raise _NotFoundError(
             t("There is no report at {url}.", url=url),
             t("Check the slug, and that this is the address of the API, not of the viewer."),
         )
-    if httpx2.codes.is_redirect(status):
+    if httpx.codes.is_redirect(status):
         raise UserError(
             t("{url} redirects elsewhere, and the admin key is not sent on.", url=url),
             t("Give the final address, which may begin with https."),
         )
-    if not httpx2.codes.is_success(status):
+    if not httpx.codes.is_success(status):
         raise FailedError(
             t("{url} answered with error {status}.", url=url, status=status),
             t("Try again, or look at the server's log."),

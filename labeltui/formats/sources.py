@@ -74,7 +74,7 @@ class _Collector:
 
     def read_source(self, source: str, progress: Progress) -> None:
         if is_url(source):
-            from labeltui.formats.kouchou_server import KouchouServer  # Loads httpx2.
+            from labeltui.formats.kouchou_server import KouchouServer  # Loads httpx.
 
             server = KouchouServer(source)
             progress(t("Reading {name}", name=server.name), 0, 1)

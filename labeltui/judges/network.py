@@ -2,6 +2,7 @@
 
 import os
 import ssl
+from types import ModuleType
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
@@ -58,8 +59,13 @@ def proxy_wants_a_password(variable: str) -> FailedError:
     )
 
 
-def diagnose(error: BaseException, host: str, proxy: str) -> FailedError | None:
-    """The certificate or proxy error behind a failure, if any. `proxy` is a variable's name."""
+def diagnose(
+    error: BaseException, host: str, proxy: str, http: ModuleType = httpx2
+) -> FailedError | None:
+    """The certificate or proxy error behind a failure, if any.
+
+    `proxy` is a variable's name. `http` made the call: httpx, or httpx2 under the openai package.
+    """
     causes = [error]
     while cause := causes[-1].__cause__ or causes[-1].__context__:
         causes.append(cause)
@@ -75,9 +81,9 @@ def diagnose(error: BaseException, host: str, proxy: str) -> FailedError | None:
                 " its CA certificate (a PEM file), or add that to the system's."
             ),
         )
-    if any(isinstance(c, httpx2.ProxyError) and str(c).startswith("407") for c in causes):
+    if any(isinstance(c, http.ProxyError) and str(c).startswith("407") for c in causes):
         return proxy_wants_a_password(proxy)
-    blocked = (httpx2.ProxyError, httpx2.ConnectError, httpx2.ConnectTimeout, SOCKSError)
+    blocked = (http.ProxyError, http.ConnectError, http.ConnectTimeout, SOCKSError)
     if proxy and any(isinstance(cause, blocked) for cause in causes):
         return FailedError(
             t("Cannot reach {host} through the proxy in {name}.", host=host, name=proxy),

@@ -5,7 +5,7 @@ Textual's CommandPalette is slower to open and to search (benchmarks/stock_widge
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rich.text import Text
 from textual import on
@@ -15,13 +15,11 @@ from textual.widgets import Input
 from labeltui.text.catalogue import later, t
 from labeltui.text.search import folded
 from labeltui.text.wrap import pad
+from labeltui.tui.app import LabelApp
 from labeltui.tui.keymap import hints, in_force, key, keys
 from labeltui.tui.menu.items import menu_items
 from labeltui.tui.widgets.dialogs import Dialog
 from labeltui.tui.widgets.rows import Rows
-
-if TYPE_CHECKING:
-    from labeltui.tui.app import LabelApp
 
 _KEYS_WIDTH = 12
 
@@ -32,7 +30,7 @@ class _Command(NamedTuple):
     run: Callable[[], object]
 
 
-def available_commands(app: "LabelApp") -> Iterator[_Command]:
+def available_commands(app: LabelApp) -> Iterator[_Command]:
     nodes = {active.binding: active.node for active in in_force(app.screen)}
     for hint in hints(nodes):
         binding = hint.bindings[0]
@@ -51,7 +49,7 @@ class Commands(Dialog[Callable[[], object]]):
         key("down", "step(1)", later("Up, down"), first=True),
     )
 
-    def __init__(self, app: "LabelApp") -> None:
+    def __init__(self, app: LabelApp) -> None:
         super().__init__(t("All commands"))
         self._all = self._matches = list(available_commands(app))
         self._list = Rows(id="commands")

@@ -133,7 +133,9 @@ def test_the_app_ends_when_it_can_no_longer_paint():
 
 def test_clicks_own_messages_are_translated():
     """Covers the `_` that translate_click replaces in five of click's modules."""
-    page = labeltui("--lang", "ja", "judge", "--help").stdout
+    # In its own process, since click words a command's --help option only once.
+    command = [sys.executable, "-m", "labeltui", "--lang", "ja", "judge", "--help"]
+    page = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
     refusal = labeltui("--lang", "ja", "judge", "town", "--level", "x", status=2).stderr
     assert "使い方:" in page and "オプション:" in page and "Show this message" not in page
     assert "エラー:" in refusal and "is not a valid" not in refusal

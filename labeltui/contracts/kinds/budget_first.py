@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 from labeltui.contracts import outcome as say
 from labeltui.contracts.contract import Contract, option, tolerance_option
+from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.kinds.ppi import ArmGroup, arm_groups
 from labeltui.contracts.outcome import Baseline, Outcome, percent
 from labeltui.contracts.sample import Sample
@@ -16,9 +17,6 @@ from labeltui.stats.looks import look_alpha
 from labeltui.stats.risk import Candidate, certify, passes
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Table
-
-if TYPE_CHECKING:
-    from labeltui.contracts.examiner import Examiner
 
 _ENOUGH = 20
 _TARGETS = (0.02, 0.05, 0.1, 0.15, 0.2)
@@ -65,7 +63,7 @@ class BudgetFirst(Contract):
             what=schema,
         )
 
-    def assess(self, sample: Sample[Self], examiner: "Examiner") -> Outcome:
+    def assess(self, sample: Sample[Self], examiner: Examiner) -> Outcome:
         scope, ledger = examiner.scope_of(self), examiner.ledger
         # The plan is for the look that a test of this judge has, or would take.
         account = examiner.account_of(scope)._replace(kind="selective_risk")

@@ -5,10 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from statistics import fmean
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from labeltui.contracts import outcome as say
 from labeltui.contracts.contract import Contract, option
+from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.outcome import Baseline, Count, Outcome, percent
 from labeltui.contracts.records import Draw
 from labeltui.contracts.sample import PEOPLE, Round, Sample, coin
@@ -18,9 +19,6 @@ from labeltui.model.contract import RetestPolicy, Status
 from labeltui.model.interval import Interval
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Note
-
-if TYPE_CHECKING:
-    from labeltui.contracts.examiner import Examiner
 
 _ENOUGH = 20
 
@@ -72,7 +70,7 @@ class Distributional(Contract):
             limit=f"{self.max_distance:g}",
         )
 
-    def assess(self, sample: Sample[Self], examiner: "Examiner") -> Outcome:
+    def assess(self, sample: Sample[Self], examiner: Examiner) -> Outcome:
         return _assess(sample)
 
     def next_round(self, sample: Sample[Self], look: int, policy: RetestPolicy) -> Round | None:

@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from statistics import fmean
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from labeltui.contracts import outcome as say
 from labeltui.contracts.contract import Contract, option, tolerance_option
+from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.outcome import Baseline, Count, Outcome, percent
 from labeltui.contracts.records import Draw
 from labeltui.contracts.sample import PEOPLE, Round, Sample
@@ -20,9 +21,6 @@ from labeltui.stats.alt_test import MIN_ITEMS, AltTest, decide, leads_over, rule
 from labeltui.stats.looks import look_alpha
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Note, Table
-
-if TYPE_CHECKING:
-    from labeltui.contracts.examiner import Examiner
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +57,7 @@ class NoWorseThanHuman(Contract):
             epsilon=percent(self.epsilon),
         )
 
-    def assess(self, sample: Sample[Self], examiner: "Examiner") -> Outcome:
+    def assess(self, sample: Sample[Self], examiner: Examiner) -> Outcome:
         return _assess(sample)
 
     def next_round(self, sample: Sample[Self], look: int, policy: RetestPolicy) -> Round | None:

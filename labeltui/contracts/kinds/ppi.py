@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from labeltui.contracts import outcome as say
 from labeltui.contracts.contract import Contract, option
+from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.outcome import Baseline, Count, Outcome, percent
 from labeltui.contracts.sample import Round, Sample
 from labeltui.contracts.schema import LabelKey, Schema, value_at
@@ -22,7 +23,6 @@ from labeltui.text.catalogue import later, listed, sentences, t
 from labeltui.text.page import Table
 
 if TYPE_CHECKING:
-    from labeltui.contracts.examiner import Examiner
     from labeltui.stats.ppi import Estimate, Stratum
 
 _ENOUGH = 10
@@ -68,7 +68,7 @@ class Ppi(Contract):
             )
         return t("Target: a range for the share of labels that fail on {what}.", what=schema)
 
-    def assess(self, sample: Sample[Self], examiner: "Examiner") -> Outcome:
+    def assess(self, sample: Sample[Self], examiner: Examiner) -> Outcome:
         return _assess(sample, examiner.scope_of(self).covered)
 
     def next_round(self, sample: Sample[Self], look: int, policy: RetestPolicy) -> Round | None:

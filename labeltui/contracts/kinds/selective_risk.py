@@ -1,18 +1,16 @@
 """`selective_risk`: a bound on the judge's errors, by one of two methods."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, Self
+from typing import Literal, Self
 
 from labeltui.contracts.contract import Contract, option, tolerance_option
+from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.kinds import sequential, split
 from labeltui.contracts.outcome import Outcome, percent
 from labeltui.contracts.sample import Round, Sample
 from labeltui.contracts.schema import Schema
 from labeltui.model.contract import RetestPolicy
 from labeltui.text.catalogue import later, t
-
-if TYPE_CHECKING:
-    from labeltui.contracts.examiner import Examiner
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,7 +77,7 @@ class SelectiveRisk(Contract):
             error=percent(self.error),
         )
 
-    def assess(self, sample: Sample[Self], examiner: "Examiner") -> Outcome:
+    def assess(self, sample: Sample[Self], examiner: Examiner) -> Outcome:
         return split.assess(sample) if self.in_rounds else sequential.assess(sample)
 
     def next_round(self, sample: Sample[Self], look: int, policy: RetestPolicy) -> Round | None:

@@ -1,17 +1,15 @@
 """`threshold_legacy`: a fixed confidence threshold that nothing tests."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 from labeltui.contracts.contract import Contract, option, tolerance_option
+from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.outcome import Acceptance, Baseline, Count, Outcome
 from labeltui.contracts.sample import Sample
 from labeltui.contracts.schema import Schema
 from labeltui.model.contract import Status
 from labeltui.text.catalogue import later, t
-
-if TYPE_CHECKING:
-    from labeltui.contracts.examiner import Examiner
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +45,7 @@ class ThresholdLegacy(Contract):
             threshold=f"{self.threshold:g}",
         )
 
-    def assess(self, sample: Sample[Self], examiner: "Examiner") -> Outcome:
+    def assess(self, sample: Sample[Self], examiner: Examiner) -> Outcome:
         if all(said.confidence is None for said in sample.population.values()):
             return Outcome(
                 Status.INSUFFICIENT,

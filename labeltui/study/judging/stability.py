@@ -86,6 +86,7 @@ def measure_stability(study: Study, rater: Rater) -> Stability:
         CriterionStability(criterion, mean(same), len(same), sum(each < 1 for each in same))
         for criterion, same in chances.items()
     ]
-    criteria.sort(key=lambda each: each.same)
     rubric = study.rubrics().get(rater.config.get("rubric", ""), study.rubric)
+    order = [criterion.id for criterion in rubric.label_criteria + rubric.set_criteria]
+    criteria.sort(key=lambda each: (each.same, order.index(each.criterion)))
     return Stability(rater, repeats, criteria, rubric)

@@ -11,6 +11,7 @@ from labeltui.model.lineup import MAX_ARMS, Entry, Lineup, Subject
 from labeltui.model.rater import Rater
 from labeltui.model.rubric import Criterion
 from labeltui.model.verdict import Answer, Mark, Verdict
+from labeltui.study import certifying
 from labeltui.study.certifying import covered_arms
 from labeltui.study.core import Study, is_blind
 
@@ -103,9 +104,7 @@ class Sitting:
     def _queued(self) -> list[Subject]:
         if self.queue_kind is Queue.COMPARE:
             return self._in_scope(compare_queue(self.study, self.lineup))
-        from labeltui.study.certifying import certify_queue
-
-        return self._in_scope(certify_queue(self.study, self.reviewer))
+        return self._in_scope(certifying.certify_queue(self.study, self.reviewer))
 
     def _in_scope(self, subjects: list[Subject]) -> list[Subject]:
         return [subject for subject in subjects if self.scope.level in (None, subject.level)]

@@ -2,24 +2,22 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.study.calling import PaidWork, Run, last_model, remember_model
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
+from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.llm.dialogs import EstimateDialog, ModelDialog
 from labeltui.views.runs import run_summary
 
-if TYPE_CHECKING:
-    from labeltui.tui.app import LabelApp
-
 T = TypeVar("T")
 
 
-def ask_model(app: "LabelApp", then: Callable[[ModelConfig], object]) -> None:
+def ask_model(app: LabelApp, then: Callable[[ModelConfig], object]) -> None:
     def chosen(llm: ModelConfig) -> None:
         remember_model(app.study, llm)
         then(llm)
@@ -36,7 +34,7 @@ class PaidRun(Generic[T]):
     must_complete = True
     """Whether a missing answer makes the run a failure."""
 
-    def __init__(self, app: "LabelApp", title: str, then: Callable[[T], object]) -> None:
+    def __init__(self, app: LabelApp, title: str, then: Callable[[T], object]) -> None:
         self.app, self.title, self.then = app, title, then
         self.warnings: list[str] = []
         """Shown with the estimate. `prepare` may set them."""

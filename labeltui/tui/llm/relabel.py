@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rich.text import Text
 from textual.containers import Vertical
@@ -24,14 +24,12 @@ from labeltui.study.relabelling import (
 )
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import one_line, printable
+from labeltui.tui.app import LabelApp
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.llm.paid_work import PaidRun, ask_model
 from labeltui.tui.widgets.dialogs import Ask, Choose, Dialog
 from labeltui.tui.widgets.drawn import Lines, paragraph, plain
 from labeltui.views.runs import relabel_lines
-
-if TYPE_CHECKING:
-    from labeltui.tui.app import LabelApp
 
 
 def _scope_name(scope: str) -> str:
@@ -134,7 +132,7 @@ class RelabelDialog(Dialog[Recipe]):
         self.dismiss(replace(self._recipe, name=self._arm_name.value, prompt=prompt))
 
 
-def start_relabel(app: "LabelApp") -> None:
+def start_relabel(app: LabelApp) -> None:
     def carry_out(recipe: Recipe) -> None:
         remember_recipe(app.study, recipe)
         PaidRun(app, t("Relabelling"), report).begin(lambda study: plan_relabel(study, recipe))

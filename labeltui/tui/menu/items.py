@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from labeltui import views
 from labeltui.model.errors import UserError
@@ -12,6 +11,7 @@ from labeltui.model.paths import typed_path
 from labeltui.study import certifying, core, housekeeping
 from labeltui.study.core import Study, remember
 from labeltui.text.catalogue import language, set_language, t
+from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.menu import team
 from labeltui.tui.themes import theme_files
@@ -19,11 +19,8 @@ from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany, Confirm
 from labeltui.views.exports import EXPORTS, export_to
 from labeltui.views.studies import lineup_words
 
-if TYPE_CHECKING:
-    from labeltui.tui.app import LabelApp
 
-
-def menu_items(app: "LabelApp") -> list[tuple[str, Callable[[], object]]]:
+def menu_items(app: LabelApp) -> list[tuple[str, Callable[[], object]]]:
     about_the_study = [
         (t("Export"), _export),
         (t("Make a new arm with an LLM"), _relabel),
@@ -45,7 +42,7 @@ def menu_items(app: "LabelApp") -> list[tuple[str, Callable[[], object]]]:
     return [(name, partial(command, app)) for name, command in items]
 
 
-def _export(app: "LabelApp") -> None:
+def _export(app: LabelApp) -> None:
     def where(kind: str) -> None:
         name = f"{app.study.name}-{kind}{EXPORTS[kind].suffix}"
         app.ask(Ask(t("Save as"), value=str(Path.cwd() / name)), partial(check, kind))
@@ -69,13 +66,13 @@ def _export(app: "LabelApp") -> None:
     app.ask(Choose(t("Export"), [(t(kind.about), name) for name, kind in EXPORTS.items()]), where)
 
 
-def _relabel(app: "LabelApp") -> None:
+def _relabel(app: LabelApp) -> None:
     from labeltui.tui.llm.relabel import start_relabel
 
     start_relabel(app)
 
 
-def _at_a_price(app: "LabelApp", change: Callable[[], object]) -> None:
+def _at_a_price(app: LabelApp, change: Callable[[], object]) -> None:
     """Changing what a contract has tested costs a new test: say so first."""
     if price := views.contract_terms.change_warning(certifying.cost_of_change(app.study)):
         app.ask(Confirm(t("Go ahead?"), price), lambda _: change())
@@ -83,14 +80,14 @@ def _at_a_price(app: "LabelApp", change: Callable[[], object]) -> None:
         change()
 
 
-def _switch_tree(app: "LabelApp") -> None:
+def _switch_tree(app: LabelApp) -> None:
     lineups = app.study.lineups()
     options = [(lineup_words(lineup), lineup.arms[0]) for lineup in lineups]
     dialog = Choose(t("Switch tree"), options, current=options[0][1])
     app.ask(dialog, partial(housekeeping.switch_tree, app.study))
 
 
-def _switch_rubric(app: "LabelApp") -> None:
+def _switch_rubric(app: LabelApp) -> None:
     def use(name: str) -> None:
         rubric = core.find_rubric(name, app.study)
         if rubric != app.study.rubric:
@@ -103,7 +100,7 @@ def _switch_rubric(app: "LabelApp") -> None:
     app.ask(Choose(t("Switch rubric"), options, text, current=app.study.rubric.version), use)
 
 
-def _retire(app: "LabelApp") -> None:
+def _retire(app: LabelApp) -> None:
     study = app.study
     arms, judges = housekeeping.retirable_arms(study), housekeeping.judges_by_name(study)
 
@@ -125,7 +122,7 @@ def _retire(app: "LabelApp") -> None:
     app.ask(ChooseMany(t("Retire arms or judges"), options, text, ticked=in_use), keep)
 
 
-def _choose_theme(app: "LabelApp") -> None:
+def _choose_theme(app: LabelApp) -> None:
     def use(name: str) -> None:
         app.use_theme(name)
         remember(theme=name)
@@ -133,7 +130,7 @@ def _choose_theme(app: "LabelApp") -> None:
     app.ask(Choose(t("Theme"), [(name, name) for name in theme_files()], current=app.theme), use)
 
 
-def _choose_language(app: "LabelApp") -> None:
+def _choose_language(app: LabelApp) -> None:
     def use(code: str) -> None:
         app.require_calm()
         set_language(code)
@@ -144,7 +141,7 @@ def _choose_language(app: "LabelApp") -> None:
     app.ask(Choose("Language / 言語", options, current=language()), use)
 
 
-def _toggle_ascii(app: "LabelApp") -> None:
+def _toggle_ascii(app: LabelApp) -> None:
     app.require_calm()
     app.settings = replace(app.settings, ascii=not app.settings.ascii)
     app.start_over(app.study if app.has_study else None)

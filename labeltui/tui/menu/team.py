@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -14,16 +13,14 @@ from labeltui.study.core import remember, sign_in
 from labeltui.study.reviewing import Dispute, disputes
 from labeltui.text.catalogue import t, tn
 from labeltui.text.table import table_lines
+from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.menu.settle import Settle
 from labeltui.tui.widgets.dialogs import Ask, Choose, Confirm, Notice, Reader
 from labeltui.views.studies import reviewer_table
 
-if TYPE_CHECKING:
-    from labeltui.tui.app import LabelApp
 
-
-def show_standings(app: "LabelApp") -> None:
+def show_standings(app: LabelApp) -> None:
     def show(standings: list[reviewing.ReviewerProgress]) -> None:
         def draw(width: int) -> list[Text]:
             header, *rows = table_lines(reviewer_table(standings), width=width)
@@ -34,7 +31,7 @@ def show_standings(app: "LabelApp") -> None:
     app.jobs.compute("standings", reviewing.reviewer_progress, show)
 
 
-def switch_reviewer(app: "LabelApp") -> None:
+def switch_reviewer(app: LabelApp) -> None:
     def use(name: str) -> None:
         name = sign_in(app.study, name).name
         app.settings = replace(app.settings, reviewer=name)
@@ -53,7 +50,7 @@ def switch_reviewer(app: "LabelApp") -> None:
     app.ask(Choose(t("Who is reviewing?"), options, current=app.reviewer.name), chosen)
 
 
-def edit_attributes(app: "LabelApp") -> None:
+def edit_attributes(app: LabelApp) -> None:
     def save(typed: str) -> None:
         reviewing.set_attributes(
             app.study, app.reviewer, reviewing.parse_attributes(_listed(typed))
@@ -65,7 +62,7 @@ def edit_attributes(app: "LabelApp") -> None:
     app.ask(Ask(t("Reviewers: my attributes"), text, value=value), save)
 
 
-def settle_disputes(app: "LabelApp") -> None:
+def settle_disputes(app: LabelApp) -> None:
     def offer(found: list[Dispute]) -> None:
         if not found:
             raise UserError(
@@ -84,7 +81,7 @@ def settle_disputes(app: "LabelApp") -> None:
     app.jobs.compute("disputes", disputes, offer)
 
 
-def hand_out_copies(app: "LabelApp") -> None:
+def hand_out_copies(app: LabelApp) -> None:
     def where(names: str) -> None:
         app.ask(Ask(t("The folder for the copies."), value=str(Path.cwd())), partial(make, names))
 

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
 
 T = TypeVar("T")
-Answer = TypeVar("Answer")
+ResultT = TypeVar("ResultT")
 
 _FRAME_LINES = 5
 
@@ -128,7 +128,7 @@ class _Choices(Rows):
         return max(min(sum(map(len, rows)), room), 1)
 
 
-class _Picker(Dialog[Answer], Generic[T, Answer]):
+class _Picker(Dialog[ResultT], Generic[T, ResultT]):
     """Lists (words, value) pairs. `/` filters them by their words."""
 
     BINDINGS = keys("pick", key("slash", "search", later("Search")))

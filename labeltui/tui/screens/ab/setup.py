@@ -3,18 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from labeltui.study.ab import AbPlan
 from labeltui.text.catalogue import t
+from labeltui.tui.app import LabelApp
 from labeltui.tui.screens.ab.drawing import CONTEXTS, KINDS
 from labeltui.tui.widgets.dialogs import Choose, ChooseMany
 
-if TYPE_CHECKING:
-    from labeltui.tui.app import LabelApp
 
-
-def set_up(app: "LabelApp", plan: AbPlan, then: Callable[[AbPlan], object]) -> None:
+def set_up(app: LabelApp, plan: AbPlan, then: Callable[[AbPlan], object]) -> None:
     """Let the user change one part of the plan."""
     lineup = app.study.lineup
 

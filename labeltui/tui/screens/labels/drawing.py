@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -13,13 +12,11 @@ from labeltui.study.core import StandingVerdict
 from labeltui.study.fixing import LabelFilter, LabelState, RankedLabel
 from labeltui.text.catalogue import later, listed, t, tn
 from labeltui.text.wrap import pad
+from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.drawn import paragraph
 from labeltui.tui.widgets.verdicts import fault_name, flag_lines
 from labeltui.views.fixes import rival_words
-
-if TYPE_CHECKING:
-    from labeltui.tui.app import LabelApp
 
 _STATE_NAMES = {
     LabelState.CONFLICT: later("conflict"),
@@ -65,7 +62,7 @@ def flag_words(verdicts: Sequence[Verdict], rubric: Rubric) -> str:
 
 
 class LabelTable:
-    def __init__(self, items: Sequence[RankedLabel], app: "LabelApp", *, indent: bool) -> None:
+    def __init__(self, items: Sequence[RankedLabel], app: LabelApp, *, indent: bool) -> None:
         self._items, self._app, self._indent = items, app, indent
         self._headers = [t("State"), t("Cluster"), t("Size"), t("Score"), t("Flags")]
         widest = [

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -11,14 +10,12 @@ from labeltui.model.errors import UserError
 from labeltui.model.tree import Arm
 from labeltui.study import fixing
 from labeltui.text.catalogue import later, t
+from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob, ProgressMeter
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Ask, Notice, Reader
 from labeltui.tui.widgets.drawn import paragraph
 from labeltui.views.fixes import applied_lines, apply_notes
-
-if TYPE_CHECKING:
-    from labeltui.tui.app import LabelApp
 
 
 class _Preview(Reader):
@@ -28,7 +25,7 @@ class _Preview(Reader):
         self.dismiss(True)
 
 
-def ask_where_to_apply(app: "LabelApp", arm: Arm) -> None:
+def ask_where_to_apply(app: LabelApp, arm: Arm) -> None:
     if not app.study.store.fixes.count(arm=arm.id):
         raise UserError(
             t("This arm has no fixes yet."), t("Press {press[labels.fix]} on a label to fix it.")
@@ -41,12 +38,12 @@ def ask_where_to_apply(app: "LabelApp", arm: Arm) -> None:
     app.ask(Ask(t("Write the fixes back to"), text, value=arm.source), partial(_plan, app, arm))
 
 
-def _plan(app: "LabelApp", arm: Arm, target: str) -> None:
+def _plan(app: LabelApp, arm: Arm, target: str) -> None:
     job = BackgroundJob(lambda: t("Reading the report"))
     app.jobs.read(job, lambda study: fixing.plan_apply(study, target, arm), partial(_preview, app))
 
 
-def _preview(app: "LabelApp", plan: "fixing.ApplyPlan") -> None:
+def _preview(app: LabelApp, plan: "fixing.ApplyPlan") -> None:
     palette = app.palette
 
     def draw(width: int) -> list[Text]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from rich.text import Text
 from textual.widget import Widget
@@ -15,15 +15,13 @@ from labeltui.study.core import reviewer_name, study_path_for
 from labeltui.study.loading import FoundFiles, ask_for_columns, find_files, open_found
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import clip, pad
+from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob, ProgressMeter
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Choose, Dialog
 from labeltui.tui.widgets.drawn import paragraph
 from labeltui.tui.widgets.rows import Page, Rows
 from labeltui.views.imports import found_sections, found_warnings, greeting
-
-if TYPE_CHECKING:
-    from labeltui.tui.app import LabelApp
 
 _Choice = Literal["open", "add", "replace", "columns"]
 _Load = Callable[[Callable[[Progress], tuple[Path, list[str]]]], None]
@@ -37,7 +35,7 @@ _ROLES = {
 
 
 def preview(
-    app: "LabelApp", sources: Sequence[str], load: _Load, columns: Columns | None = None
+    app: LabelApp, sources: Sequence[str], load: _Load, columns: Columns | None = None
 ) -> None:
     def failed(error: UserError) -> None:
         if isinstance(error, ColumnsNeededError):

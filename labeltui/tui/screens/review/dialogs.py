@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -12,13 +11,11 @@ from labeltui.model.rater import Rater
 from labeltui.study.core import flags_on, judges_of
 from labeltui.study.reviewing import ReviewScope, Sitting
 from labeltui.text.catalogue import t, tn
+from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.dialogs import Choose, ChooseMany, Confirm, Reader
 from labeltui.tui.widgets.drawn import paragraph
 from labeltui.tui.widgets.verdicts import flag_lines, label_lines, score_words
-
-if TYPE_CHECKING:
-    from labeltui.tui.app import LabelApp
 
 
 def end_of_queue(unfinished: int) -> str:
@@ -91,7 +88,7 @@ def labels_page(sitting: Sitting, palette: Palette, judges: Sequence[Rater]) -> 
     return Reader(t("Judges' verdicts") if judges else t("Descriptions in full"), draw)
 
 
-def ask_scope(app: "LabelApp", sitting: Sitting, then: Callable[[ReviewScope], None]) -> None:
+def ask_scope(app: LabelApp, sitting: Sitting, then: Callable[[ReviewScope], None]) -> None:
     scope = sitting.scope
 
     def criteria() -> None:

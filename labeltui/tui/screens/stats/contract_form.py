@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 from labeltui.contracts.contract import Contract
 from labeltui.contracts.registry import CONTRACT_KINDS, contract_class, make_contract
@@ -17,19 +17,16 @@ from labeltui.study.certifying import (
 )
 from labeltui.study.core import free_name
 from labeltui.text.catalogue import later, t
+from labeltui.tui.app import LabelApp
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Ask, Choose, Confirm
 from labeltui.tui.widgets.form import Field, Form
 from labeltui.views.contract_terms import contract_warning, key_words, value_words
 
-if TYPE_CHECKING:
-    from labeltui.tui.app import LabelApp
-
-
 _UNSET = ""
 
 
-def new_contract(app: "LabelApp", then: Callable[[Contract], object]) -> None:
+def new_contract(app: LabelApp, then: Callable[[Contract], object]) -> None:
     def fill_in(kind: type[Contract]) -> None:
         name = free_name(kind.kind, {contract.id for contract in contracts_of(app.study)})
         schemas = [schema.name for schema in schemas_of(app.study)]

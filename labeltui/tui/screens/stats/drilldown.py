@@ -1,7 +1,6 @@
 """The clusters behind one figure of the Stats screen."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.widget import Widget
@@ -11,14 +10,12 @@ from labeltui.model.verdict import Answer
 from labeltui.study.core import verdicts_on
 from labeltui.text.catalogue import later, t, tn
 from labeltui.tui.keymap import key, keys
+from labeltui.tui.screen import StudyScreen
 from labeltui.tui.widgets.dialogs import Dialog
 from labeltui.tui.widgets.drawn import paragraph
 from labeltui.tui.widgets.rows import Rows
 from labeltui.tui.widgets.verdicts import label_lines
 from labeltui.views.figures import Drilldown
-
-if TYPE_CHECKING:
-    from labeltui.tui.screen import StudyScreen
 
 _INDENT = "  "
 
@@ -33,7 +30,7 @@ class ClustersBehind(Dialog[Entry]):
         key("V", "reveal_all", later("Show all"), show=True),
     )
 
-    def __init__(self, screen: "StudyScreen", behind: Drilldown) -> None:
+    def __init__(self, screen: StudyScreen, behind: Drilldown) -> None:
         super().__init__(f"{behind.title} ({len(behind.labels):,})", classes="large")
         self._stats = screen
         self._behind = behind

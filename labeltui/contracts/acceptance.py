@@ -1,4 +1,4 @@
-"""Which verdicts are accepted: those that every contract with a say consents to."""
+"""Which verdicts are accepted: those that every contract that covers their label accepts."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ Key = tuple[str, str, LabelKey]
 
 
 class AcceptancePolicy:
-    """The contracts on one schema that accept verdicts, with their results."""
+    """Decides for one schema. `voters` are its contracts that accept verdicts, with results."""
 
     def __init__(self, examiner: Examiner, scopes: Sequence[ContractScope]) -> None:
         self.records = examiner.records
@@ -32,11 +32,9 @@ class AcceptancePolicy:
                 scopes.setdefault(scope.contract.schema, []).append(scope)
         return {schema: cls(examiner, own) for schema, own in scopes.items()}
 
-    def _with_a_say(self, cluster: str, slot: LabelKey) -> list[ContractResult]:
-        return [r for scope, r in self.voters if slot in scope.covered.labels.get(cluster, ())]
-
-    def _withholding(self, cluster: str, slot: LabelKey) -> list[ContractResult]:
-        return [r for r in self._with_a_say(cluster, slot) if cluster not in r.outcome.accepted]
+    def _withholding(self, cluster: str, label: LabelKey) -> list[ContractResult]:
+        covering = (r for scope, r in self.voters if label in scope.covered.labels.get(cluster, ()))
+        return [result for result in covering if cluster not in result.outcome.accepted]
 
     def results(self) -> Iterator[ContractResult]:
         for _, result in self.voters:
@@ -44,22 +42,22 @@ class AcceptancePolicy:
             ids = {
                 other.contract.id
                 for cluster, taken in accepted.items()
-                for slot in taken.prediction.values
-                for other in self._withholding(cluster, slot)
+                for label in taken.prediction.values
+                for other in self._withholding(cluster, label)
             }
             yield replace(result, withheld_by=sorted(ids))
 
     def unsettled(self) -> dict[str, tuple[LabelKey, ...]]:
-        """The clusters that are left to reviewers, with their labels."""
+        """The clusters that some contract leaves to reviewers, with their labels."""
         return {
-            cluster: slots
+            cluster: labels
             for scope, result in self.voters
-            for cluster, slots in scope.covered.labels.items()
+            for cluster, labels in scope.covered.labels.items()
             if cluster not in result.outcome.accepted
         }
 
     def states(self) -> dict[Key, Reliance]:
-        """Any other verdict is unaccepted."""
+        """How far each verdict can be relied on. One that is not listed is unaccepted."""
         states: dict[Key, Reliance] = {}
         for _, result in self.voters:
             if result.lapsed and result.lapsed_sample:
@@ -68,7 +66,7 @@ class AcceptancePolicy:
                         states[key] = Reliance.PENDING_RECERT
         for _, result in self.voters:
             tested = result.contract.is_test
-            for key in self._consented(result):
+            for key in self._accepted(result):
                 if tested or states.get(key) is not Reliance.ACCEPTED:
                     states[key] = Reliance.ACCEPTED if tested else Reliance.ACCEPTED_UNCERTIFIED
         return states
@@ -76,32 +74,32 @@ class AcceptancePolicy:
     def _lapsed(
         self, result: ContractResult, old: Sample, cluster: str, taken: Acceptance
     ) -> list[Key]:
-        """The old judge's verdicts wait for the next test, and so do those that replace them."""
-        slots = tuple(taken.prediction.values)
-        if self.records.is_reviewed(old.schema, cluster, slots):
+        """The verdicts that wait for the next test: the old judge's, and their replacements."""
+        labels = tuple(taken.prediction.values)
+        if self.records.is_reviewed(old.schema, cluster, labels):
             return []
         scope = next(scope for scope, own in self.voters if own is result)
         judges = {old.trial.judges[taken.tier], *scope.judge_ids[taken.tier : taken.tier + 1]}
-        labels = {*slots, *scope.covered.labels.get(cluster, ())}
-        return [(judge, cluster, slot) for judge in judges for slot in labels]
+        old_and_new = {*labels, *scope.covered.labels.get(cluster, ())}
+        return [(judge, cluster, label) for judge in judges for label in old_and_new]
 
-    def _consented(self, result: ContractResult) -> Iterator[Key]:
+    def _accepted(self, result: ContractResult) -> Iterator[Key]:
         for cluster, (tier, tested) in result.outcome.accepted.items():
             assert result.sample is not None
-            judge, slots = result.sample.trial.judges[tier], tuple(tested.values)
-            if self.records.is_reviewed(self.schema, cluster, slots):
+            judge, labels = result.sample.trial.judges[tier], tuple(tested.values)
+            if self.records.is_reviewed(self.schema, cluster, labels):
                 continue
-            open_ = [s for s in slots if not self.records.is_reviewed(self.schema, cluster, (s,))]
-            now = self.records.history(judge, self.schema.rubric).read(self.schema, cluster, slots)
-            for slot in open_:
-                value = tested.values[slot]
+            now = self.records.history(judge, self.schema.rubric).read(self.schema, cluster, labels)
+            for label in labels:
+                if self.records.is_reviewed(self.schema, cluster, (label,)):
+                    continue
                 # A verdict that a rerun has changed is not the one that was tested.
-                if now and now.values[slot] == value and not self._withholding(cluster, slot):
-                    yield judge, cluster, slot
+                unchanged = now and now.values[label] == tested.values[label]
+                if unchanged and not self._withholding(cluster, label):
+                    yield judge, cluster, label
 
 
 def all_results(examiner: Examiner) -> list[ContractResult]:
-    """In the order of the contracts."""
-    consents = AcceptancePolicy.by_schema(examiner).values()
-    accepting = {result.contract.id: result for own in consents for result in own.results()}
+    policies = AcceptancePolicy.by_schema(examiner).values()
+    accepting = {result.contract.id: result for own in policies for result in own.results()}
     return [accepting.get(s.contract.id) or examiner.result(s) for s in examiner.scopes]

@@ -5,7 +5,7 @@ from dataclasses import MISSING, dataclass, field, fields
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from labeltui.contracts.schema import Schema
-from labeltui.model.contract import FATAL
+from labeltui.model.contract import FATAL, RetestPolicy
 from labeltui.model.rubric import Rubric
 from labeltui.text.catalogue import later
 
@@ -13,11 +13,10 @@ if TYPE_CHECKING:
     from labeltui.contracts.examiner import Examiner
     from labeltui.contracts.outcome import Outcome
     from labeltui.contracts.sample import Round, Sample
-    from labeltui.model.contract import RetestPolicy
 
 
 def option(default: Any, title: str, about: str, *, share: bool = False, **limits: float) -> Any:
-    """A key of a contract. Files, the form and the certificate all follow from this.
+    """Declare a key of a contract. The file format, form and certificate are built from it.
 
     `title` and `about` come from `later`. A `share` may also be written as a percentage.
     `limits` are `gt`, `ge`, `lt` and `le`.
@@ -39,7 +38,7 @@ class Contract:
     title: ClassVar[str]
     about: ClassVar[str]
     is_test: ClassVar[bool] = False
-    """A test can pass or fail, and each try makes the next stricter. The other kinds estimate."""
+    """A test can pass or fail, and each look makes the next stricter. The other kinds estimate."""
     accepts: ClassVar[bool] = False
     """Whether it helps decide which of a judge's verdicts stand without a review."""
     can_go_stale: ClassVar[bool] = True
@@ -89,9 +88,7 @@ class Contract:
         """What the reviews so far say about the claim."""
         raise NotImplementedError
 
-    def next_round(
-        self, sample: "Sample[Self]", look: int, policy: "RetestPolicy"
-    ) -> "Round | None":
+    def next_round(self, sample: "Sample[Self]", look: int, policy: RetestPolicy) -> "Round | None":
         """The round to record now, for a kind that reads its sample only at set times."""
         return None
 
@@ -105,7 +102,7 @@ class Contract:
 
     @property
     def in_rounds(self) -> bool:
-        """Whether it is tested at set times, each a look, rather than after every review."""
+        """Whether it is tested in rounds, each a look, rather than after every review."""
         return False
 
     @property
@@ -119,12 +116,12 @@ class Contract:
 
     @property
     def needs_everyone(self) -> bool:
-        """Whether every reviewer of the team must answer each draw."""
+        """Whether every reviewer must answer each draw."""
         return False
 
     @property
     def keys_in_use(self) -> list[str]:
-        """The kind's own keys that bear on the claim."""
+        """The kind's own keys that affect the claim."""
         return self.own_keys()
 
     @property
@@ -133,7 +130,7 @@ class Contract:
 
     @classmethod
     def own_keys(cls) -> list[str]:
-        """In the order of the fields. Studies store a hash of a test's, so never reorder them."""
+        """The keys that the kind adds. Studies hash a test's in this order, so never reorder."""
         return [key.name for key in fields(cls)[len(fields(Contract)) :]]
 
     def schema_on(self, rubric: Rubric) -> Schema:

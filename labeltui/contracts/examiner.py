@@ -1,6 +1,6 @@
 """Starts the trials and rounds that are due, and gives each contract its status.
 
-It works on records in memory and stores nothing, so simulations run the very same rules.
+It works on records in memory and stores nothing, so simulations run the same rules.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ from labeltui.contracts.outcome import Outcome, status_name
 from labeltui.contracts.result import ContractResult
 from labeltui.contracts.sample import Sample
 from labeltui.contracts.scope import ContractScope, terms_of
-from labeltui.contracts.trial import Account, Prediction, Trial, freeze
+from labeltui.contracts.trial import Account, Prediction, Trial
 from labeltui.model.contract import Look, RetestPolicy, Status
 from labeltui.model.ids import digest
 from labeltui.text.catalogue import t, tn
@@ -39,19 +39,19 @@ class Examiner:
         return Account(scope.contract.kind, scope.contract.schema, untunable)
 
     def start_trials(self) -> list[Look]:
-        """The records to store. They count here at once."""
+        """Start those that are due, and return the records to store. They apply here at once."""
         return [look for scope in self.scopes if (look := self._start(scope))]
 
     def run_rounds(self, policy: RetestPolicy = RetestPolicy.WHEN_DUE) -> list[Look]:
         return [look for scope in self.scopes for look in self._rounds(scope, policy)]
 
     def predictions(self, scope: ContractScope) -> dict[str, Prediction]:
-        """The first judge's verdicts as they stand, where it has one on every label."""
+        """The first judge's current verdicts, for the clusters where it has one on every label."""
         history = self.records.history(scope.judges[0].id, scope.schema.rubric)
         return {
-            key: Prediction.of(reading.values, reading.sureness)
-            for key, slots in scope.covered.labels.items()
-            if (reading := history.read(scope.schema, key, slots))
+            cluster: Prediction.of(answer.values, answer.sureness)
+            for cluster, labels in scope.covered.labels.items()
+            if (answer := history.read(scope.schema, cluster, labels))
         }
 
     def unjudged(self, scope: ContractScope) -> int:
@@ -59,11 +59,9 @@ class Examiner:
         if not scope.judges:
             return len(labels)
         history = self.records.history(scope.judges[0].id, rubric)
-        missing = {key for key, slots in labels.items() if not history.has_met(key, slots)}
-        return len(
-            missing
-            and missing.difference(self.records.attempted(scope.judges[0].id, rubric.version))
-        )
+        missing = {key for key, own in labels.items() if not history.has_met(key, own)}
+        attempted = self.records.attempted(scope.judges[0].id, rubric.version) if missing else ()
+        return len(missing.difference(attempted))
 
     def budget_left(self) -> int | None:
         """How many more reviews the smallest budget allows. Each reviewer's counts."""
@@ -87,15 +85,23 @@ class Examiner:
         if not predictions or (running and running.trial.predictions == predictions):
             return None
         current = {other.setup for other in self.scopes if not other.problem} - {scope.setup}
-        ends = [
-            trial.id
-            for trial in self.ledger.open_trials()
-            if trial.setup not in current and trial.tree == scope.covered.tree
-        ]
+        replaced = (trial for trial in self.ledger.open_trials() if trial.setup not in current)
+        ends = [trial.id for trial in replaced if trial.tree == scope.covered.tree]
         seen = self.records.seen(scope.judge_ids, scope.schema.rubric)
-        untuned = self._is_untuned(scope) and not self._was_picked(scope, seen, predictions)
-        account = self.account_of(scope)
-        facts = freeze(scope, predictions, account=account, seen=seen, untuned=untuned, ends=ends)
+        facts = {
+            "setup": scope.setup,
+            "account": self.account_of(scope),
+            "contract": scope.contract.as_json(),
+            "judges": scope.judge_ids,
+            "rubric": scope.schema.rubric.version,
+            "tree": scope.covered.tree,
+            "labels": scope.covered.digest,
+            "clusters": len(scope.covered.labels),
+            "untuned": self._is_untuned(scope) and not self._was_picked(scope, seen, predictions),
+            "ends": sorted(ends),
+            "seen": [key for key in predictions if key in seen],
+            "verdicts": [[key, prediction.stored()] for key, prediction in predictions.items()],
+        }
         trial_id = digest(self.records.seed, scope.setup, len(self.ledger.looks))
         spends = scope.contract.is_test and not scope.contract.in_rounds
         look = Look(id=trial_id, trial=trial_id, number=int(spends), draws=0, facts=facts)
@@ -110,29 +116,23 @@ class Examiner:
             for judge in scope.judges
         )
 
-    def _was_picked(
-        self, scope: ContractScope, seen: set[str], said: dict[str, Prediction]
-    ) -> bool:
+    def _was_picked(self, scope: ContractScope, seen: set[str], now: dict[str, Prediction]) -> bool:
         """Whether earlier reviews may have guided the choice of the judge, or of its verdicts."""
         if self.account_of(scope).untunable:
             return False
         history = self.records.history(scope.judges[0].id, scope.schema.rubric)
-        for key in seen.intersection(said):
+        for key in seen.intersection(now):
             first = history.read(scope.schema, key, scope.covered.labels[key], first=True)
-            if first and Prediction.of(first.values, first.sureness) != said[key]:
+            if first and Prediction.of(first.values, first.sureness) != now[key]:
                 return True
-        rivals = (
-            trial
-            for trial in self.ledger.trials.values()
-            if not trial.account.untunable and trial.judges[0] != scope.judges[0].id
-        )
+        tunable = (trial for trial in self.ledger.trials.values() if not trial.account.untunable)
+        rivals = (trial for trial in tunable if trial.judges[0] != scope.judges[0].id)
         return scope.contract.is_test and any(self.ledger.sample(r).has_data for r in rivals)
 
     def _rounds(self, scope: ContractScope, policy: RetestPolicy) -> Iterator[Look]:
         while (sample := self.sample(scope)) and sample.population:
-            number = (
-                self.ledger.next_number(sample.trial.account) if scope.contract.in_rounds else 0
-            )
+            account = sample.trial.account
+            number = self.ledger.next_number(account) if scope.contract.in_rounds else 0
             due = sample.contract.next_round(sample, number, policy)
             if due is None:
                 return
@@ -162,7 +162,7 @@ class Examiner:
             sample,
             budget_left=self.budget_left(),
             misfit=bool(scope.problem),
-            better_judge=self._better_placed(scope, sample),
+            better_judge=self._better_judge(scope, sample),
         )
         before = self._tested_before(scope)
         if before is None or outcome.status is not Status.INSUFFICIENT:
@@ -177,39 +177,33 @@ class Examiner:
         reason = _what_changed(before.trial, scope)
         return replace(result, outcome=outcome.but(status=Status.STALE, reason=reason))
 
-    def _better_placed(self, scope: ContractScope, sample: Sample | None) -> str:
-        """A judge with a verdict on every cluster, while the contract's own lacks many."""
-        if scope.problem or not (scope.judges and scope.spares and self.decides):
+    def _better_judge(self, scope: ContractScope, sample: Sample | None) -> str:
+        """The name of a judge that has judged every cluster, if the contract's own lacks many."""
+        if scope.problem or not (scope.judges and scope.other_judges and self.decides):
             return ""
         total = len(scope.covered.labels)
         if sample and (sample.has_data or 2 * len(sample.trial.predictions) > total):
             return ""
         if len(self.predictions(scope)) == total:
             return ""
-        switched = (replace(scope, judges=(spare,)) for spare in scope.spares)
+        switched = (replace(scope, judges=(judge,)) for judge in scope.other_judges)
         return next((s.judges[0].name for s in switched if len(self.predictions(s)) == total), "")
 
     def earlier_results(self) -> list[ContractResult]:
-        """Every test that read a review and no longer serves a contract, oldest first."""
+        """The results of old tests that read a review and serve no contract now, oldest first."""
         current = {sample.trial.id for scope in self.scopes if (sample := self.sample(scope))}
         results = []
         for trial in self.ledger.trials.values():
             sample = self.ledger.sample(trial)
             if trial.contract.is_test and trial.id not in current and sample.has_data:
-                last = ContractResult(
-                    trial.contract, sample.judge_names, sample.schema, self.outcome(sample), sample
-                )
+                last = self.outcome(sample)
                 status = status_name(last.status)
                 reason = t("No longer in force. Its last status: {status}.", status=status)
-                outcome = last.outcome.but(
-                    status=Status.STALE,
-                    claim="",
-                    reason=f"{reason} {last.outcome.reason}",
-                    next_step="",
-                    needed=None,
-                    figures={"last_status": last.status.value},
-                )
-                results.append(replace(last, outcome=outcome))
+                stale = last.but(status=Status.STALE, claim="", next_step="", needed=None)
+                figures = {"last_status": last.status.value}
+                stale = stale.but(reason=f"{reason} {last.reason}", figures=figures)
+                names = sample.judge_names
+                results.append(ContractResult(trial.contract, names, sample.schema, stale, sample))
         return results
 
     def _tested_before(self, scope: ContractScope) -> Sample | None:
@@ -222,21 +216,20 @@ class Examiner:
     def _waiting(self, scope: ContractScope) -> Outcome:
         if scope.problem:
             return Outcome(Status.INSUFFICIENT, scope.problem)
+        judge = scope.names[0]
         if missing := self.unjudged(scope):
             reason = tn(
                 "The test starts once {judge} has judged every cluster; {n} is left.",
                 "The test starts once {judge} has judged every cluster; {n} are left.",
                 missing,
-                judge=scope.names[0],
+                judge=judge,
             )
-            return Outcome(Status.INSUFFICIENT, reason, t("Run {judge}.", judge=scope.names[0]))
+            return Outcome(Status.INSUFFICIENT, reason, t("Run {judge}.", judge=judge))
         if unrun := scope.names[len(scope.judges) :]:
             reason = t("The test starts once {judge} has been run.", judge=unrun[0])
             return Outcome(Status.INSUFFICIENT, reason, t("Run {judge}.", judge=unrun[0]))
         if not self.predictions(scope):
-            reason = t(
-                "{judge} gave no verdict on {what}.", judge=scope.names[0], what=scope.schema
-            )
+            reason = t("{judge} gave no verdict on {what}.", judge=judge, what=scope.schema)
             return Outcome(Status.INSUFFICIENT, reason, t("Run an LLM judge."))
         return _left_to_the_original()
 
@@ -248,11 +241,9 @@ def _find_a_newcomer(untunable: bool, needed: int) -> str:
 
 
 def _left_to_the_original() -> Outcome:
-    return Outcome(
-        Status.INSUFFICIENT,
-        t("A copy runs no test, and a read-only study starts no test."),
-        t("Merge the reviews into the original study, and certify there."),
-    )
+    reason = t("A copy runs no test, and a read-only study starts no test.")
+    step = t("Merge the reviews into the original study, and certify there.")
+    return Outcome(Status.INSUFFICIENT, reason, step)
 
 
 def _aim(contract: Contract) -> tuple[object, ...]:

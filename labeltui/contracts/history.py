@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from labeltui.contracts.schema import LabelKey, Schema, Values, value_at
 from labeltui.model.rubric import Rubric
-from labeltui.model.verdict import Answer, Mark, Sheet
+from labeltui.model.verdict import DECIDED, Answer, Mark, Sheet
 
 Row = tuple[str, str, str, Mark]
 """A wording, a context, a criterion and its mark."""
-_DECIDED = (Answer.FINE, Answer.FAILING)
 
 
 class ClusterAnswer(NamedTuple):
@@ -20,14 +19,13 @@ class ClusterAnswer(NamedTuple):
     sureness: Mapping[LabelKey, float | None]
     """For each label, the lowest confidence of its verdicts; None if any has none."""
     blind: bool
-    at: int
-    """When the last of its verdicts was given."""
+    last_at: int
 
 
 class History:
     """Every verdict of one rater under one rubric, so that it can be read as of any time.
 
-    `fetch` gives those on one subject and some criteria. A test needs few of a large study's.
+    `fetch` gets the verdicts on one subject and some criteria, since a test needs only a few.
     """
 
     def __init__(self, rubric: Rubric, fetch: Callable[[str, Collection[str]], list[Row]]) -> None:
@@ -41,7 +39,7 @@ class History:
         self._readings: dict[str, dict[object, ClusterAnswer | None]] = {}
 
     def note(self, subject: str, first_at: int, last_at: int) -> None:
-        """There are new verdicts on this subject, given between these times."""
+        """Record that this subject has new verdicts, given between these times."""
         self.first_at[subject] = min(first_at, self.first_at.get(subject, first_at))
         self.last_at = max(last_at, self.last_at)
         self._wordings.pop(subject, None)
@@ -50,21 +48,18 @@ class History:
     def rated(self, before: float = math.inf) -> set[str]:
         return {key for key, at in self.first_at.items() if at < before}
 
-    def has_met(self, subject: str, slots: Iterable[LabelKey]) -> bool:
-        """Whether each of these labels has a verdict, be it an abstention."""
+    def has_met(self, subject: str, labels: Iterable[LabelKey]) -> bool:
+        """Whether each of these labels has a verdict. An abstention counts."""
         if subject not in self._wordings:
             self._wordings[subject] = {row[0] for row in self._rows(subject, self._criteria)}
-        return all(slot.wording in self._wordings[subject] for slot in slots)
+        return all(label.wording in self._wordings[subject] for label in labels)
 
     def is_unsure(self, subject: str) -> bool:
-        return any(mark.answer is Answer.UNSURE for mark in self._sheet(subject, self._criteria))
+        sheet = self._sheet(subject, self._criteria, None, first=False)
+        return any(mark.answer is Answer.UNSURE for mark in sheet)
 
     def _sheet(
-        self,
-        subject: str,
-        criteria: Collection[str],
-        until: float | None = None,
-        first: bool = False,
+        self, subject: str, criteria: Collection[str], until: float | None, first: bool
     ) -> Sheet:
         sheet = Sheet(self._rubric, earliest=first)
         for wording, context, criterion, mark in self._rows(subject, criteria):
@@ -79,22 +74,23 @@ class History:
         self,
         schema: Schema,
         subject: str,
-        slots: tuple[LabelKey, ...],
+        labels: tuple[LabelKey, ...],
         *,
         left_at: float | None = None,
         first: bool = False,
     ) -> ClusterAnswer | None:
-        """None unless every distinct label is settled.
+        """The answer on a cluster, or None unless every distinct label has a value.
 
-        A reviewer is read as of `left_at`. A judge is read as it stands, or by its `first`
+        A reviewer is read as of `left_at`. A judge is read as of now, or by its `first`
         verdicts, which no rerun can change.
         """
         if subject not in self.first_at:
             return None
-        readings, key = self._readings.setdefault(subject, {}), (schema.name, slots, left_at, first)
+        readings = self._readings.setdefault(subject, {})
+        key = schema.name, labels, left_at, first
         if key not in readings:
             sheet = self._sheet(subject, [c.id for c in schema.criteria], left_at, first)
-            readings[key] = _read(schema, sheet, subject, slots, left_at is not None)
+            readings[key] = _read(schema, sheet, subject, labels, left_at is not None)
         return readings[key]
 
 
@@ -106,22 +102,18 @@ def lowest(confidences: Iterable[float | None]) -> float | None:
 
 
 def _read(
-    schema: Schema,
-    sheet: Sheet,
-    subject: str,
-    slots: Sequence[LabelKey],
-    reviewer: bool,
+    schema: Schema, sheet: Sheet, subject: str, labels: Sequence[LabelKey], reviewer: bool
 ) -> ClusterAnswer | None:
     values, sureness = {}, {}
     used: list[Mark] = []
-    for slot in slots:
-        marks = sheet.standing(subject, *slot)
+    for label in labels:
+        marks = sheet.standing(subject, *label)
         if (value := schema.value(marks, complete=reviewer)) is not None:
-            values[slot] = value
-            sureness[slot] = lowest(m.confidence for m in marks.values() if m.answer in _DECIDED)
+            values[label] = value
+            sureness[label] = lowest(m.confidence for m in marks.values() if m.answer in DECIDED)
             used += marks.values()
-    if any(value_at(values, slot) is None for slot in slots):
+    if any(value_at(values, label) is None for label in labels):
         return None
     if not reviewer:
-        values, sureness = ({s: value_at(own, s) for s in slots} for own in (values, sureness))
+        values, sureness = ({s: value_at(own, s) for s in labels} for own in (values, sureness))
     return ClusterAnswer(values, sureness, all(m.blind for m in used), max(m.at for m in used))

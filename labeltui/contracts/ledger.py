@@ -1,4 +1,4 @@
-"""The account of looks: which trials are open, and which look each test takes."""
+"""The record of trials and looks: which trials are open, and which look each test takes."""
 
 import math
 from collections import defaultdict
@@ -52,11 +52,11 @@ class Ledger:
                     taken.add(self._numbers[look.id])
 
     def _holds_a_look(self, trial: Trial) -> bool:
-        """Only a test that reads data spends its look; an open one may yet do so."""
+        """Only a test that reads data uses up its look, and an open one may still read some."""
         return trial.id not in self.ended or self.sample(trial).has_data
 
     def next_number(self, account: Account, least: int = 1) -> int:
-        """The first that no test holds. The levels sum to δ in whatever order they are taken."""
+        """The first free look. The looks' error levels sum to δ in any order."""
         return next(number for number in count(least) if number not in self._taken[account])
 
     def number(self, look: Look) -> int:
@@ -69,7 +69,7 @@ class Ledger:
         return next((t for t in reversed(self.open_trials()) if t.setup == setup), None)
 
     def sample(self, trial: Trial, contract: Contract | None = None) -> Sample:
-        """`contract` is the one that the trial serves now, if it is not the one that began it."""
+        """A trial's sample. Give `contract` if the trial now serves another than at its start."""
         contract = contract or trial.contract
         if (trial.id, contract) not in self._samples:
             records, rubric = self.records, self.records.rubrics[trial.rubric]

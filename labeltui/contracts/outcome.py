@@ -13,47 +13,31 @@ from labeltui.text.page import Block
 
 
 class Baseline(NamedTuple):
-    """What keeps a pass honest: faults are rare, so a judge can pass by never objecting."""
+    """How a judge that never objects would do. Faults are rare, so it might pass too."""
 
     faults: FaultsCaught
     silent_wrong: int
-    """The reviewed clusters that a judge that never objects gets wrong."""
     answered: int
     silent_passes: bool
     schema: Schema
 
     def lines(self) -> list[str]:
-        caught, found = self.faults
+        faults = {"k": self.faults.caught, "n": self.faults.found, "what": self.schema}
         if self.schema.name == FATAL:
-            tally = t("Fatal faults caught in the random sample: {k} of {n}.", k=caught, n=found)
+            tally = t("Fatal faults caught in the random sample: {k} of {n}.", **faults)
         else:
-            tally = t(
-                "Faults caught in the random sample, going by {what}: {k} of {n}.",
-                what=self.schema,
-                k=caught,
-                n=found,
-            )
+            tally = t("Faults caught in the random sample, going by {what}: {k} of {n}.", **faults)
+        wrong = {"k": self.silent_wrong, "n": self.answered}
         return [
-            tally if found else sentences([tally, t("Its reviews have found none.")]),
-            t(
-                "A judge that never objects is wrong in {k} of {n} reviewed clusters.",
-                k=self.silent_wrong,
-                n=self.answered,
-            ),
+            tally if self.faults.found else sentences([tally, t("Its reviews have found none.")]),
+            t("A judge that never objects is wrong in {k} of {n} reviewed clusters.", **wrong),
         ]
 
     @classmethod
-    def of(
-        cls,
-        sample: Sample,
-        *,
-        silent_passes: bool = False,
-        predictions: Mapping[str, Prediction] | None = None,
-    ) -> "Baseline":
+    def of(cls, sample: Sample, silent_passes: bool = False) -> "Baseline":
         silent = [wrong for wrong in sample.wrong_of(sample.never_objecting) if wrong is not None]
-        return cls(
-            sample.faults(predictions), sum(silent), len(silent), silent_passes, sample.schema
-        )
+        faults = sample.faults(sample.population)
+        return cls(faults, sum(silent), len(silent), silent_passes, sample.schema)
 
 
 class Count(NamedTuple):
@@ -65,7 +49,6 @@ class Count(NamedTuple):
 
 class Acceptance(NamedTuple):
     tier: int
-    """Which judge of the contract settles the cluster, from 0."""
     prediction: Prediction
 
 
@@ -82,7 +65,7 @@ class Outcome:
     baseline: Baseline | None = None
     details: Sequence[Block] = ()
     counts: Sequence[Count] = ()
-    """Those that are particular to the kind of contract."""
+    """Only those that are specific to the kind of contract."""
     figures: Mapping[str, Any] = field(default_factory=dict)
     """The numbers behind the sentences, for JSON."""
     accepted: Mapping[str, Acceptance] = field(default_factory=dict)
@@ -105,8 +88,13 @@ def audits(sample: Sample, passed_at: int) -> list[Count]:
 
 
 def percent(share: float) -> str:
-    """A setting, as exact as the user wrote it."""
+    """Format a setting as exactly as the user wrote it."""
     return f"{share * 100:g}%"
+
+
+def claim_values(sample: Sample) -> dict[str, object]:
+    confidence = percent(sample.contract.confidence)
+    return {"judge": sample.judge_names[0], "what": sample.schema, "confidence": confidence}
 
 
 def threshold_words(threshold: float) -> str:

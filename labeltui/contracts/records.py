@@ -1,7 +1,7 @@
-"""Which reviews count: a study's records go in, draws come out.
+"""Turns a study's records into draws, by the rules for which reviews count.
 
-Everything here depends on the records and their times alone, never on the order in which they
-were stored, so merged copies give what one file would.
+Only the records and their times matter, never the order in which they were stored, so merged
+copies give the same result as one file.
 """
 
 import math
@@ -60,7 +60,6 @@ class Records:
         self.raters = raters
         self.rubrics = rubrics
         self.history = history
-        """By rater id."""
         self.attempted = attempted
         """The clusters that a judge replied about under a rubric, usably or not."""
         self.kind_of = kind_of
@@ -75,7 +74,7 @@ class Records:
             self.sightings[sighting.subject].append(sighting)
 
     def assisting(self, cluster: str, judges: Collection[str]) -> list[Sighting]:
-        """The sightings that end blindness for a test of these judges."""
+        """The sightings on this cluster that end blindness for a test of these judges."""
         counted = (None, *map(self._harmless.get, judges))
         sightings = self.sightings.get(cluster, ())
         return [s for s in sightings if self._harmless.get(s.rater) in counted]
@@ -83,19 +82,17 @@ class Records:
     def seen(self, judges: Collection[str], rubric: Rubric, before: float = math.inf) -> set[str]:
         """The clusters that had been drawn, reviewed or shown, and so could be tuned on."""
         seen = {cluster for cluster, visits in self.visits.items() if visits[0].at < before}
-        seen.update(
-            cluster
-            for cluster in self.sightings
-            if any(sighting.at < before for sighting in self.assisting(cluster, judges))
-        )
+        for cluster in self.sightings:
+            if any(sighting.at < before for sighting in self.assisting(cluster, judges)):
+                seen.add(cluster)
         for person in self.people:
             seen |= self.history(person, rubric).rated(before)
         return seen
 
-    def is_reviewed(self, schema: Schema, cluster: str, slots: tuple[LabelKey, ...]) -> bool:
-        """Whether any person's answer stands, blind or not."""
+    def is_reviewed(self, schema: Schema, cluster: str, labels: tuple[LabelKey, ...]) -> bool:
+        """Whether any person has answered on these labels, blind or not."""
         histories = (self.history(person, schema.rubric) for person in self.people)
-        return any(own.read(schema, cluster, slots, left_at=math.inf) for own in histories)
+        return any(own.read(schema, cluster, labels, left_at=math.inf) for own in histories)
 
     def pace(self) -> float | None:
         """The median seconds that a review takes."""
@@ -120,7 +117,7 @@ class Reviews:
     until: float = math.inf
 
     def draws(self, order: Iterable[str]) -> list[Draw]:
-        """Up to the first cluster that nobody has opened, less any still on screen at the end."""
+        """The draws up to the first unopened cluster, without any last ones still on screen."""
         draws = [self.draw(cluster) for cluster in takewhile(self._visits, order)]
         while draws and not draws[-1].left_by:
             draws.pop()
@@ -140,14 +137,14 @@ class Reviews:
                 continue
             if reviewer == next(iter(answers), None):
                 edits.append(reading.values)
-            elif reading.blind and not self.assisted(reviewer, cluster, reading.at):
+            elif reading.blind and not self.assisted(reviewer, cluster, reading.last_at):
                 answers.setdefault(reviewer, reading.values)
         return Draw(cluster, answers, edits, {visit.reviewer for visit in departures})
 
     def _moments(self, cluster: str, departures: Sequence[Visit]) -> list[tuple[int, str]]:
-        """When whose answers are read: on leaving, and as they stood when blindness ended.
+        """When to read each reviewer's answer: on leaving, and also when blindness ended.
 
-        Else a reviewer who comes round to the judge before leaving would erase its error.
+        Otherwise a reviewer who sees the judge's verdict and then agrees would erase its error.
         """
         moments = [(visit.at, visit.reviewer) for visit in departures]
         last_left = {visit.reviewer: visit.at for visit in departures}
@@ -166,8 +163,5 @@ class Reviews:
         return [visit for visit in self.records.visits.get(cluster, ()) if visit.at < self.until]
 
     def _departures(self, cluster: str) -> list[Visit]:
-        return [
-            visit
-            for visit in self._visits(cluster)
-            if visit.step is Step.LEFT and visit.reviewer in self.records.reviewers
-        ]
+        people = self.records.reviewers
+        return [v for v in self._visits(cluster) if v.step is Step.LEFT and v.reviewer in people]

@@ -22,5 +22,5 @@ def contract_class(kind: str) -> type[Contract]:
 
 
 def make_contract(*, kind: str, judge: Sequence[str] = (), **keys: Any) -> Contract:
-    """From keys that are known to be sound, such as those of `Contract.as_json`."""
+    """Build a contract from keys that need no checking, such as those of `Contract.as_json`."""
     return contract_class(kind)(judge=tuple(judge), **keys)

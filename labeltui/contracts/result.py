@@ -20,15 +20,14 @@ class ContractResult:
     sample: Sample | None = None
     """None until its trial has started."""
     lapsed: Outcome | None = None
-    """The pass of a trial that a change has ended, while the next one is undecided."""
+    """The pass of an earlier trial that a change ended, until the next one is decided."""
     lapsed_sample: Sample | None = None
     budget_left: int | None = None
     withheld_by: Sequence[str] = ()
-    """The ids of contracts that keep verdicts which this one accepts from being accepted."""
+    """The ids of other contracts that block some of the verdicts that this one accepts."""
     misfit: bool = False
     """Whether its keys name something that the study lacks."""
     better_judge: str = ""
-    """A judge that has judged every cluster, where the contract's own has not."""
 
     def __post_init__(self) -> None:
         # A result goes to other threads and outlives its study, so its draws are read here.
@@ -45,7 +44,6 @@ class ContractResult:
 
     @property
     def claim(self) -> str:
-        """An unmet claim is worded as a target."""
         return self.outcome.claim or self.contract.target(" > ".join(self.judges), self.schema)
 
     @property

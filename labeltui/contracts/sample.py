@@ -39,7 +39,7 @@ class Sample(Generic[C_co]):
     """In the order of drawing."""
     rounds: Sequence[Look]
     numbers: Mapping[str, int]
-    """The look that the start and each round takes, by record id."""
+    """The look number of the start and of each round, by record id."""
 
     @property
     def schema(self) -> Schema:
@@ -67,14 +67,14 @@ class Sample(Generic[C_co]):
 
     @cached_property
     def out_of_turn(self) -> int:
-        """The answered clusters that the order has not reached yet."""
+        """How many clusters were answered before the random order reached them."""
         ahead = islice(self.population, len(self.draws), None)
         opened = (key for key in ahead if key in self.reviews.records.visits)
         return sum(bool(self.reviews.draw(key).answers) for key in opened)
 
     @property
     def spoilt(self) -> int:
-        """The clusters still to be opened on which no reviewer so far is blind."""
+        """How many unopened clusters none of the present reviewers can answer blind."""
         records = self.reviews.records
         return sum(
             all(self.reviews.assisted(reviewer, key) for reviewer in records.reviewers)
@@ -90,7 +90,7 @@ class Sample(Generic[C_co]):
 
     @cached_property
     def earlier(self) -> list[Draw]:
-        """Blind answers from before the trial. They are facts about their own clusters only."""
+        """Blind answers from before the trial. They say nothing about other clusters."""
         outside = (key for key in self.trial.predictions if key not in self.population)
         return [draw for draw in map(self.reviews.draw, outside) if draw.answers]
 
@@ -103,11 +103,11 @@ class Sample(Generic[C_co]):
         return [d.wrong(self.schema, predictions[d.cluster].values) for d in self.draws]
 
     def prediction(self, tier: int, cluster: str) -> Prediction | None:
-        """A later tier is run as the trial goes on, so it is held to its first verdicts."""
+        """A tier's verdicts. A later tier runs during the trial, so its first verdicts count."""
         if tier == 0:
             return self.population[cluster]
-        slots = self.trial.labels[cluster]
-        reading = self._history(tier).read(self.schema, cluster, slots, first=True)
+        labels = self.trial.labels[cluster]
+        reading = self._history(tier).read(self.schema, cluster, labels, first=True)
         return Prediction.of(reading.values, reading.sureness) if reading else None
 
     def was_asked(self, tier: int, cluster: str) -> bool:
@@ -123,20 +123,19 @@ class Sample(Generic[C_co]):
 
     @cached_property
     def never_objecting(self) -> dict[str, Prediction]:
-        """The population as a judge that never objects would have it."""
         return {
             key: Prediction(dict.fromkeys(prediction.values, self.schema.clean), {}, None)
             for key, prediction in self.population.items()
         }
 
-    def faults(self, predictions: Mapping[str, Prediction] | None = None) -> FaultsCaught:
-        said, objects = predictions or self.population, self.schema.objects
+    def faults(self, predictions: Mapping[str, Prediction]) -> FaultsCaught:
+        objects = self.schema.objects
         caught: dict[tuple[str, str], bool] = {}
         for draw in self.draws:
-            for slot, value in (draw.reference or {}).items():
+            for label, value in (draw.reference or {}).items():
                 if objects(value):
-                    verdict = value_at(said[draw.cluster].values, slot)
-                    caught.setdefault((draw.cluster, slot.wording), objects(verdict))
+                    verdict = value_at(predictions[draw.cluster].values, label)
+                    caught.setdefault((draw.cluster, label.wording), objects(verdict))
         return FaultsCaught(sum(caught.values()), len(caught))
 
     def refreshed(self, count: int) -> tuple[int, int]:
@@ -156,7 +155,6 @@ class Sample(Generic[C_co]):
 
 
 def grown(count: int) -> int:
-    """Grown by a quarter and by 10."""
     return count + max(10, -(-count // 4))
 
 

@@ -26,11 +26,11 @@ class LabelKey(NamedTuple):
 Values = Mapping[LabelKey, Value]
 
 
-def value_at(values: Values, slot: LabelKey) -> Value:
-    """An identical label is answered once, among one arm's siblings; that stands for the others."""
-    if slot in values:
-        return values[slot]
-    return next((v for other, v in values.items() if other.wording == slot.wording), None)
+def value_at(values: Values, label: LabelKey) -> Value:
+    """A label's value. Equal wordings are answered once, so any of their contexts will do."""
+    if label in values:
+        return values[label]
+    return next((v for other, v in values.items() if other.wording == label.wording), None)
 
 
 class Schema:
@@ -44,7 +44,7 @@ class Schema:
             for criterion in rubric.label_criteria
             if (criterion.fatal if name == FATAL else name in (*SCHEMAS, criterion.id))
         )
-        """Those that its value is made from. Empty when the rubric cannot answer it."""
+        """Those that a value is made from. Empty if the rubric has none for this schema."""
         self.uses_siblings = any(criterion.siblings for criterion in self.criteria)
         self.is_numeric = name in (SCORE_RATE, STARS)
         self.is_binary = not self.is_numeric and name != FAULTS
@@ -62,10 +62,10 @@ class Schema:
         return names.get(self.name) or f"“{self.rubric.name_of(self.name)}”"
 
     def value(self, marks: Mapping[str, Mark], *, complete: bool) -> Value:
-        """None when the marks do not settle it.
+        """The value that the marks give, or None if they do not decide it.
 
-        A judge is held to whatever it answered. With `complete`, as for a reviewer, no
-        unanswered criterion may be able to change the value.
+        A judge's partial answer counts. With `complete`, as for a reviewer, no unanswered
+        criterion may be able to change the value.
         """
         judgment = Judgment(self.criteria, marks)
         faults = judgment.faults
@@ -93,7 +93,7 @@ class Schema:
         return 1 + share * (STAR_STEPS - 1) if self.name == STARS else share
 
     def category(self, value: Value) -> Value:
-        """What votes are counted by. Score rates are too many, so they count as stars."""
+        """The value to count votes by. Score rates vary too finely, so they count as stars."""
         return stars_of(value) if self.name == SCORE_RATE else value
 
     def loss(self, a: Value, b: Value) -> float:
@@ -104,10 +104,9 @@ class Schema:
         return abs(self.share(a) - self.share(b)) if self.is_numeric else 1.0
 
     def differ(self, said: Values, reference: Values) -> bool:
-        """A cluster is wrong if any of its labels is."""
         return any(
-            self.loss(value_at(said, slot), value) > self.tolerance + 1e-9
-            for slot, value in reference.items()
+            self.loss(value_at(said, label), value) > self.tolerance + 1e-9
+            for label, value in reference.items()
         )
 
 

@@ -1,4 +1,4 @@
-"""What a contract is about as the study stands now."""
+"""The labels and judges that a contract applies to now."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,8 +13,6 @@ from labeltui.model.rater import Rater
 
 @dataclass(frozen=True, eq=False)
 class CoveredLabels:
-    """The labels that a contract covers."""
-
     tree: str
     arms: Mapping[str, Mapping[str, LabelKey]]
     """By arm name, then by cluster key in the study's random order."""
@@ -28,8 +26,8 @@ class CoveredLabels:
 
     @cached_property
     def digest(self) -> str:
-        slots = (key + s.wording + s.context for key, own in self.labels.items() for s in own)
-        return digest(*slots)
+        parts = (key + s.wording + s.context for key, own in self.labels.items() for s in own)
+        return digest(*parts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +43,7 @@ class ContractScope:
     """False once a label or the rubric may have been written in answer to a review."""
     problem: str = ""
     """Why the contract cannot be applied to this study now."""
-    spares: tuple[Rater, ...] = ()
+    other_judges: tuple[Rater, ...] = ()
     """The other judges that a contract which names none could be switched to."""
 
     @property
@@ -54,12 +52,12 @@ class ContractScope:
 
     @cached_property
     def setup(self) -> str:
-        """A trial goes on for as long as this stays the same."""
+        """A hash of everything that a trial fixes. When it changes, a new trial is needed."""
         rubric = self.schema.rubric.version
         return digest(terms_of(self.contract), *self.judge_ids, rubric, self.covered.digest)
 
 
 def terms_of(contract: Contract) -> str:
-    """What is put to the test. All estimates on a schema share one sample, whatever their keys."""
+    """A hash of what is tested. All estimates on a schema share one sample, whatever their keys."""
     keys = ("kind", "confidence", *contract.own_keys()) if contract.is_test else ()
     return digest(contract.schema, *(getattr(contract, key) for key in keys))

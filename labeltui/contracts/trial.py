@@ -1,6 +1,6 @@
-"""A trial: one setup of judges, rubric and labels, with the verdicts frozen at its start."""
+"""A trial, and the judge's verdicts that were recorded at its start."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from statistics import median
 from typing import Any, NamedTuple
@@ -9,7 +9,6 @@ from labeltui.contracts.history import lowest
 from labeltui.contracts.records import Labels
 from labeltui.contracts.registry import make_contract
 from labeltui.contracts.schema import LabelKey, Values
-from labeltui.contracts.scope import ContractScope
 from labeltui.model.contract import Look
 
 
@@ -19,7 +18,6 @@ class Prediction(NamedTuple):
     values: Values
     sureness: Mapping[LabelKey, float | None]
     confidence: float | None
-    """The lowest of its labels'."""
 
     @classmethod
     def of(cls, values: Values, sureness: Mapping[LabelKey, float | None]) -> "Prediction":
@@ -30,43 +28,16 @@ class Prediction(NamedTuple):
         """What thresholds are compared with. Without a confidence, only the loosest accepts it."""
         return self.confidence or 0.0
 
+    def stored(self) -> list[list[Any]]:
+        return [[*label, value, self.sureness[label]] for label, value in self.values.items()]
+
 
 class Account(NamedTuple):
-    """The tests that share one count of looks."""
+    """Judges that nobody can tune have an account of their own."""
 
     kind: str
     schema: str
     untunable: bool
-    """Judges that nobody can tune have a count of their own."""
-
-
-def freeze(
-    scope: ContractScope,
-    predictions: Mapping[str, Prediction],
-    *,
-    account: Account,
-    seen: Collection[str],
-    untuned: bool,
-    ends: Collection[str],
-) -> dict[str, Any]:
-    """The facts that `Trial` reads."""
-    return {
-        "setup": scope.setup,
-        "account": account,
-        "contract": scope.contract.as_json(),
-        "judges": scope.judge_ids,
-        "rubric": scope.schema.rubric.version,
-        "tree": scope.covered.tree,
-        "labels": scope.covered.digest,
-        "clusters": len(scope.covered.labels),
-        "untuned": untuned,
-        "ends": sorted(ends),
-        "seen": [key for key in predictions if key in seen],
-        "verdicts": [
-            [key, [[*slot, value, said.sureness[slot]] for slot, value in said.values.items()]]
-            for key, said in predictions.items()
-        ],
-    }
 
 
 class Trial:
@@ -90,7 +61,7 @@ class Trial:
 
     @cached_property
     def predictions(self) -> dict[str, Prediction]:
-        """The first judge's, by cluster key, in the study's random order."""
+        """The first judge's verdicts, by cluster key, in the study's random order."""
         return {
             key: Prediction.of(
                 {LabelKey(w, c): tuple(v) if isinstance(v, list) else v for w, c, v, _ in labels},
@@ -105,7 +76,7 @@ class Trial:
 
 
 def less_confident_half(predictions: Mapping[str, Prediction]) -> list[str]:
-    """What is passed on until there are reviews to set a threshold by."""
+    """The clusters to pass to the next tier until there are reviews to set a threshold by."""
     levels = [said.level for said in predictions.values()]
     middle = median(levels) if levels else 0
     below = [key for key, said in predictions.items() if said.level < middle]

@@ -10,7 +10,6 @@ from labeltui.model.lineup import Entry
 from labeltui.model.rubric import Criterion, Rubric
 
 PASS_MARK = 50
-"""On a weighted rubric, a score below this counts as a fault."""
 
 
 class Answer(StrEnum):
@@ -84,26 +83,21 @@ class Mark(NamedTuple):
     blind: bool = True
 
 
-_DECIDED = (Answer.FINE, Answer.FAILING)
+DECIDED = (Answer.FINE, Answer.FAILING)
 
 
 class Judgment:
-    """One rater's standing verdicts on one label, scored."""
+    """One rater's current verdicts on one label, scored."""
 
     def __init__(self, criteria: Sequence[Criterion], marks: Mapping[str, Mark]) -> None:
         self.criteria = criteria
         self.marks = marks
         """By criterion id. Unsure answers are here; cleared ones are not."""
-        self.answered = [c for c in criteria if c.id in marks and marks[c.id].answer in _DECIDED]
-
-    def only(self, criterion_ids: Iterable[str]) -> "Judgment":
-        """As if no other criterion had been answered."""
-        return Judgment(self.criteria, {c: self.marks[c] for c in criterion_ids if c in self.marks})
+        self.answered = [c for c in criteria if c.id in marks and marks[c.id].answer in DECIDED]
 
     def failing(self, criterion_id: str) -> bool | None:
-        """None when unanswered."""
         mark = self.marks.get(criterion_id)
-        return mark.answer is Answer.FAILING if mark and mark.answer in _DECIDED else None
+        return mark.answer is Answer.FAILING if mark and mark.answer in DECIDED else None
 
     def met(self, criterion: Criterion) -> bool | None:
         """A positive criterion is met when the label passes, a negative one when it fails."""
@@ -144,15 +138,13 @@ class Judgment:
 
     @property
     def fatal(self) -> bool | None:
-        """None when no fatal criterion is answered."""
         return bool(self.fatal_flags) if any(c.fatal for c in self.answered) else None
 
 
 class Sheet:
-    """The standing answers of one rater under one rubric.
+    """The current answers of one rater under one rubric.
 
-    This is the one rule for them: the latest verdict stands, and the id breaks a tie.
-    With `earliest`, the first stands instead.
+    The latest verdict counts, and the id breaks a tie. With `earliest`, the first counts instead.
     """
 
     def __init__(self, rubric: Rubric, *, earliest: bool = False) -> None:
@@ -160,7 +152,7 @@ class Sheet:
         self.subjects: set[str] = set()
         """The keys of those with any verdict."""
         self.last_row = 0
-        """How far the store has filled it."""
+        """The last row of the store that has been added."""
         self._earliest = earliest
         self._marks: dict[tuple[str, str, str], dict[str, Mark]] = {}
 
@@ -183,7 +175,7 @@ class Sheet:
             self.put(v.subject, v.wording, v.context, v.criterion, mark)
 
     def standing(self, subject: str, wording: str, context: str) -> dict[str, Mark]:
-        """By criterion id. Unlike `marks`, this includes answers that were taken back."""
+        """The marks by criterion id. Unlike `marks`, this includes those that were taken back."""
         marks = self._marks.get((subject, wording, ""), {})
         return marks | self._marks.get((subject, wording, context), {}) if context else marks
 

@@ -1,4 +1,4 @@
-"""`budget_first`: what a given number of reviews could buy. A plan, not a promise."""
+"""`budget_first`: what a given number of reviews could show. A projection, not a guarantee."""
 
 import math
 from dataclasses import dataclass, replace
@@ -88,28 +88,30 @@ def _assess(sample: Sample[BudgetFirst], covered: CoveredLabels, look: int) -> O
     candidates = certify(levels, enumerate(sample.wrong), error=0.1, alpha=alpha).candidates
     shares = {}
     for error in _TARGETS:
-        sizes = [0]
+        certified = 0
         for candidate in candidates:
             if not _would_pass(candidate, budget / size, error, alpha):
                 break
-            sizes.append(candidate.size)
-        shares[error] = sizes[-1] / sample.trial.clusters
-    widths = {
-        cell.arm: _width(cell, budget / size, contract.confidence)
-        for cell in arm_groups(sample, covered, len(sample.draws), mean=False, by="arm")
-    }
+            certified = candidate.size
+        shares[error] = certified / sample.trial.clusters
+    groups = arm_groups(sample, covered, len(sample.draws), mean=False, by="arm")
+    widths = {group.arm: _width(group, budget / size, contract.confidence) for group in groups}
     pace = sample.reviews.records.pace()
     minutes = math.ceil(pace * budget / 60) if pace else None
+    step = t("At the pace so far, {n} reviews take about {minutes} min.", n=budget, minutes=minutes)
+    targets = [[percent(error), f"{share:.0%}"] for error, share in shares.items()]
+    ranges = [[arm, f"{width:.1%}"] for arm, width in widths.items()]
     return Outcome(
         Status.MET,
         t("A plan, not a promise: it is projected from {n} reviews.", n=answered),
-        t("At the pace so far, {n} reviews take about {minutes} min.", n=budget, minutes=minutes)
-        if minutes
-        else "",
+        step if minutes else "",
         claim=_claim(budget, shares),
         needed=0,
         baseline=Baseline.of(sample),
-        details=_tables(shares, widths),
+        details=[
+            Table([t("Error target"), t("Clusters certified")], targets),
+            Table([t("Arm"), t("Width of the range of faults")], ranges),
+        ],
         figures={
             "reviews": budget,
             "minutes": minutes,
@@ -120,16 +122,16 @@ def _assess(sample: Sample[BudgetFirst], covered: CoveredLabels, look: int) -> O
 
 
 def _would_pass(candidate: Candidate, reviewed: float, error: float, alpha: float) -> bool:
-    # Half an error keeps a spotless start from being projected as a spotless judge.
+    # Half an error is added, so that no errors so far is not projected as none ever.
     rate = (candidate.wrong + 0.5) / (candidate.answered + 1)
     n = round(candidate.size * reviewed)
     return passes(candidate.size, n, round(rate * n), error=error, alpha=alpha)
 
 
-def _width(cell: ArmGroup, reviewed: float, confidence: float) -> float:
+def _width(group: ArmGroup, reviewed: float, confidence: float) -> float:
     from labeltui.stats.ppi import Stratum, stratified_interval
 
-    *sampled, known = cell.strata(by_verdict=True)
+    *sampled, known = group.strata(by_verdict=True)
     projected = []
     for size, drawn, faulty, unanswered in sampled:
         n = round(size * reviewed)
@@ -151,12 +153,3 @@ def _claim(budget: int, shares: dict[float, float]) -> str:
         share=f"{shares[error]:.0%}",
         error=percent(error),
     )
-
-
-def _tables(shares: dict[float, float], widths: dict[str, float]) -> list[Table]:
-    targets = [[percent(error), f"{share:.0%}"] for error, share in shares.items()]
-    ranges = [[arm, f"{width:.1%}"] for arm, width in widths.items()]
-    return [
-        Table([t("Error target"), t("Clusters certified")], targets),
-        Table([t("Arm"), t("Width of the range of faults")], ranges),
-    ]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 from labeltui.contracts import outcome as say
 from labeltui.contracts.contract import Contract, option
 from labeltui.contracts.examiner import Examiner
-from labeltui.contracts.outcome import Baseline, Count, Outcome, percent
+from labeltui.contracts.outcome import Baseline, Count, Outcome
 from labeltui.contracts.records import Draw
 from labeltui.contracts.sample import PEOPLE, Round, Sample, coin
 from labeltui.contracts.schema import LabelKey, Schema, Value, Values, value_at
@@ -82,27 +82,27 @@ class _Measure(NamedTuple):
 
     name: str
     shared: int
-    """Draws that enough of them have been through."""
+    """How many draws enough of them have finished."""
     read: int
     distance: float | None
-    interval: Interval
     halves: float | None
     silent: float | None
+    interval: Interval
     silent_interval: Interval
 
-    def within(self, limit: float | None, enough: int) -> bool:
-        reportable = self.read >= enough and self.distance is not None
+    def within(self, limit: float | None) -> bool:
+        reportable = self.read >= _ENOUGH and self.distance is not None
         return reportable and (limit is None or self.interval.high <= limit)
 
 
-def _spread(schema: Schema, answers: Sequence[Values], slot: LabelKey) -> dict[Value, float]:
-    votes = Counter(schema.category(value_at(answer, slot)) for answer in answers)
+def _spread(schema: Schema, answers: Sequence[Values], label: LabelKey) -> dict[Value, float]:
+    votes = Counter(schema.category(value_at(answer, label)) for answer in answers)
     return {value: count / len(answers) for value, count in votes.items()}
 
 
-def _judge_spread(schema: Schema, said: Prediction, slot: LabelKey) -> dict[Value, float]:
-    """A confidence is the share of the votes for a yes or no; other answers have none stored."""
-    value, sure = schema.category(said.values[slot]), said.sureness.get(slot)
+def _judge_spread(schema: Schema, said: Prediction, label: LabelKey) -> dict[Value, float]:
+    """For a yes or no, the confidence is its share of the votes. Other votes are not stored."""
+    value, sure = schema.category(said.values[label]), said.sureness.get(label)
     return {value: sure, not value: 1 - sure} if schema.is_binary and sure else {value: 1.0}
 
 
@@ -114,16 +114,14 @@ def _distance(p: Mapping[Value, float], q: Mapping[Value, float]) -> float:
 
 
 def _from_judge(schema: Schema, said: Prediction, answers: Sequence[Values]) -> float:
-    return fmean(
-        _distance(_judge_spread(schema, said, slot), _spread(schema, answers, slot))
-        for slot in answers[0]
-    )
+    spreads = ((_judge_spread(schema, said, k), _spread(schema, answers, k)) for k in answers[0])
+    return fmean(_distance(judge, people) for judge, people in spreads)
 
 
 def _between_halves(schema: Schema, draw: Draw, people: Sequence[str]) -> float:
     answers = [draw.answers[p] for p in sorted(people, key=lambda p: coin(draw.cluster, p))]
     halves = answers[::2], answers[1::2]
-    return fmean(_distance(*(_spread(schema, h, slot) for h in halves)) for slot in answers[0])
+    return fmean(_distance(*(_spread(schema, h, label) for h in halves)) for label in answers[0])
 
 
 def _measure(sample: Sample[Distributional], name: str, group: Collection[str]) -> _Measure:
@@ -138,24 +136,14 @@ def _measure(sample: Sample[Distributional], name: str, group: Collection[str]) 
     for draw in shared[:read]:
         people = [person for person in draw.answers if person in group][: contract.distribution_k]
         answers = [draw.answers[person] for person in people]
+        enough = len(people) >= PEOPLE
         for distances, said in ((judge, sample.population), (silent, sample.never_objecting)):
-            enough = len(people) >= PEOPLE
             distances.append(_from_judge(schema, said[draw.cluster], answers) if enough else None)
-        if len(people) >= PEOPLE:
+        if enough:
             halves.append(_between_halves(schema, draw, people))
-    interval, silent_interval = (
-        bootstrap_interval(d, contract.confidence) for d in (judge, silent)
-    )
-    return _Measure(
-        name,
-        len(shared),
-        read,
-        _mean(judge),
-        interval,
-        _mean(halves),
-        _mean(silent),
-        silent_interval,
-    )
+    means = _mean(judge), _mean(halves), _mean(silent)
+    own, baseline = (bootstrap_interval(each, contract.confidence) for each in (judge, silent))
+    return _Measure(name, len(shared), read, *means, own, baseline)
 
 
 def _mean(distances: Sequence[float | None]) -> float | None:
@@ -164,7 +152,6 @@ def _mean(distances: Sequence[float | None]) -> float | None:
 
 
 def _groups_of(sample: Sample[Distributional]) -> dict[str, set[str]]:
-    """The reviewers by their value of the attribute `groups_by`."""
     records, attribute = sample.reviews.records, sample.contract.groups_by
     groups: dict[str, set[str]] = {}
     for reviewer in records.reviewers:
@@ -174,8 +161,7 @@ def _groups_of(sample: Sample[Distributional]) -> dict[str, set[str]]:
 
 
 def _assess(sample: Sample[Distributional]) -> Outcome:
-    contract, groups = sample.contract, _groups_of(sample)
-    limit, enough = contract.max_distance, _ENOUGH
+    contract, groups, limit = sample.contract, _groups_of(sample), sample.contract.max_distance
     overall = _measure(sample, t("All reviewers"), sample.reviews.records.reviewers)
     measures = [overall, *(_measure(sample, name, group) for name, group in groups.items())]
     silent_passes = limit is not None and all(m.silent_interval.high <= limit for m in measures)
@@ -199,27 +185,21 @@ def _assess(sample: Sample[Distributional]) -> Outcome:
         if limit is not None and measure.interval.low > limit:
             step = say.improve_or_loosen()
             return common.but(status=Status.INFEASIBLE, reason=_line(measure), next_step=step)
-    if short := [measure for measure in measures if not measure.within(limit, enough)]:
+    if short := [measure for measure in measures if not measure.within(limit)]:
         return _undecided(sample, common.but(reason=_line(short[0])), short)
     claim = t(
         "With {confidence} confidence, the answers of {judge} on {what} are {low} to {high} from "
         "the reviewers' (0 is the same spread, 1 is nothing in common).",
-        confidence=percent(contract.confidence),
-        judge=sample.judge_names[0],
-        what=sample.schema,
+        **say.claim_values(sample),
         low=f"{overall.interval.low:.2f}",
         high=f"{overall.interval.high:.2f}",
     )
     return common.but(status=Status.MET, claim=claim, needed=0)
 
 
-def _undecided(
-    sample: Sample[Distributional], common: Outcome, short: Sequence[_Measure]
-) -> Outcome:
-    size = len(sample.population)
-    goals = [max(_ENOUGH, sample.refreshed(measure.shared)[1]) for measure in short]
-    needed = PEOPLE * max(goal - m.shared for goal, m in zip(goals, short, strict=True))
-    if size < _ENOUGH or not needed:
+def _undecided(sample: Sample, common: Outcome, short: Sequence[_Measure]) -> Outcome:
+    needed = PEOPLE * max(max(_ENOUGH, sample.refreshed(m.shared)[1]) - m.shared for m in short)
+    if len(sample.population) < _ENOUGH or not needed:
         return common.but(next_step=t("The study is too small for this target."))
     return common.but(next_step=say.review_together(needed, PEOPLE), needed=needed)
 

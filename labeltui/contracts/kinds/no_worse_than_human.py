@@ -28,7 +28,7 @@ class NoWorseThanHuman(Contract):
     kind = "no_worse_than_human"
     title = later("As good as a reviewer")
     about = later("Tests whether the judge could replace one of three or more reviewers.")
-    is_test = True
+    is_test = in_rounds = True
 
     epsilon: float = option(
         0.1,
@@ -39,10 +39,6 @@ class NoWorseThanHuman(Contract):
         lt=1,
     )
     tolerance: float | None = tolerance_option()
-
-    @property
-    def in_rounds(self) -> bool:
-        return True
 
     @property
     def team_size(self) -> int:
@@ -61,19 +57,23 @@ class NoWorseThanHuman(Contract):
         return _assess(sample)
 
     def next_round(self, sample: Sample[Self], look: int, policy: RetestPolicy) -> Round | None:
-        return _next_round(sample)
+        _, counts, reached = _progress(sample)
+        if reached is None:
+            return None
+        draws = sample.draws[:reached]
+        people = sorted(person for person, count in counts.items() if count >= MIN_ITEMS)
+        return reached, {
+            "leads": _leads(sample, draws, sample.population, people),
+            "silent": _leads(sample, draws, sample.never_objecting, people),
+            "unanswered": {p: sum(p in draw.left_by for draw in draws) - counts[p] for p in people},
+        }
 
 
-def _shared(sample: Sample[NoWorseThanHuman]) -> list[Draw]:
-    """The draws up to the first that fewer than two reviewers have been through."""
-    return list(takewhile(lambda draw: len(draw.left_by) > 1, sample.draws))
-
-
-def _progress(sample: Sample[NoWorseThanHuman]) -> tuple[int, Counter[str], int | None]:
+def _progress(sample: Sample) -> tuple[int, Counter[str], int | None]:
     """The next milestone, each reviewer's shared clusters, and the draws that reach it."""
     milestone = MIN_ITEMS * 2 ** len(sample.rounds)
     counts: Counter[str] = Counter()
-    for n, draw in enumerate(_shared(sample), 1):
+    for n, draw in enumerate(takewhile(lambda draw: len(draw.left_by) > 1, sample.draws), 1):
         counts.update(iter(draw.answers) if len(draw.answers) > 1 else ())
         if sum(count >= milestone for count in counts.values()) >= PEOPLE:
             return milestone, counts, n
@@ -81,10 +81,7 @@ def _progress(sample: Sample[NoWorseThanHuman]) -> tuple[int, Counter[str], int 
 
 
 def _leads(
-    sample: Sample[NoWorseThanHuman],
-    draws: Sequence[Draw],
-    said: Mapping[str, Prediction],
-    people: Sequence[str],
+    sample: Sample, draws: Sequence[Draw], said: Mapping[str, Prediction], people: Sequence[str]
 ) -> dict[str, list[int]]:
     schema = sample.schema
 
@@ -102,22 +99,8 @@ def _leads(
     return {person: leads[person] for person in people}
 
 
-def _next_round(sample: Sample[NoWorseThanHuman]) -> Round | None:
-    _, counts, reached = _progress(sample)
-    if reached is None:
-        return None
-    draws = sample.draws[:reached]
-    people = sorted(person for person, count in counts.items() if count >= MIN_ITEMS)
-    leads = _leads(sample, draws, sample.population, people)
-    return reached, {
-        "leads": leads,
-        "silent": _leads(sample, draws, sample.never_objecting, people),
-        "unanswered": {p: sum(p in draw.left_by for draw in draws) - counts[p] for p in people},
-    }
-
-
 def _padded(look: Look, whose: str, lead: int) -> dict[str, list[int]]:
-    """An unanswered draw goes to the reviewer towards a pass, and to the judge against one."""
+    """Unanswered draws go to the reviewer when testing for a pass, else to the judge."""
     missing = look.facts["unanswered"]
     return {person: own + [lead] * missing[person] for person, own in look.facts[whose].items()}
 
@@ -142,41 +125,32 @@ def _assess(sample: Sample[NoWorseThanHuman]) -> Outcome:
     claim = t(
         "On {what}, {judge} matches the reviewers as well as one of them does, within {epsilon} "
         "({confidence} confidence).",
-        judge=sample.judge_names[0],
-        what=sample.schema,
         epsilon=percent(contract.epsilon),
-        confidence=percent(contract.confidence),
+        **say.claim_values(sample),
     )
     return passed.but(status=Status.MET, claim=claim, next_step=say.keep_auditing(), needed=0)
 
 
-def _described(
-    sample: Sample[NoWorseThanHuman], look: Look, test: AltTest, *, silent_passes: bool
-) -> Outcome:
+def _described(sample: Sample, look: Look, test: AltTest, *, silent_passes: bool) -> Outcome:
     people, raters = len(test.p_values), sample.reviews.records.raters
+    reason = t(
+        "On {n} shared clusters, the judge proved as good as {k} of {people} reviewers.",
+        n=look.draws,
+        k=round(test.winning_rate * people),
+        people=people,
+    )
+    note = t(
+        "It matches the others at least as well as a reviewer in {share} of clusters.",
+        share=f"{test.advantage_probability:.0%}",
+    )
+    rows = [[raters[person].name, f"{p:.2g}"] for person, p in test.p_values.items()]
     return Outcome(
         Status.INSUFFICIENT,
-        t(
-            "On {n} shared clusters, the judge proved as good as {k} of {people} reviewers.",
-            n=look.draws,
-            k=round(test.winning_rate * people),
-            people=people,
-        ),
+        reason,
         look=sample.numbers[look.id],
-        baseline=Baseline.of(sample, silent_passes=silent_passes),
+        baseline=Baseline.of(sample, silent_passes),
         counts=[Count(look.draws, t("Drawn and shared by the reviewers when this test was run"))],
-        details=[
-            Note(
-                t(
-                    "It matches the others at least as well as a reviewer in {share} of clusters.",
-                    share=f"{test.advantage_probability:.0%}",
-                )
-            ),
-            Table(
-                [t("Reviewer"), "p"],
-                [[raters[person].name, f"{p:.2g}"] for person, p in test.p_values.items()],
-            ),
-        ],
+        details=[Note(note), Table([t("Reviewer"), "p"], rows)],
         figures={
             "winning_rate": test.winning_rate,
             "advantage_probability": test.advantage_probability,
@@ -186,7 +160,7 @@ def _described(
     )
 
 
-def _undecided(sample: Sample[NoWorseThanHuman], last: Outcome | None) -> Outcome:
+def _undecided(sample: Sample, last: Outcome | None) -> Outcome:
     milestone, counts, _ = _progress(sample)
     done = Counter(person for draw in sample.draws for person in draw.answers)
     best = [count for _, count in done.most_common(PEOPLE)] + [0] * PEOPLE

@@ -5,17 +5,18 @@ The first screen reads a study's contracts, so scipy is imported only where it i
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from statistics import fmean
 from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from labeltui.contracts import outcome as say
 from labeltui.contracts.contract import Contract, option
 from labeltui.contracts.examiner import Examiner
-from labeltui.contracts.outcome import Baseline, Count, Outcome, percent
+from labeltui.contracts.outcome import Baseline, Count, Outcome
 from labeltui.contracts.sample import Round, Sample
-from labeltui.contracts.schema import LabelKey, Schema, value_at
+from labeltui.contracts.schema import Schema, value_at
 from labeltui.contracts.scope import CoveredLabels
 from labeltui.model.contract import SCORE_RATE, STARS, RetestPolicy, Status
 from labeltui.model.interval import Interval
@@ -79,12 +80,16 @@ class ArmGroup(NamedTuple):
     """One arm's labels in one group, each as a number from 0 to 1."""
 
     arm: str
-    group: str
+    name: str
     drawn: Sequence[tuple[float, float | None]]
     """The judge's value and the reviewer's, if the draw was answered."""
     undrawn: Sequence[float]
     earlier: Sequence[tuple[float, float]]
-    """Reviewed before the trial: known, but no sample of the rest."""
+    """Reviewed before the trial: known, but not a random sample."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.arm} / {self.name}" if self.name else self.arm
 
     @property
     def judged(self) -> list[float]:
@@ -107,9 +112,9 @@ class ArmGroup(NamedTuple):
 
 
 class _Row(NamedTuple):
-    cell: ArmGroup
+    group: ArmGroup
     interval: Interval
-    """The one that the status rests on."""
+    """The one that decides the status."""
     reviews_only: Interval
     approximate: "Estimate | None" = None
 
@@ -124,57 +129,53 @@ def arm_groups(
         if key in sample.population or key in answers:
             groups.setdefault(covered.groups.get(by, {}).get(key, ""), []).append(key)
 
-    def cell(arm: str, slots: Mapping[str, LabelKey], group: str) -> ArmGroup:
+    for (arm, labels), (name, keys) in product(covered.arms.items(), sorted(groups.items())):
         drawn, undrawn, earlier = [], [], []
-        for key in groups[group]:
-            guess = number(sample.trial.predictions[key].values[slots[key]])
-            truth = number(value_at(given, slots[key])) if (given := answers.get(key)) else None
+        for key in keys:
+            guess = number(sample.trial.predictions[key].values[labels[key]])
+            truth = number(value_at(given, labels[key])) if (given := answers.get(key)) else None
             if key not in answers:
                 undrawn.append(guess)
             elif key not in sample.population and truth is not None:
                 earlier.append((guess, truth))
             else:
                 drawn.append((guess, truth))
-        return ArmGroup(arm, group, drawn, undrawn, earlier)
-
-    return (cell(arm, slots, g) for arm, slots in covered.arms.items() for g in sorted(groups))
+        yield ArmGroup(arm, name, drawn, undrawn, earlier)
 
 
-def _prevalence(cell: ArmGroup, confidence: float) -> _Row:
+def _prevalence(group: ArmGroup, confidence: float) -> _Row:
     from labeltui.stats.ppi import stratified_interval
 
-    helped, alone = (cell.strata(by_verdict=by_verdict) for by_verdict in (True, False))
-    return _Row(
-        cell, stratified_interval(helped, confidence), stratified_interval(alone, confidence)
-    )
+    helped = stratified_interval(group.strata(by_verdict=True), confidence)
+    return _Row(group, helped, stratified_interval(group.strata(by_verdict=False), confidence))
 
 
-def _mean(cell: ArmGroup, confidence: float) -> _Row:
+def _mean(group: ArmGroup, confidence: float) -> _Row:
     from labeltui.stats.intervals import bounded_mean_interval
 
-    size, known = len(cell.judged), sum(truth for _, truth in cell.earlier)
+    size, known = len(group.judged), sum(truth for _, truth in group.earlier)
 
     def end(extreme: int) -> float:
-        values = [extreme if truth is None else truth for _, truth in cell.drawn]
-        total = bounded_mean_interval(values, confidence)[extreme] * (size - len(cell.earlier))
+        values = [extreme if truth is None else truth for _, truth in group.drawn]
+        total = bounded_mean_interval(values, confidence)[extreme] * (size - len(group.earlier))
         # Near the end of a study, the undrawn clusters can no longer move the mean that far.
-        return (known + min(max(total, sum(values)), sum(values) + len(cell.undrawn))) / size
+        return (known + min(max(total, sum(values)), sum(values) + len(group.undrawn))) / size
 
     interval = Interval(end(0), end(1))
-    return _Row(cell, interval, interval, _with_the_judge(cell, 1 - confidence))
+    return _Row(group, interval, interval, _with_the_judge(group, 1 - confidence))
 
 
-def _with_the_judge(cell: ArmGroup, alpha: float) -> "Estimate | None":
+def _with_the_judge(group: ArmGroup, alpha: float) -> "Estimate | None":
     from labeltui.stats.ppi import difference_mean, ppi_mean
 
-    if len(cell.answered) < max(len(cell.drawn), 2) or not cell.undrawn:
+    if len(group.answered) < max(len(group.drawn), 2) or not group.undrawn:
         return None
-    guesses, truths = zip(*cell.answered, *cell.earlier, strict=True)
-    if not cell.earlier:
-        return ppi_mean(truths, guesses, cell.undrawn, alpha=alpha)
-    drawn = len(cell.drawn)
-    inclusion = [drawn / (drawn + len(cell.undrawn))] * drawn + [1.0] * len(cell.earlier)
-    return difference_mean(truths, guesses, cell.undrawn, inclusion, alpha=alpha)
+    guesses, truths = zip(*group.answered, *group.earlier, strict=True)
+    if not group.earlier:
+        return ppi_mean(truths, guesses, group.undrawn, alpha=alpha)
+    drawn = len(group.drawn)
+    inclusion = [drawn / (drawn + len(group.undrawn))] * drawn + [1.0] * len(group.earlier)
+    return difference_mean(truths, guesses, group.undrawn, inclusion, alpha=alpha)
 
 
 def _assess(sample: Sample[Ppi], covered: CoveredLabels) -> Outcome:
@@ -189,24 +190,20 @@ def _assess(sample: Sample[Ppi], covered: CoveredLabels) -> Outcome:
     mean = contract.is_mean(sample.schema)
     estimate = _mean if mean else _prevalence
     every = arm_groups(sample, covered, read, mean=mean, by=contract.by)
-    rows = [estimate(cell, contract.confidence) for cell in every]
+    rows = [estimate(group, contract.confidence) for group in every]
     scale = _Scale(sample.schema, mean)
     widest = max(scale.of(row.interval.high) - scale.of(row.interval.low) for row in rows)
     answered = sum(bool(draw.answers) for draw in sample.draws[:read])
-    of_them = t("Of those, reviewed")
+    size = len(sample.population)
+    spans = {"n": read, "size": size, "width": scale.word(widest)}
     common = Outcome(
         Status.INSUFFICIENT,
-        t(
-            "From {n} draws of {size} clusters; the widest range spans {width}.",
-            n=read,
-            size=len(sample.population),
-            width=scale.word(widest),
-        ),
+        t("From {n} draws of {size} clusters; the widest range spans {width}.", **spans),
         baseline=Baseline.of(sample),
         details=[_table(rows, scale)],
         counts=[
             *say.read_so_far(sample, read),
-            *[Count(answered, of_them)] * (read < count and answered < read),
+            *[Count(answered, t("Of those, reviewed"))] * (read < count and answered < read),
         ],
         figures={"draws": read, "estimates": [_figures(row, scale) for row in rows]},
     )
@@ -222,14 +219,14 @@ def _assess(sample: Sample[Ppi], covered: CoveredLabels) -> Outcome:
     if not sample.undrawn:
         return common.but(next_step=say.answer_the_rest(sample), needed=sample.unanswered or None)
     # A width shrinks like the square root of 1/n - 1/N.
-    size, shrink = len(sample.population), (contract.max_width / widest) ** 2
+    shrink = (contract.max_width / widest) ** 2
     total = math.ceil(1 / (shrink * (1 / read - 1 / size) + 1 / size))
     needed = min(max(total, refresh_at), size) - count
     return common.but(next_step=say.review_more(needed), needed=needed)
 
 
 class _Scale(NamedTuple):
-    """From 0..1 to the units of the schema."""
+    """Converts from 0..1 to the units of the schema."""
 
     schema: Schema
     mean: bool
@@ -242,31 +239,20 @@ class _Scale(NamedTuple):
         return f"{value:.2f}" if self.mean and self.schema.name == STARS else f"{value:.1%}"
 
     def span(self, interval: Interval) -> str:
-        return t(
-            "{low} to {high}",
-            low=self.word(self.of(interval.low)),
-            high=self.word(self.of(interval.high)),
-        )
+        low, high = (self.word(self.of(end)) for end in interval)
+        return t("{low} to {high}", low=low, high=high)
 
 
-def _name(cell: ArmGroup) -> str:
-    return f"{cell.arm} / {cell.group}" if cell.group else cell.arm
-
-
-def _claim(sample: Sample[Ppi], rows: Sequence[_Row], scale: _Scale) -> str:
-    ranges = listed(f"{_name(row.cell)} ({scale.span(row.interval)})" for row in rows[:8])
-    values = {
-        "what": sample.schema,
-        "confidence": percent(sample.contract.confidence),
-        "ranges": ranges + (" …" if rows[8:] else ""),
-    }
+def _claim(sample: Sample, rows: Sequence[_Row], scale: _Scale) -> str:
+    ranges = listed(f"{row.group.title} ({scale.span(row.interval)})" for row in rows[:8])
+    values = say.claim_values(sample) | {"ranges": ranges + (" …" if rows[8:] else "")}
     if scale.mean:
         return t("The mean on {what}, each with {confidence} confidence: {ranges}.", **values)
     return t("Labels that fail on {what}, each with {confidence} confidence: {ranges}.", **values)
 
 
 def _left_out(sample: Sample[Ppi]) -> str:
-    """People look at flagged labels first, so those left out can be the worst."""
+    """Warn of clusters left out. They can be the worst, as people open flagged labels first."""
     missing = sample.trial.clusters - len(sample.population) - len(sample.earlier)
     if not missing:
         return ""
@@ -281,30 +267,25 @@ def _left_out(sample: Sample[Ppi]) -> str:
 def _table(rows: Sequence[_Row], scale: _Scale) -> Table:
     other = t("With judge (approximate)") if scale.mean else t("Reviews only")
     table = []
-    for cell, interval, reviews_only, approximate in rows:
+    for group, interval, reviews_only, approximate in rows:
         beside = (approximate and approximate.interval) if scale.mean else reviews_only
-        table.append(
-            [
-                _name(cell),
-                f"{len(cell.answered) + len(cell.earlier)}/{len(cell.judged)}",
-                scale.span(interval),
-                scale.span(beside) if beside else t("not available"),
-                scale.word(scale.of(fmean(cell.judged))),
-            ]
-        )
+        reviewed = f"{len(group.answered) + len(group.earlier)}/{len(group.judged)}"
+        second = scale.span(beside) if beside else t("not available")
+        judge_alone = scale.word(scale.of(fmean(group.judged)))
+        table.append([group.title, reviewed, scale.span(interval), second, judge_alone])
     return Table([t("Arm"), t("Reviewed"), t("Range"), other, t("Judge alone")], table)
 
 
 def _figures(row: _Row, scale: _Scale) -> dict[str, object]:
-    cell, guess = row.cell, row.approximate
+    group, guess = row.group, row.approximate
     return {
-        "arm": cell.arm,
-        "group": cell.group or None,
-        "clusters": len(cell.judged),
-        "reviewed": len(cell.answered) + len(cell.earlier),
+        "arm": group.arm,
+        "group": group.name or None,
+        "clusters": len(group.judged),
+        "reviewed": len(group.answered) + len(group.earlier),
         "low": scale.of(row.interval.low),
         "high": scale.of(row.interval.high),
         "reviews_only": [*map(scale.of, row.reviews_only)],
         "approximate": guess and [*map(scale.of, guess.interval)],
-        "judge_alone": scale.of(fmean(cell.judged)),
+        "judge_alone": scale.of(fmean(group.judged)),
     }

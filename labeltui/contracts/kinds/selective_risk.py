@@ -60,9 +60,7 @@ class SelectiveRisk(Contract):
     def in_rounds(self) -> bool:
         return self.method == "split"
 
-    @property
-    def allows_cascade(self) -> bool:
-        return self.in_rounds
+    allows_cascade = in_rounds
 
     @property
     def keys_in_use(self) -> list[str]:

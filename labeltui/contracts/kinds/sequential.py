@@ -3,37 +3,31 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from labeltui.contracts import outcome as say
 from labeltui.contracts.outcome import Acceptance, Baseline, Count, Outcome, percent
 from labeltui.contracts.sample import Sample
-from labeltui.contracts.schema import Schema
 from labeltui.contracts.trial import Prediction
 from labeltui.model.contract import STARS, Status
+from labeltui.stats import risk
 from labeltui.stats.looks import look_alpha
-from labeltui.stats.risk import (
-    MIN_COVERAGE,
-    Candidate,
-    Certification,
-    allowed_errors,
-    certify,
-    draws_to_pass,
-)
+from labeltui.stats.risk import Candidate, allowed_errors
 from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.page import Block, Note, Table
 
 if TYPE_CHECKING:
     from labeltui.contracts.kinds.selective_risk import SelectiveRisk
 
-RiskSample = Sample["SelectiveRisk"]
+RiskSample: TypeAlias = Sample["SelectiveRisk"]
+_Predictions = dict[str, Prediction]
 
 
 class _Test(NamedTuple):
     name: str
     clusters: Mapping[str, Prediction]
     alpha: float
-    result: Certification
+    result: risk.Certification
 
     @property
     def deciding(self) -> Candidate:
@@ -45,13 +39,13 @@ class _Test(NamedTuple):
         return self.deciding.size < len(self.clusters)
 
 
-def class_of(contract: "SelectiveRisk", schema: Schema, prediction: Prediction) -> str:
-    """A key that is stored and exported. `class_name` words it."""
-    if not contract.per_class:
+def _class_of(sample: RiskSample, prediction: Prediction) -> str:
+    """The class of a verdict, as stored and exported. `class_name` gives it in words."""
+    if not sample.contract.per_class:
         return "all"
-    if schema.name == STARS:
+    if sample.schema.name == STARS:
         return str(min(prediction.values.values()))
-    return "flagged" if any(map(schema.objects, prediction.values.values())) else "fine"
+    return "flagged" if any(map(sample.schema.objects, prediction.values.values())) else "fine"
 
 
 def class_name(key: str) -> str:
@@ -59,28 +53,30 @@ def class_name(key: str) -> str:
     return names.get(key) or t("Judged {stars} of 5 stars", stars=key)
 
 
+def by_class(sample: RiskSample, predictions: Mapping[str, Prediction]) -> dict[str, _Predictions]:
+    classes: dict[str, _Predictions] = defaultdict(dict)
+    for key, prediction in predictions.items():
+        classes[_class_of(sample, prediction)][key] = prediction
+    return classes
+
+
 def _run(sample: RiskSample, population: Mapping[str, Prediction], alpha: float) -> list[_Test]:
-    contract = sample.contract
-    classes: dict[str, dict[str, Prediction]] = defaultdict(dict)
-    for key, prediction in population.items():
-        classes[class_of(contract, sample.schema, prediction)][key] = prediction
+    contract, classes = sample.contract, by_class(sample, population)
     # A class with no room for one error could pass only once all of it is reviewed, so it is
     # left to the reviewers. Its size depends on no review.
-    tested = {
-        name: own for name, own in classes.items() if allowed_errors(len(own), contract.error)
-    }
-    tested = tested or classes
+    large = {name: own for name, own in classes.items() if allowed_errors(len(own), contract.error)}
+    tested = large or classes
     wrong = sample.wrong if population is sample.population else sample.wrong_of(population)
     tests = []
     for name, own in sorted(tested.items()):
         index = {key: position for position, key in enumerate(own)}
         drawn = zip(sample.draws, wrong, strict=True)
-        result = certify(
+        result = risk.certify(
             [prediction.confidence for prediction in own.values()],
             [(index[draw.cluster], is_wrong) for draw, is_wrong in drawn if draw.cluster in index],
             error=contract.error,
             alpha=alpha / len(tested),
-            min_coverage=contract.min_coverage or MIN_COVERAGE,
+            min_coverage=contract.min_coverage or risk.MIN_COVERAGE,
         )
         tests.append(_Test(name, own, alpha / len(tested), result))
     return tests
@@ -111,26 +107,21 @@ def _counts(sample: RiskSample, tests: list[_Test]) -> list[Count]:
     size = sum(test.deciding.size for test in tests)
     if size == len(sample.population):
         return []
+    answered = sum(test.deciding.answered for test in tests)
     return [
         Count(size, t("Under test, going by the judge's confidence and the class of its verdict")),
-        Count(
-            sum(test.deciding.answered for test in tests),
-            t("Of those, reviewed (the judge's errors are counted in these)"),
-        ),
+        Count(answered, t("Of those, reviewed (the judge's errors are counted in these)")),
     ]
 
 
 def _tally(sample: RiskSample, tests: list[_Test]) -> str:
-    answered = sum(test.deciding.answered for test in tests)
     if not sample.draws:
         return t("No cluster of the random sample has been reviewed yet.")
-    wrong = sum(test.deciding.wrong for test in tests)
+    k, n = sum(test.deciding.wrong for test in tests), sum(test.deciding.answered for test in tests)
     if not any(test.is_selective for test in tests):
-        return t("The judge was wrong in {k} of {n} reviewed clusters.", k=wrong, n=answered)
+        return t("The judge was wrong in {k} of {n} reviewed clusters.", k=k, n=n)
     return t(
-        "Where it is confident, the judge was wrong in {k} of {n} reviewed clusters.",
-        k=wrong,
-        n=answered,
+        "Where it is confident, the judge was wrong in {k} of {n} reviewed clusters.", k=k, n=n
     )
 
 
@@ -157,7 +148,7 @@ def _met(common: Outcome, sample: RiskSample, tests: list[_Test]) -> Outcome:
         for test in tests
         if test.deciding.answered < test.deciding.size
     )
-    values = {"judge": sample.judge_names[0], "what": sample.schema}
+    values = say.claim_values(sample)
     claim = tn(
         "With {confidence} confidence, {judge} is wrong on {what} in at most {most} of the {n} "
         "unreviewed cluster that it settles.",
@@ -165,7 +156,6 @@ def _met(common: Outcome, sample: RiskSample, tests: list[_Test]) -> Outcome:
         "unreviewed clusters that it settles.",
         unreviewed,
         most=most,
-        confidence=percent(contract.confidence),
         **values,
     )
     if not unreviewed:
@@ -191,7 +181,7 @@ def _met(common: Outcome, sample: RiskSample, tests: list[_Test]) -> Outcome:
 
 
 def _wrong_at_most(candidate: Candidate, error: float) -> int:
-    """The bound is on all of a threshold's clusters. It is no rate among the unreviewed ones."""
+    """The most unreviewed clusters that can be wrong. The bound covers reviewed ones too."""
     allowed = allowed_errors(candidate.size, error)
     return min(allowed - candidate.wrong, candidate.size - candidate.answered)
 
@@ -221,9 +211,9 @@ def _undecided(common: Outcome, sample: RiskSample, tests: list[_Test]) -> Outco
     for test in (test for test in tests if not test.result.met):
         candidate = test.deciding
         left = candidate.size - len(candidate.outcomes)
-        more = draws_to_pass(candidate, error=error, alpha=test.alpha)
+        more = risk.draws_to_pass(candidate, error=error, alpha=test.alpha)
         whole |= more == left or not allowed_errors(candidate.size, error)
-        # Scaled by the share of such clusters, since the places of the real ones are a secret.
+        # Scaled by the share of such clusters, so as not to reveal where they are in the order.
         share = left / sample.undrawn if left else 0
         needs.append(math.ceil(more / share) if more and share else sample.undrawn)
     needed = min(max(needs), sample.undrawn)
@@ -234,11 +224,8 @@ def _undecided(common: Outcome, sample: RiskSample, tests: list[_Test]) -> Outco
         "The countdown jumps after a miss, because it takes many right verdicts to outweigh one "
         "wrong one. A skipped or unsure draw counts as a miss."
     )
-    return common.but(
-        next_step=too_small if whole else say.review_more(needed),
-        needed=needed,
-        details=[*common.details, Note(jumps)],
-    )
+    step = too_small if whole else say.review_more(needed)
+    return common.but(next_step=step, needed=needed, details=[*common.details, Note(jumps)])
 
 
 def _figures(test: _Test) -> dict[str, object]:

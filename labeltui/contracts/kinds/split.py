@@ -1,14 +1,14 @@
 """`selective_risk` with `method: split`: Learn then Test, in rounds, for one judge or a cascade.
 
-A coin sends each draw to dev or cert. Dev alone chooses the thresholds; cert alone tests them.
+Each draw goes at random to "dev", which alone chooses the thresholds, or "cert", which tests them.
 """
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from labeltui.contracts import outcome as say
-from labeltui.contracts.kinds.sequential import RiskSample, class_name, class_of
+from labeltui.contracts.kinds.sequential import RiskSample, by_class, class_name
 from labeltui.contracts.outcome import Acceptance, Baseline, Count, Outcome, percent
 from labeltui.contracts.sample import Round, coin, grown
 from labeltui.contracts.trial import Prediction, less_confident_half
@@ -31,14 +31,12 @@ class _Group(NamedTuple):
     name: str
     clusters: Mapping[str, Prediction]
 
-    def errors(
-        self, sample: RiskSample, draws: Sequence[int], threshold: float
-    ) -> list[bool | None]:
+    def errors(self, sample: RiskSample, draws: Sequence[int], cut: float) -> list[bool | None]:
         drawn = (sample.draws[n] for n in draws)
         return [
             draw.wrong(sample.schema, said.values)
             for draw in drawn
-            if (said := self.clusters.get(draw.cluster)) and said.level >= threshold
+            if (said := self.clusters.get(draw.cluster)) and said.level >= cut
         ]
 
 
@@ -47,10 +45,8 @@ class _Routing:
 
     def __init__(self, sample: RiskSample, draws: int, plan: _Thresholds | None = None) -> None:
         self.sample = sample
-        sides = [
-            coin(sample.trial.id, draw.cluster) < sample.contract.dev_fraction
-            for draw in sample.draws[:draws]
-        ]
+        fraction = sample.contract.dev_fraction
+        sides = [coin(sample.trial.id, draw.cluster) < fraction for draw in sample.draws[:draws]]
         self.dev = [n for n, is_dev in enumerate(sides) if is_dev]
         self.cert = [n for n, is_dev in enumerate(sides) if not is_dev]
         self.groups: list[_Group] = []
@@ -59,7 +55,8 @@ class _Routing:
         remaining, last = list(sample.population), len(sample.trial.judges) - 1
         for tier in range(last + 1):
             self.reaching.append(remaining)
-            groups = _groups(sample, tier, remaining)
+            judged = {key: said for key in remaining if (said := sample.prediction(tier, key))}
+            groups = [_Group(tier, *each) for each in sorted(by_class(sample, judged).items())]
             self.groups += groups
             cuts = {g.name: [*plan[tier].get(g.name, ())] if plan else self._cut(g) for g in groups}
             self.cuts.append(cuts)
@@ -72,38 +69,30 @@ class _Routing:
             remaining = [key for key in remaining if key not in kept]
 
     def _cut(self, group: _Group) -> list[float]:
-        """The loosest threshold at which dev's error is at most half the target."""
         return [threshold for threshold, rate in self.dev_rates(group) if rate is not None][-1:]
 
     def dev_rates(self, group: _Group) -> Iterator[tuple[float, float | None]]:
         """Thresholds from strict to loose, with dev's error where it is at most half the target."""
         contract, drawn = self.sample.contract, (self.sample.draws[n].cluster for n in self.dev)
         levels = [group.clusters[key].level for key in drawn if key in group.clusters]
-        shares = [share for share in _SHARES if share >= (contract.min_coverage or 0)]
         # The lowest confidence in dev stands for "everything".
-        for threshold in thresholds_covering(levels, shares):
+        for threshold in _thresholds(self.sample, levels):
             errors = group.errors(self.sample, self.dev, threshold)
             rate = _count(errors)[0] / len(errors)
-            yield (
-                threshold * (threshold > min(levels)),
-                rate if rate <= contract.error / 2 else None,
-            )
+            is_low = rate <= contract.error / 2
+            yield threshold * (threshold > min(levels)), rate if is_low else None
 
 
 def _count(errors: Sequence[bool | None]) -> tuple[int, int]:
     return sum(wrong is not False for wrong in errors), len(errors)
 
 
-def _groups(sample: RiskSample, tier: int, clusters: Sequence[str]) -> list[_Group]:
-    classes: dict[str, dict[str, Prediction]] = {}
-    for key in clusters:
-        if said := sample.prediction(tier, key):
-            classes.setdefault(class_of(sample.contract, sample.schema, said), {})[key] = said
-    return [_Group(tier, name, own) for name, own in sorted(classes.items())]
+def _thresholds(sample: RiskSample, levels: Iterable[float]) -> Sequence[float]:
+    least = sample.contract.min_coverage or 0
+    return thresholds_covering(levels, [share for share in _SHARES if share >= least])
 
 
 def passed_on(sample: RiskSample, tier: int) -> list[str]:
-    """The clusters that a later tier has to be asked about."""
     routing = _Routing(sample, len(sample.draws))
     if any(routing.cuts[0].values()) or len(sample.draws) >= grown(grown(0)):
         return routing.reaching[tier]
@@ -119,7 +108,6 @@ def _waiting(routing: _Routing) -> tuple[int, int] | None:
 
 
 def next_round(sample: RiskSample, look: int, policy: RetestPolicy) -> Round | None:
-    """The draws and the plan of a round, if one is due and has anything to test."""
     count, last = len(sample.draws), sample.rounds[-1].draws if sample.rounds else 0
     due = count >= min(grown(last), len(sample.population))
     if count == last or not (due or policy is not RetestPolicy.WHEN_DUE):
@@ -127,9 +115,8 @@ def next_round(sample: RiskSample, look: int, policy: RetestPolicy) -> Round | N
     routing, standing = _Routing(sample, count), _standing(sample)
     if standing and not standing.can_gain(policy):
         return None
-    if _waiting(routing) or (
-        policy is not RetestPolicy.RETEST and max(routing.cert, default=-1) < last
-    ):
+    no_new_cert = max(routing.cert, default=-1) < last
+    if _waiting(routing) or (no_new_cert and policy is not RetestPolicy.RETEST):
         return None
     alpha = look_alpha(sample.contract.delta, look) / max(len(routing.groups), 1)
     plan, worthwhile = [dict(cuts) for cuts in routing.cuts], False
@@ -155,7 +142,7 @@ def _promising(
 
 
 class _Round:
-    """A stored round, read against the reviews as they stand, since an edit can add an error."""
+    """A stored round, read against the current reviews, since an edit can add an error."""
 
     def __init__(self, sample: RiskSample, look: Look) -> None:
         self.look, self.number = look, sample.numbers[look.id]
@@ -174,12 +161,11 @@ class _Round:
                 self.violated |= rate_refuted(map(bool, audited), error=error, alpha=alpha)
 
     def can_gain(self, policy: RetestPolicy) -> bool:
-        """Another look is spent by itself for a tier, and on request for a looser threshold."""
+        """Whether another look can help: for a group yet to pass, or on request to loosen one."""
         incomplete = len(self.passed) < len(self.routing.groups)
-        strict = any(threshold > 0 for _, threshold, _, _ in self.passed)
-        return not self.violated and (
-            incomplete or (strict and policy is not RetestPolicy.WHEN_DUE)
-        )
+        can_loosen = any(threshold > 0 for _, threshold, _, _ in self.passed)
+        requested = policy is not RetestPolicy.WHEN_DUE
+        return not self.violated and (incomplete or (can_loosen and requested))
 
 
 def _standing(sample: RiskSample) -> _Round | None:
@@ -201,6 +187,7 @@ def assess(sample: RiskSample) -> Outcome:
     }
     silent = sample.wrong_of(sample.never_objecting)
     silent_p = binomial_p(*_count([silent[n] for n in standing.routing.cert]), contract.error)
+    silent_passes = silent_p <= look_alpha(contract.delta, standing.number)
     said = {**sample.population, **{key: taken.prediction for key, taken in accepted.items()}}
     tested = sum(n for _, _, _, n in standing.passed)
     rows = [
@@ -213,11 +200,7 @@ def assess(sample: RiskSample) -> Outcome:
         t("Reviews since the pass show more errors than the target allows."),
         say.stop_relying(),
         look=standing.number,
-        baseline=Baseline.of(
-            sample,
-            silent_passes=silent_p <= look_alpha(contract.delta, standing.number),
-            predictions=said,
-        ),
+        baseline=Baseline.of(sample, silent_passes)._replace(faults=sample.faults(said)),
         details=[_table(rows)],
         counts=[
             *say.audits(sample, standing.look.draws),
@@ -254,19 +237,13 @@ def assess(sample: RiskSample) -> Outcome:
 
 
 def _table(rows: Sequence[Mapping[str, Any]]) -> Table:
-    return Table(
-        [t("Judge"), t("Class"), t("Judge's confidence"), t("Wrong/tested")],
-        [
-            [
-                f"{row['tier']} {row['judge']}",
-                class_name(row["class"]),
-                say.threshold_words(row["threshold"]),
-                f"{row['wrong']}/{row['reviewed']}",
-            ]
-            for row in rows
-        ],
-        left=(0, 1),
-    )
+    header = [t("Judge"), t("Class"), t("Judge's confidence"), t("Wrong/tested")]
+    cells = []
+    for row in rows:
+        judge, wrong = f"{row['tier']} {row['judge']}", f"{row['wrong']}/{row['reviewed']}"
+        threshold = say.threshold_words(row["threshold"])
+        cells.append([judge, class_name(row["class"]), threshold, wrong])
+    return Table(header, cells, left=(0, 1))
 
 
 def _sides(routing: _Routing) -> list[Count]:
@@ -280,15 +257,11 @@ def _unmet(sample: RiskSample) -> Outcome:
     contract, count = sample.contract, len(sample.draws)
     routing = _Routing(sample, count)
     look = sample.numbers[sample.rounds[-1].id] if sample.rounds else None
-    common = Outcome(
-        Status.INSUFFICIENT,
-        t("The last round passed no threshold.")
-        if sample.rounds
-        else t("The reviews do not yet suggest a threshold that could pass."),
-        look=look,
-        baseline=Baseline.of(sample),
-        counts=_sides(routing),
-    )
+    reason = t("The reviews do not yet suggest a threshold that could pass.")
+    if sample.rounds:
+        reason = t("The last round passed no threshold.")
+    baseline, counts = Baseline.of(sample), _sides(routing)
+    common = Outcome(Status.INSUFFICIENT, reason, look=look, baseline=baseline, counts=counts)
     if (waiting := _waiting(routing)) and count >= grown(grown(0)):
         step = tn(
             "Run {judge} on the {n} cluster passed on to it.",
@@ -301,16 +274,13 @@ def _unmet(sample: RiskSample) -> Outcome:
         reason = t("Even where the judge is most confident, it is wrong too often for the target.")
         if all(said.confidence is None for said in sample.population.values()):
             reason = t("The judge is wrong too often for the target.")
-        return common.but(
-            status=Status.INFEASIBLE, reason=reason, next_step=say.improve_or_loosen()
-        )
+        step = say.improve_or_loosen()
+        return common.but(status=Status.INFEASIBLE, reason=reason, next_step=step)
     if not sample.undrawn:
         return common.but(next_step=say.answer_the_rest(sample))
     alpha = look_alpha(contract.delta, (look or 0) + 1) / max(len(routing.groups), 1)
-    rate, cert = contract.error / 4, 1
-    while (
-        cert < len(sample.population) and binomial_p(int(rate * cert), cert, contract.error) > alpha
-    ):
+    rate, cert, size = contract.error / 4, 1, len(sample.population)
+    while cert < size and binomial_p(int(rate * cert), cert, contract.error) > alpha:
         cert += 1
     last = sample.rounds[-1].draws if sample.rounds else 0
     total = max(math.ceil(cert / (1 - contract.dev_fraction)), grown(last), count + 10)
@@ -320,14 +290,10 @@ def _unmet(sample: RiskSample) -> Outcome:
 
 def _ruled_out(routing: _Routing) -> bool:
     """Whether an anytime-valid test refutes every threshold of every tier."""
-    sample, contract = routing.sample, routing.sample.contract
-    shares = [share for share in _SHARES if share >= (contract.min_coverage or 0)]
+    sample, every = routing.sample, range(len(routing.sample.draws))
+    error, alpha = sample.contract.error, look_alpha(sample.contract.delta, 1)
     return bool(routing.groups) and all(
-        rate_refuted(
-            map(bool, group.errors(sample, range(len(sample.draws)), threshold)),
-            error=contract.error,
-            alpha=look_alpha(contract.delta, 1),
-        )
+        rate_refuted(map(bool, group.errors(sample, every, threshold)), error=error, alpha=alpha)
         for group in routing.groups
-        for threshold in thresholds_covering((s.level for s in group.clusters.values()), shares)
+        for threshold in _thresholds(sample, (said.level for said in group.clusters.values()))
     )

@@ -47,11 +47,9 @@ class ThresholdLegacy(Contract):
 
     def assess(self, sample: Sample[Self], examiner: Examiner) -> Outcome:
         if all(said.confidence is None for said in sample.population.values()):
-            return Outcome(
-                Status.INSUFFICIENT,
-                t("This judge gives no confidence, so no verdict reaches the threshold."),
-                t("Run it with repeats or as a jury, or use a selective_risk contract."),
-            )
+            reason = t("This judge gives no confidence, so no verdict reaches the threshold.")
+            step = t("Run it with repeats or as a jury, or use a selective_risk contract.")
+            return Outcome(Status.INSUFFICIENT, reason, step)
         accepted = {
             key: Acceptance(0, said)
             for key, said in sample.population.items()
@@ -59,9 +57,8 @@ class ThresholdLegacy(Contract):
         }
         drawn = zip(sample.draws, sample.wrong, strict=True)
         errors = [wrong for draw, wrong in drawn if draw.cluster in accepted and wrong is not None]
-        measured = t(
-            "Not a guarantee: {k} of {n} reviewed ones were wrong.", k=sum(errors), n=len(errors)
-        )
+        k, n = sum(errors), len(errors)
+        measured = t("Not a guarantee: {k} of {n} reviewed ones were wrong.", k=k, n=n)
         return Outcome(
             Status.MET,
             measured if errors else t("Not a guarantee: none of them has been reviewed."),
@@ -71,8 +68,8 @@ class ThresholdLegacy(Contract):
             baseline=Baseline.of(sample),
             counts=[
                 Count(len(accepted), t("Reaching the threshold")),
-                Count(len(errors), t("Of those, reviewed")),
+                Count(n, t("Of those, reviewed")),
             ],
-            figures={"clusters": len(accepted), "reviewed": len(errors), "wrong": sum(errors)},
+            figures={"clusters": len(accepted), "reviewed": n, "wrong": k},
             accepted=accepted,
         )

@@ -54,7 +54,7 @@ def load_settings() -> Settings:
 
 
 def _validated(data: object) -> Any:
-    """By pydantic's core alone: the whole of pydantic would delay every first frame by a third."""
+    """Validate with pydantic's core: all of pydantic would slow the first frame by a third."""
     from pydantic_core import SchemaValidator, core_schema as schema
 
     text = schema.str_schema(coerce_numbers_to_str=True, min_length=1)
@@ -65,15 +65,12 @@ def _validated(data: object) -> Any:
         "ascii": schema.bool_schema(),
         "keys": schema.dict_schema(text, text),
     }
-    optional = {
-        name: schema.typed_dict_field(kind, required=False) for name, kind in fields.items()
-    }
+    optional = {key: schema.typed_dict_field(kind, required=False) for key, kind in fields.items()}
     shape = schema.typed_dict_schema(optional, extra_behavior="forbid")
     return SchemaValidator(shape).validate_python(data)
 
 
 def remember(**changes: Any) -> None:
-    """Change some settings and leave the rest as they are on disk."""
     settings = asdict(replace(load_settings(), **changes))
     draft = settings_path().with_suffix(f".{os.getpid()}.tmp")
     try:

@@ -13,8 +13,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from labeltui.evidence.lexicon import FIELD_MARK, fields, frame_terms
-from labeltui.evidence.terms import WORD, fold, is_japanese, terms_in, terms_of
+from labeltui.evidence.terms import (
+    FIELD_MARK,
+    WORD,
+    fields,
+    fold,
+    frame_terms,
+    is_japanese,
+    terms_in,
+    terms_of,
+)
 from labeltui.model.tree import Cluster, Tree
 
 Ints = NDArray[np.integer]
@@ -186,9 +194,8 @@ def _read(texts: Sequence[str]) -> tuple[dict[str, int], PackedLists]:
     word_ids, words = _numbered(split)
     holding = fields().holding
     found = (terms_in(word) if word.isascii() else terms_of(word) for word in word_ids)
-    ids, meanings = _numbered(
-        [*own, *(f for t in own for f in holding.get(t, ()))] for own in found
-    )
+    with_fields = ([*own, *(f for t in own for f in holding.get(t, ()))] for own in found)
+    ids, meanings = _numbered(with_fields)
     values: list[Ints] = [np.empty(0, np.int32)]
     sizes = [np.empty(0, np.int64)]
     for first in range(0, len(texts), _BATCH):

@@ -5,8 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from labeltui.evidence.lexicon import fields, frame_terms
-from labeltui.evidence.terms import WORD, fold, terms_of
+from labeltui.evidence.terms import WORD, fields, fold, frame_terms, terms_of
 from labeltui.model.tree import FAILED_LABEL
 
 _JOINT = re.compile(

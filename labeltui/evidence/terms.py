@@ -1,11 +1,13 @@
-"""Splits English and Japanese text into terms, the units that are counted."""
+"""Splits English and Japanese text into terms, the units that are counted, with `words/`."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import filterfalse
 from pathlib import Path
+from typing import NamedTuple
 
 from Stemmer import Stemmer
 
@@ -49,10 +51,11 @@ _AFFIXES = _PREFIXES | SUFFIXES
 _RARELY_FIRST = frozenset("的性化者率等型員")
 
 _stemmer = Stemmer("english", 0)
+FIELD_MARK = "#"
+"""The prefix of a term that stands for a whole field. No word has it."""
 
 
 def fold(text: str) -> str:
-    """The text with differences of case and character width removed."""
     return unicodedata.normalize("NFKC", text).lower()
 
 
@@ -60,19 +63,19 @@ def is_japanese(text: str) -> bool:
     return _JAPANESE.search(text) is not None
 
 
-def word_list(name: str) -> list[str]:
+def _word_list(name: str) -> list[str]:
     text = (Path(__file__).with_name("words") / f"{name}.txt").read_text(encoding="utf-8")
     return [line for line in text.splitlines() if line and not line.startswith("#")]
 
 
 @cache
 def _stop_words() -> frozenset[str]:
-    return frozenset(" ".join(word_list("stop")).split())
+    return frozenset(" ".join(_word_list("stop")).split())
 
 
 @cache
 def _listed_words() -> frozenset[str]:
-    text = " ".join(word_list("frame") + word_list("fields"))
+    text = " ".join(_word_list("frame") + _word_list("fields"))
     return _stop_words().union(WORD.findall(text))
 
 
@@ -161,3 +164,33 @@ def _fold_with_origins(text: str) -> tuple[str, list[tuple[int, int]]]:
         parts.append(fold(match.group()))
         origins += [match.span()] * len(parts[-1])
     return "".join(parts), origins
+
+
+class WordFields(NamedTuple):
+    """Groups of related words: "bus" is in the field of "transport"."""
+
+    named_by: Mapping[str, Sequence[str]]
+    """The fields that a term is a heading of."""
+    holding: Mapping[str, Sequence[str]]
+    """The fields that a term is in, as a heading or as a narrower word."""
+    members: Mapping[str, Sequence[str]]
+
+
+@cache
+def frame_terms() -> frozenset[str]:
+    """Generic terms that fit a heading on any subject, such as "improve" and 推進."""
+    return frozenset(terms_in(" ".join(_word_list("frame"))))
+
+
+@cache
+def fields() -> WordFields:
+    named_by, holding = defaultdict(list), defaultdict(list)
+    members = {}
+    for number, line in enumerate(_word_list("fields")):
+        field = f"{FIELD_MARK}{number}"
+        for term in set(terms_in(line.partition(":")[0])):
+            named_by[term].append(field)
+        members[field] = sorted(set(terms_in(line)))
+        for term in members[field]:
+            holding[term].append(field)
+    return WordFields(dict(named_by), dict(holding), members)

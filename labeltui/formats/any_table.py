@@ -3,15 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from labeltui.formats import columns as guesses
 from labeltui.formats.clustering import Clustering, Group
-from labeltui.formats.columns import (
-    columns_needed,
-    columns_read,
-    guess_columns,
-    named_keys,
-    read_as_arms,
-    require_texts,
-)
+from labeltui.formats.columns import columns_needed, guess_columns, named_keys, require_texts
 from labeltui.formats.list_cells import doubtful_separator, parts_of, separator_among
 from labeltui.formats.places import Location
 from labeltui.formats.reader import Source
@@ -59,7 +53,6 @@ def read(source: Source) -> list[Output]:
 
 
 def _as_columns(columns: Columns, levels: Sequence[LevelColumns]) -> Columns:
-    """The guessed levels as Columns, which the user can correct."""
     if not levels:
         return columns
     *above, lowest = levels
@@ -154,13 +147,12 @@ class _LevelReader:
         for group, cells in self._found.values():
             kept = ["" if k in self._varying else c for k, c in zip(self.keys, cells, strict=True)]
             group.labels = list(map(Label, kept[:own], kept[own:])) * (arms // own)
-        self.clustering.notes += [
-            t(
+        for key in sorted(self._varying):
+            note = t(
                 "The column {name} differs within a cluster, so it is not read as a description.",
                 name=key,
             )
-            for key in sorted(self._varying)
-        ]
+            self.clustering.notes.append(note)
 
 
 def _guess_notes(source: Source, text: str, levels: Sequence[LevelColumns]) -> Iterator[str]:
@@ -173,7 +165,7 @@ def _guess_notes(source: Source, text: str, levels: Sequence[LevelColumns]) -> I
     unused = [name for name, key in zip(table.header, table.keys, strict=True) if key not in used]
     if unused and not (given.text and (given.cluster or given.labels)):
         read = [table.name_of(key) for keys in labels for key in keys]
-        yield columns_read(table, table.name_of(text), read, unused)
+        yield guesses.columns_read(table, table.name_of(text), read, unused)
     if len(levels) > 1 and not given.parents:
         yield t(
             "{file}: these columns nest, so they are read as levels, the top one first: {names}.",
@@ -181,7 +173,7 @@ def _guess_notes(source: Source, text: str, levels: Sequence[LevelColumns]) -> I
             names=listed(table.name_of(keys[0]) for keys in labels),
         )
     if len(widest := max(labels, key=len)) > 1 and not given.labels:
-        yield read_as_arms(table, map(table.name_of, widest))
+        yield guesses.read_as_arms(table, map(table.name_of, widest))
 
 
 def _separator_notes(

@@ -46,9 +46,8 @@ def request_files(bodies: Iterable[tuple[str, Mapping[str, Any]]]) -> Iterator[b
     for lines in by_model.values():
         first = size = 0
         for number, data in enumerate(lines):
-            if number > first and (
-                number - first == MOST_REQUESTS or size + len(data) > MOST_BYTES
-            ):
+            is_full = number - first == MOST_REQUESTS or size + len(data) > MOST_BYTES
+            if number > first and is_full:
                 yield b"".join(lines[first:number])
                 first, size = number, 0
             size += len(data)
@@ -64,9 +63,8 @@ def read_answers(path: Path) -> list[BatchAnswer]:
         try:
             line = validated(_Line, json.loads(text), place)
         except (ValueError, RecursionError) as error:
-            raise UserError(
-                f"{place}: {describe_error(error)}", t("Download the batch's output file again.")
-            ) from None
+            hint = t("Download the batch's output file again.")
+            raise UserError(f"{place}: {describe_error(error)}", hint) from None
         response = line.response or _Response()
         body = {"error": line.error} if line.error else response.body
         answers.append(BatchAnswer(line.custom_id, response.status_code, body))

@@ -25,16 +25,14 @@ def too_large(message: str) -> UserError:
 
 def check_argument_count(count: int, source: object) -> None:
     if count > MAX_ARGUMENTS:
-        raise too_large(
-            t("{path} is over the limit of {n:,} arguments.", path=source, n=MAX_ARGUMENTS)
-        )
+        problem = t("{path} is over the limit of {n:,} arguments.", path=source, n=MAX_ARGUMENTS)
+        raise too_large(problem)
 
 
 def check_cluster_count(count: int, source: object) -> None:
     if count > MAX_CLUSTERS:
-        raise too_large(
-            t("{path} is over the limit of {n:,} clusters.", path=source, n=MAX_CLUSTERS)
-        )
+        problem = t("{path} is over the limit of {n:,} clusters.", path=source, n=MAX_CLUSTERS)
+        raise too_large(problem)
 
 
 def check_arm_count(count: int, source: object) -> None:
@@ -47,8 +45,6 @@ def check_arm_count(count: int, source: object) -> None:
 
 @dataclass(eq=False, slots=True)
 class Group:
-    """A cluster being read."""
-
     id: str
     level: int
     parent: "Group | None"
@@ -87,9 +83,8 @@ class Clustering:
         level = parent.level + 1 if parent else 1
         check_cluster_count(len(self.groups) + 1, self.source)
         if level > MAX_LEVELS:
-            raise too_large(
-                t("{path} is over the limit of {n} levels.", path=self.source, n=MAX_LEVELS)
-            )
+            problem = t("{path} is over the limit of {n} levels.", path=self.source, n=MAX_LEVELS)
+            raise too_large(problem)
         if cluster_id in self._ids:
             raise where.error(t("The cluster id {id} is used twice.", id=cluster_id))
         self._ids.add(cluster_id)
@@ -162,15 +157,13 @@ class Clustering:
         made: dict[str, Any] = {"model": clean(self.model)} if self.model else {}
         made["unclustered"] = loose
         if self.only_examples:
-            made["sizes"] = {
-                c.key: max(by_id[c.id].stated_size or 0, c.size) for c in tree.clusters
-            }
+            stated = {group.id: group.stated_size or 0 for group in groups}
+            made["sizes"] = {c.key: max(stated[c.id], c.size) for c in tree.clusters}
         arms = []
         for number, name in enumerate(arm_names or [self.name]):
             labels = {key: by_id[id_].labels[number] for key, id_ in ids.items()}
-            arms.append(
-                Arm(arm_id(tree.id, labels), name, tree.id, labels, ids, source=source, made=made)
-            )
+            arm = Arm(arm_id(tree.id, labels), name, tree.id, labels, ids, source=source, made=made)
+            arms.append(arm)
         notes = (*self.notes, *self._warnings(groups, loose))
         return Output(source, self.format, tree, tuple(arms), notes, tuple(self.files))
 

@@ -101,19 +101,15 @@ def require_texts(table: InputTable, given: Columns, guess: Columns) -> None:
         return
     usual = [guess.text] if given.text else filter(table.has, (*SURE_TEXTS, *_TEXTS))
     if empty := next((key for key in usual if not table.is_filled(key)), ""):
-        problem = t(
-            "The column {name} of {path} is empty.", name=table.name_of(empty), path=table.path
-        )
+        name = table.name_of(empty)
+        problem = t("The column {name} of {path} is empty.", name=name, path=table.path)
     elif not has_texts(table) and _lists_clusters(table, guess):
-        raise columns_needed(
-            table,
-            t("{path} lists labels, but their arguments are missing.", path=table.path),
-            guess,
-            t(
-                "Give a table with one argument a row, or name its column of arguments with"
-                " --text-column. A table of fixes has just cluster_id, label and description."
-            ),
+        problem = t("{path} lists labels, but their arguments are missing.", path=table.path)
+        hint = t(
+            "Give a table with one argument a row, or name its column of arguments with"
+            " --text-column. A table of fixes has just cluster_id, label and description."
         )
+        raise columns_needed(table, problem, guess, hint)
     else:
         problem = t("It is not clear which column of {path} holds the texts.", path=table.path)
     raise columns_needed(table, problem, guess)
@@ -162,16 +158,12 @@ def columns_needed(
         "Name the columns with --text-column and --cluster-column or --label-column: {names}.",
         names=_first_few([name[:30] for name in examples]),
     )
-    return ColumnsNeededError(
-        problem,
-        hint,
-        examples=examples,
-        guess=Columns(
-            table.name_of(guess.text),
-            table.name_of(guess.cluster),
-            tuple(filter(None, map(table.name_of, guess.labels))),
-            table.name_of(guess.description),
-            tuple(filter(None, map(table.name_of, guess.parents))),
-            guess.separator,
-        ),
+    named = Columns(
+        table.name_of(guess.text),
+        table.name_of(guess.cluster),
+        tuple(filter(None, map(table.name_of, guess.labels))),
+        table.name_of(guess.description),
+        tuple(filter(None, map(table.name_of, guess.parents))),
+        guess.separator,
     )
+    return ColumnsNeededError(problem, hint, examples=examples, guess=named)

@@ -4,15 +4,14 @@ import dataclasses
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, create_model
+from pydantic import BaseModel, BeforeValidator, Field, create_model
 
 from labeltui.contracts.contract import Contract
 from labeltui.contracts.registry import CONTRACT_KINDS, contract_class, make_contract
-from labeltui.formats.decoding import describe_error, read_yaml
+from labeltui.formats.decoding import Name, StrictModel, describe_error, read_yaml
 from labeltui.model.errors import UserError
 from labeltui.text.catalogue import listed, t
 
@@ -34,17 +33,10 @@ def _as_share(value: object) -> object:
     return number
 
 
-_Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
-_Names = Annotated[
-    tuple[_Name, ...], BeforeValidator(lambda value: value if isinstance(value, list) else [value])
-]
+_Names = Annotated[tuple[Name, ...], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
 
 
-class _Shape(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
-
-
-class _Budgets(_Shape):
+class _Budgets(StrictModel):
     human_labels: Annotated[int, BeforeValidator(_as_number), Field(ge=0)] | None = None
 
 
@@ -58,39 +50,29 @@ def _field(key: dataclasses.Field[Any]) -> Any:
         number, least = (float, {"gt": 0}) if float in kinds else (int, {"ge": 1})
         shape = Annotated[number, BeforeValidator(_as_number), Field(**limits or least, le=10**9)]
     elif str in kinds:
-        shape = _Name if key.name != "judge" else _Names
+        shape = Name if key.name != "judge" else _Names
     return shape | None, None
 
 
 def _shape_for(kind: object) -> type[BaseModel]:
-    """It takes the keys of the other kinds too, so that the error can say whose they are."""
+    """The model to validate with. It has all kinds' keys, so `_checked` can explain a wrong one."""
     last_own = sorted(CONTRACT_KINDS, key=lambda name: name == kind)
-    keys = {key.name: _field(key) for name in last_own for key in fields(contract_class(name))}
-    for name in ("id", "schema", "budget"):
-        del keys[name]
+    options = (key for name in last_own for key in dataclasses.fields(contract_class(name)))
+    keys = {key.name: _field(key) for key in options if key.name not in ("id", "schema", "budget")}
     required: dict[str, Any] = {
-        "id": _Name,
+        "id": Name,
         "kind": Literal[tuple(CONTRACT_KINDS)],
-        "schema_": (_Name, Field(alias="schema")),
+        "schema_": (Name, Field(alias="schema")),
     }
-    return create_model(
-        "Contract", __base__=_Shape, **required | keys, budgets=(_Budgets | None, None)
-    )
+    keys["budgets"] = _Budgets | None, None
+    return create_model("Contract", __base__=StrictModel, **required | keys)
 
 
 def _checked(keys: dict[str, Any]) -> Contract:
     kind = contract_class(keys["kind"])
-    if foreign := next(
-        (key for key in keys if key not in ("kind", *kind.__dataclass_fields__)), None
-    ):
-        raise ValueError(
-            t(
-                "{key}: {kind} does not take it. Its keys: {keys}",
-                key=foreign,
-                kind=kind.kind,
-                keys=listed(kind.own_keys()),
-            )
-        )
+    if foreign := [key for key in keys if key not in ("kind", *kind.__dataclass_fields__)]:
+        names = {"key": foreign[0], "kind": kind.kind, "keys": listed(kind.own_keys())}
+        raise ValueError(t("{key}: {kind} does not take it. Its keys: {keys}", **names))
     contract = make_contract(**keys)
     if len(set(contract.judge)) < len(contract.judge):
         raise ValueError(t("judge: a cascade names each judge once"))
@@ -100,7 +82,6 @@ def _checked(keys: dict[str, Any]) -> Contract:
 
 
 def contract_from(data: object) -> Contract:
-    """From the keys that a user gave. The error names the key and the cause."""
     if not isinstance(data, Mapping):
         raise UserError(t("A contract is a set of keys: id, kind, schema and others."))
     try:
@@ -129,7 +110,6 @@ def read_contracts(path: Path) -> list[Contract]:
             if contracts.setdefault(contract.id, contract) is not contract:
                 raise UserError(t("id: there is already a contract called {id}.", id=contract.id))
         except UserError as error:
-            raise UserError(
-                t("{path}: contract {number}: {cause}", path=path, number=number, cause=error)
-            ) from error
+            problem = t("{path}: contract {number}: {cause}", path=path, number=number, cause=error)
+            raise UserError(problem) from error
     return list(contracts.values())

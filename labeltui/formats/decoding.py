@@ -2,11 +2,11 @@
 
 import codecs
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Annotated, NamedTuple, TypeVar
 
 import chardet
 import yaml
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, StringConstraints, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from labeltui.formats.places import unreadable
@@ -39,6 +39,13 @@ _CAUSES = {
     "less_than": later("should be less than {lt:.9g}"),
     "less_than_equal": later("should be at most {le:.9g}"),
 }
+
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+
+
+class StrictModel(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
 class Decoded(NamedTuple):
@@ -87,9 +94,8 @@ def read_yaml(path: Path) -> object:
     try:
         return parse_yaml(read_text(path))
     except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise UserError(
-            t("{path} is not valid YAML: {cause}", path=path, cause=describe_error(error))
-        ) from error
+        problem = t("{path} is not valid YAML: {cause}", path=path, cause=describe_error(error))
+        raise UserError(problem) from error
 
 
 def validated(shape: type[T], data: object, source: object) -> T:

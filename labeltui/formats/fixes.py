@@ -53,13 +53,11 @@ def read(source: Source) -> list[FixRow]:
         source.notes.append(note)
     fixes: dict[tuple[str, str], FixRow] = {}
     for where, cells in table.rows(*COLUMNS):
-        cluster_id, label, description, arm, original = (
-            clean(unguarded(c.lstrip())) for c in cells
-        )
+        cells = [clean(unguarded(cell.lstrip())) for cell in cells]
+        cluster_id, label, description, arm, original = cells
         if not cluster_id or not label:
-            raise where.error(
-                t("A fix needs a cluster id and a label."), t("Fill them in, or delete the row.")
-            )
+            hint = t("Fill them in, or delete the row.")
+            raise where.error(t("A fix needs a cluster id and a label."), hint)
         fix = FixRow(str(where), identifier(cluster_id), label, description or None, arm, original)
         earlier = fixes.setdefault((arm, fix.cluster_id), fix)
         if (earlier.label, earlier.description) != (fix.label, fix.description):

@@ -149,13 +149,11 @@ def skip_space(text: str, start: int) -> int:
 
 
 def _broken(text: str, position: int, source: object, cause: str) -> BrokenJsonError:
-    return BrokenJsonError(
-        t(
-            "{path} is not valid JSON: line {line}, column {column}: {cause}.",
-            path=source,
-            line=text.count("\n", 0, position) + 1,
-            column=position - text.rfind("\n", 0, position),
-            cause=cause,
-        ),
-        t("It may have been cut short. Export or copy it again."),
+    problem = t(
+        "{path} is not valid JSON: line {line}, column {column}: {cause}.",
+        path=source,
+        line=text.count("\n", 0, position) + 1,
+        column=position - text.rfind("\n", 0, position),
+        cause=cause,
     )
+    return BrokenJsonError(problem, t("It may have been cut short. Export or copy it again."))

@@ -8,20 +8,19 @@ from typing import Annotated, Any, Literal
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
-from labeltui.formats.decoding import read_yaml, validated
+from labeltui.formats.decoding import Name, read_yaml, validated
 from labeltui.formats.files import write_atomically
 from labeltui.judges.endpoints import clean_url, preset_url
 from labeltui.model.judge import MAX_REPEATS, AxesFrom, JudgeConfig, Mode, ModelConfig
 
-_Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 _Price = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 class _JudgeFile(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
-    name: _Name | None = None
-    model: _Name
+    name: Name | None = None
+    model: Name
     base_url: str | None = None
     temperature: float | None = Field(None, ge=0, le=2)
     max_tokens: int | None = Field(None, ge=1)
@@ -67,6 +66,5 @@ def read_judge(path: Path) -> JudgeConfig:
 
 
 def write_judge(path: Path, config: JudgeConfig) -> None:
-    write_atomically(
-        path, yaml.safe_dump(judge_data(config), allow_unicode=True, sort_keys=False).encode()
-    )
+    text = yaml.safe_dump(judge_data(config), allow_unicode=True, sort_keys=False)
+    write_atomically(path, text.encode())

@@ -1,5 +1,6 @@
-"""kouchou-ai's JSON report, and the checks shared with its CSV form."""
+"""kouchou-ai's JSON report, alone or in a page, and the checks shared with its CSV form."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -7,14 +8,19 @@ from typing import Any
 from pydantic import AliasChoices, ConfigDict, Field
 
 from labeltui.formats.clustering import Clustering, Group, check_cluster_count
-from labeltui.formats.json_data import Id, JsonModel, RawText, Text, items_of, text_at
+from labeltui.formats.json_data import Id, JsonModel, RawText, Text, first_value, items_of, text_at
 from labeltui.formats.places import Location
+from labeltui.formats.reader import Source
+from labeltui.formats.tables import TABLE_SUFFIXES
 from labeltui.formats.values import count_in, identifier
 from labeltui.model.source import Output
 from labeltui.model.tree import FAILED_LABEL, Label
 from labeltui.text.catalogue import t, tn
 
 _ROOT = "0"
+_SCRIPT = re.compile(r"""<script\b[^<>]{0,500}\bid=["']?report-data\b[^<>]{0,500}>""", re.I)
+_RESULT = re.compile(r'"result":\s*(?=\{\s*"arguments":\s*\[)')
+_ROW = re.compile(rb"([0-9a-f]*):(?:T([0-9a-f]{1,10}),|[^\n]*\n?)")
 
 
 class ClusterRow(JsonModel):
@@ -63,14 +69,13 @@ class KouchouClustering(Clustering):
             return None
         parent = self.by_id.get(row.parent)
         if parent is None or parent.level != row.level - 1:
-            raise where.error(
-                t(
-                    "The parent of cluster {id} is “{parent}”, which is no cluster of level {n}.",
-                    id=row.id,
-                    parent=row.parent,
-                    n=row.level - 1,
-                )
+            cause = t(
+                "The parent of cluster {id} is “{parent}”, which is no cluster of level {n}.",
+                id=row.id,
+                parent=row.parent,
+                n=row.level - 1,
             )
+            raise where.error(cause)
         return parent
 
     def add_member(
@@ -87,20 +92,15 @@ class KouchouClustering(Clustering):
             if cluster_id in self.by_id:
                 groups.append(self.by_id[cluster_id])
             elif cluster_id not in self._roots:
-                raise where.error(
-                    t("The argument is in cluster {id}, which has no label.", id=cluster_id)
-                )
+                cause = t("The argument is in cluster {id}, which has no label.", id=cluster_id)
+                raise where.error(cause)
         named, levels = set(groups), {group.level for group in groups}
         for group in groups:
             parent = group.parent
             if parent and parent not in named and parent.level in levels:
-                raise where.error(
-                    t(
-                        "The argument is in cluster {id}, but not in its parent {parent}.",
-                        id=group.id,
-                        parent=parent.id,
-                    )
-                )
+                ids = {"id": group.id, "parent": parent.id}
+                cause = t("The argument is in cluster {id}, but not in its parent {parent}.", **ids)
+                raise where.error(cause)
         return groups
 
     def add_from_json(self, data: Any, source: object) -> None:
@@ -116,14 +116,13 @@ class KouchouClustering(Clustering):
 
     def finish(self) -> Output:
         if failed := [g.id for g in self.groups if g.labels[0].text == FAILED_LABEL]:
-            self.notes.append(
-                tn(
-                    "Labelling failed for {n} cluster: {ids}.",
-                    "Labelling failed for {n} clusters, such as {ids}.",
-                    len(failed),
-                    ids=", ".join(failed[:5]),
-                )
+            note = tn(
+                "Labelling failed for {n} cluster: {ids}.",
+                "Labelling failed for {n} clusters, such as {ids}.",
+                len(failed),
+                ids=", ".join(failed[:5]),
             )
+            self.notes.append(note)
         return self.output()
 
 
@@ -136,3 +135,38 @@ def read(data: Any, source: Path | str, name: str = "") -> Output:
     report.add_clusters(items_of(ClusterRow, data, "clusters", source))
     report.add_from_json(data, source)
     return report.finish()
+
+
+def is_page(source: Source) -> bool:
+    may_be_page = source.json is None and source.path.suffix.lower() not in TABLE_SUFFIXES
+    return may_be_page and bool(_SCRIPT.search(source.text) or _RESULT.search(source.text))
+
+
+def read_page(source: Source) -> list[Output]:
+    """Read the report inside `report.html`, or a static site's `index.txt`."""
+    text, path = source.text, source.path
+    if script := _SCRIPT.search(text):
+        return [read(first_value(text, path, script.end())[0], path)]
+    data, _ = first_value(text, path, next(_RESULT.finditer(text)).end())
+    _restore_texts(data, _long_texts(text.encode()))
+    return [read(data, path)]
+
+
+def _long_texts(page: bytes) -> dict[str, str]:
+    """The texts that Next.js moved to rows `<id>:T<bytes>,<text>`, by their `$<id>`."""
+    texts = {"$undefined": ""}
+    start = 0
+    while row := _ROW.match(page, start):
+        start = row.end() + int(row[2] or b"0", 16)
+        if row[2]:
+            texts[f"${row[1].decode()}"] = page[row.end() : start].decode(errors="replace")
+    return texts
+
+
+def _restore_texts(data: dict[str, Any], texts: dict[str, str]) -> None:
+    lists = [items for key in ("arguments", "clusters") if isinstance(items := data.get(key), list)]
+    for items in (*lists, [data.get("config")]):
+        for item in items:
+            for key, value in item.items() if isinstance(item, dict) else ():
+                if isinstance(value, str) and value.startswith("$"):
+                    item[key] = value[1:] if value.startswith("$$") else texts.get(value, value)

@@ -4,17 +4,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from labeltui.formats import places
 from labeltui.formats.clustering import Clustering, Group
 from labeltui.formats.decoding import read_text
 from labeltui.formats.json_data import items_of, parse, parse_item, value_at
 from labeltui.formats.kouchou import ClusterRow, KouchouClustering
-from labeltui.formats.places import (
-    LABELS_CSV,
-    MEMBERS_CSV,
-    RESULT_JSON,
-    Location,
-    has_standard_name,
-)
+from labeltui.formats.places import LABELS_CSV, MEMBERS_CSV, RESULT_JSON, Location
 from labeltui.formats.tables import InputTable, table_beside
 from labeltui.formats.values import clean, identifier
 from labeltui.model.errors import UserError
@@ -64,7 +59,7 @@ def read(labels: InputTable, members: InputTable | None = None) -> Output:
         report.files += [labels.path, members.path]
         report.notes += [*labels.notes, *members.notes]
         if result.is_file():
-            _check_json(report, result, compare=has_standard_name(labels.path))
+            _check_json(report, result, compare=places.has_standard_name(labels.path))
     elif result.is_file():
         report.add_from_json(parse(read_text(result), result), result)
     else:
@@ -91,14 +86,9 @@ def _add_members(report: KouchouClustering, table: InputTable) -> None:
     # A truncated CSV file is still valid, so compare with the stated sizes.
     stated = sum(group.stated_size or 0 for group in report.groups if not group.parent)
     if count < stated:
+        facts = {"path": table.path, "n": count, "labels": Path(report.source).name}
         raise UserError(
-            t(
-                "{path} has {n} arguments, but {labels} counts {stated}.",
-                path=table.path,
-                n=count,
-                labels=Path(report.source).name,
-                stated=stated,
-            ),
+            t("{path} has {n} arguments, but {labels} counts {stated}.", stated=stated, **facts),
             t("It may have been cut short. Export or copy it again."),
         )
 
@@ -133,8 +123,7 @@ def read_download(table: InputTable) -> Output:
             groups[cluster_id] = clustering.add_cluster(where, cluster_id, [Label(label)])
         elif cluster_id and groups[cluster_id].labels[0].text != clean(label):
             raise where.error(t("Cluster {id} has another label in an earlier row.", id=cluster_id))
-        clustering.add_argument(
-            where, text, [groups[cluster_id]] if cluster_id else [], identifier(arg_id)
-        )
+        found = [groups[cluster_id]] if cluster_id else []
+        clustering.add_argument(where, text, found, identifier(arg_id))
     clustering.notes.append(t("This download has only the top level, and no descriptions."))
     return clustering.output()

@@ -74,13 +74,6 @@ def read(data: dict[str, Any], path: Path) -> JudgeResults:
             label = Label(cluster.label, cluster.description)
             labels.append(JudgedLabel(identifier(key), label, cluster.results()))
     label_set = validated(_Results, data.get("_label_set") or {}, f"{path}, _label_set")
-    return JudgeResults(
-        resolved(path),
-        meta.model or "kouchou-ai",
-        meta.rubric_version or _FIRST_RUBRIC,
-        level,
-        labels,
-        label_set.results(),
-        meta.token_usage_input,
-        meta.token_usage_output,
-    )
+    model, rubric = meta.model or "kouchou-ai", meta.rubric_version or _FIRST_RUBRIC
+    tokens = meta.token_usage_input, meta.token_usage_output
+    return JudgeResults(resolved(path), model, rubric, level, labels, label_set.results(), *tokens)

@@ -34,8 +34,6 @@ class _Cluster(JsonModel):
 
 
 class KouchouServer:
-    """One report on one server."""
-
     def __init__(self, address: str) -> None:
         origin, prefix, slug = _split(address)
         self.name = unquote(slug)

@@ -9,20 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from labeltui.formats import kouchou, kouchou_csv
+from labeltui.formats import kouchou, kouchou_csv, places
 from labeltui.formats.decoding import decode, read_text
 from labeltui.formats.files import back_up, write_together
 from labeltui.formats.json_data import parse
 from labeltui.formats.kouchou_edit import edited_csv, edited_download, edited_json
 from labeltui.formats.kouchou_server import KouchouServer
-from labeltui.formats.places import (
-    DOWNLOAD_CSV,
-    LABELS_CSV,
-    MEMBERS_CSV,
-    RESULT_JSON,
-    existing,
-    is_url,
-)
+from labeltui.formats.places import DOWNLOAD_CSV, LABELS_CSV, MEMBERS_CSV, RESULT_JSON
 from labeltui.formats.tables import CsvTable, table_at
 from labeltui.formats.values import clean, identifier
 from labeltui.model.errors import FailedError, UserError
@@ -45,9 +38,9 @@ class Target(Protocol):
 
 
 def open_target(target: str) -> Target:
-    return (
-        _ServerTarget(KouchouServer(target)) if is_url(target) else _FolderTarget(existing(target))
-    )
+    if places.is_url(target):
+        return _ServerTarget(KouchouServer(target))
+    return _FolderTarget(places.existing(target))
 
 
 class _File(NamedTuple):
@@ -76,13 +69,12 @@ class _FolderTarget:
         if (path / DOWNLOAD_CSV).is_file():
             self._add_download(path / DOWNLOAD_CSV)
         if self._files[0].path.name != LABELS_CSV:
-            self.notes.append(
-                t(
-                    "There is no {name} here. If kouchou-ai aggregates this report again, "
-                    "the fixes are lost.",
-                    name=LABELS_CSV,
-                )
+            note = t(
+                "There is no {name} here. If kouchou-ai aggregates this report again, "
+                "the fixes are lost.",
+                name=LABELS_CSV,
             )
+            self.notes.append(note)
 
     def _read(self, path: Path) -> _File:
         text, notes = decode(path)
@@ -101,14 +93,11 @@ class _FolderTarget:
         """Add the admin download. Labels that it lacks are taken from the first file."""
         table, first = table_at(path, kouchou_csv.COLUMNS), self.copies[0]
         if not table.has("category_id", "category"):
-            self.notes.append(
-                t("{name} has other columns than usual, and is left as it is.", name=path.name)
-            )
+            note = t("{name} has other columns than usual, and is left as it is.", name=path.name)
+            self.notes.append(note)
             return
-        found = {
-            identifier(id_): clean(label)
-            for _, (id_, label) in table.rows("category_id", "category")
-        }
+        rows = table.rows("category_id", "category")
+        found = {identifier(id_): clean(label) for _, (id_, label) in rows}
         labels = {
             key: label._replace(text=found.get(first.cluster_ids[key], label.text))
             for key, label in first.labels.items()
@@ -138,9 +127,7 @@ class _FolderTarget:
                 has_bom = path.name == DOWNLOAD_CSV and before[path].startswith(codecs.BOM_UTF8)
                 after[path] = changed.encode("utf-8-sig" if has_bom else "utf-8")
         try:
-            backup = back_up(
-                self.copies[0].name, {path.name: data for path, data in before.items()}
-            )
+            backup = back_up(self.copies[0].name, {p.name: data for p, data in before.items()})
             write_together(after)
         except BaseException as error:
             with suppress(UserError, OSError):
@@ -198,21 +185,16 @@ class _ServerTarget:
         return messages
 
     def _back_up(self, labels: Mapping[str, Label]) -> Path:
-        clusters = [
-            {"id": id_, "label": text, "description": more} for id_, (text, more) in labels.items()
-        ]
-        content = json.dumps(
-            {"report": self.name, "clusters": clusters}, ensure_ascii=False, indent=2
-        )
+        rows = [{"id": k, "label": v.text, "description": v.description} for k, v in labels.items()]
+        content = json.dumps({"report": self.name, "clusters": rows}, ensure_ascii=False, indent=2)
         return back_up(self._server.name, {"labels.json": content.encode()})
 
     def _set(self, cluster_id: str, label: Label) -> None:
         self._server.send(cluster_id, label)
         # The server reports success whether or not it changed anything.
         if self._server.labels().get(cluster_id) != label:
-            raise FailedError(
-                t("{url} did not keep the label of {id}.", url=self.name, id=cluster_id)
-            )
+            problem = t("{url} did not keep the label of {id}.", url=self.name, id=cluster_id)
+            raise FailedError(problem)
 
     def _is_published(self, labels: Mapping[str, Label]) -> bool:
         """Wait a while for the report to show all these labels."""

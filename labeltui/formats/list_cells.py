@@ -59,9 +59,7 @@ def separator_among(values: Collection[str]) -> str:
     lists = [_STRING.findall(value) for value in values if is_list(value)]
     if 2 * len(lists) > len(values):
         # A list of keywords is one label: most of its words are in no other list.
-        if all(len(words) < 2 for words in lists) or _recur(lists, 0.5):
-            return AS_LIST
-        return ""
+        return AS_LIST if all(len(words) < 2 for words in lists) or _recur(lists, 0.5) else ""
     for separator, share in _SEPARATORS.items():
         if _recur([_split(value, separator) for value in values], share):
             return separator

@@ -15,7 +15,6 @@ from labeltui.formats import (
     kouchou,
     kouchou_csv,
     kouchou_judge,
-    kouchou_page,
     sensemaker,
     talk_to_the_city,
     topicgpt,
@@ -48,7 +47,7 @@ READERS = (
     _json("Talk to the City", talk_to_the_city.recognises, talk_to_the_city.read),
     _json("kouchou-ai", kouchou.recognises, kouchou.read),
     _json("kouchou-ai", kouchou_judge.recognises, kouchou_judge.read),
-    FormatReader("kouchou-ai", kouchou_page.recognises, kouchou_page.read),
+    FormatReader("kouchou-ai", kouchou.is_page, kouchou.read_page),
     # Readers of tables come last, because `Source.table` refuses any other file.
     _table("kouchou-ai", kouchou_csv.holds_labels, kouchou_csv.read, headers=kouchou_csv.COLUMNS),
     _table("BERTopic", bertopic.is_topic_info, bertopic.read, headers=bertopic.COLUMNS),

@@ -5,25 +5,20 @@ from collections import Counter
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, model_validator
 
-from labeltui.formats.decoding import read_yaml, validated
+from labeltui.formats.decoding import StrictModel, read_yaml, validated
+from labeltui.model.contract import SCHEMAS
 from labeltui.model.rubric import Criterion, Rubric, Wording
 from labeltui.text.catalogue import t
 
 BUNDLED_FOLDER = Path(__file__).parent.parent / "rubrics"
 _MAX_WEIGHTED_CRITERIA = 10
-# A contract's `schema` is a criterion id or one of these.
-_RESERVED_IDS = ("fatal", "faults", "score_rate", "stars")
 
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
-class _Shape(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
-
-
-class _Wording(_Shape):
+class _Wording(StrictModel):
     en: str = ""
     ja: str = ""
 
@@ -42,7 +37,7 @@ class _Wording(_Shape):
         return Wording(self.en.strip(), self.ja.strip())
 
 
-class _Criterion(_Shape):
+class _Criterion(StrictModel):
     id: Annotated[str, StringConstraints(pattern=r"^\w[\w-]*$", max_length=64)]
     axis: str = ""
     points: int | float | None = None
@@ -61,11 +56,11 @@ class _Criterion(_Shape):
         return Criterion(self.id, axis, points, name, check, self.fatal, self.siblings, fault)
 
 
-class _Rubric(_Shape):
+class _Rubric(StrictModel):
     version: _Text
     kind: Literal["checklist", "weighted"] = "checklist"
     criteria: Annotated[list[_Criterion], Field(min_length=1)]
-    set_criteria: list[_Criterion] = []
+    set_criteria: list[_Criterion] = Field(default_factory=list)
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -80,7 +75,7 @@ class _Rubric(_Shape):
         return self
 
     def _problem_of(self, criterion: _Criterion, taken: bool) -> str | None:
-        if criterion.id.lower() in _RESERVED_IDS:
+        if criterion.id.lower() in SCHEMAS:  # A contract's `schema` is one of those, or an id.
             return t("the id {id} is reserved", id=criterion.id)
         if taken:
             return t("the id {id} is repeated", id=criterion.id)
@@ -104,12 +99,9 @@ class _Rubric(_Shape):
 
 def read_rubric(path: Path) -> Rubric:
     file = validated(_Rubric, read_yaml(path), path)
-    return Rubric(
-        file.version,
-        tuple(criterion.criterion() for criterion in file.criteria),
-        tuple(criterion.criterion() for criterion in file.set_criteria),
-        weighted=file.kind == "weighted",
-    )
+    of_labels = tuple(criterion.criterion() for criterion in file.criteria)
+    of_sets = tuple(criterion.criterion() for criterion in file.set_criteria)
+    return Rubric(file.version, of_labels, of_sets, weighted=file.kind == "weighted")
 
 
 def bundled_rubric(version: str) -> Rubric:

@@ -43,19 +43,16 @@ def recognises(source: Source) -> bool:
 
 
 def _has_quotes(table: InputTable) -> bool:
-    is_theirs = table.has("survey_text") or (
-        table.has("opinion") and not has_texts(table, besides="opinion")
-    )
-    return table.has("quote", "topic") and is_theirs
+    has_opinions = table.has("opinion") and not has_texts(table, besides="opinion")
+    return table.has("quote", "topic") and (table.has("survey_text") or has_opinions)
 
 
 def read(source: Source) -> list[Output]:
     table = source.table
     clustering = Clustering(table.path, "Sensemaker")
     if _has_quotes(table):
-        for where, (person, quote, *path) in table.rows(
-            "participant_id", "quote", "topic", "opinion"
-        ):
+        rows = table.rows("participant_id", "quote", "topic", "opinion")
+        for where, (person, quote, *path) in rows:
             # A quote with several opinions has a row for each.
             same = person.strip() and f"{identifier(person)}\n{clean(quote)}"
             groups = clustering.named_path(where, path) if path[0].strip() else []
@@ -71,7 +68,6 @@ def read(source: Source) -> list[Output]:
 
 
 def _paths(topics: Sequence[object], where: Location) -> Iterator[list[str]]:
-    """Topic paths, from `Topic:Sub` text or from the library's objects."""
     for topic in topics:
         if isinstance(topic, str):
             yield from (path.split(":") for path in topic.split(";"))

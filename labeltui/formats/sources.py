@@ -6,23 +6,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from labeltui.formats import places
 from labeltui.formats.clustering import too_large
-from labeltui.formats.places import (
-    DOCUMENTS_CSV,
-    LABELS_CSV,
-    ORIGINAL_CSV,
-    REPORT_FILES,
-    RESULT_JSON,
-    TOPICS_CSV,
-    UnrecognisedError,
-    entries_of,
-    existing,
-    files_in,
-    has_standard_name,
-    is_url,
-    resolved,
-    suffix_of,
-)
+from labeltui.formats.places import DOCUMENTS_CSV, LABELS_CSV, ORIGINAL_CSV, RESULT_JSON, TOPICS_CSV
 from labeltui.formats.reader import FormatReader, InFolder, Source, what_is_read
 from labeltui.formats.registry import PAGE_SUFFIXES, USUAL_SUFFIXES, all_readers, recognise
 from labeltui.formats.tables import TABLE_SUFFIXES, lacking_columns
@@ -34,7 +20,7 @@ from labeltui.text.catalogue import listed, t, tn
 
 _MUST_BE_READ = (LABELS_CSV, ORIGINAL_CSV, RESULT_JSON, TOPICS_CSV, "evaluation_label_rubric_level")
 _NEVER_OUTPUTS = ("node_modules", "_next", "__pycache__", "__MACOSX", "venv")
-_NOT_AN_OUTPUT = (UnrecognisedError, ColumnsNeededError)
+_NOT_AN_OUTPUT = (places.UnrecognisedError, ColumnsNeededError)
 _MAX_DEPTH = 3
 _MAX_FILES = 5000
 
@@ -73,13 +59,13 @@ class _Collector:
         self._arm_names: dict[tuple[str, str], str] = {}
 
     def read_source(self, source: str, progress: Progress) -> None:
-        if is_url(source):
+        if places.is_url(source):
             from labeltui.formats.kouchou_server import KouchouServer  # Loads httpx.
 
             server = KouchouServer(source)
             progress(t("Reading {name}", name=server.name), 0, 1)
             self._add_output(server.read(), server.url, server.url)
-        elif (path := existing(source)).is_dir():
+        elif (path := places.existing(source)).is_dir():
             _FolderSearch(path, self).read(progress)
         else:
             progress(t("Reading {name}", name=path.name), 0, 1)
@@ -96,7 +82,7 @@ class _Collector:
         reading = self.reading
         for item in items:
             if isinstance(item, Output):
-                self._add_output(item, resolved(source.path.parent), origin or item.source)
+                self._add_output(item, places.resolved(source.path.parent), origin or item.source)
             elif isinstance(item, JudgeResults):
                 if all(item.source != other.source for other in reading.judged):
                     reading.judged.append(item)
@@ -115,11 +101,8 @@ class _Collector:
                 self._arm_names[place, arm.id] = arm.name
                 arms.append(replace(arm, source=source))
             elif held != arm.name:
-                same = t(
-                    "{name} has the same labels as arm {held}: nothing added.",
-                    name=arm.name,
-                    held=held,
-                )
+                names = {"name": arm.name, "held": held}
+                same = t("{name} has the same labels as arm {held}: nothing added.", **names)
                 self.reading.notes.append(same)
         tree = self.trees.setdefault(output.tree.id, output.tree)
         if output.tree.question and not tree.question:
@@ -145,7 +128,7 @@ class _FolderSearch:
         for done, path in enumerate(files):
             progress(t("Reading {name}", name=f"{path.parent.name}/{path.name}"), done, len(files))
             # The other forms of a report are built from the first, and may be out of date.
-            if path.name.lower() not in REPORT_FILES or path.parent not in self._with_report:
+            if path.name.lower() not in places.REPORT_FILES or path.parent not in self._with_report:
                 self._try(path)
         self._read_last_resorts()
 
@@ -161,25 +144,24 @@ class _FolderSearch:
             visited.add(folder.resolve())
             if self._try(folder):
                 continue
-            files += sorted(files_in(folder, suffixes), key=_precedence)
+            files += sorted(places.files_in(folder, suffixes), key=_precedence)
             if len(files) + len(visited) > _MAX_FILES:
                 raise UserError(
                     t("{path} holds over {n:,} files and folders.", path=self._path, n=_MAX_FILES),
                     t("Name the folders of the outputs themselves."),
                 )
             if depth < _MAX_DEPTH:
-                pending += [
-                    (p, depth + 1) for p in reversed(entries_of(folder)) if _is_worth_entering(p)
-                ]
+                below = filter(_is_worth_entering, reversed(places.entries_of(folder)))
+                pending += [(path, depth + 1) for path in below]
         return files
 
     def _try(self, path: Path) -> bool:
         """Read the path now, put it off, or skip it. Returns whether a reader recognised it."""
-        is_usual = suffix_of(path) in USUAL_SUFFIXES
+        is_usual = places.suffix_of(path) in USUAL_SUFFIXES
         is_expected = is_usual and path.name.lower().startswith(_MUST_BE_READ)
         try:
             reader, source = self._collector.recognise(path)
-        except UnrecognisedError:
+        except places.UnrecognisedError:
             if is_expected:
                 raise
             if is_usual and path.suffix.lower() not in PAGE_SUFFIXES:
@@ -196,8 +178,8 @@ class _FolderSearch:
         return True
 
     def _add(self, reader: FormatReader, source: Source) -> None:
-        folder, is_standard = source.path.parent, has_standard_name(source.path)
-        items = self._collector.read(reader, source, resolved(folder) if is_standard else "")
+        folder, is_standard = source.path.parent, places.has_standard_name(source.path)
+        items = self._collector.read(reader, source, places.resolved(folder) if is_standard else "")
         self._found = True
         for output in (item for item in items if isinstance(item, Output)):
             self._with_outputs.add(folder)
@@ -224,14 +206,13 @@ class _FolderSearch:
         if not self._found:
             raise self._nothing_found(list(problems.values()))
         if unread := [path for path in strays if path in problems or path.parent in near_outputs]:
-            self._collector.reading.notes.append(
-                tn(
-                    "{names} was passed over. Name it to read it, or to see why not.",
-                    "{n} files were passed over, such as {names}. Name one to read it.",
-                    len(unread),
-                    names=listed(str(path.relative_to(self._path)) for path in unread[:3]),
-                )
+            note = tn(
+                "{names} was passed over. Name it to read it, or to see why not.",
+                "{n} files were passed over, such as {names}. Name one to read it.",
+                len(unread),
+                names=listed(str(path.relative_to(self._path)) for path in unread[:3]),
             )
+            self._collector.reading.notes.append(note)
 
     def _nothing_found(self, problems: list[UserError]) -> UserError:
         message = t("No cluster outputs were found in {path}.", path=self._path)
@@ -248,8 +229,8 @@ class _FolderSearch:
 
 def _precedence(path: Path) -> tuple[bool, bool, int]:
     name = path.name.lower()
-    form = REPORT_FILES.index(name) if name in REPORT_FILES else 0
-    return not has_standard_name(path), path.suffix.lower() not in TABLE_SUFFIXES, form
+    form = places.REPORT_FILES.index(name) if name in places.REPORT_FILES else 0
+    return not places.has_standard_name(path), path.suffix.lower() not in TABLE_SUFFIXES, form
 
 
 def _is_worth_entering(path: Path) -> bool:

@@ -71,7 +71,6 @@ class InputTable(ABC):
         return [self.index(key) if self.has(key) else _MAX_COLUMNS for key in keys]
 
     def name_of(self, key: str) -> str:
-        """A column's header as the file has it, or an empty string."""
         return self.header[self._indexes[key][0]] if self.has(key) else ""
 
     def is_filled(self, key: str) -> bool:

@@ -73,15 +73,13 @@ def _add_topics(
     for where, topic in parse_each(_Topic, items, clustering.source, field):
         # Subtopics may be numbered anew in each topic; top-level ids have to be unique.
         cluster_id = topic.id if topic.id and not parent else clustering.free_id(topic.id, parent)
-        group = clustering.add_cluster(
-            where, cluster_id, [Label(topic.label, topic.description)], parent
-        )
+        label = Label(topic.label, topic.description)
+        group = clustering.add_cluster(where, cluster_id, [label], parent)
         here = f"{field}[{where.number}]"
         claims = "arguments" if field == "clusters" else "claims"
         for place, claim in _claims(topic.claims, clustering.source, f"{here}.{claims}"):
-            clustering.add_argument(
-                place, claim.text, [group], claim.id and f"{claim.id} {claim.text}"
-            )
+            claim_id = claim.id and f"{claim.id} {claim.text}"
+            clustering.add_argument(place, claim.text, [group], claim_id)
         _add_topics(clustering, topic.subtopics, f"{here}.subtopics", group)
 
 

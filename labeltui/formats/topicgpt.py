@@ -20,7 +20,6 @@ _TOPIC = re.compile(
 
 
 def _column(table: InputTable, *keys: str) -> str:
-    """The first of these columns with topics in TopicGPT's form."""
     for key in filter(table.has, keys) if table.has("text") else ():
         if any(_TOPIC.search(cell) for _, (cell,) in islice(table.rows(key), SAMPLE_ROWS)):
             return key
@@ -55,12 +54,11 @@ def read(table: InputTable) -> Output:
             groups += clustering.named_path(where, path)
         clustering.add_argument(where, text, groups)
     if table.has("label"):
-        clustering.notes.append(
-            t(
-                "{file}: the topics are read from {name}. The column label came with the input,"
-                " and is not read.",
-                file=table.path.name,
-                name=answers,
-            )
+        note = t(
+            "{file}: the topics are read from {name}. The column label came with the input,"
+            " and is not read.",
+            file=table.path.name,
+            name=answers,
         )
+        clustering.notes.append(note)
     return clustering.output()

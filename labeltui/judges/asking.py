@@ -1,4 +1,4 @@
-"""Dividing a subject's labels and criteria into calls, and fitting each call's evidence."""
+"""Divides a subject's labels and criteria into calls, and fits each call's evidence."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -24,10 +24,10 @@ _ARGUMENTS_FOR_A_SET = 120
 
 
 def shuffled_entries(lineup: Lineup, seed: int) -> dict[str, list[Entry]]:
-    """For each subject, its entries in the order in which a judge meets them.
+    """For each subject, its entries in the order in which a judge sees them.
 
     Subjects with k distinct labels are taken k at a time. Each such block gets a random order,
-    turned by one from subject to subject, so that every arm stands in every place equally often.
+    rotated by one for each subject, so that every arm is in every place equally often.
     """
     orders = {}
     turns: Counter[int] = Counter()
@@ -43,14 +43,14 @@ def shuffled_entries(lineup: Lineup, seed: int) -> dict[str, list[Entry]]:
 def items_to_ask(
     entries: Sequence[Entry], wanted: Callable[[Entry], Sequence[Criterion]]
 ) -> list[LabelToJudge]:
-    """No question twice: a wording that comes again is asked only about its other siblings."""
+    """Drop repeated questions. A repeated wording is asked only about its other siblings."""
     asked = set()
     items = []
     for entry in entries:
-        cells = {(entry.wording, context_of(entry, c), c.id): c for c in wanted(entry)}
-        if criteria := [criterion for cell, criterion in cells.items() if cell not in asked]:
+        questions = {(entry.wording, context_of(entry, c), c.id): c for c in wanted(entry)}
+        if criteria := [criterion for key, criterion in questions.items() if key not in asked]:
             items.append(LabelToJudge(entry, criteria))
-        asked |= set(cells)
+        asked |= set(questions)
     return items
 
 
@@ -61,10 +61,8 @@ def calls_for(config: JudgeConfig, items: Sequence[LabelToJudge]) -> Iterator[li
 
     for group in [[item] for item in items] if config.mode is Mode.POINTWISE else [list(items)]:
         for name in dict.fromkeys(part(c) for item in group for c in item.criteria):
-            parts = [
-                LabelToJudge(e, [c for c in criteria if part(c) == name]) for e, criteria in group
-            ]
-            yield [item for item in parts if item.criteria]
+            parts = ((entry, [c for c in criteria if part(c) == name]) for entry, criteria in group)
+            yield [LabelToJudge(entry, criteria) for entry, criteria in parts if criteria]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,21 +75,19 @@ class JudgeQuestion:
     items: Sequence[LabelToJudge] = ()
     weighted: bool = False
     axes: Mapping[str, Sequence[Axis]] | None = None
-    """By cluster key: those to show."""
+    """Those to show, by cluster key."""
     most: int | None = None
     """How many arguments of a cluster fit the window, where not all of the scope does."""
 
     def within(self, tokens: int) -> "JudgeQuestion | None":
-        """With as many arguments as fit, or failing that the fewest. None if it has no more."""
+        """The question with as many arguments as fit, or the fewest. None if it cannot shrink."""
         low, high = _FEWEST_ARGUMENTS, max(len(shown) for shown in self._shown.values()) - 1
         if high < low:
             return None
         while low < high:
             middle = (low + high + 1) // 2
-            if replace(self, most=middle).request.tokens <= tokens:
-                low = middle
-            else:
-                high = middle - 1
+            fits = replace(self, most=middle).request.tokens <= tokens
+            low, high = (middle, high) if fits else (low, middle - 1)
         return replace(self, most=low)
 
     @cached_property
@@ -140,13 +136,9 @@ class JudgeQuestion:
         if config.mode is Mode.PER_CRITERION or config.separate:
             # Endpoints charge less for an opening that they have seen, so what differs goes last.
             material, criteria = f"{material}\n\n{criteria}", ""
-        instructions = prompt.instructions(
-            config.prompt or prompt.BUNDLED_PROMPT,
-            config.example_text,
-            ballot,
-            criteria,
-            labels=" ".join(item.entry.label.text for item in self.items),
-        )
+        opening = config.prompt or prompt.BUNDLED_PROMPT
+        labels = " ".join(item.entry.label.text for item in self.items)
+        instructions = prompt.instructions(opening, config.example_text, ballot, criteria, labels)
         messages = chat(instructions, material)
         return Request(config.llm, messages, ballot.schema(), ballot.reply_tokens)
 

@@ -74,14 +74,14 @@ class BallotLabel:
 
 @dataclass(frozen=True, kw_only=True)
 class Ballot:
-    """It is stored with its call, and is all that is needed to read the reply."""
+    """The questions of one call. It is stored with the call, and is enough to read the reply."""
 
     slots: Sequence[BallotLabel]
     weighted: bool
     evidence: str
     """The scope; `10 of 46` where the arguments were sampled to fit the window."""
     size: int
-    """How many arguments can be cited. None can for a label set."""
+    """How many arguments can be cited; 0 for a label set."""
     sample: Sequence[int] | None = None
     """The positions shown, unless all were."""
     with_axes: bool = False
@@ -96,19 +96,19 @@ class Ballot:
 
     @property
     def answers(self) -> int:
-        return sum(len(slot.contexts) for slot in self.slots)
+        return sum(len(label.contexts) for label in self.slots)
 
     @property
     def reply_tokens(self) -> int:
         return _TOKENS_AN_ANSWER * self.answers + AXES_TOKENS * self.with_axes
 
-    def cells(self) -> Iterator[tuple[BallotLabel, VerdictKey]]:
-        for slot in self.slots:
-            for criterion, context in slot.contexts.items():
-                yield slot, VerdictKey(slot.wording, context, criterion)
+    def questions(self) -> Iterator[tuple[BallotLabel, VerdictKey]]:
+        for label in self.slots:
+            for criterion, context in label.contexts.items():
+                yield label, VerdictKey(label.wording, context, criterion)
 
     def schema(self) -> Schema:
-        """Evidence comes before the verdicts, and each reason before its verdict."""
+        """The reply's schema. Axes come before verdicts, and each reason before its verdict."""
         parts: dict[str, Schema] = {"reason": {"type": "string", "maxLength": 160}}
         if self.size:
             number = {"type": "integer", "minimum": 1, "maximum": self.size}
@@ -118,23 +118,23 @@ class Ballot:
         else:
             parts["verdict"] = {"type": "string", "enum": ["pass", "fail"]}
         # Labels with the same criteria share a definition, since a schema is billed as input.
-        forms = dict.fromkeys(tuple(slot.contexts) for slot in self.slots)
+        forms = dict.fromkeys(tuple(label.contexts) for label in self.slots)
         names = {form: f"label{number}" for number, form in enumerate(forms, 1)}
-        definitions = {"answer": object_schema(**parts)} | {
-            name: object_schema(**dict.fromkeys(form, _reference("answer")))
-            for form, name in names.items()
-        }
-        labels = {slot.letter: _reference(names[tuple(slot.contexts)]) for slot in self.slots}
+        answer = {"$ref": "#/$defs/answer"}
+        definitions = {"answer": object_schema(**parts)}
+        for form, name in names.items():
+            definitions[name] = object_schema(**dict.fromkeys(form, answer))
+        labels = {s.letter: {"$ref": f"#/$defs/{names[tuple(s.contexts)]}"} for s in self.slots}
         first = {"axes": _AXES} if self.with_axes else {}
         return object_schema(**first, labels=object_schema(**labels)) | {"$defs": definitions}
 
     def parse(self, text: str) -> "FilledBallot":
-        """Raises ValueError unless every label has an answer to every criterion asked."""
+        """Parse a reply. Raises ValueError unless every question has an answer."""
         labels = _Reply.model_validate_json(text).labels
-        for slot, cell in self.cells():
-            given = labels.get(slot.letter, {}).get(cell.criterion)
+        for label, key in self.questions():
+            given = labels.get(label.letter, {}).get(key.criterion)
             if given is None or (given.score if self.weighted else given.verdict) is None:
-                raise ValueError(t("no answer to {criterion}", criterion=cell.criterion))
+                raise ValueError(t("no answer to {criterion}", criterion=key.criterion))
         return FilledBallot(self, labels)
 
     def read(self, text: str, chances: Sequence[float | None] = ()) -> dict[VerdictKey, Vote]:
@@ -166,15 +166,11 @@ class FilledBallot(NamedTuple):
         sure = dict(zip(order, chances, strict=True)) if len(chances) == len(order) else {}
         return {
             key: ballot.vote(labels[s.letter][key.criterion], sure.get((s.letter, key.criterion)))
-            for s, key in ballot.cells()
+            for s, key in ballot.questions()
         }
 
 
 _BALLOT: TypeAdapter[Any] = TypeAdapter(Ballot)
-
-
-def _reference(name: str) -> Schema:
-    return {"$ref": f"#/$defs/{name}"}
 
 
 def read_axes(text: str, size: int) -> list[Axis]:

@@ -85,9 +85,8 @@ class Client:
             headers |= {"x-api-key": self._key, "Authorization": openai.omit}
             path += "?limit=1000"
         with self._as_call_errors():
-            data = await self._openai.get(
-                path, cast_to=object, options={"headers": headers, "timeout": 10}
-            )
+            options: openai.RequestOptions = {"headers": headers, "timeout": 10}
+            data = await self._openai.get(path, cast_to=object, options=options)
             listed = _Models.model_validate(data).data or []
         return [
             ListedModel(m.id.removeprefix("models/"), m.meta.n_ctx if m.meta else m.max_model_len)
@@ -145,13 +144,10 @@ class Client:
                 raise CallError(Remedy.RECONNECT, found.message, found.hint) from None
             cause = error.__cause__ if isinstance(error, openai.APIError) else error
             if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
-                hint = t(
-                    "Check that the server is running and that {url} is its address.",
-                    url=self.llm.base_url,
-                )
-                raise CallError(
-                    Remedy.RECONNECT, t("Cannot reach {host}.", host=host), hint
-                ) from None
+                url = self.llm.base_url
+                message = t("Cannot reach {host}.", host=host)
+                hint = t("Check that the server is running and that {url} is its address.", url=url)
+                raise CallError(Remedy.RECONNECT, message, hint) from None
             if isinstance(cause, httpx2.TimeoutException | TimeoutError):
                 message = t("{host} did not answer in time.", host=host)
             else:
@@ -160,11 +156,11 @@ class Client:
         except openai.APIError as error:
             raise self._refusal(200, json.dumps(error.body, ensure_ascii=False)) from None
         except (ValueError, RecursionError):
-            raise CallError(
-                Remedy.RETRY,
-                t("{host} did not answer like an OpenAI-compatible API.", host=host),
-                t("Check the address (most end in /v1), and any proxy or sign-in page before it."),
-            ) from None
+            message = t("{host} did not answer like an OpenAI-compatible API.", host=host)
+            hint = t(
+                "Check the address (most end in /v1), and any proxy or sign-in page before it."
+            )
+            raise CallError(Remedy.RETRY, message, hint) from None
 
     def _refusal(
         self, status: int, body: str, headers: Mapping[str, str] | None = None

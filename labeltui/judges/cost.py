@@ -10,21 +10,19 @@ from labeltui.text.catalogue import t
 TOKENS_PER_CALL = 217
 
 
-def _characters(text: str) -> tuple[int, int]:
+def _tokens(text: str, per_ascii: float, per_other: float) -> float:
     plain = len(text.encode("ascii", "ignore"))
-    return plain, len(text) - plain
+    return per_ascii * plain + per_other * (len(text) - plain)
 
 
 def likely_tokens(text: str) -> float:
-    """Fitted to a recorded gpt-4o-mini run on Japanese comments."""
-    plain, other = _characters(text)
-    return 0.25 * plain + 0.85 * other
+    """An estimate, fitted to a recorded gpt-4o-mini run on Japanese comments."""
+    return _tokens(text, 0.25, 0.85)
 
 
 def fewest_tokens(text: str) -> float:
-    """Fewer than even a tokenizer made for the text's language would need."""
-    plain, other = _characters(text)
-    return 0.125 * plain + 0.24 * other
+    """A lower bound, even for a tokenizer made for the text's language."""
+    return _tokens(text, 0.125, 0.24)
 
 
 class Cache(NamedTuple):

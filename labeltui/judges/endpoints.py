@@ -109,9 +109,8 @@ def find_key(base_url: str) -> str:
             t("Set it again, with the key alone."),
         )
     if not key and provider(base_url):
-        raise UserError(
-            t("There is no API key for {host}.", host=urlsplit(base_url).netloc), key_hint(base_url)
-        )
+        host = urlsplit(base_url).netloc
+        raise UserError(t("There is no API key for {host}.", host=host), key_hint(base_url))
     return key
 
 
@@ -146,9 +145,8 @@ def assign_key(base_url: str, variable: str) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(yaml.safe_dump(assignments), encoding="utf-8")
     except OSError as error:
-        raise UserError(
-            t("Cannot create {path}: {cause}.", path=path, cause=error.strerror)
-        ) from error
+        problem = t("Cannot create {path}: {cause}.", path=path, cause=error.strerror)
+        raise UserError(problem) from error
 
 
 def _origin(url: str) -> str:

@@ -93,9 +93,8 @@ def from_response(
     status = (named or 500) if status == 200 else status
     said = t("{host} answered {status}: {cause}", host=llm.host, status=status, cause=cause)
     if status == 402 or _NO_CREDIT.search(body):
-        return CallError(
-            Remedy.STOP, said, t("The account has no credit left. Add some and rerun.")
-        )
+        hint = t("The account has no credit left. Add some and rerun.")
+        return CallError(Remedy.STOP, said, hint)
     if status == 401 or _BAD_KEY.search(body):
         message = t("{host} wants a valid API key.", host=llm.host)
         return CallError(Remedy.STOP, message, key_hint(llm.base_url))
@@ -122,7 +121,6 @@ def from_response(
 
 
 def refused_parameter(error: CallError, sent: Mapping[str, Any]) -> str | None:
-    """The parameter to leave out after this error, if that can help."""
     complaint = error.complaint
     named = [
         (match.start(), name)
@@ -136,9 +134,8 @@ def refused_parameter(error: CallError, sent: Mapping[str, Any]) -> str | None:
         return name
     is_vague = _NO_ROUTE.search(complaint) or _BARE_COMPLAINT.fullmatch(complaint)
     reply_format = sent.get("response_format")
-    if not reply_format or not (
-        is_vague or re.search("response.format|schema|grammar", complaint, re.IGNORECASE)
-    ):
+    names_format = re.search("response.format|schema|grammar", complaint, re.IGNORECASE)
+    if not reply_format or not (is_vague or names_format):
         return None
     if not is_vague and any(f'"{bound}"' in json.dumps(reply_format) for bound in BOUNDS):
         return "bounds"
@@ -164,7 +161,6 @@ def _cause(body: str) -> tuple[str, int | None]:
 
 
 def _retry_after(headers: Mapping[str, str], body: str) -> float | None:
-    """Seconds to wait, from the header or else the body."""
     value = headers.get("retry-after", "")
     with suppress(ValueError):
         return max(0.0, float(value))

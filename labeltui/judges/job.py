@@ -16,7 +16,7 @@ T = TypeVar("T")
 class CallJob(Generic[T]):
     request: Request
     parse: Callable[[str], T]
-    """From the reply's JSON text. A ValueError, as pydantic raises, makes the reply unusable."""
+    """Reads the reply's JSON. A ValueError, as pydantic raises, makes the reply unusable."""
     purpose: str
     rater: str = ""
     subject: str = ""
@@ -25,10 +25,10 @@ class CallJob(Generic[T]):
     since: int = 0
     """Answers from before this time are not reused. `now()` forces a new call."""
     shrink: "Callable[[int], CallJob[T] | None] | None" = None
-    """The same job within so many input tokens, if it can be cut down to that."""
+    """Makes the same job within this many input tokens, if that is possible."""
 
     def fitted(self, window: int | None, tokens: int | None = None) -> "CallJob[T]":
-        """Cut down to leave room for the reply. `tokens` is the endpoint's count of the prompt."""
+        """Shrink the job to leave room for the reply. `tokens` is the endpoint's prompt count."""
         request = self.request
         if not window or not self.shrink:
             return self
@@ -54,7 +54,7 @@ class CallJob(Generic[T]):
 
 class CallAnswer(NamedTuple, Generic[T]):
     job: CallJob[T]
-    """As it was handed in, even if a smaller form of it was sent."""
+    """The original job, even if a smaller form of it was sent."""
     call: Call
     result: T
     cached: bool
@@ -64,7 +64,7 @@ class CallAnswer(NamedTuple, Generic[T]):
 def shrinking(
     tree: Tree, cluster: Cluster, positions: Sequence[int], make: Callable[..., CallJob[T]]
 ) -> CallJob[T]:
-    """`make(positions, shrink=...)`, able to make do with a sample across the child clusters."""
+    """Call `make(positions, shrink=...)` for a job that shrinks by sampling across children."""
 
     def shrink(tokens: int) -> CallJob[T] | None:
         count, smaller = len(positions), job

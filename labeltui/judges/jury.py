@@ -25,7 +25,7 @@ class Jury(Judge):
         self.rater = Rater(id=jury_id, name=name, role=Role.JURY, config=config)
 
     def verdicts(self, task: Task, context: JudgeContext) -> Iterator[Verdict]:
-        """A question is decided only when every member has answered it or abstained."""
+        """Take the majority on each question that every member has answered or abstained on."""
         for entry, criteria in task.labels:
             decided = context.marks(self.rater, self.rubric, entry)
             answers = [context.marks(member, self.rubric, entry) for member in self.members]
@@ -35,8 +35,8 @@ class Jury(Judge):
                 known = decided.get(criterion.id)
                 if len(marks) < len(answers) or (known and known.id == verdict_id):
                     continue
-                speaker, vote = majority([Vote(mark.answer, mark.score) for mark in marks])
-                spoken = context.verdict(marks[speaker])
+                chosen, vote = majority([Vote(mark.answer, mark.score) for mark in marks])
+                source = context.verdict(marks[chosen])
                 yield Verdict.on(
                     entry,
                     criterion,
@@ -45,11 +45,11 @@ class Jury(Judge):
                     rater=self.rater.id,
                     rubric=self.rubric.version,
                     score=vote.score,
-                    rationale=f"{self.members[speaker].name}: {spoken.rationale}",
-                    cites=spoken.cites,
-                    terms=spoken.terms,
-                    evidence=spoken.evidence,
-                    call=spoken.call,
+                    rationale=f"{self.members[chosen].name}: {source.rationale}",
+                    cites=source.cites,
+                    terms=source.terms,
+                    evidence=source.evidence,
+                    call=source.call,
                     confidence=vote.confidence,
                     confidence_from="jury",
                 )

@@ -29,7 +29,7 @@ class LlmJudge(Judge):
         self._orders = cache(partial(shuffled_entries, seed=config.seed))
 
     def calls(self, task: Task, context: JudgeContext) -> list[CallJob[Any]]:
-        """If the axes have to be asked for, that call comes first. The others are then guesses."""
+        """The task's calls. If one asks for the axes, it comes first and the rest are guesses."""
         # Read now, in one query. The run may be on a thread without the planner's connection.
         iter(task.lineup.tree.arguments)
         if self.config.axes is not AxesFrom.CALL or task.subject.is_set:
@@ -59,28 +59,27 @@ class LlmJudge(Judge):
     def majority_of(
         self, subject: str, ballot: Ballot, votes: Mapping[str, Votes]
     ) -> list[Verdict]:
-        """The verdicts from every repeat of one request. `votes` is by call id, in order."""
+        """Combine the repeats of one request into verdicts. `votes` is by call id, in order."""
         calls, verdicts = list(votes), []
         origin, shown = digest(self.rater.id, subject, *calls), {s.wording for s in ballot.slots}
-        for slot, key in ballot.cells():
+        for label, key in ballot.questions():
             given = [each[key] for each in votes.values()]
-            speaker, vote = majority(given) if len(calls) > 1 else (0, given[0])
+            chosen, vote = majority(given) if len(calls) > 1 else (0, given[0])
             source = "repeats" if len(calls) > 1 else "logprobs"
-            verdicts.append(
-                Verdict(
-                    id=digest(origin, *key),
-                    rater=self.rater.id,
-                    rubric=self.rubric.version,
-                    subject=subject,
-                    **key._asdict(),
-                    **vote._asdict(),
-                    confidence_from="" if vote.confidence is None else source,
-                    evidence=ballot.evidence,
-                    position=slot.position,
-                    shown=len(shown),
-                    call=calls[speaker],
-                )
+            verdict = Verdict(
+                id=digest(origin, *key),
+                rater=self.rater.id,
+                rubric=self.rubric.version,
+                subject=subject,
+                **key._asdict(),
+                **vote._asdict(),
+                confidence_from="" if vote.confidence is None else source,
+                evidence=ballot.evidence,
+                position=label.position,
+                shown=len(shown),
+                call=calls[chosen],
             )
+            verdicts.append(verdict)
         return verdicts
 
     def _axes_job(self, question: JudgeQuestion) -> CallJob[list[Axis]]:

@@ -70,12 +70,9 @@ def diagnose(
     while cause := causes[-1].__cause__ or causes[-1].__context__:
         causes.append(cause)
     if refusal := next((c for c in causes if isinstance(c, ssl.SSLCertVerificationError)), None):
+        why = str(getattr(refusal, "verify_message", refusal)).rstrip(".")
         return FailedError(
-            t(
-                "The certificate of {host} is not trusted: {cause}.",
-                host=host,
-                cause=str(getattr(refusal, "verify_message", refusal)).rstrip("."),
-            ),
+            t("The certificate of {host} is not trusted: {cause}.", host=host, cause=why),
             t(
                 "If your office inspects HTTPS or signs its own certificates, set SSL_CERT_FILE to"
                 " its CA certificate (a PEM file), or add that to the system's."

@@ -54,7 +54,6 @@ class PairReply(BaseModel):
 
     @property
     def tags(self) -> list[str]:
-        """The known reasons. Any that the model made up are ignored."""
         return [reason.value for reason in Reason if reason in self.reasons]
 
 

@@ -44,8 +44,6 @@ class Planted(NamedTuple):
     original: Entry
     entry: Entry
     """The broken label among its siblings. Its arm is in no study."""
-    lineup: Lineup
-    """The tree with that arm alone."""
 
 
 def plant(tree: Tree, entry: Entry, fault: PlantedFault, seed: object = 0) -> Planted | None:
@@ -59,25 +57,15 @@ def plant(tree: Tree, entry: Entry, fault: PlantedFault, seed: object = 0) -> Pl
         return None
     labels = ChainMap(changes, entry.arm.labels)  # type: ignore[arg-type]  # It is only read.
     arm = replace(entry.arm, id=digest(entry.arm.id, fault, cluster.key, seed), labels=labels)
-    lineup = Lineup(tree, [arm])
-    return Planted(fault, entry, lineup.entry(entry.subject, arm), lineup)
+    return Planted(fault, entry, Lineup(tree, [arm]).entry(entry.subject, arm))
 
 
 def plant_faults(
-    lineup: Lineup,
-    arm: Arm,
-    subjects: Iterable[Subject] | None = None,
-    faults: Iterable[PlantedFault] = tuple(PlantedFault),
-    seed: object = 0,
+    lineup: Lineup, arm: Arm, subjects: Iterable[Subject], seed: object
 ) -> list[Planted]:
-    """Every fault that can be made, in the arm's label of each subject (by default, all)."""
-    kinds = list(faults)
-    return [
-        planted
-        for subject in (lineup.clusters() if subjects is None else subjects)
-        for fault in kinds
-        if (planted := plant(lineup.tree, lineup.entry(subject, arm), fault, seed))
-    ]
+    entries = [lineup.entry(subject, arm) for subject in subjects]
+    attempts = (plant(lineup.tree, e, fault, seed) for e in entries for fault in PlantedFault)
+    return list(filter(None, attempts))
 
 
 class _FaultMaker:
@@ -112,9 +100,8 @@ class _FaultMaker:
         if not unraised:
             return {}
         topic, description = self._random.choice(unraised), self._label.description
-        text = self._random.choice(self._texts.additions).format(
-            label=self._label.text.rstrip(".。"), topic=topic
-        )
+        addition = self._random.choice(self._texts.additions)
+        text = addition.format(label=self._label.text.rstrip(".。"), topic=topic)
         if description and self._random.random() < 0.5:
             sentence = self._random.choice(self._texts.added_sentences).format(topic=topic)
             description += self._texts.space + sentence
@@ -141,12 +128,10 @@ class _FaultMaker:
         return self._becomes(self._capitalised(text), description)
 
     def catch_all(self) -> dict[str, Label]:
-        """Make the label vague, and half of the time the description."""
         vague = self._label.description and self._random.random() < 0.5
-        return self._becomes(
-            self._random.choice(self._texts.catch_alls),
-            self._random.choice(self._texts.vague_descriptions) if vague else None,
-        )
+        text = self._random.choice(self._texts.catch_alls)
+        description = self._random.choice(self._texts.vague_descriptions) if vague else None
+        return self._becomes(text, description)
 
     def pad(self) -> dict[str, Label]:
         padding = self._random.choice(self._texts.paddings)

@@ -94,33 +94,31 @@ def label_blocks(tree: Tree, ballot: Ballot, entries: Sequence[Entry]) -> list[s
     """One block for each label. A shared list of siblings or children is written once."""
     first_with: dict[tuple[str, ...], str] = {}
     blocks = []
-    for slot, entry in zip(ballot.slots, entries, strict=True):
+    for asked, entry in zip(ballot.slots, entries, strict=True):
         children = tuple(entry.arm.labels[c.key].text for c in tree.children(entry.subject.key))
         lines = label_lines(entry.label)
         for title, labels, family in (
             ("Sibling labels", entry.siblings, entry.family),
             ("Child labels", children, children),
         ):
-            first = first_with.setdefault((title, *labels), slot.letter)
-            if labels and first != slot.letter:
+            first = first_with.setdefault((title, *labels), asked.letter)
+            if labels and first != asked.letter:
                 lines.append(f"{title}: as for {first}")
             elif labels:
                 lines += _neighbours(title, labels, family, entry.label.text)
-        if len(slot.contexts) < max(len(other.contexts) for other in ballot.slots):
-            lines.append(f"Answer only: {', '.join(slot.contexts)}")
-        blocks.append(tagged("label", lines, f'letter="{slot.letter}"'))
+        if len(asked.contexts) < max(len(other.contexts) for other in ballot.slots):
+            lines.append(f"Answer only: {', '.join(asked.contexts)}")
+        blocks.append(tagged("label", lines, f'letter="{asked.letter}"'))
     return blocks
 
 
 def set_blocks(ballot: Ballot, entries: Sequence[Entry]) -> list[str]:
-    return [
-        tagged(
-            "label_list",
-            (f"{number}. {as_data(label)}" for number, label in enumerate(entry.family, 1)),
-            f'letter="{slot.letter}" about="one label for each cluster, judged as a whole"',
-        )
-        for slot, entry in zip(ballot.slots, entries, strict=True)
-    ]
+    blocks = []
+    for asked, entry in zip(ballot.slots, entries, strict=True):
+        lines = (f"{number}. {as_data(label)}" for number, label in enumerate(entry.family, 1))
+        about = f'letter="{asked.letter}" about="one label for each cluster, judged as a whole"'
+        blocks.append(tagged("label_list", lines, about))
+    return blocks
 
 
 def cluster_block(

@@ -48,7 +48,7 @@ class TaskAnswer(NamedTuple):
 
 
 class JudgeContext(Protocol):
-    """What a judge may ask of the study and the run. It writes nothing itself."""
+    """What a judge may ask of the study and the run. A judge stores nothing itself."""
 
     @property
     def cancelled(self) -> bool: ...
@@ -95,7 +95,7 @@ class Judge(Protocol):
 
     @classmethod
     def answers(cls, tasks: Mapping[Task, Self], context: JudgeContext) -> Iterator[TaskAnswer]:
-        """It gets the tasks of all judges of its kind, so that their calls can run side by side."""
+        """Answer the tasks of all judges of this kind together, so calls can run in parallel."""
         context.progress(t(cls.activity), 0, len(tasks))
         for number, (task, judge) in enumerate(tasks.items(), 1):
             if context.cancelled:

@@ -1,7 +1,6 @@
 """The kinds of judge, in the order in which a run takes them.
 
-What a kind is stands here and not in its class, because the first screen needs to know it before
-anything slow is loaded.
+A kind's facts are here, not in its class, so that the first screen loads nothing slow.
 """
 
 from labeltui.model.rater import JudgeKind, Rater, Role
@@ -25,5 +24,5 @@ def kind_of(rater: Rater) -> JudgeKind:
 
 
 def ready_made() -> list[str]:
-    """The judges that need no setting up. Each is called by the name of its kind."""
+    """The names of the judges that need no settings. Each is named after its kind."""
     return [str(name) for name, kind in JUDGE_KINDS.items() if not kind.tunable]

@@ -115,18 +115,13 @@ class Reply:
                 host=request.llm.host,
                 read=f"{self.tokens_in:,}",
             )
-            hint = f"{too_long_hint()} " + t(
-                "If its count is wrong, state its window with --window."
-            )
-            raise CallError(Remedy.SHRINK, message, hint, window=self.tokens_in)
+            hints = too_long_hint(), t("If its count is wrong, state its window with --window.")
+            raise CallError(Remedy.SHRINK, message, " ".join(hints), window=self.tokens_in)
         if self.refusal or self.finish == "content_filter":
             raise CallError(Remedy.ASK_AGAIN, t("The model refused to answer."))
         if self.finish == "length":
-            raise CallError(
-                Remedy.ASK_AGAIN,
-                t("The reply was cut off at the length limit."),
-                t("Allow more reply tokens, or give the model a larger context window."),
-            )
+            hint = t("Allow more reply tokens, or give the model a larger context window.")
+            raise CallError(Remedy.ASK_AGAIN, t("The reply was cut off at the length limit."), hint)
         if self.finish in (None, "error"):
             raise CallError(Remedy.ASK_AGAIN, t("The reply ended before it was complete."))
         try:

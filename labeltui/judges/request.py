@@ -1,6 +1,5 @@
 """One request to a chat endpoint, and the body that carries it."""
 
-import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +9,7 @@ from labeltui.judges.cost import TOKENS_PER_CALL, likely_tokens
 from labeltui.judges.endpoints import provider
 from labeltui.model.ids import digest
 from labeltui.model.judge import ModelConfig
+from labeltui.text.safe import to_json
 
 Schema = Mapping[str, Any]
 
@@ -18,7 +18,6 @@ BOUNDS = ("maxLength", "minLength", "maxItems", "minItems", "minimum", "maximum"
 
 
 def object_schema(**properties: Schema) -> dict[str, Any]:
-    """A strict JSON schema with these properties, in order, all required."""
     return {
         "type": "object",
         "properties": properties,
@@ -46,7 +45,7 @@ class Request:
 
     @cached_property
     def key(self) -> str:
-        return digest(self.llm.base_url, _compact(self.body()))
+        return digest(self.llm.base_url, to_json(self.body()))
 
     @property
     def text(self) -> str:
@@ -55,7 +54,7 @@ class Request:
     @cached_property
     def tokens(self) -> int:
         """The input, estimated. Hosted endpoints bill the schema too."""
-        return round(likely_tokens(self.text + _compact(self.schema))) + TOKENS_PER_CALL
+        return round(likely_tokens(self.text + to_json(self.schema))) + TOKENS_PER_CALL
 
     def body(self, dropped: Collection[str] = (), *, spell_out: bool = False) -> dict[str, Any]:
         """The body without `dropped` parameters. `spell_out` adds the schema to the prompt."""
@@ -67,7 +66,7 @@ class Request:
             reply_format = {"type": "json_object"}
         messages = [dict(message) for message in self.messages]
         if spell_out or llm.schema_in_prompt or hosted == "anthropic" or "json_schema" in dropped:
-            messages[0]["content"] += f"\n\nReply with JSON of this schema:\n{_compact(schema)}"
+            messages[0]["content"] += f"\n\nReply with JSON of this schema:\n{to_json(schema)}"
         newer_limit = hosted in ("openai", "azure") or "max_tokens" in dropped
         body = {
             "model": llm.model,
@@ -88,19 +87,13 @@ class Request:
         self, dropped: Collection[str], *, spell_out: bool = False, reply_limit: int | None = None
     ) -> dict[str, Any]:
         """The streaming body. `reply_limit` is not in the key: a reply within it is the same."""
-        limited = replace(
-            self, llm=replace(self.llm, max_tokens=reply_limit or self.llm.max_tokens)
-        )
-        body = limited.body(dropped, spell_out=spell_out)
+        llm = replace(self.llm, max_tokens=reply_limit or self.llm.max_tokens)
+        body = replace(self, llm=llm).body(dropped, spell_out=spell_out)
         if "stream" not in dropped:
             body["stream"] = True
             if "stream_options" not in dropped:
                 body["stream_options"] = {"include_usage": True}
         return body
-
-
-def _compact(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def _unbounded(schema: Schema) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Many votes on one question, from repeats or from a jury, as one."""
+"""Combines the votes on one question, from repeats or from a jury."""
 
 from collections.abc import Sequence
 from statistics import median_low
@@ -8,7 +8,7 @@ from labeltui.model.verdict import Answer
 
 
 def majority(votes: Sequence[Vote]) -> tuple[int, Vote]:
-    """The outcome, and which of the votes speaks for it. Its confidence is its share of them all.
+    """The index of a winning vote, and that vote with the winners' share as its confidence.
 
     A tie fails: that sends the label to a person, where an abstention would hide the split.
     """
@@ -19,11 +19,9 @@ def majority(votes: Sequence[Vote]) -> tuple[int, Vote]:
     answer = Answer.FAILING if 2 * failing >= len(cast) else Answer.FINE
     scores = [vote.score for vote in cast if vote.score is not None]
     score = median_low(scores) if scores else None
-    speaker = next(
-        i for i, vote in enumerate(votes) if (vote.answer, vote.score) == (answer, score)
-    )
+    chosen = [(vote.answer, vote.score) for vote in votes].index((answer, score))
     share = sum(vote.answer is answer for vote in votes) / len(votes)
-    return speaker, votes[speaker]._replace(confidence=share)
+    return chosen, votes[chosen]._replace(confidence=share)
 
 
 def chance_of_same(votes: Sequence[Vote]) -> float:

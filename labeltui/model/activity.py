@@ -33,7 +33,7 @@ class Sighting(Record):
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Comment(Record):
-    """The latest one stands; an empty one takes the comment back."""
+    """The latest one counts; an empty one takes the comment back."""
 
     reviewer: str
     subject: str
@@ -50,7 +50,7 @@ class FixAction(StrEnum):
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Fix(Record):
-    """A change to one label of an arm. The latest one stands, and the arm itself never changes."""
+    """A change to one label of an arm. The latest one counts, and the arm itself never changes."""
 
     reviewer: str
     arm: str
@@ -59,4 +59,4 @@ class Fix(Record):
     text: str = ""
     description: str = ""
     undoes: bool = False
-    """It restates the fix before the last, so that a further undo goes further back."""
+    """Whether it is an undo, which repeats an older fix. A further undo goes further back."""

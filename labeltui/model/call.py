@@ -20,7 +20,7 @@ class CallOutcome(StrEnum):
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Call(Record):
-    """One request and what came of it. A retry after an unusable reply is a call of its own."""
+    """One request and its result. A retry after an unusable reply is another call."""
 
     key: str
     """The hash of the endpoint and the request. Equal requests are paid for once."""
@@ -41,7 +41,6 @@ class Call(Record):
     dropped: Sequence[str] = ()
     """Parameters that the endpoint refused, and that were left out."""
     details: Mapping[str, Any] = field(default_factory=dict)
-    """Whatever is needed to make sense of the reply later."""
     chances: Sequence[float | None] = ()
     """For each verdict in the reply, its probability by the logprobs, where they were usable."""
     request: Mapping[str, Any] = field(default_factory=dict, repr=False)

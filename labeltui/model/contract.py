@@ -36,16 +36,14 @@ class Look(Record):
     trial: str
     """The id of the record that started the trial."""
     number: int
-    """Which look it took when it was made, from 1; 0 if it takes none."""
+    """Its look, from 1, when it was made; 0 if it takes none."""
     draws: int
     """How many draws a round read."""
     facts: Mapping[str, Any]
-    """What was frozen at that moment, so that no later change can move it."""
+    """What was recorded at that moment, so that no later change can affect it."""
 
 
 class RetestPolicy(Enum):
-    """How readily a round is run."""
-
     WHEN_DUE = auto()
     NOW = auto()
     RETEST = auto()

@@ -1,8 +1,8 @@
-"""Telling SQLite's files from all others, without ever opening one behind SQLite's back.
+"""Tells SQLite's files from others, opening them only through SQLite.
 
 On POSIX, closing any handle of a file drops every lock that the process holds on it. Another
-process then takes an open study for unused, and deletes its log. SQLite keeps its own handles
-open until that is safe: sqlite.org/howtocorrupt.html, section 2.2.
+process then thinks that an open study is unused, and deletes its log. SQLite keeps its own
+handles open until that is safe: sqlite.org/howtocorrupt.html, section 2.2.
 """
 
 import os
@@ -19,7 +19,7 @@ _SIDE_FILE = re.compile(r"(.+)-(?:wal|shm|journal|run-\w*)")
 
 
 def database_uri(path: PurePath, options: str) -> str:
-    """For an absolute path. SQLite wants the server of a UNC path in the path, not as a host."""
+    """SQLite's URI for an absolute path. A UNC server goes in the path, not in the host."""
     uri = path.as_uri()
     if not uri.startswith("file:///"):
         uri = uri.replace("file://", "file:////", 1)
@@ -27,7 +27,7 @@ def database_uri(path: PurePath, options: str) -> str:
 
 
 def is_database(path: Path) -> bool:
-    """A damaged one counts, as long as SQLite knows it for its own."""
+    """Whether SQLite recognises the file, even if it is damaged."""
     if not os.path.isfile(path) or _owner_of(path):  # noqa: PTH113 (never raises)
         return False
     if path.stat().st_size < _SHORTEST_DATABASE:

@@ -4,7 +4,7 @@ from labeltui.text.catalogue import sentences
 
 
 class UserError(Exception):
-    """Something the user can put right. Shown as a message, never as a traceback.
+    """Something the user can fix. Shown as a message, never as a traceback.
 
     `message` names the cause and `hint` says what to do. Both are already translated.
     """
@@ -20,4 +20,4 @@ class UserError(Exception):
 
 
 class FailedError(UserError):
-    """The request was sound, but carrying it out failed: a server is down, a disk is full."""
+    """A valid request failed: a server is down, a disk is full."""

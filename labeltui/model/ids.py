@@ -21,7 +21,7 @@ def new_id() -> str:
 
 
 def now() -> int:
-    """Nanoseconds since 1970, always later than any time given out or caught up with."""
+    """Nanoseconds since 1970, always later than any earlier result or `catch_up` time."""
     global _latest
     with _clock_lock:
         _latest = max(time.time_ns(), _latest + 1)

@@ -1,4 +1,4 @@
-"""The range that an estimate is sure of. It lives apart from `stats` to load without scipy."""
+"""A confidence interval. It is outside `stats` so that it loads without scipy."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""What an LLM judge is made of."""
+"""The settings of an LLM judge."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -51,9 +51,9 @@ class JudgeConfig:
     name: str
     llm: ModelConfig
     prompt: str = ""
-    """The instructions. Empty stands for the bundled ones."""
+    """The instructions. If empty, the bundled ones."""
     rubric: str = ""
-    """Empty stands for the study's current rubric."""
+    """If empty, the study's current rubric."""
     mode: Mode = Mode.LISTWISE
     separate: tuple[str, ...] = ()
     """Criteria that are asked in calls of their own."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
 from labeltui.model.ids import digest
 from labeltui.model.tree import Arm, Cluster, Label, Tree
@@ -13,7 +12,7 @@ MAX_ARMS = 8
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """What labels are rated for: one cluster, or a whole level when it is label sets."""
+    """What a label is for: one cluster, or a whole level for a label set."""
 
     key: str
     level: int
@@ -55,11 +54,6 @@ class Entry:
         return others
 
 
-class _Family(NamedTuple):
-    labels: tuple[str, ...]
-    context: str
-
-
 class Lineup:
     """A tree with some of its arms. Entries are made when first asked for."""
 
@@ -67,7 +61,7 @@ class Lineup:
         self.tree = tree
         self.arms = tuple(arms)
         self._entries: dict[str, tuple[Entry, ...]] = {}
-        self._families: dict[tuple[str, str | None], _Family] = {}
+        self._families: dict[tuple[str, str | None], tuple[str, tuple[str, ...]]] = {}
 
     @cached_property
     def subjects(self) -> Mapping[str, Subject]:
@@ -82,7 +76,6 @@ class Lineup:
         return [s for s in self.subjects.values() if s.cluster and level in (None, s.level)]
 
     def label_set(self, level: int | None = None) -> Subject:
-        """The label set of a level; by default, of the top one."""
         return next(s for s in self.subjects.values() if s.is_set and level in (None, s.level))
 
     def entries(self, subject: Subject) -> Sequence[Entry]:
@@ -92,12 +85,11 @@ class Lineup:
         return self._entries[subject.key]
 
     def entry(self, subject: Subject, arm: Arm) -> Entry:
-        """For any arm of the tree, also one that has been retired since it was chosen."""
+        """The entry of any arm of the tree, even one that has been retired."""
         own = (entry for entry in self.entries(subject) if entry.arm.id == arm.id)
         return next(own, None) or self._entry(arm, subject)
 
     def distinct(self, subject: Subject) -> list[list[Entry]]:
-        """The entries, grouped by identical label and description."""
         groups: dict[str, list[Entry]] = {}
         for entry in self.entries(subject):
             groups.setdefault(entry.wording, []).append(entry)
@@ -114,11 +106,9 @@ class Lineup:
             labels = tuple(texts.values())
             return Entry(arm, subject, Label("\n".join(labels)), wording, family=labels)
         label = arm.labels[subject.key]
-        family = self._family(arm, subject.cluster.parent)
-        return Entry(arm, subject, label, label.wording, family.context, family.labels)
-
-    def _family(self, arm: Arm, parent: str | None) -> _Family:
+        parent = subject.cluster.parent
         if (arm.id, parent) not in self._families:
             labels = tuple(arm.labels[cluster.key].text for cluster in self.tree.children(parent))
-            self._families[arm.id, parent] = _Family(labels, digest(*sorted(labels)))
-        return self._families[arm.id, parent]
+            self._families[arm.id, parent] = digest(*sorted(labels)), labels
+        context, family = self._families[arm.id, parent]
+        return Entry(arm, subject, label, label.wording, context, family)

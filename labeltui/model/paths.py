@@ -10,7 +10,7 @@ _LONGEST_SHOWN = 160
 
 
 def typed_path(text: str | Path) -> Path:
-    """A path that the file system can look up. A `~name` that is no user's is a folder's name."""
+    """Expand `~`, and refuse a path that cannot be looked up. An unknown `~name` is kept."""
     try:
         path = Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib's raises on such a name)
         path.stat()
@@ -33,7 +33,7 @@ def refused_path(error: OSError) -> UserError:
 
 
 def as_user_error(error: UserError | OSError) -> UserError:
-    """A system error that names no file is a bug, and is raised again."""
+    """Explain a system error to the user. One that names no file is a bug, and is raised."""
     if isinstance(error, UserError):
         return error
     if error.filename is None:

@@ -39,14 +39,11 @@ class Choice(StrEnum):
 
     @property
     def mirrored(self) -> "Choice":
-        """The same answer, had the sides been the other way round."""
         return {Choice.LEFT: Choice.RIGHT, Choice.RIGHT: Choice.LEFT}.get(self, self)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Decision(Record):
-    """What both kinds of answer record."""
-
     rater: str
     subject: str
     context: Context

@@ -1,4 +1,4 @@
-"""How slow work tells its caller where it stands."""
+"""Progress reports from slow work."""
 
 from collections.abc import Callable
 from enum import StrEnum
@@ -10,11 +10,11 @@ Progress = Callable[[str, int, int], None]
 
 
 def quietly(task: str, done: int, total: int) -> None:
-    """The progress of work that nobody watches."""
+    """Report nothing."""
 
 
 class Stage(StrEnum):
-    """Steps of loading and checking. As text, one is in the user's language."""
+    """Steps of loading and checking. `str` translates them."""
 
     AXES = later("Finding axes")
     SAVING = later("Saving")

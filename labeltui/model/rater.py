@@ -51,7 +51,7 @@ def reviewer_named(name: str) -> Rater:
 
 
 class JudgeKind(NamedTuple):
-    """What a kind of judge is. The defaults also hold for people and for imported verdicts."""
+    """Facts about a kind of judge. The defaults also hold for people and imported verdicts."""
 
     code: str = ""
     """The class that runs it, as `module:Class`."""
@@ -60,6 +60,6 @@ class JudgeKind(NamedTuple):
     tunable: bool = True
     """Whether it has settings that could be fitted to the reviews."""
     ends_blindness: bool = True
-    """If False, seeing its verdicts counts as help only in a test of this same kind."""
+    """If False, seeing its verdicts ends blindness only for a test of this same kind."""
     about: str = ""
     """From `later`: a few words for the list of judges, if it has no settings to show there."""

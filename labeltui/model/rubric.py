@@ -9,8 +9,6 @@ DEFAULT_RUBRIC = "label-quality-v0"
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    """The same text in each language of the interface."""
-
     en: str
     ja: str = ""
 
@@ -42,7 +40,7 @@ class Criterion:
 
     @property
     def fault_name(self) -> str:
-        """For a label that fails. Beside a cross, a name such as "Nothing dropped" misleads."""
+        """The name to show for a failure. Beside a cross, "Nothing dropped" would mislead."""
         return str(self.fault or self.name)
 
 
@@ -62,12 +60,7 @@ class Rubric:
         return next((c for c in everything if c.id == criterion_id), None)
 
     def name_of(self, criterion_id: str, *, as_fault: bool = False) -> str:
-        """The id itself, if the rubric has no such criterion."""
         criterion = self.find(criterion_id)
-        return (
-            criterion_id
-            if not criterion
-            else criterion.fault_name
-            if as_fault
-            else str(criterion.name)
-        )
+        if criterion is None:
+            return criterion_id
+        return criterion.fault_name if as_fault else str(criterion.name)

@@ -72,7 +72,6 @@ class Reading:
     judged: list[JudgeResults] = field(default_factory=list)
     fixes: list[FixRow] = field(default_factory=list)
     batches: list[Path] = field(default_factory=list)
-    """Output files of OpenAI's Batch API."""
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -106,8 +105,6 @@ class Columns:
 
 
 class ColumnsNeededError(UserError):
-    """A table was read, but its columns have to be named."""
-
     def __init__(
         self, message: str, hint: str, *, examples: Mapping[str, str], guess: Columns
     ) -> None:

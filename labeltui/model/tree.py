@@ -20,7 +20,7 @@ class Cluster:
     key: str
     """Made from the level and the members' texts: the same cluster has the same key anywhere."""
     id: str
-    """What the source calls it. Equal ids prove nothing."""
+    """What the source calls it. Equal ids do not mean equal clusters."""
     level: int
     parent: str | None
     """The parent's key."""
@@ -82,7 +82,7 @@ class Label(NamedTuple):
 
     @property
     def wording(self) -> str:
-        """The id of this exact pair of label and description."""
+        """The id of this label and description."""
         return digest(self.text, self.description)
 
 
@@ -124,7 +124,7 @@ class Arm:
         return self.made.get("unclustered")
 
     def size_of(self, cluster: Cluster) -> int:
-        """More than the cluster's members where the source gave only examples of them."""
+        """The source's size for a cluster, which is larger if it gave only example members."""
         return int(self.made.get("sizes", {}).get(cluster.key, cluster.size))
 
     def clustered(self, tree: Tree) -> int:
@@ -154,16 +154,16 @@ def _reading_order(draft: ClusterDraft) -> tuple[int, str]:
 def build_tree(
     arguments: Sequence[str], drafts: Iterable[ClusterDraft], question: str = "", intro: str = ""
 ) -> Tree:
-    """Key the clusters by membership, so that equal clusterings get equal ids in any order."""
-    prints = [
+    """Build a tree. Keys come from membership, so equal clusterings get equal ids in any order."""
+    hashes = [
         blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).digest() for text in arguments
     ]
     keys: dict[tuple[int, str | None], str] = {}
     twins: Counter[str] = Counter()
     clusters = []
     for draft in sorted(drafts, key=_reading_order):
-        members = sorted(set(draft.members), key=prints.__getitem__)
-        content = blake2b(b"".join(map(prints.__getitem__, members))).hexdigest()
+        members = sorted(set(draft.members), key=hashes.__getitem__)
+        content = blake2b(b"".join(map(hashes.__getitem__, members))).hexdigest()
         identity = digest(draft.level, content)
         # Where an argument may sit in several clusters, two clusters can hold the same ones.
         key = keys[draft.level, draft.id] = digest(identity, twins[identity])

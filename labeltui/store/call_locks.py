@@ -1,13 +1,13 @@
-"""Which run is making which call, so that runs on one study never make the same one.
+"""Records which run is making which call, so that runs on one study never make the same one.
 
-A run is alive for as long as it holds a lock on a small file beside the study. The system drops
-that lock the moment the process dies, so a claim needs no timeout and outlives nobody.
+A run is alive while it holds a lock on a small file beside the study. The system drops that lock
+when the process dies, so a claim needs no timeout.
 """
 
 import glob
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
@@ -47,7 +47,7 @@ class CallLocks:
             self._database.query(f"PRAGMA synchronous = {usual}")
 
     def take(self, key: str, repeat: int) -> bool:
-        """False while a live run, this one included, is making the call."""
+        """Claim a call. False while a live run, this one included, is making it."""
         with self._database.writing():
             sql = "SELECT run FROM claims WHERE key = ? AND repeat = ?"
             if holder := self._database.value(sql, (key, repeat)):
@@ -84,7 +84,7 @@ def _lock(path: Path) -> sqlite3.Connection:
 
 def _is_locked(path: Path) -> bool:
     try:
-        with closing(_lock(path)):
-            return False
+        _lock(path).close()
     except sqlite3.Error as error:
         return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False

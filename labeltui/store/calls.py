@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from labeltui.model.call import AXES, JUDGING, Call, CallOutcome, Spending
-from labeltui.store.database import Database
 from labeltui.store.log import Log
 
 _RECENT = 200
@@ -21,9 +20,6 @@ class Answered(NamedTuple):
 
 
 class Calls(Log[Call]):
-    def __init__(self, database: Database) -> None:
-        super().__init__(database, "calls", Call)
-
     def answers(self, key: str, since: int = 0) -> dict[int, str]:
         """The id of the latest good answer to a request, by repeat."""
         sql = "SELECT repeat, id FROM calls WHERE key = ? AND outcome = ? AND at >= ? ORDER BY at"
@@ -35,7 +31,7 @@ class Calls(Log[Call]):
         return Answered(call_id, reply, json.loads(chances), json.loads(details))
 
     def keys_behind(self, rater: str) -> list[str]:
-        """The requests that a rater's verdicts came from, whoever first made them."""
+        """The keys of the requests that a rater's verdicts came from, whoever first made them."""
         sql = (
             "SELECT DISTINCT key FROM calls WHERE id IN (SELECT call FROM verdicts WHERE rater = ?)"
         )
@@ -56,7 +52,7 @@ class Calls(Log[Call]):
         return {subject for (subject,) in rows}
 
     def token_use(self, host: str, model: str, purpose: str) -> list[tuple[float, float]]:
-        """For recent calls, the input and output tokens used per token foreseen."""
+        """For recent calls, the ratios of input and output tokens used to those estimated."""
         return self.database.query(
             "SELECT 1.0 * tokens_in / json_extract(details, '$.foreseen[0]'),"
             " 1.0 * tokens_out / json_extract(details, '$.foreseen[1]') FROM calls"
@@ -76,11 +72,10 @@ class Calls(Log[Call]):
         return Spending(*row)
 
     def errors(self, rater: str) -> dict[str, str]:
-        """The latest error of a rater's calls, by subject."""
-        return dict(
-            self.database.query(
-                "SELECT subject, error FROM calls"
-                " WHERE rater = ? AND outcome = ? AND purpose IN (?, ?) ORDER BY at",
-                (rater, CallOutcome.ERROR, JUDGING, AXES),
-            )
+        """The latest error of each subject."""
+        rows = self.database.query(
+            "SELECT subject, error FROM calls"
+            " WHERE rater = ? AND outcome = ? AND purpose IN (?, ?) ORDER BY at",
+            (rater, CallOutcome.ERROR, JUDGING, AXES),
         )
+        return dict(rows)

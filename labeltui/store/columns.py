@@ -1,4 +1,4 @@
-"""A rater's verdicts as columns. Statistics read them all, and row by row that takes seconds."""
+"""Reads a rater's verdicts as columns. Statistics need them all, and rows would take seconds."""
 
 from typing import NamedTuple
 
@@ -44,12 +44,10 @@ class VerdictColumns(NamedTuple):
 def columns_since(
     database: Database, rater: str, rubric: str, after: int, *, by_id: bool = False
 ) -> VerdictColumns | None:
-    """The verdicts stored since the row `after`, if there are any."""
     sql = _SQL.format(order="ORDER BY id" if by_id else "")
     ((last_row, questions, times, numbers),) = database.query(sql, (rater, rubric, after))
     if last_row is None:
         return None
     at, packed = (np.fromstring(text, dtype=np.int64, sep=",") for text in (times, numbers))
-    return VerdictColumns(
-        last_row, questions.split("\x1f"), at, packed & 127, packed >> 7 & 1, packed >> 8
-    )
+    score, assisted, first_of = packed & 127, packed >> 7 & 1, packed >> 8
+    return VerdictColumns(last_row, questions.split("\x1f"), at, score, assisted, first_of)

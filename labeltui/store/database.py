@@ -20,10 +20,10 @@ _FOLD_WAIT_SECONDS = 2
 
 
 class Database:
-    """Belongs to one thread at a time."""
+    """A connection that only one thread may use at a time."""
 
     def __init__(self, path: Path, *, create: bool = False, read_only: bool = False) -> None:
-        """With `read_only`, a study in an older format is left in it."""
+        """With `read_only`, a study in an older format is not migrated."""
         refuse_side_file(path)
         self.path = path
         self.read_only = read_only or (path.exists() and not _writable(path))
@@ -42,7 +42,7 @@ class Database:
                 check_same_thread=False,
             )
         try:
-            version = self._format(create)
+            version = self._checked_version(create)
             if not read_only:
                 self._prepare(version)
         except BaseException:
@@ -50,7 +50,7 @@ class Database:
             raise
 
     def close(self) -> None:
-        """SQLite folds the log in only as the last connection closes, and this may not be it."""
+        """Fold the log in first. SQLite does that only when the last connection closes."""
         deadline = time.monotonic() + _FOLD_WAIT_SECONDS
         with suppress(UserError):
             while self.commits and not self.fold_log() and time.monotonic() < deadline:
@@ -59,7 +59,7 @@ class Database:
         self._connection.close()
 
     def fold_log(self) -> bool:
-        """Move commits from the `-wal` file into the study's own, without holding anybody up.
+        """Move commits from the `-wal` file into the study file, without blocking anyone.
 
         False if some have to wait, since another connection is reading or doing the same.
         """
@@ -80,8 +80,8 @@ class Database:
         rows = self.query(sql, values)
         return rows[0][0] if rows else None
 
-    def write(self, sql: str, *rows: Sequence[object]) -> int:
-        return self.write_many(sql, rows or [()])
+    def write(self, sql: str, values: Sequence[object] = ()) -> int:
+        return self.write_many(sql, [values])
 
     def write_many(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
         """Returns how many rows changed. They are on disk by then, unless inside `writing`."""
@@ -90,7 +90,7 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """All or nothing. The lock is taken at once, so that other processes wait their turn."""
+        """A transaction. It takes the lock at once, so that other processes wait their turn."""
         if self.in_transaction:
             yield
             return
@@ -121,7 +121,7 @@ class Database:
 
     @contextmanager
     def decoding(self) -> Iterator[None]:
-        """SQLite does not notice damage inside a value. It shows when the value is decoded."""
+        """Report a value that cannot be decoded as damage, which SQLite does not notice."""
         try:
             yield
         except (ValueError, KeyError) as error:
@@ -131,7 +131,7 @@ class Database:
         if self.value("PRAGMA quick_check(1)") != "ok":
             raise _damaged(self.path)
 
-    def _format(self, create: bool) -> int:
+    def _checked_version(self, create: bool) -> int:
         ((owner, tables),) = self.query(
             "SELECT application_id, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id"
         )
@@ -154,7 +154,9 @@ class Database:
                 self.copy_to(self.path.with_name(f"{self.path.name}.format{version}.bak"))
             self._migrate()
         if not self.read_only:
-            self._use_wal()
+            # SQLite does not wait for this lock. Whoever holds it makes the switch, which lasts.
+            with suppress(_BusyError):
+                self.query("PRAGMA journal_mode = WAL")
 
     def _migrate(self) -> None:
         with self.writing():
@@ -165,26 +167,18 @@ class Database:
             self.query(f"PRAGMA application_id = {APPLICATION_ID}")
             self.query(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
-    def _use_wal(self) -> None:
-        try:
-            self.query("PRAGMA journal_mode = WAL")
-        except _BusyError:
-            # SQLite does not wait for this lock. Whoever holds it makes the switch, which lasts.
-            return
-
     @contextmanager
     def _explained(self, path: Path | None = None) -> Iterator[None]:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            explanation = _explain(error, path or self.path)
-            if explanation is None:
-                raise
-            raise explanation from error
+            if explanation := _explain(error, path or self.path):
+                raise explanation from error
+            raise
 
 
 def copy_unchanged(source: Path, target: Path) -> None:
-    """A checked copy of a study, in whichever format it is. The source is only read."""
+    """Check a study and copy it, in whichever format it is. The source is only read."""
     with closing(Database(source, read_only=True)) as database:
         database.check_integrity()
         database.copy_to(target)

@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, get_origin
 
 from labeltui.model.ids import Record
 from labeltui.store.database import Database
+from labeltui.text.safe import to_json
 
 R = TypeVar("R", bound=Record)
 
@@ -19,22 +20,13 @@ class _Column(NamedTuple):
     decode: Callable[[Any], Any] | None = None
 
 
-def to_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-
-
-def _columns(record: type[Record]) -> list[_Column]:
-    columns = []
-    for field in fields(record):
-        kind = field.type
-        if get_origin(kind) in (Sequence, Mapping):
-            columns.append(_Column(field.name, _short_json, json.loads))
-        elif isinstance(kind, type) and issubclass(kind, Enum | bool):
-            # sqlite3 takes a slow path for every value that is not exactly an int or a str.
-            columns.append(_Column(field.name, int if kind is bool else str, kind))
-        else:
-            columns.append(_Column(field.name))
-    return columns
+def _column(name: str, kind: object) -> _Column:
+    if get_origin(kind) in (Sequence, Mapping):
+        return _Column(name, _short_json, json.loads)
+    if isinstance(kind, type) and issubclass(kind, Enum | bool):
+        # sqlite3 takes a slow path for every value that is not exactly an int or a str.
+        return _Column(name, int if kind is bool else str, kind)
+    return _Column(name)
 
 
 def _short_json(value: object) -> str:
@@ -49,25 +41,21 @@ class Log(Generic[R]):
         self.database = database
         self.table = table
         self._record = record
-        self._columns = _columns(record)
+        self._columns = [_column(field.name, field.type) for field in fields(record)]
         self._names = ", ".join(f'"{column.name}"' for column in self._columns)
         self._values = attrgetter(*(column.name for column in self._columns))
         self._encoders = [(n, c.encode) for n, c in enumerate(self._columns) if c.encode]
 
     def add(self, records: Iterable[R]) -> int:
-        """Returns how many were new. A record whose id is already there is left as it is."""
-        slots = ", ".join("?" * len(self._columns))
-        return self.database.write_many(
-            f"INSERT INTO {self.table} ({self._names}) VALUES ({slots}) ON CONFLICT DO NOTHING",
-            map(self._row, records),
-        )
+        """Add the records whose ids are new, and return how many those were."""
+        blanks = ", ".join("?" * len(self._columns))
+        sql = f"INSERT INTO {self.table} ({self._names}) VALUES ({blanks}) ON CONFLICT DO NOTHING"
+        return self.database.write_many(sql, map(self._row, records))
 
     def find(self, **equal: object) -> list[R]:
-        """The records whose fields have these values, oldest first."""
-        rows = self.database.query(
-            f"SELECT {self._names} FROM {self.table} {_where(equal)} ORDER BY at, id",
-            list(equal.values()),
-        )
+        """The matching records, oldest first."""
+        sql = f"SELECT {self._names} FROM {self.table} {_where(equal)} ORDER BY at, id"
+        rows = self.database.query(sql, list(equal.values()))
         with self.database.decoding():
             return [self._read(row) for row in rows]
 
@@ -83,9 +71,8 @@ class Log(Generic[R]):
         encoders = {column.name: column.encode for column in self._columns}
         values = [encode(v) if (encode := encoders[name]) else v for name, v in changes.items()]
         assignments = ", ".join(f'"{name}" = ?' for name in changes)
-        self.database.write(
-            f"UPDATE {self.table} SET {assignments} WHERE id = ?", [*values, record_id]
-        )
+        sql = f"UPDATE {self.table} SET {assignments} WHERE id = ?"
+        self.database.write(sql, [*values, record_id])
 
     def latest_time(self) -> int:
         return self.database.value(f"SELECT at FROM {self.table} ORDER BY rowid DESC LIMIT 1") or 0
@@ -97,12 +84,8 @@ class Log(Generic[R]):
         return row
 
     def _read(self, row: Sequence[Any]) -> R:
-        return self._record(
-            **{
-                name: decode(value) if decode else value
-                for (name, _, decode), value in zip(self._columns, row, strict=True)
-            }
-        )
+        cells = zip(self._columns, row, strict=True)
+        return self._record(**{name: decode(v) if decode else v for (name, _, decode), v in cells})
 
 
 def _where(equal: Mapping[str, object]) -> str:

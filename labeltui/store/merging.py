@@ -14,7 +14,7 @@ def merge_rows(target: Store, source: Store) -> dict[str, int]:
 
 
 def merge_trees(target: Store, source: Store) -> None:
-    """A tree is taken whole or not at all: two files may number its arguments differently."""
+    """Copy the missing trees, each whole: two files may number its arguments differently."""
     for tree in set(source.trees.ids()) - set(target.trees.ids()):
         _copy(target, source, "trees", "AND id = ?", tree)
         _copy(target, source, "arguments", "AND tree = ?", tree)
@@ -32,11 +32,9 @@ def latest_time(store: Store) -> int:
 
 def _copy(target: Store, source: Store, table: str, condition: str, *values: str) -> int:
     added = last = 0
-    select = (
-        f"SELECT rowid, * FROM {table} WHERE rowid > ? {condition} ORDER BY rowid LIMIT {_BATCH}"
-    )
-    while rows := source.database.query(select, (last, *values)):
-        last, slots = rows[-1][0], ", ".join("?" * (len(rows[0]) - 1))
-        insert = f"INSERT INTO {table} VALUES ({slots}) ON CONFLICT DO NOTHING"
+    sql = f"SELECT rowid, * FROM {table} WHERE rowid > ? {condition} ORDER BY rowid LIMIT {_BATCH}"
+    while rows := source.database.query(sql, (last, *values)):
+        last, blanks = rows[-1][0], ", ".join("?" * (len(rows[0]) - 1))
+        insert = f"INSERT INTO {table} VALUES ({blanks}) ON CONFLICT DO NOTHING"
         added += target.database.write_many(insert, (row[1:] for row in rows))
     return added

@@ -1,10 +1,10 @@
-"""A glance into a study file, for listing it without opening it."""
+"""Counts what a study file holds, for listing it without loading it."""
 
 from labeltui.store.database import Database
 
 
 def count_contents(database: Database) -> tuple[int, int, int]:
-    """Its arms, its clusters, and how many of those a reviewer has answered on."""
+    """Count the arms, the clusters, and the clusters that a reviewer has answered on."""
     # The plus keeps SQLite off the index by subject, which would visit every judge's verdicts.
     ((arms, clusters, reviewed),) = database.query(
         "SELECT (SELECT count(*) FROM arms WHERE NOT retired),"

@@ -1,18 +1,23 @@
 """All the tables of one study file."""
 
+import json
+from dataclasses import asdict
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from labeltui.model.activity import Comment, Fix, Sighting, Visit
+from labeltui.model.call import Call
 from labeltui.model.contract import Look
 from labeltui.model.preference import Preference, Rating
 from labeltui.model.rater import Rater
+from labeltui.model.rubric import Criterion, Rubric, Wording
+from labeltui.model.verdict import Verdict
 from labeltui.store.calls import Calls
 from labeltui.store.database import Database
 from labeltui.store.log import Log
-from labeltui.store.meta import Meta
-from labeltui.store.rubrics import Rubrics
+from labeltui.store.marks import Verdicts
 from labeltui.store.trees import Arms, Trees
-from labeltui.store.verdicts import Verdicts
+from labeltui.text.safe import to_json
 
 
 class Revision(NamedTuple):
@@ -31,12 +36,12 @@ class Store:
         self.arms = Arms(database)
         self.rubrics = Rubrics(database)
         self.raters = Log(database, "raters", Rater)
-        self.verdicts = Verdicts(database)
+        self.verdicts = Verdicts(database, "verdicts", Verdict)
         self.visits = Log(database, "visits", Visit)
         self.sightings = Log(database, "sightings", Sighting)
         self.comments = Log(database, "comments", Comment)
         self.fixes = Log(database, "fixes", Fix)
-        self.calls = Calls(database)
+        self.calls = Calls(database, "calls", Call)
         self.preferences = Log(database, "preferences", Preference)
         self.ratings = Log(database, "ratings", Rating)
         self.looks = Log(database, "looks", Look)
@@ -46,3 +51,49 @@ class Store:
 
     def revision(self) -> Revision:
         return Revision(self.database.value("PRAGMA data_version"), self.database.commits)
+
+
+class Rubrics:
+    """A copy of every rubric that verdicts were given under."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, rubric: Rubric) -> None:
+        self._database.write(
+            "INSERT INTO rubrics VALUES (?, ?) ON CONFLICT DO NOTHING",
+            (rubric.version, to_json(asdict(rubric))),
+        )
+
+    def all(self) -> dict[str, Rubric]:
+        rows = self._database.query("SELECT version, body FROM rubrics ORDER BY version")
+        with self._database.decoding():
+            return {version: _rubric(body) for version, body in rows}
+
+
+@lru_cache(maxsize=16)
+def _rubric(stored: str) -> Rubric:
+    """Cached, since a study reads its rubrics again after every commit."""
+    body = json.loads(stored)
+    label, label_set = (tuple(map(_criterion, body[k])) for k in ("label_criteria", "set_criteria"))
+    return Rubric(body["version"], label, label_set, body["weighted"])
+
+
+def _criterion(fields: dict[str, Any]) -> Criterion:
+    fields.update({key: Wording(**v) for key, v in fields.items() if isinstance(v, dict)})
+    return Criterion(**fields)
+
+
+class Meta:
+    """Small facts about this one file. They are not merged between copies."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def get(self, key: str, default: Any = None) -> Any:
+        value = self._database.value("SELECT value FROM meta WHERE key = ?", (key,))
+        with self._database.decoding():
+            return default if value is None else json.loads(value)
+
+    def set(self, key: str, value: object) -> None:
+        self._database.write("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, to_json(value)))

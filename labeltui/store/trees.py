@@ -10,7 +10,7 @@ from typing import overload
 from labeltui.model.ids import now
 from labeltui.model.tree import Arm, Axis, Cluster, Label, Origin, Tree
 from labeltui.store.database import Database
-from labeltui.store.log import to_json
+from labeltui.text.safe import to_json
 
 
 class _StoredArguments(Sequence[str]):
@@ -56,33 +56,25 @@ class Trees:
         with self._database.writing():
             if tree.id in self.ids():
                 return
-            self._database.write(
-                "INSERT INTO trees VALUES (?, ?, ?, ?, ?)",
-                (tree.id, now(), tree.question, tree.intro, len(tree.arguments)),
+            row = tree.id, now(), tree.question, tree.intro, len(tree.arguments)
+            arguments = ((tree.id, number, text) for number, text in enumerate(tree.arguments))
+            clusters = (
+                (tree.id, c.key, rank, c.id, c.level, c.parent, _pack(c), to_json(axes[c.key]))
+                for rank, c in enumerate(tree.clusters)
             )
+            self._database.write("INSERT INTO trees VALUES (?, ?, ?, ?, ?)", row)
+            self._database.write_many("INSERT INTO arguments VALUES (?, ?, ?)", arguments)
             self._database.write_many(
-                "INSERT INTO arguments VALUES (?, ?, ?)",
-                ((tree.id, number, text) for number, text in enumerate(tree.arguments)),
-            )
-            self._database.write_many(
-                "INSERT INTO clusters VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                (
-                    (tree.id, c.key, rank, c.id, c.level, c.parent, _pack(c), to_json(axes[c.key]))
-                    for rank, c in enumerate(tree.clusters)
-                ),
+                "INSERT INTO clusters VALUES (?, ?, ?, ?, ?, ?, ?, ?)", clusters
             )
 
     def get(self, tree_id: str) -> Tree:
-        ((question, intro, size),) = self._database.query(
-            "SELECT question, intro, size FROM trees WHERE id = ?", (tree_id,)
-        )
-        rows = self._database.query(
-            "SELECT key, id, level, parent, members FROM clusters WHERE tree = ? ORDER BY rank",
-            (tree_id,),
-        )
+        sql = "SELECT question, intro, size FROM trees WHERE id = ?"
+        ((question, intro, size),) = self._database.query(sql, (tree_id,))
+        sql = "SELECT key, id, level, parent, members FROM clusters WHERE tree = ? ORDER BY rank"
+        rows = self._database.query(sql, (tree_id,))
         clusters = tuple(
-            Cluster(key, id_, level, parent, _unpack(members))
-            for key, id_, level, parent, members in rows
+            Cluster(key, id_, level, up, _unpack(data)) for key, id_, level, up, data in rows
         )
         arguments = _StoredArguments(self._database, tree_id, size)
         return Tree(tree_id, arguments, clusters, question, intro)
@@ -99,7 +91,7 @@ def _pack(cluster: Cluster) -> bytes:
 
 
 def _unpack(members: bytes) -> Sequence[int]:
-    """An array, since making an object of each member would slow the opening of a large study."""
+    """An array, since an object for each member would slow the opening of a large study."""
     numbers = array("I", members)
     if sys.byteorder == "big":
         numbers.byteswap()
@@ -112,24 +104,18 @@ class Arms:
         self._labels: dict[str, tuple[dict[str, Label], dict[str, str]]] = {}
 
     def add(self, arm: Arm) -> None:
+        labels = ((arm.id, key, arm.cluster_ids[key], *label) for key, label in arm.labels.items())
         with self._database.writing():
-            self._database.write(
-                "INSERT INTO arms VALUES (?, ?, ?, ?, ?, ?, ?, 0)",
-                (arm.id, now(), arm.name, arm.tree, arm.origin, arm.source, to_json(arm.made)),
-            )
-            self._database.write_many(
-                "INSERT INTO labels VALUES (?, ?, ?, ?, ?)",
-                ((arm.id, key, arm.cluster_ids[key], *label) for key, label in arm.labels.items()),
-            )
+            row = arm.id, now(), arm.name, arm.tree, arm.origin, arm.source, to_json(arm.made)
+            self._database.write("INSERT INTO arms VALUES (?, ?, ?, ?, ?, ?, ?, 0)", row)
+            self._database.write_many("INSERT INTO labels VALUES (?, ?, ?, ?, ?)", labels)
 
     def all(self) -> list[Arm]:
         """Oldest first, retired ones included."""
-        rows = self._database.query(
-            "SELECT id, name, tree, origin, source, made, retired FROM arms ORDER BY at, id"
-        )
+        sql = "SELECT id, name, tree, origin, source, made, retired FROM arms ORDER BY at, id"
         return [
             Arm(id_, name, tree, *self._of(id_), Origin(origin), source, json.loads(made), off == 1)
-            for id_, name, tree, origin, source, made, off in rows
+            for id_, name, tree, origin, source, made, off in self._database.query(sql)
         ]
 
     def update(self, arm_id: str, *, name: str, retired: bool) -> None:
@@ -141,9 +127,8 @@ class Arms:
 
     def _of(self, arm_id: str) -> tuple[dict[str, Label], dict[str, str]]:
         if arm_id not in self._labels:
-            rows = self._database.query(
-                "SELECT cluster, cluster_id, text, description FROM labels WHERE arm = ?", (arm_id,)
-            )
+            sql = "SELECT cluster, cluster_id, text, description FROM labels WHERE arm = ?"
+            rows = self._database.query(sql, (arm_id,))
             self._labels[arm_id] = (
                 {key: Label(text, description) for key, _, text, description in rows},
                 {key: cluster_id for key, cluster_id, _, _ in rows},

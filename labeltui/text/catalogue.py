@@ -48,9 +48,8 @@ def system_language() -> str:
 def translations(code: str) -> dict[str, str]:
     if code == "en":
         return {}
-    messages: dict[str, str] = json.loads(
-        (Path(__file__).with_name("locales") / f"{code}.json").read_bytes()
-    )
+    path = Path(__file__).with_name("locales") / f"{code}.json"
+    messages: dict[str, str] = json.loads(path.read_bytes())
     return messages
 
 
@@ -67,15 +66,14 @@ def tn(one: str, many: str, n: int, /, **values: object) -> str:
 
 
 def later(message: str) -> str:
-    """Put a constant in the catalogue. It goes through `t` when shown, once the language is set."""
+    """Mark a constant for the catalogue. Pass it through `t` when it is shown."""
     return message
 
 
 def listed(items: Iterable[str]) -> str:
-    """Names, with the language's own comma between them."""
     return t(", ").join(items)
 
 
 def sentences(items: Iterable[str]) -> str:
-    """Whole sentences as one text. Japanese puts no space between them."""
+    """Join sentences. Japanese puts no space between them."""
     return ("" if _language == "ja" else " ").join(filter(None, items))

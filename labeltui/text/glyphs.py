@@ -1,4 +1,4 @@
-"""ASCII stand-ins for symbols whose width Japanese terminals disagree on."""
+"""ASCII replacements for symbols whose width Japanese terminals disagree on."""
 
 _STAND_INS = {
     "─━╌═╴╶╸╺—–▔▁": "-",

@@ -51,7 +51,7 @@ class Scale(NamedTuple):
 
     @classmethod
     def around(cls, spans: Sequence[Span]) -> "Scale":
-        """Whole tenths, so that narrow intervals can still be told apart."""
+        """A scale in whole tenths, so that narrow intervals can still be told apart."""
         low = math.floor(min(span.low for span in spans) * 10) / 10
         high = math.ceil(max(span.high for span in spans) * 10) / 10
         return cls(low, high) if low < high else cls(0, 1)
@@ -71,7 +71,7 @@ class Table:
     left: Sequence[int] = (0,)
     """The columns of words. The others hold figures, and are aligned to the right."""
     links: Mapping[TableCell, object] = field(default_factory=dict)
-    """What stands behind some cells, for those who can open it."""
+    """What some cells open when they are chosen."""
 
     @property
     def plot_column(self) -> int | None:
@@ -148,8 +148,7 @@ def _table(table: Table, width: int, cursor: TableCell | None) -> Iterator[Line]
         for number, row in enumerate(rows, start=-1):
             row[column] = f"[{row[column]}]" if (number, column) == cursor else f"{row[column]} "
     if (plot := table.plot_column) is not None:
-        taken = _natural_width(rows)
-        size = min(max(width - taken, _PLOT_WIDTHS[0]), _PLOT_WIDTHS[1])
+        size = min(max(width - _natural_width(rows), _PLOT_WIDTHS[0]), _PLOT_WIDTHS[1])
         scale = table.scale
         start = f"{scale.low:.1f}"
         rows[0][plot] = start + f"{scale.high:.1f}".rjust(size - len(start))
@@ -157,9 +156,7 @@ def _table(table: Table, width: int, cursor: TableCell | None) -> Iterator[Line]
             if isinstance(span := cells[plot], Span):
                 row[plot] = draw_interval(span, scale, size)
     clipped = _abridge(rows, [(0, column) for column in linked - {0}], _SHORTEST_TITLE, width)
-    names = [
-        (row, column) for row in range(1, len(rows)) for column in (0, 1) if column in table.left
-    ]
+    names = [(row, c) for row in range(1, len(rows)) for c in (0, 1) if c in table.left]
     _abridge(rows, names, _SHORTEST_NAME, width)
     header, *body = table_lines(rows, right=right, width=width)
     yield Line(header, Tone.MUTED)

@@ -3,7 +3,7 @@
 import json
 import re
 
-# Control codes, bidirectional overrides and lone surrogates. Line breaks are dealt with apart.
+# Control codes, bidirectional overrides and lone surrogates. Line breaks are handled apart.
 _HARMFUL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BREAK = re.compile("\r\n?|[\x0b\x0c\u2028\u2029]")
 _RAW_IN_JSON = re.compile(f"{_HARMFUL.pattern}|[\u2028\u2029]")
@@ -16,6 +16,10 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return text if text.isprintable() else printable(text).replace("\n", " ")
+
+
+def to_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 def json_text(data: object, indent: int | None = None) -> str:

@@ -4,5 +4,4 @@ import unicodedata
 
 
 def folded(text: str) -> str:
-    """A form in which case and character width make no difference."""
     return unicodedata.normalize("NFKC", text).casefold()

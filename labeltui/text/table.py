@@ -14,7 +14,7 @@ _NARROWEST = 6
 def table_lines(
     rows: Sequence[Sequence[str]], *, right: Collection[int] = (), width: int | None = None
 ) -> list[str]:
-    """One line a row. Columns in `right` are right-aligned; the widest give way to fit `width`."""
+    """One line a row. Columns in `right` are right-aligned; the widest shrink to fit `width`."""
     widths = [max(cell_len(one_line(cell)) for cell in cells) for cells in zip(*rows, strict=True)]
     if width is not None and widths:
         widths = [min(size, width) for size in widths]

@@ -26,7 +26,7 @@ class BuiltinJudge(Judge):
         self._rules = cache(BuiltinRules)
 
     def verdicts(self, task: Task, context: JudgeContext) -> Iterator[Verdict]:
-        # The rules compare a cluster's labels, so they get those that are judged already too.
+        # The rules compare a cluster's labels, so they need the judged ones too.
         entries = [label.entry for label in task.labels]
         wanted = {(e.wording, context_of(e, c), c.id) for e, own in task.labels for c in own}
         for verdict in self._rules(task.lineup.tree).verdicts(entries, self.rubric, self.rater.id):

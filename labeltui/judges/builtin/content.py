@@ -1,12 +1,15 @@
-"""Rules that compare a label with its cluster's arguments."""
+"""Rules that compare a label, or a label set, with the arguments."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from statistics import median
+from typing import NamedTuple
 
-from labeltui.evidence.index import Topic
-from labeltui.evidence.phrases import phrases_of
+from labeltui.evidence.index import TermIndex, Topic
+from labeltui.evidence.phrases import keys_of, phrases_of
 from labeltui.judges.builtin.finding import Finding, failing, fine, quoted, unsure
 from labeltui.judges.builtin.usage import WordUsage, WordUse, telling_positions
+from labeltui.model.lineup import Entry
 from labeltui.model.tree import Cluster, Label
 from labeltui.text.catalogue import later, t
 
@@ -21,6 +24,7 @@ FRAME_REACH = 0.5
 TRACE = 0.01
 BACKING = 0.12
 """The share in which a phrase's other words must be telling, if one word is absent."""
+COVERED_SHARE = 0.8
 
 
 class LabelChecks:
@@ -67,12 +71,9 @@ class LabelChecks:
 
     @cached_property
     def generic(self) -> Finding:
-        if (
-            len(self._reached) > max(1, GENERIC_REACH * self._size)
-            or len(telling_positions(self._uses)) >= FRAME_REACH * self._size
-        ):
-            return self._on_topic
-        return self._off_topic
+        reaches = len(self._reached) > max(1, GENERIC_REACH * self._size)
+        on_topic = reaches or len(telling_positions(self._uses)) >= FRAME_REACH * self._size
+        return self._on_topic if on_topic else self._off_topic
 
     @cached_property
     def unsupported(self) -> Finding:
@@ -95,12 +96,9 @@ class LabelChecks:
         least = 1 if self._size < 20 else max(2, TRACE * self._size)
         absent = [use for use in needed if len(use.positions) < least]
         if len(absent) == len(needed):
-            made_up_for = len(telling_positions(phrase)) >= FRAME_REACH * self._size
-        else:
-            made_up_for = len(telling_positions(needed)) >= (
-                1 if self._size < 8 else max(2, BACKING * self._size)
-            )
-        return [] if made_up_for else absent
+            return [] if len(telling_positions(phrase)) >= FRAME_REACH * self._size else absent
+        enough = 1 if self._size < 8 else max(2, BACKING * self._size)
+        return [] if len(telling_positions(needed)) >= enough else absent
 
     @cached_property
     def grounded(self) -> Finding:
@@ -127,12 +125,8 @@ class LabelChecks:
         for topic in filter(self._in_another_label, self.left_out):
             said = later("{words} is in {k} of {n} arguments, and only in the description.")
             return fine(*self._about(topic, said))
-        said = t(
-            "No topic with {k} or more of the {n} arguments is left out.",
-            k=self._usage.major_count,
-            n=self._size,
-        )
-        return fine(said)
+        k, n = self._usage.major_count, self._size
+        return fine(t("No topic with {k} or more of the {n} arguments is left out.", k=k, n=n))
 
     @cached_property
     def left_out(self) -> list[Topic]:
@@ -143,7 +137,6 @@ class LabelChecks:
         return any(topic not in self._usage.left_out(text) for text in self._other_labels)
 
     def _about(self, topic: Topic, message: str) -> tuple[str, set[int], Sequence[str]]:
-        """The rationale, citations and words of a finding on a topic."""
         words, cites = self._usage.words_for(topic)
         remark = t("Another arm's label has it.") if self._in_another_label(topic) else ""
         return _sentences(t(message, **self._counted(words, cites)), remark), cites, words
@@ -154,24 +147,18 @@ class LabelChecks:
         words, cites = [use.word for use in telling], telling_positions(telling)
         if not words:
             return fine(t("No other cluster fits the label's words much better."))
-        said = t(
-            "{words} or a related word is in {k} of {n} arguments.", **self._counted(words, cites)
-        )
+        counts = self._counted(words, cites)
+        said = t("{words} or a related word is in {k} of {n} arguments.", **counts)
         return fine(said, cites, words)
 
     @cached_property
     def _off_topic(self) -> Finding:
         """A failure that cites the cluster's real topic, if known."""
-        said = t(
-            "The label's telling words are in {k} of {n} arguments.",
-            k=len(self._reached),
-            n=self._size,
-        )
+        k, n = len(self._reached), self._size
+        said = t("The label's telling words are in {k} of {n} arguments.", k=k, n=n)
         remark = ""
-        if self._better_cluster:
-            remark = t(
-                "They fit cluster {id} better.", id=self._cluster_ids[self._better_cluster.key]
-            )
+        if better := self._better_cluster:
+            remark = t("They fit cluster {id} better.", id=self._cluster_ids[better.key])
         if not self.left_out:
             words = [use.word for use in self._uses if use.telling and use.concrete]
             return failing(_sentences(said, remark), self._reached, words)
@@ -185,3 +172,50 @@ class LabelChecks:
 
 def _sentences(*sentences: str) -> str:
     return " ".join(filter(None, sentences)).replace("。 ", "。")
+
+
+class LabelCoverage(NamedTuple):
+    main_topic: bool
+    left_out: Sequence[tuple[int, int]]
+    """For each major topic that the label leaves out, its number of arguments and its term."""
+
+    @classmethod
+    def of(cls, content: LabelChecks) -> "LabelCoverage":
+        left_out = [(len(topic.positions), topic.term) for topic in content.left_out]
+        return cls(not content.main_topic.fails, left_out)
+
+
+class SetChecks(NamedTuple):
+    """One arm's labels on one level, without their descriptions."""
+
+    term_index: TermIndex
+    entry: Entry
+    labels: Mapping[Cluster, LabelCoverage]
+
+    def coverage(self) -> Finding:
+        k, n = sum(label.main_topic for label in self.labels.values()), len(self.labels)
+        said = t("{k} of {n} labels name the main topic of their cluster.", k=k, n=n)
+        return fine(said) if k >= COVERED_SHARE * n else failing(said)
+
+    def hidden_residual(self) -> Finding:
+        listed = {key.term for label in self.entry.family for key in keys_of(label)}
+        large = median(cluster.size for cluster in self.labels)
+        suspects = [
+            (size, term, cluster)
+            for cluster, label in self.labels.items()
+            for size, term in label.left_out
+            if cluster.size >= large and self.term_index.terms[term] not in listed
+        ]
+        for _, term, cluster in sorted(suspects, key=lambda s: (-s[0], s[2].key)):
+            usage = WordUsage(self.term_index, cluster)
+            words, cites = usage.words_for(*usage.topics([term]))
+            if listed.isdisjoint(key.term for word in words for key in keys_of(word)):
+                said = t(
+                    "{words} is in {k} of the {n} arguments of cluster {id}, and in no label.",
+                    words=quoted(words, t(" or ")),
+                    k=len(cites),
+                    n=cluster.size,
+                    id=self.entry.arm.cluster_ids[cluster.key],
+                )
+                return failing(said, terms=words)
+        return fine(t("No major topic of the larger clusters is missing from the list."))

@@ -28,9 +28,8 @@ _PREFIX_WORDS, _PREFIX_CHARACTERS = 2, 4
 def length(label: str) -> Finding:
     width, most = cell_len(label.strip()), WIDEST_JAPANESE if is_japanese(label) else WIDEST
     if width > most:
-        return failing(
-            t("The label is {n} columns wide; a glance takes in {most}.", n=width, most=most)
-        )
+        said = t("The label is {n} columns wide; a glance takes in {most}.", n=width, most=most)
+        return failing(said)
     return fine(t("The label is {n} columns wide.", n=width))
 
 
@@ -67,7 +66,6 @@ class SiblingLabels:
         return next((other for other in others if say_the_same(label, other)), None)
 
     def duplicate(self, label: str) -> Finding:
-        """Check one of these labels against the others."""
         if len(self._labels) == 1:
             return fine(t("The cluster has no siblings."))
         if twin := self._twin(label):
@@ -80,15 +78,14 @@ class SiblingLabels:
     def duplicate_pair(self) -> Finding:
         for label in self._labels:
             if twin := self._twin(label):
-                return failing(
-                    t("Two labels have the same key words: {labels}.", labels=quoted([label, twin]))
-                )
+                pair = quoted([label, twin])
+                return failing(t("Two labels have the same key words: {labels}.", labels=pair))
         return fine(t("No two labels have the same key words."))
 
     def distinct_headings(self) -> Finding:
         opening, count = self._commonest_opening(_HEADING_WORDS, _HEADING_CHARACTERS)
         if count > 1:
-            return failing(self._begin_with(opening, count))
+            return self._begin_with(opening, count)
         return fine(t("The labels all differ within their first few words."))
 
     def prefix_noise(self) -> Finding:
@@ -100,7 +97,7 @@ class SiblingLabels:
             words, characters = words + 1, characters + 1
             longer, still = self._commonest_opening(words, characters)
             if still < count or longer == opening:
-                return failing(self._begin_with(opening, count))
+                return self._begin_with(opening, count)
             opening = longer
 
     def _commonest_opening(self, words: int, characters: int) -> tuple[str, int]:
@@ -111,10 +108,6 @@ class SiblingLabels:
         folded, count = Counter(map(fold, openings)).most_common(1)[0]
         return next(opening for opening in openings if fold(opening) == folded), count
 
-    def _begin_with(self, opening: str, count: int) -> str:
-        return t(
-            "{k} of {n} labels begin with {words}.",
-            k=count,
-            n=len(self._labels),
-            words=quoted([opening]),
-        )
+    def _begin_with(self, opening: str, count: int) -> Finding:
+        n, words = len(self._labels), quoted([opening])
+        return failing(t("{k} of {n} labels begin with {words}.", k=count, n=n, words=words))

@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 
 from labeltui.evidence.index import index_of
 from labeltui.evidence.phrases import is_unlabelled
-from labeltui.judges.builtin.content import LabelChecks
+from labeltui.judges.builtin.content import LabelChecks, LabelCoverage, SetChecks
 from labeltui.judges.builtin.finding import Finding, failing, unsure
 from labeltui.judges.builtin.form import SiblingLabels, length, say_the_same
-from labeltui.judges.builtin.sets import LabelCoverage, SetChecks
 from labeltui.judges.builtin.usage import WordUsage
 from labeltui.model.ids import digest
 from labeltui.model.lineup import Entry
@@ -45,7 +44,7 @@ _SET_FORM: Mapping[str, Callable[[SiblingLabels], Finding]] = {
 _FAILED_WITHOUT_A_LABEL = ("COV_MAIN_TOPIC", "MISSING_VISIBLE_AXIS", "GENERIC_BUCKET")
 
 CONTENT_CRITERIA = frozenset(_CONTENT)
-"""The criteria that are answered by setting a label against its arguments."""
+"""The criteria that compare a label with its arguments."""
 
 
 def builtin_rater() -> Rater:
@@ -66,9 +65,9 @@ class BuiltinRules:
         self._coverages: dict[tuple[str, str], LabelCoverage] = {}
 
     def verdicts(self, entries: Sequence[Entry], rubric: Rubric, rater_id: str) -> list[Verdict]:
-        """For the entries of one subject: one verdict for each wording, context and criterion.
+        """Judge the entries of one subject: one verdict for each wording, context and criterion.
 
-        A verdict's id comes from what it is on, so two runs at once cannot store it twice.
+        The ids are hashes of those, so two runs at once cannot store a verdict twice.
         """
         if not entries:
             return []
@@ -84,17 +83,13 @@ class BuiltinRules:
             for criterion in rubric.criteria(for_set=subject.is_set):
                 key = entry.wording, context_of(entry, criterion), criterion.id
                 if key not in verdicts:
-                    answer, rationale, cites, terms = found.get(criterion.id, no_rule)
                     verdicts[key] = Verdict.on(
                         entry,
                         criterion,
-                        answer,
                         id=digest(rater_id, rubric.version, subject.key, *key),
                         rater=rater_id,
                         rubric=rubric.version,
-                        rationale=rationale,
-                        cites=cites,
-                        terms=terms,
+                        **found.get(criterion.id, no_rule)._asdict(),
                     )
         return list(verdicts.values())
 
@@ -103,10 +98,7 @@ class BuiltinRules:
         labels = [entry.label.text for entry in entries]
         worded = {entry.wording: entry for entry in entries}
         content = {w: self._on_content(usage, entry, labels) for w, entry in worded.items()}
-        return [
-            content[entry.wording] | self._on_form(entry, cluster, content[entry.wording])
-            for entry in entries
-        ]
+        return [content[e.wording] | self._on_form(e, cluster, content[e.wording]) for e in entries]
 
     def _on_form(self, entry: Entry, cluster: Cluster, content: Findings) -> Findings:
         text = entry.label.text
@@ -125,11 +117,9 @@ class BuiltinRules:
     def _on_content(self, usage: WordUsage, entry: Entry, labels: Sequence[str]) -> Findings:
         text = entry.label.text
         if is_unlabelled(text):
-            said = (
-                t("Labelling failed: the label is an error message.")
-                if text.strip()
-                else t("The label is empty.")
-            )
+            said = t("The label is empty.")
+            if text.strip():
+                said = t("Labelling failed: the label is an error message.")
             failed = dict.fromkeys(_FAILED_WITHOUT_A_LABEL, failing(said))
             return dict.fromkeys((*_CONTENT, *_FORM), unsure(said)) | failed
         if reason := _why_unreadable(usage, text):
@@ -164,7 +154,7 @@ class BuiltinRules:
 
 
 def _why_unreadable(usage: WordUsage, label: str) -> str:
-    """Empty if the label can be set against the arguments."""
+    """Empty if the label can be compared with the arguments."""
     if usage.cluster.size < FEWEST_ARGUMENTS:
         return t("Counting words needs at least {n} arguments.", n=FEWEST_ARGUMENTS)
     if usage.is_foreign(label):

@@ -10,9 +10,8 @@ import numpy as np
 
 from labeltui.evidence.axes import name_of
 from labeltui.evidence.index import TermIndex, Topic
-from labeltui.evidence.lexicon import fields
 from labeltui.evidence.phrases import KeyWord, keys_of
-from labeltui.evidence.terms import is_japanese
+from labeltui.evidence.terms import fields, is_japanese
 from labeltui.model.tree import Cluster
 
 TELLING_LIFT = 1.5
@@ -37,7 +36,6 @@ class WordUse(NamedTuple):
     needs_support: bool
     """False for a frame word, and for a word of the question that the arguments answer."""
     concrete: bool
-    """Whether it names a subject."""
 
 
 def telling_positions(uses: Iterable[WordUse]) -> set[int]:
@@ -102,9 +100,8 @@ class WordUsage:
         if not words or any(use.positions for use in self.uses(label)):
             return False
         members = self._index.tree.by_key[self.cluster.key].members[:_TEXTS_FOR_A_SCRIPT]
-        alike = sum(
-            is_japanese(self._index.tree.arguments[m]) == is_japanese(label) for m in members
-        )
+        texts = self._index.tree.arguments
+        alike = sum(is_japanese(texts[member]) == is_japanese(label) for member in members)
         return alike < len(members) / 4
 
     @cached_property
@@ -128,17 +125,14 @@ class WordUsage:
             unnamed = [topic for topic in self._major_topics if topic.term not in named]
             reached = self.reach(text) if unnamed else set()
             self._left_out[text] = [
-                topic
-                for topic in unnamed
-                if 2 * len(topic.positions & reached) <= len(topic.positions)
+                t for t in unnamed if 2 * len(t.positions & reached) <= len(t.positions)
             ]
         return self._left_out[text]
 
     def reach(self, text: str) -> set[int]:
         """The arguments with a telling, concrete word of the text."""
-        terms = {
-            term for key in keys_of(text) if key.concrete for term in self._index.related(key.term)
-        }
+        concrete = (key.term for key in keys_of(text) if key.concrete)
+        terms = {related for term in concrete for related in self._index.related(term)}
         return set().union(*(t.positions for t in self.topics(terms) if t.lift >= TELLING_LIFT))
 
     def is_main(self, topic: Topic) -> bool:

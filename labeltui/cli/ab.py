@@ -9,9 +9,8 @@ import click
 
 from labeltui import views
 from labeltui.cli.console import show, show_json, width
-from labeltui.cli.help import GroupedCommand
 from labeltui.cli.judge_options import model_options, prompt_option, run_options
-from labeltui.cli.options import json_option, level_option, study_argument
+from labeltui.cli.options import json_option, level_option, option, study_argument, subcommand
 from labeltui.cli.paid_work import confirm_and_run
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
@@ -22,37 +21,34 @@ from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import wrap
 
 
-@click.command(
-    "ab",
-    cls=GroupedCommand,
-    help=later("Show the A/B results. With --model, a judge first answers the same pairs."),
+@subcommand(
+    later("Show the A/B results. With --model, a judge first answers the same pairs."), "ab"
 )
 @study_argument
 @json_option
-@click.option(
+@option(
     "--answers",
+    later("Print these answers as JSON, instead of the results."),
     type=click.Choice(["reviewers", "judges", "stars"]),
-    help=later("Print these answers as JSON, instead of the results."),
 )
-@click.option("--judge", metavar="NAME", help=later("Use the model and name of this judge."))
+@option("--judge NAME", later("Use the model and name of this judge."))
 @model_options
-@click.option("--name", default="", help=later("What to call the judge. By default, its model."))
+@option("--name", later("What to call the judge. By default, its model."), default="")
 @prompt_option
-@click.option(
-    "--arm",
+@option(
+    "--arm NAME",
+    later("An arm for the judge to compare. Repeat it. By default, the arms under test."),
     "arms",
-    metavar="NAME",
     multiple=True,
-    help=later("An arm for the judge to compare. Repeat it. By default, the arms under test."),
 )
-@click.option(
+@option(
     "--context",
-    type=click.Choice([context.value for context in Context]),
-    help=later("What the judge is shown with a label. By default, what the A/B screen shows."),
+    later("What the judge is shown with a label. By default, what the A/B screen shows."),
+    type=click.Choice([*map(str, Context)]),
 )
 @level_option
 @run_options
-def command(
+def ab_test(
     study_name: str,
     as_json: bool,
     answers: str | None,

@@ -1,4 +1,4 @@
-"""`labeltui [PATH...]` and `labeltui demo`: opening the app."""
+"""`labeltui [PATH...]`, `demo` and `keys`: opening the app, and listing its keys."""
 
 import gc
 import sys
@@ -9,8 +9,8 @@ from pathlib import Path
 import click
 
 from labeltui import views
-from labeltui.cli.console import progress_bar, show
-from labeltui.cli.options import column_options, current_reviewer
+from labeltui.cli.console import progress_bar, show_lines
+from labeltui.cli.options import column_options, current_reviewer, subcommand
 from labeltui.cli.signals import ending_by
 from labeltui.model.databases import is_database
 from labeltui.model.errors import UserError
@@ -25,32 +25,29 @@ from labeltui.text.table import table_lines
 @click.command("open", hidden=True, help=later("Open the app, on a study or on cluster outputs."))
 @click.argument("paths", metavar="[PATH...]", nargs=-1, type=click.Path())
 @column_options
-def open_command(paths: tuple[str, ...], columns: Columns | None) -> None:
+def open_app(paths: tuple[str, ...], columns: Columns | None) -> None:
     if not paths:
-        _run(None)
-    elif (
-        len(paths) == 1
-        and "://" not in paths[0]
-        and (is_database(place := study_path(paths[0])) or paths[0].endswith(SUFFIX))
-    ):
-        _run(place)
-    else:
-        _run(*_load(paths, columns))
+        return _run(None)
+    first = paths[0]
+    if "://" not in first:
+        if len(paths) == 1 and (is_database(path := study_path(first)) or first.endswith(SUFFIX)):
+            return _run(path)
+        if not typed_path(first).exists():
+            raise UserError(
+                t("{name} is not a file, a folder, a study or a command.", name=first),
+                t("See `labeltui studies` and `labeltui --help`."),
+            )
+    return _run(*_load(paths, columns))
 
 
 def _load(paths: Sequence[str], columns: Columns | None) -> tuple[Path, list[str]]:
-    if "://" not in paths[0] and not typed_path(paths[0]).exists():
-        raise UserError(
-            t("{name} is not a file, a folder, a study or a command.", name=paths[0]),
-            t("See `labeltui studies` and `labeltui --help`."),
-        )
     with progress_bar() as progress:
         found = loading.find_files(paths, columns, progress)
         opened = loading.open_found(found, current_reviewer(), progress)
     return opened.loaded.path, views.imports.greeting(opened)
 
 
-@click.command(help=later("Open a bundled sample, in English or Japanese."))
+@subcommand(later("Open a bundled sample, in English or Japanese."))
 @click.argument("sample", type=click.Choice(LANGUAGES), required=False)
 def demo(sample: str | None) -> None:
     with progress_bar() as progress:
@@ -58,9 +55,8 @@ def demo(sample: str | None) -> None:
     _run(path, views.imports.sample_greeting())
 
 
-@click.command(help=later("List the app's actions with their keys, for remapping them."))
+@subcommand(later("List the app's actions with their keys, for remapping them."))
 def keys() -> None:
-
     from labeltui.tui.keymap import all_actions, require_known_actions
 
     remapped = click.get_current_context().obj.keys
@@ -68,7 +64,7 @@ def keys() -> None:
         [action_id, remapped.get(action_id, action.default.key), t(action.default.description)]
         for action_id, action in all_actions().items()
     ]
-    show("\n".join(table_lines(rows)))
+    show_lines(table_lines(rows))
     require_known_actions(remapped)
 
 
@@ -80,9 +76,9 @@ def _run(path: Path | None, greeting: Sequence[str] = ()) -> None:
             study.close()
         raise UserError(t("The app needs a terminal."), t("For scripts, see `labeltui --help`."))
     if study and not context.meta["reviewer"]:
-        # A copy was made for somebody, who should not have to say so.
+        # A copy opens as the reviewer that it was made for.
         settings = replace(settings, reviewer=study.store.meta.get("for") or settings.reviewer)
-    # Starting makes no garbage, only work for the collector. The app switches it on again.
+    # Start-up makes no garbage, so collecting wastes time. The app turns it on again.
     gc.disable()
 
     from labeltui.tui.app import LabelApp

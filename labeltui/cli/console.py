@@ -24,22 +24,22 @@ def _displayable(text: str) -> str:
 
 
 def put(result: str | bytes) -> None:
-    """Exactly this, on stdout."""
+    """Write to stdout, unchanged."""
     try:
         click.echo(result, nl=False)
     except OSError as error:
-        # A reader that has had enough, such as `head`, is no failure: click ends quietly.
+        # A reader such as `head` may close the pipe early. click then exits quietly.
         if error.errno == errno.EPIPE:
             raise
-        _abandon(sys.stdout.fileno())
+        _discard(sys.stdout.fileno())
         raise FailedError(
             t("The output could not be written in full: {cause}.", cause=error.strerror),
             t("Free some space, or send it elsewhere."),
         ) from error
 
 
-def _abandon(stream: int) -> None:
-    """Or Python would try again on its way out, and complain."""
+def _discard(stream: int) -> None:
+    """Discard a broken stream's output, or Python would retry at exit and print an error."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
 
 
@@ -52,11 +52,11 @@ def show_json(data: object) -> None:
 
 
 def tell(text: str = "") -> None:
-    """A message that nobody can read, as when the terminal is gone, must not stop the work."""
+    """Write a message to stderr. If that fails, as on a closed terminal, the work goes on."""
     try:
         click.echo(_displayable(text), err=True)
     except OSError:
-        _abandon(sys.stderr.fileno())
+        _discard(sys.stderr.fileno())
 
 
 def width() -> int:
@@ -64,7 +64,7 @@ def width() -> int:
 
 
 def confirm(question: str, *, yes: bool) -> None:
-    """Go on only with the user's consent, given now or beforehand with `--yes`."""
+    """Ask, unless `--yes` was given, and stop the command if the user does not agree."""
     if yes:
         return
     try:
@@ -80,7 +80,7 @@ def confirm(question: str, *, yes: bool) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """Shown only on a terminal, and gone when the work is."""
+    """Show a progress bar during the block, if stderr is a terminal."""
     if not sys.stderr.isatty():
         yield quietly
         return
@@ -99,8 +99,12 @@ def progress_bar() -> Iterator[Progress]:
         )
 
 
+def show_lines(lines: Iterable[str]) -> None:
+    show("\n".join(lines))
+
+
 def show_blocks(blocks: Iterable[Block]) -> None:
-    show("\n".join(line.text for line in lay_out(blocks, width())))
+    show_lines(line.text for line in lay_out(blocks, width()))
 
 
 def tell_all(lines: Iterable[str]) -> None:

@@ -9,42 +9,39 @@ import click
 
 from labeltui import views
 from labeltui.cli.console import put, tell, tell_all
-from labeltui.cli.help import GroupedCommand
 from labeltui.cli.judge_options import judge_options
-from labeltui.cli.options import flag, study_argument
+from labeltui.cli.options import flag, option, study_argument, subcommand
 from labeltui.model.paths import typed_path
 from labeltui.study import certifying, judging
 from labeltui.study.core import open_study
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import printable
-from labeltui.views.exports import EXPORTS, export, export_to
+from labeltui.views import exports
 
 
-@click.command(
-    "export",
-    cls=GroupedCommand,
-    help=later(
+@subcommand(
+    later(
         "Write out labels, verdicts, scores, fixes or a report. `requests` writes the calls"
         " that a judge would make, as a batch file, and takes the options of `judge`."
-    ),
+    )
 )
 @study_argument
-@click.argument("kind", type=click.Choice([*EXPORTS, "requests"]))
-@click.option(
+@click.argument("kind", type=click.Choice([*exports.EXPORTS, "requests"]))
+@option(
     "--output",
+    later("The file to write. Without it, the export goes to stdout."),
     "-o",
     type=click.Path(dir_okay=False, path_type=Path),
-    help=later("The file to write. Without it, the export goes to stdout."),
 )
-@flag("--json", "as_json", help=later("A certificate as JSON, not Markdown."))
+@flag("--json", later("A certificate as JSON, not Markdown."), "as_json")
 @flag(
     "--all-versions",
-    help=later("Judgments of earlier judge versions, experiments and retired judges too."),
+    later("Judgments of earlier judge versions, experiments and retired judges too."),
 )
-@click.option("--level", type=int, metavar="N", help=later("Requests for this level only."))
-@flag("--force", help=later("Requests for what has been answered, too."))
+@option("--level N", later("Requests for this level only."), type=int)
+@flag("--force", later("Requests for what has been answered, too."))
 @judge_options
-def command(
+def export(
     study_name: str,
     kind: str,
     output: Path | None,
@@ -61,20 +58,19 @@ def command(
     output = typed_path(output) if output and str(output) != "-" else None
     with open_study(study_name) as study, study.steady():
         if kind == "requests":
-            written = judging.write_requests(
-                study, options, output or _print, level=level, force=force
-            )
+            target = output or _print
+            written = judging.write_requests(study, options, target, level=level, force=force)
             tell_all(views.judges.request_lines(written))
             return
-        if EXPORTS[kind].shows_contracts:
+        if exports.EXPORTS[kind].shows_contracts:
             certifying.run_due_tests(study)
         if output:
-            export_to(study, kind, output, as_json=as_json, every_version=all_versions)
+            exports.export_to(study, kind, output, as_json=as_json, every_version=all_versions)
             tell(t("Wrote {path}", path=output))
         else:
-            _print(export(study, kind, as_json=as_json, every_version=all_versions))
+            _print(exports.export(study, kind, as_json=as_json, every_version=all_versions))
 
 
 def _print(data: bytes) -> None:
-    """A pipe gets the file's exact bytes, a terminal only what is safe to show."""
+    """Write exact bytes to a pipe, and only safe characters to a terminal."""
     put(printable(data.decode()) if sys.stdout and sys.stdout.isatty() else data)

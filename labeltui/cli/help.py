@@ -1,10 +1,10 @@
-"""Help texts are declared before the language is known, and translated when a command is used."""
+"""Translates and lays out help texts, which are declared before the language is known."""
 
 import click
 
 from labeltui.text.catalogue import later, t
 
-# What click itself says most often. It looks its messages up as gettext does.
+# The most common of click's own messages.
 _CLICK_MESSAGES = (
     later("Usage:"),
     later("Options"),
@@ -26,7 +26,7 @@ _english: dict[int, str] = {}
 
 
 def translate_click() -> None:
-    """click takes translations only from compiled gettext files, so its lookup is replaced."""
+    """Replace click's message lookup, which reads only compiled gettext files."""
 
     def translated(message: str) -> str:
         return t(message) if message in _CLICK_MESSAGES else message
@@ -47,18 +47,9 @@ def translate_help(command: click.Command) -> click.Command:
     return command
 
 
-class GroupedOption(click.Option):
-    heading = ""
-
-
-def under_heading(heading: str, options: list[GroupedOption]) -> list[GroupedOption]:
-    """`heading` comes from `later`. A `GroupedCommand` lists the options under it."""
-    for option in options:
-        option.heading = heading
-    return options
-
-
 class GroupedCommand(click.Command):
+    """Lists each option under its `heading` in the help."""
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Options": []}
         for param in self.get_params(ctx):

@@ -1,59 +1,46 @@
-"""`labeltui studies`, `rename`, `delete`, `retire` and `use`."""
+"""The commands that manage studies and their reviewers."""
+
+from pathlib import Path
 
 import click
 
 from labeltui import views
-from labeltui.cli.console import confirm, show, show_json, tell
-from labeltui.cli.options import flag, json_option, study_argument, yes_option
-from labeltui.study import core, housekeeping
+from labeltui.cli import options
+from labeltui.cli.console import confirm, show, show_json, show_lines, tell
+from labeltui.cli.options import flag, json_option, option, study_argument, subcommand, yes_option
+from labeltui.model.paths import typed_path
+from labeltui.study import core, housekeeping, reviewing
 from labeltui.study.core import open_study, study_path
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.table import table_lines
 
 
-@click.command(help=later("List your studies."))
+@subcommand(later("List your studies."))
 @json_option
 def studies(as_json: bool) -> None:
-    listings = housekeeping.list_studies()
+    found = [(each.path, each.changed) for each in housekeeping.list_studies()]
     if as_json:
-        show_json(
-            [
-                {
-                    "name": s.path.stem,
-                    "path": str(s.path),
-                    "changed": s.changed.isoformat("T", "seconds"),
-                }
-                for s in listings
-            ]
-        )
-    elif listings:
+        times = [(path, changed.isoformat("T", "seconds")) for path, changed in found]
+        show_json([{"name": path.stem, "path": str(path), "changed": at} for path, at in times])
+    elif found:
         rows = [
-            [
-                s.path.stem,
-                f"{s.changed:%Y-%m-%d %H:%M}",
-                views.studies.contents_words(s.path),
-                str(s.path),
-            ]
-            for s in listings
+            [path.stem, f"{changed:%Y-%m-%d %H:%M}", views.studies.contents_words(path), str(path)]
+            for path, changed in found
         ]
-        show("\n".join(table_lines([[t("Study"), t("Changed"), t("Contents"), t("File")], *rows])))
+        show_lines(table_lines([[t("Study"), t("Changed"), t("Contents"), t("File")], *rows]))
     else:
         tell(t("There are no studies yet. Try `labeltui demo`."))
 
 
-@click.command(help=later("Rename a study."))
+@subcommand(later("Rename a study."))
 @study_argument
 @click.argument("name")
 def rename(study_name: str, name: str) -> None:
-    tell(
-        t(
-            "The study is saved in {path}",
-            path=housekeeping.rename_study(study_path(study_name), name),
-        )
-    )
+    path = housekeeping.rename_study(study_path(study_name), name)
+    tell(t("The study is saved in {path}", path=path))
 
 
-@click.command(help=later("Delete a study, with all its reviews."))
+@subcommand(later("Delete a study, with all its reviews."))
 @study_argument
 @yes_option
 def delete(study_name: str, yes: bool) -> None:
@@ -63,13 +50,11 @@ def delete(study_name: str, yes: bool) -> None:
     tell(t("Deleted {path}", path=path))
 
 
-@click.command(
-    help=later("Take arms or judges out of all screens and figures. Nothing is deleted.")
-)
+@subcommand(later("Take arms or judges out of all screens and figures. Nothing is deleted."))
 @study_argument
-@click.option("--arm", "arms", multiple=True, metavar="NAME", help=later("An arm to retire."))
-@click.option("--judge", "judges", multiple=True, metavar="NAME", help=later("A judge to retire."))
-@flag("--undo", help=later("Bring them back instead."))
+@option("--arm NAME", later("An arm to retire."), "arms", multiple=True)
+@option("--judge NAME", later("A judge to retire."), "judges", multiple=True)
+@flag("--undo", later("Bring them back instead."))
 def retire(study_name: str, arms: tuple[str, ...], judges: tuple[str, ...], undo: bool) -> None:
     if not arms and not judges:
         raise click.UsageError(t("Name an arm with --arm, or a judge with --judge."))
@@ -82,10 +67,10 @@ def retire(study_name: str, arms: tuple[str, ...], judges: tuple[str, ...], undo
     tell(t("Back in use: {names}.", names=names) if undo else t("Retired: {names}.", names=names))
 
 
-@click.command(help=later("Show or switch a study's current tree and rubric."))
+@subcommand(later("Show or switch a study's current tree and rubric."))
 @study_argument
-@click.option("--tree", metavar="ARM", help=later("Switch to the tree of this arm."))
-@click.option("--rubric", metavar="NAME|FILE", help=later("Switch to this rubric."))
+@option("--tree ARM", later("Switch to the tree of this arm."))
+@option("--rubric NAME|FILE", later("Switch to this rubric."))
 def use(study_name: str, tree: str | None, rubric: str | None) -> None:
     with open_study(study_name) as study:
         arm = study.arm_named(tree) if tree else None
@@ -99,3 +84,47 @@ def use(study_name: str, tree: str | None, rubric: str | None) -> None:
         show(t("Rubrics"))
         for name in core.rubric_names(study):
             show(f"{'*' if name == study.rubric.version else ' '} {name}")
+
+
+@subcommand(later("Show each reviewer's progress and pace."))
+@study_argument
+@option(
+    "--set KEY=VALUE",
+    later("Give the current reviewer an attribute. An empty value takes it away."),
+    "attributes",
+    multiple=True,
+)
+@json_option
+def reviewers(study_name: str, attributes: tuple[str, ...], as_json: bool) -> None:
+    with open_study(study_name) as study:
+        if changes := reviewing.parse_attributes(list(attributes)):
+            reviewer = core.sign_in(study, options.current_reviewer())
+            reviewing.set_attributes(study, reviewer, {**reviewer.config, **changes})
+        progress = reviewing.reviewer_progress(study)
+    if as_json:
+        show_json([each.as_json() for each in progress])
+    elif progress:
+        show_lines(table_lines(views.studies.reviewer_table(progress)))
+    else:
+        tell(t("Nobody has reviewed yet."))
+
+
+@subcommand(
+    later(
+        "Make a copy for each named reviewer, with a share of the queue."
+        " Merge them back with `import`."
+    )
+)
+@study_argument
+@click.argument("names", metavar="REVIEWER...", nargs=-1, required=True)
+@option(
+    "--to",
+    later("The folder for the copies."),
+    "folder",
+    default=".",
+    type=click.Path(file_okay=False, path_type=Path),
+)
+def copy(study_name: str, names: tuple[str, ...], folder: Path) -> None:
+    with open_study(study_name) as study:
+        for path in reviewing.hand_out(study, names, typed_path(folder)):
+            show(str(path))

@@ -1,137 +1,99 @@
-"""`labeltui judge`."""
+"""`labeltui judge` and `probe`: running judges on real labels, or on planted faults."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import wraps
-from inspect import signature, unwrap
 from typing import Any
 
 import click
 
 from labeltui import views
-from labeltui.cli import judge_checks, judges
-from labeltui.cli.console import show, show_json, tell, tell_all
-from labeltui.cli.help import GroupedCommand
-from labeltui.cli.judge_options import example_option, judge_options, run_options, subject_options
-from labeltui.cli.options import Command, flag, json_option
-from labeltui.cli.paid_work import confirm_and_run, dry_run_option, show_estimate
+from labeltui.cli import judge_options, judges, options
+from labeltui.cli.console import show, show_blocks, show_json, tell, tell_all
+from labeltui.cli.judge_arguments import JudgeArguments
+from labeltui.cli.options import Decorator, flag, gathered, option, subcommand
+from labeltui.cli.paid_work import confirm_and_run, show_estimate
 from labeltui.model.errors import UserError
-from labeltui.model.judge import MAX_REPEATS
 from labeltui.study import calling, judging
-from labeltui.study.core import Study, open_study
+from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
 
-# Each of these flags is a command of `labeltui judges`, and stays for the scripts that use it.
+# Hidden flags that do what a command of `labeltui judges` does. Scripts still use them.
 _OLD_FLAGS = {
-    "models": judges.models,
-    "test": judges.test,
-    "print_prompt": judges.prompt,
-    "list": judges.list_command,
-    "show": judge_checks.show_calls,
-    "disagreements": judge_checks.disagreements,
-    "before_after": judge_checks.before_after,
-    "stability": judge_checks.stability,
-    "compare_scopes": judge_checks.scopes,
+    "--models": judges.models,
+    "--test": judges.test,
+    "--print-prompt": judges.prompt,
+    "--list": judges.list_judges,
+    "--show": judges.show_calls,
+    "--disagreements": judges.disagreements,
+    "--before-after": judges.before_after,
+    "--stability": judges.stability,
+    "--compare-scopes": judges.scopes,
 }
-_NEED_NO_STUDY = ("models", "test", "print_prompt", "list")
-_VALUES: dict[str, Any] = {"show": str, "stability": click.IntRange(2, MAX_REPEATS)}
+_OLD_FLAG_TYPES: dict[str, Any] = {"--show": str, "--stability": judges.RUNS}
 
 
-def _spelt(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
+def _old_flag(name: str) -> Decorator:
+    kind = _OLD_FLAG_TYPES.get(name)
+    return click.option(name, type=kind, is_flag=kind is None, hidden=True)
 
 
-def _old_flags(command: Command) -> Command:
-    """Hands the call to a command of `judges` if one of its old flags is given."""
-
-    @wraps(command)
-    def route(**given: Any) -> None:
-        action, *others = [name for name in _OLD_FLAGS if given[name]] or ["run"]
-        if others:
-            first, second = _spelt(action), _spelt(others[0])
-            raise UserError(t("Give either {first} or {second}.", first=first, second=second))
-        if given["study_name"] is None and action not in _NEED_NO_STUDY:
-            raise judges.missing_study()
-        given |= {"cluster_id": given["show"], "runs": given["stability"]}
-        saves = given["save"] and action in ("run", "stability", "compare_scopes")
-        for step in [judges.save_command] * saves + [_OLD_FLAGS.get(action)]:
-            function = unwrap((step and step.callback) or command)
-            taken = signature(function).parameters
-            function(**{k: v for k, v in given.items() if k in taken or "given" in taken})
-
-    for name in (*_OLD_FLAGS, "save"):
-        kind = {"type": _VALUES[name]} if name in _VALUES else {"is_flag": True}
-        click.option(_spelt(name), hidden=True, **kind)(route)
-    return route
-
-
-@click.command(
-    "judge",
-    cls=GroupedCommand,
-    help=later(
+@subcommand(
+    later(
         "Run a judge. With none named, the built-in one. To list, test or inspect judges, see"
         " `labeltui judges`."
-    ),
+    )
 )
 @click.argument("study_name", metavar="STUDY", required=False)
-@subject_options
-@flag("--all-trees", help=later("Have an LLM judge the study's other trees too, as builtin does."))
-@flag("--force", help=later("Ask again what has been answered before."))
-@click.option("--jury", metavar="NAME", help=later("Add the judges' majority as a rater."))
-@example_option
-@dry_run_option
-@json_option
-@judge_options
-@run_options
-@_old_flags
-def command(
-    study_name: str,
-    options: judging.JudgeOptions,
-    level: int | None,
-    cluster: Sequence[str],
-    label_sets: bool,
-    all_trees: bool,
-    force: bool,
-    jury: str | None,
-    example: Sequence[str],
-    run: calling.Run,
-    yes: bool,
-    dry_run: bool,
-    as_json: bool,
+@judge_options.subject_options
+@flag("--all-trees", later("Have an LLM judge the study's other trees too, as builtin does."))
+@flag("--force", later("Ask again what has been answered before."))
+@option("--jury NAME", later("Add the judges' majority as a rater."))
+@judge_options.asking_options
+@gathered("old", dict, *map(_old_flag, [*_OLD_FLAGS, "--save"]))
+def judge(
+    all_trees: bool, force: bool, jury: str | None, old: dict[str, Any], **values: Any
 ) -> None:
-    with open_study(study_name) as study:
-        chosen = judging.choose_judges(study, options)
-        if example:
-            config = judge_checks.llm_with_examples(study, options, example)
-            chosen = [judging.version_of(study, config)]
+    args = JudgeArguments(**values, cluster_id=old.get("show", ""), runs=old.get("stability", 0))
+    flags = [name for name in _OLD_FLAGS if old.get(name[2:].replace("-", "_"))]
+    if len(flags) > 1:
+        raise UserError(t("Give either {first} or {second}.", first=flags[0], second=flags[1]))
+    # --save counts only where a judge is run.
+    if old["save"] and flags in ([], ["--stability"], ["--compare-scopes"]):
+        judges.save(args)
+    if flags:
+        _OLD_FLAGS[flags[0]](args)
+    else:
+        _run(args, jury, force=force, all_trees=all_trees)
+
+
+def _run(args: JudgeArguments, jury: str | None, *, force: bool, all_trees: bool) -> None:
+    with args.open_study() as study:
+        chosen = judging.choose_judges(study, args.options)
+        if args.example:
+            chosen = [judging.version_of(study, args.config_with_examples(study))]
         chosen = judging.with_jury(study, chosen, jury) if jury else chosen
         with study.steady():
+            subjects, elsewhere = args.subjects(study), None
+            if not args.cluster:
+                elsewhere = judging.subjects_elsewhere(study, args.level, sets=args.label_sets)
             plan = judging.plan_run(
-                study,
-                chosen,
-                judging.subjects_to_judge(study.lineup, level, cluster, sets=label_sets),
-                force=force,
-                elsewhere=None
-                if cluster
-                else judging.subjects_elsewhere(study, level, sets=label_sets),
-                pay_elsewhere=all_trees,
+                study, chosen, subjects, force=force, elsewhere=elsewhere, pay_elsewhere=all_trees
             )
         warnings = views.judges.plan_warnings(plan)
-        if dry_run:
-            show_estimate(plan.work, warnings, as_json=as_json)
+        if args.dry_run:
+            show_estimate(plan.work.estimate, args.as_json, warnings)
             return
-        confirm_and_run(study, plan.work, run, warnings, yes=yes)
-        if run.done or not run.stops:
-            _report(study, plan, run, as_json=as_json)
-    run.raise_if_stopped()
+        confirm_and_run(study, plan.work, args.run, *warnings, yes=args.yes)
+        if args.run.done or not args.run.stops:
+            _report(study, plan, args.run, as_json=args.as_json)
+    args.run.raise_if_stopped()
 
 
 def _report(study: Study, plan: judging.RunPlan, run: calling.Run, *, as_json: bool) -> None:
     rows = []
     for judge in plan.judges:
         rater = judging.current_version(study, judge.rater.name)
-        # A version that got no verdict has not taken the place of the earlier one.
+        # A version that got no verdict does not replace the earlier one.
         if rater is None or (judge.config and judge.rater.id != rater.id):
             continue
         rubric = judge.rubric if judge.config else None
@@ -144,3 +106,38 @@ def _report(study: Study, plan: judging.RunPlan, run: calling.Run, *, as_json: b
         tell_all(views.judges.judge_warnings(study, rater))
     if as_json:
         show_json({"judges": rows, **run.spending.as_json(), "failed": len(run.failures)})
+
+
+@subcommand(later("Test a judge on faults planted in copies of your labels."))
+@options.study_argument
+@judge_options.judge_options
+@option("--arm NAME", later("Whose labels to break. By default the first."))
+@options.level_option
+@option(
+    "--clusters N",
+    later("How many clusters to use. By default 12, or all for the built-in judge."),
+    type=click.IntRange(1),
+)
+@judge_options.run_options
+@judge_options.dry_run_option
+@options.json_option
+def probe(arm: str | None, clusters: int | None, **values: Any) -> None:
+    args = JudgeArguments(**values)
+    # The seed also picks the faults, so even the built-in judge takes it.
+    seed = args.options.pop("seed", 0)
+    with args.open_study() as study:
+        chosen = judging.choose_judges(study, args.options)
+        base = study.arm_named(arm) if arm else None
+        work = judging.plan_probe(study, chosen, base, args.level, clusters, seed)
+        if args.dry_run:
+            show_estimate(work.estimate, args.as_json)
+            return
+        results = confirm_and_run(study, work, args.run, yes=args.yes)
+    if args.as_json and results:
+        data = [r.as_json() | {"statement": views.experiments.probe_statement(r)} for r in results]
+        show_json(data if len(chosen) > 1 else data[0])
+    for number, result in enumerate([] if args.as_json else results):
+        if number:
+            show()
+        show_blocks(views.experiments.probe_blocks(result))
+    args.run.raise_if_stopped()

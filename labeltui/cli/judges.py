@@ -1,41 +1,67 @@
-"""`labeltui judges`, and its commands for setting a judge up."""
+"""`labeltui judges`: setting judges up, and looking into their answers."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
+from functools import partial
+from typing import TypeVar
 
 import click
 
 from labeltui import views
-from labeltui.cli import judge_checks
-from labeltui.cli.console import show, show_json, tell, tell_all
-from labeltui.cli.help import GroupedCommand
-from labeltui.cli.judge_options import endpoint_options, example_option, judge_options
-from labeltui.cli.options import json_option, study_argument
-from labeltui.model.judge import JudgeConfig
-from labeltui.study import calling, judging
-from labeltui.study.core import open_study
+from labeltui.cli import judge_options
+from labeltui.cli.console import confirm, show, show_blocks, show_json, show_lines, tell, tell_all
+from labeltui.cli.judge_arguments import JudgeArguments, reference_reviewer
+from labeltui.cli.options import (
+    Decorator,
+    combined,
+    current_reviewer,
+    json_option,
+    option,
+    study_argument,
+    subcommand,
+    yes_option,
+)
+from labeltui.cli.paid_work import confirm_and_run, show_estimate
+from labeltui.model.judge import MAX_REPEATS, JudgeConfig
+from labeltui.model.lineup import Subject
+from labeltui.model.rater import Rater
+from labeltui.study import calling, comparing, core, judging
+from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
+from labeltui.text.page import Block, blocks_as_json
+from labeltui.text.safe import one_line
+
+T = TypeVar("T")
+Action = Callable[[JudgeArguments], None]
 
 _optional_study = click.argument("study_name", metavar="[STUDY]", required=False)
+_endpoint = combined(_optional_study, json_option, judge_options.endpoint_options)
+_one_judge = combined(study_argument, judge_options.judge_name_option)
+_experiment = combined(study_argument, judge_options.subject_options, judge_options.asking_options)
+
+RUNS = click.IntRange(2, MAX_REPEATS)
+group = click.Group("judges", help=later("List, test, save and inspect judges."))
 
 
-@click.group("judges", help=later("List, test, save and inspect judges."))
-def group() -> None:
-    pass
+def _command(name: str, help: str, *options: Decorator) -> Callable[[Action], Action]:
+    """Add a function to `judges`, and return it unchanged so that `judge` can call it too."""
+
+    def add(action: Action) -> Action:
+        callback = combined(*options)(lambda **values: action(JudgeArguments(**values)))
+        group.add_command(subcommand(help, name)(callback))
+        return action
+
+    return add
 
 
-group.command_class = GroupedCommand
-for _command in judge_checks.COMMANDS:
-    group.add_command(_command)
-
-
-@group.command("list", help=later("List the judges. With no STUDY, the saved ones."))
-@_optional_study
-@json_option
-def list_command(study_name: str | None, as_json: bool) -> None:
+@_command(
+    "list", later("List the judges. With no STUDY, the saved ones."), _optional_study, json_option
+)
+def list_judges(args: JudgeArguments) -> None:
     problems: list[str] = []
-    if study_name is None:
+    if args.study_name is None:
         saved = judging.saved_judges(problems)
         rows = [views.judges.saved_json(path, config) for path, config in saved.items()]
         lines = (f"{row['judge']}  {row['about']}\n  {row['path']}" for row in rows)
@@ -43,76 +69,177 @@ def list_command(study_name: str | None, as_json: bool) -> None:
             problems.append(
                 t("No judge is saved. Save one with `labeltui judges save`, or name a study.")
             )
-        _answer("\n".join(lines), {"judges": rows}, as_json)
+        _answer(args, {"judges": rows}, "\n".join(lines))
     else:
-        with open_study(study_name) as study:
+        with args.open_study() as study:
             found = judging.list_judges(study, problems)
-            if as_json:
+            if args.as_json:
                 show_json({"judges": [views.judges.listing_json(study, each) for each in found]})
-            for listing in () if as_json else found:
+            for listing in () if args.as_json else found:
                 show("\n  ".join(views.judges.listing_lines(study, listing)))
     tell_all(problems)
 
 
-@group.command(help=later("List the endpoint's models."))
-@_optional_study
-@json_option
-@endpoint_options
-def models(study_name: str | None, options: judging.JudgeOptions, as_json: bool) -> None:
-    config = _named_config(study_name, options)
-    names = calling.list_models(config.llm.base_url if config else calling.endpoint_from(options))
-    _answer("\n".join(names), {"models": names}, as_json)
+@_command("models", later("List the endpoint's models."), _endpoint)
+def models(args: JudgeArguments) -> None:
+    config = args.named_config()
+    url = config.llm.base_url if config else calling.endpoint_from(args.options)
+    names = calling.list_models(url)
+    _answer(args, {"models": names}, "\n".join(names))
 
 
-@group.command(help=later("Test the connection with one tiny call."))
-@_optional_study
-@json_option
-@endpoint_options
-def test(study_name: str | None, options: judging.JudgeOptions, as_json: bool) -> None:
-    config = _named_config(study_name, options)
-    llm = config.llm if config else calling.model_from(options)
+@_command("test", later("Test the connection with one tiny call."), _endpoint)
+def test(args: JudgeArguments) -> None:
+    config = args.named_config()
+    llm = config.llm if config else calling.model_from(args.options)
     said = views.runs.connection_words(llm, calling.try_model(llm))
-    _answer(said, {"ok": True, "model": llm.model, "host": llm.host, "statement": said}, as_json)
+    _answer(args, {"ok": True, "model": llm.model, "host": llm.host, "statement": said}, said)
 
 
-@group.command(help=later("Print the prompt, as a start for your own."))
-@_optional_study
-@json_option
-@endpoint_options
-def prompt(study_name: str | None, options: judging.JudgeOptions, as_json: bool) -> None:
+@_command("prompt", later("Print the prompt, as a start for your own."), _endpoint)
+def prompt(args: JudgeArguments) -> None:
     from labeltui.judges.prompt import BUNDLED_PROMPT
 
-    config = _named_config(study_name, options)
+    config = args.named_config()
     text = (config and config.prompt) or BUNDLED_PROMPT
-    _answer(text, {"prompt": text}, as_json)
+    _answer(args, {"prompt": text}, text)
 
 
-@group.command("save", help=later("Save the judge for use in any study."))
-@study_argument
-@example_option
-@judge_options
-def save_command(study_name: str, options: judging.JudgeOptions, example: Sequence[str]) -> None:
-    with open_study(study_name) as study:
-        config = judge_checks.llm_with_examples(study, options, example)
-        tell(t("Wrote {path}", path=judging.save_judge(config)))
+@_command(
+    "save",
+    later("Save the judge for use in any study."),
+    study_argument,
+    judge_options.example_option,
+    judge_options.judge_options,
+)
+def save(args: JudgeArguments) -> None:
+    with args.open_study() as study:
+        tell(t("Wrote {path}", path=judging.save_judge(args.config_with_examples(study))))
 
 
-def _named_config(study_name: str | None, options: judging.JudgeOptions) -> JudgeConfig | None:
-    """A study is needed only to look up a judge by name."""
-    if "names" not in options:
-        return None
-    if study_name is None:
-        raise missing_study()
-    with open_study(study_name) as study:
-        return judging.choose_llm(study, options)
+@_command(
+    "show",
+    later("Print a cluster's prompts and raw replies. CLUSTER is its id, or `set`."),
+    _one_judge,
+    click.argument("cluster_id", metavar="CLUSTER"),
+    yes_option,
+    json_option,
+)
+def show_calls(args: JudgeArguments) -> None:
+    with args.open_study() as study:
+        listing, lineup, name = args.named_judge(study), study.lineup, args.cluster_id
+        subject = lineup.label_set() if name == "set" else judging.cluster_called(lineup, name)
+        judge, _ = judging.version_to_show(study, listing, subject)
+        calls = judging.calls_behind(study, judge, subject)
+        _reveal(study, [subject.key], [judge], args.yes)
+    if args.as_json:
+        show_json({"judge": judge.name, "calls": list(map(asdict, calls))})
+    for call in () if args.as_json else calls:
+        show(f"=== {views.calls.call_words(call)}")
+        for heading, text in views.calls.transcript(call):
+            show(f"--- {heading}\n{text}")
 
 
-def _answer(text: str, data: object, as_json: bool) -> None:
-    if as_json:
+@_command(
+    "disagreements",
+    later("List where the judge and a reviewer differ."),
+    _one_judge,
+    yes_option,
+    json_option,
+)
+def disagreements(args: JudgeArguments) -> None:
+    with args.open_study() as study:
+        judge, reviewer = args.named_judge(study).require_rater(), reference_reviewer(study)
+        if found := judging.disagreements(study, reviewer, judge):
+            _reveal(study, {each.entry.subject.key for each in found}, [judge, reviewer], args.yes)
+        comments = [(each, judging.comment_on(study, reviewer, each.entry)) for each in found]
+        if args.as_json:
+            rows = [each.as_json() | {"comment": comment} for each, comment in comments]
+            show_json({"judge": judge.name, "reviewer": reviewer.name, "disagreements": rows})
+            return
+        show(views.judges.disagreement_summary(reviewer, judge, found))
+        for each, comment in comments:
+            entry, verdict, kind = each.entry, each.verdict, views.judges.disagreement_kind(each)
+            show(f"\n{entry.cluster_id or t('label set')}  {each.criterion.fault_name}  {kind}")
+            lines = [entry.label.text, f"{judge.name}: {verdict.rationale}"]
+            lines += [f"{reviewer.name}: {comment}"] if comment else []
+            texts = study.lineup.tree.texts(entry.subject.cluster) if entry.subject.cluster else []
+            lines += [f"[{position + 1}] {texts[position]}" for position in verdict.cites[:5]]
+            show_lines(f"  {one_line(line)}" for line in lines)
+
+
+@_command(
+    "before-after",
+    later("Compare the judge's last two versions with a reviewer."),
+    _one_judge,
+    json_option,
+)
+def before_after(args: JudgeArguments) -> None:
+    with args.open_study() as study:
+        name = args.named_judge(study).require_rater().name
+        result = comparing.before_and_after(study, reference_reviewer(study), name)
+    blocks = list(views.experiments.before_after_blocks(result))
+    _answer(args, {"judge": name, **blocks_as_json(blocks)}, blocks)
+
+
+@_command(
+    "stability",
+    later("Run the judge several times, to see what is stable."),
+    option("--runs", later("How many times. By default 5."), type=RUNS, default=5),
+    _experiment,
+)
+def stability(args: JudgeArguments) -> None:
+    result = _run_experiment(args, partial(judging.plan_repeats, times=args.runs))
+    if result and result.criteria:
+        blocks = views.experiments.stability_blocks(result)
+        _answer(args, views.experiments.stability_json(result), blocks)
+    if result and result.unstable:
+        tell(t("Add --separate unstable to ask those in calls of their own."))
+    args.run.raise_if_stopped()
+
+
+@_command(
+    "scopes", later("Run the judge on all, random and typical arguments, and compare."), _experiment
+)
+def scopes(args: JudgeArguments) -> None:
+    if result := _run_experiment(args, judging.plan_scopes):
+        _answer(args, result.as_json(), views.experiments.scope_blocks(result))
+    args.run.raise_if_stopped()
+
+
+def _run_experiment(
+    args: JudgeArguments,
+    plan: Callable[[Study, JudgeConfig, Sequence[Subject]], calling.PaidWork[T]],
+) -> T | None:
+    """Plan and run. The result is None after a dry run, or a stop before the first answer."""
+    with args.open_study() as study:
+        config = args.config_with_examples(study)
+        with study.steady():
+            work = plan(study, config, args.subjects(study))
+        if args.dry_run:
+            show_estimate(work.estimate, args.as_json)
+            return None
+        result = confirm_and_run(study, work, args.run, yes=args.yes)
+    return result if args.run.done or not args.run.stops else None
+
+
+def _answer(args: JudgeArguments, data: object, page: str | Iterable[Block]) -> None:
+    """Print `data` if --json was given, or else `page`."""
+    if args.as_json:
         show_json(data)
-    elif text:
-        show(text)
+    elif not isinstance(page, str):
+        show_blocks(page)
+    elif page:
+        show(page)
 
 
-def missing_study() -> click.UsageError:
-    return click.MissingParameter(param_type="argument", param_hint="'STUDY'")
+def _reveal(study: Study, subjects: Iterable[str], raters: Sequence[Rater], yes: bool) -> None:
+    """Record that the reviewer sees these verdicts. Ask first if that ends blind reviewing."""
+    if study.read_only:
+        return
+    reviewer = core.sign_in(study, current_reviewer())
+    if core.needs_warning(study, reviewer, raters):
+        tell(t("After seeing these verdicts, your later reviews of their clusters are not blind."))
+        confirm(t("Show the verdicts?"), yes=yes)
+        core.accept_warning(study, reviewer)
+    core.record_sightings(study, reviewer, subjects, raters)

@@ -1,17 +1,62 @@
-"""Arguments and options that several commands share."""
+"""Helpers that declare commands and options, and the options that several commands share."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import click
 from click.shell_completion import CompletionItem
 
+from labeltui.cli.help import GroupedCommand
 from labeltui.model.source import Columns
 from labeltui.study.core import kept_studies, reviewer_name
 from labeltui.text.catalogue import later
 
 Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
+
+
+def subcommand(help: str, name: str | None = None) -> Callable[[Command], click.Command]:
+    return click.command(name, GroupedCommand, help=help)
+
+
+def option(usage: str, help: str, *other_names: str, **settings: Any) -> Decorator:
+    """Declare an option. `usage` is written as the help shows it, such as `--arm NAME`."""
+    name, _, metavar = usage.partition(" ")
+    return click.option(name, *other_names, metavar=metavar or None, help=help, **settings)
+
+
+flag = partial(option, is_flag=True)
+
+
+def combined(*options: Decorator, heading: str | None = None) -> Decorator:
+    """Join options into one decorator. The help lists them under `heading`, if there is one."""
+
+    def decorate(command: Command) -> Command:
+        for add_option in reversed(options):
+            command = add_option(command)
+            if heading is not None:
+                vars(command)["__click_params__"][-1].heading = heading
+        return command
+
+    return decorate
+
+
+def gathered(argument: str, build: Callable[[Any], object], *options: Decorator) -> Decorator:
+    """Pass options to a command as one `argument`, built from a dict of those that were given."""
+    add_options = combined(*options)
+    names = [param.name for param in vars(add_options(lambda: None))["__click_params__"]]
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def with_argument(**values: Any) -> None:
+            own = {name: values.pop(name) for name in reversed(names)}
+            given = {name: value for name, value in own.items() if value not in (None, ())}
+            command(**values, **{argument: build(given)})
+
+        return add_options(with_argument)
+
+    return decorate
 
 
 def _complete_study(_context: object, _parameter: object, typed: str) -> list[CompletionItem]:
@@ -20,58 +65,32 @@ def _complete_study(_context: object, _parameter: object, typed: str) -> list[Co
 
 
 study_argument = click.argument("study_name", metavar="STUDY", shell_complete=_complete_study)
-json_option = click.option("--json", "as_json", is_flag=True, help=later("Print JSON."))
-level_option = click.option(
-    "--level", type=int, metavar="N", help=later("Only this level; the top one is 1.")
-)
-yes_option = click.option("--yes", "-y", is_flag=True, help=later("Do not ask first."))
-
-
-def column_options(command: Command) -> Command:
-    """Adds the flags that map a table's columns, and passes `columns: Columns | None`."""
-
-    @click.option("--text-column", default="", help=later("A table's column of arguments."))
-    @click.option("--cluster-column", default="", help=later("A table's column of cluster ids."))
-    @click.option(
+json_option = flag("--json", later("Print JSON."), "as_json")
+level_option = option("--level N", later("Only this level; the top one is 1."), type=int)
+yes_option = flag("--yes", later("Do not ask first."), "-y")
+column_options = gathered(
+    "columns",
+    lambda given: Columns(**given) if any(given.values()) else None,
+    option("--text-column", later("A table's column of arguments."), "text"),
+    option("--cluster-column", later("A table's column of cluster ids."), "cluster"),
+    option(
         "--label-column",
+        later("A table's column of labels. Repeat it for several arms."),
+        "labels",
         multiple=True,
-        help=later("A table's column of labels. Repeat it for several arms."),
-    )
-    @click.option(
-        "--description-column", default="", help=later("A table's column of descriptions.")
-    )
-    @click.option(
+    ),
+    option("--description-column", later("A table's column of descriptions."), "description"),
+    option(
         "--parent-column",
+        later("A table's column of labels for a level above. Repeat it for more levels."),
+        "parents",
         multiple=True,
-        help=later("A table's column of labels for a level above. Repeat it for more levels."),
-    )
-    @click.option(
-        "--separator",
-        default="",
-        help=later("What stands between clusters where a cell names several, or `none`."),
-    )
-    @wraps(command)
-    def with_columns(
-        text_column: str,
-        cluster_column: str,
-        label_column: tuple[str, ...],
-        description_column: str,
-        parent_column: tuple[str, ...],
-        separator: str,
-        **others: Any,
-    ) -> None:
-        columns = None
-        given = (text_column, cluster_column, label_column, description_column, parent_column)
-        if any(given) or separator:
-            columns = Columns(*given, separator)
-        command(columns=columns, **others)
-
-    return with_columns
+    ),
+    option(
+        "--separator", later("What stands between clusters where a cell names several, or `none`.")
+    ),
+)
 
 
 def current_reviewer() -> str:
     return reviewer_name(click.get_current_context().obj)
-
-
-def flag(*names: str, help: str) -> Callable[[Command], Command]:
-    return click.option(*names, is_flag=True, help=help)

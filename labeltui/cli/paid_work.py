@@ -1,4 +1,4 @@
-"""The steps of any LLM work on the command line: the estimate, consent, and the run."""
+"""The steps of LLM work on the command line: estimate, confirm and run."""
 
 from __future__ import annotations
 
@@ -6,38 +6,26 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from labeltui import views
-from labeltui.cli.console import confirm, progress_bar, show, show_json, tell, tell_all
-from labeltui.cli.options import flag
+from labeltui.cli.console import confirm, progress_bar, show_json, show_lines, tell, tell_all
 from labeltui.cli.signals import interrupted_by
 from labeltui.study import calling
 from labeltui.study.core import Study
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import t
 
 T = TypeVar("T")
-dry_run_option = flag("--dry-run", help=later("Show the estimate and stop."))
 
 
-def show_estimate(
-    work: calling.PaidWork[T], warnings: Iterable[str] = (), *, as_json: bool
-) -> None:
-    estimate = work.estimate
+def show_estimate(cost: calling.CostEstimate, as_json: bool, warnings: Iterable[str] = ()) -> None:
     if as_json:
-        show_json(
-            estimate.spending.as_json() | {"cached": estimate.cached, "hosts": estimate.hosts}
-        )
+        show_json(cost.spending.as_json() | {"cached": cost.cached, "hosts": cost.hosts})
     else:
-        show("\n".join([*warnings, *views.runs.estimate_lines(estimate)]))
+        show_lines([*warnings, *views.runs.estimate_lines(cost)])
 
 
 def confirm_and_run(
-    study: Study,
-    work: calling.PaidWork[T],
-    run: calling.Run,
-    warnings: Iterable[str] = (),
-    *,
-    yes: bool,
+    study: Study, work: calling.PaidWork[T], run: calling.Run, *warnings: str, yes: bool
 ) -> T:
-    """Show what the calls will cost and where the text goes, and go on only with consent."""
+    """Show what the calls will cost and where the text goes, ask, and then run them."""
     if not work.is_free:
         work.estimate.require_keys()
         tell_all([*warnings, *views.runs.estimate_lines(work.estimate)])

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
 from labeltui import views
-from labeltui.cli.console import show, show_json
-from labeltui.cli.help import GroupedCommand
-from labeltui.cli.judge_options import model_options, prompt_option, run_options
-from labeltui.cli.options import flag, level_option, study_argument
+from labeltui.cli import judge_options
+from labeltui.cli.console import show, show_json, show_lines
+from labeltui.cli.options import flag, gathered, level_option, option, study_argument, subcommand
 from labeltui.cli.paid_work import confirm_and_run
-from labeltui.evidence.scope import SCOPES
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.study import calling, relabelling
@@ -30,49 +27,40 @@ def _show_prompt(context: click.Context, _parameter: object, wanted: bool) -> No
         context.exit()
 
 
-@click.command(
-    "relabel", cls=GroupedCommand, help=later("Make a new arm with a prompt and a model.")
-)
+@subcommand(later("Make a new arm with a prompt and a model."))
 @study_argument
-@model_options
-@prompt_option
-@click.option(
+@judge_options.model_options
+@judge_options.prompt_option
+@flag(
     "--show-prompt",
-    is_flag=True,
+    later("Print the bundled instructions."),
     is_eager=True,
     expose_value=False,
     callback=_show_prompt,
-    help=later("Print the bundled instructions."),
 )
-@click.option(
-    "--name", default="", metavar="ARM", help=later("What to call the arm. By default, its model.")
+@gathered(
+    "choices",
+    dict,
+    option("--name ARM", later("What to call the arm. By default, its model.")),
+    level_option,
+    option(
+        "--base ARM", later("The arm whose labels the other levels keep. By default, the first.")
+    ),
+    judge_options.scope_option,
+    judge_options.count_option,
+    option("--seed", later("Seeds a random sample."), type=int),
+    flag("--force", later("Ask again where there is an earlier answer.")),
 )
-@level_option
-@click.option(
-    "--base",
-    default="",
-    metavar="ARM",
-    help=later("The arm whose labels the other levels keep. By default, the first."),
-)
-@click.option(
-    "--scope",
-    type=click.Choice(SCOPES),
-    default="all",
-    help=later("Which arguments to show."),
-)
-@click.option("--count", type=click.IntRange(1), help=later("How many arguments a sample holds."))
-@click.option("--seed", type=int, default=0, help=later("Seeds a random sample."))
-@flag("--force", help=later("Ask again where there is an earlier answer."))
-@click.option("--made", metavar="ARM", help=later("Print how this arm was made, as JSON."))
-@run_options
-def command(
+@option("--made ARM", later("Print how this arm was made, as JSON."))
+@judge_options.run_options
+def relabel(
     study_name: str,
     llm: ModelConfig | None,
     prompt_file: Path | None,
     made: str | None,
     run: calling.Run,
     yes: bool,
-    **choices: Any,
+    choices: dict[str, Any],
 ) -> None:
     with open_study(study_name) as study:
         if made:
@@ -80,8 +68,7 @@ def command(
             return
         if llm is None:
             raise UserError(t("No model is named."), t("Name one with --model."))
-        recipe = relabelling.Recipe(llm=llm, **choices)
-        if prompt_file:
-            recipe = replace(recipe, prompt=calling.read_prompt(prompt_file))
+        prompt = calling.read_prompt(prompt_file) if prompt_file else ""
+        recipe = relabelling.Recipe(llm=llm, prompt=prompt, **choices)
         result = confirm_and_run(study, relabelling.plan_relabel(study, recipe), run, yes=yes)
-        show("\n".join(views.runs.relabel_lines(result)))
+        show_lines(views.runs.relabel_lines(result))

@@ -15,32 +15,32 @@ import click
 from labeltui import views
 from labeltui.cli.console import tell
 from labeltui.cli.help import translate_click, translate_help
-from labeltui.cli.options import flag
+from labeltui.cli.options import flag, option
 from labeltui.cli.signals import ending_by, interrupt
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.paths import refused_path
 from labeltui.study.core import read_settings
 from labeltui.text.catalogue import LANGUAGES, later, set_language, system_language
 
-# A module of this package, and the command in it.
+# Each command's module in this package, and its function there.
 COMMANDS = {
-    "open": "app.open_command",
+    "open": "app.open_app",
     "demo": "app.demo",
-    "import": "load.command",
-    "judge": "judge.command",
+    "import": "outputs.import_files",
+    "judge": "judge.judge",
     "judges": "judges.group",
-    "status": "status.command",
-    "export": "export.command",
-    "check": "check.command",
-    "probe": "probe.command",
-    "relabel": "relabel.command",
-    "ab": "ab.command",
-    "certify": "certify.command",
-    "apply": "apply.command",
+    "status": "status.status",
+    "export": "export.export",
+    "check": "outputs.check",
+    "probe": "judge.probe",
+    "relabel": "relabel.relabel",
+    "ab": "ab.ab_test",
+    "certify": "status.certify",
+    "apply": "outputs.apply",
     "use": "housekeeping.use",
     "retire": "housekeeping.retire",
-    "reviewers": "team.reviewers",
-    "copy": "team.copy",
+    "reviewers": "housekeeping.reviewers",
+    "copy": "housekeeping.copy",
     "studies": "housekeeping.studies",
     "rename": "housekeeping.rename",
     "delete": "housekeeping.delete",
@@ -52,13 +52,13 @@ def _split_global_options(args: list[str]) -> tuple[list[str], list[str]]:
     shared, rest = [], []
     words = iter(args)
     for word in words:
-        option, equals, value = word.partition("=")
+        name, equals, value = word.partition("=")
         if word == "--":
             rest += [word, *words]
         elif word == "--ascii":
             shared.append(word)
-        elif option in ("--lang", "--reviewer"):
-            shared += [option, value if equals else next(words, "")]
+        elif name in ("--lang", "--reviewer"):
+            shared += [name, value if equals else next(words, "")]
         else:
             rest.append(word)
     return shared, rest
@@ -93,8 +93,7 @@ class _Root(click.Group):
         return super().get_help(ctx)
 
     def main(self, *arguments: Any, **options: Any) -> Any:
-        # Studies are millions of small objects and few cycles: collecting often, or on the way
-        # out, only costs time.
+        # A study is millions of objects with few cycles, so collect rarely, and never at exit.
         gc.set_threshold(50_000, 10, 100)
         atexit.register(gc.freeze)
         translate_click()
@@ -127,22 +126,17 @@ class _Root(click.Group):
         " opens the app on a study or on cluster outputs."
     ),
 )
-@click.option(
-    "--lang",
-    type=click.Choice(LANGUAGES),
-    expose_value=False,
-    help=later("The interface's language."),
+@option(
+    "--lang", later("The interface's language."), type=click.Choice(LANGUAGES), expose_value=False
 )
-@click.option("--reviewer", metavar="NAME", help=later("Who is reviewing."))
-@flag("--ascii", "ascii_only", help=later("Draw with ASCII symbols only."))
+@option("--reviewer NAME", later("Who is reviewing."))
+@flag("--ascii", later("Draw with ASCII symbols only."), "ascii_only")
 @click.version_option(
     package_name="labeltui", message="labeltui %(version)s", help=later("Show the version.")
 )
 @click.pass_context
 def main(context: click.Context, reviewer: str | None, ascii_only: bool) -> None:
     settings = context.obj
-    context.meta["ascii"] = ascii_only or settings.ascii
     context.meta["reviewer"] = reviewer
-    context.obj = replace(
-        settings, reviewer=reviewer or settings.reviewer, ascii=context.meta["ascii"]
-    )
+    context.meta["ascii"] = ascii_only = ascii_only or settings.ascii
+    context.obj = replace(settings, reviewer=reviewer or settings.reviewer, ascii=ascii_only)

@@ -1,4 +1,4 @@
-"""Ending in good order when the terminal is closed, or when the system says so."""
+"""Shuts down cleanly on Ctrl-C, a closed terminal or a signal from the system."""
 
 import signal
 import threading
@@ -10,7 +10,7 @@ _ENDINGS = [getattr(signal, n) for n in ("SIGHUP", "SIGTERM", "SIGBREAK") if has
 
 
 def interrupt() -> None:
-    """As Ctrl-C does. An event loop has a handler of its own, which cancels its tasks."""
+    """Act like Ctrl-C. An event loop has its own handler, which cancels its tasks."""
     handler = signal.getsignal(signal.SIGINT)
     if not callable(handler):
         raise KeyboardInterrupt
@@ -18,18 +18,18 @@ def interrupt() -> None:
 
 
 @contextmanager
-def ending_by(wind_down: Callable[[], object]) -> Iterator[None]:
-    """The first signal calls `wind_down`. Once the block has ended, it takes its usual course."""
+def ending_by(shut_down: Callable[[], object]) -> Iterator[None]:
+    """Call `shut_down` on the first signal to end, and raise that signal again after the block."""
     received: list[int] = []
 
     def handle(number: int, _: object) -> None:
-        # A closing terminal sends several, which must not cut the winding down short.
+        # A closing terminal sends several, which must not interrupt the shutdown.
         received.append(number)
         if len(received) == 1:
-            wind_down()
+            shut_down()
 
     is_main = threading.current_thread() is threading.main_thread()
-    # One that is ignored, as under nohup, stays so.
+    # An ignored signal, as under nohup, stays ignored.
     caught = [n for n in _ENDINGS if is_main and signal.getsignal(n) is not signal.SIG_IGN]
     before = {number: signal.signal(number, handle) for number in caught}
     try:
@@ -43,7 +43,7 @@ def ending_by(wind_down: Callable[[], object]) -> Iterator[None]:
 
 @contextmanager
 def interrupted_by(cancel: Callable[[], object]) -> Iterator[None]:
-    """The first Ctrl-C calls `cancel`, and is raised once the block has saved what it holds."""
+    """Call `cancel` on the first Ctrl-C, and raise it only after the block has saved its work."""
     usual, pressed = signal.getsignal(signal.SIGINT), False
 
     def handle(*_: object) -> None:

@@ -1,40 +1,34 @@
-"""`labeltui status`."""
+"""`labeltui status` and `certify`."""
 
 import click
 
 from labeltui import views
-from labeltui.cli.console import show, show_json, width
-from labeltui.cli.options import flag, json_option, level_option, study_argument
+from labeltui.cli.console import show, show_blocks, show_json, show_lines, tell, width
+from labeltui.cli.options import flag, json_option, level_option, option, study_argument, subcommand
+from labeltui.model.contract import RetestPolicy, Status
 from labeltui.model.errors import UserError
 from labeltui.study import certifying, comparing
 from labeltui.study.core import open_study
 from labeltui.text.catalogue import later, t
 
 
-@click.command("status", help=later("Show scores, comparisons, agreement and contracts."))
+@subcommand(later("Show scores, comparisons, agreement and contracts."))
 @study_argument
 @json_option
 @level_option
-@click.option(
-    "--rater", metavar="NAME", help=later("Only this rater, or `consensus` for the judges' mean.")
+@option("--rater NAME", later("Only this rater, or `consensus` for the judges' mean."))
+@option(
+    "--arm NAME", later("Compare only these arms. Repeat it, for up to 8."), "arms", multiple=True
 )
-@click.option(
-    "--arm",
-    "arms",
-    metavar="NAME",
-    multiple=True,
-    help=later("Compare only these arms. Repeat it, for up to 8."),
-)
-@flag("--details", help=later("Show each criterion too."))
-@flag("--classic", help=later("Use the classic interval, mean ± 1.96 sd/√n."))
-@click.option(
-    "--pair",
+@flag("--details", later("Show each criterion too."))
+@flag("--classic", later("Use the classic interval, mean ± 1.96 sd/√n."))
+@option(
+    "--pair ARM ARM",
+    later("Declare the one pair to test without a correction. The study keeps it."),
     nargs=2,
-    metavar="ARM ARM",
-    help=later("Declare the one pair to test without a correction. The study keeps it."),
 )
-@flag("--no-pair", help=later("Take the declared pair back."))
-def command(
+@flag("--no-pair", later("Take the declared pair back."))
+def status(
     study_name: str,
     as_json: bool,
     level: int | None,
@@ -48,15 +42,36 @@ def command(
     if pair and no_pair:
         raise UserError(t("Give either --pair or --no-pair."))
     with open_study(study_name) as study, study.steady():
-        view = comparing.filter_by_names(
+        shown = comparing.filter_by_names(
             study, level=level, rater=rater, arms=arms, classic=classic
         )
         if pair or no_pair:
-            comparing.declare_pair(
-                study, [arm.id for arm in comparing.arms_named(study, pair or ())]
-            )
+            declared = comparing.arms_named(study, pair or ())
+            comparing.declare_pair(study, [arm.id for arm in declared])
         certifying.run_due_tests(study)
         if as_json:
-            show_json(views.status.status_data(study, view))
+            show_json(views.status.status_data(study, shown))
         else:
-            show("\n".join(views.status.status_lines(study, view, width(), details=details)))
+            show_lines(views.status.status_lines(study, shown, width(), details=details))
+
+
+@subcommand(later("Test the contracts now. Exits 1 if one is violated or infeasible."))
+@study_argument
+@flag("--retest", later("Run a split round even if the new reviews only choose thresholds."))
+@flag("--details", later("Also show thresholds, samples and looks."))
+@json_option
+def certify(study_name: str, retest: bool, details: bool, as_json: bool) -> None:
+    with open_study(study_name) as study:
+        if study.is_copy or study.read_only:
+            tell(t("A copy or a read-only study starts no test."))
+        certifying.run_due_tests(study, RetestPolicy.RETEST if retest else RetestPolicy.NOW)
+        results = views.contracts.contract_views(study)
+        if as_json:
+            show_json({"contracts": [result.as_json() for result in results]})
+        elif not results:
+            tell(t("This study has no contracts. Add some with `labeltui import STUDY FILE.yaml`."))
+        for result in () if as_json else results:
+            show_blocks([*result.notes, *(result.details if details else ())])
+            show()
+    if any(result.status in (Status.VIOLATED, Status.INFEASIBLE) for result in results):
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,187 @@
+"""`labeltui import`, `check` and `apply`: reading cluster outputs, and writing fixes to them."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator
+
+import click
+from rich.cells import cell_len
+
+from labeltui import views
+from labeltui.cli import options
+from labeltui.cli.console import confirm, progress_bar, show, show_json, tell, tell_all, width
+from labeltui.cli.options import column_options, flag, option, study_argument, subcommand
+from labeltui.model.source import Columns
+from labeltui.model.tree import Label
+from labeltui.study import fixing, housekeeping, loading
+from labeltui.study.core import open_study
+from labeltui.text.catalogue import later, listed, t, tn
+from labeltui.text.wrap import pad, wrap
+
+_paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path())
+
+
+@subcommand(
+    later(
+        "Add arms, judge results, fixes or a copy's work to a study. Creates the study if need be."
+        " Also takes a rubric or contracts as YAML, and the results of a batch."
+    ),
+    "import",
+)
+@study_argument
+@_paths
+@flag(
+    "--replace", later("Take each arm as a new version of the one with its name, which is retired.")
+)
+@column_options
+def import_files(
+    study_name: str, paths: tuple[str, ...], replace: bool, columns: Columns | None
+) -> None:
+    reviewer = options.current_reviewer()
+    with progress_bar() as progress:
+        found = loading.find_files(paths, columns, progress)
+        loaded = loading.load_into(study_name, found, reviewer, replace=replace, progress=progress)
+    housekeeping.note_opened(loaded.path)
+    for line in views.imports.loaded_lines(loaded):
+        show(line)
+    tell_all(views.imports.found_warnings(found))
+    tell(t("The study is saved in {path}", path=loaded.path))
+
+
+@subcommand(
+    later(
+        "List the built-in judge's flags on cluster outputs, the worst and largest first."
+        " Needs no study, key or network."
+    )
+)
+@_paths
+@options.json_option
+@flag("--strict", later("Exit with status 1 if anything is flagged."))
+@column_options
+def check(paths: tuple[str, ...], as_json: bool, strict: bool, columns: Columns | None) -> None:
+    with progress_bar() as progress:
+        checked = fixing.check_sources(paths, columns, progress)
+    tell_all(checked.notes)
+    if as_json:
+        show_json(checked.as_json())
+    else:
+        for label in checked.flagged:
+            _show_flagged(label, name_arms=checked.arms > 1)
+        for sentence in _summary(checked):
+            _show_wrapped(sentence)
+    if strict and checked.flagged:
+        raise click.exceptions.Exit(1)
+
+
+def _show_flagged(label: fixing.FlaggedLabel, *, name_arms: bool) -> None:
+    entry = label.entry
+    heading = [
+        entry.cluster_id or t("Label set of level {level}", level=entry.subject.level),
+        tn("{n} argument", "{n} arguments", label.size),
+        *([listed(label.arms)] if name_arms else ()),
+    ]
+    _show_wrapped(" · ".join(heading), "", "  ")
+    if not entry.subject.is_set and entry.label.text.strip():
+        _show_wrapped(entry.label.text, "  ", "  ")
+    for reason in label.reasons:
+        names = listed(
+            t("{criterion} (fatal)", criterion=criterion.fault_name)
+            if criterion.fatal
+            else criterion.fault_name
+            for criterion in reason.criteria
+        )
+        fails = t("Fails: {criteria}", criteria=names)
+        if len(reason.arms) < len(label.arms):
+            fails = t("Fails in {arms}: {criteria}", arms=listed(reason.arms), criteria=names)
+        _show_wrapped(reason.rationale, "  ✗ ", "    ")
+        _show_wrapped(fails, "    ", "    ")
+    show()
+
+
+def _show_wrapped(text: str, first: str = "", indent: str = "") -> None:
+    """Print wrapped text, with `first` before its first line and `indent` before the others."""
+    for number, line in enumerate(wrap(text, width() - len(indent))):
+        show((indent if number else first) + line)
+
+
+def _summary(checked: fixing.CheckResult) -> Iterator[str]:
+    labels = checked.flagged_labels
+    yield t(
+        "Labels flagged: {k} of {n}. With a fatal flag: {fatal}.",
+        k=f"{len(labels):,}",
+        n=f"{checked.labels:,}",
+        fatal=f"{sum(label.fatal for label in labels):,}",
+    )
+    if sets := len(checked.flagged) - len(labels):
+        yield tn("{n} label set is flagged.", "{n} label sets are flagged.", sets)
+    if checked.too_small:
+        yield tn(
+            "{n} label has too few arguments to count words in; only its form is checked.",
+            "{n} labels have too few arguments to count words in; only their form is checked.",
+            checked.too_small,
+        )
+    yield t("These checks count words: a flag can be wrong, and a fault can pass.")
+
+
+@subcommand(
+    later(
+        "Write fixed labels back to a kouchou-ai output folder, or to a report on a server"
+        " (https://HOST/admin/reports/SLUG, with the admin key in KOUCHOU_ADMIN_API_KEY)."
+        " Shows the changes first, and keeps a backup."
+    )
+)
+@study_argument
+@click.argument("target", type=click.Path())
+@option("--arm NAME", later("Whose fixes, where several arms have some."))
+@flag("--dry-run", later("Show the changes and write nothing."))
+@flag(
+    "--skip-conflicts",
+    later("Leave labels that have changed in the target, and write the other fixes."),
+)
+@options.yes_option
+def apply(
+    study_name: str, target: str, arm: str | None, dry_run: bool, skip_conflicts: bool, yes: bool
+) -> None:
+    with open_study(study_name) as study:
+        plan = fixing.plan_apply(study, target, study.arm_named(arm) if arm else None)
+    _preview(plan)
+    if skip_conflicts:
+        plan = dataclasses.replace(plan, conflicts=())
+    fixing.refuse_conflicts(plan)
+    if plan.changes and dry_run:
+        tell(t("Nothing was written."))
+        return
+    if plan.changes:
+        n, path = len(plan.changes), plan.target.name
+        question = tn("Write {n} label to {path}?", "Write {n} labels to {path}?", n, path=path)
+        confirm(question, yes=yes)
+    with progress_bar() as progress:
+        notes = fixing.apply_plan(plan, progress)
+    tell_all(views.fixes.applied_lines(plan, notes))
+
+
+def _preview(plan: fixing.ApplyPlan) -> None:
+    for change in plan.changes:
+        show(t("Cluster {id}", id=change.cluster_id))
+        _show_versions({t("now"): change.before, t("new"): change.after})
+    for conflict in plan.conflicts:
+        show(t("Cluster {id} has changed since it was fixed", id=conflict.cluster_id))
+        _show_versions(
+            {t("was"): conflict.expected, t("now"): conflict.found, t("fix"): conflict.after}
+        )
+    tell_all(views.fixes.apply_notes(plan))
+
+
+def _show_versions(versions: dict[str, Label]) -> None:
+    margin = max(map(cell_len, versions)) + 2
+    labels, descriptions = zip(*versions.values(), strict=True)
+    parts = {t("Label"): labels}
+    if len(set(descriptions)) > 1:
+        parts[t("Description")] = descriptions
+    for heading, texts in parts.items():
+        show(f"  {heading}")
+        rows = zip(versions, texts, strict=True) if len(set(texts)) > 1 else [(t("now"), texts[0])]
+        for name, text in rows:
+            _show_wrapped(text or t("(empty)"), f"    {pad(name, margin)}", " " * (margin + 4))
+    show()

@@ -7,18 +7,8 @@ from typing import Any
 
 from labeltui.model.preference import Choice
 from labeltui.stats.intervals import bounded_mean_interval
-from labeltui.study.ab import (
-    CLUSTERS_A_STEP,
-    AbResult,
-    AbState,
-    HiddenAnswers,
-    JudgeMatch,
-    PairPositionBias,
-    PairResult,
-    StarResult,
-    results_so_far,
-    tests_in_hand,
-)
+from labeltui.study import ab
+from labeltui.study.ab import AbResult, AbState, HiddenAnswers, PairResult, StarResult
 from labeltui.study.core import Study
 from labeltui.text.catalogue import sentences, t, tn
 
@@ -29,9 +19,9 @@ def ab_statement(result: AbResult) -> str:
             return _pairs(result)
         case StarResult():
             return _stars(result)
-        case JudgeMatch():
+        case ab.JudgeMatch():
             return _judge_match(result)
-        case PairPositionBias():
+        case ab.PairPositionBias():
             return _bias(result)
     return tn(
         "{n} answer counts in no test, since it was not blind: its reviewer had seen the"
@@ -47,19 +37,19 @@ def ab_json(results: Iterable[AbResult]) -> list[dict[str, Any]]:
 
 
 def statements_so_far(study: Study, hidden: HiddenAnswers) -> list[str]:
-    """With the arms' names, for a reviewer who asks in the middle of a test."""
-    statements = list(map(ab_statement, results_so_far(study, hidden)))
+    """The results, with the arms' names, for a reviewer who asks in the middle of a test."""
+    statements = list(map(ab_statement, ab.results_so_far(study, hidden)))
     lag = t(
         "Until you finish, your answers join these figures {step} clusters at a time, so that they"
         " do not tell which arm you picked.",
-        step=CLUSTERS_A_STEP,
+        step=ab.CLUSTERS_A_STEP,
     )
     return (statements or [t("No answer counts yet.")]) + [lag] * (hidden.subject is not None)
 
 
 def blind_headline(study: Study, hidden: HiddenAnswers) -> str:
-    """Where the test in hand stands, in words that name no arm."""
-    current = tests_in_hand(study, hidden)
+    """The state of the current test, without naming any arm."""
+    current = ab.tests_in_hand(study, hidden)
     states = Counter(result.state for result in current)
     if len(current) == 1:
         return sentences(_blind_outlook(current[0]))
@@ -100,18 +90,16 @@ def _pairs(result: PairResult) -> str:
 def _pair_outlook(result: PairResult) -> str:
     if result.winner:
         return t("{arm} is preferred.", arm=result.winner.name)
+    facts = {"needed": result.needed, "left": result.left}
     if result.state is AbState.RUNNING:
         return t(
-            "Not decided yet: it takes at least {needed} more of the {left} clusters left.",
-            needed=result.needed,
-            left=result.left,
+            "Not decided yet: it takes at least {needed} more of the {left} clusters left.", **facts
         )
     if not result.left:
         return t("Neither arm is shown to be better, and no cluster is left to vote on.")
     return t(
         "This cannot be decided: it takes at least {needed} more votes, with only {left} left.",
-        needed=result.needed,
-        left=result.left,
+        **facts,
     )
 
 
@@ -129,12 +117,8 @@ def _tally(result: PairResult) -> str:
             lost=lost,
         )
     if result.lean:
-        return t(
-            "The votes lean to {arm}, {most} to {fewest}.",
-            arm=result.lean.name,
-            most=most,
-            fewest=fewest,
-        )
+        arm = result.lean.name
+        return t("The votes lean to {arm}, {most} to {fewest}.", arm=arm, most=most, fewest=fewest)
     return t("The votes stand at {n} each.", n=most) if most else t("Neither has won a vote.")
 
 
@@ -173,7 +157,7 @@ def _star_outlook(result: StarResult) -> str:
     )
 
 
-def _bias(bias: PairPositionBias) -> str:
+def _bias(bias: ab.PairPositionBias) -> str:
     name = bias.rater.name
     picks = t(
         "{name} picked the label shown first in {k} of {n} picks.",
@@ -191,7 +175,7 @@ def _bias(bias: PairPositionBias) -> str:
     return sentences((picks, swings, verdict) if bias.swings else (picks, verdict))
 
 
-def _judge_match(match: JudgeMatch) -> str:
+def _judge_match(match: ab.JudgeMatch) -> str:
     if not match.n:
         return t(
             "Judge {name} cannot be scored yet: no reviewer has picked a label, blind, in a"

@@ -36,7 +36,7 @@ def parameters(call: Call) -> str:
 
 
 def outline(text: str) -> str:
-    """JSON with one field a line. Anything else stays as it is."""
+    """Show JSON with one field on each line. Other text is unchanged."""
     try:
         data = json.loads(text)
         return yaml.safe_dump(

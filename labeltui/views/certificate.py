@@ -46,8 +46,7 @@ def _time(nanoseconds: int) -> str:
 
 
 def _described(study: Study, result: ContractView) -> dict[str, Any]:
-    sample = result.sample
-    facts = _provenance(study, sample) if sample else None
+    facts = _provenance(study, result.sample) if result.sample else None
     return {**result.as_json(), "terms": result.contract.as_json(), "test": facts}
 
 
@@ -88,8 +87,8 @@ def _accepted(examiner: Examiner) -> list[dict[str, Any]]:
     for schema, policy in AcceptancePolicy.by_schema(examiner).items():
         tiers = {j.id: n for scope, _ in policy.voters for n, j in enumerate(scope.judges, 1)}
         labels = {
-            (judge, state, cluster, slot.wording)
-            for (judge, cluster, slot), state in policy.states().items()
+            (judge, state, cluster, place.wording)
+            for (judge, cluster, place), state in policy.states().items()
             if state is not Reliance.PENDING_RECERT
         }
         clusters = Counter(key[:2] for key in {label[:3] for label in labels})
@@ -143,15 +142,14 @@ def _markdown(
     data: dict[str, Any], current: Sequence[ContractView], earlier: Sequence[ContractView]
 ) -> Iterator[str]:
     yield "# " + _text(t("Certificate: {study}", study=data["study"]))
-    yield _text(
-        t("Made by labeltui at {time} from study {id}.", time=data["made"], id=data["study_id"])
-    )
+    time, study_id = data["made"], data["study_id"]
+    yield _text(t("Made by labeltui at {time} from study {id}.", time=time, id=study_id))
     if not data["original"]:
         yield t("This is a copy of the study. Only the original tests contracts.")
     yield "## " + t("Contracts")
-    yield from (
-        _results(current, data["contracts"]) if current else [t("This study has no contracts.")]
-    )
+    if not current:
+        yield t("This study has no contracts.")
+    yield from _results(current, data["contracts"])
     if earlier:
         yield "## " + t("Earlier tests")
         yield from _results(earlier, data["earlier_tests"])
@@ -187,11 +185,9 @@ def _facts(test: dict[str, Any] | None) -> Iterator[str]:
         return
     yield t("Started: {time}", time=test["started"])
     for judge in test["judges"]:
-        name = (
-            f"{judge['name']} ({judge['model']})"
-            if judge["model"] not in (None, judge["name"])
-            else judge["name"]
-        )
+        name, model = judge["name"], judge["model"]
+        if model not in (None, name):
+            name += f" ({model})"
         yield t("Judge: {name}, hash {hash}", name=name, hash=judge["hash"])
     yield t("Rubric: {version}, hash {hash}", **test["rubric"])
     yield t("Data: tree hash {tree}, labels hash {labels}", **test["data"])
@@ -199,16 +195,12 @@ def _facts(test: dict[str, Any] | None) -> Iterator[str]:
         yield t("Looks taken: {looks}", looks=listed(str(look["look"]) for look in test["looks"]))
     if test["answered"]:
         yield t("Reviewers: {names}", names=listed(test["reviewers"]))
-        yield t(
-            "Reviews with bulk answers: {k} of {n} ({share})",
-            k=test["bulk"],
-            n=test["answered"],
-            share=f"{test['bulk_share']:.0%}",
-        )
+        k, n, share = test["bulk"], test["answered"], f"{test['bulk_share']:.0%}"
+        yield t("Reviews with bulk answers: {k} of {n} ({share})", k=k, n=n, share=share)
 
 
 def _text(text: str) -> str:
-    """Names come from users, and stay text."""
+    """Escape Markdown, since names come from users."""
     return _MARKDOWN.sub(r"\\\g<0>", one_line(text))
 
 

@@ -7,13 +7,13 @@ from labeltui.contracts.contract import Contract
 from labeltui.study.certifying import ChangeCost, ContractCost
 from labeltui.text.catalogue import listed, sentences, t, tn
 
-_IN_FILES = {"budget": "budgets.human_labels"}
+_NAMES_IN_FILES = {"budget": "budgets.human_labels"}
 
 
 def key_words(kind: type[Contract], key: str) -> tuple[str, str]:
-    """A key's title, and what it means. The title quotes the key, since files and errors do."""
+    """A key's title and meaning. The title includes the key, as files and errors use it."""
     words = next(each.metadata for each in fields(kind) if each.name == key)
-    return f"{t(words['title'])} ({_IN_FILES.get(key, key)})", t(words["about"])
+    return f"{t(words['title'])} ({_NAMES_IN_FILES.get(key, key)})", t(words["about"])
 
 
 def value_words(value: object) -> str:
@@ -25,7 +25,7 @@ def value_words(value: object) -> str:
 
 
 def explained_terms(contract: Contract) -> Iterator[str]:
-    """A line for each key that is set, and for each default that bears on the claim."""
+    """A line for each key that is set, and for each default that affects the claim."""
     common = [key for key in contract.as_json() if key not in ("id", "kind", *contract.own_keys())]
     for key in dict.fromkeys(("schema", "confidence", *contract.keys_in_use, *common)):
         if value := value_words(getattr(contract, key)):
@@ -49,9 +49,8 @@ def change_warning(cost: ChangeCost | None) -> str | None:
 def contract_warning(cost: ContractCost) -> str | None:
     lines, ids = [], listed(cost.holds_back)
     if old_id := cost.withdrawn:
-        lines = [
-            t("The pass of {id} is withdrawn for good, even if you change it back.", id=old_id)
-        ]
+        text = t("The pass of {id} is withdrawn for good, even if you change it back.", id=old_id)
+        lines.append(text)
     if test := cost.new_test:
         lines += [
             tn(

@@ -1,6 +1,6 @@
-"""Where a contract stands, in sentences and as JSON."""
+"""A contract's status, in sentences and as JSON."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, Self
 
 from labeltui.contracts.outcome import Count, status_name
@@ -21,7 +21,7 @@ _TONES = {
 
 
 class ContractView(ContractResult):
-    """A result with its wording."""
+    """A contract's result, with the sentences that describe it."""
 
     @classmethod
     def all(cls, results: Iterable[ContractResult]) -> list[Self]:
@@ -46,63 +46,52 @@ class ContractView(ContractResult):
 
     @property
     def evidence(self) -> list[str]:
-        """Faults caught, and how a judge that never objects fares."""
+        """Faults caught, and what a judge that never objects would score."""
         baseline = self.outcome.baseline
-        return (
-            baseline.lines()
-            if baseline and (baseline.answered or self.status is Status.MET)
-            else []
-        )
+        if baseline and (baseline.answered or self.status is Status.MET):
+            return baseline.lines()
+        return []
 
     @property
     def warnings(self) -> list[str]:
-        warnings = []
+        return list(self._warnings())
+
+    def _warnings(self) -> Iterator[str]:
+        sample = self.sample
         if self.proves_little:
-            warnings.append(
-                t(
-                    "A judge that never objects would have passed too, so this pass does not "
-                    "show that the judge finds faults."
-                )
+            yield t(
+                "A judge that never objects would have passed too, so this pass does not "
+                "show that the judge finds faults."
             )
-        if self.sample and self.sample.unanswered and self.status is Status.INSUFFICIENT:
-            warnings.append(
-                tn(
-                    "{n} draw was skipped, incomplete, unsure or assisted, and counts against the "
-                    "judge.",
-                    "{n} draws were skipped, incomplete, unsure or assisted, and count against "
-                    "the judge.",
-                    self.sample.unanswered,
-                )
+        if sample and sample.unanswered and self.status is Status.INSUFFICIENT:
+            yield tn(
+                "{n} draw was skipped, incomplete, unsure or assisted, and counts against the "
+                "judge.",
+                "{n} draws were skipped, incomplete, unsure or assisted, and count against "
+                "the judge.",
+                sample.unanswered,
             )
-        if self.needed and self.sample and self.sample.out_of_turn:
-            warnings.append(
-                tn(
-                    "{n} more review counts once the clusters before it in the random order are "
-                    "done.",
-                    "{n} more reviews count once the clusters before them in the random order are "
-                    "done.",
-                    self.sample.out_of_turn,
-                )
+        if self.needed and sample and sample.out_of_turn:
+            yield tn(
+                "{n} more review counts once the clusters before it in the random order are done.",
+                "{n} more reviews count once the clusters before them in the random order are "
+                "done.",
+                sample.out_of_turn,
             )
-        if self.needed and self.sample and (spoilt := self.sample.spoilt):
-            warnings.append(
-                t(
-                    "Every reviewer has seen verdicts on {n} of the clusters still to be drawn. "
-                    "Only a new reviewer's answers count there.",
-                    n=spoilt,
-                )
+        if self.needed and sample and (seen := sample.spoilt):
+            yield t(
+                "Every reviewer has seen verdicts on {n} of the clusters still to be drawn. "
+                "Only a new reviewer's answers count there.",
+                n=seen,
             )
         if self.budget_left is not None and (self.needed or 0) > self.budget_left:
-            warnings.append(
-                t("The budget will not do. Reviews left in it: {n}.", n=self.budget_left)
-            )
+            yield t("The budget will not do. Reviews left in it: {n}.", n=self.budget_left)
         if self.withheld_by:
-            warnings.append(t("Acceptance is withheld by: {ids}.", ids=listed(self.withheld_by)))
-        return warnings
+            yield t("Acceptance is withheld by: {ids}.", ids=listed(self.withheld_by))
 
     @property
     def notes(self) -> list[Note]:
-        """The status, the claim, why, what stands beside it, and the next step."""
+        """The status, the claim, the reason, the evidence, warnings and the next step."""
         step = self.next_step
         notes = (
             Note(f"{self.contract.id}: {status_name(self.status)}", _TONES[self.status]),
@@ -124,22 +113,17 @@ class ContractView(ContractResult):
         sample, trial = self.sample, self.sample.trial
         population, drawn = len(sample.population), len(sample.draws)
         seen, earlier = len(trial.predictions) - population, len(sample.earlier)
+        unjudged = trial.clusters - len(trial.predictions)
         rare = [
             Count(seen, t("Seen before the test began, so never drawn")),
             Count(
                 earlier, t("Of those, with a blind review, which speaks only for its own cluster")
             ),
-            Count(
-                trial.clusters - len(trial.predictions),
-                t("Without a verdict of the judge, so never drawn"),
-            ),
+            Count(unjudged, t("Without a verdict of the judge, so never drawn")),
         ]
         waiting = [
             Count(sample.unanswered, t("Drawn, but skipped, incomplete, unsure or assisted")),
-            Count(
-                sample.out_of_turn,
-                t("Reviewed ahead of the random order, so not counted yet"),
-            ),
+            Count(sample.out_of_turn, t("Reviewed ahead of the random order, so not counted yet")),
         ]
         reviewed = t(
             "Reviewed: drawn, with a whole blind review (faults caught counts labels in these)"
@@ -157,27 +141,23 @@ class ContractView(ContractResult):
     @property
     def details(self) -> list[Block]:
         counts = [Note(f"{count.what}: {count.clusters:,}") for count in self.counts]
-        return [
-            *self.workings,
-            *[Note(t("Numbers of clusters"), Tone.HEADING)] * bool(counts),
-            *counts,
-        ]
+        heading = [Note(t("Numbers of clusters"), Tone.HEADING)] if counts else []
+        return [*self.workings, *heading, *counts]
 
     @property
     def workings(self) -> list[Block]:
-        lines = []
-        if self.alpha:
-            lines.append(
-                t(
-                    "Look {look}, tested at level {alpha}. Looks count the tests of this kind on "
-                    "this schema. The level is the chance allowed that a judge which misses the "
-                    "target passes this one by luck; all looks together stay within {delta}.",
-                    look=self.outcome.look,
-                    alpha=f"{self.alpha:.2g}",
-                    delta=f"{self.contract.delta:g}",
-                )
-            )
-        return [*self.outcome.details, *map(Note, lines)]
+        """How the result was calculated."""
+        if not self.alpha:
+            return list(self.outcome.details)
+        look = t(
+            "Look {look}, tested at level {alpha}. Looks count the tests of this kind on "
+            "this schema. The level is the chance allowed that a judge which misses the "
+            "target passes this one by luck; all looks together stay within {delta}.",
+            look=self.outcome.look,
+            alpha=f"{self.alpha:.2g}",
+            delta=f"{self.contract.delta:g}",
+        )
+        return [*self.outcome.details, Note(look)]
 
     def as_json(self) -> dict[str, Any]:
         sample, baseline = self.sample, self.outcome.baseline
@@ -215,11 +195,11 @@ class ContractView(ContractResult):
 
 
 def countdown(study: Study, *, roomy: bool = False) -> str:
-    """A few words for the Review screen, more if it is `roomy`. Empty without a contract."""
+    """The contracts' status in a few words, or more if `roomy`. Empty without a contract."""
     if study.is_copy:
         return t("contract: tested after merging") if contracts_of(study) else ""
     results = contract_results(study)
-    # One that does not fit the study, like `fatal` on a weighted rubric, must not hide the others.
+    # A contract that does not fit, like `fatal` on a weighted rubric, must not hide the others.
     results = [result for result in results if not result.misfit] or results
     if any(result.status is Status.VIOLATED for result in results):
         return t("contract: violated")

@@ -9,16 +9,14 @@ from importlib.metadata import version
 from labeltui.settings import data_folder
 from labeltui.text.catalogue import t
 
-# These name code, never data. Any other message may quote a key or somebody's comment.
+# These errors' messages name only code. Others may quote an API key or a comment.
 _SAFE_MESSAGES = (AttributeError, ImportError, IndexError, NameError, TypeError, ZeroDivisionError)
 
 
 def report_crash(error: BaseException) -> str:
-    """Write the log, which has no variables and no data, and say where it is."""
-    about = (
-        f"labeltui {version('labeltui')}, Python {platform.python_version()}, {platform.platform()}"
-    )
-    log = "\n".join([about, *_describe(error, set())]) + "\n"
+    """Write a log without variables or data, and return a message that says where it is."""
+    system = f"Python {platform.python_version()}, {platform.platform()}"
+    log = "\n".join([f"labeltui {version('labeltui')}, {system}", *_describe(error, set())]) + "\n"
     path = data_folder() / "logs" / f"crash-{datetime.now():%Y%m%d-%H%M%S}.log"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -33,12 +31,12 @@ def report_crash(error: BaseException) -> str:
     )
 
 
-def _describe(error: BaseException, told: set[int]) -> Iterator[str]:
-    told.add(id(error))
+def _describe(error: BaseException, seen: set[int]) -> Iterator[str]:
+    seen.add(id(error))
     causes = [error.__cause__ or error.__context__, *getattr(error, "exceptions", ())]
     for cause in causes:
-        if cause and id(cause) not in told:
-            yield from _describe(cause, told)
+        if cause and id(cause) not in seen:
+            yield from _describe(cause, seen)
     yield ""
     yield "".join(traceback.format_tb(error.__traceback__)).rstrip()
     kind = f"{type(error).__module__}.{type(error).__qualname__}"

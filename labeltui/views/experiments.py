@@ -5,23 +5,14 @@ from typing import Any
 
 from labeltui.evidence.scope import DEFAULT_COUNTS
 from labeltui.stats.intervals import clopper_pearson
-from labeltui.study.comparing import BeforeAndAfter
-from labeltui.study.judging import (
-    NEED_MANY_ARGUMENTS,
-    STABLE_FROM,
-    ProbeCount,
-    ProbeResult,
-    ScopeComparison,
-    Stability,
-    changed_settings,
-)
+from labeltui.study import comparing, judging
 from labeltui.text.catalogue import listed, t, tn
 from labeltui.text.page import Block, Note, Span, Table, Tone
 from labeltui.views.figures import k_of_n, percent
 from labeltui.views.judges import setting_names
 
 
-def _probe_row(count: ProbeCount, name: str) -> list[str | Span]:
+def _probe_row(count: judging.ProbeCount, name: str) -> list[str | Span]:
     if not count.n:
         return [name, t("no verdict"), "", "", ""]
     low, high = clopper_pearson(count.hits, count.n)
@@ -29,8 +20,8 @@ def _probe_row(count: ProbeCount, name: str) -> list[str | Span]:
     return [name, k_of_n(count.hits, count.n), percent(rate), Span(low, rate, high), interval]
 
 
-def probe_statement(result: ProbeResult) -> str:
-    caught, planted = (sum(share[i] for share in result.caught.values()) for i in (0, 1))
+def probe_statement(result: judging.ProbeResult) -> str:
+    caught, planted = (sum(count[i] for count in result.caught.values()) for i in (0, 1))
     return t(
         "{judge} caught {caught} planted faults, and faulted the content of {faulted}"
         " untouched labels.",
@@ -40,19 +31,19 @@ def probe_statement(result: ProbeResult) -> str:
     )
 
 
-def probe_blocks(result: ProbeResult) -> Iterator[Block]:
+def probe_blocks(result: judging.ProbeResult) -> Iterator[Block]:
     yield Note(probe_statement(result), Tone.HEADLINE)
-    rows = [_probe_row(share, fault.shown) for fault, share in result.caught.items()]
+    rows = [_probe_row(count, fault.shown) for fault, count in result.caught.items()]
     rows.append(_probe_row(result.faulted, t("Untouched, content")))
     rows.append(_probe_row(result.flagged, t("Untouched, any criterion")))
     yield Table([t("Label"), t("Flagged"), "", "", t("95% interval")], rows)
-    shares = [*result.caught.values(), result.flagged]
-    planted = sum(share.n for share in result.caught.values())
-    if planted and 2 * sum(share.hits for share in result.caught.values()) < planted:
+    counts = [*result.caught.values(), result.flagged]
+    planted = sum(count.n for count in result.caught.values())
+    if planted and 2 * sum(count.hits for count in result.caught.values()) < planted:
         yield Note(t("It misses most faults, so a pass from it means little."), Tone.WARNING)
     if 2 * result.faulted.hits > result.faulted.n:
         yield Note(t("It objects to most labels, so a flag from it means little."), Tone.WARNING)
-    if unanswered := sum(share.unanswered for share in shares):
+    if unanswered := sum(count.unanswered for count in counts):
         text = tn("{n} label got no verdict.", "{n} labels got no verdict.", unanswered)
         yield Note(text, Tone.MUTED)
     legend = tn(
@@ -66,24 +57,24 @@ def probe_blocks(result: ProbeResult) -> Iterator[Block]:
     yield Note(legend, Tone.MUTED)
 
 
-def stability_statement(result: Stability) -> str:
-    facts = {"judge": result.judge.name, "n": result.repeats, "mark": f"{STABLE_FROM:.0%}"}
+def stability_statement(result: judging.Stability) -> str:
+    mark = f"{judging.STABLE_FROM:.0%}"
+    facts = {"judge": result.judge.name, "n": result.repeats, "mark": mark}
     if not result.unstable:
         return t(
             "Over {n} runs of {judge}, two runs agree at least {mark} of the time on every"
             " criterion.",
             **facts,
         )
+    names = (t("“{name}”", name=result.rubric.name_of(each)) for each in result.unstable)
     return t(
         "Over {n} runs of {judge}, two runs agree less than {mark} of the time on {criteria}.",
-        criteria=listed(
-            t("“{name}”", name=result.rubric.name_of(each)) for each in result.unstable
-        ),
+        criteria=listed(names),
         **facts,
     )
 
 
-def stability_blocks(result: Stability) -> Iterator[Block]:
+def stability_blocks(result: judging.Stability) -> Iterator[Block]:
     yield Note(stability_statement(result), Tone.WARNING if result.unstable else Tone.GOOD)
     rows = [
         [
@@ -97,15 +88,15 @@ def stability_blocks(result: Stability) -> Iterator[Block]:
     yield Table([t("Criterion"), t("Two runs agree"), t("Labels that changed"), ""], rows, (0, 3))
 
 
-def stability_json(result: Stability) -> dict[str, Any]:
+def stability_json(result: judging.Stability) -> dict[str, Any]:
     return result.as_json() | {"statement": stability_statement(result)}
 
 
-def scope_blocks(result: ScopeComparison) -> Iterator[Block]:
+def scope_blocks(result: judging.ScopeComparison) -> Iterator[Block]:
     if not result.effects:
         yield Note(t("No label has been judged under all three scopes yet."))
         return
-    for effect in (e for e in result.effects if e.criterion.id in NEED_MANY_ARGUMENTS):
+    for effect in (e for e in result.effects if e.criterion.id in judging.NEED_MANY_ARGUMENTS):
         sentence = t(
             "{criterion} fails on {all} of {n} labels with all arguments, on {random} with"
             " random ones, and on {representative} with representative ones.",
@@ -135,7 +126,7 @@ def scope_blocks(result: ScopeComparison) -> Iterator[Block]:
     yield Note(legend, Tone.MUTED)
 
 
-def before_after_blocks(result: BeforeAndAfter) -> Iterator[Block]:
+def before_after_blocks(result: comparing.BeforeAndAfter) -> Iterator[Block]:
     before, after, examples = result
     was, now = before.overall.counts, after.overall.counts
     if not now.n:
@@ -155,7 +146,7 @@ def before_after_blocks(result: BeforeAndAfter) -> Iterator[Block]:
         alarms=now.false_alarms,
     )
     yield Note(headline, Tone.HEADLINE)
-    changes = setting_names(changed_settings(before.rater, after.rater))
+    changes = setting_names(judging.changed_settings(before.rater, after.rater))
     yield Note(t("Changed: {settings}.", settings=changes))
     counts = [
         (str(criterion.name), before.criteria[criterion.id].counts, tally.counts)

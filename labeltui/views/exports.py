@@ -18,7 +18,7 @@ class ExportKind(NamedTuple):
     suffix: str
     make: Callable[[Study], bytes]
     shows_contracts: bool = False
-    """If so, run the contracts' due tests first."""
+    """Whether the caller should run the contracts' due tests first."""
 
 
 def _jsonl(rows: Iterable[Mapping[str, Any]]) -> bytes:
@@ -72,8 +72,6 @@ def export(study: Study, kind: str, *, as_json: bool = False, every_version: boo
     return EXPORTS[kind].make(study)
 
 
-def export_to(
-    study: Study, kind: str, path: Path, *, as_json: bool = False, every_version: bool = False
-) -> None:
+def export_to(study: Study, kind: str, path: Path, *, as_json: bool = False, **rest: bool) -> None:
     as_json = as_json or path.suffix.lower() == ".json"
-    write_atomically(path, export(study, kind, as_json=as_json, every_version=every_version))
+    write_atomically(path, export(study, kind, as_json=as_json, **rest))

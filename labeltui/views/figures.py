@@ -1,4 +1,4 @@
-"""How numbers are written."""
+"""Small parts of pages: how numbers, names and notes are written."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -10,16 +10,17 @@ from labeltui.model.rubric import Criterion
 from labeltui.model.tree import Arm
 from labeltui.study.comparing import Scorer
 from labeltui.text.catalogue import listed, t
+from labeltui.text.page import Note, Tone
 
 
-def decimal(value: float | None, why_not: str = "") -> str:
-    return why_not if value is None else f"{value:z.2f}"
+def decimal(value: float | None, if_none: str = "") -> str:
+    return if_none if value is None else f"{value:z.2f}"
 
 
-def percent(share: float | None, why_not: str = "") -> str:
-    """Only none reads as 0%, and only all as 100%."""
+def percent(share: float | None, if_none: str = "") -> str:
+    """A rounded percentage, which is 0% or 100% only if the share is exactly that."""
     if share is None:
-        return why_not
+        return if_none
     if 0 < share < 0.01:
         return "<1%"
     return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
@@ -41,8 +42,12 @@ def names(arms: Iterable[Arm]) -> str:
     return listed(arm.name for arm in arms)
 
 
+def warning_notes(texts: Iterable[str], most_lines: int | None = None) -> list[Note]:
+    return [Note(text, Tone.WARNING, most_lines) for text in texts]
+
+
 class Drilldown(NamedTuple):
-    """What a cell of a table counts."""
+    """The labels that a table cell counts, for opening them from the cell."""
 
     title: str
     criteria: Sequence[Criterion]

@@ -1,4 +1,4 @@
-"""Flagged labels, conflicting fixes, and what writing fixes back did."""
+"""Conflicting fixes, and what writing fixes back did."""
 
 from collections.abc import Sequence
 
@@ -29,7 +29,7 @@ def conflict_words(conflict: FixConflict) -> str:
 
 
 def apply_notes(plan: "fixing.ApplyPlan") -> list[str]:
-    """What to know before agreeing."""
+    """What the user should know before the fixes are written."""
     done = tn("{n} fix is already in place.", "{n} fixes are already in place.", plan.done)
     return [*plan.target.notes, *map(conflict_words, plan.undecided), *[done] * bool(plan.done)]
 

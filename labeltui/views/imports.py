@@ -45,18 +45,13 @@ def found_sections(found: loading.FoundFiles) -> Iterator[tuple[str, list[str]]]
 
 
 def found_warnings(found: loading.FoundFiles) -> list[str]:
-    outputs = found.reading.outputs
-    notes = found.reading.all_notes
-    trees = len({output.tree.id for output in outputs})
-    if trees > 1:
-        notes.append(
-            t(
-                "These are {n} different clusterings. Only arms of the same tree can be reviewed"
-                " side by side.",
-                n=trees,
-            )
-        )
-    return notes
+    trees = len({output.tree.id for output in found.reading.outputs})
+    several = t(
+        "These are {n} different clusterings. Only arms of the same tree can be reviewed"
+        " side by side.",
+        n=trees,
+    )
+    return [*found.reading.all_notes, *([several] if trees > 1 else [])]
 
 
 def sample_greeting() -> list[str]:
@@ -74,7 +69,7 @@ def greeting(opened: loading.Opened) -> list[str]:
 def loaded_lines(loaded: loading.Loaded) -> Iterator[str]:
     if cost := change_warning(loaded.cost):
         yield cost
-    yield from map(_arm, loaded.arms)
+    yield from map(_arm_words, loaded.arms)
     yield from map(merge_words, loaded.merges)
     yield from (t("The rubric is now {name}.", name=rubric.version) for rubric in loaded.rubrics)
     for path, unmatched in loaded.unmatched.items():
@@ -95,7 +90,7 @@ def loaded_lines(loaded: loading.Loaded) -> Iterator[str]:
     yield from map(contracts_words, loaded.contracts)
 
 
-def _arm(loaded: loading.ArmLoaded) -> str:
+def _arm_words(loaded: loading.ArmLoaded) -> str:
     facts = {"name": loaded.arm.name, "held": loaded.held.name, "old": loaded.retired_as}
     if loaded.retired_as:
         return t(
@@ -127,12 +122,10 @@ def merge_words(merged: reviewing.Merged) -> str:
     if any(others):
         said.append(t("Also new: {things}.", things=listed(map(str, filter(None, others)))))
     elif merged.is_blank and not verdicts:
-        said.append(
-            t(
-                "If you expected reviews, ask the reviewer to open their copy, quit, and send it"
-                " again."
-            )
+        hint = t(
+            "If you expected reviews, ask the reviewer to open their copy, quit, and send it again."
         )
+        said.append(hint)
     hidden = (
         t(
             "Some of its fixes are to the retired arm {name}. To see them, bring it back with"

@@ -24,7 +24,7 @@ _MODES = {
 
 
 def settings_words(config: JudgeConfig) -> str:
-    """Where it runs, and whatever is not as usual."""
+    """A judge's host, mode and rubric, and any settings that differ from the defaults."""
     model = "" if config.llm.model == config.name else f"{config.llm.model} "
     words = [f"{model}@ {config.llm.host}", t(_MODES[config.mode]), config.rubric]
     words.append(f"{config.scope} {config.count or ''}".strip() if config.scope != "all" else "")
@@ -42,15 +42,15 @@ def settings_words(config: JudgeConfig) -> str:
 
 
 def progress_words(study: Study, rater: Rater, rubric: Rubric | None = None) -> str:
-    reached = judge_progress(study, rater, rubric)
+    progress = judge_progress(study, rater, rubric)
     counts = t(
         "{judged:,} of {clusters:,} clusters judged. {flagged:,} of {labels:,} labels flagged,"
         " {fatal:,} as fatal.",
-        **reached._asdict(),
+        **progress._asdict(),
     )
     arms, others = (
         listed(tn("{arm} ({n} label)", "{arm} ({n} labels)", n, arm=arm) for arm, n in left.items())
-        for left in (reached.unjudged, reached.other_trees)
+        for left in (progress.unjudged, progress.other_trees)
     )
     if len(study.lineups()) > 1:
         names = listed(arm.name for arm in study.lineup.arms)
@@ -78,7 +78,7 @@ def objections_table(study: Study, rater: Rater) -> Table:
 
 
 def version_words(study: Study, rater: Rater) -> str:
-    """Its version, and what that has cost. Empty for a judge that makes no call."""
+    """A judge's version and its cost so far. Empty for a judge that makes no call."""
     if not kind_of(rater).costs_money:
         return ""
     spending = study.store.calls.spending(rater.id)
@@ -94,7 +94,7 @@ def version_words(study: Study, rater: Rater) -> str:
 
 
 def setting_names(keys: Iterable[str]) -> str:
-    # The rarer settings go by their names in a judge file.
+    # The rarer settings keep the names that they have in a judge file.
     words = {"examples": t("examples"), "prompt": t("prompt"), "model": t("model")}
     return listed(words.get(key, key) for key in keys)
 
@@ -132,21 +132,19 @@ def judge_warnings(study: Study, judge: Rater) -> Iterator[str]:
             judge=judge.name,
             **count._asdict(),
         )
-    own = [arm.name for arm in comparing.arms_written_by(study, judge)]
+    own, name = [arm.name for arm in comparing.arms_written_by(study, judge)], judge.name
     if len(own) == len(study.lineup.arms):
-        yield t(
-            "The model of {judge} also wrote the labels, and may favour them.", judge=judge.name
-        )
+        yield t("The model of {judge} also wrote the labels, and may favour them.", judge=name)
     elif own:
         yield t(
             "The model of {judge} also wrote the labels of {arms}, and may favour them.",
-            judge=judge.name,
+            judge=name,
             arms=listed(own),
         )
 
 
 def plan_warnings(plan: "judging.RunPlan") -> Iterator[str]:
-    """What to know before agreeing to a run."""
+    """What the user should know before agreeing to a run."""
     for name, settings in plan.changes.items():
         yield t(
             "This is another version of {name} (changed: {settings}). The earlier verdicts are"

@@ -29,15 +29,13 @@ def estimate_lines(estimate: CostEstimate) -> list[str]:
         ),
         t("Estimated cost: {cost}.", cost=cost_text(estimate.spending)),
     ]
-    hosts = listed(estimate.hosts)
+    hosts, n = listed(estimate.hosts), estimate.cached
     if all(map(is_local, estimate.endpoints)):
         lines.append(t("The text goes to {hosts}, on this computer.", hosts=hosts))
     else:
         lines.append(t("The text goes to {hosts}.", hosts=hosts))
-    if estimate.cached:
-        lines.append(
-            tn("{n} earlier answer is reused.", "{n} earlier answers are reused.", estimate.cached)
-        )
+    if n:
+        lines.append(tn("{n} earlier answer is reused.", "{n} earlier answers are reused.", n))
     return lines
 
 
@@ -82,19 +80,14 @@ def run_notes(run: Run) -> Iterator[str]:
 
 
 def run_summary(run: Run) -> list[str]:
-    """What was used and what failed. It leaves out why the run stopped, which is an error."""
+    """What was used and what failed. Why a run stopped is reported as an error instead."""
     lines = [usage_line(run)] if run.spending.calls else []
     if run.cap is not None and run.spending.cost > run.cap:
         lines.append(t("That is over the cap: the endpoint used more tokens than it was allowed."))
-    failures = Counter(cause for _, cause in run.failures).most_common(5)
-    return [
-        *lines,
-        *run_notes(run),
-        *(
-            tn("{n} call failed: {cause}", "{n} calls failed: {cause}", n, cause=c)
-            for c, n in failures
-        ),
-    ]
+    lines += run_notes(run)
+    for cause, n in Counter(cause for _, cause in run.failures).most_common(5):
+        lines.append(tn("{n} call failed: {cause}", "{n} calls failed: {cause}", n, cause=cause))
+    return lines
 
 
 def connection_words(llm: ModelConfig, seconds: float) -> str:
@@ -103,7 +96,7 @@ def connection_words(llm: ModelConfig, seconds: float) -> str:
 
 
 def api_key_words(base_url: str) -> str:
-    """Which key an endpoint gets, without the key."""
+    """Where an endpoint's API key comes from. The key itself is never shown."""
     variable = key_variable(base_url)
     if not variable:
         return t("none is sent")
@@ -134,18 +127,15 @@ def relabel_lines(result: "relabelling.Relabelled") -> Iterator[str]:
 
 
 def run_outcome(run: Run, *, partly: bool) -> list[Note]:
-    usage = usage_line(run) if run.spending.calls else ""
     if run.stops:
-        first = Note(sentences([run.stops[0].message, usage]), Tone.BAD)
+        text, tone = run.stops[0].message, Tone.BAD
     elif run.cancelled:
-        first = Note(sentences([t("Cancelled. What had arrived is saved."), usage]), Tone.WARNING)
+        text, tone = t("Cancelled. What had arrived is saved."), Tone.WARNING
     elif run.failures:
-        words = t("{n} failed; running again asks only for those.", n=len(run.failures))
-        first = Note(sentences([words, usage]), Tone.WARNING)
+        text = t("{n} failed; running again asks only for those.", n=len(run.failures))
+        tone = Tone.WARNING
     else:
-        first = Note(
-            sentences([t("Done with the current tree only.") if partly else t("Done."), usage]),
-            Tone.GOOD,
-        )
+        text, tone = t("Done with the current tree only.") if partly else t("Done."), Tone.GOOD
+    first = Note(sentences([text, usage_line(run) if run.spending.calls else ""]), tone)
     causes = [Note(cause, Tone.BAD, 2) for _, cause in run.failures[:1]]
     return [first, *causes, *(Note(note, Tone.WARNING, 2) for note in run_notes(run))]

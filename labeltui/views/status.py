@@ -1,26 +1,13 @@
-"""The statistics of a study as text, and as data where `undefined` says why a figure is null."""
+"""`labeltui status` as text and as JSON. In the JSON, `undefined` says why a figure is null."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from rich.cells import cell_len
 
-from labeltui.study.comparing import (
-    Agreement,
-    ArmScore,
-    Comparison,
-    GroupAgreement,
-    PositionBias,
-    RankAgreement,
-    Ranking,
-    Statistics,
-    StatsFilter,
-    Tally,
-    by_arm_and_criterion,
-    objections,
-    overlap,
-    statistics_of,
-)
+from labeltui.model.rater import Rater
+from labeltui.study import comparing
+from labeltui.study.comparing import Agreement, Ranking, StatsFilter
 from labeltui.study.core import Study
 from labeltui.study.fixing import fix_conflicts
 from labeltui.text.page import Tone, lay_out
@@ -31,94 +18,80 @@ from labeltui.views.stats import arms, raters
 from labeltui.views.stats.sections import no_verdicts, status_page, warnings
 
 Row = dict[str, Any]
+_ONE_CLUSTER = "the classic interval needs two clusters"
+_NO_FATAL = "no fatal criterion is answered"
 
 
 def status_lines(
-    study: Study, view: StatsFilter, width: int, *, details: bool = False
+    study: Study, shown: StatsFilter, width: int, *, details: bool = False
 ) -> Iterator[str]:
-    for line in lay_out(status_page(statistics_of(study, view), details=details), width):
+    page = status_page(comparing.statistics_of(study, shown), details=details)
+    for line in lay_out(page, width):
         yield line.text
         if line.tone is Tone.HEADING:
             yield "─" * cell_len(line.text)
 
 
-def status_data(study: Study, view: StatsFilter | None = None) -> Row:
-    findings = statistics_of(study, view or StatsFilter())
-    rankings = findings.rankings
+def status_data(study: Study, shown: StatsFilter | None = None) -> Row:
+    stats = comparing.statistics_of(study, shown or StatsFilter())
+    rankings = stats.rankings
+    doubts = (f"{r.scorer.name}: {text}" for r in rankings for text in arms.ranking_warnings(r))
     return {
         "study": study.name,
-        "rubric_version": findings.rubric.version,
-        "level": findings.view.level,
-        "interval": "classic" if findings.view.classic else "bounded",
+        "rubric_version": stats.rubric.version,
+        "level": stats.view.level,
+        "interval": "classic" if stats.view.classic else "bounded",
         "headline": arms.headline(rankings[0]) if rankings else no_verdicts().text,
         "headlines": [{"rater": r.scorer.name, "statement": arms.headline(r)} for r in rankings],
-        "warnings": list(_warnings(findings)),
-        "raters": list(_raters(findings)),
+        "warnings": [*warnings(stats), *doubts],
+        "raters": [_rater(study, rater) for rater in stats.in_view],
         "arms": [_arm(r, s) for r in rankings for s in (*r.scores, *r.elsewhere) if s.n],
         "label_sets": [row for ranking in rankings for row in _label_sets(ranking)],
         "comparisons": [row for ranking in rankings for row in _comparisons(ranking)],
         "criteria": [row for ranking in rankings for row in _criteria(ranking)],
-        "agreement": list(map(_agreement, findings.agreements)),
-        "label_set_agreement": list(map(_agreement, findings.set_agreements)),
-        "alpha": list(map(_group, findings.groups)),
-        "rankings": [_ranks(*pair) for pair in findings.ranks],
-        "position_bias": list(map(_bias, findings.biases)),
-        "repeats": [stability_json(repeat) for repeat in findings.repeats],
-        "ab_tests": ab_json(findings.ab_tests),
+        "agreement": list(map(_agreement, stats.agreements)),
+        "label_set_agreement": list(map(_agreement, stats.set_agreements)),
+        "alpha": list(map(_group, stats.groups)),
+        "rankings": [_ranks(*pair) for pair in stats.ranks],
+        "position_bias": list(map(_bias, stats.biases)),
+        "repeats": [stability_json(repeat) for repeat in stats.repeats],
+        "ab_tests": ab_json(stats.ab_tests),
         "contracts": [result.as_json() for result in contract_views(study)],
         "fix_conflicts": [conflict.as_json() for conflict in fix_conflicts(study)],
     }
 
 
-def _warnings(findings: Statistics) -> Iterator[str]:
-    yield from (note.text for note in warnings(findings))
-    for ranking in findings.rankings:
-        yield from (f"{ranking.scorer.name}: {n.text}" for n in arms.ranking_warnings(ranking))
+def _rater(study: Study, rater: Rater) -> Row:
+    count = comparing.objections(study, rater)
+    row = {"rater": rater.name, "rater_kind": rater.kind, "role": rater.role, **count._asdict()}
+    return row | {"objects_to_almost_nothing": count.almost_nothing}
 
 
-def _raters(findings: Statistics) -> Iterator[Row]:
-    for rater in findings.in_view:
-        count = objections(findings.study, rater)
-        yield {
-            "rater": rater.name,
-            "rater_kind": rater.kind,
-            "role": rater.role,
-            **count._asdict(),
-            "objects_to_almost_nothing": count.almost_nothing,
-        }
+def _fields(source: object, *names: str) -> Row:
+    return {name: getattr(source, name) for name in names}
 
 
 def _with_reasons(row: Row, **reasons: str) -> Row:
     return row | {"undefined": {key: why for key, why in reasons.items() if row[key] is None}}
 
 
-def _arm(ranking: Ranking, score: ArmScore) -> Row:
+def _arm(ranking: Ranking, score: comparing.ArmScore) -> Row:
     low, high = score.interval or (None, None)
     row = {
         "arm": score.arm.name,
         "rater": ranking.scorer.name,
         "rater_kind": ranking.scorer.raters[0].kind,
-        "n": score.n,
-        "clusters": score.clusters,
-        "unjudged": score.unjudged,
-        "arguments": score.arguments,
+        **_fields(score, "n", "clusters", "unjudged", "arguments"),
         "unclustered": score.arm.unclustered,
         "mean": score.mean,
         "low": low,
         "high": high,
-        "fatal_rate": score.fatal_rate,
-        "wins": score.wins,
-        "partial": score.partial,
+        **_fields(score, "fatal_rate", "wins", "partial"),
         "current_tree": score in ranking.scores,
     }
-    alone = "the classic interval needs two clusters"
-    return _with_reasons(
-        row,
-        low=alone,
-        high=alone,
-        fatal_rate="no fatal criterion is answered",
-        unclustered="it was not recorded; import the arm's source again",
-    )
+    unrecorded = "it was not recorded; import the arm's source again"
+    no_interval = {"low": _ONE_CLUSTER, "high": _ONE_CLUSTER}
+    return _with_reasons(row, **no_interval, fatal_rate=_NO_FATAL, unclustered=unrecorded)
 
 
 def _label_sets(ranking: Ranking) -> Iterator[Row]:
@@ -132,7 +105,7 @@ def _label_sets(ranking: Ranking) -> Iterator[Row]:
                 "fatal": None if score.set_fatal is None else score.set_fatal > 0,
                 "current_tree": score in ranking.scores,
             }
-            yield _with_reasons(row, fatal="no fatal criterion is answered")
+            yield _with_reasons(row, fatal=_NO_FATAL)
 
 
 def _comparisons(ranking: Ranking) -> Iterator[Row]:
@@ -143,7 +116,7 @@ def _comparisons(ranking: Ranking) -> Iterator[Row]:
             "a": a.arm.name,
             "b": b.arm.name,
             "paired": False,
-            "overlap": overlap(a, b),
+            "overlap": comparing.overlap(a, b),
             "p": None,
             "winner": None,
             "statement": arms.unpaired_statement(a, b),
@@ -151,7 +124,7 @@ def _comparisons(ranking: Ranking) -> Iterator[Row]:
         yield rater | _with_reasons(row, p="arms on different trees cannot be paired")
 
 
-def _paired(pair: Comparison) -> Row:
+def _paired(pair: comparing.Comparison) -> Row:
     row = {
         "a": pair.a.name,
         "b": pair.b.name,
@@ -160,22 +133,25 @@ def _paired(pair: Comparison) -> Row:
         "p": pair.p,
         "winner": pair.winner.name if pair.winner else None,
         "p_uncorrected": pair.p_raw,
-        "declared": pair.declared,
-        "n": pair.n,
-        "difference": pair.difference,
-        "labels_differ": pair.labels_differ,
-        "a_ahead": pair.a_ahead,
-        "b_ahead": pair.b_ahead,
-        "too_few": pair.too_few,
-        "trade_off": pair.trade_off,
+        **_fields(
+            pair,
+            "declared",
+            "n",
+            "difference",
+            "labels_differ",
+            "a_ahead",
+            "b_ahead",
+            "too_few",
+            "trade_off",
+        ),
         "statement": arms.comparison_statement(pair),
     }
-    return _with_reasons(row, overlap="the classic interval needs two clusters")
+    return _with_reasons(row, overlap=_ONE_CLUSTER)
 
 
 def _criteria(ranking: Ranking) -> Iterator[Row]:
     for grids in (ranking.grids, ranking.set_grids):
-        answered, failing, means = by_arm_and_criterion(grids)
+        answered, failing, means = comparing.by_arm_and_criterion(grids)
         for i, arm in enumerate(grids[0].arms):
             for j, criterion in enumerate(grids[0].criteria):
                 if answered[i, j]:
@@ -189,7 +165,7 @@ def _criteria(ranking: Ranking) -> Iterator[Row]:
                     }
 
 
-def _tally(tally: Tally) -> Row:
+def _tally(tally: comparing.Tally) -> Row:
     counts = tally.counts
     low, high = tally.kappa_interval() or (None, None)
     row = {
@@ -197,9 +173,7 @@ def _tally(tally: Tally) -> Row:
         "n": counts.n,
         "faults": counts.faults,
         **counts._asdict(),
-        "raw": counts.raw,
-        "never_objecting": counts.never_objecting,
-        "kappa": counts.kappa,
+        **_fields(counts, "raw", "never_objecting", "kappa"),
         "kappa_low": low,
         "kappa_high": high,
         "ac1": counts.ac1,
@@ -227,7 +201,7 @@ def _agreement(pair: Agreement) -> Row:
     }
 
 
-def _group(group: GroupAgreement) -> Row:
+def _group(group: comparing.GroupAgreement) -> Row:
     why = "the shared answers do not vary"
     row = {
         "raters": [rater.name for rater in group.raters],
@@ -242,7 +216,7 @@ def _group(group: GroupAgreement) -> Row:
     return _with_reasons(row, alpha=why)
 
 
-def _ranks(ranks: RankAgreement, pair: Agreement) -> Row:
+def _ranks(ranks: comparing.RankAgreement, pair: Agreement) -> Row:
     row = ranks._asdict() | {
         "rater": ranks.rater.name,
         "reference": ranks.reference.name,
@@ -254,12 +228,6 @@ def _ranks(ranks: RankAgreement, pair: Agreement) -> Row:
     return _with_reasons(row, tau=tied, rho=tied, grade=tied)
 
 
-def _bias(bias: PositionBias) -> Row:
-    return {
-        "rater": bias.rater.name,
-        "n": bias.n,
-        "first_won": bias.first_won,
-        "chance": bias.chance,
-        "p": bias.p,
-        "statement": raters.bias_statement(bias),
-    }
+def _bias(bias: comparing.PositionBias) -> Row:
+    counts = _fields(bias, "n", "first_won", "chance", "p")
+    return {"rater": bias.rater.name, **counts, "statement": raters.bias_statement(bias)}

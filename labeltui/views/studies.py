@@ -12,7 +12,7 @@ from labeltui.text.catalogue import listed, t, tn
 
 
 def contents_words(path: Path) -> str:
-    """Or why the file cannot be opened."""
+    """What a study file holds, or why it cannot be opened."""
     try:
         arms, clusters, reviewed = contents_of(path)
     except UserError as error:
@@ -26,8 +26,7 @@ def contents_words(path: Path) -> str:
 
 
 def deletion_warning(path: Path) -> str:
-    """Raises UserError if the file is not a study."""
-    Study(path).close()
+    Study(path).close()  # Raises UserError if the file is not a study.
     return t("Delete {name} ({contents}) for good?", name=path.stem, contents=contents_words(path))
 
 
@@ -44,14 +43,12 @@ def lineup_words(lineup: Lineup) -> str:
     return f"{listed(arm.name for arm in lineup.arms)}: {tree_words(lineup.tree)}"
 
 
-def reviewer_table(reviewer_progress: list["reviewing.ReviewerProgress"]) -> list[list[str]]:
-    """A header and a row for each reviewer."""
+def reviewer_table(progress: list["reviewing.ReviewerProgress"]) -> list[list[str]]:
     rows = [[t("Reviewer"), t("Finished"), t("Begun"), t("Pace"), t("Attributes")]]
-    for s in reviewer_progress:
-        pace = (
-            t("{seconds:.0f} s a cluster", seconds=s.seconds) if s.seconds else t("not yet known")
-        )
-        attributes = listed(f"{key}={value}" for key, value in s.reviewer.config.items())
-        finished = t("{k} of {n}", k=s.finished, n=s.total)
-        rows.append([s.reviewer.name, finished, str(s.begun), pace, attributes])
+    for each in progress:
+        seconds = each.seconds
+        pace = t("{seconds:.0f} s a cluster", seconds=seconds) if seconds else t("not yet known")
+        attributes = listed(f"{key}={value}" for key, value in each.reviewer.config.items())
+        finished = t("{k} of {n}", k=each.finished, n=each.total)
+        rows.append([each.reviewer.name, finished, str(each.begun), pace, attributes])
     return rows

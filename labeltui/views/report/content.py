@@ -1,106 +1,171 @@
-"""The report for colleagues: the statistics, the flagged labels and the fixes."""
+"""The HTML report for colleagues: one file that loads nothing and runs no script."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import chain, pairwise
+from pathlib import Path
+from typing import NamedTuple
 
+import jinja2
 import numpy as np
 
 from labeltui.evidence.terms import spans_of
 from labeltui.model.activity import FixAction
 from labeltui.model.lineup import Entry
-from labeltui.model.tree import Origin
+from labeltui.model.rater import Rater
+from labeltui.model.rubric import Criterion
+from labeltui.model.tree import Label, Origin
 from labeltui.model.verdict import Answer, Verdict
 from labeltui.study.comparing import Statistics, StatsFilter, grid_of, statistics_of
 from labeltui.study.core import Study, verdicts_on
-from labeltui.text.catalogue import t, tn
-from labeltui.text.page import Block, Note, Tone
-from labeltui.views.figures import scorer_title
-from labeltui.views.report.html import (
-    FixedLabel,
-    HtmlReport,
-    Quote,
-    ReportedFault,
-    ReportedLabel,
-    Section,
-    render,
-)
+from labeltui.text.catalogue import language, listed, t, tn
+from labeltui.text.page import SIGNS, Block, Note, Span, Tone
+from labeltui.text.safe import printable
+from labeltui.views.figures import warning_notes
 from labeltui.views.stats import arms, raters, sections
 
 _MOST_FLAGGED = 300
-_QUOTES = 3
+_MOST_QUOTES = 3
 _QUOTE_LENGTH = 240
 
 
+class Quote(NamedTuple):
+    number: int
+    pieces: Sequence[str]
+    """The text, cut so that every second piece is highlighted."""
+
+
+class Section(NamedTuple):
+    title: str
+    blocks: Sequence[Block]
+    details: Sequence[Block] = ()
+    """Collapsed on screen, and expanded in print."""
+
+
+class ReportedLabel(NamedTuple):
+    place: str
+    arms: Sequence[str]
+    label: Label
+    faults: Sequence[tuple[Criterion, Rater, Verdict, Sequence[Quote]]]
+    samples: Sequence[Quote]
+    """Some of the cluster's arguments, where no verdict cites any."""
+    fixed: bool
+
+
 def report_html(study: Study) -> str:
-    findings = statistics_of(study, StatsFilter())
-    tree = findings.lineup.tree
-    flagged = _flagged_entries(findings)
+    stats = statistics_of(study, StatsFilter())
+    tree = stats.lineup.tree
+    flagged = _flagged_entries(stats)
     facts = [
         tn("{n} argument", "{n} arguments", len(tree.arguments)),
         tn("{n} cluster", "{n} clusters", len(tree.clusters)),
-        sections.scope(findings),
-        findings.rubric.version,
+        sections.scope(stats),
+        stats.rubric.version,
         date.today().isoformat(),
     ]
-    return render(
-        HtmlReport(
-            name=study.name,
-            question=tree.question,
-            facts=facts,
-            summary=list(_summary(findings, len(flagged))),
-            scores=list(_scores(findings)),
-            flagged=[_flagged_label(findings, entries) for entries in flagged[:_MOST_FLAGGED]],
-            flagged_left_out=max(len(flagged) - _MOST_FLAGGED, 0),
-            fixes=list(_fixes(study)),
-            agreement=list(_agreement(findings)),
-            contracts=list(sections.contracts(findings)),
-        )
+    left_out = max(len(flagged) - _MOST_FLAGGED, 0)
+    report = {
+        "name": study.name,
+        "question": tree.question,
+        "facts": facts,
+        "summary": list(_summary(stats, len(flagged))),
+        "scores": list(_scores(stats)),
+        "flagged": [_flagged_label(stats, entries) for entries in flagged[:_MOST_FLAGGED]],
+        "flagged_left_out": left_out,
+        "fixes": list(_fixes(study)),
+        "agreement": list(_agreement(stats)),
+        "contracts": list(sections.contracts(stats)),
+    }
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
+    environment.tests["note"] = lambda block: isinstance(block, Note)
+    environment.tests["span"] = lambda cell: isinstance(cell, Span)
+    environment.globals.update(signs=SIGNS, words=_words(left_out), listed=listed)
+    template = environment.get_template("report.html")
+    return printable(template.render(report=report, language=language()))
 
 
-def _summary(findings: Statistics, flagged: int) -> Iterator[Block]:
-    if findings.ranking is None:
+def _words(left_out: int) -> dict[str, str]:
+    return {
+        "title": t("Label report"),
+        "scores": t("Scores"),
+        "flagged": t("Flagged labels"),
+        "fixes": t("Fixes"),
+        "agreement": t("Agreement"),
+        "contracts": t("Contracts"),
+        "details": t("Details"),
+        "fatal": t("fatal"),
+        "fixed": t("since fixed"),
+        "samples": t("Some of its arguments"),
+        "cluster": t("Cluster"),
+        "before": t("Before"),
+        "after": t("After"),
+        "no_label": t("(no label)"),
+        "about_flags": t(
+            "Fatal flags come first, then the largest clusters. A judge's flag is a reason to"
+            " look, not proof of a fault."
+        ),
+        "no_flags": t("No label is flagged."),
+        "no_fixes": t("No label has been fixed."),
+        "left_out": tn(
+            "{n} more is left out. `labeltui export summary` lists them all.",
+            "{n} more are left out. `labeltui export summary` lists them all.",
+            left_out,
+        ),
+        "footer": t(
+            "Made with labeltui. It quotes comments, so share it as you would the comments."
+        ),
+    }
+
+
+def _summary(stats: Statistics, flagged: int) -> Iterator[Block]:
+    if stats.ranking is None:
         yield sections.no_verdicts()
         return
-    yield Note(arms.headline(findings.ranking), Tone.HEADLINE)
-    yield Note(t("Scores by {rater}", rater=scorer_title(findings.ranking.scorer)), Tone.MUTED)
-    yield Note(
-        tn("{n} label or label set is flagged.", "{n} labels or label sets are flagged.", flagged)
+    yield Note(arms.headline(stats.ranking), Tone.HEADLINE)
+    yield Note(sections.scores_title(stats.ranking), Tone.MUTED)
+    count = tn(
+        "{n} label or label set is flagged.", "{n} labels or label sets are flagged.", flagged
     )
-    yield from (Note(raters.agreement_statement(pair)) for pair in findings.agreements[:1])
-    yield from arms.incomplete_warnings(findings.ranking)
-    yield from sections.warnings(findings)
+    yield Note(count)
+    yield from (Note(raters.agreement_statement(pair)) for pair in stats.agreements[:1])
+    yield from warning_notes([*arms.incomplete_warnings(stats.ranking), *sections.warnings(stats)])
 
 
-def _scores(findings: Statistics) -> Iterator[Section]:
-    for ranking in findings.rankings:
+def _scores(stats: Statistics) -> Iterator[Section]:
+    for ranking in stats.rankings:
         blocks, tests = list(arms.ranking_blocks(ranking)), list(arms.paired_tests(ranking))
-        details = list(sections.by_criterion(findings, ranking))
-        title = t("Scores by {rater}", rater=scorer_title(ranking.scorer))
-        if ranking is findings.ranking:
+        details = list(sections.by_criterion(stats, ranking))
+        title = sections.scores_title(ranking)
+        if ranking is stats.ranking:
             yield Section(title, [*blocks, *tests, arms.legend()], details)
         else:
             yield Section(title, blocks, [*tests, *details])
-    if findings.ab_tests:
-        yield Section("", list(sections.ab_tests(findings)))
+    if stats.ab_tests:
+        yield Section("", list(sections.ab_tests(stats)))
 
 
-def _agreement(findings: Statistics) -> Iterator[Section]:
-    yield Section("", list(sections.agreement_summary(findings.agreements)))
-    for pair in findings.agreements:
-        statement, *details = sections.pair_details(findings, pair)
+def _agreement(stats: Statistics) -> Iterator[Section]:
+    yield Section("", list(sections.agreement_summary(stats.agreements)))
+    for pair in stats.agreements:
+        statement, *details = sections.pair_details(stats, pair)
         yield Section(raters.pair_title(pair), [statement], details)
-    if findings.agreements:
+    if stats.agreements:
         yield Section("", [raters.agreement_legend()])
-    yield Section("", list(sections.raters_page(findings, explain_gaps=False)))
+    yield Section("", list(sections.raters_page(stats, explain_gaps=False)))
 
 
-def _flagged_entries(findings: Statistics) -> list[list[Entry]]:
+def _flagged_entries(stats: Statistics) -> list[list[Entry]]:
     """Each flagged wording with the arms that have it: fatal ones first, then the largest."""
-    study, lineup = findings.study, findings.lineup
+    study, lineup = stats.study, stats.lineup
     ranked = []
-    for for_set in (False, True) if findings.raters else ():
-        grids = [grid_of(study, rater, lineup, for_set=for_set) for rater in findings.raters]
+    for for_set in (False, True) if stats.raters else ():
+        grids = [grid_of(study, rater, lineup, for_set=for_set) for rater in stats.raters]
         grid = grids[0]
         failing = grid.once(np.any([each.failing for each in grids], axis=0))
         fatal = grid.any_fatal(failing)
@@ -113,38 +178,28 @@ def _flagged_entries(findings: Statistics) -> list[list[Entry]]:
     return [entries for _, entries in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _flagged_label(findings: Statistics, entries: Sequence[Entry]) -> ReportedLabel:
-    study, entry = findings.study, entries[0]
+def _flagged_label(stats: Statistics, entries: Sequence[Entry]) -> ReportedLabel:
+    study, entry = stats.study, entries[0]
     cluster = entry.subject.cluster
-    asked = findings.rubric.criteria(for_set=cluster is None)
+    asked = stats.rubric.criteria(for_set=cluster is None)
     worst_first = sorted(asked, key=lambda criterion: criterion.severity)
-    texts = findings.lineup.tree.texts(cluster) if cluster else []
+    texts = stats.lineup.tree.texts(cluster) if cluster else []
     failing = {
         (criterion, rater): verdict
         for each in {other.context: other for other in entries}.values()
-        for rater, criterion, verdict in verdicts_on(study, each, findings.raters, worst_first)
+        for rater, criterion, verdict in verdicts_on(study, each, stats.raters, worst_first)
         if verdict.answer is Answer.FAILING
     }
     quoted: set[int] = set()
-    faults = [
-        ReportedFault(
-            c.fault_name, c.fatal, rater.name, verdict.rationale, _quotes(verdict, texts, quoted)
-        )
-        for (c, rater), verdict in failing.items()
-    ]
+    faults = [(*key, verdict, _quotes(verdict, texts, quoted)) for key, verdict in failing.items()]
     if cluster:
         place = f"{entry.cluster_id} · {tn('{n} argument', '{n} arguments', entry.size)}"
     else:
         place = t("Label set of level {level}", level=entry.subject.level)
-    samples = [] if quoted else [_quote(i, text, ()) for i, text in enumerate(texts[:_QUOTES])]
-    return ReportedLabel(
-        place,
-        [each.arm.name for each in entries],
-        entry.label,
-        faults,
-        samples,
-        fixed=any(_is_fixed(study, each) for each in entries),
-    )
+    samples = [] if quoted else [_quote(i, text, ()) for i, text in enumerate(texts[:_MOST_QUOTES])]
+    names = [each.arm.name for each in entries]
+    fixed = any(_is_fixed(study, each) for each in entries)
+    return ReportedLabel(place, names, entry.label, faults, samples, fixed)
 
 
 def _is_fixed(study: Study, entry: Entry) -> bool:
@@ -153,23 +208,24 @@ def _is_fixed(study: Study, entry: Entry) -> bool:
 
 
 def _quotes(verdict: Verdict, texts: Sequence[str], quoted: set[int]) -> list[Quote]:
-    """The first cited arguments, less those that an earlier fault of this label has quoted."""
-    cited = [i for i in verdict.cites[:_QUOTES] if 0 <= i < len(texts) and i not in quoted]
+    """Quote the first cited arguments, except those already `quoted` for this label."""
+    cited = [i for i in verdict.cites[:_MOST_QUOTES] if 0 <= i < len(texts) and i not in quoted]
     quoted.update(cited)
     return [_quote(i, texts[i], verdict.terms) for i in cited]
 
 
 def _quote(position: int, text: str, terms: Sequence[str]) -> Quote:
-    """A long argument is cut to the part around its first term."""
+    """Quote an argument. A long one is cut to the part around its first term."""
     if len(text) > _QUOTE_LENGTH:
         first = next(iter(spans_of(text, terms)), (0, 0))[0]
         start = max(0, min(first - _QUOTE_LENGTH // 3, len(text) - _QUOTE_LENGTH))
         end = start + _QUOTE_LENGTH
         text = "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
-    return Quote(position + 1, text, spans_of(text, terms))
+    cuts = [0, *chain.from_iterable(spans_of(text, terms)), len(text)]
+    return Quote(position + 1, [text[start:end] for start, end in pairwise(cuts)])
 
 
-def _fixes(study: Study) -> Iterator[FixedLabel]:
+def _fixes(study: Study) -> Iterator[tuple[str, str, Label, Label]]:
     arms_by_id = {arm.id: arm for arm in study.arms(retired=True)}
     for fixed in study.arms():
         if fixed.origin is Origin.FIXES:
@@ -177,4 +233,4 @@ def _fixes(study: Study) -> Iterator[FixedLabel]:
             for cluster in study.tree(arm.tree).clusters:
                 before, after = arm.labels[cluster.key], fixed.labels[cluster.key]
                 if before != after:
-                    yield FixedLabel(arm.cluster_ids[cluster.key], arm.name, before, after)
+                    yield arm.cluster_ids[cluster.key], arm.name, before, after

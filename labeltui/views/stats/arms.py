@@ -6,30 +6,28 @@ from itertools import combinations
 from labeltui.study.comparing import ArmScore, Comparison, Ranking
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Span, Table, Tone
-from labeltui.views.figures import bracketed, decimal, names, p_value, percent, scorer_title
+from labeltui.views import figures
+from labeltui.views.figures import decimal, names, percent, scorer_title, warning_notes
 
-_LISTED = 3
+_MOST_LISTED = 3
 
 
 def headline(ranking: Ranking) -> str:
     scored, n = ranking.scored, ranking.clusters
     if not scored:
         return t("{rater} has scored none of these labels yet.", rater=scorer_title(ranking.scorer))
-    if len(scored) == 1 and scored[0].unjudged:
-        return t(
-            "{arm} scores {mean} on the {k:,} of its {n:,} clusters that are judged.",
-            arm=scored[0].arm.name,
-            mean=decimal(scored[0].mean),
-            k=n,
-            n=scored[0].clusters,
-        )
     if len(scored) == 1:
+        facts: dict[str, object] = {"arm": scored[0].arm.name, "mean": decimal(scored[0].mean)}
+        if scored[0].unjudged:
+            facts |= {"k": n, "n": scored[0].clusters}
+            return t(
+                "{arm} scores {mean} on the {k:,} of its {n:,} clusters that are judged.", **facts
+            )
         return tn(
             "{arm} scores {mean} on {n} cluster.",
             "{arm} scores {mean} on {n} clusters.",
             n,
-            arm=scored[0].arm.name,
-            mean=decimal(scored[0].mean),
+            **facts,
         )
     best = max((score.arm for score in scored), key=lambda arm: len(ranking.beaten_by(arm)))
     beaten = ranking.beaten_by(best)
@@ -43,7 +41,7 @@ def headline(ranking: Ranking) -> str:
     facts = {"arm": best.name, "others": names(beaten), "n": max(c.n for c in won)}
     if any(c.trade_off for c in won):
         return t("{arm} outscores {others}, but with a trade-off ({n:,} clusters).", **facts)
-    if len(beaten) == len(scored) - 1 and len(beaten) > _LISTED:
+    if len(beaten) == len(scored) - 1 and len(beaten) > _MOST_LISTED:
         return t("{arm} is shown to be better than every other arm ({n:,} clusters).", **facts)
     if len(beaten) == len(scored) - 1:
         return t("{arm} is shown to be better than {others} ({n:,} clusters).", **facts)
@@ -54,7 +52,7 @@ def headline(ranking: Ranking) -> str:
 
 
 def score_table(ranking: Ranking, *, elsewhere: bool = False) -> Table:
-    """With `elsewhere`, the scored arms of other trees follow on the same scale."""
+    """One row for each arm. `elsewhere` adds the scored arms of other trees."""
     unpaired = [s for s in ranking.elsewhere if s.n or s.set_rate is not None] if elsewhere else []
     scores = [*ranking.scores, *unpaired]
     columns: dict[str, Sequence[str | Span]] = {
@@ -87,7 +85,7 @@ def _left_out(score: ArmScore) -> str:
 
 def _interval(score: ArmScore) -> str:
     if score.interval:
-        return bracketed(score.interval)
+        return figures.bracketed(score.interval)
     return t("needs n > 1") if score.n else t("not scored")
 
 
@@ -97,63 +95,55 @@ def _span(score: ArmScore) -> Span | str:
     return Span(score.interval.low, score.mean, score.interval.high)
 
 
-def overlap_warning(ranking: Ranking) -> Iterator[Note]:
+def overlap_warning(ranking: Ranking) -> Iterator[str]:
     pairs = [c for c in ranking.comparisons if c.overlap]
     if not pairs:
         return
     decided = any(c.winner for c in pairs)
     everywhere = len(pairs) == len(ranking.comparisons)
     if everywhere and decided:
-        text = t("The intervals all overlap, but the paired test is what decides.")
+        yield t("The intervals all overlap, but the paired test is what decides.")
     elif everywhere:
-        text = t("The intervals all overlap: the order of the means alone proves nothing.")
-    elif len(pairs) <= _LISTED:
-        text = t(
-            "Intervals overlap: {pairs}.", pairs=listed(f"{c.a.name} / {c.b.name}" for c in pairs)
-        )
+        yield t("The intervals all overlap: the order of the means alone proves nothing.")
     else:
-        text = t(
-            "Intervals overlap in {k} of {n} pairs of arms.",
-            k=len(pairs),
-            n=len(ranking.comparisons),
-        )
-    if decided and not everywhere:
-        text = sentences([text, t("The paired test is what decides.")])
-    yield Note(text, Tone.WARNING)
+        k, n = len(pairs), len(ranking.comparisons)
+        titles = listed(f"{c.a.name} / {c.b.name}" for c in pairs)
+        text = t("Intervals overlap: {pairs}.", pairs=titles)
+        if k > _MOST_LISTED:
+            text = t("Intervals overlap in {k} of {n} pairs of arms.", k=k, n=n)
+        yield sentences([text, t("The paired test is what decides.") if decided else ""])
 
 
-def too_few_warning(ranking: Ranking) -> Iterator[Note]:
+def too_few_warning(ranking: Ranking) -> Iterator[str]:
     pairs = ranking.comparisons
     if not pairs or not all(c.too_few for c in pairs):
         return
     needed = max(c.needed for c in pairs)
     if all(c.never for c in pairs):
-        text = t(
+        yield t(
             "Too few clusters to ever tell: labels differ in {k}, and a test needs {needed}.",
             k=max(c.could_differ for c in pairs),
             needed=needed,
         )
     else:
-        text = t(
+        k = max(c.scores_differ for c in pairs)
+        yield t(
             "Too few clusters to tell: scores differ in {k}, and a test needs {needed}.",
-            k=max(c.scores_differ for c in pairs),
+            k=k,
             needed=needed,
         )
-    yield Note(text, Tone.WARNING)
 
 
-def trade_off_warnings(pairs: Sequence[Comparison]) -> Iterator[Note]:
+def trade_off_warnings(pairs: Sequence[Comparison]) -> Iterator[str]:
     for arm in dict.fromkeys(pair.a for pair in pairs):
         own = [pair for pair in pairs if pair.a is arm and pair.trade_off]
         if others := names(pair.b for pair in own if pair.more_fatal):
-            text = t("Trade-off: {a} outscores {b} but has more fatal flags.", a=arm.name, b=others)
-            yield Note(text, Tone.WARNING)
+            yield t("Trade-off: {a} outscores {b} but has more fatal flags.", a=arm.name, b=others)
         if others := names(pair.b for pair in own if pair.worse_coverage):
-            text = t("Trade-off: {a} outscores {b} but has worse coverage.", a=arm.name, b=others)
-            yield Note(text, Tone.WARNING)
+            yield t("Trade-off: {a} outscores {b} but has worse coverage.", a=arm.name, b=others)
 
 
-def label_set_warning(ranking: Ranking) -> Iterator[Note]:
+def label_set_warning(ranking: Ranking) -> Iterator[str]:
     sets = {s.arm: s.set_rate for s in ranking.scored if s.set_rate is not None}
     if len(sets) < 2:
         return
@@ -163,58 +153,49 @@ def label_set_warning(ranking: Ranking) -> Iterator[Note]:
         for values in (means, sets)
     )
     if not set(by_labels) & set(by_sets):
-        text = t(
+        yield t(
             "Ahead on single labels: {labels}. Ahead on the label set: {sets}.",
             labels=names(by_labels),
             sets=names(by_sets),
         )
-        yield Note(text, Tone.WARNING)
 
 
-def unscored_warning(ranking: Ranking) -> Iterator[Note]:
-    if short := [score.arm for score in ranking.scored if score.n < ranking.clusters]:
-        text = t(
-            "Some labels of {arms} have no score yet, so the means rest on different clusters."
-            " The tests use only those in common.",
-            arms=names(short),
-        )
-        yield Note(text, Tone.WARNING)
-
-
-def incomplete_warnings(ranking: Ranking, *, elsewhere: bool = True) -> Iterator[Note]:
-    """What a mean does not speak for: clusters without a score, and arguments in no cluster."""
-    # Only what it shares with the current tree gets a score unasked, which is no fair sample.
+def incomplete_warnings(ranking: Ranking, *, elsewhere: bool = True) -> Iterator[str]:
+    """Warn of what a mean leaves out: clusters without a score, and arguments in no cluster."""
+    # By default another tree is scored only where it matches this one, which is no fair sample.
     others = [score for score in ranking.elsewhere if score.n and elsewhere]
     for score in (score for score in others if score.unjudged):
-        text = t(
+        yield t(
             "{k:,} of the {n:,} clusters of {arm} are not judged, so its mean may be far off.",
             k=score.unjudged,
             n=score.clusters,
             arm=score.arm.name,
         )
-        yield Note(text, Tone.WARNING)
     scored = [*ranking.scored, *others]
     most = max((score.arguments for score in scored), default=0)
     for k, n in dict.fromkeys((score.arm.unclustered or 0, score.arguments) for score in scored):
         arms = names(s.arm for s in scored if (s.arm.unclustered or 0, s.arguments) == (k, n))
         if k:
-            text = t(
+            yield t(
                 "{arms}: {k:,} of {n:,} arguments are in no cluster, and no score counts them.",
                 arms=arms,
                 k=k,
                 n=n,
             )
-            yield Note(text, Tone.WARNING)
         if n < most:
-            text = t(
+            yield t(
                 "{arms}: only {k:,} arguments, where another has {n:,}.", arms=arms, k=n, n=most
             )
-            yield Note(text, Tone.WARNING)
 
 
-def ranking_warnings(ranking: Ranking) -> Iterator[Note]:
+def ranking_warnings(ranking: Ranking) -> Iterator[str]:
     yield from incomplete_warnings(ranking)
-    yield from unscored_warning(ranking)
+    if short := [score.arm for score in ranking.scored if score.n < ranking.clusters]:
+        yield t(
+            "Some labels of {arms} have no score yet, so the means rest on different clusters."
+            " The tests use only those in common.",
+            arms=names(short),
+        )
     yield from overlap_warning(ranking)
     yield from too_few_warning(ranking)
     yield from trade_off_warnings(ranking.comparisons)
@@ -225,13 +206,15 @@ def ranking_blocks(ranking: Ranking) -> Iterator[Block]:
     yield Note(headline(ranking), Tone.HEADLINE)
     if ranking.scored or any(score.n for score in ranking.elsewhere):
         yield score_table(ranking, elsewhere=True)
-    yield from ranking_warnings(ranking)
+    yield from warning_notes(ranking_warnings(ranking))
     yield from _footnotes(ranking)
 
 
 def paired_tests(ranking: Ranking) -> Iterator[Block]:
     if ranking.comparisons:
-        yield _test_table(ranking.comparisons)
+        header = [t("Paired test"), t("Against"), t("Lead"), t("Differ"), t("Won-lost"), "p"]
+        rows = list(map(_test_row, ranking.comparisons))
+        yield Table([*header, t("Result")], rows, left=(0, 1, 6))
         yield from _declaration(ranking)
 
 
@@ -266,29 +249,10 @@ def _footnotes(ranking: Ranking) -> Iterator[Note]:
         yield Note(text, Tone.MUTED)
 
 
-def _test_table(pairs: Sequence[Comparison]) -> Table:
-    header = (
-        t("Paired test"),
-        t("Against"),
-        t("Lead"),
-        t("Differ"),
-        t("Won-lost"),
-        "p",
-        t("Result"),
-    )
-    rows = [
-        (
-            c.a.name,
-            c.b.name,
-            f"{c.difference:+.3f}",
-            f"{c.labels_differ:,}",
-            f"{c.a_ahead}-{c.b_ahead}",
-            p_value(c.p),
-            _result(c),
-        )
-        for c in pairs
-    ]
-    return Table(header, rows, left=(0, 1, 6))
+def _test_row(pair: Comparison) -> list[str]:
+    lead, differ = f"{pair.difference:+.3f}", f"{pair.labels_differ:,}"
+    won_lost, p = f"{pair.a_ahead}-{pair.b_ahead}", figures.p_value(pair.p)
+    return [pair.a.name, pair.b.name, lead, differ, won_lost, p, _result(pair)]
 
 
 def _result(pair: Comparison) -> str:
@@ -303,10 +267,9 @@ def _declaration(ranking: Ranking) -> Iterator[Note]:
     pair = next((c for c in ranking.comparisons if c.declared), None)
     if pair is None or ranking.declaration is None:
         return
+    a, b = pair.a.name, pair.b.name
     text = t(
-        "{a} / {b} is the declared pair: its p is not corrected for the other pairs.",
-        a=pair.a.name,
-        b=pair.b.name,
+        "{a} / {b} is the declared pair: its p is not corrected for the other pairs.", a=a, b=b
     )
     yield Note(text, Tone.MUTED)
     if ranking.declaration.late:
@@ -346,15 +309,13 @@ def unpaired_statement(a: ArmScore, b: ArmScore) -> str:
 
 
 def legend() -> Note:
-    return Note(
-        t(
-            "Mean: the share of the rubric's points that labels earn. A negative score counts as"
-            " 0 here, while exports keep it. Judged: the clusters behind the mean, out of all"
-            " the arm's. Left out: arguments in no cluster. Fatal: labels with a fatal flag. Wins:"
-            " clusters where the arm's label is best outright. Set: the score of the label set."
-            " Differ: clusters where two arms' labels differ. p: a paired sign-flip test with"
-            " Holm's correction; a winner needs 0.05 or less. It compares the arms cluster by"
-            " cluster, so it can find a winner where intervals overlap. A dash: nothing answered."
-        ),
-        Tone.MUTED,
+    text = t(
+        "Mean: the share of the rubric's points that labels earn. A negative score counts as"
+        " 0 here, while exports keep it. Judged: the clusters behind the mean, out of all"
+        " the arm's. Left out: arguments in no cluster. Fatal: labels with a fatal flag. Wins:"
+        " clusters where the arm's label is best outright. Set: the score of the label set."
+        " Differ: clusters where two arms' labels differ. p: a paired sign-flip test with"
+        " Holm's correction; a winner needs 0.05 or less. It compares the arms cluster by"
+        " cluster, so it can find a winner where intervals overlap. A dash: nothing answered."
     )
+    return Note(text, Tone.MUTED)

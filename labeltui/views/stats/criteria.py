@@ -5,26 +5,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from labeltui.model.rubric import Criterion
-from labeltui.study.comparing import (
-    AnswerGrid,
-    Floats,
-    Ranking,
-    by_arm_and_criterion,
-    known,
-    mean_of_known,
-)
+from labeltui.study import comparing
+from labeltui.study.comparing import AnswerGrid, Ranking, mean_of_known
 from labeltui.text.catalogue import t
 from labeltui.text.page import Block, Note, Table, TableCell, Tone
-from labeltui.views.figures import Drilldown, decimal, names, percent, scorer_title
-from labeltui.views.stats.arms import (
-    headline,
-    incomplete_warnings,
-    judged_share,
-    label_set_warning,
-    trade_off_warnings,
-)
+from labeltui.views.figures import Drilldown, decimal, names, percent, scorer_title, warning_notes
+from labeltui.views.stats import arms
 
-# Beyond these, counts would not fit 80 columns, and shares are shown.
+# Above these limits, counts do not fit 80 columns, so shares are shown.
 _MOST_ANSWERS, _MOST_ARMS = 99, 6
 
 
@@ -33,9 +21,9 @@ def criterion_title(criterion: Criterion, *, as_fault: bool = False) -> str:
     return f"{name} !" if criterion.fatal else name
 
 
-def criteria_blocks(ranking: Ranking, *, weighted: bool) -> Iterator[Block]:
+def criteria_blocks(ranking: Ranking, weighted: bool) -> Iterator[Block]:
     if not ranking.scored:
-        yield Note(headline(ranking), Tone.HEADLINE)
+        yield Note(arms.headline(ranking), Tone.HEADLINE)
         return
     if weighted:
         yield Note(t("Mean score out of 100, by criterion and arm."), Tone.HEADLINE)
@@ -45,11 +33,11 @@ def criteria_blocks(ranking: Ranking, *, weighted: bool) -> Iterator[Block]:
         yield Note(t("Clusters that fail, by criterion and arm."), Tone.HEADLINE)
     yield _table(ranking, ranking.grids, weighted)
     yield from _biggest_losses(ranking)
-    yield from trade_off_warnings(ranking.comparisons)
+    yield from warning_notes(arms.trade_off_warnings(ranking.comparisons))
     yield Note(t("Fatal criteria end in “!”. A dash: nothing answered."), Tone.MUTED)
 
 
-def label_set_blocks(ranking: Ranking, *, weighted: bool) -> Iterator[Block]:
+def label_set_blocks(ranking: Ranking, weighted: bool) -> Iterator[Block]:
     grids = ranking.set_grids
     if not grids[0].criteria:
         yield Note(t("This rubric has no criteria for label sets."), Tone.MUTED)
@@ -74,26 +62,22 @@ def label_set_blocks(ranking: Ranking, *, weighted: bool) -> Iterator[Block]:
     )
     yield Note(text, Tone.HEADLINE)
     yield _table(ranking, grids, weighted)
-    yield from incomplete_warnings(ranking)
-    yield from label_set_warning(ranking)
+    yield from warning_notes(arms.incomplete_warnings(ranking))
+    yield from warning_notes(arms.label_set_warning(ranking))
     for score in ranking.elsewhere:
         if score.set_rate is not None:
-            text = t(
-                "On another tree, the label set of {arm} scores {rate}.",
-                arm=score.arm.name,
-                rate=decimal(score.set_rate),
-            )
-            yield Note(text)
+            facts = {"arm": score.arm.name, "rate": decimal(score.set_rate)}
+            yield Note(t("On another tree, the label set of {arm} scores {rate}.", **facts))
 
 
 def _table(ranking: Ranking, grids: Sequence[AnswerGrid], weighted: bool) -> Table:
-    arms = [score.arm for score in ranking.scores]
-    grids = [grid.narrowed(arms=arms) for grid in grids]
+    shown = [score.arm for score in ranking.scores]
+    grids = [grid.narrowed(arms=shown) for grid in grids]
     subjects = grids[0].subjects
     for_set = subjects[0].is_set
-    answered, faults, means = by_arm_and_criterion(grids)
+    answered, faults, means = comparing.by_arm_and_criterion(grids)
     values = mean_of_known([grid.values for grid in grids])
-    counts_fit = answered.max() <= _MOST_ANSWERS and len(arms) <= _MOST_ARMS
+    counts_fit = answered.max() <= _MOST_ANSWERS and len(shown) <= _MOST_ARMS
 
     def cell(arm: int, criterion: int) -> str:
         k, n = faults[arm, criterion], answered[arm, criterion]
@@ -107,26 +91,22 @@ def _table(ranking: Ranking, grids: Sequence[AnswerGrid], weighted: bool) -> Tab
 
     rows, links = [], dict[TableCell, object]()
     for row, criterion in enumerate(grids[0].criteria):
-        rows.append(
-            [
-                criterion_title(criterion, as_fault=not (weighted or for_set)),
-                *(cell(i, row) for i in range(len(arms))),
-            ]
-        )
-        for column, arm in enumerate(arms):
+        title = criterion_title(criterion, as_fault=not (weighted or for_set))
+        rows.append([title, *(cell(i, row) for i in range(len(shown)))])
+        for column, arm in enumerate(shown):
             own = values[:, column, row]
-            behind = np.argsort(own, kind="stable")[: (own < 1).sum()]
+            failing = np.argsort(own, kind="stable")[: (own < 1).sum()]
             links[row, column + 1] = Drilldown(
                 f"{criterion.name if weighted else criterion.fault_name} · {arm.name}",
                 [criterion],
                 ranking.scorer.raters,
-                [(subjects[i], arm) for i in behind.tolist()],
+                [(subjects[i], arm) for i in failing.tolist()],
             )
     totals = [score.set_rate if for_set else score.mean for score in ranking.scores]
     rows.append([t("Score"), *(decimal(total, "-") for total in totals)])
     if not for_set:
-        rows.append([t("Judged"), *map(judged_share, ranking.scores)])
-    return Table([t("Criterion"), *(arm.name for arm in arms)], rows, links=links)
+        rows.append([t("Judged"), *map(arms.judged_share, ranking.scores)])
+    return Table([t("Criterion"), *(arm.name for arm in shown)], rows, links=links)
 
 
 def _biggest_losses(ranking: Ranking) -> Iterator[Note]:
@@ -137,15 +117,14 @@ def _biggest_losses(ranking: Ranking) -> Iterator[Note]:
         if pair.a.id != ranking.scores[0].arm.id or not pair.difference:
             continue
         values = [grid.narrowed(arms=(pair.a, pair.b)).values for grid in ranking.grids]
-        gaps: Floats = mean_of_known([v[:, 0] - v[:, 1] for v in values])
+        gaps = mean_of_known([v[:, 0] - v[:, 1] for v in values])
         worst = int((np.nansum(gaps, axis=0) * points).argmax())
-        yield Note(
-            t(
-                "{b} loses most to {a} on “{criterion}”: it is worse in {k:,} of {n:,} clusters.",
-                a=pair.a.name,
-                b=pair.b.name,
-                criterion=criteria[worst].fault_name,
-                k=int((gaps[:, worst] > 0).sum()),
-                n=known(gaps[:, worst]).size,
-            )
+        text = t(
+            "{b} loses most to {a} on “{criterion}”: it is worse in {k:,} of {n:,} clusters.",
+            a=pair.a.name,
+            b=pair.b.name,
+            criterion=criteria[worst].fault_name,
+            k=int((gaps[:, worst] > 0).sum()),
+            n=comparing.known(gaps[:, worst]).size,
         )
+        yield Note(text)

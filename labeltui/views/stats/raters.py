@@ -8,18 +8,16 @@ from labeltui.model.rubric import Criterion
 from labeltui.stats.agreement import Counts
 from labeltui.study.comparing import Agreement, GroupAgreement, PositionBias, RankAgreement, Tally
 from labeltui.text.catalogue import listed, sentences, t, tn
-from labeltui.text.page import Block, Note, Table, TableCell, Tone
+from labeltui.text.page import Block, Note, Table, Tone
 from labeltui.views.figures import Drilldown, bracketed, decimal, k_of_n, p_value, percent
 from labeltui.views.stats.criteria import criterion_title
 
-_SPLIT_CRITERIA = 3
+_MOST_SPLIT_CRITERIA = 3
 
 
 def no_agreement() -> Note:
-    return Note(
-        t("Agreement needs two raters on the same labels. Review some clusters and run a judge."),
-        Tone.MUTED,
-    )
+    text = t("Agreement needs two raters on the same labels. Review some clusters and run a judge.")
+    return Note(text, Tone.MUTED)
 
 
 def agreement_statement(agreement: Agreement) -> str:
@@ -46,11 +44,11 @@ def agreement_statement(agreement: Agreement) -> str:
     )
 
 
-def kappa_gap(counts: Counts) -> str:
-    """Why kappa is undefined."""
+def _kappa(counts: Counts) -> str:
+    """Kappa, or why it is undefined."""
     if not counts.n:
-        return t("unanswered")
-    return t("all fail") if counts.faults else t("no faults")
+        return decimal(counts.kappa, t("unanswered"))
+    return decimal(counts.kappa, t("all fail") if counts.faults else t("no faults"))
 
 
 def pair_title(agreement: Agreement) -> str:
@@ -58,14 +56,7 @@ def pair_title(agreement: Agreement) -> str:
 
 
 def agreement_table(agreements: Sequence[Agreement]) -> Table:
-    header = (
-        t("Rater / reference"),
-        "n",
-        t("Faults caught"),
-        t("Agree"),
-        t("Never objecting"),
-        t("Kappa"),
-    )
+    header = [t("Rater / reference"), "n", t("Faults caught"), t("Agree"), t("Never objecting")]
     rows = [
         (
             pair_title(a),
@@ -73,11 +64,11 @@ def agreement_table(agreements: Sequence[Agreement]) -> Table:
             k_of_n((counts := a.overall.counts).caught, counts.faults),
             percent(counts.raw),
             percent(counts.never_objecting),
-            decimal(counts.kappa, kappa_gap(counts)),
+            _kappa(counts),
         )
         for a in agreements
     ]
-    return Table(header, rows)
+    return Table([*header, t("Kappa")], rows)
 
 
 def assisted_footnote(agreements: Sequence[Agreement]) -> Iterator[Note]:
@@ -97,15 +88,8 @@ def agreement_blocks(agreement: Agreement, of_sets: Agreement | None) -> Iterato
         parts.append((t("Label sets"), of_sets, of_sets.overall, of_sets.grid.criteria))
         parts += _by_criterion(of_sets)
     answered = [part for part in parts if part[2].counts.n]
-    header = (
-        t("Criterion"),
-        t("Caught"),
-        t("Alarms"),
-        t("Agree"),
-        t("Kappa [95%]"),
-        "AC1",
-    )
-    links: dict[TableCell, object] = {(row, 0): _behind(*part) for row, part in enumerate(answered)}
+    header = (t("Criterion"), t("Caught"), t("Alarms"), t("Agree"), t("Kappa [95%]"), "AC1")
+    links = {(row, 0): _disagreements(*part) for row, part in enumerate(answered)}
     rows = [_row(title, tally) for title, _, tally, _ in answered]
     yield Table(header, rows, left=(0, 4), links=links)
     yield from _caveats(agreement)
@@ -120,7 +104,7 @@ def _by_criterion(agreement: Agreement) -> list[tuple[str, Agreement, Tally, Seq
 
 def _row(title: str, tally: Tally) -> list[str]:
     counts, interval = tally.counts, tally.kappa_interval()
-    kappa = decimal(counts.kappa, kappa_gap(counts)).rjust(5)
+    kappa = _kappa(counts).rjust(5)
     return [
         title,
         f"{counts.caught}/{counts.faults}",
@@ -131,7 +115,7 @@ def _row(title: str, tally: Tally) -> list[str]:
     ]
 
 
-def _behind(
+def _disagreements(
     title: str, agreement: Agreement, tally: Tally, criteria: Sequence[Criterion]
 ) -> Drilldown:
     grid = agreement.grid
@@ -150,12 +134,9 @@ def _caveats(agreement: Agreement) -> Iterator[Note]:
             gap=agreement.score_gap,
         )
         yield Note(text)
-    if agreement.assisted:
-        text = t(
-            "Assisted: {k:,} of these {n:,} reviews were not blind.",
-            k=agreement.assisted,
-            n=agreement.overall.clusters,
-        )
+    if k := agreement.assisted:
+        n = agreement.overall.clusters
+        text = t("Assisted: {k:,} of these {n:,} reviews were not blind.", k=k, n=n)
         yield Note(text, Tone.WARNING)
     if agreement.examples:
         text = tn(
@@ -170,15 +151,13 @@ def _caveats(agreement: Agreement) -> Iterator[Note]:
 
 
 def agreement_legend() -> Note:
-    return Note(
-        t(
-            "Caught: of the reference's faults, those that the rater saw too. Alarms: of the"
-            " answers that the reference passed, those that the rater failed. Kappa: agreement"
-            " beyond chance, from 0 for none to 1 for full. Where faults are rare, raw agreement"
-            " and AC1 flatter a judge that never objects."
-        ),
-        Tone.MUTED,
+    text = t(
+        "Caught: of the reference's faults, those that the rater saw too. Alarms: of the"
+        " answers that the reference passed, those that the rater failed. Kappa: agreement"
+        " beyond chance, from 0 for none to 1 for full. Where faults are rare, raw agreement"
+        " and AC1 flatter a judge that never objects."
     )
+    return Note(text, Tone.MUTED)
 
 
 def group_blocks(
@@ -202,11 +181,8 @@ def group_statement(group: GroupAgreement) -> str:
             "Alpha among {raters} is undefined: their shared answers do not vary (n = {n:,}).",
             **facts,
         )
-    return t(
-        "Krippendorff's alpha among {raters} is {alpha} (n = {n:,}).",
-        alpha=decimal(group.overall),
-        **facts,
-    )
+    alpha = decimal(group.overall)
+    return t("Krippendorff's alpha among {raters} is {alpha} (n = {n:,}).", alpha=alpha, **facts)
 
 
 def rank_statement(ranks: RankAgreement) -> str:
@@ -230,16 +206,15 @@ def rank_statement(ranks: RankAgreement) -> str:
 def split_criteria(agreement: Agreement) -> list[tuple[Criterion, int]]:
     """The criteria with the most disagreements, and how many."""
     splits = [(c, int(agreement.criteria[c.id].split.sum())) for c in agreement.grid.criteria]
-    return sorted((s for s in splits if s[1]), key=lambda s: -s[1])[:_SPLIT_CRITERIA]
+    return sorted((s for s in splits if s[1]), key=lambda s: -s[1])[:_MOST_SPLIT_CRITERIA]
 
 
 def rank_note(ranks: RankAgreement, agreement: Agreement) -> Note:
+    statement = rank_statement(ranks)
     if ranks.grade != "low":
-        return Note(rank_statement(ranks))
-    differ = t(
-        "The arms differ in {k:,} of these {n:,} clusters.", k=ranks.labels_differ, n=ranks.clusters
-    )
-    lines = [rank_statement(ranks), differ]
+        return Note(statement)
+    k, n = ranks.labels_differ, ranks.clusters
+    lines = [statement, t("The arms differ in {k:,} of these {n:,} clusters.", k=k, n=n)]
     if splits := listed(f"{c.name} ({count})" for c, count in split_criteria(agreement)):
         lines.append(t("The raters split most on: {criteria}.", criteria=splits))
     return Note(sentences(lines), Tone.WARNING)

@@ -1,6 +1,6 @@
 """Whole pages: the tabs of the Stats screen, which `status` and the report put together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,25 +12,25 @@ from labeltui.text.page import SIGNS, Block, Note, Tone, lay_out
 from labeltui.views.ab_tests import ab_statement
 from labeltui.views.contracts import ContractView, contract_views
 from labeltui.views.experiments import stability_blocks
-from labeltui.views.figures import names, scorer_title
+from labeltui.views.figures import names, scorer_title, warning_notes
 from labeltui.views.fixes import conflict_words
 from labeltui.views.judges import judge_warnings
 from labeltui.views.stats import arms, criteria, raters
 
 
-class _Room(NamedTuple):
-    """How much an overview may show. None is no limit."""
+class _Limits(NamedTuple):
+    """How much an overview may show. None means no limit."""
 
     pairs: int | None = None
     lines: int | None = None
-    """For one warning or contract."""
+    """For each warning or contract."""
     tests: bool = False
 
 
-_EVER_BRIEFER = (
-    _Room(tests=True),
-    _Room(),
-    *(_Room(*limits) for limits in ((4, None), (4, 2), (2, 2), (4, 1), (2, 1), (1, 1))),
+_FULLEST_FIRST = (
+    _Limits(tests=True),
+    _Limits(),
+    *(_Limits(*pair) for pair in ((4, None), (4, 2), (2, 2), (4, 1), (2, 1), (1, 1))),
 )
 
 
@@ -38,52 +38,53 @@ def heading(text: str) -> Note:
     return Note(text, Tone.HEADING)
 
 
-def scope(findings: Statistics) -> str:
+def scope(stats: Statistics) -> str:
     """What the figures are about, in a few words."""
-    view = findings.view
-    parts = [t("All levels") if view.level is None else t("Level {level}", level=view.level)]
-    chosen, everything = len(view.chosen_arms(findings.lineup.arms)), len(findings.lineup.arms)
-    if chosen < everything:
-        parts.append(t("{k} of {n} arms", k=chosen, n=everything))
-    if view.classic:
+    shown, all_arms = stats.view, stats.lineup.arms
+    parts = [t("All levels") if shown.level is None else t("Level {level}", level=shown.level)]
+    if (k := len(shown.chosen_arms(all_arms))) < len(all_arms):
+        parts.append(t("{k} of {n} arms", k=k, n=len(all_arms)))
+    if shown.classic:
         parts.append(t("classic intervals"))
     return " · ".join(parts)
+
+
+def scores_title(ranking: Ranking) -> str:
+    return t("Scores by {rater}", rater=scorer_title(ranking.scorer))
 
 
 def no_verdicts() -> Note:
     return Note(t("No verdicts yet. Review some clusters, or run a judge."), Tone.HEADLINE)
 
 
-def warnings(findings: Statistics) -> Iterator[Note]:
-    """What casts doubt on the scores as a whole."""
-    for rater in findings.in_view:
-        yield from (Note(text, Tone.WARNING) for text in judge_warnings(findings.study, rater))
-    if findings.view.classic:
-        text = t("Classic intervals are too narrow on few or mostly perfect scores.")
-        yield Note(text, Tone.WARNING)
+def warnings(stats: Statistics) -> Iterator[str]:
+    """Reasons to doubt all the scores."""
+    for rater in stats.in_view:
+        yield from judge_warnings(stats.study, rater)
+    if stats.view.classic:
+        yield t("Classic intervals are too narrow on few or mostly perfect scores.")
 
 
-def overview(findings: Statistics, width: int, height: int, *, hurried: bool) -> list[Block]:
+def overview(stats: Statistics, width: int, height: int, *, hurried: bool) -> list[Block]:
     """The fullest overview that fits a screen of this size, or else the briefest.
 
-    A `hurried` one does not wait for the contracts, whose first reading of a large study is slow.
+    `hurried` leaves out the contracts, which are slow the first time in a large study.
     """
-    for room in _EVER_BRIEFER:
-        blocks = [*_scores_and_agreement(findings, room), heading(t("Contracts"))]
+    for limits in _FULLEST_FIRST:
+        blocks = [*_scores_and_agreement(stats, limits), heading(t("Contracts"))]
         if hurried:
             blocks.append(Note(t("Working out the figures…"), Tone.MUTED))
         else:
-            blocks += contracts(findings, room.lines)
-        if room.pairs is None:
-            blocks += ab_tests(findings)
-        if len(lay_out(blocks, width, tight=not room.tests)) <= height:
+            blocks += contracts(stats, limits.lines)
+        if limits.pairs is None:
+            blocks += ab_tests(stats)
+        if len(lay_out(blocks, width, tight=not limits.tests)) <= height:
             break
     return blocks
 
 
-def _scores_and_agreement(findings: Statistics, room: _Room) -> Iterator[Block]:
-    ranking = findings.ranking
-    if ranking is None:
+def _scores_and_agreement(stats: Statistics, limits: _Limits) -> Iterator[Block]:
+    if (ranking := stats.ranking) is None:
         yield no_verdicts()
     else:
         yield Note(arms.headline(ranking), Tone.HEADLINE)
@@ -94,19 +95,19 @@ def _scores_and_agreement(findings: Statistics, room: _Room) -> Iterator[Block]:
             arms.overlap_warning(ranking),
             arms.too_few_warning(ranking),
             arms.trade_off_warnings([c for c in ranking.comparisons if c.winner]),
-            warnings(findings),
+            warnings(stats),
         )
-        yield from (note._replace(most_lines=room.lines) for note in doubts)
+        yield from warning_notes(doubts, limits.lines)
         if others := names(score.arm for score in ranking.elsewhere):
             text = t("On other trees, in the Arms tab: {arms}.", arms=others)
-            yield Note(text, Tone.MUTED, room.lines)
-        if room.tests:
+            yield Note(text, Tone.MUTED, limits.lines)
+        if limits.tests:
             yield from arms.paired_tests(ranking)
-    more = len(findings.agreements) - len(findings.agreements[: room.pairs])
+    more = len(stats.agreements) - len(stats.agreements[: limits.pairs])
     yield heading(t("Agreement ({n} more in its tab)", n=more) if more else t("Agreement"))
-    if room.tests:
-        yield from (Note(raters.agreement_statement(pair)) for pair in findings.agreements)
-    yield from agreement_summary(findings.agreements[: room.pairs])
+    if limits.tests:
+        yield from (Note(raters.agreement_statement(pair)) for pair in stats.agreements)
+    yield from agreement_summary(stats.agreements[: limits.pairs])
 
 
 def agreement_summary(pairs: Sequence[Agreement]) -> Iterator[Block]:
@@ -114,8 +115,8 @@ def agreement_summary(pairs: Sequence[Agreement]) -> Iterator[Block]:
     yield from raters.assisted_footnote(pairs)
 
 
-def contracts(findings: Statistics, most_lines: int | None = None) -> Iterator[Note]:
-    if not (results := contract_views(findings.study)):
+def contracts(stats: Statistics, most_lines: int | None = None) -> Iterator[Note]:
+    if not (results := contract_views(stats.study)):
         yield Note(t("This study has no contracts."), Tone.MUTED)
     said: set[str] = set()
     for result in results:
@@ -125,11 +126,11 @@ def contracts(findings: Statistics, most_lines: int | None = None) -> Iterator[N
             yield _in_brief(result)._replace(most_lines=most_lines)
             fresh = [warning for warning in result.warnings if warning not in said]
             said.update(fresh)
-            yield from (Note(warning, Tone.WARNING, most_lines) for warning in fresh)
+            yield from warning_notes(fresh, most_lines)
 
 
 def _in_brief(result: ContractView) -> Note:
-    """What matters most comes first, since the rest may be cut off."""
+    """A contract in one note. The main facts come first, since the end may be cut off."""
     head = result.notes[0]
     parts = [head.text]
     if result.needed:
@@ -139,86 +140,77 @@ def _in_brief(result: ContractView) -> Note:
     return Note(" · ".join(parts), head.tone if head.tone in SIGNS else Tone.OPEN)
 
 
-def ab_tests(findings: Statistics) -> Iterator[Note]:
-    if findings.ab_tests:
+def ab_tests(stats: Statistics) -> Iterator[Note]:
+    if stats.ab_tests:
         yield heading(t("A/B tests"))
-        yield from (Note(ab_statement(result)) for result in findings.ab_tests)
+        yield from (Note(ab_statement(result)) for result in stats.ab_tests)
 
 
-def arms_page(findings: Statistics) -> Iterator[Block]:
-    if findings.ranking is None:
+def arms_page(stats: Statistics) -> Iterator[Block]:
+    if stats.ranking is None:
         yield no_verdicts()
     else:
-        yield from arms.ranking_blocks(findings.ranking)
-        yield from warnings(findings)
-        yield from arms.paired_tests(findings.ranking)
+        yield from arms.ranking_blocks(stats.ranking)
+        yield from warning_notes(warnings(stats))
+        yield from arms.paired_tests(stats.ranking)
         yield arms.legend()
-    yield from ab_tests(findings)
+    yield from ab_tests(stats)
 
 
-def criteria_page(findings: Statistics) -> Iterator[Block]:
-    if findings.ranking is None:
-        yield no_verdicts()
-    else:
-        yield from criteria.criteria_blocks(findings.ranking, weighted=findings.rubric.weighted)
+def criteria_page(stats: Statistics, *, for_sets: bool = False) -> Iterable[Block]:
+    blocks = criteria.label_set_blocks if for_sets else criteria.criteria_blocks
+    return blocks(stats.ranking, stats.rubric.weighted) if stats.ranking else [no_verdicts()]
 
 
-def label_sets_page(findings: Statistics) -> Iterator[Block]:
-    if findings.ranking is None:
-        yield no_verdicts()
-    else:
-        yield from criteria.label_set_blocks(findings.ranking, weighted=findings.rubric.weighted)
-
-
-def by_criterion(findings: Statistics, ranking: Ranking) -> Iterator[Block]:
-    """For labels and for label sets, as far as they are scored."""
+def by_criterion(stats: Statistics, ranking: Ranking) -> Iterator[Block]:
+    """The criteria tables of labels and of label sets, where those have scores."""
     if ranking.scored:
-        yield from criteria.criteria_blocks(ranking, weighted=findings.rubric.weighted)
+        yield from criteria.criteria_blocks(ranking, stats.rubric.weighted)
     if ranking.has_label_sets:
-        yield from criteria.label_set_blocks(ranking, weighted=findings.rubric.weighted)
+        yield from criteria.label_set_blocks(ranking, stats.rubric.weighted)
 
 
-def pair_details(findings: Statistics, pair: Agreement) -> Iterator[Block]:
-    of_sets = next((other for other in findings.set_agreements if other.ids == pair.ids), None)
+def pair_details(stats: Statistics, pair: Agreement) -> Iterator[Block]:
+    of_sets = next((other for other in stats.set_agreements if other.ids == pair.ids), None)
     return raters.agreement_blocks(pair, of_sets)
 
 
-def agreement_page(findings: Statistics) -> Iterator[Block]:
+def agreement_page(stats: Statistics) -> Iterator[Block]:
     """The chosen pair by criterion, then every pair in brief."""
-    pairs = findings.agreements
+    pairs = stats.agreements
     if not pairs:
         yield raters.no_agreement()
         return
-    chosen = next((pair for pair in pairs if pair.ids == findings.view.pair), pairs[0])
-    yield from pair_details(findings, chosen)
+    chosen = next((pair for pair in pairs if pair.ids == stats.view.pair), pairs[0])
+    yield from pair_details(stats, chosen)
     yield raters.agreement_legend()
     if len(pairs) > 1:
         yield heading(t("All pairs"))
-        yield from agreement_summary(findings.agreements)
+        yield from agreement_summary(pairs)
 
 
-def raters_page(findings: Statistics, *, explain_gaps: bool = True) -> Iterator[Block]:
-    """Without `explain_gaps`, a check that cannot be made yet is left out."""
-    groups = findings.groups
+def raters_page(stats: Statistics, *, explain_gaps: bool = True) -> Iterator[Block]:
+    """The checks on raters. One that cannot be made yet appears only with `explain_gaps`."""
+    groups = stats.groups
     checks: list[tuple[str, list[Block], str]] = [
         (
             t("Rankings of the arms"),
-            [raters.rank_note(*pair) for pair in findings.ranks],
+            [raters.rank_note(*pair) for pair in stats.ranks],
             t("This needs two raters who have scored the same two or more arms."),
         ),
         (
             t("Position bias"),
-            list(map(raters.bias_note, findings.biases)),
+            list(map(raters.bias_note, stats.biases)),
             t("This needs labels that were rated side by side, with one ahead of the others."),
         ),
         (
             t("Repeats"),
-            [block for stability in findings.repeats for block in stability_blocks(stability)],
+            [block for stability in stats.repeats for block in stability_blocks(stability)],
             t("Repeat a run on the Judge screen to see how stable each criterion is."),
         ),
         (
             t("All raters together"),
-            list(raters.group_blocks(groups, findings.rubric.label_criteria)) if groups else [],
+            list(raters.group_blocks(groups, stats.rubric.label_criteria)) if groups else [],
             t("Krippendorff's alpha needs three raters on the same labels."),
         ),
     ]
@@ -228,35 +220,33 @@ def raters_page(findings: Statistics, *, explain_gaps: bool = True) -> Iterator[
             yield from blocks or [Note(gap, Tone.MUTED)]
 
 
-def status_page(findings: Statistics, *, details: bool) -> Iterator[Block]:
-    """With `details`, each criterion is there too."""
-    yield Note(f"{findings.study.name} · {findings.rubric.version} · {scope(findings)}", Tone.MUTED)
-    if len(findings.lineup.arms) > MAX_ARMS and not findings.view.arms:
+def status_page(stats: Statistics, *, details: bool) -> Iterator[Block]:
+    """The text of `labeltui status`. `details` adds each criterion."""
+    yield Note(f"{stats.study.name} · {stats.rubric.version} · {scope(stats)}", Tone.MUTED)
+    if len(stats.lineup.arms) > MAX_ARMS and not stats.view.arms:
         text = t("Only the first {n} arms are compared. Choose others with --arm.", n=MAX_ARMS)
         yield Note(text, Tone.WARNING)
-    if not findings.rankings:
+    if not stats.rankings:
         yield no_verdicts()
-    yield from (
-        Note(conflict_words(conflict), Tone.WARNING) for conflict in fix_conflicts(findings.study)
-    )
-    yield from warnings(findings)
-    for ranking in findings.rankings:
-        yield heading(t("Scores by {rater}", rater=scorer_title(ranking.scorer)))
+    yield from warning_notes(map(conflict_words, fix_conflicts(stats.study)))
+    yield from warning_notes(warnings(stats))
+    for ranking in stats.rankings:
+        yield heading(scores_title(ranking))
         yield from arms.ranking_blocks(ranking)
         yield from arms.paired_tests(ranking)
         if details:
-            yield from by_criterion(findings, ranking)
-    if findings.rankings:
+            yield from by_criterion(stats, ranking)
+    if stats.rankings:
         yield arms.legend()
-    yield from ab_tests(findings)
+    yield from ab_tests(stats)
     yield heading(t("Agreement"))
     if not details:
-        yield from (Note(raters.agreement_statement(pair)) for pair in findings.agreements)
-    yield from agreement_summary(findings.agreements)
-    if details and findings.agreements:
-        for pair in findings.agreements:
-            yield from pair_details(findings, pair)
+        yield from (Note(raters.agreement_statement(pair)) for pair in stats.agreements)
+    yield from agreement_summary(stats.agreements)
+    if details and stats.agreements:
+        for pair in stats.agreements:
+            yield from pair_details(stats, pair)
         yield raters.agreement_legend()
-    yield from raters_page(findings, explain_gaps=False)
+    yield from raters_page(stats, explain_gaps=False)
     yield heading(t("Contracts"))
-    yield from contracts(findings)
+    yield from contracts(stats)

@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from labeltui import views
+from labeltui.cli import llm
 from labeltui.cli.console import put, tell, tell_all
-from labeltui.cli.judge_options import judge_options
 from labeltui.cli.options import flag, option, study_argument, subcommand
 from labeltui.model.paths import typed_path
 from labeltui.study import certifying, judging
@@ -40,7 +40,7 @@ from labeltui.views import exports
 )
 @option("--level N", later("Requests for this level only."), type=int)
 @flag("--force", later("Requests for what has been answered, too."))
-@judge_options
+@llm.judge_options
 def export(
     study_name: str,
     kind: str,

@@ -7,11 +7,10 @@ from typing import Any
 import click
 
 from labeltui import views
-from labeltui.cli import judge_options, judges, options
+from labeltui.cli import judges, llm, options
 from labeltui.cli.console import show, show_blocks, show_json, tell, tell_all
 from labeltui.cli.judge_arguments import JudgeArguments
-from labeltui.cli.options import Decorator, flag, gathered, option, subcommand
-from labeltui.cli.paid_work import confirm_and_run, show_estimate
+from labeltui.cli.options import flag, gathered, option, subcommand
 from labeltui.model.errors import UserError
 from labeltui.study import calling, judging
 from labeltui.study.core import Study
@@ -29,12 +28,17 @@ _OLD_FLAGS = {
     "--stability": judges.stability,
     "--compare-scopes": judges.scopes,
 }
-_OLD_FLAG_TYPES: dict[str, Any] = {"--show": str, "--stability": judges.RUNS}
-
-
-def _old_flag(name: str) -> Decorator:
-    kind = _OLD_FLAG_TYPES.get(name)
-    return click.option(name, type=kind, is_flag=kind is None, hidden=True)
+_old_flags = gathered(
+    "old",
+    dict,
+    click.option("--show", hidden=True),
+    click.option("--stability", type=judges.RUNS, hidden=True),
+    *(
+        click.option(name, is_flag=True, hidden=True)
+        for name in [*_OLD_FLAGS, "--save"]
+        if name not in ("--show", "--stability")
+    ),
+)
 
 
 @subcommand(
@@ -44,12 +48,12 @@ def _old_flag(name: str) -> Decorator:
     )
 )
 @click.argument("study_name", metavar="STUDY", required=False)
-@judge_options.subject_options
+@llm.subject_options
 @flag("--all-trees", later("Have an LLM judge the study's other trees too, as builtin does."))
 @flag("--force", later("Ask again what has been answered before."))
 @option("--jury NAME", later("Add the judges' majority as a rater."))
-@judge_options.asking_options
-@gathered("old", dict, *map(_old_flag, [*_OLD_FLAGS, "--save"]))
+@llm.asking_options
+@_old_flags
 def judge(
     all_trees: bool, force: bool, jury: str | None, old: dict[str, Any], **values: Any
 ) -> None:
@@ -81,9 +85,9 @@ def _run(args: JudgeArguments, jury: str | None, *, force: bool, all_trees: bool
             )
         warnings = views.judges.plan_warnings(plan)
         if args.dry_run:
-            show_estimate(plan.work.estimate, args.as_json, warnings)
+            llm.show_estimate(plan.work.estimate, args.as_json, warnings)
             return
-        confirm_and_run(study, plan.work, args.run, *warnings, yes=args.yes)
+        llm.confirm_and_run(study, plan.work, args.run, *warnings, yes=args.yes)
         if args.run.done or not args.run.stops:
             _report(study, plan, args.run, as_json=args.as_json)
     args.run.raise_if_stopped()
@@ -110,7 +114,7 @@ def _report(study: Study, plan: judging.RunPlan, run: calling.Run, *, as_json: b
 
 @subcommand(later("Test a judge on faults planted in copies of your labels."))
 @options.study_argument
-@judge_options.judge_options
+@llm.judge_options
 @option("--arm NAME", later("Whose labels to break. By default the first."))
 @options.level_option
 @option(
@@ -118,8 +122,8 @@ def _report(study: Study, plan: judging.RunPlan, run: calling.Run, *, as_json: b
     later("How many clusters to use. By default 12, or all for the built-in judge."),
     type=click.IntRange(1),
 )
-@judge_options.run_options
-@judge_options.dry_run_option
+@llm.run_options
+@llm.dry_run_option
 @options.json_option
 def probe(arm: str | None, clusters: int | None, **values: Any) -> None:
     args = JudgeArguments(**values)
@@ -130,9 +134,9 @@ def probe(arm: str | None, clusters: int | None, **values: Any) -> None:
         base = study.arm_named(arm) if arm else None
         work = judging.plan_probe(study, chosen, base, args.level, clusters, seed)
         if args.dry_run:
-            show_estimate(work.estimate, args.as_json)
+            llm.show_estimate(work.estimate, args.as_json)
             return
-        results = confirm_and_run(study, work, args.run, yes=args.yes)
+        results = llm.confirm_and_run(study, work, args.run, yes=args.yes)
     if args.as_json and results:
         data = [r.as_json() | {"statement": views.experiments.probe_statement(r)} for r in results]
         show_json(data if len(chosen) > 1 else data[0])

@@ -10,20 +10,10 @@ from typing import TypeVar
 import click
 
 from labeltui import views
-from labeltui.cli import judge_options
+from labeltui.cli import llm, options
 from labeltui.cli.console import confirm, show, show_blocks, show_json, show_lines, tell, tell_all
 from labeltui.cli.judge_arguments import JudgeArguments, reference_reviewer
-from labeltui.cli.options import (
-    Decorator,
-    combined,
-    current_reviewer,
-    json_option,
-    option,
-    study_argument,
-    subcommand,
-    yes_option,
-)
-from labeltui.cli.paid_work import confirm_and_run, show_estimate
+from labeltui.cli.options import Decorator, combined, json_option, study_argument, yes_option
 from labeltui.model.judge import MAX_REPEATS, JudgeConfig
 from labeltui.model.lineup import Subject
 from labeltui.model.rater import Rater
@@ -37,20 +27,20 @@ T = TypeVar("T")
 Action = Callable[[JudgeArguments], None]
 
 _optional_study = click.argument("study_name", metavar="[STUDY]", required=False)
-_endpoint = combined(_optional_study, json_option, judge_options.endpoint_options)
-_one_judge = combined(study_argument, judge_options.judge_name_option)
-_experiment = combined(study_argument, judge_options.subject_options, judge_options.asking_options)
+_endpoint = combined(_optional_study, json_option, llm.endpoint_options)
+_one_judge = combined(study_argument, llm.judge_name_option)
+_experiment = combined(study_argument, llm.subject_options, llm.asking_options)
 
 RUNS = click.IntRange(2, MAX_REPEATS)
 group = click.Group("judges", help=later("List, test, save and inspect judges."))
 
 
-def _command(name: str, help: str, *options: Decorator) -> Callable[[Action], Action]:
+def _command(name: str, help: str, *declared: Decorator) -> Callable[[Action], Action]:
     """Add a function to `judges`, and return it unchanged so that `judge` can call it too."""
 
     def add(action: Action) -> Action:
-        callback = combined(*options)(lambda **values: action(JudgeArguments(**values)))
-        group.add_command(subcommand(help, name)(callback))
+        callback = combined(*declared)(lambda **values: action(JudgeArguments(**values)))
+        group.add_command(options.subcommand(help, name)(callback))
         return action
 
     return add
@@ -91,9 +81,9 @@ def models(args: JudgeArguments) -> None:
 @_command("test", later("Test the connection with one tiny call."), _endpoint)
 def test(args: JudgeArguments) -> None:
     config = args.named_config()
-    llm = config.llm if config else calling.model_from(args.options)
-    said = views.runs.connection_words(llm, calling.try_model(llm))
-    _answer(args, {"ok": True, "model": llm.model, "host": llm.host, "statement": said}, said)
+    model = config.llm if config else calling.model_from(args.options)
+    said = views.runs.connection_words(model, calling.try_model(model))
+    _answer(args, {"ok": True, "model": model.model, "host": model.host, "statement": said}, said)
 
 
 @_command("prompt", later("Print the prompt, as a start for your own."), _endpoint)
@@ -109,8 +99,8 @@ def prompt(args: JudgeArguments) -> None:
     "save",
     later("Save the judge for use in any study."),
     study_argument,
-    judge_options.example_option,
-    judge_options.judge_options,
+    llm.example_option,
+    llm.judge_options,
 )
 def save(args: JudgeArguments) -> None:
     with args.open_study() as study:
@@ -185,7 +175,7 @@ def before_after(args: JudgeArguments) -> None:
 @_command(
     "stability",
     later("Run the judge several times, to see what is stable."),
-    option("--runs", later("How many times. By default 5."), type=RUNS, default=5),
+    options.option("--runs", later("How many times. By default 5."), type=RUNS, default=5),
     _experiment,
 )
 def stability(args: JudgeArguments) -> None:
@@ -217,9 +207,9 @@ def _run_experiment(
         with study.steady():
             work = plan(study, config, args.subjects(study))
         if args.dry_run:
-            show_estimate(work.estimate, args.as_json)
+            llm.show_estimate(work.estimate, args.as_json)
             return None
-        result = confirm_and_run(study, work, args.run, yes=args.yes)
+        result = llm.confirm_and_run(study, work, args.run, yes=args.yes)
     return result if args.run.done or not args.run.stops else None
 
 
@@ -237,7 +227,7 @@ def _reveal(study: Study, subjects: Iterable[str], raters: Sequence[Rater], yes:
     """Record that the reviewer sees these verdicts. Ask first if that ends blind reviewing."""
     if study.read_only:
         return
-    reviewer = core.sign_in(study, current_reviewer())
+    reviewer = core.sign_in(study, options.current_reviewer())
     if core.needs_warning(study, reviewer, raters):
         tell(t("After seeing these verdicts, your later reviews of their clusters are not blind."))
         confirm(t("Show the verdicts?"), yes=yes)

@@ -81,15 +81,13 @@ def _show_flagged(label: fixing.FlaggedLabel, *, name_arms: bool) -> None:
         tn("{n} argument", "{n} arguments", label.size),
         *([listed(label.arms)] if name_arms else ()),
     ]
-    _show_wrapped(" · ".join(heading), "", "  ")
+    _show_wrapped(" · ".join(heading), indent="  ")
     if not entry.subject.is_set and entry.label.text.strip():
         _show_wrapped(entry.label.text, "  ", "  ")
     for reason in label.reasons:
         names = listed(
-            t("{criterion} (fatal)", criterion=criterion.fault_name)
-            if criterion.fatal
-            else criterion.fault_name
-            for criterion in reason.criteria
+            t("{criterion} (fatal)", criterion=each.fault_name) if each.fatal else each.fault_name
+            for each in reason.criteria
         )
         fails = t("Fails: {criteria}", criteria=names)
         if len(reason.arms) < len(label.arms):
@@ -101,8 +99,7 @@ def _show_flagged(label: fixing.FlaggedLabel, *, name_arms: bool) -> None:
 
 def _show_wrapped(text: str, first: str = "", indent: str = "") -> None:
     """Print wrapped text, with `first` before its first line and `indent` before the others."""
-    for number, line in enumerate(wrap(text, width() - len(indent))):
-        show((indent if number else first) + line)
+    show(first + f"\n{indent}".join(wrap(text, width() - len(indent))))
 
 
 def _summary(checked: fixing.CheckResult) -> Iterator[str]:
@@ -165,11 +162,9 @@ def _preview(plan: fixing.ApplyPlan) -> None:
     for change in plan.changes:
         show(t("Cluster {id}", id=change.cluster_id))
         _show_versions({t("now"): change.before, t("new"): change.after})
-    for conflict in plan.conflicts:
-        show(t("Cluster {id} has changed since it was fixed", id=conflict.cluster_id))
-        _show_versions(
-            {t("was"): conflict.expected, t("now"): conflict.found, t("fix"): conflict.after}
-        )
+    for each in plan.conflicts:
+        show(t("Cluster {id} has changed since it was fixed", id=each.cluster_id))
+        _show_versions({t("was"): each.expected, t("now"): each.found, t("fix"): each.after})
     tell_all(views.fixes.apply_notes(plan))
 
 

@@ -104,7 +104,7 @@ def _pair_outlook(result: PairResult) -> str:
 
 
 def _tally(result: PairResult) -> str:
-    most, fewest = max(result.score), min(result.score)
+    fewest, most = sorted(result.score)
     if result.decided_at:
         order = 1 if result.winner is result.a else -1
         (won, lost), then = result.score[::order], result.decided_at[::order]
@@ -172,7 +172,7 @@ def _bias(bias: ab.PairPositionBias) -> str:
         first=sum(bias.swings),
     )
     verdict = t("That is a position bias.") if bias.biased else t("That could be chance.")
-    return sentences((picks, swings, verdict) if bias.swings else (picks, verdict))
+    return sentences([picks, swings if bias.swings else "", verdict])
 
 
 def _judge_match(match: ab.JudgeMatch) -> str:

@@ -19,6 +19,7 @@ from labeltui.text.safe import json_text, one_line
 from labeltui.views.contract_terms import explained_terms
 from labeltui.views.contracts import ContractView, contract_views
 
+Row = dict[str, Any]
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~#]|(?<!\w)_|_(?!\w)|:(?=//)")
 
 
@@ -45,12 +46,12 @@ def _time(nanoseconds: int) -> str:
     return datetime.fromtimestamp(nanoseconds // 10**9, UTC).isoformat()
 
 
-def _described(study: Study, result: ContractView) -> dict[str, Any]:
+def _described(study: Study, result: ContractView) -> Row:
     facts = _provenance(study, result.sample) if result.sample else None
-    return {**result.as_json(), "terms": result.contract.as_json(), "test": facts}
+    return result.as_json() | {"terms": result.contract.as_json(), "test": facts}
 
 
-def _provenance(study: Study, sample: Sample) -> dict[str, Any]:
+def _provenance(study: Study, sample: Sample) -> Row:
     trial, raters = sample.trial, study.all_raters()
     references = {(next(iter(d.answers)), d.cluster) for d in sample.draws if d.answers}
     reviewers = sorted({person for draw in sample.draws for person in draw.answers})
@@ -82,7 +83,7 @@ def _provenance(study: Study, sample: Sample) -> dict[str, Any]:
     }
 
 
-def _accepted(examiner: Examiner) -> list[dict[str, Any]]:
+def _accepted(examiner: Examiner) -> list[Row]:
     rows = []
     for schema, policy in AcceptancePolicy.by_schema(examiner).items():
         tiers = {j.id: n for scope, _ in policy.voters for n, j in enumerate(scope.judges, 1)}
@@ -139,7 +140,7 @@ def _not_claimed() -> list[str]:
 
 
 def _markdown(
-    data: dict[str, Any], current: Sequence[ContractView], earlier: Sequence[ContractView]
+    data: Row, current: Sequence[ContractView], earlier: Sequence[ContractView]
 ) -> Iterator[str]:
     yield "# " + _text(t("Certificate: {study}", study=data["study"]))
     time, study_id = data["made"], data["study_id"]
@@ -156,8 +157,10 @@ def _markdown(
     yield "## " + t("Accepted verdicts")
     header = [t("Schema"), t("Judge"), t("Tier"), t("State"), t("Clusters"), t("Labels")]
     rows = [[str(value) for value in row.values()] for row in data["accepted"]]
-    yield _block(Table(header, rows, left=(0, 1, 3))) if rows else t("No verdict is accepted.")
-    if rows:
+    if not rows:
+        yield t("No verdict is accepted.")
+    else:
+        yield _block(Table(header, rows, left=(0, 1, 3)))
         yield t(
             "These are the clusters on which every contract on the schema accepts the judge, and"
             " for which no person has answered."
@@ -168,7 +171,7 @@ def _markdown(
     yield _bullets(data["not_claimed"])
 
 
-def _results(results: Sequence[ContractView], described: Sequence[dict[str, Any]]) -> Iterator[str]:
+def _results(results: Sequence[ContractView], described: Sequence[Row]) -> Iterator[str]:
     for result, facts in zip(results, described, strict=True):
         headline, *notes = result.notes
         yield "### " + _text(headline.text)
@@ -180,7 +183,7 @@ def _results(results: Sequence[ContractView], described: Sequence[dict[str, Any]
         yield _bullets([kind, *explained_terms(result.contract), *_facts(facts["test"])])
 
 
-def _facts(test: dict[str, Any] | None) -> Iterator[str]:
+def _facts(test: Row | None) -> Iterator[str]:
     if test is None:
         return
     yield t("Started: {time}", time=test["started"])

@@ -8,7 +8,7 @@ from labeltui.stats.intervals import clopper_pearson
 from labeltui.study import comparing, judging
 from labeltui.text.catalogue import listed, t, tn
 from labeltui.text.page import Block, Note, Span, Table, Tone
-from labeltui.views.figures import k_of_n, percent
+from labeltui.views.figures import headline, k_of_n, muted, percent, warning
 from labeltui.views.judges import setting_names
 
 
@@ -20,32 +20,36 @@ def _probe_row(count: judging.ProbeCount, name: str) -> list[str | Span]:
     return [name, k_of_n(count.hits, count.n), percent(rate), Span(low, rate, high), interval]
 
 
+def _caught(result: judging.ProbeResult) -> tuple[int, int]:
+    counts = result.caught.values()
+    return sum(count.hits for count in counts), sum(count.n for count in counts)
+
+
 def probe_statement(result: judging.ProbeResult) -> str:
-    caught, planted = (sum(count[i] for count in result.caught.values()) for i in (0, 1))
     return t(
         "{judge} caught {caught} planted faults, and faulted the content of {faulted}"
         " untouched labels.",
         judge=result.judge,
-        caught=k_of_n(caught, planted),
+        caught=k_of_n(*_caught(result)),
         faulted=k_of_n(result.faulted.hits, result.faulted.n),
     )
 
 
 def probe_blocks(result: judging.ProbeResult) -> Iterator[Block]:
-    yield Note(probe_statement(result), Tone.HEADLINE)
+    yield headline(probe_statement(result))
     rows = [_probe_row(count, fault.shown) for fault, count in result.caught.items()]
     rows.append(_probe_row(result.faulted, t("Untouched, content")))
     rows.append(_probe_row(result.flagged, t("Untouched, any criterion")))
     yield Table([t("Label"), t("Flagged"), "", "", t("95% interval")], rows)
     counts = [*result.caught.values(), result.flagged]
-    planted = sum(count.n for count in result.caught.values())
-    if planted and 2 * sum(count.hits for count in result.caught.values()) < planted:
-        yield Note(t("It misses most faults, so a pass from it means little."), Tone.WARNING)
+    caught, planted = _caught(result)
+    if 2 * caught < planted:
+        yield warning(t("It misses most faults, so a pass from it means little."))
     if 2 * result.faulted.hits > result.faulted.n:
-        yield Note(t("It objects to most labels, so a flag from it means little."), Tone.WARNING)
+        yield warning(t("It objects to most labels, so a flag from it means little."))
     if unanswered := sum(count.unanswered for count in counts):
         text = tn("{n} label got no verdict.", "{n} labels got no verdict.", unanswered)
-        yield Note(text, Tone.MUTED)
+        yield muted(text)
     legend = tn(
         "From the labels of {arm} on {n} cluster. A fault counts as caught when a criterion"
         " meant for it fails. Real faults are subtler, and untouched labels may have some.",
@@ -54,7 +58,7 @@ def probe_blocks(result: judging.ProbeResult) -> Iterator[Block]:
         result.clusters,
         arm=result.arm,
     )
-    yield Note(legend, Tone.MUTED)
+    yield muted(legend)
 
 
 def stability_statement(result: judging.Stability) -> str:
@@ -106,7 +110,7 @@ def scope_blocks(result: judging.ScopeComparison) -> Iterator[Block]:
             random=effect.failures(1),
             representative=effect.failures(2),
         )
-        yield Note(sentence, Tone.HEADLINE)
+        yield headline(sentence)
     random, typical = (
         variant.config.count or DEFAULT_COUNTS[variant.config.scope]
         for variant in result.variants[1:]
@@ -123,7 +127,7 @@ def scope_blocks(result: judging.ScopeComparison) -> Iterator[Block]:
         " (+), and only with all arguments (-). Some change is noise: repeat a run to see how"
         " much."
     )
-    yield Note(legend, Tone.MUTED)
+    yield muted(legend)
 
 
 def before_after_blocks(result: comparing.BeforeAndAfter) -> Iterator[Block]:
@@ -132,7 +136,7 @@ def before_after_blocks(result: comparing.BeforeAndAfter) -> Iterator[Block]:
     if not now.n:
         yield Note(t("Apart from examples, no reviewed cluster was judged by both versions."))
         return
-    headline = tn(
+    text = tn(
         "On {n} cluster reviewed by {reviewer}, {judge} went from catching {was} faults to {now},"
         " and from {alarms_were} false alarms to {alarms}.",
         "On {n} clusters reviewed by {reviewer}, {judge} went from catching {was} faults to {now},"
@@ -145,7 +149,7 @@ def before_after_blocks(result: comparing.BeforeAndAfter) -> Iterator[Block]:
         alarms_were=was.false_alarms,
         alarms=now.false_alarms,
     )
-    yield Note(headline, Tone.HEADLINE)
+    yield headline(text)
     changes = setting_names(judging.changed_settings(before.rater, after.rater))
     yield Note(t("Changed: {settings}.", settings=changes))
     counts = [
@@ -170,7 +174,7 @@ def before_after_blocks(result: comparing.BeforeAndAfter) -> Iterator[Block]:
         " clusters does better on them than on others: confirm it on new reviews.",
         share=percent(now.never_objecting),
     )
-    yield Note(caution, Tone.MUTED)
+    yield muted(caution)
     if examples:
         note = tn("{n} example is left out.", "{n} examples are left out.", examples)
-        yield Note(note, Tone.MUTED)
+        yield muted(note)

@@ -1,6 +1,7 @@
 """Small parts of pages: how numbers, names and notes are written."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from labeltui.model.interval import Interval
@@ -11,6 +12,11 @@ from labeltui.model.tree import Arm
 from labeltui.study.comparing import Scorer
 from labeltui.text.catalogue import listed, t
 from labeltui.text.page import Note, Tone
+
+heading = partial(Note, tone=Tone.HEADING)
+headline = partial(Note, tone=Tone.HEADLINE)
+muted = partial(Note, tone=Tone.MUTED)
+warning = partial(Note, tone=Tone.WARNING)
 
 
 def decimal(value: float | None, if_none: str = "") -> str:
@@ -40,10 +46,6 @@ def k_of_n(k: int, n: int) -> str:
 
 def names(arms: Iterable[Arm]) -> str:
     return listed(arm.name for arm in arms)
-
-
-def warning_notes(texts: Iterable[str], most_lines: int | None = None) -> list[Note]:
-    return [Note(text, Tone.WARNING, most_lines) for text in texts]
 
 
 class Drilldown(NamedTuple):

@@ -6,16 +6,12 @@ from typing import Any
 from rich.cells import cell_len
 
 from labeltui.model.rater import Rater
-from labeltui.study import comparing
+from labeltui.study import comparing, fixing
 from labeltui.study.comparing import Agreement, Ranking, StatsFilter
 from labeltui.study.core import Study
-from labeltui.study.fixing import fix_conflicts
 from labeltui.text.page import Tone, lay_out
-from labeltui.views.ab_tests import ab_json
-from labeltui.views.contracts import contract_views
-from labeltui.views.experiments import stability_json
-from labeltui.views.stats import arms, raters
-from labeltui.views.stats.sections import no_verdicts, status_page, warnings
+from labeltui.views import ab_tests, contracts, experiments
+from labeltui.views.stats import arms, raters, sections
 
 Row = dict[str, Any]
 _ONE_CLUSTER = "the classic interval needs two clusters"
@@ -25,7 +21,7 @@ _NO_FATAL = "no fatal criterion is answered"
 def status_lines(
     study: Study, shown: StatsFilter, width: int, *, details: bool = False
 ) -> Iterator[str]:
-    page = status_page(comparing.statistics_of(study, shown), details=details)
+    page = sections.status_page(comparing.statistics_of(study, shown), details=details)
     for line in lay_out(page, width):
         yield line.text
         if line.tone is Tone.HEADING:
@@ -41,23 +37,25 @@ def status_data(study: Study, shown: StatsFilter | None = None) -> Row:
         "rubric_version": stats.rubric.version,
         "level": stats.view.level,
         "interval": "classic" if stats.view.classic else "bounded",
-        "headline": arms.headline(rankings[0]) if rankings else no_verdicts().text,
-        "headlines": [{"rater": r.scorer.name, "statement": arms.headline(r)} for r in rankings],
-        "warnings": [*warnings(stats), *doubts],
+        "headline": arms.headline_text(rankings[0]) if rankings else sections.no_verdicts().text,
+        "headlines": [
+            {"rater": r.scorer.name, "statement": arms.headline_text(r)} for r in rankings
+        ],
+        "warnings": [*sections.warnings(stats), *doubts],
         "raters": [_rater(study, rater) for rater in stats.in_view],
         "arms": [_arm(r, s) for r in rankings for s in (*r.scores, *r.elsewhere) if s.n],
-        "label_sets": [row for ranking in rankings for row in _label_sets(ranking)],
-        "comparisons": [row for ranking in rankings for row in _comparisons(ranking)],
-        "criteria": [row for ranking in rankings for row in _criteria(ranking)],
+        "label_sets": [row for r in rankings for row in _label_sets(r)],
+        "comparisons": [row for r in rankings for row in _comparisons(r)],
+        "criteria": [row for r in rankings for row in _criteria(r)],
         "agreement": list(map(_agreement, stats.agreements)),
         "label_set_agreement": list(map(_agreement, stats.set_agreements)),
         "alpha": list(map(_group, stats.groups)),
         "rankings": [_ranks(*pair) for pair in stats.ranks],
         "position_bias": list(map(_bias, stats.biases)),
-        "repeats": [stability_json(repeat) for repeat in stats.repeats],
-        "ab_tests": ab_json(stats.ab_tests),
-        "contracts": [result.as_json() for result in contract_views(study)],
-        "fix_conflicts": [conflict.as_json() for conflict in fix_conflicts(study)],
+        "repeats": [experiments.stability_json(repeat) for repeat in stats.repeats],
+        "ab_tests": ab_tests.ab_json(stats.ab_tests),
+        "contracts": [result.as_json() for result in contracts.contract_views(study)],
+        "fix_conflicts": [conflict.as_json() for conflict in fixing.fix_conflicts(study)],
     }
 
 
@@ -65,10 +63,6 @@ def _rater(study: Study, rater: Rater) -> Row:
     count = comparing.objections(study, rater)
     row = {"rater": rater.name, "rater_kind": rater.kind, "role": rater.role, **count._asdict()}
     return row | {"objects_to_almost_nothing": count.almost_nothing}
-
-
-def _fields(source: object, *names: str) -> Row:
-    return {name: getattr(source, name) for name in names}
 
 
 def _with_reasons(row: Row, **reasons: str) -> Row:
@@ -81,12 +75,17 @@ def _arm(ranking: Ranking, score: comparing.ArmScore) -> Row:
         "arm": score.arm.name,
         "rater": ranking.scorer.name,
         "rater_kind": ranking.scorer.raters[0].kind,
-        **_fields(score, "n", "clusters", "unjudged", "arguments"),
+        "n": score.n,
+        "clusters": score.clusters,
+        "unjudged": score.unjudged,
+        "arguments": score.arguments,
         "unclustered": score.arm.unclustered,
         "mean": score.mean,
         "low": low,
         "high": high,
-        **_fields(score, "fatal_rate", "wins", "partial"),
+        "fatal_rate": score.fatal_rate,
+        "wins": score.wins,
+        "partial": score.partial,
         "current_tree": score in ranking.scores,
     }
     unrecorded = "it was not recorded; import the arm's source again"
@@ -133,17 +132,14 @@ def _paired(pair: comparing.Comparison) -> Row:
         "p": pair.p,
         "winner": pair.winner.name if pair.winner else None,
         "p_uncorrected": pair.p_raw,
-        **_fields(
-            pair,
-            "declared",
-            "n",
-            "difference",
-            "labels_differ",
-            "a_ahead",
-            "b_ahead",
-            "too_few",
-            "trade_off",
-        ),
+        "declared": pair.declared,
+        "n": pair.n,
+        "difference": pair.difference,
+        "labels_differ": pair.labels_differ,
+        "a_ahead": pair.a_ahead,
+        "b_ahead": pair.b_ahead,
+        "too_few": pair.too_few,
+        "trade_off": pair.trade_off,
         "statement": arms.comparison_statement(pair),
     }
     return _with_reasons(row, overlap=_ONE_CLUSTER)
@@ -173,7 +169,9 @@ def _tally(tally: comparing.Tally) -> Row:
         "n": counts.n,
         "faults": counts.faults,
         **counts._asdict(),
-        **_fields(counts, "raw", "never_objecting", "kappa"),
+        "raw": counts.raw,
+        "never_objecting": counts.never_objecting,
+        "kappa": counts.kappa,
         "kappa_low": low,
         "kappa_high": high,
         "ac1": counts.ac1,
@@ -229,5 +227,5 @@ def _ranks(ranks: comparing.RankAgreement, pair: Agreement) -> Row:
 
 
 def _bias(bias: comparing.PositionBias) -> Row:
-    counts = _fields(bias, "n", "first_won", "chance", "p")
+    counts = {"n": bias.n, "first_won": bias.first_won, "chance": bias.chance, "p": bias.p}
     return {"rater": bias.rater.name, **counts, "statement": raters.bias_statement(bias)}

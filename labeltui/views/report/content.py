@@ -19,9 +19,9 @@ from labeltui.model.verdict import Answer, Verdict
 from labeltui.study.comparing import Statistics, StatsFilter, grid_of, statistics_of
 from labeltui.study.core import Study, verdicts_on
 from labeltui.text.catalogue import language, listed, t, tn
-from labeltui.text.page import SIGNS, Block, Note, Span, Tone
+from labeltui.text.page import SIGNS, Block, Note, Span
 from labeltui.text.safe import printable
-from labeltui.views.figures import warning_notes
+from labeltui.views.figures import headline, muted, warning
 from labeltui.views.stats import arms, raters, sections
 
 _MOST_FLAGGED = 300
@@ -64,18 +64,6 @@ def report_html(study: Study) -> str:
         date.today().isoformat(),
     ]
     left_out = max(len(flagged) - _MOST_FLAGGED, 0)
-    report = {
-        "name": study.name,
-        "question": tree.question,
-        "facts": facts,
-        "summary": list(_summary(stats, len(flagged))),
-        "scores": list(_scores(stats)),
-        "flagged": [_flagged_label(stats, entries) for entries in flagged[:_MOST_FLAGGED]],
-        "flagged_left_out": left_out,
-        "fixes": list(_fixes(study)),
-        "agreement": list(_agreement(stats)),
-        "contracts": list(sections.contracts(stats)),
-    }
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -86,8 +74,20 @@ def report_html(study: Study) -> str:
     environment.tests["note"] = lambda block: isinstance(block, Note)
     environment.tests["span"] = lambda cell: isinstance(cell, Span)
     environment.globals.update(signs=SIGNS, words=_words(left_out), listed=listed)
-    template = environment.get_template("report.html")
-    return printable(template.render(report=report, language=language()))
+    html = environment.get_template("report.html").render(
+        name=study.name,
+        question=tree.question,
+        facts=facts,
+        summary=_summary(stats, len(flagged)),
+        scores=list(_scores(stats)),
+        flagged=[_flagged_label(stats, entries) for entries in flagged[:_MOST_FLAGGED]],
+        left_out=left_out,
+        fixes=list(_fixes(study)),
+        agreement=_agreement(stats),
+        contracts=sections.contracts(stats),
+        language=language(),
+    )
+    return printable(html)
 
 
 def _words(left_out: int) -> dict[str, str]:
@@ -127,14 +127,14 @@ def _summary(stats: Statistics, flagged: int) -> Iterator[Block]:
     if stats.ranking is None:
         yield sections.no_verdicts()
         return
-    yield Note(arms.headline(stats.ranking), Tone.HEADLINE)
-    yield Note(sections.scores_title(stats.ranking), Tone.MUTED)
+    yield headline(arms.headline_text(stats.ranking))
+    yield muted(sections.scores_title(stats.ranking))
     count = tn(
         "{n} label or label set is flagged.", "{n} labels or label sets are flagged.", flagged
     )
     yield Note(count)
     yield from (Note(raters.agreement_statement(pair)) for pair in stats.agreements[:1])
-    yield from warning_notes([*arms.incomplete_warnings(stats.ranking), *sections.warnings(stats)])
+    yield from map(warning, [*arms.incomplete_warnings(stats.ranking), *sections.warnings(stats)])
 
 
 def _scores(stats: Statistics) -> Iterator[Section]:
@@ -151,7 +151,7 @@ def _scores(stats: Statistics) -> Iterator[Section]:
 
 
 def _agreement(stats: Statistics) -> Iterator[Section]:
-    yield Section("", list(sections.agreement_summary(stats.agreements)))
+    yield Section("", list(raters.agreement_summary(stats.agreements)))
     for pair in stats.agreements:
         statement, *details = sections.pair_details(stats, pair)
         yield Section(raters.pair_title(pair), [statement], details)

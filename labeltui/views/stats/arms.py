@@ -5,17 +5,20 @@ from itertools import combinations
 
 from labeltui.study.comparing import ArmScore, Comparison, Ranking
 from labeltui.text.catalogue import listed, sentences, t, tn
-from labeltui.text.page import Block, Note, Span, Table, Tone
+from labeltui.text.page import Block, Note, Span, Table
 from labeltui.views import figures
-from labeltui.views.figures import decimal, names, percent, scorer_title, warning_notes
+from labeltui.views.figures import decimal, headline, muted, names, percent, warning
 
 _MOST_LISTED = 3
 
 
-def headline(ranking: Ranking) -> str:
+def headline_text(ranking: Ranking) -> str:
     scored, n = ranking.scored, ranking.clusters
     if not scored:
-        return t("{rater} has scored none of these labels yet.", rater=scorer_title(ranking.scorer))
+        return t(
+            "{rater} has scored none of these labels yet.",
+            rater=figures.scorer_title(ranking.scorer),
+        )
     if len(scored) == 1:
         facts: dict[str, object] = {"arm": scored[0].arm.name, "mean": decimal(scored[0].mean)}
         if scored[0].unjudged:
@@ -203,10 +206,10 @@ def ranking_warnings(ranking: Ranking) -> Iterator[str]:
 
 
 def ranking_blocks(ranking: Ranking) -> Iterator[Block]:
-    yield Note(headline(ranking), Tone.HEADLINE)
+    yield headline(headline_text(ranking))
     if ranking.scored or any(score.n for score in ranking.elsewhere):
         yield score_table(ranking, elsewhere=True)
-    yield from warning_notes(ranking_warnings(ranking))
+    yield from map(warning, ranking_warnings(ranking))
     yield from _footnotes(ranking)
 
 
@@ -225,28 +228,28 @@ def _footnotes(ranking: Ranking) -> Iterator[Note]:
             "Some clusters are not scored yet. Stopping because a winner has appeared makes a"
             " false one more likely."
         )
-        yield Note(text, Tone.MUTED)
+        yield muted(text)
     if ranking.uneven:
         text = t(
             "Left out of the consensus where they have not scored every arm: {judges}.",
             judges=listed(judge.name for judge in ranking.uneven),
         )
-        yield Note(text, Tone.WARNING)
+        yield warning(text)
     if any(score.partial for score in (*ranking.scores, *ranking.elsewhere)):
-        yield Note(t("Some scores are partial: only answered criteria count."), Tone.MUTED)
+        yield muted(t("Some scores are partial: only answered criteria count."))
     unscored = [s.arm for s in ranking.elsewhere if not s.n and s.set_rate is None]
     if len(unscored) < len(ranking.elsewhere):
         text = t(
             "* On another tree. Its clusters cannot be paired with these, so no test names a"
             " winner: compare the label sets and the unpaired means."
         )
-        yield Note(text, Tone.MUTED)
+        yield muted(text)
     if unscored:
         text = t(
             "Not scored, and on another tree: {arms}. Switch to that tree to rate its labels.",
             arms=names(unscored),
         )
-        yield Note(text, Tone.MUTED)
+        yield muted(text)
 
 
 def _test_row(pair: Comparison) -> list[str]:
@@ -271,13 +274,13 @@ def _declaration(ranking: Ranking) -> Iterator[Note]:
     text = t(
         "{a} / {b} is the declared pair: its p is not corrected for the other pairs.", a=a, b=b
     )
-    yield Note(text, Tone.MUTED)
+    yield muted(text)
     if ranking.declaration.late:
         text = t(
             "It was declared after the first verdicts. Its test holds only if they did not guide"
             " the choice."
         )
-        yield Note(text, Tone.WARNING)
+        yield warning(text)
 
 
 def comparison_statement(pair: Comparison) -> str:
@@ -318,4 +321,4 @@ def legend() -> Note:
         " Holm's correction; a winner needs 0.05 or less. It compares the arms cluster by"
         " cluster, so it can find a winner where intervals overlap. A dash: nothing answered."
     )
-    return Note(text, Tone.MUTED)
+    return muted(text)

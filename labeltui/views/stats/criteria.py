@@ -8,8 +8,9 @@ from labeltui.model.rubric import Criterion
 from labeltui.study import comparing
 from labeltui.study.comparing import AnswerGrid, Ranking, mean_of_known
 from labeltui.text.catalogue import t
-from labeltui.text.page import Block, Note, Table, TableCell, Tone
-from labeltui.views.figures import Drilldown, decimal, names, percent, scorer_title, warning_notes
+from labeltui.text.page import Block, Note, Table, TableCell
+from labeltui.views import figures
+from labeltui.views.figures import decimal, headline, muted, warning
 from labeltui.views.stats import arms
 
 # Above these limits, counts do not fit 80 columns, so shares are shown.
@@ -23,47 +24,47 @@ def criterion_title(criterion: Criterion, *, as_fault: bool = False) -> str:
 
 def criteria_blocks(ranking: Ranking, weighted: bool) -> Iterator[Block]:
     if not ranking.scored:
-        yield Note(arms.headline(ranking), Tone.HEADLINE)
+        yield headline(arms.headline_text(ranking))
         return
     if weighted:
-        yield Note(t("Mean score out of 100, by criterion and arm."), Tone.HEADLINE)
+        yield headline(t("Mean score out of 100, by criterion and arm."))
     elif ranking.scorer.is_consensus:
-        yield Note(t("Failing verdicts of all the judges, by criterion and arm."), Tone.HEADLINE)
+        yield headline(t("Failing verdicts of all the judges, by criterion and arm."))
     else:
-        yield Note(t("Clusters that fail, by criterion and arm."), Tone.HEADLINE)
+        yield headline(t("Clusters that fail, by criterion and arm."))
     yield _table(ranking, ranking.grids, weighted)
     yield from _biggest_losses(ranking)
-    yield from warning_notes(arms.trade_off_warnings(ranking.comparisons))
-    yield Note(t("Fatal criteria end in “!”. A dash: nothing answered."), Tone.MUTED)
+    yield from map(warning, arms.trade_off_warnings(ranking.comparisons))
+    yield muted(t("Fatal criteria end in “!”. A dash: nothing answered."))
 
 
 def label_set_blocks(ranking: Ranking, weighted: bool) -> Iterator[Block]:
     grids = ranking.set_grids
     if not grids[0].criteria:
-        yield Note(t("This rubric has no criteria for label sets."), Tone.MUTED)
+        yield muted(t("This rubric has no criteria for label sets."))
         return
     level = grids[0].subjects[0].level
     rated = [s for s in (*ranking.scores, *ranking.elsewhere) if s.set_rate is not None]
     if not rated:
         text = t(
             "{rater} has not scored the label sets of level {level}. Review them, or run a judge.",
-            rater=scorer_title(ranking.scorer),
+            rater=figures.scorer_title(ranking.scorer),
             level=level,
         )
-        yield Note(text, Tone.MUTED)
+        yield muted(text)
         return
     best = max(score.set_rate or 0 for score in rated)
     text = t(
         "The label set of level {level} scores highest in {arms} ({rate}). An arm has only one,"
         " so there is no interval and no test.",
         level=level,
-        arms=names(score.arm for score in rated if score.set_rate == best),
+        arms=figures.names(score.arm for score in rated if score.set_rate == best),
         rate=decimal(best),
     )
-    yield Note(text, Tone.HEADLINE)
+    yield headline(text)
     yield _table(ranking, grids, weighted)
-    yield from warning_notes(arms.incomplete_warnings(ranking))
-    yield from warning_notes(arms.label_set_warning(ranking))
+    yield from map(warning, arms.incomplete_warnings(ranking))
+    yield from map(warning, arms.label_set_warning(ranking))
     for score in ranking.elsewhere:
         if score.set_rate is not None:
             facts = {"arm": score.arm.name, "rate": decimal(score.set_rate)}
@@ -87,7 +88,7 @@ def _table(ranking: Ranking, grids: Sequence[AnswerGrid], weighted: bool) -> Tab
             return f"{100 * means[arm, criterion]:.0f}"
         if for_set and len(grids) == 1:
             return "✗" if k else "✓"
-        return f"{k}/{n}" if counts_fit else percent(k / n)
+        return f"{k}/{n}" if counts_fit else figures.percent(k / n)
 
     rows, links = [], dict[TableCell, object]()
     for row, criterion in enumerate(grids[0].criteria):
@@ -96,7 +97,7 @@ def _table(ranking: Ranking, grids: Sequence[AnswerGrid], weighted: bool) -> Tab
         for column, arm in enumerate(shown):
             own = values[:, column, row]
             failing = np.argsort(own, kind="stable")[: (own < 1).sum()]
-            links[row, column + 1] = Drilldown(
+            links[row, column + 1] = figures.Drilldown(
                 f"{criterion.name if weighted else criterion.fault_name} · {arm.name}",
                 [criterion],
                 ranking.scorer.raters,

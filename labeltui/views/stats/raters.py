@@ -9,7 +9,8 @@ from labeltui.stats.agreement import Counts
 from labeltui.study.comparing import Agreement, GroupAgreement, PositionBias, RankAgreement, Tally
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Table, Tone
-from labeltui.views.figures import Drilldown, bracketed, decimal, k_of_n, p_value, percent
+from labeltui.views import figures
+from labeltui.views.figures import decimal, headline, muted, percent, warning
 from labeltui.views.stats.criteria import criterion_title
 
 _MOST_SPLIT_CRITERIA = 3
@@ -17,16 +18,16 @@ _MOST_SPLIT_CRITERIA = 3
 
 def no_agreement() -> Note:
     text = t("Agreement needs two raters on the same labels. Review some clusters and run a judge.")
-    return Note(text, Tone.MUTED)
+    return muted(text)
 
 
-def agreement_statement(agreement: Agreement) -> str:
-    counts = agreement.overall.counts
+def agreement_statement(pair: Agreement) -> str:
+    counts = pair.overall.counts
     facts = {
-        "rater": agreement.rater.name,
-        "reference": agreement.reference.name,
+        "rater": pair.rater.name,
+        "reference": pair.reference.name,
         "raw": percent(counts.raw),
-        "clusters": agreement.overall.clusters,
+        "clusters": pair.overall.clusters,
     }
     if not counts.faults:
         return t(
@@ -51,39 +52,41 @@ def _kappa(counts: Counts) -> str:
     return decimal(counts.kappa, t("all fail") if counts.faults else t("no faults"))
 
 
-def pair_title(agreement: Agreement) -> str:
-    return f"{agreement.rater.name} / {agreement.reference.name}"
+def pair_title(pair: Agreement) -> str:
+    return f"{pair.rater.name} / {pair.reference.name}"
 
 
-def agreement_table(agreements: Sequence[Agreement]) -> Table:
+def agreement_summary(pairs: Sequence[Agreement], *, in_words: bool = False) -> Iterator[Block]:
+    if not pairs:
+        yield no_agreement()
+        return
+    if in_words:
+        yield from (Note(agreement_statement(pair)) for pair in pairs)
     header = [t("Rater / reference"), "n", t("Faults caught"), t("Agree"), t("Never objecting")]
     rows = [
         (
             pair_title(a),
             f"{'*' if a.assisted else ''}{a.overall.clusters:,}",
-            k_of_n((counts := a.overall.counts).caught, counts.faults),
+            figures.k_of_n((counts := a.overall.counts).caught, counts.faults),
             percent(counts.raw),
             percent(counts.never_objecting),
             _kappa(counts),
         )
-        for a in agreements
+        for a in pairs
     ]
-    return Table([*header, t("Kappa")], rows)
+    yield Table([*header, t("Kappa")], rows)
+    if any(pair.assisted for pair in pairs):
+        yield muted(t("* Includes assisted reviews, which were not blind."))
 
 
-def assisted_footnote(agreements: Sequence[Agreement]) -> Iterator[Note]:
-    if any(agreement.assisted for agreement in agreements):
-        yield Note(t("* Includes assisted reviews, which were not blind."), Tone.MUTED)
-
-
-def agreement_blocks(agreement: Agreement, of_sets: Agreement | None) -> Iterator[Block]:
+def agreement_blocks(pair: Agreement, of_sets: Agreement | None) -> Iterator[Block]:
     """One pair of raters, criterion by criterion."""
-    yield Note(agreement_statement(agreement), Tone.HEADLINE)
-    criteria = agreement.grid.criteria
+    yield headline(agreement_statement(pair))
+    criteria = pair.grid.criteria
     fatal = [criterion for criterion in criteria if criterion.fatal]
-    parts = [(t("All criteria"), agreement, agreement.overall, criteria)]
-    parts += [(t("Any fatal flag"), agreement, agreement.fatal, fatal)] if fatal else []
-    parts += _by_criterion(agreement)
+    parts = [(t("All criteria"), pair, pair.overall, criteria)]
+    parts += [(t("Any fatal flag"), pair, pair.fatal, fatal)] if fatal else []
+    parts += _by_criterion(pair)
     if of_sets:
         parts.append((t("Label sets"), of_sets, of_sets.overall, of_sets.grid.criteria))
         parts += _by_criterion(of_sets)
@@ -92,13 +95,13 @@ def agreement_blocks(agreement: Agreement, of_sets: Agreement | None) -> Iterato
     links = {(row, 0): _disagreements(*part) for row, part in enumerate(answered)}
     rows = [_row(title, tally) for title, _, tally, _ in answered]
     yield Table(header, rows, left=(0, 4), links=links)
-    yield from _caveats(agreement)
+    yield from _caveats(pair)
 
 
-def _by_criterion(agreement: Agreement) -> list[tuple[str, Agreement, Tally, Sequence[Criterion]]]:
+def _by_criterion(pair: Agreement) -> list[tuple[str, Agreement, Tally, Sequence[Criterion]]]:
     return [
-        (f" {criterion_title(criterion)}", agreement, agreement.criteria[criterion.id], [criterion])
-        for criterion in agreement.grid.criteria
+        (f" {criterion_title(criterion)}", pair, pair.criteria[criterion.id], [criterion])
+        for criterion in pair.grid.criteria
     ]
 
 
@@ -110,44 +113,44 @@ def _row(title: str, tally: Tally) -> list[str]:
         f"{counts.caught}/{counts.faults}",
         f"{counts.false_alarms}/{counts.fine}",
         percent(counts.raw),
-        f"{kappa} {bracketed(interval)}" if interval else kappa,
+        f"{kappa} {figures.bracketed(interval)}" if interval else kappa,
         decimal(counts.ac1),
     ]
 
 
 def _disagreements(
-    title: str, agreement: Agreement, tally: Tally, criteria: Sequence[Criterion]
-) -> Drilldown:
-    grid = agreement.grid
-    return Drilldown(
+    title: str, pair: Agreement, tally: Tally, criteria: Sequence[Criterion]
+) -> figures.Drilldown:
+    grid = pair.grid
+    return figures.Drilldown(
         t("Disagreements: {criterion}", criterion=title.strip(" !")),
         criteria,
-        (agreement.reference, agreement.rater),
+        (pair.reference, pair.rater),
         [(grid.subjects[row], grid.arms[arm]) for row, arm in np.argwhere(tally.split).tolist()],
     )
 
 
-def _caveats(agreement: Agreement) -> Iterator[Note]:
-    if agreement.score_gap is not None:
+def _caveats(pair: Agreement) -> Iterator[Note]:
+    if pair.score_gap is not None:
         text = t(
             "Their scores are {gap:.0f} points apart on average. A score under 50 is a fault.",
-            gap=agreement.score_gap,
+            gap=pair.score_gap,
         )
         yield Note(text)
-    if k := agreement.assisted:
-        n = agreement.overall.clusters
+    if k := pair.assisted:
+        n = pair.overall.clusters
         text = t("Assisted: {k:,} of these {n:,} reviews were not blind.", k=k, n=n)
-        yield Note(text, Tone.WARNING)
-    if agreement.examples:
+        yield warning(text)
+    if pair.examples:
         text = tn(
             "{n} cluster is left out: the judge has it as an example.",
             "{n} clusters are left out: the judge has them as examples.",
-            agreement.examples,
+            pair.examples,
         )
-        yield Note(text, Tone.MUTED)
-    criteria = agreement.grid.criteria
-    if missing := [str(c.name) for c in criteria if not agreement.criteria[c.id].counts.n]:
-        yield Note(t("Not answered by both: {criteria}.", criteria=listed(missing)), Tone.MUTED)
+        yield muted(text)
+    criteria = pair.grid.criteria
+    if missing := [str(c.name) for c in criteria if not pair.criteria[c.id].counts.n]:
+        yield muted(t("Not answered by both: {criteria}.", criteria=listed(missing)))
 
 
 def agreement_legend() -> Note:
@@ -157,7 +160,7 @@ def agreement_legend() -> Note:
         " beyond chance, from 0 for none to 1 for full. Where faults are rare, raw agreement"
         " and AC1 flatter a judge that never objects."
     )
-    return Note(text, Tone.MUTED)
+    return muted(text)
 
 
 def group_blocks(
@@ -171,7 +174,7 @@ def group_blocks(
     ]
     yield Table([t("Criterion"), *titles], rows)
     if any(None in group.criteria.values() for group in groups):
-        yield Note(t("A dash: no shared answers, or all of them are the same."), Tone.MUTED)
+        yield muted(t("A dash: no shared answers, or all of them are the same."))
 
 
 def group_statement(group: GroupAgreement) -> str:
@@ -203,21 +206,21 @@ def rank_statement(ranks: RankAgreement) -> str:
     )
 
 
-def split_criteria(agreement: Agreement) -> list[tuple[Criterion, int]]:
+def split_criteria(pair: Agreement) -> list[tuple[Criterion, int]]:
     """The criteria with the most disagreements, and how many."""
-    splits = [(c, int(agreement.criteria[c.id].split.sum())) for c in agreement.grid.criteria]
+    splits = [(c, int(pair.criteria[c.id].split.sum())) for c in pair.grid.criteria]
     return sorted((s for s in splits if s[1]), key=lambda s: -s[1])[:_MOST_SPLIT_CRITERIA]
 
 
-def rank_note(ranks: RankAgreement, agreement: Agreement) -> Note:
+def rank_note(ranks: RankAgreement, pair: Agreement) -> Note:
     statement = rank_statement(ranks)
     if ranks.grade != "low":
         return Note(statement)
     k, n = ranks.labels_differ, ranks.clusters
     lines = [statement, t("The arms differ in {k:,} of these {n:,} clusters.", k=k, n=n)]
-    if splits := listed(f"{c.name} ({count})" for c, count in split_criteria(agreement)):
+    if splits := listed(f"{c.name} ({count})" for c, count in split_criteria(pair)):
         lines.append(t("The raters split most on: {criteria}.", criteria=splits))
-    return Note(sentences(lines), Tone.WARNING)
+    return warning(sentences(lines))
 
 
 def bias_statement(bias: PositionBias) -> str:
@@ -227,7 +230,7 @@ def bias_statement(bias: PositionBias) -> str:
         "n": bias.n,
         "share": percent(bias.first_won / bias.n),
         "chance": percent(bias.chance),
-        "p": p_value(bias.p),
+        "p": figures.p_value(bias.p),
     }
     if bias.biased:
         return t(

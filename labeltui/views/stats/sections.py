@@ -1,6 +1,6 @@
 """Whole pages: the tabs of the Stats screen, which `status` and the report put together."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from labeltui.text.page import SIGNS, Block, Note, Tone, lay_out
 from labeltui.views.ab_tests import ab_statement
 from labeltui.views.contracts import ContractView, contract_views
 from labeltui.views.experiments import stability_blocks
-from labeltui.views.figures import names, scorer_title, warning_notes
+from labeltui.views.figures import heading, headline, muted, names, scorer_title, warning
 from labeltui.views.fixes import conflict_words
 from labeltui.views.judges import judge_warnings
 from labeltui.views.stats import arms, criteria, raters
@@ -34,10 +34,6 @@ _FULLEST_FIRST = (
 )
 
 
-def heading(text: str) -> Note:
-    return Note(text, Tone.HEADING)
-
-
 def scope(stats: Statistics) -> str:
     """What the figures are about, in a few words."""
     shown, all_arms = stats.view, stats.lineup.arms
@@ -54,7 +50,7 @@ def scores_title(ranking: Ranking) -> str:
 
 
 def no_verdicts() -> Note:
-    return Note(t("No verdicts yet. Review some clusters, or run a judge."), Tone.HEADLINE)
+    return headline(t("No verdicts yet. Review some clusters, or run a judge."))
 
 
 def warnings(stats: Statistics) -> Iterator[str]:
@@ -73,7 +69,7 @@ def overview(stats: Statistics, width: int, height: int, *, hurried: bool) -> li
     for limits in _FULLEST_FIRST:
         blocks = [*_scores_and_agreement(stats, limits), heading(t("Contracts"))]
         if hurried:
-            blocks.append(Note(t("Working out the figures…"), Tone.MUTED))
+            blocks.append(muted(t("Working out the figures…")))
         else:
             blocks += contracts(stats, limits.lines)
         if limits.pairs is None:
@@ -87,7 +83,7 @@ def _scores_and_agreement(stats: Statistics, limits: _Limits) -> Iterator[Block]
     if (ranking := stats.ranking) is None:
         yield no_verdicts()
     else:
-        yield Note(arms.headline(ranking), Tone.HEADLINE)
+        yield headline(arms.headline_text(ranking))
         if ranking.scored:
             yield arms.score_table(ranking)
         doubts = chain(
@@ -97,36 +93,30 @@ def _scores_and_agreement(stats: Statistics, limits: _Limits) -> Iterator[Block]
             arms.trade_off_warnings([c for c in ranking.comparisons if c.winner]),
             warnings(stats),
         )
-        yield from warning_notes(doubts, limits.lines)
+        yield from (warning(text, most_lines=limits.lines) for text in doubts)
         if others := names(score.arm for score in ranking.elsewhere):
             text = t("On other trees, in the Arms tab: {arms}.", arms=others)
-            yield Note(text, Tone.MUTED, limits.lines)
+            yield muted(text, most_lines=limits.lines)
         if limits.tests:
             yield from arms.paired_tests(ranking)
-    more = len(stats.agreements) - len(stats.agreements[: limits.pairs])
+    pairs = stats.agreements[: limits.pairs]
+    more = len(stats.agreements) - len(pairs)
     yield heading(t("Agreement ({n} more in its tab)", n=more) if more else t("Agreement"))
-    if limits.tests:
-        yield from (Note(raters.agreement_statement(pair)) for pair in stats.agreements)
-    yield from agreement_summary(stats.agreements[: limits.pairs])
-
-
-def agreement_summary(pairs: Sequence[Agreement]) -> Iterator[Block]:
-    yield raters.agreement_table(pairs) if pairs else raters.no_agreement()
-    yield from raters.assisted_footnote(pairs)
+    yield from raters.agreement_summary(pairs, in_words=limits.tests)
 
 
 def contracts(stats: Statistics, most_lines: int | None = None) -> Iterator[Note]:
     if not (results := contract_views(stats.study)):
-        yield Note(t("This study has no contracts."), Tone.MUTED)
+        yield muted(t("This study has no contracts."))
     said: set[str] = set()
     for result in results:
         if most_lines is None:
             yield from result.notes
         else:
             yield _in_brief(result)._replace(most_lines=most_lines)
-            fresh = [warning for warning in result.warnings if warning not in said]
+            fresh = [text for text in result.warnings if text not in said]
             said.update(fresh)
-            yield from warning_notes(fresh, most_lines)
+            yield from (warning(text, most_lines=most_lines) for text in fresh)
 
 
 def _in_brief(result: ContractView) -> Note:
@@ -151,7 +141,7 @@ def arms_page(stats: Statistics) -> Iterator[Block]:
         yield no_verdicts()
     else:
         yield from arms.ranking_blocks(stats.ranking)
-        yield from warning_notes(warnings(stats))
+        yield from map(warning, warnings(stats))
         yield from arms.paired_tests(stats.ranking)
         yield arms.legend()
     yield from ab_tests(stats)
@@ -177,8 +167,7 @@ def pair_details(stats: Statistics, pair: Agreement) -> Iterator[Block]:
 
 def agreement_page(stats: Statistics) -> Iterator[Block]:
     """The chosen pair by criterion, then every pair in brief."""
-    pairs = stats.agreements
-    if not pairs:
+    if not (pairs := stats.agreements):
         yield raters.no_agreement()
         return
     chosen = next((pair for pair in pairs if pair.ids == stats.view.pair), pairs[0])
@@ -186,7 +175,7 @@ def agreement_page(stats: Statistics) -> Iterator[Block]:
     yield raters.agreement_legend()
     if len(pairs) > 1:
         yield heading(t("All pairs"))
-        yield from agreement_summary(pairs)
+        yield from raters.agreement_summary(pairs)
 
 
 def raters_page(stats: Statistics, *, explain_gaps: bool = True) -> Iterator[Block]:
@@ -217,19 +206,19 @@ def raters_page(stats: Statistics, *, explain_gaps: bool = True) -> Iterator[Blo
     for title, blocks, gap in checks:
         if blocks or explain_gaps:
             yield heading(title)
-            yield from blocks or [Note(gap, Tone.MUTED)]
+            yield from blocks or [muted(gap)]
 
 
 def status_page(stats: Statistics, *, details: bool) -> Iterator[Block]:
     """The text of `labeltui status`. `details` adds each criterion."""
-    yield Note(f"{stats.study.name} · {stats.rubric.version} · {scope(stats)}", Tone.MUTED)
+    yield muted(f"{stats.study.name} · {stats.rubric.version} · {scope(stats)}")
     if len(stats.lineup.arms) > MAX_ARMS and not stats.view.arms:
         text = t("Only the first {n} arms are compared. Choose others with --arm.", n=MAX_ARMS)
-        yield Note(text, Tone.WARNING)
+        yield warning(text)
     if not stats.rankings:
         yield no_verdicts()
-    yield from warning_notes(map(conflict_words, fix_conflicts(stats.study)))
-    yield from warning_notes(warnings(stats))
+    yield from map(warning, map(conflict_words, fix_conflicts(stats.study)))
+    yield from map(warning, warnings(stats))
     for ranking in stats.rankings:
         yield heading(scores_title(ranking))
         yield from arms.ranking_blocks(ranking)
@@ -240,11 +229,10 @@ def status_page(stats: Statistics, *, details: bool) -> Iterator[Block]:
         yield arms.legend()
     yield from ab_tests(stats)
     yield heading(t("Agreement"))
-    if not details:
-        yield from (Note(raters.agreement_statement(pair)) for pair in stats.agreements)
-    yield from agreement_summary(stats.agreements)
-    if details and stats.agreements:
-        for pair in stats.agreements:
+    pairs = stats.agreements
+    yield from raters.agreement_summary(pairs, in_words=not details)
+    if details and pairs:
+        for pair in pairs:
             yield from pair_details(stats, pair)
         yield raters.agreement_legend()
     yield from raters_page(stats, explain_gaps=False)

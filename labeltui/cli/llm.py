@@ -1,18 +1,27 @@
-"""Options of the commands that call an LLM."""
+"""What the commands that call an LLM share: their options, and estimate, confirm and run."""
+
+from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
+from labeltui import views
 from labeltui.cli import options
+from labeltui.cli.console import confirm, progress_bar, show_json, show_lines, tell, tell_all
 from labeltui.cli.options import combined, flag, gathered, json_option, level_option, option
+from labeltui.cli.signals import interrupted_by
 from labeltui.evidence.scope import SCOPES
 from labeltui.judges.endpoints import PRESETS
 from labeltui.model.judge import MAX_REPEATS, AxesFrom, Mode
 from labeltui.study import calling
+from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
+
+T = TypeVar("T")
 
 
 class _Amount(click.FloatRange):
@@ -116,7 +125,9 @@ _limits = combined(
 )
 _name = option("--judge NAME", later("Which judge."), "names", multiple=True)
 
-model_options = gathered("llm", lambda given: calling.model_from(given) if given else None, _model)
+model_options = gathered(
+    "model", lambda given: calling.model_from(given) if given else None, _model
+)
 run_options = combined(
     gathered("run", lambda given: calling.Run(**given), _limits), options.yes_option
 )
@@ -125,3 +136,31 @@ judge_options = gathered("options", dict, _judge, _model)
 endpoint_options = gathered("options", dict, combined(_name, heading=""), _model)
 judge_name_option = gathered("options", dict, _name)
 asking_options = combined(example_option, dry_run_option, json_option, judge_options, run_options)
+
+
+def show_estimate(cost: calling.CostEstimate, as_json: bool, warnings: Iterable[str] = ()) -> None:
+    if as_json:
+        show_json(cost.spending.as_json() | {"cached": cost.cached, "hosts": cost.hosts})
+    else:
+        show_lines([*warnings, *views.runs.estimate_lines(cost)])
+
+
+def confirm_and_run(
+    study: Study, work: calling.PaidWork[T], run: calling.Run, *warnings: str, yes: bool
+) -> T:
+    """Show what the calls will cost and where the text goes, ask, and then run them."""
+    if not work.is_free:
+        work.estimate.require_keys()
+        tell_all([*warnings, *views.runs.estimate_lines(work.estimate)])
+        confirm(t("Go ahead?"), yes=yes or not work.estimate.calls)
+    try:
+        with progress_bar() as bar, interrupted_by(run.cancel):
+            run.progress = lambda task, *reached: bar(
+                task or views.runs.progress_line(run), *reached
+            )
+            return work.carry_out(study, run)
+    except KeyboardInterrupt:
+        tell(t("Cancelled. What had arrived is saved."))
+        raise
+    finally:
+        tell_all(views.runs.run_summary(run))

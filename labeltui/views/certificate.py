@@ -19,6 +19,7 @@ from labeltui.text.safe import json_text, one_line
 from labeltui.views.contract_terms import explained_terms
 from labeltui.views.contracts import ContractView, contract_views
 
+Row = dict[str, Any]
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~#]|(?<!\w)_|_(?!\w)|:(?=//)")
 
 
@@ -45,13 +46,12 @@ def _time(nanoseconds: int) -> str:
     return datetime.fromtimestamp(nanoseconds // 10**9, UTC).isoformat()
 
 
-def _described(study: Study, result: ContractView) -> dict[str, Any]:
-    sample = result.sample
-    facts = _provenance(study, sample) if sample else None
-    return {**result.as_json(), "terms": result.contract.as_json(), "test": facts}
+def _described(study: Study, result: ContractView) -> Row:
+    facts = _provenance(study, result.sample) if result.sample else None
+    return result.as_json() | {"terms": result.contract.as_json(), "test": facts}
 
 
-def _provenance(study: Study, sample: Sample) -> dict[str, Any]:
+def _provenance(study: Study, sample: Sample) -> Row:
     trial, raters = sample.trial, study.all_raters()
     references = {(next(iter(d.answers)), d.cluster) for d in sample.draws if d.answers}
     reviewers = sorted({person for draw in sample.draws for person in draw.answers})
@@ -83,13 +83,13 @@ def _provenance(study: Study, sample: Sample) -> dict[str, Any]:
     }
 
 
-def _accepted(examiner: Examiner) -> list[dict[str, Any]]:
+def _accepted(examiner: Examiner) -> list[Row]:
     rows = []
     for schema, policy in AcceptancePolicy.by_schema(examiner).items():
         tiers = {j.id: n for scope, _ in policy.voters for n, j in enumerate(scope.judges, 1)}
         labels = {
-            (judge, state, cluster, slot.wording)
-            for (judge, cluster, slot), state in policy.states().items()
+            (judge, state, cluster, place.wording)
+            for (judge, cluster, place), state in policy.states().items()
             if state is not Reliance.PENDING_RECERT
         }
         clusters = Counter(key[:2] for key in {label[:3] for label in labels})
@@ -140,26 +140,27 @@ def _not_claimed() -> list[str]:
 
 
 def _markdown(
-    data: dict[str, Any], current: Sequence[ContractView], earlier: Sequence[ContractView]
+    data: Row, current: Sequence[ContractView], earlier: Sequence[ContractView]
 ) -> Iterator[str]:
     yield "# " + _text(t("Certificate: {study}", study=data["study"]))
-    yield _text(
-        t("Made by labeltui at {time} from study {id}.", time=data["made"], id=data["study_id"])
-    )
+    time, study_id = data["made"], data["study_id"]
+    yield _text(t("Made by labeltui at {time} from study {id}.", time=time, id=study_id))
     if not data["original"]:
         yield t("This is a copy of the study. Only the original tests contracts.")
     yield "## " + t("Contracts")
-    yield from (
-        _results(current, data["contracts"]) if current else [t("This study has no contracts.")]
-    )
+    if not current:
+        yield t("This study has no contracts.")
+    yield from _results(current, data["contracts"])
     if earlier:
         yield "## " + t("Earlier tests")
         yield from _results(earlier, data["earlier_tests"])
     yield "## " + t("Accepted verdicts")
     header = [t("Schema"), t("Judge"), t("Tier"), t("State"), t("Clusters"), t("Labels")]
     rows = [[str(value) for value in row.values()] for row in data["accepted"]]
-    yield _block(Table(header, rows, left=(0, 1, 3))) if rows else t("No verdict is accepted.")
-    if rows:
+    if not rows:
+        yield t("No verdict is accepted.")
+    else:
+        yield _block(Table(header, rows, left=(0, 1, 3)))
         yield t(
             "These are the clusters on which every contract on the schema accepts the judge, and"
             " for which no person has answered."
@@ -170,7 +171,7 @@ def _markdown(
     yield _bullets(data["not_claimed"])
 
 
-def _results(results: Sequence[ContractView], described: Sequence[dict[str, Any]]) -> Iterator[str]:
+def _results(results: Sequence[ContractView], described: Sequence[Row]) -> Iterator[str]:
     for result, facts in zip(results, described, strict=True):
         headline, *notes = result.notes
         yield "### " + _text(headline.text)
@@ -182,16 +183,14 @@ def _results(results: Sequence[ContractView], described: Sequence[dict[str, Any]
         yield _bullets([kind, *explained_terms(result.contract), *_facts(facts["test"])])
 
 
-def _facts(test: dict[str, Any] | None) -> Iterator[str]:
+def _facts(test: Row | None) -> Iterator[str]:
     if test is None:
         return
     yield t("Started: {time}", time=test["started"])
     for judge in test["judges"]:
-        name = (
-            f"{judge['name']} ({judge['model']})"
-            if judge["model"] not in (None, judge["name"])
-            else judge["name"]
-        )
+        name, model = judge["name"], judge["model"]
+        if model not in (None, name):
+            name += f" ({model})"
         yield t("Judge: {name}, hash {hash}", name=name, hash=judge["hash"])
     yield t("Rubric: {version}, hash {hash}", **test["rubric"])
     yield t("Data: tree hash {tree}, labels hash {labels}", **test["data"])
@@ -199,16 +198,12 @@ def _facts(test: dict[str, Any] | None) -> Iterator[str]:
         yield t("Looks taken: {looks}", looks=listed(str(look["look"]) for look in test["looks"]))
     if test["answered"]:
         yield t("Reviewers: {names}", names=listed(test["reviewers"]))
-        yield t(
-            "Reviews with bulk answers: {k} of {n} ({share})",
-            k=test["bulk"],
-            n=test["answered"],
-            share=f"{test['bulk_share']:.0%}",
-        )
+        k, n, share = test["bulk"], test["answered"], f"{test['bulk_share']:.0%}"
+        yield t("Reviews with bulk answers: {k} of {n} ({share})", k=k, n=n, share=share)
 
 
 def _text(text: str) -> str:
-    """Names come from users, and stay text."""
+    """Escape Markdown, since names come from users."""
     return _MARKDOWN.sub(r"\\\g<0>", one_line(text))
 
 

@@ -5,8 +5,7 @@ from labeltui.model.ids import digest
 from labeltui.model.rater import Rater, Role, reviewer_named
 from labeltui.model.tree import Arm, ClusterDraft, Label, arm_id, build_tree
 from labeltui.model.verdict import Answer, Verdict
-from labeltui.study.core.arms import add_arm
-from labeltui.study.core.study import Study
+from labeltui.study.core.study import Study, add_arm
 
 
 def make_tree(top=2, children=2, size=3, salt=""):

@@ -1,9 +1,8 @@
 """Contracts as a reviewer meets them: through a sitting, with detours."""
 
 from labeltui.model.verdict import Answer
-from labeltui.study.certifying.acceptance import verdict_states
 from labeltui.study.certifying.queue import certify_queue
-from labeltui.study.certifying.testing import passed_on
+from labeltui.study.certifying.testing import passed_on, verdict_states
 from labeltui.study.core.blindness import record_sightings
 from labeltui.study.core.rubrics import find_rubric, use_rubric
 from labeltui.study.core.study import Study

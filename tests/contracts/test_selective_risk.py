@@ -7,10 +7,9 @@ import pytest
 from labeltui.contracts.sample import coin
 from labeltui.model.contract import RetestPolicy
 from labeltui.model.rater import BUILTIN, Role
-from labeltui.study.certifying.acceptance import verdict_states
 from labeltui.study.certifying.contracts import delete_contract, save_contract
 from labeltui.study.certifying.costs import cost_of_change
-from labeltui.study.certifying.testing import passed_on, start_tests
+from labeltui.study.certifying.testing import passed_on, start_tests, verdict_states
 from labeltui.views.contract_terms import change_warning
 from labeltui.views.contracts import countdown
 from tests.contracts.bench import Bench

@@ -5,10 +5,9 @@ from labeltui.model.activity import Fix, FixAction, Step
 from labeltui.model.rater import BUILTIN, Rater, Role
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer, Verdict
-from labeltui.study.core.arms import add_arm
 from labeltui.study.core.blindness import record_sightings
 from labeltui.study.core.rubrics import find_rubric, use_rubric
-from labeltui.study.core.study import Study
+from labeltui.study.core.study import Study, add_arm
 from tests.builders import make_arm, make_tree, simulated_reviewer
 from tests.contracts.bench import FLAG, Bench
 from tests.endpoint import Endpoint, answers, from_schema, prompt_of

@@ -1,5 +1,5 @@
+from .decisions import AbState as AbState, PairResult as PairResult, StarResult as StarResult
 from .judge import ab_plan_for as ab_plan_for, model_of as model_of, plan_pairs as plan_pairs
-from .pairwise import AbState as AbState, PairResult as PairResult
 from .progress import (
     CLUSTERS_A_STEP as CLUSTERS_A_STEP,
     fewer_arms_would_help as fewer_arms_would_help,
@@ -21,4 +21,3 @@ from .results import (
     rating_rows as rating_rows,
 )
 from .sitting import AbSitting as AbSitting, HiddenAnswers as HiddenAnswers
-from .stars import StarResult as StarResult

@@ -11,16 +11,8 @@ from labeltui.model.ids import digest
 from labeltui.model.judge import ModelConfig
 from labeltui.model.preference import Context, Preference
 from labeltui.model.rater import Rater, Role
-from labeltui.study.ab.questions import (
-    AbPlan,
-    AbQuestion,
-    arms_under_test,
-    fit_plan,
-    pairs_of,
-    representatives,
-    require_testable,
-    saved_plan,
-)
+from labeltui.study.ab import questions
+from labeltui.study.ab.questions import AbPlan, AbQuestion, require_testable, saved_plan
 from labeltui.study.calling import PaidWork, Run, estimate_cost, stream_calls
 from labeltui.study.core import Study, free_name, require_level
 from labeltui.study.judging import known_judges
@@ -77,9 +69,9 @@ def pair_judge(study: Study, llm: ModelConfig, context: Context, prompt: str, na
 def plan_pairs(
     study: Study, llm: ModelConfig, plan: AbPlan, prompt: str = "", name: str = ""
 ) -> PaidWork[None]:
-    lineup, plan = arms_under_test(study, plan), fit_plan(study, plan)
+    lineup, plan = questions.arms_under_test(study, plan), questions.fit_plan(study, plan)
     require_testable(lineup.arms)
-    pairs = pairs_of(lineup, plan.context, plan.level)
+    pairs = questions.pairs_of(lineup, plan.context, plan.level)
     if not pairs:
         raise UserError(
             t("These arms look the same on every cluster here, so there is nothing to compare."),
@@ -90,7 +82,7 @@ def plan_pairs(
     judge = pair_judge(study, llm, plan.context, prompt, name)
     with_arguments = plan.context is Context.REPRESENTATIVES
     subjects = {pair.subject.key: pair.subject for pair in pairs if with_arguments}
-    evidence = representatives(lineup.tree, subjects.values())
+    evidence = questions.representatives(lineup.tree, subjects.values())
 
     def job(pair: AbQuestion) -> CallJob[PairReply]:
         entries, shown = [side[0] for side in pair.sides], evidence.get(pair.subject.key, [])

@@ -9,12 +9,11 @@ from itertools import combinations, groupby
 
 from labeltui.model.preference import D, Preference, Rating
 from labeltui.store.log import Log
-from labeltui.study.ab.pairwise import AbState, PairResult, pair_results
+from labeltui.study.ab.decisions import AbState, PairResult, StarResult, pair_results, star_results
 from labeltui.study.ab.questions import AbKind, AbPlan
 from labeltui.study.ab.results import AbResult, results_from
 from labeltui.study.ab.sitting import HiddenAnswers
-from labeltui.study.ab.stars import StarResult, star_results
-from labeltui.study.ab.votes import answers_of, people
+from labeltui.study.ab.votes import answers_of
 from labeltui.study.core import Study
 
 CLUSTERS_A_STEP = 5
@@ -25,7 +24,7 @@ Tests = Sequence[PairResult] | Sequence[StarResult]
 def _counted(
     study: Study, log: Log[D], hidden: HiddenAnswers, test: Callable[[list[D]], Tests]
 ) -> list[D]:
-    answers = answers_of(study, log, study.lineup, people(study))
+    answers = answers_of(study, log, study.lineup)
     others = [answer for answer in answers if answer.rater != hidden.reviewer]
     own = [a for a in answers if a.rater == hidden.reviewer and a.at < hidden.before]
     clusters = [list(run) for _, run in groupby(own, key=lambda answer: answer.subject)]
@@ -39,10 +38,8 @@ def _counted(
     def decided(answers: list[D]) -> int:
         return sum(result.state is AbState.DECIDED for result in test(answers))
 
-    fresh, stepped = (
-        with_own(len(clusters)),
-        with_own(len(clusters) // CLUSTERS_A_STEP * CLUSTERS_A_STEP),
-    )
+    fresh = with_own(len(clusters))
+    stepped = with_own(len(clusters) // CLUSTERS_A_STEP * CLUSTERS_A_STEP)
     return fresh if hidden.subject is None or decided(fresh) > decided(stepped) else stepped
 
 
@@ -61,7 +58,7 @@ def results_so_far(study: Study, hidden: HiddenAnswers) -> list[AbResult]:
 
 
 def tests_in_hand(study: Study, hidden: HiddenAnswers) -> list[PairResult | StarResult]:
-    """One for each pair of the arms that are under test now."""
+    """The result so far for each pair of the arms that are under test now."""
     arms = hidden.plan.arms
     results: Tests
     if hidden.plan.kind is AbKind.PAIRS:
@@ -72,7 +69,7 @@ def tests_in_hand(study: Study, hidden: HiddenAnswers) -> list[PairResult | Star
 
 
 def fewer_arms_would_help(study: Study, plan: AbPlan) -> bool:
-    """Whether there are more than two, and two of them alone could be decided."""
+    """Whether more than two arms are under test, and two of them alone could be decided."""
     if len(plan.arms) <= 2:
         return False
     test = pair_results if plan.kind is AbKind.PAIRS else star_results

@@ -1,6 +1,5 @@
 """What an A/B test asks: which labels, on which sides, and with what beside them."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -12,7 +11,7 @@ from labeltui.model.errors import UserError
 from labeltui.model.lineup import MAX_ARMS, Entry, Lineup, Subject
 from labeltui.model.preference import Context, Decision
 from labeltui.model.tree import Origin, Tree
-from labeltui.study.ab.votes import Match, answers_of, matches_between, people
+from labeltui.study.ab.votes import Match, answers_of, matches_between
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 
@@ -84,8 +83,8 @@ def arms_under_test(study: Study, plan: AbPlan) -> Lineup:
 
     def latest() -> Sequence[str]:
         answers: list[Decision] = [
-            *answers_of(study, study.store.preferences, lineup, people(study)),
-            *answers_of(study, study.store.ratings, lineup, people(study)),
+            *answers_of(study, study.store.preferences, lineup),
+            *answers_of(study, study.store.ratings, lineup),
         ]
         return max(answers, key=lambda answer: answer.at).tested if answers else ()
 
@@ -102,7 +101,7 @@ def require_testable(arms: Sequence[object]) -> None:
 
 
 def _looks(entry: Entry, context: Context) -> tuple[str, str]:
-    """What shows of the label itself, and of its surroundings."""
+    """What the user sees of the label itself, and of its siblings."""
     if context is Context.REPRESENTATIVES:
         return entry.wording, ""
     return entry.label.text, entry.context if context is Context.SIBLINGS else ""
@@ -121,39 +120,6 @@ def pairs_of(lineup: Lineup, context: Context, level: int | None = None) -> list
             if one[0] != other[0]
         ]
     return questions
-
-
-def balanced(study: Study, reviewer: str, pairs: Sequence[AbQuestion]) -> list[AbQuestion]:
-    """The pairs with sides drawn so that each arm is on the left half of the time.
-
-    They are dealt in an order of their own, so the order of asking gives no side away.
-    """
-
-    def draw(pair: AbQuestion) -> str:
-        return study.draw("side", reviewer, pair.subject.key, *pair.arm_ids(0), *pair.arm_ids(1))
-
-    lead: Counter[Match] = Counter()
-    dealt = []
-    for drawn, pair in sorted(((draw(pair), pair) for pair in pairs), key=lambda both: both[0]):
-        signs = {match: 1 if in_order else -1 for match, in_order in pair.matches.items()}
-        excess = sum(lead[match] * sign for match, sign in signs.items())
-        swap = excess > 0 if excess else int(drawn[-1], 16) % 2
-        lead.update({match: -sign if swap else sign for match, sign in signs.items()})
-        dealt.append(pair.swapped if swap else pair)
-    return dealt
-
-
-def assignments(study: Study, reviewer: str, lineup: Lineup) -> list[AbQuestion]:
-    """One arm for each cluster whose labels differ, dealt evenly, and the same on every day."""
-    arms = sorted(lineup.arms, key=lambda arm: study.draw("stars", reviewer, arm.id))
-    subjects = sorted(
-        filter(lineup.differs, lineup.clusters()),
-        key=lambda subject: study.draw("stars", reviewer, subject.key),
-    )
-    return [
-        AbQuestion(subject, ([lineup.entry(subject, arms[place % len(arms)])],))
-        for place, subject in enumerate(subjects)
-    ]
 
 
 def representatives(tree: Tree, subjects: Iterable[Subject]) -> dict[str, list[int]]:

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from labeltui.model.preference import Choice, Preference
 from labeltui.model.rater import Rater
@@ -13,20 +12,19 @@ from labeltui.stats.intervals import bounded_mean_interval, clopper_pearson
 from labeltui.study.ab.votes import both_orders, first_votes, judge_answers, matches_between
 
 
-@dataclass(frozen=True)
-class PairPositionBias:
+class PairPositionBias(NamedTuple):
     rater: Rater
     first: int
     n: int
     """Answers that picked a side."""
     swings: Sequence[bool] = ()
-    """For each answer of a judge that changed with the order: whether it favoured the first."""
+    """For each judge's answer that changed with the order: whether it favoured the first."""
     pairs: int | None = None
     """How many a judge answered in both orders."""
 
     @property
     def _tested(self) -> tuple[int, int]:
-        """A judge's steady pairs split evenly by design, and would only hide a bias."""
+        """Hits and trials. A judge's steady pairs split evenly, and would hide a bias."""
         return (sum(self.swings), len(self.swings)) if self.pairs else (self.first, self.n)
 
     @property
@@ -55,19 +53,14 @@ def pair_position_bias(rater: Rater, answers: Sequence[Preference]) -> PairPosit
     if not rater.is_human:
         paired = both_orders(answers)
         answers, pairs = [answer for pair in paired for answer in pair], len(paired)
-        swings = [
-            Choice.LEFT in (pair.first.choice, pair.swapped.choice)
-            for pair in paired
-            if not pair.steady
-        ]
+        swings = [Choice.LEFT in (p.first.choice, p.swapped.choice) for p in paired if not p.steady]
     picks = [answer.choice for answer in answers if answer.choice.picks]
     if not picks:
         return None
     return PairPositionBias(rater, picks.count(Choice.LEFT), len(picks), swings, pairs)
 
 
-@dataclass(frozen=True)
-class JudgeMatch:
+class JudgeMatch(NamedTuple):
     judge: Rater
     outcomes: Sequence[Sequence[tuple[Choice, Choice]]]
     """For each cluster, the people's pick and the judge's answer on each of its pairs."""

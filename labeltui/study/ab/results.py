@@ -7,10 +7,9 @@ from labeltui.model.ids import digest
 from labeltui.model.lineup import Lineup
 from labeltui.model.preference import Choice, Decision, Preference, Rating, standing
 from labeltui.model.tree import Arm
-from labeltui.study.ab.pairwise import PairResult, pair_results
+from labeltui.study.ab.decisions import PairResult, StarResult, pair_results, star_results
 from labeltui.study.ab.raters import JudgeMatch, PairPositionBias, judge_match, pair_position_bias
-from labeltui.study.ab.stars import StarResult, star_results
-from labeltui.study.ab.votes import answers_of, judge_answers, people
+from labeltui.study.ab.votes import answers_of, judge_answers
 from labeltui.study.core import Study
 
 SCHEMA_VERSION = "kouchou-ai.human-preference.v1"
@@ -32,8 +31,8 @@ def ab_results(study: Study) -> list[AbResult]:
     """For every tree, the current one first. Empty until somebody has answered."""
     results = []
     for lineup in study.lineups():
-        preferences = answers_of(study, study.store.preferences, lineup, people(study))
-        ratings = answers_of(study, study.store.ratings, lineup, people(study))
+        preferences = answers_of(study, study.store.preferences, lineup)
+        ratings = answers_of(study, study.store.ratings, lineup)
         results += results_from(study, lineup, preferences, ratings)
     return results
 
@@ -47,12 +46,10 @@ def results_from(
         results.append(NotBlind(not_blind))
     biases = [
         pair_position_bias(person, [answer for answer in preferences if answer.rater == person.id])
-        for person in people(study)
+        for person in study.people()
     ]
-    for judge in study.all_raters().values():
-        if not judge.is_human and (
-            answers := answers_of(study, study.store.preferences, lineup, [judge])
-        ):
+    for judge in (rater for rater in study.all_raters().values() if not rater.is_human):
+        if answers := answers_of(study, study.store.preferences, lineup, judge):
             results += pair_results(lineup, judge_answers(answers), judge=judge.name)
             results.append(judge_match(judge, answers, preferences))
             biases.append(pair_position_bias(judge, answers))

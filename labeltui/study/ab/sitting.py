@@ -12,22 +12,15 @@ from labeltui.model.ids import new_id, now
 from labeltui.model.lineup import Subject
 from labeltui.model.preference import MAX_STARS, Choice, Context, Preference, Rating
 from labeltui.model.rater import Rater
-from labeltui.study.ab.questions import (
-    AbKind,
-    AbPlan,
-    AbQuestion,
-    arms_under_test,
-    fit_plan,
-    require_testable,
-    saved_plan,
-)
+from labeltui.study.ab import questions
+from labeltui.study.ab.questions import AbKind, AbPlan, AbQuestion, saved_plan
 from labeltui.study.ab.queue import QuestionQueue, QuestionsLeft
 from labeltui.study.core import Study, is_blind
 
 _LOOK_AHEAD = 30
 
 Defer = Callable[[Callable[[Study], QuestionsLeft], Callable[[QuestionsLeft], None]], None]
-"""Does the first on another thread, and hands its result to the second on this one."""
+"""Runs the first function on another thread, and passes its result to the second on this one."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +32,7 @@ class AnswerNotes:
     comment: str = ""
 
 
-class _Last(NamedTuple):
+class _LastAnswer(NamedTuple):
     question: AbQuestion
     notes: AnswerNotes
     record: Preference | Rating
@@ -60,20 +53,18 @@ class AbSitting:
     """Every method that changes an answer has committed it when it returns."""
 
     def __init__(self, study: Study, reviewer: Rater, defer: Defer | None = None) -> None:
-        self._defer = defer
+        self.study, self.reviewer, self._defer = study, reviewer, defer
         self.ready = False
-        """False while a large test is being dealt through `defer`. It has no question then."""
+        """False while a large test is being ordered through `defer`. It has no question then."""
         self.total = 0
-        self.study = study
-        self.reviewer = reviewer
         self._queue: deque[AbQuestion] = deque()
-        self._glimpsed: set[str] = set()
+        self._delayed: set[str] = set()
         self.notes = AnswerNotes()
         self.begun = False
         """Whether anybody had answered this kind of test when the plan was made."""
         self.evidence: dict[str, Sequence[int]] = {}
         """The arguments on show, by cluster key. Choosing them is slow, so the caller does it."""
-        self._arrange(saved_plan(study))
+        self._build_queue(saved_plan(study))
 
     @property
     def question(self) -> AbQuestion | None:
@@ -81,7 +72,7 @@ class AbSitting:
 
     @property
     def _asked(self) -> list[tuple[str, str]]:
-        """The open question by what it shows, which outlasts a change to the arms."""
+        """The subjects and wordings of the open question, which outlast a change of arms."""
         sides = self.question.sides if self.question else ()
         return [(side[0].subject.key, side[0].wording) for side in sides]
 
@@ -90,42 +81,40 @@ class AbSitting:
         return self.total - len(self._queue)
 
     def change(self, plan: AbPlan) -> None:
-        require_testable(plan.arms)
+        questions.require_testable(plan.arms)
         self.study.store.meta.set("ab", asdict(plan))
-        self._arrange(plan)
+        self._build_queue(plan)
 
     def refresh(self) -> None:
-        """Take in what was done elsewhere: new arms, another tree, verdicts seen."""
+        """Catch up with changes made elsewhere: new arms, another tree, verdicts seen."""
         if self.study.lineup is not self.whole:
-            self._arrange(saved_plan(self.study))
+            self._build_queue(saved_plan(self.study))
         self.blind = self._is_blind()
 
-    def _arrange(self, plan: AbPlan) -> None:
-        self.whole, plan = self.study.lineup, fit_plan(self.study, plan)
+    def _build_queue(self, plan: AbPlan) -> None:
+        self.whole, plan = self.study.lineup, questions.fit_plan(self.study, plan)
         if self.question and plan.arms != self.plan.arms:
-            # The label that stayed on screen would be that of the arm that stayed under test.
-            self._glimpsed.add(self.question.subject.key)
+            # Asked again at once, the label that stayed on screen would give its arm away.
+            self._delayed.add(self.question.subject.key)
         self.plan: AbPlan = plan
         asked, notes = self._asked, self.notes
-        self.lineup = arms_under_test(self.study, plan)
-        self._dealer = dealer = QuestionQueue(
-            self.reviewer.id, plan, self.lineup, {*self._glimpsed}
-        )
+        self.lineup = questions.arms_under_test(self.study, plan)
+        self._source = source = QuestionQueue(self.reviewer.id, plan, self.lineup, {*self._delayed})
 
-        def take(deal: QuestionsLeft, *, ready: bool = True) -> None:
-            if self._dealer is dealer:
-                self._queue, self.total, self.begun = deque(deal.left), deal.total, deal.begun
+        def take(found: QuestionsLeft, *, ready: bool = True) -> None:
+            if self._source is source:
+                self._queue, self.total, self.begun = deque(found.left), found.total, found.begun
                 self.ready = ready
-                self._last: _Last | None = None
+                self._last: _LastAnswer | None = None
                 self._open()
                 if self._asked == asked:
                     self.notes = notes
 
-        if self._defer and dealer.is_slow:
+        if self._defer and source.is_slow:
             take(QuestionsLeft(), ready=False)
-            self._defer(dealer.deal, take)
+            self._defer(source.deal, take)
         else:
-            take(dealer.deal(self.study))
+            take(source.deal(self.study))
 
     def _open(self) -> None:
         self.notes = AnswerNotes()
@@ -173,7 +162,7 @@ class AbSitting:
 
     def _commit(self, record: Preference | Rating) -> None:
         self._store(record)
-        self._last = _Last(self._queue.popleft(), self.notes, record)
+        self._last = _LastAnswer(self._queue.popleft(), self.notes, record)
         self._open()
 
     def _store(self, record: Preference | Rating) -> None:
@@ -189,7 +178,7 @@ class AbSitting:
     def undo(self) -> bool:
         """Take back the last answer, which no figure on the screen has counted yet.
 
-        Were earlier ones open too, one could watch the tally and redo the votes that went wrong.
+        If earlier ones could be undone too, one could watch the tally and redo unwanted votes.
         """
         if self._last is None:
             return False
@@ -205,7 +194,7 @@ class AbSitting:
         self._last = None
 
     def show_arms(self) -> None:
-        """From now on, this reviewer's answers on the open cluster are no votes."""
+        """Show the arms' names, after which answers on this cluster are not votes."""
         if self.question:
             self.settle()
             me, key = self.reviewer.id, self.question.subject.key
@@ -214,11 +203,9 @@ class AbSitting:
 
     @property
     def hidden(self) -> HiddenAnswers:
-        busy_with = self._last.question if self._last else self.question
+        question = self._last.question if self._last else self.question
         before = self._last.record.at if self._last else now()
-        return HiddenAnswers(
-            self.reviewer.id, self.plan, before, busy_with and busy_with.subject.key
-        )
+        return HiddenAnswers(self.reviewer.id, self.plan, before, question and question.subject.key)
 
     def _is_blind(self) -> bool:
         if self.question is None:

@@ -30,17 +30,14 @@ def matches_between(left: Iterable[str], right: Iterable[str]) -> Iterator[tuple
 
 
 def ever_tested(answers: Iterable[Decision]) -> set[Match]:
-    """Dropping an arm later gives no share of the error back, or one could drop the losers."""
+    """Every match ever tested. A dropped arm still counts, or one could drop the losers."""
     lineups = {tuple(answer.tested) for answer in answers}
     return {match for arms in lineups for match in matches(arms)}
 
 
-def people(study: Study) -> list[Rater]:
-    return [rater for rater in study.all_raters().values() if rater.is_human]
-
-
-def answers_of(study: Study, log: Log[D], lineup: Lineup, raters: Iterable[Rater]) -> list[D]:
-    """The standing answers of some raters on a tree, oldest first."""
+def answers_of(study: Study, log: Log[D], lineup: Lineup, *judges: Rater) -> list[D]:
+    """The standing answers on a tree, oldest first: of these judges, or else of all people."""
+    raters = judges or study.people()
     # Two trees can share a cluster, but never an arm.
     elsewhere = {arm.id for arm in study.arms(retired=True) if arm.tree != lineup.tree.id}
     return [
@@ -69,7 +66,7 @@ class BothOrders(NamedTuple):
 
     @property
     def steady(self) -> bool:
-        """A tie in one order and unsure in the other favours no position."""
+        """Whether the order made no difference. A tie and an unsure count as the same."""
         one, other = self.first.choice, self.swapped.choice
         return one is other.mirrored or not (one.picks or other.picks)
 

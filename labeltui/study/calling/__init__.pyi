@@ -10,11 +10,12 @@ from .endpoints import (
     remember_model as remember_model,
     try_model as try_model,
 )
-from .estimates import (
+from .run import (
     CostEstimate as CostEstimate,
+    Run as Run,
     cached_answer as cached_answer,
     cached_call_id as cached_call_id,
     estimate_cost as estimate_cost,
+    require_price as require_price,
     stop_key as stop_key,
 )
-from .run import Run as Run, require_price as require_price

@@ -12,8 +12,7 @@ from labeltui.judges.cost import Cache, cost_of
 from labeltui.judges.job import CallJob
 from labeltui.judges.reply import Reply
 from labeltui.model.judge import ModelConfig
-from labeltui.study.calling.estimates import Forecaster
-from labeltui.study.calling.run import Run
+from labeltui.study.calling.run import Forecaster, Run
 from labeltui.study.core import Study
 
 # Below what common models accept as a limit, so that sending one is never itself refused.
@@ -26,7 +25,7 @@ _FIRST_MARGIN, _MARGIN = 1.25, 1.1
 
 
 @dataclass
-class _Worst:
+class _PeakUse:
     """The most that a model's calls have used in this run."""
 
     input_ratio: float = 0
@@ -42,7 +41,7 @@ class Budget:
         self.reply_limits: dict[CallJob[Any], int] = {}
         self._forecast = Forecaster(study)
         self._run = run
-        self._worst: dict[ModelConfig, _Worst] = {}
+        self._peaks: dict[ModelConfig, _PeakUse] = {}
 
     def reserve(self, job: CallJob[Any]) -> bool:
         """Whether the call may start now."""
@@ -50,29 +49,29 @@ class Budget:
         if self._run.cap is None:
             return True
         # Until one has come back, even the size of the input is a guess.
-        if llm not in self._worst and any(other.request.llm == llm for other in self.reserved):
+        if llm not in self._peaks and any(other.request.llm == llm for other in self.reserved):
             return False
         left = self._run.cap - self._run.charged - sum(self.reserved.values())
         tokens_in, tokens_out = self._expected(job)
-        tokens_in = round(tokens_in * (_MARGIN if llm in self._worst else _FIRST_MARGIN))
-        most = _dearest(llm, tokens_in, llm.max_tokens or _LONGEST_REPLY)
+        tokens_in = round(tokens_in * (_MARGIN if llm in self._peaks else _FIRST_MARGIN))
+        most = _highest_cost(llm, tokens_in, llm.max_tokens or _LONGEST_REPLY)
         if most * (1 if llm.max_tokens else _FAR_FROM_THE_CAP) <= left:
             self.reserved[job] = most
             return True
         limit = llm.max_tokens or self._room_for(llm, tokens_out)
-        most = _dearest(llm, tokens_in, limit)
+        most = _highest_cost(llm, tokens_in, limit)
         if most > left:
-            if self.reserved or _dearest(llm, tokens_in, min(tokens_out, limit)) > left:
+            if self.reserved or _highest_cost(llm, tokens_in, min(tokens_out, limit)) > left:
                 return False
-            least = _dearest(llm, tokens_in, 0)
+            least = _highest_cost(llm, tokens_in, 0)
             limit = max(int(limit * (left - least) / (most - least)), 1)
         self.reserved[job] = min(most, left)
-        if _dearest(llm, 0, limit):
+        if _highest_cost(llm, 0, limit):
             self.reply_limits[job] = limit
         return True
 
     def _room_for(self, llm: ModelConfig, expected: int) -> int:
-        longest = self._worst[llm].output if llm in self._worst else 0
+        longest = self._peaks[llm].output if llm in self._peaks else 0
         usual = min(max(4 * longest, _SHORT_REPLY), _LONG_REPLY) if longest else _LONG_REPLY
         return max(usual, 2 * longest, 2 * expected)
 
@@ -81,26 +80,26 @@ class Budget:
         self.reply_limits.pop(job, None)
 
     def pay(self, job: CallJob[Any], reply: Reply, cost: float | None) -> None:
-        """A whole reply with no usage counts as expected, and a lost one as all it could cost."""
+        """Charge a call. With no usage, a whole reply costs its estimate, a lost one the most."""
         if self._run.cap is None:
             return
         llm = job.request.llm
         if cost is None:
-            cost = _dearest(llm, *self._expected(job)) if reply.finish else self.reserved[job]
+            cost = _highest_cost(llm, *self._expected(job)) if reply.finish else self.reserved[job]
         self._run.charged += cost
         foreseen_in, foreseen_out, _ = self._forecast(job)
-        worst = self._worst.setdefault(llm, _Worst())
-        worst.input_ratio = max(worst.input_ratio, (reply.tokens_in or foreseen_in) / foreseen_in)
-        worst.extra_output = max(worst.extra_output, (reply.tokens_out or 0) - foreseen_out)
-        worst.output = max(worst.output, reply.tokens_out or 0)
+        peak = self._peaks.setdefault(llm, _PeakUse())
+        peak.input_ratio = max(peak.input_ratio, (reply.tokens_in or foreseen_in) / foreseen_in)
+        peak.extra_output = max(peak.extra_output, (reply.tokens_out or 0) - foreseen_out)
+        peak.output = max(peak.output, reply.tokens_out or 0)
 
     def _expected(self, job: CallJob[Any]) -> tuple[int, int]:
         tokens_in, tokens_out, _ = self._forecast(job)
-        worst = self._worst.get(job.request.llm, _Worst(input_ratio=1))
-        return round(tokens_in * worst.input_ratio), tokens_out + worst.extra_output
+        peak = self._peaks.get(job.request.llm, _PeakUse(input_ratio=1))
+        return round(tokens_in * peak.input_ratio), tokens_out + peak.extra_output
 
 
-def _dearest(llm: ModelConfig, tokens_in: int, tokens_out: int) -> float:
-    """Writing a prompt to the endpoint's cache can cost more than only reading it."""
+def _highest_cost(llm: ModelConfig, tokens_in: int, tokens_out: int) -> float:
+    """The cost at worst: writing a prompt to the endpoint's cache can cost extra."""
     caches = Cache(), Cache(written=tokens_in)
     return max(cost_of(llm, tokens_in, tokens_out, cache) or 0 for cache in caches)

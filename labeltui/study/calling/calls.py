@@ -5,8 +5,7 @@ from contextlib import closing
 from typing import Generic, NamedTuple, TypeVar
 
 from labeltui.judges.job import CallAnswer, CallJob
-from labeltui.study.calling.estimates import CostEstimate, estimate_cost
-from labeltui.study.calling.run import Run, require_price
+from labeltui.study.calling.run import CostEstimate, Run, estimate_cost, require_price
 from labeltui.study.core import Study
 
 T = TypeVar("T")
@@ -33,9 +32,9 @@ def stream_calls(
     if jobs:
         from labeltui.study.calling.dispatch import Dispatcher
 
-        foreseen = estimate_cost(study, jobs)
-        foreseen.require_keys()
-        require_price(foreseen, run)
+        estimate = estimate_cost(study, jobs)
+        estimate.require_keys()
+        require_price(estimate, run)
         yield from Dispatcher(study, jobs, run).answers()
 
 

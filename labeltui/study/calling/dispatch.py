@@ -1,4 +1,4 @@
-"""The inside of a run: who makes which call when, and what happens when one fails."""
+"""Scheduling the calls of a run, and handling those that fail."""
 
 import asyncio
 import random
@@ -19,8 +19,7 @@ from labeltui.model.errors import FailedError, UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.store.call_locks import CallLocks
 from labeltui.study.calling.budget import Budget
-from labeltui.study.calling.estimates import cached_answer, stop_key
-from labeltui.study.calling.run import Run
+from labeltui.study.calling.run import Run, cached_answer, stop_key
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 
@@ -52,9 +51,7 @@ class _Lane:
 
 class Dispatcher(Generic[T]):
     def __init__(self, study: Study, jobs: Sequence[CallJob[T]], run: Run) -> None:
-        self._study = study
-        self._run = run
-        self._given = jobs
+        self._study, self._run, self._given = study, run, jobs
         self._jobs = [job.fitted(job.request.llm.window) for job in jobs]
         self._arrived: asyncio.Queue[CallAnswer[T] | None] = asyncio.Queue()
         self._locks = CallLocks(study.store.database)
@@ -120,7 +117,7 @@ class Dispatcher(Generic[T]):
                 # Looking and claiming are one step, or another run could answer in between.
                 if self._reuse(index):
                     continue
-                mine = self._locks.take(*_name(job))
+                mine = self._locks.take(*_lock_key(job))
             if mine:
                 await self._ask(lane, index)
             else:
@@ -133,7 +130,7 @@ class Dispatcher(Generic[T]):
         return answer is not None
 
     async def _take_turn(self, lane: _Lane) -> None:
-        """Calls leave a moment apart. In step, each would wait until all the others are stored."""
+        """Start calls a moment apart. Otherwise each would wait until all others are stored."""
         async with lane.turn:
             if lane.client:
                 await asyncio.sleep(lane.last_start + _STAGGER_SECONDS - time.monotonic())
@@ -153,14 +150,11 @@ class Dispatcher(Generic[T]):
             return True
         # Calls in flight may turn out cheaper than foreseen, so the run ends only after them.
         if not self._budget.reserved:
-            cap = dollars(self._run.cap or 0)
-            self._stop(
-                lane,
-                FailedError(
-                    t("The run stopped at its spending cap of {cap}.", cap=cap),
-                    t("Run it again to go on from here."),
-                ),
+            stop = FailedError(
+                t("The run stopped at its spending cap of {cap}.", cap=dollars(self._run.cap or 0)),
+                t("Run it again to go on from here."),
             )
+            self._stop(lane, stop)
         return False
 
     async def _ask(self, lane: _Lane, index: int) -> None:
@@ -176,10 +170,8 @@ class Dispatcher(Generic[T]):
             if not self._within_cap(lane, job):
                 await asyncio.sleep(_STAGGER_SECONDS)
                 continue
-            dropped, limit = (
-                sorted(lane.dropped),
-                self._reply_limit(lane, job) if may_limit else None,
-            )
+            dropped = sorted(lane.dropped)
+            limit = self._reply_limit(lane, job) if may_limit else None
             spell_out = Remedy.ASK_AGAIN in tries
             body = job.request.streamed(dropped, spell_out=spell_out, reply_limit=limit)
             reply = self._run.in_flight[job] = Reply()
@@ -191,7 +183,9 @@ class Dispatcher(Generic[T]):
             except CallError as failure:
                 error = failure
             del self._run.in_flight[job]
-            call = self._account(job, reply, error, request=body, dropped=dropped, started=started)
+            call = self._finished_call(
+                job, reply, error, request=body, dropped=dropped, started=started
+            )
             self._budget.release(job)
             if error is None:
                 self._arrived.put_nowait(CallAnswer(self._given[index], call, result, cached=False))
@@ -204,7 +198,7 @@ class Dispatcher(Generic[T]):
                 may_limit = False
             elif not await self._recover(lane, index, error, call, tries):
                 break
-        self._locks.release(*_name(job))
+        self._locks.release(*_lock_key(job))
 
     def _reply_limit(self, lane: _Lane, job: CallJob[T]) -> int | None:
         limit = self._budget.reply_limits.get(job)
@@ -213,7 +207,7 @@ class Dispatcher(Generic[T]):
             return None
         return limit
 
-    def _account(
+    def _finished_call(
         self, job: CallJob[T], reply: Reply, error: CallError | None, started: float, **sent: Any
     ) -> Call:
         cost, was_served = reply.cost(job.request.llm), reply.text or reply.tokens_in
@@ -294,12 +288,10 @@ class Dispatcher(Generic[T]):
         self._run.failures.append((self._jobs[index], call.error))
         lane.failures_in_a_row += 1
         if lane.failures_in_a_row >= _MOST_FAILURES_IN_A_ROW and lane.waiting:
-            self._stop(
-                lane,
-                FailedError(
-                    t("{model} failed call after call, so the run stopped.", model=call.model)
-                ),
+            stop = FailedError(
+                t("{model} failed call after call, so the run stopped.", model=call.model)
             )
+            self._stop(lane, stop)
 
     def _stop(self, lane: _Lane, cause: UserError) -> None:
         lane.stopped = True
@@ -307,5 +299,5 @@ class Dispatcher(Generic[T]):
             self._run.stops.append(cause)
 
 
-def _name(job: CallJob[Any]) -> tuple[str, int]:
+def _lock_key(job: CallJob[Any]) -> tuple[str, int]:
     return job.request.key, job.repeat

@@ -58,15 +58,12 @@ def model_from(options: ModelOptions, base: ModelConfig | None = None) -> ModelC
             t("Name one with --model. `labeltui judges models` lists those of an endpoint."),
         )
     base_url = endpoint_from(options, base.base_url if base else "")
-    changes: dict[str, Any] = {
-        name: value for name, value in options.items() if name in _MODEL_FIELDS
-    }
+    changes: dict[str, Any] = {k: v for k, v in options.items() if k in _MODEL_FIELDS}
     changes |= {"model": model, "base_url": base_url}
     return replace(base, **changes) if base else ModelConfig(**changes)
 
 
 def list_models(base_url: str) -> list[str]:
-    """Blocks while it asks the endpoint."""
     from labeltui.judges.client import Client
 
     async def ask() -> list[str]:

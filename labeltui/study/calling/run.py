@@ -1,23 +1,105 @@
-"""The limits of a run, and how it is going."""
+"""A run of calls: its estimated cost, its limits, and how it is going."""
 
 import threading
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from statistics import median
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from labeltui.judges.job import CallJob
+from labeltui.judges.cost import cost_of
+from labeltui.judges.endpoints import find_key
+from labeltui.judges.job import CallAnswer, CallJob
 from labeltui.model.call import Spending
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.progress import Progress, quietly
-from labeltui.study.calling.estimates import CostEstimate
+from labeltui.study.core import Study
 from labeltui.text.catalogue import t, tn
 
 if TYPE_CHECKING:
     from labeltui.judges.reply import Reply
 
+T = TypeVar("T")
+
+
+def cached_call_id(study: Study, job: CallJob[Any]) -> str | None:
+    """The id of a stored call that already answers the job."""
+    return study.store.calls.answers(job.request.key, job.since).get(job.repeat)
+
+
+def cached_answer(study: Study, job: CallJob[T]) -> CallAnswer[T] | None:
+    """The answer from a stored call, if there is one whose reply is still usable."""
+    if (call_id := cached_call_id(study, job)) and (call := study.store.calls.get(call_id)):
+        from labeltui.judges.reply import json_in
+
+        with suppress(ValueError):
+            return CallAnswer(job, call, job.parse(json_in(call.reply)), cached=True)
+    return None
+
+
+class Forecaster:
+    """Predicts a call's tokens from the median of what such calls to its model really used."""
+
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        self._scales: dict[tuple[str, str, str], tuple[float, float]] = {}
+
+    def __call__(self, job: CallJob[Any]) -> tuple[int, int, float | None]:
+        """Input tokens, output tokens and cost."""
+        request, llm = job.request, job.request.llm
+        kind = llm.host, llm.model, job.purpose
+        if kind not in self._scales:
+            past = self._study.store.calls.token_use(*kind) or [(1, 1)]
+            self._scales[kind] = median(p[0] for p in past), median(p[1] for p in past)
+        tokens_in = round(request.tokens * self._scales[kind][0])
+        tokens_out = round(request.reply_tokens * self._scales[kind][1])
+        return tokens_in, tokens_out, cost_of(llm, tokens_in, tokens_out)
+
+
+@dataclass(frozen=True)
+class CostEstimate:
+    spending: Spending = field(default_factory=Spending)
+    cached: int = 0
+    """Jobs that an earlier call already answers."""
+    endpoints: Sequence[str] = ()
+
+    @property
+    def calls(self) -> int:
+        return self.spending.calls
+
+    @property
+    def hosts(self) -> list[str]:
+        return list(dict.fromkeys(url.split("/")[2] for url in self.endpoints))
+
+    def require_keys(self) -> None:
+        """Raises UserError if an endpoint that is to be called lacks its key."""
+        for url in self.endpoints:
+            find_key(url)
+
+
+def estimate_cost(study: Study, jobs: Sequence[CallJob[Any]]) -> CostEstimate:
+    """Touches no network."""
+    forecast, spending, cached = Forecaster(study), Spending(), 0
+    endpoints: dict[str, None] = {}
+    asked = set()
+    for job in (job.fitted(job.request.llm.window) for job in jobs):
+        if cached_call_id(study, job):
+            cached += 1
+        elif (job.request.key, job.repeat) not in asked:
+            asked.add((job.request.key, job.repeat))
+            endpoints[job.request.llm.base_url] = None
+            spending = spending.plus(*forecast(job))
+    return CostEstimate(spending, cached, list(endpoints))
+
+
+def stop_key(rater_id: str) -> str:
+    """The meta key of the error that last stopped a judge. A stop leaves no call on record."""
+    return f"stop:{rater_id}"
+
 
 @dataclass(eq=False)
 class Run:
-    """The limits of a run and how it stands. It adds up over several `run_calls`."""
+    """The limits of a run, and its progress. It adds up over several `run_calls`."""
 
     concurrency: int | None = None
     """Calls at once to each model. By default 8, or 2 for a server on this computer."""
@@ -26,7 +108,7 @@ class Run:
     timeout: float = 300
     """Seconds that an endpoint may stay silent."""
     progress: Progress = quietly
-    """While calls are made, it gets no name for the task."""
+    """During calls, the task's name is empty."""
 
     total: int = 0
     done: int = 0
@@ -36,7 +118,7 @@ class Run:
     charged: float = 0
     """Against the cap: `spending`, and a guess for each call that reported no usage."""
     paused_until: float = 0
-    """By `time.monotonic`, while an endpoint has asked for patience."""
+    """The `time.monotonic` until which an endpoint has asked us to wait."""
     failures: list[tuple[CallJob[Any], str]] = field(default_factory=list)
     """Jobs that ended in an error, with its message."""
     stops: list[UserError] = field(default_factory=list)
@@ -78,8 +160,8 @@ class Run:
             )
 
 
-def require_price(foreseen: CostEstimate, run: Run) -> None:
-    if run.cap is not None and foreseen.spending.unpriced:
+def require_price(estimate: CostEstimate, run: Run) -> None:
+    if run.cap is not None and estimate.spending.unpriced:
         raise UserError(
             t("A spending cap needs a price, and this model's is unknown."),
             t("Give its price in dollars per million tokens (--price IN OUT), or set no cap."),

@@ -1,4 +1,3 @@
-from .acceptance import verdict_states as verdict_states
 from .contracts import (
     contracts_of as contracts_of,
     covered_arms as covered_arms,
@@ -25,4 +24,5 @@ from .testing import (
     recorded_tests as recorded_tests,
     run_due_tests as run_due_tests,
     start_tests as start_tests,
+    verdict_states as verdict_states,
 )

@@ -1,7 +1,6 @@
-"""Adding, editing and importing the contracts of a study."""
+"""Reading, checking and editing the contracts of a study."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from labeltui.contracts.contract import Contract
 from labeltui.contracts.registry import make_contract
@@ -16,20 +15,15 @@ from labeltui.text.catalogue import listed, t
 
 CONTRACTS_KEY = "contracts"
 
-
 STARTING_CONTRACTS = (
     {"id": "judge-error", "kind": "selective_risk"},
     {"id": "fault-share", "kind": "ppi"},
 )
 
 
-def _stored(study: Study) -> Sequence[Mapping[str, Any]]:
-    stored: Sequence[Mapping[str, Any]] = study.store.meta.get(CONTRACTS_KEY, STARTING_CONTRACTS)
-    return stored
-
-
 def contracts_of(study: Study) -> list[Contract]:
-    return [make_contract(**keys) for keys in _stored(study)]
+    stored = study.store.meta.get(CONTRACTS_KEY, STARTING_CONTRACTS)
+    return [make_contract(**keys) for keys in stored]
 
 
 def arms_of(name: str | None, lineup: Lineup) -> list[Arm]:
@@ -39,21 +33,22 @@ def arms_of(name: str | None, lineup: Lineup) -> list[Arm]:
 
 def covered_arms(study: Study) -> set[str]:
     """The ids of the arms under contract. A review counts only among such an arm's siblings."""
-    return {arm.id for keys in _stored(study) for arm in arms_of(keys.get("arm"), study.lineup)}
+    stored = study.store.meta.get(CONTRACTS_KEY, STARTING_CONTRACTS)
+    return {arm.id for keys in stored for arm in arms_of(keys.get("arm"), study.lineup)}
 
 
 def schemas_of(study: Study) -> list[Schema]:
-    """Those that the current rubric can answer."""
+    """The schemas that the current rubric can answer."""
     names = (*SCHEMAS, *(criterion.id for criterion in study.rubric.label_criteria))
     return [schema for name in names if (schema := Schema(name, study.rubric)).criteria]
 
 
 def judge_names(study: Study) -> list[str]:
-    return sorted({*ready_made(), *(rater.name for rater in study.raters() if not rater.is_human)})
+    return sorted({*ready_made(), *study.judges()})
 
 
 def problem_of(study: Study, contract: Contract) -> UserError | None:
-    """Names the key that does not fit this study, if there is one."""
+    """An error that names the contract's key that does not fit this study, if any."""
     lineup = study.lineup
     if not Schema(contract.schema, study.rubric).criteria:
         if contract.schema == FATAL:
@@ -83,7 +78,7 @@ def _unknown(key: str, value: object, known: Sequence[object]) -> UserError:
 
 
 def save_contract(study: Study, contract: Contract, replacing: str = "") -> None:
-    """It takes the place of the contract with the id `replacing`, or with its own."""
+    """Add the contract, in place of the one with the id `replacing` or with its own id."""
     with study.store.writing():
         known = contracts_of(study)
         ids = [other.id for other in known]
@@ -93,7 +88,7 @@ def save_contract(study: Study, contract: Contract, replacing: str = "") -> None
 
 
 def delete_contract(study: Study, contract_id: str) -> None:
-    """Its looks stay spent, and its tests stay on the certificate."""
+    """Remove a contract. Its looks stay spent, and its tests stay on the certificate."""
     with study.store.writing():
         _store(study, [other for other in contracts_of(study) if other.id != contract_id])
 

@@ -49,7 +49,7 @@ def cost_of_change(study: Study) -> ChangeCost | None:
 def cost_of_contract(
     study: Study, contract: Contract, replacing: str = "", beside: Sequence[Contract] | None = None
 ) -> ContractCost:
-    """For saving it in place of `replacing`, `beside` the study's other contracts by default."""
+    """The cost of saving it in place of `replacing`, by default `beside` all the others."""
     known, old_id = contracts_of(study), replacing or contract.id
     replaced = [other for other in known if other.id == old_id]
     others = [other for other in known if other.id != old_id] if beside is None else beside
@@ -74,7 +74,7 @@ def _is_met(examiner: Examiner, sample: Sample | None) -> bool:
 
 
 def _new_test(examiner: Examiner, scope: ContractScope, ending: Sample | None) -> NewTest | None:
-    """None if it is the first of its kind to read any review."""
+    """What a new test would lose. None if no earlier test of its kind has read a review."""
     ledger, account = examiner.ledger, examiner.account_of(scope)
     like = (ledger.sample(trial) for trial in ledger.trials.values() if trial.account == account)
     if not (read := [sample for sample in like if sample.has_data]):

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import takewhile
 from typing import Any, TypeVar
 
 from labeltui.contracts.contract import Contract
@@ -16,7 +17,7 @@ from labeltui.contracts.trial import Trial
 from labeltui.judges.registry import kind_of
 from labeltui.model.ids import Record
 from labeltui.model.lineup import Entry, Lineup
-from labeltui.model.rater import BUILTIN, Rater, Role
+from labeltui.model.rater import BUILTIN, Role
 from labeltui.model.rubric import Rubric
 from labeltui.model.tree import Arm, Cluster, Label, Origin, Tree
 from labeltui.store.database import Database
@@ -28,8 +29,8 @@ from labeltui.study.core import Study
 R = TypeVar("R", bound=Record)
 
 
-class _Stored:
-    """A history that follows the study file."""
+class _StoredHistory:
+    """A rater's history, which reads only new rows from the study."""
 
     def __init__(self, database: Database, rater: str, rubric: Rubric) -> None:
         self._database, self._rater, self._version = database, rater, rubric.version
@@ -48,10 +49,10 @@ class _Stored:
 
 
 @dataclass
-class _Memory:
+class _Cache:
     """What was read last time. Contracts are examined after every cluster, and logs only grow."""
 
-    histories: dict[tuple[str, str], _Stored] = field(default_factory=dict)
+    histories: dict[tuple[str, str], _StoredHistory] = field(default_factory=dict)
     logs: dict[str, list[Any]] = field(default_factory=dict)
     trials: dict[str, Trial] = field(default_factory=dict)
     lineup: Lineup | None = None
@@ -64,76 +65,60 @@ class _Memory:
 
 
 def examiner_of(study: Study, contracts: Sequence[Contract] | None = None) -> Examiner:
-    """The study as it stands now, under its own contracts unless others are given."""
-    memory = study.reader(_Memory, _Memory)
+    """An examiner of the study as it is now, by default under its own contracts."""
+    kept = study.reader(_Cache, _Cache)
     # Looks are read first and raters last, so that whatever a record names is there.
-    looks = memory.read(study.store.looks)
-    ledger = Ledger(_records(study, memory), looks, memory.trials)
-    memory.trials = dict(ledger.trials)
+    looks = kept.read(study.store.looks)
+    ledger = Ledger(_records(study, kept), looks, kept.trials)
+    kept.trials = dict(ledger.trials)
     contracts = contracts_of(study) if contracts is None else contracts
-    scopes = [_scope(study, memory, contract) for contract in contracts if study.lineups()]
+    scopes = [_scope(study, kept, contract) for contract in contracts if study.lineups()]
     return Examiner(ledger, scopes)
 
 
-def _records(study: Study, memory: _Memory) -> Records:
+def _records(study: Study, kept: _Cache) -> Records:
     store, fresh = study.store, set()
 
     def history(rater: str, rubric: Rubric) -> History:
         key = rater, rubric.version
         if key not in fresh:
-            if key not in memory.histories:
-                memory.histories[key] = _Stored(store.database, rater, rubric)
-            memory.histories[key].catch_up()
+            if key not in kept.histories:
+                kept.histories[key] = _StoredHistory(store.database, rater, rubric)
+            kept.histories[key].catch_up()
             fresh.add(key)
-        return memory.histories[key].history
+        return kept.histories[key].history
 
-    visits, sightings = memory.read(store.visits), memory.read(store.sightings)
-    attempted = cache(store.calls.attempted)
-    return Records(
-        study.id,
-        study.all_raters(),
-        study.rubrics(),
-        visits,
-        sightings,
-        history,
-        attempted,
-        kind_of,
-    )
+    visits, sightings = kept.read(store.visits), kept.read(store.sightings)
+    raters, attempted = study.all_raters(), cache(store.calls.attempted)
+    rubrics = study.rubrics()
+    return Records(study.id, raters, rubrics, visits, sightings, history, attempted, kind_of)
 
 
-def _scope(study: Study, memory: _Memory, contract: Contract) -> ContractScope:
+def _scope(study: Study, kept: _Cache, contract: Contract) -> ContractScope:
     schema, lineup = contract.schema_on(study.rubric), study.lineup
     arms = arms_of(contract.arm, lineup)
-    if memory.lineup is not lineup:
-        memory.lineup, memory.covered = lineup, {}
+    if kept.lineup is not lineup:
+        kept.lineup, kept.covered = lineup, {}
     key = contract.arm, contract.level, schema.uses_siblings
-    if key not in memory.covered:
-        memory.covered[key] = _covered_labels(study, arms, contract.level, schema)
+    if key not in kept.covered:
+        kept.covered[key] = _covered_labels(study, arms, contract.level, schema)
     names = contract.judge or (default_judge(study),)
-    current = {rater.name: rater for rater in study.raters() if not rater.is_human}
-    judges: list[Rater] = []
-    while len(judges) < len(names) and names[len(judges)] in current:
-        judges.append(current[names[len(judges)]])
-    return ContractScope(
-        contract,
-        schema,
-        memory.covered[key],
-        names,
-        tuple(judges),
-        _as_imported(study, arms),
-        str(problem_of(study, contract) or ""),
-        tuple(
-            rater
-            for rater in current.values()
-            if not (contract.judge or BUILTIN in names) and kind_of(rater).tunable
-            if not (rater.name in names or rater.experiment)
-        ),
+    current = study.judges()
+    judges = tuple(current[name] for name in takewhile(lambda name: name in current, names))
+    others = tuple(
+        rater
+        for rater in current.values()
+        if not (contract.judge or BUILTIN in names or rater.name in names)
+        if kind_of(rater).tunable
     )
+    as_imported, problem = _as_imported(study, arms), str(problem_of(study, contract) or "")
+    covered = kept.covered[key]
+    return ContractScope(contract, schema, covered, names, judges, as_imported, problem, others)
 
 
 def default_judge(study: Study) -> str:
     """The first LLM judge that was run, and the built-in one until then."""
-    current = {rater.name for rater in study.raters() if not rater.is_human}
+    current = study.judges()
     run = (
         rater.name
         for rater in study.all_raters().values()
@@ -143,7 +128,7 @@ def default_judge(study: Study) -> str:
     return next(run, BUILTIN)
 
 
-def slot_of(entry: Entry, schema: Schema) -> LabelKey:
+def label_key(entry: Entry, schema: Schema) -> LabelKey:
     return LabelKey(entry.wording, entry.context if schema.uses_siblings else "")
 
 
@@ -152,8 +137,10 @@ def _covered_labels(
 ) -> CoveredLabels:
     lineup = study.lineup
     order = [subject for subject in study.random_order(lineup) if level in (None, subject.level)]
-    slots = {
-        arm.name: {subject.key: slot_of(lineup.entry(subject, arm), schema) for subject in order}
+    keys = {
+        arm.name: {
+            subject.key: label_key(lineup.entry(subject, arm), schema) for subject in order
+        }
         for arm in arms
     }
     clusters = lineup.tree.clusters
@@ -161,7 +148,7 @@ def _covered_labels(
         "level": {cluster.key: str(cluster.level) for cluster in clusters},
         "cluster": {cluster.key: _top_of(lineup.tree, cluster).id for cluster in clusters},
     }
-    return CoveredLabels(lineup.tree.id, slots, groups)
+    return CoveredLabels(lineup.tree.id, keys, groups)
 
 
 def _top_of(tree: Tree, cluster: Cluster) -> Cluster:
@@ -169,10 +156,8 @@ def _top_of(tree: Tree, cluster: Cluster) -> Cluster:
 
 
 def _as_imported(study: Study, arms: Sequence[Arm]) -> bool:
-    """Fixes that were written back and imported again are no more as imported than before."""
-    fixed = {
-        (fix.subject, Label(fix.text, fix.description), fix.arm) for fix in study.store.fixes.find()
-    }
+    """Whether no label was fixed, even by writing back, and no person used another rubric."""
+    fixed = {(f.subject, Label(f.text, f.description), f.arm) for f in study.store.fixes.find()}
     originals = {arm.id: arm for arm in study.arms(retired=True)}
     written = (
         (key, label)
@@ -180,11 +165,9 @@ def _as_imported(study: Study, arms: Sequence[Arm]) -> bool:
         if arm in originals and originals[arm].labels.get(key) != label
     )
     other_rubrics = set(study.rubrics()) - {study.rubric.version}
-    people = [rater.id for rater in study.all_raters().values() if rater.is_human]
+    exist = study.store.verdicts.exist
     return (
         all(arm.origin is Origin.IMPORTED for arm in arms)
         and not any(arm.labels.get(key) == label for key, label in written for arm in arms)
-        and not any(
-            study.store.verdicts.exist(p, version) for p in people for version in other_rubrics
-        )
+        and not any(exist(p.id, version) for p in study.people() for version in other_rubrics)
     )

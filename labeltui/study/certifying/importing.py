@@ -7,14 +7,7 @@ from typing import NamedTuple
 from labeltui.contracts.contract import Contract
 from labeltui.formats.contract_file import contract_from, read_contracts
 from labeltui.model.errors import UserError
-from labeltui.study.certifying.contracts import (
-    CONTRACTS_KEY,
-    contracts_of,
-    delete_contract,
-    judge_names,
-    problem_of,
-    save_contract,
-)
+from labeltui.study.certifying import contracts as stored
 from labeltui.study.certifying.costs import ContractCost, cost_of_contract
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
@@ -22,7 +15,6 @@ from labeltui.text.catalogue import t
 
 class ContractsImported(NamedTuple):
     costs: Sequence[ContractCost]
-    """One for each contract."""
     unknown_judges: Sequence[str]
 
 
@@ -30,9 +22,11 @@ def checked_contract(study: Study, data: Mapping[str, object], replacing: str = 
     """A contract from the keys that a user gave, or an error that names the key and the cause."""
 
     contract = contract_from(data)
-    if contract.id != replacing and any(contract.id == other.id for other in contracts_of(study)):
+    if contract.id != replacing and any(
+        contract.id == other.id for other in stored.contracts_of(study)
+    ):
         raise UserError(t("id: there is already a contract called {id}.", id=contract.id))
-    if problem := problem_of(study, contract):
+    if problem := stored.problem_of(study, contract):
         raise problem
     return contract
 
@@ -41,26 +35,30 @@ def import_contracts(study: Study, path: Path) -> ContractsImported:
     """Add the file's contracts, all or none. One with a known id replaces that contract."""
     contracts = read_contracts(path)
     for contract in contracts:
-        if problem := problem_of(study, contract):
+        if problem := stored.problem_of(study, contract):
             raise UserError(f"{path}: {contract.id}: {problem}")
-    ousted = {}
+    replaced = {}
     # Left in place, a starting contract would spend a look and hold back its own successor.
-    if study.store.meta.get(CONTRACTS_KEY) is None:
-        ousted = {
+    if study.store.meta.get(stored.CONTRACTS_KEY) is None:
+        replaced = {
             contract.id: old.id
             for contract in contracts
-            for old in contracts_of(study)
+            for old in stored.contracts_of(study)
             if (old.kind, old.schema) == (contract.kind, contract.schema)
         }
-    standing, costs = [old for old in contracts_of(study) if old.id not in ousted.values()], []
+    standing, costs = (
+        [old for old in stored.contracts_of(study) if old.id not in replaced.values()],
+        [],
+    )
     for contract in contracts:
         standing = [other for other in standing if other.id != contract.id]
-        costs.append(cost_of_contract(study, contract, ousted.get(contract.id, ""), standing))
+        costs.append(cost_of_contract(study, contract, replaced.get(contract.id, ""), standing))
         standing.append(contract)
     with study.store.writing():
-        for old_id in ousted.values():
-            delete_contract(study, old_id)
+        for old_id in replaced.values():
+            stored.delete_contract(study, old_id)
         for contract in contracts:
-            save_contract(study, contract)
+            stored.save_contract(study, contract)
     named = dict.fromkeys(name for contract in contracts for name in contract.judge)
-    return ContractsImported(costs, [name for name in named if name not in judge_names(study)])
+    known = stored.judge_names(study)
+    return ContractsImported(costs, [name for name in named if name not in known])

@@ -23,8 +23,8 @@ from labeltui.study.core import Study
 _BATCH = 10
 
 
-class _Demand:
-    """What one contract wants of one reviewer."""
+class _Needs:
+    """The reviews that one contract needs from one reviewer."""
 
     def __init__(
         self, planner: "_Planner", scope: ContractScope, result: ContractResult | None
@@ -36,7 +36,7 @@ class _Demand:
             sample.reviews if sample else Reviews(records, scope.schema, labels, scope.judge_ids)
         )
         self.order = list(sample.population if sample else labels)
-        self.wanting = not sample or (
+        self.needs_more = not sample or (
             bool(result.needed) if result else self.contract.id not in planner.satisfied
         )
 
@@ -48,14 +48,14 @@ class _Demand:
         return me not in draw.left_by or not history.is_unsure(draw.cluster)
 
     def open_draws(self) -> Iterator[str]:
-        """One that nobody has been through holds up the test, so it is served even if assisted."""
+        """Unanswered draws. An unvisited one blocks the test, so it comes even if assisted."""
         for key in filter(self.planner.is_mine, self.order):
             draw = self.reviews.draw(key)
             if not draw.answers and (not draw.left_by or self._can_answer(draw)):
                 yield key
 
     def draws(self) -> list[str]:
-        if not self.wanting or self.contract.team_size:
+        if not self.needs_more or self.contract.team_size:
             return []
         needed = self.result.needed if self.result else None
         skipped = self.sample.unanswered if self.sample and self.result else 0
@@ -64,31 +64,30 @@ class _Demand:
     def overlap(self) -> Iterator[str]:
         contract, planner = self.contract, self.planner
         share, people = contract.overlap, contract.overlap_k
-        if self.wanting and contract.team_size:
+        if self.needs_more and contract.team_size:
             everyone = max(len(self.reviews.records.reviewers), planner.copies)
             share, people = 1.0, max(contract.team_size, everyone * contract.needs_everyone)
         for key in self.order if share else ():
             if coin(planner.study.id, "overlap", key) < share and planner.is_mine(key, people):
                 draw = self.reviews.draw(key)
-                wanted = (draw.left_by or self.wanting) and len(draw.answers) < people
+                wanted = (draw.left_by or self.needs_more) and len(draw.answers) < people
                 if wanted and (self._can_answer(draw) or self._waits_for_me(draw)):
                     yield key
 
     def _waits_for_me(self, draw: Draw) -> bool:
         """A team's test stops at a draw that too few have been through, even if none is blind."""
-        if not self.wanting or not self.contract.team_size:
+        if not self.needs_more or not self.contract.team_size:
             return False
         short = len(draw.left_by) < PEOPLE or self.contract.needs_everyone
         return short and self.planner.me not in draw.left_by
 
     def audits(self, *, due_only: bool) -> list[str]:
-        """A pass is followed by a quarter as many draws again, and by at least 10."""
+        """The draws to review after a pass: a quarter as many again, and at least 10."""
         result = self.result
-        if not (
-            result and result.sample and result.status is Status.MET and result.outcome.passed_at
-        ):
+        if not result or not result.sample or result.status is not Status.MET:
             return []
-        passed_at = result.outcome.passed_at
+        if not (passed_at := result.outcome.passed_at):
+            return []
         due = passed_at + max(_BATCH, passed_at // 4) - len(result.sample.draws)
         return list(islice(self.open_draws(), max(due, 0) if due_only else _BATCH))
 
@@ -101,16 +100,16 @@ class _Planner:
         self.copy, self.copies = share
         self.order = study.random_order(study.lineup)
         self.places = {subject.key: place for place, subject in enumerate(self.order)}
-        self.consents = list(AcceptancePolicy.by_schema(examiner).values())
+        self.policies = list(AcceptancePolicy.by_schema(examiner).values())
 
     def is_mine(self, cluster: str, people: int = 1) -> bool:
         """Copies take the clusters in turn; one for several people goes to the next copies too."""
         return (self.copy - self.places[cluster]) % self.copies < people
 
     def unsettled(self) -> list[str]:
-        """What no judge may settle and no person has. Without such a contract, everything."""
+        """Clusters that no judge may settle and no person has. With no such contract, all."""
         records = self.examiner.records
-        wanted = [(consent.schema, consent.unsettled()) for consent in self.consents] or [
+        wanted = [(policy.schema, policy.unsettled()) for policy in self.policies] or [
             (scope.schema, dict(scope.covered.labels))
             for scope in self.examiner.scopes
             if not scope.problem
@@ -118,25 +117,25 @@ class _Planner:
         return [
             key
             for schema, clusters in wanted
-            for key, slots in clusters.items()
-            if self.is_mine(key) and not records.is_reviewed(schema, key, slots)
+            for key, labels in clusters.items()
+            if self.is_mine(key) and not records.is_reviewed(schema, key, labels)
         ]
 
     def plan(self) -> list[Subject]:
-        results = {result.contract.id: result for own in self.consents for _, result in own.voters}
-        demands = [
-            _Demand(self, scope, results.get(scope.contract.id))
+        results = {result.contract.id: result for own in self.policies for _, result in own.voters}
+        needs = [
+            _Needs(self, scope, results.get(scope.contract.id))
             for scope in self.examiner.scopes
             if not scope.problem
         ]
-        if not demands:
+        if not needs:
             return [subject for subject in self.order if self.is_mine(subject.key)]
-        draws = [key for demand in demands for key in demand.draws()]
-        overlap = [key for demand in demands for key in demand.overlap()]
-        audits = [key for demand in demands for key in demand.audits(due_only=True)]
+        draws = [key for need in needs for key in need.draws()]
+        overlap = [key for need in needs for key in need.overlap()]
+        audits = [key for need in needs for key in need.audits(due_only=True)]
         parts = [draws, overlap, audits, self.unsettled()]
         if not any(parts):
-            parts = [[key for demand in demands for key in demand.audits(due_only=False)]]
+            parts = [[key for need in needs for key in need.audits(due_only=False)]]
         places = (place for part in parts for place in sorted(self.places[key] for key in part))
         left = self.examiner.budget_left()
         most = None if left is None else math.ceil(left / self.copies)

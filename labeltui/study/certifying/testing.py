@@ -1,23 +1,25 @@
-"""Testing the contracts of a study. Only `start_tests` and `run_due_tests` write."""
+"""Testing contracts, and reading the results. Only `start_tests` and `run_due_tests` write."""
 
 from collections.abc import Callable
 
-from labeltui.contracts.acceptance import all_results
+from labeltui.contracts.acceptance import AcceptancePolicy, all_results
 from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.result import ContractResult
 from labeltui.contracts.trial import less_confident_half
-from labeltui.model.contract import Look, RetestPolicy
-from labeltui.model.lineup import Subject
+from labeltui.model.contract import Look, Reliance, RetestPolicy
+from labeltui.model.lineup import Entry, Subject
+from labeltui.model.rater import Rater
 from labeltui.study.certifying.contracts import contracts_of
-from labeltui.study.certifying.examination import examiner_of
+from labeltui.study.certifying.examination import examiner_of, label_key
 from labeltui.study.core import Study
 
+_WEAKEST_FIRST = list(Reliance)
 SATISFIED_KEY = "contracts:satisfied"
-"""The ids of contracts that want no more reviews, for the queue, which cannot wait for numpy."""
+"""Holds the ids of contracts that need no more reviews, so that the queue needs no numpy."""
 
 
 def _record(study: Study, decide: Callable[[Examiner], list[Look]]) -> None:
-    """Deciding is slow, so it is done unlocked, and again if another process got in first."""
+    """Store what `decide` returns. It is slow, so it runs unlocked, and again after a race."""
     while not (study.is_copy or study.read_only):
         examiner = examiner_of(study)
         known = len(examiner.ledger.looks)
@@ -78,3 +80,29 @@ def passed_on(study: Study, judge: str) -> list[Subject] | None:
         else:
             keys.update(less_confident_half(examiner.predictions(scope)))
     return [subject for subject in study.lineup.clusters() if subject.key in keys]
+
+
+class VerdictStates:
+    def __init__(self, study: Study) -> None:
+        policies = AcceptancePolicy.by_schema(recorded_tests(study))
+        self._states = {name: (own.schema, own.states()) for name, own in policies.items()}
+
+    def by_schema(self, rater: Rater, entry: Entry) -> dict[str, Reliance]:
+        """How far the verdict can be relied on, for each schema that a contract accepts on."""
+        if rater.is_human:
+            return dict.fromkeys(self._states, Reliance.HUMAN)
+        key, default = entry.subject.key, Reliance.UNACCEPTED
+        return {
+            name: states.get((rater.id, key, label_key(entry, schema)), default)
+            for name, (schema, states) in self._states.items()
+        }
+
+    def of(self, rater: Rater, entry: Entry) -> Reliance:
+        """The weakest over those schemas. Where a person has answered, no judge's is accepted."""
+        states = self.by_schema(rater, entry).values()
+        default = Reliance.HUMAN if rater.is_human else Reliance.UNACCEPTED
+        return min(states, key=_WEAKEST_FIRST.index, default=default)
+
+
+def verdict_states(study: Study) -> VerdictStates:
+    return VerdictStates(study)

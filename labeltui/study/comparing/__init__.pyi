@@ -1,8 +1,10 @@
 from .agreement import (
     Agreement as Agreement,
+    BeforeAndAfter as BeforeAndAfter,
     GroupAgreement as GroupAgreement,
     Tally as Tally,
     arms_written_by as arms_written_by,
+    before_and_after as before_and_after,
     objections as objections,
 )
 from .comparison import (
@@ -21,14 +23,13 @@ from .filters import (
     require_comparable as require_comparable,
     scorers_of as scorers_of,
 )
-from .grids import grid_of as grid_of
-from .rater_checks import PositionBias as PositionBias, RankAgreement as RankAgreement
-from .scores import (
+from .grids import (
     AnswerGrid as AnswerGrid,
     Floats as Floats,
     by_arm_and_criterion as by_arm_and_criterion,
+    grid_of as grid_of,
     known as known,
     mean_of_known as mean_of_known,
 )
+from .rater_checks import PositionBias as PositionBias, RankAgreement as RankAgreement
 from .statistics import Statistics as Statistics, statistics_of as statistics_of
-from .versions import BeforeAndAfter as BeforeAndAfter, before_and_after as before_and_after

@@ -9,16 +9,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from labeltui.model.errors import UserError
 from labeltui.model.interval import Interval
 from labeltui.model.rater import Rater, Role
 from labeltui.model.tree import Arm
 from labeltui.stats.agreement import Counts, kappa_interval, krippendorff_alpha
-from labeltui.study.comparing.grids import grid_of
-from labeltui.study.comparing.scores import AnswerGrid, Mask
+from labeltui.study.comparing.grids import AnswerGrid, Mask, grid_of
 from labeltui.study.core import Study
+from labeltui.study.judging import versions
+from labeltui.text.catalogue import t
 
 # Of two raters, the one that comes first here is the reference whose faults are to be caught.
-_STANDING = (Role.SETTLED, Role.REVIEWER, Role.IMPORTED, Role.JURY, Role.LLM, Role.BUILTIN)
+_REFERENCE_ORDER = (Role.SETTLED, Role.REVIEWER, Role.IMPORTED, Role.JURY, Role.LLM, Role.BUILTIN)
 _ENOUGH_VERDICTS = 40
 _ALMOST_NOTHING = 0.01
 
@@ -44,8 +46,7 @@ class Tally:
         return kappa_interval(self.by_cluster)
 
 
-@dataclass(frozen=True)
-class Agreement:
+class Agreement(NamedTuple):
     reference: Rater
     rater: Rater
     for_set: bool
@@ -53,7 +54,6 @@ class Agreement:
     """The reference's answers. The tallies have its subjects and arms."""
     overall: Tally
     criteria: Mapping[str, Tally]
-    """By criterion id, for every criterion of the rubric."""
     fatal: Tally
     """Whether a label has any fatal flag."""
     assisted: int
@@ -68,15 +68,15 @@ class Agreement:
         return self.reference.id, self.rater.id
 
 
-def by_standing(raters: Sequence[Rater]) -> list[Rater]:
-    return sorted(raters, key=lambda rater: (*_STANDING, rater.role).index(rater.role))
+def references_first(raters: Sequence[Rater]) -> list[Rater]:
+    return sorted(raters, key=lambda rater: (*_REFERENCE_ORDER, rater.role).index(rater.role))
 
 
 def rater_pairs(raters: Sequence[Rater]) -> list[tuple[Rater, Rater]]:
-    """Each pair as (reference, rater). Settled answers come from the reviewers, not beside them."""
+    """Each pair as (reference, rater). Settled answers are not paired with their reviewers."""
     return [
         (reference, rater)
-        for reference, rater in combinations(by_standing(raters), 2)
+        for reference, rater in combinations(references_first(raters), 2)
         if not (reference.role == Role.SETTLED and rater.is_human)
     ]
 
@@ -87,7 +87,7 @@ def example_subjects(*raters: Rater) -> set[str]:
 
 
 def outside(grid: AnswerGrid, subjects: Collection[str]) -> Mask:
-    """Which of the grid's cells belong to none of these subjects."""
+    """A mask of the grid that is False on these subjects."""
     return np.array([s.key not in subjects for s in grid.subjects], dtype=bool)[:, None, None]
 
 
@@ -100,7 +100,7 @@ def agreement_between(
     for_set: bool = False,
     leave_out: Collection[str] = (),
 ) -> Agreement:
-    """Any two raters, earlier versions and experiments included, on what both have answered.
+    """Compare any two raters, also old versions and experiments, on what both answered.
 
     Subjects in `leave_out` are not counted, nor are either judge's examples.
     """
@@ -135,7 +135,7 @@ def _tables(both: Mask, first: Mask, second: Mask) -> NDArray[np.int64]:
 
 
 def _assisted(study: Study, rater: Rater, grid: AnswerGrid, other: Rater) -> Mask:
-    """By subject and arm. Seeing the built-in judge's verdicts assists only against that judge."""
+    """By subject and arm, where a reviewer was not blind, or had seen `other`'s verdicts."""
     if not rater.is_human:
         return np.zeros_like(grid.assisted)
     sightings = study.store.sightings.find(reviewer=rater.id, rater=other.id)
@@ -157,7 +157,7 @@ class GroupAgreement(NamedTuple):
 def group_agreements(
     study: Study, raters: Sequence[Rater], level: int | None = None
 ) -> list[GroupAgreement]:
-    """Among all raters, and among the reviewers alone, where there are three or more.
+    """Alpha among all raters, and among the reviewers alone, where there are three or more.
 
     Juries and settled answers are made from the others' verdicts, so they would only echo them.
     """
@@ -176,15 +176,12 @@ def _group(grids: Mapping[Rater, AnswerGrid]) -> GroupAgreement:
         answers.append(np.where(grid.once(counted), grid.once(grid.failing), np.nan))
     data, raters = np.stack(answers), len(grids)
     shared = (~np.isnan(data)).sum(axis=0) >= 2
-    return GroupAgreement(
-        list(grids),
-        int(shared.any(axis=(1, 2)).sum()),
-        krippendorff_alpha(data.reshape(raters, -1)),
-        {
-            criterion.id: krippendorff_alpha(data[..., i].reshape(raters, -1))
-            for i, criterion in enumerate(grid.criteria)
-        },
-    )
+    overall = krippendorff_alpha(data.reshape(raters, -1))
+    criteria = {
+        criterion.id: krippendorff_alpha(data[..., i].reshape(raters, -1))
+        for i, criterion in enumerate(grid.criteria)
+    }
+    return GroupAgreement(list(grids), int(shared.any(axis=(1, 2)).sum()), overall, criteria)
 
 
 class Objections(NamedTuple):
@@ -193,7 +190,7 @@ class Objections(NamedTuple):
 
     @property
     def almost_nothing(self) -> bool:
-        """At most one verdict, or one in a hundred, of enough to tell."""
+        """Whether at most one verdict, or one in a hundred, fails, among enough verdicts."""
         most = max(1, _ALMOST_NOTHING * self.verdicts)
         return self.verdicts >= _ENOUGH_VERDICTS and self.failing <= most
 
@@ -211,5 +208,31 @@ def arms_written_by(study: Study, judge: Rater) -> list[Arm]:
 
 
 def _bare(model: object) -> str:
-    """Routers put the provider before the model's name."""
+    """Drop the provider that routers put before a model's name."""
     return str(model or "").rpartition("/")[2].lower()
+
+
+class BeforeAndAfter(NamedTuple):
+    before: Agreement
+    after: Agreement
+    examples: int
+    """How many clusters are left out because a version has them as examples."""
+
+
+def before_and_after(study: Study, reviewer: Rater, name: str) -> BeforeAndAfter:
+    """The judge's last two versions against the reviewer, on the clusters that both have judged."""
+    pair = [rater for rater in versions(study, name) if study.sheet(rater)][-2:]
+    if len(pair) < 2:
+        raise UserError(
+            t("{name} has no earlier version to compare with.", name=name),
+            t("Change its prompt or add examples, and run it again."),
+        )
+    examples = example_subjects(*pair)
+    lineup, (old, new) = study.lineup, map(study.sheet, pair)
+    left_out = examples | {
+        subject.key
+        for subject in lineup.clusters()
+        if any(old.marks(e).keys() != new.marks(e).keys() for e in lineup.entries(subject))
+    }
+    before, after = (agreement_between(study, reviewer, r, leave_out=left_out) for r in pair)
+    return BeforeAndAfter(before, after, len(examples))

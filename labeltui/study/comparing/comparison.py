@@ -1,8 +1,9 @@
 """Which arm is better by one scorer, and whether the difference is real."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +15,15 @@ from labeltui.stats.intervals import bounded_mean_interval, classic_mean_interva
 from labeltui.stats.multiple import holm
 from labeltui.stats.paired import fewest_to_reject, sign_flip_p, smallest_p
 from labeltui.study.comparing.filters import Declaration, Scorer, StatsFilter, declared_pair
-from labeltui.study.comparing.grids import grid_of
-from labeltui.study.comparing.scores import AnswerGrid, Floats, Mask, figure, known, mean_of_known
+from labeltui.study.comparing.grids import (
+    AnswerGrid,
+    Floats,
+    Mask,
+    figure,
+    grid_of,
+    known,
+    mean_of_known,
+)
 from labeltui.study.core import Study
 
 ALPHA = 0.05
@@ -23,8 +31,7 @@ _COVERAGE = "coverage"
 _DIGITS = 9
 
 
-@dataclass(frozen=True)
-class ArmScore:
+class ArmScore(NamedTuple):
     arm: Arm
     n: int
     """Clusters with a score."""
@@ -38,7 +45,7 @@ class ArmScore:
     """The score rate of the arm's label set."""
     set_fatal: float | None
     clusters: int
-    """Those in view, scored or not."""
+    """All that pass the filter, scored or not."""
     clustered: int
     """The arguments that the arm's clusters hold."""
 
@@ -48,7 +55,7 @@ class ArmScore:
 
     @property
     def arguments(self) -> int:
-        """With those that the clustering left out, as far as they are known."""
+        """All arguments, with those that the clustering left out, as far as they are known."""
         return self.clustered + (self.arm.unclustered or 0)
 
 
@@ -62,7 +69,7 @@ class Comparison:
     n: int
     difference: float
     labels_differ: int
-    """Of those `n` clusters."""
+    """In how many of those `n` clusters the labels differ."""
     could_differ: int
     """Clusters, scored or not, where the two arms can be told apart at all."""
     a_ahead: int
@@ -93,8 +100,7 @@ class Comparison:
         return self.difference > 0 and (self.more_fatal or self.worse_coverage)
 
 
-@dataclass(frozen=True)
-class Ranking:
+class Ranking(NamedTuple):
     scorer: Scorer
     grids: Sequence[AnswerGrid]
     """One for each of the scorer's raters."""
@@ -124,16 +130,18 @@ class Ranking:
         return [c.b for c in self.comparisons if c.winner and c.a.id == arm.id]
 
 
-def rank_arms(study: Study, scorer: Scorer, view: StatsFilter) -> Ranking:
+def rank_arms(study: Study, scorer: Scorer, filters: StatsFilter) -> Ranking:
     lineup = study.lineup
-    arms = view.chosen_arms(lineup.arms)
-    grids, set_grids, uneven = _grids(study, scorer, lineup, view.level, arms)
-    scores = _scores(lineup, grids, set_grids, view)
+    arms = filters.chosen_arms(lineup.arms)
+    grids, set_grids, uneven = _grids(study, scorer, lineup, filters.level, arms)
+    scores = _scores(lineup, grids, set_grids, filters)
     elsewhere = [
         score
         for other in study.lineups()[1:]
-        if view.level is None or view.level in other.tree.levels
-        for score in _scores(other, *_grids(study, scorer, other, view.level, other.arms)[:2], view)
+        if filters.level is None or filters.level in other.tree.levels
+        for score in _scores(
+            other, *_grids(study, scorer, other, filters.level, other.arms)[:2], filters
+        )
     ]
     declaration = declared_pair(study)
     pairs = [_pair(grids, a, b) for a, b in combinations(scores, 2)]
@@ -144,7 +152,7 @@ def rank_arms(study: Study, scorer: Scorer, view: StatsFilter) -> Ranking:
 def _grids(
     study: Study, scorer: Scorer, lineup: Lineup, level: int | None, arms: Sequence[Arm]
 ) -> tuple[list[AnswerGrid], list[AnswerGrid], list[Rater]]:
-    """For the labels and for the label sets, and the raters who lost any answers to evenness."""
+    """Grids for the labels and for the label sets, and the raters whom `_even` cut."""
     set_level, raters = lineup.label_set(level).level, scorer.raters
     labels = [grid_of(study, r, lineup).narrowed(level, arms) for r in raters]
     sets = [grid_of(study, r, lineup, for_set=True).narrowed(set_level, arms) for r in raters]
@@ -153,9 +161,9 @@ def _grids(
 
 
 def _even(grids: Sequence[AnswerGrid]) -> tuple[list[AnswerGrid], Mask]:
-    """Each subject's arms under the same judges, or one that a lenient judge missed would lose.
+    """Drop a judge from a subject where it scored only some arms, and say who was cut.
 
-    Where no judge has scored all that the others have, they all stay. Also says who was cut.
+    Else an arm that a lenient judge missed would lose. If no judge scored every arm, all stay.
     """
     scored = np.array([grid.answered.any(axis=2) for grid in grids])
     whole = (scored == scored.any(axis=0)).all(axis=2)
@@ -170,7 +178,10 @@ def _even(grids: Sequence[AnswerGrid]) -> tuple[list[AnswerGrid], Mask]:
 
 
 def _scores(
-    lineup: Lineup, grids: Sequence[AnswerGrid], set_grids: Sequence[AnswerGrid], view: StatsFilter
+    lineup: Lineup,
+    grids: Sequence[AnswerGrid],
+    set_grids: Sequence[AnswerGrid],
+    filters: StatsFilter,
 ) -> list[ArmScore]:
     rates = mean_of_known([grid.rates() for grid in grids])
     partial = ~np.any([grid.answered.all(axis=2) for grid in grids], axis=0) & ~np.isnan(rates)
@@ -178,25 +189,25 @@ def _scores(
     wins = np.sum([winners(grid).sum(axis=0) for grid in grids], axis=0)
     set_rates = mean_of_known([grid.rates()[0] for grid in set_grids])
     set_fatal = mean_of_known([grid.fatal()[0] for grid in set_grids])
-    interval_of = classic_mean_interval if view.classic else bounded_mean_interval
-    scores = []
-    for i, arm in enumerate(grids[0].arms):
+    interval_of = classic_mean_interval if filters.classic else bounded_mean_interval
+
+    def score(i: int, arm: Arm) -> ArmScore:
         own = known(rates[:, i])
-        scores.append(
-            ArmScore(
-                arm,
-                n=own.size,
-                mean=float(own.mean()) if own.size else None,
-                interval=interval_of(own) if own.size else None,
-                partial=int(partial[:, i].sum()),
-                fatal_rate=figure(fatal[i]),
-                wins=int(wins[i]),
-                set_rate=figure(set_rates[i]),
-                set_fatal=figure(set_fatal[i]),
-                clusters=len(rates),
-                clustered=arm.clustered(lineup.tree),
-            )
+        return ArmScore(
+            arm,
+            n=own.size,
+            mean=float(own.mean()) if own.size else None,
+            interval=interval_of(own) if own.size else None,
+            partial=int(partial[:, i].sum()),
+            fatal_rate=figure(fatal[i]),
+            wins=int(wins[i]),
+            set_rate=figure(set_rates[i]),
+            set_fatal=figure(set_fatal[i]),
+            clusters=len(rates),
+            clustered=arm.clustered(lineup.tree),
         )
+
+    scores = [score(i, arm) for i, arm in enumerate(grids[0].arms)]
     return sorted(scores, key=lambda s: 1 if s.mean is None else -round(s.mean, _DIGITS))
 
 
@@ -215,8 +226,7 @@ def winners(grid: AnswerGrid) -> Mask:
     wording = np.take_along_axis(grid.wordings, top.argmax(axis=1, keepdims=True), axis=1)
     other = grid.wordings != wording
     outright = ~(top & other).any(axis=1) & ((rates < best) & other).any(axis=1)
-    won: Mask = top & outright[:, None]
-    return won
+    return np.asarray(top & outright[:, None])
 
 
 def _pair(grids: Sequence[AnswerGrid], a: ArmScore, b: ArmScore) -> Comparison | None:
@@ -226,16 +236,17 @@ def _pair(grids: Sequence[AnswerGrid], a: ArmScore, b: ArmScore) -> Comparison |
     both = [pair.answered[:, :1] & pair.answered[:, 1:] for pair in pairs]
     coverage = np.array([criterion.axis == _COVERAGE for criterion in pairs[0].criteria])
 
-    def lead(values: Sequence[Floats]) -> Floats:
+    def lead(measure: Callable[[AnswerGrid, Mask], Floats]) -> Floats:
         """By cluster, how far the first arm is above the second."""
+        values = map(measure, pairs, both)
         return np.round(mean_of_known([v[:, 0] - v[:, 1] for v in values]), _DIGITS)
 
-    gaps = lead([pair.rates(cells) for pair, cells in zip(pairs, both, strict=True)])
+    gaps = lead(AnswerGrid.rates)
     differences = known(gaps)
     if not differences.size:
         return None
-    fatal = lead([pair.fatal(cells) for pair, cells in zip(pairs, both, strict=True)])
-    covered = lead([pair.passed(cells & coverage) for pair, cells in zip(pairs, both, strict=True)])
+    fatal = lead(AnswerGrid.fatal)
+    covered = lead(lambda pair, counted: pair.passed(counted & coverage))
     # The order of the means can differ from this one, since they may rest on other clusters.
     side = -1 if round(differences.sum(), _DIGITS - 3) < 0 else 1
     first, second = (a, b)[::side]

@@ -1,4 +1,4 @@
-"""What the user has asked the statistics to be about. Nothing here needs numpy."""
+"""The user's choice of level, rater and arms for the statistics. It needs no numpy."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -50,7 +50,7 @@ class Scorer(NamedTuple):
 
 
 def scorers_of(raters: Sequence[Rater]) -> list[Scorer]:
-    """Each rater, then the judges' consensus. A jury would count its members twice."""
+    """Each rater, then the judges' consensus, without juries, which would count members twice."""
     judges = tuple(r for r in raters if not r.is_human and r.role != Role.JURY)
     return [Scorer((rater,)) for rater in raters] + [Scorer(judges)] * (len(judges) > 1)
 
@@ -64,13 +64,9 @@ def filter_by_names(
     classic: bool = False,
 ) -> StatsFilter:
     require_level(study, level)
-    chosen = arms_named(study, arms)
-    return StatsFilter(
-        level,
-        None if rater is None else _scorer_named(study, rater).id,
-        tuple(arm.id for arm in chosen),
-        classic,
-    )
+    ids = tuple(arm.id for arm in arms_named(study, arms))
+    scorer = None if rater is None else _scorer_named(study, rater).id
+    return StatsFilter(level, scorer, ids, classic)
 
 
 def _scorer_named(study: Study, name: str) -> Scorer:
@@ -118,7 +114,7 @@ def declared_pair(study: Study) -> Declaration | None:
 
 
 def declare_pair(study: Study, arm_ids: Sequence[str]) -> None:
-    """Keep the pair in the study. With no arms, take it back."""
+    """Store the declared pair. With no arms, remove it."""
     arms = frozenset(arm_ids)
     if arm_ids and len(arms) != 2:
         raise UserError(t("A pair is two different arms."))

@@ -11,8 +11,7 @@ from labeltui.stats.ranks import kendall_tau, spearman_rho
 from labeltui.study.comparing.agreement import example_subjects, outside
 from labeltui.study.comparing.comparison import ALPHA, common_rates, winners
 from labeltui.study.comparing.filters import StatsFilter
-from labeltui.study.comparing.grids import grid_of
-from labeltui.study.comparing.scores import mean_of_known
+from labeltui.study.comparing.grids import grid_of, mean_of_known
 from labeltui.study.core import Study
 
 _GRADES = ((0.7, "high"), (0.4, "medium"), (-np.inf, "low"))
@@ -36,12 +35,12 @@ class RankAgreement(NamedTuple):
 
 
 def rank_agreement(
-    study: Study, reference: Rater, rater: Rater, view: StatsFilter
+    study: Study, reference: Rater, rater: Rater, filters: StatsFilter
 ) -> RankAgreement | None:
-    """On the labels and criteria that both answered. None unless that takes in two arms."""
+    """Compare rankings on the labels and criteria that both answered. None under two arms."""
     lineup = study.lineup
-    arms = view.chosen_arms(lineup.arms)
-    x, y = (grid_of(study, r, lineup).narrowed(view.level, arms) for r in (reference, rater))
+    arms = filters.chosen_arms(lineup.arms)
+    x, y = (grid_of(study, r, lineup).narrowed(filters.level, arms) for r in (reference, rater))
     shared = x.answered & y.answered & outside(x, example_subjects(reference, rater))
     first, second = x.rates(shared), y.rates(shared)
     ranked = ~np.isnan(first).all(axis=0)

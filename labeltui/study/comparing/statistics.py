@@ -1,38 +1,31 @@
-"""All the statistics of a study under one view. Each is worked out when first asked for."""
+"""All the statistics of a study under one filter. Each is computed when first asked for."""
 
 from functools import cached_property
 
 from labeltui.model.rater import Rater, Role
 from labeltui.study.ab import AbResult, ab_results
-from labeltui.study.comparing import agreement
+from labeltui.study.comparing import agreement, rater_checks
 from labeltui.study.comparing.agreement import Agreement, GroupAgreement, agreement_between
 from labeltui.study.comparing.comparison import Ranking, rank_arms
 from labeltui.study.comparing.filters import Scorer, StatsFilter, scorers_of
 from labeltui.study.comparing.grids import grid_of
-from labeltui.study.comparing.rater_checks import (
-    PositionBias,
-    RankAgreement,
-    position_bias,
-    rank_agreement,
-)
+from labeltui.study.comparing.rater_checks import PositionBias, RankAgreement
 from labeltui.study.core import Study
 from labeltui.study.judging import Stability, repeat_stability
 
-# A rater who has scored this many clusters is shown ahead of one of lower standing with more.
+# A rater who has scored this many clusters goes before a less trusted one with more.
 _ENOUGH_CLUSTERS = 8
 
 
 def statistics_of(study: Study, view: StatsFilter) -> "Statistics":
-    return study.recall(f"findings:{view}", lambda: Statistics(study, view))
+    return study.recall(f"statistics:{view}", lambda: Statistics(study, view))
 
 
 class Statistics:
     def __init__(self, study: Study, view: StatsFilter) -> None:
-        self.study = study
-        self.view = view
-        self.lineup = study.lineup
-        self.rubric = study.rubric
-        self.raters = agreement.by_standing(study.raters_with_verdicts())
+        self.study, self.view = study, view
+        self.lineup, self.rubric = study.lineup, study.rubric
+        self.raters = agreement.references_first(study.raters_with_verdicts())
         self.scorers = scorers_of(self.raters)
         self._rankings: dict[str, Ranking] = {}
 
@@ -97,12 +90,18 @@ class Statistics:
         return [
             (ranks, pair)
             for pair in self.agreements
-            if (ranks := rank_agreement(self.study, pair.reference, pair.rater, self.view))
+            if (
+                ranks := rater_checks.rank_agreement(
+                    self.study, pair.reference, pair.rater, self.view
+                )
+            )
         ]
 
     @cached_property
     def biases(self) -> list[PositionBias]:
-        found = (position_bias(self.study, rater, self.view.level) for rater in self.in_view)
+        found = (
+            rater_checks.position_bias(self.study, rater, self.view.level) for rater in self.in_view
+        )
         return [bias for bias in found if bias]
 
     @cached_property
@@ -111,7 +110,5 @@ class Statistics:
 
     @cached_property
     def repeats(self) -> list[Stability]:
-        return [each for each in repeat_stability(self.study) if self._is_in_view(each.judge.name)]
-
-    def _is_in_view(self, name: str) -> bool:
-        return not self.view.rater or any(rater.name == name for rater in self.in_view)
+        found, names = repeat_stability(self.study), {rater.name for rater in self.in_view}
+        return [each for each in found if not self.view.rater or each.judge.name in names]

@@ -1,4 +1,3 @@
-from .arms import add_arm as add_arm, free_name as free_name, require_level as require_level
 from .blindness import (
     accept_warning as accept_warning,
     is_blind as is_blind,
@@ -7,6 +6,7 @@ from .blindness import (
 )
 from .places import (
     SUFFIX as SUFFIX,
+    creating as creating,
     kept_studies as kept_studies,
     open_for_work as open_for_work,
     open_study as open_study,
@@ -14,7 +14,6 @@ from .places import (
     study_path as study_path,
     study_path_for as study_path_for,
 )
-from .raters import reviewer_name as reviewer_name, sign_in as sign_in
 from .rubrics import (
     add_rubric as add_rubric,
     find_rubric as find_rubric,
@@ -22,11 +21,23 @@ from .rubrics import (
     rubric_names as rubric_names,
     use_rubric as use_rubric,
 )
-from .study import Study as Study, study_changed as study_changed
-from .user_settings import read_settings as read_settings, remember as remember
+from .study import (
+    Study as Study,
+    add_arm as add_arm,
+    free_name as free_name,
+    require_level as require_level,
+    sign_in as sign_in,
+    study_changed as study_changed,
+)
+from .user_settings import (
+    read_settings as read_settings,
+    remember as remember,
+    reviewer_name as reviewer_name,
+)
 from .verdicts import (
     StandingVerdict as StandingVerdict,
     flags_on as flags_on,
     judges_of as judges_of,
+    question_key as question_key,
     verdicts_on as verdicts_on,
 )

@@ -11,7 +11,7 @@ from labeltui.study.core.study import Study
 def record_sightings(
     study: Study, reviewer: Rater, subjects: Iterable[str], raters: Iterable[Rater]
 ) -> None:
-    """Call this before verdicts are shown beside a label, so that a crash cannot skip it."""
+    """Record that a reviewer sees verdicts. Call it first, so that a crash cannot skip it."""
     known = {(s.subject, s.rater) for s in study.store.sightings.find(reviewer=reviewer.id)}
     others = [rater.id for rater in raters if rater.id != reviewer.id]
     sightings = [
@@ -35,7 +35,7 @@ def is_blind(study: Study, reviewer: Rater, subject: str) -> bool:
 
 
 def needs_warning(study: Study, reviewer: Rater, raters: Iterable[Rater]) -> bool:
-    """A reviewer is warned once, before first seeing verdicts that end their blindness."""
+    """Whether these verdicts would end blindness, and the reviewer has not been warned yet."""
     warned = study.store.meta.get(f"warned:{reviewer.id}", False)
     return not warned and any(r.id != reviewer.id and kind_of(r).ends_blindness for r in raters)
 

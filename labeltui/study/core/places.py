@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from labeltui.model.databases import is_database
@@ -33,6 +34,16 @@ def study_path(name_or_path: str) -> Path:
     return path if has_suffix and not os.path.exists(kept) else kept  # noqa: PTH110 (never raises)
 
 
+@contextmanager
+def creating(path: Path) -> Iterator[None]:
+    """Turn an OSError into a UserError about this path."""
+    try:
+        yield
+    except OSError as error:
+        facts = {"path": path, "cause": error.strerror}
+        raise UserError(t("Cannot create {path}: {cause}.", **facts)) from error
+
+
 def open_study(name_or_path: str | Path, *, create: bool = False) -> Study:
     path = name_or_path if isinstance(name_or_path, Path) else study_path(name_or_path)
     if path.is_dir():
@@ -41,17 +52,13 @@ def open_study(name_or_path: str | Path, *, create: bool = False) -> Study:
             t("Name the study first and the cluster outputs after it."),
         )
     if create:
-        try:
+        with creating(path):
             path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise UserError(
-                t("Cannot create {path}: {cause}.", path=path, cause=error.strerror)
-            ) from error
     return Study(path, create=create)
 
 
 def open_for_work(path: Path) -> Study:
-    """For the app, which saves every key: a study that cannot take that is refused up front."""
+    """Open a study for the app, refusing one that is read-only or has no labels."""
     study = open_study(path)
     try:
         study.store.database.require_writable()
@@ -63,7 +70,7 @@ def open_for_work(path: Path) -> Study:
 
 
 def study_path_for(sources: Sequence[str]) -> Path:
-    """The study that outputs get when opened without one. The same paths lead to the same study."""
+    """The study for outputs opened without one. The same paths give the same study."""
     places = sorted({s if "://" in s else str(typed_path(s).resolve()) for s in sources})
     parents = {Path(place).parent for place in places}
     named_after = parents.pop() if len(places) > 1 and len(parents) == 1 else Path(places[0])

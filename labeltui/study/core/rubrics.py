@@ -36,15 +36,12 @@ def find_rubric(name_or_path: str, study: Study | None = None) -> Rubric:
         )
     rubric = read_rubric(path)
     bundled = BUNDLED_FOLDER / f"{rubric.version}.yaml"
-    if bundled.is_file() and read_rubric(bundled) != rubric:
-        return _as_new_version(rubric)
-    return rubric
+    return _versioned(rubric, read_rubric(bundled) if bundled.is_file() else None)
 
 
 def add_rubric(study: Study, rubric: Rubric) -> Rubric:
-    """The rubric as the study holds it. A changed rubric under a known name is a new version."""
-    if study.rubrics().get(rubric.version, rubric) != rubric:
-        rubric = _as_new_version(rubric)
+    """Store the rubric, and return it with the version that it got."""
+    rubric = _versioned(rubric, study.rubrics().get(rubric.version))
     study.store.rubrics.add(rubric)
     return rubric
 
@@ -57,13 +54,14 @@ def use_rubric(study: Study, rubric: Rubric) -> Rubric:
     return rubric
 
 
-def _as_new_version(rubric: Rubric) -> Rubric:
+def _versioned(rubric: Rubric, namesake: Rubric | None) -> Rubric:
+    """Give the rubric a new version if it differs from a known one of the same name."""
+    if namesake in (None, rubric):
+        return rubric
     return replace(rubric, version=f"{rubric.version}+{digest(rubric)[:6]}")
 
 
 def rubric_named(study: Study, name: str) -> Rubric:
-    """With no name, the current one. It gets the version that the study would hold it under."""
+    """The named rubric, or the current one, with the version that `add_rubric` would give it."""
     rubric = find_rubric(name, study) if name else study.rubric
-    return (
-        rubric if study.rubrics().get(rubric.version, rubric) == rubric else _as_new_version(rubric)
-    )
+    return _versioned(rubric, study.rubrics().get(rubric.version))

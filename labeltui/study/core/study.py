@@ -1,17 +1,19 @@
 """An open study: its trees, arms, rubric and raters as they stand now."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
+from itertools import count
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 from labeltui.model.activity import Fix, FixAction
 from labeltui.model.errors import UserError
 from labeltui.model.ids import catch_up, digest, new_id, now
 from labeltui.model.lineup import Lineup, Subject
-from labeltui.model.rater import Rater
+from labeltui.model.rater import Rater, reviewer_named
 from labeltui.model.rubric import DEFAULT_RUBRIC, Rubric
 from labeltui.model.tree import Arm, Axis, Label, Origin, Tree
 from labeltui.model.verdict import Sheet
@@ -23,7 +25,7 @@ T = TypeVar("T")
 
 
 def study_changed() -> UserError:
-    """For work that was begun on a tree, arm or rubric that is no longer in use."""
+    """The error for work that began on a tree, arm or rubric no longer in use."""
     return UserError(
         t("The study's arms, tree or rubric have just changed."), t("Nothing was done. Try again.")
     )
@@ -47,7 +49,7 @@ class Study:
         self._recalled: dict[str, Any] = {}
         self._held: dict[str, Any] = {}
         self._held_at: Revision | None = None
-        self._trees: dict[str, Tree] = {}
+        self.tree = cache(self.store.trees.get)
         self._lineups: dict[str, Lineup] = {}
         self._readers: dict[Hashable, Any] = {}
         try:
@@ -95,24 +97,21 @@ class Study:
 
     @property
     def is_single_report(self) -> bool:
-        """With one arm there is nothing to compare: the job is to find and fix its bad labels."""
+        """Whether there is only one arm, apart from its fixes."""
         return sum(arm.origin is not Origin.FIXES for arm in self.lineup.arms) == 1
 
     def recall(self, key: str, compute: Callable[[], T]) -> T:
         """`compute()`, remembered until the study next changes."""
         if self.store.database.in_transaction:
             return compute()
-        if key in self._held:
-            held: T = self._held[key]
-            return held
-        revision = self.store.revision()
-        if revision != self._revision:
-            self._revision, self._recalled = revision, {}
-        recalled = self._recalled
-        if key not in recalled:
-            recalled[key] = compute()
-        value: T = recalled[key]
-        return value
+        values = self._held
+        if key not in values:
+            if (revision := self.store.revision()) != self._revision:
+                self._revision, self._recalled = revision, {}
+            values = self._recalled
+        if key not in values:
+            values[key] = compute()
+        return cast(T, values[key])
 
     def hold(self) -> Revision:
         """Keep the arms, the current tree and the rubric as they are now, until the next call.
@@ -122,20 +121,20 @@ class Study:
         """
         revision = self.store.revision()
         if revision != self._held_at:
-            self._let_go()
+            self._release_hold()
             self._held["arms"] = self._read_arms()
             self._held["lineups"] = self._read_lineups()
             self._held["rubric"] = self.rubric
             self._held_at = revision
         return revision
 
-    def _let_go(self) -> None:
-        # What was worked out under a hold may be of arms that have gone since.
+    def _release_hold(self) -> None:
+        # Values computed during a hold may be about arms that are gone now.
         self._held, self._held_at, self._recalled = {}, None, {}
 
     @contextmanager
     def steady(self) -> Iterator[Self]:
-        """A `hold` for the length of a block that changes no arm, tree or rubric itself."""
+        """`hold` during a block, which must not change any arm, tree or rubric."""
         if self._held:
             yield self
             return
@@ -143,7 +142,7 @@ class Study:
         try:
             yield self
         finally:
-            self._let_go()
+            self._release_hold()
 
     def draw(self, *parts: object) -> str:
         """A sort key that is random, yet the same in every copy and on every day."""
@@ -152,11 +151,6 @@ class Study:
     def random_order(self, lineup: Lineup) -> list[Subject]:
         """The one order in which contracts sample the clusters."""
         return sorted(lineup.clusters(), key=lambda subject: self.draw("order", subject.key))
-
-    def tree(self, tree_id: str) -> Tree:
-        if tree_id not in self._trees:
-            self._trees[tree_id] = self.store.trees.get(tree_id)
-        return self._trees[tree_id]
 
     def arms(self, *, retired: bool = False) -> list[Arm]:
         """The arms of every tree, oldest first, each followed by its fixes."""
@@ -172,20 +166,13 @@ class Study:
                 if fix.action is FixAction.EDITED
             }
             if edits:
-                arms.append(
-                    replace(
-                        arm,
-                        id=digest("fixes", arm.id),
-                        name=f"{arm.name}+fixes",
-                        labels={**arm.labels, **edits},
-                        origin=Origin.FIXES,
-                        source=arm.id,
-                    )
-                )
+                fixed = replace(arm, id=digest("fixes", arm.id), name=f"{arm.name}+fixes")
+                labels = {**arm.labels, **edits}
+                arms.append(replace(fixed, labels=labels, origin=Origin.FIXES, source=arm.id))
         return arms
 
     def fixes(self, arm: Arm) -> dict[str, Fix]:
-        """The standing fixes to an arm, by cluster key."""
+        """The latest fix to each label of an arm, by cluster key, unless it was undone."""
         latest = {fix.subject: fix for fix in self.store.fixes.find(arm=arm.id)}
         return {key: fix for key, fix in latest.items() if fix.action is not FixAction.UNDONE}
 
@@ -213,7 +200,7 @@ class Study:
         ]
 
     def _lineup(self, tree_id: str, arms: list[Arm]) -> Lineup:
-        def content(arms: list[Arm] | tuple[Arm, ...]) -> list[object]:
+        def content(arms: Sequence[Arm]) -> list[object]:
             return [(arm.id, arm.name, arm.labels, arm.made) for arm in arms]
 
         # A lineup caches its entries, so it is kept for as long as its labels stay the same.
@@ -240,13 +227,12 @@ class Study:
 
     @property
     def rubric(self) -> Rubric:
-        """The rubric that reviews, judges and statistics use now."""
         return self.recall(
             "rubric", lambda: self.rubrics()[self.store.meta.get("rubric", DEFAULT_RUBRIC)]
         )
 
     def all_raters(self) -> dict[str, Rater]:
-        """By id, oldest first, with earlier versions, experiments and retired judges."""
+        """Every rater by id, oldest first, with old versions, experiments and retired judges."""
         return self.recall("raters", lambda: {r.id: r for r in self.store.raters.find()})
 
     def raters(self) -> list[Rater]:
@@ -257,8 +243,15 @@ class Study:
         names = dict.fromkeys((rater.kind, rater.name) for rater in everyone)
         return [current[n] for n in sorted(names, key=lambda n: n[0]) if not current[n].retired]
 
+    def judges(self) -> dict[str, Rater]:
+        """The current version of each judge, by name."""
+        return {rater.name: rater for rater in self.raters() if not rater.is_human}
+
+    def people(self) -> list[Rater]:
+        return [rater for rater in self.all_raters().values() if rater.is_human]
+
     def raters_with_verdicts(self) -> list[Rater]:
-        """Those of `raters` who have answered anything under the current rubric."""
+        """The current raters who have answered under the current rubric."""
         version = self.rubric.version
         return [rater for rater in self.raters() if self.store.verdicts.exist(rater.id, version)]
 
@@ -270,14 +263,13 @@ class Study:
         return self.all_raters()[rater.id]
 
     def reader(self, key: Hashable, make: Callable[[], T]) -> T:
-        """An object that follows a growing log, kept so that it reads each record only once."""
+        """Make an object once and keep it, so that it can read a growing log bit by bit."""
         if self.store.database.in_transaction:
             # What is read now may yet be rolled back, so it must not be remembered.
             return make()
         if key not in self._readers:
             self._readers[key] = make()
-        kept: T = self._readers[key]
-        return kept
+        return cast(T, self._readers[key])
 
     def sheet(self, rater: Rater, rubric: Rubric | None = None) -> Sheet:
         """The rater's standing answers. Only verdicts that are new since the last call are read."""
@@ -285,3 +277,39 @@ class Study:
         sheet = self.reader((Sheet, rater.id, rubric.version), lambda: Sheet(rubric))
         self.store.verdicts.fill(sheet, rater.id)
         return sheet
+
+
+def add_arm(study: Study, arm: Arm) -> tuple[Arm, bool]:
+    """Return the arm as stored, and whether it is new. Its tree must be in the study."""
+    with study.store.writing():
+        known = study.arms(retired=True)
+        if same := next((other for other in known if other.id == arm.id), None):
+            # An arm from an earlier release learns what its source says of the clustering.
+            if (made := {**arm.clustering_facts, **same.made}) != same.made:
+                study.store.arms.describe(same.id, made)
+            return same, False
+        arm = replace(arm, name=free_name(arm.name, {other.name for other in known}))
+        study.store.arms.add(arm)
+    return arm, True
+
+
+def free_name(name: str, taken: set[str]) -> str:
+    names = (name if number == 1 else f"{name}-{number}" for number in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def require_level(study: Study, level: int | None) -> None:
+    levels = study.lineup.tree.levels
+    if level is not None and level not in levels:
+        raise UserError(
+            t("The current tree has no level {level}.", level=level),
+            t("Its levels are: {levels}.", levels=listed(map(str, levels))),
+        )
+
+
+def sign_in(study: Study, name: str) -> Rater:
+    name = " ".join(name.split())
+    if not name:
+        raise UserError(t("A reviewer needs a name."))
+    reviewer = reviewer_named(name)
+    return study.all_raters().get(reviewer.id) or study.enrol(reviewer)

@@ -1,4 +1,4 @@
-"""The verdicts that stand on one label, with their reasons."""
+"""The standing verdicts on one label."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater
 from labeltui.model.rubric import Criterion
-from labeltui.model.verdict import Answer, Sheet, Verdict
+from labeltui.model.verdict import Answer, Sheet, Verdict, context_of
 from labeltui.study.core.study import Study
 
 
@@ -19,7 +19,7 @@ class StandingVerdict(NamedTuple):
 def verdicts_on(
     study: Study, entry: Entry, raters: Iterable[Rater], criteria: Sequence[Criterion] | None = None
 ) -> list[StandingVerdict]:
-    """By criterion, then by rater. By default, on all the rubric's criteria."""
+    """The standing verdicts, by criterion and then by rater. By default, on all criteria."""
     # Reading one label's verdicts is far quicker than reading the raters' whole sheets.
     rubric, sheets = study.rubric, {rater: Sheet(study.rubric) for rater in raters}
     stored = study.store.verdicts.find(subject=entry.subject.key, wording=entry.wording)
@@ -44,5 +44,9 @@ def flags_on(study: Study, entry: Entry, raters: Sequence[Rater]) -> list[Standi
 def judges_of(study: Study, entries: Iterable[Entry]) -> list[Rater]:
     """The judges that have a verdict on any of these labels."""
     entries = list(entries)
-    judges = (rater for rater in study.raters() if not rater.is_human)
-    return [judge for judge in judges if any(map(study.sheet(judge).marks, entries))]
+    return [j for j in study.judges().values() if any(map(study.sheet(j).marks, entries))]
+
+
+def question_key(entry: Entry, criterion: Criterion) -> tuple[str, str, str, str]:
+    """Equal for the arms that share one verdict on this criterion."""
+    return entry.subject.key, entry.wording, context_of(entry, criterion), criterion.id

@@ -1,2 +1,5 @@
-from .judgments import judgment_rows as judgment_rows, summary_table as summary_table
-from .labels import label_rows as label_rows
+from .rows import (
+    judgment_rows as judgment_rows,
+    label_rows as label_rows,
+    summary_table as summary_table,
+)

@@ -18,7 +18,7 @@ from labeltui.text.catalogue import listed, t, tn
 
 class LabelChange(NamedTuple):
     cluster_id: str
-    """As the target calls it."""
+    """The id in the target."""
     before: Label
     after: Label
     key: str
@@ -49,12 +49,9 @@ def plan_apply(study: Study, target: str, arm: Arm | None = None) -> ApplyPlan:
     opened = open_target(target)
     current = opened.copies[0]
     if current.tree != arm.tree:
+        facts = {"path": opened.name, "arm": arm.name}
         raise UserError(
-            t(
-                "The clusters of {path} hold other arguments than those of {arm}.",
-                path=opened.name,
-                arm=arm.name,
-            ),
+            t("The clusters of {path} hold other arguments than those of {arm}.", **facts),
             t("Give the report that the arm was read from, or a copy of it."),
         )
     standing, history = study.fixes(arm), _wordings_tried(study, arm)
@@ -64,7 +61,7 @@ def plan_apply(study: Study, target: str, arm: Arm | None = None) -> ApplyPlan:
         is_fixed = fix is not None and fix.action is FixAction.EDITED
         original = _cleaned(*arm.labels[key])
         after = _cleaned(fix.text, fix.description) if fix and is_fixed else original
-        found = current.labels[key]
+        found, cluster_id = current.labels[key], current.cluster_ids[key]
         # If an earlier run was cut off between two files, the second is still to be done.
         behind = [copy.labels[key] for copy in opened.copies if copy.labels[key] != after]
         if not behind:
@@ -72,11 +69,11 @@ def plan_apply(study: Study, target: str, arm: Arm | None = None) -> ApplyPlan:
         elif not is_fixed:
             # The fix was undone, perhaps after it had been applied.
             if behind[0] in history[key]:
-                changes.append(LabelChange(current.cluster_ids[key], behind[0], after, key))
+                changes.append(LabelChange(cluster_id, behind[0], after, key))
         elif found == original or found in history[key]:
-            changes.append(LabelChange(current.cluster_ids[key], behind[0], after, key))
+            changes.append(LabelChange(cluster_id, behind[0], after, key))
         else:
-            conflicts.append(TargetConflict(current.cluster_ids[key], original, found, after))
+            conflicts.append(TargetConflict(cluster_id, original, found, after))
     undecided = tuple(fix_conflicts(study, arm))
     return ApplyPlan(arm, opened, tuple(changes), tuple(conflicts), done, undecided)
 
@@ -96,7 +93,7 @@ def refuse_conflicts(plan: ApplyPlan) -> None:
 
 
 def apply_plan(plan: ApplyPlan, progress: Progress = quietly) -> Sequence[str]:
-    """Make all of the changes or none, on any thread. Returns what the target has to say."""
+    """Make all of the changes or none, on any thread. Returns the target's notes."""
     refuse_conflicts(plan)
     changes = {change.key: change.after for change in plan.changes}
     return plan.target.write(changes, progress) if changes else ()
@@ -123,7 +120,7 @@ def _fixed_arm(study: Study, chosen: Arm | None) -> Arm:
 
 
 def _wordings_tried(study: Study, arm: Arm) -> dict[str, set[Label]]:
-    """By cluster key. Any of these may be in the target from an earlier apply."""
+    """Every wording of a fix, by cluster key. An earlier apply may have written any of them."""
     wordings = defaultdict(set)
     for fix in study.store.fixes.find(arm=arm.id):
         if fix.action is FixAction.EDITED:
@@ -132,5 +129,5 @@ def _wordings_tried(study: Study, arm: Arm) -> dict[str, set[Label]]:
 
 
 def _cleaned(text: str, description: str) -> Label:
-    """As it will read once it has been written."""
+    """The label as it will read once written."""
     return Label(clean(text), clean(description))

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 from labeltui.formats.rubric_file import bundled_rubric
 from labeltui.formats.sources import read_sources
@@ -12,9 +13,8 @@ from labeltui.model.lineup import Entry, Lineup, Subject
 from labeltui.model.progress import Progress, Stage, quietly
 from labeltui.model.rubric import DEFAULT_RUBRIC, Criterion, Rubric
 from labeltui.model.source import Columns
-from labeltui.model.tree import Tree
 from labeltui.model.verdict import Answer, Verdict, context_of
-from labeltui.study.judging import default_subjects
+from labeltui.study.judging import subjects_to_judge
 from labeltui.text.catalogue import listed, t
 
 _EXAMPLES = 3
@@ -22,7 +22,7 @@ _EXAMPLES = 3
 
 @dataclass
 class FlagReason:
-    """One thing that the judge found, with every criterion that it fails and every arm it is in."""
+    """One finding of the judge, with every criterion that it fails and every arm that has it."""
 
     rationale: str
     terms: Sequence[str]
@@ -39,8 +39,7 @@ class FlagReason:
         return sum(abs(criterion.points) for criterion in self.criteria)
 
 
-@dataclass(frozen=True)
-class FlaggedLabel:
+class FlaggedLabel(NamedTuple):
     """A label, or a label set, that one or more arms have word for word."""
 
     entries: Sequence[Entry]
@@ -59,15 +58,11 @@ class FlaggedLabel:
     def fatal(self) -> bool:
         return any(reason.fatal for reason in self.reasons)
 
-    @property
-    def harm(self) -> float:
-        return self.size * sum(reason.points for reason in self.reasons)
-
 
 @dataclass
 class CheckResult:
     flagged: list[FlaggedLabel] = field(default_factory=list)
-    """Fatal ones first, then by the points at fault times the arguments behind the label."""
+    """Fatal ones first, then by the points at fault times the label's arguments."""
     arms: int = 0
     labels: int = 0
     """A label that several arms share counts once."""
@@ -120,13 +115,13 @@ def check_sources(
         arms = [arm for o in reading.outputs if o.tree.id == tree.id for arm in o.arms]
         checked.arms += len(arms)
         _check(Lineup(tree, arms), rubric, checked, progress)
-    checked.flagged.sort(key=lambda label: (not label.fatal, -label.harm))
+    checked.flagged.sort(key=lambda f: (not f.fatal, -f.size * sum(r.points for r in f.reasons)))
     return checked
 
 
 def _check(lineup: Lineup, rubric: Rubric, checked: CheckResult, progress: Progress) -> None:
-    subjects, task = default_subjects(lineup), Stage.BUILTIN
-    progress(task, 0, len(subjects))
+    subjects = subjects_to_judge(lineup)
+    progress(Stage.BUILTIN, 0, len(subjects))
     judge = BuiltinRules(lineup.tree)
     for number, subject in enumerate(subjects, 1):
         entries = lineup.entries(subject)
@@ -136,7 +131,7 @@ def _check(lineup: Lineup, rubric: Rubric, checked: CheckResult, progress: Progr
             checked.too_small += distinct if subject.cluster.size < FEWEST_ARGUMENTS else 0
         verdicts = judge.verdicts(entries, rubric, builtin_rater().id)
         checked.flagged += _flagged(lineup, subject, rubric, verdicts)
-        progress(task, number, len(subjects))
+        progress(Stage.BUILTIN, number, len(subjects))
 
 
 def _flagged(
@@ -145,31 +140,22 @@ def _flagged(
     failing = {
         (v.wording, v.context, v.criterion): v for v in verdicts if v.answer is Answer.FAILING
     }
-    entries = lineup.entries(subject)
+    entries, members = lineup.entries(subject), subject.cluster.members if subject.cluster else ()
     criteria = sorted(rubric.criteria(for_set=subject.is_set), key=lambda c: not c.fatal)
     for text in dict.fromkeys(entry.label.text for entry in entries):
         reasons: dict[str, FlagReason] = {}
         faulted: dict[Entry, None] = {}
-        for entry in (entry for entry in entries if entry.label.text == text):
-            for criterion in criteria:
-                if verdict := failing.get(
-                    (entry.wording, context_of(entry, criterion), criterion.id)
-                ):
-                    reason = reasons.setdefault(
-                        verdict.rationale, _reason(lineup.tree, subject, verdict)
-                    )
-                    reason.criteria = list(dict.fromkeys([*reason.criteria, criterion]))
-                    reason.arms = list(dict.fromkeys([*reason.arms, entry.arm.name]))
-                    faulted[entry] = None
+        for entry, criterion in product((e for e in entries if e.label.text == text), criteria):
+            if verdict := failing.get((entry.wording, context_of(entry, criterion), criterion.id)):
+                examples = [lineup.tree.arguments[members[p]] for p in verdict.cites[:_EXAMPLES]]
+                new = FlagReason(verdict.rationale, verdict.terms, examples)
+                reason = reasons.setdefault(verdict.rationale, new)
+                reason.criteria = list(dict.fromkeys([*reason.criteria, criterion]))
+                reason.arms = list(dict.fromkeys([*reason.arms, entry.arm.name]))
+                faulted[entry] = None
         if reasons:
             clusters = [subject.cluster] if subject.cluster else lineup.tree.levels[subject.level]
             size = len({member for cluster in clusters for member in cluster.members})
             size += sum(entries[0].arm.size_of(cluster) - cluster.size for cluster in clusters)
             ranked = sorted(reasons.values(), key=lambda reason: (not reason.fatal, -reason.points))
             yield FlaggedLabel(list(faulted), size, ranked)
-
-
-def _reason(tree: Tree, subject: Subject, verdict: Verdict) -> FlagReason:
-    members = subject.cluster.members if subject.cluster else ()
-    examples = [tree.arguments[members[position]] for position in verdict.cites[:_EXAMPLES]]
-    return FlagReason(verdict.rationale, verdict.terms, examples)

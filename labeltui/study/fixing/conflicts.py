@@ -1,13 +1,13 @@
 """Labels that two people fixed differently, neither knowing of the other.
 
-Every fix stays in the log, and the latest stands as always. The others are shown beside it until
-somebody fixes that label again.
+The latest fix stands. The others are shown beside it until somebody fixes that label again.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from labeltui.model.activity import Fix, FixAction
 from labeltui.model.ids import digest
@@ -21,16 +21,14 @@ _Place = tuple[str, str]
 """An arm's id and a cluster's key."""
 
 
-@dataclass(frozen=True)
-class RivalFix:
+class RivalFix(NamedTuple):
     reviewer: str
     label: Label
     is_edit: bool
     """Otherwise the reviewer kept the label as it was imported."""
 
 
-@dataclass(frozen=True)
-class FixConflict:
+class FixConflict(NamedTuple):
     arm: Arm
     subject: str
     rivals: Sequence[RivalFix]
@@ -48,7 +46,7 @@ class FixConflict:
 
 
 def fix_conflicts(study: Study, arm: Arm | None = None) -> list[FixConflict]:
-    """The open ones, of one arm or of all."""
+    """The open conflicts, of one arm or of all."""
     if not study.store.meta.get(_KEY):
         return []
     arms = {a.id: a for a in ([arm] if arm else study.arms()) if a.origin is not Origin.FIXES}
@@ -78,7 +76,7 @@ def _histories(study: Study) -> dict[_Place, tuple[list[Fix], list[Fix]]]:
 
 
 def note_conflict(study: Study, fixes: Sequence[Fix]) -> None:
-    """These are all to one label, and include its latest. One alone ends a conflict."""
+    """Record that these fixes to a label, its latest among them, conflict. One alone ends it."""
     ids = sorted(fix.id for fix in fixes)
     with study.store.writing():
         known = study.store.meta.get(_KEY, [])
@@ -96,7 +94,7 @@ def open_fixes(study: Study, arm: Arm, subject: str) -> list[Fix]:
 
 
 def merge_fixes(study: Study, copy: Study) -> list[_Place]:
-    """Call it before the copy's rows are added. Returns the labels that it puts in conflict."""
+    """Note and return the new conflicts. Call it before the copy's rows are added."""
     ours, found = _histories(study), []
     for place, (their_log, their_heads) in _histories(copy).items():
         our_log, our_heads = ours.get(place, ([], []))
@@ -123,7 +121,7 @@ def _order(fix: Fix) -> tuple[int, str]:
 
 
 def _when_made(log: Sequence[Fix], fix: Fix) -> tuple[int, str]:
-    """A fix that a merge restated is as old as the one that it repeats."""
+    """A sort key under which a fix that a merge restated is as old as its original."""
     if not fix.id.startswith(_RESTATED):
         return _order(fix)
     alike = (each for each in log if (each.reviewer, _effect(each)) == (fix.reviewer, _effect(fix)))
@@ -137,7 +135,7 @@ def _effect(fix: Fix | None) -> tuple[str, ...]:
 
 
 def _different(heads: Sequence[Fix], shared: Sequence[Fix]) -> Iterator[Fix]:
-    """Without those that only say what a later one says, or what stood when the copies parted."""
+    """Drop fixes that equal a later one, or what stood when the copies parted."""
     before = _effect(shared[-1] if shared else None)
     changes = [fix for fix in heads if fix in shared or _effect(fix) != before] or heads
     latest = {_effect(fix): fix for fix in changes}

@@ -1,9 +1,11 @@
 """Fixing labels. Fixes are a log beside an arm, whose own labels never change."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from labeltui.model.activity import Fix, FixAction
 from labeltui.model.errors import UserError
+from labeltui.model.ids import new_id, now
 from labeltui.model.rater import Rater
 from labeltui.model.source import FixRow
 from labeltui.model.tree import Arm, Label, Origin
@@ -31,16 +33,16 @@ def fix_label(study: Study, reviewer: Rater, arm: Arm, subject: str, label: Labe
     label = Label(label.text.strip(), label.description.strip())
     if not label.text:
         raise UserError(t("A label cannot be empty."))
-    if label == arm.labels[subject]:
-        _record(study, reviewer, arm, subject, FixAction.UNDONE)
-    else:
-        _record(study, reviewer, arm, subject, FixAction.EDITED, label)
+    fix = Fix(reviewer=reviewer.id, arm=arm.id, subject=subject, action=FixAction.UNDONE)
+    if label != arm.labels[subject]:
+        fix = replace(fix, action=FixAction.EDITED, text=label.text, description=label.description)
+    study.store.fixes.add([fix])
 
 
 def fix_as_seen(
     study: Study, reviewer: Rater, arm: Arm, subject: str, label: Label, seen: Sequence[Fix]
 ) -> bool:
-    """`seen` is `open_fixes` as the editing began. True if somebody else got in between."""
+    """Fix a label whose `open_fixes` were `seen`. True if another fix came in between."""
     with study.store.writing():
         unseen = [fix for fix in open_fixes(study, arm, subject) if fix not in seen]
         fix_label(study, reviewer, arm, subject, label)
@@ -52,7 +54,8 @@ def fix_as_seen(
 
 
 def mark_fine(study: Study, reviewer: Rater, arm: Arm, subject: str) -> None:
-    _record(study, reviewer, arm, subject, FixAction.FINE)
+    fix = Fix(reviewer=reviewer.id, arm=arm.id, subject=subject, action=FixAction.FINE)
+    study.store.fixes.add([fix])
 
 
 def undo_fix(study: Study, reviewer: Rater, arm: Arm, subject: str) -> bool:
@@ -63,47 +66,22 @@ def undo_fix(study: Study, reviewer: Rater, arm: Arm, subject: str) -> bool:
             history = history[:-1] if fix.undoes else [*history, fix]
         if not history:
             return False
-        earlier = history[-2] if len(history) > 1 else None
-        action = earlier.action if earlier else FixAction.UNDONE
-        label = Label(earlier.text, earlier.description) if earlier else None
-        _record(study, reviewer, arm, subject, action, label, undoes=True)
+        unfixed = replace(history[-1], action=FixAction.UNDONE, text="", description="")
+        earlier = history[-2] if len(history) > 1 else unfixed
+        undo = replace(earlier, id=new_id(), at=now(), reviewer=reviewer.id, undoes=True)
+        study.store.fixes.add([undo])
     return True
 
 
-def _record(
-    study: Study,
-    reviewer: Rater,
-    arm: Arm,
-    subject: str,
-    action: FixAction,
-    label: Label | None = None,
-    *,
-    undoes: bool = False,
-) -> None:
-    text, description = label or ("", "")
-    fix = Fix(
-        reviewer=reviewer.id,
-        arm=arm.id,
-        subject=subject,
-        action=action,
-        text=text,
-        description=description,
-        undoes=undoes,
-    )
-    study.store.fixes.add([fix])
-
-
 def fix_rows(study: Study) -> list[tuple[str, ...]]:
-    """Under FIXES_HEADER."""
+    """The edited labels, as rows under FIXES_HEADER."""
     rows: list[tuple[str, ...]] = []
     for arm in study.arms():
         fixes = study.fixes(arm)
         for cluster in study.tree(arm.tree).clusters if fixes else ():
             if (fix := fixes.get(cluster.key)) and fix.action is FixAction.EDITED:
-                original = arm.labels[cluster.key].text
-                rows.append(
-                    (arm.cluster_ids[cluster.key], fix.text, fix.description, arm.name, original)
-                )
+                cluster_id, original = arm.cluster_ids[cluster.key], arm.labels[cluster.key]
+                rows.append((cluster_id, fix.text, fix.description, arm.name, original.text))
     return rows
 
 
@@ -123,54 +101,38 @@ def import_fixes(study: Study, reviewer_name: str, rows: Sequence[FixRow]) -> in
             if not row.label:
                 raise UserError(t("{where}: the label is empty.", where=row.where))
             if wanted.setdefault((arm, subject), label) != label:
-                raise UserError(
-                    t(
-                        "{where}: cluster {id} is fixed twice, differently.",
-                        where=row.where,
-                        id=row.cluster_id,
-                    )
-                )
+                facts = {"where": row.where, "id": row.cluster_id}
+                raise UserError(t("{where}: cluster {id} is fixed twice, differently.", **facts))
         disputed = {(conflict.arm.id, conflict.subject) for conflict in fix_conflicts(study)}
-        new = {
-            (arm, subject): label
-            for (arm, subject), label in wanted.items()
-            if current[arm.id][subject] != label or (arm.id, subject) in disputed
-        }
-        for (arm, subject), label in new.items():
-            fix_label(study, reviewer, arm, subject, label)
-    return len(new)
+        changed = 0
+        for (arm, subject), label in wanted.items():
+            if current[arm.id][subject] != label or (arm.id, subject) in disputed:
+                fix_label(study, reviewer, arm, subject, label)
+                changed += 1
+    return changed
 
 
 def _place_of(row: FixRow, arms: dict[str, Arm]) -> tuple[Arm, str]:
+    facts = {"where": row.where, "id": row.cluster_id, "label": row.original_label}
     if row.arm and row.arm not in arms:
         raise UserError(
             t("{where}: this study has no arm called {name}.", where=row.where, name=row.arm),
             t("Its arms are: {names}.", names=listed(arms)),
         )
     searched = [arms[row.arm]] if row.arm else {arm.id: arm for arm in arms.values()}.values()
-    places = [
-        (arm, key)
-        for arm in searched
-        for key, id_ in arm.cluster_ids.items()
-        if id_ == row.cluster_id
-    ]
+    places = [(a, k) for a in searched for k, id_ in a.cluster_ids.items() if id_ == row.cluster_id]
     if not places:
-        raise UserError(t("{where}: there is no cluster {id}.", where=row.where, id=row.cluster_id))
+        raise UserError(t("{where}: there is no cluster {id}.", **facts))
     if row.original_label:
         places = [(arm, key) for arm, key in places if arm.labels[key].text == row.original_label]
     if not places:
         raise UserError(
-            t(
-                "{where}: the label of cluster {id} is not “{label}”.",
-                where=row.where,
-                id=row.cluster_id,
-                label=row.original_label,
-            ),
+            t("{where}: the label of cluster {id} is not “{label}”.", **facts),
             t("The file may belong to another report."),
         )
     if len(places) > 1:
         raise UserError(
-            t("{where}: several arms have cluster {id}.", where=row.where, id=row.cluster_id),
+            t("{where}: several arms have cluster {id}.", **facts),
             t("Add the column `arm`, or `original_label`."),
         )
     return places[0]

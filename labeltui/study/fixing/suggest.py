@@ -1,6 +1,7 @@
 """Alternatives to one label from an LLM, for a reviewer to choose from and edit."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 from labeltui.judges.job import CallJob, shrinking
 from labeltui.judges.labelling import parse_suggestions, suggestion_request
@@ -21,10 +22,10 @@ def _fault(study: Study, verdict: Verdict) -> str:
     return f'Failed the check "{check}" {verdict.rationale} {cites}'.strip()
 
 
-def _suggestion_job(
+def plan_suggestions(
     study: Study, llm: ModelConfig, entry: Entry, verdicts: Sequence[Verdict]
-) -> CallJob[list[Label]]:
-    """One call for labels that mend the failing ones among these verdicts."""
+) -> PaidWork[list[Label]]:
+    """Plan one call for labels without these faults. It raises FailedError if none comes."""
     tree = study.tree(entry.arm.tree)
     cluster = tree.by_key[entry.subject.key]
     faults = list(dict.fromkeys(_fault(study, v) for v in verdicts if v.answer is Answer.FAILING))
@@ -34,22 +35,11 @@ def _suggestion_job(
             return labels
         raise ValueError(t("it only repeats the label"))
 
-    def make(
-        positions: Sequence[int], shrink: Callable[[int], CallJob[list[Label]]]
-    ) -> CallJob[list[Label]]:
+    def make(positions: Sequence[int], **more: Any) -> CallJob[list[Label]]:
         request = suggestion_request(llm, tree, entry, faults, positions)
-        return CallJob(
-            request=request, parse=parse, purpose="suggest", subject=cluster.key, shrink=shrink
-        )
+        return CallJob(request=request, parse=parse, purpose="suggest", subject=cluster.key, **more)
 
-    return shrinking(tree, cluster, range(cluster.size), make)
-
-
-def plan_suggestions(
-    study: Study, llm: ModelConfig, entry: Entry, verdicts: Sequence[Verdict]
-) -> PaidWork[list[Label]]:
-    """The work raises FailedError with the cause if the model gives no label."""
-    job = _suggestion_job(study, llm, entry, verdicts)
+    job = shrinking(tree, cluster, range(cluster.size), make)
 
     def carry_out(own: Study, run: Run) -> list[Label]:
         (labels,) = run_calls(own, [job], run)

@@ -1,9 +1,10 @@
-"""The labels of one arm with what raters found, ordered for someone with an hour to fix them."""
+"""The labels of one arm with what raters found, the most urgent first."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from statistics import fmean
+from typing import NamedTuple
 
 from labeltui.judges.registry import kind_of
 from labeltui.model.lineup import Entry
@@ -17,7 +18,7 @@ from labeltui.text.search import folded
 
 
 class LabelState(StrEnum):
-    """In the order in which they want attention."""
+    """The most urgent first."""
 
     CONFLICT = "conflict"
     FATAL = "fatal"
@@ -28,8 +29,7 @@ class LabelState(StrEnum):
     FINE = "fine"
 
 
-@dataclass(frozen=True)
-class RankedLabel:
+class RankedLabel(NamedTuple):
     cluster: Cluster
     entry: Entry
     """The label as it stands, fixed or not."""
@@ -39,11 +39,11 @@ class RankedLabel:
     """The mean over the raters who scored it."""
     faults: Sequence[Criterion]
     rivals: Sequence[RivalFix] = ()
-    """Where it was fixed in different ways, each of them."""
+    """The conflicting fixes, if any."""
 
     @property
     def urgency(self) -> tuple[int, float, int]:
-        """By state, then by the points at fault times the arguments that the label stands for."""
+        """Sorts by state, then by the points at fault times the label's arguments."""
         harm = sum(abs(criterion.points) for criterion in self.faults) * self.entry.size
         return list(LabelState).index(self.state), -harm, -self.entry.size
 
@@ -68,12 +68,11 @@ class LabelFilter:
 
 
 def default_raters(study: Study, reviewer: Rater) -> list[Rater]:
-    """Those whose verdicts can be shown without ending the reviewer's blindness."""
+    """The raters whose verdicts can be shown without ending the reviewer's blindness."""
     return [r for r in study.raters() if not kind_of(r).ends_blindness or r.id == reviewer.id]
 
 
 def rank_labels(study: Study, arm: Arm, raters: Sequence[Rater]) -> list[RankedLabel]:
-    """Worst and largest first."""
     lineup, fixes, current = study.lineup, study.fixes(arm), with_fixes(study, arm)
     sheets = [study.sheet(rater) for rater in raters]
     rivals = {conflict.subject: conflict.rivals for conflict in fix_conflicts(study, arm)}

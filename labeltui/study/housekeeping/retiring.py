@@ -8,12 +8,12 @@ from labeltui.text.catalogue import listed, t
 
 
 def retirable_arms(study: Study) -> list[Arm]:
-    """An arm of fixes comes and goes with the arm that it corrects."""
+    """Every arm except arms of fixes, which retire with the arm that they correct."""
     return [arm for arm in study.arms(retired=True) if arm.origin is not Origin.FIXES]
 
 
 def retire_arm(study: Study, arm: Arm, *, retired: bool = True) -> None:
-    """A retired arm leaves every screen and figure. Its labels and verdicts are kept."""
+    """Hide an arm from every screen and figure. Its labels and verdicts are kept."""
     with study.store.writing():
         others = [a for a in retirable_arms(study) if a.id != arm.id and not a.retired]
         if arm.origin is Origin.FIXES:

@@ -1,23 +1,22 @@
-"""Listing, renaming and deleting studies, and retiring arms and judges."""
+"""Listing, renaming and deleting studies."""
 
 import json
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from labeltui.model.errors import UserError
 from labeltui.settings import data_folder
 from labeltui.store.database import Database
 from labeltui.store.overview import count_contents
-from labeltui.study.core import Study, kept_studies, study_path
+from labeltui.study.core import Study, creating, kept_studies, study_path
 from labeltui.text.catalogue import t
 
 _RECENT_KEPT = 30
 
 
-@dataclass(frozen=True)
-class StudyListing:
+class StudyListing(NamedTuple):
     path: Path
     changed: datetime
 
@@ -39,7 +38,7 @@ def _recent() -> list[Path]:
 
 
 def note_opened(path: Path) -> None:
-    """So that a study outside the data folder is listed too. The list is only a convenience."""
+    """Remember a study, so that it is listed even outside the data folder. Never raises."""
     paths = list(dict.fromkeys([path.resolve(), *_recent()]))[:_RECENT_KEPT]
     with suppress(OSError):
         data_folder().mkdir(parents=True, exist_ok=True)
@@ -47,7 +46,7 @@ def note_opened(path: Path) -> None:
 
 
 def list_studies() -> list[StudyListing]:
-    """Those in the data folder and those opened lately, the last changed first."""
+    """The studies in the data folder and those opened lately, the last changed first."""
     paths = {path.resolve() for path in (*kept_studies(), *_recent()) if path.is_file()}
     listings = [
         StudyListing(path, datetime.fromtimestamp(max(f.stat().st_mtime for f in _files_of(path))))
@@ -61,7 +60,7 @@ def _files_of(path: Path) -> list[Path]:
 
 
 def _require_unused(path: Path) -> None:
-    """Closing the only connection folds SQLite's side files away. If they stay, it is in use."""
+    """SQLite removes its side files on the last close. If they stay, the study is in use."""
     Study(path).close()
     if len(_files_of(path)) > 1:
         raise UserError(
@@ -76,18 +75,14 @@ def rename_study(path: Path, name: str) -> Path:
     if target.exists():
         raise UserError(t("{path} already exists.", path=target), t("Choose another name."))
     _require_unused(path)
-    try:
+    with creating(target):
         path.rename(target)
-    except OSError as error:
-        raise UserError(
-            t("Cannot create {path}: {cause}.", path=target, cause=error.strerror)
-        ) from error
     note_opened(target)
     return target
 
 
 def delete_study(path: Path) -> None:
-    """Only ever deletes a study: any other file is refused as it would be on opening."""
+    """Refuses a file that is not a study."""
     _require_unused(path)
     remove_files(path)
 
@@ -97,6 +92,5 @@ def remove_files(path: Path) -> None:
         for file in _files_of(path):
             file.unlink()
     except OSError as error:
-        raise UserError(
-            t("Cannot delete {path}: {cause}.", path=path, cause=error.strerror)
-        ) from error
+        facts = {"path": path, "cause": error.strerror}
+        raise UserError(t("Cannot delete {path}: {cause}.", **facts)) from error

@@ -5,17 +5,18 @@ from .alignment import (
     references as references,
     with_examples as with_examples,
 )
+from .answering import (
+    cluster_called as cluster_called,
+    subjects_elsewhere as subjects_elsewhere,
+    subjects_to_judge as subjects_to_judge,
+)
 from .batches import (
     BatchImported as BatchImported,
     RequestsWritten as RequestsWritten,
     import_batch as import_batch,
     write_requests as write_requests,
 )
-from .builtin import (
-    check_draft as check_draft,
-    default_subjects as default_subjects,
-    update_builtin as update_builtin,
-)
+from .builtin import check_draft as check_draft, update_builtin as update_builtin
 from .choosing import (
     JudgeOptions as JudgeOptions,
     choose_judges as choose_judges,
@@ -39,9 +40,9 @@ from .judges import (
     saved_judges as saved_judges,
     version_of as version_of,
     versions as versions,
+    with_jury as with_jury,
     with_setting as with_setting,
 )
-from .juries import with_jury as with_jury
 from .listing import (
     JudgeListing as JudgeListing,
     answers_in_flight as answers_in_flight,
@@ -57,9 +58,4 @@ from .stability import (
     STABLE_FROM as STABLE_FROM,
     Stability as Stability,
     repeat_stability as repeat_stability,
-)
-from .subjects import (
-    cluster_called as cluster_called,
-    subjects_elsewhere as subjects_elsewhere,
-    subjects_to_judge as subjects_to_judge,
 )

@@ -1,4 +1,4 @@
-"""Bringing a judge into line with a reviewer: where they differ, and examples for it."""
+"""Where a judge and a reviewer differ, and reviews as examples for the judge."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,8 +12,8 @@ from labeltui.model.judge import JudgeConfig
 from labeltui.model.lineup import Entry, Subject
 from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Criterion
-from labeltui.model.verdict import Answer, Verdict, context_of
-from labeltui.study.core import Study
+from labeltui.model.verdict import Answer, Verdict
+from labeltui.study.core import Study, question_key
 from labeltui.text.catalogue import t
 
 _ARGUMENTS_AN_EXAMPLE = 20
@@ -42,7 +42,7 @@ class Disagreement(NamedTuple):
 
 
 def references(study: Study, preferred: str = "") -> list[Rater]:
-    """The people to hold a judge against: the one named first, then settled answers."""
+    """The people to compare a judge with: the preferred one first, then settled answers."""
     people = [rater for rater in study.raters_with_verdicts() if rater.is_human]
     if not people:
         raise UserError(
@@ -53,7 +53,7 @@ def references(study: Study, preferred: str = "") -> list[Rater]:
 
 
 def disagreements(study: Study, reviewer: Rater, judge: Rater) -> list[Disagreement]:
-    """Missed faults first, and among those the costliest. A shared wording is listed once."""
+    """Missed faults first, the most severe on top. A shared wording is listed once."""
     lineup, verdicts = study.lineup, study.store.verdicts
     reviews, judged = study.sheet(reviewer), study.sheet(judge)
     found = {}
@@ -65,8 +65,9 @@ def disagreements(study: Study, reviewer: Rater, judge: Rater) -> list[Disagreem
                     continue
                 review, verdict = (verdicts.get(j.marks[criterion.id].id) for j in (mine, its))
                 assert review and verdict
-                cell = subject.key, entry.wording, context_of(entry, criterion), criterion.id
-                found[cell] = Disagreement(entry, criterion, review, verdict)
+                found[question_key(entry, criterion)] = Disagreement(
+                    entry, criterion, review, verdict
+                )
     return sorted(found.values(), key=lambda d: (not d.missed, d.criterion.severity))
 
 
@@ -80,7 +81,7 @@ def comment_on(study: Study, reviewer: Rater, entry: Entry) -> str:
 def with_examples(
     study: Study, config: JudgeConfig, reviewer: Rater, keys: Sequence[str]
 ) -> JudgeConfig:
-    """The reviews are copied into the judge, so that changing one later does not change it."""
+    """Copy reviews into the judge as examples, so that a later edit does not change it."""
     subjects = [study.lineup.subjects[k] for k in sorted(set(keys)) if k in study.lineup.subjects]
     text = "\n".join(_example(study, reviewer, subject) for subject in subjects)
     return replace(config, examples=tuple(subject.key for subject in subjects), example_text=text)

@@ -1,4 +1,4 @@
-"""The one way that any judge is run: tasks go to the judge, and its answers go to the store."""
+"""Running any judge: subjects become tasks, and the judge's answers go to the store."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
@@ -9,6 +9,7 @@ from typing import TypeVar
 from labeltui.judges.job import CallAnswer, CallJob
 from labeltui.judges.protocol import Judge, JudgeContext, LabelToJudge, Task, TaskAnswer
 from labeltui.judges.registry import JUDGE_KINDS
+from labeltui.model.errors import UserError
 from labeltui.model.ids import now
 from labeltui.model.lineup import Entry, Lineup, Subject
 from labeltui.model.rater import Rater
@@ -17,6 +18,7 @@ from labeltui.model.tree import Axis, Cluster, Tree
 from labeltui.model.verdict import Mark, Sheet, Verdict
 from labeltui.study.calling import CostEstimate, Run, cached_answer, estimate_cost, stream_calls
 from labeltui.study.core import Study
+from labeltui.text.catalogue import listed, t
 
 T = TypeVar("T")
 Tasks = dict[Task, Judge]
@@ -60,7 +62,7 @@ class StudyContext(JudgeContext):
 def tasks_for(
     study: Study, judge: Judge, lineup: Lineup, subjects: Iterable[Subject], *, force: bool = False
 ) -> Tasks:
-    """What the judge has not answered yet on these subjects, or with `force` everything."""
+    """Tasks for what the judge has not answered on these subjects; with `force`, for all."""
     sheet = Sheet(judge.rubric) if force else study.sheet(judge.rater, judge.rubric)
     tasks, since = [], now() if force else 0
     for subject in subjects:
@@ -71,7 +73,7 @@ def tasks_for(
 
 
 def estimate_tasks(study: Study, tasks: Tasks) -> CostEstimate:
-    """Have each judge work out its calls, which stay with the tasks for the run."""
+    """Estimate the cost, and keep each task's calls in it for the run."""
     context = StudyContext(study)
     for task, judge in tasks.items():
         task.calls = judge.calls(task, context)
@@ -85,7 +87,7 @@ def answers_to(tasks: Tasks, context: JudgeContext) -> Iterator[TaskAnswer]:
 
 
 def answer_and_store(study: Study, tasks: Tasks, run: Run) -> None:
-    """A paid answer is saved at once, with its call. Free ones are saved many at a time."""
+    """Run the tasks. A paid answer is saved at once with its call; free ones in batches."""
     unsaved: list[TaskAnswer] = []
 
     def save() -> None:
@@ -126,3 +128,39 @@ def register_unlisted(study: Study, judge: Judge) -> None:
     with study.store.writing():
         study.store.rubrics.add(judge.rubric)
         study.store.raters.add([replace(judge.rater, retired=True)])
+
+
+def subjects_to_judge(
+    lineup: Lineup, level: int | None = None, cluster_ids: Sequence[str] = (), *, sets: bool = False
+) -> list[Subject]:
+    """The clusters, with the top level's label set; with `sets`, that of each level chosen."""
+    levels = list(lineup.tree.levels)
+    if level not in (None, *levels):
+        raise UserError(
+            t("There is no level {level}.", level=level),
+            t("The levels are: {levels}.", levels=listed(map(str, levels))),
+        )
+    if cluster_ids:
+        return [cluster_called(lineup, name, level) for name in dict.fromkeys(cluster_ids)]
+    with_sets = [each for each in (levels if sets else levels[:1]) if level in (None, each)]
+    return [*lineup.clusters(level), *map(lineup.label_set, with_sets)]
+
+
+def subjects_elsewhere(
+    study: Study, level: int | None = None, *, sets: bool = False
+) -> dict[str, list[Subject]]:
+    """`subjects_to_judge` for each other tree that has the level, by tree id."""
+    return {
+        lineup.tree.id: subjects_to_judge(lineup, level, sets=sets)
+        for lineup in study.lineups()[1:]
+        if level in (None, *lineup.tree.levels)
+    }
+
+
+def cluster_called(lineup: Lineup, name: str, level: int | None = None) -> Subject:
+    for subject in lineup.clusters(level):
+        if subject.cluster and subject.cluster.id == name:
+            return subject
+    raise UserError(
+        t("There is no cluster {name}.", name=name), t("`labeltui export STUDY labels` lists them.")
+    )

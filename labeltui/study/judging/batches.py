@@ -23,11 +23,10 @@ from labeltui.model.ids import digest, now
 from labeltui.model.judge import ModelConfig
 from labeltui.study.calling import Run, cached_call_id
 from labeltui.study.core import Study
-from labeltui.study.judging.answering import register_unlisted, store_verdicts
+from labeltui.study.judging.answering import register_unlisted, store_verdicts, subjects_to_judge
 from labeltui.study.judging.choosing import JudgeOptions, choose_judges
 from labeltui.study.judging.judges import config_of, known_judges
 from labeltui.study.judging.runs import RunPlan, finish_run, plan_run
-from labeltui.study.judging.subjects import subjects_to_judge
 from labeltui.text.catalogue import t
 
 _BATCH_DISCOUNT = {"openai": 0.5, "azure": 0.5}
@@ -39,7 +38,7 @@ class RequestsWritten(NamedTuple):
     requests: int
     tokens: int
     axes_first: bool
-    """Whether some ask for axes, so that another export has to follow."""
+    """Whether some requests ask for topics, so that another export has to follow."""
 
 
 class BatchImported(NamedTuple):
@@ -76,11 +75,14 @@ def write_requests(
     files = list(request_files(bodies.items())) or [b""]
     if not isinstance(out, Path) and len(files) > 1:
         raise UserError(t("These requests need several files."), t("Name the first with -o."))
+    paths = []
     with study.store.writing():
         for judge in judges:
             register_unlisted(study, judge)
         study.store.calls.add(map(_exported, jobs))
-        paths = _write(files, out) if isinstance(out, Path) else []
+        if isinstance(out, Path):
+            paths = [out, *(out.with_stem(f"{out.stem}-{n}") for n in range(2, len(files) + 1))]
+            write_together(dict(zip(paths, files, strict=True)))
     if not isinstance(out, Path):
         out(files[0])
     tokens = sum(job.request.tokens for job in jobs)
@@ -92,14 +94,8 @@ def _exported(job: CallJob[Any]) -> Call:
     return job.call(CallOutcome.EXPORTED, id=call_id, request=job.request.body())
 
 
-def _write(files: list[bytes], first: Path) -> list[Path]:
-    paths = [first, *(first.with_stem(f"{first.stem}-{n}") for n in range(2, len(files) + 1))]
-    write_together(dict(zip(paths, files, strict=True)))
-    return paths
-
-
 def import_batch(study: Study, path: Path) -> BatchImported:
-    """Answers are checked as live ones are. Importing a file again adds nothing."""
+    """Store a batch's answers, checked like live ones. Importing it again adds nothing."""
     tally: Counter[str] = Counter()
     judges: dict[str, LlmJudge] = {}
     answers = read_answers(path)
@@ -112,7 +108,9 @@ def import_batch(study: Study, path: Path) -> BatchImported:
                 continue
             for asked in exported:
                 if asked.rater not in judges:
-                    judges[asked.rater] = _judge(study, asked.rater)
+                    rater = study.all_raters()[asked.rater]
+                    rubric = study.rubrics()[rater.config["rubric"]]
+                    judges[rater.id] = LlmJudge(config_of(rater), rubric, rater)
             call = _answered(exported[0], answer, judges[exported[0].rater].config.llm)
             tally[call.outcome if study.store.calls.add([call]) else "known"] += 1
             for asked in exported if call.outcome is CallOutcome.OK else ():
@@ -123,26 +121,19 @@ def import_batch(study: Study, path: Path) -> BatchImported:
                 t("No answer in {path} is to a request of this study.", path=path),
                 t("Import it into the study that the requests were exported from."),
             )
-    run = Run()
-    if tally[CallOutcome.OK]:
+    run, answered = Run(), tally[CallOutcome.OK]
+    if answered:
         finish_run(study, list(judges.values()), run)
-    return BatchImported(
-        path, tally[CallOutcome.OK], tally[CallOutcome.ERROR], tally["foreign"], run
-    )
+    return BatchImported(path, answered, tally[CallOutcome.ERROR], tally["foreign"], run)
 
 
 def _store_if_whole(study: Study, judge: LlmJudge, asked: Call) -> None:
-    """The repeats of a request may come back in different files."""
+    """Store verdicts once every repeat is in. Repeats may come back in different files."""
     ballot, ids = Ballot.of(asked.details), study.store.calls.answers(asked.key)
     if all(repeat in ids for repeat in range(judge.config.repeats)):
         calls = [study.store.calls.answered(ids[n]) for n in range(judge.config.repeats)]
         votes = {call.id: ballot.read(json_in(call.reply), call.chances) for call in calls}
         store_verdicts(study, judge, judge.majority_of(asked.subject, ballot, votes))
-
-
-def _judge(study: Study, rater_id: str) -> LlmJudge:
-    rater = study.all_raters()[rater_id]
-    return LlmJudge(config_of(rater), study.rubrics()[rater.config["rubric"]], rater)
 
 
 def _answered(asked: Call, answer: BatchAnswer, llm: ModelConfig) -> Call:
@@ -152,18 +143,18 @@ def _answered(asked: Call, answer: BatchAnswer, llm: ModelConfig) -> Call:
         if answer.status != 200 or not isinstance(answer.body, dict) or answer.body.get("error"):
             raise from_response(llm, answer.status, body)
         reply.take(json.loads(body))
-        parse = (
-            (lambda text: read_axes(text, 0))
-            if asked.purpose == AXES
-            else Ballot.of(asked.details).parse
-        )
-        reply.read(Request(llm, asked.request["messages"], {}), parse)
+        request = Request(llm, asked.request["messages"], {})
+        if asked.purpose == AXES:
+            reply.read(request, lambda text: read_axes(text, 0))
+        else:
+            reply.read(request, Ballot.of(asked.details).parse)
     except CallError as failure:
         error = str(failure)
     except ValueError:
-        error = str(
-            FailedError(t("{host} did not answer like an OpenAI-compatible API.", host=llm.host))
+        cause = FailedError(
+            t("{host} did not answer like an OpenAI-compatible API.", host=llm.host)
         )
+        error = str(cause)
     cost = reply.cost(llm)
     discount = 1 if llm.price else _BATCH_DISCOUNT.get(provider(llm.base_url), 1)
     return replace(

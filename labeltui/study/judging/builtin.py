@@ -13,11 +13,7 @@ from labeltui.model.tree import Label
 from labeltui.model.verdict import Verdict
 from labeltui.study.calling import Run
 from labeltui.study.core import Study
-from labeltui.study.judging.answering import answer_and_store, tasks_for
-
-
-def default_subjects(lineup: Lineup) -> list[Subject]:
-    return [*lineup.clusters(), lineup.label_set()]
+from labeltui.study.judging.answering import answer_and_store, subjects_to_judge, tasks_for
 
 
 def run_builtin(
@@ -28,14 +24,14 @@ def run_builtin(
     force: bool = False,
     progress: Progress = quietly,
 ) -> Rater:
-    """Fill in the missing verdicts on a tree, by default the current one, and nothing else.
+    """Add the missing verdicts on a tree, by default the current one.
 
     Unlike a planned run, this leaves juries and contracts alone.
     """
     lineup, judge = lineup or study.lineup, BuiltinJudge(study.rubric)
     if judge.rater.id not in {current.id for current in study.raters()}:
         study.enrol(judge.rater)
-    chosen = default_subjects(lineup) if subjects is None else subjects
+    chosen = subjects_to_judge(lineup) if subjects is None else subjects
     tasks = tasks_for(study, judge, lineup, chosen, force=force)
     answer_and_store(study, tasks, Run(progress=progress))
     return study.all_raters()[judge.rater.id]

@@ -1,4 +1,4 @@
-"""From the names and options that a user gave, to the judges of one run."""
+"""Turning the names and options that a user gave into the judges of one run."""
 
 from collections.abc import Sequence
 from dataclasses import fields, replace
@@ -19,12 +19,12 @@ from labeltui.study.calling import ModelOptions, model_from
 from labeltui.study.core import Study, free_name, rubric_named
 from labeltui.study.judging.judges import (
     current_version,
+    juries,
     known_judges,
     names_taken,
     require_free_name,
     version_of,
 )
-from labeltui.study.judging.juries import juries
 from labeltui.study.judging.stability import stability_of
 from labeltui.text.catalogue import listed, t
 
@@ -48,7 +48,7 @@ class JudgeOptions(ModelOptions, total=False):
 
 
 def choose_judges(study: Study, options: JudgeOptions) -> list[Judge]:
-    """By default the built-in judge. A jury brings its members with it."""
+    """The judges that the options ask for, with each jury's members. By default, `builtin`."""
     names, has_settings = options.get("names", ()), bool(options.keys() - {"names", "rubric"})
     if has_settings and not names:
         return [version_of(study, choose_llm(study, options))]
@@ -106,17 +106,16 @@ def _config(study: Study, name: str) -> JudgeConfig:
 
 
 def _changed(study: Study, config: JudgeConfig, options: JudgeOptions) -> JudgeConfig:
-    changes: dict[str, Any] = {
-        name: value for name, value in options.items() if name in _JUDGE_FIELDS
-    }
-    if "prompt_file" in options:
-        changes["prompt"] = (
-            read_text(typed_path(options["prompt_file"])).replace("\r\n", "\n").strip()
-        )
+    changes: dict[str, Any] = {k: v for k, v in options.items() if k in _JUDGE_FIELDS}
+    if path := options.get("prompt_file"):
+        changes["prompt"] = read_text(typed_path(path)).replace("\r\n", "\n").strip()
         if not changes["prompt"]:
-            raise UserError(t("{path} is empty.", path=options["prompt_file"]))
-    if "separate" in changes:
-        changes["separate"] = _separate(study, config, changes["separate"])
+            raise UserError(t("{path} is empty.", path=path))
+    if "separate" in options:
+        criteria = set(options["separate"]) - {"unstable", "none"}
+        if "unstable" in options["separate"]:
+            criteria |= {*config.separate, *stability_of(study, config.name).unstable}
+        changes["separate"] = tuple(sorted(criteria))
     config = replace(config, llm=model_from(options, config.llm), **changes)
     if config.count and config.scope == "all":
         if "count" in changes:
@@ -125,10 +124,3 @@ def _changed(study: Study, config: JudgeConfig, options: JudgeOptions) -> JudgeC
     config = judge_from(judge_data(config), config.name)
     require_free_name(study, config.name, Role.LLM)
     return config
-
-
-def _separate(study: Study, config: JudgeConfig, names: Sequence[str]) -> tuple[str, ...]:
-    criteria = set(names) - {"unstable", "none"}
-    if "unstable" in names:
-        criteria |= {*config.separate, *stability_of(study, config.name).unstable}
-    return tuple(sorted(criteria))

@@ -2,14 +2,16 @@
 
 import json
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from labeltui.formats.judge_file import FIELDS, judge_data, judge_from, read_judge, write_judge
+from labeltui.judges.jury import Jury
 from labeltui.judges.llm import LlmJudge
 from labeltui.judges.prompt import BUNDLED_PROMPT
+from labeltui.judges.protocol import Judge
 from labeltui.judges.registry import ready_made
 from labeltui.model.errors import UserError
 from labeltui.model.ids import digest, now
@@ -17,7 +19,7 @@ from labeltui.model.judge import JudgeConfig
 from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Rubric
 from labeltui.settings import config_folder
-from labeltui.study.core import Study, rubric_named
+from labeltui.study.core import Study, creating, rubric_named
 from labeltui.text.catalogue import listed, t
 from labeltui.text.search import folded
 
@@ -53,7 +55,7 @@ def _version(config: JudgeConfig, rubric: Rubric, **more: str) -> LlmJudge:
 
 
 def config_of(rater: Rater) -> JudgeConfig:
-    """Its rubric is left open, so that the judge follows the study to another one."""
+    """A judge's settings, without its rubric, so that it follows the study's current one."""
     data = {name: value for name, value in rater.config.items() if name in FIELDS - {"rubric"}}
     if data.get("prompt") == BUNDLED_PROMPT:
         del data["prompt"]
@@ -61,38 +63,31 @@ def config_of(rater: Rater) -> JudgeConfig:
 
 
 def with_setting(config: JudgeConfig, name: str, value: object) -> JudgeConfig:
-    """Checked as in a judge file. Text is as the user typed it, and empty text unsets."""
+    """Change one setting, checked as in a judge file. Text is as typed; empty text unsets."""
     if isinstance(value, str) and name != "prompt":
-        value = (
-            folded(value).replace(",", " ").split() if name == "price" else folded(value)
-        ) or ""
+        text = folded(value)
+        value = (text.replace(",", " ").split() or "") if name == "price" else text
     data = {key: each for key, each in (judge_data(config) | {name: value}).items() if each != ""}
     if data.get("scope", "all") == "all":
         data.pop("count", None)
     return judge_from(data, config.name)
 
 
-def judges_folder() -> Path:
-    return config_folder() / "judges"
-
-
 def save_judge(config: JudgeConfig) -> Path:
-    """For use in every study."""
-    path = judges_folder() / (re.sub(r"[^\w.-]+", "-", config.name).strip("-.") + ".yaml")
+    """Write the judge to the user's folder, for use in every study."""
+    path = (
+        config_folder() / "judges" / (re.sub(r"[^\w.-]+", "-", config.name).strip("-.") + ".yaml")
+    )
     if path.is_file() and read_judge(path).name != config.name:
         path = path.with_stem(f"{path.stem}-{digest(config.name)[:6]}")
-    try:
+    with creating(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UserError(
-            t("Cannot create {path}: {cause}.", path=path.parent, cause=error.strerror)
-        ) from error
     write_judge(path, config)
     return path
 
 
 def keep_draft(study: Study, config: JudgeConfig) -> None:
-    """Remember a change. The results on show stay those of the version that was last run."""
+    """Remember changed settings. The results shown stay those of the version last run."""
     require_free_name(study, config.name, Role.LLM)
     with study.store.writing():
         drafts = study.store.meta.get(_DRAFTS, {})
@@ -100,7 +95,7 @@ def keep_draft(study: Study, config: JudgeConfig) -> None:
 
 
 def remove_judge(study: Study, name: str) -> None:
-    """From this study. Its verdicts are kept, and come back if it is run again."""
+    """Remove a judge from this study. Its verdicts are kept, and return if it is run again."""
     with study.store.writing():
         drafts = study.store.meta.get(_DRAFTS, {})
         study.store.meta.set(_DRAFTS, drafts | {name: [now(), None]})
@@ -111,9 +106,9 @@ def remove_judge(study: Study, name: str) -> None:
 def saved_judges(
     problems: list[str] | None = None, check_name: Callable[[str], None] = lambda _: None
 ) -> dict[Path, JudgeConfig]:
-    """A file that cannot be read, or fails the check, is passed over and told of in `problems`."""
+    """Read the user's judge files. A bad one is skipped, and its error added to `problems`."""
     saved = {}
-    for path in sorted(judges_folder().glob("*.y*ml")):
+    for path in sorted((config_folder() / "judges").glob("*.y*ml")):
         try:
             config = read_judge(path)
             check_name(config.name)
@@ -125,7 +120,7 @@ def saved_judges(
 
 
 def known_judges(study: Study, problems: list[str] | None = None) -> dict[str, JudgeConfig]:
-    """By name. Of a saved file, a draft, a removal and the version last run, the latest stands."""
+    """LLM judges by name. The latest of a saved file, a draft, a removal and a run counts."""
     dated: list[tuple[int, str, JudgeConfig | None]] = []
     for rater in study.raters():
         if rater.role == Role.LLM and "base_url" in rater.config:
@@ -139,18 +134,18 @@ def known_judges(study: Study, problems: list[str] | None = None) -> dict[str, J
 
 
 def current_version(study: Study, name: str) -> Rater | None:
-    return next((r for r in study.raters() if r.name == name and not r.is_human), None)
+    return study.judges().get(name)
 
 
 def versions(study: Study, name: str) -> list[Rater]:
-    """Those that were run, the current one last."""
+    """The versions of a judge that were run, the current one last."""
     raters = study.all_raters().values()
-    named = [r for r in raters if r.name == name and not (r.is_human or r.experiment)]
-    return sorted((rater for rater in named if rater.used_at), key=lambda rater: rater.used_at)
+    named = [r for r in raters if r.name == name and r.used_at and not (r.is_human or r.experiment)]
+    return sorted(named, key=lambda rater: rater.used_at)
 
 
 def names_taken(study: Study, role: Role) -> set[str]:
-    """Raters of one name count as versions of one judge, so other kinds must not share it."""
+    """The names of judges of other kinds. Raters of one name count as versions of one judge."""
     raters = study.all_raters().values()
     return {*ready_made(), *(r.name for r in raters if not r.is_human and r.role != role)}
 
@@ -167,3 +162,20 @@ def changed_settings(before: Rater, after: Rater) -> list[str]:
     names = FIELDS - {"price", "example_text"}
     changed = (name for name in names if before.config.get(name) != after.config.get(name))
     return sorted(changed) or ["examples"]
+
+
+def juries(study: Study) -> dict[str, list[str]]:
+    """The names of each jury's members."""
+    return {r.name: list(r.config["member_names"]) for r in study.raters() if r.role == Role.JURY}
+
+
+def with_jury(study: Study, judges: Sequence[Judge], name: str) -> list[Judge]:
+    """The judges, and a new jury of all that are not juries themselves."""
+    members = [judge for judge in judges if not judge.members]
+    if len(members) < 2:
+        raise UserError(t("A jury needs at least two judges."))
+    if any(member.rater.name == name for member in members):
+        raise UserError(t("A jury cannot have the name of one of its members."))
+    require_free_name(study, name, Role.JURY)
+    others = (judge for judge in judges if judge.rater.name != name)
+    return [*others, Jury(name, (member.rater for member in members), members[0].rubric)]

@@ -15,8 +15,7 @@ from labeltui.model.rater import Rater
 from labeltui.model.rubric import Rubric
 from labeltui.study.calling import Run, stop_key
 from labeltui.study.core import Study
-from labeltui.study.judging.judges import current_version, known_judges, version_of
-from labeltui.study.judging.juries import juries
+from labeltui.study.judging.judges import juries, known_judges, version_of
 from labeltui.text.catalogue import t
 
 
@@ -29,8 +28,7 @@ class JudgeListing(NamedTuple):
     upcoming: Rater | None = None
     """The version that its settings make now."""
     error: str = ""
-    """The cause of a failed call, where it was run and has brought no verdict at all."""
-
+    """Why its calls failed, if it was run and gave no verdict at all."""
     members: Sequence[str] = ()
 
     @property
@@ -50,16 +48,16 @@ class JudgeListing(NamedTuple):
 
 
 def list_judges(study: Study, problems: list[str] | None = None) -> list[JudgeListing]:
-    found = [JudgeListing(name, current_version(study, name)) for name in ready_made()]
+    current = study.judges()
+    found = [JudgeListing(name, current.get(name)) for name in ready_made()]
     for name, config in known_judges(study, problems).items():
-        rater, upcoming = current_version(study, name), None
+        rater, upcoming = current.get(name), None
         # Settings that do not fit this study's rubric are explained when the judge is run.
         with suppress(UserError):
             upcoming = version_of(study, config).rater
         error = _cause_of_failure(study, upcoming) if upcoming and not rater else ""
         found.append(JudgeListing(name, rater, config, upcoming=upcoming, error=error))
-    for name, members in juries(study).items():
-        found.append(JudgeListing(name, current_version(study, name), members=members))
+    found += [JudgeListing(name, current[name], members=own) for name, own in juries(study).items()]
     named = {listing.name for listing in found}
     others = (r for r in study.raters_with_verdicts() if not r.is_human and r.name not in named)
     return found + [JudgeListing(r.name, r, runnable=False) for r in others]
@@ -78,13 +76,13 @@ class JudgeProgress(NamedTuple):
     fatal: int
     labels: int
     unjudged: dict[str, int]
-    """By the name of an arm, on how many of those clusters its own label still lacks some."""
+    """By arm name, on how many of those clusters the arm's label still lacks verdicts."""
     other_trees: dict[str, int]
-    """By the name of an arm of another tree, how many of its labels lack some, if any do."""
+    """By name of an arm of another tree, how many of its labels lack verdicts."""
 
 
 def judge_progress(study: Study, rater: Rater, rubric: Rubric | None = None) -> JudgeProgress:
-    """A wording that several arms share counts as one label."""
+    """Count what the judge has done. A wording that several arms share is one label."""
     lineup, sheet = study.lineup, study.sheet(rater, rubric)
     judged = flagged = fatal = labels = 0
     unjudged: Counter[str] = Counter()
@@ -143,7 +141,7 @@ def version_to_show(study: Study, listing: JudgeListing, subject: Subject) -> tu
 
 
 def calls_behind(study: Study, rater: Rater, subject: Subject) -> list[Call]:
-    """Those that its verdicts came from with their repeats, and its own other calls there."""
+    """The calls behind a judge's verdicts on a subject, their repeats, and its other calls."""
     calls, sheet = study.store.calls, study.sheet(rater)
     found = {call.id: call for call in calls.find(rater=rater.id, subject=subject.key)}
     marks = {mark.id for e in study.lineup.entries(subject) for mark in sheet.marks(e).values()}

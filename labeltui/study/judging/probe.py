@@ -1,8 +1,7 @@
 """Measuring a judge on labels that were broken on purpose. No verdict of it is stored."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence, Set
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -18,14 +17,15 @@ from labeltui.model.verdict import Answer, Mark, Sheet, Verdict
 from labeltui.stats.intervals import clopper_pearson
 from labeltui.study.calling import PaidWork, Run
 from labeltui.study.core import Study
-from labeltui.study.judging.answering import StudyContext, answers_to, estimate_tasks
-from labeltui.study.judging.subjects import subjects_to_judge
+from labeltui.study.judging.answering import (
+    StudyContext,
+    answers_to,
+    estimate_tasks,
+    subjects_to_judge,
+)
 
 CLUSTERS_FOR_AN_LLM = 12
 _FEWEST_ARGUMENTS = 5
-
-Answers = Mapping[str, Answer]
-"""By criterion id."""
 
 
 class ProbeCase(NamedTuple):
@@ -47,8 +47,7 @@ class ProbeCount(NamedTuple):
         return counts | {"rate": rate, "low": low, "high": high}
 
 
-@dataclass(frozen=True)
-class ProbeResult:
+class ProbeResult(NamedTuple):
     judge: str
     arm: str
     clusters: int
@@ -56,7 +55,7 @@ class ProbeResult:
     flagged: ProbeCount
     """Untouched labels that fail any criterion."""
     faulted: ProbeCount
-    """Untouched labels that fail one which catches a fault of content."""
+    """Untouched labels that fail a criterion meant for faults of content."""
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -83,8 +82,8 @@ class _ProbeContext(StudyContext):
     def verdict(self, mark: Mark) -> Verdict:
         return self.by_id[mark.id]
 
-    def answers(self, judge: Judge, entry: Entry) -> Answers:
-        """None at all, unless every call about the label came back."""
+    def answers(self, judge: Judge, entry: Entry) -> dict[str, Answer]:
+        """The answers by criterion id. Empty unless every call about the label came back."""
         marks = self.marks(judge.rater, judge.rubric, entry)
         whole = judge.members or len(marks) == len(judge.rubric.label_criteria)
         return {criterion: mark.answer for criterion, mark in marks.items() if whole}
@@ -98,7 +97,7 @@ def plan_probe(
     clusters: int | None = None,
     seed: int = 0,
 ) -> PaidWork[list[ProbeResult]]:
-    """By default on every cluster, or on a dozen where calls are paid.
+    """Plan a probe: by default on every cluster, or on a dozen if calls are paid.
 
     The work gives one result for each judge that answered at all.
     """
@@ -130,10 +129,12 @@ def plan_probe(
     return PaidWork(estimate_tasks(study, tasks), carry_out, is_free)
 
 
-def _result(judge: Judge, cases: Sequence[ProbeCase], answers: Sequence[Answers]) -> ProbeResult:
+def _result(
+    judge: Judge, cases: Sequence[ProbeCase], answers: list[dict[str, Answer]]
+) -> ProbeResult:
     everything = {criterion.id for criterion in judge.rubric.label_criteria}
 
-    def share(fault: PlantedFault | None, meant: set[str] | frozenset[str]) -> ProbeCount:
+    def share(fault: PlantedFault | None, meant: Set[str]) -> ProbeCount:
         # A user's rubric has ids of its own, and then any objection counts.
         criteria = everything & meant or everything
         said = [

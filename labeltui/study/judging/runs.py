@@ -1,8 +1,9 @@
 """Running judges: first a plan to show the user, then the run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from labeltui.judges.jury import Jury
 from labeltui.judges.protocol import Judge
 from labeltui.model.errors import UserError
 from labeltui.model.lineup import Lineup, Subject
@@ -10,16 +11,8 @@ from labeltui.model.rubric import Rubric
 from labeltui.study.calling import CostEstimate, PaidWork, Run, require_price
 from labeltui.study.certifying import ChangeCost, cost_of_change, passed_on, start_tests
 from labeltui.study.core import Study, study_changed, use_rubric
-from labeltui.study.judging.answering import (
-    Tasks,
-    answer_and_store,
-    enrol,
-    estimate_tasks,
-    register_unlisted,
-    tasks_for,
-)
-from labeltui.study.judging.judges import changed_settings, current_version, keep_draft
-from labeltui.study.judging.juries import update_juries
+from labeltui.study.judging import answering
+from labeltui.study.judging.judges import changed_settings, current_version, juries, keep_draft
 from labeltui.text.catalogue import t
 
 
@@ -27,9 +20,9 @@ from labeltui.text.catalogue import t
 class RunPlan:
     judges: Sequence[Judge]
     lineup: Lineup
-    """As it was when the plan was made. The study may be on another tree by the end of the run."""
+    """The lineup when the plan was made. The study may switch trees during the run."""
     subjects: Sequence[Subject]
-    tasks: Tasks = field(default_factory=dict)
+    tasks: answering.Tasks = field(default_factory=dict)
     estimate: CostEstimate = field(default_factory=CostEstimate)
     changes: dict[str, list[str]] = field(default_factory=dict)
     """By judge, the settings in which it differs from its current version."""
@@ -43,18 +36,18 @@ class RunPlan:
         return PaidWork(self.estimate, self.carry_out, is_free)
 
     def carry_out(self, study: Study, run: Run) -> None:
-        """Blocks until the run ends, however it does. `run` then says how."""
+        """Run the judges, blocking until the run ends. `run` then says how it ended."""
         self.estimate.require_keys()
         require_price(self.estimate, run)
         fixed = [judge for judge in self.judges if not judge.kind.tunable]
         for rubric in (judge.rubric for judge in fixed):
-            if not _adopt(study, rubric, run):
+            if not _adopt_rubric(study, rubric, run):
                 raise UserError(
                     t("The built-in judge uses the study's current rubric."),
                     t("Switch with `labeltui use STUDY --rubric {rubric}`.", rubric=rubric.version),
                 )
         try:
-            answer_and_store(study, self.tasks, run)
+            answering.answer_and_store(study, self.tasks, run)
         finally:
             if run.done or run.failures or fixed or not run.stops:
                 finish_run(study, self.judges, run)
@@ -84,17 +77,17 @@ def plan_run(
                 keys = {subject.key for subject in passed}
                 own = [subject for subject in own if subject.key in keys]
                 plan.later_tiers[name] = len(own)
-        plan.tasks |= tasks_for(study, judge, plan.lineup, own, force=force)
+        plan.tasks |= answering.tasks_for(study, judge, plan.lineup, own, force=force)
         for other in study.lineups()[1:] if pay_elsewhere or not paid else ():
             there = elsewhere.get(other.tree.id, ()) if elsewhere else ()
-            plan.tasks |= tasks_for(study, judge, other, there, force=force)
+            plan.tasks |= answering.tasks_for(study, judge, other, there, force=force)
     plan.change_cost = cost_of_change(study) if plan.changes else None
-    plan.estimate = estimate_tasks(study, plan.tasks)
+    plan.estimate = answering.estimate_tasks(study, plan.tasks)
     return plan
 
 
 def _in_lineup(lineup: Lineup, subjects: Sequence[Subject]) -> list[Subject]:
-    """They may have been chosen on another tree, where the same cluster has another parent."""
+    """Look the subjects up again: on another tree, the same cluster can have another parent."""
     if not all(subject.key in lineup.subjects for subject in subjects):
         raise study_changed()
     return [lineup.subjects[subject.key] for subject in subjects]
@@ -108,8 +101,8 @@ def finish_run(study: Study, judges: Sequence[Judge], run: Run) -> None:
             _make_current(study, judge, run)
             ran += [] if judge.rater.experiment else [judge]
         elif study.store.calls.errors(judge.rater.id):
-            # Its errors stay on show and can be rerun, while an earlier version's results stand.
-            register_unlisted(study, judge)
+            # Its errors are shown and can be retried. An earlier version's results still count.
+            answering.register_unlisted(study, judge)
             if judge.config and not judge.rater.experiment:
                 keep_draft(study, judge.config)
     if ran:
@@ -121,17 +114,32 @@ def _make_current(study: Study, judge: Judge, run: Run) -> None:
     rater = judge.rater
     known = current_version(study, rater.name)
     if rater.experiment or not known or known.config != rater.config:
-        enrol(study, judge)
+        answering.enrol(study, judge)
     if judge.kind.costs_money and (sampled := study.store.calls.sampled_subjects(rater.id)):
         run.sampled[rater.name] = sampled
     if not rater.experiment:
-        _adopt(study, judge.rubric, run)
+        _adopt_rubric(study, judge.rubric, run)
 
 
-def _adopt(study: Study, rubric: Rubric, run: Run) -> bool:
+def _adopt_rubric(study: Study, rubric: Rubric, run: Run) -> bool:
     """Switch the study to a judge's rubric, unless that would take reviews off the screens."""
     if rubric != study.rubric and any(rater.is_human for rater in study.raters_with_verdicts()):
         run.kept_rubrics[rubric.version] = study.rubric.version
     elif rubric != study.rubric:
         run.new_rubric = use_rubric(study, rubric).version
     return rubric == study.rubric
+
+
+def update_juries(study: Study, rubric: Rubric, judges: Iterable[Judge]) -> None:
+    """Bring the study's juries, and any among `judges`, up to date with their members."""
+    new = {j.rater.name: [member.name for member in j.members] for j in judges if j.members}
+    for name, names in (juries(study) | new).items():
+        members = [rater for each in names if (rater := current_version(study, each))]
+        if len(members) == len(names):
+            answering.enrol(study, jury := Jury(name, members, rubric))
+            for lineup in study.lineups():
+                # A member may have answered again, so the jury looks at everything.
+                tasks = answering.tasks_for(
+                    study, jury, lineup, lineup.subjects.values(), force=True
+                )
+                answering.answer_and_store(study, tasks, Run())

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import mean
 from typing import Any, NamedTuple
 
@@ -24,11 +23,10 @@ class CriterionStability(NamedTuple):
     """The chance that two runs agree on a label, averaged over the labels."""
     labels: int
     changed: int
-    """On how many of them the runs were not all alike."""
+    """On how many labels the runs differed."""
 
 
-@dataclass(frozen=True)
-class Stability:
+class Stability(NamedTuple):
     judge: Rater
     repeats: int
     criteria: Sequence[CriterionStability]
@@ -49,17 +47,16 @@ class Stability:
 
 
 def repeat_stability(study: Study) -> list[Stability]:
-    """For each judge whose current version was repeated, by its latest repeated run."""
-    current = {rater.name: rater.id for rater in study.raters() if not rater.is_human}
+    """The stability of each current judge that was repeated, from its latest repeated run."""
+    current = {name: rater.id for name, rater in study.judges().items()}
     latest = {}
     for rater in sorted(study.all_raters().values(), key=lambda rater: rater.used_at):
         base = rater.config.get("variant_of", rater.id)
         repeated = not (rater.is_human or rater.retired) and rater.config.get("repeats", 1) > 1
         if repeated and current.get(rater.name, base) == base:
             latest[rater.name] = rater
-    return [
-        found for rater in latest.values() if (found := measure_stability(study, rater)).criteria
-    ]
+    measured = (measure_stability(study, rater) for rater in latest.values())
+    return [stability for stability in measured if stability.criteria]
 
 
 def stability_of(study: Study, name: str) -> Stability:
@@ -73,15 +70,15 @@ def stability_of(study: Study, name: str) -> Stability:
 
 
 def measure_stability(study: Study, rater: Rater) -> Stability:
-    """From the single votes, which stay with the calls."""
+    """Compare the repeats of each call, read from the stored replies."""
     calls, repeats = study.store.calls, rater.config["repeats"]
     chances = defaultdict(list)
     for key in calls.keys_behind(rater.id):
         answered = [calls.answered(id_) for n, id_ in calls.answers(key).items() if n < repeats]
         ballot = Ballot.of(answered[0].details)
         rounds = [ballot.read(json_in(call.reply), call.chances) for call in answered]
-        for cell in rounds[0] if len(rounds) > 1 else ():
-            chances[cell.criterion].append(chance_of_same([votes[cell] for votes in rounds]))
+        for question in rounds[0] if len(rounds) > 1 else ():
+            chances[question.criterion].append(chance_of_same([each[question] for each in rounds]))
     criteria = [
         CriterionStability(criterion, mean(same), len(same), sum(each < 1 for each in same))
         for criterion, same in chances.items()

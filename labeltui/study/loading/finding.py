@@ -17,8 +17,6 @@ from labeltui.text.catalogue import t
 
 @dataclass
 class FoundFiles:
-    """Everything recognised under some paths, before any study is touched."""
-
     sources: Sequence[str]
     reading: Reading
     copies: list[Path] = field(default_factory=list)
@@ -48,6 +46,6 @@ def find_files(
 
 
 def ask_for_columns(sources: Sequence[str]) -> None:
-    """Raises the ColumnsNeededError of a table, also of one whose columns could be guessed."""
+    """Raise a table's ColumnsNeededError, even if its columns could be guessed."""
     read_sources(sources, Columns(ask=True))
     raise UserError(t("Only a plain table has columns to choose."))

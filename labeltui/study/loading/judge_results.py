@@ -1,4 +1,4 @@
-"""Taking in the verdicts that another tool's judge gave."""
+"""Importing the verdicts of another tool's judge."""
 
 from collections.abc import Iterator, Sequence
 
@@ -38,12 +38,8 @@ def add_judge_results(study: Study, results: JudgeResults) -> tuple[int, int]:
     missing = len(results.labels) - len(matched)
     if not missing and results.label_set:
         matched.append((lineup.entry(lineup.label_set(results.level), arm), results.label_set))
-    rater = Rater(
-        id=digest(Role.IMPORTED, results.model),
-        name=results.model,
-        role=Role.IMPORTED,
-        config={"model": results.model},
-    )
+    name, role = results.model, Role.IMPORTED
+    rater = Rater(id=digest(role, name), name=name, role=role, config={"model": name})
     study.store.raters.add([rater])
     verdicts = _verdicts(matched, rater, rubric, same_siblings=not missing)
     return study.store.verdicts.add(verdicts), missing
@@ -74,13 +70,13 @@ def _verdicts(
             if not criterion or result.met is None or (criterion.siblings and not same_siblings):
                 continue
             answer = Answer.FINE if result.met == (criterion.points > 0) else Answer.FAILING
-            slot = entry.subject.key, entry.wording, context_of(entry, criterion)
+            question = entry.subject.key, entry.wording, context_of(entry, criterion)
             yield Verdict.on(
                 entry,
                 criterion,
                 answer,
-                # An id made from the content is what makes a second import add nothing.
-                id=digest(rater.id, rubric.version, *slot, *result),
+                # The id comes from the content, so a second import adds nothing.
+                id=digest(rater.id, rubric.version, *question, *result),
                 rater=rater.id,
                 rubric=rubric.version,
                 rationale=result.rationale,

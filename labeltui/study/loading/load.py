@@ -1,31 +1,42 @@
 """Adding what was found in outside files to a study: all of it, or none."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from labeltui.model.activity import Fix, FixAction
 from labeltui.model.errors import UserError
+from labeltui.model.ids import new_id, now
 from labeltui.model.progress import Progress, Stage, quietly
 from labeltui.model.rubric import Rubric
 from labeltui.model.source import Reading
-from labeltui.model.tree import Arm, Axis, Tree
+from labeltui.model.tree import Arm, Axis, Label, Origin, Tree
+from labeltui.settings import bundled_folder
 from labeltui.study import certifying, judging
-from labeltui.study.core import Study, add_arm, find_rubric, open_study, use_rubric
-from labeltui.study.fixing import import_fixes
+from labeltui.study.core import (
+    SUFFIX,
+    Study,
+    add_arm,
+    find_rubric,
+    free_name,
+    open_study,
+    studies_folder,
+    study_path_for,
+    use_rubric,
+)
+from labeltui.study.fixing import import_fixes, note_conflict, open_fixes
 from labeltui.study.housekeeping import remove_files
-from labeltui.study.loading.finding import FoundFiles
+from labeltui.study.loading.finding import FoundFiles, find_files
 from labeltui.study.loading.judge_results import UnmatchedError, add_judge_results
-from labeltui.study.loading.replacing import replace_arm
 from labeltui.study.reviewing import Merged, merge_copy
 
 
 class ArmLoaded(NamedTuple):
     arm: Arm
-    """As it was read."""
     held: Arm
-    """As the study holds it, perhaps under another name."""
+    """The arm as stored, perhaps under another name."""
     tree: Tree
     is_new: bool
     retired_as: str | None = None
@@ -38,12 +49,12 @@ class Loaded:
 
     path: Path
     cost: "certifying.ChangeCost | None" = None
-    """A contract covers the imported arms, so one more ends a test that is running."""
+    """The running contract tests that a new arm ends."""
     arms: list[ArmLoaded] = field(default_factory=list)
     merges: list[Merged] = field(default_factory=list)
     rubrics: list[Rubric] = field(default_factory=list)
     unmatched: dict[str, UnmatchedError | int] = field(default_factory=dict)
-    """By file of judge results: how many of its labels no arm has, or that none fits."""
+    """By file of judge results: how many of its labels no arm has, or the error if none fits."""
     verdicts: Counter[str] = field(default_factory=Counter)
     """How many were new, by judge."""
     fixes: int | None = None
@@ -59,7 +70,7 @@ def load_into(
     replace: bool = False,
     progress: Progress = quietly,
 ) -> Loaded:
-    """Creates the study if need be. With `replace`, an arm retires the earlier one of its name."""
+    """Add the files to a study, made if need be. `replace` retires an arm of the same name."""
     with open_study(place, create=bool(found.reading.outputs)) as study:
         was_empty = not study.store.trees.ids()
         try:
@@ -80,7 +91,11 @@ def _load(
     # Finding axes is slow, so it is done before the study is locked.
     for tree in trees.values():
         progress(Stage.AXES, len(axes), len(trees))
-        axes[tree.id] = {} if tree.id in study.store.trees.ids() else _find_axes(tree)
+        axes[tree.id] = {}
+        if tree.id not in study.store.trees.ids():
+            from labeltui.evidence.axes import find_axes
+
+            axes[tree.id] = find_axes(tree)
     progress(Stage.SAVING, 0, 1)
     if study.store.looks.count():
         held = {arm.id for arm in study.arms(retired=True)}
@@ -116,7 +131,71 @@ def _add_judge_results(study: Study, reading: Reading, loaded: Loaded) -> None:
             loaded.unmatched[results.source] = error
 
 
-def _find_axes(tree: Tree) -> Mapping[str, Sequence[Axis]]:
-    from labeltui.evidence.axes import find_axes
+def replace_arm(study: Study, arm: Arm) -> str | None:
+    """Retire the arm of the same name in favour of this one. Returns the old arm's new name."""
+    with study.store.writing():
+        known = study.arms(retired=True)
+        old = next((a for a in known if a.name == arm.name and a.origin is not Origin.FIXES), None)
+        if old is None or old.id == arm.id:
+            return None
+        name = free_name(f"{old.name}-old", {other.name for other in known})
+        study.store.arms.update(old.id, name=name, retired=True)
+        add_arm(study, arm)
+        study.store.arms.update(arm.id, name=arm.name, retired=False)
+        for fix in list(_carried_over(study, old, arm)):
+            rivals = open_fixes(study, old, fix.subject)[:-1]
+            fixes = [replace(each, id=new_id(), at=now(), arm=arm.id) for each in (*rivals, fix)]
+            study.store.fixes.add(fixes)
+            note_conflict(study, fixes)
+    return name
 
-    return find_axes(tree)
+
+def _carried_over(study: Study, old: Arm, new: Arm) -> Iterator[Fix]:
+    """The fixes to labels that nobody else has changed. One that was written back is now fine."""
+    for key, fix in study.fixes(old).items():
+        history = study.store.fixes.find(arm=old.id, subject=key)
+        ours = {old.labels[key], *(Label(step.text, step.description) for step in history)}
+        if new.labels.get(key) in ours:
+            is_written = new.labels[key] == (fix.text, fix.description)
+            pending = fix.action is FixAction.EDITED and not is_written
+            action = FixAction.EDITED if pending else FixAction.FINE
+            yield replace(fix, action=action, undoes=False)
+
+
+class Opened(NamedTuple):
+    found: FoundFiles
+    loaded: Loaded
+    in_own_study: bool
+    is_new: bool
+
+
+def open_found(
+    found: FoundFiles,
+    reviewer: str,
+    progress: Progress = quietly,
+    place: Path | None = None,
+    *,
+    replace: bool = False,
+) -> Opened:
+    """Load outputs into their study. A single report is judged at once, so that it shows flags.
+
+    Without a `place`, a report that changed since it was last opened replaces its earlier version.
+    """
+    own = place is None
+    place = place or study_path_for(found.sources)
+    is_new = not place.exists()
+    loaded = load_into(place, found, reviewer, replace=replace or own, progress=progress)
+    with Study(loaded.path) as study:
+        for lineup in study.lineups() if study.is_single_report else ():
+            judging.update_builtin(study, lineup, progress)
+    return Opened(found, loaded, own, is_new)
+
+
+def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> Path:
+    """Load a sample with its answer key and run the built-in judge, so that Stats has figures."""
+    found = find_files([str(bundled_folder("sample_data") / code)], progress=progress)
+    path = studies_folder() / f"demo-{code}{SUFFIX}"
+    load_into(path, found, reviewer, progress=progress)
+    with Study(path) as study:
+        judging.update_builtin(study, progress=progress)
+    return path

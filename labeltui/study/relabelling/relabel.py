@@ -1,8 +1,8 @@
 """Making a new arm: the same clusters, labelled with another prompt or model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from labeltui.evidence.scope import DEFAULT_COUNTS, choose_arguments
 from labeltui.judges.job import CallJob, shrinking
@@ -46,7 +46,7 @@ class Relabelled(NamedTuple):
 
 
 def remember_recipe(study: Study, recipe: Recipe) -> None:
-    """Going on after a stop takes the very same prompt, which may exist nowhere else."""
+    """Keep the recipe: resuming a run needs the same prompt, which may exist nowhere else."""
     kept = {name: getattr(recipe, name) for name in ("prompt", "level", "base", "scope")}
     study.store.meta.set(f"relabel:{study.lineup.tree.id}", kept)
 
@@ -58,7 +58,7 @@ def last_recipe(study: Study, llm: ModelConfig) -> Recipe:
 
 
 class Relabelling:
-    """The calls for one new arm. Their answers are kept as they come, the arm only when whole."""
+    """The calls for one new arm. Answers are stored as they come, the arm when complete."""
 
     def __init__(self, study: Study, recipe: Recipe) -> None:
         require_level(study, recipe.level)
@@ -84,16 +84,14 @@ class Relabelling:
         recipe, tree = self.recipe, self._tree
         wanted = choose_arguments(tree, cluster, recipe.scope, recipe.count, recipe.seed)
 
-        def make(
-            positions: Sequence[int], shrink: Callable[[int], CallJob[Written]]
-        ) -> CallJob[Written]:
+        def make(positions: Sequence[int], **more: Any) -> CallJob[Written]:
             return CallJob(
                 request=label_request(recipe.llm, self._prompt, tree, cluster, positions),
                 parse=lambda reply: Written(parse_label(reply), len(positions) < len(wanted)),
                 purpose="relabel",
                 subject=cluster.key,
                 since=self._since,
-                shrink=shrink,
+                **more,
             )
 
         return shrinking(tree, cluster, wanted, make)

@@ -13,7 +13,7 @@ from labeltui.model.tree import Arm
 from labeltui.store import merging
 from labeltui.store.database import copy_unchanged
 from labeltui.study.certifying import start_tests
-from labeltui.study.core import SUFFIX, Study, free_name, sign_in
+from labeltui.study.core import SUFFIX, Study, creating, free_name, sign_in
 from labeltui.study.fixing import FixConflict, fix_conflicts, merge_fixes
 from labeltui.text.catalogue import t
 
@@ -45,10 +45,10 @@ def hand_out(study: Study, names: Sequence[str], folder: Path) -> list[Path]:
         )
     # A test's population must be frozen before anybody reviews on a copy.
     start_tests(study)
-    try:
+    with creating(folder):
         folder.mkdir(parents=True, exist_ok=True)
         for index, (name, path) in enumerate(zip(names, paths, strict=True)):
-            # Marked under another name, so that no unmarked twin of the original is ever left.
+            # Marked as a copy under another name first, so that a crash leaves no second original.
             draft = path.with_suffix(".part")
             study.store.database.copy_to(draft)
             with Study(draft) as copy:
@@ -56,10 +56,6 @@ def hand_out(study: Study, names: Sequence[str], folder: Path) -> list[Path]:
                 copy.store.meta.set("for", sign_in(copy, name).name)
                 copy.store.meta.set("screen", "review")
             draft.replace(path)
-    except OSError as error:
-        raise UserError(
-            t("Cannot create {path}: {cause}.", path=folder, cause=error.strerror)
-        ) from error
     return paths
 
 
@@ -94,7 +90,7 @@ def merge_copy(study: Study, path: Path) -> Merged:
 
 @contextmanager
 def _snapshot(path: Path) -> Iterator[Study]:
-    """The copy at one moment and in today's format, with the file itself left as it is."""
+    """Open a temporary duplicate, so that migrations leave the file itself unchanged."""
     with TemporaryDirectory() as folder:
         snapshot = Path(folder) / path.name
         copy_unchanged(path, snapshot)
@@ -114,11 +110,7 @@ def _merge_arms(study: Study, copy: Study) -> None:
 def _merge_attributes(study: Study, copy: Study) -> None:
     ours = study.all_raters()
     for theirs in copy.all_raters().values():
-        mine = ours.get(theirs.id)
-        if (
-            mine
-            and mine.is_human
-            and theirs.config
-            and (not mine.config or theirs.used_at > mine.used_at)
-        ):
+        if not (theirs.config and (mine := ours.get(theirs.id)) and mine.is_human):
+            continue
+        if not mine.config or theirs.used_at > mine.used_at:
             study.store.raters.update(mine.id, config=theirs.config, used_at=theirs.used_at)

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
 from statistics import median
+from typing import NamedTuple
 
 from labeltui.model.errors import UserError
 from labeltui.model.rater import Rater, Role
@@ -16,7 +16,7 @@ def list_reviewers(study: Study) -> list[Rater]:
 
 
 def parse_attributes(pairs: list[str]) -> dict[str, str]:
-    """From `key=value` texts. An empty value stands for taking the attribute away."""
+    """Parse `key=value` texts. An empty value removes the attribute."""
     attributes = {}
     for pair in filter(str.strip, pairs):
         key, equals, value = (part.strip() for part in pair.partition("="))
@@ -37,8 +37,7 @@ def set_attributes(study: Study, reviewer: Rater, attributes: Mapping[str, str])
         study.enrol(reviewer)
 
 
-@dataclass(frozen=True)
-class ReviewerProgress:
+class ReviewerProgress(NamedTuple):
     reviewer: Rater
     finished: int
     """Clusters of the current tree with every label and criterion answered."""
@@ -59,18 +58,14 @@ class ReviewerProgress:
 
 
 def reviewer_progress(study: Study) -> list[ReviewerProgress]:
-    lineup = study.lineup
-    criteria = len(study.rubric.label_criteria)
-    clusters = lineup.clusters()
-    result = []
+    lineup, criteria = study.lineup, len(study.rubric.label_criteria)
+    clusters, result = lineup.clusters(), []
     for reviewer in list_reviewers(study):
         sheet = study.sheet(reviewer)
         answered = {
-            subject.key: [
-                max(len(sheet.marks(e)) for e in group) for group in lineup.distinct(subject)
-            ]
-            for subject in clusters
-            if subject.key in sheet.subjects
+            s.key: [max(len(sheet.marks(e)) for e in group) for group in lineup.distinct(s)]
+            for s in clusters
+            if s.key in sheet.subjects
         }
         finished = [key for key, counts in answered.items() if min(counts) == criteria]
         begun = sum(map(any, answered.values())) - len(finished)

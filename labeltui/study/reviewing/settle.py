@@ -1,21 +1,20 @@
 """Settling what reviewers disagree on. The final answers are a rater of their own."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from labeltui.model.ids import digest
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Criterion, Rubric
-from labeltui.model.verdict import Answer, Verdict, context_of
-from labeltui.study.core import Study, study_changed
+from labeltui.model.verdict import Answer, Verdict
+from labeltui.study.core import Study, question_key, study_changed
 from labeltui.study.reviewing.reviewers import list_reviewers
 
 SETTLED = Rater(id=digest(Role.SETTLED), name="settled", role=Role.SETTLED)
 
 
-@dataclass(frozen=True)
-class Dispute:
+class Dispute(NamedTuple):
     entry: Entry
     criterion: Criterion
     fine: list[Rater]
@@ -30,15 +29,8 @@ def disputes(study: Study) -> list[Dispute]:
         for entry in lineup.entries(subject):
             for criterion, sides in _sides(study, entry).items():
                 if len(sides) > 1:
-                    question = (
-                        subject.key,
-                        entry.wording,
-                        context_of(entry, criterion),
-                        criterion.id,
-                    )
-                    found[question] = Dispute(
-                        entry, criterion, sides[False], sides[True], study.rubric
-                    )
+                    dispute = Dispute(entry, criterion, sides[False], sides[True], study.rubric)
+                    found[question_key(entry, criterion)] = dispute
     return list(found.values())
 
 
@@ -79,7 +71,7 @@ def settle_dispute(study: Study, dispute: Dispute, answer: Answer, rationale: st
 
 
 def comments_on(study: Study, entry: Entry) -> dict[str, str]:
-    """By reviewer id."""
+    """Each reviewer's latest comment on the label, by reviewer id."""
     comments = study.store.comments.find(subject=entry.subject.key, wording=entry.wording)
     latest = {comment.reviewer: comment.text for comment in comments}
     return {reviewer: text for reviewer, text in latest.items() if text}
@@ -101,8 +93,6 @@ def _sides(study: Study, entry: Entry) -> Mapping[Criterion, Mapping[bool, list[
 
 def _mean_score(study: Study, entry: Entry, criterion: Criterion, answer: Answer) -> int | None:
     """On a weighted rubric, the final score is the mean of the side that prevails."""
-    marks = (
-        study.sheet(reviewer).marks(entry).get(criterion.id) for reviewer in list_reviewers(study)
-    )
+    marks = (study.sheet(r).marks(entry).get(criterion.id) for r in list_reviewers(study))
     scores = [m.score for m in marks if m and m.answer is answer and m.score is not None]
     return round(sum(scores) / len(scores)) if scores else None

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from labeltui.model.activity import Comment, Sighting, Step, Visit
 from labeltui.model.lineup import MAX_ARMS, Entry, Lineup, Subject
@@ -12,8 +12,8 @@ from labeltui.model.rater import Rater
 from labeltui.model.rubric import Criterion
 from labeltui.model.verdict import Answer, Mark, Verdict
 from labeltui.study import certifying
-from labeltui.study.certifying import covered_arms
 from labeltui.study.core import Study, is_blind
+from labeltui.study.reviewing.settle import comments_on
 
 # A longer gap between two keys is a break, not reading time.
 _LONGEST_THOUGHT_SECONDS = 300
@@ -66,21 +66,16 @@ class Sitting:
     criteria: list[Criterion]
 
     def __init__(self, study: Study, reviewer: Rater) -> None:
-        self.study = study
-        self.reviewer = reviewer
+        self.study, self.reviewer = study, reviewer
+        self._key = f"sitting:{reviewer.id}"
         self.shows_arms = False
         self._undo: list[list[_Change]] = []
         self._is_open = False
         self._clock = time.monotonic()
         saved = study.store.meta.get(self._key, {})
-        scope = ReviewScope(**saved.get("scope", {}))
-        self._arrange(scope, saved.get("subject"))
+        self._build_queue(ReviewScope(**saved.get("scope", {})), saved.get("subject"))
 
-    @property
-    def _key(self) -> str:
-        return f"sitting:{self.reviewer.id}"
-
-    def _arrange(self, scope: ReviewScope, resume_at: str | None) -> None:
+    def _build_queue(self, scope: ReviewScope, resume_at: str | None) -> None:
         self._whole, self.rubric = self.study.lineup, self.study.rubric
         arms = [arm for arm in self._whole.arms if arm.id in scope.arms] or self._whole.arms
         self.lineup = Lineup(self._whole.tree, arms[:MAX_ARMS])
@@ -118,14 +113,14 @@ class Sitting:
         same_queue = (scope.queue, scope.level) == (self.scope.queue, self.scope.level)
         if not same_queue:
             self.pause()
-        self._arrange(scope, self.subject.key if same_queue else None)
+        self._build_queue(scope, self.subject.key if same_queue else None)
 
     def refresh(self) -> None:
-        """Take in what was done elsewhere: new arms, another tree or rubric, other answers."""
+        """Catch up with changes made elsewhere: new arms, another tree or rubric, other answers."""
         if self.study.lineup is not self._whole or self.study.rubric != self.rubric:
-            self._arrange(self.scope, self.subject.key)
-        self._take_in_answers()
-        self.blind = self._is_blind()
+            self._build_queue(self.scope, self.subject.key)
+        self._read_answers()
+        self.blind = is_blind(self.study, self.reviewer, self.subject.key)
 
     def open(self, subject: Subject) -> None:
         with self.study.store.writing():
@@ -140,12 +135,12 @@ class Sitting:
         self.place = self._places.get(subject.key, self.place)
         self.columns = self.columns_of(subject)
         self.criteria = self._criteria_of(subject)
-        self._take_in_answers()
-        self.blind = self._is_blind()
+        self._read_answers()
+        self.blind = is_blind(self.study, self.reviewer, self.subject.key)
         self._clock = time.monotonic()
 
     def pause(self) -> None:
-        """Go elsewhere. Finished answers count from now on; unfinished ones are no skip."""
+        """Leave the cluster. A finished one now counts; an unfinished one is not a skip."""
         if self._is_open and self._is_finished(self.subject):
             self._visit(self.subject, Step.LEFT)
         self._is_open = False
@@ -159,7 +154,7 @@ class Sitting:
         return self.subject.key in self._places
 
     def step(self, by: int) -> bool:
-        """Go along the queue, or back to it from an excursion. False at either end."""
+        """Move along the queue, or return to it from a cluster outside it. False at either end."""
         place = self.place + by if self.in_queue else self.place
         if 0 <= place < len(self.queue):
             self.open(self.queue[place])
@@ -181,7 +176,7 @@ class Sitting:
             return self.study.draw(self.reviewer.id, subject.key, *parts)
 
         def preference(entry: Entry) -> tuple[bool, int, str]:
-            covered = self.study.recall("covered arms", lambda: covered_arms(self.study))
+            covered = self.study.recall("covered arms", lambda: certifying.covered_arms(self.study))
             return entry.arm.id in covered, len(self._sheet.marks(entry)), draw(entry.context)
 
         # Arms that share a label may differ in its siblings. Those shown must be the ones that a
@@ -197,7 +192,7 @@ class Sitting:
         if shown:
             self._record_arm_names(self.subject)
         self.shows_arms = shown
-        self.blind = self._is_blind()
+        self.blind = is_blind(self.study, self.reviewer, self.subject.key)
 
     def mark(self, cell: GridCell) -> Mark | None:
         return self._marks[cell.column].get(self.criteria[cell.row].id)
@@ -225,11 +220,8 @@ class Sitting:
     ) -> None:
         changes, before = [], []
         for cell in cells:
-            entry, criterion, old = (
-                self.columns[cell.column],
-                self.criteria[cell.row],
-                self.mark(cell),
-            )
+            entry, criterion = self.columns[cell.column], self.criteria[cell.row]
+            old = self.mark(cell)
             changes.append(_Change(entry, criterion, answer, score))
             standing = (old.answer, old.score) if old else (Answer.CLEARED, None)
             before.append(_Change(entry, criterion, *standing))
@@ -249,18 +241,12 @@ class Sitting:
         return GridCell(self.criteria.index(first.criterion), self._column_of(first.entry))
 
     def comment(self, entry: Entry) -> str:
-        comments = self.study.store.comments.find(**self._about(entry))
-        return comments[-1].text if comments else ""
+        return comments_on(self.study, entry).get(self.reviewer.id, "")
 
     def set_comment(self, entry: Entry, text: str) -> None:
-        self.study.store.comments.add([Comment(text=text, **self._about(entry))])
-
-    def _about(self, entry: Entry) -> dict[str, Any]:
-        return {
-            "reviewer": self.reviewer.id,
-            "subject": entry.subject.key,
-            "wording": entry.wording,
-        }
+        me, key = self.reviewer.id, entry.subject.key
+        comment = Comment(reviewer=me, subject=key, wording=entry.wording, text=text)
+        self.study.store.comments.add([comment])
 
     def _commit(self, changes: Sequence[_Change], *, bulk: bool) -> None:
         self.resume()
@@ -283,9 +269,9 @@ class Sitting:
             for change in changes
         )
         self._clock = moment
-        self._take_in_answers()
+        self._read_answers()
 
-    def _take_in_answers(self) -> None:
+    def _read_answers(self) -> None:
         self._sheet = self.study.sheet(self.reviewer, self.rubric)
         self._marks = [self._sheet.marks(entry) for entry in self.columns]
         if self.in_queue and not self.unanswered():
@@ -308,9 +294,6 @@ class Sitting:
             any(wanted <= self._sheet.marks(entry).keys() for entry in group)
             for group in self.lineup.distinct(subject)
         )
-
-    def _is_blind(self) -> bool:
-        return is_blind(self.study, self.reviewer, self.subject.key)
 
     def _visit(self, subject: Subject, step: Step) -> None:
         visit = Visit(reviewer=self.reviewer.id, subject=subject.key, step=step)

@@ -17,8 +17,7 @@ from labeltui.model.ids import now
 from labeltui.model.judge import JudgeConfig
 from labeltui.study.calling import dispatch
 from labeltui.study.calling.calls import run_calls
-from labeltui.study.calling.estimates import estimate_cost
-from labeltui.study.calling.run import Run
+from labeltui.study.calling.run import Run, estimate_cost
 from labeltui.study.judging.judges import version_of
 from labeltui.study.judging.runs import plan_run
 from labeltui.views.runs import estimate_lines, run_summary

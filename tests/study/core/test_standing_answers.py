@@ -9,7 +9,7 @@ from hypothesis import Phase, given, settings, strategies as st
 from labeltui.contracts.schema import Schema
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer, Verdict
-from labeltui.study.certifying.examination import examiner_of, slot_of
+from labeltui.study.certifying.examination import examiner_of, label_key
 from labeltui.study.comparing.grids import grid_of
 from labeltui.study.core.verdicts import verdicts_on
 from tests.builders import make_arm, make_study, make_tree, simulated_judge
@@ -66,7 +66,7 @@ def test_the_latest_verdict_stands_for_every_reader(batches, random):
                 )
                 assert (grid.failing[place] if grid.answered[place] else None) == fails
                 schema = Schema(criterion.id, rubric)
-                read = history.read(schema, entry.subject.key, (key := slot_of(entry, schema),))
+                read = history.read(schema, entry.subject.key, (key := label_key(entry, schema),))
                 assert (read and read.values[key]) is fails
 
 

@@ -4,11 +4,10 @@ import json
 import pytest
 
 from labeltui.model.tree import Label
-from labeltui.study.core.raters import sign_in
-from labeltui.study.core.study import Study
+from labeltui.study.core.study import Study, sign_in
 from labeltui.study.fixing import fixes
 from labeltui.study.fixing.conflicts import fix_conflicts
-from labeltui.study.loading.replacing import replace_arm
+from labeltui.study.loading.load import replace_arm
 from labeltui.study.reviewing.copies import hand_out, merge_copy
 from tests.builders import make_arm
 from tests.reports import labeltui

@@ -8,8 +8,7 @@ from hypothesis import given, settings, strategies as st
 
 from labeltui.model.verdict import Answer
 from labeltui.study.core.blindness import record_sightings
-from labeltui.study.core.raters import sign_in
-from labeltui.study.core.study import Study
+from labeltui.study.core.study import Study, sign_in
 from labeltui.study.reviewing.copies import hand_out, merge_copy
 from labeltui.study.reviewing.reviewers import set_attributes
 from labeltui.study.reviewing.settle import disputes, final_answer, settle_dispute

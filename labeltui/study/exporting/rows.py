@@ -1,37 +1,23 @@
-"""Every rater's judgment of every label, as rows for other programs and for Excel."""
+"""Labels and judgments as rows, for other programs and for Excel."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater
+from labeltui.model.rubric import Criterion
 from labeltui.model.verdict import Judgment
 from labeltui.study.certifying import verdict_states
 from labeltui.study.core import Study
 
-_SUMMARY_KEYS = (
-    "arm",
-    "cluster_id",
-    "level",
-    "size",
-    "label",
-    "description",
-    "rater",
-    "rater_kind",
-    "rubric_version",
-    "score",
-    "max_score",
-    "score_rate",
-    "fatal_flags",
-    "partial",
-    "blind",
-    "state",
-    "comment",
-)
+_LABEL_KEYS = ("arm", "cluster_id", "level", "size", "label", "description")
+_RATER_KEYS = ("rater", "rater_kind", "rubric_version")
+_SCORE_KEYS = ("score", "max_score", "score_rate", "fatal_flags", "partial")
+_SUMMARY_KEYS = (*_LABEL_KEYS, *_RATER_KEYS, *_SCORE_KEYS, "blind", "state", "comment")
 
 
 def judgment_rows(study: Study, *, every_version: bool = False) -> Iterator[dict[str, Any]]:
-    """One for each arm's label and each rater, under every rubric that they used.
+    """One row for each arm's label and each rater, under every rubric that they used.
 
     Arms with an identical label each get a row, since its verdicts count for all of them.
     """
@@ -63,12 +49,11 @@ def judgment_rows(study: Study, *, every_version: bool = False) -> Iterator[dict
 
 
 def _about(entry: Entry, rater: Rater) -> dict[str, Any]:
-    cluster = entry.subject.cluster
     return {
         "arm": entry.arm.name,
         "cluster_id": entry.cluster_id,
         "level": entry.subject.level,
-        "size": entry.arm.size_of(cluster) if cluster else None,
+        "size": None if entry.subject.is_set else entry.size,
         "label": entry.label.text,
         "description": entry.label.description,
         "rater": rater.name,
@@ -78,22 +63,20 @@ def _about(entry: Entry, rater: Rater) -> dict[str, Any]:
 
 
 def _scores(judgment: Judgment, rationales: Mapping[str, str]) -> dict[str, Any]:
-    results = []
-    for criterion in judgment.criteria:
+    def result(criterion: Criterion) -> dict[str, Any]:
         mark = judgment.marks.get(criterion.id)
-        results.append(
-            {
-                "id": criterion.id,
-                "axis": criterion.axis,
-                "points": criterion.points,
-                "criteria_met": judgment.met(criterion),
-                "signed_score": judgment.signed_score(criterion),
-                "rationale": rationales.get(mark.id, "") if mark else "",
-                "answer": mark and mark.answer,
-                "rating": mark and mark.score,
-                "confidence": mark and mark.confidence,
-            }
-        )
+        return {
+            "id": criterion.id,
+            "axis": criterion.axis,
+            "points": criterion.points,
+            "criteria_met": judgment.met(criterion),
+            "signed_score": judgment.signed_score(criterion),
+            "rationale": rationales.get(mark.id, "") if mark else "",
+            "answer": mark and mark.answer,
+            "rating": mark and mark.score,
+            "confidence": mark and mark.confidence,
+        }
+
     return {
         "score": round(judgment.score, 9),
         "max_score": judgment.max_score,
@@ -101,16 +84,14 @@ def _scores(judgment: Judgment, rationales: Mapping[str, str]) -> dict[str, Any]
         "fatal_flags": judgment.fatal_flags,
         "partial": judgment.partial,
         "blind": all(mark.blind for mark in judgment.marks.values()),
-        "criteria_results": results,
+        "criteria_results": list(map(result, judgment.criteria)),
     }
 
 
 def summary_table(study: Study) -> tuple[list[str], list[list[Any]]]:
     """The header and rows: a column for each criterion says fine, failing, unsure, or the score."""
     rows = list(judgment_rows(study))
-    criteria = list(
-        dict.fromkeys(result["id"] for row in rows for result in row["criteria_results"])
-    )
+    criteria = dict.fromkeys(result["id"] for row in rows for result in row["criteria_results"])
     table = []
     for row in rows:
         answers = {
@@ -120,3 +101,18 @@ def summary_table(study: Study) -> tuple[list[str], list[list[Any]]]:
         row["fatal_flags"] = " ".join(row["fatal_flags"])
         table.append([*(row[key] for key in _SUMMARY_KEYS), *map(answers.get, criteria)])
     return [*_SUMMARY_KEYS, *criteria], table
+
+
+def label_rows(study: Study) -> Iterator[dict[str, Any]]:
+    for arm in study.arms():
+        for cluster in study.tree(arm.tree).clusters:
+            label = arm.labels[cluster.key]
+            yield {
+                "arm": arm.name,
+                "cluster_id": arm.cluster_ids[cluster.key],
+                "level": cluster.level,
+                "parent": cluster.parent and arm.cluster_ids[cluster.parent],
+                "size": arm.size_of(cluster),
+                "label": label.text,
+                "description": label.description,
+            }

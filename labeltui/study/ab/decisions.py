@@ -1,4 +1,4 @@
-"""The pairwise test: which of two arms wins more clusters, and whether that is decided."""
+"""The pairwise and star-rating tests: which of two arms is ahead, and whether that is decided."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -6,12 +6,21 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from itertools import combinations
+from statistics import fmean
 from typing import Any
 
 from labeltui.model.lineup import Lineup
-from labeltui.model.preference import Choice, Preference
+from labeltui.model.preference import MAX_STARS, Choice, Preference, Rating
 from labeltui.model.tree import Arm
-from labeltui.stats.ab import e_value, first_decision, threshold, votes_needed
+from labeltui.stats.ab import (
+    StarLook,
+    e_value,
+    first_decision,
+    milestones,
+    star_looks,
+    threshold,
+    votes_needed,
+)
 from labeltui.study.ab.votes import Match, ever_tested, first_votes, matches
 
 
@@ -27,10 +36,6 @@ def matched_arms(lineup: Lineup, tested: Iterable[Match]) -> list[tuple[Arm, Arm
     return [(a, b) for a, b in combinations(lineup.arms, 2) if frozenset((a.id, b.id)) in wanted]
 
 
-def differing(a: Arm, b: Arm) -> set[str]:
-    return {key for key, label in a.labels.items() if label != b.labels[key]}
-
-
 @dataclass(frozen=True)
 class PairResult:
     a: Arm
@@ -40,7 +45,7 @@ class PairResult:
     left: int
     """Clusters whose labels differ and that have no vote yet."""
     pairs: int
-    """How many pairs of arms share the error."""
+    """How many pairs of arms share the allowed error rate."""
     judge: str | None = None
 
     @cached_property
@@ -110,6 +115,81 @@ def pair_results(
     for a, b in matched_arms(lineup, tested):
         given = votes[min(a.id, b.id), max(a.id, b.id)]
         for_a = [vote if a.id < b.id else vote.mirrored for vote in given.values()]
-        left = len(differing(a, b) - given.keys())
+        left = sum(label != b.labels[key] and key not in given for key, label in a.labels.items())
         results.append(PairResult(a, b, for_a, left, len(tested), judge))
+    return results
+
+
+@dataclass(frozen=True)
+class StarResult:
+    a: Arm
+    b: Arm
+    stars: tuple[Sequence[int], Sequence[int]]
+    """Those of `a` and of `b`, one a cluster, in the order given."""
+    left: int
+    """Clusters that can still add a rating."""
+    pairs: int
+
+    @cached_property
+    def looks(self) -> list[StarLook]:
+        return star_looks(*self.stars, self.pairs)
+
+    @property
+    def milestone(self) -> int:
+        return next(size for size in milestones() if size > min(map(len, self.stars)))
+
+    @property
+    def _decided(self) -> bool:
+        return any(look.differs for look in self.looks)
+
+    @property
+    def needed(self) -> int:
+        short = (max(self.milestone - len(stars), 0) for stars in self.stars)
+        return 0 if self._decided else sum(short)
+
+    @property
+    def state(self) -> AbState:
+        if self._decided:
+            return AbState.DECIDED
+        return AbState.RUNNING if self.needed <= self.left else AbState.UNDECIDABLE
+
+    @property
+    def winner(self) -> Arm | None:
+        return {1: self.a, -1: self.b}.get(self.looks[-1].lead) if self.looks else None
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "kind": "stars",
+            "a": self.a.name,
+            "b": self.b.name,
+            "status": self.state.value,
+            "winner": self.winner and self.winner.name,
+            "n": [len(stars) for stars in self.stars],
+            "means": [fmean(stars) if stars else None for stars in self.stars],
+            "counts": [[s.count(n + 1) for n in range(MAX_STARS)] for s in self.stars],
+            "looks": [{"n": look.size, "alpha": look.alpha, "p": look.p} for look in self.looks],
+            "left": self.left,
+            "needed": self.needed,
+        }
+
+
+def star_results(
+    lineup: Lineup, ratings: Sequence[Rating], planned: Sequence[str] = ()
+) -> list[StarResult]:
+    """Like `pair_results`, for star ratings."""
+    tested = ever_tested(ratings).union(matches(planned))
+    results = []
+    for a, b in matched_arms(lineup, tested):
+        first: dict[str, Rating] = {}
+        together = planned if a.id in planned and b.id in planned else ()
+        # Only ratings given while both were under test were spread evenly between the two.
+        for rating in ratings:
+            if a.id in rating.tested and b.id in rating.tested:
+                together = together or rating.tested
+                if rating.blind and rating.arm in (a.id, b.id):
+                    first.setdefault(rating.subject, rating)
+        rated = Lineup(lineup.tree, [arm for arm in lineup.arms if arm.id in together])
+        left = sum(rated.differs(s) and s.key not in first for s in lineup.clusters())
+        of_a, of_b = ([r.stars for r in first.values() if r.arm == arm.id] for arm in (a, b))
+        results.append(StarResult(a, b, (of_a, of_b), left, len(tested)))
     return results

@@ -1,23 +1,22 @@
 from .decisions import AbState as AbState, PairResult as PairResult, StarResult as StarResult
 from .judge import ab_plan_for as ab_plan_for, model_of as model_of, plan_pairs as plan_pairs
-from .progress import (
-    CLUSTERS_A_STEP as CLUSTERS_A_STEP,
-    fewer_arms_would_help as fewer_arms_would_help,
-    results_so_far as results_so_far,
-    tests_in_hand as tests_in_hand,
-)
 from .questions import (
     AbKind as AbKind,
     AbPlan as AbPlan,
+    HiddenAnswers as HiddenAnswers,
     representatives as representatives,
     require_testable as require_testable,
 )
 from .queue import QuestionsLeft as QuestionsLeft
 from .raters import JudgeMatch as JudgeMatch, PairPositionBias as PairPositionBias
 from .results import (
+    CLUSTERS_A_STEP as CLUSTERS_A_STEP,
     AbResult as AbResult,
     ab_results as ab_results,
+    fewer_arms_would_help as fewer_arms_would_help,
     preference_rows as preference_rows,
     rating_rows as rating_rows,
+    results_so_far as results_so_far,
+    tests_in_hand as tests_in_hand,
 )
-from .sitting import AbSitting as AbSitting, HiddenAnswers as HiddenAnswers
+from .sitting import AbSitting as AbSitting

@@ -1,7 +1,7 @@
 """The pairwise and star-rating tests: which of two arms is ahead, and whether that is decided."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -10,18 +10,10 @@ from statistics import fmean
 from typing import Any
 
 from labeltui.model.lineup import Lineup
-from labeltui.model.preference import MAX_STARS, Choice, Preference, Rating
+from labeltui.model.preference import MAX_STARS, Choice, Decision, Preference, Rating
 from labeltui.model.tree import Arm
-from labeltui.stats.ab import (
-    StarLook,
-    e_value,
-    first_decision,
-    milestones,
-    star_looks,
-    threshold,
-    votes_needed,
-)
-from labeltui.study.ab.votes import Match, ever_tested, first_votes, matches
+from labeltui.stats import ab as stats
+from labeltui.study.ab.questions import first_votes
 
 
 class AbState(StrEnum):
@@ -30,10 +22,18 @@ class AbState(StrEnum):
     UNDECIDABLE = "undecidable"
 
 
-def matched_arms(lineup: Lineup, tested: Iterable[Match]) -> list[tuple[Arm, Arm]]:
-    """The matches whose arms are still in the study, in the study's order."""
-    wanted = set(map(frozenset, tested))
-    return [(a, b) for a, b in combinations(lineup.arms, 2) if frozenset((a.id, b.id)) in wanted]
+def _tested_pairs(
+    lineup: Lineup, answers: Sequence[Decision], planned: Iterable[str]
+) -> Iterator[tuple[Arm, Arm, int]]:
+    """Each pair of arms that is planned or was ever tested, and the number of such pairs.
+
+    A dropped arm still counts in that number, or one could drop the losers.
+    """
+    lineups = {tuple(planned), *(tuple(answer.tested) for answer in answers)}
+    tested = {frozenset(pair) for arms in lineups for pair in combinations(arms, 2)}
+    for a, b in combinations(lineup.arms, 2):
+        if frozenset((a.id, b.id)) in tested:
+            yield a, b, len(tested)
 
 
 @dataclass(frozen=True)
@@ -58,11 +58,11 @@ class PairResult:
 
     @cached_property
     def decided_at(self) -> tuple[int, int] | None:
-        return first_decision((v is Choice.LEFT for v in self.votes if v.picks), self.pairs)
+        return stats.first_decision((v is Choice.LEFT for v in self.votes if v.picks), self.pairs)
 
     @cached_property
     def needed(self) -> int:
-        return 0 if self.decided_at else votes_needed(*self.score, self.pairs)
+        return 0 if self.decided_at else stats.votes_needed(*self.score, self.pairs)
 
     @property
     def state(self) -> AbState:
@@ -72,14 +72,14 @@ class PairResult:
 
     @property
     def winner(self) -> Arm | None:
-        return self._ahead(self.decided_at or (0, 0))
+        return self._ahead(*self.decided_at) if self.decided_at else None
 
     @property
     def lean(self) -> Arm | None:
-        return self._ahead(self.score)
+        return self._ahead(*self.score)
 
-    def _ahead(self, score: tuple[int, int]) -> Arm | None:
-        return None if score[0] == score[1] else self.a if score[0] > score[1] else self.b
+    def _ahead(self, wins: int, losses: int) -> Arm | None:
+        return None if wins == losses else self.a if wins > losses else self.b
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -97,8 +97,8 @@ class PairResult:
             "unsure": self.tally[Choice.UNSURE],
             "left": self.left,
             "needed": self.needed,
-            "e_value": e_value(*self.score),
-            "threshold": threshold(self.pairs),
+            "e_value": stats.e_value(*self.score),
+            "threshold": stats.threshold(self.pairs),
         }
 
 
@@ -108,15 +108,12 @@ def pair_results(
     planned: Iterable[str] = (),
     judge: str | None = None,
 ) -> list[PairResult]:
-    """One for each pair of arms that was ever under test, or is among the `planned` arms."""
-    tested = ever_tested(answers).union(matches(planned))
-    votes = first_votes(answers)
-    results = []
-    for a, b in matched_arms(lineup, tested):
+    votes, results = first_votes(answers), []
+    for a, b, pairs in _tested_pairs(lineup, answers, planned):
         given = votes[min(a.id, b.id), max(a.id, b.id)]
         for_a = [vote if a.id < b.id else vote.mirrored for vote in given.values()]
         left = sum(label != b.labels[key] and key not in given for key, label in a.labels.items())
-        results.append(PairResult(a, b, for_a, left, len(tested), judge))
+        results.append(PairResult(a, b, for_a, left, pairs, judge))
     return results
 
 
@@ -131,12 +128,12 @@ class StarResult:
     pairs: int
 
     @cached_property
-    def looks(self) -> list[StarLook]:
-        return star_looks(*self.stars, self.pairs)
+    def looks(self) -> list[stats.StarLook]:
+        return stats.star_looks(*self.stars, self.pairs)
 
     @property
     def milestone(self) -> int:
-        return next(size for size in milestones() if size > min(map(len, self.stars)))
+        return next(size for size in stats.milestones() if size > min(map(len, self.stars)))
 
     @property
     def _decided(self) -> bool:
@@ -176,10 +173,8 @@ class StarResult:
 def star_results(
     lineup: Lineup, ratings: Sequence[Rating], planned: Sequence[str] = ()
 ) -> list[StarResult]:
-    """Like `pair_results`, for star ratings."""
-    tested = ever_tested(ratings).union(matches(planned))
     results = []
-    for a, b in matched_arms(lineup, tested):
+    for a, b, pairs in _tested_pairs(lineup, ratings, planned):
         first: dict[str, Rating] = {}
         together = planned if a.id in planned and b.id in planned else ()
         # Only ratings given while both were under test were spread evenly between the two.
@@ -191,5 +186,5 @@ def star_results(
         rated = Lineup(lineup.tree, [arm for arm in lineup.arms if arm.id in together])
         left = sum(rated.differs(s) and s.key not in first for s in lineup.clusters())
         of_a, of_b = ([r.stars for r in first.values() if r.arm == arm.id] for arm in (a, b))
-        results.append(StarResult(a, b, (of_a, of_b), left, len(tested)))
+        results.append(StarResult(a, b, (of_a, of_b), left, pairs))
     return results

@@ -22,7 +22,7 @@ PURPOSE = "pairs"
 
 
 def ab_plan_for(study: Study, arm_names: Sequence[str], level: int | None) -> AbPlan:
-    """The A/B screen's plan, with these arms if any are named, on this level."""
+    """The saved plan, on this level, and with these arms if any are named."""
     require_level(study, level)
     plan = replace(saved_plan(study), level=level)
     if not arm_names:
@@ -34,7 +34,6 @@ def ab_plan_for(study: Study, arm_names: Sequence[str], level: int | None) -> Ab
 
 
 def model_of(study: Study, judge: str) -> ModelConfig:
-    """The endpoint and model of a judge that was set up for verdicts."""
     known = known_judges(study)
     if judge not in known:
         raise UserError(

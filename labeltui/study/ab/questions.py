@@ -1,21 +1,26 @@
-"""What an A/B test asks: which labels, on which sides, and with what beside them."""
+"""The questions of an A/B test, and the votes that the stored answers add up to."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any, NamedTuple
 
 from labeltui.evidence.scope import choose_arguments
 from labeltui.model.errors import UserError
 from labeltui.model.lineup import MAX_ARMS, Entry, Lineup, Subject
-from labeltui.model.preference import Context, Decision
+from labeltui.model.preference import Choice, Context, D, Decision, Preference, standing
+from labeltui.model.rater import Rater
 from labeltui.model.tree import Origin, Tree
-from labeltui.study.ab.votes import Match, answers_of, matches_between
+from labeltui.store.log import Log
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 
 _REPRESENTATIVES = 5
+
+Match = tuple[str, str]
+"""The ids of two arms, the smaller first."""
 
 
 class AbKind(StrEnum):
@@ -28,7 +33,7 @@ class AbPlan:
     kind: AbKind = AbKind.PAIRS
     context: Context = Context.REPRESENTATIVES
     arms: Sequence[str] = ()
-    """The ids of the arms under test. Without any, `arms_under_test` chooses."""
+    """Ids. If empty, `arms_under_test` chooses."""
     level: int | None = None
 
 
@@ -42,7 +47,6 @@ class AbQuestion(NamedTuple):
 
     @property
     def matches(self) -> dict[Match, bool]:
-        """The pairs of arms that an answer counts for, and whether the first is on the left."""
         return dict(matches_between(self.arm_ids(0), self.arm_ids(1)))
 
     @property
@@ -50,7 +54,6 @@ class AbQuestion(NamedTuple):
         return AbQuestion(self.subject, self.sides[::-1])
 
     def shown(self) -> dict[str, Any]:
-        """The fields of a Preference that say what stood on each side."""
         return {
             "subject": self.subject.key,
             "left_arms": self.arm_ids(0),
@@ -68,7 +71,7 @@ def saved_plan(study: Study) -> AbPlan:
 
 
 def fit_plan(study: Study, plan: AbPlan) -> AbPlan:
-    """The plan with arms and a level that the current tree has."""
+    """Limit the plan to the current tree's arms and levels."""
     level = plan.level if plan.level in study.lineup.tree.levels else None
     return replace(plan, arms=[arm.id for arm in arms_under_test(study, plan).arms], level=level)
 
@@ -101,7 +104,7 @@ def require_testable(arms: Sequence[object]) -> None:
 
 
 def _looks(entry: Entry, context: Context) -> tuple[str, str]:
-    """What the user sees of the label itself, and of its siblings."""
+    """What is shown of the label, and of its siblings."""
     if context is Context.REPRESENTATIVES:
         return entry.wording, ""
     return entry.label.text, entry.context if context is Context.SIBLINGS else ""
@@ -111,9 +114,9 @@ def pairs_of(lineup: Lineup, context: Context, level: int | None = None) -> list
     """Every two labels of a cluster that look different, each pair once."""
     questions = []
     for subject in lineup.clusters(level):
-        groups: dict[tuple[str, str], list[Entry]] = {}
+        groups = defaultdict(list)
         for entry in sorted(lineup.entries(subject), key=lambda entry: entry.arm.id):
-            groups.setdefault(_looks(entry, context), []).append(entry)
+            groups[_looks(entry, context)].append(entry)
         questions += [
             AbQuestion(subject, (groups[one], groups[other]))
             for one, other in combinations(groups, 2)
@@ -128,3 +131,80 @@ def representatives(tree: Tree, subjects: Iterable[Subject]) -> dict[str, list[i
         s.key: choose_arguments(tree, tree.by_key[s.key], "representative", _REPRESENTATIVES)
         for s in subjects
     }
+
+
+class HiddenAnswers(NamedTuple):
+    """Which of a reviewer's answers the figures on their screen must not give away."""
+
+    reviewer: str
+    plan: AbPlan
+    before: int
+    """Answers from this time on can still be taken back."""
+    subject: str | None
+    """The cluster that they are busy with. None once they have finished."""
+
+
+def matches_between(left: Iterable[str], right: Iterable[str]) -> Iterator[tuple[Match, bool]]:
+    """Each match that two sides stand for, and whether its first arm is on the left."""
+    for one, other in product(left, right):
+        yield ((one, other), True) if one < other else ((other, one), False)
+
+
+def answers_of(study: Study, log: Log[D], lineup: Lineup, *judges: Rater) -> list[D]:
+    """The standing answers on a tree, oldest first: of these judges, or else of all people."""
+    raters = judges or study.people()
+    # Two trees can share a cluster, but never an arm.
+    elsewhere = {arm.id for arm in study.arms(retired=True) if arm.tree != lineup.tree.id}
+    return [
+        answer
+        for answer in standing(a for rater in raters for a in log.find(rater=rater.id))
+        if answer.subject in lineup.subjects and elsewhere.isdisjoint(answer.tested)
+    ]
+
+
+def first_votes(answers: Iterable[Preference]) -> dict[Match, dict[str, Choice]]:
+    """The votes by match and cluster key, in order. LEFT stands for the match's first arm.
+
+    A cluster's vote is its first blind answer, whoever gave it and in whichever context.
+    """
+    votes: dict[Match, dict[str, Choice]] = defaultdict(dict)
+    for answer in answers:
+        if answer.blind:
+            for match, in_order in matches_between(answer.left_arms, answer.right_arms):
+                choice = answer.choice if in_order else answer.choice.mirrored
+                votes[match].setdefault(answer.subject, choice)
+    return votes
+
+
+class BothOrders(NamedTuple):
+    first: Preference
+    swapped: Preference
+
+    @property
+    def steady(self) -> bool:
+        """Whether the order made no difference. A tie and an unsure count as the same."""
+        one, other = self.first.choice, self.swapped.choice
+        return one is other.mirrored or not (one.picks or other.picks)
+
+
+def both_orders(answers: Sequence[Preference]) -> list[BothOrders]:
+    """Pair up a judge's answers. A question asked in one order only is left out."""
+    asked: dict[tuple[object, ...], Preference] = {}
+    paired = []
+    for answer in answers:
+        where = answer.subject, answer.context
+        left = answer.left_label, *answer.left_arms
+        right = answer.right_label, *answer.right_arms
+        if asked.setdefault((where, left, right), answer) is not answer:
+            continue
+        if first := asked.get((where, right, left)):
+            paired.append(BothOrders(first, answer))
+    return paired
+
+
+def judge_answers(answers: Sequence[Preference]) -> list[Preference]:
+    """One answer for each pair: a tie if it changes with the order."""
+    return [
+        pair.first if pair.steady else replace(pair.first, choice=Choice.TIE)
+        for pair in both_orders(answers)
+    ]

@@ -7,8 +7,16 @@ from math import comb
 from typing import NamedTuple
 
 from labeltui.model.lineup import Lineup
-from labeltui.study.ab.questions import AbKind, AbPlan, AbQuestion, pairs_of
-from labeltui.study.ab.votes import Match, answers_of, first_votes, matches_between
+from labeltui.study.ab.questions import (
+    AbKind,
+    AbPlan,
+    AbQuestion,
+    Match,
+    answers_of,
+    first_votes,
+    matches_between,
+    pairs_of,
+)
 from labeltui.study.core import Study
 from labeltui.study.reviewing import compare_queue
 
@@ -33,9 +41,7 @@ class QuestionQueue:
     reviewer: str
     plan: AbPlan
     lineup: Lineup
-    """The arms under test."""
     ask_last: Collection[str]
-    """Cluster keys."""
 
     @property
     def is_slow(self) -> bool:

@@ -9,7 +9,7 @@ from labeltui.model.preference import Choice, Preference
 from labeltui.model.rater import Rater
 from labeltui.stats.ab import chi_square_even
 from labeltui.stats.intervals import bounded_mean_interval, clopper_pearson
-from labeltui.study.ab.votes import both_orders, first_votes, judge_answers, matches_between
+from labeltui.study.ab.questions import both_orders, first_votes, judge_answers, matches_between
 
 
 class PairPositionBias(NamedTuple):
@@ -18,7 +18,7 @@ class PairPositionBias(NamedTuple):
     n: int
     """Answers that picked a side."""
     swings: Sequence[bool] = ()
-    """For each judge's answer that changed with the order: whether it favoured the first."""
+    """For each answer that changed with the order: whether it favoured the first."""
     pairs: int | None = None
     """How many a judge answered in both orders."""
 
@@ -48,7 +48,6 @@ class PairPositionBias(NamedTuple):
 
 
 def pair_position_bias(rater: Rater, answers: Sequence[Preference]) -> PairPositionBias | None:
-    """From one rater's answers. None until they have picked a side."""
     swings, pairs = [], None
     if not rater.is_human:
         paired = both_orders(answers)

@@ -1,23 +1,24 @@
 """The results of a study's A/B tests, and the answers behind them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, groupby
 from typing import Any, NamedTuple
 
 from labeltui.model.ids import digest
 from labeltui.model.lineup import Lineup
-from labeltui.model.preference import Choice, Decision, Preference, Rating, standing
+from labeltui.model.preference import Choice, D, Decision, Preference, Rating, standing
 from labeltui.model.tree import Arm
-from labeltui.study.ab.decisions import PairResult, StarResult, pair_results, star_results
+from labeltui.store.log import Log
+from labeltui.study.ab.decisions import AbState, PairResult, StarResult, pair_results, star_results
+from labeltui.study.ab.questions import AbKind, AbPlan, HiddenAnswers, answers_of, judge_answers
 from labeltui.study.ab.raters import JudgeMatch, PairPositionBias, judge_match, pair_position_bias
-from labeltui.study.ab.votes import answers_of, judge_answers
 from labeltui.study.core import Study
 
+CLUSTERS_A_STEP = 5
 SCHEMA_VERSION = "kouchou-ai.human-preference.v1"
 
 
 class NotBlind(NamedTuple):
-    """How many answers count in no test."""
-
     n: int
 
     def as_json(self) -> dict[str, Any]:
@@ -28,19 +29,17 @@ AbResult = PairResult | StarResult | JudgeMatch | PairPositionBias | NotBlind
 
 
 def ab_results(study: Study) -> list[AbResult]:
-    """For every tree, the current one first. Empty until somebody has answered."""
     results = []
     for lineup in study.lineups():
         preferences = answers_of(study, study.store.preferences, lineup)
         ratings = answers_of(study, study.store.ratings, lineup)
-        results += results_from(study, lineup, preferences, ratings)
+        results += _results(study, lineup, preferences, ratings)
     return results
 
 
-def results_from(
+def _results(
     study: Study, lineup: Lineup, preferences: Sequence[Preference], ratings: Sequence[Rating]
 ) -> list[AbResult]:
-    """The reviewers' tests on these answers, then each judge's, then position bias."""
     results: list[AbResult] = [*pair_results(lineup, preferences), *star_results(lineup, ratings)]
     if not_blind := sum(not answer.blind for answer in (*preferences, *ratings)):
         results.append(NotBlind(not_blind))
@@ -70,16 +69,15 @@ def preference_rows(study: Study, *, judges: bool = False) -> Iterator[dict[str,
         right = [arm for arm in arms.values() if arm.id in answer.right_arms]
         # An arm of fixes is gone once its last fix is undone.
         if left and right:
-            a_is_left = next(arm for arm in arms.values() if arm in left + right) in left
-            row = _preference_row(study, answer, left, right, a_is_left)
+            first = next(arm for arm in arms.values() if arm in left + right)
+            row = _preference_row(study, answer, left, right, 1 if first in left else -1)
             # The schema is one of human preferences.
             yield row if judges else {"schema_version": SCHEMA_VERSION, **row}
 
 
 def _preference_row(
-    study: Study, answer: Preference, left: list[Arm], right: list[Arm], a_is_left: bool
+    study: Study, answer: Preference, left: list[Arm], right: list[Arm], order: int
 ) -> dict[str, Any]:
-    order = 1 if a_is_left else -1
     a, b = (left, right)[::order]
     label_a, label_b = (answer.left_label, answer.right_label)[::order]
     side_a, side_b = (Choice.LEFT, Choice.RIGHT)[::order]
@@ -118,3 +116,62 @@ def _shared_fields(study: Study, answer: Decision, arm: Arm) -> dict[str, Any]:
         "blind": answer.blind,
         "seconds": answer.seconds,
     }
+
+
+Tests = Sequence[PairResult] | Sequence[StarResult]
+
+
+def _counted(
+    study: Study, log: Log[D], hidden: HiddenAnswers, test: Callable[[Lineup, list[D]], Tests]
+) -> list[D]:
+    """The answers that a reviewer's screen may count in the middle of a test.
+
+    A tally that moved with every answer would tell which arm was just picked. So their own
+    answers are added several clusters at a time, and never while they can be undone.
+    """
+    answers = answers_of(study, log, study.lineup)
+    others = [answer for answer in answers if answer.rater != hidden.reviewer]
+    own = [a for a in answers if a.rater == hidden.reviewer and a.at < hidden.before]
+    clusters = [list(run) for _, run in groupby(own, key=lambda answer: answer.subject)]
+    if clusters and clusters[-1][0].subject == hidden.subject:
+        clusters.pop()
+
+    def with_own(count: int) -> list[D]:
+        kept = [answer for cluster in clusters[:count] for answer in cluster]
+        return sorted(others + kept, key=lambda answer: (answer.at, answer.id))
+
+    def decided(answers: list[D]) -> int:
+        return sum(result.state is AbState.DECIDED for result in test(study.lineup, answers))
+
+    fresh = with_own(len(clusters))
+    stepped = with_own(len(clusters) // CLUSTERS_A_STEP * CLUSTERS_A_STEP)
+    return fresh if hidden.subject is None or decided(fresh) > decided(stepped) else stepped
+
+
+def results_so_far(study: Study, hidden: HiddenAnswers) -> list[AbResult]:
+    preferences = _counted(study, study.store.preferences, hidden, pair_results)
+    ratings = _counted(study, study.store.ratings, hidden, star_results)
+    return _results(study, study.lineup, preferences, ratings)
+
+
+def tests_in_hand(study: Study, hidden: HiddenAnswers) -> list[PairResult | StarResult]:
+    """The result so far for each pair of the arms now under test."""
+    arms, store, lineup = hidden.plan.arms, study.store, study.lineup
+    results: Tests
+    if hidden.plan.kind is AbKind.PAIRS:
+        answers = _counted(study, store.preferences, hidden, pair_results)
+        results = pair_results(lineup, answers, arms)
+    else:
+        results = star_results(lineup, _counted(study, store.ratings, hidden, star_results), arms)
+    return [result for result in results if result.a.id in arms and result.b.id in arms]
+
+
+def fewer_arms_would_help(study: Study, plan: AbPlan) -> bool:
+    if len(plan.arms) <= 2:
+        return False
+    test = pair_results if plan.kind is AbKind.PAIRS else star_results
+    return any(
+        result.state is AbState.RUNNING
+        for pair in combinations(plan.arms, 2)
+        for result in test(study.lineup, [], pair)
+    )

@@ -13,20 +13,18 @@ from labeltui.model.lineup import Subject
 from labeltui.model.preference import MAX_STARS, Choice, Context, Preference, Rating
 from labeltui.model.rater import Rater
 from labeltui.study.ab import questions
-from labeltui.study.ab.questions import AbKind, AbPlan, AbQuestion, saved_plan
+from labeltui.study.ab.questions import AbKind, AbPlan, AbQuestion, HiddenAnswers, saved_plan
 from labeltui.study.ab.queue import QuestionQueue, QuestionsLeft
 from labeltui.study.core import Study, is_blind
 
 _LOOK_AHEAD = 30
 
 Defer = Callable[[Callable[[Study], QuestionsLeft], Callable[[QuestionsLeft], None]], None]
-"""Runs the first function on another thread, and passes its result to the second on this one."""
+"""Runs the first function on another thread, then the second on this one."""
 
 
 @dataclass(frozen=True)
 class AnswerNotes:
-    """What a reviewer may add before deciding."""
-
     confidence: int | None = None
     reasons: Sequence[str] = ()
     comment: str = ""
@@ -36,17 +34,6 @@ class _LastAnswer(NamedTuple):
     question: AbQuestion
     notes: AnswerNotes
     record: Preference | Rating
-
-
-class HiddenAnswers(NamedTuple):
-    """Which of a reviewer's answers the figures on their screen must not give away."""
-
-    reviewer: str
-    plan: AbPlan
-    before: int
-    """Answers from this time on can still be taken back."""
-    subject: str | None
-    """The cluster that they are busy with. None once they have finished."""
 
 
 class AbSitting:
@@ -86,7 +73,7 @@ class AbSitting:
         self._build_queue(plan)
 
     def refresh(self) -> None:
-        """Catch up with changes made elsewhere: new arms, another tree, verdicts seen."""
+        """Catch up with changes made elsewhere."""
         if self.study.lineup is not self.whole:
             self._build_queue(saved_plan(self.study))
         self.blind = self._is_blind()
@@ -130,7 +117,6 @@ class AbSitting:
         return [subject for key, subject in subjects.items() if key not in self.evidence]
 
     def arguments(self) -> list[str]:
-        """The texts on show beside the open question."""
         if not self.question or not (cluster := self.question.subject.cluster):
             return []
         positions = self.evidence.get(cluster.key, ())

@@ -37,7 +37,7 @@ class _PeakUse:
 class Budget:
     def __init__(self, study: Study, run: Run) -> None:
         self.reserved: dict[CallJob[Any], float] = {}
-        """For the calls in flight."""
+        """Dollars, for each call in flight."""
         self.reply_limits: dict[CallJob[Any], int] = {}
         self._forecast = Forecaster(study)
         self._run = run

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple
 
-from labeltui.judges.job import CallAnswer, CallJob
+from labeltui.judges.job import CallAnswer, CallJob, T
 from labeltui.study.calling.run import CostEstimate, Run, estimate_cost, require_price
 from labeltui.study.core import Study
-
-T = TypeVar("T")
 
 
 class PaidWork(NamedTuple, Generic[T]):
@@ -24,10 +22,10 @@ class PaidWork(NamedTuple, Generic[T]):
 def stream_calls(
     study: Study, jobs: Sequence[CallJob[T]], run: Run
 ) -> Generator[CallAnswer[T], None, None]:
-    """Yield the answers as they arrive. Store each new call before asking for the next answer.
+    """Yield the answers as they arrive. The caller stores each new call before the next.
 
-    That is left to the caller so that a call and what it brought are saved together. A missing
-    key or a cap with no price raises UserError before any call. Later failures are in `run`.
+    That lets it save a call and its results together. A missing key or a cap with no price raises
+    UserError before any call. Later failures are in `run`.
     """
     if jobs:
         from labeltui.study.calling.dispatch import Dispatcher
@@ -39,7 +37,7 @@ def stream_calls(
 
 
 def run_calls(study: Study, jobs: Sequence[CallJob[T]], run: Run) -> list[T | None]:
-    """The result of each job, or None where it failed."""
+    """Each job's result, or None where it failed."""
     results = {}
     with study.reopen() as own, closing(stream_calls(own, jobs, run)) as answers:
         for job, call, result, cached in answers:

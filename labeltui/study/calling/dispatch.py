@@ -6,13 +6,13 @@ import time
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack, suppress
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 from labeltui.judges.client import Client
 from labeltui.judges.cost import dollars
 from labeltui.judges.endpoints import is_local, provider
 from labeltui.judges.failures import LONGEST_WAIT, CallError, Remedy, refused_parameter
-from labeltui.judges.job import CallAnswer, CallJob
+from labeltui.judges.job import CallAnswer, CallJob, T
 from labeltui.judges.reply import Reply
 from labeltui.model.call import Call, CallOutcome
 from labeltui.model.errors import FailedError, UserError
@@ -22,8 +22,6 @@ from labeltui.study.calling.budget import Budget
 from labeltui.study.calling.run import Run, cached_answer, stop_key
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
-
-T = TypeVar("T")
 
 FIRST_PAUSE = 0.5
 _POLL_SECONDS = 0.05
@@ -117,7 +115,7 @@ class Dispatcher(Generic[T]):
                 # Looking and claiming are one step, or another run could answer in between.
                 if self._reuse(index):
                     continue
-                mine = self._locks.take(*_lock_key(job))
+                mine = self._locks.take(job.request.key, job.repeat)
             if mine:
                 await self._ask(lane, index)
             else:
@@ -183,9 +181,7 @@ class Dispatcher(Generic[T]):
             except CallError as failure:
                 error = failure
             del self._run.in_flight[job]
-            call = self._finished_call(
-                job, reply, error, request=body, dropped=dropped, started=started
-            )
+            call = self._charge(job, reply, error, request=body, dropped=dropped, started=started)
             self._budget.release(job)
             if error is None:
                 self._arrived.put_nowait(CallAnswer(self._given[index], call, result, cached=False))
@@ -198,7 +194,7 @@ class Dispatcher(Generic[T]):
                 may_limit = False
             elif not await self._recover(lane, index, error, call, tries):
                 break
-        self._locks.release(*_lock_key(job))
+        self._locks.release(job.request.key, job.repeat)
 
     def _reply_limit(self, lane: _Lane, job: CallJob[T]) -> int | None:
         limit = self._budget.reply_limits.get(job)
@@ -207,7 +203,7 @@ class Dispatcher(Generic[T]):
             return None
         return limit
 
-    def _finished_call(
+    def _charge(
         self, job: CallJob[T], reply: Reply, error: CallError | None, started: float, **sent: Any
     ) -> Call:
         cost, was_served = reply.cost(job.request.llm), reply.text or reply.tokens_in
@@ -297,7 +293,3 @@ class Dispatcher(Generic[T]):
         lane.stopped = True
         if str(cause) not in map(str, self._run.stops):
             self._run.stops.append(cause)
-
-
-def _lock_key(job: CallJob[Any]) -> tuple[str, int]:
-    return job.request.key, job.repeat

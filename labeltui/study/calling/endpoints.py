@@ -40,7 +40,6 @@ class ModelOptions(TypedDict, total=False):
 
 
 def endpoint_from(options: ModelOptions, base_url: str = "") -> str:
-    """The address that `base_url`, `preset` and `key_env` among the options stand for."""
     if "preset" in options or not base_url:
         base_url = preset_url(options.get("preset", "openai"))
     base_url = clean_url(options.get("base_url", base_url))
@@ -50,7 +49,6 @@ def endpoint_from(options: ModelOptions, base_url: str = "") -> str:
 
 
 def model_from(options: ModelOptions, base: ModelConfig | None = None) -> ModelConfig:
-    """A model from the options that were given, with the rest as in `base`."""
     model = options.get("model", base.model if base else "").strip()
     if not model:
         raise UserError(
@@ -102,7 +100,7 @@ def try_model(llm: ModelConfig) -> float:
 
 
 def amount_in(text: str) -> float | None:
-    """Dollars as a user typed them. None for an empty text."""
+    """Parse dollars as a user typed them."""
     figure = folded(text).strip("$ ")
     if figure and not re.fullmatch(r"\d+\.?\d*|\.\d+", figure):
         raise UserError(t("{value} is not a number.", value=text))

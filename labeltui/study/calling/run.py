@@ -1,15 +1,14 @@
 """A run of calls: its estimated cost, its limits, and how it is going."""
 
-import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from statistics import median
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from labeltui.judges.cost import cost_of
 from labeltui.judges.endpoints import find_key
-from labeltui.judges.job import CallAnswer, CallJob
+from labeltui.judges.job import CallAnswer, CallJob, T
 from labeltui.model.call import Spending
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.progress import Progress, quietly
@@ -19,16 +18,12 @@ from labeltui.text.catalogue import t, tn
 if TYPE_CHECKING:
     from labeltui.judges.reply import Reply
 
-T = TypeVar("T")
-
 
 def cached_call_id(study: Study, job: CallJob[Any]) -> str | None:
-    """The id of a stored call that already answers the job."""
     return study.store.calls.answers(job.request.key, job.since).get(job.repeat)
 
 
 def cached_answer(study: Study, job: CallJob[T]) -> CallAnswer[T] | None:
-    """The answer from a stored call, if there is one whose reply is still usable."""
     if (call_id := cached_call_id(study, job)) and (call := study.store.calls.get(call_id)):
         from labeltui.judges.reply import json_in
 
@@ -72,24 +67,19 @@ class CostEstimate:
         return list(dict.fromkeys(url.split("/")[2] for url in self.endpoints))
 
     def require_keys(self) -> None:
-        """Raises UserError if an endpoint that is to be called lacks its key."""
         for url in self.endpoints:
             find_key(url)
 
 
 def estimate_cost(study: Study, jobs: Sequence[CallJob[Any]]) -> CostEstimate:
-    """Touches no network."""
-    forecast, spending, cached = Forecaster(study), Spending(), 0
-    endpoints: dict[str, None] = {}
-    asked = set()
+    forecast, spending, cached, urls = Forecaster(study), Spending(), 0, {}
     for job in (job.fitted(job.request.llm.window) for job in jobs):
         if cached_call_id(study, job):
             cached += 1
-        elif (job.request.key, job.repeat) not in asked:
-            asked.add((job.request.key, job.repeat))
-            endpoints[job.request.llm.base_url] = None
+        elif (job.request.key, job.repeat) not in urls:
+            urls[job.request.key, job.repeat] = job.request.llm.base_url
             spending = spending.plus(*forecast(job))
-    return CostEstimate(spending, cached, list(endpoints))
+    return CostEstimate(spending, cached, list(dict.fromkeys(urls.values())))
 
 
 def stop_key(rater_id: str) -> str:
@@ -99,7 +89,7 @@ def stop_key(rater_id: str) -> str:
 
 @dataclass(eq=False)
 class Run:
-    """The limits of a run, and its progress. It adds up over several `run_calls`."""
+    """The limits and progress of a run, added up over several `run_calls`."""
 
     concurrency: int | None = None
     """Calls at once to each model. By default 8, or 2 for a server on this computer."""
@@ -120,7 +110,6 @@ class Run:
     paused_until: float = 0
     """The `time.monotonic` until which an endpoint has asked us to wait."""
     failures: list[tuple[CallJob[Any], str]] = field(default_factory=list)
-    """Jobs that ended in an error, with its message."""
     stops: list[UserError] = field(default_factory=list)
     """Why jobs were left untried."""
     refused: dict[tuple[str, str], None] = field(default_factory=dict)
@@ -130,26 +119,20 @@ class Run:
     sampled: dict[str, int] = field(default_factory=dict)
     """By judge, on how many clusters it saw a sample since its window was too small."""
     new_rubric: str = ""
-    """The rubric that the study was switched to."""
     kept_rubrics: dict[str, str] = field(default_factory=dict)
     """For each rubric that the study was not switched to, the one that it kept."""
     in_flight: "dict[CallJob[Any], Reply]" = field(default_factory=dict)
     """Copy it before iterating from another thread."""
-    _cancelled: threading.Event = field(default_factory=threading.Event)
+    cancelled: bool = False
 
     def cancel(self) -> None:
-        self._cancelled.set()
-
-    @property
-    def cancelled(self) -> bool:
-        return self._cancelled.is_set()
+        self.cancelled = True
 
     @property
     def complete(self) -> bool:
         return self.done == self.total and not self.stops and not self.cancelled
 
     def raise_if_stopped(self) -> None:
-        """Raises unless every job has its result."""
         if self.stops:
             raise FailedError("\n".join(map(str, self.stops)))
         if not self.complete:

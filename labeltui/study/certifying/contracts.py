@@ -27,7 +27,6 @@ def contracts_of(study: Study) -> list[Contract]:
 
 
 def arms_of(name: str | None, lineup: Lineup) -> list[Arm]:
-    """The arms that a contract's `arm` key stands for."""
     return [a for a in lineup.arms if (a.name == name if name else a.origin is Origin.IMPORTED)]
 
 
@@ -38,7 +37,6 @@ def covered_arms(study: Study) -> set[str]:
 
 
 def schemas_of(study: Study) -> list[Schema]:
-    """The schemas that the current rubric can answer."""
     names = (*SCHEMAS, *(criterion.id for criterion in study.rubric.label_criteria))
     return [schema for name in names if (schema := Schema(name, study.rubric)).criteria]
 
@@ -48,7 +46,7 @@ def judge_names(study: Study) -> list[str]:
 
 
 def problem_of(study: Study, contract: Contract) -> UserError | None:
-    """An error that names the contract's key that does not fit this study, if any."""
+    """An error about the contract's first key that does not fit this study, if any."""
     lineup = study.lineup
     if not Schema(contract.schema, study.rubric).criteria:
         if contract.schema == FATAL:

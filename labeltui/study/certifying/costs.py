@@ -28,8 +28,6 @@ class NewTest(NamedTuple):
 
 
 class ContractCost(NamedTuple):
-    """What follows from saving a contract."""
-
     contract: Contract
     withdrawn: str = ""
     """The id of a contract that loses its pass."""

@@ -30,8 +30,6 @@ R = TypeVar("R", bound=Record)
 
 
 class _StoredHistory:
-    """A rater's history, which reads only new rows from the study."""
-
     def __init__(self, database: Database, rater: str, rubric: Rubric) -> None:
         self._database, self._rater, self._version = database, rater, rubric.version
         self._batches: dict[str, list[Batch]] = {}
@@ -65,7 +63,6 @@ class _Cache:
 
 
 def examiner_of(study: Study, contracts: Sequence[Contract] | None = None) -> Examiner:
-    """An examiner of the study as it is now, by default under its own contracts."""
     kept = study.reader(_Cache, _Cache)
     # Looks are read first and raters last, so that whatever a record names is there.
     looks = kept.read(study.store.looks)
@@ -138,9 +135,7 @@ def _covered_labels(
     lineup = study.lineup
     order = [subject for subject in study.random_order(lineup) if level in (None, subject.level)]
     keys = {
-        arm.name: {
-            subject.key: label_key(lineup.entry(subject, arm), schema) for subject in order
-        }
+        arm.name: {subject.key: label_key(lineup.entry(subject, arm), schema) for subject in order}
         for arm in arms
     }
     clusters = lineup.tree.clusters

@@ -8,6 +8,7 @@ from labeltui.contracts.contract import Contract
 from labeltui.formats.contract_file import contract_from, read_contracts
 from labeltui.model.errors import UserError
 from labeltui.study.certifying import contracts as stored
+from labeltui.study.certifying.contracts import contracts_of
 from labeltui.study.certifying.costs import ContractCost, cost_of_contract
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
@@ -19,12 +20,9 @@ class ContractsImported(NamedTuple):
 
 
 def checked_contract(study: Study, data: Mapping[str, object], replacing: str = "") -> Contract:
-    """A contract from the keys that a user gave, or an error that names the key and the cause."""
 
     contract = contract_from(data)
-    if contract.id != replacing and any(
-        contract.id == other.id for other in stored.contracts_of(study)
-    ):
+    if contract.id != replacing and any(contract.id == other.id for other in contracts_of(study)):
         raise UserError(t("id: there is already a contract called {id}.", id=contract.id))
     if problem := stored.problem_of(study, contract):
         raise problem
@@ -43,13 +41,10 @@ def import_contracts(study: Study, path: Path) -> ContractsImported:
         replaced = {
             contract.id: old.id
             for contract in contracts
-            for old in stored.contracts_of(study)
+            for old in contracts_of(study)
             if (old.kind, old.schema) == (contract.kind, contract.schema)
         }
-    standing, costs = (
-        [old for old in stored.contracts_of(study) if old.id not in replaced.values()],
-        [],
-    )
+    standing, costs = ([old for old in contracts_of(study) if old.id not in replaced.values()], [])
     for contract in contracts:
         standing = [other for other in standing if other.id != contract.id]
         costs.append(cost_of_contract(study, contract, replaced.get(contract.id, ""), standing))

@@ -48,14 +48,12 @@ def run_due_tests(study: Study, policy: RetestPolicy = RetestPolicy.WHEN_DUE) ->
 
 
 def recorded_tests(study: Study) -> Examiner:
-    """The tests that are on record, for reading their results."""
     examiner = examiner_of(study)
     examiner.decides = not study.is_copy
     return examiner
 
 
 def contract_results(study: Study) -> list[ContractResult]:
-    """Where each contract stands by the tests on record."""
     return study.recall("contract results", lambda: all_results(recorded_tests(study)))
 
 
@@ -98,7 +96,7 @@ class VerdictStates:
         }
 
     def of(self, rater: Rater, entry: Entry) -> Reliance:
-        """The weakest over those schemas. Where a person has answered, no judge's is accepted."""
+        """The weakest over those schemas. Where a person answered, no judge's is accepted."""
         states = self.by_schema(rater, entry).values()
         default = Reliance.HUMAN if rater.is_human else Reliance.UNACCEPTED
         return min(states, key=_WEAKEST_FIRST.index, default=default)

@@ -2,6 +2,7 @@ from .agreement import (
     Agreement as Agreement,
     BeforeAndAfter as BeforeAndAfter,
     GroupAgreement as GroupAgreement,
+    RankAgreement as RankAgreement,
     Tally as Tally,
     arms_written_by as arms_written_by,
     before_and_after as before_and_after,
@@ -10,6 +11,7 @@ from .agreement import (
 from .comparison import (
     ArmScore as ArmScore,
     Comparison as Comparison,
+    PositionBias as PositionBias,
     Ranking as Ranking,
     overlap as overlap,
 )
@@ -31,5 +33,4 @@ from .grids import (
     known as known,
     mean_of_known as mean_of_known,
 )
-from .rater_checks import PositionBias as PositionBias, RankAgreement as RankAgreement
 from .statistics import Statistics as Statistics, statistics_of as statistics_of

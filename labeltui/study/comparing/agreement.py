@@ -14,7 +14,9 @@ from labeltui.model.interval import Interval
 from labeltui.model.rater import Rater, Role
 from labeltui.model.tree import Arm
 from labeltui.stats.agreement import Counts, kappa_interval, krippendorff_alpha
-from labeltui.study.comparing.grids import AnswerGrid, Mask, grid_of
+from labeltui.stats.ranks import kendall_tau, spearman_rho
+from labeltui.study.comparing.filters import StatsFilter
+from labeltui.study.comparing.grids import AnswerGrid, Mask, grid_of, mean_of_known
 from labeltui.study.core import Study
 from labeltui.study.judging import versions
 from labeltui.text.catalogue import t
@@ -23,6 +25,7 @@ from labeltui.text.catalogue import t
 _REFERENCE_ORDER = (Role.SETTLED, Role.REVIEWER, Role.IMPORTED, Role.JURY, Role.LLM, Role.BUILTIN)
 _ENOUGH_VERDICTS = 40
 _ALMOST_NOTHING = 0.01
+_GRADES = ((0.7, "high"), (0.4, "medium"), (-np.inf, "low"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +52,6 @@ class Tally:
 class Agreement(NamedTuple):
     reference: Rater
     rater: Rater
-    for_set: bool
     grid: AnswerGrid
     """The reference's answers. The tallies have its subjects and arms."""
     overall: Tally
@@ -81,13 +83,11 @@ def rater_pairs(raters: Sequence[Rater]) -> list[tuple[Rater, Rater]]:
     ]
 
 
-def example_subjects(*raters: Rater) -> set[str]:
-    """The subjects whose answers these judges were given in their prompts."""
+def examples_of(*raters: Rater) -> set[str]:
     return {key for r in raters if not r.is_human for key in r.config.get("examples", ())}
 
 
 def outside(grid: AnswerGrid, subjects: Collection[str]) -> Mask:
-    """A mask of the grid that is False on these subjects."""
     return np.array([s.key not in subjects for s in grid.subjects], dtype=bool)[:, None, None]
 
 
@@ -107,7 +107,7 @@ def agreement_between(
     lineup = study.lineup
     x, y = (grid_of(study, r, lineup, for_set=for_set).narrowed(level) for r in (reference, rater))
     shared = x.answered & y.answered & outside(x, leave_out)
-    counted = shared & outside(x, example_subjects(reference, rater))
+    counted = shared & outside(x, examples_of(reference, rater))
     both, first, second = (x.once(counted & cells) for cells in (counted, x.failing, y.failing))
     tables = _tables(both, first, second)
     fatal = [x.any_fatal(cells) for cells in (both, first, second)]
@@ -117,7 +117,6 @@ def agreement_between(
     return Agreement(
         reference,
         rater,
-        for_set,
         grid=x,
         overall=Tally(tables.sum(axis=1), split.any(axis=2)),
         criteria={c.id: Tally(tables[:, i], split[..., i]) for i, c in enumerate(x.criteria)},
@@ -129,7 +128,7 @@ def agreement_between(
 
 
 def _tables(both: Mask, first: Mask, second: Mask) -> NDArray[np.int64]:
-    """`Counts` along a new last axis, summed over the arms."""
+    """`Counts` on a new last axis, summed over the arms."""
     cells = (first & second, first & ~second, ~first & second, both & ~first & ~second)
     return np.stack([kind.sum(axis=1) for kind in cells], axis=-1)
 
@@ -172,7 +171,7 @@ def group_agreements(
 def _group(grids: Mapping[Rater, AnswerGrid]) -> GroupAgreement:
     answers = []
     for rater, grid in grids.items():
-        counted = grid.answered & outside(grid, example_subjects(rater))
+        counted = grid.answered & outside(grid, examples_of(rater))
         answers.append(np.where(grid.once(counted), grid.once(grid.failing), np.nan))
     data, raters = np.stack(answers), len(grids)
     shared = (~np.isnan(data)).sum(axis=0) >= 2
@@ -190,25 +189,22 @@ class Objections(NamedTuple):
 
     @property
     def almost_nothing(self) -> bool:
-        """Whether at most one verdict, or one in a hundred, fails, among enough verdicts."""
         most = max(1, _ALMOST_NOTHING * self.verdicts)
         return self.verdicts >= _ENOUGH_VERDICTS and self.failing <= most
 
 
 def objections(study: Study, rater: Rater) -> Objections:
-    """How many of the rater's verdicts on the labels of the current tree are unfavourable."""
     grid = grid_of(study, rater)
     return Objections(int(grid.once(grid.failing).sum()), int(grid.once(grid.answered).sum()))
 
 
 def arms_written_by(study: Study, judge: Rater) -> list[Arm]:
-    """The arms whose labels come from the judge's own model."""
     model = _bare(judge.config.get("model"))
     return [arm for arm in study.lineup.arms if model and _bare(arm.made.get("model")) == model]
 
 
 def _bare(model: object) -> str:
-    """Drop the provider that routers put before a model's name."""
+    """Routers put the provider before the model's name."""
     return str(model or "").rpartition("/")[2].lower()
 
 
@@ -216,7 +212,6 @@ class BeforeAndAfter(NamedTuple):
     before: Agreement
     after: Agreement
     examples: int
-    """How many clusters are left out because a version has them as examples."""
 
 
 def before_and_after(study: Study, reviewer: Rater, name: str) -> BeforeAndAfter:
@@ -227,7 +222,7 @@ def before_and_after(study: Study, reviewer: Rater, name: str) -> BeforeAndAfter
             t("{name} has no earlier version to compare with.", name=name),
             t("Change its prompt or add examples, and run it again."),
         )
-    examples = example_subjects(*pair)
+    examples = examples_of(*pair)
     lineup, (old, new) = study.lineup, map(study.sheet, pair)
     left_out = examples | {
         subject.key
@@ -236,3 +231,45 @@ def before_and_after(study: Study, reviewer: Rater, name: str) -> BeforeAndAfter
     }
     before, after = (agreement_between(study, reviewer, r, leave_out=left_out) for r in pair)
     return BeforeAndAfter(before, after, len(examples))
+
+
+class RankAgreement(NamedTuple):
+    reference: Rater
+    rater: Rater
+    arms: int
+    clusters: int
+    labels_differ: int
+    """In how many of those clusters the arms have different labels."""
+    tau: float | None
+    rho: float | None
+
+    @property
+    def grade(self) -> str | None:
+        if self.tau is None:
+            return None
+        return next(grade for least, grade in _GRADES if round(self.tau, 9) >= least)
+
+
+def rank_agreement(
+    study: Study, reference: Rater, rater: Rater, filters: StatsFilter
+) -> RankAgreement | None:
+    """Compare rankings on the labels and criteria that both answered. None under two arms."""
+    lineup = study.lineup
+    arms = filters.chosen_arms(lineup.arms)
+    x, y = (grid_of(study, r, lineup).narrowed(filters.level, arms) for r in (reference, rater))
+    shared = x.answered & y.answered & outside(x, examples_of(reference, rater))
+    first, second = x.rates(shared), y.rates(shared)
+    ranked = ~np.isnan(first).all(axis=0)
+    if ranked.sum() < 2:
+        return None
+    means = mean_of_known(first[:, ranked]), mean_of_known(second[:, ranked])
+    scored = ~np.isnan(first).all(axis=1)
+    return RankAgreement(
+        reference,
+        rater,
+        int(ranked.sum()),
+        int(scored.sum()),
+        int((np.ptp(x.wordings[scored][:, ranked], axis=1) > 0).sum()),
+        kendall_tau(*means),
+        spearman_rho(*means),
+    )

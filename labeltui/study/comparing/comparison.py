@@ -1,9 +1,9 @@
-"""Which arm is better by one scorer, and whether the difference is real."""
+"""Which arm is better, whether the difference is real, and whether position swayed it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,17 +13,9 @@ from labeltui.model.rater import Rater
 from labeltui.model.tree import Arm
 from labeltui.stats.intervals import bounded_mean_interval, classic_mean_interval
 from labeltui.stats.multiple import holm
-from labeltui.stats.paired import fewest_to_reject, sign_flip_p, smallest_p
+from labeltui.stats.paired import fewest_to_reject, hits_p, sign_flip_p, smallest_p
 from labeltui.study.comparing.filters import Declaration, Scorer, StatsFilter, declared_pair
-from labeltui.study.comparing.grids import (
-    AnswerGrid,
-    Floats,
-    Mask,
-    figure,
-    grid_of,
-    known,
-    mean_of_known,
-)
+from labeltui.study.comparing.grids import AnswerGrid, Floats, Mask, grid_of, known, mean_of_known
 from labeltui.study.core import Study
 
 ALPHA = 0.05
@@ -42,12 +34,10 @@ class ArmScore(NamedTuple):
     fatal_rate: float | None
     wins: int
     set_rate: float | None
-    """The score rate of the arm's label set."""
     set_fatal: float | None
     clusters: int
     """All that pass the filter, scored or not."""
     clustered: int
-    """The arguments that the arm's clusters hold."""
 
     @property
     def unjudged(self) -> int:
@@ -69,7 +59,7 @@ class Comparison:
     n: int
     difference: float
     labels_differ: int
-    """In how many of those `n` clusters the labels differ."""
+    """Of those `n` clusters."""
     could_differ: int
     """Clusters, scored or not, where the two arms can be told apart at all."""
     a_ahead: int
@@ -103,7 +93,6 @@ class Comparison:
 class Ranking(NamedTuple):
     scorer: Scorer
     grids: Sequence[AnswerGrid]
-    """One for each of the scorer's raters."""
     set_grids: Sequence[AnswerGrid]
     scores: Sequence[ArmScore]
     """Highest mean first."""
@@ -131,28 +120,24 @@ class Ranking(NamedTuple):
 
 
 def rank_arms(study: Study, scorer: Scorer, filters: StatsFilter) -> Ranking:
-    lineup = study.lineup
-    arms = filters.chosen_arms(lineup.arms)
-    grids, set_grids, uneven = _grids(study, scorer, lineup, filters.level, arms)
-    scores = _scores(lineup, grids, set_grids, filters)
-    elsewhere = [
-        score
-        for other in study.lineups()[1:]
-        if filters.level is None or filters.level in other.tree.levels
-        for score in _scores(
-            other, *_grids(study, scorer, other, filters.level, other.arms)[:2], filters
-        )
-    ]
+    lineup, level = study.lineup, filters.level
+    grids, sets, uneven = _grids(study, scorer, lineup, level, filters.chosen_arms(lineup.arms))
+    scores = _scores(lineup, grids, sets, filters)
+    elsewhere = []
+    for other in study.lineups()[1:]:
+        if level in (None, *other.tree.levels):
+            labels, label_sets, _ = _grids(study, scorer, other, level, other.arms)
+            elsewhere += _scores(other, labels, label_sets, filters)
     declaration = declared_pair(study)
     pairs = [_pair(grids, a, b) for a, b in combinations(scores, 2)]
     comparisons = _corrected([pair for pair in pairs if pair], declaration)
-    return Ranking(scorer, grids, set_grids, scores, comparisons, elsewhere, declaration, uneven)
+    return Ranking(scorer, grids, sets, scores, comparisons, elsewhere, declaration, uneven)
 
 
 def _grids(
     study: Study, scorer: Scorer, lineup: Lineup, level: int | None, arms: Sequence[Arm]
 ) -> tuple[list[AnswerGrid], list[AnswerGrid], list[Rater]]:
-    """Grids for the labels and for the label sets, and the raters whom `_even` cut."""
+    """For the labels and for the label sets, and the raters whom `_even` cut."""
     set_level, raters = lineup.label_set(level).level, scorer.raters
     labels = [grid_of(study, r, lineup).narrowed(level, arms) for r in raters]
     sets = [grid_of(study, r, lineup, for_set=True).narrowed(set_level, arms) for r in raters]
@@ -169,10 +154,8 @@ def _even(grids: Sequence[AnswerGrid]) -> tuple[list[AnswerGrid], Mask]:
     whole = (scored == scored.any(axis=0)).all(axis=2)
     cut = scored.any(axis=2) & ~whole & whole.any(axis=0)
     even = [
-        replace(grid, values=np.where(rows[:, None, None], np.nan, grid.values))
-        if rows.any()
-        else grid
-        for grid, rows in zip(grids, cut, strict=True)
+        replace(g, values=np.where(rows[:, None, None], np.nan, g.values)) if rows.any() else g
+        for g, rows in zip(grids, cut, strict=True)
     ]
     return even, np.asarray(cut.any(axis=1))
 
@@ -199,10 +182,10 @@ def _scores(
             mean=float(own.mean()) if own.size else None,
             interval=interval_of(own) if own.size else None,
             partial=int(partial[:, i].sum()),
-            fatal_rate=figure(fatal[i]),
+            fatal_rate=_or_none(fatal[i]),
             wins=int(wins[i]),
-            set_rate=figure(set_rates[i]),
-            set_fatal=figure(set_fatal[i]),
+            set_rate=_or_none(set_rates[i]),
+            set_fatal=_or_none(set_fatal[i]),
             clusters=len(rates),
             clustered=arm.clustered(lineup.tree),
         )
@@ -293,3 +276,41 @@ def _corrected(pairs: Sequence[Comparison], declaration: Declaration | None) -> 
         )
         for i, pair in enumerate(pairs)
     ]
+
+
+def _or_none(value: Any) -> float | None:
+    return None if np.isnan(value) else float(value)
+
+
+class PositionBias(NamedTuple):
+    """Counted over the clusters where one of several labels won outright."""
+
+    rater: Rater
+    first_won: int
+    chances: Sequence[float]
+    """For each of those clusters, the chance that the winner stands first in a fair shuffle."""
+    p: float
+
+    @property
+    def n(self) -> int:
+        return len(self.chances)
+
+    @property
+    def chance(self) -> float:
+        return sum(self.chances) / self.n
+
+    @property
+    def biased(self) -> bool:
+        return self.p <= ALPHA
+
+
+def position_bias(study: Study, rater: Rater, level: int | None = None) -> PositionBias | None:
+    grid = grid_of(study, rater).narrowed(level)
+    won, first = winners(grid), grid.first_of > 1
+    contenders = grid.once(~np.isnan(common_rates(grid))).sum(axis=1)
+    # Otherwise the scored labels were not all rated side by side, in one order.
+    one_order = (grid.once(first).sum(axis=1) == 1) & (grid.first_of.max(axis=1) == contenders)
+    counted = one_order & won.any(axis=1)
+    hits = int((won & first)[counted].any(axis=1).sum())
+    chances = (1 / contenders[counted]).tolist()
+    return PositionBias(rater, hits, chances, hits_p(hits, chances)) if chances else None

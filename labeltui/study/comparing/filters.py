@@ -17,7 +17,6 @@ CONSENSUS = "consensus"
 @dataclass(frozen=True)
 class StatsFilter:
     level: int | None = None
-    """None for all levels."""
     rater: str | None = None
     """The id of a `Scorer`. None leaves the choice to the study."""
     arms: tuple[str, ...] = ()
@@ -65,17 +64,14 @@ def filter_by_names(
 ) -> StatsFilter:
     require_level(study, level)
     ids = tuple(arm.id for arm in arms_named(study, arms))
-    scorer = None if rater is None else _scorer_named(study, rater).id
-    return StatsFilter(level, scorer, ids, classic)
-
-
-def _scorer_named(study: Study, name: str) -> Scorer:
+    if rater is None:
+        return StatsFilter(level, None, ids, classic)
     scorers = scorers_of(study.raters_with_verdicts())
-    if found := next((scorer for scorer in scorers if scorer.name == name), None):
-        return found
+    if found := next((scorer for scorer in scorers if scorer.name == rater), None):
+        return StatsFilter(level, found.id, ids, classic)
     names = listed(scorer.name for scorer in scorers)
     raise UserError(
-        t("No rater called {name} has given verdicts in this study.", name=name),
+        t("No rater called {name} has given verdicts in this study.", name=rater),
         t("Choose one of: {names}.", names=names)
         if scorers
         else t("Review some clusters, or run `labeltui judge`."),
@@ -83,7 +79,6 @@ def _scorer_named(study: Study, name: str) -> Scorer:
 
 
 def arms_named(study: Study, names: Sequence[str]) -> list[Arm]:
-    """Arms that can be compared with each other: up to eight, all of the current tree."""
     arms = [study.arm_named(name) for name in dict.fromkeys(names)]
     for arm in arms:
         if arm.tree != study.lineup.tree.id:

@@ -38,7 +38,6 @@ class AnswerGrid:
     assisted: Mask
     """Where a reviewer gave any answer on a label while not blind."""
     answered_at: NDArray[np.int64]
-    """When the rater last answered on a label."""
     first_of: NDArray[np.int64]
     """For a label that was shown first, among how many; else 0."""
 
@@ -73,7 +72,6 @@ class AnswerGrid:
         return np.where(self.any_fatal(cells), self.any_fatal(cells & self.failing), np.nan)
 
     def any_fatal(self, cells: Mask) -> Mask:
-        """By subject and arm, whether any of these cells is on a fatal criterion."""
         fatal = np.array([criterion.fatal for criterion in self.criteria], dtype=bool)
         return np.asarray(cells[:, :, fatal].any(axis=2))
 
@@ -85,7 +83,6 @@ class AnswerGrid:
 
     @cached_property
     def first_alike(self) -> NDArray[np.intp]:
-        """By subject and arm, the first arm that has the same wording."""
         return np.asarray((self.wordings[:, :, None] == self.wordings[:, None]).argmax(2))
 
     def once(self, cells: Mask) -> Mask:
@@ -97,7 +94,6 @@ class AnswerGrid:
         return merged
 
     def narrowed(self, level: int | None = None, arms: Sequence[Arm] | None = None) -> "AnswerGrid":
-        """Only the subjects of one level, and only these arms."""
         if level is None and arms is None:
             return self
         ids = [arm.id for arm in self.arms]
@@ -117,7 +113,7 @@ class AnswerGrid:
 
 
 def by_arm_and_criterion(grids: Sequence[AnswerGrid]) -> tuple[NDArray[Any], NDArray[Any], Floats]:
-    """The number of answers, the number failing, and the mean value, over several raters."""
+    """Over several raters: how many answers, how many fail, and the mean value."""
     return (
         np.sum([grid.answered for grid in grids], axis=(0, 1)),
         np.sum([grid.failing for grid in grids], axis=(0, 1)),
@@ -126,22 +122,16 @@ def by_arm_and_criterion(grids: Sequence[AnswerGrid]) -> tuple[NDArray[Any], NDA
 
 
 def ratio(top: NDArray[Any], bottom: NDArray[Any]) -> Floats:
-    """NaN where the bottom is 0."""
     return np.asarray(np.divide(top, bottom, out=np.full(np.shape(top), np.nan), where=bottom != 0))
 
 
 def mean_of_known(values: Floats | Sequence[Floats]) -> Floats:
-    """The mean along the first axis of what is not NaN; NaN where all is."""
+    """Along the first axis, ignoring NaN."""
     return ratio(np.nansum(values, axis=0), (~np.isnan(values)).sum(axis=0))
 
 
 def known(values: Floats) -> Floats:
     return values[~np.isnan(values)]
-
-
-def figure(value: Any) -> float | None:
-    """A plain number, or None for NaN."""
-    return None if np.isnan(value) else float(value)
 
 
 class _Layout(NamedTuple):

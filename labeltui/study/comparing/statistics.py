@@ -4,12 +4,11 @@ from functools import cached_property
 
 from labeltui.model.rater import Rater, Role
 from labeltui.study.ab import AbResult, ab_results
-from labeltui.study.comparing import agreement, rater_checks
+from labeltui.study.comparing import agreement
 from labeltui.study.comparing.agreement import Agreement, GroupAgreement, agreement_between
-from labeltui.study.comparing.comparison import Ranking, rank_arms
+from labeltui.study.comparing.comparison import PositionBias, Ranking, position_bias, rank_arms
 from labeltui.study.comparing.filters import Scorer, StatsFilter, scorers_of
 from labeltui.study.comparing.grids import grid_of
-from labeltui.study.comparing.rater_checks import PositionBias, RankAgreement
 from labeltui.study.core import Study
 from labeltui.study.judging import Stability, repeat_stability
 
@@ -27,12 +26,6 @@ class Statistics:
         self.lineup, self.rubric = study.lineup, study.rubric
         self.raters = agreement.references_first(study.raters_with_verdicts())
         self.scorers = scorers_of(self.raters)
-        self._rankings: dict[str, Ranking] = {}
-
-    def ranking_by(self, scorer: Scorer) -> Ranking:
-        if scorer.id not in self._rankings:
-            self._rankings[scorer.id] = rank_arms(self.study, scorer, self.view)
-        return self._rankings[scorer.id]
 
     @cached_property
     def ranking(self) -> Ranking | None:
@@ -47,19 +40,17 @@ class Statistics:
         chosen = next((s for s in self.scorers if s.id == self.view.rater), None)
         # Settled answers cover only what reviewers disagreed on, which is no fair sample.
         own = [rater for rater in self.raters if rater.role != Role.SETTLED] or self.raters
-        return self.ranking_by(chosen or Scorer((max(own, key=clusters),)))
+        return rank_arms(self.study, chosen or Scorer((max(own, key=clusters),)), self.view)
 
     @cached_property
     def rankings(self) -> list[Ranking]:
-        """By the chosen scorer alone, or else by each, `ranking` first."""
         if self.ranking is None or self.view.rater:
             return [self.ranking] if self.ranking else []
         others = [scorer for scorer in self.scorers if scorer != self.ranking.scorer]
-        return [self.ranking, *map(self.ranking_by, others)]
+        return [self.ranking, *(rank_arms(self.study, other, self.view) for other in others)]
 
     @cached_property
     def in_view(self) -> list[Rater]:
-        """The raters of the chosen scorer; with none chosen, everyone."""
         return list(self.ranking.scorer.raters) if self.view.rater and self.ranking else self.raters
 
     def _agreements(self, *, for_set: bool) -> list[Agreement]:
@@ -85,23 +76,16 @@ class Statistics:
         return agreement.group_agreements(self.study, self.raters, self.view.level)
 
     @cached_property
-    def ranks(self) -> list[tuple[RankAgreement, Agreement]]:
-        """Each pair of raters' agreement on the order of the arms, and on single answers."""
+    def ranks(self) -> list[tuple[agreement.RankAgreement, Agreement]]:
         return [
-            (ranks, pair)
-            for pair in self.agreements
-            if (
-                ranks := rater_checks.rank_agreement(
-                    self.study, pair.reference, pair.rater, self.view
-                )
-            )
+            (ranks, a)
+            for a in self.agreements
+            if (ranks := agreement.rank_agreement(self.study, a.reference, a.rater, self.view))
         ]
 
     @cached_property
     def biases(self) -> list[PositionBias]:
-        found = (
-            rater_checks.position_bias(self.study, rater, self.view.level) for rater in self.in_view
-        )
+        found = (position_bias(self.study, rater, self.view.level) for rater in self.in_view)
         return [bias for bias in found if bias]
 
     @cached_property

@@ -35,7 +35,6 @@ def is_blind(study: Study, reviewer: Rater, subject: str) -> bool:
 
 
 def needs_warning(study: Study, reviewer: Rater, raters: Iterable[Rater]) -> bool:
-    """Whether these verdicts would end blindness, and the reviewer has not been warned yet."""
     warned = study.store.meta.get(f"warned:{reviewer.id}", False)
     return not warned and any(r.id != reviewer.id and kind_of(r).ends_blindness for r in raters)
 

@@ -36,7 +36,6 @@ def study_path(name_or_path: str) -> Path:
 
 @contextmanager
 def creating(path: Path) -> Iterator[None]:
-    """Turn an OSError into a UserError about this path."""
     try:
         yield
     except OSError as error:
@@ -58,7 +57,7 @@ def open_study(name_or_path: str | Path, *, create: bool = False) -> Study:
 
 
 def open_for_work(path: Path) -> Study:
-    """Open a study for the app, refusing one that is read-only or has no labels."""
+    """Open a study, refusing one that is read-only or has no labels."""
     study = open_study(path)
     try:
         study.store.database.require_writable()

@@ -23,7 +23,7 @@ def rubric_names(study: Study | None = None) -> list[str]:
 
 
 def find_rubric(name_or_path: str, study: Study | None = None) -> Rubric:
-    """A rubric file, a bundled rubric, one in the user's folder, or one that the study holds."""
+    """Look among files, the bundled rubrics, the user's folder and the study."""
     path = _rubric_files().get(name_or_path) or typed_path(name_or_path)
     held = study.rubrics().get(name_or_path) if study else None
     # A study keeps its own copy of a bundled rubric, whatever a later release does to the wording.
@@ -40,7 +40,6 @@ def find_rubric(name_or_path: str, study: Study | None = None) -> Rubric:
 
 
 def add_rubric(study: Study, rubric: Rubric) -> Rubric:
-    """Store the rubric, and return it with the version that it got."""
     rubric = _versioned(rubric, study.rubrics().get(rubric.version))
     study.store.rubrics.add(rubric)
     return rubric

@@ -1,11 +1,12 @@
 """An open study: its trees, arms, rubric and raters as they stand now."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from itertools import count
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
@@ -25,7 +26,6 @@ T = TypeVar("T")
 
 
 def study_changed() -> UserError:
-    """The error for work that began on a tree, arm or rubric no longer in use."""
     return UserError(
         t("The study's arms, tree or rubric have just changed."), t("Nothing was done. Try again.")
     )
@@ -97,11 +97,10 @@ class Study:
 
     @property
     def is_single_report(self) -> bool:
-        """Whether there is only one arm, apart from its fixes."""
         return sum(arm.origin is not Origin.FIXES for arm in self.lineup.arms) == 1
 
     def recall(self, key: str, compute: Callable[[], T]) -> T:
-        """`compute()`, remembered until the study next changes."""
+        """`compute()`, kept until the study changes."""
         if self.store.database.in_transaction:
             return compute()
         values = self._held
@@ -200,12 +199,10 @@ class Study:
         ]
 
     def _lineup(self, tree_id: str, arms: list[Arm]) -> Lineup:
-        def content(arms: Sequence[Arm]) -> list[object]:
-            return [(arm.id, arm.name, arm.labels, arm.made) for arm in arms]
-
+        content = attrgetter("id", "name", "labels", "made")
         # A lineup caches its entries, so it is kept for as long as its labels stay the same.
         known = self._lineups.get(tree_id)
-        if known is None or content(known.arms) != content(arms):
+        if known is None or [*map(content, known.arms)] != [*map(content, arms)]:
             self._lineups[tree_id] = Lineup(self.tree(tree_id), arms)
         return self._lineups[tree_id]
 
@@ -244,14 +241,12 @@ class Study:
         return [current[n] for n in sorted(names, key=lambda n: n[0]) if not current[n].retired]
 
     def judges(self) -> dict[str, Rater]:
-        """The current version of each judge, by name."""
         return {rater.name: rater for rater in self.raters() if not rater.is_human}
 
     def people(self) -> list[Rater]:
         return [rater for rater in self.all_raters().values() if rater.is_human]
 
     def raters_with_verdicts(self) -> list[Rater]:
-        """The current raters who have answered under the current rubric."""
         version = self.rubric.version
         return [rater for rater in self.raters() if self.store.verdicts.exist(rater.id, version)]
 

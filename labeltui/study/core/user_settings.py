@@ -1,6 +1,8 @@
 """The user's settings, with errors that a user can understand."""
 
 import getpass
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from labeltui import settings
@@ -9,29 +11,28 @@ from labeltui.settings import Settings
 from labeltui.text.catalogue import t
 
 
-def read_settings() -> settings.Settings:
+@contextmanager
+def _explained() -> Iterator[None]:
     try:
-        return settings.load_settings()
+        yield
     except settings.SettingsError as error:
-        raise _explained(error) from error
+        from labeltui.formats.decoding import describe_error
+
+        cause = f"{settings.settings_path()}: {describe_error(error.__cause__ or error)}."
+        raise UserError(cause, t("Correct the file, or delete it.")) from error
+
+
+def read_settings() -> Settings:
+    with _explained():
+        return settings.load_settings()
 
 
 def remember(**changes: Any) -> None:
-    try:
+    with _explained():
         settings.remember(**changes)
-    except settings.SettingsError as error:
-        raise _explained(error) from error
-
-
-def _explained(error: settings.SettingsError) -> UserError:
-    from labeltui.formats.decoding import describe_error
-
-    cause = describe_error(error.__cause__ or error)
-    return UserError(f"{settings.settings_path()}: {cause}.", t("Correct the file, or delete it."))
 
 
 def reviewer_name(settings: Settings) -> str:
-    """The remembered name, or else the system user's."""
     if settings.reviewer:
         return settings.reviewer
     try:

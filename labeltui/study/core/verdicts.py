@@ -19,7 +19,7 @@ class StandingVerdict(NamedTuple):
 def verdicts_on(
     study: Study, entry: Entry, raters: Iterable[Rater], criteria: Sequence[Criterion] | None = None
 ) -> list[StandingVerdict]:
-    """The standing verdicts, by criterion and then by rater. By default, on all criteria."""
+    """By criterion and then by rater. By default, on all criteria."""
     # Reading one label's verdicts is far quicker than reading the raters' whole sheets.
     rubric, sheets = study.rubric, {rater: Sheet(study.rubric) for rater in raters}
     stored = study.store.verdicts.find(subject=entry.subject.key, wording=entry.wording)
@@ -36,13 +36,12 @@ def verdicts_on(
 
 
 def flags_on(study: Study, entry: Entry, raters: Sequence[Rater]) -> list[StandingVerdict]:
-    """The failing verdicts: fatal ones first, then those that cost the most points."""
+    """The failing verdicts, the most severe first."""
     flags = (v for v in verdicts_on(study, entry, raters) if v.verdict.answer is Answer.FAILING)
     return sorted(flags, key=lambda flag: (flag.criterion.severity, raters.index(flag.rater)))
 
 
 def judges_of(study: Study, entries: Iterable[Entry]) -> list[Rater]:
-    """The judges that have a verdict on any of these labels."""
     entries = list(entries)
     return [j for j in study.judges().values() if any(map(study.sheet(j).marks, entries))]
 

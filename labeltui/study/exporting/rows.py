@@ -34,18 +34,16 @@ def judgment_rows(study: Study, *, every_version: bool = False) -> Iterator[dict
         for rater in raters:
             sheet = study.sheet(rater, rubric)
             rationales = study.store.verdicts.rationales(rater.id, rubric.version)
+            tested = rater.is_human or rubric == study.rubric
             for entry in entries:
-                judgment = sheet.judgment(entry)
-                if not judgment.marks:
-                    continue
-                tested = rater.is_human or rubric == study.rubric
-                yield {
-                    "rubric_version": rubric.version,
-                    **_about(entry, rater),
-                    **_scores(judgment, rationales),
-                    "state": states.of(rater, entry) if tested else "unaccepted",
-                    "comment": comments.get((rater.id, entry.subject.key, entry.wording), ""),
-                }
+                if (judgment := sheet.judgment(entry)).marks:
+                    yield {
+                        "rubric_version": rubric.version,
+                        **_about(entry, rater),
+                        **_scores(judgment, rationales),
+                        "state": states.of(rater, entry) if tested else "unaccepted",
+                        "comment": comments.get((rater.id, entry.subject.key, entry.wording), ""),
+                    }
 
 
 def _about(entry: Entry, rater: Rater) -> dict[str, Any]:

@@ -27,7 +27,6 @@ class LabelChange(NamedTuple):
 class TargetConflict(NamedTuple):
     cluster_id: str
     expected: Label
-    """The label that was fixed."""
     found: Label
     after: Label
 
@@ -44,7 +43,7 @@ class ApplyPlan:
 
 
 def plan_apply(study: Study, target: str, arm: Arm | None = None) -> ApplyPlan:
-    """What applying would change. Nothing is written. `arm` is a fixed arm, or its fixes."""
+    """What applying would change. `arm` is a fixed arm, or its fixes."""
     arm = _fixed_arm(study, arm)
     opened = open_target(target)
     current = opened.copies[0]
@@ -120,7 +119,7 @@ def _fixed_arm(study: Study, chosen: Arm | None) -> Arm:
 
 
 def _wordings_tried(study: Study, arm: Arm) -> dict[str, set[Label]]:
-    """Every wording of a fix, by cluster key. An earlier apply may have written any of them."""
+    """By cluster key, every wording that an earlier apply may have written."""
     wordings = defaultdict(set)
     for fix in study.store.fixes.find(arm=arm.id):
         if fix.action is FixAction.EDITED:
@@ -129,5 +128,4 @@ def _wordings_tried(study: Study, arm: Arm) -> dict[str, set[Label]]:
 
 
 def _cleaned(text: str, description: str) -> Label:
-    """The label as it will read once written."""
     return Label(clean(text), clean(description))

@@ -22,7 +22,7 @@ _EXAMPLES = 3
 
 @dataclass
 class FlagReason:
-    """One finding of the judge, with every criterion that it fails and every arm that has it."""
+    """One finding, with every criterion that it fails and every arm that has it."""
 
     rationale: str
     terms: Sequence[str]
@@ -114,24 +114,21 @@ def check_sources(
     for tree in {output.tree.id: output.tree for output in reading.outputs}.values():
         arms = [arm for o in reading.outputs if o.tree.id == tree.id for arm in o.arms]
         checked.arms += len(arms)
-        _check(Lineup(tree, arms), rubric, checked, progress)
+        lineup = Lineup(tree, arms)
+        subjects = subjects_to_judge(lineup)
+        progress(Stage.BUILTIN, 0, len(subjects))
+        judge = BuiltinRules(tree)
+        for number, subject in enumerate(subjects, 1):
+            entries = lineup.entries(subject)
+            if subject.cluster:
+                distinct = len({entry.label.text for entry in entries})
+                checked.labels += distinct
+                checked.too_small += distinct if subject.cluster.size < FEWEST_ARGUMENTS else 0
+            verdicts = judge.verdicts(entries, rubric, builtin_rater().id)
+            checked.flagged += _flagged(lineup, subject, rubric, verdicts)
+            progress(Stage.BUILTIN, number, len(subjects))
     checked.flagged.sort(key=lambda f: (not f.fatal, -f.size * sum(r.points for r in f.reasons)))
     return checked
-
-
-def _check(lineup: Lineup, rubric: Rubric, checked: CheckResult, progress: Progress) -> None:
-    subjects = subjects_to_judge(lineup)
-    progress(Stage.BUILTIN, 0, len(subjects))
-    judge = BuiltinRules(lineup.tree)
-    for number, subject in enumerate(subjects, 1):
-        entries = lineup.entries(subject)
-        if subject.cluster:
-            distinct = len({entry.label.text for entry in entries})
-            checked.labels += distinct
-            checked.too_small += distinct if subject.cluster.size < FEWEST_ARGUMENTS else 0
-        verdicts = judge.verdicts(entries, rubric, builtin_rater().id)
-        checked.flagged += _flagged(lineup, subject, rubric, verdicts)
-        progress(Stage.BUILTIN, number, len(subjects))
 
 
 def _flagged(

@@ -46,7 +46,6 @@ class FixConflict(NamedTuple):
 
 
 def fix_conflicts(study: Study, arm: Arm | None = None) -> list[FixConflict]:
-    """The open conflicts, of one arm or of all."""
     if not study.store.meta.get(_KEY):
         return []
     arms = {a.id: a for a in ([arm] if arm else study.arms()) if a.origin is not Origin.FIXES}

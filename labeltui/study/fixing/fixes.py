@@ -17,14 +17,12 @@ FIXES_HEADER = ("cluster_id", "label", "description", "arm", "original_label")
 
 
 def base_of(study: Study, arm: Arm) -> Arm:
-    """The arm that an arm of fixes corrects; for any other arm, itself."""
     if arm.origin is not Origin.FIXES:
         return arm
     return next(other for other in study.arms(retired=True) if other.id == arm.source)
 
 
 def with_fixes(study: Study, arm: Arm) -> Arm:
-    """The arm's labels as they stand after fixing."""
     fixed = (a for a in study.arms() if a.origin is Origin.FIXES and a.source == arm.id)
     return next(fixed, arm)
 
@@ -74,7 +72,6 @@ def undo_fix(study: Study, reviewer: Rater, arm: Arm, subject: str) -> bool:
 
 
 def fix_rows(study: Study) -> list[tuple[str, ...]]:
-    """The edited labels, as rows under FIXES_HEADER."""
     rows: list[tuple[str, ...]] = []
     for arm in study.arms():
         fixes = study.fixes(arm)

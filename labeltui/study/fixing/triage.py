@@ -1,5 +1,6 @@
 """The labels of one arm with what raters found, the most urgent first."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -39,11 +40,9 @@ class RankedLabel(NamedTuple):
     """The mean over the raters who scored it."""
     faults: Sequence[Criterion]
     rivals: Sequence[RivalFix] = ()
-    """The conflicting fixes, if any."""
 
     @property
     def urgency(self) -> tuple[int, float, int]:
-        """Sorts by state, then by the points at fault times the label's arguments."""
         harm = sum(abs(criterion.points) for criterion in self.faults) * self.entry.size
         return list(LabelState).index(self.state), -harm, -self.entry.size
 
@@ -68,7 +67,6 @@ class LabelFilter:
 
 
 def default_raters(study: Study, reviewer: Rater) -> list[Rater]:
-    """The raters whose verdicts can be shown without ending the reviewer's blindness."""
     return [r for r in study.raters() if not kind_of(r).ends_blindness or r.id == reviewer.id]
 
 
@@ -101,12 +99,12 @@ def as_tree(items: Iterable[RankedLabel]) -> list[RankedLabel]:
     """Each cluster followed by its children. Siblings keep their order."""
     items = list(items)
     present = {item.cluster.key for item in items}
-    families: dict[str | None, list[RankedLabel]] = {}
+    families = defaultdict(list)
     for item in items:
         parent = item.cluster.parent
-        families.setdefault(parent if parent in present else None, []).append(item)
+        families[parent if parent in present else None].append(item)
 
     def below(parent: str | None) -> list[RankedLabel]:
-        return [x for item in families.get(parent, ()) for x in (item, *below(item.cluster.key))]
+        return [x for item in families[parent] for x in (item, *below(item.cluster.key))]
 
     return below(None)

@@ -40,5 +40,4 @@ def retire_judge(study: Study, name: str, *, retired: bool = True) -> None:
 
 
 def switch_tree(study: Study, arm: Arm) -> None:
-    """Make the tree of this arm the current one."""
     study.store.meta.set("tree", arm.tree)

@@ -22,7 +22,7 @@ class StudyListing(NamedTuple):
 
 
 def contents_of(path: Path) -> tuple[int, int, int]:
-    """How many arms, clusters and reviewed clusters a study has. The file is only read."""
+    """Count a study's arms, clusters and reviewed clusters. The file is only read."""
     with closing(Database(path, read_only=True)) as database:
         return count_contents(database)
 
@@ -46,7 +46,6 @@ def note_opened(path: Path) -> None:
 
 
 def list_studies() -> list[StudyListing]:
-    """The studies in the data folder and those opened lately, the last changed first."""
     paths = {path.resolve() for path in (*kept_studies(), *_recent()) if path.is_file()}
     listings = [
         StudyListing(path, datetime.fromtimestamp(max(f.stat().st_mtime for f in _files_of(path))))
@@ -60,7 +59,7 @@ def _files_of(path: Path) -> list[Path]:
 
 
 def _require_unused(path: Path) -> None:
-    """SQLite removes its side files on the last close. If they stay, the study is in use."""
+    """Refuse a file that is no study, or is in use: SQLite's side files outlast our close."""
     Study(path).close()
     if len(_files_of(path)) > 1:
         raise UserError(
@@ -82,7 +81,6 @@ def rename_study(path: Path, name: str) -> Path:
 
 
 def delete_study(path: Path) -> None:
-    """Refuses a file that is not a study."""
     _require_unused(path)
     remove_files(path)
 

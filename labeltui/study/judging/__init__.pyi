@@ -24,7 +24,10 @@ from .choosing import (
 )
 from .experiments import (
     NEED_MANY_ARGUMENTS as NEED_MANY_ARGUMENTS,
+    ProbeCount as ProbeCount,
+    ProbeResult as ProbeResult,
     ScopeComparison as ScopeComparison,
+    plan_probe as plan_probe,
     plan_repeats as plan_repeats,
     plan_scopes as plan_scopes,
 )
@@ -52,7 +55,6 @@ from .listing import (
     standing_errors as standing_errors,
     version_to_show as version_to_show,
 )
-from .probe import ProbeCount as ProbeCount, ProbeResult as ProbeResult, plan_probe as plan_probe
 from .runs import RunPlan as RunPlan, plan_run as plan_run
 from .stability import (
     STABLE_FROM as STABLE_FROM,

@@ -42,7 +42,7 @@ class Disagreement(NamedTuple):
 
 
 def references(study: Study, preferred: str = "") -> list[Rater]:
-    """The people to compare a judge with: the preferred one first, then settled answers."""
+    """The people to compare a judge with, the best first."""
     people = [rater for rater in study.raters_with_verdicts() if rater.is_human]
     if not people:
         raise UserError(
@@ -65,9 +65,8 @@ def disagreements(study: Study, reviewer: Rater, judge: Rater) -> list[Disagreem
                     continue
                 review, verdict = (verdicts.get(j.marks[criterion.id].id) for j in (mine, its))
                 assert review and verdict
-                found[question_key(entry, criterion)] = Disagreement(
-                    entry, criterion, review, verdict
-                )
+                key = question_key(entry, criterion)
+                found[key] = Disagreement(entry, criterion, review, verdict)
     return sorted(found.values(), key=lambda d: (not d.missed, d.criterion.severity))
 
 

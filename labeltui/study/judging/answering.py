@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from itertools import groupby
-from typing import TypeVar
 
-from labeltui.judges.job import CallAnswer, CallJob
+from labeltui.judges.job import CallAnswer, CallJob, T
 from labeltui.judges.protocol import Judge, JudgeContext, LabelToJudge, Task, TaskAnswer
 from labeltui.judges.registry import JUDGE_KINDS
 from labeltui.model.errors import UserError
@@ -20,7 +19,6 @@ from labeltui.study.calling import CostEstimate, Run, cached_answer, estimate_co
 from labeltui.study.core import Study
 from labeltui.text.catalogue import listed, t
 
-T = TypeVar("T")
 Tasks = dict[Task, Judge]
 _VERDICTS_A_TRANSACTION = 2_000
 
@@ -149,7 +147,7 @@ def subjects_to_judge(
 def subjects_elsewhere(
     study: Study, level: int | None = None, *, sets: bool = False
 ) -> dict[str, list[Subject]]:
-    """`subjects_to_judge` for each other tree that has the level, by tree id."""
+    """The subjects of the other trees, by tree id."""
     return {
         lineup.tree.id: subjects_to_judge(lineup, level, sets=sets)
         for lineup in study.lineups()[1:]

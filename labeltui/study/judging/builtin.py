@@ -40,7 +40,6 @@ def run_builtin(
 def update_builtin(
     study: Study, lineup: Lineup | None = None, progress: Progress = quietly
 ) -> None:
-    """`run_builtin`, if it knows the study's rubric."""
     if knows(study.rubric):
         run_builtin(study, lineup=lineup, progress=progress)
 

@@ -18,7 +18,6 @@ from labeltui.model.rater import BUILTIN, Role
 from labeltui.study.calling import ModelOptions, model_from
 from labeltui.study.core import Study, free_name, rubric_named
 from labeltui.study.judging.judges import (
-    current_version,
     juries,
     known_judges,
     names_taken,
@@ -72,7 +71,6 @@ def choose_judges(study: Study, options: JudgeOptions) -> list[Judge]:
 
 
 def choose_llm(study: Study, options: JudgeOptions) -> JudgeConfig:
-    """The settings of the one LLM judge that the options name or describe."""
     names = set(options.get("names", ()))
     if not names and options.keys() - {"names", "rubric"}:
         llm = model_from(options)
@@ -91,7 +89,7 @@ def _config(study: Study, name: str) -> JudgeConfig:
         return known[name]
     if name.endswith((".yaml", ".yml")):
         return read_judge(typed_path(name))
-    if (rater := current_version(study, name)) and rater.role == Role.IMPORTED:
+    if (rater := study.judges().get(name)) and rater.role == Role.IMPORTED:
         raise UserError(
             t("The verdicts of {name} came from a file, so it cannot be run.", name=name),
             t("Choose another judge."),

@@ -74,10 +74,8 @@ def with_setting(config: JudgeConfig, name: str, value: object) -> JudgeConfig:
 
 
 def save_judge(config: JudgeConfig) -> Path:
-    """Write the judge to the user's folder, for use in every study."""
-    path = (
-        config_folder() / "judges" / (re.sub(r"[^\w.-]+", "-", config.name).strip("-.") + ".yaml")
-    )
+    stem = re.sub(r"[^\w.-]+", "-", config.name).strip("-.")
+    path = config_folder() / "judges" / f"{stem}.yaml"
     if path.is_file() and read_judge(path).name != config.name:
         path = path.with_stem(f"{path.stem}-{digest(config.name)[:6]}")
     with creating(path.parent):
@@ -87,7 +85,7 @@ def save_judge(config: JudgeConfig) -> Path:
 
 
 def keep_draft(study: Study, config: JudgeConfig) -> None:
-    """Remember changed settings. The results shown stay those of the version last run."""
+    """Remember changed settings. Results stay those of the version last run."""
     require_free_name(study, config.name, Role.LLM)
     with study.store.writing():
         drafts = study.store.meta.get(_DRAFTS, {})
@@ -138,7 +136,7 @@ def current_version(study: Study, name: str) -> Rater | None:
 
 
 def versions(study: Study, name: str) -> list[Rater]:
-    """The versions of a judge that were run, the current one last."""
+    """Those that were run, the current one last."""
     raters = study.all_raters().values()
     named = [r for r in raters if r.name == name and r.used_at and not (r.is_human or r.experiment)]
     return sorted(named, key=lambda rater: rater.used_at)
@@ -158,7 +156,6 @@ def require_free_name(study: Study, name: str, role: Role, taken: Collection[str
 
 
 def changed_settings(before: Rater, after: Rater) -> list[str]:
-    """The keys of a judge file in which two versions differ."""
     names = FIELDS - {"price", "example_text"}
     changed = (name for name in names if before.config.get(name) != after.config.get(name))
     return sorted(changed) or ["examples"]
@@ -170,7 +167,6 @@ def juries(study: Study) -> dict[str, list[str]]:
 
 
 def with_jury(study: Study, judges: Sequence[Judge], name: str) -> list[Judge]:
-    """The judges, and a new jury of all that are not juries themselves."""
     members = [judge for judge in judges if not judge.members]
     if len(members) < 2:
         raise UserError(t("A jury needs at least two judges."))

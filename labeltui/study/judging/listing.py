@@ -22,7 +22,7 @@ from labeltui.text.catalogue import t
 class JudgeListing(NamedTuple):
     name: str
     rater: Rater | None
-    """Its current version, once it has been run."""
+    """The current version, once run."""
     config: JudgeConfig | None = None
     runnable: bool = True
     upcoming: Rater | None = None
@@ -55,17 +55,15 @@ def list_judges(study: Study, problems: list[str] | None = None) -> list[JudgeLi
         # Settings that do not fit this study's rubric are explained when the judge is run.
         with suppress(UserError):
             upcoming = version_of(study, config).rater
-        error = _cause_of_failure(study, upcoming) if upcoming and not rater else ""
+        error = ""
+        if upcoming and not rater:
+            stop = study.store.meta.get(stop_key(upcoming.id), "")
+            error = next(reversed(study.store.calls.errors(upcoming.id).values()), stop)
         found.append(JudgeListing(name, rater, config, upcoming=upcoming, error=error))
     found += [JudgeListing(name, current[name], members=own) for name, own in juries(study).items()]
     named = {listing.name for listing in found}
     others = (r for r in study.raters_with_verdicts() if not r.is_human and r.name not in named)
     return found + [JudgeListing(r.name, r, runnable=False) for r in others]
-
-
-def _cause_of_failure(study: Study, rater: Rater) -> str:
-    stop: str = study.store.meta.get(stop_key(rater.id), "")
-    return next(reversed(study.store.calls.errors(rater.id).values()), stop)
 
 
 class JudgeProgress(NamedTuple):
@@ -141,7 +139,7 @@ def version_to_show(study: Study, listing: JudgeListing, subject: Subject) -> tu
 
 
 def calls_behind(study: Study, rater: Rater, subject: Subject) -> list[Call]:
-    """The calls behind a judge's verdicts on a subject, their repeats, and its other calls."""
+    """The judge's calls about a subject, with the shared ones that its verdicts came from."""
     calls, sheet = study.store.calls, study.sheet(rater)
     found = {call.id: call for call in calls.find(rater=rater.id, subject=subject.key)}
     marks = {mark.id for e in study.lineup.entries(subject) for mark in sheet.marks(e).values()}

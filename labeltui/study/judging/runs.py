@@ -66,7 +66,11 @@ def plan_run(
 
     `elsewhere` has the subjects of other trees, by tree id. A free judge always takes those too.
     """
-    plan = RunPlan(judges, study.lineup, _in_lineup(study.lineup, subjects))
+    lineup = study.lineup
+    if not all(subject.key in lineup.subjects for subject in subjects):
+        raise study_changed()
+    # They may have been chosen on another tree, where the same cluster has another parent.
+    plan = RunPlan(judges, lineup, [lineup.subjects[subject.key] for subject in subjects])
     # A jury waits for the end of the run, when it is known which of its members have answered.
     for judge in (judge for judge in judges if not judge.members):
         name, own, paid = judge.rater.name, plan.subjects, judge.kind.costs_money
@@ -77,7 +81,7 @@ def plan_run(
                 keys = {subject.key for subject in passed}
                 own = [subject for subject in own if subject.key in keys]
                 plan.later_tiers[name] = len(own)
-        plan.tasks |= answering.tasks_for(study, judge, plan.lineup, own, force=force)
+        plan.tasks |= answering.tasks_for(study, judge, lineup, own, force=force)
         for other in study.lineups()[1:] if pay_elsewhere or not paid else ():
             there = elsewhere.get(other.tree.id, ()) if elsewhere else ()
             plan.tasks |= answering.tasks_for(study, judge, other, there, force=force)
@@ -86,15 +90,8 @@ def plan_run(
     return plan
 
 
-def _in_lineup(lineup: Lineup, subjects: Sequence[Subject]) -> list[Subject]:
-    """Look the subjects up again: on another tree, the same cluster can have another parent."""
-    if not all(subject.key in lineup.subjects for subject in subjects):
-        raise study_changed()
-    return [lineup.subjects[subject.key] for subject in subjects]
-
-
 def finish_run(study: Study, judges: Sequence[Judge], run: Run) -> None:
-    """Make what was run current, and bring juries and contracts up to date with it."""
+    """Make the judges that ran current, then update juries and contracts."""
     ran = []
     for judge in (judge for judge in judges if not judge.members):
         if study.store.verdicts.exist(judge.rater.id, judge.rubric.version):
@@ -131,7 +128,6 @@ def _adopt_rubric(study: Study, rubric: Rubric, run: Run) -> bool:
 
 
 def update_juries(study: Study, rubric: Rubric, judges: Iterable[Judge]) -> None:
-    """Bring the study's juries, and any among `judges`, up to date with their members."""
     new = {j.rater.name: [member.name for member in j.members] for j in judges if j.members}
     for name, names in (juries(study) | new).items():
         members = [rater for each in names if (rater := current_version(study, each))]
@@ -139,7 +135,6 @@ def update_juries(study: Study, rubric: Rubric, judges: Iterable[Judge]) -> None
             answering.enrol(study, jury := Jury(name, members, rubric))
             for lineup in study.lineups():
                 # A member may have answered again, so the jury looks at everything.
-                tasks = answering.tasks_for(
-                    study, jury, lineup, lineup.subjects.values(), force=True
-                )
+                subjects = lineup.subjects.values()
+                tasks = answering.tasks_for(study, jury, lineup, subjects, force=True)
                 answering.answer_and_store(study, tasks, Run())

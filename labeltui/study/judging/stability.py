@@ -47,7 +47,7 @@ class Stability(NamedTuple):
 
 
 def repeat_stability(study: Study) -> list[Stability]:
-    """The stability of each current judge that was repeated, from its latest repeated run."""
+    """Measure each current judge's latest repeated run."""
     current = {name: rater.id for name, rater in study.judges().items()}
     latest = {}
     for rater in sorted(study.all_raters().values(), key=lambda rater: rater.used_at):
@@ -70,7 +70,6 @@ def stability_of(study: Study, name: str) -> Stability:
 
 
 def measure_stability(study: Study, rater: Rater) -> Stability:
-    """Compare the repeats of each call, read from the stored replies."""
     calls, repeats = study.store.calls, rater.config["repeats"]
     chances = defaultdict(list)
     for key in calls.keys_behind(rater.id):

@@ -1,12 +1,13 @@
 """Importing the verdicts of another tool's judge."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 
 from labeltui.model.errors import UserError
 from labeltui.model.ids import digest
 from labeltui.model.lineup import Entry, Lineup
 from labeltui.model.rater import Rater, Role
-from labeltui.model.rubric import Rubric
+from labeltui.model.rubric import Criterion
 from labeltui.model.source import CriterionResult, JudgeResults
 from labeltui.model.tree import Arm, Origin
 from labeltui.model.verdict import Answer, Verdict, context_of
@@ -41,44 +42,38 @@ def add_judge_results(study: Study, results: JudgeResults) -> tuple[int, int]:
     name, role = results.model, Role.IMPORTED
     rater = Rater(id=digest(role, name), name=name, role=role, config={"model": name})
     study.store.raters.add([rater])
-    verdicts = _verdicts(matched, rater, rubric, same_siblings=not missing)
+    verdicts = []
+    for entry, answers in matched:
+        criteria = {c.id: c for c in rubric.criteria(for_set=entry.subject.is_set)}
+        for result in answers:
+            criterion = criteria.get(result.id)
+            # With a label missing, the judge saw other siblings than this arm has.
+            if criterion and result.met is not None and not (criterion.siblings and missing):
+                verdicts.append(_verdict(entry, criterion, result, rater.id, rubric.version))
     return study.store.verdicts.add(verdicts), missing
 
 
 def _match(lineup: Lineup, arm: Arm, results: JudgeResults) -> _Match:
     """The file names no arm, so its labels are found by their wording. Ids only break ties."""
-    by_label: dict[object, list[Entry]] = {}
+    by_label = defaultdict(list)
     for subject in lineup.clusters(results.level):
         entry = lineup.entry(subject, arm)
-        by_label.setdefault(entry.label, []).append(entry)
+        by_label[entry.label].append(entry)
     matched = []
     for judged in results.labels:
-        entries = by_label.get(judged.label, [])
+        entries = by_label[judged.label]
         if len(entries) > 1:
             entries = [entry for entry in entries if entry.cluster_id == judged.cluster_id]
         matched += [(entry, judged.results) for entry in entries]
     return matched
 
 
-def _verdicts(
-    matched: _Match, rater: Rater, rubric: Rubric, *, same_siblings: bool
-) -> Iterator[Verdict]:
-    for entry, results in matched:
-        criteria = {c.id: c for c in rubric.criteria(for_set=entry.subject.is_set)}
-        for result in results:
-            criterion = criteria.get(result.id)
-            if not criterion or result.met is None or (criterion.siblings and not same_siblings):
-                continue
-            answer = Answer.FINE if result.met == (criterion.points > 0) else Answer.FAILING
-            question = entry.subject.key, entry.wording, context_of(entry, criterion)
-            yield Verdict.on(
-                entry,
-                criterion,
-                answer,
-                # The id comes from the content, so a second import adds nothing.
-                id=digest(rater.id, rubric.version, *question, *result),
-                rater=rater.id,
-                rubric=rubric.version,
-                rationale=result.rationale,
-                evidence="unknown",
-            )
+def _verdict(
+    entry: Entry, criterion: Criterion, result: CriterionResult, rater: str, rubric: str
+) -> Verdict:
+    answer = Answer.FINE if result.met == (criterion.points > 0) else Answer.FAILING
+    context = context_of(entry, criterion)
+    # The id comes from the content, so a second import adds nothing.
+    id_ = digest(rater, rubric, entry.subject.key, entry.wording, context, *result)
+    details = {"rationale": result.rationale, "evidence": "unknown"}
+    return Verdict.on(entry, criterion, answer, id=id_, rater=rater, rubric=rubric, **details)

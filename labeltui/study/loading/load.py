@@ -14,18 +14,8 @@ from labeltui.model.rubric import Rubric
 from labeltui.model.source import Reading
 from labeltui.model.tree import Arm, Axis, Label, Origin, Tree
 from labeltui.settings import bundled_folder
-from labeltui.study import certifying, judging
-from labeltui.study.core import (
-    SUFFIX,
-    Study,
-    add_arm,
-    find_rubric,
-    free_name,
-    open_study,
-    studies_folder,
-    study_path_for,
-    use_rubric,
-)
+from labeltui.study import certifying, core, judging
+from labeltui.study.core import Study, add_arm, find_rubric, use_rubric
 from labeltui.study.fixing import import_fixes, note_conflict, open_fixes
 from labeltui.study.housekeeping import remove_files
 from labeltui.study.loading.finding import FoundFiles, find_files
@@ -45,8 +35,6 @@ class ArmLoaded(NamedTuple):
 
 @dataclass
 class Loaded:
-    """What an import did."""
-
     path: Path
     cost: "certifying.ChangeCost | None" = None
     """The running contract tests that a new arm ends."""
@@ -71,7 +59,7 @@ def load_into(
     progress: Progress = quietly,
 ) -> Loaded:
     """Add the files to a study, made if need be. `replace` retires an arm of the same name."""
-    with open_study(place, create=bool(found.reading.outputs)) as study:
+    with core.open_study(place, create=bool(found.reading.outputs)) as study:
         was_empty = not study.store.trees.ids()
         try:
             return _load(study, found, reviewer, replace, progress)
@@ -132,13 +120,13 @@ def _add_judge_results(study: Study, reading: Reading, loaded: Loaded) -> None:
 
 
 def replace_arm(study: Study, arm: Arm) -> str | None:
-    """Retire the arm of the same name in favour of this one. Returns the old arm's new name."""
+    """Retire the arm that has this one's name, and return its new name."""
     with study.store.writing():
         known = study.arms(retired=True)
         old = next((a for a in known if a.name == arm.name and a.origin is not Origin.FIXES), None)
         if old is None or old.id == arm.id:
             return None
-        name = free_name(f"{old.name}-old", {other.name for other in known})
+        name = core.free_name(f"{old.name}-old", {other.name for other in known})
         study.store.arms.update(old.id, name=name, retired=True)
         add_arm(study, arm)
         study.store.arms.update(arm.id, name=arm.name, retired=False)
@@ -182,7 +170,7 @@ def open_found(
     Without a `place`, a report that changed since it was last opened replaces its earlier version.
     """
     own = place is None
-    place = place or study_path_for(found.sources)
+    place = place or core.study_path_for(found.sources)
     is_new = not place.exists()
     loaded = load_into(place, found, reviewer, replace=replace or own, progress=progress)
     with Study(loaded.path) as study:
@@ -192,9 +180,9 @@ def open_found(
 
 
 def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> Path:
-    """Load a sample with its answer key and run the built-in judge, so that Stats has figures."""
+    """Load a sample and run the built-in judge, so that Stats has figures."""
     found = find_files([str(bundled_folder("sample_data") / code)], progress=progress)
-    path = studies_folder() / f"demo-{code}{SUFFIX}"
+    path = core.studies_folder() / f"demo-{code}{core.SUFFIX}"
     load_into(path, found, reviewer, progress=progress)
     with Study(path) as study:
         judging.update_builtin(study, progress=progress)

@@ -21,7 +21,7 @@ from labeltui.text.safe import one_line
 class Recipe:
     llm: ModelConfig
     prompt: str = ""
-    """Empty stands for the bundled one."""
+    """If empty, the bundled one."""
     name: str = ""
     level: int | None = None
     base: str = ""
@@ -42,7 +42,6 @@ class Relabelled(NamedTuple):
     arm: Arm
     is_new: bool
     written: int
-    """How many of its labels the model wrote."""
 
 
 def remember_recipe(study: Study, recipe: Recipe) -> None:

@@ -1,7 +1,6 @@
 """Handing out copies of a study, and merging their work back."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -23,14 +22,14 @@ class Merged(NamedTuple):
     added: Mapping[str, int]
     """How many records were new, by table."""
     is_blank: bool
-    """Whether the copy's own reviewer has done nothing in it."""
+    """Whether its own reviewer has done nothing in it."""
     conflicts: Sequence[FixConflict]
     hidden_fixes: Sequence[Arm]
     """Retired arms that got new fixes. They are kept, but no screen shows them."""
 
 
 def hand_out(study: Study, names: Sequence[str], folder: Path) -> list[Path]:
-    """One copy for each named reviewer, each with its own share of the queue."""
+    """Write a copy for each reviewer, each with its own share of the queue."""
     if study.is_copy:
         raise UserError(t("This study is itself a copy."), t("Make copies from the original."))
     if not names or len(set(names)) < len(names):
@@ -63,7 +62,15 @@ def merge_copy(study: Study, path: Path) -> Merged:
     """Add the copy's records. Doing it again, or in another order, gives the same study."""
     if path.samefile(study.path):
         raise UserError(t("A study cannot be merged into itself."))
-    with _snapshot(path) as copy, study.store.writing():
+    # Opening a study migrates it, so the user's file is opened only through a snapshot.
+    with TemporaryDirectory() as folder:
+        copy_unchanged(path, snapshot := Path(folder) / path.name)
+        with Study(snapshot) as copy:
+            return _merge(study, copy, path)
+
+
+def _merge(study: Study, copy: Study, path: Path) -> Merged:
+    with study.store.writing():
         if copy.id != study.id:
             raise UserError(
                 t("{path} is a copy of another study, not of {name}.", path=path, name=study.name),
@@ -86,16 +93,6 @@ def merge_copy(study: Study, path: Path) -> Merged:
         catch_up(latest)
     conflicts = [c for c in fix_conflicts(study) if (c.arm.id, c.subject) in disputed]
     return Merged(path, added, not has_work, conflicts, hidden)
-
-
-@contextmanager
-def _snapshot(path: Path) -> Iterator[Study]:
-    """Open a temporary duplicate, so that migrations leave the file itself unchanged."""
-    with TemporaryDirectory() as folder:
-        snapshot = Path(folder) / path.name
-        copy_unchanged(path, snapshot)
-        with Study(snapshot) as copy:
-            yield copy
 
 
 def _merge_arms(study: Study, copy: Study) -> None:

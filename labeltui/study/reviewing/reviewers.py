@@ -16,7 +16,7 @@ def list_reviewers(study: Study) -> list[Rater]:
 
 
 def parse_attributes(pairs: list[str]) -> dict[str, str]:
-    """Parse `key=value` texts. An empty value removes the attribute."""
+    """An empty value in a `key=value` text removes the attribute."""
     attributes = {}
     for pair in filter(str.strip, pairs):
         key, equals, value = (part.strip() for part in pair.partition("="))

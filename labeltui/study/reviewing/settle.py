@@ -23,7 +23,6 @@ class Dispute(NamedTuple):
 
 
 def disputes(study: Study) -> list[Dispute]:
-    """Every question that one reviewer answered with fine and another with failing."""
     lineup, found = study.lineup, {}
     for subject in lineup.subjects.values():
         for entry in lineup.entries(subject):
@@ -71,14 +70,14 @@ def settle_dispute(study: Study, dispute: Dispute, answer: Answer, rationale: st
 
 
 def comments_on(study: Study, entry: Entry) -> dict[str, str]:
-    """Each reviewer's latest comment on the label, by reviewer id."""
+    """The latest comments, by reviewer id."""
     comments = study.store.comments.find(subject=entry.subject.key, wording=entry.wording)
     latest = {comment.reviewer: comment.text for comment in comments}
     return {reviewer: text for reviewer, text in latest.items() if text}
 
 
 def _sides(study: Study, entry: Entry) -> Mapping[Criterion, Mapping[bool, list[Rater]]]:
-    """For each criterion, the reviewers by whether they found the label failing."""
+    """By criterion, the reviewers by whether they found a fault."""
     sheets = study.recall(
         "reviewers' sheets", lambda: [(r, study.sheet(r)) for r in list_reviewers(study)]
     )

@@ -116,7 +116,7 @@ class Sitting:
         self._build_queue(scope, self.subject.key if same_queue else None)
 
     def refresh(self) -> None:
-        """Catch up with changes made elsewhere: new arms, another tree or rubric, other answers."""
+        """Catch up with changes made elsewhere."""
         if self.study.lineup is not self._whole or self.study.rubric != self.rubric:
             self._build_queue(self.scope, self.subject.key)
         self._read_answers()

@@ -10,10 +10,11 @@ from labeltui.study.comparing.agreement import (
     Objections,
     agreement_between,
     group_agreements,
+    rank_agreement,
     rater_pairs,
 )
+from labeltui.study.comparing.comparison import position_bias
 from labeltui.study.comparing.filters import StatsFilter
-from labeltui.study.comparing.rater_checks import position_bias, rank_agreement
 from labeltui.study.core.blindness import record_sightings
 from labeltui.views.judges import judge_warnings
 from tests.builders import (

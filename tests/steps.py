@@ -3,7 +3,7 @@
 from labeltui.study.calling.endpoints import try_model
 from labeltui.study.certifying.testing import run_due_tests
 from labeltui.study.loading.finding import find_files
-from labeltui.study.loading.load import open_found
+from labeltui.study.loading.opening import open_found
 from labeltui.study.reviewing.copies import merge_copy
 from labeltui.views.contracts import contract_views
 from labeltui.views.imports import greeting, merge_words

@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 from labeltui.model.verdict import Answer
 from labeltui.study.reviewing.sitting import Sitting
-from labeltui.study.core.raters import sign_in
+from labeltui.study.core import sign_in
 from labeltui.study.core.study import Study
 
 with Study(Path(sys.argv[1])) as study:

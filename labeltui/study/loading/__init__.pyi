@@ -3,11 +3,5 @@ from .finding import (
     ask_for_columns as ask_for_columns,
     find_files as find_files,
 )
-from .load import (
-    ArmLoaded as ArmLoaded,
-    Loaded as Loaded,
-    Opened as Opened,
-    load_into as load_into,
-    open_found as open_found,
-    open_sample as open_sample,
-)
+from .load import ArmLoaded as ArmLoaded, Loaded as Loaded, load_into as load_into
+from .opening import Opened as Opened, open_found as open_found, open_sample as open_sample

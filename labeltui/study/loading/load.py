@@ -1,6 +1,6 @@
 """Adding what was found in outside files to a study: all of it, or none."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,19 +8,25 @@ from typing import NamedTuple
 
 from labeltui.model.activity import Fix, FixAction
 from labeltui.model.errors import UserError
-from labeltui.model.ids import new_id, now
+from labeltui.model.ids import digest, new_id, now
+from labeltui.model.lineup import Entry, Lineup
 from labeltui.model.progress import Progress, Stage, quietly
-from labeltui.model.rubric import Rubric
-from labeltui.model.source import Reading
+from labeltui.model.rater import Rater, Role
+from labeltui.model.rubric import Criterion, Rubric
+from labeltui.model.source import CriterionResult, JudgeResults, Reading
 from labeltui.model.tree import Arm, Axis, Label, Origin, Tree
-from labeltui.settings import bundled_folder
+from labeltui.model.verdict import Answer, Verdict, context_of
 from labeltui.study import certifying, core, judging
-from labeltui.study.core import Study, add_arm, find_rubric, use_rubric
+from labeltui.study.core import Study, add_arm, add_rubric, find_rubric, use_rubric
 from labeltui.study.fixing import import_fixes, note_conflict, open_fixes
 from labeltui.study.housekeeping import remove_files
-from labeltui.study.loading.finding import FoundFiles, find_files
-from labeltui.study.loading.judge_results import UnmatchedError, add_judge_results
+from labeltui.study.loading.finding import FoundFiles
 from labeltui.study.reviewing import Merged, merge_copy
+from labeltui.text.catalogue import t
+
+
+class UnmatchedError(UserError):
+    pass
 
 
 class ArmLoaded(NamedTuple):
@@ -99,14 +105,14 @@ def _load(
                 loaded.arms.append(ArmLoaded(arm, added, output.tree, is_new, retired_as))
         loaded.merges = [merge_copy(study, path) for path in found.copies]
         loaded.rubrics = [use_rubric(study, find_rubric(str(p), study)) for p in found.rubrics]
-        _add_judge_results(study, reading, loaded)
+        _load_judge_results(study, reading, loaded)
         loaded.fixes = import_fixes(study, reviewer, reading.fixes) if reading.fixes else None
         loaded.batches = [judging.import_batch(study, path) for path in reading.batches]
         loaded.contracts = [certifying.import_contracts(study, path) for path in found.contracts]
     return loaded
 
 
-def _add_judge_results(study: Study, reading: Reading, loaded: Loaded) -> None:
+def _load_judge_results(study: Study, reading: Reading, loaded: Loaded) -> None:
     folders = {place for o in reading.outputs for place in (Path(o.source), Path(o.source).parent)}
     for results in reading.judged:
         try:
@@ -150,40 +156,61 @@ def _carried_over(study: Study, old: Arm, new: Arm) -> Iterator[Fix]:
             yield replace(fix, action=action, undoes=False)
 
 
-class Opened(NamedTuple):
-    found: FoundFiles
-    loaded: Loaded
-    in_own_study: bool
-    is_new: bool
+def add_judge_results(study: Study, results: JudgeResults) -> tuple[int, int]:
+    """Returns how many verdicts were new, and how many of the file's labels no arm has."""
+    rubric = add_rubric(study, find_rubric(results.rubric, study))
+    candidates = [
+        (lineup, arm, _match(lineup, arm, results))
+        for lineup in study.lineups()
+        for arm in lineup.arms
+        if arm.origin is not Origin.FIXES
+    ]
+    if not any(matched for _, _, matched in candidates):
+        raise UnmatchedError(
+            t("No arm has the labels that {path} judges.", path=results.source),
+            t("Import the cluster outputs that it belongs to, before it or with it."),
+        )
+    lineup, arm, matched = max(candidates, key=lambda candidate: len(candidate[2]))
+    missing = len(results.labels) - len(matched)
+    if not missing and results.label_set:
+        matched.append((lineup.entry(lineup.label_set(results.level), arm), results.label_set))
+    name, role = results.model, Role.IMPORTED
+    rater = Rater(id=digest(role, name), name=name, role=role, config={"model": name})
+    study.store.raters.add([rater])
+    verdicts = []
+    for entry, answers in matched:
+        criteria = {c.id: c for c in rubric.criteria(for_set=entry.subject.is_set)}
+        for result in answers:
+            criterion = criteria.get(result.id)
+            # With a label missing, the judge saw other siblings than this arm has.
+            if criterion and result.met is not None and not (criterion.siblings and missing):
+                verdicts.append(_verdict(entry, criterion, result, rater.id, rubric.version))
+    return study.store.verdicts.add(verdicts), missing
 
 
-def open_found(
-    found: FoundFiles,
-    reviewer: str,
-    progress: Progress = quietly,
-    place: Path | None = None,
-    *,
-    replace: bool = False,
-) -> Opened:
-    """Load outputs into their study. A single report is judged at once, so that it shows flags.
-
-    Without a `place`, a report that changed since it was last opened replaces its earlier version.
-    """
-    own = place is None
-    place = place or core.study_path_for(found.sources)
-    is_new = not place.exists()
-    loaded = load_into(place, found, reviewer, replace=replace or own, progress=progress)
-    with Study(loaded.path) as study:
-        for lineup in study.lineups() if study.is_single_report else ():
-            judging.update_builtin(study, lineup, progress)
-    return Opened(found, loaded, own, is_new)
+def _match(
+    lineup: Lineup, arm: Arm, results: JudgeResults
+) -> list[tuple[Entry, Sequence[CriterionResult]]]:
+    """The file names no arm, so its labels are found by their wording. Ids only break ties."""
+    by_label = defaultdict(list)
+    for subject in lineup.clusters(results.level):
+        entry = lineup.entry(subject, arm)
+        by_label[entry.label].append(entry)
+    matched = []
+    for judged in results.labels:
+        entries = by_label[judged.label]
+        if len(entries) > 1:
+            entries = [entry for entry in entries if entry.cluster_id == judged.cluster_id]
+        matched += [(entry, judged.results) for entry in entries]
+    return matched
 
 
-def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> Path:
-    """Load a sample and run the built-in judge, so that Stats has figures."""
-    found = find_files([str(bundled_folder("sample_data") / code)], progress=progress)
-    path = core.studies_folder() / f"demo-{code}{core.SUFFIX}"
-    load_into(path, found, reviewer, progress=progress)
-    with Study(path) as study:
-        judging.update_builtin(study, progress=progress)
-    return path
+def _verdict(
+    entry: Entry, criterion: Criterion, result: CriterionResult, rater: str, rubric: str
+) -> Verdict:
+    answer = Answer.FINE if result.met == (criterion.points > 0) else Answer.FAILING
+    context = context_of(entry, criterion)
+    # The id comes from the content, so a second import adds nothing.
+    id_ = digest(rater, rubric, entry.subject.key, entry.wording, context, *result)
+    details = {"rationale": result.rationale, "evidence": "unknown"}
+    return Verdict.on(entry, criterion, answer, id=id_, rater=rater, rubric=rubric, **details)

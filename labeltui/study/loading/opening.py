@@ -1,0 +1,50 @@
+"""Opening the app on cluster outputs or on a sample, with no study named."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from labeltui.model.progress import Progress, quietly
+from labeltui.settings import bundled_folder
+from labeltui.study import core, judging
+from labeltui.study.core import Study
+from labeltui.study.loading.finding import FoundFiles, find_files
+from labeltui.study.loading.load import Loaded, load_into
+
+
+class Opened(NamedTuple):
+    found: FoundFiles
+    loaded: Loaded
+    in_own_study: bool
+    is_new: bool
+
+
+def open_found(
+    found: FoundFiles,
+    reviewer: str,
+    progress: Progress = quietly,
+    place: Path | None = None,
+    *,
+    replace: bool = False,
+) -> Opened:
+    """Load outputs into their study. A single report is judged at once, so that it shows flags.
+
+    Without a `place`, a report that changed since it was last opened replaces its earlier version.
+    """
+    own = place is None
+    place = place or core.study_path_for(found.sources)
+    is_new = not place.exists()
+    loaded = load_into(place, found, reviewer, replace=replace or own, progress=progress)
+    with Study(loaded.path) as study:
+        for lineup in study.lineups() if study.is_single_report else ():
+            judging.update_builtin(study, lineup, progress)
+    return Opened(found, loaded, own, is_new)
+
+
+def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> Path:
+    """Load a sample and run the built-in judge, so that Stats has figures."""
+    found = find_files([str(bundled_folder("sample_data") / code)], progress=progress)
+    path = core.studies_folder() / f"demo-{code}{core.SUFFIX}"
+    load_into(path, found, reviewer, progress=progress)
+    with Study(path) as study:
+        judging.update_builtin(study, progress=progress)
+    return path

@@ -40,7 +40,6 @@ class ModelOptions(TypedDict, total=False):
 
 
 def endpoint_from(options: ModelOptions, base_url: str = "") -> str:
-    """The address that `base_url`, `preset` and `key_env` among the options stand for."""
     if "preset" in options or not base_url:
         base_url = preset_url(options.get("preset", "openai"))
     base_url = clean_url(options.get("base_url", base_url))
@@ -50,7 +49,6 @@ def endpoint_from(options: ModelOptions, base_url: str = "") -> str:
 
 
 def model_from(options: ModelOptions, base: ModelConfig | None = None) -> ModelConfig:
-    """A model from the options that were given, with the rest as in `base`."""
     model = options.get("model", base.model if base else "").strip()
     if not model:
         raise UserError(
@@ -58,15 +56,12 @@ def model_from(options: ModelOptions, base: ModelConfig | None = None) -> ModelC
             t("Name one with --model. `labeltui judges models` lists those of an endpoint."),
         )
     base_url = endpoint_from(options, base.base_url if base else "")
-    changes: dict[str, Any] = {
-        name: value for name, value in options.items() if name in _MODEL_FIELDS
-    }
+    changes: dict[str, Any] = {k: v for k, v in options.items() if k in _MODEL_FIELDS}
     changes |= {"model": model, "base_url": base_url}
     return replace(base, **changes) if base else ModelConfig(**changes)
 
 
 def list_models(base_url: str) -> list[str]:
-    """Blocks while it asks the endpoint."""
     from labeltui.judges.client import Client
 
     async def ask() -> list[str]:
@@ -105,7 +100,7 @@ def try_model(llm: ModelConfig) -> float:
 
 
 def amount_in(text: str) -> float | None:
-    """Dollars as a user typed them. None for an empty text."""
+    """Parse dollars as a user typed them."""
     figure = folded(text).strip("$ ")
     if figure and not re.fullmatch(r"\d+\.?\d*|\.\d+", figure):
         raise UserError(t("{value} is not a number.", value=text))

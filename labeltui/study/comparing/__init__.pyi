@@ -1,13 +1,17 @@
 from .agreement import (
     Agreement as Agreement,
+    BeforeAndAfter as BeforeAndAfter,
     GroupAgreement as GroupAgreement,
+    RankAgreement as RankAgreement,
     Tally as Tally,
     arms_written_by as arms_written_by,
+    before_and_after as before_and_after,
     objections as objections,
 )
 from .comparison import (
     ArmScore as ArmScore,
     Comparison as Comparison,
+    PositionBias as PositionBias,
     Ranking as Ranking,
     overlap as overlap,
 )
@@ -21,14 +25,12 @@ from .filters import (
     require_comparable as require_comparable,
     scorers_of as scorers_of,
 )
-from .grids import grid_of as grid_of
-from .rater_checks import PositionBias as PositionBias, RankAgreement as RankAgreement
-from .scores import (
+from .grids import (
     AnswerGrid as AnswerGrid,
     Floats as Floats,
     by_arm_and_criterion as by_arm_and_criterion,
+    grid_of as grid_of,
     known as known,
     mean_of_known as mean_of_known,
 )
 from .statistics import Statistics as Statistics, statistics_of as statistics_of
-from .versions import BeforeAndAfter as BeforeAndAfter, before_and_after as before_and_after

@@ -9,18 +9,23 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from labeltui.model.errors import UserError
 from labeltui.model.interval import Interval
 from labeltui.model.rater import Rater, Role
 from labeltui.model.tree import Arm
 from labeltui.stats.agreement import Counts, kappa_interval, krippendorff_alpha
-from labeltui.study.comparing.grids import grid_of
-from labeltui.study.comparing.scores import AnswerGrid, Mask
+from labeltui.stats.ranks import kendall_tau, spearman_rho
+from labeltui.study.comparing.filters import StatsFilter
+from labeltui.study.comparing.grids import AnswerGrid, Mask, grid_of, mean_of_known
 from labeltui.study.core import Study
+from labeltui.study.judging import versions
+from labeltui.text.catalogue import t
 
 # Of two raters, the one that comes first here is the reference whose faults are to be caught.
-_STANDING = (Role.SETTLED, Role.REVIEWER, Role.IMPORTED, Role.JURY, Role.LLM, Role.BUILTIN)
+_REFERENCE_ORDER = (Role.SETTLED, Role.REVIEWER, Role.IMPORTED, Role.JURY, Role.LLM, Role.BUILTIN)
 _ENOUGH_VERDICTS = 40
 _ALMOST_NOTHING = 0.01
+_GRADES = ((0.7, "high"), (0.4, "medium"), (-np.inf, "low"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,16 +49,13 @@ class Tally:
         return kappa_interval(self.by_cluster)
 
 
-@dataclass(frozen=True)
-class Agreement:
+class Agreement(NamedTuple):
     reference: Rater
     rater: Rater
-    for_set: bool
     grid: AnswerGrid
     """The reference's answers. The tallies have its subjects and arms."""
     overall: Tally
     criteria: Mapping[str, Tally]
-    """By criterion id, for every criterion of the rubric."""
     fatal: Tally
     """Whether a label has any fatal flag."""
     assisted: int
@@ -68,26 +70,24 @@ class Agreement:
         return self.reference.id, self.rater.id
 
 
-def by_standing(raters: Sequence[Rater]) -> list[Rater]:
-    return sorted(raters, key=lambda rater: (*_STANDING, rater.role).index(rater.role))
+def references_first(raters: Sequence[Rater]) -> list[Rater]:
+    return sorted(raters, key=lambda rater: (*_REFERENCE_ORDER, rater.role).index(rater.role))
 
 
 def rater_pairs(raters: Sequence[Rater]) -> list[tuple[Rater, Rater]]:
-    """Each pair as (reference, rater). Settled answers come from the reviewers, not beside them."""
+    """Each pair as (reference, rater). Settled answers are not paired with their reviewers."""
     return [
         (reference, rater)
-        for reference, rater in combinations(by_standing(raters), 2)
+        for reference, rater in combinations(references_first(raters), 2)
         if not (reference.role == Role.SETTLED and rater.is_human)
     ]
 
 
-def example_subjects(*raters: Rater) -> set[str]:
-    """The subjects whose answers these judges were given in their prompts."""
+def examples_of(*raters: Rater) -> set[str]:
     return {key for r in raters if not r.is_human for key in r.config.get("examples", ())}
 
 
 def outside(grid: AnswerGrid, subjects: Collection[str]) -> Mask:
-    """Which of the grid's cells belong to none of these subjects."""
     return np.array([s.key not in subjects for s in grid.subjects], dtype=bool)[:, None, None]
 
 
@@ -100,14 +100,14 @@ def agreement_between(
     for_set: bool = False,
     leave_out: Collection[str] = (),
 ) -> Agreement:
-    """Any two raters, earlier versions and experiments included, on what both have answered.
+    """Compare any two raters, also old versions and experiments, on what both answered.
 
     Subjects in `leave_out` are not counted, nor are either judge's examples.
     """
     lineup = study.lineup
     x, y = (grid_of(study, r, lineup, for_set=for_set).narrowed(level) for r in (reference, rater))
     shared = x.answered & y.answered & outside(x, leave_out)
-    counted = shared & outside(x, example_subjects(reference, rater))
+    counted = shared & outside(x, examples_of(reference, rater))
     both, first, second = (x.once(counted & cells) for cells in (counted, x.failing, y.failing))
     tables = _tables(both, first, second)
     fatal = [x.any_fatal(cells) for cells in (both, first, second)]
@@ -117,7 +117,6 @@ def agreement_between(
     return Agreement(
         reference,
         rater,
-        for_set,
         grid=x,
         overall=Tally(tables.sum(axis=1), split.any(axis=2)),
         criteria={c.id: Tally(tables[:, i], split[..., i]) for i, c in enumerate(x.criteria)},
@@ -129,13 +128,13 @@ def agreement_between(
 
 
 def _tables(both: Mask, first: Mask, second: Mask) -> NDArray[np.int64]:
-    """`Counts` along a new last axis, summed over the arms."""
+    """`Counts` on a new last axis, summed over the arms."""
     cells = (first & second, first & ~second, ~first & second, both & ~first & ~second)
     return np.stack([kind.sum(axis=1) for kind in cells], axis=-1)
 
 
 def _assisted(study: Study, rater: Rater, grid: AnswerGrid, other: Rater) -> Mask:
-    """By subject and arm. Seeing the built-in judge's verdicts assists only against that judge."""
+    """By subject and arm, where a reviewer was not blind, or had seen `other`'s verdicts."""
     if not rater.is_human:
         return np.zeros_like(grid.assisted)
     sightings = study.store.sightings.find(reviewer=rater.id, rater=other.id)
@@ -157,7 +156,7 @@ class GroupAgreement(NamedTuple):
 def group_agreements(
     study: Study, raters: Sequence[Rater], level: int | None = None
 ) -> list[GroupAgreement]:
-    """Among all raters, and among the reviewers alone, where there are three or more.
+    """Alpha among all raters, and among the reviewers alone, where there are three or more.
 
     Juries and settled answers are made from the others' verdicts, so they would only echo them.
     """
@@ -172,19 +171,16 @@ def group_agreements(
 def _group(grids: Mapping[Rater, AnswerGrid]) -> GroupAgreement:
     answers = []
     for rater, grid in grids.items():
-        counted = grid.answered & outside(grid, example_subjects(rater))
+        counted = grid.answered & outside(grid, examples_of(rater))
         answers.append(np.where(grid.once(counted), grid.once(grid.failing), np.nan))
     data, raters = np.stack(answers), len(grids)
     shared = (~np.isnan(data)).sum(axis=0) >= 2
-    return GroupAgreement(
-        list(grids),
-        int(shared.any(axis=(1, 2)).sum()),
-        krippendorff_alpha(data.reshape(raters, -1)),
-        {
-            criterion.id: krippendorff_alpha(data[..., i].reshape(raters, -1))
-            for i, criterion in enumerate(grid.criteria)
-        },
-    )
+    overall = krippendorff_alpha(data.reshape(raters, -1))
+    criteria = {
+        criterion.id: krippendorff_alpha(data[..., i].reshape(raters, -1))
+        for i, criterion in enumerate(grid.criteria)
+    }
+    return GroupAgreement(list(grids), int(shared.any(axis=(1, 2)).sum()), overall, criteria)
 
 
 class Objections(NamedTuple):
@@ -193,19 +189,16 @@ class Objections(NamedTuple):
 
     @property
     def almost_nothing(self) -> bool:
-        """At most one verdict, or one in a hundred, of enough to tell."""
         most = max(1, _ALMOST_NOTHING * self.verdicts)
         return self.verdicts >= _ENOUGH_VERDICTS and self.failing <= most
 
 
 def objections(study: Study, rater: Rater) -> Objections:
-    """How many of the rater's verdicts on the labels of the current tree are unfavourable."""
     grid = grid_of(study, rater)
     return Objections(int(grid.once(grid.failing).sum()), int(grid.once(grid.answered).sum()))
 
 
 def arms_written_by(study: Study, judge: Rater) -> list[Arm]:
-    """The arms whose labels come from the judge's own model."""
     model = _bare(judge.config.get("model"))
     return [arm for arm in study.lineup.arms if model and _bare(arm.made.get("model")) == model]
 
@@ -213,3 +206,70 @@ def arms_written_by(study: Study, judge: Rater) -> list[Arm]:
 def _bare(model: object) -> str:
     """Routers put the provider before the model's name."""
     return str(model or "").rpartition("/")[2].lower()
+
+
+class BeforeAndAfter(NamedTuple):
+    before: Agreement
+    after: Agreement
+    examples: int
+
+
+def before_and_after(study: Study, reviewer: Rater, name: str) -> BeforeAndAfter:
+    """The judge's last two versions against the reviewer, on the clusters that both have judged."""
+    pair = [rater for rater in versions(study, name) if study.sheet(rater)][-2:]
+    if len(pair) < 2:
+        raise UserError(
+            t("{name} has no earlier version to compare with.", name=name),
+            t("Change its prompt or add examples, and run it again."),
+        )
+    examples = examples_of(*pair)
+    lineup, (old, new) = study.lineup, map(study.sheet, pair)
+    left_out = examples | {
+        subject.key
+        for subject in lineup.clusters()
+        if any(old.marks(e).keys() != new.marks(e).keys() for e in lineup.entries(subject))
+    }
+    before, after = (agreement_between(study, reviewer, r, leave_out=left_out) for r in pair)
+    return BeforeAndAfter(before, after, len(examples))
+
+
+class RankAgreement(NamedTuple):
+    reference: Rater
+    rater: Rater
+    arms: int
+    clusters: int
+    labels_differ: int
+    """In how many of those clusters the arms have different labels."""
+    tau: float | None
+    rho: float | None
+
+    @property
+    def grade(self) -> str | None:
+        if self.tau is None:
+            return None
+        return next(grade for least, grade in _GRADES if round(self.tau, 9) >= least)
+
+
+def rank_agreement(
+    study: Study, reference: Rater, rater: Rater, filters: StatsFilter
+) -> RankAgreement | None:
+    """Compare rankings on the labels and criteria that both answered. None under two arms."""
+    lineup = study.lineup
+    arms = filters.chosen_arms(lineup.arms)
+    x, y = (grid_of(study, r, lineup).narrowed(filters.level, arms) for r in (reference, rater))
+    shared = x.answered & y.answered & outside(x, examples_of(reference, rater))
+    first, second = x.rates(shared), y.rates(shared)
+    ranked = ~np.isnan(first).all(axis=0)
+    if ranked.sum() < 2:
+        return None
+    means = mean_of_known(first[:, ranked]), mean_of_known(second[:, ranked])
+    scored = ~np.isnan(first).all(axis=1)
+    return RankAgreement(
+        reference,
+        rater,
+        int(ranked.sum()),
+        int(scored.sum()),
+        int((np.ptp(x.wordings[scored][:, ranked], axis=1) > 0).sum()),
+        kendall_tau(*means),
+        spearman_rho(*means),
+    )

@@ -1,4 +1,4 @@
-"""What the user has asked the statistics to be about. Nothing here needs numpy."""
+"""The user's choice of level, rater and arms for the statistics. It needs no numpy."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,6 @@ CONSENSUS = "consensus"
 @dataclass(frozen=True)
 class StatsFilter:
     level: int | None = None
-    """None for all levels."""
     rater: str | None = None
     """The id of a `Scorer`. None leaves the choice to the study."""
     arms: tuple[str, ...] = ()
@@ -50,7 +49,7 @@ class Scorer(NamedTuple):
 
 
 def scorers_of(raters: Sequence[Rater]) -> list[Scorer]:
-    """Each rater, then the judges' consensus. A jury would count its members twice."""
+    """Each rater, then the judges' consensus, without juries, which would count members twice."""
     judges = tuple(r for r in raters if not r.is_human and r.role != Role.JURY)
     return [Scorer((rater,)) for rater in raters] + [Scorer(judges)] * (len(judges) > 1)
 
@@ -64,22 +63,15 @@ def filter_by_names(
     classic: bool = False,
 ) -> StatsFilter:
     require_level(study, level)
-    chosen = arms_named(study, arms)
-    return StatsFilter(
-        level,
-        None if rater is None else _scorer_named(study, rater).id,
-        tuple(arm.id for arm in chosen),
-        classic,
-    )
-
-
-def _scorer_named(study: Study, name: str) -> Scorer:
+    ids = tuple(arm.id for arm in arms_named(study, arms))
+    if rater is None:
+        return StatsFilter(level, None, ids, classic)
     scorers = scorers_of(study.raters_with_verdicts())
-    if found := next((scorer for scorer in scorers if scorer.name == name), None):
-        return found
+    if found := next((scorer for scorer in scorers if scorer.name == rater), None):
+        return StatsFilter(level, found.id, ids, classic)
     names = listed(scorer.name for scorer in scorers)
     raise UserError(
-        t("No rater called {name} has given verdicts in this study.", name=name),
+        t("No rater called {name} has given verdicts in this study.", name=rater),
         t("Choose one of: {names}.", names=names)
         if scorers
         else t("Review some clusters, or run `labeltui judge`."),
@@ -87,7 +79,6 @@ def _scorer_named(study: Study, name: str) -> Scorer:
 
 
 def arms_named(study: Study, names: Sequence[str]) -> list[Arm]:
-    """Arms that can be compared with each other: up to eight, all of the current tree."""
     arms = [study.arm_named(name) for name in dict.fromkeys(names)]
     for arm in arms:
         if arm.tree != study.lineup.tree.id:
@@ -118,7 +109,7 @@ def declared_pair(study: Study) -> Declaration | None:
 
 
 def declare_pair(study: Study, arm_ids: Sequence[str]) -> None:
-    """Keep the pair in the study. With no arms, take it back."""
+    """Store the declared pair. With no arms, remove it."""
     arms = frozenset(arm_ids)
     if arm_ids and len(arms) != 2:
         raise UserError(t("A pair is two different arms."))

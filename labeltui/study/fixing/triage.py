@@ -1,9 +1,11 @@
-"""The labels of one arm with what raters found, ordered for someone with an hour to fix them."""
+"""The labels of one arm with what raters found, the most urgent first."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from statistics import fmean
+from typing import NamedTuple
 
 from labeltui.judges.registry import kind_of
 from labeltui.model.lineup import Entry
@@ -17,7 +19,7 @@ from labeltui.text.search import folded
 
 
 class LabelState(StrEnum):
-    """In the order in which they want attention."""
+    """The most urgent first."""
 
     CONFLICT = "conflict"
     FATAL = "fatal"
@@ -28,8 +30,7 @@ class LabelState(StrEnum):
     FINE = "fine"
 
 
-@dataclass(frozen=True)
-class RankedLabel:
+class RankedLabel(NamedTuple):
     cluster: Cluster
     entry: Entry
     """The label as it stands, fixed or not."""
@@ -39,11 +40,9 @@ class RankedLabel:
     """The mean over the raters who scored it."""
     faults: Sequence[Criterion]
     rivals: Sequence[RivalFix] = ()
-    """Where it was fixed in different ways, each of them."""
 
     @property
     def urgency(self) -> tuple[int, float, int]:
-        """By state, then by the points at fault times the arguments that the label stands for."""
         harm = sum(abs(criterion.points) for criterion in self.faults) * self.entry.size
         return list(LabelState).index(self.state), -harm, -self.entry.size
 
@@ -68,12 +67,10 @@ class LabelFilter:
 
 
 def default_raters(study: Study, reviewer: Rater) -> list[Rater]:
-    """Those whose verdicts can be shown without ending the reviewer's blindness."""
     return [r for r in study.raters() if not kind_of(r).ends_blindness or r.id == reviewer.id]
 
 
 def rank_labels(study: Study, arm: Arm, raters: Sequence[Rater]) -> list[RankedLabel]:
-    """Worst and largest first."""
     lineup, fixes, current = study.lineup, study.fixes(arm), with_fixes(study, arm)
     sheets = [study.sheet(rater) for rater in raters]
     rivals = {conflict.subject: conflict.rivals for conflict in fix_conflicts(study, arm)}
@@ -102,12 +99,12 @@ def as_tree(items: Iterable[RankedLabel]) -> list[RankedLabel]:
     """Each cluster followed by its children. Siblings keep their order."""
     items = list(items)
     present = {item.cluster.key for item in items}
-    families: dict[str | None, list[RankedLabel]] = {}
+    families = defaultdict(list)
     for item in items:
         parent = item.cluster.parent
-        families.setdefault(parent if parent in present else None, []).append(item)
+        families[parent if parent in present else None].append(item)
 
     def below(parent: str | None) -> list[RankedLabel]:
-        return [x for item in families.get(parent, ()) for x in (item, *below(item.cluster.key))]
+        return [x for item in families[parent] for x in (item, *below(item.cluster.key))]
 
     return below(None)

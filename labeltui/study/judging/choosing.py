@@ -1,4 +1,4 @@
-"""From the names and options that a user gave, to the judges of one run."""
+"""Turning the names and options that a user gave into the judges of one run."""
 
 from collections.abc import Sequence
 from dataclasses import fields, replace
@@ -18,13 +18,12 @@ from labeltui.model.rater import BUILTIN, Role
 from labeltui.study.calling import ModelOptions, model_from
 from labeltui.study.core import Study, free_name, rubric_named
 from labeltui.study.judging.judges import (
-    current_version,
+    juries,
     known_judges,
     names_taken,
     require_free_name,
     version_of,
 )
-from labeltui.study.judging.juries import juries
 from labeltui.study.judging.stability import stability_of
 from labeltui.text.catalogue import listed, t
 
@@ -48,7 +47,7 @@ class JudgeOptions(ModelOptions, total=False):
 
 
 def choose_judges(study: Study, options: JudgeOptions) -> list[Judge]:
-    """By default the built-in judge. A jury brings its members with it."""
+    """The judges that the options ask for, with each jury's members. By default, `builtin`."""
     names, has_settings = options.get("names", ()), bool(options.keys() - {"names", "rubric"})
     if has_settings and not names:
         return [version_of(study, choose_llm(study, options))]
@@ -72,7 +71,6 @@ def choose_judges(study: Study, options: JudgeOptions) -> list[Judge]:
 
 
 def choose_llm(study: Study, options: JudgeOptions) -> JudgeConfig:
-    """The settings of the one LLM judge that the options name or describe."""
     names = set(options.get("names", ()))
     if not names and options.keys() - {"names", "rubric"}:
         llm = model_from(options)
@@ -91,7 +89,7 @@ def _config(study: Study, name: str) -> JudgeConfig:
         return known[name]
     if name.endswith((".yaml", ".yml")):
         return read_judge(typed_path(name))
-    if (rater := current_version(study, name)) and rater.role == Role.IMPORTED:
+    if (rater := study.judges().get(name)) and rater.role == Role.IMPORTED:
         raise UserError(
             t("The verdicts of {name} came from a file, so it cannot be run.", name=name),
             t("Choose another judge."),
@@ -106,17 +104,16 @@ def _config(study: Study, name: str) -> JudgeConfig:
 
 
 def _changed(study: Study, config: JudgeConfig, options: JudgeOptions) -> JudgeConfig:
-    changes: dict[str, Any] = {
-        name: value for name, value in options.items() if name in _JUDGE_FIELDS
-    }
-    if "prompt_file" in options:
-        changes["prompt"] = (
-            read_text(typed_path(options["prompt_file"])).replace("\r\n", "\n").strip()
-        )
+    changes: dict[str, Any] = {k: v for k, v in options.items() if k in _JUDGE_FIELDS}
+    if path := options.get("prompt_file"):
+        changes["prompt"] = read_text(typed_path(path)).replace("\r\n", "\n").strip()
         if not changes["prompt"]:
-            raise UserError(t("{path} is empty.", path=options["prompt_file"]))
-    if "separate" in changes:
-        changes["separate"] = _separate(study, config, changes["separate"])
+            raise UserError(t("{path} is empty.", path=path))
+    if "separate" in options:
+        criteria = set(options["separate"]) - {"unstable", "none"}
+        if "unstable" in options["separate"]:
+            criteria |= {*config.separate, *stability_of(study, config.name).unstable}
+        changes["separate"] = tuple(sorted(criteria))
     config = replace(config, llm=model_from(options, config.llm), **changes)
     if config.count and config.scope == "all":
         if "count" in changes:
@@ -125,10 +122,3 @@ def _changed(study: Study, config: JudgeConfig, options: JudgeOptions) -> JudgeC
     config = judge_from(judge_data(config), config.name)
     require_free_name(study, config.name, Role.LLM)
     return config
-
-
-def _separate(study: Study, config: JudgeConfig, names: Sequence[str]) -> tuple[str, ...]:
-    criteria = set(names) - {"unstable", "none"}
-    if "unstable" in names:
-        criteria |= {*config.separate, *stability_of(study, config.name).unstable}
-    return tuple(sorted(criteria))

@@ -1,31 +1,38 @@
 """Adding what was found in outside files to a study: all of it, or none."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from labeltui.model.activity import Fix, FixAction
 from labeltui.model.errors import UserError
+from labeltui.model.ids import digest, new_id, now
+from labeltui.model.lineup import Entry, Lineup
 from labeltui.model.progress import Progress, Stage, quietly
-from labeltui.model.rubric import Rubric
-from labeltui.model.source import Reading
-from labeltui.model.tree import Arm, Axis, Tree
-from labeltui.study import certifying, judging
-from labeltui.study.core import Study, add_arm, find_rubric, open_study, use_rubric
-from labeltui.study.fixing import import_fixes
+from labeltui.model.rater import Rater, Role
+from labeltui.model.rubric import Criterion, Rubric
+from labeltui.model.source import CriterionResult, JudgeResults, Reading
+from labeltui.model.tree import Arm, Axis, Label, Origin, Tree
+from labeltui.model.verdict import Answer, Verdict, context_of
+from labeltui.study import certifying, core, judging
+from labeltui.study.core import Study, add_arm, add_rubric, find_rubric, use_rubric
+from labeltui.study.fixing import import_fixes, note_conflict, open_fixes
 from labeltui.study.housekeeping import remove_files
 from labeltui.study.loading.finding import FoundFiles
-from labeltui.study.loading.judge_results import UnmatchedError, add_judge_results
-from labeltui.study.loading.replacing import replace_arm
 from labeltui.study.reviewing import Merged, merge_copy
+from labeltui.text.catalogue import t
+
+
+class UnmatchedError(UserError):
+    pass
 
 
 class ArmLoaded(NamedTuple):
     arm: Arm
-    """As it was read."""
     held: Arm
-    """As the study holds it, perhaps under another name."""
+    """The arm as stored, perhaps under another name."""
     tree: Tree
     is_new: bool
     retired_as: str | None = None
@@ -34,16 +41,14 @@ class ArmLoaded(NamedTuple):
 
 @dataclass
 class Loaded:
-    """What an import did."""
-
     path: Path
     cost: "certifying.ChangeCost | None" = None
-    """A contract covers the imported arms, so one more ends a test that is running."""
+    """The running contract tests that a new arm ends."""
     arms: list[ArmLoaded] = field(default_factory=list)
     merges: list[Merged] = field(default_factory=list)
     rubrics: list[Rubric] = field(default_factory=list)
     unmatched: dict[str, UnmatchedError | int] = field(default_factory=dict)
-    """By file of judge results: how many of its labels no arm has, or that none fits."""
+    """By file of judge results: how many of its labels no arm has, or the error if none fits."""
     verdicts: Counter[str] = field(default_factory=Counter)
     """How many were new, by judge."""
     fixes: int | None = None
@@ -59,8 +64,8 @@ def load_into(
     replace: bool = False,
     progress: Progress = quietly,
 ) -> Loaded:
-    """Creates the study if need be. With `replace`, an arm retires the earlier one of its name."""
-    with open_study(place, create=bool(found.reading.outputs)) as study:
+    """Add the files to a study, made if need be. `replace` retires an arm of the same name."""
+    with core.open_study(place, create=bool(found.reading.outputs)) as study:
         was_empty = not study.store.trees.ids()
         try:
             return _load(study, found, reviewer, replace, progress)
@@ -80,7 +85,11 @@ def _load(
     # Finding axes is slow, so it is done before the study is locked.
     for tree in trees.values():
         progress(Stage.AXES, len(axes), len(trees))
-        axes[tree.id] = {} if tree.id in study.store.trees.ids() else _find_axes(tree)
+        axes[tree.id] = {}
+        if tree.id not in study.store.trees.ids():
+            from labeltui.evidence.axes import find_axes
+
+            axes[tree.id] = find_axes(tree)
     progress(Stage.SAVING, 0, 1)
     if study.store.looks.count():
         held = {arm.id for arm in study.arms(retired=True)}
@@ -96,14 +105,14 @@ def _load(
                 loaded.arms.append(ArmLoaded(arm, added, output.tree, is_new, retired_as))
         loaded.merges = [merge_copy(study, path) for path in found.copies]
         loaded.rubrics = [use_rubric(study, find_rubric(str(p), study)) for p in found.rubrics]
-        _add_judge_results(study, reading, loaded)
+        _load_judge_results(study, reading, loaded)
         loaded.fixes = import_fixes(study, reviewer, reading.fixes) if reading.fixes else None
         loaded.batches = [judging.import_batch(study, path) for path in reading.batches]
         loaded.contracts = [certifying.import_contracts(study, path) for path in found.contracts]
     return loaded
 
 
-def _add_judge_results(study: Study, reading: Reading, loaded: Loaded) -> None:
+def _load_judge_results(study: Study, reading: Reading, loaded: Loaded) -> None:
     folders = {place for o in reading.outputs for place in (Path(o.source), Path(o.source).parent)}
     for results in reading.judged:
         try:
@@ -116,7 +125,92 @@ def _add_judge_results(study: Study, reading: Reading, loaded: Loaded) -> None:
             loaded.unmatched[results.source] = error
 
 
-def _find_axes(tree: Tree) -> Mapping[str, Sequence[Axis]]:
-    from labeltui.evidence.axes import find_axes
+def replace_arm(study: Study, arm: Arm) -> str | None:
+    """Retire the arm that has this one's name, and return its new name."""
+    with study.store.writing():
+        known = study.arms(retired=True)
+        old = next((a for a in known if a.name == arm.name and a.origin is not Origin.FIXES), None)
+        if old is None or old.id == arm.id:
+            return None
+        name = core.free_name(f"{old.name}-old", {other.name for other in known})
+        study.store.arms.update(old.id, name=name, retired=True)
+        add_arm(study, arm)
+        study.store.arms.update(arm.id, name=arm.name, retired=False)
+        for fix in list(_carried_over(study, old, arm)):
+            rivals = open_fixes(study, old, fix.subject)[:-1]
+            fixes = [replace(each, id=new_id(), at=now(), arm=arm.id) for each in (*rivals, fix)]
+            study.store.fixes.add(fixes)
+            note_conflict(study, fixes)
+    return name
 
-    return find_axes(tree)
+
+def _carried_over(study: Study, old: Arm, new: Arm) -> Iterator[Fix]:
+    """The fixes to labels that nobody else has changed. One that was written back is now fine."""
+    for key, fix in study.fixes(old).items():
+        history = study.store.fixes.find(arm=old.id, subject=key)
+        ours = {old.labels[key], *(Label(step.text, step.description) for step in history)}
+        if new.labels.get(key) in ours:
+            is_written = new.labels[key] == (fix.text, fix.description)
+            pending = fix.action is FixAction.EDITED and not is_written
+            action = FixAction.EDITED if pending else FixAction.FINE
+            yield replace(fix, action=action, undoes=False)
+
+
+def add_judge_results(study: Study, results: JudgeResults) -> tuple[int, int]:
+    """Returns how many verdicts were new, and how many of the file's labels no arm has."""
+    rubric = add_rubric(study, find_rubric(results.rubric, study))
+    candidates = [
+        (lineup, arm, _match(lineup, arm, results))
+        for lineup in study.lineups()
+        for arm in lineup.arms
+        if arm.origin is not Origin.FIXES
+    ]
+    if not any(matched for _, _, matched in candidates):
+        raise UnmatchedError(
+            t("No arm has the labels that {path} judges.", path=results.source),
+            t("Import the cluster outputs that it belongs to, before it or with it."),
+        )
+    lineup, arm, matched = max(candidates, key=lambda candidate: len(candidate[2]))
+    missing = len(results.labels) - len(matched)
+    if not missing and results.label_set:
+        matched.append((lineup.entry(lineup.label_set(results.level), arm), results.label_set))
+    name, role = results.model, Role.IMPORTED
+    rater = Rater(id=digest(role, name), name=name, role=role, config={"model": name})
+    study.store.raters.add([rater])
+    verdicts = []
+    for entry, answers in matched:
+        criteria = {c.id: c for c in rubric.criteria(for_set=entry.subject.is_set)}
+        for result in answers:
+            criterion = criteria.get(result.id)
+            # With a label missing, the judge saw other siblings than this arm has.
+            if criterion and result.met is not None and not (criterion.siblings and missing):
+                verdicts.append(_verdict(entry, criterion, result, rater.id, rubric.version))
+    return study.store.verdicts.add(verdicts), missing
+
+
+def _match(
+    lineup: Lineup, arm: Arm, results: JudgeResults
+) -> list[tuple[Entry, Sequence[CriterionResult]]]:
+    """The file names no arm, so its labels are found by their wording. Ids only break ties."""
+    by_label = defaultdict(list)
+    for subject in lineup.clusters(results.level):
+        entry = lineup.entry(subject, arm)
+        by_label[entry.label].append(entry)
+    matched = []
+    for judged in results.labels:
+        entries = by_label[judged.label]
+        if len(entries) > 1:
+            entries = [entry for entry in entries if entry.cluster_id == judged.cluster_id]
+        matched += [(entry, judged.results) for entry in entries]
+    return matched
+
+
+def _verdict(
+    entry: Entry, criterion: Criterion, result: CriterionResult, rater: str, rubric: str
+) -> Verdict:
+    answer = Answer.FINE if result.met == (criterion.points > 0) else Answer.FAILING
+    context = context_of(entry, criterion)
+    # The id comes from the content, so a second import adds nothing.
+    id_ = digest(rater, rubric, entry.subject.key, entry.wording, context, *result)
+    details = {"rationale": result.rationale, "evidence": "unknown"}
+    return Verdict.on(entry, criterion, answer, id=id_, rater=rater, rubric=rubric, **details)

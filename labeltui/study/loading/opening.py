@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from labeltui.model.progress import Progress, quietly
 from labeltui.settings import bundled_folder
-from labeltui.study.core import SUFFIX, Study, studies_folder, study_path_for
-from labeltui.study.judging import update_builtin
+from labeltui.study import core, judging
+from labeltui.study.core import Study
 from labeltui.study.loading.finding import FoundFiles, find_files
 from labeltui.study.loading.load import Loaded, load_into
 
@@ -31,20 +31,20 @@ def open_found(
     Without a `place`, a report that changed since it was last opened replaces its earlier version.
     """
     own = place is None
-    place = place or study_path_for(found.sources)
+    place = place or core.study_path_for(found.sources)
     is_new = not place.exists()
     loaded = load_into(place, found, reviewer, replace=replace or own, progress=progress)
     with Study(loaded.path) as study:
         for lineup in study.lineups() if study.is_single_report else ():
-            update_builtin(study, lineup, progress)
+            judging.update_builtin(study, lineup, progress)
     return Opened(found, loaded, own, is_new)
 
 
 def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> Path:
-    """The sample comes with its answer key and the built-in judge run, so Stats has figures."""
+    """Load a sample and run the built-in judge, so that Stats has figures."""
     found = find_files([str(bundled_folder("sample_data") / code)], progress=progress)
-    path = studies_folder() / f"demo-{code}{SUFFIX}"
+    path = core.studies_folder() / f"demo-{code}{core.SUFFIX}"
     load_into(path, found, reviewer, progress=progress)
     with Study(path) as study:
-        update_builtin(study, progress=progress)
+        judging.update_builtin(study, progress=progress)
     return path

@@ -1,7 +1,6 @@
 """Handing out copies of a study, and merging their work back."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from labeltui.model.tree import Arm
 from labeltui.store import merging
 from labeltui.store.database import copy_unchanged
 from labeltui.study.certifying import start_tests
-from labeltui.study.core import SUFFIX, Study, free_name, sign_in
+from labeltui.study.core import SUFFIX, Study, creating, free_name, sign_in
 from labeltui.study.fixing import FixConflict, fix_conflicts, merge_fixes
 from labeltui.text.catalogue import t
 
@@ -23,14 +22,14 @@ class Merged(NamedTuple):
     added: Mapping[str, int]
     """How many records were new, by table."""
     is_blank: bool
-    """Whether the copy's own reviewer has done nothing in it."""
+    """Whether its own reviewer has done nothing in it."""
     conflicts: Sequence[FixConflict]
     hidden_fixes: Sequence[Arm]
     """Retired arms that got new fixes. They are kept, but no screen shows them."""
 
 
 def hand_out(study: Study, names: Sequence[str], folder: Path) -> list[Path]:
-    """One copy for each named reviewer, each with its own share of the queue."""
+    """Write a copy for each reviewer, each with its own share of the queue."""
     if study.is_copy:
         raise UserError(t("This study is itself a copy."), t("Make copies from the original."))
     if not names or len(set(names)) < len(names):
@@ -45,10 +44,10 @@ def hand_out(study: Study, names: Sequence[str], folder: Path) -> list[Path]:
         )
     # A test's population must be frozen before anybody reviews on a copy.
     start_tests(study)
-    try:
+    with creating(folder):
         folder.mkdir(parents=True, exist_ok=True)
         for index, (name, path) in enumerate(zip(names, paths, strict=True)):
-            # Marked under another name, so that no unmarked twin of the original is ever left.
+            # Marked as a copy under another name first, so that a crash leaves no second original.
             draft = path.with_suffix(".part")
             study.store.database.copy_to(draft)
             with Study(draft) as copy:
@@ -56,10 +55,6 @@ def hand_out(study: Study, names: Sequence[str], folder: Path) -> list[Path]:
                 copy.store.meta.set("for", sign_in(copy, name).name)
                 copy.store.meta.set("screen", "review")
             draft.replace(path)
-    except OSError as error:
-        raise UserError(
-            t("Cannot create {path}: {cause}.", path=folder, cause=error.strerror)
-        ) from error
     return paths
 
 
@@ -67,7 +62,15 @@ def merge_copy(study: Study, path: Path) -> Merged:
     """Add the copy's records. Doing it again, or in another order, gives the same study."""
     if path.samefile(study.path):
         raise UserError(t("A study cannot be merged into itself."))
-    with _snapshot(path) as copy, study.store.writing():
+    # Opening a study migrates it, so the user's file is opened only through a snapshot.
+    with TemporaryDirectory() as folder:
+        copy_unchanged(path, snapshot := Path(folder) / path.name)
+        with Study(snapshot) as copy:
+            return _merge(study, copy, path)
+
+
+def _merge(study: Study, copy: Study, path: Path) -> Merged:
+    with study.store.writing():
         if copy.id != study.id:
             raise UserError(
                 t("{path} is a copy of another study, not of {name}.", path=path, name=study.name),
@@ -92,16 +95,6 @@ def merge_copy(study: Study, path: Path) -> Merged:
     return Merged(path, added, not has_work, conflicts, hidden)
 
 
-@contextmanager
-def _snapshot(path: Path) -> Iterator[Study]:
-    """The copy at one moment and in today's format, with the file itself left as it is."""
-    with TemporaryDirectory() as folder:
-        snapshot = Path(folder) / path.name
-        copy_unchanged(path, snapshot)
-        with Study(snapshot) as copy:
-            yield copy
-
-
 def _merge_arms(study: Study, copy: Study) -> None:
     known = {arm.id: arm.name for arm in study.arms(retired=True)}
     for arm in copy.store.arms.all():
@@ -114,11 +107,7 @@ def _merge_arms(study: Study, copy: Study) -> None:
 def _merge_attributes(study: Study, copy: Study) -> None:
     ours = study.all_raters()
     for theirs in copy.all_raters().values():
-        mine = ours.get(theirs.id)
-        if (
-            mine
-            and mine.is_human
-            and theirs.config
-            and (not mine.config or theirs.used_at > mine.used_at)
-        ):
+        if not (theirs.config and (mine := ours.get(theirs.id)) and mine.is_human):
+            continue
+        if not mine.config or theirs.used_at > mine.used_at:
             study.store.raters.update(mine.id, config=theirs.config, used_at=theirs.used_at)

@@ -12,7 +12,6 @@ from rich.cells import cell_len
 from textual import events
 from textual.app import App
 from textual.filter import LineFilter, NoColor
-from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.worker import WorkerFailed
 
@@ -25,32 +24,31 @@ from labeltui.store.store import Revision
 from labeltui.study.core import Study, reviewer_name, sign_in
 from labeltui.text.catalogue import later, set_key_names, t
 from labeltui.text.safe import printable
-from labeltui.tui.jobs import BackgroundJob, Jobs
+from labeltui.tui.jobs import BackgroundJob, Jobs, Upkeep
 from labeltui.tui.keymap import as_typed, first_key, key, key_name, keys, require_known_actions
 from labeltui.tui.screen import MainScreen
 from labeltui.tui.terminal import AsciiFilter, TooSmall, fits
-from labeltui.tui.themes import DEFAULT_THEME, Colours, Palette, default_colours, load_colours
+from labeltui.tui.themes import DEFAULT_THEME, Colours, Palette, bundled_colours, load_colours
 from labeltui.tui.typeahead import Typeahead
-from labeltui.tui.upkeep import Upkeep
 from labeltui.tui.widgets.bars import SCREENS
 from labeltui.tui.widgets.dialogs import Choose, Confirm, Notice
 
 T = TypeVar("T")
 
 _TICK_SECONDS = 0.3
-_READ_A_SECOND = 12
+_READING_SPEED = 12  # Characters a second.
 _BLANK = "blank"
 
 
 def _make_screen(mode: str) -> Screen[Any]:
-    """A screen's module is imported on the first visit, which keeps the first frame quick."""
+    """Import a screen's module only on the first visit, which keeps the first frame quick."""
     module = import_module(f"labeltui.tui.screens.{mode}.screen")
     screen: Screen[Any] = getattr(module, f"{mode.title()}Screen")()
     return screen
 
 
 def first_screen(study: Study | None) -> str:
-    """Where the user last worked; in a new study, where its job begins."""
+    """The screen that the user last worked on, or else the one that suits the study."""
     if study is None or not study.lineups():
         return "load"
     return str(study.store.meta.get("screen") or ("labels" if study.is_single_report else "review"))
@@ -83,13 +81,13 @@ class LabelApp(App[None]):
         greeting: Sequence[str] = (),
     ) -> None:
         self.DEFAULT_MODE = mode = screen or first_screen(study)  # type: ignore[misc]
-        # Styles that come later, or a theme that does, have Textual parse everything again.
+        # Textual parses all styles again if a stylesheet or a theme is added later.
         super().__init__(css_path=["app.tcss", f"screens/{mode}/screen.tcss"])
         self.settings = settings or Settings()
         self.jobs = Jobs(self)
         self.typeahead = Typeahead(self, self._deliver)
         self.crash: BaseException | None = None
-        self._upkeep = Upkeep(self)
+        self._upkeep = Upkeep(self.jobs)
         self._is_ending = False
         self._unanswered: dict[Screen[Any], str] = {}
         self._followed: tuple[Study, int, object] | None = None
@@ -110,13 +108,13 @@ class LabelApp(App[None]):
             self.notify("\n".join(self._greeting))
 
     def on_ready(self) -> None:
-        # What start-up built lives for good. Frozen, it never lengthens a collection in mid-key.
+        # Objects made at start-up live for ever. Freezing them keeps garbage collection short.
         if not gc.isenabled():
             gc.freeze()
             gc.enable()
         if self.settings.keys:
             check = partial(require_known_actions, self.settings.keys)
-            self.jobs.start_plain(BackgroundJob(str), check, lambda _: None)
+            self.jobs.start_plain(BackgroundJob(""), check, lambda _: None)
 
     def on_unmount(self) -> None:
         self.jobs.stop()
@@ -138,13 +136,13 @@ class LabelApp(App[None]):
         self._reviewer = self._reviewer or sign_in(self.study, reviewer_name(self.settings))
         return self._reviewer
 
-    def whereabouts(self, room: int) -> str:
+    def reviewer_and_study(self, room: int) -> str:
         if not self._study:
             return "labeltui"
         both = f"{self.reviewer.name} · {self._study.name}"
         return both if cell_len(both) <= room else self._study.name
 
-    def require_calm(self) -> None:
+    def require_idle(self) -> None:
         if self.jobs.running:
             raise UserError(t("Something is still running."), t("Wait for it, or cancel it first."))
 
@@ -155,7 +153,7 @@ class LabelApp(App[None]):
         at_first_screen: bool = False,
         then: Callable[[], object] = lambda: None,
     ) -> None:
-        """Make every screen afresh: for another study, reviewer or language."""
+        """Rebuild every screen, for another study, reviewer or language."""
         self._leave_screen()
         mode = first_screen(study) if at_first_screen else self.current_mode
         self.call_next(self._start_over, study, mode, then)
@@ -199,16 +197,15 @@ class LabelApp(App[None]):
 
     def _leave_screen(self) -> None:
         if screen := self._main_screen:
-            with self.showing_errors():
-                screen.leave()
+            self.run_command(screen.leave)
 
     def tick(self) -> None:
-        # A terminal can go without a signal, as under nohup.
+        # The terminal can close without a signal, as under nohup.
         if self._is_ending or not (self.is_headless or os.isatty(0)):
             self._end()
         elif screen := self._main_screen:
             with self.showing_errors():
-                # An answer is about what was on screen, so the study moves on only after it.
+                # A dialog's answer is about what was on screen, so do not refresh before it.
                 if screen is self.screen and self.current_mode not in self._unanswered.values():
                     screen.tick()
                 if self._study:
@@ -216,7 +213,7 @@ class LabelApp(App[None]):
             screen.top_bar.redraw()
 
     def follow_study(self) -> Revision:
-        """Take in what has been saved since, and say so if that pulls the screen from under one."""
+        """Load the latest commits. Notify if someone else changed the arms, tree or rubric."""
         study, before = self.study, self._followed
         revision = study.hold()
         arms = study.lineups()[0].arms if study.lineups() else ()
@@ -239,7 +236,7 @@ class LabelApp(App[None]):
             colours = load_colours(name)
         except UserError as error:
             self._greeting.append(str(error))
-            name, colours = DEFAULT_THEME, default_colours()
+            name, colours = DEFAULT_THEME, bundled_colours(DEFAULT_THEME)
         self._register_colours(name, colours)
         self.set_reactive(App.theme, name)
         self.stylesheet.set_variables(self.get_css_variables())
@@ -257,17 +254,13 @@ class LabelApp(App[None]):
         filters = [NoColor()] if self.no_color else []
         return [*filters, AsciiFilter()] if self.settings.ascii else filters
 
-    def key_to(self, mode: str) -> str:
-        """The key that goes to a main screen."""
-        return first_key(self.settings.keys, f"app.go_{mode}")
-
     def action_cancel_jobs(self) -> None:
         self.jobs.cancel()
 
     def action_menu(self) -> None:
         from labeltui.tui.menu.items import menu_items
 
-        self.ask(Choose(t("Menu"), menu_items(self)), self.run_command)
+        self.offer(t("Menu"), menu_items(self))
 
     def run_command(self, command: Callable[[], object]) -> None:
         with self.showing_errors():
@@ -286,7 +279,7 @@ class LabelApp(App[None]):
     async def action_quit(self) -> None:
         if self.jobs.running:
             text = t("Something is still running. What it has finished is saved.")
-            self.ask(Confirm(t("Quit?"), text), lambda _: self._end())
+            self.confirm(t("Quit?"), text, self._end)
         else:
             self._end()
 
@@ -305,6 +298,20 @@ class LabelApp(App[None]):
         self._unanswered[dialog] = self.current_mode
         self.push_screen(dialog, answered)
 
+    def confirm(self, title: str, text: str, then: Callable[[], object]) -> None:
+        self.ask(Confirm(title, text), lambda _: then())
+
+    def go_ahead(self, warning: str | None, then: Callable[[], object]) -> None:
+        """Call `then`. If there is a warning, ask first."""
+        if warning:
+            self.confirm(t("Go ahead?"), warning, then)
+        else:
+            then()
+
+    def offer(self, title: str, commands: Sequence[tuple[str, Callable[[], object]]]) -> None:
+        """Show a menu, and run the chosen command."""
+        self.ask(Choose(title, commands), self.run_command)
+
     def show_error(self, error: UserError) -> None:
         if not self.screen.has_class("error"):
             text = f"{error.message}\n{error.hint}".strip()
@@ -318,27 +325,18 @@ class LabelApp(App[None]):
             self.show_error(as_user_error(error))
 
     async def run_action(self, *arguments: Any, **options: Any) -> bool:
-        # A key typed behind the one that quits must not open a screen while they are taken down.
+        # A key typed after the one that quits must not open a screen while they are removed.
         if not self.is_running:
             return True
         with self.showing_errors():
             return await super().run_action(*arguments, **options)
         return True
 
-    def notify(
-        self,
-        message: str,
-        *,
-        title: str = "",
-        severity: SeverityLevel = "information",
-        timeout: float | None = None,
-        markup: bool = False,
-    ) -> None:
-        """Messages quote users' text, so they are never markup."""
-        timeout = timeout or max(self.NOTIFICATION_TIMEOUT, len(message) / _READ_A_SECOND)
-        super().notify(
-            printable(message), title=title, severity=severity, timeout=timeout, markup=False
-        )
+    def notify(self, message: str, *, timeout: float | None = None, **options: Any) -> None:
+        """Show a message long enough to read. It may quote users' text, so it is never markup."""
+        timeout = timeout or max(self.NOTIFICATION_TIMEOUT, len(message) / _READING_SPEED)
+        options["markup"] = False
+        super().notify(printable(message), timeout=timeout, **options)
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
@@ -355,7 +353,7 @@ class LabelApp(App[None]):
         await super().on_event(event)
 
     def on_key(self, event: events.Key) -> None:
-        # A key typed just behind the one that quits arrives when the screens are gone.
+        # A key typed just after the one that quits arrives when the screens are gone.
         if not self.screen_stack:
             event.prevent_default()
 

@@ -3,13 +3,12 @@
 Textual's CommandPalette is slower to open and to search (benchmarks/stock_widgets.py).
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from rich.text import Text
 from textual import on
-from textual.widget import Widget
 from textual.widgets import Input
 
 from labeltui.text.catalogue import later, t
@@ -50,14 +49,11 @@ class Commands(Dialog[Callable[[], object]]):
     )
 
     def __init__(self, app: LabelApp) -> None:
-        super().__init__(t("All commands"))
         self._all = self._matches = list(available_commands(app))
-        self._list = Rows(id="commands")
-        self._list.can_focus = False
-
-    def body(self) -> Iterable[Widget]:
+        self._list = Rows(id="commands", focusable=False)
+        search = Input(placeholder=t("Search for a command"), compact=True)
+        super().__init__(t("All commands"), "", search, self._list)
         self._show()
-        return Input(placeholder=t("Search for a command"), compact=True), self._list
 
     def _show(self) -> None:
         self._list.show(len(self._matches), self._draw, empty=t("Nothing matches."))

@@ -14,7 +14,7 @@ from labeltui.tui.widgets.dialogs import Reader
 from labeltui.tui.widgets.drawn import paragraph
 
 
-def help_page(app: LabelApp) -> Reader:
+def help_page(app: LabelApp) -> Reader[None]:
     screen, palette = app.screen, app.palette
     active = in_force(screen)
     sections = {

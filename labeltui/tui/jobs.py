@@ -1,8 +1,10 @@
 """Work that runs off the event loop. The app owns it, so it goes on when the screen changes."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,28 +18,26 @@ if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
 
 T = TypeVar("T")
+_OnError = Callable[[UserError], object] | None
+
+_IDLE_SECONDS = 1
+_LONGEST_WAIT_SECONDS = 5
 
 
 @dataclass(eq=False)
 class BackgroundJob:
-    """A long piece of work, as the top bar shows it and as quitting stops it."""
+    """A long piece of work: its text in the top bar, and how to cancel it."""
 
-    status: Callable[[], str]
+    text: str | Callable[[], str]
     cancel: Callable[[], None] | None = None
 
-
-class ProgressMeter:
-    """Takes a job's progress on its thread, and words it for the top bar."""
-
-    def __init__(self, task: str) -> None:
-        self._text = task
-
-    def __call__(self, task: str, done: int, total: int) -> None:
-        share = done / total if total else 0
-        self._text = f"{task!s} {'█' * round(share * 10):░<10} {share:.0%}"
-
     def status(self) -> str:
-        return self._text
+        return self.text() if callable(self.text) else self.text
+
+    def report(self, task: str, done: int, total: int) -> None:
+        """Show a progress bar. Safe to call from the job's thread."""
+        share = done / total if total else 0
+        self.text = f"{task!s} {'█' * round(share * 10):░<10} {share:.0%}"
 
 
 class Jobs:
@@ -53,19 +53,19 @@ class Jobs:
         self._reader_study: Study | None = None
         self._wanted: dict[str, object] = {}
         self._unfinished = 0
-        self._screens = 0
-        """Counts the times that the screens were made afresh. A result is for those that asked."""
+        self._generation = 0
+        """How often the screens were rebuilt. Results for the old screens are dropped."""
 
     @property
     def idle(self) -> bool:
         return not self._unfinished
 
     def compute(self, group: str, work: Callable[[Study], T], done: Callable[[T], object]) -> None:
-        """For figures to show. Work that has not begun gives way to newer work of its group.
+        """Compute figures to show. Newer work replaces work of its group that has not begun.
 
         All of it shares one thread and one Study, whose caches therefore stay warm.
         """
-        path, screens = self._app.study.path, self._screens
+        path, generation = self._app.study.path, self._generation
         ticket = self._wanted[group] = object()
 
         def run() -> list[T]:
@@ -76,23 +76,23 @@ class Jobs:
             return [work(study)]
 
         def deliver(results: list[T]) -> None:
-            if results and screens == self._screens:
+            if results and generation == self._generation:
                 done(results[0])
 
-        self._launch(partial(self._finish, self._reader, run, deliver, None))
+        self._launch(self._reader, run, deliver)
 
     def start(
         self,
         job: BackgroundJob,
         work: Callable[[Study], T],
         done: Callable[[T], object],
-        failed: Callable[[UserError], object] | None = None,
+        failed: _OnError = None,
     ) -> None:
-        """For long work on the open study. It gets a thread and a Study of its own."""
-        path, screens = self._app.study.path, self._screens
+        """Run long work on the open study, with its own thread and its own Study."""
+        path, generation = self._app.study.path, self._generation
 
         def deliver(result: T) -> None:
-            if screens == self._screens:
+            if generation == self._generation:
                 done(result)
 
         def run() -> T:
@@ -104,7 +104,7 @@ class Jobs:
     def read(
         self, job: BackgroundJob, work: Callable[[Study], T], done: Callable[[T], object]
     ) -> None:
-        """Like `start`, for work that changes no arm, tree or rubric, and needs them to stay."""
+        """Like `start`, but the arms, tree and rubric stay fixed. `work` must not change them."""
 
         def held(study: Study) -> T:
             study.hold()
@@ -117,9 +117,9 @@ class Jobs:
         job: BackgroundJob,
         work: Callable[[], T],
         done: Callable[[T], object],
-        failed: Callable[[UserError], object] | None = None,
+        failed: _OnError = None,
     ) -> None:
-        """For long work that needs no open study."""
+        """Run long work that needs no open study."""
 
         def run() -> T:
             try:
@@ -128,12 +128,12 @@ class Jobs:
                 self.running.remove(job)
 
         self.running.append(job)
-        self._launch(partial(self._finish, None, run, done, failed))
+        self._launch(None, run, done, failed)
 
     async def forget(self) -> None:
-        """Drop pending figures and let go of the study, whose screens are going away."""
+        """Drop pending figures and close the study, before its screens are removed."""
         self._wanted.clear()
-        self._screens += 1
+        self._generation += 1
         await asyncio.wrap_future(self._reader.submit(self._close_reader))
 
     def cancel(self) -> None:
@@ -147,30 +147,29 @@ class Jobs:
         self._reader.shutdown()
         self._close_reader()
 
-    def _launch(self, work: Callable[[], Coroutine[None, None, Any]]) -> None:
-        """Not yet a coroutine: one that the app closed before starting would print a warning."""
-        self._unfinished += 1
-        self._app.run_worker(work, group="jobs", description="job")
-
-    async def _finish(
+    def _launch(
         self,
         executor: ThreadPoolExecutor | None,
         work: Callable[[], T],
         done: Callable[[T], object],
-        failed: Callable[[UserError], object] | None,
+        failed: _OnError = None,
     ) -> None:
-        try:
-            result = await asyncio.get_running_loop().run_in_executor(executor, work)
-            outcome = partial(done, result)
-        except (UserError, OSError) as error:
-            outcome = partial(failed or self._app.show_error, as_user_error(error))
-        try:
-            # The screens are taken down before the app's workers are.
-            if self._app.is_running:
-                with self._app.showing_errors():
-                    outcome()
-        finally:
-            self._unfinished -= 1
+        async def finish() -> Any:
+            try:
+                result = await asyncio.get_running_loop().run_in_executor(executor, work)
+                outcome = partial(done, result)
+            except (UserError, OSError) as error:
+                outcome = partial(failed or self._app.show_error, as_user_error(error))
+            try:
+                # The screens are removed before the app's workers are.
+                if self._app.is_running:
+                    self._app.run_command(outcome)
+            finally:
+                self._unfinished -= 1
+
+        self._unfinished += 1
+        # Not `finish()`: a coroutine that the app closes before it starts prints a warning.
+        self._app.run_worker(finish, group="jobs", description="job")
 
     def _study_at(self, path: Path) -> Study:
         if self._reader_study is None or self._reader_study.path != path:
@@ -182,3 +181,36 @@ class Jobs:
         if self._reader_study:
             self._reader_study.close()
         self._reader_study = None
+
+
+class Upkeep:
+    """Moves commits out of the `-wal` file, so that the study file can be sent at any time."""
+
+    def __init__(self, jobs: Jobs) -> None:
+        self._jobs = jobs
+        self._seen: object = None
+        self._changed_at = 0.0
+        self._waiting_since: float | None = None
+
+    def tick(self, study: Study) -> None:
+        moment, state = time.monotonic(), (study, study.store.revision())
+        if state != self._seen:
+            self._seen, self._changed_at = state, moment
+            self._waiting_since = self._waiting_since or moment
+        if self._waiting_since and (
+            moment - self._changed_at >= _IDLE_SECONDS
+            or moment - self._waiting_since >= _LONGEST_WAIT_SECONDS
+        ):
+            self._waiting_since = None
+            self._jobs.compute("upkeep", _fold, self._folded)
+
+    def _folded(self, succeeded: bool) -> None:
+        if not succeeded:
+            self._seen = None
+
+
+def _fold(study: Study) -> bool:
+    # The commits are safe in the log. A full disk is reported by the next key that meets it.
+    with suppress(UserError):
+        return study.store.database.fold_log()
+    return False

@@ -10,7 +10,7 @@ from labeltui.tui.app import LabelApp
 
 
 class _Display(io.FileIO):
-    """Textual's painting thread dies when a write fails, and the app then waits for it for ever."""
+    """Calls `lost` if a write fails. Textual's painting thread would die, and the app hang."""
 
     def __init__(self, descriptor: int, lost: Callable[[], object]) -> None:
         super().__init__(descriptor, "w", closefd=False)
@@ -25,10 +25,10 @@ class _Display(io.FileIO):
 
 
 def run_app(app: LabelApp) -> None:
-    """An error that ends the app is raised again once the terminal is restored."""
+    """Run the app. If it crashes, raise the error once the terminal is restored."""
     if app.has_study:
         note_opened(app.study.path)
-    # A key gives up the interpreter at every query. It must get it back from a busy job at once.
+    # Handling a key releases the GIL at every query, and must get it back from a busy job at once.
     sys.setswitchinterval(0.0003)
     if sys.platform != "win32":
         display = io.BufferedWriter(_Display(sys.stderr.fileno(), app.end_soon))

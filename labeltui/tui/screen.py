@@ -14,7 +14,6 @@ from labeltui.study import core
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 from labeltui.tui.widgets.bars import KeyBar, TopBar
-from labeltui.tui.widgets.dialogs import Confirm
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
@@ -27,7 +26,7 @@ class MainScreen(Screen[None]):
 
     app: "LabelApp"
     HELP: ClassVar[str] = ""
-    """From `later`: what the screen is for, shown above its keys under `?`."""
+    """What the screen is for, shown on the help page. Get it from `later`."""
 
     @cached_property
     def top_bar(self) -> TopBar:
@@ -51,7 +50,7 @@ class MainScreen(Screen[None]):
 
 
 class StudyScreen(MainScreen):
-    """A screen about the open study. It is made afresh for another study or reviewer."""
+    """A screen about the open study. It is rebuilt for another study or reviewer."""
 
     _seen_revision: Revision | None = None
 
@@ -66,7 +65,7 @@ class StudyScreen(MainScreen):
     def study_changed(self) -> None:
         """Called on first showing, and then after any commit, by this app or another process.
 
-        Any arm, the tree or the rubric may have changed. A hidden screen hears of it on its return.
+        Any arm, the tree or the rubric may have changed. A hidden screen is told when it returns.
         Between two calls they stay as they are: see `Study.hold`.
         """
 
@@ -86,29 +85,28 @@ class StudyScreen(MainScreen):
     def compute(
         self, work: Callable[[Study], T], done: Callable[[T], object], group: str = ""
     ) -> None:
-        """Work out figures off the event loop. `work` must use only the Study that it is given."""
+        """Compute figures off the event loop. `work` must use only the Study that it is given."""
         self.app.jobs.compute(f"{type(self).__name__}.{group}", work, done)
 
     def reveal(
         self, subjects: Sequence[str], raters: Sequence[Rater], show: Callable[[], object]
     ) -> None:
-        """Call `show` once it is on record that the reviewer sees these raters' verdicts."""
+        """Record that the reviewer sees these raters' verdicts, then call `show`."""
 
-        def record_and_show(_: object = None) -> None:
+        def record_and_show() -> None:
             core.record_sightings(self.study, self.reviewer, subjects, raters)
             show()
+
+        def accept() -> None:
+            core.accept_warning(self.study, self.reviewer)
+            record_and_show()
 
         if not core.needs_warning(self.study, self.reviewer, raters):
             record_and_show()
             return
-
-        def accept(_: bool) -> None:
-            core.accept_warning(self.study, self.reviewer)
-            record_and_show()
-
         warning = t(
             "Once you have seen another rater's verdicts on a cluster, your review of it is no"
             " longer blind: it still feeds agreement, but cannot help a contract. Reviews that you"
             " have finished keep their worth. You are asked only this once."
         )
-        self.app.ask(Confirm(t("Show the verdicts?"), warning), accept)
+        self.app.confirm(t("Show the verdicts?"), warning, accept)

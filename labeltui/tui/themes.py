@@ -100,19 +100,15 @@ def load_colours(name: str) -> Colours:
             t("The themes are: {names}.", names=listed(theme_files())),
         )
     if path.parent == bundled_folder("themes"):
-        return _bundled(path.stem)
+        return bundled_colours(path.stem)
     from labeltui.formats.decoding import read_yaml, validated  # Imports pydantic, which is slow.
 
     given = read_yaml(path)
     if isinstance(given, dict):
-        base = _bundled("light" if given.get("dark") is False else DEFAULT_THEME)
+        base = bundled_colours("light" if given.get("dark") is False else DEFAULT_THEME)
         given = vars(base) | given
     return validated(Colours, given, path)
 
 
-def default_colours() -> Colours:
-    return _bundled(DEFAULT_THEME)
-
-
-def _bundled(name: str) -> Colours:
+def bundled_colours(name: str) -> Colours:
     return Colours(**yaml.safe_load((bundled_folder("themes") / f"{name}.yaml").read_bytes()))

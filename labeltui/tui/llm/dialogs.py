@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import call
 from typing import Any, TypeVar
 
 from labeltui.judges.cost import dollars
@@ -34,14 +35,14 @@ class ModelDialog(Form[ModelConfig]):
         super().__init__(t("Endpoint and model"))
         self._known = list(dict.fromkeys(config.llm for config in known_judges(study).values()))
         self._llm = current or ModelConfig(model="", base_url="")
-        self._news: list[Note] = []
+        self._messages: list[Note] = []
 
     def on_mount(self) -> None:
         if not self._llm.base_url:
             self.call_later(self._choose_endpoint)
 
     def notes(self) -> Sequence[Note]:
-        return self._news
+        return self._messages
 
     def fields(self) -> Sequence[Field]:
         llm = self._llm
@@ -74,10 +75,10 @@ class ModelDialog(Form[ModelConfig]):
             for name, preset in PRESETS.items()
         ]
         options.append((t("Another address"), partial(self._ask_address, self._llm.base_url)))
-        self._ask_endpoint(Choose(t("Endpoint"), options), lambda act: act())
+        self._ask_endpoint(Choose(t("Endpoint"), options), call)
 
     def _ask_endpoint(self, dialog: Dialog[U], then: Callable[[U], object]) -> None:
-        """With no endpoint yet there is nothing to come back to, so Esc closes this dialog too."""
+        """Like `ask`, but while no endpoint is chosen, Esc closes this dialog too."""
 
         def go_on(answer: U | None) -> None:
             if answer is not None:
@@ -110,7 +111,7 @@ class ModelDialog(Form[ModelConfig]):
             self._fetch_models()
 
     def _missing_key(self) -> UserError | None:
-        """Shown at once, since without its key a hosted endpoint is never contacted."""
+        """Show and return the error if the key is missing. The endpoint is then not contacted."""
         try:
             find_key(self._llm.base_url)
         except UserError as error:
@@ -130,41 +131,35 @@ class ModelDialog(Form[ModelConfig]):
         def pick(models: Sequence[str]) -> None:
             self._tell()
             options = [*((model, model) for model in models), (t("Type a name"), "")]
-            self.ask(
-                Choose(
-                    t("Model ({press[pick.search]} searches)"),
-                    options,
-                    current=self._llm.model or None,
-                ),
-                name,
-            )
+            title = t("Model ({press[pick.search]} searches)")
+            self.ask(Choose(title, options, current=self._llm.model or None), picked)
 
-        def name(model: str) -> None:
+        def picked(model: str) -> None:
             if model:
-                self._use(replace(self._llm, model=model))
+                use(model)
             else:
-                dialog = Ask(
-                    t("Model"), t("On Azure, the deployment's name."), value=self._llm.model
-                )
-                self.ask(dialog, lambda typed: self._use(replace(self._llm, model=typed)))
+                text = t("On Azure, the deployment's name.")
+                self.ask(Ask(t("Model"), text, value=self._llm.model), use)
+
+        def use(model: str) -> None:
+            self._use(replace(self._llm, model=model))
 
         def unlisted(error: UserError) -> None:
-            dialog = Ask(t("Model"), f"{error}\n{t('You can still type its name.')}")
-            self.ask(dialog, lambda typed: self._use(replace(self._llm, model=typed)))
+            self.ask(Ask(t("Model"), f"{error}\n{t('You can still type its name.')}"), use)
 
-        self._consult(partial(calling.list_models, self._llm.base_url), pick, unlisted)
+        self._contact(partial(calling.list_models, self._llm.base_url), pick, unlisted)
 
     def _use(self, llm: ModelConfig) -> None:
-        self._llm, self._news = llm, []
+        self._llm, self._messages = llm, []
         self.update()
         self.rows.move_to(self.rows.count - 1)
 
     def _test(self) -> None:
         llm = self._chosen()
         work = partial(calling.try_model, llm)
-        self._consult(work, lambda took: self._tell(Note(connection_words(llm, took), Tone.GOOD)))
+        self._contact(work, lambda took: self._tell(Note(connection_words(llm, took), Tone.GOOD)))
 
-    def _consult(
+    def _contact(
         self,
         work: Callable[[], U],
         done: Callable[[U], object],
@@ -184,20 +179,16 @@ class ModelDialog(Form[ModelConfig]):
             failed(error)
             return
         self._tell(Note(waiting, Tone.MUTED))
-        self.app.jobs.start_plain(
-            BackgroundJob(lambda: waiting),
-            work,
-            partial(if_still_wanted, done),
-            partial(if_still_wanted, complain),
-        )
+        on_done, on_error = partial(if_still_wanted, done), partial(if_still_wanted, complain)
+        self.app.jobs.start_plain(BackgroundJob(waiting), work, on_done, on_error)
 
     def _tell(self, *notes: Note) -> None:
-        self._news = list(notes)
+        self._messages = list(notes)
         self.update()
 
 
 class EstimateDialog(Form[Run]):
-    """Shows calls, cost and the receiving host. It gives a Run with the user's limits."""
+    """Shows calls, cost and the receiving host. Returns a Run with the user's limits."""
 
     BINDINGS = keys("estimate", key("y", "start", later("Start"), show=True))
 

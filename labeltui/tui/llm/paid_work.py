@@ -1,4 +1,4 @@
-"""The steps of any LLM work in the app: a model, the estimate, consent, and the run."""
+"""The steps of any LLM work in the app: choose a model, estimate, confirm and run."""
 
 from collections.abc import Callable
 from functools import partial
@@ -41,7 +41,10 @@ class PaidRun(Generic[T]):
 
     def begin(self, prepare: Callable[[Study], PaidWork[T]]) -> None:
         """`prepare` runs on another thread."""
-        self.app.jobs.read(BackgroundJob(lambda: t("Estimating…")), prepare, self.confirm)
+        self.app.jobs.read(BackgroundJob(t("Estimating…")), prepare, self.confirm)
+
+    def begin_with_model(self, prepare: Callable[[Study, ModelConfig], PaidWork[T]]) -> None:
+        ask_model(self.app, lambda llm: self.begin(lambda study: prepare(study, llm)))
 
     def confirm(self, work: PaidWork[T]) -> None:
         work.estimate.require_keys()

@@ -1,6 +1,5 @@
 """Making a new arm in the app."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,27 +7,21 @@ from typing import Any
 
 from rich.text import Text
 from textual.containers import Vertical
-from textual.widget import Widget
 from textual.widgets import Input, TextArea
 
 from labeltui.evidence.scope import DEFAULT_COUNTS, SCOPES
 from labeltui.judges.labelling import LABEL_PROMPT
 from labeltui.model.errors import UserError
+from labeltui.study import relabelling
 from labeltui.study.calling import read_prompt
-from labeltui.study.relabelling import (
-    Recipe,
-    Relabelled,
-    last_recipe,
-    plan_relabel,
-    remember_recipe,
-)
+from labeltui.study.relabelling import Recipe, Relabelled, last_recipe, plan_relabel
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import one_line, printable
 from labeltui.tui.app import LabelApp
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.llm.paid_work import PaidRun, ask_model
 from labeltui.tui.widgets.dialogs import Ask, Choose, Dialog
-from labeltui.tui.widgets.drawn import Lines, paragraph, plain
+from labeltui.tui.widgets.drawn import Lines, paragraph, titled
 from labeltui.views.runs import relabel_lines
 
 
@@ -47,10 +40,7 @@ def _level_name(level: int | None, base: str) -> str:
 
 
 class RelabelDialog(Dialog[Recipe]):
-    DEFAULT_CSS = """
-    RelabelDialog #name { height: 2; }
-    RelabelDialog #prompt { height: 1fr; }
-    """
+    DEFAULT_CSS = "RelabelDialog #name { height: 2; }"
     AUTO_FOCUS = "Input"
     BINDINGS = keys(
         "relabel",
@@ -61,23 +51,17 @@ class RelabelDialog(Dialog[Recipe]):
     )
 
     def __init__(self, recipe: Recipe) -> None:
-        super().__init__(t("New arm from a prompt"), classes="large")
         self._recipe = recipe
         self._summary = Lines(self._draw_summary)
         self._arm_name = Input(one_line(recipe.name or recipe.llm.model), compact=True)
         self._prompt = TextArea(
             printable(recipe.prompt or LABEL_PROMPT), compact=True, highlight_cursor_line=False
         )
-
-    def body(self) -> Iterable[Widget]:
-        yield self._summary
-        for field, name, title in (
-            (self._arm_name, "name", t("Name of the arm")),
-            (self._prompt, "prompt", t("Prompt (Tab); the arguments are added after it")),
-        ):
-            pane = Vertical(field, id=name, classes="pane")
-            pane.border_title = plain(title)
-            yield pane
+        name = titled(Vertical(self._arm_name, id="name", classes="pane"), t("Name of the arm"))
+        prompt = Vertical(self._prompt, classes="pane")
+        titled(prompt, t("Prompt (Tab); the arguments are added after it"))
+        title = t("New arm from a prompt")
+        super().__init__(title, "", self._summary, name, prompt, classes="large")
 
     def _draw_summary(self, width: int) -> list[Text]:
         recipe = self._recipe
@@ -118,10 +102,8 @@ class RelabelDialog(Dialog[Recipe]):
             for arm in self.app.study.arms()
             if arm.made.get("prompt")
         ]
-        options: list[tuple[str, Callable[[], None]]] = [(t("From a file"), from_file)]
-        options += [(words, partial(take, prompt)) for words, prompt in prompts]
-        dialog = Choose(t("Prompts"), options)
-        self.app.ask(dialog, lambda fill: fill())
+        options = [(words, partial(take, prompt)) for words, prompt in prompts]
+        self.app.offer(t("Prompts"), [(t("From a file"), from_file), *options])
 
     def on_input_submitted(self) -> None:
         self.app.run_command(self.action_submit)
@@ -134,7 +116,7 @@ class RelabelDialog(Dialog[Recipe]):
 
 def start_relabel(app: LabelApp) -> None:
     def carry_out(recipe: Recipe) -> None:
-        remember_recipe(app.study, recipe)
+        relabelling.remember_recipe(app.study, recipe)
         PaidRun(app, t("Relabelling"), report).begin(lambda study: plan_relabel(study, recipe))
 
     def report(result: Relabelled) -> None:

@@ -15,7 +15,7 @@ from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.menu import team
 from labeltui.tui.themes import theme_files
-from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany, Confirm
+from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany
 from labeltui.views.exports import EXPORTS, export_to
 from labeltui.views.studies import lineup_words
 
@@ -27,7 +27,7 @@ def menu_items(app: LabelApp) -> list[tuple[str, Callable[[], object]]]:
         (t("Switch tree"), _switch_tree),
         (t("Switch rubric"), _switch_rubric),
         (t("Retire arms or judges"), _retire),
-        (t("Reviewers: progress and pace"), team.show_standings),
+        (t("Reviewers: progress and pace"), team.show_progress),
         (t("Reviewers: switch"), team.switch_reviewer),
         (t("Reviewers: my attributes"), team.edit_attributes),
         (t("Reviewers: settle disagreements"), team.settle_disputes),
@@ -50,7 +50,7 @@ def _export(app: LabelApp) -> None:
     def check(kind: str, typed: str) -> None:
         path = typed_path(typed)
         if path.is_file():
-            app.ask(Confirm(t("Replace {path}?", path=path.name)), lambda _: write(kind, path))
+            app.confirm(t("Replace {path}?", path=path.name), "", partial(write, kind, path))
         else:
             write(kind, path)
 
@@ -60,7 +60,7 @@ def _export(app: LabelApp) -> None:
                 certifying.run_due_tests(study)
             export_to(study, kind, path)
 
-        job = BackgroundJob(lambda: t("Exporting"))
+        job = BackgroundJob(t("Exporting"))
         app.jobs.read(job, work, lambda _: app.notify(t("Wrote {path}", path=path)))
 
     app.ask(Choose(t("Export"), [(t(kind.about), name) for name, kind in EXPORTS.items()]), where)
@@ -72,17 +72,8 @@ def _relabel(app: LabelApp) -> None:
     start_relabel(app)
 
 
-def _at_a_price(app: LabelApp, change: Callable[[], object]) -> None:
-    """Changing what a contract has tested costs a new test: say so first."""
-    if price := views.contract_terms.change_warning(certifying.cost_of_change(app.study)):
-        app.ask(Confirm(t("Go ahead?"), price), lambda _: change())
-    else:
-        change()
-
-
 def _switch_tree(app: LabelApp) -> None:
-    lineups = app.study.lineups()
-    options = [(lineup_words(lineup), lineup.arms[0]) for lineup in lineups]
+    options = [(lineup_words(lineup), lineup.arms[0]) for lineup in app.study.lineups()]
     dialog = Choose(t("Switch tree"), options, current=options[0][1])
     app.ask(dialog, partial(housekeeping.switch_tree, app.study))
 
@@ -91,7 +82,8 @@ def _switch_rubric(app: LabelApp) -> None:
     def use(name: str) -> None:
         rubric = core.find_rubric(name, app.study)
         if rubric != app.study.rubric:
-            _at_a_price(app, partial(core.use_rubric, app.study, rubric))
+            warning = views.contract_terms.change_warning(certifying.cost_of_change(app.study))
+            app.go_ahead(warning, partial(core.use_rubric, app.study, rubric))
 
     text = t(
         "Verdicts stay with the rubric they were given under. Import your own on the Load screen."
@@ -115,9 +107,8 @@ def _retire(app: LabelApp) -> None:
 
     options = [(t("Arm {name}", name=arm.name), arm.id) for arm in arms]
     options += [(t("Judge {name}", name=name), judge.id) for name, judge in judges.items()]
-    in_use = [a.id for a in arms if not a.retired] + [
-        j.id for j in judges.values() if not j.retired
-    ]
+    in_use = [arm.id for arm in arms if not arm.retired]
+    in_use += [judge.id for judge in judges.values() if not judge.retired]
     text = t("What you untick leaves all screens and figures. Nothing is deleted.")
     app.ask(ChooseMany(t("Retire arms or judges"), options, text, ticked=in_use), keep)
 
@@ -132,7 +123,7 @@ def _choose_theme(app: LabelApp) -> None:
 
 def _choose_language(app: LabelApp) -> None:
     def use(code: str) -> None:
-        app.require_calm()
+        app.require_idle()
         set_language(code)
         app.start_over(app.study if app.has_study else None)
         remember(language=code)
@@ -142,7 +133,7 @@ def _choose_language(app: LabelApp) -> None:
 
 
 def _toggle_ascii(app: LabelApp) -> None:
-    app.require_calm()
+    app.require_idle()
     app.settings = replace(app.settings, ascii=not app.settings.ascii)
     app.start_over(app.study if app.has_study else None)
     remember(ascii=app.settings.ascii)

@@ -1,9 +1,8 @@
 """The dialog in which reviewers' disagreements get a final answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from rich.text import Text
-from textual.widget import Widget
 
 from labeltui.model.verdict import Answer
 from labeltui.study.core import record_sightings
@@ -11,10 +10,10 @@ from labeltui.study.reviewing import Dispute, comments_on, final_answer, settle_
 from labeltui.text.catalogue import later, listed, t
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Dialog
-from labeltui.tui.widgets.drawn import paragraph, plain
-from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence
+from labeltui.tui.widgets.drawn import paragraph, titled
+from labeltui.tui.widgets.evidence import Evidence, evidence_for
 from labeltui.tui.widgets.rows import Page
-from labeltui.tui.widgets.verdicts import label_lines
+from labeltui.tui.widgets.verdicts import answer_sign, label_lines
 
 
 class Settle(Dialog[bool]):
@@ -29,13 +28,11 @@ class Settle(Dialog[bool]):
     )
 
     def __init__(self, disputes: Sequence[Dispute]) -> None:
-        super().__init__(t("Settle disagreements"), classes="large")
         self._disputes = disputes
         self._evidence = Evidence()
         self._question = Page(classes="pane")
-
-    def body(self) -> Iterable[Widget]:
-        return self._evidence, self._question
+        title = t("Settle disagreements")
+        super().__init__(title, "", self._evidence, self._question, classes="large")
 
     def on_mount(self) -> None:
         study = self.app.study
@@ -45,36 +42,30 @@ class Settle(Dialog[bool]):
     def _go_to(self, place: int) -> None:
         self._place = max(0, min(place, len(self._disputes) - 1))
         study, dispute = self.app.study, self._disputes[self._place]
-        subject, tree = dispute.entry.subject, study.tree(dispute.entry.arm.tree)
+        subject = dispute.entry.subject
         record_sightings(study, self.app.reviewer, [subject.key], [*dispute.fine, *dispute.failing])
         self._evidence.display = subject.cluster is not None
         if subject.cluster:
-            self._evidence.show(ClusterEvidence(tree, subject.cluster, study.axes(tree, subject)))
+            self._evidence.show(evidence_for(study, dispute.entry))
         done = sum(final_answer(study, d) is not None for d in self._disputes)
         title = t("{k} of {n}, {done} settled", k=self._place + 1, n=len(self._disputes), done=done)
-        self._question.border_title = plain(title)
-        self._question.write(lambda width: self._draw(dispute, width))
+        titled(self._question, title).write(lambda width: self._draw(dispute, width))
 
     def _draw(self, dispute: Dispute, width: int) -> list[Text]:
         study, palette, criterion = self.app.study, self.app.palette, dispute.criterion
         comments = comments_on(study, dispute.entry)
         lines = paragraph(f"{criterion.name}: {criterion.check}", width, palette.accent)
-        for sign, style, side in (
-            ("✓ ", palette.fine, dispute.fine),
-            ("✗ ", palette.failing, dispute.failing),
-        ):
+        for answer, side in ((Answer.FINE, dispute.fine), (Answer.FAILING, dispute.failing)):
+            sign, style = answer_sign(answer, palette)
             names = (f"{r.name} (“{comments[r.id]}”)" if r.id in comments else r.name for r in side)
-            lines += paragraph(listed(names), width, lead=Text(sign, style))
+            lines += paragraph(listed(names), width, lead=Text(f"{sign} ", style))
         finals = {Answer.FINE: t("Final answer: fine"), Answer.FAILING: t("Final answer: failing")}
         final = final_answer(study, dispute)
-        lines.append(
-            Text(finals[final], palette.strong) if final else Text(t("Not settled"), palette.muted)
-        )
-        lines += label_lines(dispute.entry.label, width, palette)
+        state = (finals[final], palette.strong) if final else (t("Not settled"), palette.muted)
+        lines += [Text(*state), *label_lines(dispute.entry.label, width, palette)]
         if criterion.siblings:
-            lines += paragraph(
-                " / ".join(dispute.entry.siblings), width, palette.muted, lead=t("Siblings") + " "
-            )
+            siblings = " / ".join(dispute.entry.siblings)
+            lines += paragraph(siblings, width, palette.muted, lead=t("Siblings") + " ")
         return lines
 
     def action_final(self, answer: str) -> None:

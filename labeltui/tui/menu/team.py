@@ -10,25 +10,24 @@ from labeltui.model.errors import UserError
 from labeltui.model.paths import typed_path
 from labeltui.study import reviewing
 from labeltui.study.core import remember, sign_in
-from labeltui.study.reviewing import Dispute, disputes
 from labeltui.text.catalogue import t, tn
 from labeltui.text.table import table_lines
 from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.menu.settle import Settle
-from labeltui.tui.widgets.dialogs import Ask, Choose, Confirm, Notice, Reader
+from labeltui.tui.widgets.dialogs import Ask, Choose, Notice, Reader
 from labeltui.views.studies import reviewer_table
 
 
-def show_standings(app: LabelApp) -> None:
-    def show(standings: list[reviewing.ReviewerProgress]) -> None:
+def show_progress(app: LabelApp) -> None:
+    def show(progress: list[reviewing.ReviewerProgress]) -> None:
         def draw(width: int) -> list[Text]:
-            header, *rows = table_lines(reviewer_table(standings), width=width)
+            header, *rows = table_lines(reviewer_table(progress), width=width)
             return [Text(header, app.palette.muted), *map(Text, rows)]
 
         app.push_screen(Reader(t("Reviewers: progress and pace"), draw))
 
-    app.jobs.compute("standings", reviewing.reviewer_progress, show)
+    app.jobs.compute("reviewers", reviewing.reviewer_progress, show)
 
 
 def switch_reviewer(app: LabelApp) -> None:
@@ -44,7 +43,7 @@ def switch_reviewer(app: LabelApp) -> None:
         else:
             app.ask(Ask(t("The new reviewer's name")), use)
 
-    app.require_calm()
+    app.require_idle()
     options = [(reviewer.name, reviewer.name) for reviewer in reviewing.list_reviewers(app.study)]
     options.append((t("Somebody new…"), ""))
     app.ask(Choose(t("Who is reviewing?"), options, current=app.reviewer.name), chosen)
@@ -52,9 +51,8 @@ def switch_reviewer(app: LabelApp) -> None:
 
 def edit_attributes(app: LabelApp) -> None:
     def save(typed: str) -> None:
-        reviewing.set_attributes(
-            app.study, app.reviewer, reviewing.parse_attributes(_listed(typed))
-        )
+        attributes = reviewing.parse_attributes(_split_at_commas(typed))
+        reviewing.set_attributes(app.study, app.reviewer, attributes)
 
     attributes = app.study.all_raters()[app.reviewer.id].config
     text = t("Such as team=north, role=analyst. A contract can group reviewers by one of them.")
@@ -63,7 +61,7 @@ def edit_attributes(app: LabelApp) -> None:
 
 
 def settle_disputes(app: LabelApp) -> None:
-    def offer(found: list[Dispute]) -> None:
+    def offer(found: list[reviewing.Dispute]) -> None:
         if not found:
             raise UserError(
                 t("No two reviewers disagree yet."),
@@ -76,9 +74,9 @@ def settle_disputes(app: LabelApp) -> None:
             " of those clusters are not blind. The answers already given stay as they are.",
             len(found),
         )
-        app.ask(Confirm(t("Settle disagreements"), text), lambda _: app.push_screen(Settle(found)))
+        app.confirm(t("Settle disagreements"), text, lambda: app.push_screen(Settle(found)))
 
-    app.jobs.compute("disputes", disputes, offer)
+    app.jobs.compute("disputes", reviewing.disputes, offer)
 
 
 def hand_out_copies(app: LabelApp) -> None:
@@ -86,8 +84,8 @@ def hand_out_copies(app: LabelApp) -> None:
         app.ask(Ask(t("The folder for the copies."), value=str(Path.cwd())), partial(make, names))
 
     def make(names: str, folder: str) -> None:
-        work = partial(reviewing.hand_out, names=_listed(names), folder=typed_path(folder))
-        app.jobs.start(BackgroundJob(lambda: t("Saving")), work, tell)
+        work = partial(reviewing.hand_out, names=_split_at_commas(names), folder=typed_path(folder))
+        app.jobs.start(BackgroundJob(t("Saving")), work, tell)
 
     def tell(paths: list[Path]) -> None:
         after = t("When they come back, add them to this study on the Load screen.")
@@ -97,5 +95,5 @@ def hand_out_copies(app: LabelApp) -> None:
     app.ask(Ask(t("Reviewers: hand out copies"), text), where)
 
 
-def _listed(typed: str) -> list[str]:
+def _split_at_commas(typed: str) -> list[str]:
     return [part.strip() for part in typed.replace("、", ",").split(",") if part.strip()]

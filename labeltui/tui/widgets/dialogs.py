@@ -19,7 +19,7 @@ from labeltui.text.safe import one_line
 from labeltui.text.search import folded
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.bars import KeyBar
-from labeltui.tui.widgets.drawn import Lines, paragraph, plain
+from labeltui.tui.widgets.drawn import Draw, Lines, paragraph, titled
 from labeltui.tui.widgets.rows import Page, Rows
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 ResultT = TypeVar("ResultT")
+_Options = Sequence[tuple[str, T]]
 
 _FRAME_LINES = 5
 
@@ -37,25 +38,26 @@ class Dialog(ModalScreen[T | None]):
     app: "LabelApp"
     BINDINGS = keys("dialog", key("escape", "cancel", later("Close"), show=True))
 
-    def __init__(self, title: str, text: str = "", *, classes: str = "") -> None:
+    def __init__(self, title: str, text: str = "", *body: Widget, classes: str = "") -> None:
         super().__init__(classes=classes)
-        self._title = title
-        self._text = text
+        self._title, self._text, self._body = title, text, body
         self._leave: Callable[[], object] | None = None
 
     def compose(self) -> ComposeResult:
-        with Vertical(id="box") as box:
-            box.border_title = plain(self._title)
+        with titled(Vertical(id="box"), self._title):
             if self._text:
                 yield Lines(lambda width: paragraph(self._text, width), id="text")
-            yield from self.body()
+            yield from self._body
             yield KeyBar()
 
-    def body(self) -> Iterable[Widget]:
-        return ()
+    def has_changes(self) -> bool:
+        return False
 
     def action_cancel(self) -> None:
-        self.dismiss(None)
+        if self.has_changes():
+            self.app.confirm(t("Throw away your changes?"), "", self.dismiss)
+        else:
+            self.dismiss()
 
     def dismiss(self, result: T | None = None) -> AwaitComplete:
         """Wait until this dialog is on top: Textual would close a newer one that covers it."""
@@ -90,27 +92,20 @@ class Ask(Dialog[str]):
     BINDINGS = keys("ask", key("enter", "submit", later("OK"), show=True, first=True))
 
     def __init__(self, title: str, text: str = "", *, value: str = "") -> None:
-        super().__init__(title, text)
         self._input = Input(one_line(value), compact=True)
-
-    def body(self) -> Iterable[Widget]:
-        yield self._input
+        super().__init__(title, text, self._input)
 
     def action_submit(self) -> None:
         self.dismiss(self._input.value.strip())
 
 
-class Reader(Dialog[bool]):
-    """A page to scroll through. `draw` takes the width and returns the lines."""
+class Reader(Dialog[T]):
+    """A page to scroll through."""
 
-    def __init__(self, title: str, draw: Callable[[int], Sequence[Text]]) -> None:
-        super().__init__(title, classes="large")
-        self._draw = draw
-
-    def body(self) -> Iterable[Widget]:
+    def __init__(self, title: str, draw: Draw) -> None:
         page = Page()
-        page.write(self._draw)
-        yield page
+        page.write(draw)
+        super().__init__(title, "", page, classes="large")
 
 
 class _Choices(Rows):
@@ -133,16 +128,13 @@ class _Picker(Dialog[ResultT], Generic[T, ResultT]):
 
     BINDINGS = keys("pick", key("slash", "search", later("Search")))
 
-    def __init__(self, title: str, options: Sequence[tuple[str, T]], text: str) -> None:
-        super().__init__(title, text)
+    def __init__(self, title: str, options: _Options[T], text: str) -> None:
         self._words = [words for words, _ in options]
         self._values = [value for _, value in options]
         self._matches: Sequence[int] = range(len(options))
         self._list = _Choices(text)
-
-    def body(self) -> Iterable[Widget]:
+        super().__init__(title, text, self._list)
         self._show()
-        yield self._list
 
     def _show(self) -> None:
         self._list.show(len(self._matches), self._draw, empty=t("Nothing matches."))
@@ -168,12 +160,7 @@ class Choose(_Picker[T, T]):
     BINDINGS = keys("choose", key("enter", "choose", later("Choose"), show=True, first=True))
 
     def __init__(
-        self,
-        title: str,
-        options: Sequence[tuple[str, T]],
-        text: str = "",
-        *,
-        current: object = None,
+        self, title: str, options: _Options[T], text: str = "", *, current: object = None
     ) -> None:
         super().__init__(title, options, text)
         self._current = self._values.index(current) if current in self._values else None
@@ -199,12 +186,7 @@ class ChooseMany(_Picker[T, list[T]]):
     )
 
     def __init__(
-        self,
-        title: str,
-        options: Sequence[tuple[str, T]],
-        text: str = "",
-        *,
-        ticked: Collection[T] = (),
+        self, title: str, options: _Options[T], text: str = "", *, ticked: Collection[T] = ()
     ) -> None:
         super().__init__(title, options, text)
         self._ticked = {i for i, value in enumerate(self._values) if value in ticked}
@@ -224,3 +206,15 @@ class ChooseMany(_Picker[T, list[T]]):
 
     def action_done(self) -> None:
         self.dismiss([self._values[index] for index in sorted(self._ticked)])
+
+
+def level_name(level: int | None) -> str:
+    return t("Level {level}", level=level) if level else t("All levels")
+
+
+def ask_level(
+    app: "LabelApp", levels: Iterable[int], now: int | None, then: Callable[[int | None], object]
+) -> None:
+    """Ask for one level. `then` gets None for all levels."""
+    options = [(level_name(level), level) for level in (0, *levels)]
+    app.ask(Choose(t("Level"), options, current=now or 0), lambda level: then(level or None))

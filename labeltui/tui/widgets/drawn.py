@@ -1,11 +1,13 @@
 """Widgets that draw their own lines, which is several times faster than nesting widgets."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
 
 from rich.segment import Segment
-from rich.style import Style
+from rich.style import Style, StyleType
 from rich.text import Text
+from textual import events
 from textual.content import Content
 from textual.geometry import Region
 from textual.strip import Strip
@@ -18,14 +20,13 @@ from labeltui.tui.themes import Palette
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
 
+W = TypeVar("W", bound=Widget)
+Draw = Callable[[int], Sequence[Text]]
+"""Takes the width and returns the lines."""
+
 
 def paragraph(
-    text: str,
-    width: int,
-    style: Style | str = "",
-    *,
-    lead: Text | str = "",
-    most: int | None = None,
+    text: str, width: int, style: StyleType = "", *, lead: Text | str = "", most: int | None = None
 ) -> list[Text]:
     """Wrap text into lines. `lead` goes before the first, and the others are indented to match."""
     lead = Text(lead) if isinstance(lead, str) else lead
@@ -35,9 +36,16 @@ def paragraph(
     ]
 
 
-def plain(text: str) -> Content:
-    """Make users' text safe for a Textual widget or border title, which reads a str as markup."""
-    return Content(one_line(text))
+def titled(widget: W, title: str) -> W:
+    """Set a border title that may hold users' text. Textual would read a str as markup."""
+    widget.border_title = Content(one_line(title))
+    return widget
+
+
+@cache
+def press_style(pressed: str) -> Style:
+    """Make a click on some text act as a key press."""
+    return Style.from_meta({"press": pressed})
 
 
 class DrawnWidget(Widget):
@@ -53,6 +61,10 @@ class DrawnWidget(Widget):
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, self._theme_changed)
+
+    def on_click(self, event: events.Click) -> None:
+        if pressed := event.style.meta.get("press"):
+            self.app.simulate_key(pressed)
 
     def _theme_changed(self, _: object) -> None:
         self._base = None
@@ -83,15 +95,15 @@ class Lines(DrawnWidget):
 
     DEFAULT_CSS = "Lines { height: auto; }"
 
-    def __init__(
-        self, draw: Callable[[int], Sequence[Text]] = lambda _: (), *, id: str | None = None
-    ) -> None:
+    def __init__(self, draw: Draw = lambda _: (), *, id: str | None = None) -> None:
         super().__init__(id=id)
         self._draw = draw
         self._drawn: tuple[int, Sequence[Text]] | None = None
 
-    def show(self, draw: Callable[[int], Sequence[Text]]) -> None:
-        """Replace the lines. `draw` takes the width and returns them."""
+    def draw(self, width: int) -> Sequence[Text]:
+        return self._draw(width)
+
+    def show(self, draw: Draw) -> None:
         self._draw = draw
         self.redraw()
 
@@ -111,7 +123,7 @@ class Lines(DrawnWidget):
 
     def _lines(self, width: int) -> Sequence[Text]:
         if self._drawn is None or self._drawn[0] != width:
-            self._drawn = width, self._draw(width)
+            self._drawn = width, self.draw(width)
         return self._drawn[1]
 
     def get_content_height(self, container: object, viewport: object, width: int) -> int:

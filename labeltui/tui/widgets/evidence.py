@@ -1,22 +1,25 @@
 """The arguments of a cluster under its axes, with search and filters."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical
-from textual.widget import Widget
 
+from labeltui.model.lineup import Entry
 from labeltui.model.tree import Axis, Cluster, Tree
+from labeltui.model.verdict import Answer, Verdict
+from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.search import folded
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Ask, Dialog
-from labeltui.tui.widgets.drawn import Lines, paragraph, plain
-from labeltui.tui.widgets.rows import Rows
+from labeltui.tui.widgets.drawn import Lines, paragraph, titled
+from labeltui.tui.widgets.rows import Page
 
 
 @dataclass(frozen=True)
@@ -40,33 +43,38 @@ class ClusterEvidence:
         return self.focus.positions if self.focus else range(self.cluster.size)
 
 
-class _Arguments(Rows):
+def evidence_for(study: Study, entry: Entry, verdict: Verdict | None = None) -> ClusterEvidence:
+    """The arguments of a label's cluster. If `verdict` cites some, only those."""
+    tree, subject, focus = study.tree(entry.arm.tree), entry.subject, None
+    assert subject.cluster
+    if verdict and verdict.cites:
+        name = study.rubric.name_of(verdict.criterion, as_fault=verdict.answer is Answer.FAILING)
+        focus = ArgumentFilter(name, verdict.cites, verdict.terms)
+    return ClusterEvidence(tree, subject.cluster, study.axes(tree, subject), focus)
+
+
+class _Arguments(Page):
     def view_changed(self) -> None:
         self.query_ancestor(Evidence).retitle()
 
 
 class Evidence(Vertical):
-    """Arguments are numbered by position, as they are in prompts and rationales."""
+    """A pane of axes and arguments. Arguments have the same numbers as in prompts."""
 
     def __init__(self, *, focusable: bool = True, id: str | None = None) -> None:
         super().__init__(id=id, classes="pane")
         self.exhibit: ClusterEvidence | None = None
-        self.arguments = _Arguments(cursor=False)
-        self.arguments.can_focus = focusable
+        self.arguments = _Arguments(focusable=focusable)
         self._axes = Lines(self._draw_axes, id="axes")
 
     def compose(self) -> ComposeResult:
-        yield self._axes
-        yield self.arguments
+        return self._axes, self.arguments
 
-    def show(self, exhibit: ClusterEvidence) -> None:
-        self.exhibit = exhibit
+    def show(self, evidence: ClusterEvidence) -> None:
+        self.exhibit = evidence
         self._axes.redraw()
-        self.arguments.show(
-            len(exhibit.positions),
-            lambda row, width: self._draw_argument(exhibit, row, width),
-            empty=t("No argument matches."),
-        )
+        draw = partial(self._draw_argument, evidence)
+        self.arguments.show(len(evidence.positions), draw, empty=t("No argument matches."))
 
     def narrow(self, focus: ArgumentFilter | None) -> None:
         if self.exhibit:
@@ -104,7 +112,7 @@ class Evidence(Vertical):
         shown, focus = self.arguments.on_screen, self.exhibit.focus
         span = f"{shown.start + 1}-{shown.stop}" if shown else "0"
         title = t("Arguments {span} of {n:,}", span=span, n=len(self.exhibit.positions))
-        self.border_title = plain(f"{title} · {focus.name}" if focus else title)
+        titled(self, f"{title} · {focus.name}" if focus else title)
 
     def on_click(self, event: events.Click) -> None:
         if "axis" in event.style.meta:
@@ -124,14 +132,14 @@ class Evidence(Vertical):
             line += chip
         return [line]
 
-    def _draw_argument(self, exhibit: ClusterEvidence, row: int, width: int) -> list[Text]:
-        palette, position = self.arguments.palette, exhibit.positions[row]
-        text = exhibit.tree.arguments[exhibit.cluster.members[position]]
-        digits = len(str(exhibit.cluster.size))
+    def _draw_argument(self, evidence: ClusterEvidence, row: int, width: int) -> list[Text]:
+        palette, position = self.arguments.palette, evidence.positions[row]
+        text = evidence.tree.arguments[evidence.cluster.members[position]]
+        digits = len(str(evidence.cluster.size))
         number = Text(f"{position + 1:>{digits}} ", palette.muted)
         lines = paragraph(text, width, lead=number)
-        if exhibit.focus and exhibit.focus.terms:
-            _highlight(lines, number.cell_len, exhibit.focus.terms, palette.match)
+        if evidence.focus and evidence.focus.terms:
+            _highlight(lines, number.cell_len, evidence.focus.terms, palette.match)
         return lines
 
 
@@ -140,7 +148,7 @@ def _focus_on(axis: Axis) -> ArgumentFilter:
 
 
 def _highlight(lines: Sequence[Text], indent: int, terms: Sequence[str], style: Style) -> None:
-    """Terms are sought in the joined lines, since a Japanese word may be wrapped in two."""
+    """Highlight terms in the joined lines, since a Japanese word may be split over two."""
     from labeltui.evidence.terms import spans_of
 
     bodies = [line.plain[indent:] for line in lines]
@@ -165,16 +173,10 @@ class EvidenceDialog(Dialog[bool]):
         key("escape,e", "cancel", later("Close"), show=True),
     )
 
-    def __init__(self, title: str, exhibit: ClusterEvidence, text: str = "") -> None:
-        super().__init__(title, text, classes="large")
-        self._exhibit = exhibit
+    def __init__(self, title: str, evidence: ClusterEvidence, text: str = "") -> None:
         self._evidence = Evidence()
-
-    def body(self) -> Iterable[Widget]:
-        yield self._evidence
-
-    def on_mount(self) -> None:
-        self._evidence.show(self._exhibit)
+        self._evidence.show(evidence)
+        super().__init__(title, text, self._evidence, classes="large")
 
     def action_axis(self) -> None:
         self._evidence.pick_axis()
@@ -184,3 +186,8 @@ class EvidenceDialog(Dialog[bool]):
 
     def action_everything(self) -> None:
         self._evidence.narrow(None)
+
+
+def verdict_evidence(study: Study, entry: Entry, verdict: Verdict | None) -> EvidenceDialog:
+    reason = verdict.rationale if verdict else ""
+    return EvidenceDialog(entry.label.text, evidence_for(study, entry, verdict), reason)

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from rich.cells import cell_len
 from rich.text import Text
-from textual.widget import Widget
+from textual import events, on
 
 from labeltui.text.catalogue import later
 from labeltui.text.page import Note, Tone, lay_out
@@ -13,16 +13,11 @@ from labeltui.text.wrap import clip, pad
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Dialog
 from labeltui.tui.widgets.drawn import Lines
-from labeltui.tui.widgets.results import tone_style
+from labeltui.tui.widgets.results import block_lines
 from labeltui.tui.widgets.rows import Rows
 
 T = TypeVar("T")
 U = TypeVar("U")
-
-
-def note_lines(notes: Iterable[Note], width: int, widget: Lines) -> list[Text]:
-    lines = lay_out(notes, width, tight=True)
-    return [Text(line.text, tone_style(line.tone, widget.palette)) for line in lines]
 
 
 class Field(NamedTuple):
@@ -35,10 +30,17 @@ class Field(NamedTuple):
 
 
 class Form(Dialog[T]):
-    """Notes, then rows that Enter changes, then a word on the row under the cursor."""
+    """Shows notes, the fields, and an explanation of the field under the cursor."""
 
     DEFAULT_CSS = "Form #about { height: 2; margin-top: 1; } Form #notes { padding-bottom: 1; }"
     BINDINGS = keys("form", key("enter", "act", later("Choose"), show=True, first=True))
+
+    def __init__(self, title: str) -> None:
+        self._fields: Sequence[Field] = ()
+        self._notes = Lines(lambda width: self._note_lines(self.notes(), width), id="notes")
+        self._about = Lines(self._draw_about, id="about")
+        self.rows = Rows()
+        super().__init__(title, "", self._notes, self.rows, self._about)
 
     def fields(self) -> Iterable[Field]:
         raise NotImplementedError
@@ -46,19 +48,11 @@ class Form(Dialog[T]):
     def notes(self) -> Sequence[Note]:
         return ()
 
-    def body(self) -> Iterable[Widget]:
-        self._fields: Sequence[Field] = ()
-        self._notes: Lines = Lines(lambda w: note_lines(self.notes(), w, self._notes), id="notes")
-        self._about = Lines(self._draw_about, id="about")
-        self.rows = Rows()
-        yield from (self._notes, self.rows, self._about)
+    def _note_lines(self, notes: Iterable[Note], width: int) -> list[Text]:
+        return block_lines(notes, width, self.app.palette, tight=True)
 
-    def on_mount(self) -> None:
-        self.update()
-
-    def on_resize(self) -> None:
-        self.update()
-
+    @on(events.Mount)
+    @on(events.Resize)
     def update(self) -> None:
         self._fields = list(self.fields())
         self._notes.display = bool(self.notes())
@@ -79,7 +73,7 @@ class Form(Dialog[T]):
 
     def _draw_about(self, width: int) -> list[Text]:
         about = self._fields[self.rows.index].about if self._fields else ""
-        return note_lines([Note(about, Tone.MUTED, 2)], width, self._about)
+        return self._note_lines([Note(about, Tone.MUTED, 2)], width)
 
     def on_rows_highlighted(self) -> None:
         self._about.redraw()

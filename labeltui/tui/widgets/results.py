@@ -1,7 +1,7 @@
-"""A scrolling page of results, with a cursor on the table cells that lead somewhere."""
+"""A scrolling page of results, with a cursor on the table cells that have links."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from rich.style import Style
@@ -17,7 +17,7 @@ from labeltui.tui.widgets.rows import Page
 
 _INTERVAL = r"[├●]─*●?─*[┤●]|●"
 _CHOSEN_CELL = re.compile(r"\[[^\[\]]*\](?=[^\[]*$)")
-_WORTH_SQUEEZING = 4
+_TOLERATED_EXTRA_LINES = 4
 
 
 def tone_style(tone: Tone, palette: Palette) -> Style:
@@ -29,6 +29,13 @@ def tone_style(tone: Tone, palette: Palette) -> Style:
         Tone.WARNING: palette.unsure,
         Tone.BAD: palette.failing,
     }.get(tone, Style())
+
+
+def block_lines(
+    blocks: Iterable[Block], width: int, palette: Palette, *, tight: bool = False
+) -> list[Text]:
+    lines = lay_out(blocks, width, tight=tight)
+    return [Text(line.text, tone_style(line.tone, palette)) for line in lines]
 
 
 class Results(Page):
@@ -43,12 +50,10 @@ class Results(Page):
     class Opened(Message):
         link: object
 
-    def __init__(self, *, id: str | None = None, classes: str = "") -> None:
-        super().__init__(id=id, classes=classes)
-        self._blocks: Sequence[Block] = ()
-        self._links: dict[TableCell, object] = {}
-        self._cell: TableCell | None = None
-        self._laid_out: Sequence[Line] = ()
+    _blocks: Sequence[Block] = ()
+    _links: Mapping[TableCell, object] = {}
+    _cell: TableCell | None = None
+    _laid_out: Sequence[Line] = ()
 
     def present(self, blocks: Iterable[Block], *, keep_place: bool = False) -> None:
         self._blocks = list(blocks)
@@ -101,8 +106,8 @@ class Results(Page):
         lines = lay_out(self._blocks, width, cursor=self._cell)
         if len(lines) > self.size.height:
             tight = lay_out(self._blocks, width, tight=True, cursor=self._cell)
-            # Blank lines go only where that spares the user from scrolling.
-            lines = tight if len(tight) <= self.size.height + _WORTH_SQUEEZING else lines
+            # Drop the blank lines only if the page then fits, or nearly.
+            lines = tight if len(tight) <= self.size.height + _TOLERATED_EXTRA_LINES else lines
         self._laid_out = lines
         return list(map(self._styled, lines))
 

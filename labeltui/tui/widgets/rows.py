@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rich.text import Text
-from textual import events
+from textual import events, on
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
 from labeltui.text.catalogue import later
 from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.drawn import DrawnWidget, paragraph
+from labeltui.tui.widgets.drawn import Draw, DrawnWidget, paragraph
 
 DrawRow = Callable[[int, int], Text | Sequence[Text]]
 """Takes a row's index and the width, and returns the row's line or lines."""
@@ -26,6 +26,7 @@ _CACHED_ROWS = 500
 class Rows(DrawnWidget, can_focus=True):
     """Any number of rows of any height. Without a cursor, the arrow keys scroll."""
 
+    has_cursor = True
     DEFAULT_CSS = "Rows { height: 1fr; }"
     BINDINGS = keys(
         "list",
@@ -49,11 +50,11 @@ class Rows(DrawnWidget, can_focus=True):
     class Selected(_AboutRow):
         """The user pressed Enter, or clicked the row under the cursor."""
 
-    def __init__(self, *, cursor: bool = True, id: str | None = None, classes: str = "") -> None:
+    def __init__(self, *, id: str | None = None, classes: str = "", focusable: bool = True) -> None:
         super().__init__(id=id, classes=classes)
         self.count = 0
         self.index = 0
-        self._has_cursor = cursor
+        self.can_focus = focusable
         self._draw: DrawRow = lambda _index, _width: ()
         self._header: Callable[[int], Text] | None = None
         self._empty = ""
@@ -83,14 +84,12 @@ class Rows(DrawnWidget, can_focus=True):
         self._rows.clear()
         self._repaint()
 
-    def on_resize(self) -> None:
-        self._fit_to_size()
-
     def render_lines(self, crop: Region) -> list[Strip]:
         # Textual paints a new size before it sends Resize. Adjusting now avoids a second paint.
         self._fit_to_size()
         return super().render_lines(crop)
 
+    @on(events.Resize)
     def _fit_to_size(self) -> None:
         before, self._fitted = self._fitted, self.size
         if before.width != self._fitted.width:
@@ -125,16 +124,16 @@ class Rows(DrawnWidget, can_focus=True):
             self._start_at(self._walk(self._top, lines))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "select" or self._has_cursor
+        return action != "select" or self.has_cursor
 
     def action_step(self, by: int) -> None:
-        if self._has_cursor:
+        if self.has_cursor:
             self.move_to(self.index + by)
         else:
             self.scroll_lines(by)
 
     def action_page(self, by: int) -> None:
-        if self._has_cursor:
+        if self.has_cursor:
             self.move_to(self.index + by * max(len(self.on_screen) - 1, 1))
         else:
             self.scroll_lines(by * max(self._height - 1, 1))
@@ -154,7 +153,7 @@ class Rows(DrawnWidget, can_focus=True):
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         y = offset.y - bool(self._header) if offset else -1
-        if self._has_cursor and 0 <= y < len(self._visible()):
+        if self.has_cursor and 0 <= y < len(self._visible()):
             clicked = self._visible()[y][0]
             if clicked == self.index:
                 self.action_select()
@@ -182,7 +181,7 @@ class Rows(DrawnWidget, can_focus=True):
             edges = [self.strip(Text(edge, palette.border), 1) for edge in " ┃"]
             thumb = self._thumb()
             for y, (row, line) in enumerate(self._visible()):
-                under = cursor if self._has_cursor and row == self.index else None
+                under = cursor if self.has_cursor and row == self.index else None
                 yield self.strip(self._lines(row)[line], width, under) + edges[y in thumb]
         else:
             for note in paragraph(self._empty, width, palette.muted):
@@ -249,7 +248,7 @@ class Rows(DrawnWidget, can_focus=True):
         self._repaint()
 
     def _reveal_cursor(self) -> None:
-        if self._has_cursor and self.count and self._height > 0:
+        if self.has_cursor and self.count and self._height > 0:
             lowest = max(self._top, self._top_that_ends_with(self.index))
             self._start_at(min(lowest, (self.index, 0)))
 
@@ -264,11 +263,10 @@ class Rows(DrawnWidget, can_focus=True):
 
 
 class Page(Rows):
-    """Scrolling text. `draw` takes the width and returns all the lines."""
+    """Scrolling text."""
 
-    def __init__(self, *, id: str | None = None, classes: str = "") -> None:
-        super().__init__(cursor=False, id=id, classes=classes)
+    has_cursor = False
 
-    def write(self, draw: Callable[[int], Sequence[Text]], *, keep_place: bool = False) -> None:
+    def write(self, draw: Draw, *, keep_place: bool = False) -> None:
         self.show(1, lambda _, width: draw(width), keep_place=keep_place)
         self._start_at(self._top)

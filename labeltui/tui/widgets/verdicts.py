@@ -1,7 +1,8 @@
-"""Labels and verdicts as lines of text, the same wherever they show."""
+"""Labels and verdicts as lines of text, for every screen."""
 
 from collections.abc import Iterable
 
+from rich.style import Style
 from rich.text import Text
 
 from labeltui.model.rubric import Rubric
@@ -10,7 +11,11 @@ from labeltui.model.verdict import Answer, Judgment, Verdict
 from labeltui.text.catalogue import listed, t
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.drawn import paragraph
-from labeltui.tui.widgets.evidence import ArgumentFilter
+
+
+def answer_sign(answer: Answer, palette: Palette) -> tuple[str, Style]:
+    signs = {Answer.FINE: ("✓", palette.fine), Answer.FAILING: ("✗", palette.failing)}
+    return signs.get(answer, ("?", palette.unsure))
 
 
 def label_lines(label: Label, width: int, palette: Palette, lead: str = "") -> list[Text]:
@@ -30,18 +35,12 @@ def score_words(judgment: Judgment) -> str:
     return t("{score}, fatal", score=words) if judgment.fatal else words
 
 
-def fault_name(criterion_id: str, rubric: Rubric) -> str:
-    return rubric.name_of(criterion_id, as_fault=True)
-
-
-def focus_on(verdict: Verdict, rubric: Rubric) -> ArgumentFilter | None:
-    """The arguments behind a verdict, where it cites any."""
-    name = rubric.name_of(verdict.criterion, as_fault=verdict.answer is Answer.FAILING)
-    return ArgumentFilter(name, verdict.cites, verdict.terms) if verdict.cites else None
+def fault_names(verdicts: Iterable[Verdict], rubric: Rubric) -> str:
+    return listed(rubric.name_of(verdict.criterion, as_fault=True) for verdict in verdicts)
 
 
 def by_reason(verdicts: Iterable[Verdict]) -> list[list[Verdict]]:
-    """One finding often fails two criteria."""
+    """Group verdicts by rater and rationale, since one fault often fails two criteria."""
     groups: dict[tuple[str, str], list[Verdict]] = {}
     for verdict in verdicts:
         groups.setdefault((verdict.rater, verdict.rationale), []).append(verdict)
@@ -51,12 +50,12 @@ def by_reason(verdicts: Iterable[Verdict]) -> list[list[Verdict]]:
 def flag_lines(
     verdicts: Iterable[Verdict], rubric: Rubric, width: int, palette: Palette, *, indent: int = 0
 ) -> list[Text]:
-    """The failing ones of one rater's verdicts, with their reasons."""
+    """List one rater's failing verdicts, with their reasons."""
     lines: list[Text] = []
     for group in by_reason(v for v in verdicts if v.answer is Answer.FAILING):
         fatal = any((c := rubric.find(verdict.criterion)) and c.fatal for verdict in group)
         style = palette.failing if fatal else palette.unsure
-        names, reason = listed(fault_name(v.criterion, rubric) for v in group), group[0].rationale
+        names, reason = fault_names(group, rubric), group[0].rationale
         lead = Text(" " * indent + "✗ ", style)
         first, *rest = paragraph(f"{names}: {reason}" if reason else names, width, lead=lead)
         first.stylize(style, len(lead), len(lead) + len(names))

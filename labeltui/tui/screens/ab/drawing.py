@@ -1,24 +1,27 @@
-"""The words and lines of the A/B screen."""
+"""The lines of the A/B screen, and its dialogs for setting up a test."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import zip_longest
+from typing import Any
 
-from rich.style import Style
 from rich.text import Text
 
 from labeltui.model.lineup import Entry
 from labeltui.model.preference import MAX_CONFIDENCE, Context, Reason
-from labeltui.study.ab import AbKind, AbSitting
+from labeltui.study.ab import AbKind, AbPlan, AbSitting
 from labeltui.text.catalogue import later, listed, t, tn
 from labeltui.text.wrap import clip
+from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import Palette
-from labeltui.tui.widgets.drawn import paragraph
+from labeltui.tui.widgets.dialogs import Choose, ChooseMany, ask_level
+from labeltui.tui.widgets.drawn import paragraph, press_style
 
-KINDS = {
+_KINDS = {
     AbKind.PAIRS: later("Pairs: pick the better of two labels"),
     AbKind.STARS: later("Stars: rate one label from 1 to 5"),
 }
-CONTEXTS = {
+_CONTEXTS = {
     Context.REPRESENTATIVES: later("with arguments"),
     Context.SIBLINGS: later("among siblings"),
     Context.LABEL: later("label only"),
@@ -34,22 +37,48 @@ REASONS = {
 _RULE = " │ "
 
 
+def set_up(app: LabelApp, plan: AbPlan, then: Callable[[AbPlan], object]) -> None:
+    """Let the user change one part of the plan."""
+    lineup = app.study.lineup
+
+    def choice(title: str, field: str, names: Mapping[Any, str]) -> tuple[str, Callable[[], None]]:
+        plans = [(t(name), replace(plan, **{field: value})) for value, name in names.items()]
+        return title, lambda: app.ask(Choose(title, plans, current=plan), then)
+
+    def choose_arms() -> None:
+        text = t(
+            "The more pairs of arms, the more votes each needs. A pair stays in that count once"
+            " you have answered with it under test, so choose before you begin."
+        )
+        options = [(arm.name, arm.id) for arm in lineup.arms]
+        dialog = ChooseMany(t("Arms under test"), options, text, ticked=plan.arms)
+        app.ask(dialog, lambda arms: then(replace(plan, arms=arms)))
+
+    def choose_level() -> None:
+        ask_level(app, lineup.tree.levels, plan.level, lambda n: then(replace(plan, level=n)))
+
+    parts = [
+        (t("Arms under test"), choose_arms),
+        choice(t("Pairs or stars"), "kind", _KINDS),
+        choice(t("What is shown with a label"), "context", _CONTEXTS),
+        (t("Level"), choose_level),
+    ]
+    app.offer(t("Set up the test"), parts)
+
+
 def status_line(sitting: AbSitting, palette: Palette, width: int) -> Text:
     plan, question = sitting.plan, sitting.question
     kind = t("Pairs") if plan.kind is AbKind.PAIRS else t("Stars")
     place = t("{k} of {n}", k=sitting.done + bool(question), n=sitting.total)
-    facts = [
-        Text.assemble(
-            (kind, palette.heading), " ", (place if sitting.ready else "", palette.strong)
-        )
-    ]
+    place = place if sitting.ready else ""
+    facts = [Text.assemble((kind, palette.heading), " ", (place, palette.strong))]
     if question:
         facts.append(Text(t("blind")) if sitting.blind else Text(t("not blind"), palette.unsure))
     if sitting.can_undo:
         facts.append(Text(t("saved"), palette.fine))
     line = Text.assemble((" · ", palette.border)).join(facts)
     arms = tn("{k} of {n} arm", "{k} of {n} arms", len(sitting.whole.arms), k=len(plan.arms))
-    parts = [arms, t(CONTEXTS[plan.context])]
+    parts = [arms, t(_CONTEXTS[plan.context])]
     if plan.level is not None:
         parts.append(t("level {level}", level=plan.level))
     setup = Text(clip(" · ".join(parts), width - line.cell_len - 2), palette.muted)
@@ -93,7 +122,7 @@ def side_by_side(
         for side, key in zip(sides, keys, strict=False)
     ]
     lines = []
-    # Block by block, so that the same sibling stands on the same line of either side.
+    # Join block by block, so that the same sibling is on the same line of either side.
     for blocks in zip(*columns, strict=True):
         for cells in zip_longest(*blocks):
             filled = [cell or Text() for cell in cells]
@@ -112,7 +141,7 @@ def _blocks(
     most: int | None,
 ) -> list[list[Text]]:
     entry, context = side[0], sitting.plan.context
-    button = palette.cursor + palette.heading + Style(meta={"press": key})
+    button = palette.cursor + palette.heading + press_style(key)
     lead = Text.assemble((f" {key} ", button), " ") if key else Text()
     indent = " " * lead.cell_len
     blocks = [paragraph(entry.label.text or t("(no label)"), width, palette.strong, lead=lead)]

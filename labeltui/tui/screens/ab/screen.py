@@ -3,34 +3,28 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, TypeVar
 
 from rich.text import Text
-from textual import events
+from textual import events, on
 from textual.widget import Widget
 
 from labeltui import views
 from labeltui.model.preference import MAX_CONFIDENCE, MAX_STARS, Choice, Context
 from labeltui.study import ab
-from labeltui.study.ab import (
-    AbKind,
-    AbSitting,
-    HiddenAnswers,
-    QuestionsLeft,
-    representatives,
-    require_testable,
-)
+from labeltui.study.ab import AbKind, AbSitting
 from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import wrap
 from labeltui.tui.keymap import hints, key, keys
 from labeltui.tui.screen import StudyScreen
-from labeltui.tui.screens.ab import drawing as view
-from labeltui.tui.screens.ab.setup import set_up
-from labeltui.tui.widgets.dialogs import Ask, ChooseMany, Confirm, Reader
-from labeltui.tui.widgets.drawn import Lines, paragraph, plain
-from labeltui.tui.widgets.evidence import ArgumentFilter, ClusterEvidence, Evidence
+from labeltui.tui.screens.ab import drawing
+from labeltui.tui.widgets.dialogs import Ask, ChooseMany, Reader
+from labeltui.tui.widgets.drawn import Draw, Lines, paragraph, titled
+from labeltui.tui.widgets.evidence import ArgumentFilter, Evidence, evidence_for
 from labeltui.tui.widgets.rows import Page
+
+T = TypeVar("T")
 
 # The bars, the status, two lines of headline, the notes, two titles, a gap and the axes.
 _LINES_OF_FRAME = 10
@@ -81,21 +75,18 @@ class AbScreen(StudyScreen):
         self._headline = Lines(id="headline")
         self._notes = Lines(id="notes")
         self._evidence = Evidence(focusable=False)
-        self._sides = Page(id="sides", classes="pane active")
-        self._sides.can_focus = False
+        self._sides = Page(id="sides", classes="pane active", focusable=False)
 
     @cached_property
     def sitting(self) -> AbSitting:
-        return AbSitting(self.study, self.reviewer, self._deal)
+        return AbSitting(self.study, self.reviewer, self._prepare)
 
-    def _deal(
-        self, work: Callable[[Study], QuestionsLeft], take: Callable[[QuestionsLeft], None]
-    ) -> None:
-        def dealt(deal: QuestionsLeft) -> None:
-            take(deal)
+    def _prepare(self, work: Callable[[Study], T], take: Callable[[T], None]) -> None:
+        def prepared(questions: T) -> None:
+            take(questions)
             self.study_changed()
 
-        self.compute(work, dealt, "deal")
+        self.compute(work, prepared, "questions")
 
     def body(self) -> Iterable[Widget]:
         return self._status, self._headline, self._sides, self._evidence, self._notes
@@ -119,9 +110,6 @@ class AbScreen(StudyScreen):
     def on_screen_resume(self) -> None:
         self.app.run_command(self.study_changed)
 
-    def on_resize(self) -> None:
-        self._draw()
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         sitting = self.sitting
         if action == "results":
@@ -134,38 +122,33 @@ class AbScreen(StudyScreen):
 
     def _update_headline(self) -> None:
         sitting = self.sitting
-        # With no question yet, the hidden would be that of a reviewer who has finished.
+        # Before the first question, `hidden` would be that of a reviewer who has finished.
         if not sitting.ready:
             return
         hidden, testable = sitting.hidden, len(sitting.lineup.arms) > 1
         self._counted = hidden.plan, hidden.subject
-        fresh = not (sitting.done or sitting.begun)
+        not_begun = not (sitting.done or sitting.begun)
 
-        def show(outlook: tuple[str, bool]) -> None:
-            text, self._too_many_arms = outlook
+        def headline_and_advice(study: Study) -> tuple[str, bool]:
+            if not testable:
+                return "", False
+            headline = views.ab_tests.blind_headline(study, hidden)
+            return headline, not_begun and ab.fewer_arms_would_help(study, hidden.plan)
+
+        def show(result: tuple[str, bool]) -> None:
+            text, self._too_many_arms = result
             self._headline.show(lambda width: paragraph(text, width, self.app.palette.accent))
             self._notes.redraw()
 
-        self.compute(
-            lambda study: _outlook(study, hidden, fresh) if testable else ("", False),
-            show,
-            "headline",
-        )
+        self.compute(headline_and_advice, show, "headline")
 
+    @on(events.Resize)
     def _draw(self) -> None:
         sitting, palette = self.sitting, self.app.palette
-        self._status.show(lambda width: [view.status_line(sitting, palette, width)])
-        self._notes.show(
-            lambda width: [view.notes_line(sitting, palette, width, self._too_many_arms)]
-        )
-        question = sitting.question
-        shown = (
-            question or (sitting.can_undo, sitting.ready),
-            sitting.plan,
-            sitting.shows_arms,
-            self.size,
-            palette,
-        )
+        self._status.show(lambda width: [drawing.status_line(sitting, palette, width)])
+        self._notes.show(lambda w: [drawing.notes_line(sitting, palette, w, self._too_many_arms)])
+        question = sitting.question or (sitting.can_undo, sitting.ready)
+        shown = question, sitting.plan, sitting.shows_arms, self.size, palette
         if shown != self._shown:
             self._shown = shown
             self._draw_question()
@@ -175,7 +158,7 @@ class AbScreen(StudyScreen):
         sitting = self.sitting
         with_arguments = bool(sitting.question) and sitting.plan.context is Context.REPRESENTATIVES
         self._evidence.display = with_arguments
-        self._sides.border_title = plain(view.question_asked(sitting))
+        titled(self._sides, drawing.question_asked(sitting))
         if with_arguments:
             draw = self._labels_above_evidence()
             self._show_evidence()
@@ -185,8 +168,8 @@ class AbScreen(StudyScreen):
             draw = self._labels()
         self._sides.write(draw)
 
-    def _labels_above_evidence(self) -> Callable[[int], list[Text]]:
-        """Labels show whole. Descriptions get the lines that the arguments leave over."""
+    def _labels_above_evidence(self) -> Draw:
+        """Show the labels in full, and give descriptions the lines that arguments do not need."""
         width, room = self.size.width - 2, self.size.height - _LINES_OF_FRAME
         arguments = sum(len(wrap(text, width - 5)) for text in self.sitting.arguments())
         labels = len(self._labels(most=0)(width))
@@ -194,9 +177,9 @@ class AbScreen(StudyScreen):
         self._sides.styles.height = min(len(draw(width)) + 2, max(room - 1, 2))
         return draw
 
-    def _labels(self, most: int | None = None) -> Callable[[int], list[Text]]:
+    def _labels(self, most: int | None = None) -> Draw:
         sitting, palette = self.sitting, self.app.palette
-        return partial(view.side_by_side, sitting, palette, keys=self._side_keys(), most=most)
+        return partial(drawing.side_by_side, sitting, palette, keys=self._side_keys(), most=most)
 
     def _side_keys(self) -> list[str]:
         bound = hints(active.binding for active in self.active_bindings.values())
@@ -214,26 +197,21 @@ class AbScreen(StudyScreen):
                 self._draw_question()
 
         if subjects:
-            self.compute(lambda s: representatives(s.tree(tree_id), subjects), arrived, "evidence")
+            self.compute(
+                lambda s: ab.representatives(s.tree(tree_id), subjects), arrived, "evidence"
+            )
 
     def _show_evidence(self) -> None:
-        tree, question = self.sitting.lineup.tree, self.sitting.question
+        question = self.sitting.question
         if question is None or (cluster := question.subject.cluster) is None:
             return
         if (positions := self.sitting.evidence.get(cluster.key)) is None:
             self._evidence.exhibit = self._evidence.border_title = None
             self._evidence.arguments.show(0, lambda *_: (), empty=t("Choosing arguments…"))
             return
-        focus = ArgumentFilter(
-            t("representative of {n:,}", n=self.sitting.lineup.arms[0].size_of(cluster)), positions
-        )
-        self._evidence.show(
-            ClusterEvidence(tree, cluster, self.study.axes(tree, question.subject), focus)
-        )
-
-    def on_click(self, event: events.Click) -> None:
-        if pressed := event.style.meta.get("press"):
-            self.app.simulate_key(pressed)
+        name = t("representative of {n:,}", n=self.sitting.lineup.arms[0].size_of(cluster))
+        evidence = evidence_for(self.study, question.sides[0][0])
+        self._evidence.show(replace(evidence, focus=ArgumentFilter(name, positions)))
 
     def _do(self, change: Callable[..., None], *arguments: Any) -> None:
         change(*arguments)
@@ -259,7 +237,7 @@ class AbScreen(StudyScreen):
         self._note(confidence=following or None)
 
     def action_reasons(self) -> None:
-        options = [(t(words), reason.value) for reason, words in view.REASONS.items()]
+        options = [(t(words), reason.value) for reason, words in drawing.REASONS.items()]
         dialog = ChooseMany(t("Why is it better?"), options, ticked=self.sitting.notes.reasons)
         self.app.ask(dialog, lambda reasons: self._note(reasons=reasons))
 
@@ -273,8 +251,8 @@ class AbScreen(StudyScreen):
         self._do(self.sitting.change, replace(plan, context=following))
 
     def action_set_up(self) -> None:
-        require_testable(self.sitting.lineup.arms)
-        set_up(self.app, self.sitting.plan, partial(self._do, self.sitting.change))
+        ab.require_testable(self.sitting.lineup.arms)
+        drawing.set_up(self.app, self.sitting.plan, partial(self._do, self.sitting.change))
 
     def action_descriptions(self) -> None:
         self.app.push_screen(Reader(t("Descriptions in full"), self._labels()))
@@ -290,8 +268,8 @@ class AbScreen(StudyScreen):
         if self.sitting.shows_arms:
             return
         warning = t("Your further answers and reviews on this cluster will not be blind.")
-        dialog = Confirm(t("Show the arms' names?"), warning)
-        self.app.ask(dialog, lambda _: self._do(self.sitting.show_arms))
+        show = partial(self._do, self.sitting.show_arms)
+        self.app.confirm(t("Show the arms' names?"), warning, show)
 
     def action_results(self) -> None:
         if self.sitting.question is None:
@@ -307,15 +285,15 @@ class AbScreen(StudyScreen):
         self.app.push_screen(Reader(t("A/B results"), draw))
 
     def action_judge(self) -> None:
-        from labeltui.tui.llm.paid_work import PaidRun, ask_model
+        from labeltui.tui.llm.paid_work import PaidRun
 
-        require_testable(self.sitting.lineup.arms)
+        ab.require_testable(self.sitting.lineup.arms)
         done = t(
             "The judge has answered. Press {press[ab.results]} on the A/B screen for its results."
         )
         plan = self.sitting.plan
         paid: PaidRun[None] = PaidRun(self.app, t("Judging pairs"), lambda _: self.notify(done))
-        ask_model(self.app, lambda llm: paid.begin(lambda study: ab.plan_pairs(study, llm, plan)))
+        paid.begin_with_model(lambda study, llm: ab.plan_pairs(study, llm, plan))
 
     def action_relabel(self) -> None:
         from labeltui.tui.llm.relabel import start_relabel
@@ -327,9 +305,3 @@ class AbScreen(StudyScreen):
             cancels[-1]()
         else:
             self.notify(t("Nothing is running."))
-
-
-def _outlook(study: Study, hidden: HiddenAnswers, fresh: bool) -> tuple[str, bool]:
-    """The headline, and whether to advise fewer arms."""
-    headline = views.ab_tests.blind_headline(study, hidden)
-    return headline, fresh and ab.fewer_arms_would_help(study, hidden.plan)

@@ -1,16 +1,16 @@
 """How the Judge screen draws its judges, its run and its results. No label's text shows here."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from rich.cells import cell_len
 from rich.text import Text
-from textual.widget import Widget
 
 from labeltui.model.lineup import Lineup, Subject
 from labeltui.model.verdict import Judgment, Sheet
 from labeltui.study.calling import Run
+from labeltui.study.core import Study
 from labeltui.study.judging import JudgeListing
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Block, Note, Tone
@@ -20,30 +20,33 @@ from labeltui.tui.screens.judge.verdicts import subject_name
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.dialogs import Dialog
 from labeltui.tui.widgets.results import Results
-from labeltui.views.judges import about_judge
+from labeltui.views.judges import judge_warnings, progress_words, version_words
 from labeltui.views.runs import progress_line
 
 _BAR = 20
 _ARM_WIDTHS = (7, 22)
 
 
-def judge_row(
-    listings: Sequence[JudgeListing],
-    row: int,
-    ticked: Collection[str],
-    width: int,
-    palette: Palette,
-) -> Text:
-    listing = listings[row]
-    box = "   " if not listing.runnable else "[✓]" if listing.name in ticked else "[ ]"
-    names = min(max(cell_len(each.name) for each in listings), width // 3)
-    idle = t("failed") if listing.error else t("not run")
-    state = t("changed") if listing.changed else "" if listing.rater else idle
-    line = Text.assemble(box, " ", (pad(listing.name, names), palette.strong), "  ")
-    line.append(
-        pad(about_judge(listing), width - line.cell_len - cell_len(state) - 1), palette.muted
-    )
-    return line.append(f" {state}", palette.unsure)
+def judge_notes(study: Study, listing: JudgeListing, alone: bool) -> Iterable[Note]:
+    if listing.error:
+        yield Note(listing.failure.message, Tone.BAD, 2)
+        yield Note(t("Press {press[judge.run_missing]} to try again."))
+    elif rater := listing.rater:
+        yield Note(progress_words(study, rater))
+        yield Note(version_words(study, rater), Tone.MUTED)
+        yield from (Note(warning, Tone.WARNING, 2) for warning in judge_warnings(study, rater))
+    else:
+        text = t(
+            "Not run yet. Press {press[judge.run_missing]} to run it, or "
+            "{press[judge.probe]} to probe it first."
+        )
+        yield Note(text)
+    if not listing.runnable:
+        yield Note(t("Its verdicts came from a file, so it cannot be run."), Tone.MUTED)
+    if listing.changed:
+        yield Note(t("Changed since it was last run."), Tone.WARNING)
+    if alone:
+        yield Note(t("Press {press[judge.new]} to set up an LLM judge."), Tone.MUTED)
 
 
 def progress_notes(run: Run, done: int, total: int) -> list[Note]:
@@ -65,8 +68,8 @@ class Board:
     subjects: Sequence[Subject]
     sheet: Sheet
     palette: Palette
-    errors: Mapping[str, str] = field(default_factory=dict)
-    streaming: Mapping[str, Counter[str]] = field(default_factory=dict)
+    errors: Mapping[str, str]
+    streaming: Mapping[str, Counter[str]]
 
     def __post_init__(self) -> None:
         names = [t("Cluster"), *map(subject_name, self.subjects)]
@@ -84,9 +87,8 @@ class Board:
     def row(self, row: int, width: int) -> Text:
         subject, palette = self.subjects[row], self.palette
         size = f"{self.lineup.arms[0].size_of(subject.cluster):,}" if subject.cluster else ""
-        line = Text.assemble(
-            pad(subject_name(subject), self._lead), (f"{size:>6}  ", palette.muted)
-        )
+        name = pad(subject_name(subject), self._lead)
+        line = Text.assemble(name, (f"{size:>6}  ", palette.muted))
         if counts := self.streaming.get(subject.key):
             words = t("asking… {k} of {n} verdicts", k=counts["in"], n=counts["asked"])
             return line.append(words if counts["in"] else t("asking…"), palette.unsure)
@@ -111,17 +113,13 @@ class Board:
 
 
 class ReportDialog(Dialog[bool]):
-    """The result of a probe or an experiment. True takes up the `offer`, where there is one."""
+    """The result of a probe or an experiment. Returns True if the `offer` is accepted."""
 
     BINDINGS = keys("report", key("s", "accept", later("Ask those apart"), show=True))
 
     def __init__(self, title: str, blocks: Iterable[Block], *, offer: bool = False) -> None:
-        super().__init__(title, classes="large")
-        self._blocks = list(blocks)
-        self._offer = offer
-
-    def body(self) -> Iterable[Widget]:
-        yield Results()
+        super().__init__(title, "", Results(), classes="large")
+        self._blocks, self._offer = list(blocks), offer
 
     def on_mount(self) -> None:
         self.query_one(Results).present(self._blocks)

@@ -1,31 +1,24 @@
 """Changing a judge. Each change is kept at once, and becomes a new version when it is run."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from textual.widget import Widget
 from textual.widgets import TextArea
 
 from labeltui.evidence.scope import DEFAULT_COUNTS
 from labeltui.judges.prompt import BUNDLED_PROMPT
-from labeltui.model.judge import AxesFrom, JudgeConfig, Mode, ModelConfig
+from labeltui.model.judge import AxesFrom, JudgeConfig, Mode
+from labeltui.study import judging
 from labeltui.study.certifying import cost_of_change
 from labeltui.study.core import Study
-from labeltui.study.judging import (
-    current_version,
-    keep_draft,
-    references,
-    with_examples,
-    with_setting,
-)
 from labeltui.text.catalogue import later, listed, sentences, t
 from labeltui.text.page import Note, Tone
 from labeltui.text.safe import printable
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.llm.dialogs import ModelDialog
-from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany, Confirm, Dialog
+from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany, Dialog
 from labeltui.tui.widgets.form import Field, Form
 from labeltui.views.contract_terms import change_warning
 
@@ -50,14 +43,13 @@ _CHOICES: Mapping[str, Mapping[Any, str]] = {
 }
 
 
-def price_notes(study: Study, name: str) -> list[Note]:
+def _warnings(study: Study, name: str) -> list[str]:
     """What running a changed version would cost a contract."""
-    price = change_warning(cost_of_change(study)) if current_version(study, name) else None
-    return [Note(price, Tone.WARNING)] if price else []
+    warning = judging.current_version(study, name) and change_warning(cost_of_change(study))
+    return [warning] if warning else []
 
 
 class PromptEditor(Dialog[str]):
-    DEFAULT_CSS = "PromptEditor TextArea { height: 1fr; }"
     BINDINGS = keys(
         "prompt",
         key("ctrl+s", "save", later("Save"), show=True, first=True),
@@ -66,14 +58,10 @@ class PromptEditor(Dialog[str]):
 
     def __init__(self, study: Study, config: JudgeConfig) -> None:
         text = t("The criteria, the evidence and the form of the reply are added after this.")
-        price = [note.text for note in price_notes(study, config.name)]
-        title = t("Prompt of {name}", name=config.name)
-        super().__init__(title, sentences([text, *price]), classes="large")
+        text = sentences([text, *_warnings(study, config.name)])
         self._before = printable(config.prompt or BUNDLED_PROMPT)
         self._area = TextArea(self._before, compact=True)
-
-    def body(self) -> Iterable[Widget]:
-        yield self._area
+        super().__init__(t("Prompt of {name}", name=config.name), text, self._area, classes="large")
 
     def action_save(self) -> None:
         prompt = self._area.text.strip()
@@ -82,44 +70,34 @@ class PromptEditor(Dialog[str]):
     def action_restore(self) -> None:
         self._area.replace(BUNDLED_PROMPT, (0, 0), self._area.document.end)
 
-    def action_cancel(self) -> None:
-        if self._area.text == self._before:
-            self.dismiss(None)
-        else:
-            self.app.ask(Confirm(t("Throw away your changes?")), lambda _: self.dismiss(None))
+    def has_changes(self) -> bool:
+        return self._area.text != self._before
 
 
 class JudgeEditor(Form[bool]):
     def __init__(self, study: Study, config: JudgeConfig) -> None:
         super().__init__(t("Settings of {name}", name=config.name))
-        self._study = study
-        self._config = config
-        self._price = price_notes(study, config.name)
+        self._study, self._config = study, config
+        self._warnings = [Note(text, Tone.WARNING) for text in _warnings(study, config.name)]
 
     def notes(self) -> Sequence[Note]:
-        return self._price
+        return self._warnings
 
     def fields(self) -> Sequence[Field]:
         config, llm, unsent = self._config, self._config.llm, t("not sent")
-        model = f"{llm.model} @ {llm.host}"
-        prompt = config.prompt or t("the bundled one")
         about_examples = t("Your reviews, shown to the judge. Agreement leaves those clusters out.")
         about_apart = t("An unstable criterion may settle when it has a call of its own.")
         about_repeats = t("The majority counts, and its share is the confidence. Each one is paid.")
         about_window = t("In tokens. Where all arguments do not fit, a sample is sent, and noted.")
         about_price = t("Dollars per million input and output tokens, such as: 0.15 0.6")
         count = str(DEFAULT_COUNTS.get(config.scope, ""))
+        apart = listed(map(self._study.rubric.name_of, config.separate)) or t("none")
         return [
-            Field(t("Model"), model, self._choose_model),
-            Field(t("Prompt"), prompt, self._edit_prompt),
+            Field(t("Model"), f"{llm.model} @ {llm.host}", self._choose_model),
+            Field(t("Prompt"), config.prompt or t("the bundled one"), self._edit_prompt),
             Field(t("Examples"), str(len(config.examples)), self._choose_examples, about_examples),
             self._choice(t("Calls"), "mode"),
-            Field(
-                t("Asked apart"),
-                listed(map(self._study.rubric.name_of, config.separate)) or t("none"),
-                self._choose_apart,
-                about_apart,
-            ),
+            Field(t("Asked apart"), apart, self._choose_apart, about_apart),
             self._choice(t("Evidence"), "scope"),
             *([self._typed(t("Sample size"), "count", count)] if count else []),
             self._choice(t("Axes"), "axes"),
@@ -138,34 +116,27 @@ class JudgeEditor(Form[bool]):
 
     def _choice(self, title: str, name: str) -> Field:
         options = [(t(words), value) for value, words in _CHOICES[name].items()]
-
-        def choose() -> None:
-            self.ask(Choose(title, options, current=self._value(name)), self._setter(name))
-
-        return Field(title, t(_CHOICES[name][self._value(name)]), choose)
+        now = self._value(name)
+        dialog = partial(Choose, title, options, current=now)
+        return Field(title, t(_CHOICES[name][now]), lambda: self.ask(dialog(), self._setter(name)))
 
     def _typed(self, title: str, name: str, unset: str, about: str = "") -> Field:
         value = self._value(name)
         parts = value if isinstance(value, tuple) else [] if value is None else [value]
         text = " ".join(map(str, parts))
-
-        def ask() -> None:
-            self.ask(Ask(title, about, value=text), self._setter(name))
-
-        return Field(title, text or unset, ask, about)
+        dialog = partial(Ask, title, about, value=text)
+        return Field(title, text or unset, lambda: self.ask(dialog(), self._setter(name)), about)
 
     def _setter(self, name: str) -> Callable[[object], None]:
-        return lambda value: self._keep(with_setting(self._config, name, value))
+        return lambda value: self._keep(judging.with_setting(self._config, name, value))
 
     def _keep(self, config: JudgeConfig) -> None:
-        keep_draft(self._study, config)
+        judging.keep_draft(self._study, config)
         self._config = config
 
     def _choose_model(self) -> None:
-        def use(llm: ModelConfig) -> None:
-            self._keep(replace(self._config, llm=llm))
-
-        self.ask(ModelDialog(self._study, self._config.llm), use)
+        dialog = ModelDialog(self._study, self._config.llm)
+        self.ask(dialog, lambda llm: self._keep(replace(self._config, llm=llm)))
 
     def _edit_prompt(self) -> None:
         self.ask(PromptEditor(self._study, self._config), self._setter("prompt"))
@@ -178,14 +149,11 @@ class JudgeEditor(Form[bool]):
 
     def _choose_examples(self) -> None:
         study, config = self._study, self._config
-        reviewer = references(study, self.app.reviewer.name)[0]
+        reviewer = judging.references(study, self.app.reviewer.name)[0]
         reviewed = study.sheet(reviewer).subjects
-        options = [
-            (s.cluster.id, s.key)
-            for s in study.lineup.clusters()
-            if s.cluster and s.key in reviewed
-        ]
+        subjects = (s for s in study.lineup.clusters() if s.key in reviewed)
+        options = [(s.cluster.id, s.key) for s in subjects if s.cluster]
         text = t("Clusters reviewed by {name}.", name=reviewer.name)
-        use = partial(with_examples, study, config, reviewer)
+        use = partial(judging.with_examples, study, config, reviewer)
         dialog = ChooseMany(t("Examples"), options, text, ticked=config.examples)
         self.ask(dialog, lambda chosen: self._keep(use(chosen)))

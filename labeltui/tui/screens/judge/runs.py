@@ -1,4 +1,4 @@
-"""The runs of the Judge screen: one at a time, with a report that waits for the user's return."""
+"""The runs of the Judge screen: one at a time. A report waits until the user is on that screen."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -31,16 +31,16 @@ T = TypeVar("T")
 class Runs:
     def __init__(self, screen: StudyScreen) -> None:
         self.screen = screen
-        self.waiting: Callable[[], object] | None = None
+        self.pending_report: Callable[[], object] | None = None
         self.run: Run | None = None
         self.judges: Sequence[Judge] = ()
-        """Those of the run under way, if it is a plain one."""
-        self.reached = (0, 0)
+        """The running judges, unless the run is a probe or an experiment."""
+        self.progress = (0, 0)
         self.outcome: list[Note] = []
 
     def show_report(self) -> None:
-        if self.waiting and self.screen.is_active:
-            report, self.waiting = self.waiting, None
+        if self.pending_report and self.screen.is_active:
+            report, self.pending_report = self.pending_report, None
             report()
 
     def judge(
@@ -102,7 +102,7 @@ class Runs:
 
 
 class _JudgeRun(PaidRun[T]):
-    """Shows on the Judge screen, in place of a notification."""
+    """Shows its progress and outcome on the Judge screen."""
 
     must_complete = False
 
@@ -120,13 +120,13 @@ class _JudgeRun(PaidRun[T]):
 
     def start(self, work: PaidWork[T], run: Run) -> None:
         runs = self._runs
-        run.progress = lambda _, *reached: setattr(runs, "reached", reached)
-        runs.run, runs.judges, runs.reached, runs.outcome = run, self.judges, (0, 0), []
+        run.progress = lambda _, *progress: setattr(runs, "progress", progress)
+        runs.run, runs.judges, runs.progress, runs.outcome = run, self.judges, (0, 0), []
         super().start(work, run)
         runs.screen.tick()
 
     def status(self) -> str:
-        return t("Judging {k:,}/{n:,}", k=self._runs.reached[0], n=self._runs.reached[1])
+        return t("Judging {k:,}/{n:,}", k=self._runs.progress[0], n=self._runs.progress[1])
 
     def failed(self, error: UserError) -> None:
         self._runs.run, self._runs.judges = None, ()
@@ -137,9 +137,9 @@ class _JudgeRun(PaidRun[T]):
         partly = any(j.kind.costs_money for j in self.judges) and len(screen.study.lineups()) > 1
         runs.run, runs.judges, runs.outcome = None, (), run_outcome(run, partly=partly)
         if run.stops:
-            runs.waiting = partial(self.app.show_error, run.stops[0])
+            runs.pending_report = partial(self.app.show_error, run.stops[0])
         elif not run.cancelled:
-            runs.waiting = partial(self.then, result)
+            runs.pending_report = partial(self.then, result)
         if not screen.is_active:
             self.app.notify(runs.outcome[0].text, title=self.title)
         screen.study_changed()

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.containers import Horizontal
 from textual.widget import Widget
 
 from labeltui.judges.protocol import Judge
 from labeltui.model.errors import UserError
-from labeltui.model.judge import JudgeConfig, ModelConfig
+from labeltui.model.judge import JudgeConfig
 from labeltui.model.lineup import Subject
 from labeltui.model.rater import BUILTIN, Rater, Role
 from labeltui.model.verdict import Sheet
@@ -19,19 +20,19 @@ from labeltui.study.core import Study, free_name
 from labeltui.study.judging import JudgeListing, subjects_elsewhere, subjects_to_judge
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.page import Note, Table, Tone
+from labeltui.text.wrap import pad
 from labeltui.tui.keymap import hints, key, keys
 from labeltui.tui.llm.dialogs import ModelDialog
 from labeltui.tui.screen import StudyScreen
-from labeltui.tui.screens.judge import drawing as view
+from labeltui.tui.screens.judge import drawing
 from labeltui.tui.screens.judge.editor import JudgeEditor
 from labeltui.tui.screens.judge.runs import Runs
 from labeltui.tui.screens.judge.verdicts import DisagreementsDialog, VerdictsDialog
-from labeltui.tui.widgets.dialogs import Ask, Choose, Confirm
-from labeltui.tui.widgets.drawn import Lines, plain
-from labeltui.tui.widgets.form import note_lines
-from labeltui.tui.widgets.results import Results
+from labeltui.tui.widgets.dialogs import Ask, Choose, level_name
+from labeltui.tui.widgets.drawn import Lines, titled
+from labeltui.tui.widgets.results import Results, block_lines
 from labeltui.tui.widgets.rows import Rows
-from labeltui.views.judges import judge_warnings, objections_table, progress_words, version_words
+from labeltui.views.judges import about_judge, objections_table
 
 _WIDE_FROM = 130
 
@@ -71,22 +72,19 @@ class JudgeScreen(StudyScreen):
         self._runs = Runs(self)
         self._listings: Sequence[JudgeListing] = ()
         self._judge_name: str = self.study.store.meta.get("judge", BUILTIN)
-        if (
-            rater := judging.current_version(self.study, self._judge_name)
-        ) and rater.role == Role.IMPORTED:
+        rater = judging.current_version(self.study, self._judge_name)
+        if rater and rater.role == Role.IMPORTED:
             self._judge_name = BUILTIN
         self._ticked: set[str] = set()
         self._level: int | None = None
         self._subjects: Sequence[Subject] = ()
         self._facts: list[Note] = []
-        self._judges = Rows(id="judges", classes="pane")
-        self._judges.border_title = plain(t("Judges"))
+        self._judges = titled(Rows(id="judges", classes="pane"), t("Judges"))
         self._status = Lines(self._draw_status, id="status")
         self._board = Rows(id="board", classes="pane")
-        self._objections = Results(id="objections", classes="pane")
-        self._objections.border_title = plain(t("Failing labels"))
-        self._objections.can_focus = False
-        yield from (self._judges, self._status, Horizontal(self._board, self._objections))
+        self._objections = Results(id="objections", classes="pane", focusable=False)
+        titled(self._objections, t("Failing labels"))
+        return self._judges, self._status, Horizontal(self._board, self._objections)
 
     def on_resize(self) -> None:
         self.set_class(self.app.size.width >= _WIDE_FROM, "wide")
@@ -94,21 +92,18 @@ class JudgeScreen(StudyScreen):
 
     @property
     def _listing(self) -> JudgeListing:
-        return next(
-            (each for each in self._listings if each.name == self._judge_name), self._listings[0]
-        )
+        named = (each for each in self._listings if each.name == self._judge_name)
+        return next(named, self._listings[0])
 
     def _chosen(self) -> Callable[[Study], list[Judge]]:
-        """Sets up the ticked judges, or else the one under the cursor, on any thread."""
+        """A function for any thread that makes the ticked judges, or the one under the cursor."""
         names = [each.name for each in self._listings if each.name in self._ticked]
         return partial(judging.choose_judges, options={"names": names or [self._listing.name]})
 
     def _config(self) -> JudgeConfig:
         if not self._listing.config:
-            raise UserError(
-                t("This is for LLM judges."),
-                t("Move to one, or press {press[judge.new]} to set one up."),
-            )
+            hint = t("Move to one, or press {press[judge.new]} to set one up.")
+            raise UserError(t("This is for LLM judges."), hint)
         return self._listing.config
 
     def _rater(self) -> Rater:
@@ -127,16 +122,13 @@ class JudgeScreen(StudyScreen):
         self._level = self._level if self._level in lineup.tree.levels else None
         self._subjects = sorted(subjects_to_judge(lineup, self._level), key=lambda s: s.level)
         self._judges.styles.height = 1 + min(len(listings), max(self.app.size.height // 6, 3))
-        self._judges.show(
-            len(listings),
-            lambda row, width: view.judge_row(listings, row, self._ticked, width, self.app.palette),
-            keep_place=True,
-        )
+        self._judges.show(len(listings), self._draw_judge, keep_place=True)
         self._judges.move_to(listings.index(listing))
         self._show_board()
 
         def show(facts: list[Note]) -> None:
-            self._facts = facts + [Note(problem, Tone.BAD, 2) for problem in problems]
+            self._facts = [note for note in facts if note.text]
+            self._facts += [Note(problem, Tone.BAD, 2) for problem in problems]
             self._status.redraw()
 
         def count(study: Study) -> list[Table]:
@@ -145,14 +137,25 @@ class JudgeScreen(StudyScreen):
         if self.has_class("wide"):
             self.compute(count, self._objections.present, "objections")
         if not self._runs.run:
-            self.compute(partial(_facts, listing=listing, alone=len(listings) == 1), show)
+            alone = len(listings) == 1
+            self.compute(lambda study: list(drawing.judge_notes(study, listing, alone)), show)
+
+    def _draw_judge(self, row: int, width: int) -> Text:
+        listing, palette = self._listings[row], self.app.palette
+        box = "   " if not listing.runnable else "[✓]" if listing.name in self._ticked else "[ ]"
+        names = min(max(cell_len(each.name) for each in self._listings), width // 3)
+        idle = t("failed") if listing.error else t("not run")
+        state = t("changed") if listing.changed else "" if listing.rater else idle
+        line = Text.assemble(box, " ", (pad(listing.name, names), palette.strong), "  ")
+        about = pad(about_judge(listing), width - line.cell_len - cell_len(state) - 1)
+        return line.append(about, palette.muted).append(f" {state}", palette.unsure)
 
     def _show_board(self) -> None:
         study, listing, runs = self.study, self._listing, self._runs
         planned = [judge for judge in runs.judges if judge.kind.costs_money]
         running = next((judge.rater for judge in planned if judge.rater.name == listing.name), None)
         rater = running or listing.rater
-        board = view.Board(
+        board = drawing.Board(
             study.lineup,
             self._subjects,
             study.sheet(rater) if rater else Sheet(study.rubric),
@@ -160,20 +163,17 @@ class JudgeScreen(StudyScreen):
             judging.standing_errors(study, listing),
             judging.answers_in_flight(runs.run, running) if runs.run and running else {},
         )
-        scope = t("Level {level}", level=self._level) if self._level else t("All levels")
-        self._board.border_title = plain(
-            f"{listing.name} · {scope} · {t('score rate, ✗ faults, ! fatal')}"
-        )
+        legend = t("score rate, ✗ faults, ! fatal")
+        titled(self._board, f"{listing.name} · {level_name(self._level)} · {legend}")
         self._board.show(len(self._subjects), board.row, header=board.header, keep_place=True)
         self._status.redraw()
         self.refresh_bindings()
 
     def _draw_status(self, width: int) -> list[Text]:
-        runs = self._runs
-        notes = (
-            view.progress_notes(runs.run, *runs.reached) if runs.run else runs.outcome + self._facts
-        )
-        return note_lines(notes, width, self._status)
+        run, notes = self._runs.run, self._runs.outcome + self._facts
+        if run:
+            notes = drawing.progress_notes(run, *self._runs.progress)
+        return block_lines(notes, width, self.app.palette, tight=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "cancel_run" or self._runs.run is not None
@@ -190,11 +190,8 @@ class JudgeScreen(StudyScreen):
 
     def leave(self) -> None:
         meta, name = self.study.store.meta, self._judge_name
-        if (
-            not self.study.read_only
-            and self._listing.runnable
-            and name != meta.get("judge", BUILTIN)
-        ):
+        can_save = not self.study.read_only and self._listing.runnable
+        if can_save and name != meta.get("judge", BUILTIN):
             meta.set("judge", name)
 
     def on_rows_selected(self, event: Rows.Selected) -> None:
@@ -251,10 +248,8 @@ class JudgeScreen(StudyScreen):
         self.app.ask(Choose(t("Judge"), options), self.app.simulate_key)
 
     def action_new(self) -> None:
-        def name_it(llm: ModelConfig) -> None:
-            self._add(JudgeConfig(name=llm.model, llm=llm))
-
-        self.app.ask(ModelDialog(self.study), name_it)
+        dialog = ModelDialog(self.study)
+        self.app.ask(dialog, lambda llm: self._add(JudgeConfig(name=llm.model, llm=llm)))
 
     def action_copy(self) -> None:
         self._add(self._config())
@@ -279,23 +274,22 @@ class JudgeScreen(StudyScreen):
     def action_remove(self) -> None:
         name = self._listing.name
         text = t("Its verdicts are kept, and come back if it is run again.")
-        dialog = Confirm(t("Remove {name}?", name=name), text)
-        self.app.ask(dialog, lambda _: judging.remove_judge(self.study, name))
+        remove = partial(judging.remove_judge, self.study, name)
+        self.app.confirm(t("Remove {name}?", name=name), text, remove)
 
     def action_jury(self) -> None:
         choose = self._chosen()
         members = [judge.rater.name for judge in choose(self.study) if not judge.members]
         if len(members) < 2:
-            raise UserError(
-                t("A jury needs at least two judges."), t("Tick them with {press[judge.tick]}.")
-            )
+            hint = t("Tick them with {press[judge.tick]}.")
+            raise UserError(t("A jury needs at least two judges."), hint)
 
-        def convene(name: str) -> None:
+        def run_jury(name: str) -> None:
             judges = judging.with_jury(self.study, choose(self.study), name)
             self._runs.judge(lambda _: judges, self._subjects, then=partial(self._go_to, name))
 
         name = free_name("jury", {each.name for each in self._listings})
-        self.app.ask(Ask(t("Name of the jury"), listed(members), value=name), convene)
+        self.app.ask(Ask(t("Name of the jury"), listed(members), value=name), run_jury)
 
     def _with_reference(self, then: Callable[[Rater], object]) -> None:
         people = judging.references(self.study, self.reviewer.name)
@@ -320,43 +314,9 @@ class JudgeScreen(StudyScreen):
             reviewed = study.sheet(reviewer).subjects
             subjects = [s for s in study.lineup.subjects.values() if s.key in reviewed]
             compare = partial(self._runs.compare, reviewer, judge.name)
-            self._runs.judge(
-                partial(judging.choose_judges, options={"names": [judge.name]}),
-                subjects,
-                then=compare,
-            )
+            choose = partial(judging.choose_judges, options={"names": [judge.name]})
+            self._runs.judge(choose, subjects, then=compare)
 
         dialog = partial(DisagreementsDialog, study, reviewer, judge, self._listing.config, found)
         subjects = list({each.entry.subject.key for each in found})
         self.reveal(subjects, [judge, reviewer], lambda: self.app.ask(dialog(), rerun))
-
-
-def _facts(study: Study, listing: JudgeListing, alone: bool) -> list[Note]:
-    rater = listing.rater
-    if listing.error:
-        notes = [
-            Note(listing.failure.message, Tone.BAD, 2),
-            Note(t("Press {press[judge.run_missing]} to try again.")),
-        ]
-    elif rater is None:
-        notes = [
-            Note(
-                t(
-                    "Not run yet. Press {press[judge.run_missing]} to run it, or "
-                    "{press[judge.probe]} to probe it first."
-                )
-            )
-        ]
-    else:
-        notes = [
-            Note(progress_words(study, rater)),
-            Note(version_words(study, rater), Tone.MUTED),
-        ]
-        notes += [Note(doubt, Tone.WARNING, 2) for doubt in judge_warnings(study, rater)]
-    if not listing.runnable:
-        notes.append(Note(t("Its verdicts came from a file, so it cannot be run."), Tone.MUTED))
-    if listing.changed:
-        notes.append(Note(t("Changed since it was last run."), Tone.WARNING))
-    if alone:
-        notes.append(Note(t("Press {press[judge.new]} to set up an LLM judge."), Tone.MUTED))
-    return [note for note in notes if note.text]

@@ -1,10 +1,11 @@
 """A judge's verdicts beside the labels. Open these only through `StudyScreen.reveal`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rich.cells import cell_len
 from rich.text import Text
+from textual import events, on
 from textual.containers import Horizontal
 from textual.widget import Widget
 
@@ -19,15 +20,14 @@ from labeltui.study.judging import calls_behind, keep_draft
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.keymap import key, keys
-from labeltui.tui.screens.judge.call import CallDialog
 from labeltui.tui.screens.judge.editor import PromptEditor
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.dialogs import Choose, Dialog
-from labeltui.tui.widgets.drawn import paragraph, plain
-from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence, EvidenceDialog
+from labeltui.tui.widgets.drawn import Lines, paragraph, titled
+from labeltui.tui.widgets.evidence import Evidence, evidence_for, verdict_evidence
 from labeltui.tui.widgets.rows import Page, Rows
-from labeltui.tui.widgets.verdicts import focus_on, label_lines, score_words
-from labeltui.views.calls import call_words
+from labeltui.tui.widgets.verdicts import answer_sign, label_lines, score_words
+from labeltui.views.calls import call_words, outline, parameters, prompt_parts
 from labeltui.views.judges import disagreement_kind, disagreement_summary
 
 
@@ -38,10 +38,8 @@ def subject_name(subject: Subject) -> str:
 def _verdict_lines(
     head: str, verdict: Verdict, reason: str, width: int, palette: Palette
 ) -> list[Text]:
-    sign, style = {
-        Answer.FINE: ("✓", palette.fine),
-        Answer.FAILING: ("✗", palette.failing),
-    }.get(verdict.answer, ("?", palette.muted))
+    sign, style = answer_sign(verdict.answer, palette)
+    style = palette.muted if sign == "?" else style
     head += "" if verdict.score is None else f" {verdict.score}"
     if verdict.confidence is not None:
         head += f" ({verdict.confidence:.0%})"
@@ -59,33 +57,18 @@ class _AboutVerdicts(Dialog[bool]):
         key("p", "calls", later("Prompt and reply"), show=True),
     )
 
-    def __init__(self, title: str, study: Study, judge: Rater) -> None:
-        super().__init__(title, classes="large")
-        self._study = study
-        self._judge = judge
-        self._list = Rows(id="list")
+    def __init__(self, title: str, text: str, study: Study, judge: Rater, *below: Widget) -> None:
+        self._study, self._judge, self._list = study, judge, Rows(id="list")
+        super().__init__(title, text, self._list, *below, classes="large")
 
     def chosen(self) -> tuple[Entry, Verdict | None]:
         raise NotImplementedError
 
-    def _exhibit(self) -> ClusterEvidence | None:
-        (entry, verdict), study = self.chosen(), self._study
-        if entry.subject.cluster is None:
-            return None
-        tree, focus = (
-            study.tree(entry.arm.tree),
-            focus_on(verdict, study.rubric) if verdict else None,
-        )
-        return ClusterEvidence(tree, entry.subject.cluster, study.axes(tree, entry.subject), focus)
-
-    def on_rows_selected(self) -> None:
-        self.action_evidence()
-
+    @on(Rows.Selected)
     def action_evidence(self) -> None:
         entry, verdict = self.chosen()
-        if exhibit := self._exhibit():
-            reason = verdict.rationale if verdict else ""
-            self.app.push_screen(EvidenceDialog(entry.label.text, exhibit, reason))
+        if entry.subject.cluster:
+            self.app.push_screen(verdict_evidence(self._study, entry, verdict))
 
     def action_calls(self) -> None:
         entry, verdict = self.chosen()
@@ -105,8 +88,7 @@ class VerdictsDialog(_AboutVerdicts):
     """Every label of one subject, each with its faults first."""
 
     def __init__(self, study: Study, judge: Rater, subject: Subject, error: str = "") -> None:
-        super().__init__(f"{subject_name(subject)} · {judge.name}", study, judge)
-        self._text = error
+        super().__init__(f"{subject_name(subject)} · {judge.name}", error, study, judge)
         self._groups: dict[tuple[str, str], list[Entry]] = {}
         for entry in study.lineup.entries(subject):
             self._groups.setdefault((entry.wording, entry.context), []).append(entry)
@@ -115,10 +97,7 @@ class VerdictsDialog(_AboutVerdicts):
             verdicts = [each.verdict for each in verdicts_on(study, entry, [judge])]
             verdicts.sort(key=lambda v: (v.answer is not Answer.FAILING, v.answer is Answer.UNSURE))
             self._rows += [(entry, verdict) for verdict in [None, *verdicts]]
-
-    def body(self) -> Iterable[Widget]:
         self._list.show(len(self._rows), self._draw)
-        yield self._list
 
     def chosen(self) -> tuple[Entry, Verdict | None]:
         return self._rows[self._list.index]
@@ -143,11 +122,10 @@ def _facts(found: judging.Disagreement) -> tuple[str, str, str]:
 
 
 class DisagreementsDialog(_AboutVerdicts):
-    """Where a judge and a reviewer differ, with the ways to mend that. True asks for a rerun."""
+    """Lists where a judge and a reviewer differ. Returns True to ask for a rerun."""
 
     DEFAULT_CSS = """
     DisagreementsDialog #list { height: 25%; max-height: 10; }
-    DisagreementsDialog Horizontal { height: 1fr; }
     DisagreementsDialog #reasons, DisagreementsDialog Evidence { width: 1fr; height: 100%; }
     """
     BINDINGS = keys(
@@ -165,23 +143,13 @@ class DisagreementsDialog(_AboutVerdicts):
         config: JudgeConfig | None,
         found: Sequence[judging.Disagreement],
     ) -> None:
-        super().__init__(disagreement_summary(reviewer, judge, found), study, judge)
-        self._reviewer = reviewer
-        self._config = config
-        self._found = found
-        self._widths = [
-            min(max(map(cell_len, column)), 24) for column in zip(*map(_facts, found), strict=True)
-        ]
-        self._reasons = Page(id="reasons", classes="pane")
-        self._evidence = Evidence()
-
-    def body(self) -> Iterable[Widget]:
-        self._list.show(len(self._found), self._draw)
-        yield self._list
-        yield Horizontal(self._reasons, self._evidence)
-
-    def on_mount(self) -> None:
-        self.on_rows_highlighted()
+        self._reviewer, self._config, self._found = reviewer, config, found
+        columns = zip(*map(_facts, found), strict=True)
+        self._widths = [min(max(map(cell_len, column)), 24) for column in columns]
+        self._reasons, self._evidence = Page(id="reasons", classes="pane"), Evidence()
+        title = disagreement_summary(reviewer, judge, found)
+        super().__init__(title, "", study, judge, Horizontal(self._reasons, self._evidence))
+        self._list.show(len(found), self._draw)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self._config is not None or action not in ("example", "edit_prompt", "rerun")
@@ -192,11 +160,9 @@ class DisagreementsDialog(_AboutVerdicts):
 
     def _draw(self, row: int, width: int) -> Text:
         found, palette = self._found[row], self.app.palette
-        subject = found.entry.subject
-        example = self._config and subject.key in self._config.examples
-        kind, *rest = (
-            pad(fact, n) + "  " for fact, n in zip(_facts(found), self._widths, strict=True)
-        )
+        example = self._config and found.entry.subject.key in self._config.examples
+        facts = zip(_facts(found), self._widths, strict=True)
+        kind, *rest = (pad(fact, n) + "  " for fact, n in facts)
         line = Text.assemble(
             (kind, palette.failing if found.missed else palette.unsure),
             *rest,
@@ -204,47 +170,87 @@ class DisagreementsDialog(_AboutVerdicts):
         )
         return line.append(clip(found.entry.label.text, width - line.cell_len), palette.muted)
 
-    def on_rows_highlighted(self) -> None:
+    @on(events.Mount)
+    @on(Rows.Highlighted)
+    def _show_reasons(self) -> None:
         found, palette = self._found[self._list.index], self.app.palette
         comment = judging.comment_on(self._study, self._reviewer, found.entry)
 
         def draw(width: int) -> list[Text]:
+            reason = found.verdict.rationale
             return [
                 *paragraph(str(found.criterion.check), width, palette.muted),
                 *_verdict_lines(self._reviewer.name, found.review, comment, width, palette),
-                *_verdict_lines(
-                    self._judge.name, found.verdict, found.verdict.rationale, width, palette
-                ),
+                *_verdict_lines(self._judge.name, found.verdict, reason, width, palette),
                 Text(),
                 *label_lines(found.entry.label, width, palette),
             ]
 
-        self._reasons.border_title = plain(str(found.criterion.name))
-        self._reasons.write(draw)
-        exhibit = self._exhibit()
-        self._evidence.display = exhibit is not None
-        if exhibit:
-            self._evidence.show(exhibit)
+        titled(self._reasons, str(found.criterion.name)).write(draw)
+        self._evidence.display = found.entry.subject.cluster is not None
+        if found.entry.subject.cluster:
+            self._evidence.show(evidence_for(self._study, found.entry, found.verdict))
 
-    def _change(self, change: Callable[[JudgeConfig], JudgeConfig]) -> None:
-        assert self._config
-        self._config = change(self._config)
-        keep_draft(self._study, self._config)
+    def _keep(self, config: JudgeConfig) -> None:
+        self._config = config
+        keep_draft(self._study, config)
         self._list.redraw()
 
     def action_example(self) -> None:
-        subject = {self.chosen()[0].subject.key}
-
-        def toggled(config: JudgeConfig) -> JudgeConfig:
-            chosen = list(set(config.examples) ^ subject)
-            return judging.with_examples(self._study, config, self._reviewer, chosen)
-
-        self._change(toggled)
+        if config := self._config:
+            chosen = list(set(config.examples) ^ {self.chosen()[0].subject.key})
+            self._keep(judging.with_examples(self._study, config, self._reviewer, chosen))
 
     def action_edit_prompt(self) -> None:
-        assert self._config
-        editor = PromptEditor(self._study, self._config)
-        self.app.ask(editor, lambda prompt: self._change(lambda c: replace(c, prompt=prompt)))
+        if config := self._config:
+            editor = PromptEditor(self._study, config)
+            self.app.ask(editor, lambda prompt: self._keep(replace(config, prompt=prompt)))
 
     def action_rerun(self) -> None:
         self.dismiss(True)
+
+
+class CallDialog(Dialog[bool]):
+    """One call to an LLM: what was sent and what came back, a page each."""
+
+    DEFAULT_CSS = "CallDialog #pages { margin-bottom: 1; }"
+    BINDINGS = keys(
+        "call",
+        key("tab,right,l", "turn(1)", later("Next page"), show=True, first=True),
+        key("shift+tab,left,h", "turn(-1)", later("Previous page"), first=True),
+    )
+
+    def __init__(self, call: Call) -> None:
+        reply = call.reply or t("(empty)")
+        self._pages = [
+            (t("Prompt"), prompt_parts(call)),
+            (t("Reply"), [("", outline(reply))]),
+            (t("Raw reply"), [("", reply)]),
+            (t("Parameters"), [("", outline(parameters(call)))]),
+        ]
+        self._open = 0
+        self._titles = Lines(self._draw_titles, id="pages")
+        self._page = Page()
+        self._page.write(self._draw)
+        super().__init__(call_words(call), call.error, self._titles, self._page, classes="large")
+
+    def _draw_titles(self, width: int) -> list[Text]:
+        titles = [Text(f" {title} ", self.app.palette.muted) for title, _ in self._pages]
+        titles[self._open] = Text(f"[{self._pages[self._open][0]}]", self.app.palette.heading)
+        return [Text(" ").join(titles)]
+
+    def _draw(self, width: int) -> list[Text]:
+        lines = []
+        for heading, text in self._pages[self._open][1]:
+            lines += [Text(heading, self.app.palette.heading)] if heading else []
+            for line in text.splitlines():
+                words = line.lstrip(" ")
+                indent = min(len(line) - len(words), width // 2)
+                lines += paragraph(words, width, lead=" " * indent) or [Text()]
+            lines.append(Text())
+        return lines
+
+    def action_turn(self, step: int) -> None:
+        self._open = (self._open + step) % len(self._pages)
+        self._titles.redraw()
+        self._page.write(self._draw)

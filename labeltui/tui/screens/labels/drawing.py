@@ -7,7 +7,6 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from labeltui.model.rubric import Rubric
-from labeltui.model.verdict import Verdict
 from labeltui.study.core import StandingVerdict
 from labeltui.study.fixing import LabelFilter, LabelState, RankedLabel
 from labeltui.text.catalogue import later, listed, t, tn
@@ -15,7 +14,7 @@ from labeltui.text.wrap import pad
 from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.drawn import paragraph
-from labeltui.tui.widgets.verdicts import fault_name, flag_lines
+from labeltui.tui.widgets.verdicts import flag_lines
 from labeltui.views.fixes import rival_words
 
 _STATE_NAMES = {
@@ -34,10 +33,9 @@ def state_name(state: LabelState) -> str:
     return t(_STATE_NAMES[state])
 
 
-def tally(counts: Counter[LabelState]) -> str:
-    return " · ".join(
-        f"{state_name(state)} {counts[state]:,}" for state in LabelState if counts[state]
-    )
+def tally(items: Sequence[RankedLabel]) -> str:
+    counts = Counter(item.state for item in items)
+    return " · ".join(f"{state_name(s)} {counts[s]:,}" for s in LabelState if counts[s])
 
 
 def title(item: RankedLabel) -> str:
@@ -50,53 +48,35 @@ def title(item: RankedLabel) -> str:
 def filter_words(chosen: LabelFilter, rubric: Rubric) -> list[str]:
     words = [
         t("level {level}", level=chosen.level) if chosen.level else "",
-        fault_name(chosen.criterion, rubric),
+        rubric.name_of(chosen.criterion, as_fault=True),
         listed(map(state_name, chosen.states)),
         f"“{chosen.search}”" if chosen.search else "",
     ]
     return list(filter(None, words))
 
 
-def flag_words(verdicts: Sequence[Verdict], rubric: Rubric) -> str:
-    return f"{listed(fault_name(v.criterion, rubric) for v in verdicts)}: {verdicts[0].rationale}"
-
-
 class LabelTable:
     def __init__(self, items: Sequence[RankedLabel], app: LabelApp, *, indent: bool) -> None:
         self._items, self._app, self._indent = items, app, indent
         self._headers = [t("State"), t("Cluster"), t("Size"), t("Score"), t("Flags")]
-        widest = [
-            max(map(cell_len, map(state_name, LabelState))),
-            min(
-                max((cell_len(item.entry.cluster_id or "") for item in items), default=0),
-                _WIDEST_ID,
-            ),
-            len(f"{max((item.entry.size for item in items), default=0):,}"),
-            len("-100%"),
-            2,
-        ]
+        state_width = max(map(cell_len, map(state_name, LabelState)))
+        id_width = max((cell_len(item.entry.cluster_id or "") for item in items), default=0)
+        size_width = len(f"{max((item.entry.size for item in items), default=0):,}")
+        widest = state_width, min(id_width, _WIDEST_ID), size_width, len("-100%"), 2
         self._widths = [max(w, cell_len(h)) for w, h in zip(widest, self._headers, strict=True)]
 
     def _cells(self, cells: Sequence[str]) -> list[str]:
-        return [
-            pad(c, w, right=n > 1) + " "
-            for n, (c, w) in enumerate(zip(cells, self._widths, strict=True))
-        ]
+        columns = enumerate(zip(cells, self._widths, strict=True))
+        return [pad(cell, width, right=n > 1) + " " for n, (cell, width) in columns]
 
     def header(self, width: int) -> Text:
         return Text("".join([*self._cells(self._headers), " ", t("Label")]))
 
     def row(self, index: int, width: int) -> Text:
         item, palette = self._items[index], self._app.palette
-        state, *facts = self._cells(
-            [
-                state_name(item.state),
-                item.entry.cluster_id or "",
-                f"{item.entry.size:,}",
-                "-" if item.score_rate is None else f"{item.score_rate:.0%}",
-                str(len(item.faults) or ""),
-            ]
-        )
+        score = "-" if item.score_rate is None else f"{item.score_rate:.0%}"
+        figures = f"{item.entry.size:,}", score, str(len(item.faults) or "")
+        state, *facts = self._cells([state_name(item.state), item.entry.cluster_id or "", *figures])
         styles = {
             LabelState.CONFLICT: palette.failing,
             LabelState.FATAL: palette.failing,

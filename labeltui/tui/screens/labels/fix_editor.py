@@ -1,15 +1,14 @@
 """The editor for one label, beside its evidence and the built-in checks."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from rich.text import Text
+from textual import on
 from textual.containers import Vertical
-from textual.widget import Widget
 from textual.widgets import Input, TextArea
 
 from labeltui.model.errors import UserError
-from labeltui.model.judge import ModelConfig
 from labeltui.model.lineup import Entry
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Verdict
@@ -17,10 +16,10 @@ from labeltui.study import fixing, judging
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import one_line, printable
 from labeltui.tui.keymap import key, keys
-from labeltui.tui.llm.paid_work import ask_model
+from labeltui.tui.llm.paid_work import PaidRun
 from labeltui.tui.screen import MainScreen
-from labeltui.tui.widgets.dialogs import Choose, Confirm, Dialog
-from labeltui.tui.widgets.drawn import paragraph, plain
+from labeltui.tui.widgets.dialogs import Choose, Dialog
+from labeltui.tui.widgets.drawn import paragraph, titled
 from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence
 from labeltui.tui.widgets.rows import Page
 from labeltui.tui.widgets.verdicts import flag_lines
@@ -35,56 +34,46 @@ class FixEditor(Dialog[Label]):
         key("ctrl+o", "other_wording", later("Other arms"), show=True, first=True),
         key("ctrl+g", "suggest", later("Ask an LLM"), show=True, first=True),
         key("ctrl+n", "axis", later("Next axis"), show=True, first=True),
-        key("pageup", "page_up", later("Scroll the evidence"), show=True, first=True),
-        key("pagedown", "page_down", later("Scroll the evidence"), show=True, first=True),
+        key("pageup", "page('up')", later("Scroll the evidence"), show=True, first=True),
+        key("pagedown", "page('down')", later("Scroll the evidence"), show=True, first=True),
         key("ctrl+f", "search", later("Search"), show=True, first=True),
     )
 
-    def __init__(self, entry: Entry, exhibit: ClusterEvidence, flags: Sequence[Verdict]) -> None:
-        super().__init__(t("Fix {id}", id=entry.cluster_id), classes="large")
-        self._entry, self._exhibit, self._flags = entry, exhibit, flags
+    def __init__(self, entry: Entry, evidence: ClusterEvidence, flags: Sequence[Verdict]) -> None:
+        self._entry, self._flags = entry, flags
         self._evidence = Evidence(focusable=False)
+        self._evidence.show(evidence)
         self._shown = Label(one_line(entry.label.text), printable(entry.label.description))
         self._label = Input(self._shown.text, compact=True, select_on_focus=False)
         self._description = TextArea(
             self._shown.description, compact=True, highlight_cursor_line=False
         )
         self._checks = Page(id="checks", classes="pane")
-
-    def body(self) -> Iterable[Widget]:
+        description = Vertical(self._description, id="description", classes="pane")
         panes = (
-            (Vertical(self._label, id="label", classes="pane"), t("Label")),
-            (Vertical(self._description, id="description", classes="pane"), t("Description (Tab)")),
-            (self._checks, t("Built-in checks")),
+            titled(Vertical(self._label, id="label", classes="pane"), t("Label")),
+            titled(description, t("Description (Tab)")),
+            titled(self._checks, t("Built-in checks")),
         )
-        yield self._evidence
-        for pane, title in panes:
-            pane.border_title = plain(title)
-            yield pane
+        title = t("Fix {id}", id=entry.cluster_id)
+        super().__init__(title, "", self._evidence, *panes, classes="large")
 
     def on_mount(self) -> None:
-        self._evidence.show(self._exhibit)
         self._checks.write(lambda _: [Text(t("Checking…"), self.app.palette.muted)])
         self._run_checks()
 
     @property
     def _draft(self) -> Label:
-        """A field that was not touched keeps its exact text, whatever display dropped from it."""
+        """The label as typed. An unchanged field keeps even the characters that do not show."""
         typed = Label(self._label.value, self._description.text)
         fields = zip(typed, self._shown, self._entry.label, strict=True)
         return Label(*(exact if now == shown else now for now, shown, exact in fields))
 
-    def on_input_changed(self) -> None:
-        self._run_checks()
-
-    def on_text_area_changed(self) -> None:
-        self._run_checks()
-
+    @on(Input.Changed)
+    @on(TextArea.Changed)
     def _run_checks(self) -> None:
-        entry, draft = self._entry, self._draft
-        self.app.jobs.compute(
-            "draft", lambda study: judging.check_draft(study, entry, draft), self._show_checks
-        )
+        entry, draft, compute = self._entry, self._draft, self.app.jobs.compute
+        compute("draft", lambda study: judging.check_draft(study, entry, draft), self._show_checks)
 
     def _show_checks(self, verdicts: list[Verdict] | None) -> None:
         palette, rubric = self.app.palette, self.app.study.rubric
@@ -103,9 +92,7 @@ class FixEditor(Dialog[Label]):
             self._label.value = one_line(label.text)
             self._description.text = printable(label.description)
 
-        options = [
-            (f"{lead}{label.text}\n{label.description}".strip(), label) for lead, label in labels
-        ]
+        options = [(f"{lead}{new.text}\n{new.description}".strip(), new) for lead, new in labels]
         self.app.ask(Choose(title, options), take)
 
     def action_other_wording(self) -> None:
@@ -119,7 +106,6 @@ class FixEditor(Dialog[Label]):
         self._offer(t("Take another arm's wording"), others)
 
     def action_suggest(self) -> None:
-
         def offer(labels: Sequence[Label]) -> None:
             if self.is_attached:
                 self._offer(t("Take a suggestion"), [("", label) for label in labels])
@@ -132,22 +118,16 @@ class FixEditor(Dialog[Label]):
     def action_search(self) -> None:
         self._evidence.search()
 
-    def action_page_up(self) -> None:
-        self._evidence.arguments.action_page(-1)
-
-    def action_page_down(self) -> None:
-        self._evidence.arguments.action_page(1)
+    def action_page(self, way: str) -> None:
+        self._evidence.arguments.action_page(-1 if way == "up" else 1)
 
     def action_save(self) -> None:
         if not self._draft.text.strip():
             raise UserError(t("A label cannot be empty."))
         self.dismiss(self._draft)
 
-    def action_cancel(self) -> None:
-        if self._draft == self._entry.label:
-            self.dismiss(None)
-        else:
-            self.app.ask(Confirm(t("Throw away your changes?")), lambda _: self.dismiss(None))
+    def has_changes(self) -> bool:
+        return self._draft != self._entry.label
 
 
 def ask_for_suggestions(
@@ -156,11 +136,6 @@ def ask_for_suggestions(
     verdicts: Sequence[Verdict],
     then: Callable[[Sequence[Label]], object],
 ) -> None:
-    """`then` gets at least one label, unless the user backs out or the call fails."""
-    from labeltui.tui.llm.paid_work import PaidRun
-
-    def ask(llm: ModelConfig) -> None:
-        paid: PaidRun[list[Label]] = PaidRun(screen.app, t("Suggesting"), then)
-        paid.begin(lambda study: fixing.plan_suggestions(study, llm, entry, verdicts))
-
-    ask_model(screen.app, ask)
+    """`then` gets at least one label, unless the user cancels or the call fails."""
+    paid: PaidRun[list[Label]] = PaidRun(screen.app, t("Suggesting"), then)
+    paid.begin_with_model(lambda study, llm: fixing.plan_suggestions(study, llm, entry, verdicts))

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from rich.text import Text
+from textual import on
 from textual.containers import Container, Vertical
 from textual.widget import Widget
 
@@ -15,27 +16,18 @@ from labeltui.model.tree import Arm, Label, Origin
 from labeltui.model.verdict import Verdict
 from labeltui.study import fixing, judging
 from labeltui.study.core import StandingVerdict, flags_on
-from labeltui.study.fixing import (
-    LabelFilter,
-    LabelState,
-    RankedLabel,
-    RivalFix,
-    as_tree,
-    default_raters,
-    open_fixes,
-    rank_labels,
-)
+from labeltui.study.fixing import LabelFilter, LabelState, RankedLabel, RivalFix
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.wrap import clip
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.screen import StudyScreen
-from labeltui.tui.screens.labels import drawing as view
+from labeltui.tui.screens.labels import drawing
 from labeltui.tui.screens.labels.write_back import ask_where_to_apply
 from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany
-from labeltui.tui.widgets.drawn import Lines, plain
-from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence, EvidenceDialog
+from labeltui.tui.widgets.drawn import Lines, titled
+from labeltui.tui.widgets.evidence import Evidence, evidence_for, verdict_evidence
 from labeltui.tui.widgets.rows import Page, Rows
-from labeltui.tui.widgets.verdicts import by_reason, focus_on
+from labeltui.tui.widgets.verdicts import by_reason, fault_names
 from labeltui.views.fixes import rival_words
 
 _WIDE_FROM = 130
@@ -64,8 +56,8 @@ class LabelsScreen(StudyScreen):
         key("l", "level", later("Level"), show=True),
         key("t", "tree", later("Tree or list"), show=True),
         key("escape", "everything", later("Clear the filters, and sort again")),
-        key("comma", "detail_up", later("Scroll the flags")),
-        key("full_stop", "detail_down", later("Scroll the flags")),
+        key("comma", "detail('up')", later("Scroll the flags")),
+        key("full_stop", "detail('down')", later("Scroll the flags")),
     )
 
     def body(self) -> Iterable[Widget]:
@@ -74,13 +66,12 @@ class LabelsScreen(StudyScreen):
         self._filter = LabelFilter()
         self._as_tree = False
         self._shown_arm = self._arm
-        """Whose labels the rows are. Every change is made to this arm."""
+        """The arm whose labels are listed. Every change is made to this arm."""
         self._all: list[RankedLabel] = []
         self._items: list[RankedLabel] = []
         self._filters = Lines(self._draw_filters, id="filters")
         self._list = Rows(id="list", classes="pane")
-        self._detail = Page(id="detail", classes="pane")
-        self._detail.can_focus = False
+        self._detail = Page(id="detail", classes="pane", focusable=False)
         self._evidence = Evidence(focusable=False)
         yield self._filters
         yield Container(self._list, Vertical(self._detail, self._evidence, id="about"), id="main")
@@ -99,7 +90,7 @@ class LabelsScreen(StudyScreen):
     @property
     def _raters(self) -> list[Rater]:
         if self._rater_ids is None:
-            return default_raters(self.study, self.reviewer)
+            return fixing.default_raters(self.study, self.reviewer)
         return [rater for rater in self.study.raters() if rater.id in self._rater_ids]
 
     @property
@@ -109,67 +100,60 @@ class LabelsScreen(StudyScreen):
     def study_changed(self) -> None:
         self._load(keep_order=True)
 
+    def _reveal_all(self, raters: list[Rater], show: Callable[[], None]) -> None:
+        # The order alone reveals something about every cluster, so all of them count as seen.
+        self.reveal([cluster.key for cluster in self.study.lineup.tree.clusters], raters, show)
+
     def _load(self, *, keep_order: bool = False) -> None:
-        # The order alone tells of every cluster, so all of them count as seen.
-        clusters = [cluster.key for cluster in self.study.lineup.tree.clusters]
-        self.reveal(clusters, self._raters, lambda: self._show(keep_order))
+        self._reveal_all(self._raters, lambda: self._show(keep_order))
 
     def _show(self, keep_order: bool) -> None:
-        before, at = {item.cluster.key: item for item in self._all}, self._item
-        arm = self._arm
+        rated = any(item.state is not LabelState.UNRATED for item in self._all)
+        arm, at = self._arm, self._item
         same_arm, self._shown_arm = self._shown_arm.id == arm.id, arm
-        self._all = rank_labels(self.study, arm, self._raters)
+        self._all = fixing.rank_labels(self.study, arm, self._raters)
         fresh = {item.cluster.key: item for item in self._all}
-        # Rows stay put while the user fixes them, but not once a judge has first spoken.
-        rated = any(item.state is not LabelState.UNRATED for item in before.values())
+        # Keep the order while the user fixes labels, but sort when the first verdicts arrive.
         if keep_order and rated and same_arm:
             self._items = [fresh[item.cluster.key] for item in self._items]
         else:
             at = at if keep_order and not same_arm else None
             keep_order, passing = False, filter(self._filter.passes, self._all)
-            self._items = as_tree(passing) if self._as_tree else list(passing)
-        table = view.LabelTable(self._items, self.app, indent=self._as_tree)
+            self._items = fixing.as_tree(passing) if self._as_tree else list(passing)
+        table = drawing.LabelTable(self._items, self.app, indent=self._as_tree)
         empty = t("No label passes the filters. {press[labels.everything]} clears them.")
-        self._list.show(
-            len(self._items), table.row, header=table.header, empty=empty, keep_place=keep_order
-        )
+        count = len(self._items)
+        self._list.show(count, table.row, header=table.header, empty=empty, keep_place=keep_order)
         if at and not keep_order:
             self._move_to(at.cluster.key)
-        self._list.border_title = plain(view.tally(Counter(item.state for item in self._all)))
+        titled(self._list, drawing.tally(self._all))
         self._filters.redraw()
         self._show_item()
 
     def _flags(self, item: RankedLabel) -> list[StandingVerdict]:
         return flags_on(self.study, item.entry, self._raters)
 
-    def _exhibit(self, item: RankedLabel, verdict: Verdict | None) -> ClusterEvidence:
-        tree = self.study.tree(item.entry.arm.tree)
-        focus = focus_on(verdict, self.study.rubric) if verdict else None
-        return ClusterEvidence(tree, item.cluster, self.study.axes(tree, item.entry.subject), focus)
-
+    @on(Rows.Highlighted)
     def _show_item(self) -> None:
         item = self._item
         self._detail.visible = self._evidence.visible = item is not None
         if item is None:
             return
         flags, rubric = self._flags(item), self.study.rubric
-        self._detail.border_title = plain(view.title(item))
-        self._detail.write(lambda width: view.detail(item, flags, rubric, width, self.app.palette))
+        titled(self._detail, drawing.title(item))
+        self._detail.write(lambda w: drawing.detail(item, flags, rubric, w, self.app.palette))
         citing = next((flag.verdict for flag in flags if flag.verdict.cites), None)
-        self._evidence.show(self._exhibit(item, citing))
+        self._evidence.show(evidence_for(self.study, item.entry, citing))
 
     def _draw_filters(self, width: int) -> list[Text]:
         palette = self.app.palette
         raters = listed(rater.name for rater in self._raters)
         facts = [
             t("flags and mean score by {names}", names=raters),
-            *view.filter_words(self._filter, self.study.rubric),
+            *drawing.filter_words(self._filter, self.study.rubric),
         ]
         line = Text.assemble(" ", (clip(self._shown_arm.name, width // 3), palette.heading))
         return [line.append(clip(" · " + " · ".join(facts), width - line.cell_len), palette.muted)]
-
-    def on_rows_highlighted(self) -> None:
-        self._show_item()
 
     def on_rows_selected(self) -> None:
         self.app.run_command(self.action_evidence)
@@ -189,12 +173,12 @@ class LabelsScreen(StudyScreen):
             return
 
         def show(verdict: Verdict | None) -> None:
-            exhibit, reason = self._exhibit(item, verdict), verdict.rationale if verdict else ""
-            self.app.push_screen(EvidenceDialog(item.entry.label.text, exhibit, reason))
+            self.app.push_screen(verdict_evidence(self.study, item.entry, verdict))
 
         groups = by_reason(flag.verdict for flag in self._flags(item) if flag.verdict.rationale)
         if len(groups) > 1:
-            options = [(f"✗ {view.flag_words(g, self.study.rubric)}", g[0]) for g in groups]
+            rubric = self.study.rubric
+            options = [(f"✗ {fault_names(g, rubric)}: {g[0].rationale}", g[0]) for g in groups]
             self.app.ask(Choose(t("Which flag?"), options), show)
         else:
             show(groups[0][0] if groups else None)
@@ -206,7 +190,7 @@ class LabelsScreen(StudyScreen):
             return
 
         study, arm, subject = self.study, self._shown_arm, item.cluster.key
-        seen = open_fixes(study, arm, subject)
+        seen = fixing.open_fixes(study, arm, subject)
 
         def save(label: Label) -> None:
             if label != item.entry.label or item.rivals:
@@ -214,13 +198,12 @@ class LabelsScreen(StudyScreen):
                     self.notify(t("Somebody else has just fixed this label too. Both are kept."))
                 self._fixed()
                 if self._shown_arm.id != arm.id:
-                    self.notify(
-                        t("The fix is saved on {arm}, which no longer shows.", arm=arm.name)
-                    )
+                    text = t("The fix is saved on {arm}, which no longer shows.", arm=arm.name)
+                    self.notify(text)
 
         def edit() -> None:
             verdicts = [flag.verdict for flag in self._flags(item)]
-            self.app.ask(FixEditor(item.entry, self._exhibit(item, None), verdicts), save)
+            self.app.ask(FixEditor(item.entry, evidence_for(study, item.entry), verdicts), save)
 
         def take(rival: RivalFix) -> None:
             if rival.is_edit:
@@ -230,16 +213,12 @@ class LabelsScreen(StudyScreen):
                 self._fixed()
 
         differ = len({rival.label.description for rival in item.rivals}) > 1
-        options: list[tuple[str, Callable[[], None]]] = [
-            (
-                f"{rival_words(rival)}\n{rival.label.description * differ}".strip(),
-                partial(take, rival),
-            )
-            for rival in item.rivals
+        options = [
+            (f"{rival_words(r)}\n{r.label.description * differ}".strip(), partial(take, r))
+            for r in item.rivals
         ]
         if options:
-            dialog = Choose(t("Which fix should stand?"), [*options, (t("Write another"), edit)])
-            self.app.ask(dialog, lambda act: act())
+            self.app.offer(t("Which fix should stand?"), [*options, (t("Write another"), edit)])
         else:
             edit()
 
@@ -248,19 +227,17 @@ class LabelsScreen(StudyScreen):
             return
         if item.rivals:
             self.action_fix()
-            return
-        if item.state is LabelState.FIXED:
+        elif item.state is LabelState.FIXED:
             self.notify(t("This label has a fix. Press {press[labels.undo]} to undo it first."))
-            return
-        if item.state is not LabelState.FINE:
-            fixing.mark_fine(self.study, self.reviewer, self._shown_arm, item.cluster.key)
-            self.tick()
-        self._list.move_to(self._list.index + 1)
+        else:
+            if item.state is not LabelState.FINE:
+                fixing.mark_fine(self.study, self.reviewer, self._shown_arm, item.cluster.key)
+                self.tick()
+            self._list.move_to(self._list.index + 1)
 
     def action_undo(self) -> None:
-        if self._item and fixing.undo_fix(
-            self.study, self.reviewer, self._shown_arm, self._item.cluster.key
-        ):
+        item = self._item
+        if item and fixing.undo_fix(self.study, self.reviewer, self._shown_arm, item.cluster.key):
             self._fixed()
         else:
             self.notify(t("This label has no fix to undo."))
@@ -289,7 +266,7 @@ class LabelsScreen(StudyScreen):
         self.app.ask(dialog, lambda chosen: self._narrow(criterion=chosen))
 
     def action_states(self) -> None:
-        options = [(view.state_name(state), state) for state in LabelState]
+        options = [(drawing.state_name(state), state) for state in LabelState]
         dialog = ChooseMany(t("State"), options, ticked=self._filter.states)
         self.app.ask(dialog, lambda states: self._narrow(states=states))
 
@@ -320,13 +297,9 @@ class LabelsScreen(StudyScreen):
             self._rater_ids = [rater.id for rater in raters]
             self._load()
 
-        clusters = [cluster.key for cluster in self.study.lineup.tree.clusters]
         options = [(rater.name, rater) for rater in self.study.raters()]
         dialog = ChooseMany(t("Whose flags?"), options, ticked=self._raters)
-        self.app.ask(dialog, lambda raters: self.reveal(clusters, raters, lambda: use(raters)))
+        self.app.ask(dialog, lambda raters: self._reveal_all(raters, lambda: use(raters)))
 
-    def action_detail_up(self) -> None:
-        self._detail.action_page(-1)
-
-    def action_detail_down(self) -> None:
-        self._detail.action_page(1)
+    def action_detail(self, way: str) -> None:
+        self._detail.action_page(-1 if way == "up" else 1)

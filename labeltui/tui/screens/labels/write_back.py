@@ -11,14 +11,14 @@ from labeltui.model.tree import Arm
 from labeltui.study import fixing
 from labeltui.text.catalogue import later, t
 from labeltui.tui.app import LabelApp
-from labeltui.tui.jobs import BackgroundJob, ProgressMeter
+from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Ask, Notice, Reader
 from labeltui.tui.widgets.drawn import paragraph
 from labeltui.views.fixes import applied_lines, apply_notes
 
 
-class _Preview(Reader):
+class _Preview(Reader[bool]):
     BINDINGS = keys("apply", key("y", "write", later("Write these changes"), show=True))
 
     def action_write(self) -> None:
@@ -39,7 +39,7 @@ def ask_where_to_apply(app: LabelApp, arm: Arm) -> None:
 
 
 def _plan(app: LabelApp, arm: Arm, target: str) -> None:
-    job = BackgroundJob(lambda: t("Reading the report"))
+    job = BackgroundJob(t("Reading the report"))
     app.jobs.read(job, lambda study: fixing.plan_apply(study, target, arm), partial(_preview, app))
 
 
@@ -47,9 +47,9 @@ def _preview(app: LabelApp, plan: "fixing.ApplyPlan") -> None:
     palette = app.palette
 
     def draw(width: int) -> list[Text]:
-        lines = [
-            line for note in apply_notes(plan) for line in paragraph(note, width, palette.unsure)
-        ]
+        lines = []
+        for note in apply_notes(plan):
+            lines += paragraph(note, width, palette.unsure)
         for conflict in plan.conflicts:
             note = t(
                 "{id} is left out: the report now says “{label}”, not the label you fixed.",
@@ -67,9 +67,9 @@ def _preview(app: LabelApp, plan: "fixing.ApplyPlan") -> None:
         return lines or paragraph(t("The report already has all of these fixes."), width)
 
     def write(_: bool) -> None:
-        meter = ProgressMeter(t("Saving"))
-        work = partial(fixing.apply_plan, replace(plan, conflicts=()), meter)
-        app.jobs.start_plain(BackgroundJob(meter.status), work, tell)
+        job = BackgroundJob(t("Saving"))
+        work = partial(fixing.apply_plan, replace(plan, conflicts=()), job.report)
+        app.jobs.start_plain(job, work, tell)
 
     def tell(notes: Sequence[str]) -> None:
         app.push_screen(Notice(t("Write back"), "\n".join(applied_lines(plan, notes))))

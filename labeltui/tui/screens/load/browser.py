@@ -13,7 +13,7 @@ from textual.message import Message
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import clip
 from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.drawn import plain
+from labeltui.tui.widgets.drawn import titled
 from labeltui.tui.widgets.rows import Rows
 
 
@@ -61,7 +61,7 @@ class Browser(Rows):
         ticked = " · " + t("{n} ticked", n=len(self._ticked)) if self._ticked else ""
         room = max(self.size.width - Text(ticked).cell_len - 4, 8)
         # Cut the start of a long path, because its end is more useful.
-        self.border_title = plain(clip(str(self.folder)[::-1], room)[::-1] + ticked)
+        titled(self, clip(str(self.folder)[::-1], room)[::-1] + ticked)
 
     def _draw_entry(self, index: int, width: int) -> Text:
         path, is_folder = self._entries[index]

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Literal
 
 from rich.text import Text
-from textual.widget import Widget
 
 from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress
@@ -16,11 +15,11 @@ from labeltui.study.loading import FoundFiles, ask_for_columns, find_files, open
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.app import LabelApp
-from labeltui.tui.jobs import BackgroundJob, ProgressMeter
+from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.dialogs import Choose, Dialog
+from labeltui.tui.widgets.dialogs import Choose, Dialog, Reader
 from labeltui.tui.widgets.drawn import paragraph
-from labeltui.tui.widgets.rows import Page, Rows
+from labeltui.tui.widgets.rows import Rows
 from labeltui.views.imports import found_sections, found_warnings, greeting
 
 _Choice = Literal["open", "add", "replace", "columns"]
@@ -45,9 +44,8 @@ def preview(
 
     def chosen(found: FoundFiles, choice: _Choice) -> None:
         if choice == "columns":
-            app.jobs.start_plain(
-                BackgroundJob(meter.status), partial(ask_for_columns, sources), id, failed
-            )
+            # This always raises ColumnsNeededError, which `failed` takes.
+            app.jobs.start_plain(job, partial(ask_for_columns, sources), id, failed)
         elif choice == "open" and found.copies:
             load(lambda _: (found.copies[0], []))
         else:
@@ -63,13 +61,11 @@ def preview(
     def read(found: FoundFiles) -> None:
         app.ask(Preview(found), partial(chosen, found))
 
-    meter = ProgressMeter(t("Reading"))
-    app.jobs.start_plain(
-        BackgroundJob(meter.status), partial(find_files, sources, columns, meter), read, failed
-    )
+    job = BackgroundJob(t("Reading"))
+    app.jobs.start_plain(job, partial(find_files, sources, columns, job.report), read, failed)
 
 
-class Preview(Dialog[_Choice]):
+class Preview(Reader[_Choice]):
     BINDINGS = keys(
         "preview",
         key("enter", "choose('open')", later("Open"), show=True, first=True),
@@ -79,13 +75,8 @@ class Preview(Dialog[_Choice]):
     )
 
     def __init__(self, found: FoundFiles) -> None:
-        super().__init__(t("Nothing is saved yet"), classes="large")
+        super().__init__(t("Nothing is saved yet"), self._draw)
         self._found = found
-
-    def body(self) -> Iterable[Widget]:
-        page = Page()
-        page.write(self._draw)
-        yield page
 
     def _offers(self, choice: object) -> bool:
         outputs, study = self._found.reading.outputs, self.app.has_study
@@ -110,22 +101,23 @@ class Preview(Dialog[_Choice]):
             lines.append(Text())
         for warning in found_warnings(self._found):
             lines += [*paragraph(warning, width, palette.unsure, lead="! "), Text()]
-        notes = []
+        for note in self._next_steps():
+            lines += paragraph(note, width, palette.muted)
+        return lines
+
+    def _next_steps(self) -> Iterable[str]:
         if self._found.reading.outputs:
-            name = study_path_for(self._found.sources).stem
-            notes.append(
-                t("{press[preview.choose_open]} opens it in a study of its own, {name}.", name=name)
+            yield t(
+                "{press[preview.choose_open]} opens it in a study of its own, {name}.",
+                name=study_path_for(self._found.sources).stem,
             )
         if self.app.has_study:
-            notes.append(
-                t(
-                    "Press {press[preview.choose_add]} to add it to the open study, {name}.",
-                    name=self.app.study.name,
-                )
+            yield t(
+                "Press {press[preview.choose_add]} to add it to the open study, {name}.",
+                name=self.app.study.name,
             )
         elif not self._offers("open"):
-            notes.append(t("This belongs in an existing study. Open that study first."))
-        return lines + [line for note in notes for line in paragraph(note, width, palette.muted)]
+            yield t("This belongs in an existing study. Open that study first.")
 
     def action_choose(self, choice: _Choice) -> None:
         self.dismiss(choice)
@@ -149,21 +141,16 @@ class ColumnMapping(Dialog[Columns]):
             " {press[columns.assign_parent]} marks one as a level above. Press"
             " {press[columns.separator]} if a cell can name several clusters."
         )
-        super().__init__(t("Columns"), f"{needed.message}\n{text}".strip(), classes="large")
+        self._list = Rows()
+        text = f"{needed.message}\n{text}".strip()
+        super().__init__(t("Columns"), text, self._list, classes="large")
         guess = needed.guess
         self._separator = guess.separator
         self._examples = list(needed.examples.items())
         self._roles = dict.fromkeys(guess.labels, "label") | dict.fromkeys(guess.parents, "parent")
-        self._roles |= {
-            guess.description: "description",
-            guess.cluster: "cluster",
-            guess.text: "text",
-        }
-        self._list = Rows()
-
-    def body(self) -> Iterable[Widget]:
+        self._roles[guess.description] = "description"
+        self._roles |= {guess.cluster: "cluster", guess.text: "text"}
         self._list.show(len(self._examples), self._draw, header=self._header)
-        yield self._list
 
     def _header(self, width: int) -> Text:
         return Text(pad(t("Holds"), 14) + pad(t("Column"), 24) + t("First value"))
@@ -172,9 +159,8 @@ class ColumnMapping(Dialog[Columns]):
         name, example = self._examples[index]
         role, palette = self._roles.get(name), self.app.palette
         holds = pad(t(_ROLES[role]) if role else "-", 14)
-        return Text.assemble(
-            (holds, palette.fine), pad(name, 23), " ", (clip(example, width - 38), palette.muted)
-        )
+        example = clip(example, width - 38)
+        return Text.assemble((holds, palette.fine), pad(name, 23), " ", (example, palette.muted))
 
     def action_assign(self, role: str) -> None:
         name = self._examples[self._list.index][0]
@@ -198,6 +184,5 @@ class ColumnMapping(Dialog[Columns]):
         if not named("text") or not (named("cluster") or named("label")):
             raise UserError(t("Mark the column of arguments, and one of cluster ids or labels."))
         text, cluster, description = ("".join(named(r)) for r in ("text", "cluster", "description"))
-        self.dismiss(
-            Columns(text, cluster, named("label"), description, named("parent"), self._separator)
-        )
+        labels, parents = named("label"), named("parent")
+        self.dismiss(Columns(text, cluster, labels, description, parents, self._separator))

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from rich.text import Text
+from textual import events, on
 from textual.containers import Horizontal
 from textual.widget import Widget
 
@@ -17,12 +18,12 @@ from labeltui.study.core import open_for_work, reviewer_name
 from labeltui.study.housekeeping import StudyListing
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import clip
-from labeltui.tui.jobs import BackgroundJob, ProgressMeter
+from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.screen import MainScreen
 from labeltui.tui.screens.load.browser import Browser
-from labeltui.tui.widgets.dialogs import Ask, Confirm, Notice
-from labeltui.tui.widgets.drawn import Lines, paragraph, plain
+from labeltui.tui.widgets.dialogs import Ask, Notice
+from labeltui.tui.widgets.drawn import Lines, paragraph, titled
 from labeltui.tui.widgets.rows import Rows
 from labeltui.views.studies import contents_words, deletion_warning
 
@@ -54,8 +55,7 @@ class LoadScreen(MainScreen):
 
     def body(self) -> Iterable[Widget]:
         self._listings: list[StudyListing] = []
-        self._studies = Rows(id="studies", classes="pane")
-        self._studies.border_title = plain(t("Studies"))
+        self._studies = titled(Rows(id="studies", classes="pane"), t("Studies"))
         self._browser = Browser(Path.cwd())
         welcome = t(
             "Open a study or a sample with {press[list.select]}. To load cluster outputs, "
@@ -65,9 +65,7 @@ class LoadScreen(MainScreen):
         yield Lines(lambda width: paragraph(welcome, width), id="welcome")
         yield Horizontal(self._studies, self._browser, id="main")
 
-    def on_screen_resume(self) -> None:
-        self._list_studies()
-
+    @on(events.ScreenResume)
     def _list_studies(self) -> None:
         self._listings = housekeeping.list_studies()
         self._studies.show(len(self._listings) + len(_SAMPLES), self._draw_study, keep_place=True)
@@ -82,15 +80,14 @@ class LoadScreen(MainScreen):
         else:
             name, date = t(list(_SAMPLES.values())[index - len(self._listings)]), ""
             about = t("Model-written, with an answer key")
-        title = Text.assemble(
-            (clip(name, width - Text(date).cell_len), palette.strong), (date, palette.muted)
-        )
+        name = clip(name, width - Text(date).cell_len)
+        title = Text.assemble((name, palette.strong), (date, palette.muted))
         return [title, *paragraph(about, width, palette.muted, lead="  ", most=2)]
 
     @property
     def _listing(self) -> StudyListing | None:
-        at_hand = self._studies.has_focus and self._studies.index < len(self._listings)
-        return self._listings[self._studies.index] if at_hand else None
+        on_a_study = self._studies.has_focus and self._studies.index < len(self._listings)
+        return self._listings[self._studies.index] if on_a_study else None
 
     def _is_open(self, listing: StudyListing) -> bool:
         return self.app.has_study and self.app.study.path.resolve() == listing.path
@@ -111,19 +108,19 @@ class LoadScreen(MainScreen):
 
     def on_browser_chosen(self, event: Browser.Chosen) -> None:
         with self.app.showing_errors():
-            self._take([str(path) for path in event.paths])
+            self._open_or_preview([str(path) for path in event.paths])
 
     def action_type_path(self) -> None:
         def take(typed: str) -> None:
             # Terminals put quotes around a path that is dropped on them.
             if typed := typed.strip("'\""):
                 place = typed if "://" in typed else self._browser.folder / typed_path(typed)
-                self._take([str(place)])
+                self._open_or_preview([str(place)])
 
         text = t("A file, a folder, or the address of a report on a kouchou-ai server.")
         self.app.ask(Ask(t("Type a path"), text), take)
 
-    def _take(self, sources: Sequence[str]) -> None:
+    def _open_or_preview(self, sources: Sequence[str]) -> None:
         from labeltui.tui.screens.load.preview import preview
 
         path = Path(sources[0])
@@ -136,13 +133,13 @@ class LoadScreen(MainScreen):
             preview(self.app, sources, self.load)
 
     def load(self, work: Callable[[Progress], _Opening]) -> None:
-        self.app.require_calm()
-        meter = ProgressMeter(t("Loading"))
-        self.app.jobs.start_plain(BackgroundJob(meter.status), lambda: work(meter), self._open)
+        self.app.require_idle()
+        job = BackgroundJob(t("Loading"))
+        self.app.jobs.start_plain(job, lambda: work(job.report), self._open)
 
     def _open(self, loaded: _Opening) -> None:
         path, messages = loaded
-        self.app.require_calm()
+        self.app.require_idle()
         study = open_for_work(path)
         housekeeping.note_opened(path)
         self.app.start_over(study, at_first_screen=True)
@@ -156,7 +153,7 @@ class LoadScreen(MainScreen):
                 screen._list_studies()
 
         if self._is_open(listing):
-            self.app.require_calm()
+            self.app.require_idle()
             self.app.start_over(None, then=change_and_list)
         else:
             change_and_list()
@@ -170,5 +167,5 @@ class LoadScreen(MainScreen):
     def action_delete(self) -> None:
         if listing := self._listing:
             delete = partial(housekeeping.delete_study, listing.path)
-            dialog = Confirm(t("Delete"), deletion_warning(listing.path))
-            self.app.ask(dialog, lambda _: self._when_closed(listing, delete))
+            warning = deletion_warning(listing.path)
+            self.app.confirm(t("Delete"), warning, partial(self._when_closed, listing, delete))

@@ -1,6 +1,7 @@
 """The keys and clicks that answer in the grid."""
 
 from collections.abc import Callable
+from typing import Any
 
 from textual import events
 
@@ -12,6 +13,7 @@ from labeltui.text.catalogue import later, t
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.screens.review.grid import LabelGrid
 
+_STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 _NEXT_ANSWER = {
     None: Answer.FINE,
     Answer.FINE: Answer.FAILING,
@@ -31,16 +33,16 @@ class AnsweringGrid(LabelGrid, can_focus=True):
         key("minus", "unsure", later("Unsure"), show=True),
         key("A", "all_fine", later("All fine"), show=True),
         key("space", "cycle", later("Change one cell")),
-        key("up,k", "move_up", later("Move")),
-        key("down,j", "move_down", later("Move")),
-        key("left,h", "move_left", later("Move")),
-        key("right,l", "move_right", later("Move")),
+        key("up,k", "move('up')", later("Move")),
+        key("down,j", "move('down')", later("Move")),
+        key("left,h", "move('left')", later("Move")),
+        key("right,l", "move('right')", later("Move")),
     )
 
     def __init__(
         self, sitting: Sitting, moved: Callable[[], None], finished: Callable[[], None]
     ) -> None:
-        """These are calls and not messages, since a fast typist's next key must find them done."""
+        # Callbacks, not messages: they must be finished before a fast typist's next key.
         super().__init__(sitting)
         self._moved, self._finished = moved, finished
 
@@ -63,14 +65,12 @@ class AnsweringGrid(LabelGrid, can_focus=True):
         self.redraw()
         self._moved()
 
-    def _answer(
-        self, cells: list[GridCell], answer: Answer, then: GridCell, *, bulk: bool = False
-    ) -> None:
-        self.sitting.answer(cells, answer, bulk=bulk)
+    def _answer(self, cells: list[GridCell], answer: Answer, then: GridCell, **how: Any) -> None:
+        self.sitting.answer(cells, answer, **how)
         self.move_to(then)
 
     def _go_on(self) -> None:
-        """From the last cell: to one that was passed over, or else to the next cluster."""
+        """Go to the first unanswered cell, or else to the next cluster."""
         if left := self.sitting.unanswered():
             self.move_to(left[0])
         else:
@@ -118,13 +118,11 @@ class AnsweringGrid(LabelGrid, can_focus=True):
 
     def action_digit(self, digit: int) -> None:
         score = int(f"{self.typed}{digit}")
+        self.typed = str(score) if score <= 100 else ""
+        self.redraw()
         if score > 100:
-            self.typed = ""
-            self.redraw()
             # A dialog, since the Enter that follows must not save what is left of the number.
             raise UserError(t("A score is a number from 0 to 100."))
-        self.typed = str(score)
-        self.redraw()
 
     def action_erase(self) -> None:
         self.typed = self.typed[:-1]
@@ -133,28 +131,14 @@ class AnsweringGrid(LabelGrid, can_focus=True):
     def action_save_score(self) -> None:
         cell = self.cursor
         if self.typed:
-            self._answer_with(cell, int(self.typed))
+            score = int(self.typed)
+            self._answer([cell], Answer.of_score(score), self._after(cell), score=score)
         elif self._after(cell) == cell:
             self._go_on()
         else:
             self.move_to(self._after(cell))
 
-    def _answer_with(self, cell: GridCell, score: int) -> None:
-        self.sitting.answer([cell], Answer.of_score(score), score=score)
-        self.move_to(self._after(cell))
-
-    def _nudge(self, down: int, right: int) -> None:
+    def action_move(self, way: str) -> None:
+        down, right = _STEPS[way]
         rows, columns = (down, right) if self.labels_are_columns else (right, down)
         self.move_to(GridCell(self.cursor.row + rows, self.cursor.column + columns))
-
-    def action_move_up(self) -> None:
-        self._nudge(-1, 0)
-
-    def action_move_down(self) -> None:
-        self._nudge(1, 0)
-
-    def action_move_left(self) -> None:
-        self._nudge(0, -1)
-
-    def action_move_right(self) -> None:
-        self._nudge(0, 1)

@@ -13,7 +13,7 @@ from labeltui.study.reviewing import ReviewScope, Sitting
 from labeltui.text.catalogue import t, tn
 from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import Palette
-from labeltui.tui.widgets.dialogs import Choose, ChooseMany, Confirm, Reader
+from labeltui.tui.widgets.dialogs import Choose, ChooseMany, Reader, ask_level
 from labeltui.tui.widgets.drawn import paragraph
 from labeltui.tui.widgets.verdicts import flag_lines, label_lines, score_words
 
@@ -32,12 +32,12 @@ def end_of_queue(unfinished: int) -> str:
     )
 
 
-def confirm_arm_names() -> Confirm:
+def confirm_arm_names(app: LabelApp, then: Callable[[], object]) -> None:
     text = t(
         "From now on, your answers on each cluster that you see with its arms' names are not blind:"
         " they still feed scores and agreement, but cannot help a contract."
     )
-    return Confirm(t("Show arm names?"), text)
+    app.confirm(t("Show arm names?"), text, then)
 
 
 def cluster_picker(sitting: Sitting) -> Choose[Subject]:
@@ -67,7 +67,7 @@ def judges_with_verdicts(sitting: Sitting) -> list[Rater]:
     return judges
 
 
-def labels_page(sitting: Sitting, palette: Palette, judges: Sequence[Rater]) -> Reader:
+def labels_page(sitting: Sitting, palette: Palette, judges: Sequence[Rater]) -> Reader[None]:
     """The labels in full, with the reviewer's comments and what the given judges found."""
     study, columns = sitting.study, sitting.columns
 
@@ -92,16 +92,14 @@ def ask_scope(app: LabelApp, sitting: Sitting, then: Callable[[ReviewScope], Non
     scope = sitting.scope
 
     def criteria() -> None:
-        options = [
-            (str(c.name), c.id) for c in sitting.rubric.criteria(for_set=sitting.subject.is_set)
-        ]
+        asked = sitting.rubric.criteria(for_set=sitting.subject.is_set)
+        options = [(str(c.name), c.id) for c in asked]
         dialog = ChooseMany(t("Criteria"), options, ticked=[c.id for c in sitting.criteria])
         app.ask(dialog, lambda ids: then(replace(scope, criteria=ids)))
 
     def level() -> None:
-        levels = [(t("Level {level}", level=n), n) for n in sitting.lineup.tree.levels]
-        dialog = Choose(t("Level"), [(t("All levels"), 0), *levels], current=scope.level or 0)
-        app.ask(dialog, lambda n: then(replace(scope, level=n or None)))
+        levels = sitting.lineup.tree.levels
+        ask_level(app, levels, scope.level, lambda level: then(replace(scope, level=level)))
 
     def arms() -> None:
         options = [(arm.name, arm.id) for arm in sitting.study.lineup.arms]
@@ -120,4 +118,4 @@ def ask_scope(app: LabelApp, sitting: Sitting, then: Callable[[ReviewScope], Non
         (t("Only some arms"), arms),
         (t("Everything"), lambda: then(ReviewScope(scope.queue))),
     ]
-    app.ask(Choose(t("Narrow the sitting"), choices), lambda step: step())
+    app.offer(t("Narrow the sitting"), choices)

@@ -8,26 +8,23 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from labeltui.model.verdict import Answer, Mark
+from labeltui.model.verdict import Mark
 from labeltui.study.reviewing import GridCell, Sitting
 from labeltui.text.catalogue import t
 from labeltui.text.wrap import clip, pad, wrap
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.drawn import Lines, paragraph
+from labeltui.tui.widgets.verdicts import answer_sign
 
-_GLYPHS = {Answer.FINE: "✓", Answer.FAILING: "✗", Answer.UNSURE: "?"}
-# The cells that a column needs to be read comfortably, its rule and number included.
+# The width that a column needs to be readable, including its border and number.
 _NARROWEST_JAPANESE, _NARROWEST_LATIN, _NARROWEST_SET = 26, 22, 10
 _WIDEST_COLUMN = 64
 _FOLDED_LINES = 2
 _SHORTEST_PREVIEW = 10
 
 
-def glyph(mark: Mark | None, palette: Palette, blank: str = " ") -> tuple[str, Style]:
-    if mark is None:
-        return blank, palette.muted
-    styles = {Answer.FINE: palette.fine, Answer.FAILING: palette.failing}
-    return _GLYPHS[mark.answer], styles.get(mark.answer, palette.unsure)
+def _mark_sign(mark: Mark | None, palette: Palette, blank: str = " ") -> tuple[str, Style]:
+    return (blank, palette.muted) if mark is None else answer_sign(mark.answer, palette)
 
 
 @cache
@@ -36,7 +33,7 @@ def _clickable(cell: GridCell) -> Style:
 
 
 class _Layout:
-    """What stays the same while one subject is open, so that a key only redraws the boxes."""
+    """Keeps the wrapped text of one subject, so that a key press only redraws the boxes."""
 
     def __init__(self, grid: "LabelGrid", width: int) -> None:
         self.grid, self.width, self.palette = grid, width, grid.palette
@@ -68,7 +65,7 @@ class _Layout:
 
     def box(self, cell: GridCell) -> Text:
         mark = self.sitting.mark(cell)
-        sign, style = glyph(mark, self.palette)
+        sign, style = _mark_sign(mark, self.palette)
         at_cursor = cell == self.grid.cursor
         if self.sitting.rubric.weighted:
             sign = pad(str(mark.score) if mark and mark.score is not None else sign, 3, right=True)
@@ -87,9 +84,7 @@ class _Columns(_Layout):
         self.step = min((width - 1 - self.margin) // len(self.titles), _WIDEST_COLUMN)
         inner = self.step - 4
         self.labels = [wrap(title, inner) for title in self.titles]
-        self.folded = [
-            wrap(text, inner, _FOLDED_LINES) if text else [] for text in self.descriptions
-        ]
+        self.folded = [wrap(d, inner, _FOLDED_LINES) if d else [] for d in self.descriptions]
         self.opened = [
             paragraph(text, width, lead=Text(f" {column + 1} ", self.palette.heading))
             if len(wrap(text, inner, _FOLDED_LINES + 1)) > _FOLDED_LINES
@@ -122,16 +117,14 @@ class _Columns(_Layout):
     def _header(self, focus: int) -> list[Text]:
         palette = self.palette
         lines = []
-        for block in (self.labels, self.folded):
+        for block, is_label in ((self.labels, True), (self.folded, False)):
             for y, parts in enumerate(zip_longest(*block, fillvalue="")):
                 line = Text(" " * self.margin)
                 for column, part in enumerate(parts):
-                    number = f"{column + 1} " if block is self.labels and y == 0 else "  "
+                    number = f"{column + 1} " if is_label and y == 0 else "  "
                     style = palette.heading if column == focus else palette.strong
                     line.append("│ ", palette.border).append(number, palette.heading)
-                    line.append(
-                        pad(part, self.step - 4), style if block is self.labels else palette.muted
-                    )
+                    line.append(pad(part, self.step - 4), style if is_label else palette.muted)
                 lines.append(line)
         return lines
 
@@ -145,9 +138,8 @@ class _Columns(_Layout):
     def _draw_row(self, row: int) -> Text:
         criterion, current = self.sitting.criteria[row], row == self.grid.cursor.row
         line = Text(" > " if current else "   ", self.palette.cursor if current else "")
-        line.append(
-            pad(str(criterion.name), self.margin - 3), self.palette.strong if current else ""
-        )
+        name = pad(str(criterion.name), self.margin - 3)
+        line.append(name, self.palette.strong if current else "")
         for column in range(len(self.titles)):
             box = self.box(GridCell(row, column))
             line.append("│ ", self.palette.border).append_text(box)
@@ -189,7 +181,7 @@ class _OneCriterion(_Layout):
         line.append(pad(preview, self.inner - cell_len(first)) + " ", palette.muted)
         for row in range(len(self.sitting.criteria)):
             blank = ">" if row == cell.row else "·"
-            line.append(*glyph(self.sitting.mark(GridCell(row, cell.column)), palette, blank))
+            line.append(*_mark_sign(self.sitting.mark(GridCell(row, cell.column)), palette, blank))
         lines = [line, *(Text.assemble(" " * self.indent, (more, palette.strong)) for more in rest)]
         for line in lines:
             line.style = palette.cursor if focused else ""
@@ -205,7 +197,7 @@ class _OneCriterion(_Layout):
 
 class LabelGrid(Lines):
     def __init__(self, sitting: Sitting) -> None:
-        super().__init__(self._lines_for)
+        super().__init__()
         self.sitting = sitting
         self.cursor = GridCell(0, 0)
         self.typed = ""
@@ -218,11 +210,11 @@ class LabelGrid(Lines):
         return isinstance(self._layout, _Columns)
 
     def lay_out(self, room: int) -> None:
-        """For a new subject or size. `room` is the height that leaves enough for the evidence."""
+        """Lay out a new subject or size. `room` is the most lines that the grid should use."""
         self._room, self._layout = room, None
         self.redraw()
 
-    def _lines_for(self, width: int) -> list[Text]:
+    def draw(self, width: int) -> list[Text]:
         layout = self._layout
         if layout is None or layout.width != width or layout.palette is not self.palette:
             layout = _Columns(self, width)

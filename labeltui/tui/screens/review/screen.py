@@ -17,7 +17,7 @@ from labeltui.text.catalogue import later, t, tn
 from labeltui.text.wrap import clip
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.screen import StudyScreen
-from labeltui.tui.screens.review import dialogs as dialogs
+from labeltui.tui.screens.review import dialogs
 from labeltui.tui.screens.review.answering import AnsweringGrid
 from labeltui.tui.screens.review.surroundings import Surroundings
 from labeltui.tui.widgets.dialogs import Ask
@@ -28,7 +28,7 @@ _LINES_BESIDE_THE_GRID = 13
 _ROOMY_FROM = 110
 
 
-def _countdown(study: Study, roomy: bool) -> str:
+def _countdown_words(study: Study, roomy: bool) -> str:
     if not study.is_copy:
         certifying.run_due_tests(study)
     return views.contracts.countdown(study, roomy=roomy)
@@ -57,8 +57,8 @@ class ReviewScreen(StudyScreen):
         key("N", "next_unfinished", later("Next unfinished cluster")),
         key("g", "go_to", later("Find a cluster")),
         key("o", "open_child", later("Open a child cluster")),
-        key("pageup,comma", "page_up", later("Scroll the evidence")),
-        key("pagedown,full_stop", "page_down", later("Scroll the evidence")),
+        key("pageup,comma", "page('up')", later("Scroll the evidence")),
+        key("pagedown,full_stop", "page('down')", later("Scroll the evidence")),
         key("e", "enlarge", later("Enlarge the evidence")),
         key("escape", "all_arguments", later("All arguments")),
         key("d", "descriptions", later("Descriptions in full")),
@@ -73,18 +73,17 @@ class ReviewScreen(StudyScreen):
         self._status = Lines(self._draw_status, id="status")
         self._around = Surroundings(self.sitting)
         self._grid = AnsweringGrid(self.sitting, self._follow_the_cursor, self.action_next)
-        self._contract = ""
+        self._countdown = ""
         return self._status, self._around, self._grid
 
     def on_mount(self) -> None:
         self._grid.begin(self._room)
         if len(self.study.lineup.arms) > len(self.sitting.lineup.arms) == MAX_ARMS:
-            self.notify(
-                t(
-                    "Only {n} arms show at once. Press {press[review.narrow]} to choose them.",
-                    n=MAX_ARMS,
-                )
+            text = t(
+                "Only {n} arms show at once. Press {press[review.narrow]} to choose them.",
+                n=MAX_ARMS,
             )
+            self.notify(text)
 
     @property
     def _room(self) -> int:
@@ -96,7 +95,7 @@ class ReviewScreen(StudyScreen):
     def on_screen_resume(self) -> None:
         with self.app.showing_errors():
             self.sitting.resume()
-        self.call_after_refresh(self._count_down)
+        self.call_after_refresh(self._update_countdown)
 
     def leave(self) -> None:
         self.sitting.pause()
@@ -107,26 +106,26 @@ class ReviewScreen(StudyScreen):
         if self.sitting.columns is not columns:
             self._grid.begin(self._room)
             self.refresh_bindings()
-            self._count_down()
+            self._update_countdown()
         self._status.redraw()
 
     def changed_elsewhere(self) -> None:
         self._grid.redraw()
-        self._count_down()
+        self._update_countdown()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "label_sets" or bool(self.sitting.rubric.set_criteria)
 
-    def _count_down(self) -> None:
+    def _update_countdown(self) -> None:
         def show(words: str) -> None:
-            self._contract = words
+            self._countdown = words
             self._status.redraw()
 
-        self.compute(partial(_countdown, roomy=self.app.size.width >= _ROOMY_FROM), show)
+        self.compute(partial(_countdown_words, roomy=self.app.size.width >= _ROOMY_FROM), show)
 
     def _opened(self) -> None:
         self._grid.begin(self._room)
-        self.call_after_refresh(self._count_down)
+        self.call_after_refresh(self._update_countdown)
 
     def _open(self, subject: Subject) -> None:
         self.sitting.open(subject)
@@ -145,7 +144,7 @@ class ReviewScreen(StudyScreen):
         if not sitting.in_queue:
             place = t("off the queue") if cluster else t("Label sets")
         state = t("saved") if sitting.has_answers else ""
-        # The number says which facts go first when the line is too long.
+        # When the line is too long, the facts with the highest number are dropped first.
         facts = [
             (0, Text.assemble((queue, palette.heading), " ", (place, palette.strong))),
             (2, Text(t("{n} done", n=len(sitting.finished)))),
@@ -157,9 +156,9 @@ class ReviewScreen(StudyScreen):
         for least in (4, 3, 2, 1):
             kept = (fact for rank, fact in facts if fact.plain and rank <= least)
             line = Text(" ") + Text.assemble((" · ", palette.border)).join(kept)
-            if line.cell_len + cell_len(self._contract) + 3 <= width:
+            if line.cell_len + cell_len(self._countdown) + 3 <= width:
                 break
-        contract = clip(self._contract, width - line.cell_len - 3)
+        contract = clip(self._countdown, width - line.cell_len - 3)
         line.append(" " * (width - line.cell_len - cell_len(contract) - 1))
         return [line.append(contract, palette.muted)]
 
@@ -217,11 +216,8 @@ class ReviewScreen(StudyScreen):
     def action_next_pane(self) -> None:
         self._around.next_pane()
 
-    def action_page_up(self) -> None:
-        self._around.scrolled.action_page(-1)
-
-    def action_page_down(self) -> None:
-        self._around.scrolled.action_page(1)
+    def action_page(self, way: str) -> None:
+        self._around.scrolled.action_page(-1 if way == "up" else 1)
 
     def action_axis(self) -> None:
         self._around.activate(self._around.evidence)
@@ -270,4 +266,4 @@ class ReviewScreen(StudyScreen):
         if self.sitting.shows_arms:
             show(False)
         else:
-            self.app.ask(dialogs.confirm_arm_names(), show)
+            dialogs.confirm_arm_names(self.app, partial(show, True))

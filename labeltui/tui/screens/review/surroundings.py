@@ -1,9 +1,10 @@
-"""Above the labels under review: arguments, siblings and children, or label sets."""
+"""The panes above the labels under review: arguments, siblings and children, or label sets."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
 
 from rich.text import Text
+from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
@@ -11,9 +12,9 @@ from labeltui.model.lineup import Entry
 from labeltui.study.reviewing import Sitting
 from labeltui.text.catalogue import t
 from labeltui.text.wrap import pad, wrap
-from labeltui.tui.widgets.drawn import paragraph, plain
-from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence
-from labeltui.tui.widgets.rows import Rows
+from labeltui.tui.widgets.drawn import paragraph, titled
+from labeltui.tui.widgets.evidence import Evidence, evidence_for
+from labeltui.tui.widgets.rows import Page, Rows
 
 _SIDE_BY_SIDE_FROM = 110
 _SET_MARGIN = 22
@@ -21,32 +22,25 @@ _NARROWEST_SET = 26
 _ROOMY_SET = 44
 
 
-def _pane(name: str) -> Rows:
-    pane = Rows(cursor=False, id=name, classes="pane")
-    pane.can_focus = False
-    return pane
-
-
 class Surroundings(Horizontal):
-    """The keyboard stays with the labels. Page keys scroll whichever pane is active."""
+    """These panes never take the focus. The page keys scroll the active one."""
 
     def __init__(self, sitting: Sitting) -> None:
         super().__init__()
         self.evidence = Evidence(focusable=False)
         self._sitting = sitting
-        self._siblings, self._children, self._sets = map(_pane, ("siblings", "children", "sets"))
+        panes = [Page(classes="pane", focusable=False) for _ in range(3)]
+        self._siblings, self._children, self._sets = panes
         self._side = Vertical(self._siblings, self._children, id="side")
         self._active: Evidence | Rows = self.evidence
         self._entry: Entry | None = None
         self._about_siblings = False
 
     def compose(self) -> ComposeResult:
-        yield self.evidence
-        yield self._side
-        yield self._sets
+        return self.evidence, self._side, self._sets
 
     def follow(self, column: int, *, about_siblings: bool) -> None:
-        """Show what belongs to the focused label, and the siblings when asked about them."""
+        """Update the panes for the focused label. Show the siblings for a criterion on them."""
         entry, before = self._sitting.columns[column], self._entry
         new_subject = before is None or before.subject is not entry.subject
         self._entry = entry
@@ -56,9 +50,7 @@ class Surroundings(Horizontal):
             else:
                 self._show_relatives(entry, column)
         if new_subject and entry.subject.cluster:
-            tree = self._sitting.lineup.tree
-            axes = self._sitting.study.axes(tree, entry.subject)
-            self.evidence.show(ClusterEvidence(tree, entry.subject.cluster, axes))
+            self.evidence.show(evidence_for(self._sitting.study, entry))
         if new_subject or about_siblings != self._about_siblings:
             self._about_siblings = about_siblings
             self.activate(self._siblings if about_siblings else self.evidence)
@@ -79,9 +71,7 @@ class Surroundings(Horizontal):
             return self._sets
         return self._active.arguments if isinstance(self._active, Evidence) else self._active
 
-    def on_resize(self) -> None:
-        self._arrange()
-
+    @on(events.Resize)
     def _arrange(self) -> None:
         is_set = self._sitting.subject.is_set
         wide = self.app.size.width >= _SIDE_BY_SIDE_FROM
@@ -95,20 +85,17 @@ class Surroundings(Horizontal):
     def _show_relatives(self, entry: Entry, column: int) -> None:
         children = self._sitting.lineup.tree.children(entry.subject.key)
         self._list(self._siblings, entry.siblings, t("This label has no siblings."))
-        self._list(
-            self._children, [f"{entry.arm.labels[c.key].text} ({c.size:,})" for c in children]
-        )
-        self._siblings.border_title = plain(t("Siblings of label {n}", n=column + 1))
-        self._children.border_title = plain(t("Children of label {n}", n=column + 1))
+        labels = [f"{entry.arm.labels[c.key].text} ({c.size:,})" for c in children]
+        self._list(self._children, labels)
+        titled(self._siblings, t("Siblings of label {n}", n=column + 1))
+        titled(self._children, t("Children of label {n}", n=column + 1))
 
     def _list(self, pane: Rows, labels: Sequence[str], empty: str = "") -> None:
-        bullet = Text("- ", pane.palette.muted)
-        pane.show(
-            len(labels), lambda i, width: paragraph(labels[i], width, lead=bullet), empty=empty
-        )
+        dash = Text("- ", pane.palette.muted)
+        pane.show(len(labels), lambda i, width: paragraph(labels[i], width, lead=dash), empty=empty)
 
     def _show_sets(self, focus: int, *, keep_place: bool) -> None:
-        """A row for each cluster, with its size and axes beside as many sets as fit."""
+        """Show a row for each cluster: its size and axes, and its label in as many sets as fit."""
         sitting, palette = self._sitting, self._sets.palette
         tree, sets = sitting.lineup.tree, sitting.columns
         clusters = tree.levels[sitting.subject.level]
@@ -129,9 +116,8 @@ class Surroundings(Horizontal):
                 line.append(name, palette.heading if column == focus else "")
             if len(shown) < len(sets):
                 line.rstrip()
-                line.append(
-                    "  " + t("(the others: {press[review.move_left]} {press[review.move_right]})")
-                )
+                hint = t("(the others: {press[review.move_left]} {press[review.move_right]})")
+                line.append(f"  {hint}")
             return line
 
         def draw(row: int, width: int) -> list[Text]:
@@ -150,7 +136,5 @@ class Surroundings(Horizontal):
                 lines.append(line)
             return lines
 
-        self._sets.border_title = plain(
-            t("Label sets of level {level}", level=sitting.subject.level)
-        )
+        titled(self._sets, t("Label sets of level {level}", level=sitting.subject.level))
         self._sets.show(len(clusters), draw, header=header, keep_place=keep_place)

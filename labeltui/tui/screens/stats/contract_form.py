@@ -1,4 +1,4 @@
-"""Adding and editing a contract, one key at a time."""
+"""Adding and editing a contract, one option at a time."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
@@ -8,18 +8,12 @@ from labeltui.contracts.contract import Contract
 from labeltui.contracts.registry import CONTRACT_KINDS, contract_class, make_contract
 from labeltui.model.contract import FATAL
 from labeltui.study import certifying
-from labeltui.study.certifying import (
-    contracts_of,
-    cost_of_contract,
-    judge_names,
-    save_contract,
-    schemas_of,
-)
+from labeltui.study.certifying import contracts_of, judge_names, schemas_of
 from labeltui.study.core import free_name
 from labeltui.text.catalogue import later, t
 from labeltui.tui.app import LabelApp
 from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.dialogs import Ask, Choose, Confirm
+from labeltui.tui.widgets.dialogs import Ask, Choose
 from labeltui.tui.widgets.form import Field, Form
 from labeltui.views.contract_terms import contract_warning, key_words, value_words
 
@@ -30,11 +24,8 @@ def new_contract(app: LabelApp, then: Callable[[Contract], object]) -> None:
     def fill_in(kind: type[Contract]) -> None:
         name = free_name(kind.kind, {contract.id for contract in contracts_of(app.study)})
         schemas = [schema.name for schema in schemas_of(app.study)]
-        values = {
-            "id": name,
-            "kind": kind.kind,
-            "schema": FATAL if FATAL in schemas else schemas[0],
-        }
+        schema = FATAL if FATAL in schemas else schemas[0]
+        values = {"id": name, "kind": kind.kind, "schema": schema}
         app.ask(ContractForm({**values, **kind.suggested}), then)
 
     kinds = map(contract_class, CONTRACT_KINDS)
@@ -43,7 +34,7 @@ def new_contract(app: LabelApp, then: Callable[[Contract], object]) -> None:
 
 
 class ContractForm(Form[Contract]):
-    """It saves the contract itself, so that a refusal leaves the form open."""
+    """Edits and saves a contract. If the contract is refused, the form stays open."""
 
     BINDINGS = keys("contract", key("s,ctrl+s", "save", later("Save"), show=True))
 
@@ -77,19 +68,15 @@ class ContractForm(Form[Contract]):
             "arm": (_UNSET, *(arm.name for arm in study.lineup.arms)),
             "level": (_UNSET, *study.lineup.tree.levels),
         }
-        # The words of a `Literal`, which may stand beside None.
-        words = [
-            w for part in (shape, *get_args(shape)) for w in get_args(part) if isinstance(w, str)
-        ]
+        # The values of a `Literal`, which may be in a union with None.
+        parts = (shape, *get_args(shape))
+        words = [word for part in parts for word in get_args(part) if isinstance(word, str)]
         return [(str(value) or t("not set"), value) for value in known.get(name, words)]
 
     def _cascades(self) -> list[tuple[str, Any]]:
         """The chosen judges, with each other one as the next tier."""
-        chosen = (
-            list(self._value("judge"))
-            if make_contract(**{"id": "", **self._values}).allows_cascade
-            else []
-        )
+        allowed = make_contract(**{"id": "", **self._values}).allows_cascade
+        chosen = list(self._value("judge")) if allowed else []
         others = (name for name in judge_names(self.app.study) if chosen and name not in chosen)
         return [(" > ".join([*chosen, name]), [*chosen, name]) for name in others]
 
@@ -111,11 +98,9 @@ class ContractForm(Form[Contract]):
         data["budgets"] = {"human_labels": data.pop("budget", None)}
         contract = certifying.checked_contract(study, data, self._replacing)
 
-        def save(_: object = None) -> None:
-            save_contract(study, contract, self._replacing)
+        def save() -> None:
+            certifying.save_contract(study, contract, self._replacing)
             self.dismiss(contract)
 
-        if price := contract_warning(cost_of_contract(study, contract, self._replacing)):
-            self.app.ask(Confirm(t("Go ahead?"), price), save)
-        else:
-            save()
+        cost = certifying.cost_of_contract(study, contract, self._replacing)
+        self.app.go_ahead(contract_warning(cost), save)

@@ -1,6 +1,6 @@
 """The contracts of a study: each one's claim, status, reason and next step."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from rich.text import Text
@@ -10,11 +10,11 @@ from labeltui.model.contract import RetestPolicy
 from labeltui.study.certifying import delete_contract, run_due_tests
 from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
-from labeltui.text.page import Block, Note, Tone, lay_out
+from labeltui.text.page import Note, Tone
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.screens.stats.contract_form import ContractForm, new_contract
-from labeltui.tui.widgets.dialogs import Confirm, Reader
-from labeltui.tui.widgets.results import tone_style
+from labeltui.tui.widgets.dialogs import Reader
+from labeltui.tui.widgets.results import block_lines
 from labeltui.tui.widgets.rows import Rows
 from labeltui.views.contract_terms import explained_terms
 from labeltui.views.contracts import ContractView, contract_views
@@ -26,7 +26,7 @@ def _tested(study: Study, policy: RetestPolicy = RetestPolicy.WHEN_DUE) -> list[
 
 
 class ContractsPane(Rows):
-    """It gives counts only and never names a cluster, so reading it keeps a reviewer blind."""
+    """Lists the contracts. It never names a cluster, so reading it keeps a reviewer blind."""
 
     BINDINGS = keys(
         "contracts",
@@ -37,9 +37,7 @@ class ContractsPane(Rows):
         key("c", "certify", later("Test now"), show=True),
     )
 
-    def __init__(self, *, id: str | None = None, classes: str = "") -> None:
-        super().__init__(id=id, classes=classes)
-        self._results: Sequence[ContractView] = ()
+    _results: Sequence[ContractView] = ()
 
     def on_mount(self) -> None:
         self.show(0, self._draw_result, empty=t("Working out the figures…"))
@@ -56,21 +54,13 @@ class ContractsPane(Rows):
         self.show(len(results), self._draw_result, empty=empty, keep_place=True)
         self.refresh_bindings()
 
-    def _styled(self, blocks: Iterable[Block], width: int) -> list[Text]:
-        lines = lay_out(blocks, width)
-        return [Text(line.text, tone_style(line.tone, self.palette)) for line in lines]
-
     def _draw_result(self, index: int, width: int) -> list[Text]:
         result = self._results[index]
         headline, *notes = result.notes
-        *above, last = self._styled([headline], width)
+        *above, last = block_lines([headline], width, self.palette)
         last.append(f"   {t(result.contract.title)}", self.palette.muted)
-        return [
-            *above,
-            last,
-            *(Text("  ") + line for line in self._styled(notes, width - 2)),
-            Text(),
-        ]
+        below = [Text("  ") + line for line in block_lines(notes, width - 2, self.palette)]
+        return [*above, last, *below, Text()]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return bool(self._results) or action not in ("select", "edit", "delete", "certify")
@@ -85,7 +75,9 @@ class ContractsPane(Rows):
             Note(t(contract.about)),
             *(Note(line, Tone.MUTED) for line in explained_terms(contract)),
         ]
-        self.app.push_screen(Reader(contract.id, partial(self._styled, blocks)))
+        self.app.push_screen(
+            Reader(contract.id, partial(block_lines, blocks, palette=self.palette))
+        )
 
     def action_add(self) -> None:
         def show(added: Contract, results: Sequence[ContractView]) -> None:
@@ -102,12 +94,12 @@ class ContractsPane(Rows):
     def action_delete(self) -> None:
         name = self._results[self.index].contract.id
 
-        def delete(_: bool) -> None:
+        def delete() -> None:
             delete_contract(self.app.study, name)
             self.reload()
 
         text = t("Verdicts that only it accepts are no longer accepted. Its tests stay on record.")
-        self.app.ask(Confirm(t("Delete {name}?", name=name), text), delete)
+        self.app.confirm(t("Delete {name}?", name=name), text, delete)
 
     def action_certify(self) -> None:
         def tested(results: Sequence[ContractView]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from rich.text import Text
-from textual.widget import Widget
+from textual import on
 
 from labeltui.model.lineup import Entry
 from labeltui.model.verdict import Answer
@@ -14,14 +14,14 @@ from labeltui.tui.screen import StudyScreen
 from labeltui.tui.widgets.dialogs import Dialog
 from labeltui.tui.widgets.drawn import paragraph
 from labeltui.tui.widgets.rows import Rows
-from labeltui.tui.widgets.verdicts import label_lines
+from labeltui.tui.widgets.verdicts import answer_sign, label_lines
 from labeltui.views.figures import Drilldown
 
 _INDENT = "  "
 
 
-class ClustersBehind(Dialog[Entry]):
-    """Labels stay hidden until asked for, since seeing them beside verdicts ends blindness."""
+class DrilldownDialog(Dialog[Entry]):
+    """Lists the clusters. Labels show only on request, since seeing verdicts ends blindness."""
 
     BINDINGS = keys(
         "behind",
@@ -30,29 +30,24 @@ class ClustersBehind(Dialog[Entry]):
         key("V", "reveal_all", later("Show all"), show=True),
     )
 
-    def __init__(self, screen: StudyScreen, behind: Drilldown) -> None:
-        super().__init__(f"{behind.title} ({len(behind.labels):,})", classes="large")
+    def __init__(self, screen: StudyScreen, figure: Drilldown) -> None:
+        self._list = Rows()
+        title = f"{figure.title} ({len(figure.labels):,})"
+        super().__init__(title, "", self._list, classes="large")
         self._stats = screen
-        self._behind = behind
+        self._figure = figure
         lineup = screen.study.lineup
         present = {arm.id for arm in lineup.arms}
-        self._entries = [lineup.entry(s, arm) for s, arm in behind.labels if arm.id in present]
-        own = [rater.id for rater in behind.raters] == [screen.reviewer.id]
+        self._entries = [lineup.entry(s, arm) for s, arm in figure.labels if arm.id in present]
+        own = [rater.id for rater in figure.raters] == [screen.reviewer.id]
         self._revealed = {entry.subject.key for entry in self._entries} if own else set()
-        self._list = Rows()
-
-    def body(self) -> Iterable[Widget]:
-        self._list.show(
-            len(self._entries), self._draw, empty=t("No cluster is behind this figure.")
-        )
-        yield self._list
+        empty = t("No cluster is behind this figure.")
+        self._list.show(len(self._entries), self._draw, empty=empty)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action == "cancel" or bool(self._entries)
 
-    def on_rows_selected(self) -> None:
-        self.action_open()
-
+    @on(Rows.Selected)
     def action_open(self) -> None:
         self.dismiss(self._entries[self._list.index])
 
@@ -70,7 +65,7 @@ class ClustersBehind(Dialog[Entry]):
             self._list.redraw()
             self._list.move_to(self._list.index)
 
-        self._stats.reveal(subjects, self._behind.raters, show)
+        self._stats.reveal(subjects, self._figure.raters, show)
 
     def _draw(self, index: int, width: int) -> list[Text]:
         entry, palette = self._entries[index], self.app.palette
@@ -86,16 +81,13 @@ class ClustersBehind(Dialog[Entry]):
         return lines
 
     def _verdict_lines(self, entry: Entry, width: int) -> Iterable[Text]:
-        palette, behind = self.app.palette, self._behind
-        found = verdicts_on(self._stats.study, entry, behind.raters, behind.criteria)
+        palette, figure = self.app.palette, self._figure
+        found = verdicts_on(self._stats.study, entry, figure.raters, figure.criteria)
         faulted = {c for _, c, verdict in found if verdict.answer is Answer.FAILING}
         for rater, criterion, verdict in found:
-            if len(behind.criteria) > 1 and criterion not in faulted:
+            if len(figure.criteria) > 1 and criterion not in faulted:
                 continue
-            sign, style = {
-                Answer.FINE: ("✓", palette.fine),
-                Answer.FAILING: ("✗", palette.failing),
-            }.get(verdict.answer, ("?", palette.unsure))
+            sign, style = answer_sign(verdict.answer, palette)
             score = "" if verdict.score is None else f"{verdict.score} "
             name = criterion.fault_name if verdict.answer is Answer.FAILING else criterion.name
             head = f"{score}{name} ({rater.name})"

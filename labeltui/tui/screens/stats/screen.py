@@ -11,23 +11,17 @@ from textual import events
 from textual.widget import Widget
 
 from labeltui.model.lineup import MAX_ARMS
-from labeltui.study import certifying
-from labeltui.study.comparing import (
-    StatsFilter,
-    declare_pair,
-    declared_pair,
-    require_comparable,
-    scorers_of,
-)
+from labeltui.study import certifying, comparing
+from labeltui.study.comparing import StatsFilter, scorers_of
 from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Note, Tone
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.stats.contracts_pane import ContractsPane
-from labeltui.tui.screens.stats.drilldown import ClustersBehind
-from labeltui.tui.widgets.dialogs import Choose, ChooseMany
-from labeltui.tui.widgets.drawn import Lines, plain
+from labeltui.tui.screens.stats.drilldown import DrilldownDialog
+from labeltui.tui.widgets.dialogs import Choose, ChooseMany, ask_level
+from labeltui.tui.widgets.drawn import Lines, titled
 from labeltui.tui.widgets.results import Results
 from labeltui.views.figures import Drilldown, scorer_title
 from labeltui.views.stats.tabs import StatsTab, TabContent, show_tab
@@ -44,8 +38,7 @@ _TABS = {
 _SCORED_TABS = (StatsTab.OVERVIEW, StatsTab.ARMS, StatsTab.CRITERIA, StatsTab.SETS)
 # The bars, the tabs and the pane's title; and its padding and scroll bar.
 _LINES_AROUND, _COLUMNS_AROUND = 4, 3
-_PATIENCE_SECONDS = 0.15
-_ALL_LEVELS = 0
+_PLACEHOLDER_DELAY = 0.15
 
 
 class StatsScreen(StudyScreen):
@@ -73,40 +66,38 @@ class StatsScreen(StudyScreen):
     _tab = StatsTab.OVERVIEW
 
     def body(self) -> Iterable[Widget]:
-        self.view = StatsFilter()
+        self._filter = StatsFilter()
         self._shown: TabContent | None = None
         self._tabs = Lines(self._draw_tabs, id="tabs")
         self._results = Results(id="results", classes="pane")
-        self._contracts = ContractsPane(classes="pane")
+        self._contracts = titled(ContractsPane(classes="pane"), t("Contracts"))
         self._contracts.display = False
         return self._tabs, self._results, self._contracts
 
     def on_mount(self) -> None:
-        self._contracts.border_title = plain(t("Contracts"))
-        self._admit_waiting()
+        self._show_placeholder()
         if len(self.study.lineup.arms) > MAX_ARMS:
-            self.notify(
-                t(
-                    "Only {n} arms are compared at once. Press {press[stats.arms]} to choose.",
-                    n=MAX_ARMS,
-                )
+            text = t(
+                "Only {n} arms are compared at once. Press {press[stats.arms]} to choose.",
+                n=MAX_ARMS,
             )
+            self.notify(text)
 
     def on_resize(self) -> None:
         if self._tab is StatsTab.OVERVIEW:
             self.study_changed()
 
     def study_changed(self) -> None:
-        if self.view.level not in (None, *self.study.lineup.tree.levels):
-            self.view = replace(self.view, level=None)
+        if self._filter.level not in (None, *self.study.lineup.tree.levels):
+            self._filter = replace(self._filter, level=None)
         if self._tab is StatsTab.CONTRACTS:
             self._contracts.reload()
             return
         width, height = self.app.size - (_COLUMNS_AROUND, _LINES_AROUND)
-        work = partial(show_tab, tab=self._tab, view=self.view, width=width, height=height)
-        if self._shown is None and self._tab is StatsTab.OVERVIEW:
-            self.compute(partial(work, hurried=True), self._show, "first")
+        work = partial(show_tab, tab=self._tab, view=self._filter, width=width, height=height)
         is_overview = self._tab is StatsTab.OVERVIEW
+        if self._shown is None and is_overview:
+            self.compute(partial(work, hurried=True), self._show, "first")
 
         def up_to_date(study: Study) -> TabContent:
             if is_overview:
@@ -117,15 +108,14 @@ class StatsScreen(StudyScreen):
 
     def _show(self, shown: TabContent) -> None:
         if shown.tab is self._tab:
-            self._results.border_title = plain(shown.title)
-            self._results.present(shown.blocks, keep_place=self._is_current)
+            titled(self._results, shown.title).present(shown.blocks, keep_place=self._is_current)
             self._shown = shown
 
     @property
     def _is_current(self) -> bool:
         return self._shown is not None and self._shown.tab is self._tab
 
-    def _admit_waiting(self) -> None:
+    def _show_placeholder(self) -> None:
         if not self._is_current:
             self._shown = None
             self._results.present([Note(t("Working out the figures…"), Tone.MUTED)])
@@ -165,7 +155,7 @@ class StatsScreen(StudyScreen):
         self.refresh_bindings()
         self.study_changed()
         # Most tabs are ready within a frame or two, and a placeholder would only flicker.
-        self.set_timer(_PATIENCE_SECONDS, self._admit_waiting)
+        self.set_timer(_PLACEHOLDER_DELAY, self._show_placeholder)
 
     def action_next_tab(self) -> None:
         self.action_tab(list(_TABS).index(self._tab) + 2)
@@ -173,8 +163,8 @@ class StatsScreen(StudyScreen):
     def action_previous_tab(self) -> None:
         self.action_tab(list(_TABS).index(self._tab))
 
-    def _look(self, **changes: Any) -> None:
-        self.view = replace(self.view, **changes)
+    def _change_filter(self, **changes: Any) -> None:
+        self._filter = replace(self._filter, **changes)
         self.study_changed()
 
     def action_rater(self) -> None:
@@ -183,29 +173,27 @@ class StatsScreen(StudyScreen):
             self.notify(t("No verdicts yet. Review some clusters, or run a judge."))
             return
         dialog = Choose(t("Scores by"), options, current=self._shown and self._shown.scorer)
-        self.app.ask(dialog, lambda rater: self._look(rater=rater))
+        self.app.ask(dialog, lambda rater: self._change_filter(rater=rater))
 
     def action_pair(self) -> None:
         if self._shown and self._shown.pairs:
-            current = self.view.pair or self._shown.pairs[0][1]
+            current = self._filter.pair or self._shown.pairs[0][1]
             dialog = Choose(t("Rater / reference"), self._shown.pairs, current=current)
-            self.app.ask(dialog, lambda pair: self._look(pair=pair))
+            self.app.ask(dialog, lambda pair: self._change_filter(pair=pair))
 
     def action_level(self) -> None:
-        levels = [(t("Level {level}", level=n), n) for n in self.study.lineup.tree.levels]
-        options = [(t("All levels"), _ALL_LEVELS), *levels]
-        dialog = Choose(t("Level"), options, current=self.view.level or _ALL_LEVELS)
-        self.app.ask(dialog, lambda level: self._look(level=level or None))
+        levels, now = self.study.lineup.tree.levels, self._filter.level
+        ask_level(self.app, levels, now, lambda level: self._change_filter(level=level))
 
     def _arm_options(self) -> list[tuple[str, str]]:
         return [(arm.name, arm.id) for arm in self.study.lineup.arms]
 
     def action_arms(self) -> None:
         def choose(arms: list[str]) -> None:
-            require_comparable(arms)
-            self._look(arms=tuple(arms))
+            comparing.require_comparable(arms)
+            self._change_filter(arms=tuple(arms))
 
-        ticked = [arm.id for arm in self.view.chosen_arms(self.study.lineup.arms)]
+        ticked = [arm.id for arm in self._filter.chosen_arms(self.study.lineup.arms)]
         text = t("At most {n} arms can be compared at once.", n=MAX_ARMS)
         self.app.ask(ChooseMany(t("Choose arms"), self._arm_options(), text, ticked=ticked), choose)
 
@@ -214,17 +202,15 @@ class StatsScreen(StudyScreen):
             "Tick the two arms that this study is meant to compare, before you look at the scores."
             " Their test is then not corrected for the other pairs. Tick none to take it back."
         )
-        declared = declared_pair(self.study)
+        declared = comparing.declared_pair(self.study)
         ticked = declared.arms if declared else ()
         dialog = ChooseMany(t("Declare a pair"), self._arm_options(), text, ticked=ticked)
-        self.app.ask(dialog, partial(declare_pair, self.study))
+        self.app.ask(dialog, partial(comparing.declare_pair, self.study))
 
     def action_interval(self) -> None:
-        self._look(classic=not self.view.classic)
+        self._change_filter(classic=not self._filter.classic)
 
     def on_results_opened(self, event: Results.Opened) -> None:
         if self._is_current and isinstance(event.link, Drilldown):
-            self.app.ask(
-                ClustersBehind(self, event.link),
-                lambda entry: self.app.open_labels(entry.subject.key, entry.arm.id),
-            )
+            dialog = DrilldownDialog(self, event.link)
+            self.app.ask(dialog, lambda e: self.app.open_labels(e.subject.key, e.arm.id))

@@ -16,6 +16,7 @@ from textual.screen import Screen
 from textual.worker import WorkerFailed
 
 from labeltui.model.errors import UserError
+from labeltui.model.lineup import Entry
 from labeltui.model.paths import as_user_error
 from labeltui.model.rater import Rater
 from labeltui.model.tree import Origin
@@ -24,11 +25,10 @@ from labeltui.store.store import Revision
 from labeltui.study.core import Study, reviewer_name, sign_in
 from labeltui.text.catalogue import later, set_key_names, t
 from labeltui.text.safe import printable
-from labeltui.tui.jobs import BackgroundJob, Jobs, Upkeep
+from labeltui.tui import themes
+from labeltui.tui.jobs import BackgroundJob, Command, Jobs, Upkeep, do_nothing
 from labeltui.tui.keymap import as_typed, first_key, key, key_name, keys, require_known_actions
-from labeltui.tui.screen import MainScreen
-from labeltui.tui.terminal import AsciiFilter, TooSmall, fits
-from labeltui.tui.themes import DEFAULT_THEME, Colours, Palette, bundled_colours, load_colours
+from labeltui.tui.screen import MainScreen, TooSmall, fits
 from labeltui.tui.typeahead import Typeahead
 from labeltui.tui.widgets.bars import SCREENS
 from labeltui.tui.widgets.dialogs import Choose, Confirm, Notice
@@ -114,7 +114,7 @@ class LabelApp(App[None]):
             gc.enable()
         if self.settings.keys:
             check = partial(require_known_actions, self.settings.keys)
-            self.jobs.start_plain(BackgroundJob(""), check, lambda _: None)
+            self.jobs.start_plain(BackgroundJob(""), check, do_nothing)
 
     def on_unmount(self) -> None:
         self.jobs.stop()
@@ -147,18 +147,14 @@ class LabelApp(App[None]):
             raise UserError(t("Something is still running."), t("Wait for it, or cancel it first."))
 
     def start_over(
-        self,
-        study: Study | None,
-        *,
-        at_first_screen: bool = False,
-        then: Callable[[], object] = lambda: None,
+        self, study: Study | None, *, at_first_screen: bool = False, then: Command = do_nothing
     ) -> None:
         """Rebuild every screen, for another study, reviewer or language."""
         self._leave_screen()
         mode = first_screen(study) if at_first_screen else self.current_mode
         self.call_next(self._start_over, study, mode, then)
 
-    async def _start_over(self, study: Study | None, mode: str, then: Callable[[], object]) -> None:
+    async def _start_over(self, study: Study | None, mode: str, then: Command) -> None:
         await self.switch_mode(_BLANK)
         await self.jobs.forget()
         self._unanswered.clear()
@@ -180,14 +176,14 @@ class LabelApp(App[None]):
         if mode in ("review", "labels"):
             self.study.store.meta.set("screen", mode)
 
-    def open_labels(self, subject: str, arm: str | None = None) -> None:
-        """Go to one cluster on the Labels screen, by its key and an arm's id."""
+    def open_labels(self, entry: Entry) -> None:
+        """Go to one label on the Labels screen."""
         from labeltui.tui.screens.labels.screen import LabelsScreen
 
         self.action_go("labels")
         screen = self.get_screen_stack("labels")[0]
         if isinstance(screen, LabelsScreen):
-            screen.call_after_refresh(screen.go_to, subject, arm)
+            screen.call_after_refresh(screen.go_to, entry.subject.key, entry.arm.id)
 
     @property
     def _main_screen(self) -> MainScreen | None:
@@ -233,26 +229,26 @@ class LabelApp(App[None]):
 
     def _start_in_theme(self, name: str) -> None:
         try:
-            colours = load_colours(name)
+            colours = themes.load_colours(name)
         except UserError as error:
             self._greeting.append(str(error))
-            name, colours = DEFAULT_THEME, bundled_colours(DEFAULT_THEME)
+            name, colours = themes.DEFAULT_THEME, themes.bundled_colours(themes.DEFAULT_THEME)
         self._register_colours(name, colours)
         self.set_reactive(App.theme, name)
         self.stylesheet.set_variables(self.get_css_variables())
 
     def use_theme(self, name: str) -> None:
-        self._register_colours(name, load_colours(name))
+        self._register_colours(name, themes.load_colours(name))
         self.theme = name
 
-    def _register_colours(self, name: str, colours: Colours) -> None:
-        self.palette = Palette(colours, no_colour=self.no_color)
+    def _register_colours(self, name: str, colours: themes.Colours) -> None:
+        self.palette = themes.Palette(colours, no_colour=self.no_color)
         self.register_theme(colours.theme(name, no_colour=self.no_color))
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         # Textual's own would paint NO_COLOR in greys, and convert ANSI colours, which go unused.
         filters = [NoColor()] if self.no_color else []
-        return [*filters, AsciiFilter()] if self.settings.ascii else filters
+        return [*filters, themes.AsciiFilter()] if self.settings.ascii else filters
 
     def action_cancel_jobs(self) -> None:
         self.jobs.cancel()
@@ -262,7 +258,7 @@ class LabelApp(App[None]):
 
         self.offer(t("Menu"), menu_items(self))
 
-    def run_command(self, command: Callable[[], object]) -> None:
+    def run_command(self, command: Command) -> None:
         with self.showing_errors():
             command()
 
@@ -283,12 +279,14 @@ class LabelApp(App[None]):
         else:
             self._end()
 
-    def ask(self, dialog: Screen[T | None], then: Callable[[T], object]) -> None:
-        """Show a dialog, and pass on its answer unless it is cancelled."""
+    def ask(
+        self, dialog: Screen[T | None], then: Callable[[T], object], cancelled: Command = do_nothing
+    ) -> None:
+        """Show a dialog, and pass its answer to `then`."""
 
         def act(answer: T | None) -> None:
-            if self._unanswered.pop(dialog, None) and answer is not None:
-                self.run_command(partial(then, answer))
+            if self._unanswered.pop(dialog, None):
+                self.run_command(cancelled if answer is None else partial(then, answer))
             self.tick()
 
         def answered(answer: T | None) -> None:
@@ -298,17 +296,17 @@ class LabelApp(App[None]):
         self._unanswered[dialog] = self.current_mode
         self.push_screen(dialog, answered)
 
-    def confirm(self, title: str, text: str, then: Callable[[], object]) -> None:
+    def confirm(self, title: str, text: str, then: Command) -> None:
         self.ask(Confirm(title, text), lambda _: then())
 
-    def go_ahead(self, warning: str | None, then: Callable[[], object]) -> None:
+    def go_ahead(self, warning: str | None, then: Command) -> None:
         """Call `then`. If there is a warning, ask first."""
         if warning:
             self.confirm(t("Go ahead?"), warning, then)
         else:
             then()
 
-    def offer(self, title: str, commands: Sequence[tuple[str, Callable[[], object]]]) -> None:
+    def offer(self, title: str, commands: Sequence[tuple[str, Command]]) -> None:
         """Show a menu, and run the chosen command."""
         self.ask(Choose(title, commands), self.run_command)
 

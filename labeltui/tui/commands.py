@@ -60,7 +60,7 @@ class Commands(Dialog[Callable[[], object]]):
 
     def _draw(self, index: int, width: int) -> Text:
         name, pressed, _ = self._matches[index]
-        shortcut = pad(pressed, _KEYS_WIDTH, right=True), self.app.palette.accent
+        shortcut = pad(pressed, _KEYS_WIDTH, right=True), self.palette.accent
         return Text.assemble(pad(name, width - _KEYS_WIDTH), shortcut)
 
     def on_input_changed(self, event: Input.Changed) -> None:

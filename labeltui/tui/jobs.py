@@ -18,10 +18,15 @@ if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
 
 T = TypeVar("T")
+Command = Callable[[], object]
 _OnError = Callable[[UserError], object] | None
 
 _IDLE_SECONDS = 1
 _LONGEST_WAIT_SECONDS = 5
+
+
+def do_nothing(*_: object) -> None:
+    pass
 
 
 @dataclass(eq=False)
@@ -65,7 +70,7 @@ class Jobs:
 
         All of it shares one thread and one Study, whose caches therefore stay warm.
         """
-        path, generation = self._app.study.path, self._generation
+        path, deliver = self._app.study.path, self._unless_outdated(done)
         ticket = self._wanted[group] = object()
 
         def run() -> list[T]:
@@ -75,11 +80,7 @@ class Jobs:
             study.hold()
             return [work(study)]
 
-        def deliver(results: list[T]) -> None:
-            if results and generation == self._generation:
-                done(results[0])
-
-        self._launch(self._reader, run, deliver)
+        self._launch(self._reader, run, lambda results: results and deliver(results[0]))
 
     def start(
         self,
@@ -89,17 +90,13 @@ class Jobs:
         failed: _OnError = None,
     ) -> None:
         """Run long work on the open study, with its own thread and its own Study."""
-        path, generation = self._app.study.path, self._generation
-
-        def deliver(result: T) -> None:
-            if generation == self._generation:
-                done(result)
+        path = self._app.study.path
 
         def run() -> T:
             with Study(path) as study:
                 return work(study)
 
-        self.start_plain(job, run, deliver, failed)
+        self.start_plain(job, run, self._unless_outdated(done), failed)
 
     def read(
         self, job: BackgroundJob, work: Callable[[Study], T], done: Callable[[T], object]
@@ -146,6 +143,10 @@ class Jobs:
         self._wanted.clear()
         self._reader.shutdown()
         self._close_reader()
+
+    def _unless_outdated(self, done: Callable[[T], object]) -> Callable[[T], object]:
+        generation = self._generation
+        return lambda result: generation == self._generation and done(result)
 
     def _launch(
         self,

@@ -1,30 +1,36 @@
-"""What all the main screens share."""
+"""What all the main screens share, and the screen for a window that is too small."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import ClassVar, TypeVar
 
+from textual import events, on
 from textual.app import ComposeResult
-from textual.screen import Screen
+from textual.geometry import Size
+from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 
 from labeltui.model.rater import Rater
 from labeltui.store.store import Revision
 from labeltui.study import core
 from labeltui.study.core import Study
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import later, t
+from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.bars import KeyBar, TopBar
-
-if TYPE_CHECKING:
-    from labeltui.tui.app import LabelApp
+from labeltui.tui.widgets.drawn import InApp, Lines, paragraph
 
 T = TypeVar("T")
+_SMALLEST = Size(72, 20)
 
 
-class MainScreen(Screen[None]):
+def fits(size: Size) -> bool:
+    return size.width >= _SMALLEST.width and size.height >= _SMALLEST.height
+
+
+class MainScreen(Screen[None], InApp):
     """A `body` between the two bars. A UserError from one of its actions is shown in a dialog."""
 
-    app: "LabelApp"
+    CSS_PATH = "screen.tcss"  # Beside the subclass's module.
     HELP: ClassVar[str] = ""
     """What the screen is for, shown on the help page. Get it from `later`."""
 
@@ -38,7 +44,7 @@ class MainScreen(Screen[None]):
         yield KeyBar()
 
     def body(self) -> Iterable[Widget]:
-        return ()
+        raise NotImplementedError
 
     def tick(self) -> None:
         """Called a few times a second while the screen is on top."""
@@ -53,14 +59,6 @@ class StudyScreen(MainScreen):
     """A screen about the open study. It is rebuilt for another study or reviewer."""
 
     _seen_revision: Revision | None = None
-
-    @property
-    def study(self) -> Study:
-        return self.app.study
-
-    @property
-    def reviewer(self) -> Rater:
-        return self.app.reviewer
 
     def study_changed(self) -> None:
         """Called on first showing, and then after any commit, by this app or another process.
@@ -110,3 +108,22 @@ class StudyScreen(MainScreen):
             " have finished keep their worth. You are asked only this once."
         )
         self.app.confirm(t("Show the verdicts?"), warning, accept)
+
+
+class TooSmall(ModalScreen[None]):
+    BINDINGS = keys("small", key("q", "app.quit", later("Quit")))
+
+    def compose(self) -> ComposeResult:
+        note = t(
+            "Please make this window at least {width} columns by {height} lines."
+            " Your work is saved.",
+            width=_SMALLEST.width,
+            height=_SMALLEST.height,
+        )
+        yield Lines(lambda width: paragraph(note, width))
+
+    @on(events.Resize)
+    @on(events.ScreenResume)
+    def _close_if_it_fits(self) -> None:
+        if fits(self.app.size) and self.app.screen is self:
+            self.dismiss()

@@ -1,16 +1,19 @@
-"""Themes: YAML files of colours, bundled or in the user's folder."""
+"""Themes (YAML files of colours, bundled or in the user's folder), and ASCII output."""
 
 from dataclasses import dataclass, fields
 from pathlib import Path
 
 import yaml
+from rich.segment import Segment
 from rich.style import Style
 from textual.color import Color, ColorParseError
+from textual.filter import LineFilter
 from textual.theme import Theme
 
 from labeltui.model.errors import UserError
 from labeltui.settings import bundled_folder, config_folder
 from labeltui.text.catalogue import listed, t
+from labeltui.text.glyphs import to_ascii
 
 DEFAULT_THEME = "dark"
 
@@ -112,3 +115,10 @@ def load_colours(name: str) -> Colours:
 
 def bundled_colours(name: str) -> Colours:
     return Colours(**yaml.safe_load((bundled_folder("themes") / f"{name}.yaml").read_bytes()))
+
+
+class AsciiFilter(LineFilter):
+    """Replace symbols with ASCII in every output line, so that no widget has to."""
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(to_ascii(text), style, control) for text, style, control in segments]

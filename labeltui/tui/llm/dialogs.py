@@ -12,14 +12,13 @@ from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.study import calling
 from labeltui.study.calling import CostEstimate, Run, require_price
-from labeltui.study.core import Study
 from labeltui.study.judging import known_judges
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Note, Tone
 from labeltui.text.wrap import clip, pad
-from labeltui.tui.jobs import BackgroundJob
+from labeltui.tui.jobs import BackgroundJob, Command, do_nothing
 from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.dialogs import Ask, Choose, Dialog
+from labeltui.tui.widgets.dialogs import Ask, Choose
 from labeltui.tui.widgets.form import Field, Form
 from labeltui.views.runs import api_key_words, connection_words, estimate_lines
 
@@ -31,9 +30,9 @@ _KEY_ROW = 1
 class ModelDialog(Form[ModelConfig]):
     """Pick a model that a judge already uses, or set up an endpoint and choose among its own."""
 
-    def __init__(self, study: Study, current: ModelConfig | None = None) -> None:
+    def __init__(self, current: ModelConfig | None = None) -> None:
         super().__init__(t("Endpoint and model"))
-        self._known = list(dict.fromkeys(config.llm for config in known_judges(study).values()))
+        self._known = dict.fromkeys(config.llm for config in known_judges(self.study).values())
         self._llm = current or ModelConfig(model="", base_url="")
         self._messages: list[Note] = []
 
@@ -49,15 +48,13 @@ class ModelDialog(Form[ModelConfig]):
         endpoint = Field(t("Endpoint"), llm.base_url or t("not chosen"), self._choose_endpoint)
         if not llm.base_url:
             return [endpoint]
-        about_key = t(
-            "Keys are read from environment variables, and go to their own endpoint only."
-        )
-        about_test = t("Makes one tiny call, with none of your text.")
+        on_keys = t("Keys are read from environment variables, and go to their own endpoint only.")
+        on_test = t("Makes one tiny call, with none of your text.")
         return [
             endpoint,
-            Field(t("API key"), api_key_words(llm.base_url), self._name_key, about_key),
+            Field(t("API key"), api_key_words(llm.base_url), self._name_key, on_keys),
             Field(t("Model"), llm.model or t("not chosen"), self._fetch_models),
-            Field(t("Test the connection"), None, self._test, about_test),
+            Field(t("Test the connection"), None, self._test, on_test),
             Field(t("Use this model"), None, lambda: self.dismiss(self._chosen())),
         ]
 
@@ -67,7 +64,7 @@ class ModelDialog(Form[ModelConfig]):
         return self._llm
 
     def _choose_endpoint(self) -> None:
-        options: list[tuple[str, Callable[[], object]]] = [
+        options: list[tuple[str, Command]] = [
             (f"{llm.model} @ {llm.host}", partial(self._use, llm)) for llm in self._known
         ]
         options += [
@@ -75,22 +72,11 @@ class ModelDialog(Form[ModelConfig]):
             for name, preset in PRESETS.items()
         ]
         options.append((t("Another address"), partial(self._ask_address, self._llm.base_url)))
-        self._ask_endpoint(Choose(t("Endpoint"), options), call)
+        self.ask(Choose(t("Endpoint"), options), call, self._close_if_unset)
 
-    def _ask_endpoint(self, dialog: Dialog[U], then: Callable[[U], object]) -> None:
-        """Like `ask`, but while no endpoint is chosen, Esc closes this dialog too."""
-
-        def go_on(answer: U | None) -> None:
-            if answer is not None:
-                then(answer)
-                self.update()
-            elif not self._llm.base_url:
-                self.dismiss(None)
-
-        def answered(answer: U | None) -> None:
-            self.app.call_later(self.app.run_command, partial(go_on, answer))
-
-        self.app.push_screen(dialog, answered)
+    def _close_if_unset(self) -> None:
+        if not self._llm.base_url:
+            self.dismiss()
 
     def _preset(self, name: str) -> None:
         # Only the address of a hosted service is the same for everyone.
@@ -101,7 +87,7 @@ class ModelDialog(Form[ModelConfig]):
 
     def _ask_address(self, value: str) -> None:
         text = t("The base URL of an OpenAI-compatible API. Most end in /v1.")
-        self._ask_endpoint(Ask(t("Endpoint"), text, value=value), self._use_address)
+        self.ask(Ask(t("Endpoint"), text, value=value), self._use_address, self._close_if_unset)
 
     def _use_address(self, address: str) -> None:
         self._llm = ModelConfig(model="", base_url=calling.endpoint_from({"base_url": address}))
@@ -163,7 +149,7 @@ class ModelDialog(Form[ModelConfig]):
         self,
         work: Callable[[], U],
         done: Callable[[U], object],
-        failed: Callable[[UserError], object] = lambda _: None,
+        failed: Callable[[UserError], object] = do_nothing,
     ) -> None:
         llm, waiting = self._llm, t("Asking {host}…", host=self._llm.host)
 

@@ -22,7 +22,7 @@ def ask_model(app: LabelApp, then: Callable[[ModelConfig], object]) -> None:
         remember_model(app.study, llm)
         then(llm)
 
-    app.ask(ModelDialog(app.study, last_model(app.study)), chosen)
+    app.ask(ModelDialog(last_model(app.study)), chosen)
 
 
 class PaidRun(Generic[T]):

@@ -65,16 +65,16 @@ class RelabelDialog(Dialog[Recipe]):
 
     def _draw_summary(self, width: int) -> list[Text]:
         recipe = self._recipe
-        level = _level_name(recipe.level, recipe.base or self.app.study.lineup.arms[0].name)
+        level = _level_name(recipe.level, recipe.base or self.study.lineup.arms[0].name)
         facts = recipe.llm.model, recipe.llm.host, level, _scope_name(recipe.scope)
-        return paragraph(" · ".join(facts), width, self.app.palette.muted)
+        return paragraph(" · ".join(facts), width, self.palette.muted)
 
     def _change(self, **changes: Any) -> None:
         self._recipe = replace(self._recipe, **changes)
         self._summary.redraw()
 
     def action_level(self) -> None:
-        lineup = self.app.study.lineup
+        lineup = self.study.lineup
         options: list[tuple[str, tuple[int | None, str]]] = [(t("All levels"), (None, ""))]
         options += [
             (_level_name(level, arm.name), (level, arm.name))
@@ -99,7 +99,7 @@ class RelabelDialog(Dialog[Recipe]):
 
         prompts = [(t("The bundled prompt"), LABEL_PROMPT)] + [
             (t("The prompt of {arm}", arm=arm.name), arm.made["prompt"])
-            for arm in self.app.study.arms()
+            for arm in self.study.arms()
             if arm.made.get("prompt")
         ]
         options = [(words, partial(take, prompt)) for words, prompt in prompts]

@@ -1,5 +1,6 @@
 """The menu's commands about reviewers."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,14 +9,20 @@ from rich.text import Text
 
 from labeltui.model.errors import UserError
 from labeltui.model.paths import typed_path
+from labeltui.model.verdict import Answer
 from labeltui.study import reviewing
-from labeltui.study.core import remember, sign_in
-from labeltui.text.catalogue import t, tn
+from labeltui.study.core import record_sightings, remember, sign_in
+from labeltui.study.reviewing import Dispute, final_answer
+from labeltui.text.catalogue import later, listed, t, tn
 from labeltui.text.table import table_lines
 from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
-from labeltui.tui.menu.settle import Settle
-from labeltui.tui.widgets.dialogs import Ask, Choose, Notice, Reader
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.widgets.dialogs import Ask, Choose, Dialog, Notice, Reader
+from labeltui.tui.widgets.drawn import paragraph, titled
+from labeltui.tui.widgets.evidence import Evidence, evidence_for
+from labeltui.tui.widgets.rows import Page
+from labeltui.tui.widgets.verdicts import answer_sign, label_lines
 from labeltui.views.studies import reviewer_table
 
 
@@ -61,7 +68,7 @@ def edit_attributes(app: LabelApp) -> None:
 
 
 def settle_disputes(app: LabelApp) -> None:
-    def offer(found: list[reviewing.Dispute]) -> None:
+    def offer(found: list[Dispute]) -> None:
         if not found:
             raise UserError(
                 t("No two reviewers disagree yet."),
@@ -97,3 +104,69 @@ def hand_out_copies(app: LabelApp) -> None:
 
 def _split_at_commas(typed: str) -> list[str]:
     return [part.strip() for part in typed.replace("、", ",").split(",") if part.strip()]
+
+
+class Settle(Dialog[bool]):
+    """Gives each disagreement between reviewers a final answer."""
+
+    BINDINGS = keys(
+        "settle",
+        key("o", "final('fine')", later("It is fine"), show=True),
+        key("1", "final('failing')", later("It fails"), show=True),
+        key("u", "final('cleared')", later("Reopen"), show=True),
+        key("n", "step(1)", later("Next"), show=True),
+        key("p", "step(-1)", later("Previous"), show=True),
+        key("x", "axis", later("Next axis"), show=True),
+    )
+
+    def __init__(self, disputes: Sequence[Dispute]) -> None:
+        self._disputes = disputes
+        self._evidence = Evidence()
+        self._question = Page(classes="pane")
+        title = t("Settle disagreements")
+        super().__init__(title, "", self._evidence, self._question, classes="large")
+
+    def on_mount(self) -> None:
+        study = self.study
+        still_open = (n for n, d in enumerate(self._disputes) if not final_answer(study, d))
+        self._go_to(next(still_open, 0))
+
+    def _go_to(self, place: int) -> None:
+        self._place = max(0, min(place, len(self._disputes) - 1))
+        study, dispute = self.study, self._disputes[self._place]
+        subject = dispute.entry.subject
+        record_sightings(study, self.reviewer, [subject.key], [*dispute.fine, *dispute.failing])
+        self._evidence.display = subject.cluster is not None
+        if subject.cluster:
+            self._evidence.show(evidence_for(study, dispute.entry))
+        done = sum(final_answer(study, d) is not None for d in self._disputes)
+        title = t("{k} of {n}, {done} settled", k=self._place + 1, n=len(self._disputes), done=done)
+        titled(self._question, title).write(lambda width: self._draw(dispute, width))
+
+    def _draw(self, dispute: Dispute, width: int) -> list[Text]:
+        study, palette, criterion = self.study, self.palette, dispute.criterion
+        comments = reviewing.comments_on(study, dispute.entry)
+        lines = paragraph(f"{criterion.name}: {criterion.check}", width, palette.accent)
+        for answer, side in ((Answer.FINE, dispute.fine), (Answer.FAILING, dispute.failing)):
+            sign, style = answer_sign(answer, palette)
+            names = (f"{r.name} (“{comments[r.id]}”)" if r.id in comments else r.name for r in side)
+            lines += paragraph(listed(names), width, lead=Text(f"{sign} ", style))
+        finals = {Answer.FINE: t("Final answer: fine"), Answer.FAILING: t("Final answer: failing")}
+        final = final_answer(study, dispute)
+        state = (finals[final], palette.strong) if final else (t("Not settled"), palette.muted)
+        lines += [Text(*state), *label_lines(dispute.entry.label, width, palette)]
+        if criterion.siblings:
+            siblings = " / ".join(dispute.entry.siblings)
+            lines += paragraph(siblings, width, palette.muted, lead=t("Siblings") + " ")
+        return lines
+
+    def action_final(self, answer: str) -> None:
+        why = t("Settled by {name}.", name=self.reviewer.name)
+        reviewing.settle_dispute(self.study, self._disputes[self._place], Answer(answer), why)
+        self._go_to(self._place + (answer != Answer.CLEARED))
+
+    def action_step(self, by: int) -> None:
+        self._go_to(self._place + by)
+
+    def action_axis(self) -> None:
+        self._evidence.pick_axis()

@@ -1,11 +1,13 @@
 """The top bar, which lists the screens, and the footer, which lists the keys."""
 
 from rich.cells import cell_len
+from rich.style import Style
 from rich.text import Text
 
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import clip
 from labeltui.tui.keymap import Hint, first_key, hints, in_force, key_name
+from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.drawn import Lines, press_style
 
 SCREENS = {
@@ -18,16 +20,19 @@ SCREENS = {
 }
 
 
+def tab_text(key: str, name: str, is_open: bool, on_click: Style, palette: Palette) -> Text:
+    tab = Text.assemble(" ", (key, palette.muted), " ", t(name), " ")
+    tab.stylize(palette.cursor + palette.heading + on_click if is_open else on_click)
+    return tab
+
+
 class TopBar(Lines):
     def draw(self, width: int) -> list[Text]:
         palette, line = self.palette, Text()
         for mode, name in SCREENS.items():
             pressed = first_key(self.app.settings.keys, f"app.go_{mode}")
-            tab = Text.assemble(" ", (key_name(pressed), palette.muted), " ", t(name), " ")
-            if mode == self.app.current_mode:
-                tab.stylize(palette.cursor + palette.heading)
-            tab.stylize(press_style(pressed))
-            line += tab
+            is_open = mode == self.app.current_mode
+            line += tab_text(key_name(pressed), name, is_open, press_style(pressed), palette)
         jobs = list(self.app.jobs.running)
         room = width - line.cell_len - 2
         note = clip(jobs[-1].status() if jobs else self.app.reviewer_and_study(room), room)

@@ -19,7 +19,7 @@ from labeltui.text.safe import one_line
 from labeltui.text.search import folded
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.bars import KeyBar
-from labeltui.tui.widgets.drawn import Draw, Lines, paragraph, titled
+from labeltui.tui.widgets.drawn import Draw, InApp, Lines, paragraph, titled
 from labeltui.tui.widgets.rows import Page, Rows
 
 if TYPE_CHECKING:
@@ -32,10 +32,9 @@ _Options = Sequence[tuple[str, T]]
 _FRAME_LINES = 5
 
 
-class Dialog(ModalScreen[T | None]):
+class Dialog(ModalScreen[T | None], InApp):
     """A titled box with its keys below. The class `large` makes it fill the screen."""
 
-    app: "LabelApp"
     BINDINGS = keys("dialog", key("escape", "cancel", later("Close"), show=True))
 
     def __init__(self, title: str, text: str = "", *body: Widget, classes: str = "") -> None:

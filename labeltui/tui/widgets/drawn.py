@@ -18,6 +18,8 @@ from labeltui.text.wrap import wrap
 from labeltui.tui.themes import Palette
 
 if TYPE_CHECKING:
+    from labeltui.model.rater import Rater
+    from labeltui.study.core import Study
     from labeltui.tui.app import LabelApp
 
 W = TypeVar("W", bound=Widget)
@@ -48,16 +50,29 @@ def press_style(pressed: str) -> Style:
     return Style.from_meta({"press": pressed})
 
 
-class DrawnWidget(Widget):
-    """Draws lines of rich `Text`, which is never read as markup, and drops control codes."""
+class InApp(Widget):
+    """Gives a widget the app's state. List it last: CSS is inherited from the first base."""
 
     app: "LabelApp"
-    ALLOW_SELECT = False
-    _base: Style | None = None
 
     @property
     def palette(self) -> Palette:
         return self.app.palette
+
+    @property
+    def study(self) -> "Study":
+        return self.app.study
+
+    @property
+    def reviewer(self) -> "Rater":
+        return self.app.reviewer
+
+
+class DrawnWidget(InApp):
+    """Draws lines of rich `Text`, which is never read as markup, and drops control codes."""
+
+    ALLOW_SELECT = False
+    _base: Style | None = None
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, self._theme_changed)

@@ -18,7 +18,7 @@ from labeltui.text.catalogue import later, t
 from labeltui.text.search import folded
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Ask, Dialog
-from labeltui.tui.widgets.drawn import Lines, paragraph, titled
+from labeltui.tui.widgets.drawn import InApp, Lines, paragraph, titled
 from labeltui.tui.widgets.rows import Page
 
 
@@ -58,11 +58,11 @@ class _Arguments(Page):
         self.query_ancestor(Evidence).retitle()
 
 
-class Evidence(Vertical):
+class Evidence(Vertical, InApp):
     """A pane of axes and arguments. Arguments have the same numbers as in prompts."""
 
-    def __init__(self, *, focusable: bool = True, id: str | None = None) -> None:
-        super().__init__(id=id, classes="pane")
+    def __init__(self, *, focusable: bool = True) -> None:
+        super().__init__(classes="pane")
         self.exhibit: ClusterEvidence | None = None
         self.arguments = _Arguments(focusable=focusable)
         self._axes = Lines(self._draw_axes, id="axes")
@@ -91,7 +91,7 @@ class Evidence(Vertical):
         self.narrow(choices[index])
 
     def search(self) -> None:
-        self._axes.app.ask(Ask(t("Search the arguments")), self._find)
+        self.app.ask(Ask(t("Search the arguments")), self._find)
 
     def _find(self, query: str) -> None:
         if not self.exhibit or not query:
@@ -119,7 +119,7 @@ class Evidence(Vertical):
             self.pick_axis(event.style.meta["axis"])
 
     def _draw_axes(self, width: int) -> list[Text]:
-        palette = self._axes.palette
+        palette = self.palette
         line = Text.assemble((t("Axes"), palette.muted), " ")
         if not self.exhibit or not self.exhibit.axes:
             return [line.append(t("none stands out"), palette.muted)]
@@ -133,7 +133,7 @@ class Evidence(Vertical):
         return [line]
 
     def _draw_argument(self, evidence: ClusterEvidence, row: int, width: int) -> list[Text]:
-        palette, position = self.arguments.palette, evidence.positions[row]
+        palette, position = self.palette, evidence.positions[row]
         text = evidence.tree.arguments[evidence.cluster.members[position]]
         digits = len(str(evidence.cluster.size))
         number = Text(f"{position + 1:>{digits}} ", palette.muted)

@@ -10,6 +10,7 @@ from textual import events, on
 from labeltui.text.catalogue import later
 from labeltui.text.page import Note, Tone, lay_out
 from labeltui.text.wrap import clip, pad
+from labeltui.tui.jobs import Command, do_nothing
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.dialogs import Dialog
 from labeltui.tui.widgets.drawn import Lines
@@ -25,7 +26,7 @@ class Field(NamedTuple):
 
     title: str
     value: str | None
-    act: Callable[[], object]
+    act: Command
     about: str = ""
 
 
@@ -49,7 +50,7 @@ class Form(Dialog[T]):
         return ()
 
     def _note_lines(self, notes: Iterable[Note], width: int) -> list[Text]:
-        return block_lines(notes, width, self.app.palette, tight=True)
+        return block_lines(notes, width, self.palette, tight=True)
 
     @on(events.Mount)
     @on(events.Resize)
@@ -64,7 +65,7 @@ class Form(Dialog[T]):
         self._about.redraw()
 
     def _draw_field(self, row: int, width: int) -> Text:
-        field, palette = self._fields[row], self.app.palette
+        field, palette = self._fields[row], self.palette
         if field.value is None:
             return Text(f" ▸ {field.title}", palette.heading)
         indent = max(cell_len(each.title) for each in self._fields if each.value is not None) + 2
@@ -84,9 +85,11 @@ class Form(Dialog[T]):
     def action_act(self) -> None:
         self._fields[self.rows.index].act()
 
-    def ask(self, dialog: Dialog[U], then: Callable[[U], object]) -> None:
+    def ask(
+        self, dialog: Dialog[U], then: Callable[[U], object], cancelled: Command = do_nothing
+    ) -> None:
         def apply(answer: U) -> None:
             then(answer)
             self.update()
 
-        self.app.ask(dialog, apply)
+        self.app.ask(dialog, apply, cancelled)

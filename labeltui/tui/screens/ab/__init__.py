@@ -1,1 +1,0 @@
-"""The A/B screen."""

@@ -34,7 +34,6 @@ _NEED_A_QUESTION = {*_ONLY_FOR, "confidence", "comment", "show_arms", "evidence"
 
 
 class AbScreen(StudyScreen):
-    CSS_PATH = "screen.tcss"
     AUTO_FOCUS = ""
     HELP = later(
         "Pick the label that serves the cluster better. Confidence, reasons and a comment are"
@@ -137,14 +136,14 @@ class AbScreen(StudyScreen):
 
         def show(result: tuple[str, bool]) -> None:
             text, self._too_many_arms = result
-            self._headline.show(lambda width: paragraph(text, width, self.app.palette.accent))
+            self._headline.show(lambda width: paragraph(text, width, self.palette.accent))
             self._notes.redraw()
 
         self.compute(headline_and_advice, show, "headline")
 
     @on(events.Resize)
     def _draw(self) -> None:
-        sitting, palette = self.sitting, self.app.palette
+        sitting, palette = self.sitting, self.palette
         self._status.show(lambda width: [drawing.status_line(sitting, palette, width)])
         self._notes.show(lambda w: [drawing.notes_line(sitting, palette, w, self._too_many_arms)])
         question = sitting.question or (sitting.can_undo, sitting.ready)
@@ -178,7 +177,7 @@ class AbScreen(StudyScreen):
         return draw
 
     def _labels(self, most: int | None = None) -> Draw:
-        sitting, palette = self.sitting, self.app.palette
+        sitting, palette = self.sitting, self.palette
         return partial(drawing.side_by_side, sitting, palette, keys=self._side_keys(), most=most)
 
     def _side_keys(self) -> list[str]:

@@ -56,9 +56,9 @@ class PromptEditor(Dialog[str]):
         key("ctrl+r", "restore", later("Bundled prompt"), show=True, first=True),
     )
 
-    def __init__(self, study: Study, config: JudgeConfig) -> None:
+    def __init__(self, config: JudgeConfig) -> None:
         text = t("The criteria, the evidence and the form of the reply are added after this.")
-        text = sentences([text, *_warnings(study, config.name)])
+        text = sentences([text, *_warnings(self.study, config.name)])
         self._before = printable(config.prompt or BUNDLED_PROMPT)
         self._area = TextArea(self._before, compact=True)
         super().__init__(t("Prompt of {name}", name=config.name), text, self._area, classes="large")
@@ -75,10 +75,10 @@ class PromptEditor(Dialog[str]):
 
 
 class JudgeEditor(Form[bool]):
-    def __init__(self, study: Study, config: JudgeConfig) -> None:
+    def __init__(self, config: JudgeConfig) -> None:
         super().__init__(t("Settings of {name}", name=config.name))
-        self._study, self._config = study, config
-        self._warnings = [Note(text, Tone.WARNING) for text in _warnings(study, config.name)]
+        self._config = config
+        self._warnings = [Note(text, Tone.WARNING) for text in _warnings(self.study, config.name)]
 
     def notes(self) -> Sequence[Note]:
         return self._warnings
@@ -91,7 +91,7 @@ class JudgeEditor(Form[bool]):
         about_window = t("In tokens. Where all arguments do not fit, a sample is sent, and noted.")
         about_price = t("Dollars per million input and output tokens, such as: 0.15 0.6")
         count = str(DEFAULT_COUNTS.get(config.scope, ""))
-        apart = listed(map(self._study.rubric.name_of, config.separate)) or t("none")
+        apart = listed(map(self.study.rubric.name_of, config.separate)) or t("none")
         return [
             Field(t("Model"), f"{llm.model} @ {llm.host}", self._choose_model),
             Field(t("Prompt"), config.prompt or t("the bundled one"), self._edit_prompt),
@@ -131,25 +131,25 @@ class JudgeEditor(Form[bool]):
         return lambda value: self._keep(judging.with_setting(self._config, name, value))
 
     def _keep(self, config: JudgeConfig) -> None:
-        judging.keep_draft(self._study, config)
+        judging.keep_draft(self.study, config)
         self._config = config
 
     def _choose_model(self) -> None:
-        dialog = ModelDialog(self._study, self._config.llm)
-        self.ask(dialog, lambda llm: self._keep(replace(self._config, llm=llm)))
+        config = self._config
+        self.ask(ModelDialog(config.llm), lambda llm: self._keep(replace(config, llm=llm)))
 
     def _edit_prompt(self) -> None:
-        self.ask(PromptEditor(self._study, self._config), self._setter("prompt"))
+        self.ask(PromptEditor(self._config), self._setter("prompt"))
 
     def _choose_apart(self) -> None:
-        rubric = self._study.rubric
+        rubric = self.study.rubric
         options = [(str(c.name), c.id) for c in rubric.label_criteria + rubric.set_criteria]
         dialog = ChooseMany(t("Asked apart"), options, ticked=self._config.separate)
         self.ask(dialog, lambda chosen: self._setter("separate")(sorted(chosen)))
 
     def _choose_examples(self) -> None:
-        study, config = self._study, self._config
-        reviewer = judging.references(study, self.app.reviewer.name)[0]
+        study, config = self.study, self._config
+        reviewer = judging.references(study, self.reviewer.name)[0]
         reviewed = study.sheet(reviewer).subjects
         subjects = (s for s in study.lineup.clusters() if s.key in reviewed)
         options = [(s.cluster.id, s.key) for s in subjects if s.cluster]

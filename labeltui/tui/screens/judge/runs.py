@@ -18,6 +18,7 @@ from labeltui.study.core import Study
 from labeltui.study.judging import plan_run
 from labeltui.text.catalogue import t
 from labeltui.text.page import Block, Note
+from labeltui.tui.jobs import Command, do_nothing
 from labeltui.tui.llm.dialogs import EstimateDialog
 from labeltui.tui.llm.paid_work import PaidRun
 from labeltui.tui.screen import StudyScreen
@@ -31,7 +32,7 @@ T = TypeVar("T")
 class Runs:
     def __init__(self, screen: StudyScreen) -> None:
         self.screen = screen
-        self.pending_report: Callable[[], object] | None = None
+        self.pending_report: Command | None = None
         self.run: Run | None = None
         self.judges: Sequence[Judge] = ()
         """The running judges, unless the run is a probe or an experiment."""
@@ -50,7 +51,7 @@ class Runs:
         *,
         force: bool = False,
         elsewhere: Mapping[str, Sequence[Subject]] | None = None,
-        then: Callable[[], object] = lambda: None,
+        then: Command = do_nothing,
     ) -> None:
         paid: _JudgeRun[None] = _JudgeRun(self, lambda _: then())
 

@@ -38,7 +38,6 @@ _WIDE_FROM = 130
 
 
 class JudgeScreen(StudyScreen):
-    CSS_PATH = "screen.tcss"
     HELP = later(
         "A run takes the ticked judges, or else the one under the cursor, and goes on while you"
         " review. Each result is a score rate; ✗2 means two criteria failed, and ! that one is"
@@ -141,7 +140,7 @@ class JudgeScreen(StudyScreen):
             self.compute(lambda study: list(drawing.judge_notes(study, listing, alone)), show)
 
     def _draw_judge(self, row: int, width: int) -> Text:
-        listing, palette = self._listings[row], self.app.palette
+        listing, palette = self._listings[row], self.palette
         box = "   " if not listing.runnable else "[✓]" if listing.name in self._ticked else "[ ]"
         names = min(max(cell_len(each.name) for each in self._listings), width // 3)
         idle = t("failed") if listing.error else t("not run")
@@ -159,7 +158,7 @@ class JudgeScreen(StudyScreen):
             study.lineup,
             self._subjects,
             study.sheet(rater) if rater else Sheet(study.rubric),
-            self.app.palette,
+            self.palette,
             judging.standing_errors(study, listing),
             judging.answers_in_flight(runs.run, running) if runs.run and running else {},
         )
@@ -173,7 +172,7 @@ class JudgeScreen(StudyScreen):
         run, notes = self._runs.run, self._runs.outcome + self._facts
         if run:
             notes = drawing.progress_notes(run, *self._runs.progress)
-        return block_lines(notes, width, self.app.palette, tight=True)
+        return block_lines(notes, width, self.palette, tight=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "cancel_run" or self._runs.run is not None
@@ -213,7 +212,7 @@ class JudgeScreen(StudyScreen):
             return
         subject = self._subjects[self._board.index]
         rater, error = judging.version_to_show(self.study, self._listing, subject)
-        dialog = partial(VerdictsDialog, self.study, rater, subject, error)
+        dialog = partial(VerdictsDialog, rater, subject, error)
         self.reveal([subject.key], [rater], lambda: self.app.push_screen(dialog()))
 
     def action_run_missing(self, *, force: bool = False) -> None:
@@ -248,8 +247,7 @@ class JudgeScreen(StudyScreen):
         self.app.ask(Choose(t("Judge"), options), self.app.simulate_key)
 
     def action_new(self) -> None:
-        dialog = ModelDialog(self.study)
-        self.app.ask(dialog, lambda llm: self._add(JudgeConfig(name=llm.model, llm=llm)))
+        self.app.ask(ModelDialog(), lambda llm: self._add(JudgeConfig(name=llm.model, llm=llm)))
 
     def action_copy(self) -> None:
         self._add(self._config())
@@ -266,7 +264,7 @@ class JudgeScreen(StudyScreen):
         self.app.ask(Ask(t("Name of the judge"), value=free_name(config.name, taken)), keep)
 
     def action_edit(self) -> None:
-        self.app.push_screen(JudgeEditor(self.study, self._config()))
+        self.app.push_screen(JudgeEditor(self._config()))
 
     def action_save(self) -> None:
         self.notify(t("Wrote {path}", path=judging.save_judge(self._config())))
@@ -317,6 +315,6 @@ class JudgeScreen(StudyScreen):
             choose = partial(judging.choose_judges, options={"names": [judge.name]})
             self._runs.judge(choose, subjects, then=compare)
 
-        dialog = partial(DisagreementsDialog, study, reviewer, judge, self._listing.config, found)
+        dialog = partial(DisagreementsDialog, reviewer, judge, self._listing.config, found)
         subjects = list({each.entry.subject.key for each in found})
         self.reveal(subjects, [judge, reviewer], lambda: self.app.ask(dialog(), rerun))

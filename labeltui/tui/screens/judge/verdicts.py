@@ -15,7 +15,7 @@ from labeltui.model.lineup import Entry, Subject
 from labeltui.model.rater import Rater
 from labeltui.model.verdict import Answer, Verdict
 from labeltui.study import judging
-from labeltui.study.core import Study, verdicts_on
+from labeltui.study.core import verdicts_on
 from labeltui.study.judging import calls_behind, keep_draft
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.wrap import clip, pad
@@ -57,8 +57,8 @@ class _AboutVerdicts(Dialog[bool]):
         key("p", "calls", later("Prompt and reply"), show=True),
     )
 
-    def __init__(self, title: str, text: str, study: Study, judge: Rater, *below: Widget) -> None:
-        self._study, self._judge, self._list = study, judge, Rows(id="list")
+    def __init__(self, title: str, text: str, judge: Rater, *below: Widget) -> None:
+        self._judge, self._list = judge, Rows(id="list")
         super().__init__(title, text, self._list, *below, classes="large")
 
     def chosen(self) -> tuple[Entry, Verdict | None]:
@@ -68,11 +68,11 @@ class _AboutVerdicts(Dialog[bool]):
     def action_evidence(self) -> None:
         entry, verdict = self.chosen()
         if entry.subject.cluster:
-            self.app.push_screen(verdict_evidence(self._study, entry, verdict))
+            self.app.push_screen(verdict_evidence(self.study, entry, verdict))
 
     def action_calls(self) -> None:
         entry, verdict = self.chosen()
-        calls = calls_behind(self._study, self._judge, entry.subject)
+        calls = calls_behind(self.study, self._judge, entry.subject)
         if len(calls) == 1:
             self._read(calls[0])
             return
@@ -87,14 +87,14 @@ class _AboutVerdicts(Dialog[bool]):
 class VerdictsDialog(_AboutVerdicts):
     """Every label of one subject, each with its faults first."""
 
-    def __init__(self, study: Study, judge: Rater, subject: Subject, error: str = "") -> None:
-        super().__init__(f"{subject_name(subject)} · {judge.name}", error, study, judge)
+    def __init__(self, judge: Rater, subject: Subject, error: str = "") -> None:
+        super().__init__(f"{subject_name(subject)} · {judge.name}", error, judge)
         self._groups: dict[tuple[str, str], list[Entry]] = {}
-        for entry in study.lineup.entries(subject):
+        for entry in self.study.lineup.entries(subject):
             self._groups.setdefault((entry.wording, entry.context), []).append(entry)
         self._rows: list[tuple[Entry, Verdict | None]] = []
         for entry, *_ in self._groups.values():
-            verdicts = [each.verdict for each in verdicts_on(study, entry, [judge])]
+            verdicts = [each.verdict for each in verdicts_on(self.study, entry, [judge])]
             verdicts.sort(key=lambda v: (v.answer is not Answer.FAILING, v.answer is Answer.UNSURE))
             self._rows += [(entry, verdict) for verdict in [None, *verdicts]]
         self._list.show(len(self._rows), self._draw)
@@ -103,13 +103,13 @@ class VerdictsDialog(_AboutVerdicts):
         return self._rows[self._list.index]
 
     def _draw(self, row: int, width: int) -> list[Text]:
-        (entry, verdict), palette = self._rows[row], self.app.palette
+        (entry, verdict), palette = self._rows[row], self.palette
         if verdict:
             failing = verdict.answer is Answer.FAILING
-            name = self._study.rubric.name_of(verdict.criterion, as_fault=failing)
+            name = self.study.rubric.name_of(verdict.criterion, as_fault=failing)
             return _verdict_lines(name, verdict, verdict.rationale, width, palette)
         arms = listed(e.arm.name for e in self._groups[entry.wording, entry.context])
-        facts = [arms, score_words(self._study.sheet(self._judge).judgment(entry))]
+        facts = [arms, score_words(self.study.sheet(self._judge).judgment(entry))]
         first = self._rows[row + 1][1] if row + 1 < len(self._rows) else None
         if first and first.call and first.evidence != "all":
             facts.append(t("arguments shown: {scope}", scope=first.evidence))
@@ -137,7 +137,6 @@ class DisagreementsDialog(_AboutVerdicts):
 
     def __init__(
         self,
-        study: Study,
         reviewer: Rater,
         judge: Rater,
         config: JudgeConfig | None,
@@ -148,7 +147,7 @@ class DisagreementsDialog(_AboutVerdicts):
         self._widths = [min(max(map(cell_len, column)), 24) for column in columns]
         self._reasons, self._evidence = Page(id="reasons", classes="pane"), Evidence()
         title = disagreement_summary(reviewer, judge, found)
-        super().__init__(title, "", study, judge, Horizontal(self._reasons, self._evidence))
+        super().__init__(title, "", judge, Horizontal(self._reasons, self._evidence))
         self._list.show(len(found), self._draw)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -159,7 +158,7 @@ class DisagreementsDialog(_AboutVerdicts):
         return found.entry, found.verdict
 
     def _draw(self, row: int, width: int) -> Text:
-        found, palette = self._found[row], self.app.palette
+        found, palette = self._found[row], self.palette
         example = self._config and found.entry.subject.key in self._config.examples
         facts = zip(_facts(found), self._widths, strict=True)
         kind, *rest = (pad(fact, n) + "  " for fact, n in facts)
@@ -173,8 +172,8 @@ class DisagreementsDialog(_AboutVerdicts):
     @on(events.Mount)
     @on(Rows.Highlighted)
     def _show_reasons(self) -> None:
-        found, palette = self._found[self._list.index], self.app.palette
-        comment = judging.comment_on(self._study, self._reviewer, found.entry)
+        found, palette = self._found[self._list.index], self.palette
+        comment = judging.comment_on(self.study, self._reviewer, found.entry)
 
         def draw(width: int) -> list[Text]:
             reason = found.verdict.rationale
@@ -189,21 +188,21 @@ class DisagreementsDialog(_AboutVerdicts):
         titled(self._reasons, str(found.criterion.name)).write(draw)
         self._evidence.display = found.entry.subject.cluster is not None
         if found.entry.subject.cluster:
-            self._evidence.show(evidence_for(self._study, found.entry, found.verdict))
+            self._evidence.show(evidence_for(self.study, found.entry, found.verdict))
 
     def _keep(self, config: JudgeConfig) -> None:
         self._config = config
-        keep_draft(self._study, config)
+        keep_draft(self.study, config)
         self._list.redraw()
 
     def action_example(self) -> None:
         if config := self._config:
             chosen = list(set(config.examples) ^ {self.chosen()[0].subject.key})
-            self._keep(judging.with_examples(self._study, config, self._reviewer, chosen))
+            self._keep(judging.with_examples(self.study, config, self._reviewer, chosen))
 
     def action_edit_prompt(self) -> None:
         if config := self._config:
-            editor = PromptEditor(self._study, config)
+            editor = PromptEditor(config)
             self.app.ask(editor, lambda prompt: self._keep(replace(config, prompt=prompt)))
 
     def action_rerun(self) -> None:
@@ -235,14 +234,14 @@ class CallDialog(Dialog[bool]):
         super().__init__(call_words(call), call.error, self._titles, self._page, classes="large")
 
     def _draw_titles(self, width: int) -> list[Text]:
-        titles = [Text(f" {title} ", self.app.palette.muted) for title, _ in self._pages]
-        titles[self._open] = Text(f"[{self._pages[self._open][0]}]", self.app.palette.heading)
+        titles = [Text(f" {title} ", self.palette.muted) for title, _ in self._pages]
+        titles[self._open] = Text(f"[{self._pages[self._open][0]}]", self.palette.heading)
         return [Text(" ").join(titles)]
 
     def _draw(self, width: int) -> list[Text]:
         lines = []
         for heading, text in self._pages[self._open][1]:
-            lines += [Text(heading, self.app.palette.heading)] if heading else []
+            lines += [Text(heading, self.palette.heading)] if heading else []
             for line in text.splitlines():
                 words = line.lstrip(" ")
                 indent = min(len(line) - len(words), width // 2)

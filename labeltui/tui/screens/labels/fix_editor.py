@@ -59,7 +59,7 @@ class FixEditor(Dialog[Label]):
         super().__init__(title, "", self._evidence, *panes, classes="large")
 
     def on_mount(self) -> None:
-        self._checks.write(lambda _: [Text(t("Checking…"), self.app.palette.muted)])
+        self._checks.write(lambda _: [Text(t("Checking…"), self.palette.muted)])
         self._run_checks()
 
     @property
@@ -76,7 +76,7 @@ class FixEditor(Dialog[Label]):
         compute("draft", lambda study: judging.check_draft(study, entry, draft), self._show_checks)
 
     def _show_checks(self, verdicts: list[Verdict] | None) -> None:
-        palette, rubric = self.app.palette, self.app.study.rubric
+        palette, rubric = self.palette, self.study.rubric
 
         def draw(width: int) -> list[Text]:
             if verdicts is None:
@@ -98,7 +98,7 @@ class FixEditor(Dialog[Label]):
     def action_other_wording(self) -> None:
         others = [
             (f"[{', '.join(entry.arm.name for entry in group)}] ", group[0].label)
-            for group in self.app.study.lineup.distinct(self._entry.subject)
+            for group in self.study.lineup.distinct(self._entry.subject)
             if group[0].label != self._draft
         ]
         if not others:

@@ -34,7 +34,6 @@ _WIDE_FROM = 130
 
 
 class LabelsScreen(StudyScreen):
-    CSS_PATH = "screen.tcss"
     HELP = later(
         "The labels of one arm, the most doubtful first. {press[labels.evidence]} shows"
         " the arguments behind a flag. Fixes are kept beside the arm, which never "
@@ -141,12 +140,12 @@ class LabelsScreen(StudyScreen):
             return
         flags, rubric = self._flags(item), self.study.rubric
         titled(self._detail, drawing.title(item))
-        self._detail.write(lambda w: drawing.detail(item, flags, rubric, w, self.app.palette))
+        self._detail.write(lambda w: drawing.detail(item, flags, rubric, w, self.palette))
         citing = next((flag.verdict for flag in flags if flag.verdict.cites), None)
         self._evidence.show(evidence_for(self.study, item.entry, citing))
 
     def _draw_filters(self, width: int) -> list[Text]:
-        palette = self.app.palette
+        palette = self.palette
         raters = listed(rater.name for rater in self._raters)
         facts = [
             t("flags and mean score by {names}", names=raters),

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rich.text import Text
+from textual import events, on
 from textual.message import Message
 
 from labeltui.text.catalogue import later, t
@@ -54,9 +55,7 @@ class Browser(Rows):
             self.move_to(self._entries.index((came_from, True)))
         self._retitle()
 
-    def on_resize(self) -> None:
-        self._retitle()
-
+    @on(events.Resize)
     def _retitle(self) -> None:
         ticked = " · " + t("{n} ticked", n=len(self._ticked)) if self._ticked else ""
         room = max(self.size.width - Text(ticked).cell_len - 4, 8)

@@ -84,7 +84,7 @@ class Preview(Reader[_Choice]):
             return bool(outputs or self._found.copies)
         if choice == "replace":
             names = {arm.name for output in outputs for arm in output.arms}
-            return study and any(arm.name in names for arm in self.app.study.arms())
+            return study and any(arm.name in names for arm in self.study.arms())
         if choice == "columns":
             tables = (".csv", ".tsv", ".txt", ".jsonl", ".json")
             return bool(outputs) and all(s.lower().endswith(tables) for s in self._found.sources)
@@ -94,7 +94,7 @@ class Preview(Reader[_Choice]):
         return action != "choose" or self._offers(parameters[0])
 
     def _draw(self, width: int) -> list[Text]:
-        palette, lines = self.app.palette, []
+        palette, lines = self.palette, []
         for heading, details in found_sections(self._found):
             lines += paragraph(heading, width, palette.heading)
             lines += [line for detail in details for line in paragraph(detail, width, lead="  ")]
@@ -114,7 +114,7 @@ class Preview(Reader[_Choice]):
         if self.app.has_study:
             yield t(
                 "Press {press[preview.choose_add]} to add it to the open study, {name}.",
-                name=self.app.study.name,
+                name=self.study.name,
             )
         elif not self._offers("open"):
             yield t("This belongs in an existing study. Open that study first.")
@@ -157,7 +157,7 @@ class ColumnMapping(Dialog[Columns]):
 
     def _draw(self, index: int, width: int) -> Text:
         name, example = self._examples[index]
-        role, palette = self._roles.get(name), self.app.palette
+        role, palette = self._roles.get(name), self.palette
         holds = pad(t(_ROLES[role]) if role else "-", 14)
         example = clip(example, width - 38)
         return Text.assemble((holds, palette.fine), pad(name, 23), " ", (example, palette.muted))

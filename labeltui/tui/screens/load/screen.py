@@ -38,7 +38,6 @@ def _open_sample(code: str, reviewer: str, progress: Progress) -> _Opening:
 
 
 class LoadScreen(MainScreen):
-    CSS_PATH = "screen.tcss"
     HELP = later(
         "Open a study or a sample on the left. On the right, tick the folders or files "
         "that a clustering pipeline wrote and press {press[files.choose]}: you see what"
@@ -71,7 +70,7 @@ class LoadScreen(MainScreen):
         self._studies.show(len(self._listings) + len(_SAMPLES), self._draw_study, keep_place=True)
 
     def _draw_study(self, index: int, width: int) -> list[Text]:
-        palette = self.app.palette
+        palette = self.palette
         if index < len(self._listings):
             listing = self._listings[index]
             name, date = listing.path.stem, f" {listing.changed:%Y-%m-%d}"
@@ -90,7 +89,7 @@ class LoadScreen(MainScreen):
         return self._listings[self._studies.index] if on_a_study else None
 
     def _is_open(self, listing: StudyListing) -> bool:
-        return self.app.has_study and self.app.study.path.resolve() == listing.path
+        return self.app.has_study and self.study.path.resolve() == listing.path
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ("rename", "delete") or self._listing is not None
@@ -127,7 +126,7 @@ class LoadScreen(MainScreen):
         is_study = len(sources) == 1 and is_database(path)
         if is_study and not self.app.has_study:
             self._open((path, []))
-        elif is_study and path.samefile(self.app.study.path):
+        elif is_study and path.samefile(self.study.path):
             self.app.push_screen(Notice(path.name, t("This is the study that is open now.")))
         else:
             preview(self.app, sources, self.load)

@@ -35,7 +35,6 @@ def _countdown_words(study: Study, roomy: bool) -> str:
 
 
 class ReviewScreen(StudyScreen):
-    CSS_PATH = "screen.tcss"
     AUTO_FOCUS = "AnsweringGrid"
     HELP = later(
         "Read the arguments, then take the criteria one by one: press the number of "
@@ -137,7 +136,7 @@ class ReviewScreen(StudyScreen):
         self._status.redraw()
 
     def _draw_status(self, width: int) -> list[Text]:
-        sitting, palette = self.sitting, self.app.palette
+        sitting, palette = self.sitting, self.palette
         cluster, size = sitting.subject.cluster, sitting.columns[0].size
         queue = t("Compare") if sitting.queue_kind is Queue.COMPARE else t("Certify")
         place = t("{k} of {n}", k=sitting.place + 1, n=len(sitting.queue))
@@ -220,17 +219,15 @@ class ReviewScreen(StudyScreen):
         self._around.scrolled.action_page(-1 if way == "up" else 1)
 
     def action_axis(self) -> None:
-        self._around.activate(self._around.evidence)
-        self._around.evidence.pick_axis()
+        self._around.show_evidence().pick_axis()
 
     def action_search(self) -> None:
-        self._around.activate(self._around.evidence)
+        evidence = self._around.show_evidence()
         if not self.sitting.subject.is_set:
-            self._around.evidence.search()
+            evidence.search()
 
     def action_all_arguments(self) -> None:
-        self._around.activate(self._around.evidence)
-        self._around.evidence.narrow(None)
+        self._around.show_evidence().narrow(None)
 
     def action_enlarge(self) -> None:
         if self.sitting.subject.is_set:
@@ -239,11 +236,11 @@ class ReviewScreen(StudyScreen):
             self._around.evidence.enlarge()
 
     def action_descriptions(self) -> None:
-        self.app.push_screen(dialogs.labels_page(self.sitting, self.app.palette, []))
+        self.app.push_screen(dialogs.labels_page(self.sitting, self.palette, []))
 
     def action_verdicts(self) -> None:
         judges = dialogs.judges_with_verdicts(self.sitting)
-        page = dialogs.labels_page(self.sitting, self.app.palette, judges)
+        page = dialogs.labels_page(self.sitting, self.palette, judges)
         self.reveal([self.sitting.subject.key], judges, lambda: self.app.push_screen(page))
 
     def action_comment(self) -> None:

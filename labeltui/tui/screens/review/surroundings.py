@@ -12,7 +12,7 @@ from labeltui.model.lineup import Entry
 from labeltui.study.reviewing import Sitting
 from labeltui.text.catalogue import t
 from labeltui.text.wrap import pad, wrap
-from labeltui.tui.widgets.drawn import paragraph, titled
+from labeltui.tui.widgets.drawn import InApp, paragraph, titled
 from labeltui.tui.widgets.evidence import Evidence, evidence_for
 from labeltui.tui.widgets.rows import Page, Rows
 
@@ -22,7 +22,7 @@ _NARROWEST_SET = 26
 _ROOMY_SET = 44
 
 
-class Surroundings(Horizontal):
+class Surroundings(Horizontal, InApp):
     """These panes never take the focus. The page keys scroll the active one."""
 
     def __init__(self, sitting: Sitting) -> None:
@@ -50,12 +50,16 @@ class Surroundings(Horizontal):
             else:
                 self._show_relatives(entry, column)
         if new_subject and entry.subject.cluster:
-            self.evidence.show(evidence_for(self._sitting.study, entry))
+            self.evidence.show(evidence_for(self.study, entry))
         if new_subject or about_siblings != self._about_siblings:
             self._about_siblings = about_siblings
-            self.activate(self._siblings if about_siblings else self.evidence)
+            self._activate(self._siblings if about_siblings else self.evidence)
 
-    def activate(self, pane: Evidence | Rows) -> None:
+    def show_evidence(self) -> Evidence:
+        self._activate(self.evidence)
+        return self.evidence
+
+    def _activate(self, pane: Evidence | Rows) -> None:
         self._active = pane
         self._arrange()
 
@@ -63,7 +67,7 @@ class Surroundings(Horizontal):
         panes: list[Evidence | Rows] = [self.evidence, self._siblings]
         if self._children.count:
             panes.append(self._children)
-        self.activate(panes[(panes.index(self._active) + 1) % len(panes)])
+        self._activate(panes[(panes.index(self._active) + 1) % len(panes)])
 
     @property
     def scrolled(self) -> Rows:
@@ -91,12 +95,12 @@ class Surroundings(Horizontal):
         titled(self._children, t("Children of label {n}", n=column + 1))
 
     def _list(self, pane: Rows, labels: Sequence[str], empty: str = "") -> None:
-        dash = Text("- ", pane.palette.muted)
+        dash = Text("- ", self.palette.muted)
         pane.show(len(labels), lambda i, width: paragraph(labels[i], width, lead=dash), empty=empty)
 
     def _show_sets(self, focus: int, *, keep_place: bool) -> None:
         """Show a row for each cluster: its size and axes, and its label in as many sets as fit."""
-        sitting, palette = self._sitting, self._sets.palette
+        sitting, palette = self._sitting, self.palette
         tree, sets = sitting.lineup.tree, sitting.columns
         clusters = tree.levels[sitting.subject.level]
 

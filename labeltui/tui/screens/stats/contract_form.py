@@ -56,7 +56,7 @@ class ContractForm(Form[Contract]):
         return self._values.get(name, getattr(self._kind, name, None))
 
     def _options(self, name: str) -> list[tuple[str, Any]]:
-        study, shape = self.app.study, self._kind.__dataclass_fields__[name].type
+        study, shape = self.study, self._kind.__dataclass_fields__[name].type
         if name == "schema":
             return [(f"{schema.name}: {schema}", schema.name) for schema in schemas_of(study)]
         if shape is bool:
@@ -77,7 +77,7 @@ class ContractForm(Form[Contract]):
         """The chosen judges, with each other one as the next tier."""
         allowed = make_contract(**{"id": "", **self._values}).allows_cascade
         chosen = list(self._value("judge")) if allowed else []
-        others = (name for name in judge_names(self.app.study) if chosen and name not in chosen)
+        others = (name for name in judge_names(self.study) if chosen and name not in chosen)
         return [(" > ".join([*chosen, name]), [*chosen, name]) for name in others]
 
     def _change(self, name: str) -> None:
@@ -94,7 +94,7 @@ class ContractForm(Form[Contract]):
             del self._values[name]
 
     def action_save(self) -> None:
-        study, data = self.app.study, dict(self._values)
+        study, data = self.study, dict(self._values)
         data["budgets"] = {"human_labels": data.pop("budget", None)}
         contract = certifying.checked_contract(study, data, self._replacing)
 

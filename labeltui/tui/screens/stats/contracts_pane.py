@@ -95,7 +95,7 @@ class ContractsPane(Rows):
         name = self._results[self.index].contract.id
 
         def delete() -> None:
-            delete_contract(self.app.study, name)
+            delete_contract(self.study, name)
             self.reload()
 
         text = t("Verdicts that only it accepts are no longer accepted. Its tests stay on record.")

@@ -68,7 +68,7 @@ class DrilldownDialog(Dialog[Entry]):
         self._stats.reveal(subjects, self._figure.raters, show)
 
     def _draw(self, index: int, width: int) -> list[Text]:
-        entry, palette = self._entries[index], self.app.palette
+        entry, palette = self._entries[index], self.palette
         if entry.subject.cluster:
             size = tn("{n} argument", "{n} arguments", entry.size)
             title = f"{entry.cluster_id} · {entry.arm.name} · {size}"
@@ -81,8 +81,8 @@ class DrilldownDialog(Dialog[Entry]):
         return lines
 
     def _verdict_lines(self, entry: Entry, width: int) -> Iterable[Text]:
-        palette, figure = self.app.palette, self._figure
-        found = verdicts_on(self._stats.study, entry, figure.raters, figure.criteria)
+        palette, figure = self.palette, self._figure
+        found = verdicts_on(self.study, entry, figure.raters, figure.criteria)
         faulted = {c for _, c, verdict in found if verdict.answer is Answer.FAILING}
         for rater, criterion, verdict in found:
             if len(figure.criteria) > 1 and criterion not in faulted:

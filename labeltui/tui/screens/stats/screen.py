@@ -20,6 +20,7 @@ from labeltui.tui.keymap import key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.stats.contracts_pane import ContractsPane
 from labeltui.tui.screens.stats.drilldown import DrilldownDialog
+from labeltui.tui.widgets.bars import tab_text
 from labeltui.tui.widgets.dialogs import Choose, ChooseMany, ask_level
 from labeltui.tui.widgets.drawn import Lines, titled
 from labeltui.tui.widgets.results import Results
@@ -42,7 +43,6 @@ _PLACEHOLDER_DELAY = 0.15
 
 
 class StatsScreen(StudyScreen):
-    CSS_PATH = "screen.tcss"
     HELP = later(
         "Each arm's mean score is drawn with the range in which its true value probably lies."
         " Only a paired test names a winner, never the order of the means. Judge a judge by the"
@@ -121,13 +121,9 @@ class StatsScreen(StudyScreen):
             self._results.present([Note(t("Working out the figures…"), Tone.MUTED)])
 
     def _draw_tabs(self, width: int) -> list[Text]:
-        palette, line = self.app.palette, Text()
-        for number, (tab, name) in enumerate(_TABS.items(), start=1):
-            words = Text.assemble(" ", (str(number), palette.muted), " ", t(name), " ")
-            if tab is self._tab:
-                words.stylize(palette.cursor + palette.heading)
-            words.stylize(Style.from_meta({"tab": number}))
-            line += words
+        line = Text()
+        for n, (tab, name) in enumerate(_TABS.items(), start=1):
+            line += tab_text(str(n), name, tab is self._tab, Style(meta={"tab": n}), self.palette)
         return [line]
 
     def on_click(self, event: events.Click) -> None:
@@ -212,5 +208,4 @@ class StatsScreen(StudyScreen):
 
     def on_results_opened(self, event: Results.Opened) -> None:
         if self._is_current and isinstance(event.link, Drilldown):
-            dialog = DrilldownDialog(self, event.link)
-            self.app.ask(dialog, lambda e: self.app.open_labels(e.subject.key, e.arm.id))
+            self.app.ask(DrilldownDialog(self, event.link), self.app.open_labels)

@@ -55,9 +55,9 @@ def use_stock_palette():
 def use_stock_footer():
     from textual.widgets import Footer
 
-    from labeltui.tui.widgets import bars
+    from labeltui.tui.widgets import bars, dialogs
 
-    bars.KeyBar = lambda: Footer(compact=True)
+    bars.KeyBar = dialogs.KeyBar = lambda: Footer(compact=True)
 
 
 def use_stock_tree():

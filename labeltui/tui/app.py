@@ -25,13 +25,13 @@ from labeltui.store.store import Revision
 from labeltui.study.core import Study, reviewer_name, sign_in
 from labeltui.text.catalogue import later, set_key_names, t
 from labeltui.text.safe import printable
-from labeltui.tui import themes
-from labeltui.tui.jobs import BackgroundJob, Command, Jobs, Upkeep, do_nothing
-from labeltui.tui.keymap import as_typed, first_key, key, key_name, keys, require_known_actions
+from labeltui.tui import keymap, themes
+from labeltui.tui.jobs import BackgroundJob, Command, Jobs, Upkeep, do_nothing, still_running
+from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screen import MainScreen, TooSmall, fits
 from labeltui.tui.typeahead import Typeahead
+from labeltui.tui.widgets import Choose, Confirm, Notice
 from labeltui.tui.widgets.bars import SCREENS
-from labeltui.tui.widgets.dialogs import Choose, Confirm, Notice
 
 T = TypeVar("T")
 
@@ -66,10 +66,10 @@ class LabelApp(App[None]):
         key("J,f5", "go('judge')", SCREENS["judge"]),
         key("S,f6", "go('stats')", SCREENS["stats"]),
         key("X", "cancel_jobs", later("Cancel what is running")),
-        key("M", "menu", later("Menu"), show=True),
+        footer("M", "menu", later("Menu")),
         key("colon,ctrl+p", "command_palette", later("All commands")),
         key("q,ctrl+q", "quit", later("Quit")),
-        key("question_mark", "help", later("Help"), show=True),
+        footer("question_mark", "help", later("Help")),
     )
 
     def __init__(
@@ -95,7 +95,7 @@ class LabelApp(App[None]):
         self._reviewer = sign_in(study, reviewer_name(self.settings)) if study else None
         self._greeting = list(greeting)
         self.set_keymap(self.settings.keys)
-        set_key_names(lambda action: key_name(first_key(self.settings.keys, action)))
+        set_key_names(lambda action: keymap.key_name(keymap.first_key(self.settings.keys, action)))
         self.animation_level = "none"
         self._start_in_theme(self.settings.theme)
         self.add_mode(_BLANK, Screen)
@@ -113,7 +113,7 @@ class LabelApp(App[None]):
             gc.freeze()
             gc.enable()
         if self.settings.keys:
-            check = partial(require_known_actions, self.settings.keys)
+            check = partial(keymap.require_known_actions, self.settings.keys)
             self.jobs.start_plain(BackgroundJob(""), check, do_nothing)
 
     def on_unmount(self) -> None:
@@ -144,7 +144,7 @@ class LabelApp(App[None]):
 
     def require_idle(self) -> None:
         if self.jobs.running:
-            raise UserError(t("Something is still running."), t("Wait for it, or cancel it first."))
+            raise still_running()
 
     def start_over(
         self, study: Study | None, *, at_first_screen: bool = False, then: Command = do_nothing
@@ -347,7 +347,7 @@ class LabelApp(App[None]):
             if self._notifications:
                 self.clear_notifications()
             is_text = self.focused and self.focused.check_consume_key(event.key, event.character)
-            event = event if is_text else as_typed(event)
+            event = event if is_text else keymap.as_typed(event)
         await super().on_event(event)
 
     def on_key(self, event: events.Key) -> None:

@@ -15,10 +15,9 @@ from labeltui.text.catalogue import later, t
 from labeltui.text.search import folded
 from labeltui.text.wrap import pad
 from labeltui.tui.app import LabelApp
-from labeltui.tui.keymap import hints, in_force, key, keys
+from labeltui.tui.keymap import footer, hints, in_force, key, keys
 from labeltui.tui.menu.items import menu_items
-from labeltui.tui.widgets.dialogs import Dialog
-from labeltui.tui.widgets.rows import Rows
+from labeltui.tui.widgets import Dialog, Rows
 
 _KEYS_WIDTH = 12
 
@@ -43,7 +42,7 @@ def available_commands(app: LabelApp) -> Iterator[_Command]:
 class Commands(Dialog[Callable[[], object]]):
     BINDINGS = keys(
         "commands",
-        key("enter", "run", later("Choose"), show=True, first=True),
+        footer("enter", "run", later("Choose"), first=True),
         key("up", "step(-1)", later("Up, down"), first=True),
         key("down", "step(1)", later("Up, down"), first=True),
     )

@@ -10,8 +10,7 @@ from labeltui.text.wrap import pad
 from labeltui.tui.app import LabelApp
 from labeltui.tui.keymap import Hint, hints, in_force
 from labeltui.tui.themes import Palette
-from labeltui.tui.widgets.dialogs import Reader
-from labeltui.tui.widgets.drawn import paragraph
+from labeltui.tui.widgets import Reader, paragraph
 
 
 def help_page(app: LabelApp) -> Reader[None]:

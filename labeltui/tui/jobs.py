@@ -13,13 +13,16 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from labeltui.model.errors import UserError
 from labeltui.model.paths import as_user_error
 from labeltui.study.core import Study
+from labeltui.text.catalogue import t
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
 
 T = TypeVar("T")
 Command = Callable[[], object]
-_OnError = Callable[[UserError], object] | None
+_Work = Callable[[Study], T]
+_Done = Callable[[T], object]
+_OnError = _Done[UserError] | None
 
 _IDLE_SECONDS = 1
 _LONGEST_WAIT_SECONDS = 5
@@ -27,6 +30,10 @@ _LONGEST_WAIT_SECONDS = 5
 
 def do_nothing(*_: object) -> None:
     pass
+
+
+def still_running() -> UserError:
+    return UserError(t("Something is still running."), t("Wait for it, or cancel it first."))
 
 
 @dataclass(eq=False)
@@ -65,7 +72,7 @@ class Jobs:
     def idle(self) -> bool:
         return not self._unfinished
 
-    def compute(self, group: str, work: Callable[[Study], T], done: Callable[[T], object]) -> None:
+    def compute(self, group: str, work: _Work[T], done: _Done[T]) -> None:
         """Compute figures to show. Newer work replaces work of its group that has not begun.
 
         All of it shares one thread and one Study, whose caches therefore stay warm.
@@ -83,11 +90,7 @@ class Jobs:
         self._launch(self._reader, run, lambda results: results and deliver(results[0]))
 
     def start(
-        self,
-        job: BackgroundJob,
-        work: Callable[[Study], T],
-        done: Callable[[T], object],
-        failed: _OnError = None,
+        self, job: BackgroundJob, work: _Work[T], done: _Done[T], failed: _OnError = None
     ) -> None:
         """Run long work on the open study, with its own thread and its own Study."""
         path = self._app.study.path
@@ -98,9 +101,7 @@ class Jobs:
 
         self.start_plain(job, run, self._unless_outdated(done), failed)
 
-    def read(
-        self, job: BackgroundJob, work: Callable[[Study], T], done: Callable[[T], object]
-    ) -> None:
+    def read(self, job: BackgroundJob, work: _Work[T], done: _Done[T]) -> None:
         """Like `start`, but the arms, tree and rubric stay fixed. `work` must not change them."""
 
         def held(study: Study) -> T:
@@ -110,11 +111,7 @@ class Jobs:
         self.start(job, held, done)
 
     def start_plain(
-        self,
-        job: BackgroundJob,
-        work: Callable[[], T],
-        done: Callable[[T], object],
-        failed: _OnError = None,
+        self, job: BackgroundJob, work: Callable[[], T], done: _Done[T], failed: _OnError = None
     ) -> None:
         """Run long work that needs no open study."""
 
@@ -144,7 +141,7 @@ class Jobs:
         self._reader.shutdown()
         self._close_reader()
 
-    def _unless_outdated(self, done: Callable[[T], object]) -> Callable[[T], object]:
+    def _unless_outdated(self, done: _Done[T]) -> _Done[T]:
         generation = self._generation
         return lambda result: generation == self._generation and done(result)
 
@@ -152,7 +149,7 @@ class Jobs:
         self,
         executor: ThreadPoolExecutor | None,
         work: Callable[[], T],
-        done: Callable[[T], object],
+        done: _Done[T],
         failed: _OnError = None,
     ) -> None:
         async def finish() -> Any:

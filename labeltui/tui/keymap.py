@@ -42,9 +42,14 @@ ACTIONS: dict[str, Action] = {}
 """Every action of the modules imported so far, by id."""
 
 
-def key(keys: str, action: str, name: str, *, show: bool = False, first: bool = False) -> Binding:
-    """Get `name` from `later`. `show`: list it in the footer. `first`: act before a text field."""
-    return Binding(keys, action, name, show=show, priority=first)
+def key(keys: str, action: str, name: str, *, first: bool = False) -> Binding:
+    """Get `name` from `later`. `first`: act before a text field."""
+    return Binding(keys, action, name, show=False, priority=first)
+
+
+def footer(keys: str, action: str, name: str, *, first: bool = False) -> Binding:
+    """A `key` that the footer lists."""
+    return Binding(keys, action, name, priority=first)
 
 
 def keys(scope: str, *bindings: Binding) -> list[BindingType]:

@@ -16,8 +16,8 @@ from labeltui.study import core
 from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
 from labeltui.tui.keymap import key, keys
+from labeltui.tui.widgets import InApp, Lines, paragraph
 from labeltui.tui.widgets.bars import KeyBar, TopBar
-from labeltui.tui.widgets.drawn import InApp, Lines, paragraph
 
 T = TypeVar("T")
 _SMALLEST = Size(72, 20)

@@ -1,4 +1,4 @@
-"""Dialogs for any screen that calls an LLM: choosing a model, and agreeing to an estimate."""
+"""The dialogs for choosing a model, and for agreeing to an estimate."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -11,14 +11,13 @@ from labeltui.judges.endpoints import PRESETS, find_key, preset_url
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.study import calling
-from labeltui.study.calling import CostEstimate, Run, require_price
 from labeltui.study.judging import known_judges
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Note, Tone
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.jobs import BackgroundJob, Command, do_nothing
-from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.dialogs import Ask, Choose
+from labeltui.tui.keymap import footer, keys
+from labeltui.tui.widgets import Ask, Choose
 from labeltui.tui.widgets.form import Field, Form
 from labeltui.views.runs import api_key_words, connection_words, estimate_lines
 
@@ -173,16 +172,16 @@ class ModelDialog(Form[ModelConfig]):
         self.update()
 
 
-class EstimateDialog(Form[Run]):
-    """Shows calls, cost and the receiving host. Returns a Run with the user's limits."""
+class EstimateDialog(Form[calling.Run]):
+    """Shows calls, cost and the receiving host. Returns a calling.Run with the user's limits."""
 
-    BINDINGS = keys("estimate", key("y", "start", later("Start"), show=True))
+    BINDINGS = keys("estimate", footer("y", "start", later("Start")))
 
-    def __init__(self, estimate: CostEstimate, warnings: Sequence[str] = ()) -> None:
+    def __init__(self, estimate: calling.CostEstimate, warnings: Sequence[str] = ()) -> None:
         super().__init__(t("Before the first call"))
         self._estimate = estimate
         self._warnings = warnings
-        self._run = Run()
+        self._run = calling.Run()
 
     def notes(self) -> Sequence[Note]:
         warnings = [Note(warning, Tone.WARNING) for warning in self._warnings]
@@ -199,7 +198,7 @@ class EstimateDialog(Form[Run]):
     def _ask_cap(self) -> None:
         def use(text: str) -> None:
             run = replace(self._run, cap=calling.amount_in(text))
-            require_price(self._estimate, run)
+            calling.require_price(self._estimate, run)
             self._run = run
 
         self.ask(Ask(t("Spending cap"), t("In dollars. Leave it empty for none.")), use)

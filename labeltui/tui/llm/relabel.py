@@ -18,10 +18,9 @@ from labeltui.study.relabelling import Recipe, Relabelled, last_recipe, plan_rel
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import one_line, printable
 from labeltui.tui.app import LabelApp
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.keymap import footer, keys
 from labeltui.tui.llm.paid_work import PaidRun, ask_model
-from labeltui.tui.widgets.dialogs import Ask, Choose, Dialog
-from labeltui.tui.widgets.drawn import Lines, paragraph, titled
+from labeltui.tui.widgets import Ask, Choose, Dialog, Lines, paragraph, titled
 from labeltui.views.runs import relabel_lines
 
 
@@ -44,10 +43,10 @@ class RelabelDialog(Dialog[Recipe]):
     AUTO_FOCUS = "Input"
     BINDINGS = keys(
         "relabel",
-        key("ctrl+s", "submit", later("Estimate"), show=True, first=True),
-        key("ctrl+o", "other_prompt", later("Prompts"), show=True, first=True),
-        key("ctrl+l", "level", later("Level"), show=True, first=True),
-        key("ctrl+g", "scope", later("Evidence"), show=True, first=True),
+        footer("ctrl+s", "submit", later("Estimate"), first=True),
+        footer("ctrl+o", "other_prompt", later("Prompts"), first=True),
+        footer("ctrl+l", "level", later("Level"), first=True),
+        footer("ctrl+g", "scope", later("Evidence"), first=True),
     )
 
     def __init__(self, recipe: Recipe) -> None:

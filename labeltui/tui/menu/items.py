@@ -9,13 +9,12 @@ from labeltui import views
 from labeltui.model.errors import UserError
 from labeltui.model.paths import typed_path
 from labeltui.study import certifying, core, housekeeping
-from labeltui.study.core import Study, remember
 from labeltui.text.catalogue import language, set_language, t
 from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.menu import team
 from labeltui.tui.themes import theme_files
-from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany
+from labeltui.tui.widgets import Ask, Choose, ChooseMany
 from labeltui.views.exports import EXPORTS, export_to
 from labeltui.views.studies import lineup_words
 
@@ -55,7 +54,7 @@ def _export(app: LabelApp) -> None:
             write(kind, path)
 
     def write(kind: str, path: Path) -> None:
-        def work(study: Study) -> None:
+        def work(study: core.Study) -> None:
             if EXPORTS[kind].shows_contracts:
                 certifying.run_due_tests(study)
             export_to(study, kind, path)
@@ -116,7 +115,7 @@ def _retire(app: LabelApp) -> None:
 def _choose_theme(app: LabelApp) -> None:
     def use(name: str) -> None:
         app.use_theme(name)
-        remember(theme=name)
+        core.remember(theme=name)
 
     app.ask(Choose(t("Theme"), [(name, name) for name in theme_files()], current=app.theme), use)
 
@@ -126,7 +125,7 @@ def _choose_language(app: LabelApp) -> None:
         app.require_idle()
         set_language(code)
         app.start_over(app.study if app.has_study else None)
-        remember(language=code)
+        core.remember(language=code)
 
     options = [("English", "en"), ("日本語", "ja")]
     app.ask(Choose("Language / 言語", options, current=language()), use)
@@ -136,4 +135,4 @@ def _toggle_ascii(app: LabelApp) -> None:
     app.require_idle()
     app.settings = replace(app.settings, ascii=not app.settings.ascii)
     app.start_over(app.study if app.has_study else None)
-    remember(ascii=app.settings.ascii)
+    core.remember(ascii=app.settings.ascii)

@@ -17,11 +17,9 @@ from labeltui.text.catalogue import later, listed, t, tn
 from labeltui.text.table import table_lines
 from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
-from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.dialogs import Ask, Choose, Dialog, Notice, Reader
-from labeltui.tui.widgets.drawn import paragraph, titled
+from labeltui.tui.keymap import footer, keys
+from labeltui.tui.widgets import Ask, Choose, Dialog, Notice, Page, Reader, paragraph, titled
 from labeltui.tui.widgets.evidence import Evidence, evidence_for
-from labeltui.tui.widgets.rows import Page
 from labeltui.tui.widgets.verdicts import answer_sign, label_lines
 from labeltui.views.studies import reviewer_table
 
@@ -111,12 +109,12 @@ class Settle(Dialog[bool]):
 
     BINDINGS = keys(
         "settle",
-        key("o", "final('fine')", later("It is fine"), show=True),
-        key("1", "final('failing')", later("It fails"), show=True),
-        key("u", "final('cleared')", later("Reopen"), show=True),
-        key("n", "step(1)", later("Next"), show=True),
-        key("p", "step(-1)", later("Previous"), show=True),
-        key("x", "axis", later("Next axis"), show=True),
+        footer("o", "final('fine')", later("It is fine")),
+        footer("1", "final('failing')", later("It fails")),
+        footer("u", "final('cleared')", later("Reopen")),
+        footer("n", "step(1)", later("Next")),
+        footer("p", "step(-1)", later("Previous")),
+        footer("x", "axis", later("Next axis")),
     )
 
     def __init__(self, disputes: Sequence[Dispute]) -> None:

@@ -1,1 +1,22 @@
-"""Widgets and dialogs that the screens share."""
+"""Widgets and dialogs that the screens share. The basic ones are imported from here."""
+
+from .dialogs import (
+    Ask as Ask,
+    Choose as Choose,
+    ChooseMany as ChooseMany,
+    Confirm as Confirm,
+    Dialog as Dialog,
+    Notice as Notice,
+    Reader as Reader,
+    ask_level as ask_level,
+    level_name as level_name,
+)
+from .drawn import (
+    Draw as Draw,
+    InApp as InApp,
+    Lines as Lines,
+    paragraph as paragraph,
+    press_style as press_style,
+    titled as titled,
+)
+from .rows import Page as Page, Rows as Rows

@@ -41,7 +41,7 @@ class TopBar(Lines):
 
 
 class KeyBar(Lines):
-    """The footer: as many of the keys marked `show` as fit. The last one, help, always stays.
+    """The footer: as many `footer` keys as fit. The last one, help, always stays.
 
     Textual's Footer is slower to draw, cannot show "1-8", and pushes help off a narrow screen.
     """

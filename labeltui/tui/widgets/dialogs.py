@@ -17,7 +17,7 @@ from textual.widgets import Input
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import one_line
 from labeltui.text.search import folded
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.widgets.bars import KeyBar
 from labeltui.tui.widgets.drawn import Draw, InApp, Lines, paragraph, titled
 from labeltui.tui.widgets.rows import Page, Rows
@@ -35,7 +35,7 @@ _FRAME_LINES = 5
 class Dialog(ModalScreen[T | None], InApp):
     """A titled box with its keys below. The class `large` makes it fill the screen."""
 
-    BINDINGS = keys("dialog", key("escape", "cancel", later("Close"), show=True))
+    BINDINGS = keys("dialog", footer("escape", "cancel", later("Close")))
 
     def __init__(self, title: str, text: str = "", *body: Widget, classes: str = "") -> None:
         super().__init__(classes=classes)
@@ -71,14 +71,14 @@ class Dialog(ModalScreen[T | None], InApp):
 
 
 class Notice(Dialog[bool]):
-    BINDINGS = keys("notice", key("enter", "cancel", later("Close"), show=True))
+    BINDINGS = keys("notice", footer("enter", "cancel", later("Close")))
 
 
 class Confirm(Dialog[bool]):
     BINDINGS = keys(
         "confirm",
-        key("y", "agree", later("Yes"), show=True),
-        key("n,escape", "cancel", later("No"), show=True),
+        footer("y", "agree", later("Yes")),
+        footer("n,escape", "cancel", later("No")),
     )
 
     def action_agree(self) -> None:
@@ -88,7 +88,7 @@ class Confirm(Dialog[bool]):
 class Ask(Dialog[str]):
     """Asks for one line of text."""
 
-    BINDINGS = keys("ask", key("enter", "submit", later("OK"), show=True, first=True))
+    BINDINGS = keys("ask", footer("enter", "submit", later("OK"), first=True))
 
     def __init__(self, title: str, text: str = "", *, value: str = "") -> None:
         self._input = Input(one_line(value), compact=True)
@@ -156,7 +156,7 @@ class _Picker(Dialog[ResultT], Generic[T, ResultT]):
 class Choose(_Picker[T, T]):
     """Asks for one of the options. Choosing a value of None is the same as cancelling."""
 
-    BINDINGS = keys("choose", key("enter", "choose", later("Choose"), show=True, first=True))
+    BINDINGS = keys("choose", footer("enter", "choose", later("Choose"), first=True))
 
     def __init__(
         self, title: str, options: _Options[T], text: str = "", *, current: object = None
@@ -179,9 +179,9 @@ class Choose(_Picker[T, T]):
 class ChooseMany(_Picker[T, list[T]]):
     BINDINGS = keys(
         "choose",
-        key("space", "tick", later("Tick"), show=True),
-        key("a", "tick_all", later("All or none"), show=True),
-        key("enter", "done", later("Done"), show=True, first=True),
+        footer("space", "tick", later("Tick")),
+        footer("a", "tick_all", later("All or none")),
+        footer("enter", "done", later("Done"), first=True),
     )
 
     def __init__(

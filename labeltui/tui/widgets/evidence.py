@@ -16,7 +16,7 @@ from labeltui.model.verdict import Answer, Verdict
 from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.search import folded
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.keymap import footer, keys
 from labeltui.tui.widgets.dialogs import Ask, Dialog
 from labeltui.tui.widgets.drawn import InApp, Lines, paragraph, titled
 from labeltui.tui.widgets.rows import Page
@@ -167,10 +167,10 @@ class EvidenceDialog(Dialog[bool]):
 
     BINDINGS = keys(
         "evidence",
-        key("x", "axis", later("Next axis"), show=True),
-        key("slash", "search", later("Search"), show=True),
-        key("a", "everything", later("All arguments"), show=True),
-        key("escape,e", "cancel", later("Close"), show=True),
+        footer("x", "axis", later("Next axis")),
+        footer("slash", "search", later("Search")),
+        footer("a", "everything", later("All arguments")),
+        footer("escape,e", "cancel", later("Close")),
     )
 
     def __init__(self, title: str, evidence: ClusterEvidence, text: str = "") -> None:

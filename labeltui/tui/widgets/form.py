@@ -11,7 +11,7 @@ from labeltui.text.catalogue import later
 from labeltui.text.page import Note, Tone, lay_out
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.jobs import Command, do_nothing
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.keymap import footer, keys
 from labeltui.tui.widgets.dialogs import Dialog
 from labeltui.tui.widgets.drawn import Lines
 from labeltui.tui.widgets.results import block_lines
@@ -34,7 +34,7 @@ class Form(Dialog[T]):
     """Shows notes, the fields, and an explanation of the field under the cursor."""
 
     DEFAULT_CSS = "Form #about { height: 2; margin-top: 1; } Form #notes { padding-bottom: 1; }"
-    BINDINGS = keys("form", key("enter", "act", later("Choose"), show=True, first=True))
+    BINDINGS = keys("form", footer("enter", "act", later("Choose"), first=True))
 
     def __init__(self, title: str) -> None:
         self._fields: Sequence[Field] = ()

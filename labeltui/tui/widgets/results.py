@@ -11,7 +11,7 @@ from textual.message import Message
 
 from labeltui.text.catalogue import later
 from labeltui.text.page import SIGNS, Block, Line, Table, TableCell, Tone, lay_out
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.rows import Page
 
@@ -41,7 +41,7 @@ def block_lines(
 class Results(Page):
     BINDINGS = keys(
         "results",
-        key("enter", "open", later("Clusters behind it"), show=True),
+        footer("enter", "open", later("Clusters behind it")),
         key("left,h", "side(-1)", later("Left, right")),
         key("right,l", "side(1)", later("Left, right")),
     )
@@ -64,7 +64,7 @@ class Results(Page):
         self.write(self._draw_page, keep_place=keep_place)
         self.refresh_bindings()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def check_action(self, action: str, parameters: object) -> bool:
         if action in ("open", "side"):
             return self._cell is not None
         return super().check_action(action, parameters)

@@ -123,7 +123,7 @@ class Rows(DrawnWidget, can_focus=True):
         if self.count:
             self._start_at(self._walk(self._top, lines))
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def check_action(self, action: str, _: object) -> bool:
         return action != "select" or self.has_cursor
 
     def action_step(self, by: int) -> None:

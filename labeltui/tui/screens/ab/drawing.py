@@ -14,8 +14,7 @@ from labeltui.text.catalogue import later, listed, t, tn
 from labeltui.text.wrap import clip
 from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import Palette
-from labeltui.tui.widgets.dialogs import Choose, ChooseMany, ask_level
-from labeltui.tui.widgets.drawn import paragraph, press_style
+from labeltui.tui.widgets import Choose, ChooseMany, ask_level, paragraph, press_style
 
 _KINDS = {
     AbKind.PAIRS: later("Pairs: pick the better of two labels"),

@@ -12,24 +12,21 @@ from textual.widget import Widget
 from labeltui import views
 from labeltui.model.preference import MAX_CONFIDENCE, MAX_STARS, Choice, Context
 from labeltui.study import ab
-from labeltui.study.ab import AbKind, AbSitting
 from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import wrap
-from labeltui.tui.keymap import hints, key, keys
+from labeltui.tui.keymap import footer, hints, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.ab import drawing
-from labeltui.tui.widgets.dialogs import Ask, ChooseMany, Reader
-from labeltui.tui.widgets.drawn import Draw, Lines, paragraph, titled
+from labeltui.tui.widgets import Ask, ChooseMany, Draw, Lines, Page, Reader, paragraph, titled
 from labeltui.tui.widgets.evidence import ArgumentFilter, Evidence, evidence_for
-from labeltui.tui.widgets.rows import Page
 
 T = TypeVar("T")
 
 # The bars, the status, two lines of headline, the notes, two titles, a gap and the axes.
 _LINES_OF_FRAME = 10
-_STARS = [key(str(n + 1), f"rate({n + 1})", later("Stars"), show=True) for n in range(MAX_STARS)]
-_ONLY_FOR = {"choose": AbKind.PAIRS, "reasons": AbKind.PAIRS, "rate": AbKind.STARS}
+_STARS = [footer(str(n + 1), f"rate({n + 1})", later("Stars")) for n in range(MAX_STARS)]
+_ONLY_FOR = {"choose": ab.AbKind.PAIRS, "reasons": ab.AbKind.PAIRS, "rate": ab.AbKind.STARS}
 _NEED_A_QUESTION = {*_ONLY_FOR, "confidence", "comment", "show_arms", "evidence", "descriptions"}
 
 
@@ -43,42 +40,42 @@ class AbScreen(StudyScreen):
     )
     BINDINGS = keys(
         "ab",
-        key("1,left,h", "choose('left')", later("Left"), show=True),
-        key("2,right,l", "choose('right')", later("Right"), show=True),
-        key("3,equals_sign,t", "choose('tie')", later("Tie"), show=True),
-        key("minus", "choose('unsure')", later("Unsure"), show=True),
+        footer("1,left,h", "choose('left')", later("Left")),
+        footer("2,right,l", "choose('right')", later("Right")),
+        footer("3,equals_sign,t", "choose('tie')", later("Tie")),
+        footer("minus", "choose('unsure')", later("Unsure")),
         *_STARS,
-        key("u", "undo", later("Undo"), show=True),
-        key("r", "results", later("Results"), show=True),
-        key("f", "set_up", later("Set up"), show=True),
-        key("s", "confidence", later("Confidence"), show=True),
-        key("w", "reasons", later("Reasons"), show=True),
-        key("c", "comment", later("Comment"), show=True),
-        key("v", "next_context", later("Next context"), show=True),
+        footer("u", "undo", later("Undo")),
+        footer("r", "results", later("Results")),
+        footer("f", "set_up", later("Set up")),
+        footer("s", "confidence", later("Confidence")),
+        footer("w", "reasons", later("Reasons")),
+        footer("c", "comment", later("Comment")),
+        footer("v", "next_context", later("Next context")),
         key("d", "descriptions", later("Descriptions in full")),
         key("e", "evidence", later("Enlarge the evidence")),
         key("up,k", "scroll(-1)", later("Scroll")),
         key("down,j", "scroll(1)", later("Scroll")),
         key("b", "show_arms", later("Show arm names")),
-        key("g", "judge", later("Ask a judge"), show=True),
-        key("N", "relabel", later("New arm from a prompt"), show=True),
+        footer("g", "judge", later("Ask a judge")),
+        footer("N", "relabel", later("New arm from a prompt")),
         key("x", "cancel_run", later("Cancel the run")),
     )
 
     def __init__(self) -> None:
         super().__init__()
         self._shown: object = None
-        self._counted: object = None
+        self._headline_for: object = None
         self._too_many_arms = False
         self._status = Lines(id="status")
         self._headline = Lines(id="headline")
         self._notes = Lines(id="notes")
         self._evidence = Evidence(focusable=False)
-        self._sides = Page(id="sides", classes="pane active", focusable=False)
+        self._sides = Page(classes="pane active", focusable=False)
 
     @cached_property
-    def sitting(self) -> AbSitting:
-        return AbSitting(self.study, self.reviewer, self._prepare)
+    def sitting(self) -> ab.AbSitting:
+        return ab.AbSitting(self.study, self.reviewer, self._prepare)
 
     def _prepare(self, work: Callable[[Study], T], take: Callable[[T], None]) -> None:
         def prepared(questions: T) -> None:
@@ -95,7 +92,7 @@ class AbScreen(StudyScreen):
         self._draw()
         hidden = self.sitting.hidden
         # One's own answers move the figures only from one cluster to the next.
-        if (hidden.plan, hidden.subject) != self._counted:
+        if (hidden.plan, hidden.subject) != self._headline_for:
             self._update_headline()
 
     def changed_elsewhere(self) -> None:
@@ -104,12 +101,12 @@ class AbScreen(StudyScreen):
     def leave(self) -> None:
         # Other screens show the whole tally.
         self.sitting.settle()
-        self._counted = None
+        self._headline_for = None
 
     def on_screen_resume(self) -> None:
         self.app.run_command(self.study_changed)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def check_action(self, action: str, _: object) -> bool:
         sitting = self.sitting
         if action == "results":
             return sitting.ready
@@ -125,7 +122,7 @@ class AbScreen(StudyScreen):
         if not sitting.ready:
             return
         hidden, testable = sitting.hidden, len(sitting.lineup.arms) > 1
-        self._counted = hidden.plan, hidden.subject
+        self._headline_for = hidden.plan, hidden.subject
         not_begun = not (sitting.done or sitting.begun)
 
         def headline_and_advice(study: Study) -> tuple[str, bool]:
@@ -212,15 +209,15 @@ class AbScreen(StudyScreen):
         evidence = evidence_for(self.study, question.sides[0][0])
         self._evidence.show(replace(evidence, focus=ArgumentFilter(name, positions)))
 
-    def _do(self, change: Callable[..., None], *arguments: Any) -> None:
+    def _apply(self, change: Callable[..., None], *arguments: Any) -> None:
         change(*arguments)
         self._draw()
 
     def action_choose(self, choice: str) -> None:
-        self._do(self.sitting.choose, Choice(choice))
+        self._apply(self.sitting.choose, Choice(choice))
 
     def action_rate(self, stars: int) -> None:
-        self._do(self.sitting.rate, stars)
+        self._apply(self.sitting.rate, stars)
 
     def action_undo(self) -> None:
         if not self.sitting.undo():
@@ -247,11 +244,11 @@ class AbScreen(StudyScreen):
     def action_next_context(self) -> None:
         contexts, plan = list(Context), self.sitting.plan
         following = contexts[(contexts.index(plan.context) + 1) % len(contexts)]
-        self._do(self.sitting.change, replace(plan, context=following))
+        self._apply(self.sitting.change, replace(plan, context=following))
 
     def action_set_up(self) -> None:
         ab.require_testable(self.sitting.lineup.arms)
-        drawing.set_up(self.app, self.sitting.plan, partial(self._do, self.sitting.change))
+        drawing.set_up(self.app, self.sitting.plan, partial(self._apply, self.sitting.change))
 
     def action_descriptions(self) -> None:
         self.app.push_screen(Reader(t("Descriptions in full"), self._labels()))
@@ -267,12 +264,12 @@ class AbScreen(StudyScreen):
         if self.sitting.shows_arms:
             return
         warning = t("Your further answers and reviews on this cluster will not be blind.")
-        show = partial(self._do, self.sitting.show_arms)
+        show = partial(self._apply, self.sitting.show_arms)
         self.app.confirm(t("Show the arms' names?"), warning, show)
 
     def action_results(self) -> None:
         if self.sitting.question is None:
-            self._do(self.sitting.settle)
+            self._apply(self.sitting.settle)
             self._update_headline()
         hidden = self.sitting.hidden
         self.compute(lambda s: views.ab_tests.statements_so_far(s, hidden), self._read, "results")

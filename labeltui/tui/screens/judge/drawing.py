@@ -15,10 +15,10 @@ from labeltui.study.judging import JudgeListing
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Block, Note, Tone
 from labeltui.text.wrap import clip, pad
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.keymap import footer, keys
 from labeltui.tui.screens.judge.verdicts import subject_name
 from labeltui.tui.themes import Palette
-from labeltui.tui.widgets.dialogs import Dialog
+from labeltui.tui.widgets import Dialog
 from labeltui.tui.widgets.results import Results
 from labeltui.views.judges import judge_warnings, progress_words, version_words
 from labeltui.views.runs import progress_line
@@ -115,7 +115,7 @@ class Board:
 class ReportDialog(Dialog[bool]):
     """The result of a probe or an experiment. Returns True if the `offer` is accepted."""
 
-    BINDINGS = keys("report", key("s", "accept", later("Ask those apart"), show=True))
+    BINDINGS = keys("report", footer("s", "accept", later("Ask those apart")))
 
     def __init__(self, title: str, blocks: Iterable[Block], *, offer: bool = False) -> None:
         super().__init__(title, "", Results(), classes="large")
@@ -124,7 +124,7 @@ class ReportDialog(Dialog[bool]):
     def on_mount(self) -> None:
         self.query_one(Results).present(self._blocks)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def check_action(self, action: str, _: object) -> bool:
         return action != "accept" or self._offer
 
     def action_accept(self) -> None:

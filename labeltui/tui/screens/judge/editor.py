@@ -16,9 +16,9 @@ from labeltui.study.core import Study
 from labeltui.text.catalogue import later, listed, sentences, t
 from labeltui.text.page import Note, Tone
 from labeltui.text.safe import printable
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.keymap import footer, keys
 from labeltui.tui.llm.dialogs import ModelDialog
-from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany, Dialog
+from labeltui.tui.widgets import Ask, Choose, ChooseMany, Dialog
 from labeltui.tui.widgets.form import Field, Form
 from labeltui.views.contract_terms import change_warning
 
@@ -52,8 +52,8 @@ def _warnings(study: Study, name: str) -> list[str]:
 class PromptEditor(Dialog[str]):
     BINDINGS = keys(
         "prompt",
-        key("ctrl+s", "save", later("Save"), show=True, first=True),
-        key("ctrl+r", "restore", later("Bundled prompt"), show=True, first=True),
+        footer("ctrl+s", "save", later("Save"), first=True),
+        footer("ctrl+r", "restore", later("Bundled prompt"), first=True),
     )
 
     def __init__(self, config: JudgeConfig) -> None:

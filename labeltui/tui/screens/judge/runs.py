@@ -18,13 +18,11 @@ from labeltui.study.core import Study
 from labeltui.study.judging import plan_run
 from labeltui.text.catalogue import t
 from labeltui.text.page import Block, Note
-from labeltui.tui.jobs import Command, do_nothing
+from labeltui.tui.jobs import Command, do_nothing, still_running
 from labeltui.tui.llm.dialogs import EstimateDialog
 from labeltui.tui.llm.paid_work import PaidRun
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.judge.drawing import ReportDialog
-from labeltui.views.judges import plan_warnings
-from labeltui.views.runs import run_outcome
 
 T = TypeVar("T")
 
@@ -57,7 +55,7 @@ class Runs:
 
         def prepare(study: Study) -> PaidWork[None]:
             plan = plan_run(study, choose(study), subjects, force=force, elsewhere=elsewhere)
-            paid.judges, paid.warnings = plan.judges, list(plan_warnings(plan))
+            paid.judges, paid.warnings = plan.judges, list(views.judges.plan_warnings(plan))
             return plan.work
 
         paid.begin(prepare)
@@ -109,7 +107,7 @@ class _JudgeRun(PaidRun[T]):
 
     def __init__(self, runs: Runs, report: Callable[[T], object]) -> None:
         if runs.run:
-            raise UserError(t("Something is still running."), t("Wait for it, or cancel it first."))
+            raise still_running()
         super().__init__(runs.screen.app, t("Judge"), report)
         self._runs = runs
         self.judges: Sequence[Judge] = ()
@@ -136,7 +134,7 @@ class _JudgeRun(PaidRun[T]):
     def finished(self, result: T) -> None:
         runs, run, screen = self._runs, self.run, self._runs.screen
         partly = any(j.kind.costs_money for j in self.judges) and len(screen.study.lineups()) > 1
-        runs.run, runs.judges, runs.outcome = None, (), run_outcome(run, partly=partly)
+        runs.run, runs.judges, runs.outcome = None, (), views.runs.run_outcome(run, partly=partly)
         if run.stops:
             runs.pending_report = partial(self.app.show_error, run.stops[0])
         elif not run.cancelled:

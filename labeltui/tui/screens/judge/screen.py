@@ -21,17 +21,15 @@ from labeltui.study.judging import JudgeListing, subjects_elsewhere, subjects_to
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.page import Note, Table, Tone
 from labeltui.text.wrap import pad
-from labeltui.tui.keymap import hints, key, keys
+from labeltui.tui.keymap import footer, hints, key, keys
 from labeltui.tui.llm.dialogs import ModelDialog
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.judge import drawing
 from labeltui.tui.screens.judge.editor import JudgeEditor
 from labeltui.tui.screens.judge.runs import Runs
 from labeltui.tui.screens.judge.verdicts import DisagreementsDialog, VerdictsDialog
-from labeltui.tui.widgets.dialogs import Ask, Choose, level_name
-from labeltui.tui.widgets.drawn import Lines, titled
+from labeltui.tui.widgets import Ask, Choose, Lines, Rows, level_name, titled
 from labeltui.tui.widgets.results import Results, block_lines
-from labeltui.tui.widgets.rows import Rows
 from labeltui.views.judges import about_judge, objections_table
 
 _WIDE_FROM = 130
@@ -46,18 +44,18 @@ class JudgeScreen(StudyScreen):
     )
     BINDINGS = keys(
         "judge",
-        key("x", "cancel_run", later("Cancel"), show=True),
-        key("r", "run_missing", later("Run"), show=True),
-        key("n", "new", later("New judge"), show=True),
-        key("e", "edit", later("Edit"), show=True),
-        key("p", "probe", later("Probe"), show=True),
-        key("d", "disagreements", later("Disagreements"), show=True),
-        key("m", "more", later("More"), show=True),
-        key("enter", "open", later("Verdicts"), show=True, first=True),
-        key("space", "tick", later("Tick"), show=True),
-        key("l", "level", later("Level"), show=True),
-        key("c", "run_cluster", later("Rerun this cluster"), show=True),
-        key("a", "run_all", later("Rerun everything"), show=True),
+        footer("x", "cancel_run", later("Cancel")),
+        footer("r", "run_missing", later("Run")),
+        footer("n", "new", later("New judge")),
+        footer("e", "edit", later("Edit")),
+        footer("p", "probe", later("Probe")),
+        footer("d", "disagreements", later("Disagreements")),
+        footer("m", "more", later("More")),
+        footer("enter", "open", later("Verdicts"), first=True),
+        footer("space", "tick", later("Tick")),
+        footer("l", "level", later("Level")),
+        footer("c", "run_cluster", later("Rerun this cluster")),
+        footer("a", "run_all", later("Rerun everything")),
         key("b", "before_after", later("Before and after")),
         key("t", "repeat", later("Repeat the run, to see what is stable")),
         key("v", "scopes", later("Compare the evidence scopes")),
@@ -77,8 +75,8 @@ class JudgeScreen(StudyScreen):
         self._ticked: set[str] = set()
         self._level: int | None = None
         self._subjects: Sequence[Subject] = ()
-        self._facts: list[Note] = []
-        self._judges = titled(Rows(id="judges", classes="pane"), t("Judges"))
+        self._notes: list[Note] = []
+        self._judges = titled(Rows(classes="pane"), t("Judges"))
         self._status = Lines(self._draw_status, id="status")
         self._board = Rows(id="board", classes="pane")
         self._objections = Results(id="objections", classes="pane", focusable=False)
@@ -125,9 +123,9 @@ class JudgeScreen(StudyScreen):
         self._judges.move_to(listings.index(listing))
         self._show_board()
 
-        def show(facts: list[Note]) -> None:
-            self._facts = [note for note in facts if note.text]
-            self._facts += [Note(problem, Tone.BAD, 2) for problem in problems]
+        def show(notes: list[Note]) -> None:
+            self._notes = [note for note in notes if note.text]
+            self._notes += [Note(problem, Tone.BAD, 2) for problem in problems]
             self._status.redraw()
 
         def count(study: Study) -> list[Table]:
@@ -169,12 +167,12 @@ class JudgeScreen(StudyScreen):
         self.refresh_bindings()
 
     def _draw_status(self, width: int) -> list[Text]:
-        run, notes = self._runs.run, self._runs.outcome + self._facts
+        run, notes = self._runs.run, self._runs.outcome + self._notes
         if run:
             notes = drawing.progress_notes(run, *self._runs.progress)
         return block_lines(notes, width, self.palette, tight=True)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def check_action(self, action: str, _: object) -> bool:
         return action != "cancel_run" or self._runs.run is not None
 
     def on_rows_highlighted(self, event: Rows.Highlighted) -> None:

@@ -16,16 +16,13 @@ from labeltui.model.rater import Rater
 from labeltui.model.verdict import Answer, Verdict
 from labeltui.study import judging
 from labeltui.study.core import verdicts_on
-from labeltui.study.judging import calls_behind, keep_draft
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.wrap import clip, pad
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screens.judge.editor import PromptEditor
 from labeltui.tui.themes import Palette
-from labeltui.tui.widgets.dialogs import Choose, Dialog
-from labeltui.tui.widgets.drawn import Lines, paragraph, titled
+from labeltui.tui.widgets import Choose, Dialog, Lines, Page, Rows, paragraph, titled
 from labeltui.tui.widgets.evidence import Evidence, evidence_for, verdict_evidence
-from labeltui.tui.widgets.rows import Page, Rows
 from labeltui.tui.widgets.verdicts import answer_sign, label_lines, score_words
 from labeltui.views.calls import call_words, outline, parameters, prompt_parts
 from labeltui.views.judges import disagreement_kind, disagreement_summary
@@ -53,8 +50,8 @@ def _verdict_lines(
 class _AboutVerdicts(Dialog[bool]):
     BINDINGS = keys(
         "verdicts",
-        key("enter", "evidence", later("Evidence"), show=True, first=True),
-        key("p", "calls", later("Prompt and reply"), show=True),
+        footer("enter", "evidence", later("Evidence"), first=True),
+        footer("p", "calls", later("Prompt and reply")),
     )
 
     def __init__(self, title: str, text: str, judge: Rater, *below: Widget) -> None:
@@ -72,7 +69,7 @@ class _AboutVerdicts(Dialog[bool]):
 
     def action_calls(self) -> None:
         entry, verdict = self.chosen()
-        calls = calls_behind(self.study, self._judge, entry.subject)
+        calls = judging.calls_behind(self.study, self._judge, entry.subject)
         if len(calls) == 1:
             self._read(calls[0])
             return
@@ -117,7 +114,7 @@ class VerdictsDialog(_AboutVerdicts):
         return [Text()] * bool(row) + heading + label_lines(entry.label, width, palette)
 
 
-def _facts(found: judging.Disagreement) -> tuple[str, str, str]:
+def _columns(found: judging.Disagreement) -> tuple[str, str, str]:
     return disagreement_kind(found), subject_name(found.entry.subject), found.criterion.fault_name
 
 
@@ -130,9 +127,9 @@ class DisagreementsDialog(_AboutVerdicts):
     """
     BINDINGS = keys(
         "disagreements",
-        key("x", "example", later("Example"), show=True),
-        key("e", "edit_prompt", later("Edit prompt"), show=True),
-        key("r", "rerun", later("Rerun"), show=True),
+        footer("x", "example", later("Example")),
+        footer("e", "edit_prompt", later("Edit prompt")),
+        footer("r", "rerun", later("Rerun")),
     )
 
     def __init__(
@@ -143,14 +140,14 @@ class DisagreementsDialog(_AboutVerdicts):
         found: Sequence[judging.Disagreement],
     ) -> None:
         self._reviewer, self._config, self._found = reviewer, config, found
-        columns = zip(*map(_facts, found), strict=True)
+        columns = zip(*map(_columns, found), strict=True)
         self._widths = [min(max(map(cell_len, column)), 24) for column in columns]
         self._reasons, self._evidence = Page(id="reasons", classes="pane"), Evidence()
         title = disagreement_summary(reviewer, judge, found)
         super().__init__(title, "", judge, Horizontal(self._reasons, self._evidence))
         self._list.show(len(found), self._draw)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def check_action(self, action: str, _: object) -> bool:
         return self._config is not None or action not in ("example", "edit_prompt", "rerun")
 
     def chosen(self) -> tuple[Entry, Verdict | None]:
@@ -160,7 +157,7 @@ class DisagreementsDialog(_AboutVerdicts):
     def _draw(self, row: int, width: int) -> Text:
         found, palette = self._found[row], self.palette
         example = self._config and found.entry.subject.key in self._config.examples
-        facts = zip(_facts(found), self._widths, strict=True)
+        facts = zip(_columns(found), self._widths, strict=True)
         kind, *rest = (pad(fact, n) + "  " for fact, n in facts)
         line = Text.assemble(
             (kind, palette.failing if found.missed else palette.unsure),
@@ -192,7 +189,7 @@ class DisagreementsDialog(_AboutVerdicts):
 
     def _keep(self, config: JudgeConfig) -> None:
         self._config = config
-        keep_draft(self.study, config)
+        judging.keep_draft(self.study, config)
         self._list.redraw()
 
     def action_example(self) -> None:
@@ -215,7 +212,7 @@ class CallDialog(Dialog[bool]):
     DEFAULT_CSS = "CallDialog #pages { margin-bottom: 1; }"
     BINDINGS = keys(
         "call",
-        key("tab,right,l", "turn(1)", later("Next page"), show=True, first=True),
+        footer("tab,right,l", "turn(1)", later("Next page"), first=True),
         key("shift+tab,left,h", "turn(-1)", later("Previous page"), first=True),
     )
 

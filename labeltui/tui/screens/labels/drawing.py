@@ -13,7 +13,7 @@ from labeltui.text.catalogue import later, listed, t, tn
 from labeltui.text.wrap import pad
 from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import Palette
-from labeltui.tui.widgets.drawn import paragraph
+from labeltui.tui.widgets import paragraph
 from labeltui.tui.widgets.verdicts import flag_lines
 from labeltui.views.fixes import rival_words
 

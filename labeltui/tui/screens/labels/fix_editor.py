@@ -1,7 +1,6 @@
 """The editor for one label, beside its evidence and the built-in checks."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from rich.text import Text
 from textual import on
@@ -15,13 +14,10 @@ from labeltui.model.verdict import Verdict
 from labeltui.study import fixing, judging
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import one_line, printable
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.keymap import footer, keys
 from labeltui.tui.llm.paid_work import PaidRun
-from labeltui.tui.screen import MainScreen
-from labeltui.tui.widgets.dialogs import Choose, Dialog
-from labeltui.tui.widgets.drawn import paragraph, titled
+from labeltui.tui.widgets import Choose, Dialog, InApp, Page, paragraph, titled
 from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence
-from labeltui.tui.widgets.rows import Page
 from labeltui.tui.widgets.verdicts import flag_lines
 
 
@@ -30,13 +26,13 @@ class FixEditor(Dialog[Label]):
     AUTO_FOCUS = "Input"
     BINDINGS = keys(
         "fix",
-        key("enter,ctrl+s", "save", later("Save"), show=True, first=True),
-        key("ctrl+o", "other_wording", later("Other arms"), show=True, first=True),
-        key("ctrl+g", "suggest", later("Ask an LLM"), show=True, first=True),
-        key("ctrl+n", "axis", later("Next axis"), show=True, first=True),
-        key("pageup", "page('up')", later("Scroll the evidence"), show=True, first=True),
-        key("pagedown", "page('down')", later("Scroll the evidence"), show=True, first=True),
-        key("ctrl+f", "search", later("Search"), show=True, first=True),
+        footer("enter,ctrl+s", "save", later("Save"), first=True),
+        footer("ctrl+o", "other_wording", later("Other arms"), first=True),
+        footer("ctrl+g", "suggest", later("Ask an LLM"), first=True),
+        footer("ctrl+n", "axis", later("Next axis"), first=True),
+        footer("pageup", "page('up')", later("Scroll the evidence"), first=True),
+        footer("pagedown", "page('down')", later("Scroll the evidence"), first=True),
+        footer("ctrl+f", "search", later("Search"), first=True),
     )
 
     def __init__(self, entry: Entry, evidence: ClusterEvidence, flags: Sequence[Verdict]) -> None:
@@ -131,7 +127,7 @@ class FixEditor(Dialog[Label]):
 
 
 def ask_for_suggestions(
-    screen: MainScreen | Dialog[Any],
+    screen: InApp,
     entry: Entry,
     verdicts: Sequence[Verdict],
     then: Callable[[Sequence[Label]], object],

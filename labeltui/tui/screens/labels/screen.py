@@ -19,14 +19,12 @@ from labeltui.study.core import StandingVerdict, flags_on
 from labeltui.study.fixing import LabelFilter, LabelState, RankedLabel, RivalFix
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.wrap import clip
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.labels import drawing
 from labeltui.tui.screens.labels.write_back import ask_where_to_apply
-from labeltui.tui.widgets.dialogs import Ask, Choose, ChooseMany
-from labeltui.tui.widgets.drawn import Lines, titled
+from labeltui.tui.widgets import Ask, Choose, ChooseMany, Lines, Page, Rows, titled
 from labeltui.tui.widgets.evidence import Evidence, evidence_for, verdict_evidence
-from labeltui.tui.widgets.rows import Page, Rows
 from labeltui.tui.widgets.verdicts import by_reason, fault_names
 from labeltui.views.fixes import rival_words
 
@@ -42,18 +40,18 @@ class LabelsScreen(StudyScreen):
     )
     BINDINGS = keys(
         "labels",
-        key("enter", "evidence", later("Evidence"), show=True, first=True),
-        key("f", "fix", later("Fix"), show=True),
-        key("o", "fine", later("It is fine"), show=True),
-        key("u", "undo", later("Undo"), show=True),
-        key("w", "write_back", later("Write back"), show=True),
-        key("slash", "search", later("Search"), show=True),
-        key("a", "arm", later("Arm"), show=True),
-        key("r", "raters", later("Raters"), show=True),
-        key("c", "criterion", later("Criterion"), show=True),
-        key("s", "states", later("State"), show=True),
-        key("l", "level", later("Level"), show=True),
-        key("t", "tree", later("Tree or list"), show=True),
+        footer("enter", "evidence", later("Evidence"), first=True),
+        footer("f", "fix", later("Fix")),
+        footer("o", "fine", later("It is fine")),
+        footer("u", "undo", later("Undo")),
+        footer("w", "write_back", later("Write back")),
+        footer("slash", "search", later("Search")),
+        footer("a", "arm", later("Arm")),
+        footer("r", "raters", later("Raters")),
+        footer("c", "criterion", later("Criterion")),
+        footer("s", "states", later("State")),
+        footer("l", "level", later("Level")),
+        footer("t", "tree", later("Tree or list")),
         key("escape", "everything", later("Clear the filters, and sort again")),
         key("comma", "detail('up')", later("Scroll the flags")),
         key("full_stop", "detail('down')", later("Scroll the flags")),

@@ -12,14 +12,13 @@ from labeltui.study import fixing
 from labeltui.text.catalogue import later, t
 from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
-from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.dialogs import Ask, Notice, Reader
-from labeltui.tui.widgets.drawn import paragraph
+from labeltui.tui.keymap import footer, keys
+from labeltui.tui.widgets import Ask, Notice, Reader, paragraph
 from labeltui.views.fixes import applied_lines, apply_notes
 
 
 class _Preview(Reader[bool]):
-    BINDINGS = keys("apply", key("y", "write", later("Write these changes"), show=True))
+    BINDINGS = keys("apply", footer("y", "write", later("Write these changes")))
 
     def action_write(self) -> None:
         self.dismiss(True)
@@ -44,10 +43,8 @@ def _plan(app: LabelApp, arm: Arm, target: str) -> None:
 
 
 def _preview(app: LabelApp, plan: "fixing.ApplyPlan") -> None:
-    palette = app.palette
-
     def draw(width: int) -> list[Text]:
-        lines = []
+        palette, lines = app.palette, []
         for note in apply_notes(plan):
             lines += paragraph(note, width, palette.unsure)
         for conflict in plan.conflicts:

@@ -13,18 +13,17 @@ from textual.message import Message
 
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import clip
-from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.drawn import titled
-from labeltui.tui.widgets.rows import Rows
+from labeltui.tui.keymap import footer, keys
+from labeltui.tui.widgets import Rows, titled
 
 
 class Browser(Rows):
     BINDINGS = keys(
         "files",
-        key("space", "tick", later("Tick"), show=True),
-        key("i", "choose", later("Import"), show=True),
-        key("right,l", "descend", later("Into the folder"), show=True),
-        key("left,h,backspace", "ascend", later("Up a folder"), show=True),
+        footer("space", "tick", later("Tick")),
+        footer("i", "choose", later("Import")),
+        footer("right,l", "descend", later("Into the folder")),
+        footer("left,h,backspace", "ascend", later("Up a folder")),
     )
 
     @dataclass

@@ -16,10 +16,8 @@ from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
-from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.dialogs import Choose, Dialog, Reader
-from labeltui.tui.widgets.drawn import paragraph
-from labeltui.tui.widgets.rows import Rows
+from labeltui.tui.keymap import footer, keys
+from labeltui.tui.widgets import Choose, Dialog, Reader, Rows, paragraph
 from labeltui.views.imports import found_sections, found_warnings, greeting
 
 _Choice = Literal["open", "add", "replace", "columns"]
@@ -68,10 +66,10 @@ def preview(
 class Preview(Reader[_Choice]):
     BINDINGS = keys(
         "preview",
-        key("enter", "choose('open')", later("Open"), show=True, first=True),
-        key("a", "choose('add')", later("Add to this study"), show=True),
-        key("v", "choose('replace')", later("Add as new version"), show=True),
-        key("c", "choose('columns')", later("Columns"), show=True),
+        footer("enter", "choose('open')", later("Open"), first=True),
+        footer("a", "choose('add')", later("Add to this study")),
+        footer("v", "choose('replace')", later("Add as new version")),
+        footer("c", "choose('columns')", later("Columns")),
     )
 
     def __init__(self, found: FoundFiles) -> None:
@@ -126,13 +124,13 @@ class Preview(Reader[_Choice]):
 class ColumnMapping(Dialog[Columns]):
     BINDINGS = keys(
         "columns",
-        key("enter", "done", later("Done"), show=True, first=True),
-        key("a", "assign('text')", later("Argument"), show=True),
-        key("c", "assign('cluster')", later("Cluster id"), show=True),
-        key("l", "assign('label')", later("Label"), show=True),
-        key("d", "assign('description')", later("Description"), show=True),
-        key("p", "assign('parent')", later("Level above"), show=True),
-        key("s", "separator", later("Several in a cell"), show=True),
+        footer("enter", "done", later("Done"), first=True),
+        footer("a", "assign('text')", later("Argument")),
+        footer("c", "assign('cluster')", later("Cluster id")),
+        footer("l", "assign('label')", later("Label")),
+        footer("d", "assign('description')", later("Description")),
+        footer("p", "assign('parent')", later("Level above")),
+        footer("s", "separator", later("Several in a cell")),
     )
 
     def __init__(self, needed: ColumnsNeededError) -> None:

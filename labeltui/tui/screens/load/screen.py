@@ -15,26 +15,18 @@ from labeltui.model.paths import typed_path
 from labeltui.model.progress import Progress
 from labeltui.study import housekeeping, loading
 from labeltui.study.core import open_for_work, reviewer_name
-from labeltui.study.housekeeping import StudyListing
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import clip
-from labeltui.tui.jobs import BackgroundJob
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.jobs import BackgroundJob, Command
+from labeltui.tui.keymap import footer, keys
 from labeltui.tui.screen import MainScreen
 from labeltui.tui.screens.load.browser import Browser
-from labeltui.tui.widgets.dialogs import Ask, Notice
-from labeltui.tui.widgets.drawn import Lines, paragraph, titled
-from labeltui.tui.widgets.rows import Rows
-from labeltui.views.studies import contents_words, deletion_warning
+from labeltui.tui.widgets import Ask, Lines, Notice, Rows, paragraph, titled
 
 _Opening = tuple[Path, list[str]]
 """A study, and what to tell the user about it."""
 
 _SAMPLES = {"en": later("English sample"), "ja": later("Japanese sample")}
-
-
-def _open_sample(code: str, reviewer: str, progress: Progress) -> _Opening:
-    return loading.open_sample(code, reviewer, progress), views.imports.sample_greeting()
 
 
 class LoadScreen(MainScreen):
@@ -46,14 +38,14 @@ class LoadScreen(MainScreen):
     )
     BINDINGS = keys(
         "load",
-        key("tab", "app.focus_next", later("Studies or files"), show=True),
-        key("p", "type_path", later("Type a path"), show=True),
-        key("r", "rename", later("Rename"), show=True),
-        key("D,delete", "delete", later("Delete"), show=True),
+        footer("tab", "app.focus_next", later("Studies or files")),
+        footer("p", "type_path", later("Type a path")),
+        footer("r", "rename", later("Rename")),
+        footer("D,delete", "delete", later("Delete")),
     )
 
     def body(self) -> Iterable[Widget]:
-        self._listings: list[StudyListing] = []
+        self._listings: list[housekeeping.StudyListing] = []
         self._studies = titled(Rows(id="studies", classes="pane"), t("Studies"))
         self._browser = Browser(Path.cwd())
         welcome = t(
@@ -62,7 +54,7 @@ class LoadScreen(MainScreen):
             "{press[files.tick]}, and press {press[files.choose]}."
         )
         yield Lines(lambda width: paragraph(welcome, width), id="welcome")
-        yield Horizontal(self._studies, self._browser, id="main")
+        yield Horizontal(self._studies, self._browser)
 
     @on(events.ScreenResume)
     def _list_studies(self) -> None:
@@ -75,7 +67,7 @@ class LoadScreen(MainScreen):
             listing = self._listings[index]
             name, date = listing.path.stem, f" {listing.changed:%Y-%m-%d}"
             date = " " + t("open now") if self._is_open(listing) else date
-            about = contents_words(listing.path)
+            about = views.studies.contents_words(listing.path)
         else:
             name, date = t(list(_SAMPLES.values())[index - len(self._listings)]), ""
             about = t("Model-written, with an answer key")
@@ -84,14 +76,14 @@ class LoadScreen(MainScreen):
         return [title, *paragraph(about, width, palette.muted, lead="  ", most=2)]
 
     @property
-    def _listing(self) -> StudyListing | None:
+    def _listing(self) -> housekeeping.StudyListing | None:
         on_a_study = self._studies.has_focus and self._studies.index < len(self._listings)
         return self._listings[self._studies.index] if on_a_study else None
 
-    def _is_open(self, listing: StudyListing) -> bool:
+    def _is_open(self, listing: housekeeping.StudyListing) -> bool:
         return self.app.has_study and self.study.path.resolve() == listing.path
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def check_action(self, action: str, _: object) -> bool:
         return action not in ("rename", "delete") or self._listing is not None
 
     def on_rows_highlighted(self) -> None:
@@ -103,7 +95,11 @@ class LoadScreen(MainScreen):
                 self._open((self._listings[event.index].path, []))
             else:
                 code = list(_SAMPLES)[event.index - len(self._listings)]
-                self.load(partial(_open_sample, code, reviewer_name(self.app.settings)))
+                self.load(partial(self._open_sample, code))
+
+    def _open_sample(self, code: str, progress: Progress) -> _Opening:
+        path = loading.open_sample(code, reviewer_name(self.app.settings), progress)
+        return path, views.imports.sample_greeting()
 
     def on_browser_chosen(self, event: Browser.Chosen) -> None:
         with self.app.showing_errors():
@@ -145,7 +141,7 @@ class LoadScreen(MainScreen):
         if messages:
             self.app.notify("\n".join(messages))
 
-    def _when_closed(self, listing: StudyListing, change: Callable[[], object]) -> None:
+    def _when_closed(self, listing: housekeeping.StudyListing, change: Command) -> None:
         def change_and_list() -> None:
             change()
             if isinstance(screen := self.app.screen, LoadScreen):
@@ -166,5 +162,5 @@ class LoadScreen(MainScreen):
     def action_delete(self) -> None:
         if listing := self._listing:
             delete = partial(housekeeping.delete_study, listing.path)
-            warning = deletion_warning(listing.path)
+            warning = views.studies.deletion_warning(listing.path)
             self.app.confirm(t("Delete"), warning, partial(self._when_closed, listing, delete))

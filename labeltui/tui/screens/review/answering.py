@@ -10,7 +10,7 @@ from labeltui.model.lineup import MAX_ARMS
 from labeltui.model.verdict import Answer
 from labeltui.study.reviewing import GridCell, Sitting
 from labeltui.text.catalogue import later, t
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screens.review.grid import LabelGrid
 
 _STEPS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
@@ -25,13 +25,13 @@ _NEXT_ANSWER = {
 class AnsweringGrid(LabelGrid, can_focus=True):
     BINDINGS = keys(
         "review",
-        *(key(str(n), f"fail({n})", later("Fails"), show=True) for n in range(1, MAX_ARMS + 1)),
-        *(key(str(n), f"digit({n})", later("Score"), show=True) for n in range(10)),
-        key("enter", "rest_fine", later("Rest fine"), show=True),
-        key("enter", "save_score", later("Save score"), show=True),
+        *(footer(str(n), f"fail({n})", later("Fails")) for n in range(1, MAX_ARMS + 1)),
+        *(footer(str(n), f"digit({n})", later("Score")) for n in range(10)),
+        footer("enter", "rest_fine", later("Rest fine")),
+        footer("enter", "save_score", later("Save score")),
         key("backspace", "erase", later("Erase a digit")),
-        key("minus", "unsure", later("Unsure"), show=True),
-        key("A", "all_fine", later("All fine"), show=True),
+        footer("minus", "unsure", later("Unsure")),
+        footer("A", "all_fine", later("All fine")),
         key("space", "cycle", later("Change one cell")),
         key("up,k", "move('up')", later("Move")),
         key("down,j", "move('down')", later("Move")),
@@ -46,7 +46,7 @@ class AnsweringGrid(LabelGrid, can_focus=True):
         super().__init__(sitting)
         self._moved, self._finished = moved, finished
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def check_action(self, action: str, _: object) -> bool:
         if action in ("fail", "rest_fine", "all_fine", "cycle"):
             return not self.sitting.rubric.weighted
         return action not in ("digit", "erase", "save_score") or self.sitting.rubric.weighted

@@ -6,15 +6,14 @@ from dataclasses import replace
 from rich.text import Text
 
 from labeltui.model.errors import UserError
-from labeltui.model.lineup import MAX_ARMS, Subject
+from labeltui.model.lineup import MAX_ARMS
 from labeltui.model.rater import Rater
-from labeltui.study.core import flags_on, judges_of
+from labeltui.study.core import flags_on
 from labeltui.study.reviewing import ReviewScope, Sitting
 from labeltui.text.catalogue import t, tn
 from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import Palette
-from labeltui.tui.widgets.dialogs import Choose, ChooseMany, Reader, ask_level
-from labeltui.tui.widgets.drawn import paragraph
+from labeltui.tui.widgets import ChooseMany, Reader, ask_level, paragraph
 from labeltui.tui.widgets.verdicts import flag_lines, label_lines, score_words
 
 
@@ -30,41 +29,6 @@ def end_of_queue(unfinished: int) -> str:
         "{press[review.next_unfinished]} goes to the next.",
         unfinished,
     )
-
-
-def confirm_arm_names(app: LabelApp, then: Callable[[], object]) -> None:
-    text = t(
-        "From now on, your answers on each cluster that you see with its arms' names are not blind:"
-        " they still feed scores and agreement, but cannot help a contract."
-    )
-    app.confirm(t("Show arm names?"), text, then)
-
-
-def cluster_picker(sitting: Sitting) -> Choose[Subject]:
-    options = []
-    for place, subject in enumerate(sitting.queue, 1):
-        done = "✓" if subject.key in sitting.finished else " "
-        options.append((f"{place} {done} {sitting.columns_of(subject)[0].label.text}", subject))
-    hint = t("Press {press[pick.search]} to search the labels.")
-    return Choose(t("Find a cluster"), options, hint, current=sitting.subject)
-
-
-def child_picker(sitting: Sitting, column: int) -> Choose[Subject]:
-    lineup, arm = sitting.lineup, sitting.columns[column].arm
-    options = [
-        (f"{arm.labels[child.key].text} ({child.size:,})", lineup.subjects[child.key])
-        for child in lineup.tree.children(sitting.subject.key)
-    ]
-    if not options:
-        raise UserError(t("This cluster has no children."))
-    return Choose(t("Open a child cluster"), options)
-
-
-def judges_with_verdicts(sitting: Sitting) -> list[Rater]:
-    judges = judges_of(sitting.study, sitting.columns)
-    if not judges:
-        raise UserError(t("No judge has rated these labels."), t("Run one on the Judge screen."))
-    return judges
 
 
 def labels_page(sitting: Sitting, palette: Palette, judges: Sequence[Rater]) -> Reader[None]:

@@ -13,7 +13,7 @@ from labeltui.study.reviewing import GridCell, Sitting
 from labeltui.text.catalogue import t
 from labeltui.text.wrap import clip, pad, wrap
 from labeltui.tui.themes import Palette
-from labeltui.tui.widgets.drawn import Lines, paragraph
+from labeltui.tui.widgets import Lines, paragraph
 from labeltui.tui.widgets.verdicts import answer_sign
 
 # The width that a column needs to be readable, including its border and number.

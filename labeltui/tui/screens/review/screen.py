@@ -9,19 +9,19 @@ from rich.text import Text
 from textual.widget import Widget
 
 from labeltui import views
+from labeltui.model.errors import UserError
 from labeltui.model.lineup import MAX_ARMS, Subject
 from labeltui.study import certifying
-from labeltui.study.core import Study
+from labeltui.study.core import Study, judges_of
 from labeltui.study.reviewing import Queue, ReviewScope, Sitting
 from labeltui.text.catalogue import later, t, tn
 from labeltui.text.wrap import clip
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.review import dialogs
 from labeltui.tui.screens.review.answering import AnsweringGrid
 from labeltui.tui.screens.review.surroundings import Surroundings
-from labeltui.tui.widgets.dialogs import Ask
-from labeltui.tui.widgets.drawn import Lines
+from labeltui.tui.widgets import Ask, Choose, Lines
 
 # The two bars, the status line, and a pane with its title, axes and eight lines of arguments.
 _LINES_BESIDE_THE_GRID = 13
@@ -45,14 +45,14 @@ class ReviewScreen(StudyScreen):
     )
     BINDINGS = keys(
         "review",
-        key("n", "next", later("Next"), show=True),
-        key("u", "undo", later("Undo"), show=True),
-        key("tab", "next_pane", later("Siblings, children"), show=True),
-        key("p", "previous", later("Previous"), show=True),
-        key("t", "other_queue", later("Other queue"), show=True),
-        key("slash", "search", later("Search"), show=True),
-        key("x", "axis", later("Next axis"), show=True),
-        key("s", "label_sets", later("Label sets"), show=True),
+        footer("n", "next", later("Next")),
+        footer("u", "undo", later("Undo")),
+        footer("tab", "next_pane", later("Siblings, children")),
+        footer("p", "previous", later("Previous")),
+        footer("t", "other_queue", later("Other queue")),
+        footer("slash", "search", later("Search")),
+        footer("x", "axis", later("Next axis")),
+        footer("s", "label_sets", later("Label sets")),
         key("N", "next_unfinished", later("Next unfinished cluster")),
         key("g", "go_to", later("Find a cluster")),
         key("o", "open_child", later("Open a child cluster")),
@@ -112,7 +112,7 @@ class ReviewScreen(StudyScreen):
         self._grid.redraw()
         self._update_countdown()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def check_action(self, action: str, _: object) -> bool:
         return action != "label_sets" or bool(self.sitting.rubric.set_criteria)
 
     def _update_countdown(self) -> None:
@@ -207,10 +207,23 @@ class ReviewScreen(StudyScreen):
         self._opened()
 
     def action_go_to(self) -> None:
-        self.app.ask(dialogs.cluster_picker(self.sitting), self._open)
+        sitting, options = self.sitting, []
+        for place, subject in enumerate(sitting.queue, 1):
+            done = "✓" if subject.key in sitting.finished else " "
+            options.append((f"{place} {done} {sitting.columns_of(subject)[0].label.text}", subject))
+        hint = t("Press {press[pick.search]} to search the labels.")
+        dialog = Choose(t("Find a cluster"), options, hint, current=sitting.subject)
+        self.app.ask(dialog, self._open)
 
     def action_open_child(self) -> None:
-        self.app.ask(dialogs.child_picker(self.sitting, self._grid.cursor.column), self._open)
+        lineup, arm = self.sitting.lineup, self.sitting.columns[self._grid.cursor.column].arm
+        options = [
+            (f"{arm.labels[child.key].text} ({child.size:,})", lineup.subjects[child.key])
+            for child in lineup.tree.children(self.sitting.subject.key)
+        ]
+        if not options:
+            raise UserError(t("This cluster has no children."))
+        self.app.ask(Choose(t("Open a child cluster"), options), self._open)
 
     def action_next_pane(self) -> None:
         self._around.next_pane()
@@ -239,7 +252,9 @@ class ReviewScreen(StudyScreen):
         self.app.push_screen(dialogs.labels_page(self.sitting, self.palette, []))
 
     def action_verdicts(self) -> None:
-        judges = dialogs.judges_with_verdicts(self.sitting)
+        if not (judges := judges_of(self.study, self.sitting.columns)):
+            hint = t("Run one on the Judge screen.")
+            raise UserError(t("No judge has rated these labels."), hint)
         page = dialogs.labels_page(self.sitting, self.palette, judges)
         self.reveal([self.sitting.subject.key], judges, lambda: self.app.push_screen(page))
 
@@ -260,7 +275,11 @@ class ReviewScreen(StudyScreen):
             self.on_resize()
             self._status.redraw()
 
+        text = t(
+            "From now on, your answers on each cluster that you see with its arms' names are not"
+            " blind: they still feed scores and agreement, but cannot help a contract."
+        )
         if self.sitting.shows_arms:
             show(False)
         else:
-            dialogs.confirm_arm_names(self.app, partial(show, True))
+            self.app.confirm(t("Show arm names?"), text, partial(show, True))

@@ -12,9 +12,8 @@ from labeltui.model.lineup import Entry
 from labeltui.study.reviewing import Sitting
 from labeltui.text.catalogue import t
 from labeltui.text.wrap import pad, wrap
-from labeltui.tui.widgets.drawn import InApp, paragraph, titled
+from labeltui.tui.widgets import InApp, Page, Rows, paragraph, titled
 from labeltui.tui.widgets.evidence import Evidence, evidence_for
-from labeltui.tui.widgets.rows import Page, Rows
 
 _SIDE_BY_SIDE_FROM = 110
 _SET_MARGIN = 22

@@ -12,8 +12,8 @@ from labeltui.study.certifying import contracts_of, judge_names, schemas_of
 from labeltui.study.core import free_name
 from labeltui.text.catalogue import later, t
 from labeltui.tui.app import LabelApp
-from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.dialogs import Ask, Choose
+from labeltui.tui.keymap import footer, keys
+from labeltui.tui.widgets import Ask, Choose
 from labeltui.tui.widgets.form import Field, Form
 from labeltui.views.contract_terms import contract_warning, key_words, value_words
 
@@ -36,7 +36,7 @@ def new_contract(app: LabelApp, then: Callable[[Contract], object]) -> None:
 class ContractForm(Form[Contract]):
     """Edits and saves a contract. If the contract is refused, the form stays open."""
 
-    BINDINGS = keys("contract", key("s,ctrl+s", "save", later("Save"), show=True))
+    BINDINGS = keys("contract", footer("s,ctrl+s", "save", later("Save")))
 
     def __init__(self, values: Mapping[str, Any], replacing: str = "") -> None:
         self._kind = contract_class(values["kind"])

@@ -11,16 +11,15 @@ from labeltui.study.certifying import delete_contract, run_due_tests
 from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Note, Tone
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.keymap import footer, keys
 from labeltui.tui.screens.stats.contract_form import ContractForm, new_contract
-from labeltui.tui.widgets.dialogs import Reader
+from labeltui.tui.widgets import Reader, Rows
 from labeltui.tui.widgets.results import block_lines
-from labeltui.tui.widgets.rows import Rows
 from labeltui.views.contract_terms import explained_terms
 from labeltui.views.contracts import ContractView, contract_views
 
 
-def _tested(study: Study, policy: RetestPolicy = RetestPolicy.WHEN_DUE) -> list[ContractView]:
+def _run_tests(study: Study, policy: RetestPolicy = RetestPolicy.WHEN_DUE) -> list[ContractView]:
     run_due_tests(study, policy)
     return contract_views(study)
 
@@ -30,11 +29,11 @@ class ContractsPane(Rows):
 
     BINDINGS = keys(
         "contracts",
-        key("enter", "select", later("Details"), show=True),
-        key("n", "add", later("New"), show=True),
-        key("e", "edit", later("Edit"), show=True),
-        key("x,delete", "delete", later("Delete"), show=True),
-        key("c", "certify", later("Test now"), show=True),
+        footer("enter", "select", later("Details")),
+        footer("n", "add", later("New")),
+        footer("e", "edit", later("Edit")),
+        footer("x,delete", "delete", later("Delete")),
+        footer("c", "certify", later("Test now")),
     )
 
     _results: Sequence[ContractView] = ()
@@ -43,7 +42,7 @@ class ContractsPane(Rows):
         self.show(0, self._draw_result, empty=t("Working out the figures…"))
 
     def reload(self) -> None:
-        self.app.jobs.compute("contracts", _tested, self._present)
+        self.app.jobs.compute("contracts", _run_tests, self._present)
 
     def _present(self, results: Sequence[ContractView]) -> None:
         self._results = results
@@ -62,7 +61,7 @@ class ContractsPane(Rows):
         below = [Text("  ") + line for line in block_lines(notes, width - 2, self.palette)]
         return [*above, last, *below, Text()]
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def check_action(self, action: str, _: object) -> bool:
         return bool(self._results) or action not in ("select", "edit", "delete", "certify")
 
     def action_select(self) -> None:
@@ -84,7 +83,7 @@ class ContractsPane(Rows):
             self._present(results)
             self.move_to(next((n for n, r in enumerate(results) if r.contract.id == added.id), 0))
 
-        compute = partial(self.app.jobs.compute, "contracts.added", _tested)
+        compute = partial(self.app.jobs.compute, "contracts.added", _run_tests)
         new_contract(self.app, lambda added: compute(partial(show, added)))
 
     def action_edit(self) -> None:
@@ -106,4 +105,4 @@ class ContractsPane(Rows):
             self._present(results)
             self.notify(t("The contracts are up to date with every review so far."))
 
-        self.app.jobs.compute("contracts.now", partial(_tested, policy=RetestPolicy.NOW), tested)
+        self.app.jobs.compute("contracts.now", lambda s: _run_tests(s, RetestPolicy.NOW), tested)

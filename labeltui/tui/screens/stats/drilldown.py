@@ -9,11 +9,9 @@ from labeltui.model.lineup import Entry
 from labeltui.model.verdict import Answer
 from labeltui.study.core import verdicts_on
 from labeltui.text.catalogue import later, t, tn
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.keymap import footer, keys
 from labeltui.tui.screen import StudyScreen
-from labeltui.tui.widgets.dialogs import Dialog
-from labeltui.tui.widgets.drawn import paragraph
-from labeltui.tui.widgets.rows import Rows
+from labeltui.tui.widgets import Dialog, Rows, paragraph
 from labeltui.tui.widgets.verdicts import answer_sign, label_lines
 from labeltui.views.figures import Drilldown
 
@@ -25,9 +23,9 @@ class DrilldownDialog(Dialog[Entry]):
 
     BINDINGS = keys(
         "behind",
-        key("enter", "open", later("Open in Labels"), show=True, first=True),
-        key("v", "reveal", later("Show this label"), show=True),
-        key("V", "reveal_all", later("Show all"), show=True),
+        footer("enter", "open", later("Open in Labels"), first=True),
+        footer("v", "reveal", later("Show this label")),
+        footer("V", "reveal_all", later("Show all")),
     )
 
     def __init__(self, screen: StudyScreen, figure: Drilldown) -> None:
@@ -44,7 +42,7 @@ class DrilldownDialog(Dialog[Entry]):
         empty = t("No cluster is behind this figure.")
         self._list.show(len(self._entries), self._draw, empty=empty)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def check_action(self, action: str, _: object) -> bool:
         return action == "cancel" or bool(self._entries)
 
     @on(Rows.Selected)

@@ -16,13 +16,12 @@ from labeltui.study.comparing import StatsFilter, scorers_of
 from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Note, Tone
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.stats.contracts_pane import ContractsPane
 from labeltui.tui.screens.stats.drilldown import DrilldownDialog
+from labeltui.tui.widgets import Choose, ChooseMany, Lines, ask_level, titled
 from labeltui.tui.widgets.bars import tab_text
-from labeltui.tui.widgets.dialogs import Choose, ChooseMany, ask_level
-from labeltui.tui.widgets.drawn import Lines, titled
 from labeltui.tui.widgets.results import Results
 from labeltui.views.figures import Drilldown, scorer_title
 from labeltui.views.stats.tabs import StatsTab, TabContent, show_tab
@@ -51,15 +50,15 @@ class StatsScreen(StudyScreen):
     )
     BINDINGS = keys(
         "stats",
-        *(key(str(n), f"tab({n})", later("Tabs"), show=True) for n in range(1, len(_TABS) + 1)),
+        *(footer(str(n), f"tab({n})", later("Tabs")) for n in range(1, len(_TABS) + 1)),
         key("right_square_bracket", "next_tab", later("Next tab")),
         key("left_square_bracket", "previous_tab", later("Previous tab")),
-        key("r", "rater", later("Rater"), show=True),
-        key("p", "pair", later("Pair of raters"), show=True),
-        key("v", "level", later("Level"), show=True),
-        key("a", "arms", later("Choose arms"), show=True),
-        key("d", "declare", later("Declare a pair"), show=True),
-        key("i", "interval", later("Switch interval"), show=True),
+        footer("r", "rater", later("Rater")),
+        footer("p", "pair", later("Pair of raters")),
+        footer("v", "level", later("Level")),
+        footer("a", "arms", later("Choose arms")),
+        footer("d", "declare", later("Declare a pair")),
+        footer("i", "interval", later("Switch interval")),
     )
 
     # Not set in `body`: the screen that is being left may ask for this one's keys before that.
@@ -69,7 +68,7 @@ class StatsScreen(StudyScreen):
         self._filter = StatsFilter()
         self._shown: TabContent | None = None
         self._tabs = Lines(self._draw_tabs, id="tabs")
-        self._results = Results(id="results", classes="pane")
+        self._results = Results(classes="pane")
         self._contracts = titled(ContractsPane(classes="pane"), t("Contracts"))
         self._contracts.display = False
         return self._tabs, self._results, self._contracts
@@ -130,7 +129,7 @@ class StatsScreen(StudyScreen):
         if number := event.style.meta.get("tab"):
             self.action_tab(number)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def check_action(self, action: str, _: object) -> bool:
         tabs = {
             "rater": _SCORED_TABS,
             "pair": (StatsTab.AGREEMENT,),

@@ -1,6 +1,6 @@
 """Widgets and dialogs that the screens share. The basic ones are imported from here."""
 
-from .dialogs import (
+from labeltui.tui.widgets.dialogs import (
     Ask as Ask,
     Choose as Choose,
     ChooseMany as ChooseMany,
@@ -11,7 +11,7 @@ from .dialogs import (
     ask_level as ask_level,
     level_name as level_name,
 )
-from .drawn import (
+from labeltui.tui.widgets.drawn import (
     Draw as Draw,
     InApp as InApp,
     Lines as Lines,
@@ -19,4 +19,4 @@ from .drawn import (
     press_style as press_style,
     titled as titled,
 )
-from .rows import Page as Page, Rows as Rows
+from labeltui.tui.widgets.rows import Page as Page, Rows as Rows

@@ -3,23 +3,21 @@
 Textual's CommandPalette is slower to open and to search (benchmarks/stock_widgets.py).
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from rich.text import Text
 from textual import on
-from textual.widget import Widget
 from textual.widgets import Input
 
 from labeltui.text.catalogue import later, t
 from labeltui.text.search import folded
 from labeltui.text.wrap import pad
 from labeltui.tui.app import LabelApp
-from labeltui.tui.keymap import hints, in_force, key, keys
+from labeltui.tui.keymap import footer, hints, in_force, key, keys
 from labeltui.tui.menu.items import menu_items
-from labeltui.tui.widgets.dialogs import Dialog
-from labeltui.tui.widgets.rows import Rows
+from labeltui.tui.widgets import Dialog, Rows
 
 _KEYS_WIDTH = 12
 
@@ -44,27 +42,24 @@ def available_commands(app: LabelApp) -> Iterator[_Command]:
 class Commands(Dialog[Callable[[], object]]):
     BINDINGS = keys(
         "commands",
-        key("enter", "run", later("Choose"), show=True, first=True),
+        footer("enter", "run", later("Choose"), first=True),
         key("up", "step(-1)", later("Up, down"), first=True),
         key("down", "step(1)", later("Up, down"), first=True),
     )
 
     def __init__(self, app: LabelApp) -> None:
-        super().__init__(t("All commands"))
         self._all = self._matches = list(available_commands(app))
-        self._list = Rows(id="commands")
-        self._list.can_focus = False
-
-    def body(self) -> Iterable[Widget]:
+        self._list = Rows(id="commands", focusable=False)
+        search = Input(placeholder=t("Search for a command"), compact=True)
+        super().__init__(t("All commands"), "", search, self._list)
         self._show()
-        return Input(placeholder=t("Search for a command"), compact=True), self._list
 
     def _show(self) -> None:
         self._list.show(len(self._matches), self._draw, empty=t("Nothing matches."))
 
     def _draw(self, index: int, width: int) -> Text:
         name, pressed, _ = self._matches[index]
-        shortcut = pad(pressed, _KEYS_WIDTH, right=True), self.app.palette.accent
+        shortcut = pad(pressed, _KEYS_WIDTH, right=True), self.palette.accent
         return Text.assemble(pad(name, width - _KEYS_WIDTH), shortcut)
 
     def on_input_changed(self, event: Input.Changed) -> None:

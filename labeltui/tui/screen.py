@@ -1,33 +1,38 @@
-"""What all the main screens share."""
+"""What all the main screens share, and the screen for a window that is too small."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import ClassVar, TypeVar
 
+from textual import events, on
 from textual.app import ComposeResult
-from textual.screen import Screen
+from textual.geometry import Size
+from textual.screen import ModalScreen, Screen
 from textual.widget import Widget
 
 from labeltui.model.rater import Rater
 from labeltui.store.store import Revision
 from labeltui.study import core
 from labeltui.study.core import Study
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import later, t
+from labeltui.tui.keymap import key, keys
+from labeltui.tui.widgets import InApp, Lines, paragraph
 from labeltui.tui.widgets.bars import KeyBar, TopBar
-from labeltui.tui.widgets.dialogs import Confirm
-
-if TYPE_CHECKING:
-    from labeltui.tui.app import LabelApp
 
 T = TypeVar("T")
+_SMALLEST = Size(72, 20)
 
 
-class MainScreen(Screen[None]):
+def fits(size: Size) -> bool:
+    return size.width >= _SMALLEST.width and size.height >= _SMALLEST.height
+
+
+class MainScreen(Screen[None], InApp):
     """A `body` between the two bars. A UserError from one of its actions is shown in a dialog."""
 
-    app: "LabelApp"
+    CSS_PATH = "screen.tcss"  # Beside the subclass's module.
     HELP: ClassVar[str] = ""
-    """From `later`: what the screen is for, shown above its keys under `?`."""
+    """What the screen is for, shown on the help page. Get it from `later`."""
 
     @cached_property
     def top_bar(self) -> TopBar:
@@ -39,7 +44,7 @@ class MainScreen(Screen[None]):
         yield KeyBar()
 
     def body(self) -> Iterable[Widget]:
-        return ()
+        raise NotImplementedError
 
     def tick(self) -> None:
         """Called a few times a second while the screen is on top."""
@@ -51,22 +56,14 @@ class MainScreen(Screen[None]):
 
 
 class StudyScreen(MainScreen):
-    """A screen about the open study. It is made afresh for another study or reviewer."""
+    """A screen about the open study. It is rebuilt for another study or reviewer."""
 
     _seen_revision: Revision | None = None
-
-    @property
-    def study(self) -> Study:
-        return self.app.study
-
-    @property
-    def reviewer(self) -> Rater:
-        return self.app.reviewer
 
     def study_changed(self) -> None:
         """Called on first showing, and then after any commit, by this app or another process.
 
-        Any arm, the tree or the rubric may have changed. A hidden screen hears of it on its return.
+        Any arm, the tree or the rubric may have changed. A hidden screen is told when it returns.
         Between two calls they stay as they are: see `Study.hold`.
         """
 
@@ -86,29 +83,47 @@ class StudyScreen(MainScreen):
     def compute(
         self, work: Callable[[Study], T], done: Callable[[T], object], group: str = ""
     ) -> None:
-        """Work out figures off the event loop. `work` must use only the Study that it is given."""
+        """Compute figures off the event loop. `work` must use only the Study that it is given."""
         self.app.jobs.compute(f"{type(self).__name__}.{group}", work, done)
 
     def reveal(
         self, subjects: Sequence[str], raters: Sequence[Rater], show: Callable[[], object]
     ) -> None:
-        """Call `show` once it is on record that the reviewer sees these raters' verdicts."""
+        """Record that the reviewer sees these raters' verdicts, then call `show`."""
 
-        def record_and_show(_: object = None) -> None:
+        def record_and_show() -> None:
             core.record_sightings(self.study, self.reviewer, subjects, raters)
             show()
+
+        def accept() -> None:
+            core.accept_warning(self.study, self.reviewer)
+            record_and_show()
 
         if not core.needs_warning(self.study, self.reviewer, raters):
             record_and_show()
             return
-
-        def accept(_: bool) -> None:
-            core.accept_warning(self.study, self.reviewer)
-            record_and_show()
-
         warning = t(
             "Once you have seen another rater's verdicts on a cluster, your review of it is no"
             " longer blind: it still feeds agreement, but cannot help a contract. Reviews that you"
             " have finished keep their worth. You are asked only this once."
         )
-        self.app.ask(Confirm(t("Show the verdicts?"), warning), accept)
+        self.app.confirm(t("Show the verdicts?"), warning, accept)
+
+
+class TooSmall(ModalScreen[None]):
+    BINDINGS = keys("small", key("q", "app.quit", later("Quit")))
+
+    def compose(self) -> ComposeResult:
+        note = t(
+            "Please make this window at least {width} columns by {height} lines."
+            " Your work is saved.",
+            width=_SMALLEST.width,
+            height=_SMALLEST.height,
+        )
+        yield Lines(lambda width: paragraph(note, width))
+
+    @on(events.Resize)
+    @on(events.ScreenResume)
+    def _close_if_it_fits(self) -> None:
+        if fits(self.app.size) and self.app.screen is self:
+            self.dismiss()

@@ -1,16 +1,19 @@
-"""Themes: YAML files of colours, bundled or in the user's folder."""
+"""Themes (YAML files of colours, bundled or in the user's folder), and ASCII output."""
 
 from dataclasses import dataclass, fields
 from pathlib import Path
 
 import yaml
+from rich.segment import Segment
 from rich.style import Style
 from textual.color import Color, ColorParseError
+from textual.filter import LineFilter
 from textual.theme import Theme
 
 from labeltui.model.errors import UserError
 from labeltui.settings import bundled_folder, config_folder
 from labeltui.text.catalogue import listed, t
+from labeltui.text.glyphs import to_ascii
 
 DEFAULT_THEME = "dark"
 
@@ -100,19 +103,22 @@ def load_colours(name: str) -> Colours:
             t("The themes are: {names}.", names=listed(theme_files())),
         )
     if path.parent == bundled_folder("themes"):
-        return _bundled(path.stem)
+        return bundled_colours(path.stem)
     from labeltui.formats.decoding import read_yaml, validated  # Imports pydantic, which is slow.
 
     given = read_yaml(path)
     if isinstance(given, dict):
-        base = _bundled("light" if given.get("dark") is False else DEFAULT_THEME)
+        base = bundled_colours("light" if given.get("dark") is False else DEFAULT_THEME)
         given = vars(base) | given
     return validated(Colours, given, path)
 
 
-def default_colours() -> Colours:
-    return _bundled(DEFAULT_THEME)
-
-
-def _bundled(name: str) -> Colours:
+def bundled_colours(name: str) -> Colours:
     return Colours(**yaml.safe_load((bundled_folder("themes") / f"{name}.yaml").read_bytes()))
+
+
+class AsciiFilter(LineFilter):
+    """Replace symbols with ASCII in every output line, so that no widget has to."""
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(to_ascii(text), style, control) for text, style, control in segments]

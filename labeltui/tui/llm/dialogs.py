@@ -1,8 +1,9 @@
-"""Dialogs for any screen that calls an LLM: choosing a model, and agreeing to an estimate."""
+"""The dialogs for choosing a model, and for agreeing to an estimate."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import call
 from typing import Any, TypeVar
 
 from labeltui.judges.cost import dollars
@@ -10,15 +11,13 @@ from labeltui.judges.endpoints import PRESETS, find_key, preset_url
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.study import calling
-from labeltui.study.calling import CostEstimate, Run, require_price
-from labeltui.study.core import Study
 from labeltui.study.judging import known_judges
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Note, Tone
 from labeltui.text.wrap import clip, pad
-from labeltui.tui.jobs import BackgroundJob
-from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.dialogs import Ask, Choose, Dialog
+from labeltui.tui.jobs import BackgroundJob, Command, do_nothing
+from labeltui.tui.keymap import footer, keys
+from labeltui.tui.widgets import Ask, Choose
 from labeltui.tui.widgets.form import Field, Form
 from labeltui.views.runs import api_key_words, connection_words, estimate_lines
 
@@ -30,33 +29,31 @@ _KEY_ROW = 1
 class ModelDialog(Form[ModelConfig]):
     """Pick a model that a judge already uses, or set up an endpoint and choose among its own."""
 
-    def __init__(self, study: Study, current: ModelConfig | None = None) -> None:
+    def __init__(self, current: ModelConfig | None = None) -> None:
         super().__init__(t("Endpoint and model"))
-        self._known = list(dict.fromkeys(config.llm for config in known_judges(study).values()))
+        self._known = dict.fromkeys(config.llm for config in known_judges(self.study).values())
         self._llm = current or ModelConfig(model="", base_url="")
-        self._news: list[Note] = []
+        self._messages: list[Note] = []
 
     def on_mount(self) -> None:
         if not self._llm.base_url:
             self.call_later(self._choose_endpoint)
 
     def notes(self) -> Sequence[Note]:
-        return self._news
+        return self._messages
 
     def fields(self) -> Sequence[Field]:
         llm = self._llm
         endpoint = Field(t("Endpoint"), llm.base_url or t("not chosen"), self._choose_endpoint)
         if not llm.base_url:
             return [endpoint]
-        about_key = t(
-            "Keys are read from environment variables, and go to their own endpoint only."
-        )
-        about_test = t("Makes one tiny call, with none of your text.")
+        on_keys = t("Keys are read from environment variables, and go to their own endpoint only.")
+        on_test = t("Makes one tiny call, with none of your text.")
         return [
             endpoint,
-            Field(t("API key"), api_key_words(llm.base_url), self._name_key, about_key),
+            Field(t("API key"), api_key_words(llm.base_url), self._name_key, on_keys),
             Field(t("Model"), llm.model or t("not chosen"), self._fetch_models),
-            Field(t("Test the connection"), None, self._test, about_test),
+            Field(t("Test the connection"), None, self._test, on_test),
             Field(t("Use this model"), None, lambda: self.dismiss(self._chosen())),
         ]
 
@@ -66,7 +63,7 @@ class ModelDialog(Form[ModelConfig]):
         return self._llm
 
     def _choose_endpoint(self) -> None:
-        options: list[tuple[str, Callable[[], object]]] = [
+        options: list[tuple[str, Command]] = [
             (f"{llm.model} @ {llm.host}", partial(self._use, llm)) for llm in self._known
         ]
         options += [
@@ -74,22 +71,11 @@ class ModelDialog(Form[ModelConfig]):
             for name, preset in PRESETS.items()
         ]
         options.append((t("Another address"), partial(self._ask_address, self._llm.base_url)))
-        self._ask_endpoint(Choose(t("Endpoint"), options), lambda act: act())
+        self.ask(Choose(t("Endpoint"), options), call, self._close_if_unset)
 
-    def _ask_endpoint(self, dialog: Dialog[U], then: Callable[[U], object]) -> None:
-        """With no endpoint yet there is nothing to come back to, so Esc closes this dialog too."""
-
-        def go_on(answer: U | None) -> None:
-            if answer is not None:
-                then(answer)
-                self.update()
-            elif not self._llm.base_url:
-                self.dismiss(None)
-
-        def answered(answer: U | None) -> None:
-            self.app.call_later(self.app.run_command, partial(go_on, answer))
-
-        self.app.push_screen(dialog, answered)
+    def _close_if_unset(self) -> None:
+        if not self._llm.base_url:
+            self.dismiss()
 
     def _preset(self, name: str) -> None:
         # Only the address of a hosted service is the same for everyone.
@@ -100,7 +86,7 @@ class ModelDialog(Form[ModelConfig]):
 
     def _ask_address(self, value: str) -> None:
         text = t("The base URL of an OpenAI-compatible API. Most end in /v1.")
-        self._ask_endpoint(Ask(t("Endpoint"), text, value=value), self._use_address)
+        self.ask(Ask(t("Endpoint"), text, value=value), self._use_address, self._close_if_unset)
 
     def _use_address(self, address: str) -> None:
         self._llm = ModelConfig(model="", base_url=calling.endpoint_from({"base_url": address}))
@@ -110,7 +96,7 @@ class ModelDialog(Form[ModelConfig]):
             self._fetch_models()
 
     def _missing_key(self) -> UserError | None:
-        """Shown at once, since without its key a hosted endpoint is never contacted."""
+        """Show and return the error if the key is missing. The endpoint is then not contacted."""
         try:
             find_key(self._llm.base_url)
         except UserError as error:
@@ -130,45 +116,39 @@ class ModelDialog(Form[ModelConfig]):
         def pick(models: Sequence[str]) -> None:
             self._tell()
             options = [*((model, model) for model in models), (t("Type a name"), "")]
-            self.ask(
-                Choose(
-                    t("Model ({press[pick.search]} searches)"),
-                    options,
-                    current=self._llm.model or None,
-                ),
-                name,
-            )
+            title = t("Model ({press[pick.search]} searches)")
+            self.ask(Choose(title, options, current=self._llm.model or None), picked)
 
-        def name(model: str) -> None:
+        def picked(model: str) -> None:
             if model:
-                self._use(replace(self._llm, model=model))
+                use(model)
             else:
-                dialog = Ask(
-                    t("Model"), t("On Azure, the deployment's name."), value=self._llm.model
-                )
-                self.ask(dialog, lambda typed: self._use(replace(self._llm, model=typed)))
+                text = t("On Azure, the deployment's name.")
+                self.ask(Ask(t("Model"), text, value=self._llm.model), use)
+
+        def use(model: str) -> None:
+            self._use(replace(self._llm, model=model))
 
         def unlisted(error: UserError) -> None:
-            dialog = Ask(t("Model"), f"{error}\n{t('You can still type its name.')}")
-            self.ask(dialog, lambda typed: self._use(replace(self._llm, model=typed)))
+            self.ask(Ask(t("Model"), f"{error}\n{t('You can still type its name.')}"), use)
 
-        self._consult(partial(calling.list_models, self._llm.base_url), pick, unlisted)
+        self._contact(partial(calling.list_models, self._llm.base_url), pick, unlisted)
 
     def _use(self, llm: ModelConfig) -> None:
-        self._llm, self._news = llm, []
+        self._llm, self._messages = llm, []
         self.update()
         self.rows.move_to(self.rows.count - 1)
 
     def _test(self) -> None:
         llm = self._chosen()
         work = partial(calling.try_model, llm)
-        self._consult(work, lambda took: self._tell(Note(connection_words(llm, took), Tone.GOOD)))
+        self._contact(work, lambda took: self._tell(Note(connection_words(llm, took), Tone.GOOD)))
 
-    def _consult(
+    def _contact(
         self,
         work: Callable[[], U],
         done: Callable[[U], object],
-        failed: Callable[[UserError], object] = lambda _: None,
+        failed: Callable[[UserError], object] = do_nothing,
     ) -> None:
         llm, waiting = self._llm, t("Asking {host}…", host=self._llm.host)
 
@@ -184,28 +164,24 @@ class ModelDialog(Form[ModelConfig]):
             failed(error)
             return
         self._tell(Note(waiting, Tone.MUTED))
-        self.app.jobs.start_plain(
-            BackgroundJob(lambda: waiting),
-            work,
-            partial(if_still_wanted, done),
-            partial(if_still_wanted, complain),
-        )
+        on_done, on_error = partial(if_still_wanted, done), partial(if_still_wanted, complain)
+        self.app.jobs.start_plain(BackgroundJob(waiting), work, on_done, on_error)
 
     def _tell(self, *notes: Note) -> None:
-        self._news = list(notes)
+        self._messages = list(notes)
         self.update()
 
 
-class EstimateDialog(Form[Run]):
-    """Shows calls, cost and the receiving host. It gives a Run with the user's limits."""
+class EstimateDialog(Form[calling.Run]):
+    """Shows calls, cost and the receiving host. Returns a calling.Run with the user's limits."""
 
-    BINDINGS = keys("estimate", key("y", "start", later("Start"), show=True))
+    BINDINGS = keys("estimate", footer("y", "start", later("Start")))
 
-    def __init__(self, estimate: CostEstimate, warnings: Sequence[str] = ()) -> None:
+    def __init__(self, estimate: calling.CostEstimate, warnings: Sequence[str] = ()) -> None:
         super().__init__(t("Before the first call"))
         self._estimate = estimate
         self._warnings = warnings
-        self._run = Run()
+        self._run = calling.Run()
 
     def notes(self) -> Sequence[Note]:
         warnings = [Note(warning, Tone.WARNING) for warning in self._warnings]
@@ -222,7 +198,7 @@ class EstimateDialog(Form[Run]):
     def _ask_cap(self) -> None:
         def use(text: str) -> None:
             run = replace(self._run, cap=calling.amount_in(text))
-            require_price(self._estimate, run)
+            calling.require_price(self._estimate, run)
             self._run = run
 
         self.ask(Ask(t("Spending cap"), t("In dollars. Leave it empty for none.")), use)

@@ -1,5 +1,6 @@
 """The menu's commands about reviewers."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,27 +9,30 @@ from rich.text import Text
 
 from labeltui.model.errors import UserError
 from labeltui.model.paths import typed_path
+from labeltui.model.verdict import Answer
 from labeltui.study import reviewing
-from labeltui.study.core import remember, sign_in
-from labeltui.study.reviewing import Dispute, disputes
-from labeltui.text.catalogue import t, tn
+from labeltui.study.core import record_sightings, remember, sign_in
+from labeltui.study.reviewing import Dispute, final_answer
+from labeltui.text.catalogue import later, listed, t, tn
 from labeltui.text.table import table_lines
 from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
-from labeltui.tui.menu.settle import Settle
-from labeltui.tui.widgets.dialogs import Ask, Choose, Confirm, Notice, Reader
+from labeltui.tui.keymap import footer, keys
+from labeltui.tui.widgets import Ask, Choose, Dialog, Notice, Page, Reader, paragraph, titled
+from labeltui.tui.widgets.evidence import Evidence, evidence_for
+from labeltui.tui.widgets.verdicts import answer_sign, label_lines
 from labeltui.views.studies import reviewer_table
 
 
-def show_standings(app: LabelApp) -> None:
-    def show(standings: list[reviewing.ReviewerProgress]) -> None:
+def show_progress(app: LabelApp) -> None:
+    def show(progress: list[reviewing.ReviewerProgress]) -> None:
         def draw(width: int) -> list[Text]:
-            header, *rows = table_lines(reviewer_table(standings), width=width)
+            header, *rows = table_lines(reviewer_table(progress), width=width)
             return [Text(header, app.palette.muted), *map(Text, rows)]
 
         app.push_screen(Reader(t("Reviewers: progress and pace"), draw))
 
-    app.jobs.compute("standings", reviewing.reviewer_progress, show)
+    app.jobs.compute("reviewers", reviewing.reviewer_progress, show)
 
 
 def switch_reviewer(app: LabelApp) -> None:
@@ -44,7 +48,7 @@ def switch_reviewer(app: LabelApp) -> None:
         else:
             app.ask(Ask(t("The new reviewer's name")), use)
 
-    app.require_calm()
+    app.require_idle()
     options = [(reviewer.name, reviewer.name) for reviewer in reviewing.list_reviewers(app.study)]
     options.append((t("Somebody new…"), ""))
     app.ask(Choose(t("Who is reviewing?"), options, current=app.reviewer.name), chosen)
@@ -52,9 +56,8 @@ def switch_reviewer(app: LabelApp) -> None:
 
 def edit_attributes(app: LabelApp) -> None:
     def save(typed: str) -> None:
-        reviewing.set_attributes(
-            app.study, app.reviewer, reviewing.parse_attributes(_listed(typed))
-        )
+        attributes = reviewing.parse_attributes(_split_at_commas(typed))
+        reviewing.set_attributes(app.study, app.reviewer, attributes)
 
     attributes = app.study.all_raters()[app.reviewer.id].config
     text = t("Such as team=north, role=analyst. A contract can group reviewers by one of them.")
@@ -76,9 +79,9 @@ def settle_disputes(app: LabelApp) -> None:
             " of those clusters are not blind. The answers already given stay as they are.",
             len(found),
         )
-        app.ask(Confirm(t("Settle disagreements"), text), lambda _: app.push_screen(Settle(found)))
+        app.confirm(t("Settle disagreements"), text, lambda: app.push_screen(Settle(found)))
 
-    app.jobs.compute("disputes", disputes, offer)
+    app.jobs.compute("disputes", reviewing.disputes, offer)
 
 
 def hand_out_copies(app: LabelApp) -> None:
@@ -86,8 +89,8 @@ def hand_out_copies(app: LabelApp) -> None:
         app.ask(Ask(t("The folder for the copies."), value=str(Path.cwd())), partial(make, names))
 
     def make(names: str, folder: str) -> None:
-        work = partial(reviewing.hand_out, names=_listed(names), folder=typed_path(folder))
-        app.jobs.start(BackgroundJob(lambda: t("Saving")), work, tell)
+        work = partial(reviewing.hand_out, names=_split_at_commas(names), folder=typed_path(folder))
+        app.jobs.start(BackgroundJob(t("Saving")), work, tell)
 
     def tell(paths: list[Path]) -> None:
         after = t("When they come back, add them to this study on the Load screen.")
@@ -97,5 +100,71 @@ def hand_out_copies(app: LabelApp) -> None:
     app.ask(Ask(t("Reviewers: hand out copies"), text), where)
 
 
-def _listed(typed: str) -> list[str]:
+def _split_at_commas(typed: str) -> list[str]:
     return [part.strip() for part in typed.replace("、", ",").split(",") if part.strip()]
+
+
+class Settle(Dialog[bool]):
+    """Gives each disagreement between reviewers a final answer."""
+
+    BINDINGS = keys(
+        "settle",
+        footer("o", "final('fine')", later("It is fine")),
+        footer("1", "final('failing')", later("It fails")),
+        footer("u", "final('cleared')", later("Reopen")),
+        footer("n", "step(1)", later("Next")),
+        footer("p", "step(-1)", later("Previous")),
+        footer("x", "axis", later("Next axis")),
+    )
+
+    def __init__(self, disputes: Sequence[Dispute]) -> None:
+        self._disputes = disputes
+        self._evidence = Evidence()
+        self._question = Page(classes="pane")
+        title = t("Settle disagreements")
+        super().__init__(title, "", self._evidence, self._question, classes="large")
+
+    def on_mount(self) -> None:
+        study = self.study
+        still_open = (n for n, d in enumerate(self._disputes) if not final_answer(study, d))
+        self._go_to(next(still_open, 0))
+
+    def _go_to(self, place: int) -> None:
+        self._place = max(0, min(place, len(self._disputes) - 1))
+        study, dispute = self.study, self._disputes[self._place]
+        subject = dispute.entry.subject
+        record_sightings(study, self.reviewer, [subject.key], [*dispute.fine, *dispute.failing])
+        self._evidence.display = subject.cluster is not None
+        if subject.cluster:
+            self._evidence.show(evidence_for(study, dispute.entry))
+        done = sum(final_answer(study, d) is not None for d in self._disputes)
+        title = t("{k} of {n}, {done} settled", k=self._place + 1, n=len(self._disputes), done=done)
+        titled(self._question, title).write(lambda width: self._draw(dispute, width))
+
+    def _draw(self, dispute: Dispute, width: int) -> list[Text]:
+        study, palette, criterion = self.study, self.palette, dispute.criterion
+        comments = reviewing.comments_on(study, dispute.entry)
+        lines = paragraph(f"{criterion.name}: {criterion.check}", width, palette.accent)
+        for answer, side in ((Answer.FINE, dispute.fine), (Answer.FAILING, dispute.failing)):
+            sign, style = answer_sign(answer, palette)
+            names = (f"{r.name} (“{comments[r.id]}”)" if r.id in comments else r.name for r in side)
+            lines += paragraph(listed(names), width, lead=Text(f"{sign} ", style))
+        finals = {Answer.FINE: t("Final answer: fine"), Answer.FAILING: t("Final answer: failing")}
+        final = final_answer(study, dispute)
+        state = (finals[final], palette.strong) if final else (t("Not settled"), palette.muted)
+        lines += [Text(*state), *label_lines(dispute.entry.label, width, palette)]
+        if criterion.siblings:
+            siblings = " / ".join(dispute.entry.siblings)
+            lines += paragraph(siblings, width, palette.muted, lead=t("Siblings") + " ")
+        return lines
+
+    def action_final(self, answer: str) -> None:
+        why = t("Settled by {name}.", name=self.reviewer.name)
+        reviewing.settle_dispute(self.study, self._disputes[self._place], Answer(answer), why)
+        self._go_to(self._place + (answer != Answer.CLEARED))
+
+    def action_step(self, by: int) -> None:
+        self._go_to(self._place + by)
+
+    def action_axis(self) -> None:
+        self._evidence.pick_axis()

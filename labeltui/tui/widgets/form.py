@@ -5,24 +5,20 @@ from typing import NamedTuple, TypeVar
 
 from rich.cells import cell_len
 from rich.text import Text
-from textual.widget import Widget
+from textual import events, on
 
 from labeltui.text.catalogue import later
 from labeltui.text.page import Note, Tone, lay_out
 from labeltui.text.wrap import clip, pad
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.jobs import Command, do_nothing
+from labeltui.tui.keymap import footer, keys
 from labeltui.tui.widgets.dialogs import Dialog
 from labeltui.tui.widgets.drawn import Lines
-from labeltui.tui.widgets.results import tone_style
+from labeltui.tui.widgets.results import block_lines
 from labeltui.tui.widgets.rows import Rows
 
 T = TypeVar("T")
 U = TypeVar("U")
-
-
-def note_lines(notes: Iterable[Note], width: int, widget: Lines) -> list[Text]:
-    lines = lay_out(notes, width, tight=True)
-    return [Text(line.text, tone_style(line.tone, widget.palette)) for line in lines]
 
 
 class Field(NamedTuple):
@@ -30,15 +26,22 @@ class Field(NamedTuple):
 
     title: str
     value: str | None
-    act: Callable[[], object]
+    act: Command
     about: str = ""
 
 
 class Form(Dialog[T]):
-    """Notes, then rows that Enter changes, then a word on the row under the cursor."""
+    """Shows notes, the fields, and an explanation of the field under the cursor."""
 
     DEFAULT_CSS = "Form #about { height: 2; margin-top: 1; } Form #notes { padding-bottom: 1; }"
-    BINDINGS = keys("form", key("enter", "act", later("Choose"), show=True, first=True))
+    BINDINGS = keys("form", footer("enter", "act", later("Choose"), first=True))
+
+    def __init__(self, title: str) -> None:
+        self._fields: Sequence[Field] = ()
+        self._notes = Lines(lambda width: self._note_lines(self.notes(), width), id="notes")
+        self._about = Lines(self._draw_about, id="about")
+        self.rows = Rows()
+        super().__init__(title, "", self._notes, self.rows, self._about)
 
     def fields(self) -> Iterable[Field]:
         raise NotImplementedError
@@ -46,19 +49,11 @@ class Form(Dialog[T]):
     def notes(self) -> Sequence[Note]:
         return ()
 
-    def body(self) -> Iterable[Widget]:
-        self._fields: Sequence[Field] = ()
-        self._notes: Lines = Lines(lambda w: note_lines(self.notes(), w, self._notes), id="notes")
-        self._about = Lines(self._draw_about, id="about")
-        self.rows = Rows()
-        yield from (self._notes, self.rows, self._about)
+    def _note_lines(self, notes: Iterable[Note], width: int) -> list[Text]:
+        return block_lines(notes, width, self.palette, tight=True)
 
-    def on_mount(self) -> None:
-        self.update()
-
-    def on_resize(self) -> None:
-        self.update()
-
+    @on(events.Mount)
+    @on(events.Resize)
     def update(self) -> None:
         self._fields = list(self.fields())
         self._notes.display = bool(self.notes())
@@ -70,7 +65,7 @@ class Form(Dialog[T]):
         self._about.redraw()
 
     def _draw_field(self, row: int, width: int) -> Text:
-        field, palette = self._fields[row], self.app.palette
+        field, palette = self._fields[row], self.palette
         if field.value is None:
             return Text(f" ▸ {field.title}", palette.heading)
         indent = max(cell_len(each.title) for each in self._fields if each.value is not None) + 2
@@ -79,7 +74,7 @@ class Form(Dialog[T]):
 
     def _draw_about(self, width: int) -> list[Text]:
         about = self._fields[self.rows.index].about if self._fields else ""
-        return note_lines([Note(about, Tone.MUTED, 2)], width, self._about)
+        return self._note_lines([Note(about, Tone.MUTED, 2)], width)
 
     def on_rows_highlighted(self) -> None:
         self._about.redraw()
@@ -90,9 +85,11 @@ class Form(Dialog[T]):
     def action_act(self) -> None:
         self._fields[self.rows.index].act()
 
-    def ask(self, dialog: Dialog[U], then: Callable[[U], object]) -> None:
+    def ask(
+        self, dialog: Dialog[U], then: Callable[[U], object], cancelled: Command = do_nothing
+    ) -> None:
         def apply(answer: U) -> None:
             then(answer)
             self.update()
 
-        self.app.ask(dialog, apply)
+        self.app.ask(dialog, apply, cancelled)

@@ -3,44 +3,34 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, TypeVar
 
 from rich.text import Text
-from textual import events
+from textual import events, on
 from textual.widget import Widget
 
 from labeltui import views
 from labeltui.model.preference import MAX_CONFIDENCE, MAX_STARS, Choice, Context
 from labeltui.study import ab
-from labeltui.study.ab import (
-    AbKind,
-    AbSitting,
-    HiddenAnswers,
-    QuestionsLeft,
-    representatives,
-    require_testable,
-)
 from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import wrap
-from labeltui.tui.keymap import hints, key, keys
+from labeltui.tui.keymap import footer, hints, key, keys
 from labeltui.tui.screen import StudyScreen
-from labeltui.tui.screens.ab import drawing as view
-from labeltui.tui.screens.ab.setup import set_up
-from labeltui.tui.widgets.dialogs import Ask, ChooseMany, Confirm, Reader
-from labeltui.tui.widgets.drawn import Lines, paragraph, plain
-from labeltui.tui.widgets.evidence import ArgumentFilter, ClusterEvidence, Evidence
-from labeltui.tui.widgets.rows import Page
+from labeltui.tui.screens.ab import drawing
+from labeltui.tui.widgets import Ask, ChooseMany, Draw, Lines, Page, Reader, paragraph, titled
+from labeltui.tui.widgets.evidence import ArgumentFilter, Evidence, evidence_for
+
+T = TypeVar("T")
 
 # The bars, the status, two lines of headline, the notes, two titles, a gap and the axes.
 _LINES_OF_FRAME = 10
-_STARS = [key(str(n + 1), f"rate({n + 1})", later("Stars"), show=True) for n in range(MAX_STARS)]
-_ONLY_FOR = {"choose": AbKind.PAIRS, "reasons": AbKind.PAIRS, "rate": AbKind.STARS}
+_STARS = [footer(str(n + 1), f"rate({n + 1})", later("Stars")) for n in range(MAX_STARS)]
+_ONLY_FOR = {"choose": ab.AbKind.PAIRS, "reasons": ab.AbKind.PAIRS, "rate": ab.AbKind.STARS}
 _NEED_A_QUESTION = {*_ONLY_FOR, "confidence", "comment", "show_arms", "evidence", "descriptions"}
 
 
 class AbScreen(StudyScreen):
-    CSS_PATH = "screen.tcss"
     AUTO_FOCUS = ""
     HELP = later(
         "Pick the label that serves the cluster better. Confidence, reasons and a comment are"
@@ -50,52 +40,49 @@ class AbScreen(StudyScreen):
     )
     BINDINGS = keys(
         "ab",
-        key("1,left,h", "choose('left')", later("Left"), show=True),
-        key("2,right,l", "choose('right')", later("Right"), show=True),
-        key("3,equals_sign,t", "choose('tie')", later("Tie"), show=True),
-        key("minus", "choose('unsure')", later("Unsure"), show=True),
+        footer("1,left,h", "choose('left')", later("Left")),
+        footer("2,right,l", "choose('right')", later("Right")),
+        footer("3,equals_sign,t", "choose('tie')", later("Tie")),
+        footer("minus", "choose('unsure')", later("Unsure")),
         *_STARS,
-        key("u", "undo", later("Undo"), show=True),
-        key("r", "results", later("Results"), show=True),
-        key("f", "set_up", later("Set up"), show=True),
-        key("s", "confidence", later("Confidence"), show=True),
-        key("w", "reasons", later("Reasons"), show=True),
-        key("c", "comment", later("Comment"), show=True),
-        key("v", "next_context", later("Next context"), show=True),
+        footer("u", "undo", later("Undo")),
+        footer("r", "results", later("Results")),
+        footer("f", "set_up", later("Set up")),
+        footer("s", "confidence", later("Confidence")),
+        footer("w", "reasons", later("Reasons")),
+        footer("c", "comment", later("Comment")),
+        footer("v", "next_context", later("Next context")),
         key("d", "descriptions", later("Descriptions in full")),
         key("e", "evidence", later("Enlarge the evidence")),
         key("up,k", "scroll(-1)", later("Scroll")),
         key("down,j", "scroll(1)", later("Scroll")),
         key("b", "show_arms", later("Show arm names")),
-        key("g", "judge", later("Ask a judge"), show=True),
-        key("N", "relabel", later("New arm from a prompt"), show=True),
+        footer("g", "judge", later("Ask a judge")),
+        footer("N", "relabel", later("New arm from a prompt")),
         key("x", "cancel_run", later("Cancel the run")),
     )
 
     def __init__(self) -> None:
         super().__init__()
         self._shown: object = None
-        self._counted: object = None
+        self._headline_for: object = None
         self._too_many_arms = False
         self._status = Lines(id="status")
         self._headline = Lines(id="headline")
         self._notes = Lines(id="notes")
         self._evidence = Evidence(focusable=False)
-        self._sides = Page(id="sides", classes="pane active")
-        self._sides.can_focus = False
+        self._sides = Page(classes="pane active", focusable=False)
 
     @cached_property
-    def sitting(self) -> AbSitting:
-        return AbSitting(self.study, self.reviewer, self._deal)
+    def sitting(self) -> ab.AbSitting:
+        return ab.AbSitting(self.study, self.reviewer, self._prepare)
 
-    def _deal(
-        self, work: Callable[[Study], QuestionsLeft], take: Callable[[QuestionsLeft], None]
-    ) -> None:
-        def dealt(deal: QuestionsLeft) -> None:
-            take(deal)
+    def _prepare(self, work: Callable[[Study], T], take: Callable[[T], None]) -> None:
+        def prepared(questions: T) -> None:
+            take(questions)
             self.study_changed()
 
-        self.compute(work, dealt, "deal")
+        self.compute(work, prepared, "questions")
 
     def body(self) -> Iterable[Widget]:
         return self._status, self._headline, self._sides, self._evidence, self._notes
@@ -105,7 +92,7 @@ class AbScreen(StudyScreen):
         self._draw()
         hidden = self.sitting.hidden
         # One's own answers move the figures only from one cluster to the next.
-        if (hidden.plan, hidden.subject) != self._counted:
+        if (hidden.plan, hidden.subject) != self._headline_for:
             self._update_headline()
 
     def changed_elsewhere(self) -> None:
@@ -114,15 +101,12 @@ class AbScreen(StudyScreen):
     def leave(self) -> None:
         # Other screens show the whole tally.
         self.sitting.settle()
-        self._counted = None
+        self._headline_for = None
 
     def on_screen_resume(self) -> None:
         self.app.run_command(self.study_changed)
 
-    def on_resize(self) -> None:
-        self._draw()
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def check_action(self, action: str, _: object) -> bool:
         sitting = self.sitting
         if action == "results":
             return sitting.ready
@@ -134,38 +118,33 @@ class AbScreen(StudyScreen):
 
     def _update_headline(self) -> None:
         sitting = self.sitting
-        # With no question yet, the hidden would be that of a reviewer who has finished.
+        # Before the first question, `hidden` would be that of a reviewer who has finished.
         if not sitting.ready:
             return
         hidden, testable = sitting.hidden, len(sitting.lineup.arms) > 1
-        self._counted = hidden.plan, hidden.subject
-        fresh = not (sitting.done or sitting.begun)
+        self._headline_for = hidden.plan, hidden.subject
+        not_begun = not (sitting.done or sitting.begun)
 
-        def show(outlook: tuple[str, bool]) -> None:
-            text, self._too_many_arms = outlook
-            self._headline.show(lambda width: paragraph(text, width, self.app.palette.accent))
+        def headline_and_advice(study: Study) -> tuple[str, bool]:
+            if not testable:
+                return "", False
+            headline = views.ab_tests.blind_headline(study, hidden)
+            return headline, not_begun and ab.fewer_arms_would_help(study, hidden.plan)
+
+        def show(result: tuple[str, bool]) -> None:
+            text, self._too_many_arms = result
+            self._headline.show(lambda width: paragraph(text, width, self.palette.accent))
             self._notes.redraw()
 
-        self.compute(
-            lambda study: _outlook(study, hidden, fresh) if testable else ("", False),
-            show,
-            "headline",
-        )
+        self.compute(headline_and_advice, show, "headline")
 
+    @on(events.Resize)
     def _draw(self) -> None:
-        sitting, palette = self.sitting, self.app.palette
-        self._status.show(lambda width: [view.status_line(sitting, palette, width)])
-        self._notes.show(
-            lambda width: [view.notes_line(sitting, palette, width, self._too_many_arms)]
-        )
-        question = sitting.question
-        shown = (
-            question or (sitting.can_undo, sitting.ready),
-            sitting.plan,
-            sitting.shows_arms,
-            self.size,
-            palette,
-        )
+        sitting, palette = self.sitting, self.palette
+        self._status.show(lambda width: [drawing.status_line(sitting, palette, width)])
+        self._notes.show(lambda w: [drawing.notes_line(sitting, palette, w, self._too_many_arms)])
+        question = sitting.question or (sitting.can_undo, sitting.ready)
+        shown = question, sitting.plan, sitting.shows_arms, self.size, palette
         if shown != self._shown:
             self._shown = shown
             self._draw_question()
@@ -175,7 +154,7 @@ class AbScreen(StudyScreen):
         sitting = self.sitting
         with_arguments = bool(sitting.question) and sitting.plan.context is Context.REPRESENTATIVES
         self._evidence.display = with_arguments
-        self._sides.border_title = plain(view.question_asked(sitting))
+        titled(self._sides, drawing.question_asked(sitting))
         if with_arguments:
             draw = self._labels_above_evidence()
             self._show_evidence()
@@ -185,8 +164,8 @@ class AbScreen(StudyScreen):
             draw = self._labels()
         self._sides.write(draw)
 
-    def _labels_above_evidence(self) -> Callable[[int], list[Text]]:
-        """Labels show whole. Descriptions get the lines that the arguments leave over."""
+    def _labels_above_evidence(self) -> Draw:
+        """Show the labels in full, and give descriptions the lines that arguments do not need."""
         width, room = self.size.width - 2, self.size.height - _LINES_OF_FRAME
         arguments = sum(len(wrap(text, width - 5)) for text in self.sitting.arguments())
         labels = len(self._labels(most=0)(width))
@@ -194,9 +173,9 @@ class AbScreen(StudyScreen):
         self._sides.styles.height = min(len(draw(width)) + 2, max(room - 1, 2))
         return draw
 
-    def _labels(self, most: int | None = None) -> Callable[[int], list[Text]]:
-        sitting, palette = self.sitting, self.app.palette
-        return partial(view.side_by_side, sitting, palette, keys=self._side_keys(), most=most)
+    def _labels(self, most: int | None = None) -> Draw:
+        sitting, palette = self.sitting, self.palette
+        return partial(drawing.side_by_side, sitting, palette, keys=self._side_keys(), most=most)
 
     def _side_keys(self) -> list[str]:
         bound = hints(active.binding for active in self.active_bindings.values())
@@ -214,36 +193,31 @@ class AbScreen(StudyScreen):
                 self._draw_question()
 
         if subjects:
-            self.compute(lambda s: representatives(s.tree(tree_id), subjects), arrived, "evidence")
+            self.compute(
+                lambda s: ab.representatives(s.tree(tree_id), subjects), arrived, "evidence"
+            )
 
     def _show_evidence(self) -> None:
-        tree, question = self.sitting.lineup.tree, self.sitting.question
+        question = self.sitting.question
         if question is None or (cluster := question.subject.cluster) is None:
             return
         if (positions := self.sitting.evidence.get(cluster.key)) is None:
             self._evidence.exhibit = self._evidence.border_title = None
             self._evidence.arguments.show(0, lambda *_: (), empty=t("Choosing arguments…"))
             return
-        focus = ArgumentFilter(
-            t("representative of {n:,}", n=self.sitting.lineup.arms[0].size_of(cluster)), positions
-        )
-        self._evidence.show(
-            ClusterEvidence(tree, cluster, self.study.axes(tree, question.subject), focus)
-        )
+        name = t("representative of {n:,}", n=self.sitting.lineup.arms[0].size_of(cluster))
+        evidence = evidence_for(self.study, question.sides[0][0])
+        self._evidence.show(replace(evidence, focus=ArgumentFilter(name, positions)))
 
-    def on_click(self, event: events.Click) -> None:
-        if pressed := event.style.meta.get("press"):
-            self.app.simulate_key(pressed)
-
-    def _do(self, change: Callable[..., None], *arguments: Any) -> None:
+    def _apply(self, change: Callable[..., None], *arguments: Any) -> None:
         change(*arguments)
         self._draw()
 
     def action_choose(self, choice: str) -> None:
-        self._do(self.sitting.choose, Choice(choice))
+        self._apply(self.sitting.choose, Choice(choice))
 
     def action_rate(self, stars: int) -> None:
-        self._do(self.sitting.rate, stars)
+        self._apply(self.sitting.rate, stars)
 
     def action_undo(self) -> None:
         if not self.sitting.undo():
@@ -259,7 +233,7 @@ class AbScreen(StudyScreen):
         self._note(confidence=following or None)
 
     def action_reasons(self) -> None:
-        options = [(t(words), reason.value) for reason, words in view.REASONS.items()]
+        options = [(t(words), reason.value) for reason, words in drawing.REASONS.items()]
         dialog = ChooseMany(t("Why is it better?"), options, ticked=self.sitting.notes.reasons)
         self.app.ask(dialog, lambda reasons: self._note(reasons=reasons))
 
@@ -270,11 +244,11 @@ class AbScreen(StudyScreen):
     def action_next_context(self) -> None:
         contexts, plan = list(Context), self.sitting.plan
         following = contexts[(contexts.index(plan.context) + 1) % len(contexts)]
-        self._do(self.sitting.change, replace(plan, context=following))
+        self._apply(self.sitting.change, replace(plan, context=following))
 
     def action_set_up(self) -> None:
-        require_testable(self.sitting.lineup.arms)
-        set_up(self.app, self.sitting.plan, partial(self._do, self.sitting.change))
+        ab.require_testable(self.sitting.lineup.arms)
+        drawing.set_up(self.app, self.sitting.plan, partial(self._apply, self.sitting.change))
 
     def action_descriptions(self) -> None:
         self.app.push_screen(Reader(t("Descriptions in full"), self._labels()))
@@ -290,12 +264,12 @@ class AbScreen(StudyScreen):
         if self.sitting.shows_arms:
             return
         warning = t("Your further answers and reviews on this cluster will not be blind.")
-        dialog = Confirm(t("Show the arms' names?"), warning)
-        self.app.ask(dialog, lambda _: self._do(self.sitting.show_arms))
+        show = partial(self._apply, self.sitting.show_arms)
+        self.app.confirm(t("Show the arms' names?"), warning, show)
 
     def action_results(self) -> None:
         if self.sitting.question is None:
-            self._do(self.sitting.settle)
+            self._apply(self.sitting.settle)
             self._update_headline()
         hidden = self.sitting.hidden
         self.compute(lambda s: views.ab_tests.statements_so_far(s, hidden), self._read, "results")
@@ -307,15 +281,15 @@ class AbScreen(StudyScreen):
         self.app.push_screen(Reader(t("A/B results"), draw))
 
     def action_judge(self) -> None:
-        from labeltui.tui.llm.paid_work import PaidRun, ask_model
+        from labeltui.tui.llm.paid_work import PaidRun
 
-        require_testable(self.sitting.lineup.arms)
+        ab.require_testable(self.sitting.lineup.arms)
         done = t(
             "The judge has answered. Press {press[ab.results]} on the A/B screen for its results."
         )
         plan = self.sitting.plan
         paid: PaidRun[None] = PaidRun(self.app, t("Judging pairs"), lambda _: self.notify(done))
-        ask_model(self.app, lambda llm: paid.begin(lambda study: ab.plan_pairs(study, llm, plan)))
+        paid.begin_with_model(lambda study, llm: ab.plan_pairs(study, llm, plan))
 
     def action_relabel(self) -> None:
         from labeltui.tui.llm.relabel import start_relabel
@@ -327,9 +301,3 @@ class AbScreen(StudyScreen):
             cancels[-1]()
         else:
             self.notify(t("Nothing is running."))
-
-
-def _outlook(study: Study, hidden: HiddenAnswers, fresh: bool) -> tuple[str, bool]:
-    """The headline, and whether to advise fewer arms."""
-    headline = views.ab_tests.blind_headline(study, hidden)
-    return headline, fresh and ab.fewer_arms_would_help(study, hidden.plan)

@@ -1,4 +1,4 @@
-"""The runs of the Judge screen: one at a time, with a report that waits for the user's return."""
+"""The runs of the Judge screen: one at a time. A report waits until the user is on that screen."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -18,12 +18,11 @@ from labeltui.study.core import Study
 from labeltui.study.judging import plan_run
 from labeltui.text.catalogue import t
 from labeltui.text.page import Block, Note
+from labeltui.tui.jobs import Command, do_nothing, still_running
 from labeltui.tui.llm.dialogs import EstimateDialog
 from labeltui.tui.llm.paid_work import PaidRun
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.judge.drawing import ReportDialog
-from labeltui.views.judges import plan_warnings
-from labeltui.views.runs import run_outcome
 
 T = TypeVar("T")
 
@@ -31,16 +30,16 @@ T = TypeVar("T")
 class Runs:
     def __init__(self, screen: StudyScreen) -> None:
         self.screen = screen
-        self.waiting: Callable[[], object] | None = None
+        self.pending_report: Command | None = None
         self.run: Run | None = None
         self.judges: Sequence[Judge] = ()
-        """Those of the run under way, if it is a plain one."""
-        self.reached = (0, 0)
+        """The running judges, unless the run is a probe or an experiment."""
+        self.progress = (0, 0)
         self.outcome: list[Note] = []
 
     def show_report(self) -> None:
-        if self.waiting and self.screen.is_active:
-            report, self.waiting = self.waiting, None
+        if self.pending_report and self.screen.is_active:
+            report, self.pending_report = self.pending_report, None
             report()
 
     def judge(
@@ -50,13 +49,13 @@ class Runs:
         *,
         force: bool = False,
         elsewhere: Mapping[str, Sequence[Subject]] | None = None,
-        then: Callable[[], object] = lambda: None,
+        then: Command = do_nothing,
     ) -> None:
         paid: _JudgeRun[None] = _JudgeRun(self, lambda _: then())
 
         def prepare(study: Study) -> PaidWork[None]:
             plan = plan_run(study, choose(study), subjects, force=force, elsewhere=elsewhere)
-            paid.judges, paid.warnings = plan.judges, list(plan_warnings(plan))
+            paid.judges, paid.warnings = plan.judges, list(views.judges.plan_warnings(plan))
             return plan.work
 
         paid.begin(prepare)
@@ -102,13 +101,13 @@ class Runs:
 
 
 class _JudgeRun(PaidRun[T]):
-    """Shows on the Judge screen, in place of a notification."""
+    """Shows its progress and outcome on the Judge screen."""
 
     must_complete = False
 
     def __init__(self, runs: Runs, report: Callable[[T], object]) -> None:
         if runs.run:
-            raise UserError(t("Something is still running."), t("Wait for it, or cancel it first."))
+            raise still_running()
         super().__init__(runs.screen.app, t("Judge"), report)
         self._runs = runs
         self.judges: Sequence[Judge] = ()
@@ -120,13 +119,13 @@ class _JudgeRun(PaidRun[T]):
 
     def start(self, work: PaidWork[T], run: Run) -> None:
         runs = self._runs
-        run.progress = lambda _, *reached: setattr(runs, "reached", reached)
-        runs.run, runs.judges, runs.reached, runs.outcome = run, self.judges, (0, 0), []
+        run.progress = lambda _, *progress: setattr(runs, "progress", progress)
+        runs.run, runs.judges, runs.progress, runs.outcome = run, self.judges, (0, 0), []
         super().start(work, run)
         runs.screen.tick()
 
     def status(self) -> str:
-        return t("Judging {k:,}/{n:,}", k=self._runs.reached[0], n=self._runs.reached[1])
+        return t("Judging {k:,}/{n:,}", k=self._runs.progress[0], n=self._runs.progress[1])
 
     def failed(self, error: UserError) -> None:
         self._runs.run, self._runs.judges = None, ()
@@ -135,11 +134,11 @@ class _JudgeRun(PaidRun[T]):
     def finished(self, result: T) -> None:
         runs, run, screen = self._runs, self.run, self._runs.screen
         partly = any(j.kind.costs_money for j in self.judges) and len(screen.study.lineups()) > 1
-        runs.run, runs.judges, runs.outcome = None, (), run_outcome(run, partly=partly)
+        runs.run, runs.judges, runs.outcome = None, (), views.runs.run_outcome(run, partly=partly)
         if run.stops:
-            runs.waiting = partial(self.app.show_error, run.stops[0])
+            runs.pending_report = partial(self.app.show_error, run.stops[0])
         elif not run.cancelled:
-            runs.waiting = partial(self.then, result)
+            runs.pending_report = partial(self.then, result)
         if not screen.is_active:
             self.app.notify(runs.outcome[0].text, title=self.title)
         screen.study_changed()

@@ -8,22 +8,22 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rich.text import Text
+from textual import events, on
 from textual.message import Message
 
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import clip
-from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.drawn import plain
-from labeltui.tui.widgets.rows import Rows
+from labeltui.tui.keymap import footer, keys
+from labeltui.tui.widgets import Rows, titled
 
 
 class Browser(Rows):
     BINDINGS = keys(
         "files",
-        key("space", "tick", later("Tick"), show=True),
-        key("i", "choose", later("Import"), show=True),
-        key("right,l", "descend", later("Into the folder"), show=True),
-        key("left,h,backspace", "ascend", later("Up a folder"), show=True),
+        footer("space", "tick", later("Tick")),
+        footer("i", "choose", later("Import")),
+        footer("right,l", "descend", later("Into the folder")),
+        footer("left,h,backspace", "ascend", later("Up a folder")),
     )
 
     @dataclass
@@ -54,14 +54,12 @@ class Browser(Rows):
             self.move_to(self._entries.index((came_from, True)))
         self._retitle()
 
-    def on_resize(self) -> None:
-        self._retitle()
-
+    @on(events.Resize)
     def _retitle(self) -> None:
         ticked = " · " + t("{n} ticked", n=len(self._ticked)) if self._ticked else ""
         room = max(self.size.width - Text(ticked).cell_len - 4, 8)
         # Cut the start of a long path, because its end is more useful.
-        self.border_title = plain(clip(str(self.folder)[::-1], room)[::-1] + ticked)
+        titled(self, clip(str(self.folder)[::-1], room)[::-1] + ticked)
 
     def _draw_entry(self, index: int, width: int) -> Text:
         path, is_folder = self._entries[index]

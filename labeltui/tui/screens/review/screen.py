@@ -9,33 +9,32 @@ from rich.text import Text
 from textual.widget import Widget
 
 from labeltui import views
+from labeltui.model.errors import UserError
 from labeltui.model.lineup import MAX_ARMS, Subject
 from labeltui.study import certifying
-from labeltui.study.core import Study
+from labeltui.study.core import Study, judges_of
 from labeltui.study.reviewing import Queue, ReviewScope, Sitting
 from labeltui.text.catalogue import later, t, tn
 from labeltui.text.wrap import clip
-from labeltui.tui.keymap import key, keys
+from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screen import StudyScreen
-from labeltui.tui.screens.review import dialogs as dialogs
+from labeltui.tui.screens.review import dialogs
 from labeltui.tui.screens.review.answering import AnsweringGrid
 from labeltui.tui.screens.review.surroundings import Surroundings
-from labeltui.tui.widgets.dialogs import Ask
-from labeltui.tui.widgets.drawn import Lines
+from labeltui.tui.widgets import Ask, Choose, Lines
 
 # The two bars, the status line, and a pane with its title, axes and eight lines of arguments.
 _LINES_BESIDE_THE_GRID = 13
 _ROOMY_FROM = 110
 
 
-def _countdown(study: Study, roomy: bool) -> str:
+def _countdown_words(study: Study, roomy: bool) -> str:
     if not study.is_copy:
         certifying.run_due_tests(study)
     return views.contracts.countdown(study, roomy=roomy)
 
 
 class ReviewScreen(StudyScreen):
-    CSS_PATH = "screen.tcss"
     AUTO_FOCUS = "AnsweringGrid"
     HELP = later(
         "Read the arguments, then take the criteria one by one: press the number of "
@@ -46,19 +45,19 @@ class ReviewScreen(StudyScreen):
     )
     BINDINGS = keys(
         "review",
-        key("n", "next", later("Next"), show=True),
-        key("u", "undo", later("Undo"), show=True),
-        key("tab", "next_pane", later("Siblings, children"), show=True),
-        key("p", "previous", later("Previous"), show=True),
-        key("t", "other_queue", later("Other queue"), show=True),
-        key("slash", "search", later("Search"), show=True),
-        key("x", "axis", later("Next axis"), show=True),
-        key("s", "label_sets", later("Label sets"), show=True),
+        footer("n", "next", later("Next")),
+        footer("u", "undo", later("Undo")),
+        footer("tab", "next_pane", later("Siblings, children")),
+        footer("p", "previous", later("Previous")),
+        footer("t", "other_queue", later("Other queue")),
+        footer("slash", "search", later("Search")),
+        footer("x", "axis", later("Next axis")),
+        footer("s", "label_sets", later("Label sets")),
         key("N", "next_unfinished", later("Next unfinished cluster")),
         key("g", "go_to", later("Find a cluster")),
         key("o", "open_child", later("Open a child cluster")),
-        key("pageup,comma", "page_up", later("Scroll the evidence")),
-        key("pagedown,full_stop", "page_down", later("Scroll the evidence")),
+        key("pageup,comma", "page('up')", later("Scroll the evidence")),
+        key("pagedown,full_stop", "page('down')", later("Scroll the evidence")),
         key("e", "enlarge", later("Enlarge the evidence")),
         key("escape", "all_arguments", later("All arguments")),
         key("d", "descriptions", later("Descriptions in full")),
@@ -73,18 +72,17 @@ class ReviewScreen(StudyScreen):
         self._status = Lines(self._draw_status, id="status")
         self._around = Surroundings(self.sitting)
         self._grid = AnsweringGrid(self.sitting, self._follow_the_cursor, self.action_next)
-        self._contract = ""
+        self._countdown = ""
         return self._status, self._around, self._grid
 
     def on_mount(self) -> None:
         self._grid.begin(self._room)
         if len(self.study.lineup.arms) > len(self.sitting.lineup.arms) == MAX_ARMS:
-            self.notify(
-                t(
-                    "Only {n} arms show at once. Press {press[review.narrow]} to choose them.",
-                    n=MAX_ARMS,
-                )
+            text = t(
+                "Only {n} arms show at once. Press {press[review.narrow]} to choose them.",
+                n=MAX_ARMS,
             )
+            self.notify(text)
 
     @property
     def _room(self) -> int:
@@ -96,7 +94,7 @@ class ReviewScreen(StudyScreen):
     def on_screen_resume(self) -> None:
         with self.app.showing_errors():
             self.sitting.resume()
-        self.call_after_refresh(self._count_down)
+        self.call_after_refresh(self._update_countdown)
 
     def leave(self) -> None:
         self.sitting.pause()
@@ -107,26 +105,26 @@ class ReviewScreen(StudyScreen):
         if self.sitting.columns is not columns:
             self._grid.begin(self._room)
             self.refresh_bindings()
-            self._count_down()
+            self._update_countdown()
         self._status.redraw()
 
     def changed_elsewhere(self) -> None:
         self._grid.redraw()
-        self._count_down()
+        self._update_countdown()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+    def check_action(self, action: str, _: object) -> bool:
         return action != "label_sets" or bool(self.sitting.rubric.set_criteria)
 
-    def _count_down(self) -> None:
+    def _update_countdown(self) -> None:
         def show(words: str) -> None:
-            self._contract = words
+            self._countdown = words
             self._status.redraw()
 
-        self.compute(partial(_countdown, roomy=self.app.size.width >= _ROOMY_FROM), show)
+        self.compute(partial(_countdown_words, roomy=self.app.size.width >= _ROOMY_FROM), show)
 
     def _opened(self) -> None:
         self._grid.begin(self._room)
-        self.call_after_refresh(self._count_down)
+        self.call_after_refresh(self._update_countdown)
 
     def _open(self, subject: Subject) -> None:
         self.sitting.open(subject)
@@ -138,14 +136,14 @@ class ReviewScreen(StudyScreen):
         self._status.redraw()
 
     def _draw_status(self, width: int) -> list[Text]:
-        sitting, palette = self.sitting, self.app.palette
+        sitting, palette = self.sitting, self.palette
         cluster, size = sitting.subject.cluster, sitting.columns[0].size
         queue = t("Compare") if sitting.queue_kind is Queue.COMPARE else t("Certify")
         place = t("{k} of {n}", k=sitting.place + 1, n=len(sitting.queue))
         if not sitting.in_queue:
             place = t("off the queue") if cluster else t("Label sets")
         state = t("saved") if sitting.has_answers else ""
-        # The number says which facts go first when the line is too long.
+        # When the line is too long, the facts with the highest number are dropped first.
         facts = [
             (0, Text.assemble((queue, palette.heading), " ", (place, palette.strong))),
             (2, Text(t("{n} done", n=len(sitting.finished)))),
@@ -157,9 +155,9 @@ class ReviewScreen(StudyScreen):
         for least in (4, 3, 2, 1):
             kept = (fact for rank, fact in facts if fact.plain and rank <= least)
             line = Text(" ") + Text.assemble((" · ", palette.border)).join(kept)
-            if line.cell_len + cell_len(self._contract) + 3 <= width:
+            if line.cell_len + cell_len(self._countdown) + 3 <= width:
                 break
-        contract = clip(self._contract, width - line.cell_len - 3)
+        contract = clip(self._countdown, width - line.cell_len - 3)
         line.append(" " * (width - line.cell_len - cell_len(contract) - 1))
         return [line.append(contract, palette.muted)]
 
@@ -209,32 +207,40 @@ class ReviewScreen(StudyScreen):
         self._opened()
 
     def action_go_to(self) -> None:
-        self.app.ask(dialogs.cluster_picker(self.sitting), self._open)
+        sitting, options = self.sitting, []
+        for place, subject in enumerate(sitting.queue, 1):
+            done = "✓" if subject.key in sitting.finished else " "
+            options.append((f"{place} {done} {sitting.columns_of(subject)[0].label.text}", subject))
+        hint = t("Press {press[pick.search]} to search the labels.")
+        dialog = Choose(t("Find a cluster"), options, hint, current=sitting.subject)
+        self.app.ask(dialog, self._open)
 
     def action_open_child(self) -> None:
-        self.app.ask(dialogs.child_picker(self.sitting, self._grid.cursor.column), self._open)
+        lineup, arm = self.sitting.lineup, self.sitting.columns[self._grid.cursor.column].arm
+        options = [
+            (f"{arm.labels[child.key].text} ({child.size:,})", lineup.subjects[child.key])
+            for child in lineup.tree.children(self.sitting.subject.key)
+        ]
+        if not options:
+            raise UserError(t("This cluster has no children."))
+        self.app.ask(Choose(t("Open a child cluster"), options), self._open)
 
     def action_next_pane(self) -> None:
         self._around.next_pane()
 
-    def action_page_up(self) -> None:
-        self._around.scrolled.action_page(-1)
-
-    def action_page_down(self) -> None:
-        self._around.scrolled.action_page(1)
+    def action_page(self, way: str) -> None:
+        self._around.scrolled.action_page(-1 if way == "up" else 1)
 
     def action_axis(self) -> None:
-        self._around.activate(self._around.evidence)
-        self._around.evidence.pick_axis()
+        self._around.show_evidence().pick_axis()
 
     def action_search(self) -> None:
-        self._around.activate(self._around.evidence)
+        evidence = self._around.show_evidence()
         if not self.sitting.subject.is_set:
-            self._around.evidence.search()
+            evidence.search()
 
     def action_all_arguments(self) -> None:
-        self._around.activate(self._around.evidence)
-        self._around.evidence.narrow(None)
+        self._around.show_evidence().narrow(None)
 
     def action_enlarge(self) -> None:
         if self.sitting.subject.is_set:
@@ -243,11 +249,13 @@ class ReviewScreen(StudyScreen):
             self._around.evidence.enlarge()
 
     def action_descriptions(self) -> None:
-        self.app.push_screen(dialogs.labels_page(self.sitting, self.app.palette, []))
+        self.app.push_screen(dialogs.labels_page(self.sitting, self.palette, []))
 
     def action_verdicts(self) -> None:
-        judges = dialogs.judges_with_verdicts(self.sitting)
-        page = dialogs.labels_page(self.sitting, self.app.palette, judges)
+        if not (judges := judges_of(self.study, self.sitting.columns)):
+            hint = t("Run one on the Judge screen.")
+            raise UserError(t("No judge has rated these labels."), hint)
+        page = dialogs.labels_page(self.sitting, self.palette, judges)
         self.reveal([self.sitting.subject.key], judges, lambda: self.app.push_screen(page))
 
     def action_comment(self) -> None:
@@ -267,7 +275,11 @@ class ReviewScreen(StudyScreen):
             self.on_resize()
             self._status.redraw()
 
+        text = t(
+            "From now on, your answers on each cluster that you see with its arms' names are not"
+            " blind: they still feed scores and agreement, but cannot help a contract."
+        )
         if self.sitting.shows_arms:
             show(False)
         else:
-            self.app.ask(dialogs.confirm_arm_names(), show)
+            self.app.confirm(t("Show arm names?"), text, partial(show, True))

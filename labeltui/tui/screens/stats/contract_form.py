@@ -1,4 +1,4 @@
-"""Adding and editing a contract, one key at a time."""
+"""Adding and editing a contract, one option at a time."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
@@ -8,18 +8,12 @@ from labeltui.contracts.contract import Contract
 from labeltui.contracts.registry import CONTRACT_KINDS, contract_class, make_contract
 from labeltui.model.contract import FATAL
 from labeltui.study import certifying
-from labeltui.study.certifying import (
-    contracts_of,
-    cost_of_contract,
-    judge_names,
-    save_contract,
-    schemas_of,
-)
+from labeltui.study.certifying import contracts_of, judge_names, schemas_of
 from labeltui.study.core import free_name
 from labeltui.text.catalogue import later, t
 from labeltui.tui.app import LabelApp
-from labeltui.tui.keymap import key, keys
-from labeltui.tui.widgets.dialogs import Ask, Choose, Confirm
+from labeltui.tui.keymap import footer, keys
+from labeltui.tui.widgets import Ask, Choose
 from labeltui.tui.widgets.form import Field, Form
 from labeltui.views.contract_terms import contract_warning, key_words, value_words
 
@@ -30,11 +24,8 @@ def new_contract(app: LabelApp, then: Callable[[Contract], object]) -> None:
     def fill_in(kind: type[Contract]) -> None:
         name = free_name(kind.kind, {contract.id for contract in contracts_of(app.study)})
         schemas = [schema.name for schema in schemas_of(app.study)]
-        values = {
-            "id": name,
-            "kind": kind.kind,
-            "schema": FATAL if FATAL in schemas else schemas[0],
-        }
+        schema = FATAL if FATAL in schemas else schemas[0]
+        values = {"id": name, "kind": kind.kind, "schema": schema}
         app.ask(ContractForm({**values, **kind.suggested}), then)
 
     kinds = map(contract_class, CONTRACT_KINDS)
@@ -43,9 +34,9 @@ def new_contract(app: LabelApp, then: Callable[[Contract], object]) -> None:
 
 
 class ContractForm(Form[Contract]):
-    """It saves the contract itself, so that a refusal leaves the form open."""
+    """Edits and saves a contract. If the contract is refused, the form stays open."""
 
-    BINDINGS = keys("contract", key("s,ctrl+s", "save", later("Save"), show=True))
+    BINDINGS = keys("contract", footer("s,ctrl+s", "save", later("Save")))
 
     def __init__(self, values: Mapping[str, Any], replacing: str = "") -> None:
         self._kind = contract_class(values["kind"])
@@ -65,7 +56,7 @@ class ContractForm(Form[Contract]):
         return self._values.get(name, getattr(self._kind, name, None))
 
     def _options(self, name: str) -> list[tuple[str, Any]]:
-        study, shape = self.app.study, self._kind.__dataclass_fields__[name].type
+        study, shape = self.study, self._kind.__dataclass_fields__[name].type
         if name == "schema":
             return [(f"{schema.name}: {schema}", schema.name) for schema in schemas_of(study)]
         if shape is bool:
@@ -77,20 +68,16 @@ class ContractForm(Form[Contract]):
             "arm": (_UNSET, *(arm.name for arm in study.lineup.arms)),
             "level": (_UNSET, *study.lineup.tree.levels),
         }
-        # The words of a `Literal`, which may stand beside None.
-        words = [
-            w for part in (shape, *get_args(shape)) for w in get_args(part) if isinstance(w, str)
-        ]
+        # The values of a `Literal`, which may be in a union with None.
+        parts = (shape, *get_args(shape))
+        words = [word for part in parts for word in get_args(part) if isinstance(word, str)]
         return [(str(value) or t("not set"), value) for value in known.get(name, words)]
 
     def _cascades(self) -> list[tuple[str, Any]]:
         """The chosen judges, with each other one as the next tier."""
-        chosen = (
-            list(self._value("judge"))
-            if make_contract(**{"id": "", **self._values}).allows_cascade
-            else []
-        )
-        others = (name for name in judge_names(self.app.study) if chosen and name not in chosen)
+        allowed = make_contract(**{"id": "", **self._values}).allows_cascade
+        chosen = list(self._value("judge")) if allowed else []
+        others = (name for name in judge_names(self.study) if chosen and name not in chosen)
         return [(" > ".join([*chosen, name]), [*chosen, name]) for name in others]
 
     def _change(self, name: str) -> None:
@@ -107,15 +94,13 @@ class ContractForm(Form[Contract]):
             del self._values[name]
 
     def action_save(self) -> None:
-        study, data = self.app.study, dict(self._values)
+        study, data = self.study, dict(self._values)
         data["budgets"] = {"human_labels": data.pop("budget", None)}
         contract = certifying.checked_contract(study, data, self._replacing)
 
-        def save(_: object = None) -> None:
-            save_contract(study, contract, self._replacing)
+        def save() -> None:
+            certifying.save_contract(study, contract, self._replacing)
             self.dismiss(contract)
 
-        if price := contract_warning(cost_of_contract(study, contract, self._replacing)):
-            self.app.ask(Confirm(t("Go ahead?"), price), save)
-        else:
-            save()
+        cost = certifying.cost_of_contract(study, contract, self._replacing)
+        self.app.go_ahead(contract_warning(cost), save)

@@ -133,7 +133,7 @@ run_options = combined(
 )
 # In these three, `options` is a JudgeOptions.
 judge_options = gathered("options", dict, _judge, _model)
-endpoint_options = gathered("options", dict, combined(_name, heading=""), _model)
+endpoint_options = gathered("options", dict, _name, _model)
 judge_name_option = gathered("options", dict, _name)
 asking_options = combined(example_option, dry_run_option, json_option, judge_options, run_options)
 

@@ -30,8 +30,6 @@ class LlmJudge(Judge):
 
     def calls(self, task: Task, context: JudgeContext) -> list[CallJob[Any]]:
         """The task's calls. If one asks for the axes, it comes first and the rest are guesses."""
-        # Read now, in one query. The run may be on a thread without the planner's connection.
-        iter(task.lineup.tree.arguments)
         if self.config.axes is not AxesFrom.CALL or task.subject.is_set:
             return self._jobs(task, context, ())
         job = self._axes_job(JudgeQuestion(self.config, task.lineup.tree, task.subject))

@@ -49,6 +49,7 @@ def test_each_old_flag_gives_what_its_command_gives(study, server):
 def test_help_groups_the_options_and_hides_the_old_flags():
     page = labeltui("judge", "--help").stdout
     assert all(heading in page for heading in ("The judge:", "Model and endpoint:", "Limits:"))
+    assert "\n:" not in labeltui("judges", "test", "--help").stdout
     flags = {word for old in OLD_AND_NEW for word in old.split() if word.startswith("--")}
     assert {flag for flag in [*flags, "--test", "--save"] if f"{flag} " in page} == {"--judge"}
 

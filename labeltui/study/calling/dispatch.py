@@ -65,6 +65,7 @@ class Dispatcher(Generic[T]):
             work.add_done_callback(lambda _: arrived.put_nowait(None))
             while answer := runner.run(arrived.get()) if arrived.empty() else arrived.get_nowait():
                 yield answer
+                arrived.task_done()
                 self._run.done += 1
                 self._run.cached += answer.cached
                 if not answer.cached:
@@ -186,6 +187,8 @@ class Dispatcher(Generic[T]):
             if error is None:
                 self._arrived.put_nowait(CallAnswer(self._given[index], call, result, cached=False))
                 lane.failures_in_a_row = 0
+                # Wait until it is stored, so that a kill loses only the calls in flight.
+                await self._arrived.join()
                 return
             if limit and reply.finish == "length" and (reply.tokens_out or 0) >= 0.9 * limit:
                 self._study.store.calls.add([call])

@@ -74,6 +74,8 @@ def estimate_tasks(study: Study, tasks: Tasks) -> CostEstimate:
     """Estimate the cost, and keep each task's calls in it for the run."""
     context = StudyContext(study)
     for task, judge in tasks.items():
+        # Read now, in one query. The planner's connection may be closed before the run.
+        iter(task.lineup.tree.arguments)
         task.calls = judge.calls(task, context)
     return estimate_cost(study, [job for task in tasks for job in task.calls])
 

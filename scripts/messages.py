@@ -10,7 +10,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent / "labeltui"
 # Where each catalogue function takes the message that translations are keyed by.
-KEY_ARGUMENT = {"t": 0, "later": 0, "tn": 1}
+KEY_ARGUMENT = {"t": 0, "later": 0, "tn": 1, "key": 2, "footer": 2}
 
 
 def messages_in(files):

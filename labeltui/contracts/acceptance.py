@@ -21,7 +21,7 @@ class AcceptancePolicy:
     def __init__(self, examiner: Examiner, scopes: Sequence[ContractScope]) -> None:
         self.records = examiner.records
         self.schema = scopes[0].schema
-        self.voters = [(scope, examiner.result(scope)) for scope in scopes]
+        self.scoped_results = [(scope, examiner.result(scope)) for scope in scopes]
 
     @classmethod
     def by_schema(cls, examiner: Examiner) -> dict[str, "AcceptancePolicy"]:
@@ -33,12 +33,14 @@ class AcceptancePolicy:
         return {schema: cls(examiner, own) for schema, own in scopes.items()}
 
     def _withholding(self, cluster: str, label: LabelKey) -> list[ContractResult]:
-        covering = (r for scope, r in self.voters if label in scope.covered.labels.get(cluster, ()))
+        covering = (
+            r for scope, r in self.scoped_results if label in scope.covered.labels.get(cluster, ())
+        )
         return [result for result in covering if cluster not in result.outcome.accepted]
 
     def results(self) -> Iterator[ContractResult]:
-        for _, result in self.voters:
-            accepted = result.outcome.accepted if len(self.voters) > 1 else {}
+        for _, result in self.scoped_results:
+            accepted = result.outcome.accepted if len(self.scoped_results) > 1 else {}
             ids = {
                 other.contract.id
                 for cluster, taken in accepted.items()
@@ -51,7 +53,7 @@ class AcceptancePolicy:
         """The clusters that some contract leaves to reviewers, with their labels."""
         return {
             cluster: labels
-            for scope, result in self.voters
+            for scope, result in self.scoped_results
             for cluster, labels in scope.covered.labels.items()
             if cluster not in result.outcome.accepted
         }
@@ -59,12 +61,12 @@ class AcceptancePolicy:
     def states(self) -> dict[Key, Reliance]:
         """How far each verdict can be relied on. One that is not listed is unaccepted."""
         states: dict[Key, Reliance] = {}
-        for _, result in self.voters:
+        for _, result in self.scoped_results:
             if result.lapsed and result.lapsed_sample:
                 for cluster, taken in result.lapsed.accepted.items():
                     for key in self._lapsed(result, result.lapsed_sample, cluster, taken):
                         states[key] = Reliance.PENDING_RECERT
-        for _, result in self.voters:
+        for _, result in self.scoped_results:
             tested = result.contract.is_test
             for key in self._accepted(result):
                 if tested or states.get(key) is not Reliance.ACCEPTED:
@@ -78,7 +80,7 @@ class AcceptancePolicy:
         labels = tuple(taken.prediction.values)
         if self.records.is_reviewed(old.schema, cluster, labels):
             return []
-        scope = next(scope for scope, own in self.voters if own is result)
+        scope = next(scope for scope, own in self.scoped_results if own is result)
         judges = {old.trial.judges[taken.tier], *scope.judge_ids[taken.tier : taken.tier + 1]}
         old_and_new = {*labels, *scope.covered.labels.get(cluster, ())}
         return [(judge, cluster, label) for judge in judges for label in old_and_new]

@@ -59,7 +59,7 @@ class Examiner:
         if not scope.judges:
             return len(labels)
         history = self.records.history(scope.judges[0].id, rubric)
-        missing = {key for key, own in labels.items() if not history.has_met(key, own)}
+        missing = {key for key, own in labels.items() if not history.has_verdicts(key, own)}
         attempted = self.records.attempted(scope.judges[0].id, rubric.version) if missing else ()
         return len(missing.difference(attempted))
 

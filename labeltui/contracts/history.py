@@ -48,7 +48,7 @@ class History:
     def rated(self, before: float = math.inf) -> set[str]:
         return {key for key, at in self.first_at.items() if at < before}
 
-    def has_met(self, subject: str, labels: Iterable[LabelKey]) -> bool:
+    def has_verdicts(self, subject: str, labels: Iterable[LabelKey]) -> bool:
         """Whether each of these labels has a verdict. An abstention counts."""
         if subject not in self._wordings:
             self._wordings[subject] = {row[0] for row in self._rows(subject, self._criteria)}

@@ -73,7 +73,7 @@ class Sample(Generic[C_co]):
         return sum(bool(self.reviews.draw(key).answers) for key in opened)
 
     @property
-    def spoilt(self) -> int:
+    def not_blind_ahead(self) -> int:
         """How many unopened clusters none of the present reviewers can answer blind."""
         records = self.reviews.records
         return sum(
@@ -86,7 +86,7 @@ class Sample(Generic[C_co]):
     def needs_a_newcomer(self) -> bool:
         """Whether no further draw can count, whichever of the present reviewers takes it."""
         unopened = self.population.keys() - self.reviews.records.visits.keys()
-        return 0 < len(unopened) == self.spoilt
+        return 0 < len(unopened) == self.not_blind_ahead
 
     @cached_property
     def earlier(self) -> list[Draw]:
@@ -111,7 +111,7 @@ class Sample(Generic[C_co]):
         return Prediction.of(reading.values, reading.sureness) if reading else None
 
     def was_asked(self, tier: int, cluster: str) -> bool:
-        answered = self._history(tier).has_met(cluster, self.trial.labels[cluster])
+        answered = self._history(tier).has_verdicts(cluster, self.trial.labels[cluster])
         return answered or cluster in self._attempted[tier]
 
     @cached_property

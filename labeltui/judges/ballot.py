@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from statistics import median_low
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import jiter
@@ -187,3 +188,26 @@ def answers_so_far(partial: str) -> int:
         answers = [answer for label in data.get("labels", {}).values() for answer in label.values()]
         return sum("verdict" in answer or "score" in answer for answer in answers)
     return 0
+
+
+def majority(votes: Sequence[Vote]) -> tuple[int, Vote]:
+    """The index of a winning vote, and that vote with the winners' share as its confidence.
+
+    A tie fails: that sends the label to a person, where an abstention would hide the split.
+    """
+    cast = [vote for vote in votes if vote.answer is not Answer.UNSURE]
+    if not cast:
+        return 0, Vote(Answer.UNSURE)
+    failing = sum(vote.answer is Answer.FAILING for vote in cast)
+    answer = Answer.FAILING if 2 * failing >= len(cast) else Answer.FINE
+    scores = [vote.score for vote in cast if vote.score is not None]
+    score = median_low(scores) if scores else None
+    chosen = [(vote.answer, vote.score) for vote in votes].index((answer, score))
+    share = sum(vote.answer is answer for vote in votes) / len(votes)
+    return chosen, votes[chosen]._replace(confidence=share)
+
+
+def chance_of_same(votes: Sequence[Vote]) -> float:
+    """How often two of the votes agree. Unlike unanimity, it does not fall with their number."""
+    n, failing = len(votes), sum(vote.answer is Answer.FAILING for vote in votes)
+    return 1 - 2 * failing * (n - failing) / (n * (n - 1))

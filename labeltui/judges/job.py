@@ -27,9 +27,9 @@ class CallJob(Generic[T]):
     shrink: "Callable[[int], CallJob[T] | None] | None" = None
     """Makes the same job within this many input tokens, if that is possible."""
 
-    def fitted(self, window: int | None, tokens: int | None = None) -> "CallJob[T]":
+    def fitted(self, window: int | None = None, tokens: int | None = None) -> "CallJob[T]":
         """Shrink the job to leave room for the reply. `tokens` is the endpoint's prompt count."""
-        request = self.request
+        request, window = self.request, window or self.request.llm.window
         if not window or not self.shrink:
             return self
         room = 0.9 * window - min(request.reply_tokens, window / 2)

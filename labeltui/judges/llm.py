@@ -6,10 +6,9 @@ from functools import cache, partial
 from typing import Any, Self
 
 from labeltui.judges.asking import JudgeQuestion, calls_for, items_to_ask, shuffled_entries
-from labeltui.judges.ballot import Ballot, FilledBallot, VerdictKey, Vote, read_axes
+from labeltui.judges.ballot import Ballot, FilledBallot, VerdictKey, Vote, majority, read_axes
 from labeltui.judges.job import CallJob
 from labeltui.judges.protocol import Judge, JudgeContext, Task, TaskAnswer
-from labeltui.judges.votes import majority
 from labeltui.model.call import AXES
 from labeltui.model.ids import digest
 from labeltui.model.judge import AxesFrom, JudgeConfig

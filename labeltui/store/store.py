@@ -15,8 +15,8 @@ from labeltui.model.verdict import Verdict
 from labeltui.store.calls import Calls
 from labeltui.store.database import Database
 from labeltui.store.log import Log
-from labeltui.store.marks import Verdicts
 from labeltui.store.trees import Arms, Trees
+from labeltui.store.verdicts import Verdicts
 from labeltui.text.safe import to_json
 
 
@@ -97,3 +97,17 @@ class Meta:
 
     def set(self, key: str, value: object) -> None:
         self._database.write("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, to_json(value)))
+
+
+def count_contents(database: Database) -> tuple[int, int, int]:
+    """Count the arms, the clusters, and the clusters that a reviewer has answered on."""
+    # The plus keeps SQLite off the index by subject, which would visit every judge's verdicts.
+    ((arms, clusters, reviewed),) = database.query(
+        "SELECT (SELECT count(*) FROM arms WHERE NOT retired),"
+        " (SELECT count(DISTINCT key) FROM clusters"
+        "  WHERE tree IN (SELECT tree FROM arms WHERE NOT retired)),"
+        " (SELECT count(DISTINCT subject) FROM verdicts"
+        "  WHERE rater IN (SELECT id FROM raters WHERE role = 'reviewer')"
+        "  AND +subject IN (SELECT key FROM clusters))"
+    )
+    return arms, clusters, reviewed

@@ -23,9 +23,10 @@ from labeltui.model.tree import Origin
 from labeltui.settings import Settings
 from labeltui.store.store import Revision
 from labeltui.study.core import Study, reviewer_name, sign_in
-from labeltui.text.catalogue import later, set_key_names, t
+from labeltui.text.catalogue import set_key_names, t
 from labeltui.text.safe import printable
 from labeltui.tui import keymap, themes
+from labeltui.tui.help import help_page
 from labeltui.tui.jobs import BackgroundJob, Command, Jobs, Upkeep, do_nothing, still_running
 from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screen import MainScreen, TooSmall, fits
@@ -65,11 +66,11 @@ class LabelApp(App[None]):
         key("L,f4", "go('labels')", SCREENS["labels"]),
         key("J,f5", "go('judge')", SCREENS["judge"]),
         key("S,f6", "go('stats')", SCREENS["stats"]),
-        key("X", "cancel_jobs", later("Cancel what is running")),
-        footer("M", "menu", later("Menu")),
-        key("colon,ctrl+p", "command_palette", later("All commands")),
-        key("q,ctrl+q", "quit", later("Quit")),
-        footer("question_mark", "help", later("Help")),
+        key("X", "cancel_jobs", "Cancel what is running"),
+        footer("M", "menu", "Menu"),
+        key("colon,ctrl+p", "command_palette", "All commands"),
+        key("q,ctrl+q", "quit", "Quit"),
+        footer("question_mark", "help", "Help"),
     )
 
     def __init__(
@@ -268,8 +269,6 @@ class LabelApp(App[None]):
         self.ask(Commands(self), self.run_command)
 
     def action_help(self) -> None:
-        from labeltui.tui.help import help_page
-
         self.push_screen(help_page(self))
 
     async def action_quit(self) -> None:

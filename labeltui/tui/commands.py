@@ -11,7 +11,7 @@ from rich.text import Text
 from textual import on
 from textual.widgets import Input
 
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import t
 from labeltui.text.search import folded
 from labeltui.text.wrap import pad
 from labeltui.tui.app import LabelApp
@@ -42,9 +42,9 @@ def available_commands(app: LabelApp) -> Iterator[_Command]:
 class Commands(Dialog[Callable[[], object]]):
     BINDINGS = keys(
         "commands",
-        footer("enter", "run", later("Choose"), first=True),
-        key("up", "step(-1)", later("Up, down"), first=True),
-        key("down", "step(1)", later("Up, down"), first=True),
+        footer("enter", "run", "Choose", first=True),
+        key("up", "step(-1)", "Up, down", first=True),
+        key("down", "step(1)", "Up, down", first=True),
     )
 
     def __init__(self, app: LabelApp) -> None:

@@ -1,19 +1,22 @@
 """The help page, made from the active key bindings."""
 
 from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from labeltui.text.catalogue import t
 from labeltui.text.wrap import pad
-from labeltui.tui.app import LabelApp
 from labeltui.tui.keymap import Hint, hints, in_force
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets import Reader, paragraph
 
+if TYPE_CHECKING:
+    from labeltui.tui.app import LabelApp
 
-def help_page(app: LabelApp) -> Reader[None]:
+
+def help_page(app: "LabelApp") -> Reader[None]:
     screen, palette = app.screen, app.palette
     active = in_force(screen)
     sections = {

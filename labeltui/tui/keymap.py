@@ -43,7 +43,7 @@ ACTIONS: dict[str, Action] = {}
 
 
 def key(keys: str, action: str, name: str, *, first: bool = False) -> Binding:
-    """Get `name` from `later`. `first`: act before a text field."""
+    """`name` is translated when shown. With `first`, it acts before a text field."""
     return Binding(keys, action, name, show=False, priority=first)
 
 

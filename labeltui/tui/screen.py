@@ -14,7 +14,7 @@ from labeltui.model.rater import Rater
 from labeltui.store.store import Revision
 from labeltui.study import core
 from labeltui.study.core import Study
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import t
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets import InApp, Lines, paragraph
 from labeltui.tui.widgets.bars import KeyBar, TopBar
@@ -111,7 +111,7 @@ class StudyScreen(MainScreen):
 
 
 class TooSmall(ModalScreen[None]):
-    BINDINGS = keys("small", key("q", "app.quit", later("Quit")))
+    BINDINGS = keys("small", key("q", "app.quit", "Quit"))
 
     def compose(self) -> ComposeResult:
         note = t(

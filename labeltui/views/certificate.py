@@ -86,7 +86,9 @@ def _provenance(study: Study, sample: Sample) -> Row:
 def _accepted(examiner: Examiner) -> list[Row]:
     rows = []
     for schema, policy in AcceptancePolicy.by_schema(examiner).items():
-        tiers = {j.id: n for scope, _ in policy.voters for n, j in enumerate(scope.judges, 1)}
+        tiers = {
+            j.id: n for scope, _ in policy.scoped_results for n, j in enumerate(scope.judges, 1)
+        }
         labels = {
             (judge, state, cluster, place.wording)
             for (judge, cluster, place), state in policy.states().items()

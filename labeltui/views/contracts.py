@@ -78,7 +78,7 @@ class ContractView(ContractResult):
                 "done.",
                 sample.out_of_turn,
             )
-        if self.needed and sample and (seen := sample.spoilt):
+        if self.needed and sample and (seen := sample.not_blind_ahead):
             yield t(
                 "Every reviewer has seen verdicts on {n} of the clusters still to be drawn. "
                 "Only a new reviewer's answers count there.",

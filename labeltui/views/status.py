@@ -35,8 +35,8 @@ def status_data(study: Study, shown: StatsFilter | None = None) -> Row:
     return {
         "study": study.name,
         "rubric_version": stats.rubric.version,
-        "level": stats.view.level,
-        "interval": "classic" if stats.view.classic else "bounded",
+        "level": stats.shown.level,
+        "interval": "classic" if stats.shown.classic else "bounded",
         "headline": arms.headline_text(rankings[0]) if rankings else sections.no_verdicts().text,
         "headlines": [
             {"rater": r.scorer.name, "statement": arms.headline_text(r)} for r in rankings

@@ -8,11 +8,10 @@ import pytest
 
 from labeltui.formats.rubric_file import bundled_rubric
 from labeltui.judges.asking import JudgeQuestion, calls_for, items_to_ask, shuffled_entries
-from labeltui.judges.ballot import Ballot, Vote, answers_so_far
+from labeltui.judges.ballot import Ballot, Vote, answers_so_far, chance_of_same, majority
 from labeltui.judges.cost import cost_of
 from labeltui.judges.endpoints import PRESETS, clean_url, find_key
 from labeltui.judges.reply import Reply
-from labeltui.judges.votes import chance_of_same, majority
 from labeltui.model.errors import UserError
 from labeltui.model.judge import JudgeConfig, Mode, ModelConfig
 from labeltui.model.lineup import Lineup

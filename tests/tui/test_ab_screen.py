@@ -93,13 +93,13 @@ async def test_fewer_arms_are_advised_only_where_two_could_be_decided(tmp_path):
 
 
 async def test_a_large_test_is_dealt_off_the_event_loop(tmp_path, monkeypatch):
-    threads, deal = [], QuestionQueue.deal
+    threads, deal = [], QuestionQueue.build
 
     def watched(dealer, study):
         threads.append(threading.current_thread())
         return deal(dealer, study)
 
-    monkeypatch.setattr(QuestionQueue, "deal", watched)
+    monkeypatch.setattr(QuestionQueue, "build", watched)
     with make_study(tmp_path / "s", "abcd", top=101, children=0, size=1) as study:
         async with running(study, "ab") as driver:
             await driver.press("1")

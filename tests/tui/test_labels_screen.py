@@ -26,8 +26,8 @@ async def test_a_single_report_opens_on_its_worst_label_and_a_flag_on_its_argume
             await ui.press("slash")
             await ui.type("Dropped topic")
             await ui.press("enter", "enter")
-        exhibit = ui.app.screen.query_one("Evidence").exhibit
-        assert 0 < len(exhibit.focus.positions) < exhibit.cluster.size
+        showing = ui.app.screen.query_one("Evidence").showing
+        assert 0 < len(showing.focus.positions) < showing.cluster.size
 
 
 async def test_checks_follow_the_typing_and_a_fix_can_be_undone(hasty):

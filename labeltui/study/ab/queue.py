@@ -47,7 +47,7 @@ class QuestionQueue:
     def is_slow(self) -> bool:
         return len(self.lineup.tree.clusters) * comb(len(self.lineup.arms), 2) > _QUICK_PAIRS
 
-    def deal(self, study: Study) -> QuestionsLeft:
+    def build(self, study: Study) -> QuestionsLeft:
         places = {
             subject.key: study.draw("ask", self.reviewer, subject.key, *self.plan.arms)
             for subject in compare_queue(study, self.lineup)

@@ -99,9 +99,9 @@ class AbSitting:
 
         if self._defer and source.is_slow:
             take(QuestionsLeft(), ready=False)
-            self._defer(source.deal, take)
+            self._defer(source.build, take)
         else:
-            take(source.deal(self.study))
+            take(source.build(self.study))
 
     def _open(self) -> None:
         self.notes = AnswerNotes()

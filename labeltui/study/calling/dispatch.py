@@ -50,7 +50,7 @@ class _Lane:
 class Dispatcher(Generic[T]):
     def __init__(self, study: Study, jobs: Sequence[CallJob[T]], run: Run) -> None:
         self._study, self._run, self._given = study, run, jobs
-        self._jobs = [job.fitted(job.request.llm.window) for job in jobs]
+        self._jobs = [job.fitted() for job in jobs]
         self._arrived: asyncio.Queue[CallAnswer[T] | None] = asyncio.Queue()
         self._locks = CallLocks(study.store.database)
         self._budget = Budget(study, run)
@@ -273,7 +273,9 @@ class Dispatcher(Generic[T]):
         self._shrinks[index] += 1
         if not job.shrink or self._shrinks[index] > _MOST_SHRINKS:
             return False
-        smaller: CallJob[T] | None = job.fitted(error.window, error.prompt_tokens)
+        smaller: CallJob[T] | None = (
+            job.fitted(error.window, error.prompt_tokens) if error.window else job
+        )
         if smaller is job:
             smaller = job.shrink(job.request.tokens * 2 // 3)
         if not smaller:

@@ -73,7 +73,7 @@ class CostEstimate:
 
 def estimate_cost(study: Study, jobs: Sequence[CallJob[Any]]) -> CostEstimate:
     forecast, spending, cached, urls = Forecaster(study), Spending(), 0, {}
-    for job in (job.fitted(job.request.llm.window) for job in jobs):
+    for job in (job.fitted() for job in jobs):
         if cached_call_id(study, job):
             cached += 1
         elif (job.request.key, job.repeat) not in urls:

@@ -22,7 +22,7 @@ from labeltui.model.rubric import Rubric
 from labeltui.model.tree import Arm, Cluster, Label, Origin, Tree
 from labeltui.store.database import Database
 from labeltui.store.log import Log
-from labeltui.store.marks import Batch, batches_since, marks_in
+from labeltui.store.verdicts import Batch, batches_since, marks_in
 from labeltui.study.certifying.contracts import arms_of, contracts_of, problem_of
 from labeltui.study.core import Study
 

@@ -122,7 +122,9 @@ class _Planner:
         ]
 
     def plan(self) -> list[Subject]:
-        results = {result.contract.id: result for own in self.policies for _, result in own.voters}
+        results = {
+            result.contract.id: result for own in self.policies for _, result in own.scoped_results
+        }
         needs = [
             _Needs(self, scope, results.get(scope.contract.id))
             for scope in self.examiner.scopes

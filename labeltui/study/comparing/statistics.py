@@ -16,13 +16,13 @@ from labeltui.study.judging import Stability, repeat_stability
 _ENOUGH_CLUSTERS = 8
 
 
-def statistics_of(study: Study, view: StatsFilter) -> "Statistics":
-    return study.recall(f"statistics:{view}", lambda: Statistics(study, view))
+def statistics_of(study: Study, shown: StatsFilter) -> "Statistics":
+    return study.recall(f"statistics:{shown}", lambda: Statistics(study, shown))
 
 
 class Statistics:
-    def __init__(self, study: Study, view: StatsFilter) -> None:
-        self.study, self.view = study, view
+    def __init__(self, study: Study, shown: StatsFilter) -> None:
+        self.study, self.shown = study, shown
         self.lineup, self.rubric = study.lineup, study.rubric
         self.raters = agreement.references_first(study.raters_with_verdicts())
         self.scorers = scorers_of(self.raters)
@@ -32,30 +32,32 @@ class Statistics:
         """By the chosen scorer, else by people before judges. None until there is a verdict."""
 
         def clusters(rater: Rater) -> int:
-            grid = grid_of(self.study, rater).narrowed(self.view.level)
+            grid = grid_of(self.study, rater).narrowed(self.shown.level)
             return min(int(grid.answered.any(axis=(1, 2)).sum()), _ENOUGH_CLUSTERS)
 
         if not self.raters:
             return None
-        chosen = next((s for s in self.scorers if s.id == self.view.rater), None)
+        chosen = next((s for s in self.scorers if s.id == self.shown.rater), None)
         # Settled answers cover only what reviewers disagreed on, which is no fair sample.
         own = [rater for rater in self.raters if rater.role != Role.SETTLED] or self.raters
-        return rank_arms(self.study, chosen or Scorer((max(own, key=clusters),)), self.view)
+        return rank_arms(self.study, chosen or Scorer((max(own, key=clusters),)), self.shown)
 
     @cached_property
     def rankings(self) -> list[Ranking]:
-        if self.ranking is None or self.view.rater:
+        if self.ranking is None or self.shown.rater:
             return [self.ranking] if self.ranking else []
         others = [scorer for scorer in self.scorers if scorer != self.ranking.scorer]
-        return [self.ranking, *(rank_arms(self.study, other, self.view) for other in others)]
+        return [self.ranking, *(rank_arms(self.study, other, self.shown) for other in others)]
 
     @cached_property
     def in_view(self) -> list[Rater]:
-        return list(self.ranking.scorer.raters) if self.view.rater and self.ranking else self.raters
+        return (
+            list(self.ranking.scorer.raters) if self.shown.rater and self.ranking else self.raters
+        )
 
     def _agreements(self, *, for_set: bool) -> list[Agreement]:
         found = [
-            agreement_between(self.study, *pair, level=self.view.level, for_set=for_set)
+            agreement_between(self.study, *pair, level=self.shown.level, for_set=for_set)
             for pair in agreement.rater_pairs(self.raters)
             if set(pair) & set(self.in_view)
         ]
@@ -73,19 +75,19 @@ class Statistics:
 
     @cached_property
     def groups(self) -> list[GroupAgreement]:
-        return agreement.group_agreements(self.study, self.raters, self.view.level)
+        return agreement.group_agreements(self.study, self.raters, self.shown.level)
 
     @cached_property
     def ranks(self) -> list[tuple[agreement.RankAgreement, Agreement]]:
         return [
             (ranks, a)
             for a in self.agreements
-            if (ranks := agreement.rank_agreement(self.study, a.reference, a.rater, self.view))
+            if (ranks := agreement.rank_agreement(self.study, a.reference, a.rater, self.shown))
         ]
 
     @cached_property
     def biases(self) -> list[PositionBias]:
-        found = (position_bias(self.study, rater, self.view.level) for rater in self.in_view)
+        found = (position_bias(self.study, rater, self.shown.level) for rater in self.in_view)
         return [bias for bias in found if bias]
 
     @cached_property
@@ -95,4 +97,4 @@ class Statistics:
     @cached_property
     def repeats(self) -> list[Stability]:
         found, names = repeat_stability(self.study), {rater.name for rater in self.in_view}
-        return [each for each in found if not self.view.rater or each.judge.name in names]
+        return [each for each in found if not self.shown.rater or each.judge.name in names]

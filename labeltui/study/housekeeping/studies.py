@@ -9,7 +9,7 @@ from typing import NamedTuple
 from labeltui.model.errors import UserError
 from labeltui.settings import data_folder
 from labeltui.store.database import Database
-from labeltui.store.overview import count_contents
+from labeltui.store.store import count_contents
 from labeltui.study.core import Study, creating, kept_studies, study_path
 from labeltui.text.catalogue import t
 

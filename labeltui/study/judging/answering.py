@@ -50,7 +50,7 @@ class StudyContext(JudgeContext):
         return self._study.store.verdicts.find(id=mark.id)[0]
 
     def cached(self, job: CallJob[T]) -> T | None:
-        found = cached_answer(self._study, job.fitted(job.request.llm.window))
+        found = cached_answer(self._study, job.fitted())
         return found.result if found else None
 
     def ask(self, jobs: Sequence[CallJob[T]]) -> Iterator[CallAnswer[T]]:

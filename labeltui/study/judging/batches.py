@@ -69,7 +69,7 @@ def write_requests(
     plan = plan_run(study, judges, subjects_to_judge(study.lineup, level), force=force)
     axes = [task.calls[0] for task in plan.tasks if waits_for_axes(task)]
     ready = [job for task in plan.tasks if not waits_for_axes(task) for job in task.calls]
-    fitted = (job.fitted(job.request.llm.window) for job in (*axes, *ready))
+    fitted = (job.fitted() for job in (*axes, *ready))
     jobs = [job for job in fitted if not cached_call_id(study, job)]
     bodies = {f"{job.request.key}-{job.repeat}": job.request.body() for job in jobs}
     files = list(request_files(bodies.items())) or [b""]

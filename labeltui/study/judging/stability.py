@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from statistics import mean
 from typing import Any, NamedTuple
 
-from labeltui.judges.ballot import Ballot
+from labeltui.judges.ballot import Ballot, chance_of_same
 from labeltui.judges.reply import json_in
-from labeltui.judges.votes import chance_of_same
 from labeltui.model.errors import UserError
 from labeltui.model.rater import Rater
 from labeltui.model.rubric import Rubric

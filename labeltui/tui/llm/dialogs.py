@@ -12,7 +12,7 @@ from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.study import calling
 from labeltui.study.judging import known_judges
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import t
 from labeltui.text.page import Note, Tone
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.jobs import BackgroundJob, Command, do_nothing
@@ -175,7 +175,7 @@ class ModelDialog(Form[ModelConfig]):
 class EstimateDialog(Form[calling.Run]):
     """Shows calls, cost and the receiving host. Returns a calling.Run with the user's limits."""
 
-    BINDINGS = keys("estimate", footer("y", "start", later("Start")))
+    BINDINGS = keys("estimate", footer("y", "start", "Start"))
 
     def __init__(self, estimate: calling.CostEstimate, warnings: Sequence[str] = ()) -> None:
         super().__init__(t("Before the first call"))

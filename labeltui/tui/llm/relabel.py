@@ -15,7 +15,7 @@ from labeltui.model.errors import UserError
 from labeltui.study import relabelling
 from labeltui.study.calling import read_prompt
 from labeltui.study.relabelling import Recipe, Relabelled, last_recipe, plan_relabel
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import t
 from labeltui.text.safe import one_line, printable
 from labeltui.tui.app import LabelApp
 from labeltui.tui.keymap import footer, keys
@@ -43,10 +43,10 @@ class RelabelDialog(Dialog[Recipe]):
     AUTO_FOCUS = "Input"
     BINDINGS = keys(
         "relabel",
-        footer("ctrl+s", "submit", later("Estimate"), first=True),
-        footer("ctrl+o", "other_prompt", later("Prompts"), first=True),
-        footer("ctrl+l", "level", later("Level"), first=True),
-        footer("ctrl+g", "scope", later("Evidence"), first=True),
+        footer("ctrl+s", "submit", "Estimate", first=True),
+        footer("ctrl+o", "other_prompt", "Prompts", first=True),
+        footer("ctrl+l", "level", "Level", first=True),
+        footer("ctrl+g", "scope", "Evidence", first=True),
     )
 
     def __init__(self, recipe: Recipe) -> None:

@@ -13,7 +13,7 @@ from labeltui.model.verdict import Answer
 from labeltui.study import reviewing
 from labeltui.study.core import record_sightings, remember, sign_in
 from labeltui.study.reviewing import Dispute, final_answer
-from labeltui.text.catalogue import later, listed, t, tn
+from labeltui.text.catalogue import listed, t, tn
 from labeltui.text.table import table_lines
 from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
@@ -109,12 +109,12 @@ class Settle(Dialog[bool]):
 
     BINDINGS = keys(
         "settle",
-        footer("o", "final('fine')", later("It is fine")),
-        footer("1", "final('failing')", later("It fails")),
-        footer("u", "final('cleared')", later("Reopen")),
-        footer("n", "step(1)", later("Next")),
-        footer("p", "step(-1)", later("Previous")),
-        footer("x", "axis", later("Next axis")),
+        footer("o", "final('fine')", "It is fine"),
+        footer("1", "final('failing')", "It fails"),
+        footer("u", "final('cleared')", "Reopen"),
+        footer("n", "step(1)", "Next"),
+        footer("p", "step(-1)", "Previous"),
+        footer("x", "axis", "Next axis"),
     )
 
     def __init__(self, disputes: Sequence[Dispute]) -> None:

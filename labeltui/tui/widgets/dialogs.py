@@ -14,7 +14,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input
 
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import t
 from labeltui.text.safe import one_line
 from labeltui.text.search import folded
 from labeltui.tui.keymap import footer, key, keys
@@ -35,7 +35,7 @@ _FRAME_LINES = 5
 class Dialog(ModalScreen[T | None], InApp):
     """A titled box with its keys below. The class `large` makes it fill the screen."""
 
-    BINDINGS = keys("dialog", footer("escape", "cancel", later("Close")))
+    BINDINGS = keys("dialog", footer("escape", "cancel", "Close"))
 
     def __init__(self, title: str, text: str = "", *body: Widget, classes: str = "") -> None:
         super().__init__(classes=classes)
@@ -71,14 +71,14 @@ class Dialog(ModalScreen[T | None], InApp):
 
 
 class Notice(Dialog[bool]):
-    BINDINGS = keys("notice", footer("enter", "cancel", later("Close")))
+    BINDINGS = keys("notice", footer("enter", "cancel", "Close"))
 
 
 class Confirm(Dialog[bool]):
     BINDINGS = keys(
         "confirm",
-        footer("y", "agree", later("Yes")),
-        footer("n,escape", "cancel", later("No")),
+        footer("y", "agree", "Yes"),
+        footer("n,escape", "cancel", "No"),
     )
 
     def action_agree(self) -> None:
@@ -88,7 +88,7 @@ class Confirm(Dialog[bool]):
 class Ask(Dialog[str]):
     """Asks for one line of text."""
 
-    BINDINGS = keys("ask", footer("enter", "submit", later("OK"), first=True))
+    BINDINGS = keys("ask", footer("enter", "submit", "OK", first=True))
 
     def __init__(self, title: str, text: str = "", *, value: str = "") -> None:
         self._input = Input(one_line(value), compact=True)
@@ -125,7 +125,7 @@ class _Choices(Rows):
 class _Picker(Dialog[ResultT], Generic[T, ResultT]):
     """Lists (words, value) pairs. `/` filters them by their words."""
 
-    BINDINGS = keys("pick", key("slash", "search", later("Search")))
+    BINDINGS = keys("pick", key("slash", "search", "Search"))
 
     def __init__(self, title: str, options: _Options[T], text: str) -> None:
         self._words = [words for words, _ in options]
@@ -156,7 +156,7 @@ class _Picker(Dialog[ResultT], Generic[T, ResultT]):
 class Choose(_Picker[T, T]):
     """Asks for one of the options. Choosing a value of None is the same as cancelling."""
 
-    BINDINGS = keys("choose", footer("enter", "choose", later("Choose"), first=True))
+    BINDINGS = keys("choose", footer("enter", "choose", "Choose", first=True))
 
     def __init__(
         self, title: str, options: _Options[T], text: str = "", *, current: object = None
@@ -179,9 +179,9 @@ class Choose(_Picker[T, T]):
 class ChooseMany(_Picker[T, list[T]]):
     BINDINGS = keys(
         "choose",
-        footer("space", "tick", later("Tick")),
-        footer("a", "tick_all", later("All or none")),
-        footer("enter", "done", later("Done"), first=True),
+        footer("space", "tick", "Tick"),
+        footer("a", "tick_all", "All or none"),
+        footer("enter", "done", "Done", first=True),
     )
 
     def __init__(

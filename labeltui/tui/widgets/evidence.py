@@ -14,7 +14,7 @@ from labeltui.model.lineup import Entry
 from labeltui.model.tree import Axis, Cluster, Tree
 from labeltui.model.verdict import Answer, Verdict
 from labeltui.study.core import Study
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import t
 from labeltui.text.search import folded
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.widgets.dialogs import Ask, Dialog
@@ -63,7 +63,7 @@ class Evidence(Vertical, InApp):
 
     def __init__(self, *, focusable: bool = True) -> None:
         super().__init__(classes="pane")
-        self.exhibit: ClusterEvidence | None = None
+        self.showing: ClusterEvidence | None = None
         self.arguments = _Arguments(focusable=focusable)
         self._axes = Lines(self._draw_axes, id="axes")
 
@@ -71,22 +71,22 @@ class Evidence(Vertical, InApp):
         return self._axes, self.arguments
 
     def show(self, evidence: ClusterEvidence) -> None:
-        self.exhibit = evidence
+        self.showing = evidence
         self._axes.redraw()
         draw = partial(self._draw_argument, evidence)
         self.arguments.show(len(evidence.positions), draw, empty=t("No argument matches."))
 
     def narrow(self, focus: ArgumentFilter | None) -> None:
-        if self.exhibit:
-            self.show(replace(self.exhibit, focus=focus))
+        if self.showing:
+            self.show(replace(self.showing, focus=focus))
 
     def pick_axis(self, index: int | None = None) -> None:
         """Show the arguments of one axis. By default the next one, and after the last, all."""
-        if not self.exhibit:
+        if not self.showing:
             return
-        choices = [*map(_focus_on, self.exhibit.axes), None]
+        choices = [*map(_focus_on, self.showing.axes), None]
         if index is None:
-            current = self.exhibit.focus
+            current = self.showing.focus
             index = (choices.index(current) + 1) % len(choices) if current in choices else 0
         self.narrow(choices[index])
 
@@ -94,24 +94,24 @@ class Evidence(Vertical, InApp):
         self.app.ask(Ask(t("Search the arguments")), self._find)
 
     def _find(self, query: str) -> None:
-        if not self.exhibit or not query:
+        if not self.showing or not query:
             self.narrow(None)
             return
         words = folded(query).split()
-        texts = map(folded, self.exhibit.tree.texts(self.exhibit.cluster))
+        texts = map(folded, self.showing.tree.texts(self.showing.cluster))
         found = [n for n, text in enumerate(texts) if all(word in text for word in words)]
         self.narrow(ArgumentFilter(query, found, query.split()))
 
     def enlarge(self) -> None:
-        if self.exhibit:
-            self.app.push_screen(EvidenceDialog(t("Evidence"), self.exhibit))
+        if self.showing:
+            self.app.push_screen(EvidenceDialog(t("Evidence"), self.showing))
 
     def retitle(self) -> None:
-        if not self.exhibit:
+        if not self.showing:
             return
-        shown, focus = self.arguments.on_screen, self.exhibit.focus
+        shown, focus = self.arguments.on_screen, self.showing.focus
         span = f"{shown.start + 1}-{shown.stop}" if shown else "0"
-        title = t("Arguments {span} of {n:,}", span=span, n=len(self.exhibit.positions))
+        title = t("Arguments {span} of {n:,}", span=span, n=len(self.showing.positions))
         titled(self, f"{title} · {focus.name}" if focus else title)
 
     def on_click(self, event: events.Click) -> None:
@@ -121,11 +121,11 @@ class Evidence(Vertical, InApp):
     def _draw_axes(self, width: int) -> list[Text]:
         palette = self.palette
         line = Text.assemble((t("Axes"), palette.muted), " ")
-        if not self.exhibit or not self.exhibit.axes:
+        if not self.showing or not self.showing.axes:
             return [line.append(t("none stands out"), palette.muted)]
-        for index, axis in enumerate(self.exhibit.axes):
-            share = len(axis.positions) / self.exhibit.cluster.size
-            picked = self.exhibit.focus == _focus_on(axis)
+        for index, axis in enumerate(self.showing.axes):
+            share = len(axis.positions) / self.showing.cluster.size
+            picked = self.showing.focus == _focus_on(axis)
             chip = Text.assemble(" ", (axis.word, palette.accent), f" {share:.0%} ")
             chip.stylize(Style(meta={"axis": -1 if picked else index}))
             chip.stylize(palette.cursor if picked else "")
@@ -167,10 +167,10 @@ class EvidenceDialog(Dialog[bool]):
 
     BINDINGS = keys(
         "evidence",
-        footer("x", "axis", later("Next axis")),
-        footer("slash", "search", later("Search")),
-        footer("a", "everything", later("All arguments")),
-        footer("escape,e", "cancel", later("Close")),
+        footer("x", "axis", "Next axis"),
+        footer("slash", "search", "Search"),
+        footer("a", "everything", "All arguments"),
+        footer("escape,e", "cancel", "Close"),
     )
 
     def __init__(self, title: str, evidence: ClusterEvidence, text: str = "") -> None:

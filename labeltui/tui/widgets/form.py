@@ -7,7 +7,6 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual import events, on
 
-from labeltui.text.catalogue import later
 from labeltui.text.page import Note, Tone, lay_out
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.jobs import Command, do_nothing
@@ -34,7 +33,7 @@ class Form(Dialog[T]):
     """Shows notes, the fields, and an explanation of the field under the cursor."""
 
     DEFAULT_CSS = "Form #about { height: 2; margin-top: 1; } Form #notes { padding-bottom: 1; }"
-    BINDINGS = keys("form", footer("enter", "act", later("Choose"), first=True))
+    BINDINGS = keys("form", footer("enter", "act", "Choose", first=True))
 
     def __init__(self, title: str) -> None:
         self._fields: Sequence[Field] = ()

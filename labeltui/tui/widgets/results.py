@@ -9,7 +9,6 @@ from rich.text import Text
 from textual import events
 from textual.message import Message
 
-from labeltui.text.catalogue import later
 from labeltui.text.page import SIGNS, Block, Line, Table, TableCell, Tone, lay_out
 from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.themes import Palette
@@ -41,9 +40,9 @@ def block_lines(
 class Results(Page):
     BINDINGS = keys(
         "results",
-        footer("enter", "open", later("Clusters behind it")),
-        key("left,h", "side(-1)", later("Left, right")),
-        key("right,l", "side(1)", later("Left, right")),
+        footer("enter", "open", "Clusters behind it"),
+        key("left,h", "side(-1)", "Left, right"),
+        key("right,l", "side(1)", "Left, right"),
     )
 
     @dataclass

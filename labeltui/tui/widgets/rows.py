@@ -9,7 +9,6 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
-from labeltui.text.catalogue import later
 from labeltui.tui.keymap import key, keys
 from labeltui.tui.widgets.drawn import Draw, DrawnWidget, paragraph
 
@@ -30,13 +29,13 @@ class Rows(DrawnWidget, can_focus=True):
     DEFAULT_CSS = "Rows { height: 1fr; }"
     BINDINGS = keys(
         "list",
-        key("up,k", "step(-1)", later("Up, down")),
-        key("down,j", "step(1)", later("Up, down")),
-        key("pageup", "page(-1)", later("Page up, down")),
-        key("pagedown", "page(1)", later("Page up, down")),
-        key("home", "first", later("First, last")),
-        key("end", "last", later("First, last")),
-        key("enter", "select", later("Open")),
+        key("up,k", "step(-1)", "Up, down"),
+        key("down,j", "step(1)", "Up, down"),
+        key("pageup", "page(-1)", "Page up, down"),
+        key("pagedown", "page(1)", "Page up, down"),
+        key("home", "first", "First, last"),
+        key("end", "last", "First, last"),
+        key("enter", "select", "Open"),
     )
 
     @dataclass

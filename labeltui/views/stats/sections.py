@@ -36,7 +36,7 @@ _FULLEST_FIRST = (
 
 def scope(stats: Statistics) -> str:
     """What the figures are about, in a few words."""
-    shown, all_arms = stats.view, stats.lineup.arms
+    shown, all_arms = stats.shown, stats.lineup.arms
     parts = [t("All levels") if shown.level is None else t("Level {level}", level=shown.level)]
     if (k := len(shown.chosen_arms(all_arms))) < len(all_arms):
         parts.append(t("{k} of {n} arms", k=k, n=len(all_arms)))
@@ -57,7 +57,7 @@ def warnings(stats: Statistics) -> Iterator[str]:
     """Reasons to doubt all the scores."""
     for rater in stats.in_view:
         yield from judge_warnings(stats.study, rater)
-    if stats.view.classic:
+    if stats.shown.classic:
         yield t("Classic intervals are too narrow on few or mostly perfect scores.")
 
 
@@ -170,7 +170,7 @@ def agreement_page(stats: Statistics) -> Iterator[Block]:
     if not (pairs := stats.agreements):
         yield raters.no_agreement()
         return
-    chosen = next((pair for pair in pairs if pair.ids == stats.view.pair), pairs[0])
+    chosen = next((pair for pair in pairs if pair.ids == stats.shown.pair), pairs[0])
     yield from pair_details(stats, chosen)
     yield raters.agreement_legend()
     if len(pairs) > 1:
@@ -212,7 +212,7 @@ def raters_page(stats: Statistics, *, explain_gaps: bool = True) -> Iterator[Blo
 def status_page(stats: Statistics, *, details: bool) -> Iterator[Block]:
     """The text of `labeltui status`. `details` adds each criterion."""
     yield muted(f"{stats.study.name} · {stats.rubric.version} · {scope(stats)}")
-    if len(stats.lineup.arms) > MAX_ARMS and not stats.view.arms:
+    if len(stats.lineup.arms) > MAX_ARMS and not stats.shown.arms:
         text = t("Only the first {n} arms are compared. Choose others with --arm.", n=MAX_ARMS)
         yield warning(text)
     if not stats.rankings:

@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 # The bars, the status, two lines of headline, the notes, two titles, a gap and the axes.
 _LINES_OF_FRAME = 10
-_STARS = [footer(str(n + 1), f"rate({n + 1})", later("Stars")) for n in range(MAX_STARS)]
+_STARS = [footer(str(n + 1), f"rate({n + 1})", "Stars") for n in range(MAX_STARS)]
 _ONLY_FOR = {"choose": ab.AbKind.PAIRS, "reasons": ab.AbKind.PAIRS, "rate": ab.AbKind.STARS}
 _NEED_A_QUESTION = {*_ONLY_FOR, "confidence", "comment", "show_arms", "evidence", "descriptions"}
 
@@ -40,26 +40,26 @@ class AbScreen(StudyScreen):
     )
     BINDINGS = keys(
         "ab",
-        footer("1,left,h", "choose('left')", later("Left")),
-        footer("2,right,l", "choose('right')", later("Right")),
-        footer("3,equals_sign,t", "choose('tie')", later("Tie")),
-        footer("minus", "choose('unsure')", later("Unsure")),
+        footer("1,left,h", "choose('left')", "Left"),
+        footer("2,right,l", "choose('right')", "Right"),
+        footer("3,equals_sign,t", "choose('tie')", "Tie"),
+        footer("minus", "choose('unsure')", "Unsure"),
         *_STARS,
-        footer("u", "undo", later("Undo")),
-        footer("r", "results", later("Results")),
-        footer("f", "set_up", later("Set up")),
-        footer("s", "confidence", later("Confidence")),
-        footer("w", "reasons", later("Reasons")),
-        footer("c", "comment", later("Comment")),
-        footer("v", "next_context", later("Next context")),
-        key("d", "descriptions", later("Descriptions in full")),
-        key("e", "evidence", later("Enlarge the evidence")),
-        key("up,k", "scroll(-1)", later("Scroll")),
-        key("down,j", "scroll(1)", later("Scroll")),
-        key("b", "show_arms", later("Show arm names")),
-        footer("g", "judge", later("Ask a judge")),
-        footer("N", "relabel", later("New arm from a prompt")),
-        key("x", "cancel_run", later("Cancel the run")),
+        footer("u", "undo", "Undo"),
+        footer("r", "results", "Results"),
+        footer("f", "set_up", "Set up"),
+        footer("s", "confidence", "Confidence"),
+        footer("w", "reasons", "Reasons"),
+        footer("c", "comment", "Comment"),
+        footer("v", "next_context", "Next context"),
+        key("d", "descriptions", "Descriptions in full"),
+        key("e", "evidence", "Enlarge the evidence"),
+        key("up,k", "scroll(-1)", "Scroll"),
+        key("down,j", "scroll(1)", "Scroll"),
+        key("b", "show_arms", "Show arm names"),
+        footer("g", "judge", "Ask a judge"),
+        footer("N", "relabel", "New arm from a prompt"),
+        key("x", "cancel_run", "Cancel the run"),
     )
 
     def __init__(self) -> None:
@@ -202,7 +202,7 @@ class AbScreen(StudyScreen):
         if question is None or (cluster := question.subject.cluster) is None:
             return
         if (positions := self.sitting.evidence.get(cluster.key)) is None:
-            self._evidence.exhibit = self._evidence.border_title = None
+            self._evidence.showing = self._evidence.border_title = None
             self._evidence.arguments.show(0, lambda *_: (), empty=t("Choosing arguments…"))
             return
         name = t("representative of {n:,}", n=self.sitting.lineup.arms[0].size_of(cluster))

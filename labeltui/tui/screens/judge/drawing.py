@@ -12,7 +12,7 @@ from labeltui.model.verdict import Judgment, Sheet
 from labeltui.study.calling import Run
 from labeltui.study.core import Study
 from labeltui.study.judging import JudgeListing
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import t
 from labeltui.text.page import Block, Note, Tone
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.keymap import footer, keys
@@ -115,7 +115,7 @@ class Board:
 class ReportDialog(Dialog[bool]):
     """The result of a probe or an experiment. Returns True if the `offer` is accepted."""
 
-    BINDINGS = keys("report", footer("s", "accept", later("Ask those apart")))
+    BINDINGS = keys("report", footer("s", "accept", "Ask those apart"))
 
     def __init__(self, title: str, blocks: Iterable[Block], *, offer: bool = False) -> None:
         super().__init__(title, "", Results(), classes="large")

@@ -52,8 +52,8 @@ def _warnings(study: Study, name: str) -> list[str]:
 class PromptEditor(Dialog[str]):
     BINDINGS = keys(
         "prompt",
-        footer("ctrl+s", "save", later("Save"), first=True),
-        footer("ctrl+r", "restore", later("Bundled prompt"), first=True),
+        footer("ctrl+s", "save", "Save", first=True),
+        footer("ctrl+r", "restore", "Bundled prompt", first=True),
     )
 
     def __init__(self, config: JudgeConfig) -> None:

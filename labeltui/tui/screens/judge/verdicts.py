@@ -16,7 +16,7 @@ from labeltui.model.rater import Rater
 from labeltui.model.verdict import Answer, Verdict
 from labeltui.study import judging
 from labeltui.study.core import verdicts_on
-from labeltui.text.catalogue import later, listed, t
+from labeltui.text.catalogue import listed, t
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screens.judge.editor import PromptEditor
@@ -50,8 +50,8 @@ def _verdict_lines(
 class _AboutVerdicts(Dialog[bool]):
     BINDINGS = keys(
         "verdicts",
-        footer("enter", "evidence", later("Evidence"), first=True),
-        footer("p", "calls", later("Prompt and reply")),
+        footer("enter", "evidence", "Evidence", first=True),
+        footer("p", "calls", "Prompt and reply"),
     )
 
     def __init__(self, title: str, text: str, judge: Rater, *below: Widget) -> None:
@@ -127,9 +127,9 @@ class DisagreementsDialog(_AboutVerdicts):
     """
     BINDINGS = keys(
         "disagreements",
-        footer("x", "example", later("Example")),
-        footer("e", "edit_prompt", later("Edit prompt")),
-        footer("r", "rerun", later("Rerun")),
+        footer("x", "example", "Example"),
+        footer("e", "edit_prompt", "Edit prompt"),
+        footer("r", "rerun", "Rerun"),
     )
 
     def __init__(
@@ -212,8 +212,8 @@ class CallDialog(Dialog[bool]):
     DEFAULT_CSS = "CallDialog #pages { margin-bottom: 1; }"
     BINDINGS = keys(
         "call",
-        footer("tab,right,l", "turn(1)", later("Next page"), first=True),
-        key("shift+tab,left,h", "turn(-1)", later("Previous page"), first=True),
+        footer("tab,right,l", "turn(1)", "Next page", first=True),
+        key("shift+tab,left,h", "turn(-1)", "Previous page", first=True),
     )
 
     def __init__(self, call: Call) -> None:

@@ -12,7 +12,7 @@ from labeltui.model.lineup import Entry
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Verdict
 from labeltui.study import fixing, judging
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import t
 from labeltui.text.safe import one_line, printable
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.llm.paid_work import PaidRun
@@ -26,13 +26,13 @@ class FixEditor(Dialog[Label]):
     AUTO_FOCUS = "Input"
     BINDINGS = keys(
         "fix",
-        footer("enter,ctrl+s", "save", later("Save"), first=True),
-        footer("ctrl+o", "other_wording", later("Other arms"), first=True),
-        footer("ctrl+g", "suggest", later("Ask an LLM"), first=True),
-        footer("ctrl+n", "axis", later("Next axis"), first=True),
-        footer("pageup", "page('up')", later("Scroll the evidence"), first=True),
-        footer("pagedown", "page('down')", later("Scroll the evidence"), first=True),
-        footer("ctrl+f", "search", later("Search"), first=True),
+        footer("enter,ctrl+s", "save", "Save", first=True),
+        footer("ctrl+o", "other_wording", "Other arms", first=True),
+        footer("ctrl+g", "suggest", "Ask an LLM", first=True),
+        footer("ctrl+n", "axis", "Next axis", first=True),
+        footer("pageup", "page('up')", "Scroll the evidence", first=True),
+        footer("pagedown", "page('down')", "Scroll the evidence", first=True),
+        footer("ctrl+f", "search", "Search", first=True),
     )
 
     def __init__(self, entry: Entry, evidence: ClusterEvidence, flags: Sequence[Verdict]) -> None:

@@ -9,7 +9,7 @@ from rich.text import Text
 from labeltui.model.errors import UserError
 from labeltui.model.tree import Arm
 from labeltui.study import fixing
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import t
 from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.keymap import footer, keys
@@ -18,7 +18,7 @@ from labeltui.views.fixes import applied_lines, apply_notes
 
 
 class _Preview(Reader[bool]):
-    BINDINGS = keys("apply", footer("y", "write", later("Write these changes")))
+    BINDINGS = keys("apply", footer("y", "write", "Write these changes"))
 
     def action_write(self) -> None:
         self.dismiss(True)

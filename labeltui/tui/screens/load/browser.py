@@ -11,7 +11,7 @@ from rich.text import Text
 from textual import events, on
 from textual.message import Message
 
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import t
 from labeltui.text.wrap import clip
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.widgets import Rows, titled
@@ -20,10 +20,10 @@ from labeltui.tui.widgets import Rows, titled
 class Browser(Rows):
     BINDINGS = keys(
         "files",
-        footer("space", "tick", later("Tick")),
-        footer("i", "choose", later("Import")),
-        footer("right,l", "descend", later("Into the folder")),
-        footer("left,h,backspace", "ascend", later("Up a folder")),
+        footer("space", "tick", "Tick"),
+        footer("i", "choose", "Import"),
+        footer("right,l", "descend", "Into the folder"),
+        footer("left,h,backspace", "ascend", "Up a folder"),
     )
 
     @dataclass

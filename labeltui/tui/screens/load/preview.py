@@ -66,10 +66,10 @@ def preview(
 class Preview(Reader[_Choice]):
     BINDINGS = keys(
         "preview",
-        footer("enter", "choose('open')", later("Open"), first=True),
-        footer("a", "choose('add')", later("Add to this study")),
-        footer("v", "choose('replace')", later("Add as new version")),
-        footer("c", "choose('columns')", later("Columns")),
+        footer("enter", "choose('open')", "Open", first=True),
+        footer("a", "choose('add')", "Add to this study"),
+        footer("v", "choose('replace')", "Add as new version"),
+        footer("c", "choose('columns')", "Columns"),
     )
 
     def __init__(self, found: FoundFiles) -> None:
@@ -124,13 +124,13 @@ class Preview(Reader[_Choice]):
 class ColumnMapping(Dialog[Columns]):
     BINDINGS = keys(
         "columns",
-        footer("enter", "done", later("Done"), first=True),
-        footer("a", "assign('text')", later("Argument")),
-        footer("c", "assign('cluster')", later("Cluster id")),
-        footer("l", "assign('label')", later("Label")),
-        footer("d", "assign('description')", later("Description")),
-        footer("p", "assign('parent')", later("Level above")),
-        footer("s", "separator", later("Several in a cell")),
+        footer("enter", "done", "Done", first=True),
+        footer("a", "assign('text')", "Argument"),
+        footer("c", "assign('cluster')", "Cluster id"),
+        footer("l", "assign('label')", "Label"),
+        footer("d", "assign('description')", "Description"),
+        footer("p", "assign('parent')", "Level above"),
+        footer("s", "separator", "Several in a cell"),
     )
 
     def __init__(self, needed: ColumnsNeededError) -> None:

@@ -38,10 +38,10 @@ class LoadScreen(MainScreen):
     )
     BINDINGS = keys(
         "load",
-        footer("tab", "app.focus_next", later("Studies or files")),
-        footer("p", "type_path", later("Type a path")),
-        footer("r", "rename", later("Rename")),
-        footer("D,delete", "delete", later("Delete")),
+        footer("tab", "app.focus_next", "Studies or files"),
+        footer("p", "type_path", "Type a path"),
+        footer("r", "rename", "Rename"),
+        footer("D,delete", "delete", "Delete"),
     )
 
     def body(self) -> Iterable[Widget]:

@@ -9,7 +9,7 @@ from labeltui.model.errors import UserError
 from labeltui.model.lineup import MAX_ARMS
 from labeltui.model.verdict import Answer
 from labeltui.study.reviewing import GridCell, Sitting
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import t
 from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screens.review.grid import LabelGrid
 
@@ -25,18 +25,18 @@ _NEXT_ANSWER = {
 class AnsweringGrid(LabelGrid, can_focus=True):
     BINDINGS = keys(
         "review",
-        *(footer(str(n), f"fail({n})", later("Fails")) for n in range(1, MAX_ARMS + 1)),
-        *(footer(str(n), f"digit({n})", later("Score")) for n in range(10)),
-        footer("enter", "rest_fine", later("Rest fine")),
-        footer("enter", "save_score", later("Save score")),
-        key("backspace", "erase", later("Erase a digit")),
-        footer("minus", "unsure", later("Unsure")),
-        footer("A", "all_fine", later("All fine")),
-        key("space", "cycle", later("Change one cell")),
-        key("up,k", "move('up')", later("Move")),
-        key("down,j", "move('down')", later("Move")),
-        key("left,h", "move('left')", later("Move")),
-        key("right,l", "move('right')", later("Move")),
+        *(footer(str(n), f"fail({n})", "Fails") for n in range(1, MAX_ARMS + 1)),
+        *(footer(str(n), f"digit({n})", "Score") for n in range(10)),
+        footer("enter", "rest_fine", "Rest fine"),
+        footer("enter", "save_score", "Save score"),
+        key("backspace", "erase", "Erase a digit"),
+        footer("minus", "unsure", "Unsure"),
+        footer("A", "all_fine", "All fine"),
+        key("space", "cycle", "Change one cell"),
+        key("up,k", "move('up')", "Move"),
+        key("down,j", "move('down')", "Move"),
+        key("left,h", "move('left')", "Move"),
+        key("right,l", "move('right')", "Move"),
     )
 
     def __init__(

@@ -10,7 +10,7 @@ from labeltui.model.contract import FATAL
 from labeltui.study import certifying
 from labeltui.study.certifying import contracts_of, judge_names, schemas_of
 from labeltui.study.core import free_name
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import t
 from labeltui.tui.app import LabelApp
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.widgets import Ask, Choose
@@ -36,7 +36,7 @@ def new_contract(app: LabelApp, then: Callable[[Contract], object]) -> None:
 class ContractForm(Form[Contract]):
     """Edits and saves a contract. If the contract is refused, the form stays open."""
 
-    BINDINGS = keys("contract", footer("s,ctrl+s", "save", later("Save")))
+    BINDINGS = keys("contract", footer("s,ctrl+s", "save", "Save"))
 
     def __init__(self, values: Mapping[str, Any], replacing: str = "") -> None:
         self._kind = contract_class(values["kind"])

@@ -9,7 +9,7 @@ from labeltui.contracts.contract import Contract
 from labeltui.model.contract import RetestPolicy
 from labeltui.study.certifying import delete_contract, run_due_tests
 from labeltui.study.core import Study
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import t
 from labeltui.text.page import Note, Tone
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.screens.stats.contract_form import ContractForm, new_contract
@@ -29,11 +29,11 @@ class ContractsPane(Rows):
 
     BINDINGS = keys(
         "contracts",
-        footer("enter", "select", later("Details")),
-        footer("n", "add", later("New")),
-        footer("e", "edit", later("Edit")),
-        footer("x,delete", "delete", later("Delete")),
-        footer("c", "certify", later("Test now")),
+        footer("enter", "select", "Details"),
+        footer("n", "add", "New"),
+        footer("e", "edit", "Edit"),
+        footer("x,delete", "delete", "Delete"),
+        footer("c", "certify", "Test now"),
     )
 
     _results: Sequence[ContractView] = ()

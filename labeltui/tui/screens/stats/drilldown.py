@@ -8,7 +8,7 @@ from textual import on
 from labeltui.model.lineup import Entry
 from labeltui.model.verdict import Answer
 from labeltui.study.core import verdicts_on
-from labeltui.text.catalogue import later, t, tn
+from labeltui.text.catalogue import t, tn
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.widgets import Dialog, Rows, paragraph
@@ -23,9 +23,9 @@ class DrilldownDialog(Dialog[Entry]):
 
     BINDINGS = keys(
         "behind",
-        footer("enter", "open", later("Open in Labels"), first=True),
-        footer("v", "reveal", later("Show this label")),
-        footer("V", "reveal_all", later("Show all")),
+        footer("enter", "open", "Open in Labels", first=True),
+        footer("v", "reveal", "Show this label"),
+        footer("V", "reveal_all", "Show all"),
     )
 
     def __init__(self, screen: StudyScreen, figure: Drilldown) -> None:

@@ -50,15 +50,15 @@ class StatsScreen(StudyScreen):
     )
     BINDINGS = keys(
         "stats",
-        *(footer(str(n), f"tab({n})", later("Tabs")) for n in range(1, len(_TABS) + 1)),
-        key("right_square_bracket", "next_tab", later("Next tab")),
-        key("left_square_bracket", "previous_tab", later("Previous tab")),
-        footer("r", "rater", later("Rater")),
-        footer("p", "pair", later("Pair of raters")),
-        footer("v", "level", later("Level")),
-        footer("a", "arms", later("Choose arms")),
-        footer("d", "declare", later("Declare a pair")),
-        footer("i", "interval", later("Switch interval")),
+        *(footer(str(n), f"tab({n})", "Tabs") for n in range(1, len(_TABS) + 1)),
+        key("right_square_bracket", "next_tab", "Next tab"),
+        key("left_square_bracket", "previous_tab", "Previous tab"),
+        footer("r", "rater", "Rater"),
+        footer("p", "pair", "Pair of raters"),
+        footer("v", "level", "Level"),
+        footer("a", "arms", "Choose arms"),
+        footer("d", "declare", "Declare a pair"),
+        footer("i", "interval", "Switch interval"),
     )
 
     # Not set in `body`: the screen that is being left may ask for this one's keys before that.

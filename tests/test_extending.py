@@ -38,6 +38,7 @@ class Brevity(Judge):
 class EnoughReviews(Contract):
     kind, title, about = "enough_reviews", "Enough reviews", "Counts the random reviews."
     reviews: int = option(20, "Reviews", "How many are wanted.", ge=2)
+    note: str = ""
 
     def target(self, judge, schema):
         return f"Target: {self.reviews} random reviews."

@@ -16,8 +16,7 @@ from labeltui.model.databases import is_database
 from labeltui.model.errors import UserError
 from labeltui.model.paths import typed_path
 from labeltui.model.source import Columns
-from labeltui.study import loading
-from labeltui.study.core import SUFFIX, open_for_work, study_path
+from labeltui.study import core, loading
 from labeltui.text.catalogue import LANGUAGES, language, later, t
 from labeltui.text.table import table_lines
 
@@ -30,7 +29,9 @@ def open_app(paths: tuple[str, ...], columns: Columns | None) -> None:
         return _run(None)
     first = paths[0]
     if "://" not in first:
-        if len(paths) == 1 and (is_database(path := study_path(first)) or first.endswith(SUFFIX)):
+        if len(paths) == 1 and (
+            is_database(path := core.study_path(first)) or first.endswith(core.SUFFIX)
+        ):
             return _run(path)
         if not typed_path(first).exists():
             raise UserError(
@@ -70,7 +71,7 @@ def keys() -> None:
 
 def _run(path: Path | None, greeting: Sequence[str] = ()) -> None:
     context = click.get_current_context()
-    study, settings = open_for_work(path) if path else None, context.obj
+    study, settings = core.open_for_work(path) if path else None, context.obj
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         if study:
             study.close()

@@ -15,8 +15,7 @@ from labeltui.cli.options import flag, level_option, option, study_argument, sub
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.model.preference import Context
-from labeltui.study import ab, calling, relabelling
-from labeltui.study.core import Study, open_study
+from labeltui.study import ab, calling, core, relabelling
 from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import wrap
 
@@ -64,7 +63,7 @@ def relabel(
     yes: bool,
     choices: dict[str, Any],
 ) -> None:
-    with open_study(study_name) as study:
+    with core.open_study(study_name) as study:
         if made:
             show_json(dict(study.arm_named(made, retired=True).made))
             return
@@ -121,7 +120,7 @@ def ab_test(
         raise UserError(t("Give either --judge or --model."))
     if not (model or judge) and (name or prompt_file or arms or context or level is not None):
         raise UserError(t("These options are for a judge."), t("Name one with --model."))
-    with open_study(study_name) as study:
+    with core.open_study(study_name) as study:
         if model or judge:
             model = model or ab.model_of(study, str(judge))
             plan = ab.ab_plan_for(study, arms, level)
@@ -133,7 +132,7 @@ def ab_test(
         run.raise_if_stopped()
 
 
-def _report(study: Study, answers: str | None, *, as_json: bool) -> None:
+def _report(study: core.Study, answers: str | None, *, as_json: bool) -> None:
     if answers == "stars":
         show_json(list(ab.rating_rows(study)))
     elif answers:

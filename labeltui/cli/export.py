@@ -12,8 +12,7 @@ from labeltui.cli import llm
 from labeltui.cli.console import put, tell, tell_all
 from labeltui.cli.options import flag, option, study_argument, subcommand
 from labeltui.model.paths import typed_path
-from labeltui.study import certifying, judging
-from labeltui.study.core import open_study
+from labeltui.study import certifying, core, judging
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import printable
 from labeltui.views import exports
@@ -56,7 +55,7 @@ def export(
     if as_json and kind in ("summary", "report", "fixes"):
         tell(t("This export has no JSON form, so --json makes no difference."))
     output = typed_path(output) if output and str(output) != "-" else None
-    with open_study(study_name) as study, study.steady():
+    with core.open_study(study_name) as study, study.steady():
         if kind == "requests":
             target = output or _print
             written = judging.write_requests(study, options, target, level=level, force=force)

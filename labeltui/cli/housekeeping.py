@@ -10,7 +10,6 @@ from labeltui.cli.console import confirm, show, show_json, show_lines, tell
 from labeltui.cli.options import flag, json_option, option, study_argument, subcommand, yes_option
 from labeltui.model.paths import typed_path
 from labeltui.study import core, housekeeping, reviewing
-from labeltui.study.core import open_study, study_path
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.table import table_lines
 
@@ -36,7 +35,7 @@ def studies(as_json: bool) -> None:
 @study_argument
 @click.argument("name")
 def rename(study_name: str, name: str) -> None:
-    path = housekeeping.rename_study(study_path(study_name), name)
+    path = housekeeping.rename_study(core.study_path(study_name), name)
     tell(t("The study is saved in {path}", path=path))
 
 
@@ -44,7 +43,7 @@ def rename(study_name: str, name: str) -> None:
 @study_argument
 @yes_option
 def delete(study_name: str, yes: bool) -> None:
-    path = study_path(study_name)
+    path = core.study_path(study_name)
     confirm(views.studies.deletion_warning(path), yes=yes)
     housekeeping.delete_study(path)
     tell(t("Deleted {path}", path=path))
@@ -58,7 +57,7 @@ def delete(study_name: str, yes: bool) -> None:
 def retire(study_name: str, arms: tuple[str, ...], judges: tuple[str, ...], undo: bool) -> None:
     if not arms and not judges:
         raise click.UsageError(t("Name an arm with --arm, or a judge with --judge."))
-    with open_study(study_name) as study, study.store.writing():
+    with core.open_study(study_name) as study, study.store.writing():
         for name in arms:
             housekeeping.retire_arm(study, study.arm_named(name, retired=True), retired=not undo)
         for name in judges:
@@ -72,7 +71,7 @@ def retire(study_name: str, arms: tuple[str, ...], judges: tuple[str, ...], undo
 @option("--tree ARM", later("Switch to the tree of this arm."))
 @option("--rubric NAME|FILE", later("Switch to this rubric."))
 def use(study_name: str, tree: str | None, rubric: str | None) -> None:
-    with open_study(study_name) as study:
+    with core.open_study(study_name) as study:
         arm = study.arm_named(tree) if tree else None
         if rubric:
             core.use_rubric(study, core.find_rubric(rubric, study))
@@ -96,7 +95,7 @@ def use(study_name: str, tree: str | None, rubric: str | None) -> None:
 )
 @json_option
 def reviewers(study_name: str, attributes: tuple[str, ...], as_json: bool) -> None:
-    with open_study(study_name) as study:
+    with core.open_study(study_name) as study:
         if changes := reviewing.parse_attributes(list(attributes)):
             reviewer = core.sign_in(study, options.current_reviewer())
             reviewing.set_attributes(study, reviewer, {**reviewer.config, **changes})
@@ -125,6 +124,6 @@ def reviewers(study_name: str, attributes: tuple[str, ...], as_json: bool) -> No
     type=click.Path(file_okay=False, path_type=Path),
 )
 def copy(study_name: str, names: tuple[str, ...], folder: Path) -> None:
-    with open_study(study_name) as study:
+    with core.open_study(study_name) as study:
         for path in reviewing.hand_out(study, names, typed_path(folder)):
             show(str(path))

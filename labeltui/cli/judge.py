@@ -12,8 +12,7 @@ from labeltui.cli.console import show, show_blocks, show_json, tell, tell_all
 from labeltui.cli.judge_arguments import JudgeArguments
 from labeltui.cli.options import flag, gathered, option, subcommand
 from labeltui.model.errors import UserError
-from labeltui.study import calling, judging
-from labeltui.study.core import Study
+from labeltui.study import calling, core, judging
 from labeltui.text.catalogue import later, t
 
 # Hidden flags that do what a command of `labeltui judges` does. Scripts still use them.
@@ -93,7 +92,7 @@ def _run(args: JudgeArguments, jury: str | None, *, force: bool, all_trees: bool
     args.run.raise_if_stopped()
 
 
-def _report(study: Study, plan: judging.RunPlan, run: calling.Run, *, as_json: bool) -> None:
+def _report(study: core.Study, plan: judging.RunPlan, run: calling.Run, *, as_json: bool) -> None:
     rows = []
     for judge in plan.judges:
         rater = judging.current_version(study, judge.rater.name)

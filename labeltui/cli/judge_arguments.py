@@ -12,8 +12,7 @@ from labeltui.model.errors import UserError
 from labeltui.model.judge import JudgeConfig
 from labeltui.model.lineup import Subject
 from labeltui.model.rater import BUILTIN, Rater
-from labeltui.study import calling, judging
-from labeltui.study.core import Study, open_study
+from labeltui.study import calling, core, judging
 from labeltui.text.catalogue import listed, t
 
 
@@ -34,16 +33,16 @@ class JudgeArguments:
     dry_run: bool = False
     as_json: bool = False
 
-    def open_study(self) -> Study:
+    def open_study(self) -> core.Study:
         if self.study_name is None:
             raise click.MissingParameter(param_type="argument", param_hint="'STUDY'")
-        return open_study(self.study_name)
+        return core.open_study(self.study_name)
 
-    def subjects(self, study: Study) -> Sequence[Subject]:
+    def subjects(self, study: core.Study) -> Sequence[Subject]:
         lineup = study.lineup
         return judging.subjects_to_judge(lineup, self.level, self.cluster, sets=self.label_sets)
 
-    def named_judge(self, study: Study) -> judging.JudgeListing:
+    def named_judge(self, study: core.Study) -> judging.JudgeListing:
         options = self.options
         name = options.get("name") or options.get("names", [options.get("model", BUILTIN)])[0]
         known = {listing.name: listing for listing in judging.list_judges(study)}
@@ -61,7 +60,7 @@ class JudgeArguments:
         with self.open_study() as study:
             return judging.choose_llm(study, self.options)
 
-    def config_with_examples(self, study: Study) -> JudgeConfig:
+    def config_with_examples(self, study: core.Study) -> JudgeConfig:
         config, ids = judging.choose_llm(study, self.options), self.example
         if not ids:
             return config
@@ -70,5 +69,5 @@ class JudgeArguments:
         return judging.with_examples(study, config, reference_reviewer(study), keys)
 
 
-def reference_reviewer(study: Study) -> Rater:
+def reference_reviewer(study: core.Study) -> Rater:
     return judging.references(study, current_reviewer())[0]

@@ -18,7 +18,6 @@ from labeltui.model.judge import MAX_REPEATS, JudgeConfig
 from labeltui.model.lineup import Subject
 from labeltui.model.rater import Rater
 from labeltui.study import calling, comparing, core, judging
-from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Block, blocks_as_json
 from labeltui.text.safe import one_line
@@ -199,7 +198,7 @@ def scopes(args: JudgeArguments) -> None:
 
 def _run_experiment(
     args: JudgeArguments,
-    plan: Callable[[Study, JudgeConfig, Sequence[Subject]], calling.PaidWork[T]],
+    plan: Callable[[core.Study, JudgeConfig, Sequence[Subject]], calling.PaidWork[T]],
 ) -> T | None:
     """Plan and run. The result is None after a dry run, or a stop before the first answer."""
     with args.open_study() as study:
@@ -223,7 +222,7 @@ def _answer(args: JudgeArguments, data: object, page: str | Iterable[Block]) -> 
         show(page)
 
 
-def _reveal(study: Study, subjects: Iterable[str], raters: Sequence[Rater], yes: bool) -> None:
+def _reveal(study: core.Study, subjects: Iterable[str], raters: Sequence[Rater], yes: bool) -> None:
     """Record that the reviewer sees these verdicts. Ask first if that ends blind reviewing."""
     if study.read_only:
         return

@@ -17,8 +17,7 @@ from labeltui.cli.signals import interrupted_by
 from labeltui.evidence.scope import SCOPES
 from labeltui.judges.endpoints import PRESETS
 from labeltui.model.judge import MAX_REPEATS, AxesFrom, Mode
-from labeltui.study import calling
-from labeltui.study.core import Study
+from labeltui.study import calling, core
 from labeltui.text.catalogue import later, t
 
 T = TypeVar("T")
@@ -146,7 +145,7 @@ def show_estimate(cost: calling.CostEstimate, as_json: bool, warnings: Iterable[
 
 
 def confirm_and_run(
-    study: Study, work: calling.PaidWork[T], run: calling.Run, *warnings: str, yes: bool
+    study: core.Study, work: calling.PaidWork[T], run: calling.Run, *warnings: str, yes: bool
 ) -> T:
     """Show what the calls will cost and where the text goes, ask, and then run them."""
     if not work.is_free:

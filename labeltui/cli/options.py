@@ -9,7 +9,7 @@ from click.shell_completion import CompletionItem
 
 from labeltui.cli.help import GroupedCommand
 from labeltui.model.source import Columns
-from labeltui.study.core import kept_studies, reviewer_name
+from labeltui.study import core
 from labeltui.text.catalogue import later
 
 Command = Callable[..., None]
@@ -60,7 +60,7 @@ def gathered(argument: str, build: Callable[[Any], object], *options: Decorator)
 
 
 def _complete_study(_context: object, _parameter: object, typed: str) -> list[CompletionItem]:
-    names = [path.stem for path in kept_studies() if path.stem.startswith(typed)]
+    names = [path.stem for path in core.kept_studies() if path.stem.startswith(typed)]
     return [CompletionItem(name) for name in names] or [CompletionItem(typed, type="file")]
 
 
@@ -93,4 +93,4 @@ column_options = gathered(
 
 
 def current_reviewer() -> str:
-    return reviewer_name(click.get_current_context().obj)
+    return core.reviewer_name(click.get_current_context().obj)

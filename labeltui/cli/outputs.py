@@ -14,8 +14,7 @@ from labeltui.cli.console import confirm, progress_bar, show, show_json, tell, t
 from labeltui.cli.options import column_options, flag, option, study_argument, subcommand
 from labeltui.model.source import Columns
 from labeltui.model.tree import Label
-from labeltui.study import fixing, housekeeping, loading
-from labeltui.study.core import open_study
+from labeltui.study import core, fixing, housekeeping, loading
 from labeltui.text.catalogue import later, listed, t, tn
 from labeltui.text.wrap import pad, wrap
 
@@ -140,7 +139,7 @@ def _summary(checked: fixing.CheckResult) -> Iterator[str]:
 def apply(
     study_name: str, target: str, arm: str | None, dry_run: bool, skip_conflicts: bool, yes: bool
 ) -> None:
-    with open_study(study_name) as study:
+    with core.open_study(study_name) as study:
         plan = fixing.plan_apply(study, target, study.arm_named(arm) if arm else None)
     _preview(plan)
     if skip_conflicts:

@@ -7,8 +7,7 @@ from labeltui.cli.console import show, show_blocks, show_json, show_lines, tell,
 from labeltui.cli.options import flag, json_option, level_option, option, study_argument, subcommand
 from labeltui.model.contract import RetestPolicy, Status
 from labeltui.model.errors import UserError
-from labeltui.study import certifying, comparing
-from labeltui.study.core import open_study
+from labeltui.study import certifying, comparing, core
 from labeltui.text.catalogue import later, t
 
 
@@ -41,7 +40,7 @@ def status(
 ) -> None:
     if pair and no_pair:
         raise UserError(t("Give either --pair or --no-pair."))
-    with open_study(study_name) as study, study.steady():
+    with core.open_study(study_name) as study, study.steady():
         shown = comparing.filter_by_names(
             study, level=level, rater=rater, arms=arms, classic=classic
         )
@@ -61,7 +60,7 @@ def status(
 @flag("--details", later("Also show thresholds, samples and looks."))
 @json_option
 def certify(study_name: str, retest: bool, details: bool, as_json: bool) -> None:
-    with open_study(study_name) as study:
+    with core.open_study(study_name) as study:
         if study.is_copy or study.read_only:
             tell(t("A copy or a read-only study starts no test."))
         certifying.run_due_tests(study, RetestPolicy.RETEST if retest else RetestPolicy.NOW)

@@ -42,9 +42,9 @@ class _Budgets(StrictModel):
 
 def _field(key: dataclasses.Field[Any]) -> Any:
     """How pydantic checks an option. One that is left out takes its default later."""
-    kinds, limits = (key.type, *get_args(key.type)), key.metadata["limits"]
+    kinds, limits = (key.type, *get_args(key.type)), key.metadata.get("limits", {})
     shape: Any = key.type
-    if key.metadata["share"]:
+    if key.metadata.get("share"):
         shape = Annotated[float, BeforeValidator(_as_share), Field(**limits)]
     elif float in kinds or int in kinds:
         number, least = (float, {"gt": 0}) if float in kinds else (int, {"ge": 1})

@@ -13,7 +13,9 @@ _NAMES_IN_FILES = {"budget": "budgets.human_labels"}
 def key_words(kind: type[Contract], key: str) -> tuple[str, str]:
     """A key's title and meaning. The title includes the key, as files and errors use it."""
     words = next(each.metadata for each in fields(kind) if each.name == key)
-    return f"{t(words['title'])} ({_NAMES_IN_FILES.get(key, key)})", t(words["about"])
+    return f"{t(words.get('title', key))} ({_NAMES_IN_FILES.get(key, key)})", t(
+        words.get("about", "")
+    )
 
 
 def value_words(value: object) -> str:

@@ -1,5 +1,7 @@
 """What a study can be exported as."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -7,8 +9,7 @@ from typing import Any, NamedTuple
 from labeltui import views
 from labeltui.formats.files import write_atomically
 from labeltui.formats.spreadsheet import csv_for_excel
-from labeltui.study import ab, exporting, fixing
-from labeltui.study.core import Study
+from labeltui.study import ab, core, exporting, fixing
 from labeltui.text.catalogue import later
 from labeltui.text.safe import json_text
 
@@ -16,7 +17,7 @@ from labeltui.text.safe import json_text
 class ExportKind(NamedTuple):
     about: str
     suffix: str
-    make: Callable[[Study], bytes]
+    make: Callable[[core.Study], bytes]
     shows_contracts: bool = False
     """Whether the caller should run the contracts' due tests first."""
 
@@ -25,25 +26,25 @@ def _jsonl(rows: Iterable[Mapping[str, Any]]) -> bytes:
     return "".join(json_text(row) + "\n" for row in rows).encode()
 
 
-def _report(study: Study) -> bytes:
+def _report(study: core.Study) -> bytes:
     from labeltui.views.report.content import report_html
 
     return report_html(study).encode()
 
 
-def _summary(study: Study) -> bytes:
+def _summary(study: core.Study) -> bytes:
     return csv_for_excel(*exporting.summary_table(study))
 
 
-def _fixes(study: Study) -> bytes:
+def _fixes(study: core.Study) -> bytes:
     return csv_for_excel(fixing.FIXES_HEADER, fixing.fix_rows(study))
 
 
-def _certificate(study: Study, *, as_json: bool = False) -> bytes:
+def _certificate(study: core.Study, *, as_json: bool = False) -> bytes:
     return views.certificate.certificate_text(study, as_json=as_json).encode()
 
 
-def _judgments(study: Study, *, every_version: bool = False) -> bytes:
+def _judgments(study: core.Study, *, every_version: bool = False) -> bytes:
     return _jsonl(exporting.judgment_rows(study, every_version=every_version))
 
 
@@ -64,7 +65,9 @@ EXPORTS = {
 }
 
 
-def export(study: Study, kind: str, *, as_json: bool = False, every_version: bool = False) -> bytes:
+def export(
+    study: core.Study, kind: str, *, as_json: bool = False, every_version: bool = False
+) -> bytes:
     if kind == "certificate":
         return _certificate(study, as_json=as_json)
     if kind == "judgments":
@@ -72,6 +75,8 @@ def export(study: Study, kind: str, *, as_json: bool = False, every_version: boo
     return EXPORTS[kind].make(study)
 
 
-def export_to(study: Study, kind: str, path: Path, *, as_json: bool = False, **rest: bool) -> None:
+def export_to(
+    study: core.Study, kind: str, path: Path, *, as_json: bool = False, **rest: bool
+) -> None:
     as_json = as_json or path.suffix.lower() == ".json"
     write_atomically(path, export(study, kind, as_json=as_json, **rest))

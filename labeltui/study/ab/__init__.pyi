@@ -7,7 +7,6 @@ from .questions import (
     representatives as representatives,
     require_testable as require_testable,
 )
-from .queue import QuestionsLeft as QuestionsLeft
 from .raters import JudgeMatch as JudgeMatch, PairPositionBias as PairPositionBias
 from .results import (
     CLUSTERS_A_STEP as CLUSTERS_A_STEP,

@@ -27,7 +27,6 @@ from .filters import (
 )
 from .grids import (
     AnswerGrid as AnswerGrid,
-    Floats as Floats,
     by_arm_and_criterion as by_arm_and_criterion,
     grid_of as grid_of,
     known as known,

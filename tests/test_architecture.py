@@ -98,3 +98,9 @@ def test_nothing_slow_is_loaded_before_the_first_frame(start):
     script = f"import sys; {start}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
     assert {b"numpy", b"scipy", b"pydantic", b"openai", b"httpx"}.isdisjoint(loaded.split())
+
+
+def test_statistics_load_nothing_that_only_a_judge_needs():
+    script = "import sys, labeltui.views.status; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
+    assert {b"pydantic", b"openai", b"httpx"}.isdisjoint(loaded.split())

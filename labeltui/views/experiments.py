@@ -1,5 +1,7 @@
 """The results of tests of a judge: planted faults, repeats, evidence scopes, before and after."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Any
 

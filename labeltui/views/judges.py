@@ -1,9 +1,10 @@
 """A judge in words: its settings, its progress, and the reasons to doubt it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from labeltui.formats.judge_file import judge_data
 from labeltui.judges.cost import cost_text
 from labeltui.judges.registry import JUDGE_KINDS, kind_of
 from labeltui.model.judge import AxesFrom, JudgeConfig, Mode
@@ -11,7 +12,6 @@ from labeltui.model.rater import Rater
 from labeltui.model.rubric import Rubric
 from labeltui.study import comparing, judging
 from labeltui.study.core import Study
-from labeltui.study.judging import Disagreement, JudgeListing, judge_progress, versions
 from labeltui.text.catalogue import later, listed, sentences, t, tn
 from labeltui.text.page import Table
 from labeltui.views.contract_terms import change_warning
@@ -42,7 +42,7 @@ def settings_words(config: JudgeConfig) -> str:
 
 
 def progress_words(study: Study, rater: Rater, rubric: Rubric | None = None) -> str:
-    progress = judge_progress(study, rater, rubric)
+    progress = judging.judge_progress(study, rater, rubric)
     counts = t(
         "{judged:,} of {clusters:,} clusters judged. {flagged:,} of {labels:,} labels flagged,"
         " {fatal:,} as fatal.",
@@ -82,7 +82,7 @@ def version_words(study: Study, rater: Rater) -> str:
     if not kind_of(rater).costs_money:
         return ""
     spending = study.store.calls.spending(rater.id)
-    order = sorted(versions(study, rater.name), key=lambda version: version.at)
+    order = sorted(judging.versions(study, rater.name), key=lambda version: version.at)
     return tn(
         "Version {version}: {n} call, {tokens} tokens, cost {cost}.",
         "Version {version}: {n} calls, {tokens} tokens, cost {cost}.",
@@ -99,7 +99,7 @@ def setting_names(keys: Iterable[str]) -> str:
     return listed(words.get(key, key) for key in keys)
 
 
-def about_judge(listing: JudgeListing) -> str:
+def about_judge(listing: judging.JudgeListing) -> str:
     if listing.config:
         return settings_words(listing.config)
     if listing.members:
@@ -107,17 +107,23 @@ def about_judge(listing: JudgeListing) -> str:
     return t(JUDGE_KINDS[listing.name].about) if listing.runnable else t("imported")
 
 
-def listing_json(study: Study, listing: JudgeListing) -> dict[str, object]:
+def _settings_json(config: JudgeConfig) -> dict[str, object]:
+    from labeltui.formats.judge_file import judge_data
+
+    return judge_data(config)
+
+
+def listing_json(study: Study, listing: judging.JudgeListing) -> dict[str, object]:
     rater = listing.rater
     return {
         "judge": listing.name,
         "about": about_judge(listing),
-        "settings": listing.config and judge_data(listing.config),
+        "settings": listing.config and _settings_json(listing.config),
         "has_run": rater is not None,
         "runnable": listing.runnable,
         "changed": listing.changed,
         "error": listing.error or None,
-        **(judge_progress(study, rater)._asdict() if rater else {}),
+        **(judging.judge_progress(study, rater)._asdict() if rater else {}),
         **(study.store.calls.spending(rater.id).as_json() if rater else {}),
     }
 
@@ -143,7 +149,7 @@ def judge_warnings(study: Study, judge: Rater) -> Iterator[str]:
         )
 
 
-def plan_warnings(plan: "judging.RunPlan") -> Iterator[str]:
+def plan_warnings(plan: judging.RunPlan) -> Iterator[str]:
     """What the user should know before agreeing to a run."""
     for name, settings in plan.changes.items():
         yield t(
@@ -163,7 +169,7 @@ def plan_warnings(plan: "judging.RunPlan") -> Iterator[str]:
         )
 
 
-def request_lines(written: "judging.RequestsWritten") -> Iterator[str]:
+def request_lines(written: judging.RequestsWritten) -> Iterator[str]:
     if not written.requests:
         yield t("Everything has been asked before. --force writes the requests all the same.")
         return
@@ -179,11 +185,13 @@ def request_lines(written: "judging.RequestsWritten") -> Iterator[str]:
         yield t("These ask for axes first. Export again after importing their answers.")
 
 
-def disagreement_kind(found: Disagreement) -> str:
+def disagreement_kind(found: judging.Disagreement) -> str:
     return t("missed") if found.missed else t("false alarm")
 
 
-def disagreement_summary(reviewer: Rater, judge: Rater, found: Sequence[Disagreement]) -> str:
+def disagreement_summary(
+    reviewer: Rater, judge: Rater, found: Sequence[judging.Disagreement]
+) -> str:
     missed = sum(each.missed for each in found)
     return t(
         "{judge} against {reviewer}: missed faults {missed}, false alarms {alarms}.",
@@ -194,7 +202,7 @@ def disagreement_summary(reviewer: Rater, judge: Rater, found: Sequence[Disagree
     )
 
 
-def listing_lines(study: Study, listing: JudgeListing) -> Iterator[str]:
+def listing_lines(study: Study, listing: judging.JudgeListing) -> Iterator[str]:
     yield f"{listing.name}  {about_judge(listing)}"
     if rater := listing.rater:
         yield from filter(None, [progress_words(study, rater), version_words(study, rater)])
@@ -205,5 +213,5 @@ def listing_lines(study: Study, listing: JudgeListing) -> Iterator[str]:
 
 
 def saved_json(path: Path, config: JudgeConfig) -> dict[str, object]:
-    about = settings_words(config)
-    return {"judge": config.name, "about": about, "settings": judge_data(config), "path": str(path)}
+    about, settings = settings_words(config), _settings_json(config)
+    return {"judge": config.name, "about": about, "settings": settings, "path": str(path)}

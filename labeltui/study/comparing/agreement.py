@@ -15,10 +15,10 @@ from labeltui.model.rater import Rater, Role
 from labeltui.model.tree import Arm
 from labeltui.stats.agreement import Counts, kappa_interval, krippendorff_alpha
 from labeltui.stats.ranks import kendall_tau, spearman_rho
+from labeltui.study import judging
 from labeltui.study.comparing.filters import StatsFilter
 from labeltui.study.comparing.grids import AnswerGrid, Mask, grid_of, mean_of_known
 from labeltui.study.core import Study
-from labeltui.study.judging import versions
 from labeltui.text.catalogue import t
 
 # Of two raters, the one that comes first here is the reference whose faults are to be caught.
@@ -216,7 +216,7 @@ class BeforeAndAfter(NamedTuple):
 
 def before_and_after(study: Study, reviewer: Rater, name: str) -> BeforeAndAfter:
     """The judge's last two versions against the reviewer, on the clusters that both have judged."""
-    pair = [rater for rater in versions(study, name) if study.sheet(rater)][-2:]
+    pair = [rater for rater in judging.versions(study, name) if study.sheet(rater)][-2:]
     if len(pair) < 2:
         raise UserError(
             t("{name} has no earlier version to compare with.", name=name),

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from statistics import mean
 from typing import Any, NamedTuple
 
-from labeltui.judges.ballot import Ballot, chance_of_same
-from labeltui.judges.reply import json_in
 from labeltui.model.errors import UserError
 from labeltui.model.rater import Rater
 from labeltui.model.rubric import Rubric
@@ -69,6 +67,9 @@ def stability_of(study: Study, name: str) -> Stability:
 
 
 def measure_stability(study: Study, rater: Rater) -> Stability:
+    from labeltui.judges.ballot import Ballot, chance_of_same
+    from labeltui.judges.reply import json_in
+
     calls, repeats = study.store.calls, rater.config["repeats"]
     chances = defaultdict(list)
     for key in calls.keys_behind(rater.id):

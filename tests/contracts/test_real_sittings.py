@@ -2,7 +2,7 @@
 
 from labeltui.model.verdict import Answer
 from labeltui.study.certifying.queue import certify_queue
-from labeltui.study.certifying.testing import passed_on, verdict_states
+from labeltui.study.certifying.testing import VerdictStates, passed_on
 from labeltui.study.core.blindness import record_sightings
 from labeltui.study.core.rubrics import find_rubric, use_rubric
 from labeltui.study.core.study import Study
@@ -29,7 +29,7 @@ def flag(sitting):
 
 def last_state(study, judge):
     entry = study.lineup.entries(study.random_order(study.lineup)[-1])[0]
-    return after_tests(verdict_states)(study).of(judge, entry)
+    return after_tests(VerdictStates)(study).of(judge, entry)
 
 
 def test_coming_round_to_the_judge_before_leaving_erases_no_error(bench):
@@ -106,7 +106,7 @@ def test_a_verdict_that_a_person_contradicts_is_not_accepted(tmp_path):
     sitting = Sitting(bench.study, bench.me)
     sitting.open(bench.order[100])
     flag(sitting)
-    states = after_tests(verdict_states)(bench.study)
+    states = after_tests(VerdictStates)(bench.study)
     assert [states.of(judge, entry) for entry in sitting.columns] == ["unaccepted", "accepted"]
     bench.study.close()
 

@@ -9,7 +9,7 @@ from labeltui.model.contract import RetestPolicy
 from labeltui.model.rater import BUILTIN, Role
 from labeltui.study.certifying.contracts import delete_contract, save_contract
 from labeltui.study.certifying.costs import cost_of_change
-from labeltui.study.certifying.testing import passed_on, start_tests, verdict_states
+from labeltui.study.certifying.testing import VerdictStates, passed_on, start_tests
 from labeltui.views.contract_terms import change_warning
 from labeltui.views.contracts import countdown
 from tests.contracts.bench import Bench
@@ -17,7 +17,7 @@ from tests.steps import after_tests, contracts_now
 
 
 def states(bench, rater):
-    found, lineup = after_tests(verdict_states)(bench.study), bench.study.lineup
+    found, lineup = after_tests(VerdictStates)(bench.study), bench.study.lineup
     return Counter(found.of(rater, lineup.entries(subject)[0]) for subject in bench.order)
 
 

@@ -19,10 +19,10 @@ from .importing import (
 )
 from .queue import certify_queue as certify_queue
 from .testing import (
+    VerdictStates as VerdictStates,
     contract_results as contract_results,
     passed_on as passed_on,
     recorded_tests as recorded_tests,
     run_due_tests as run_due_tests,
     start_tests as start_tests,
-    verdict_states as verdict_states,
 )

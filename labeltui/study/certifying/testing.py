@@ -100,7 +100,3 @@ class VerdictStates:
         states = self.by_schema(rater, entry).values()
         default = Reliance.HUMAN if rater.is_human else Reliance.UNACCEPTED
         return min(states, key=_WEAKEST_FIRST.index, default=default)
-
-
-def verdict_states(study: Study) -> VerdictStates:
-    return VerdictStates(study)

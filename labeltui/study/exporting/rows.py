@@ -7,7 +7,7 @@ from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater
 from labeltui.model.rubric import Criterion
 from labeltui.model.verdict import Judgment
-from labeltui.study.certifying import verdict_states
+from labeltui.study.certifying import VerdictStates
 from labeltui.study.core import Study
 
 _LABEL_KEYS = ("arm", "cluster_id", "level", "size", "label", "description")
@@ -21,7 +21,7 @@ def judgment_rows(study: Study, *, every_version: bool = False) -> Iterator[dict
 
     Arms with an identical label each get a row, since its verdicts count for all of them.
     """
-    states = verdict_states(study)
+    states = VerdictStates(study)
     comments = {(c.reviewer, c.subject, c.wording): c.text for c in study.store.comments.find()}
     entries = [
         entry

@@ -15,7 +15,6 @@ from labeltui.model.rater import Rater
 from labeltui.study import comparing, judging
 from labeltui.study.calling import PaidWork, Run
 from labeltui.study.core import Study
-from labeltui.study.judging import plan_run
 from labeltui.text.catalogue import t
 from labeltui.text.page import Block, Note
 from labeltui.tui.jobs import Command, do_nothing, still_running
@@ -54,7 +53,8 @@ class Runs:
         paid: _JudgeRun[None] = _JudgeRun(self, lambda _: then())
 
         def prepare(study: Study) -> PaidWork[None]:
-            plan = plan_run(study, choose(study), subjects, force=force, elsewhere=elsewhere)
+            judges = choose(study)
+            plan = judging.plan_run(study, judges, subjects, force=force, elsewhere=elsewhere)
             paid.judges, paid.warnings = plan.judges, list(views.judges.plan_warnings(plan))
             return plan.work
 

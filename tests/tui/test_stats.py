@@ -1,3 +1,7 @@
+import subprocess
+import sys
+from pathlib import Path
+
 from labeltui.model.rater import Role
 from labeltui.model.tree import Label
 from labeltui.study.comparing.filters import declared_pair
@@ -100,3 +104,21 @@ async def test_rater_level_arms_interval_and_declared_pair(tmp_path):
             assert "two different arms" in app.text
             await app.press("escape", "d", "space", "down", "space", "enter")
             assert declared_pair(study).arms == {arm.id for arm in study.arms()[:2]}
+
+
+REVIEW_THEN_LIST_MODULES = """
+import asyncio, pathlib, sys
+from labeltui.study.core import Study
+from tests.tui.driver import running
+async def review():
+    async with running(Study(pathlib.Path(sys.argv[1])), "review") as app:
+        await app.press("1")
+asyncio.run(review())
+print(*sys.modules)
+"""
+
+
+def test_what_stats_needs_is_loaded_while_the_user_reviews(study):
+    command = [sys.executable, "-c", REVIEW_THEN_LIST_MODULES, study.path]
+    run = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, check=True)
+    assert b"scipy.special" in run.stdout.split()

@@ -11,11 +11,12 @@ from textual.widget import Widget
 from labeltui import views
 from labeltui.model.errors import UserError
 from labeltui.model.lineup import MAX_ARMS, Subject
-from labeltui.study import certifying
+from labeltui.study import certifying, comparing
 from labeltui.study.core import Study, judges_of
 from labeltui.study.reviewing import Queue, ReviewScope, Sitting
 from labeltui.text.catalogue import later, t, tn
 from labeltui.text.wrap import clip
+from labeltui.tui.jobs import do_nothing
 from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.review import dialogs
@@ -32,6 +33,11 @@ def _countdown_words(study: Study, roomy: bool) -> str:
     if not study.is_copy:
         certifying.run_due_tests(study)
     return views.contracts.countdown(study, roomy=roomy)
+
+
+def _load_statistics(_: Study) -> object:
+    """Import numpy and scipy while the user reads, so that Stats does not wait for them."""
+    return comparing.statistics_of
 
 
 class ReviewScreen(StudyScreen):
@@ -95,6 +101,7 @@ class ReviewScreen(StudyScreen):
         with self.app.showing_errors():
             self.sitting.resume()
         self.call_after_refresh(self._update_countdown)
+        self.call_after_refresh(self.compute, _load_statistics, do_nothing, "imports")
 
     def leave(self) -> None:
         self.sitting.pause()

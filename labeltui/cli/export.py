@@ -10,9 +10,10 @@ import click
 from labeltui import views
 from labeltui.cli import llm
 from labeltui.cli.console import put, tell, tell_all
+from labeltui.cli.coverage import all_option, improvement_for, labels_option
 from labeltui.cli.options import flag, option, study_argument, subcommand
 from labeltui.model.paths import typed_path
-from labeltui.study import certifying, core, judging
+from labeltui.study import certifying, core, filing, judging
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import printable
 from labeltui.views import exports
@@ -38,6 +39,15 @@ from labeltui.views import exports
     later("Judgments of earlier judge versions, experiments and retired judges too."),
 )
 @option("--level N", later("Requests for this level only."), type=int)
+@option(
+    "--for",
+    later("The command whose calls `requests` writes. By default `judge`."),
+    "command",
+    type=click.Choice(["judge", "coverage", "improve"]),
+)
+@option("--arm NAME", later("Requests of `coverage` or `improve` for this arm only."))
+@all_option
+@labels_option
 @flag("--force", later("Requests for what has been answered, too."))
 @llm.judge_options
 def export(
@@ -49,8 +59,14 @@ def export(
     options: judging.JudgeOptions,
     level: int | None,
     force: bool,
+    command: str | None,
+    arm: str | None,
+    everything: bool,
+    most: int | None,
 ) -> None:
-    if kind != "requests" and (options or level is not None or force):
+    if (arm or everything or most) and command not in ("coverage", "improve"):
+        raise click.UsageError(t("--arm, --all and --labels go with --for coverage or improve."))
+    if kind != "requests" and (options or level is not None or force or command):
         raise click.UsageError(t("The options of a judge are only for `requests`."))
     if as_json and kind in ("summary", "report", "fixes"):
         tell(t("This export has no JSON form, so --json makes no difference."))
@@ -58,8 +74,22 @@ def export(
     with core.open_study(study_name) as study, study.steady():
         if kind == "requests":
             target = output or _print
-            written = judging.write_requests(study, options, target, level=level, force=force)
-            tell_all(views.judges.request_lines(written))
+            if command == "coverage":
+                filers = filing.choose_filers(study, options)
+                arms = filing.arms_to_measure(study, filter(None, [arm]), level)
+                plan = filing.plan_filing(
+                    study, filers, arms, level, everything=everything, force=force
+                )
+                tell_all(views.coverage.plan_warnings(plan))
+                tell_all(
+                    views.runs.written_lines(filing.write_errands(study, plan.errands, target))
+                )
+            elif command == "improve":
+                improvement = improvement_for(study, options, arm, level, most)
+                tell_all(views.proposals.request_lines(*improvement.write_requests(study, target)))
+            else:
+                written = judging.write_requests(study, options, target, level=level, force=force)
+                tell_all(views.judges.request_lines(written))
             return
         if exports.EXPORTS[kind].shows_contracts:
             certifying.run_due_tests(study)

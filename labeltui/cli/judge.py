@@ -12,7 +12,7 @@ from labeltui.cli.console import show, show_blocks, show_json, tell, tell_all
 from labeltui.cli.judge_arguments import JudgeArguments
 from labeltui.cli.options import flag, gathered, option, subcommand
 from labeltui.model.errors import UserError
-from labeltui.study import calling, core, judging
+from labeltui.study import calling, core, filing, judging
 from labeltui.text.catalogue import later, t
 
 # Hidden flags that do what a command of `labeltui judges` does. Scripts still use them.
@@ -111,7 +111,11 @@ def _report(study: core.Study, plan: judging.RunPlan, run: calling.Run, *, as_js
         show_json({"judges": rows, **run.spending.as_json(), "failed": len(run.failures)})
 
 
-@subcommand(later("Test a judge on faults planted in copies of your labels."))
+@subcommand(
+    later(
+        "Test a judge on faults planted in copies of your labels, and its filing if it has filed."
+    )
+)
 @options.study_argument
 @llm.judge_options
 @option("--arm NAME", later("Whose labels to break. By default the first."))
@@ -121,26 +125,28 @@ def _report(study: core.Study, plan: judging.RunPlan, run: calling.Run, *, as_js
     later("How many clusters to use. By default 12, or all for the built-in judge."),
     type=click.IntRange(1),
 )
+@flag(
+    "--filing",
+    later("Test only its filing: swapped labels must lose their coverage."),
+    "only_filing",
+)
 @llm.run_options
 @llm.dry_run_option
 @options.json_option
-def probe(arm: str | None, clusters: int | None, **values: Any) -> None:
+def probe(arm: str | None, clusters: int | None, only_filing: bool, **values: Any) -> None:
     args = JudgeArguments(**values)
     # The seed also picks the faults, so even the built-in judge takes it.
     seed = args.options.pop("seed", 0)
     with args.open_study() as study:
-        chosen = judging.choose_judges(study, args.options)
         base = study.arm_named(arm) if arm else None
-        work = judging.plan_probe(study, chosen, base, args.level, clusters, seed)
+        chosen, filers = filing.judges_to_probe(study, args.options, only_filing=only_filing)
+        work = filing.plan_probes(study, chosen, filers, base, args.level, clusters, seed)
         if args.dry_run:
             llm.show_estimate(work.estimate, args.as_json)
             return
         results = llm.confirm_and_run(study, work, args.run, yes=args.yes)
-    if args.as_json and results:
-        data = [r.as_json() | {"statement": views.experiments.probe_statement(r)} for r in results]
-        show_json(data if len(chosen) > 1 else data[0])
-    for number, result in enumerate([] if args.as_json else results):
-        if number:
-            show()
-        show_blocks(views.experiments.probe_blocks(result))
+    if args.as_json and (data := views.experiments.probes_json(results)):
+        show_json(data if max(len(chosen), len(filers)) > 1 else data[0])
+    elif not args.as_json and any(results):
+        show_blocks(views.experiments.probes_blocks(results))
     args.run.raise_if_stopped()

@@ -80,7 +80,7 @@ _model = combined(
     ),
     heading=later("Model and endpoint"),
 )
-_judge = combined(
+_which = combined(
     option(
         "--judge NAME",
         later("A judge of this study, a saved one or a judge file. Repeat for several."),
@@ -89,6 +89,10 @@ _judge = combined(
     ),
     option("--name", later("What to call the judge. By default, its model.")),
     prompt_option,
+)
+_seed = option("--seed", later("Seeds the order of labels, and samples."), type=int)
+_judge = combined(
+    _which,
     option("--rubric NAME", later("A rubric or rubric file.")),
     option("--mode", later("What a call holds."), type=click.Choice([*map(str, Mode)])),
     option(
@@ -109,7 +113,7 @@ _judge = combined(
         type=click.IntRange(1, MAX_REPEATS),
     ),
     flag("--logprobs", later("Take confidence from token probabilities."), default=None),
-    option("--seed", later("Seeds the order of labels, and samples."), type=int),
+    _seed,
     heading=later("The judge"),
 )
 _limits = combined(
@@ -130,8 +134,11 @@ model_options = gathered(
 run_options = combined(
     gathered("run", lambda given: calling.Run(**given), _limits), options.yes_option
 )
-# In these three, `options` is a JudgeOptions.
+# In these four, `options` is a JudgeOptions.
 judge_options = gathered("options", dict, _judge, _model)
+filing_options = gathered(
+    "options", dict, combined(_which, _seed, heading=later("The judge")), _model
+)
 endpoint_options = gathered("options", dict, _name, _model)
 judge_name_option = gathered("options", dict, _name)
 asking_options = combined(example_option, dry_run_option, json_option, judge_options, run_options)

@@ -34,9 +34,10 @@ def combined(*options: Decorator, heading: str | None = None) -> Decorator:
 
     def decorate(command: Command) -> Command:
         for add_option in reversed(options):
+            known = len(vars(command).get("__click_params__", ()))
             command = add_option(command)
-            if heading is not None:
-                vars(command)["__click_params__"][-1].heading = heading
+            for added in vars(command)["__click_params__"][known:] if heading is not None else ():
+                added.heading = heading
         return command
 
     return decorate

@@ -29,6 +29,8 @@ COMMANDS = {
     "import": "outputs.import_files",
     "judge": "judge.judge",
     "judges": "judges.group",
+    "coverage": "coverage.measure",
+    "improve": "coverage.improve",
     "status": "status.status",
     "export": "export.export",
     "check": "outputs.check",

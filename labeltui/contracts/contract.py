@@ -64,7 +64,9 @@ class Contract:
     )
     """Judges by name. Several are a cascade, cheapest first."""
     arm: str | None = option(None, later("Arm"), later("Without one: every imported arm."))
-    level: int | None = option(None, later("Level"), later("Without one: every level."))
+    level: int | None = option(
+        None, later("Level"), later("Without one: every level; for fit, the top one.")
+    )
     overlap: float = option(
         0.0,
         later("Shared draws"),

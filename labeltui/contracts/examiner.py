@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from labeltui.contracts.contract import Contract
+from labeltui.contracts.fit import in_its_own_words
 from labeltui.contracts.ledger import Ledger
 from labeltui.contracts.outcome import Outcome, status_name
 from labeltui.contracts.result import ContractResult
@@ -63,13 +64,14 @@ class Examiner:
         attempted = self.records.attempted(scope.judges[0].id, rubric.version) if missing else ()
         return len(missing.difference(attempted))
 
-    def budget_left(self) -> int | None:
-        """How many more reviews the smallest budget allows. Each reviewer's counts."""
-        budgets = [s.contract.budget for s in self.scopes if s.contract.budget is not None]
+    def budget_left(self, *, fit: bool = False) -> int | None:
+        """How many more reviews, or spot checks, the smallest budget allows. Everyone's count."""
+        scopes = [scope for scope in self.scopes if scope.schema.is_fit is fit]
+        budgets = [s.contract.budget for s in scopes if s.contract.budget is not None]
         if not budgets:
             return None
-        clusters = {key for scope in self.scopes for key in scope.covered.labels}
-        rubric, records = self.scopes[0].schema.rubric, self.records
+        clusters = {key for scope in scopes for key in scope.covered.labels}
+        rubric, records = scopes[0].schema.rubric, self.records
         spent = sum(len(records.history(p, rubric).rated() & clusters) for p in records.reviewers)
         return max(min(budgets) - spent, 0)
 
@@ -141,12 +143,17 @@ class Examiner:
             yield look
 
     def outcome(self, sample: Sample) -> Outcome:
-        if not sample.population:
-            reason = t("Every cluster was reviewed or shown before this test could start.")
-            return Outcome(Status.INSUFFICIENT, reason, t("A new test needs unseen clusters."))
-        return sample.contract.assess(sample, self)
+        with in_its_own_words(sample.schema):
+            if not sample.population:
+                reason = t("Every cluster was reviewed or shown before this test could start.")
+                return Outcome(Status.INSUFFICIENT, reason, t("A new test needs unseen clusters."))
+            return sample.contract.assess(sample, self)
 
     def result(self, scope: ContractScope) -> ContractResult:
+        with in_its_own_words(scope.schema):
+            return self._result(scope)
+
+    def _result(self, scope: ContractScope) -> ContractResult:
         contract, sample = scope.contract, self.sample(scope)
         untunable = self.account_of(scope).untunable
         outcome = self.outcome(sample) if sample else self._waiting(scope)
@@ -160,7 +167,7 @@ class Examiner:
             scope.schema,
             outcome,
             sample,
-            budget_left=self.budget_left(),
+            budget_left=self.budget_left(fit=scope.schema.is_fit),
             misfit=bool(scope.problem),
             better_judge=self._better_judge(scope, sample),
         )
@@ -217,6 +224,11 @@ class Examiner:
         if scope.problem:
             return Outcome(Status.INSUFFICIENT, scope.problem)
         judge = scope.names[0]
+        if scope.schema.is_fit and (unfiled := self.unjudged(scope)):
+            reason = t(
+                "The test starts once a judge has filed every argument: {n:,} to go.", n=unfiled
+            )
+            return Outcome(Status.INSUFFICIENT, reason, t("Run `labeltui coverage --all` with it."))
         if missing := self.unjudged(scope):
             reason = tn(
                 "The test starts once {judge} has judged every cluster; {n} is left.",

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from labeltui.contracts.history import History
 from labeltui.contracts.schema import LabelKey, Schema, Values
 from labeltui.model.activity import Sighting, Step, Visit
+from labeltui.model.filing import is_unit
 from labeltui.model.rater import JudgeKind, Rater, Role
 from labeltui.model.rubric import Rubric
 
@@ -94,11 +95,12 @@ class Records:
         histories = (self.history(person, schema.rubric) for person in self.people)
         return any(own.read(schema, cluster, labels, left_at=math.inf) for own in histories)
 
-    def pace(self) -> float | None:
-        """The median seconds that a review takes."""
+    def pace(self, *, fit: bool = False) -> float | None:
+        """The median seconds that a review takes, or a spot check."""
         seconds = [
             (left.at - opened.at) / 1e9
-            for visits in self.visits.values()
+            for subject, visits in self.visits.items()
+            if is_unit(subject) is fit
             for opened, left in pairwise(sorted(visits, key=lambda visit: visit.reviewer))
             if (opened.step, left.step) == (Step.OPENED, Step.LEFT)
             and opened.reviewer == left.reviewer

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from labeltui.contracts.contract import Contract
+from labeltui.contracts.fit import in_its_own_words
 from labeltui.contracts.outcome import Outcome
 from labeltui.contracts.sample import Sample
 from labeltui.contracts.schema import Schema
@@ -44,7 +45,8 @@ class ContractResult:
 
     @property
     def claim(self) -> str:
-        return self.outcome.claim or self.contract.target(" > ".join(self.judges), self.schema)
+        with in_its_own_words(self.schema):
+            return self.outcome.claim or self.contract.target(" > ".join(self.judges), self.schema)
 
     @property
     def alpha(self) -> float | None:

@@ -4,13 +4,15 @@ import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from labeltui.model.contract import FATAL, FAULTS, SCHEMAS, SCORE_RATE, STARS
-from labeltui.model.rubric import Rubric
+from labeltui.model.contract import FATAL, FAULTS, FIT, SCHEMAS, SCORE_RATE, STARS
+from labeltui.model.rubric import Criterion, Rubric, Wording
 from labeltui.model.verdict import Judgment, Mark
 from labeltui.text.catalogue import t
 
 STAR_STEPS = 5
 _SCORE_TOLERANCE = 0.05
+FIT_RUBRIC = Rubric("(fit)", (Criterion(FIT, FIT, 1, Wording(FIT), Wording(FIT), siblings=True),))
+"""Stands in for a rubric in the records of tests on `fit`."""
 
 Value = Any
 """A bool for a criterion and for `fatal`, a number for a score, a tuple of ids for `faults`."""
@@ -36,7 +38,8 @@ def value_at(values: Values, label: LabelKey) -> Value:
 class Schema:
     def __init__(self, name: str, rubric: Rubric, tolerance: float | None = None) -> None:
         self.name = name
-        self.rubric = rubric
+        # A user's rubric may have a criterion of that name, and contracts on it.
+        self.rubric = rubric = FIT_RUBRIC if name == FIT and not rubric.find(FIT) else rubric
         default = _SCORE_TOLERANCE if name == SCORE_RATE else 0.0
         self.tolerance = default if tolerance is None else tolerance
         self.criteria = tuple(
@@ -52,7 +55,13 @@ class Schema:
         self.clean: Value = cleans.get(name, False)
         """What a judge that never objects says."""
 
+    @property
+    def is_fit(self) -> bool:
+        return self.rubric is FIT_RUBRIC
+
     def __str__(self) -> str:
+        if self.is_fit:
+            return t("whether a label speaks for its argument")
         names = {
             FATAL: t("fatal flags"),
             FAULTS: t("the set of faults"),

@@ -5,7 +5,13 @@ from dataclasses import replace
 
 from labeltui.formats import columns as guesses
 from labeltui.formats.clustering import Clustering, Group
-from labeltui.formats.columns import columns_needed, guess_columns, named_keys, require_texts
+from labeltui.formats.columns import (
+    columns_needed,
+    guess_columns,
+    named_keys,
+    require_texts,
+    source_columns,
+)
 from labeltui.formats.list_cells import doubtful_separator, parts_of, separator_among
 from labeltui.formats.places import Location
 from labeltui.formats.reader import Source
@@ -80,10 +86,12 @@ def _read_rows(table: InputTable, text: str, readers: list["_LevelReader"], sepa
 
     # Most rows repeat an earlier one in all but their text.
     known: dict[tuple[str, ...], list[Group]] = {}
-    for where, row in table.rows(*keys):
+    for where, (own_id, person, *row) in table.rows(*source_columns(table), *keys):
         if (cells := tuple(row[1:])) not in known:
             known[cells] = groups_of(where, row)
-        lowest.clustering.add_argument(where, row[0], known[cells])
+        lowest.clustering.add_argument(
+            where, row[0], known[cells], source_id=own_id, respondent=person
+        )
 
 
 def _topics(

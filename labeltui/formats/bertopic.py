@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from labeltui.formats.clustering import Clustering, Group, check_arm_count
-from labeltui.formats.columns import columns_read, has_texts, read_as_arms
+from labeltui.formats.columns import columns_read, has_texts, read_as_arms, source_columns
 from labeltui.formats.list_cells import is_list, items_in
 from labeltui.formats.places import DOCUMENTS_CSV, TOPICS_CSV, Location
 from labeltui.formats.tables import InputTable, lacking_columns, table_beside
@@ -149,11 +149,13 @@ def _further_representations(table: InputTable, name: int) -> list[int]:
 
 
 def _add_documents(clustering: Clustering, groups: dict[str, Group], documents: InputTable) -> None:
-    for where, (text, cell) in documents.rows("document", "topic"):
+    rows = documents.rows(*source_columns(documents), "document", "topic")
+    for where, (own_id, person, text, cell) in rows:
         topic = _topic(cell, where)
         if topic != _OUTLIERS and topic not in groups:
             raise where.error(t("The argument is in cluster {id}, which has no label.", id=topic))
-        clustering.add_argument(where, text, [groups[topic]] if topic in groups else [])
+        found = [groups[topic]] if topic in groups else []
+        clustering.add_argument(where, text, found, source_id=own_id, respondent=person)
 
 
 def _topic(cell: str, where: Location) -> str:

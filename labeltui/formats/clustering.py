@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from labeltui.formats.places import Location, arm_name, resolved
-from labeltui.formats.values import clean
+from labeltui.formats.values import clean, identifier
 from labeltui.model.errors import UserError
-from labeltui.model.source import Output
-from labeltui.model.tree import Arm, ClusterDraft, Label, arm_id, build_tree
+from labeltui.model.ids import digest
+from labeltui.model.source import Output, SourceFacts
+from labeltui.model.tree import Arm, ClusterDraft, Label, Tree, arm_id, build_tree
 from labeltui.text.catalogue import listed, t, tn
 
 MAX_ARGUMENTS = 1_000_000
@@ -70,6 +72,8 @@ class Clustering:
         """Arguments in no cluster that the source counts, but does not list."""
         self.groups: list[Group] = []
         self.texts: list[str] = []
+        self._source_ids: list[str] = []
+        self._respondents: list[str] = []
         self._by_id: dict[str, int] = {}
         self._ids: set[str] = set()
         self._named: dict[tuple[Group | None, str], Group] = {}
@@ -112,9 +116,19 @@ class Clustering:
         return wanted
 
     def add_argument(
-        self, where: Location, text: str, groups: Iterable[Group], id_: str = ""
+        self,
+        where: Location,
+        text: str,
+        groups: Iterable[Group],
+        id_: str = "",
+        *,
+        source_id: str | None = None,
+        respondent: str = "",
     ) -> None:
-        """Add a text to `groups` and their ancestors. A repeated id means the same argument."""
+        """Add a text to `groups` and their ancestors. A repeated `id_` means the same argument.
+
+        The study keeps `source_id`, which need not be unique; by default it is `id_`.
+        """
         self._seen += 1
         check_argument_count(self._seen, self.source)
         text = clean(text)
@@ -124,6 +138,8 @@ class Clustering:
         index = self._by_id.setdefault(id_, len(self.texts)) if id_ else len(self.texts)
         if index == len(self.texts):
             self.texts.append(text)
+            self._source_ids.append(id_ if source_id is None else identifier(source_id))
+            self._respondents.append(respondent and identifier(respondent))
         elif self.texts[index] != text:
             raise where.error(t("The id {id} is used for two different arguments.", id=id_))
         group: Group | None
@@ -165,7 +181,18 @@ class Clustering:
             arm = Arm(arm_id(tree.id, labels), name, tree.id, labels, ids, source=source, made=made)
             arms.append(arm)
         notes = (*self.notes, *self._warnings(groups, loose))
-        return Output(source, self.format, tree, tuple(arms), notes, tuple(self.files))
+        facts = self._facts(tree, clustered)
+        return Output(source, self.format, tree, tuple(arms), notes, tuple(self.files), facts)
+
+    def _facts(self, tree: Tree, clustered: Sequence[int]) -> SourceFacts:
+        order = [clustered[index] for index in tree.content_order()]
+        ids, people = ([own[i] for i in order] for own in (self._source_ids, self._respondents))
+        loose = sorted(
+            [self.texts[index], self._source_ids[index], self._respondents[index]]
+            for index in set(range(len(self.texts))).difference(clustered)
+        )
+        content = digest(tree.id, "\n".join(ids), "\n".join(people), *chain.from_iterable(loose))
+        return SourceFacts(id=content, tree=tree.id, ids=ids, respondents=people, unclustered=loose)
 
     def _warnings(self, kept: Sequence[Group], loose: int) -> Iterator[str]:
         if self._blank:
@@ -176,8 +203,8 @@ class Clustering:
             )
         if loose:
             yield tn(
-                "{n} argument in no cluster is left out.",
-                "{n} arguments in no cluster are left out.",
+                "{n} argument in no cluster has no label, and counts against coverage.",
+                "{n} arguments in no cluster have no label, and count against coverage.",
                 loose,
             )
         if empty := len(self.groups) - len(kept):

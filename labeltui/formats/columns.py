@@ -35,6 +35,11 @@ DESCRIPTIONS = _words(
     "description cluster_description topic_description label_description takeaway takeaways",
     "説明 概要",
 )
+_SOURCE_IDS = _words("arg_id argument_id id comment_id doc_id document_id 意見id コメントid")
+_RESPONDENTS = _words(
+    "respondent_id respondent participant_id participant author_id author user_id",
+    "回答者id 回答者 投稿者id 投稿者",
+)
 _LABEL = re.compile(
     "label|ラベル|^(cluster|topic|category|theme|group)_?(name|title)$"
     "|^(クラスター?|トピック|カテゴリー?|グループ)名$"
@@ -53,6 +58,13 @@ def named_keys(columns: Columns) -> list[str]:
 
 def has_texts(table: InputTable, besides: str = "") -> bool:
     return any(table.has(key) for key in (*SURE_TEXTS, *_TEXTS) if key != besides)
+
+
+def source_columns(table: InputTable) -> tuple[str, str]:
+    """The columns of each argument's id and respondent. Either may be missing, and so empty."""
+    own_id = table.sole_of(*_SOURCE_IDS)
+    comment = ["comment_id"] * (own_id != "comment_id")
+    return own_id, table.sole_of(*_RESPONDENTS, *comment)
 
 
 def is_label_name(key: str) -> bool:

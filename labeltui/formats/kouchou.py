@@ -18,6 +18,8 @@ from labeltui.model.tree import FAILED_LABEL, Label
 from labeltui.text.catalogue import t, tn
 
 _ROOT = "0"
+# An argument's id is made of its comment's id and its own number within that comment.
+_ARGUMENT_ID = re.compile(r"A(.+)_\d+")
 _SCRIPT = re.compile(r"""<script\b[^<>]{0,500}\bid=["']?report-data\b[^<>]{0,500}>""", re.I)
 _RESULT = re.compile(r'"result":\s*(?=\{\s*"arguments":\s*\[)')
 _ROW = re.compile(rb"([0-9a-f]*):(?:T([0-9a-f]{1,10}),|[^\n]*\n?)")
@@ -40,6 +42,7 @@ class _Argument(JsonModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     arg_id: str | None = None
+    comment_id: Any = None
     argument: RawText
     cluster_ids: list[str] = Field(fail_fast=True)
 
@@ -79,12 +82,13 @@ class KouchouClustering(Clustering):
         return parent
 
     def add_member(
-        self, where: Location, arg_id: str, text: str, cluster_ids: Sequence[str]
+        self, where: Location, arg_id: str, text: str, cluster_ids: Sequence[str], comment: str
     ) -> None:
         key = tuple(cluster_ids)
         if key not in self._memberships:
             self._memberships[key] = self._groups_of(where, key)
-        self.add_argument(where, text, self._memberships[key], arg_id)
+        respondent = comment or (found[1] if (found := _ARGUMENT_ID.fullmatch(arg_id)) else "")
+        self.add_argument(where, text, self._memberships[key], arg_id, respondent=respondent)
 
     def _groups_of(self, where: Location, cluster_ids: Iterable[str]) -> list[Group]:
         groups = []
@@ -105,7 +109,8 @@ class KouchouClustering(Clustering):
 
     def add_from_json(self, data: Any, source: object) -> None:
         for where, item in items_of(_Argument, data, "arguments", source):
-            self.add_member(where, item.arg_id or "", item.argument, item.cluster_ids)
+            comment = str(item.comment_id) if isinstance(item.comment_id, str | int | float) else ""
+            self.add_member(where, item.arg_id or "", item.argument, item.cluster_ids, comment)
         self.take_config(data.get("config"))
 
     def take_config(self, config: object) -> None:

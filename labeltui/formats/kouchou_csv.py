@@ -80,9 +80,10 @@ def _parsed_rows(table: InputTable) -> Iterator[tuple[Location, ClusterRow]]:
 def _add_members(report: KouchouClustering, table: InputTable) -> None:
     levels = list(filter(_LEVEL_COLUMN.fullmatch, table.keys))
     count = 0
-    for where, (arg_id, text, *cells) in table.rows("arg_id", "argument", *levels):
+    rows = table.rows("arg_id", "argument", table.sole_of("comment_id"), *levels)
+    for where, (arg_id, text, comment, *cells) in rows:
         count += 1
-        report.add_member(where, arg_id.strip(), text, cells)
+        report.add_member(where, arg_id.strip(), text, cells, comment.strip())
     # A truncated CSV file is still valid, so compare with the stated sizes.
     stated = sum(group.stated_size or 0 for group in report.groups if not group.parent)
     if count < stated:
@@ -117,13 +118,14 @@ def _check_json(report: KouchouClustering, result: Path, *, compare: bool) -> No
 def read_download(table: InputTable) -> Output:
     clustering = Clustering(table.path, "kouchou-ai admin CSV")
     groups: dict[str, Group] = {}
-    for where, (arg_id, text, cell, label) in table.rows(*_ADMIN_COLUMNS):
+    rows = table.rows(*_ADMIN_COLUMNS, table.sole_of("comment_id"))
+    for where, (arg_id, text, cell, label, comment) in rows:
         cluster_id = identifier(cell)
         if cluster_id and cluster_id not in groups:
             groups[cluster_id] = clustering.add_cluster(where, cluster_id, [Label(label)])
         elif cluster_id and groups[cluster_id].labels[0].text != clean(label):
             raise where.error(t("Cluster {id} has another label in an earlier row.", id=cluster_id))
         found = [groups[cluster_id]] if cluster_id else []
-        clustering.add_argument(where, text, found, identifier(arg_id))
+        clustering.add_argument(where, text, found, identifier(arg_id), respondent=comment)
     clustering.notes.append(t("This download has only the top level, and no descriptions."))
     return clustering.output()

@@ -11,6 +11,7 @@ from labeltui.formats import (
     any_table,
     batch,
     bertopic,
+    filings,
     fixes,
     kouchou,
     kouchou_csv,
@@ -44,6 +45,7 @@ def _table(
 
 READERS = (
     FormatReader("Batch API", batch.recognises, lambda s: [s.path.resolve()], _LAST),
+    FormatReader("Filings", filings.recognises, filings.read, InFolder.NEVER),
     _json("Talk to the City", talk_to_the_city.recognises, talk_to_the_city.read),
     _json("kouchou-ai", kouchou.recognises, kouchou.read),
     _json("kouchou-ai", kouchou_judge.recognises, kouchou_judge.read),

@@ -6,7 +6,7 @@ from itertools import repeat
 from pydantic import Field
 
 from labeltui.formats.clustering import Clustering
-from labeltui.formats.columns import has_texts
+from labeltui.formats.columns import has_texts, source_columns
 from labeltui.formats.json_data import JsonModel, Many, Text, parse_item
 from labeltui.formats.list_cells import AS_LIST, items_in, separator_among
 from labeltui.formats.places import Location
@@ -56,14 +56,15 @@ def read(source: Source) -> list[Output]:
             # A quote with several opinions has a row for each.
             same = person.strip() and f"{identifier(person)}\n{clean(quote)}"
             groups = clustering.named_path(where, path) if path[0].strip() else []
-            clustering.add_argument(where, quote, groups, same)
+            clustering.add_argument(where, quote, groups, same, source_id="", respondent=person)
         return [clustering.output()]
-    rows = table.rows(table.first_of("id", "comment_id"), table.first_of(*_TEXTS), "topics")
+    ids = table.first_of("id", "comment_id"), source_columns(table)[1]
+    rows = table.rows(*ids, table.first_of(*_TEXTS), "topics")
     parsed = table.values("topics") if isinstance(table, RecordTable) else repeat(None)
-    for (where, (comment_id, text, cell)), topics in zip(rows, parsed, strict=False):
+    for (where, (comment_id, person, text, cell)), topics in zip(rows, parsed, strict=False):
         paths = _paths(topics if isinstance(topics, list) else items_in(cell, where), where)
         found = [group for path in paths for group in clustering.named_path(where, path)]
-        clustering.add_argument(where, text, found, identifier(comment_id))
+        clustering.add_argument(where, text, found, identifier(comment_id), respondent=person)
     return [clustering.output()]
 
 

@@ -14,7 +14,15 @@ from labeltui.formats.registry import PAGE_SUFFIXES, USUAL_SUFFIXES, all_readers
 from labeltui.formats.tables import TABLE_SUFFIXES, lacking_columns
 from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress, quietly
-from labeltui.model.source import Columns, ColumnsNeededError, Item, JudgeResults, Output, Reading
+from labeltui.model.source import (
+    Columns,
+    ColumnsNeededError,
+    FilingRow,
+    Item,
+    JudgeResults,
+    Output,
+    Reading,
+)
 from labeltui.model.tree import Tree
 from labeltui.text.catalogue import listed, t, tn
 
@@ -86,6 +94,8 @@ class _Collector:
             elif isinstance(item, JudgeResults):
                 if all(item.source != other.source for other in reading.judged):
                     reading.judged.append(item)
+            elif isinstance(item, FilingRow):
+                reading.filings.append(item)
             elif not isinstance(item, Path):
                 reading.fixes.append(item)
             elif item not in reading.batches:

@@ -54,6 +54,10 @@ class InputTable(ABC):
     def first_of(self, *keys: str) -> str:
         return next(filter(self.has, keys), "")
 
+    def sole_of(self, *keys: str) -> str:
+        """Like `first_of`, for a column that is optional: one that is there twice is skipped."""
+        return next((key for key in keys if len(self._indexes.get(key, ())) == 1), "")
+
     def index(self, key: str) -> int:
         index, *others = self._indexes[key]
         if others:
@@ -162,6 +166,9 @@ class RecordTable(InputTable):
 
     def _location(self, path: Path, number: int) -> Location:
         return Location(path, self._lines[number]) if self._lines else Location(path, number, "$")
+
+    def records(self) -> Iterator[tuple[Location, Any]]:
+        return ((self._location(self.path, n), item) for n, item in enumerate(self._items))
 
     def values(self, key: str) -> Iterator[object]:
         """A column as parsed, lists and objects included."""

@@ -33,6 +33,7 @@ class _Topic(JsonModel):
 class _Claim(JsonModel):
     id: Id = _named("arg_id", "claimId", "id", default="")
     text: Text = _named("claim", "argument", "title")
+    comment: Any = _named("comment_id", "commentId", default=None)
     similar: Many[Any] = _named("duplicates", "similarClaims", default_factory=list)
 
 
@@ -79,7 +80,10 @@ def _add_topics(
         claims = "arguments" if field == "clusters" else "claims"
         for place, claim in _claims(topic.claims, clustering.source, f"{here}.{claims}"):
             claim_id = claim.id and f"{claim.id} {claim.text}"
-            clustering.add_argument(place, claim.text, [group], claim_id)
+            person = str(claim.comment) if isinstance(claim.comment, str | int) else ""
+            clustering.add_argument(
+                place, claim.text, [group], claim_id, source_id=claim.id, respondent=person
+            )
         _add_topics(clustering, topic.subtopics, f"{here}.subtopics", group)
 
 

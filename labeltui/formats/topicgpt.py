@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from labeltui.formats.clustering import Clustering
+from labeltui.formats.columns import source_columns
 from labeltui.formats.tables import SAMPLE_ROWS, InputTable
 from labeltui.model.errors import UserError
 from labeltui.model.source import Output
@@ -46,13 +47,15 @@ def read(table: InputTable) -> Output:
             t("Give the output of its assignment step, usually {name}.", name="assignment.jsonl"),
         )
     clustering = Clustering(table.path, "TopicGPT")
-    for where, (text, answer) in table.rows("text", answers):
+    for where, (own_id, person, text, answer) in table.rows(
+        *source_columns(table), "text", answers
+    ):
         path: list[str] = []
         groups = []
         for level, name in _TOPIC.findall(answer.replace("\r", "")):
             path = [*path[: max(int(level) - 1, 0)], name]
             groups += clustering.named_path(where, path)
-        clustering.add_argument(where, text, groups)
+        clustering.add_argument(where, text, groups, source_id=own_id, respondent=person)
     if table.has("label"):
         note = t(
             "{file}: the topics are read from {name}. The column label came with the input,"

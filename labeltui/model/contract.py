@@ -9,6 +9,8 @@ from labeltui.model.ids import Record
 
 FATAL, FAULTS, SCORE_RATE, STARS = SCHEMAS = ("fatal", "faults", "score_rate", "stars")
 """What a contract can compare, besides one criterion."""
+FIT = "fit"
+"""The schema of filings and spot checks, which no rubric has a part in."""
 
 
 class Status(StrEnum):

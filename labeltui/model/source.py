@@ -6,7 +6,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from labeltui.model.errors import UserError
+from labeltui.model.ids import Record
 from labeltui.model.tree import Arm, Label, Tree
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class SourceFacts(Record):
+    """What a source says of its arguments beyond the tree. An unknown id is empty."""
+
+    tree: str
+    ids: Sequence[str]
+    """The source's id of each argument, in `Tree.content_order`."""
+    respondents: Sequence[str]
+    """Who gave each, or which comment it was taken from."""
+    unclustered: Sequence[Sequence[str]]
+    """The text, id and respondent of each argument that is in no cluster."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +35,7 @@ class Output:
     notes: tuple[str, ...] = ()
     files: tuple[Path, ...] = ()
     """For a format of several files, those that were read."""
+    facts: SourceFacts | None = field(default=None, compare=False, repr=False)
 
 
 class CriterionResult(NamedTuple):
@@ -60,7 +75,20 @@ class FixRow(NamedTuple):
     original_label: str = ""
 
 
-Item = Output | JudgeResults | FixRow | Path
+class FilingRow(NamedTuple):
+    where: str
+    """The file and row, for messages."""
+    rater: str
+    arm: str
+    level: int
+    text: str
+    source_id: str
+    """Finds the argument where its text is not given."""
+    cluster_ids: Sequence[str]
+    offered: int | None = None
+
+
+Item = Output | JudgeResults | FixRow | FilingRow | Path
 """One thing that a reader returns. A path is an output file of the Batch API."""
 
 
@@ -71,6 +99,7 @@ class Reading:
     outputs: list[Output] = field(default_factory=list)
     judged: list[JudgeResults] = field(default_factory=list)
     fixes: list[FixRow] = field(default_factory=list)
+    filings: list[FilingRow] = field(default_factory=list)
     batches: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 

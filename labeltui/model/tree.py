@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from hashlib import blake2b
+from itertools import chain
 from typing import Any, NamedTuple
 
 from labeltui.model.ids import digest
@@ -71,9 +72,17 @@ class Tree:
         """The clusters right below the one with this key; for None, the top level."""
         return self._families.get(parent, ())
 
+    def top_of(self, cluster: Cluster) -> Cluster:
+        return self.top_of(self.by_key[cluster.parent]) if cluster.parent else cluster
+
     def texts(self, cluster: Cluster) -> list[str]:
         """The cluster's arguments, by position."""
         return [self.arguments[index] for index in cluster.members]
+
+    def content_order(self) -> list[int]:
+        """The arguments' indexes in an order that is the same however a file numbered them."""
+        deepest_first = sorted(self.clusters, key=lambda cluster: (-cluster.level, cluster.key))
+        return list(dict.fromkeys(chain.from_iterable(c.members for c in deepest_first)))
 
 
 class Label(NamedTuple):

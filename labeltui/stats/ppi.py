@@ -75,22 +75,26 @@ class Stratum(NamedTuple):
     """Of those drawn. They count as fine for the lower end and as faulty for the upper."""
 
 
-def stratified_interval(strata: Iterable[Stratum], confidence: float = 0.95) -> Interval:
+def stratified_interval(
+    strata: Iterable[Stratum], confidence: float = 0.95, *, lot: int = 1
+) -> Interval:
     """An interval for the share of faulty members in a finite population.
 
     It assumes uniform draws without replacement within each stratum, and strata that were
     fixed without them. Its coverage rests on simulation. With all reviewed, it is a point.
+    A `lot` above 1 takes the unseen members that many at a time, for speed.
     """
     strata = list(strata)
     population, tail = sum(stratum.size for stratum in strata), (1 - confidence) / 2
+    all_unseen = sum(stratum.size - stratum.drawn for stratum in strata)
 
     def end(prior: float, quantile: float, faults: list[int]) -> float:
         chances: NDArray[np.float64] = np.ones(1)
         for (size, drawn, *_), k in zip(strata, faults, strict=True):
-            unseen = _beta_binomial(size - drawn, k + prior, drawn - k + 1 - prior)
+            unseen = _beta_binomial(round((size - drawn) / lot), k + prior, drawn - k + 1 - prior)
             chances = np.convolve(chances, unseen).astype(np.float64)
         count = min(int(np.searchsorted(chances.cumsum(), quantile)), chances.size - 1)
-        return (count + sum(faults)) / population
+        return (count * all_unseen / max(chances.size - 1, 1) + sum(faults)) / population
 
     return Interval(
         end(0.25, tail, [s.faulty for s in strata]),

@@ -149,14 +149,22 @@ class Database:
         if version and self.path.stat().st_size <= _CHECKED_BYTES:
             self.check_integrity()
         self.query("PRAGMA synchronous = FULL")
-        if version < len(MIGRATIONS):
-            if version and not self.read_only:
+        if version and self.read_only:
+            self._add_empty_tables(version)
+        elif version < len(MIGRATIONS):
+            if version:
                 self.copy_to(self.path.with_name(f"{self.path.name}.format{version}.bak"))
             self._migrate()
         if not self.read_only:
             # SQLite does not wait for this lock. Whoever holds it makes the switch, which lasts.
             with suppress(_BusyError):
                 self.query("PRAGMA journal_mode = WAL")
+
+    def _add_empty_tables(self, version: int) -> None:
+        """Read an older study that cannot be written. So far, migrations only add tables."""
+        for migration in MIGRATIONS[version:]:
+            for statement in migration.sql.split(";"):
+                self.query(statement.replace("CREATE TABLE", "CREATE TEMP TABLE"))
 
     def _migrate(self) -> None:
         with self.writing():

@@ -59,6 +59,14 @@ class Log(Generic[R]):
         with self.database.decoding():
             return [self._read(row) for row in rows]
 
+    def since(self, row: int, **equal: object) -> tuple[int, list[R]]:
+        """The row to go on from next time, and the matching records stored after this one."""
+        where = f"{_where(equal)} AND" if equal else "WHERE"
+        sql = f"SELECT rowid, {self._names} FROM {self.table} {where} rowid > ? ORDER BY rowid"
+        rows = self.database.query(sql, (*equal.values(), row))
+        with self.database.decoding():
+            return rows[-1][0] if rows else row, [self._read(each[1:]) for each in rows]
+
     def get(self, record_id: str) -> R | None:
         return next(iter(self.find(id=record_id)), None)
 

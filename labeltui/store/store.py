@@ -8,12 +8,15 @@ from typing import Any, NamedTuple
 from labeltui.model.activity import Comment, Fix, Sighting, Visit
 from labeltui.model.call import Call
 from labeltui.model.contract import Look
+from labeltui.model.filing import Filing, LabelList, Proposal, Rejection, SpotCheck
 from labeltui.model.preference import Preference, Rating
 from labeltui.model.rater import Rater
 from labeltui.model.rubric import Criterion, Rubric, Wording
+from labeltui.model.source import SourceFacts
 from labeltui.model.verdict import Verdict
 from labeltui.store.calls import Calls
 from labeltui.store.database import Database
+from labeltui.store.filings import Filings
 from labeltui.store.log import Log
 from labeltui.store.trees import Arms, Trees
 from labeltui.store.verdicts import Verdicts
@@ -45,6 +48,12 @@ class Store:
         self.preferences = Log(database, "preferences", Preference)
         self.ratings = Log(database, "ratings", Rating)
         self.looks = Log(database, "looks", Look)
+        self.source_facts = Log(database, "source_facts", SourceFacts)
+        self.label_lists = Log(database, "label_lists", LabelList)
+        self.filings = Filings(database, "filings", Filing)
+        self.spot_checks = Log(database, "spot_checks", SpotCheck)
+        self.proposals = Log(database, "proposals", Proposal)
+        self.rejections = Log(database, "rejections", Rejection)
 
     def logs(self) -> list[Log[Any]]:
         return [table for table in vars(self).values() if isinstance(table, Log)]

@@ -3,7 +3,10 @@
 import json
 import locale
 import os
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
@@ -22,6 +25,24 @@ class _Keys:
 
 
 _keys = _Keys()
+_rewordings: ContextVar[Sequence[Sequence[str]]] = ContextVar("rewordings", default=())
+
+
+@contextmanager
+def reworded(pairs: Sequence[Sequence[str]]) -> Iterator[None]:
+    """Replace words in the messages made during a block, though never in their values."""
+    token = _rewordings.set(pairs)
+    try:
+        yield
+    finally:
+        _rewordings.reset(token)
+
+
+def _wording(message: str, otherwise: str) -> str:
+    wording = translations(_language).get(message, otherwise)
+    for old, new in _rewordings.get():
+        wording = re.sub(f"{old}(?![^{{}}]*}})", new, wording)
+    return wording
 
 
 def set_key_names(name_of: Callable[[str], str]) -> None:
@@ -55,13 +76,13 @@ def translations(code: str) -> dict[str, str]:
 
 def t(message: str, /, **values: object) -> str:
     """The message in the user's language, with its `{placeholders}` filled in."""
-    wording = translations(_language).get(message, message)
+    wording = _wording(message, message)
     return wording.format(press=_keys, **values) if values or "{press[" in wording else wording
 
 
 def tn(one: str, many: str, n: int, /, **values: object) -> str:
     """Like `t`, for a message that depends on the count `{n}`. It is translated under `many`."""
-    wording = translations(_language).get(many, one if n == 1 else many)
+    wording = _wording(many, one if n == 1 else many)
     return wording.format(press=_keys, n=f"{n:,}", **values)
 
 

@@ -120,6 +120,10 @@ def _sampling() -> list[str]:
             "unsure or assisted counts against the judge, and a later edit can only add an error."
         ),
         t(
+            "For the schema fit, read argument for cluster: spot checks are its reviews, and "
+            "identical texts count once."
+        ),
+        t(
             "Each further test of a kind on a schema is stricter, so that all of them together "
             "keep the stated confidence."
         ),
@@ -179,7 +183,8 @@ def _results(results: Sequence[ContractView], described: Sequence[Row]) -> Itera
         yield "### " + _text(headline.text)
         yield from map(_block, notes)
         if rows := [[f"{count.clusters:,}", count.what] for count in result.counts]:
-            yield _block(Table([t("Clusters"), t("What the number counts")], rows, left=(1,)))
+            unit = t("Arguments") if result.schema.is_fit else t("Clusters")
+            yield _block(Table([unit, t("What the number counts")], rows, left=(1,)))
         yield from map(_block, result.workings)
         kind = t("Kind: {kind}", kind=result.contract.kind)
         yield _bullets([kind, *explained_terms(result.contract), *_facts(facts["test"])])

@@ -1,8 +1,10 @@
 """A contract's status, in sentences and as JSON."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any, Self
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from typing import Any, Self, TypeVar
 
+from labeltui.contracts.fit import in_its_own_words
 from labeltui.contracts.outcome import Count, status_name
 from labeltui.contracts.result import ContractResult
 from labeltui.model.contract import FATAL, Status
@@ -11,6 +13,7 @@ from labeltui.study.core import Study
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Tone
 
+T = TypeVar("T")
 _TONES = {
     Status.MET: Tone.GOOD,
     Status.INSUFFICIENT: Tone.HEADLINE,
@@ -20,6 +23,16 @@ _TONES = {
 }
 
 
+def _worded(make: Callable[["ContractView"], T]) -> "cached_property[T]":
+    """A property whose sentences speak of arguments where the contract is about those."""
+
+    def within(view: "ContractView") -> T:
+        with in_its_own_words(view.schema):
+            return make(view)
+
+    return cached_property(within)
+
+
 class ContractView(ContractResult):
     """A contract's result, with the sentences that describe it."""
 
@@ -27,7 +40,7 @@ class ContractView(ContractResult):
     def all(cls, results: Iterable[ContractResult]) -> list[Self]:
         return [cls(**vars(result)) for result in results]
 
-    @property
+    @_worded
     def next_step(self) -> str:
         if self.misfit and self.schema.name == FATAL and not self.schema.criteria:
             return t("Set its schema to score_rate, or delete it, on the Contracts tab of Stats.")
@@ -44,7 +57,7 @@ class ContractView(ContractResult):
     def statement(self) -> str:
         return sentences((self.claim, self.outcome.reason, self.next_step))
 
-    @property
+    @_worded
     def evidence(self) -> list[str]:
         """Faults caught, and what a judge that never objects would score."""
         baseline = self.outcome.baseline
@@ -52,7 +65,7 @@ class ContractView(ContractResult):
             return baseline.lines()
         return []
 
-    @property
+    @_worded
     def warnings(self) -> list[str]:
         return list(self._warnings())
 
@@ -105,7 +118,7 @@ class ContractView(ContractResult):
         )
         return [note for note in notes if note.text]
 
-    @property
+    @_worded
     def counts(self) -> list[Count]:
         """Every number of clusters in the result, from the whole down to its parts."""
         if self.sample is None:
@@ -138,7 +151,7 @@ class ContractView(ContractResult):
             *self.outcome.counts,
         ]
 
-    @property
+    @_worded
     def details(self) -> list[Block]:
         counts = [Note(f"{count.what}: {count.clusters:,}") for count in self.counts]
         heading = [Note(t("Numbers of clusters"), Tone.HEADING)] if counts else []
@@ -198,7 +211,7 @@ def countdown(study: Study, *, roomy: bool = False) -> str:
     """The contracts' status in a few words, or more if `roomy`. Empty without a contract."""
     if study.is_copy:
         return t("contract: tested after merging") if contracts_of(study) else ""
-    results = contract_results(study)
+    results = [result for result in contract_results(study) if not result.schema.is_fit]
     # A contract that does not fit, like `fatal` on a weighted rubric, must not hide the others.
     results = [result for result in results if not result.misfit] or results
     if any(result.status is Status.VIOLATED for result in results):

@@ -7,10 +7,10 @@ from typing import Any
 
 from labeltui.evidence.scope import DEFAULT_COUNTS
 from labeltui.stats.intervals import clopper_pearson
-from labeltui.study import comparing, judging
-from labeltui.text.catalogue import listed, t, tn
+from labeltui.study import comparing, filing, judging
+from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Span, Table, Tone
-from labeltui.views.figures import headline, k_of_n, muted, percent, warning
+from labeltui.views.figures import heading, headline, k_of_n, muted, percent, warning
 from labeltui.views.judges import setting_names
 
 
@@ -61,6 +61,36 @@ def probe_blocks(result: judging.ProbeResult) -> Iterator[Block]:
         arm=result.arm,
     )
     yield muted(legend)
+
+
+def probes_blocks(results: filing.Probes) -> Iterator[Block]:
+    for result in results.planted:
+        yield from probe_blocks(result)
+    for swap in results.swapped:
+        yield heading(t("Filing: {arm}, level {level}", arm=swap.arm, level=swap.level))
+        yield Note(_swap_statement(swap), Tone.GOOD if swap.passed else Tone.BAD)
+
+
+def probes_json(results: filing.Probes) -> list[dict[str, Any]]:
+    """One item for each judge."""
+    rows = {r.judge: r.as_json() | {"statement": probe_statement(r)} for r in results.planted}
+    for swap in results.swapped:
+        said = {"statement": _swap_statement(swap)}
+        row = rows.setdefault(swap.judge, {"judge": swap.judge, "arm": swap.arm, **said})
+        row["filing"] = swap.as_json() | said
+    return list(rows.values())
+
+
+def _swap_statement(result: filing.SwapResult) -> str:
+    facts = t(
+        "{judge} found {own} arguments under their own label, and {swapped} once the labels were "
+        "swapped.",
+        judge=result.judge,
+        own=k_of_n(result.untouched.hits, result.untouched.n),
+        swapped=k_of_n(result.swapped.hits, result.swapped.n),
+    )
+    failed = t("Its filing does not tell these labels apart, so its coverage means little.")
+    return sentences([t("Its filing tells labels apart.") if result.passed else failed, facts])
 
 
 def stability_statement(result: judging.Stability) -> str:

@@ -62,6 +62,21 @@ EXPORTS = {
     "preferences": ExportKind(
         later("A/B answers (JSONL)"), ".jsonl", lambda s: _jsonl(ab.preference_rows(s))
     ),
+    "filings": ExportKind(
+        later("Where judges filed each argument (JSONL)"),
+        ".jsonl",
+        lambda s: _jsonl(exporting.filing_rows(s)),
+    ),
+    "spot-checks": ExportKind(
+        later("Spot-check answers (JSONL)"),
+        ".jsonl",
+        lambda s: _jsonl(exporting.spot_check_rows(s)),
+    ),
+    "arguments": ExportKind(
+        later("Every argument, with its ids (JSONL)"),
+        ".jsonl",
+        lambda s: _jsonl(exporting.argument_rows(s)),
+    ),
 }
 
 

@@ -57,6 +57,13 @@ class Drilldown(NamedTuple):
     labels: Sequence[tuple[Subject, Arm]]
 
 
+class LabelLink(NamedTuple):
+    """One label, for opening it from a table cell."""
+
+    subject: str
+    arm: Arm
+
+
 def scorer_title(scorer: Scorer) -> str:
     if scorer.is_consensus:
         return t("the consensus of {n} judges", n=len(scorer.raters))

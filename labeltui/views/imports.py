@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from labeltui.model.errors import UserError
 from labeltui.model.source import Output
-from labeltui.study import certifying, judging, loading, reviewing
+from labeltui.study import calling, certifying, loading, reviewing
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.views.contract_terms import change_warning, contract_warning
 from labeltui.views.fixes import conflict_words
@@ -34,6 +34,8 @@ def found_sections(found: loading.FoundFiles) -> Iterator[tuple[str, list[str]]]
         yield t("Judge results"), counts
     if reading.fixes:
         yield tn("{n} fix", "{n} fixes", len(reading.fixes)), []
+    if reading.filings:
+        yield tn("{n} filing", "{n} filings", len(reading.filings)), []
     for title, paths in (
         (t("Batch results"), reading.batches),
         (t("Copies to merge"), found.copies),
@@ -55,7 +57,7 @@ def found_warnings(found: loading.FoundFiles) -> list[str]:
 
 
 def sample_greeting() -> list[str]:
-    return [t("This sample and its answer key are model-written.")]
+    return [t("This sample, its answer key, filings and proposed labels are model-written.")]
 
 
 def greeting(opened: loading.Opened) -> list[str]:
@@ -84,6 +86,8 @@ def loaded_lines(loaded: loading.Loaded) -> Iterator[str]:
             )
     for name, n in loaded.verdicts.items():
         yield tn("Judge {name}: {n} new verdict.", "Judge {name}: {n} new verdicts.", n, name=name)
+    for name, n in loaded.filings.items():
+        yield tn("Judge {name}: {n} new filing.", "Judge {name}: {n} new filings.", n, name=name)
     if loaded.fixes is not None:
         yield tn("{n} new fix.", "{n} new fixes.", loaded.fixes)
     yield from map(batch_words, loaded.batches)
@@ -113,6 +117,9 @@ def merge_words(merged: reviewing.Merged) -> str:
     others = [
         added["fixes"] and tn("{n} fix", "{n} fixes", added["fixes"]),
         added["comments"] and tn("{n} comment", "{n} comments", added["comments"]),
+        added["spot_checks"]
+        and tn("{n} spot-check answer", "{n} spot-check answers", added["spot_checks"]),
+        added["filings"] and tn("{n} filing", "{n} filings", added["filings"]),
         answers and tn("{n} A/B answer", "{n} A/B answers", answers),
     ]
     new = tn(
@@ -137,7 +144,7 @@ def merge_words(merged: reviewing.Merged) -> str:
     return "\n".join([sentences(said), *map(conflict_words, merged.conflicts), *hidden])
 
 
-def batch_words(batch: judging.BatchImported) -> str:
+def batch_words(batch: calling.BatchImported) -> str:
     path, answered, failed, foreign, run = batch
     new = tn("{path}: {n} new answer.", "{path}: {n} new answers.", answered, path=path)
     again = tn(

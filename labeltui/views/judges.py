@@ -15,6 +15,7 @@ from labeltui.study.core import Study
 from labeltui.text.catalogue import later, listed, sentences, t, tn
 from labeltui.text.page import Table
 from labeltui.views.contract_terms import change_warning
+from labeltui.views.runs import written_lines
 
 _MODES = {
     Mode.LISTWISE: later("listwise"),
@@ -169,19 +170,11 @@ def plan_warnings(plan: judging.RunPlan) -> Iterator[str]:
         )
 
 
-def request_lines(written: judging.RequestsWritten) -> Iterator[str]:
-    if not written.requests:
-        yield t("Everything has been asked before. --force writes the requests all the same.")
-        return
-    yield from plan_warnings(written.plan)
-    yield from (t("Wrote {path}", path=path) for path in written.paths)
-    yield tn(
-        "{n} request, about {tokens} input tokens. Import the output file of the finished batch.",
-        "{n} requests, about {tokens} input tokens. Import the output file of the finished batch.",
-        written.requests,
-        tokens=f"{written.tokens:,}",
-    )
-    if written.axes_first:
+def request_lines(requests: judging.JudgeRequests) -> Iterator[str]:
+    if requests.written.requests:
+        yield from plan_warnings(requests.plan)
+    yield from written_lines(requests.written)
+    if requests.written.requests and requests.axes_first:
         yield t("These ask for axes first. Export again after importing their answers.")
 
 

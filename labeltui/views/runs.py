@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from labeltui.judges.cost import cost_text
 from labeltui.judges.endpoints import is_local, key_variable
 from labeltui.model.judge import ModelConfig
-from labeltui.study import relabelling
+from labeltui.study import calling, relabelling
 from labeltui.study.calling import CostEstimate, Run
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Note, Tone
@@ -88,6 +88,19 @@ def run_summary(run: Run) -> list[str]:
     for cause, n in Counter(cause for _, cause in run.failures).most_common(5):
         lines.append(tn("{n} call failed: {cause}", "{n} calls failed: {cause}", n, cause=cause))
     return lines
+
+
+def written_lines(written: "calling.RequestsWritten") -> Iterator[str]:
+    if not written.requests:
+        yield t("Everything has been asked before. --force writes the requests all the same.")
+        return
+    yield from (t("Wrote {path}", path=path) for path in written.paths)
+    yield tn(
+        "{n} request, about {tokens} input tokens. Import the output file of the finished batch.",
+        "{n} requests, about {tokens} input tokens. Import the output file of the finished batch.",
+        written.requests,
+        tokens=f"{written.tokens:,}",
+    )
 
 
 def connection_words(llm: ModelConfig, seconds: float) -> str:

@@ -10,7 +10,7 @@ from labeltui.study import comparing, fixing
 from labeltui.study.comparing import Agreement, Ranking, StatsFilter
 from labeltui.study.core import Study
 from labeltui.text.page import Tone, lay_out
-from labeltui.views import ab_tests, contracts, experiments
+from labeltui.views import ab_tests, contracts, coverage_json, experiments
 from labeltui.views.stats import arms, raters, sections
 
 Row = dict[str, Any]
@@ -54,6 +54,7 @@ def status_data(study: Study, shown: StatsFilter | None = None) -> Row:
         "position_bias": list(map(_bias, stats.biases)),
         "repeats": [experiments.stability_json(repeat) for repeat in stats.repeats],
         "ab_tests": ab_tests.ab_json(stats.ab_tests),
+        **coverage_json.status_part(stats.coverage),
         "contracts": [result.as_json() for result in contracts.contract_views(study)],
         "fix_conflicts": [conflict.as_json() for conflict in fixing.fix_conflicts(study)],
     }

@@ -96,7 +96,7 @@ def _assess(sample: Sample[BudgetFirst], covered: CoveredLabels, look: int) -> O
         shares[error] = certified / sample.trial.clusters
     groups = arm_groups(sample, covered, len(sample.draws), mean=False, by="arm")
     widths = {group.arm: _width(group, budget / size, contract.confidence) for group in groups}
-    pace = sample.reviews.records.pace()
+    pace = sample.reviews.records.pace(fit=sample.schema.is_fit)
     minutes = math.ceil(pace * budget / 60) if pace else None
     step = t("At the pace so far, {n} reviews take about {minutes} min.", n=budget, minutes=minutes)
     targets = [[percent(error), f"{share:.0%}"] for error, share in shares.items()]

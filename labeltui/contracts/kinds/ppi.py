@@ -67,6 +67,10 @@ class Ppi(Contract):
             return t(
                 "Target: a range for the mean that reviewers would give on {what}.", what=schema
             )
+        if schema.is_fit:
+            return t(
+                "Target: a range for the share of arguments that their label does not speak for."
+            )
         return t("Target: a range for the share of labels that fail on {what}.", what=schema)
 
     def assess(self, sample: Sample[Self], examiner: Examiner) -> Outcome:
@@ -248,6 +252,12 @@ def _claim(sample: Sample, rows: Sequence[_Row], scale: _Scale) -> str:
     values = say.claim_values(sample) | {"ranges": ranges + (" …" if rows[8:] else "")}
     if scale.mean:
         return t("The mean on {what}, each with {confidence} confidence: {ranges}.", **values)
+    if sample.schema.is_fit:
+        return t(
+            "Arguments that their label does not speak for, each with {confidence} confidence: "
+            "{ranges}.",
+            **values,
+        )
     return t("Labels that fail on {what}, each with {confidence} confidence: {ranges}.", **values)
 
 

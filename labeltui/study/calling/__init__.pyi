@@ -1,3 +1,12 @@
+from .batches import (
+    BatchImported as BatchImported,
+    BatchPurpose as BatchPurpose,
+    BatchTarget as BatchTarget,
+    RequestsWritten as RequestsWritten,
+    import_batch as import_batch,
+    model_in as model_in,
+    write_batch as write_batch,
+)
 from .calls import PaidWork as PaidWork, run_calls as run_calls, stream_calls as stream_calls
 from .endpoints import (
     ModelOptions as ModelOptions,

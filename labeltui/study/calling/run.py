@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from operator import add
 from statistics import median
 from typing import TYPE_CHECKING, Any
 
@@ -65,6 +66,11 @@ class CostEstimate:
     @property
     def hosts(self) -> list[str]:
         return list(dict.fromkeys(url.split("/")[2] for url in self.endpoints))
+
+    def __add__(self, other: "CostEstimate") -> "CostEstimate":
+        spending = Spending(*map(add, self.spending, other.spending))
+        endpoints = list(dict.fromkeys([*self.endpoints, *other.endpoints]))
+        return CostEstimate(spending, self.cached + other.cached, endpoints)
 
     def require_keys(self) -> None:
         for url in self.endpoints:

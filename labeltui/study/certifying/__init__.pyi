@@ -2,6 +2,7 @@ from .contracts import (
     contracts_of as contracts_of,
     covered_arms as covered_arms,
     delete_contract as delete_contract,
+    has_fit_contract as has_fit_contract,
     judge_names as judge_names,
     save_contract as save_contract,
     schemas_of as schemas_of,
@@ -17,7 +18,7 @@ from .importing import (
     checked_contract as checked_contract,
     import_contracts as import_contracts,
 )
-from .queue import certify_queue as certify_queue
+from .queue import certify_queue as certify_queue, spot_check_team as spot_check_team
 from .testing import (
     VerdictStates as VerdictStates,
     contract_results as contract_results,

@@ -6,10 +6,11 @@ from labeltui.contracts.contract import Contract
 from labeltui.contracts.registry import make_contract
 from labeltui.contracts.schema import Schema
 from labeltui.judges.registry import ready_made
-from labeltui.model.contract import FATAL, SCHEMAS
+from labeltui.model.contract import FATAL, FIT, SCHEMAS
 from labeltui.model.errors import UserError
 from labeltui.model.lineup import Lineup
 from labeltui.model.tree import Arm, Origin
+from labeltui.study import coverage
 from labeltui.study.core import Study
 from labeltui.text.catalogue import listed, t
 
@@ -26,6 +27,11 @@ def contracts_of(study: Study) -> list[Contract]:
     return [make_contract(**keys) for keys in stored]
 
 
+def has_fit_contract(study: Study) -> bool:
+    stored = study.store.meta.get(CONTRACTS_KEY, STARTING_CONTRACTS)
+    return any(keys.get("schema") == FIT for keys in stored) and not study.rubric.find(FIT)
+
+
 def arms_of(name: str | None, lineup: Lineup) -> list[Arm]:
     return [a for a in lineup.arms if (a.name == name if name else a.origin is Origin.IMPORTED)]
 
@@ -37,12 +43,12 @@ def covered_arms(study: Study) -> set[str]:
 
 
 def schemas_of(study: Study) -> list[Schema]:
-    names = (*SCHEMAS, *(criterion.id for criterion in study.rubric.label_criteria))
+    names = dict.fromkeys((*SCHEMAS, FIT, *(each.id for each in study.rubric.label_criteria)))
     return [schema for name in names if (schema := Schema(name, study.rubric)).criteria]
 
 
 def judge_names(study: Study) -> list[str]:
-    return sorted({*ready_made(), *study.judges()})
+    return sorted({*ready_made(), *study.judges(), *coverage.filers(study)})
 
 
 def problem_of(study: Study, contract: Contract) -> UserError | None:
@@ -57,6 +63,10 @@ def problem_of(study: Study, contract: Contract) -> UserError | None:
                 )
             )
         return _unknown("schema", contract.schema, [schema.name for schema in schemas_of(study)])
+    if contract.schema_on(study.rubric).is_fit and (
+        len(contract.judge) > 1 or set(contract.judge) & set(ready_made())
+    ):
+        return UserError(t("judge: a contract on fit takes one judge, which files arguments."))
     if contract.arm is None and not arms_of(None, lineup):
         return UserError(t("arm: this tree has no imported arm, so name one."))
     arms = [arm.name for arm in lineup.arms]

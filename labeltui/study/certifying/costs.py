@@ -36,9 +36,14 @@ class ContractCost(NamedTuple):
     """The ids of contracts whose verdicts would no longer all be accepted."""
 
 
-def cost_of_change(study: Study) -> ChangeCost | None:
-    examiner = examiner_of(study)
-    samples = (examiner.sample(scope) for scope in examiner.scopes if scope.contract.is_test)
+def cost_of_change(study: Study, *, fit: bool | None = False) -> ChangeCost | None:
+    """For the tests on `fit`, for the others, or with None for both."""
+    examiner, kinds = examiner_of(study), (True, False) if fit is None else (fit,)
+    samples = (
+        examiner.sample(s)
+        for s in examiner.scopes
+        if s.contract.is_test and s.schema.is_fit in kinds
+    )
     if running := [sample for sample in samples if sample and sample.has_data]:
         return ChangeCost([s.contract.id for s in running], max(len(s.draws) for s in running))
     return None

@@ -2,28 +2,33 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import takewhile
 from typing import Any, TypeVar
 
 from labeltui.contracts.contract import Contract
 from labeltui.contracts.examiner import Examiner
+from labeltui.contracts.fit import visits_of
 from labeltui.contracts.history import History, Row
 from labeltui.contracts.ledger import Ledger
 from labeltui.contracts.records import Records
-from labeltui.contracts.schema import LabelKey, Schema
+from labeltui.contracts.schema import FIT_RUBRIC, LabelKey, Schema
 from labeltui.contracts.scope import ContractScope, CoveredLabels
 from labeltui.contracts.trial import Trial
 from labeltui.judges.registry import kind_of
+from labeltui.model.contract import FIT
+from labeltui.model.filing import FILING
 from labeltui.model.ids import Record
 from labeltui.model.lineup import Entry, Lineup
 from labeltui.model.rater import BUILTIN, Role
 from labeltui.model.rubric import Rubric
-from labeltui.model.tree import Arm, Cluster, Label, Origin, Tree
+from labeltui.model.tree import Arm, Label, Origin
 from labeltui.store.database import Database
 from labeltui.store.log import Log
 from labeltui.store.verdicts import Batch, batches_since, marks_in
+from labeltui.study import coverage
 from labeltui.study.certifying.contracts import arms_of, contracts_of, problem_of
+from labeltui.study.certifying.fit import FitHistories, covered_arguments, standing_checks
 from labeltui.study.core import Study
 
 R = TypeVar("R", bound=Record)
@@ -54,6 +59,7 @@ class _Cache:
     logs: dict[str, list[Any]] = field(default_factory=dict)
     trials: dict[str, Trial] = field(default_factory=dict)
     lineup: Lineup | None = None
+    fit: FitHistories = field(default_factory=FitHistories)
     covered: dict[object, CoveredLabels] = field(default_factory=dict)
 
     def read(self, log: Log[R]) -> list[R]:
@@ -66,17 +72,22 @@ def examiner_of(study: Study, contracts: Sequence[Contract] | None = None) -> Ex
     kept = study.reader(_Cache, _Cache)
     # Looks are read first and raters last, so that whatever a record names is there.
     looks = kept.read(study.store.looks)
-    ledger = Ledger(_records(study, kept), looks, kept.trials)
-    kept.trials = dict(ledger.trials)
     contracts = contracts_of(study) if contracts is None else contracts
+    tested = any(look.facts.get("rubric") == FIT_RUBRIC.version for look in looks)
+    with_fit = tested or any(contract.schema == FIT for contract in contracts)
+    ledger = Ledger(_records(study, kept, with_fit=with_fit), looks, kept.trials)
+    kept.trials = dict(ledger.trials)
     scopes = [_scope(study, kept, contract) for contract in contracts if study.lineups()]
     return Examiner(ledger, scopes)
 
 
-def _records(study: Study, kept: _Cache) -> Records:
+def _records(study: Study, kept: _Cache, *, with_fit: bool) -> Records:
     store, fresh = study.store, set()
+    fit_history = cache(partial(kept.fit.of, study))
 
     def history(rater: str, rubric: Rubric) -> History:
+        if rubric is FIT_RUBRIC:
+            return fit_history(rater)
         key = rater, rubric.version
         if key not in fresh:
             if key not in kept.histories:
@@ -86,8 +97,10 @@ def _records(study: Study, kept: _Cache) -> Records:
         return kept.histories[key].history
 
     visits, sightings = kept.read(store.visits), kept.read(store.sightings)
+    if with_fit:
+        visits = sorted([*visits, *visits_of(standing_checks(study))], key=lambda visit: visit.at)
     raters, attempted = study.all_raters(), cache(store.calls.attempted)
-    rubrics = study.rubrics()
+    rubrics = {**study.rubrics(), FIT_RUBRIC.version: FIT_RUBRIC}
     return Records(study.id, raters, rubrics, visits, sightings, history, attempted, kind_of)
 
 
@@ -96,11 +109,11 @@ def _scope(study: Study, kept: _Cache, contract: Contract) -> ContractScope:
     arms = arms_of(contract.arm, lineup)
     if kept.lineup is not lineup:
         kept.lineup, kept.covered = lineup, {}
-    key = contract.arm, contract.level, schema.uses_siblings
+    key = contract.arm, contract.level, schema.uses_siblings, schema.is_fit
     if key not in kept.covered:
         kept.covered[key] = _covered_labels(study, arms, contract.level, schema)
-    names = contract.judge or (default_judge(study),)
-    current = study.judges()
+    current = coverage.filers(study) if schema.is_fit else study.judges()
+    names = contract.judge or (_first_filer(study) if schema.is_fit else default_judge(study),)
     judges = tuple(current[name] for name in takewhile(lambda name: name in current, names))
     others = tuple(
         rater
@@ -125,6 +138,12 @@ def default_judge(study: Study) -> str:
     return next(run, BUILTIN)
 
 
+def _first_filer(study: Study) -> str:
+    current = coverage.filers(study)
+    filed = (r.name for r in study.all_raters().values() if r.config.get("purpose") == FILING)
+    return next((name for name in filed if name in current), "LLM")
+
+
 def label_key(entry: Entry, schema: Schema) -> LabelKey:
     return LabelKey(entry.wording, entry.context if schema.uses_siblings else "")
 
@@ -132,6 +151,8 @@ def label_key(entry: Entry, schema: Schema) -> LabelKey:
 def _covered_labels(
     study: Study, arms: Sequence[Arm], level: int | None, schema: Schema
 ) -> CoveredLabels:
+    if schema.is_fit:
+        return covered_arguments(study, arms, level or 1)
     lineup = study.lineup
     order = [subject for subject in study.random_order(lineup) if level in (None, subject.level)]
     keys = {
@@ -141,13 +162,9 @@ def _covered_labels(
     clusters = lineup.tree.clusters
     groups = {
         "level": {cluster.key: str(cluster.level) for cluster in clusters},
-        "cluster": {cluster.key: _top_of(lineup.tree, cluster).id for cluster in clusters},
+        "cluster": {cluster.key: lineup.tree.top_of(cluster).id for cluster in clusters},
     }
     return CoveredLabels(lineup.tree.id, keys, groups)
-
-
-def _top_of(tree: Tree, cluster: Cluster) -> Cluster:
-    return _top_of(tree, tree.by_key[cluster.parent]) if cluster.parent else cluster
 
 
 def _as_imported(study: Study, arms: Sequence[Arm]) -> bool:

@@ -4,7 +4,7 @@ Every part follows the study's random order, so a place in the queue says nothin
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from labeltui.contracts.acceptance import AcceptancePolicy
@@ -16,6 +16,7 @@ from labeltui.contracts.scope import ContractScope
 from labeltui.model.contract import Status
 from labeltui.model.lineup import Subject
 from labeltui.model.rater import Rater
+from labeltui.study.certifying.contracts import contracts_of
 from labeltui.study.certifying.examination import examiner_of
 from labeltui.study.certifying.testing import SATISFIED_KEY
 from labeltui.study.core import Study
@@ -146,4 +147,18 @@ class _Planner:
 
 def certify_queue(study: Study, reviewer: Rater) -> list[Subject]:
     """Draws, overlap, audits, then what no judge may settle, within the budget."""
-    return _Planner(study, examiner_of(study), reviewer).plan()
+    contracts = [each for each in contracts_of(study) if not each.schema_on(study.rubric).is_fit]
+    return _Planner(study, examiner_of(study, contracts), reviewer).plan()
+
+
+def spot_check_team(study: Study, level: int) -> Callable[[str], int]:
+    """For an argument, how many reviewers the contracts on `fit` want to answer on it."""
+    seed, fit = study.id, (c for c in contracts_of(study) if c.schema_on(study.rubric).is_fit)
+    own = [contract for contract in fit if (contract.level or 1) == level]
+    least = max([1, *(contract.team_size for contract in own)])
+
+    def team_for(argument: str) -> int:
+        shared = (c.overlap_k for c in own if coin(seed, "overlap", argument) < c.overlap)
+        return max([least, *shared])
+
+    return team_for

@@ -83,7 +83,11 @@ def passed_on(study: Study, judge: str) -> list[Subject] | None:
 class VerdictStates:
     def __init__(self, study: Study) -> None:
         policies = AcceptancePolicy.by_schema(recorded_tests(study))
-        self._states = {name: (own.schema, own.states()) for name, own in policies.items()}
+        self._states = {
+            name: (own.schema, own.states())
+            for name, own in policies.items()
+            if not own.schema.is_fit
+        }
 
     def by_schema(self, rater: Rater, entry: Entry) -> dict[str, Reliance]:
         """How far the verdict can be relied on, for each schema that a contract accepts on."""

@@ -25,6 +25,12 @@ from .filters import (
     require_comparable as require_comparable,
     scorers_of as scorers_of,
 )
+from .gaps import (
+    CoverageGap as CoverageGap,
+    CoverageReport as CoverageReport,
+    PairedTest as PairedTest,
+    coverage_report as coverage_report,
+)
 from .grids import (
     AnswerGrid as AnswerGrid,
     by_arm_and_criterion as by_arm_and_criterion,

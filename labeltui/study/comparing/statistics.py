@@ -8,6 +8,7 @@ from labeltui.study.comparing import agreement
 from labeltui.study.comparing.agreement import Agreement, GroupAgreement, agreement_between
 from labeltui.study.comparing.comparison import PositionBias, Ranking, position_bias, rank_arms
 from labeltui.study.comparing.filters import Scorer, StatsFilter, scorers_of
+from labeltui.study.comparing.gaps import CoverageReport, coverage_report
 from labeltui.study.comparing.grids import grid_of
 from labeltui.study.core import Study
 from labeltui.study.judging import Stability, repeat_stability
@@ -89,6 +90,11 @@ class Statistics:
     def biases(self) -> list[PositionBias]:
         found = (position_bias(self.study, rater, self.shown.level) for rater in self.in_view)
         return [bias for bias in found if bias]
+
+    @cached_property
+    def coverage(self) -> CoverageReport:
+        chosen = [arm for arm in self.lineup.arms if arm.id in self.shown.arms]
+        return coverage_report(self.study, chosen, self.shown.level)
 
     @cached_property
     def ab_tests(self) -> list[AbResult]:

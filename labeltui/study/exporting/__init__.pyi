@@ -1,3 +1,8 @@
+from .arguments import (
+    argument_rows as argument_rows,
+    filing_rows as filing_rows,
+    spot_check_rows as spot_check_rows,
+)
 from .rows import (
     judgment_rows as judgment_rows,
     label_rows as label_rows,

@@ -21,10 +21,12 @@ from .fixes import (
     FIXES_HEADER as FIXES_HEADER,
     base_of as base_of,
     fix_as_seen as fix_as_seen,
+    fix_label as fix_label,
     fix_rows as fix_rows,
     import_fixes as import_fixes,
     mark_fine as mark_fine,
     undo_fix as undo_fix,
+    with_fixes as with_fixes,
 )
 from .suggest import plan_suggestions as plan_suggestions
 from .triage import (

@@ -3,6 +3,7 @@
 from labeltui.model.errors import UserError
 from labeltui.model.rater import Rater
 from labeltui.model.tree import Arm, Origin
+from labeltui.study import coverage
 from labeltui.study.core import Study
 from labeltui.text.catalogue import listed, t
 
@@ -26,7 +27,8 @@ def retire_arm(study: Study, arm: Arm, *, retired: bool = True) -> None:
 def judges_by_name(study: Study) -> dict[str, Rater]:
     """The current version of every judge, retired ones included."""
     judges = [r for r in study.all_raters().values() if not r.is_human and not r.experiment]
-    return {judge.name: judge for judge in sorted(judges, key=lambda j: (j.used_at, j.id))}
+    by_name = {judge.name: judge for judge in sorted(judges, key=lambda j: (j.used_at, j.id))}
+    return coverage.filers(study, retired=True) | by_name
 
 
 def retire_judge(study: Study, name: str, *, retired: bool = True) -> None:
@@ -36,7 +38,8 @@ def retire_judge(study: Study, name: str, *, retired: bool = True) -> None:
             t("This study has no judge called {name}.", name=name),
             t("Its judges are: {names}.", names=listed(judges)) if judges else "",
         )
-    study.store.raters.update(judges[name].id, retired=retired)
+    for judge in filter(None, (judges[name], coverage.filers(study, retired=True).get(name))):
+        study.store.raters.update(judge.id, retired=retired)
 
 
 def switch_tree(study: Study, arm: Arm) -> None:

@@ -11,9 +11,8 @@ from .answering import (
     subjects_to_judge as subjects_to_judge,
 )
 from .batches import (
-    BatchImported as BatchImported,
-    RequestsWritten as RequestsWritten,
-    import_batch as import_batch,
+    JudgeRequests as JudgeRequests,
+    VerdictBatch as VerdictBatch,
     write_requests as write_requests,
 )
 from .builtin import check_draft as check_draft, update_builtin as update_builtin

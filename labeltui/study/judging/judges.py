@@ -144,7 +144,7 @@ def versions(study: Study, name: str) -> list[Rater]:
 
 def names_taken(study: Study, role: Role) -> set[str]:
     """The names of judges of other kinds. Raters of one name count as versions of one judge."""
-    raters = study.all_raters().values()
+    raters = (rater for rater in study.all_raters().values() if not rater.experiment)
     return {*ready_made(), *(r.name for r in raters if not r.is_human and r.role != role)}
 
 

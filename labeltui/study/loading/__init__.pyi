@@ -3,5 +3,10 @@ from .finding import (
     ask_for_columns as ask_for_columns,
     find_files as find_files,
 )
-from .load import ArmLoaded as ArmLoaded, Loaded as Loaded, load_into as load_into
+from .load import (
+    ArmLoaded as ArmLoaded,
+    Loaded as Loaded,
+    batch_purposes as batch_purposes,
+    load_into as load_into,
+)
 from .opening import Opened as Opened, open_found as open_found, open_sample as open_sample

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from labeltui.model.activity import Fix, FixAction
+from labeltui.model.call import AXES, JUDGING
 from labeltui.model.errors import UserError
+from labeltui.model.filing import FILING, PROPOSING
 from labeltui.model.ids import digest, new_id, now
 from labeltui.model.lineup import Entry, Lineup
 from labeltui.model.progress import Progress, Stage, quietly
@@ -16,7 +18,7 @@ from labeltui.model.rubric import Criterion, Rubric
 from labeltui.model.source import CriterionResult, JudgeResults, Reading
 from labeltui.model.tree import Arm, Axis, Label, Origin, Tree
 from labeltui.model.verdict import Answer, Verdict, context_of
-from labeltui.study import certifying, core, judging
+from labeltui.study import calling, certifying, core, filing, improving, judging
 from labeltui.study.core import Study, add_arm, add_rubric, find_rubric, use_rubric
 from labeltui.study.fixing import import_fixes, note_conflict, open_fixes
 from labeltui.study.housekeeping import remove_files
@@ -52,7 +54,9 @@ class Loaded:
     verdicts: Counter[str] = field(default_factory=Counter)
     """How many were new, by judge."""
     fixes: int | None = None
-    batches: "list[judging.BatchImported]" = field(default_factory=list)
+    filings: Counter[str] = field(default_factory=Counter)
+    """How many were new, by judge."""
+    batches: "list[calling.BatchImported]" = field(default_factory=list)
     contracts: "list[certifying.ContractsImported]" = field(default_factory=list)
 
 
@@ -95,10 +99,11 @@ def _load(
         held = {arm.id for arm in study.arms(retired=True)}
         new = (arm for output in reading.outputs for arm in output.arms if arm.id not in held)
         if any(arm.tree == study.lineup.tree.id for arm in new):
-            loaded.cost = certifying.cost_of_change(study)
+            loaded.cost = certifying.cost_of_change(study, fit=None)
     with study.store.writing():
         for output in reading.outputs:
             study.store.trees.add(trees[output.tree.id], axes[output.tree.id])
+            study.store.source_facts.add(filter(None, [output.facts]))
             for arm in output.arms:
                 retired_as = replace_arm(study, arm) if replace else None
                 added, is_new = add_arm(study, arm)
@@ -107,9 +112,16 @@ def _load(
         loaded.rubrics = [use_rubric(study, find_rubric(str(p), study)) for p in found.rubrics]
         _load_judge_results(study, reading, loaded)
         loaded.fixes = import_fixes(study, reviewer, reading.fixes) if reading.fixes else None
-        loaded.batches = [judging.import_batch(study, path) for path in reading.batches]
+        if reading.filings:
+            loaded.filings = filing.import_filings(study, reading.filings)
+        loaded.batches = [calling.import_batch(study, p, batch_purposes()) for p in reading.batches]
         loaded.contracts = [certifying.import_contracts(study, path) for path in found.contracts]
     return loaded
+
+
+def batch_purposes() -> "dict[str, calling.BatchPurpose]":
+    verdicts = dict.fromkeys((JUDGING, AXES), judging.VerdictBatch())
+    return {**verdicts, FILING: filing.FilingBatch(), PROPOSING: improving.ProposalBatch()}
 
 
 def _load_judge_results(study: Study, reading: Reading, loaded: Loaded) -> None:

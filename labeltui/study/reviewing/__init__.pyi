@@ -20,3 +20,11 @@ from .sitting import (
     Sitting as Sitting,
     compare_queue as compare_queue,
 )
+from .spot_check import (
+    MOST_SIDE_BY_SIDE as MOST_SIDE_BY_SIDE,
+    SpotDeck as SpotDeck,
+    SpotQuestion as SpotQuestion,
+    SpotSitting as SpotSitting,
+    spot_deck as spot_deck,
+    spot_levels as spot_levels,
+)

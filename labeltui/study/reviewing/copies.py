@@ -12,7 +12,7 @@ from labeltui.model.tree import Arm
 from labeltui.store import merging
 from labeltui.store.database import copy_unchanged
 from labeltui.study.certifying import start_tests
-from labeltui.study.core import SUFFIX, Study, creating, free_name, sign_in
+from labeltui.study.core import SUFFIX, Study, add_arm, creating, free_name, sign_in
 from labeltui.study.fixing import FixConflict, fix_conflicts, merge_fixes
 from labeltui.text.catalogue import t
 
@@ -82,6 +82,7 @@ def _merge(study: Study, copy: Study, path: Path) -> Merged:
         disputed = merge_fixes(study, copy)
         whose = reviewer_named(copy.store.meta.get("for", "?")).id
         has_work = copy.store.verdicts.count(rater=whose) + copy.store.fixes.count(reviewer=whose)
+        has_work += copy.store.spot_checks.count(reviewer=whose)
         hidden = [
             arm
             for arm in study.arms(retired=True)
@@ -102,6 +103,9 @@ def _merge_arms(study: Study, copy: Study) -> None:
             known[arm.id] = free_name(arm.name, set(known.values()))
             merging.merge_arm(study.store, copy.store, arm.id)
             study.store.arms.update(arm.id, name=known[arm.id], retired=arm.retired)
+        elif arm.clustering_facts:
+            # The copy may have learnt them from the source since.
+            add_arm(study, arm)
 
 
 def _merge_attributes(study: Study, copy: Study) -> None:

@@ -21,6 +21,7 @@ from labeltui.study.core import Study, verdicts_on
 from labeltui.text.catalogue import language, listed, t, tn
 from labeltui.text.page import SIGNS, Block, Note, Span
 from labeltui.text.safe import printable
+from labeltui.views import coverage
 from labeltui.views.figures import headline, muted, warning
 from labeltui.views.stats import arms, raters, sections
 
@@ -79,6 +80,7 @@ def report_html(study: Study) -> str:
         question=tree.question,
         facts=facts,
         summary=_summary(stats, len(flagged)),
+        coverage=list(coverage.coverage_blocks(stats.coverage)) * stats.coverage.exists,
         scores=list(_scores(stats)),
         flagged=[_flagged_label(stats, entries) for entries in flagged[:_MOST_FLAGGED]],
         left_out=left_out,
@@ -93,6 +95,7 @@ def report_html(study: Study) -> str:
 def _words(left_out: int) -> dict[str, str]:
     return {
         "title": t("Label report"),
+        "coverage": t("Coverage"),
         "scores": t("Scores"),
         "flagged": t("Flagged labels"),
         "fixes": t("Fixes"),
@@ -124,6 +127,8 @@ def _words(left_out: int) -> dict[str, str]:
 
 
 def _summary(stats: Statistics, flagged: int) -> Iterator[Block]:
+    if stats.coverage.exists:
+        yield headline(coverage.summary(stats.coverage))
     if stats.ranking is None:
         yield sections.no_verdicts()
         return

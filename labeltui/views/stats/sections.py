@@ -9,6 +9,7 @@ from labeltui.study.comparing import Agreement, Ranking, Statistics
 from labeltui.study.fixing import fix_conflicts
 from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.page import SIGNS, Block, Note, Tone, lay_out
+from labeltui.views import coverage
 from labeltui.views.ab_tests import ab_statement
 from labeltui.views.contracts import ContractView, contract_views
 from labeltui.views.experiments import stability_blocks
@@ -64,10 +65,12 @@ def warnings(stats: Statistics) -> Iterator[str]:
 def overview(stats: Statistics, width: int, height: int, *, hurried: bool) -> list[Block]:
     """The fullest overview that fits a screen of this size, or else the briefest.
 
-    `hurried` leaves out the contracts, which are slow the first time in a large study.
+    `hurried` leaves out coverage and the contracts, which are slow the first time in a large study.
     """
     for limits in _FULLEST_FIRST:
         blocks = [*_scores_and_agreement(stats, limits), heading(t("Contracts"))]
+        if not hurried and stats.coverage.exists:
+            blocks.insert(0, headline(coverage.summary(stats.coverage), most_lines=limits.lines))
         if hurried:
             blocks.append(muted(t("Working out the figures…")))
         else:
@@ -219,6 +222,9 @@ def status_page(stats: Statistics, *, details: bool) -> Iterator[Block]:
         yield no_verdicts()
     yield from map(warning, map(conflict_words, fix_conflicts(stats.study)))
     yield from map(warning, warnings(stats))
+    if stats.coverage.exists:
+        yield heading(t("Coverage"))
+        yield from coverage.coverage_blocks(stats.coverage)
     for ranking in stats.rankings:
         yield heading(scores_title(ranking))
         yield from arms.ranking_blocks(ranking)

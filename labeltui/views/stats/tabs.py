@@ -5,6 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
+from labeltui import views
 from labeltui.study import comparing
 from labeltui.study.core import Study
 from labeltui.text.page import Block
@@ -18,6 +19,7 @@ class StatsTab(Enum):
     AGREEMENT = auto()
     RATERS = auto()
     CONTRACTS = auto()
+    COVERAGE = auto()
 
 
 class TabContent(NamedTuple):
@@ -53,9 +55,10 @@ def show_tab(
         StatsTab.SETS: lambda found: sections.criteria_page(found, for_sets=True),
         StatsTab.AGREEMENT: sections.agreement_page,
         StatsTab.RATERS: sections.raters_page,
+        StatsTab.COVERAGE: lambda found: views.coverage.coverage_blocks(found.coverage),
     }
     title, scorer = sections.scope(stats), None
-    if not about_raters and stats.ranking:
+    if not about_raters and tab is not StatsTab.COVERAGE and stats.ranking:
         title, scorer = f"{sections.scores_title(stats.ranking)} · {title}", stats.ranking.scorer.id
     pairs = stats.agreements if tab is StatsTab.AGREEMENT else ()
     choices = [(raters.pair_title(pair), pair.ids) for pair in pairs]

@@ -4,8 +4,10 @@ import pytest
 
 from labeltui.formats import batch
 from labeltui.model.errors import UserError
-from labeltui.study.judging.batches import import_batch, write_requests
+from labeltui.study.calling.batches import import_batch
+from labeltui.study.judging.batches import write_requests
 from labeltui.study.judging.judges import current_version
+from labeltui.study.loading.load import batch_purposes
 from labeltui.views.imports import batch_words
 from tests.builders import make_study
 from tests.endpoint import completion, judged
@@ -28,7 +30,7 @@ def answer(request, finish="stop"):
 def bring_back(study, lines):
     path = study.path.with_name("output.jsonl")
     path.write_text("".join(json.dumps(line) + "\r\n" for line in lines))
-    return batch_words(import_batch(study, path))
+    return batch_words(import_batch(study, path, batch_purposes()))
 
 
 def test_answers_come_back_in_any_order_and_count_once(study):

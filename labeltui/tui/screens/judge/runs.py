@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from typing import TypeVar
 
 from labeltui import views
 from labeltui.judges.protocol import Judge
 from labeltui.model.errors import UserError
-from labeltui.model.judge import JudgeConfig
+from labeltui.model.judge import JudgeConfig, ModelConfig
 from labeltui.model.lineup import Subject
 from labeltui.model.rater import Rater
-from labeltui.study import comparing, judging
+from labeltui.study import comparing, filing, judging
 from labeltui.study.calling import PaidWork, Run
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
@@ -68,12 +67,35 @@ class Runs:
         self.screen.compute(blocks, partial(self._present, t("Before and after")), "compare")
 
     def probe(self, choose: Callable[[Study], Sequence[Judge]], level: int | None) -> None:
-        def report(results: "list[judging.ProbeResult]") -> None:
-            pages = map(views.experiments.probe_blocks, results)
-            self._present(t("Planted faults"), chain.from_iterable(pages))
+        def report(results: "filing.Probes") -> None:
+            self._present(t("Planted faults"), views.experiments.probes_blocks(results))
 
-        paid = _JudgeRun(self, report)
-        paid.begin(lambda study: judging.plan_probe(study, choose(study), level=level))
+        def prepare(study: Study) -> "PaidWork[filing.Probes]":
+            judges = choose(study)
+            return filing.plan_probes(
+                study, judges, filing.filers_among(study, judges), level=level
+            )
+
+        _JudgeRun(self, report).begin(prepare)
+
+    def measure_coverage(self, llm: ModelConfig, level: int | None) -> None:
+        def report(_: None) -> None:
+            def blocks(study: Study) -> list[Block]:
+                found = comparing.coverage_report(study, level=level)
+                # No label shows on this screen unasked, so that a reviewer stays blind.
+                return list(views.coverage.coverage_blocks(found, with_labels=False))
+
+            self.screen.compute(blocks, partial(self._present, t("Coverage")), "coverage")
+
+        paid: _JudgeRun[None] = _JudgeRun(self, report)
+
+        def prepare(study: Study) -> PaidWork[None]:
+            arms = filing.arms_to_measure(study, (), level)
+            plan = filing.plan_filing(study, [filing.filer_for(study, llm)], arms, level)
+            paid.warnings = list(views.coverage.plan_warnings(plan))
+            return plan.work(study)
+
+        paid.begin(prepare)
 
     def repeat(self, config: JudgeConfig, subjects: Sequence[Subject], times: int) -> None:
         def separate(criteria: Sequence[str]) -> None:

@@ -49,6 +49,7 @@ class JudgeScreen(StudyScreen):
         footer("n", "new", "New judge"),
         footer("e", "edit", "Edit"),
         footer("p", "probe", "Probe"),
+        footer("f", "coverage", "Coverage"),
         footer("d", "disagreements", "Disagreements"),
         footer("m", "more", "More"),
         footer("enter", "open", "Verdicts", first=True),
@@ -229,6 +230,9 @@ class JudgeScreen(StudyScreen):
 
     def action_probe(self) -> None:
         self._runs.probe(self._chosen(), self._level)
+
+    def action_coverage(self) -> None:
+        self._runs.measure_coverage(self._config().llm, self._level)
 
     def action_repeat(self) -> None:
         repeat = partial(self._runs.repeat, self._config(), self._subjects)

@@ -1,0 +1,5 @@
+"""Reading coverage: how many arguments each label speaks for, by judges and by people."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

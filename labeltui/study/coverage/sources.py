@@ -1,0 +1,38 @@
+"""What an arm's source said of its arguments: their ids, respondents, and those left out."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from labeltui.model.tree import Arm
+from labeltui.study.core import Study
+
+
+class SourcedArgument(NamedTuple):
+    """An unknown id or respondent is empty."""
+
+    text: str
+    id: str = ""
+    respondent: str = ""
+
+
+class SourcedArguments(NamedTuple):
+    clustered: Sequence[SourcedArgument]
+    """By index in the tree."""
+    unclustered: Sequence[SourcedArgument]
+
+
+def sourced_arguments(study: Study, arm: Arm) -> SourcedArguments:
+    """A study in format 1 knows only the clustered texts, until its source is imported again."""
+    tree = study.tree(arm.tree)
+    clustered = list(map(SourcedArgument, tree.arguments))
+    # Several sources can have the same tree, and some say more than others.
+    facts = max(
+        study.store.source_facts.find(tree=tree.id),
+        key=lambda f: (len(f.unclustered) == arm.unclustered, any(f.ids), any(f.respondents), f.at),
+        default=None,
+    )
+    if facts is None:
+        return SourcedArguments(clustered, [])
+    for index, *known in zip(tree.content_order(), facts.ids, facts.respondents, strict=True):
+        clustered[index] = SourcedArgument(clustered[index].text, *known)
+    return SourcedArguments(clustered, [SourcedArgument(*each) for each in facts.unclustered])

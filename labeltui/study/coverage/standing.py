@@ -1,0 +1,100 @@
+"""Which filings count for one level of an arm.
+
+Those made under exactly its labels do. After a fix, those made under its earlier labels fill the
+gaps, so that fixing one label does not mean filing everything again.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from labeltui.model.filing import LabelList, Placement
+from labeltui.model.rater import Rater
+from labeltui.model.tree import Arm, Origin
+from labeltui.store.filings import Filed
+from labeltui.study.core import Study
+from labeltui.study.coverage.judges import filing_sheet
+from labeltui.study.coverage.layout import LevelLayout, Seat
+
+
+class StandingFiling(NamedTuple):
+    named: Sequence[str]
+    """The keys of the clusters whose labels were named, the best first."""
+    chance: float
+    """The share of the labels offered that were named."""
+    filed: Filed
+    outdated: bool
+    """Whether the argument's own label has changed since."""
+
+    def placement(self, seat: Seat | Sequence[str]) -> Placement:
+        if not self.named:
+            return Placement.NOWHERE
+        return Placement.OWN if any(key in self.named for key in seat) else Placement.ELSEWHERE
+
+
+class LevelLabels:
+    """An arm's labels on one level, with the wordings that they had before."""
+
+    def __init__(self, study: Study, arm: Arm, layout: LevelLayout) -> None:
+        self.layout = layout
+        self.texts = {cluster.key: arm.labels[cluster.key].text for cluster in layout.clusters}
+        self.now = LabelList.of(self.texts.values())
+        self._earlier = _earlier_texts(study, arm, self.texts)
+
+    def owners(self, label_list: LabelList) -> list[list[str]] | None:
+        """The clusters behind each label of a list. None unless the level once had these labels."""
+        offered, owners = set(label_list.labels), defaultdict(list)
+        for key, text in self.texts.items():
+            earlier = self._earlier.get(key, set())
+            had = offered & {text, *earlier}
+            if not had and text and "" not in earlier:
+                return None
+            for wording in {text} if text in had else had:
+                owners[wording].append(key)
+        return [owners[text] for text in label_list.labels] if owners.keys() == offered else None
+
+    def changed_since(self, label_list: LabelList) -> set[str]:
+        offered = {"", *label_list.labels}
+        return {key for key, text in self.texts.items() if text not in offered}
+
+
+def _earlier_texts(study: Study, arm: Arm, now: Mapping[str, str]) -> dict[str, set[str]]:
+    """By cluster. An arm has a past if it is made of fixes, or was read back with them in it."""
+    earlier: dict[str, set[str]] = defaultdict(set)
+    base = next((other for other in study.arms() if other.id == arm.source), arm)
+    for other in study.arms(retired=True):
+        is_base = arm.origin is Origin.FIXES and arm.source == other.id
+        if not (is_base or (other.retired and other.tree == arm.tree)):
+            continue
+        fixes = [fix for fix in study.store.fixes.find(arm=other.id) if fix.text]
+        if is_base or any(base.labels[fix.subject].text == fix.text for fix in fixes):
+            changes = [(fix.subject, fix.text) for fix in fixes]
+            changes += [(p.subject, p.text) for p in study.store.proposals.find(arm=other.id)]
+            for key, text in changes:
+                if key in now:
+                    earlier[key] |= {text, other.labels[key].text}
+    return earlier
+
+
+def label_list(study: Study, list_id: str) -> LabelList:
+    return study.reader((LabelList, list_id), lambda: study.store.label_lists.find(id=list_id)[0])
+
+
+def standing_filings(study: Study, filer: Rater, labels: LevelLabels) -> dict[str, StandingFiling]:
+    """By argument: its filing under the present labels, else the latest under its own label."""
+    layout, standing = labels.layout, dict[str, StandingFiling]()
+
+    def rank(filing: StandingFiling) -> tuple[bool, bool, Filed]:
+        return filing.filed.label_list == labels.now.id, not filing.outdated, filing.filed
+
+    for list_id, filings in filing_sheet(study, filer).by_list.items():
+        if (owners := labels.owners(shown := label_list(study, list_id))) is None:
+            continue
+        changed = labels.changed_since(shown)
+        for argument, filed in filings.items():
+            if argument in layout.seats:
+                named = [key for pick in filed.picks for key in owners[pick]]
+                outdated = bool(changed) and not changed.isdisjoint(layout.clusters_of(argument))
+                new = StandingFiling(named, len(filed.picks) / filed.offered, filed, outdated)
+                standing[argument] = max(standing.get(argument, new), new, key=rank)
+    return standing

@@ -1,0 +1,5 @@
+"""Better wordings for labels: proposed by an LLM or typed, and measured by filing."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

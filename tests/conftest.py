@@ -6,6 +6,9 @@ from hypothesis import HealthCheck, settings
 
 from labeltui.text.catalogue import set_language
 from tests.builders import make_study
+from tests.endpoint import Endpoint
+from tests.filers import filing, write_table
+from tests.reports import labeltui
 
 settings.register_profile(
     "quick",
@@ -45,3 +48,16 @@ def study(tmp_path):
     """Two arms, `a` and `b`, that differ in each of 2 + 4 clusters."""
     with make_study(tmp_path / "study.labeltui") as study:
         yield study
+
+
+@pytest.fixture
+def town_study(tmp_path):
+    """The path of a study of `filers.TOWN`: 100 arguments, of which 75 name their own label."""
+    labeltui("import", tmp_path / "town.labeltui", write_table(tmp_path / "town.csv"))
+    return tmp_path / "town.labeltui"
+
+
+@pytest.fixture
+def filer():
+    with Endpoint(default=filing()) as server:
+        yield server

@@ -15,7 +15,11 @@ from labeltui.model.activity import Step, Visit
 from labeltui.model.filing import SpotCheck, unit_key
 from labeltui.model.ids import digest
 from labeltui.model.verdict import Answer
-from labeltui.text.catalogue import reworded, t
+from labeltui.text.catalogue import later, reworded
+
+_FOR_ARGUMENTS = later(
+    "a cluster>an argument|cluster>argument|Cluster>Argument|Certify queue>spot check"
+)
 
 
 def fit_key(own_labels: Iterable[str], label_list: str) -> LabelKey:
@@ -25,8 +29,7 @@ def fit_key(own_labels: Iterable[str], label_list: str) -> LabelKey:
 
 def in_its_own_words(schema: Schema) -> AbstractContextManager[None]:
     """Contracts word their results for clusters. Within this, those on `fit` say arguments."""
-    pairs = t("a cluster>an argument|cluster>argument|Cluster>Argument|Certify queue>spot check")
-    return reworded([pair.split(">") for pair in pairs.split("|")] if schema.is_fit else [])
+    return reworded(_FOR_ARGUMENTS if schema.is_fit else "")
 
 
 class NamedLabels(NamedTuple):

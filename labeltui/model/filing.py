@@ -92,5 +92,8 @@ class Proposal(Record):
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Rejection(Record):
+    """The latest one on a proposal counts."""
+
     reviewer: str
     proposal: str
+    undone: bool = False

@@ -29,9 +29,13 @@ _rewordings: ContextVar[Sequence[Sequence[str]]] = ContextVar("rewordings", defa
 
 
 @contextmanager
-def reworded(pairs: Sequence[Sequence[str]]) -> Iterator[None]:
-    """Replace words in the messages made during a block, though never in their values."""
-    token = _rewordings.set(pairs)
+def reworded(changes: str) -> Iterator[None]:
+    """Replace words in the messages made during a block, though never in their values.
+
+    `changes` comes from `later`, in the form `old>new|old>new`, since each language has its own.
+    """
+    pairs = translations(_language).get(changes, changes).split("|")
+    token = _rewordings.set([pair.split(">") for pair in pairs if pair])
     try:
         yield
     finally:

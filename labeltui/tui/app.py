@@ -16,10 +16,9 @@ from textual.screen import Screen
 from textual.worker import WorkerFailed
 
 from labeltui.model.errors import UserError
-from labeltui.model.lineup import Entry
 from labeltui.model.paths import as_user_error
 from labeltui.model.rater import Rater
-from labeltui.model.tree import Origin
+from labeltui.model.tree import Arm, Origin
 from labeltui.settings import Settings
 from labeltui.store.store import Revision
 from labeltui.study.core import Study, reviewer_name, sign_in
@@ -62,6 +61,7 @@ class LabelApp(App[None]):
         "app",
         key("O,f1", "go('load')", SCREENS["load"]),
         key("R,f2", "go('review')", SCREENS["review"]),
+        key("C,f7", "go('spot')", SCREENS["spot"]),
         key("B,f3", "go('ab')", SCREENS["ab"]),
         key("L,f4", "go('labels')", SCREENS["labels"]),
         key("J,f5", "go('judge')", SCREENS["judge"]),
@@ -174,17 +174,17 @@ class LabelApp(App[None]):
         if mode != self.current_mode:
             self._leave_screen()
             self.switch_mode(mode)
-        if mode in ("review", "labels"):
+        if mode in ("review", "spot", "labels"):
             self.study.store.meta.set("screen", mode)
 
-    def open_labels(self, entry: Entry) -> None:
+    def open_label(self, subject: str, arm: Arm) -> None:
         """Go to one label on the Labels screen."""
         from labeltui.tui.screens.labels.screen import LabelsScreen
 
         self.action_go("labels")
         screen = self.get_screen_stack("labels")[0]
         if isinstance(screen, LabelsScreen):
-            screen.call_after_refresh(screen.go_to, entry.subject.key, entry.arm.id)
+            screen.call_after_refresh(screen.go_to, subject, arm.id)
 
     @property
     def _main_screen(self) -> MainScreen | None:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from labeltui.model.filing import Placement
 from labeltui.model.interval import Interval
-from labeltui.model.tree import Origin
+from labeltui.model.tree import Arm, Origin
 from labeltui.study import comparing, coverage, filing
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Span, Table
@@ -48,7 +48,7 @@ def statement(measured: coverage.LevelCoverage) -> str:
     return speaks_for(measured.level, t("about {share}", share=share) if is_rough else share)
 
 
-def people_statement(people: coverage.PeopleCoverage) -> str:
+def people_statement(people: coverage.PeopleCoverage, *, brief: bool = False) -> str:
     low, high = map(percent, people.interval)
     basis = tn(
         "That is by people, from {n} answer.",
@@ -56,7 +56,7 @@ def people_statement(people: coverage.PeopleCoverage) -> str:
         people.answered,
     )
     share = low if low == high else range_words(people.interval)
-    return sentences([speaks_for(people.level, share), basis])
+    return sentences([speaks_for(people.level, share), basis * (not brief)])
 
 
 def not_measured() -> str:
@@ -182,14 +182,38 @@ def gap_statement(gap: comparing.CoverageGap) -> str:
     else:
         said = [t("The gap between {a} and {b} may be luck.", a=a, b=b)]
     if by_cluster and by_cluster.lead:
-        better = a if by_cluster.lead > 0 else b
-        said.append(t("Cluster by cluster, {a} is shown to label better.", a=better))
+        first, second = (a, b)[:: by_cluster.lead]
+        said.append(t("Cluster by cluster, {a} labels better than {b}.", a=first, b=second))
     elif by_cluster and by_argument and by_argument.lead:
-        said.append(t("That does not yet show that it would label other clusters better."))
+        said.append(t("That does not yet show which would label other data better."))
     k, n = (len(each.layout.clusters) for each in (gap.a, gap.b))
     if k != n:
         said.append(t("{a} has {k:,} labels and {b} has {n:,}.", a=a, b=b, k=k, n=n))
     return sentences(said)
+
+
+def _leads(gaps: Sequence[comparing.CoverageGap]) -> Iterator[str]:
+    """What the paired tests of one level show. Many pairs are summed up by their winners."""
+    if len(gaps) < 2:
+        yield from map(gap_statement, gaps)
+        return
+    ahead: dict[str, list[Arm]] = {}
+    better: dict[str, list[Arm]] = {}
+    for gap in sorted(gaps, key=lambda gap: (-gap.a.share, -gap.b.share)):
+        for test, leads in ((gap.by_argument, ahead), (gap.by_cluster, better)):
+            if test and test.lead:
+                first, second = (gap.a.arm, gap.b.arm)[:: test.lead]
+                leads.setdefault(first.name, []).append(second)
+    for name, others in ahead.items():
+        yield t("{a} speaks for more of these arguments than {b}.", a=name, b=names(others))
+    if sum(map(len, ahead.values())) < len(gaps):
+        yield t("Any other gap may be luck.") if ahead else t("Every gap may be luck.")
+    for name, others in better.items():
+        yield t("Cluster by cluster, {a} labels better than {b}.", a=name, b=names(others))
+    if ahead and not better:
+        yield t("That does not yet show which would label other data better.")
+    if len({len(each.layout.clusters) for gap in gaps for each in (gap.a, gap.b)}) > 1:
+        yield t("The trees differ in their number of labels, and more labels can say more.")
 
 
 def summary(report: comparing.CoverageReport) -> str:
@@ -201,7 +225,7 @@ def summary(report: comparing.CoverageReport) -> str:
         best, worst = max(own, key=lambda e: e.share), min(own, key=lambda e: e.share)
         if len(own) > 1:
             text = t(
-                "That is {best}, the highest of {n} arms; {worst} has {share}.",
+                "That is with {best}, the highest of {n} arms; with {worst} it is {share}.",
                 best=best.arm.name,
                 n=len(own),
                 worst=worst.arm.name,
@@ -227,13 +251,12 @@ def _span(share: float, interval: Interval) -> list[str | Span]:
 def _table(measured: Sequence[coverage.LevelCoverage]) -> Table:
     """Arms with the same labels on a level share a row."""
     alike: dict[object, list[coverage.LevelCoverage]] = {}
-    for each in sorted(measured, key=lambda each: (each.level, -each.share)):
-        same = each.level, each.arm.tree, each.share, *each.labels.texts.values()
+    for each in sorted(measured, key=lambda each: -each.share):
+        same = each.arm.tree, each.share, *each.labels.texts.values()
         alike.setdefault(same, []).append(each)
     left_out = any(each.unclustered for each in measured)
     header = [
         t("Arm"),
-        t("Level"),
         t("Labels"),
         t("Own"),
         "",
@@ -244,7 +267,6 @@ def _table(measured: Sequence[coverage.LevelCoverage]) -> Table:
     rows = [
         [
             names(one.arm for one in group),
-            str(each.level),
             f"{len(each.layout.clusters):,}",
             *_span(each.share, each.interval),
             percent(each.part(Placement.ELSEWHERE)),
@@ -261,7 +283,8 @@ def _table(measured: Sequence[coverage.LevelCoverage]) -> Table:
 def _losers(measured: Sequence[coverage.LevelCoverage]) -> Iterator[Block]:
     fixed = {each.arm.source for each in measured if each.arm.origin is Origin.FIXES}
     standing = [each for each in measured if each.arm.id not in fixed]
-    several, found = len({each.arm.id for each in standing}) > 1, {}
+    several = len({each.arm.id for each in standing}) > 1
+    found: dict[tuple[str, str], tuple[Arm, coverage.ClusterCoverage]] = {}
     for whole, own in coverage.losing_most(standing):
         found.setdefault((own.cluster.key, whole.labels.texts[own.cluster.key]), (whole.arm, own))
     rows, links = [], {}
@@ -308,14 +331,14 @@ def coverage_blocks(
 ) -> Iterator[Block]:
     yield headline(summary(report))
     for measured, gaps in report.by_judge():
-        yield heading(t("Filed by {judge}", judge=measured[0].filer.name))
-        yield _table(measured)
-        yield from map(warning, (*_named(measured, doubts), *_overlaps(gaps)))
-        for level, own in groupby(gaps, lambda gap: gap.a.level):
-            pairs = list(own)
-            best = max((gap.a for gap in pairs), key=lambda each: each.share)
-            lead = t("Level {level}", level=level)
-            yield from (Note(f"{lead}: {gap_statement(gap)}") for gap in pairs if gap.a is best)
+        for level, group in groupby(measured, lambda each: each.level):
+            own, pairs = list(group), [gap for gap in gaps if gap.a.level == level]
+            yield heading(
+                t("Level {level}, filed by {judge}", level=level, judge=own[0].filer.name)
+            )
+            yield _table(own)
+            yield from map(warning, (*_named(own, doubts), *_overlaps(pairs)))
+            yield from map(Note, _leads(pairs))
     if report.people:
         yield heading(t("Spot-checked by people"))
         yield people_table(report.people)

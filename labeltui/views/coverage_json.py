@@ -51,7 +51,7 @@ def _level(each: coverage.LevelCoverage) -> Row:
     }
 
 
-def _label(whole: coverage.LevelCoverage, own: coverage.LabelCoverage) -> Row:
+def _label(whole: coverage.LevelCoverage, own: coverage.ClusterCoverage) -> Row:
     return {
         "arm": whole.arm.name,
         "cluster_id": whole.arm.cluster_ids[own.cluster.key],

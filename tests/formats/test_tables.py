@@ -90,7 +90,7 @@ def test_cluster_cells_as_people_and_programs_fill_them(tmp_path):
     output = read_one(write(tmp_path / "t.csv", table))
     assert content(output) == [(1, "", "", ["Total"]), (1, "Bus", "", ["a", "b"])]
     assert output.notes == (
-        "3 arguments in no cluster are left out.",
+        "3 arguments in no cluster have no label, and count against coverage.",
         "Cluster 2 has an empty label.",
     )
 

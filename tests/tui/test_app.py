@@ -119,7 +119,7 @@ async def test_a_window_that_is_too_small_gets_a_note_and_takes_no_answers(study
 
 
 async def test_a_new_reviewer_sees_none_of_the_last_ones_answers(study):
-    async with running(study) as ui:
+    async with running(study, size=(100, 24)) as ui:
         await ui.press("1")
         await from_menu(ui, "reviewers: switch")
         await ui.press("end", "enter")

@@ -1,5 +1,5 @@
 from .figures import (
-    LabelCoverage as LabelCoverage,
+    ClusterCoverage as ClusterCoverage,
     LevelCoverage as LevelCoverage,
     coverages as coverages,
     latest_coverage as latest_coverage,

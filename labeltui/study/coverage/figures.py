@@ -27,7 +27,7 @@ class Placed(NamedTuple):
 
 
 @dataclass
-class LabelCoverage:
+class ClusterCoverage:
     cluster: Cluster
     size: int
     counts: Counter[Placement] = field(default_factory=Counter)
@@ -139,8 +139,8 @@ class LevelCoverage:
         return self.asked < self.clustered
 
     @cached_property
-    def by_cluster(self) -> dict[str, LabelCoverage]:
-        found = {c.key: LabelCoverage(c, self.arm.size_of(c)) for c in self.layout.clusters}
+    def by_cluster(self) -> dict[str, ClusterCoverage]:
+        found = {c.key: ClusterCoverage(c, self.arm.size_of(c)) for c in self.layout.clusters}
         outdated: set[str] = set()
         for each in self.placed:
             if each.filing.outdated:
@@ -218,6 +218,6 @@ def latest_coverage(study: Study, arm: Arm, level: int, prefer: str = "") -> Lev
     return next((each for each in found if each.asked), None)
 
 
-def losing_most(measured: Iterable[LevelCoverage]) -> list[tuple[LevelCoverage, LabelCoverage]]:
+def losing_most(measured: Iterable[LevelCoverage]) -> list[tuple[LevelCoverage, ClusterCoverage]]:
     losing = [(whole, own) for whole in measured for own in whole.by_cluster.values() if own.lost]
     return sorted(losing, key=lambda pair: (-pair[1].lost, pair[1].share))

@@ -35,10 +35,10 @@ class FilingTarget:
     def filing(self, row: FilingRow) -> Filing:
         facts = self._facts | {"where": row.where}
         if unknown := [name for name in row.cluster_ids if name not in self._places]:
-            problem = t(
-                "{where}: level {level} of {arm} has no cluster {id}.", id=unknown[0], **facts
+            raise UserError(
+                t("{where}: level {level} of {arm} has no cluster {id}.", id=unknown[0], **facts),
+                t("The file may belong to another report."),
             )
-            raise UserError(problem, t("The file may belong to another report."))
         named = (self._places[name] for name in row.cluster_ids)
         picks = list(dict.fromkeys(place for place in named if place is not None))
         if len(picks) > MOST_PICKS:
@@ -57,11 +57,12 @@ class FilingTarget:
             return argument_key(row.text)
         if len(found := self._by_id.get(row.text or row.source_id, ())) == 1:
             return argument_key(*found)
-        hint = t("The file may belong to another report.")
-        if not row.text and not any(self._by_id):
-            hint = t("The study does not know the arguments' ids. Import their source again.")
-        problem = t("{where}: {arm} has no such argument.", where=row.where, **self._facts)
-        raise UserError(problem, hint)
+        raise UserError(
+            t("{where}: {arm} has no such argument.", where=row.where, **self._facts),
+            t("The file may belong to another report.")
+            if row.text or any(self._by_id)
+            else t("The study does not know the arguments' ids. Import their source again."),
+        )
 
 
 def import_filings(study: Study, rows: Sequence[FilingRow]) -> Counter[str]:
@@ -82,12 +83,17 @@ def import_filings(study: Study, rows: Sequence[FilingRow]) -> Counter[str]:
 def _target(study: Study, row: FilingRow) -> FilingTarget:
     arms = {arm.name: arm for arm in study.arms()}
     own = [name for name, arm in arms.items() if arm.origin is not Origin.FIXES]
-    hint = t("Its arms are: {names}.", names=listed(arms))
     if not row.arm and len(own) != 1:
-        raise UserError(t("{where}: `arm` must say whose labels these are.", where=row.where), hint)
+        raise UserError(
+            t("{where}: `arm` must say whose labels these are.", where=row.where),
+            t("Its arms are: {names}.", names=listed(arms)),
+        )
     if (arm := arms.get(row.arm or own[0])) is None:
         facts = {"where": row.where, "name": row.arm}
-        raise UserError(t("{where}: this study has no arm called {name}.", **facts), hint)
+        raise UserError(
+            t("{where}: this study has no arm called {name}.", **facts),
+            t("Its arms are: {names}.", names=listed(arms)),
+        )
     if not (clusters := study.tree(arm.tree).levels.get(row.level)):
         place = {"where": row.where, "arm": arm.name, "level": row.level}
         raise UserError(t("{where}: {arm} has no level {level}.", **place))

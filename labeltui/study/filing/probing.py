@@ -93,8 +93,8 @@ def plan_probes(
         found = [result for work in planted for result in work.carry_out(own, run)]
         return Probes(found, [result for work in swaps if (result := work.carry_out(own, run))])
 
-    estimate = sum((work.estimate for work in (*planted, *swaps)), CostEstimate())
-    return PaidWork(estimate, carry_out, not swaps and planted[0].is_free)
+    estimates = [work.estimate for work in planted] + [work.estimate for work in swaps]
+    return PaidWork(sum(estimates, CostEstimate()), carry_out, not swaps and planted[0].is_free)
 
 
 def _plan_swap(

@@ -11,7 +11,7 @@ from .proposing import (
     ProposalBatch as ProposalBatch,
     arm_to_improve as arm_to_improve,
 )
-from .sample import add_sample_proposals as add_sample_proposals
+from .sample import add_sample_coverage as add_sample_coverage
 from .wordings import (
     FoundCount as FoundCount,
     WordingResult as WordingResult,

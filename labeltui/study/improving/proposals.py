@@ -39,7 +39,8 @@ class OpenProposal(NamedTuple):
 def unanswered(study: Study, arm: Arm) -> list[Proposal]:
     """A proposal ends when it is rejected or its label changes, and returns if that is undone."""
     labels = fixing.with_fixes(study, arm).labels
-    rejected = {rejection.proposal for rejection in study.store.rejections.find()}
+    last = {rejection.proposal: rejection for rejection in study.store.rejections.find()}
+    rejected = {proposal for proposal, rejection in last.items() if not rejection.undone}
     latest = {(p.rater, p.subject, p.was): p for p in study.store.proposals.find(arm=arm.id)}
     return [
         p
@@ -85,5 +86,9 @@ def accept_gains(
         return [each for each in offers if each.gains and accept_proposal(study, reviewer, each)]
 
 
-def reject_proposal(study: Study, reviewer: Rater, offer: OpenProposal) -> None:
-    study.store.rejections.add([Rejection(reviewer=reviewer.id, proposal=offer.proposal.id)])
+def reject_proposal(
+    study: Study, reviewer: Rater, offer: OpenProposal, *, undone: bool = False
+) -> None:
+    study.store.rejections.add(
+        [Rejection(reviewer=reviewer.id, proposal=offer.proposal.id, undone=undone)]
+    )

@@ -1,4 +1,4 @@
-"""The model-written proposals of a bundled sample, so that the demo needs no key."""
+"""The model-written filings and proposals of a bundled sample, so that the demo needs no key."""
 
 import json
 from pathlib import Path
@@ -10,8 +10,10 @@ from labeltui.study import filing
 from labeltui.study.core import Study
 
 
-def add_sample_proposals(study: Study, path: Path) -> None:
-    """The file has one item for each arm and level: its proposals, and the filings under them."""
+def add_sample_coverage(study: Study, path: Path) -> None:
+    """Each item of the file has the filings on one level of an arm, with its `proposals` in."""
+    if study.store.proposals.count():
+        return
     for item in json.loads(path.read_bytes()):
         rater, level = item["rater"], item["level"]
         if not (arm := next((a for a in study.arms() if a.name == item["arm"]), None)):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from labeltui.model.errors import UserError
 from labeltui.model.filing import LabelList
 from labeltui.model.lineup import Entry
-from labeltui.study import coverage, filing
+from labeltui.study import coverage, filing, fixing
 from labeltui.study.calling import PaidWork, Run, estimate_cost
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
@@ -36,10 +36,15 @@ def filed_under(
     study: Study, now: coverage.LevelCoverage, text: str, only_list: str = ""
 ) -> dict[str, bool]:
     """By argument, whether its latest filing with this label on offer named it."""
-    found = []
+    found, arm = [], fixing.base_of(study, now.arm)
+    # Another arm may have the same wording, but among other rivals.
+    own = {label.text for label in arm.labels.values()} | {
+        fix.text for fix in study.store.fixes.find(arm=arm.id)
+    }
+    own |= {proposal.text for proposal in study.store.proposals.find(arm=arm.id)}
     for list_id, filings in coverage.filing_sheet(study, now.filer).by_list.items():
         labels = coverage.label_list(study, list_id).labels
-        if text in labels and only_list in ("", list_id):
+        if text in labels and (list_id == only_list if only_list else own.issuperset(labels)):
             place = labels.index(text)
             found += [(filed, key, place in filed.picks) for key, filed in filings.items()]
     return {key: named for _, key, named in sorted(found)}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from labeltui.model.progress import Progress, quietly
 from labeltui.settings import bundled_folder
-from labeltui.study import core, judging
+from labeltui.study import core, improving, judging
 from labeltui.study.core import Study
 from labeltui.study.loading.finding import FoundFiles, find_files
 from labeltui.study.loading.load import Loaded, load_into
@@ -41,10 +41,12 @@ def open_found(
 
 
 def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> Path:
-    """Load a sample and run the built-in judge, so that Stats has figures."""
-    found = find_files([str(bundled_folder("sample_data") / code)], progress=progress)
+    """Load a sample with its filings, and run the built-in judge, so that Stats has figures."""
+    folder = bundled_folder("sample_data") / code
+    found = find_files([str(folder)], progress=progress)
     path = core.studies_folder() / f"demo-{code}{core.SUFFIX}"
     load_into(path, found, reviewer, progress=progress)
     with Study(path) as study:
         judging.update_builtin(study, progress=progress)
+        improving.add_sample_coverage(study, folder.with_name(f"{code}-coverage.json"))
     return path

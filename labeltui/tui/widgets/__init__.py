@@ -15,6 +15,7 @@ from labeltui.tui.widgets.drawn import (
     Draw as Draw,
     InApp as InApp,
     Lines as Lines,
+    in_columns as in_columns,
     paragraph as paragraph,
     press_style as press_style,
     titled as titled,

@@ -1,5 +1,8 @@
 """The top bar, which lists the screens, and the footer, which lists the keys."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
@@ -13,27 +16,45 @@ from labeltui.tui.widgets.drawn import Lines, press_style
 SCREENS = {
     "load": later("Load"),
     "review": later("Review"),
+    "spot": later("Spot check"),
     "ab": later("A/B"),
     "labels": later("Labels"),
     "judge": later("Judge"),
     "stats": later("Stats"),
 }
+_LONGEST_NAME, _ROOM_FOR_A_NOTE = 16, 18
 
 
-def tab_text(key: str, name: str, is_open: bool, on_click: Style, palette: Palette) -> Text:
-    tab = Text.assemble(" ", (key, palette.muted), " ", t(name), " ")
-    tab.stylize(palette.cursor + palette.heading + on_click if is_open else on_click)
-    return tab
+class Tab(NamedTuple):
+    key: str
+    name: str
+    is_open: bool
+    on_click: Style
+
+
+def tab_line(tabs: Sequence[Tab], width: int, palette: Palette) -> Text:
+    """Where they do not fit, the tabs move closer, and then the closed ones lose their ends."""
+    for most in (None, *range(_LONGEST_NAME, -1, -1)):
+        line = Text()
+        for key, name, is_open, on_click in tabs:
+            shown = t(name) if is_open or most is None else clip(t(name), most)
+            tab = Text.assemble(" ", (key, palette.muted), " ", shown, " " * (most is None))
+            tab.stylize(palette.cursor + palette.heading + on_click if is_open else on_click)
+            line += tab
+        if line.cell_len <= width:
+            break
+    return line
 
 
 class TopBar(Lines):
     def draw(self, width: int) -> list[Text]:
-        palette, line = self.palette, Text()
+        palette, jobs, tabs = self.palette, list(self.app.jobs.running), []
         for mode, name in SCREENS.items():
             pressed = first_key(self.app.settings.keys, f"app.go_{mode}")
-            is_open = mode == self.app.current_mode
-            line += tab_text(key_name(pressed), name, is_open, press_style(pressed), palette)
-        jobs = list(self.app.jobs.running)
+            tabs.append(
+                Tab(key_name(pressed), name, mode == self.app.current_mode, press_style(pressed))
+            )
+        line = tab_line(tabs, width - _ROOM_FOR_A_NOTE, palette)
         room = width - line.cell_len - 2
         note = clip(jobs[-1].status() if jobs else self.app.reviewer_and_study(room), room)
         gap = " " * (room + 1 - cell_len(note))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import zip_longest
 from typing import TYPE_CHECKING, TypeVar
 
 from rich.segment import Segment
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from labeltui.study.core import Study
     from labeltui.tui.app import LabelApp
 
+_RULE = " │ "
 W = TypeVar("W", bound=Widget)
 Draw = Callable[[int], Sequence[Text]]
 """Takes the width and returns the lines."""
@@ -36,6 +38,23 @@ def paragraph(
         Text.assemble(" " * lead.cell_len if number else lead, (line, style))
         for number, line in enumerate(wrap(text, width - lead.cell_len, most))
     ]
+
+
+def in_columns(
+    blocks_of: Callable[[int, int], Sequence[Sequence[Text]]],
+    count: int,
+    width: int,
+    palette: Palette,
+) -> list[Text]:
+    """Columns side by side, with their blocks level. `blocks_of` takes a column and its width."""
+    room, lines = (width - len(_RULE) * (count - 1)) // count, []
+    for blocks in zip(*(blocks_of(column, room) for column in range(count)), strict=True):
+        for cells in zip_longest(*blocks):
+            filled = [cell or Text() for cell in cells]
+            for cell in filled:
+                cell.pad_right(room - cell.cell_len)
+            lines.append(Text.assemble((_RULE, palette.border)).join(filled))
+    return lines
 
 
 def titled(widget: W, title: str) -> W:

@@ -1,7 +1,7 @@
 """The arguments of a cluster under its axes, with search and filters."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from rich.style import Style
@@ -29,6 +29,8 @@ class ArgumentFilter:
     name: str
     positions: Sequence[int]
     terms: Sequence[str] = ()
+    headings: Mapping[int, str] = field(default_factory=dict)
+    """By the position that each stands above."""
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,16 @@ class ClusterEvidence:
     cluster: Cluster
     axes: Sequence[Axis]
     focus: ArgumentFilter | None = None
+    order: ArgumentFilter | None = None
+    """How to list all the arguments, when nothing is in focus."""
+
+    @property
+    def listed(self) -> ArgumentFilter:
+        return self.focus or self.order or ArgumentFilter("", range(self.cluster.size))
 
     @property
     def positions(self) -> Sequence[int]:
-        return self.focus.positions if self.focus else range(self.cluster.size)
+        return self.listed.positions
 
 
 def evidence_for(study: Study, entry: Entry, verdict: Verdict | None = None) -> ClusterEvidence:
@@ -140,6 +148,8 @@ class Evidence(Vertical, InApp):
         lines = paragraph(text, width, lead=number)
         if evidence.focus and evidence.focus.terms:
             _highlight(lines, number.cell_len, evidence.focus.terms, palette.match)
+        if heading := evidence.listed.headings.get(position):
+            return [*paragraph(heading, width, palette.heading), *lines]
         return lines
 
 

@@ -19,5 +19,6 @@ CREATE TABLE proposals (
     unseen TEXT NOT NULL, call TEXT
 );
 CREATE TABLE rejections (
-    id TEXT PRIMARY KEY, at INTEGER NOT NULL, reviewer TEXT NOT NULL, proposal TEXT NOT NULL
+    id TEXT PRIMARY KEY, at INTEGER NOT NULL, reviewer TEXT NOT NULL, proposal TEXT NOT NULL,
+    undone INTEGER NOT NULL
 );

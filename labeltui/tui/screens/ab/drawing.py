@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import zip_longest
 from typing import Any
 
 from rich.text import Text
@@ -14,7 +13,7 @@ from labeltui.text.catalogue import later, listed, t, tn
 from labeltui.text.wrap import clip
 from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import Palette
-from labeltui.tui.widgets import Choose, ChooseMany, ask_level, paragraph, press_style
+from labeltui.tui.widgets import Choose, ChooseMany, ask_level, in_columns, paragraph, press_style
 
 _KINDS = {
     AbKind.PAIRS: later("Pairs: pick the better of two labels"),
@@ -32,8 +31,6 @@ REASONS = {
     Reason.LESS_UNSUPPORTED: later("claims less without support"),
     Reason.BETTER_HEADING: later("better as a heading"),
 }
-
-_RULE = " │ "
 
 
 def set_up(app: LabelApp, plan: AbPlan, then: Callable[[AbPlan], object]) -> None:
@@ -115,20 +112,11 @@ def side_by_side(
     if sitting.question is None:
         return paragraph(_empty_note(sitting), width)
     sides = sitting.question.sides
-    room = (width - len(_RULE) * (len(sides) - 1)) // len(sides)
-    columns = [
-        _blocks(sitting, side, palette, room, key, most)
-        for side, key in zip(sides, keys, strict=False)
-    ]
-    lines = []
-    # Join block by block, so that the same sibling is on the same line of either side.
-    for blocks in zip(*columns, strict=True):
-        for cells in zip_longest(*blocks):
-            filled = [cell or Text() for cell in cells]
-            for cell in filled:
-                cell.pad_right(room - cell.cell_len)
-            lines.append(Text.assemble((_RULE, palette.border)).join(filled))
-    return lines
+
+    def blocks(side: int, room: int) -> list[list[Text]]:
+        return _blocks(sitting, sides[side], palette, room, keys[side], most)
+
+    return in_columns(blocks, len(sides), width, palette)
 
 
 def _blocks(

@@ -12,6 +12,7 @@ from labeltui.study.fixing import LabelFilter, LabelState, RankedLabel
 from labeltui.text.catalogue import later, listed, t, tn
 from labeltui.text.wrap import pad
 from labeltui.tui.app import LabelApp
+from labeltui.tui.screens.labels.coverage import ArmCoverage
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets import paragraph
 from labeltui.tui.widgets.verdicts import flag_lines
@@ -26,7 +27,7 @@ _STATE_NAMES = {
     LabelState.FIXED: later("fixed"),
     LabelState.FINE: later("kept"),
 }
-_WIDEST_ID = 12
+_WIDEST_ID, _ROOMY = 12, 85
 
 
 def state_name(state: LabelState) -> str:
@@ -55,9 +56,21 @@ def filter_words(chosen: LabelFilter, rubric: Rubric) -> list[str]:
     return list(filter(None, words))
 
 
+def _bar_cells(width: int) -> int:
+    return 10 if width > _ROOMY else 6
+
+
 class LabelTable:
-    def __init__(self, items: Sequence[RankedLabel], app: LabelApp, *, indent: bool) -> None:
+    def __init__(
+        self,
+        items: Sequence[RankedLabel],
+        app: LabelApp,
+        coverage: ArmCoverage | None,
+        *,
+        indent: bool,
+    ) -> None:
         self._items, self._app, self._indent = items, app, indent
+        self._coverage = coverage
         self._headers = [t("State"), t("Cluster"), t("Size"), t("Score"), t("Flags")]
         state_width = max(map(cell_len, map(state_name, LabelState)))
         id_width = max((cell_len(item.entry.cluster_id or "") for item in items), default=0)
@@ -70,7 +83,8 @@ class LabelTable:
         return [pad(cell, width, right=n > 1) + " " for n, (cell, width) in columns]
 
     def header(self, width: int) -> Text:
-        return Text("".join([*self._cells(self._headers), " ", t("Label")]))
+        bar = pad(t("Coverage"), _bar_cells(width) + 6) if self._coverage else ""
+        return Text("".join([*self._cells(self._headers), bar, " ", t("Label")]))
 
     def row(self, index: int, width: int) -> Text:
         item, palette = self._items[index], self._app.palette
@@ -86,6 +100,8 @@ class LabelTable:
         }
         line = Text.assemble((state, styles.get(item.state, palette.muted)))
         line.append("".join(facts), palette.muted)
+        if self._coverage:
+            line.append(self._coverage.bar(item.cluster, _bar_cells(width), palette)).append(" ")
         line.append(" " + "  " * (item.cluster.level - 1) * self._indent)
         return line.append(pad(item.entry.label.text or t("(no label)"), width - line.cell_len))
 
@@ -94,6 +110,7 @@ def detail(
     item: RankedLabel,
     flags: Sequence[StandingVerdict],
     rubric: Rubric,
+    coverage: ArmCoverage,
     width: int,
     palette: Palette,
 ) -> list[Text]:
@@ -101,6 +118,7 @@ def detail(
     lines = paragraph(label.text or t("(no label)"), width, palette.strong)
     if item.state is LabelState.FIXED:
         lines += paragraph(t("Before: {label}", label=item.original.text), width, palette.muted)
+    lines += coverage.detail(item.cluster, width, palette)
     if item.rivals:
         note = t("It has different fixes. Press {press[labels.fix]} to choose.")
         lines += paragraph(note, width, palette.unsure)

@@ -11,14 +11,18 @@ from labeltui.model.errors import UserError
 from labeltui.model.lineup import Entry
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Verdict
-from labeltui.study import fixing, judging
+from labeltui.study import fixing, improving, judging
 from labeltui.text.catalogue import t
+from labeltui.text.page import Note
 from labeltui.text.safe import one_line, printable
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.llm.paid_work import PaidRun
+from labeltui.tui.screens.labels.measuring import measure_wording
 from labeltui.tui.widgets import Choose, Dialog, InApp, Page, paragraph, titled
 from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence
+from labeltui.tui.widgets.results import block_lines
 from labeltui.tui.widgets.verdicts import flag_lines
+from labeltui.views.proposals import wording_note
 
 
 class FixEditor(Dialog[Label]):
@@ -27,6 +31,7 @@ class FixEditor(Dialog[Label]):
     BINDINGS = keys(
         "fix",
         footer("enter,ctrl+s", "save", "Save", first=True),
+        footer("ctrl+t", "measure", "Measure", first=True),
         footer("ctrl+o", "other_wording", "Other arms", first=True),
         footer("ctrl+g", "suggest", "Ask an LLM", first=True),
         footer("ctrl+n", "axis", "Next axis", first=True),
@@ -35,11 +40,14 @@ class FixEditor(Dialog[Label]):
         footer("ctrl+f", "search", "Search", first=True),
     )
 
-    def __init__(self, entry: Entry, evidence: ClusterEvidence, flags: Sequence[Verdict]) -> None:
-        self._entry, self._flags = entry, flags
+    def __init__(
+        self, entry: Entry, evidence: ClusterEvidence, flags: Sequence[Verdict], start: Label
+    ) -> None:
+        self._entry, self._flags, self._start = entry, flags, start
+        self._measured: dict[str, Note] = {}
         self._evidence = Evidence(focusable=False)
         self._evidence.show(evidence)
-        self._shown = Label(one_line(entry.label.text), printable(entry.label.description))
+        self._shown = Label(one_line(start.text), printable(start.description))
         self._label = Input(self._shown.text, compact=True, select_on_focus=False)
         self._description = TextArea(
             self._shown.description, compact=True, highlight_cursor_line=False
@@ -49,7 +57,7 @@ class FixEditor(Dialog[Label]):
         panes = (
             titled(Vertical(self._label, id="label", classes="pane"), t("Label")),
             titled(description, t("Description (Tab)")),
-            titled(self._checks, t("Built-in checks")),
+            titled(self._checks, t("Checks")),
         )
         title = t("Fix {id}", id=entry.cluster_id)
         super().__init__(title, "", self._evidence, *panes, classes="large")
@@ -62,7 +70,7 @@ class FixEditor(Dialog[Label]):
     def _draft(self) -> Label:
         """The label as typed. An unchanged field keeps even the characters that do not show."""
         typed = Label(self._label.value, self._description.text)
-        fields = zip(typed, self._shown, self._entry.label, strict=True)
+        fields = zip(typed, self._shown, self._start, strict=True)
         return Label(*(exact if now == shown else now for now, shown, exact in fields))
 
     @on(Input.Changed)
@@ -81,7 +89,17 @@ class FixEditor(Dialog[Label]):
             return lines or [Text(t("✓ The built-in judge finds no fault."), palette.fine)]
 
         if self.is_attached:
-            self._checks.write(draw)
+            measured = list(filter(None, [self._measured.get(self._draft.text)]))
+            self._checks.write(lambda width: block_lines(measured, width, palette) + draw(width))
+
+    def action_measure(self) -> None:
+        def show(result: "improving.WordingResult") -> None:
+            self._measured[text] = wording_note(result)
+            if self.is_attached:
+                self._run_checks()
+
+        text = self._draft.text
+        measure_wording(self.app, self._entry, text, show)
 
     def _offer(self, title: str, labels: Sequence[tuple[str, Label]]) -> None:
         def take(label: Label) -> None:
@@ -123,7 +141,7 @@ class FixEditor(Dialog[Label]):
         self.dismiss(self._draft)
 
     def has_changes(self) -> bool:
-        return self._draft != self._entry.label
+        return self._draft != self._start
 
 
 def ask_for_suggestions(

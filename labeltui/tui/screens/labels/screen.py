@@ -11,20 +11,29 @@ from textual import on
 from textual.containers import Container, Vertical
 from textual.widget import Widget
 
+from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater, Role
 from labeltui.model.tree import Arm, Label, Origin
 from labeltui.model.verdict import Verdict
-from labeltui.study import fixing, judging
+from labeltui.study import coverage, fixing, improving, judging
 from labeltui.study.core import StandingVerdict, flags_on
 from labeltui.study.fixing import LabelFilter, LabelState, RankedLabel, RivalFix
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.wrap import clip
+from labeltui.tui.jobs import do_nothing
 from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.labels import drawing
+from labeltui.tui.screens.labels.coverage import ArmCoverage
 from labeltui.tui.screens.labels.write_back import ask_where_to_apply
 from labeltui.tui.widgets import Ask, Choose, ChooseMany, Lines, Page, Rows, titled
-from labeltui.tui.widgets.evidence import Evidence, evidence_for, verdict_evidence
+from labeltui.tui.widgets.evidence import (
+    ClusterEvidence,
+    Evidence,
+    EvidenceDialog,
+    evidence_for,
+    verdict_evidence,
+)
 from labeltui.tui.widgets.verdicts import by_reason, fault_names
 from labeltui.views.fixes import rival_words
 
@@ -33,8 +42,10 @@ _WIDE_FROM = 130
 
 class LabelsScreen(StudyScreen):
     HELP = later(
-        "The labels of one arm, the most doubtful first. {press[labels.evidence]} shows"
-        " the arguments behind a flag. Fixes are kept beside the arm, which never "
+        "The labels of one arm, the most doubtful first. Coverage is the share of a"
+        " cluster's arguments that an LLM, not knowing their cluster, files under its label."
+        " {press[labels.evidence]} shows the ones that it did not, or else those behind a flag."
+        " Fixes are kept beside the arm, which never "
         "changes, until you write them back. The built-in judge only counts words: take"
         " its flags as places to look."
     )
@@ -44,6 +55,8 @@ class LabelsScreen(StudyScreen):
         footer("f", "fix", "Fix"),
         footer("o", "fine", "It is fine"),
         footer("u", "undo", "Undo"),
+        footer("m", "measure", "Coverage"),
+        footer("i", "improve", "Improve"),
         footer("w", "write_back", "Write back"),
         footer("slash", "search", "Search"),
         footer("a", "arm", "Arm"),
@@ -52,16 +65,23 @@ class LabelsScreen(StudyScreen):
         footer("s", "states", "State"),
         footer("l", "level", "Level"),
         footer("t", "tree", "Tree or list"),
+        footer("v", "by_loss", "Most missed first"),
+        key("e", "flag_evidence", "Arguments behind a flag"),
+        key("b", "filer", "Whose coverage"),
         key("escape", "everything", "Clear the filters, and sort again"),
         key("comma", "detail('up')", "Scroll the flags"),
         key("full_stop", "detail('down')", "Scroll the flags"),
     )
 
+    _has_filings = _has_answers = False
+
     def body(self) -> Iterable[Widget]:
         self._arm_id: str | None = self.study.store.meta.get("labels arm")
         self._rater_ids: list[str] | None = None
         self._filter = LabelFilter()
-        self._as_tree = False
+        self._as_tree = self._by_loss = False
+        self._filer = ""
+        self._coverage = ArmCoverage()
         self._shown_arm = self._arm
         """The arm whose labels are listed. Every change is made to this arm."""
         self._all: list[RankedLabel] = []
@@ -97,6 +117,17 @@ class LabelsScreen(StudyScreen):
     def study_changed(self) -> None:
         self._load(keep_order=True)
 
+    def _read_coverage(self) -> None:
+        """After the list has been painted: in a large study this takes a while the first time."""
+        arm, judge = self._shown_arm, self._filer
+
+        def show(found: ArmCoverage) -> None:
+            if found.arm_id == self._shown_arm.id:
+                self._coverage = found
+                self._show_rows(keep_place=True)
+
+        self.compute(lambda study: ArmCoverage.of(study, arm, judge), show, "coverage")
+
     def _reveal_all(self, raters: list[Rater], show: Callable[[], None]) -> None:
         # The order alone reveals something about every cluster, so all of them count as seen.
         self.reveal([cluster.key for cluster in self.study.lineup.tree.clusters], raters, show)
@@ -108,6 +139,8 @@ class LabelsScreen(StudyScreen):
         rated = any(item.state is not LabelState.UNRATED for item in self._all)
         arm, at = self._arm, self._item
         same_arm, self._shown_arm = self._shown_arm.id == arm.id, arm
+        self._coverage = self._coverage if same_arm else ArmCoverage()
+        self._by_loss &= same_arm
         self._all = fixing.rank_labels(self.study, arm, self._raters)
         fresh = {item.cluster.key: item for item in self._all}
         # Keep the order while the user fixes labels, but sort when the first verdicts arrive.
@@ -115,14 +148,27 @@ class LabelsScreen(StudyScreen):
             self._items = [fresh[item.cluster.key] for item in self._items]
         else:
             at = at if keep_order and not same_arm else None
-            keep_order, passing = False, filter(self._filter.passes, self._all)
-            self._items = fixing.as_tree(passing) if self._as_tree else list(passing)
-        table = drawing.LabelTable(self._items, self.app, indent=self._as_tree)
-        empty = t("No label passes the filters. {press[labels.everything]} clears them.")
-        count = len(self._items)
-        self._list.show(count, table.row, header=table.header, empty=empty, keep_place=keep_order)
+            keep_order, passing = False, list(filter(self._filter.passes, self._all))
+            if self._by_loss:
+                passing.sort(key=lambda item: -self._coverage.lost(item.cluster))
+            self._items = fixing.as_tree(passing) if self._as_tree else passing
+        self._has_filings = bool(coverage.filers(self.study))
+        self._has_answers = bool(self.study.store.spot_checks.latest_time())
+        self.set_class(self._has_filings, "measured")
+        self._show_rows(keep_place=keep_order)
         if at and not keep_order:
             self._move_to(at.cluster.key)
+        if self._has_filings or self._has_answers:
+            self.call_after_refresh(self._read_coverage)
+        else:
+            self._coverage = ArmCoverage()
+
+    def _show_rows(self, *, keep_place: bool) -> None:
+        bars = self._coverage if self._has_filings else None
+        table = drawing.LabelTable(self._items, self.app, bars, indent=self._as_tree)
+        empty = t("No label passes the filters. {press[labels.everything]} clears them.")
+        count = len(self._items)
+        self._list.show(count, table.row, header=table.header, empty=empty, keep_place=keep_place)
         titled(self._list, drawing.tally(self._all))
         self._filters.redraw()
         self._show_item()
@@ -138,7 +184,9 @@ class LabelsScreen(StudyScreen):
             return
         flags, rubric = self._flags(item), self.study.rubric
         titled(self._detail, drawing.title(item))
-        self._detail.write(lambda w: drawing.detail(item, flags, rubric, w, self.palette))
+        self._detail.write(
+            lambda w: drawing.detail(item, flags, rubric, self._coverage, w, self.palette)
+        )
         citing = next((flag.verdict for flag in flags if flag.verdict.cites), None)
         self._evidence.show(evidence_for(self.study, item.entry, citing))
 
@@ -148,9 +196,15 @@ class LabelsScreen(StudyScreen):
         facts = [
             t("flags and mean score by {names}", names=raters),
             *drawing.filter_words(self._filter, self.study.rubric),
+            *[t("most missed first")] * self._by_loss,
         ]
         line = Text.assemble(" ", (clip(self._shown_arm.name, width // 3), palette.heading))
-        return [line.append(clip(" · " + " · ".join(facts), width - line.cell_len), palette.muted)]
+        line.append(clip(" · " + " · ".join(facts), width - line.cell_len), palette.muted)
+        if not (self._has_filings or self._has_answers):
+            return [line]
+        if not self._coverage.arm_id:
+            return [line, Text(" " + t("Working out the figures…"), palette.muted)]
+        return [line, *self._coverage.top_lines(self._filter.level, width, palette)]
 
     def on_rows_selected(self) -> None:
         self.app.run_command(self.action_evidence)
@@ -166,6 +220,17 @@ class LabelsScreen(StudyScreen):
         self._list.move_to(places.get(subject, 0))
 
     def action_evidence(self) -> None:
+        if not ((item := self._item) and (missed := self._coverage.misses(item.entry))):
+            self.action_flag_evidence()
+            return
+
+        def show(evidence: ClusterEvidence) -> None:
+            dialog = EvidenceDialog(item.entry.label.text, replace(evidence, focus=missed))
+            self.app.push_screen(dialog)
+
+        self._coverage.misses_first(self.app, item.entry, show)
+
+    def action_flag_evidence(self) -> None:
         if not (item := self._item):
             return
 
@@ -181,8 +246,6 @@ class LabelsScreen(StudyScreen):
             show(groups[0][0] if groups else None)
 
     def action_fix(self) -> None:
-        from labeltui.tui.screens.labels.fix_editor import FixEditor
-
         if not (item := self._item):
             return
 
@@ -199,8 +262,7 @@ class LabelsScreen(StudyScreen):
                     self.notify(text)
 
         def edit() -> None:
-            verdicts = [flag.verdict for flag in self._flags(item)]
-            self.app.ask(FixEditor(item.entry, evidence_for(study, item.entry), verdicts), save)
+            self._edit(item.entry, item.entry.label, save)
 
         def take(rival: RivalFix) -> None:
             if rival.is_edit:
@@ -218,6 +280,57 @@ class LabelsScreen(StudyScreen):
             self.app.offer(t("Which fix should stand?"), [*options, (t("Write another"), edit)])
         else:
             edit()
+
+    def _edit(self, entry: Entry, start: Label, save: Callable[[Label], object]) -> None:
+        from labeltui.tui.screens.labels.fix_editor import FixEditor
+
+        flags = [flag.verdict for flag in flags_on(self.study, entry, self._raters)]
+        self._coverage.misses_first(
+            self.app, entry, lambda shown: self.app.ask(FixEditor(entry, shown, flags, start), save)
+        )
+
+    def action_measure(self) -> None:
+        from labeltui.tui.screens.labels.measuring import measure_arm
+
+        measure_arm(self.app, self._shown_arm, self._filter.level, partial(self._use_filer, ""))
+
+    def action_improve(self) -> None:
+        from labeltui.tui.screens.labels.measuring import improve_arm
+        from labeltui.tui.screens.labels.proposals import ProposalsDialog
+
+        arm, level = self._shown_arm, self._filter.level
+
+        def look(otherwise: Callable[[], object]) -> None:
+            def show(offers: "list[improving.OpenProposal]") -> None:
+                if not offers:
+                    otherwise()
+                elif self.is_active:
+                    dialog = ProposalsDialog(
+                        offers, lambda o, save: self._edit(o.entry, o.label, save)
+                    )
+                    self.app.ask(dialog, do_nothing, self._fixed)
+                else:
+                    self.notify(t("New labels are proposed. See them on the Labels screen."))
+
+            self.compute(lambda study: improving.open_proposals(study, arm, level), show, "offers")
+
+        none = t("Every label speaks for nearly all of its arguments, or has had a proposal.")
+        look(lambda: improve_arm(self.app, arm, level, lambda: look(lambda: self.notify(none))))
+
+    def _use_filer(self, name: str) -> None:
+        self._filer = name
+        self._read_coverage()
+
+    def action_filer(self) -> None:
+        options = [(name, name) for name in coverage.filers(self.study)]
+        self.app.ask(Choose(t("Whose coverage"), options, current=self._filer), self._use_filer)
+
+    def action_by_loss(self) -> None:
+        self._by_loss = not self._by_loss
+        self._load()
+
+    def check_action(self, action: str, _: object) -> bool:
+        return action not in ("filer", "by_loss") or self._has_filings
 
     def action_fine(self) -> None:
         if not (item := self._item):

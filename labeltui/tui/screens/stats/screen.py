@@ -10,6 +10,7 @@ from rich.text import Text
 from textual import events
 from textual.widget import Widget
 
+from labeltui.model.errors import UserError
 from labeltui.model.lineup import MAX_ARMS
 from labeltui.study import certifying, comparing
 from labeltui.study.comparing import StatsFilter, scorers_of
@@ -21,9 +22,9 @@ from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.stats.contracts_pane import ContractsPane
 from labeltui.tui.screens.stats.drilldown import DrilldownDialog
 from labeltui.tui.widgets import Choose, ChooseMany, Lines, ask_level, titled
-from labeltui.tui.widgets.bars import tab_text
+from labeltui.tui.widgets.bars import Tab, tab_line
 from labeltui.tui.widgets.results import Results
-from labeltui.views.figures import Drilldown, scorer_title
+from labeltui.views.figures import Drilldown, LabelLink, scorer_title
 from labeltui.views.stats.tabs import StatsTab, TabContent, show_tab
 
 _TABS = {
@@ -34,6 +35,7 @@ _TABS = {
     StatsTab.AGREEMENT: later("Agreement"),
     StatsTab.RATERS: later("Raters"),
     StatsTab.CONTRACTS: later("Contracts"),
+    StatsTab.COVERAGE: later("Coverage"),
 }
 _SCORED_TABS = (StatsTab.OVERVIEW, StatsTab.ARMS, StatsTab.CRITERIA, StatsTab.SETS)
 # The bars, the tabs and the pane's title; and its padding and scroll bar.
@@ -120,10 +122,11 @@ class StatsScreen(StudyScreen):
             self._results.present([Note(t("Working out the figures…"), Tone.MUTED)])
 
     def _draw_tabs(self, width: int) -> list[Text]:
-        line = Text()
-        for n, (tab, name) in enumerate(_TABS.items(), start=1):
-            line += tab_text(str(n), name, tab is self._tab, Style(meta={"tab": n}), self.palette)
-        return [line]
+        tabs = [
+            Tab(str(n), name, tab is self._tab, Style(meta={"tab": n}))
+            for n, (tab, name) in enumerate(_TABS.items(), start=1)
+        ]
+        return [tab_line(tabs, width, self.palette)]
 
     def on_click(self, event: events.Click) -> None:
         if number := event.style.meta.get("tab"):
@@ -133,8 +136,8 @@ class StatsScreen(StudyScreen):
         tabs = {
             "rater": _SCORED_TABS,
             "pair": (StatsTab.AGREEMENT,),
-            "level": (*_SCORED_TABS, StatsTab.AGREEMENT, StatsTab.RATERS),
-            "arms": (*_SCORED_TABS, StatsTab.RATERS),
+            "level": (*_SCORED_TABS, StatsTab.AGREEMENT, StatsTab.RATERS, StatsTab.COVERAGE),
+            "arms": (*_SCORED_TABS, StatsTab.RATERS, StatsTab.COVERAGE),
             "declare": (StatsTab.OVERVIEW, StatsTab.ARMS),
             "interval": (StatsTab.OVERVIEW, StatsTab.ARMS),
         }
@@ -207,4 +210,15 @@ class StatsScreen(StudyScreen):
 
     def on_results_opened(self, event: Results.Opened) -> None:
         if self._is_current and isinstance(event.link, Drilldown):
-            self.app.ask(DrilldownDialog(self, event.link), self.app.open_labels)
+            dialog = DrilldownDialog(self, event.link)
+            self.app.ask(dialog, lambda entry: self.app.open_label(entry.subject.key, entry.arm))
+        elif self._is_current and isinstance(event.link, LabelLink):
+            self.app.run_command(partial(self._open_label, event.link))
+
+    def _open_label(self, link: LabelLink) -> None:
+        if link.arm.tree != self.study.lineup.tree.id:
+            raise UserError(
+                t("{arm} labels another tree.", arm=link.arm.name),
+                t("Switch to its tree in the menu ({press[app.menu]})."),
+            )
+        self.app.open_label(*link)

@@ -1,0 +1,126 @@
+"""Proposed labels, one at a time: the old beside the new, and one key to decide."""
+
+from collections.abc import Callable, Sequence
+
+from rich.text import Text
+
+from labeltui.model.tree import Label
+from labeltui.study import fixing, improving
+from labeltui.study.improving import OpenProposal
+from labeltui.text.catalogue import t
+from labeltui.tui.keymap import footer, key, keys
+from labeltui.tui.widgets import Dialog, Lines, in_columns, paragraph, titled
+from labeltui.tui.widgets.evidence import Evidence, evidence_for
+from labeltui.tui.widgets.results import block_lines
+from labeltui.views import proposals
+
+EditProposal = Callable[[OpenProposal, Callable[[Label], None]], object]
+# The frame, the keys, the figures and notes, and a little of the arguments.
+_LINES_AROUND = 16
+
+
+class ProposalsDialog(Dialog[bool]):
+    AUTO_FOCUS = ""
+    BINDINGS = keys(
+        "proposal",
+        footer("y", "accept", "Accept"),
+        footer("e", "edit", "Edit"),
+        footer("n", "reject", "Reject"),
+        footer("u", "undo", "Undo"),
+        footer("left,h", "step(-1)", "Previous, next"),
+        footer("right,l", "step(1)", "Previous, next"),
+        key("up,k", "scroll(-1)", "Scroll the evidence"),
+        key("down,j", "scroll(1)", "Scroll the evidence"),
+    )
+
+    def __init__(self, offers: Sequence[OpenProposal], edit: EditProposal) -> None:
+        self._offers, self._edit, self._index = list(offers), edit, 0
+        self._decided: list[tuple[int, OpenProposal, bool]] = []
+        """Where each one stood, and whether it was accepted."""
+        self._sides, self._evidence = Lines(self._draw), Evidence(focusable=False)
+        super().__init__("", "", self._sides, self._evidence, classes="large")
+
+    def on_mount(self) -> None:
+        self._show()
+
+    @property
+    def _offer(self) -> OpenProposal:
+        return self._offers[self._index]
+
+    def check_action(self, action: str, _: object) -> bool:
+        return bool(self._offers) or action in ("undo", "cancel")
+
+    def _show(self) -> None:
+        title = t("Proposed labels")
+        if self._offers:
+            self._index %= len(self._offers)
+            offer, place = self._offer, t("{k} of {n}", k=self._index + 1, n=len(self._offers))
+            title = " · ".join([title, place, offer.entry.cluster_id or "", offer.filer.name])
+            self._evidence.show(evidence_for(self.study, offer.entry))
+        self._evidence.visible = bool(self._offers)
+        titled(self.query_one("#box"), title)
+        self._sides.redraw()
+        self.refresh_bindings()
+
+    def _draw(self, width: int) -> list[Text]:
+        palette = self.palette
+        if not self._offers:
+            accepted = sum(was_accepted for _, _, was_accepted in self._decided)
+            text = t("That was the last one. Accepted ones are now fixes: {n}.", n=accepted)
+            return paragraph(text, width)
+        offer, most = self._offer, max(self.app.size.height - _LINES_AROUND, 1)
+
+        def side(number: int, room: int) -> list[list[Text]]:
+            label, (title, facts) = (
+                (offer.entry.label, offer.label)[number],
+                proposals.sides(offer)[number],
+            )
+            return [
+                [Text(title, palette.heading)],
+                paragraph(label.text or t("(no label)"), room, palette.strong),
+                paragraph(facts, room, palette.accent),
+                paragraph(label.description, room, palette.muted, most=most),
+            ]
+
+        verdict = block_lines([proposals.gain_note(offer)], width, palette)
+        return [*verdict, Text(), *in_columns(side, 2, width, palette)]
+
+    def _decide(self, *, accepted: bool) -> None:
+        self._decided.append((self._index, self._offers.pop(self._index), accepted))
+        self._show()
+
+    def _take(self, edited: Label | None = None) -> None:
+        if improving.accept_proposal(self.study, self.reviewer, self._offer, edited):
+            self._decide(accepted=True)
+        else:
+            self.notify(t("This label has just been changed, so the proposal no longer applies."))
+            self._offers.pop(self._index)
+            self._show()
+
+    def action_accept(self) -> None:
+        self._take()
+
+    def action_edit(self) -> None:
+        self._edit(self._offer, self._take)
+
+    def action_reject(self) -> None:
+        improving.reject_proposal(self.study, self.reviewer, self._offer)
+        self._decide(accepted=False)
+
+    def action_undo(self) -> None:
+        if not self._decided:
+            return
+        self._index, offer, accepted = self._decided.pop()
+        if accepted:
+            fixing.undo_fix(self.study, self.reviewer, offer.arm, offer.proposal.subject)
+        else:
+            improving.reject_proposal(self.study, self.reviewer, offer, undone=True)
+        self._offers.insert(self._index, offer)
+        self._show()
+
+    def action_step(self, by: int) -> None:
+        self._index += by
+        self._show()
+
+    def action_scroll(self, lines: int) -> None:
+        self._evidence.arguments.scroll_lines(lines)

@@ -1,6 +1,6 @@
 """Every speed figure beside its baseline from the same run. Needs Linux.
 
-python -m benchmarks.speed [start] [keys] [stats] [scale]
+python -m benchmarks.speed [start] [keys] [stats] [coverage] [scale]
 """
 
 import compileall
@@ -19,8 +19,11 @@ import labeltui
 from benchmarks import stats_speed
 from benchmarks.corpus import write_arms
 from benchmarks.terminal import LABELTUI, Terminal
+from labeltui.model.filing import Filing
 from labeltui.settings import bundled_folder
 from labeltui.study.core.study import Study
+from labeltui.study.coverage import LevelLabels, layout_of, sample_of
+from labeltui.study.filing import store_imported
 from tests.builders import rate, simulated_judge, simulated_reviewer
 from tests.endpoint import Endpoint, answers
 
@@ -85,7 +88,11 @@ def sample():
 
 
 def one_report(screen):
-    path = shutil.copy(study_of(1_000, 100, 1)[0], SCRATCH / f"{screen}.labeltui")
+    return on_screen((1_000, 100, 1), screen)
+
+
+def on_screen(size, screen):
+    path = shutil.copy(study_of(*size)[0], SCRATCH / f"{screen}-{size[0]}.labeltui")
     with Study(path) as study:
         study.store.meta.set("screen", screen)
     return path
@@ -210,6 +217,70 @@ def stats():
     stats_speed.main(SCRATCH)
 
 
+def with_filings(size, *, everything):
+    """A copy of a study on the Labels screen, filed by a simulated judge."""
+    path = shutil.copy(on_screen(size, "labels"), SCRATCH / f"filed-{everything}.labeltui")
+    with Study(path) as study, study.store.writing():
+        arm = study.lineup.arms[0]
+        for level in study.lineup.tree.levels:
+            layout = layout_of(study, study.lineup.tree, level)
+            labels = LevelLabels(study, arm, layout)
+            places = {text: place for place, text in enumerate(labels.now.labels)}
+            filings = {}
+            for key in layout.seats if everything else sample_of(study, layout):
+                own = places[labels.texts[layout.clusters_of(key)[0]]]
+                picks = stats_speed.rng.choice([[own], [own], [0], []])
+                filings[labels.now.id, key] = Filing(
+                    rater="",
+                    label_list=labels.now.id,
+                    argument=key,
+                    picks=picks,
+                    offered=len(places),
+                )
+            study.store.label_lists.add([labels.now])
+            store_imported(study, "simulated", filings)
+    return path
+
+
+def coverage():
+    """Opening Labels with and without filings, and a spot-check key beside a Review toggle."""
+    size = (*LARGE[:2], 1)
+    studies = {
+        "no filings": on_screen(size, "labels"),
+        "a sample filed": with_filings(size, everything=False),
+        "all filed": with_filings(size, everything=True),
+    }
+    opened, figures = ({name: [] for name in studies} for _ in range(2))
+    for _ in range(STARTS):
+        for name, path in studies.items():
+            started = time.monotonic()
+            with Terminal([*LABELTUI, "--lang", "en", path]) as terminal:
+                terminal.wait_for("Help")
+                opened[name].append((time.monotonic() - started) * 1000)
+                if name != "no filings":
+                    terminal.wait_for("speak for")
+                figures[name].append((time.monotonic() - started) * 1000)
+    baseline = median(opened["no filings"])
+    for name in studies:
+        report(
+            f"Labels opens, 100,000 arguments, {name}", median(opened[name]), "ms", baseline, "none"
+        )
+        report("  with its bars", median(figures[name]), "ms", baseline, "none")
+    for name, path in (("the sample", sample()), ("100,000 arguments", studies["all filed"])):
+        with Study(path) as study:
+            study.store.meta.set("screen", "review")
+        with reviewing(path) as review, reviewing(path) as spot:
+            spot.send("C")
+            spot.wait_for("Unsure", "±")
+            spot.drain(quiet=4, longest=10)
+            turns = [(press(review, "1"), press(spot, "yyn"[n % 3])) for n in range(PRESSES)]
+        toggle, answer = (
+            [median(c) for c in zip(*own, strict=True)] for own in zip(*turns, strict=True)
+        )
+        report(f"Spot-check key, median wait: {name}", answer[1], "ms", toggle[1], "toggle")
+        report("  CPU, the range included", answer[0], "ms", toggle[0], "toggle")
+
+
 def scale():
     _, large = study_of(*LARGE)
     files = outputs_of(*LARGE).glob("*/*.json")
@@ -226,7 +297,7 @@ def scale():
 if __name__ == "__main__":
     # As an install does. Textual's own modules come compiled, so the baseline has this too.
     compileall.compile_dir(Path(labeltui.__file__).parent, quiet=1)
-    parts = {part.__name__: part for part in (scale, start, keys, stats)}
+    parts = {part.__name__: part for part in (scale, start, keys, stats, coverage)}
     with tempfile.TemporaryDirectory() as scratch:
         SCRATCH = Path(scratch)
         os.environ["LABELTUI_HOME"] = scratch

@@ -69,7 +69,7 @@ def measure(arms: tuple[str, ...], everything: bool, force: bool, **values: Any)
             spent = args.run.spending.as_json() | {"failed": len(args.run.failures)}
             show_json(views.coverage_json.coverage_data(report) | spent)
         elif report.measured or args.run.complete:
-            show_blocks(views.coverage.coverage_blocks(report))
+            show_blocks(views.coverage_page.coverage_blocks(report))
     args.run.raise_if_stopped()
 
 

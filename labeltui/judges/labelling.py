@@ -43,8 +43,8 @@ fair broader term speaks for a narrower point. Vague words, such as "various iss
 nobody.
 Write, in this order:
 - themes: sort all these arguments, missed and found, into three to five themes, each with how \
-many arguments it speaks for. Make each theme as broad as it can be while it still names a subject, \
-and do not give one to a detail that only a few raise. Together they should leave few out.
+many arguments it speaks for. Make each theme as broad as it can be while it still names a \
+subject, and do not give one to a detail that only a few raise. Together they should leave few out.
 - label: one line of at most {length} characters that names those themes, the largest first. Spend \
 no room on filler, or on qualifiers that shut arguments out. Keep the words of the current label \
 that the found arguments rely on, and keep the arguments' stance, criticism included. It must not \

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from hashlib import blake2b
 from typing import Self
 
 from labeltui.model.ids import Record, digest
@@ -15,7 +16,10 @@ MOST_PICKS = 3
 
 def argument_key(text: str) -> str:
     """The same text is the same argument, in any tree."""
-    return digest("argument", text)
+    # As `digest("argument", text)`, but quicker: a large study has all its texts hashed.
+    return blake2b(
+        f"argument\x1f{text}".encode("utf-8", "surrogatepass"), digest_size=10
+    ).hexdigest()
 
 
 def unit_key(argument: str, level: int) -> str:

@@ -6,6 +6,7 @@ from . import (
     contracts as contracts,
     coverage as coverage,
     coverage_json as coverage_json,
+    coverage_page as coverage_page,
     crash as crash,
     experiments as experiments,
     exports as exports,

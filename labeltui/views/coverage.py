@@ -1,4 +1,4 @@
-"""Coverage in sentences and tables. Importing this loads no numpy."""
+"""Coverage in sentences. Importing this loads no numpy."""
 
 from __future__ import annotations
 
@@ -6,26 +6,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TypeVar
 
-from labeltui.model.filing import Placement
 from labeltui.model.interval import Interval
 from labeltui.model.tree import Arm, Origin
 from labeltui.study import comparing, coverage, filing
 from labeltui.text.catalogue import listed, sentences, t, tn
-from labeltui.text.page import Block, Note, Span, Table
 from labeltui.views.contract_terms import change_warning
 from labeltui.views.figures import (
-    LabelLink,
-    heading,
-    headline,
     k_of_n,
-    muted,
     names,
     percent,
-    warning,
 )
 
 C = TypeVar("C", "coverage.LevelCoverage", "coverage.PeopleCoverage")
-_LOSERS = 10
 # With fewer labels, a fair one is named for half of the arguments too.
 _CATCH_ALL_AMONG = 4
 
@@ -68,6 +60,12 @@ def not_measured() -> str:
 
 def doubts(measured: coverage.LevelCoverage) -> Iterator[str]:
     """Reasons not to take the figure at its word, the gravest first."""
+    labelled = measured.by_cluster.values()
+    if unfiled := sum(not (own.asked or own.outdated) for own in labelled):
+        yield t(
+            "{count} clusters have no filing yet, so this may be far off.",
+            count=k_of_n(unfiled, len(labelled)),
+        )
     if measured.near_chance:
         yield t(
             "This is close to guessing: {judge} named {chance} of the labels for each argument, "
@@ -75,7 +73,7 @@ def doubts(measured: coverage.LevelCoverage) -> Iterator[str]:
             judge=measured.filer.name,
             chance=percent(measured.chance),
         )
-    if outdated := sum(own.outdated for own in measured.by_cluster.values()):
+    if outdated := sum(own.outdated for own in labelled):
         yield tn(
             "{n} fixed label still counts with its old wording. Measure again.",
             "{n} fixed labels still count with their old wording. Measure again.",
@@ -116,21 +114,21 @@ def doubts(measured: coverage.LevelCoverage) -> Iterator[str]:
         )
 
 
-def _place(arms: str, level: int) -> str:
+def place_words(arms: str, level: int) -> str:
     return t("{arms}, level {level}", arms=arms, level=level)
 
 
-def _named(found: Iterable[C], doubts_of: Callable[[C], Iterable[str]]) -> Iterator[str]:
+def with_arms(found: Iterable[C], doubts_of: Callable[[C], Iterable[str]]) -> Iterator[str]:
     """Each doubt once, after the arms that it is about."""
     arms: dict[tuple[int, str], list[str]] = {}
     for each in found:
         for text in doubts_of(each):
             arms.setdefault((each.level, text), []).append(each.arm.name)
-    yield from (f"{_place(listed(own), level)}: {text}" for (level, text), own in arms.items())
+    yield from (f"{place_words(listed(own), level)}: {text}" for (level, text), own in arms.items())
 
 
-def _overlaps(gaps: Iterable[comparing.CoverageGap]) -> Iterator[str]:
-    overlapping = (gap for gap in gaps if gap.overlap)
+def overlaps(gaps: Iterable[comparing.CoverageGap]) -> Iterator[str]:
+    overlapping = sorted((g for g in gaps if g.overlap), key=lambda g: (g.a.level, -g.a.share))
     for level, own in groupby(overlapping, lambda gap: gap.a.level):
         pairs = [f"{gap.a.arm.name} / {gap.b.arm.name}" for gap in own]
         yield t(
@@ -159,8 +157,8 @@ def people_doubts(people: coverage.PeopleCoverage) -> Iterator[str]:
 def warnings(report: comparing.CoverageReport) -> Iterator[str]:
     for measured, gaps in report.by_judge():
         lead = f"{measured[0].filer.name}: " * (len(report.by_judge()) > 1)
-        yield from (lead + text for text in (*_named(measured, doubts), *_overlaps(gaps)))
-    yield from _named(report.people, people_doubts)
+        yield from (lead + text for text in (*with_arms(measured, doubts), *overlaps(gaps)))
+    yield from with_arms(report.people, people_doubts)
 
 
 def gap_statement(gap: comparing.CoverageGap) -> str:
@@ -192,7 +190,7 @@ def gap_statement(gap: comparing.CoverageGap) -> str:
     return sentences(said)
 
 
-def _leads(gaps: Sequence[comparing.CoverageGap]) -> Iterator[str]:
+def leads(gaps: Sequence[comparing.CoverageGap]) -> Iterator[str]:
     """What the paired tests of one level show. Many pairs are summed up by their winners."""
     if len(gaps) < 2:
         yield from map(gap_statement, gaps)
@@ -200,10 +198,10 @@ def _leads(gaps: Sequence[comparing.CoverageGap]) -> Iterator[str]:
     ahead: dict[str, list[Arm]] = {}
     better: dict[str, list[Arm]] = {}
     for gap in sorted(gaps, key=lambda gap: (-gap.a.share, -gap.b.share)):
-        for test, leads in ((gap.by_argument, ahead), (gap.by_cluster, better)):
+        for test, winners in ((gap.by_argument, ahead), (gap.by_cluster, better)):
             if test and test.lead:
                 first, second = (gap.a.arm, gap.b.arm)[:: test.lead]
-                leads.setdefault(first.name, []).append(second)
+                winners.setdefault(first.name, []).append(second)
     for name, others in ahead.items():
         yield t("{a} speaks for more of these arguments than {b}.", a=name, b=names(others))
     if sum(map(len, ahead.values())) < len(gaps):
@@ -241,128 +239,6 @@ def summary(report: comparing.CoverageReport) -> str:
     first = report.people[0]
     whose = t("Arm: {name}.", name=first.arm.name) * (len(report.people) > 1)
     return sentences([people_statement(first), whose])
-
-
-def _span(share: float, interval: Interval) -> list[str | Span]:
-    low, high = interval
-    return [percent(share), Span(low, min(max(share, low), high), high), f"{low:.0%}-{high:.0%}"]
-
-
-def _table(measured: Sequence[coverage.LevelCoverage]) -> Table:
-    """Arms with the same labels on a level share a row."""
-    alike: dict[object, list[coverage.LevelCoverage]] = {}
-    for each in sorted(measured, key=lambda each: -each.share):
-        same = each.arm.tree, each.share, *each.labels.texts.values()
-        alike.setdefault(same, []).append(each)
-    left_out = any(each.unclustered for each in measured)
-    header = [
-        t("Arm"),
-        t("Labels"),
-        t("Own"),
-        "",
-        t("Range"),
-        t("Elsewhere"),
-        t("Nowhere"),
-    ]
-    rows = [
-        [
-            names(one.arm for one in group),
-            f"{len(each.layout.clusters):,}",
-            *_span(each.share, each.interval),
-            percent(each.part(Placement.ELSEWHERE)),
-            percent(each.part(Placement.NOWHERE)),
-            *[percent(each.unclustered / each.arguments)] * left_out,
-            percent(each.chance),
-        ]
-        for group in alike.values()
-        for each in group[:1]
-    ]
-    return Table([*header, *[t("Left out")] * left_out, t("Chance")], rows)
-
-
-def _losers(measured: Sequence[coverage.LevelCoverage]) -> Iterator[Block]:
-    fixed = {each.arm.source for each in measured if each.arm.origin is Origin.FIXES}
-    standing = [each for each in measured if each.arm.id not in fixed]
-    several = len({each.arm.id for each in standing}) > 1
-    found: dict[tuple[str, str], tuple[Arm, coverage.ClusterCoverage]] = {}
-    for whole, own in coverage.losing_most(standing):
-        found.setdefault((own.cluster.key, whole.labels.texts[own.cluster.key]), (whole.arm, own))
-    rows, links = [], {}
-    for row, ((key, text), (arm, own)) in enumerate(list(found.items())[:_LOSERS]):
-        cluster = f"{arm.name} " * several + arm.cluster_ids[key]
-        rows.append([cluster, k_of_n(own.lost, own.size), text or t("(no label)")])
-        links[row, 0] = LabelLink(key, arm)
-    if rows:
-        yield heading(t("The labels that lose the most arguments"))
-        yield Table([t("Cluster"), t("Not found"), t("Label")], rows, left=(0, 2), links=links)
-
-
-def against_the_judge(people: coverage.PeopleCoverage) -> str:
-    own, *others = map(people.confirmed, Placement)
-    spoken_for, missed = (sum(column) for column in zip(*others, strict=True))
-    if people.filer is None or not (n := own[1] + missed):
-        return ""
-    caught = missed - spoken_for
-    return t(
-        "People agree with {judge} on {agreed} arguments; a judge that never objects would get "
-        "{silent}. It caught {caught} that people found unspoken for. People accepted the label "
-        "for {own} that it found, {elsewhere} that it filed elsewhere, and {nowhere} that it "
-        "filed nowhere.",
-        judge=people.filer.name,
-        agreed=k_of_n(own[0] + caught, n),
-        silent=own[0] + spoken_for,
-        caught=k_of_n(caught, caught + own[1] - own[0]),
-        own=k_of_n(*own),
-        elsewhere=k_of_n(*others[0]),
-        nowhere=k_of_n(*others[1]),
-    )
-
-
-def people_table(people: Sequence[coverage.PeopleCoverage]) -> Table:
-    rows = [
-        [each.arm.name, str(each.level), f"{each.answered:,}", *_span(each.share, each.interval)]
-        for each in people
-    ]
-    return Table([t("Arm"), t("Level"), t("Answers"), t("Spoken for"), "", t("Range")], rows)
-
-
-def coverage_blocks(
-    report: comparing.CoverageReport, *, with_labels: bool = True
-) -> Iterator[Block]:
-    yield headline(summary(report))
-    for measured, gaps in report.by_judge():
-        for level, group in groupby(measured, lambda each: each.level):
-            own, pairs = list(group), [gap for gap in gaps if gap.a.level == level]
-            yield heading(
-                t("Level {level}, filed by {judge}", level=level, judge=own[0].filer.name)
-            )
-            yield _table(own)
-            yield from map(warning, (*_named(own, doubts), *_overlaps(pairs)))
-            yield from map(Note, _leads(pairs))
-    if report.people:
-        yield heading(t("Spot-checked by people"))
-        yield people_table(report.people)
-        yield from map(warning, _named(report.people, people_doubts))
-        for each in report.people:
-            if text := against_the_judge(each):
-                yield Note(f"{_place(each.arm.name, each.level)}: {text}")
-    if report.measured:
-        yield from _losers(report.by_judge()[0][0]) if with_labels else ()
-        yield muted(legend())
-    if report.measured and report.people:
-        text = t(
-            "People see an argument with its own label, which is an easier test than finding it "
-            "among all. Their figure is usually the higher one, and is not the same measure."
-        )
-        yield muted(text)
-
-
-def legend() -> str:
-    return t(
-        "A judge put each argument under the labels that speak for it, not knowing its cluster. "
-        "Own: under its own label. Elsewhere: only under others. Nowhere: under none. Chance: "
-        "what naming as many labels at random would score. Ranges are 95%."
-    )
 
 
 def plan_warnings(plan: filing.FilingPlan) -> Iterator[str]:

@@ -5,11 +5,15 @@ Each has model-written labels, a simulated reviewer, and a judge that was a scri
 
 import json
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from labeltui.store.database import Database
+from labeltui.store.migrations import MIGRATIONS
 from labeltui.study.core.study import Study
+from labeltui.views.exports import EXPORTS
 from tests.reports import exported, labeltui
 from tests.tui.driver import running
 
@@ -32,14 +36,16 @@ def holds(now, then):
     return now == pytest.approx(then)
 
 
-def test_there_is_a_study_of_the_first_format():
-    assert FIXTURES[0].name == "format1.labeltui"
+def test_there_is_a_study_of_every_format():
+    assert [path.stem for path in FIXTURES] == [f"format{n + 1}" for n in range(len(MIGRATIONS))]
 
 
 def test_everything_that_was_saved_is_still_there(released):
     path, record = released
-    for kind in ("labels", "judgments", "preferences"):
+    for kind in record.keys() & EXPORTS.keys():
         assert holds(exported(path, kind), record[kind]), kind
+    for command in record.keys() & {"coverage", "improve"}:
+        assert holds(json.loads(labeltui(command, path, "--json").stdout), record[command])
     assert holds(json.loads(labeltui("status", path, "--json").stdout), record["status"])
     with Study(path) as study:
         assert holds({log.table: len(log.find()) for log in study.store.logs()}, record["records"])
@@ -53,3 +59,23 @@ async def test_it_resumes_in_the_app_and_its_labels_match_a_fresh_import(release
         async with running(study) as ui:
             # Two clusters were reviewed, and then one of them got a fixed label.
             assert "3 of 3 · 1 done" in ui.text
+
+
+def test_a_read_only_study_of_an_older_format_is_read_and_left_as_it_is(released):
+    path, record = released
+    path.chmod(0o444)
+    before = path.read_bytes()
+    assert holds(json.loads(labeltui("status", path, "--json").stdout), record["status"])
+    assert path.read_bytes() == before and not list(path.parent.glob("*.bak"))
+
+
+def test_format_1_is_backed_up_and_learns_its_ids_from_its_source(tmp_path):
+    path = Path(shutil.copy(FIXTURES[0], tmp_path))
+    assert {row["arg_id"] for row in exported(path, "arguments")} == {None}
+    with closing(Database(tmp_path / "format1.labeltui.format1.bak", read_only=True)) as backup:
+        assert backup.value("PRAGMA user_version") == 1
+    source = json.loads(FIXTURES[0].with_suffix(".json").read_bytes())["source"]
+    (tmp_path / "again.json").write_text(json.dumps(source))
+    labeltui("import", path, tmp_path / "again.json")
+    learnt = {(row["arg_id"], row["argument"]) for row in exported(path, "arguments")}
+    assert learnt == {(row["arg_id"], row["argument"]) for row in source["arguments"]}

@@ -40,6 +40,12 @@ async def test_coverage_is_measured_from_labels_and_enter_lists_the_misses(town,
         assert town.store.sightings.count(rater=town.store.filings.find()[0].rater) == 20
 
 
+async def test_the_cursor_stays_on_its_label_when_no_rater_has_a_verdict(town, filed):
+    async with running(town) as ui:
+        await ui.press("down", "down", "enter", "escape")
+        assert "█ 18 found" in ui.text
+
+
 async def test_the_editor_shows_misses_first_and_measures_a_wording(town, filed):
     async with running(town) as ui:
         await ui.press("f")
@@ -67,7 +73,9 @@ async def test_proposals_are_accepted_edited_rejected_and_undone(town, filed):
     assert {"buses and bikes", "dogs and cats!"} <= labels
 
 
-def width_of_range(ui):
+async def width_of_range(ui):
+    await ui.pilot.pause(0.05)
+    await ui.settle()
     return int(re.search(r"±(\d+)", ui.text)[1])
 
 
@@ -75,15 +83,15 @@ async def test_one_key_answers_and_the_range_narrows(town):
     async with running(town) as ui:
         await ui.press("C")
         first = ui.lines[3]
-        assert "Does this label speak for it?" in ui.text and width_of_range(ui) == 50
+        assert "Does this label speak for it?" in ui.text and await width_of_range(ui) == 50
         await ui.press("n")
         assert ui.lines[3] != first and "1 answered · saved" in ui.text
         await ui.press("u")
         assert ui.lines[3] == first and "0 answered" in ui.text
         await ui.burst("yyyn")
-        early = width_of_range(ui)
+        early = await width_of_range(ui)
         await ui.burst("yyyn" * 5 + "-")
-        assert width_of_range(ui) < early and "1 argument has no sure answer" in ui.text
+        assert await width_of_range(ui) < early and "1 argument has no sure answer" in ui.text
         await ui.press("L")
         await ui.wait_for("of the arguments. 24 spot checks")
         await ui.press("C", "u")
@@ -97,11 +105,11 @@ async def test_several_arms_show_nameless_and_their_ranges_move_in_steps(town, t
     labeltui("import", town.path, write_table(tmp_path / "rival.csv", relabel=renamed))
     async with running(town, "spot") as ui:
         for done in range(5):
-            assert width_of_range(ui) == 50 and f"{done} answered" in ui.text
+            assert await width_of_range(ui) == 50 and f"{done} answered" in ui.text
             await ui.press(re.search(r"(\d) \[ \] more", ui.text)[1])
             assert "[✗] more" in ui.text
             await ui.press("enter")
-        assert width_of_range(ui) < 50
+        assert await width_of_range(ui) < 50
     assert [row["share"] for row in measured(town.path)["spot_checks"]] == [1, 0]
 
 

@@ -162,6 +162,10 @@ class LevelCoverage:
         clusters_of = self.layout.clusters_of
         return {key: filing.placement(clusters_of(key)) for key, filing in self.standing.items()}
 
+    @cached_property
+    def distinct_counts(self) -> Counter[Placement]:
+        return Counter(self.distinct_placements.values())
+
     def misses(self, cluster: Cluster) -> dict[str | None, list[int]]:
         """Positions of the arguments not found under their label: those filed nowhere, and then
         those filed elsewhere, by the cluster named first, the largest group first."""

@@ -27,21 +27,36 @@ class LevelLayout:
         self.clusters = tree.levels[level]
         by_index: dict[int, Seat] = {}
         for cluster in sorted(self.clusters, key=lambda cluster: (cluster.size, cluster.key)):
-            own = (cluster.key,)
-            for index in cluster.members:
-                by_index[index] = by_index.get(index, ()) + own
+            own = dict.fromkeys(cluster.members, (cluster.key,))
+            by_index |= own | {i: (*by_index[i], cluster.key) for i in own.keys() & by_index.keys()}
         self.seated = len(by_index)
-        self.seats: dict[str, list[Seat]] = {}
-        for index, seat in by_index.items():
-            self.seats.setdefault(keys[index], []).append(seat)
+        self._homes = Counter(by_index.values())
+        # Most texts occur once, and a large study has few distinct seats, so those are shared.
+        alone = {seat: (seat,) for seat in self._homes}
+        texts = list(map(keys.__getitem__, by_index))
+        self.seats: dict[str, tuple[Seat, ...]] = dict(
+            zip(texts, map(alone.__getitem__, by_index.values()), strict=True)
+        )
+        repeated: dict[str, list[Seat]] = {}
+        if len(self.seats) < self.seated:
+            repeated = {key: [] for key, count in Counter(texts).items() if count > 1}
+            for key, seat in zip(texts, by_index.values(), strict=True):
+                repeated.get(key, []).append(seat)
+        self.seats |= {key: tuple(own) for key, own in repeated.items()}
+        self._form_letters = {key for key, own in repeated.items() if len(own) >= _FORM_LETTER_FROM}
 
     def stratum(self, argument: str, seat: Seat) -> StratumKey:
-        return seat[0], argument if len(self.seats[argument]) >= _FORM_LETTER_FROM else ""
+        return seat[0], argument if argument in self._form_letters else ""
 
     @cached_property
     def strata(self) -> Mapping[StratumKey, int]:
         """How many arguments each has."""
-        return Counter(self.stratum(key, seat) for key, own in self.seats.items() for seat in own)
+        sizes = Counter((seat[0], key) for key in self._form_letters for seat in self.seats[key])
+        for (home, _), count in list(sizes.items()):
+            sizes[home, ""] -= count
+        for seat, count in self._homes.items():
+            sizes[seat[0], ""] += count
+        return +sizes
 
     @cached_property
     def texts(self) -> Mapping[str, str]:

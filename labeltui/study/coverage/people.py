@@ -22,6 +22,8 @@ class SpotAnswers:
         self.last_row = 0
         self._latest: dict[tuple[int, str, str, str], SpotCheck] = {}
         self.levels: dict[int, dict[str, dict[tuple[str, str], SpotCheck]]] = defaultdict(dict)
+        self.answered: dict[tuple[int, str], set[str]] = defaultdict(set)
+        """The arguments, by level and reviewer."""
 
     def add(self, check: SpotCheck) -> None:
         key = check.level, check.argument, check.label, check.reviewer
@@ -31,6 +33,10 @@ class SpotAnswers:
         own[key[2:]] = latest
         if latest.answer is Answer.CLEARED:
             del own[key[2:]]
+        answered = self.answered[check.level, check.reviewer]
+        answered.add(check.argument)
+        if all(reviewer != check.reviewer for _, reviewer in own):
+            answered.remove(check.argument)
         if not own:
             del self.levels[check.level][check.argument]
 
@@ -133,7 +139,7 @@ def _sizes(judged: LevelCoverage | None, clustered: int) -> dict[Placement | Non
     # rest would then be a stratum that nobody has drawn from, so such filings cannot help.
     if judged is None or len(judged.standing) < clustered:
         return {None: clustered}
-    return dict(Counter[Placement | None](judged.distinct_placements.values()))
+    return {placement: judged.distinct_counts[placement] for placement in judged.distinct_counts}
 
 
 def estimate_spoken_for(

@@ -55,10 +55,11 @@ def _known(study: Study) -> Mapping[str, Filer]:
     return known
 
 
-def filer_for(study: Study, llm: ModelConfig) -> Filer:
-    """The judge that already uses this model, or a new one named after it."""
+def filer_for(study: Study, llm: ModelConfig, name: str = "") -> Filer:
+    """The judge that already uses this model, or a new one, by default named after it."""
     llm = replace(llm, logprobs=False)
-    return next((f for f in _known(study).values() if f.llm == llm), Filer(llm.model, llm))
+    using = (f for f in _known(study).values() if f.llm == llm and name in ("", f.name))
+    return next(using, Filer(name or llm.model, llm))
 
 
 def can_file(study: Study, name: str) -> bool:

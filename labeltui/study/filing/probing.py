@@ -72,8 +72,9 @@ def judges_to_probe(
 
 
 def filers_among(study: Study, judges: Sequence[Judge]) -> list[Filer]:
-    models = (judge.config.llm for judge in judges if judge.config)
-    filers = dict.fromkeys(filer_for(study, llm) for llm in models)
+    filers = (
+        filer_for(study, judge.config.llm, judge.rater.name) for judge in judges if judge.config
+    )
     return [filer for filer in filers if study.store.filings.exist(filer.rater.id)]
 
 

@@ -96,8 +96,7 @@ class SpotSitting:
         if (deck := self.deck) is None:
             return
         answers = coverage.spot_answers(self._study)
-        mine = (own for own in answers.levels[deck.level].values())
-        self.done = sum(any(who == self._reviewer.id for _, who in own) for own in mine)
+        self.done = len(answers.answered[deck.level, self._reviewer.id])
         while self.question is None and self._place < len(deck.order):
             argument = deck.order[self._place]
             if labels := self._to_ask(deck, answers.on(argument, deck.level)):
@@ -137,6 +136,7 @@ class SpotSitting:
         if not (self.deck and (question := self.question)):
             return
         at, level, seconds = now(), self.deck.level, time.monotonic() - self._shown_at
+        blind = self._is_blind(question.argument, level)
         checks = [
             SpotCheck(
                 at=at,
@@ -145,7 +145,7 @@ class SpotSitting:
                 level=level,
                 label=label,
                 answer=Answer.FAILING if place in self.marked else rest,
-                blind=self._is_blind(question.argument, level),
+                blind=blind,
                 seconds=min(seconds, _LONGEST_SECONDS),
             )
             for place, label in enumerate(question.labels)

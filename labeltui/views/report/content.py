@@ -21,7 +21,7 @@ from labeltui.study.core import Study, verdicts_on
 from labeltui.text.catalogue import language, listed, t, tn
 from labeltui.text.page import SIGNS, Block, Note, Span
 from labeltui.text.safe import printable
-from labeltui.views import coverage
+from labeltui.views import coverage, coverage_page
 from labeltui.views.figures import headline, muted, warning
 from labeltui.views.stats import arms, raters, sections
 
@@ -80,7 +80,7 @@ def report_html(study: Study) -> str:
         question=tree.question,
         facts=facts,
         summary=_summary(stats, len(flagged)),
-        coverage=list(coverage.coverage_blocks(stats.coverage)) * stats.coverage.exists,
+        coverage=list(coverage_page.coverage_blocks(stats.coverage)) * stats.coverage.exists,
         scores=list(_scores(stats)),
         flagged=[_flagged_label(stats, entries) for entries in flagged[:_MOST_FLAGGED]],
         left_out=left_out,

@@ -9,7 +9,7 @@ from labeltui.study.comparing import Agreement, Ranking, Statistics
 from labeltui.study.fixing import fix_conflicts
 from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.page import SIGNS, Block, Note, Tone, lay_out
-from labeltui.views import coverage
+from labeltui.views import coverage, coverage_page
 from labeltui.views.ab_tests import ab_statement
 from labeltui.views.contracts import ContractView, contract_views
 from labeltui.views.experiments import stability_blocks
@@ -224,7 +224,7 @@ def status_page(stats: Statistics, *, details: bool) -> Iterator[Block]:
     yield from map(warning, warnings(stats))
     if stats.coverage.exists:
         yield heading(t("Coverage"))
-        yield from coverage.coverage_blocks(stats.coverage)
+        yield from coverage_page.coverage_blocks(stats.coverage)
     for ranking in stats.rankings:
         yield heading(scores_title(ranking))
         yield from arms.ranking_blocks(ranking)

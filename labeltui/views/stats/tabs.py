@@ -55,7 +55,7 @@ def show_tab(
         StatsTab.SETS: lambda found: sections.criteria_page(found, for_sets=True),
         StatsTab.AGREEMENT: sections.agreement_page,
         StatsTab.RATERS: sections.raters_page,
-        StatsTab.COVERAGE: lambda found: views.coverage.coverage_blocks(found.coverage),
+        StatsTab.COVERAGE: lambda found: views.coverage_page.coverage_blocks(found.coverage),
     }
     title, scorer = sections.scope(stats), None
     if not about_raters and tab is not StatsTab.COVERAGE and stats.ranking:

@@ -8,7 +8,7 @@ from typing import TypeVar
 from labeltui import views
 from labeltui.judges.protocol import Judge
 from labeltui.model.errors import UserError
-from labeltui.model.judge import JudgeConfig, ModelConfig
+from labeltui.model.judge import JudgeConfig
 from labeltui.model.lineup import Subject
 from labeltui.model.rater import Rater
 from labeltui.study import comparing, filing, judging
@@ -78,12 +78,12 @@ class Runs:
 
         _JudgeRun(self, report).begin(prepare)
 
-    def measure_coverage(self, llm: ModelConfig, level: int | None) -> None:
+    def measure_coverage(self, config: JudgeConfig, level: int | None) -> None:
         def report(_: None) -> None:
             def blocks(study: Study) -> list[Block]:
                 found = comparing.coverage_report(study, level=level)
                 # No label shows on this screen unasked, so that a reviewer stays blind.
-                return list(views.coverage.coverage_blocks(found, with_labels=False))
+                return list(views.coverage_page.coverage_blocks(found, with_labels=False))
 
             self.screen.compute(blocks, partial(self._present, t("Coverage")), "coverage")
 
@@ -91,7 +91,9 @@ class Runs:
 
         def prepare(study: Study) -> PaidWork[None]:
             arms = filing.arms_to_measure(study, (), level)
-            plan = filing.plan_filing(study, [filing.filer_for(study, llm)], arms, level)
+            plan = filing.plan_filing(
+                study, [filing.filer_for(study, config.llm, config.name)], arms, level
+            )
             paid.warnings = list(views.coverage.plan_warnings(plan))
             return plan.work(study)
 

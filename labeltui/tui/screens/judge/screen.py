@@ -232,7 +232,7 @@ class JudgeScreen(StudyScreen):
         self._runs.probe(self._chosen(), self._level)
 
     def action_coverage(self) -> None:
-        self._runs.measure_coverage(self._config().llm, self._level)
+        self._runs.measure_coverage(self._config(), self._level)
 
     def action_repeat(self) -> None:
         repeat = partial(self._runs.repeat, self._config(), self._subjects)

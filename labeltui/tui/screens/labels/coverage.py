@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 
+from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
@@ -13,7 +14,7 @@ from labeltui.model.lineup import Entry
 from labeltui.model.tree import Arm, Cluster
 from labeltui.study import certifying, coverage, fixing, improving
 from labeltui.study.core import Study
-from labeltui.text.catalogue import later, t, tn
+from labeltui.text.catalogue import later, sentences, t, tn
 from labeltui.text.wrap import clip
 from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import Palette
@@ -115,10 +116,15 @@ class ArmCoverage:
         notes = [t("Of {k:,} filed.", k=own.asked)] * (own.asked < own.size)
         if others := own.filed_under - own.own_filed_under:
             notes.append(t("Draws {n:,} from other clusters.", n=others))
-        note = " ".join(notes)
-        if (whole := Text.assemble(line, (note, palette.muted))).cell_len <= width:
-            return [whole]
-        return [line, *paragraph(note, width, palette.muted)] if note else [line]
+        while notes and line.cell_len + cell_len(notes[0]) <= width:
+            line.append(f"{notes.pop(0)} ", palette.muted)
+        if own.lost:
+            hint = t(
+                "{press[labels.evidence]} lists the missed ones. "
+                "{press[labels.improve]} asks an LLM for better labels."
+            )
+            notes.append(hint)
+        return [line, *paragraph(sentences(notes), width, palette.muted)] if notes else [line]
 
     def misses(self, entry: Entry) -> ArgumentFilter | None:
         """The arguments that were not found under a label, in groups by where they were filed."""

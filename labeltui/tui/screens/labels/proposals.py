@@ -4,17 +4,21 @@ from collections.abc import Callable, Sequence
 
 from rich.text import Text
 
-from labeltui.model.tree import Label
+from labeltui.model.lineup import Entry
+from labeltui.model.tree import Arm, Label
 from labeltui.study import fixing, improving
 from labeltui.study.improving import OpenProposal
 from labeltui.text.catalogue import t
+from labeltui.tui.jobs import Command, do_nothing
 from labeltui.tui.keymap import footer, key, keys
+from labeltui.tui.screen import StudyScreen
+from labeltui.tui.screens.labels.measuring import improve_arm
 from labeltui.tui.widgets import Dialog, Lines, in_columns, paragraph, titled
 from labeltui.tui.widgets.evidence import Evidence, evidence_for
 from labeltui.tui.widgets.results import block_lines
 from labeltui.views import proposals
 
-EditProposal = Callable[[OpenProposal, Callable[[Label], None]], object]
+EditProposal = Callable[[Entry, Label, Callable[[Label], None]], object]
 # The frame, the keys, the figures and notes, and a little of the arguments.
 _LINES_AROUND = 16
 
@@ -101,7 +105,7 @@ class ProposalsDialog(Dialog[bool]):
         self._take()
 
     def action_edit(self) -> None:
-        self._edit(self._offer, self._take)
+        self._edit(self._offer.entry, self._offer.label, self._take)
 
     def action_reject(self) -> None:
         improving.reject_proposal(self.study, self.reviewer, self._offer)
@@ -124,3 +128,23 @@ class ProposalsDialog(Dialog[bool]):
 
     def action_scroll(self, lines: int) -> None:
         self._evidence.arguments.scroll_lines(lines)
+
+
+def offer_proposals(
+    screen: StudyScreen, arm: Arm, level: int | None, edit: EditProposal, closed: Command
+) -> None:
+    """Show the proposals that wait. If there are none, ask an LLM for some first."""
+
+    def look(otherwise: Command) -> None:
+        def show(offers: Sequence[OpenProposal]) -> None:
+            if not offers:
+                otherwise()
+            elif screen.is_active:
+                screen.app.ask(ProposalsDialog(offers, edit), do_nothing, closed)
+            else:
+                screen.notify(t("New labels are proposed. See them on the Labels screen."))
+
+        screen.compute(lambda study: improving.open_proposals(study, arm, level), show, "offers")
+
+    none = t("Every label speaks for nearly all of its arguments, or has had a proposal.")
+    look(lambda: improve_arm(screen.app, arm, level, lambda: look(lambda: screen.notify(none))))

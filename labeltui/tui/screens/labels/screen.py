@@ -15,12 +15,11 @@ from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater, Role
 from labeltui.model.tree import Arm, Label, Origin
 from labeltui.model.verdict import Verdict
-from labeltui.study import coverage, fixing, improving, judging
+from labeltui.study import coverage, fixing, judging
 from labeltui.study.core import StandingVerdict, flags_on
 from labeltui.study.fixing import LabelFilter, LabelState, RankedLabel, RivalFix
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.wrap import clip
-from labeltui.tui.jobs import do_nothing
 from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.labels import drawing
@@ -55,9 +54,9 @@ class LabelsScreen(StudyScreen):
         footer("f", "fix", "Fix"),
         footer("o", "fine", "It is fine"),
         footer("u", "undo", "Undo"),
+        footer("w", "write_back", "Write back"),
         footer("m", "measure", "Coverage"),
         footer("i", "improve", "Improve"),
-        footer("w", "write_back", "Write back"),
         footer("slash", "search", "Search"),
         footer("a", "arm", "Arm"),
         footer("r", "raters", "Raters"),
@@ -136,7 +135,7 @@ class LabelsScreen(StudyScreen):
         self._reveal_all(self._raters, lambda: self._show(keep_order))
 
     def _show(self, keep_order: bool) -> None:
-        rated = any(item.state is not LabelState.UNRATED for item in self._all)
+        was_listed, was_rated = bool(self._all), _any_rated(self._all)
         arm, at = self._arm, self._item
         same_arm, self._shown_arm = self._shown_arm.id == arm.id, arm
         self._coverage = self._coverage if same_arm else ArmCoverage()
@@ -144,7 +143,7 @@ class LabelsScreen(StudyScreen):
         self._all = fixing.rank_labels(self.study, arm, self._raters)
         fresh = {item.cluster.key: item for item in self._all}
         # Keep the order while the user fixes labels, but sort when the first verdicts arrive.
-        if keep_order and rated and same_arm:
+        if keep_order and was_listed and same_arm and (was_rated or not _any_rated(self._all)):
             self._items = [fresh[item.cluster.key] for item in self._items]
         else:
             at = at if keep_order and not same_arm else None
@@ -295,27 +294,9 @@ class LabelsScreen(StudyScreen):
         measure_arm(self.app, self._shown_arm, self._filter.level, partial(self._use_filer, ""))
 
     def action_improve(self) -> None:
-        from labeltui.tui.screens.labels.measuring import improve_arm
-        from labeltui.tui.screens.labels.proposals import ProposalsDialog
+        from labeltui.tui.screens.labels.proposals import offer_proposals
 
-        arm, level = self._shown_arm, self._filter.level
-
-        def look(otherwise: Callable[[], object]) -> None:
-            def show(offers: "list[improving.OpenProposal]") -> None:
-                if not offers:
-                    otherwise()
-                elif self.is_active:
-                    dialog = ProposalsDialog(
-                        offers, lambda o, save: self._edit(o.entry, o.label, save)
-                    )
-                    self.app.ask(dialog, do_nothing, self._fixed)
-                else:
-                    self.notify(t("New labels are proposed. See them on the Labels screen."))
-
-            self.compute(lambda study: improving.open_proposals(study, arm, level), show, "offers")
-
-        none = t("Every label speaks for nearly all of its arguments, or has had a proposal.")
-        look(lambda: improve_arm(self.app, arm, level, lambda: look(lambda: self.notify(none))))
+        offer_proposals(self, self._shown_arm, self._filter.level, self._edit, self._fixed)
 
     def _use_filer(self, name: str) -> None:
         self._filer = name
@@ -413,3 +394,7 @@ class LabelsScreen(StudyScreen):
 
     def action_detail(self, way: str) -> None:
         self._detail.action_page(-1 if way == "up" else 1)
+
+
+def _any_rated(items: Iterable[RankedLabel]) -> bool:
+    return any(item.state is not LabelState.UNRATED for item in items)

@@ -38,7 +38,7 @@ def question_asked(sitting: SpotSitting) -> str:
         return ""
     if len(sitting.question.labels) == 1:
         return t("Does this label speak for it?")
-    return t("Which labels do not speak for it? Press their numbers, then {press[spot.yes]}.")
+    return t("Which labels do not speak for it? Press their numbers, then {press[spot.rest_do]}.")
 
 
 def argument_lines(sitting: SpotSitting, palette: Palette, width: int) -> list[Text]:
@@ -79,11 +79,11 @@ def range_lines(
     for arm in arms:
         own = by_arm.get(arm.id)
         span = Span(own.interval.low, own.share, own.interval.high) if own else Span(0, 0, 1)
+        plot = draw_interval(span, Scale(0, 1), room) if own else f"├{'─' * (room - 2)}┤"
+        before, drawn, after = plot.partition(plot.strip())
         line = Text(pad(arm.name, names) + " " * several)
-        for cell in draw_interval(span, Scale(0, 1), room) if own else f"├{'─' * (room - 2)}┤":
-            line.append(
-                "·" if cell == " " else cell, palette.border if cell == " " else palette.accent
-            )
+        line.append("·" * len(before), palette.border).append(drawn, palette.accent)
+        line.append("·" * len(after), palette.border)
         ends = f"{percent(span.low)}-{percent(span.high)}"
         lines.append(line.append(f" {ends:>9} ±{(span.high - span.low) * 50:.0f}"))
     if several:

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from importlib import import_module
 
 from textual import events, on
+from textual.timer import Timer
 from textual.widget import Widget
 
 from labeltui.model.verdict import Answer
@@ -19,6 +20,7 @@ from labeltui.tui.widgets import Lines, Page, titled
 
 # The two bars, the status, three titles and two lines of the argument.
 _LINES_OF_FRAME = 8
+_RANGES_DELAY = 0.02
 
 
 class SpotScreen(StudyScreen):
@@ -33,6 +35,8 @@ class SpotScreen(StudyScreen):
     BINDINGS = keys(
         "spot",
         *(footer(str(n), f"mark({n})", "Mark") for n in range(1, MOST_SIDE_BY_SIDE + 1)),
+        footer("enter,y", "rest_do", "The others do"),
+        footer("n", "none_does", "None does"),
         footer("y,enter", "yes", "Speaks for it"),
         footer("n", "no", "Does not"),
         footer("minus", "unsure", "Unsure"),
@@ -49,6 +53,7 @@ class SpotScreen(StudyScreen):
         self._ranges_for: object = None
         self._keys_for: object = None
         self._found: Sequence[coverage.PeopleCoverage] = ()
+        self._ranges_due: Timer | None = None
         self._label_room = 0
         self._status = Lines(id="status")
         self._argument = Page(id="argument", classes="pane", focusable=False)
@@ -68,7 +73,9 @@ class SpotScreen(StudyScreen):
         labels = len(self.sitting.question.labels) if self.sitting.question else 0
         if action == "mark":
             return labels > 1 and parameters[0] in range(labels + 1)
-        return bool(labels) or action not in ("yes", "no", "unsure")
+        one, several = labels == 1, labels > 1
+        needs = {"yes": one, "no": one, "rest_do": several, "none_does": several}
+        return (needs | {"unsure": one or several}).get(action, True)
 
     def study_changed(self) -> None:
         level = self._level = self._level if self._level in reviewing.spot_levels(self.study) else 1
@@ -119,12 +126,15 @@ class SpotScreen(StudyScreen):
             self._keys_for = labels
             titled(self._labels, drawing.question_asked(sitting))
             self.refresh_bindings()
-        self._update_ranges()
+        # The next argument is painted first, and a burst of keys updates the ranges once.
+        if self._ranges_due is None:
+            self._ranges_due = self.set_timer(_RANGES_DELAY, self._update_ranges)
 
     def _draw_labels(self) -> None:
         self._labels.write(partial(drawing.label_lines, self.sitting, self.palette))
 
     def _update_ranges(self) -> None:
+        self._ranges_due = None
         sitting, level, in_steps = self.sitting, self._level, self._in_steps
         step = sitting.done // drawing.STEP if in_steps else sitting.question
         if sitting.deck is None or (wanted := (step, not sitting.question)) == self._ranges_for:
@@ -153,6 +163,8 @@ class SpotScreen(StudyScreen):
 
     def action_no(self) -> None:
         self._answer(Answer.FAILING)
+
+    action_rest_do, action_none_does = action_yes, action_no
 
     def action_unsure(self) -> None:
         self._answer(Answer.UNSURE)

@@ -30,6 +30,7 @@ from labeltui.study import housekeeping
 from labeltui.study.core.rubrics import find_rubric, rubric_names, use_rubric
 from labeltui.study.core.study import Study
 from labeltui.study.fixing import fixes
+from labeltui.study.improving import add_sample_coverage
 from labeltui.study.judging.builtin import run_builtin
 from labeltui.tui.app import LabelApp
 from labeltui.tui.keymap import all_actions
@@ -43,12 +44,15 @@ from tests.tui.driver import Driver
 _EPISODE = 150
 # Each stretch of random keys starts on a screen, or in a dialog that they would seldom reach.
 _OPENINGS = [
-    *((screen, "") for screen in ("review", "labels", "judge", "stats", "ab", "load")),
+    *((screen, "") for screen in ("review", "spot", "labels", "judge", "stats", "ab", "load")),
     ("review", "c"),
     ("review", "g"),
     ("review", "colon =settle enter y"),
     ("labels", "f"),
     ("labels", "w enter"),
+    ("labels", "i"),
+    ("labels", "i e"),
+    ("stats", "8"),
     ("judge", "down e"),
     ("judge", "down e down enter"),
     ("judge", "down d down enter y"),
@@ -68,7 +72,7 @@ _ROOT = Path(__file__).parent.parent
 
 
 def prepare(folder, server):
-    """Two trees, fixes, an LLM judge in two versions, and reviewers who disagree."""
+    """Two trees, fixes, filings, an LLM judge in two versions, and reviewers who disagree."""
     shutil.copytree(SAMPLES / "en", folder / "en")
     rows = "".join(f"Remark {n} about topic {n % 3},Topic {n % 3},T{n % 3}\n" for n in range(12))
     (folder / "other.csv").write_text(f"text,label_a,label_b\n{rows}")
@@ -82,6 +86,7 @@ def prepare(folder, server):
         arm = study.lineup.arms[0]
         fixes.fix_label(study, simulated_reviewer(study), arm, subjects[0].key, Label("Fixed"))
         run_builtin(study)
+        add_sample_coverage(study, SAMPLES / "en-coverage.json")
     for seed in (1, 2):
         where = "--model", "small", "--base-url", server.url, "--price", 1, 2
         labeltui("judge", path, *where, "--seed", seed, "--yes")

@@ -38,7 +38,7 @@ def question_asked(sitting: SpotSitting) -> str:
         return ""
     if len(sitting.question.labels) == 1:
         return t("Does this label speak for it?")
-    return t("Which labels do not speak for it? Press their numbers, then {press[spot.rest_do]}.")
+    return t("Which labels do not speak for it? Mark them by number, then {press[spot.rest_do]}.")
 
 
 def argument_lines(sitting: SpotSitting, palette: Palette, width: int) -> list[Text]:

@@ -137,8 +137,10 @@ def improvement_for(
 def _next_step(offers: int, accepted: int, *, asked: bool) -> str:
     if accepted:
         return tn(
-            "{n} is now a fix. `labeltui apply` writes fixes back to the report.",
-            "{n} are now fixes. `labeltui apply` writes fixes back to the report.",
+            "{n} is now a fix. `labeltui apply` writes it to a kouchou-ai report; for another "
+            "tool, use `labeltui export STUDY fixes`.",
+            "{n} are now fixes. `labeltui apply` writes them to a kouchou-ai report; for another "
+            "tool, use `labeltui export STUDY fixes`.",
             accepted,
         )
     if offers:

@@ -22,9 +22,10 @@ class _Row(JsonModel):
 def recognises(source: Source) -> bool:
     first = next(iter(source.json), None) if isinstance(source.json, list) else source.json
     keys = first.keys() if isinstance(first, dict) else set()
-    # Without a rater, a file that has the texts is a table of clusters.
-    names_one = keys >= {"rater", "argument"} or keys <= _Row.model_fields.keys() - {"argument"}
-    return "cluster_ids" in keys and names_one and bool(keys & {"level", "rater"})
+    # With other keys and no rater, or with its columns named, it is a table of clusters.
+    is_plain = keys >= {"rater", "argument"} or keys <= _Row.model_fields.keys()
+    has_filings = "cluster_ids" in keys and is_plain and bool(keys & {"level", "rater"})
+    return has_filings and not source.columns.names
 
 
 def read(source: Source) -> list[FilingRow]:

@@ -72,6 +72,12 @@ class Table:
     """The columns of words. The others hold figures, and are aligned to the right."""
     links: Mapping[TableCell, object] = field(default_factory=dict)
     """What some cells open when they are chosen."""
+    in_percent: bool = False
+    """How the ends of the plot are written."""
+
+    @property
+    def scale_ends(self) -> list[str]:
+        return [f"{end:.0%}" if self.in_percent else f"{end:.1f}" for end in self.scale]
 
     @property
     def plot_column(self) -> int | None:
@@ -150,8 +156,8 @@ def _table(table: Table, width: int, cursor: TableCell | None) -> Iterator[Line]
     if (plot := table.plot_column) is not None:
         size = min(max(width - _natural_width(rows), _PLOT_WIDTHS[0]), _PLOT_WIDTHS[1])
         scale = table.scale
-        start = f"{scale.low:.1f}"
-        rows[0][plot] = start + f"{scale.high:.1f}".rjust(size - len(start))
+        start, end = table.scale_ends
+        rows[0][plot] = start + end.rjust(size - len(start))
         for row, cells in zip(rows[1:], table.rows, strict=True):
             if isinstance(span := cells[plot], Span):
                 row[plot] = draw_interval(span, scale, size)

@@ -33,7 +33,10 @@ def do_nothing(*_: object) -> None:
 
 
 def still_running() -> UserError:
-    return UserError(t("Something is still running."), t("Wait for it, or cancel it first."))
+    return UserError(
+        t("Something is still running."),
+        t("Wait for it, or cancel it with {press[app.cancel_jobs]}."),
+    )
 
 
 @dataclass(eq=False)

@@ -68,8 +68,8 @@ def doubts(measured: coverage.LevelCoverage) -> Iterator[str]:
         )
     if measured.near_chance:
         yield t(
-            "This is close to guessing: {judge} named {chance} of the labels for each argument, "
-            "so naming them at random would score {chance}.",
+            "This is close to guessing: naming as many labels as {judge} did, but at random, "
+            "would score {chance}.",
             judge=measured.filer.name,
             chance=percent(measured.chance),
         )
@@ -83,20 +83,20 @@ def doubts(measured: coverage.LevelCoverage) -> Iterator[str]:
         draws_most = 2 * own.filed_under > measured.asked >= 4 * own.own_filed_under
         if draws_most and len(measured.by_cluster) >= _CATCH_ALL_AMONG and not measured.near_chance:
             yield t(
-                "The label of {id} is a catch-all: {n:,} arguments were filed under it, and only "
-                "{k:,} of them are its own.",
+                "The label of cluster {id} is a catch-all: {n:,} arguments were filed under it, "
+                "and only {k:,} of them are its own.",
                 id=measured.arm.cluster_ids[key],
                 n=own.filed_under,
                 k=own.own_filed_under,
             )
     if measured.predating:
         yield t(
-            "{count} filings were made before a label changed.",
+            "{count} filings were made before the labels last changed, so the figure is rough.",
             count=k_of_n(measured.predating, measured.asked),
         )
     if "sizes" in measured.arm.made:
         yield t("The source lists only typical arguments, which fit better than the rest.")
-    elif measured.is_sample:
+    elif measured.is_sample and not measured.predating:
         yield t(
             "{count} arguments were filed, and each stands for others of its cluster.",
             count=k_of_n(measured.asked, measured.clustered),
@@ -132,7 +132,8 @@ def overlaps(gaps: Iterable[comparing.CoverageGap]) -> Iterator[str]:
     for level, own in groupby(overlapping, lambda gap: gap.a.level):
         pairs = [f"{gap.a.arm.name} / {gap.b.arm.name}" for gap in own]
         yield t(
-            "On level {level} these ranges overlap, so the figures alone name no winner: {pairs}.",
+            "On level {level} these ranges overlap: {pairs}. Only a test argument by argument can "
+            "tell them apart.",
             level=level,
             pairs=listed(pairs[:3])
             + (" " + t("and {n} more", n=len(pairs) - 3)) * (len(pairs) > 3),
@@ -203,7 +204,7 @@ def leads(gaps: Sequence[comparing.CoverageGap]) -> Iterator[str]:
                 first, second = (gap.a.arm, gap.b.arm)[:: test.lead]
                 winners.setdefault(first.name, []).append(second)
     for name, others in ahead.items():
-        yield t("{a} speaks for more of these arguments than {b}.", a=name, b=names(others))
+        yield t("Argument by argument, {a} speaks for more than {b}.", a=name, b=names(others))
     if sum(map(len, ahead.values())) < len(gaps):
         yield t("Any other gap may be luck.") if ahead else t("Every gap may be luck.")
     for name, others in better.items():

@@ -68,7 +68,7 @@ def _table(measured: Sequence[coverage.LevelCoverage]) -> Table:
         for group in alike.values()
         for each in group[:1]
     ]
-    return Table([*header, *[t("Left out")] * left_out, t("Chance")], rows)
+    return Table([*header, *[t("Left out")] * left_out, t("Chance")], rows, in_percent=True)
 
 
 def _losers(measured: Sequence[coverage.LevelCoverage]) -> Iterator[Block]:
@@ -81,7 +81,9 @@ def _losers(measured: Sequence[coverage.LevelCoverage]) -> Iterator[Block]:
     rows, links = [], {}
     for row, ((key, text), (arm, own)) in enumerate(list(found.items())[:_LOSERS]):
         cluster = f"{arm.name} " * several + arm.cluster_ids[key]
-        rows.append([cluster, k_of_n(own.lost, own.size), text or t("(no label)")])
+        lost = k_of_n(own.lost, own.size)
+        lost = t("about {share}", share=lost) if own.asked < own.size else lost
+        rows.append([cluster, lost, text or t("(no label)")])
         links[row, 0] = LabelLink(key, arm)
     if rows:
         yield heading(t("The labels that lose the most arguments"))
@@ -114,7 +116,9 @@ def people_table(people: Sequence[coverage.PeopleCoverage]) -> Table:
         [each.arm.name, str(each.level), f"{each.answered:,}", *_span(each.share, each.interval)]
         for each in people
     ]
-    return Table([t("Arm"), t("Level"), t("Answers"), t("Spoken for"), "", t("Range")], rows)
+    return Table(
+        [t("Arm"), t("Level"), t("Answers"), t("Spoken for"), "", t("Range")], rows, in_percent=True
+    )
 
 
 def coverage_blocks(
@@ -143,7 +147,8 @@ def coverage_blocks(
     if report.measured and report.people:
         text = t(
             "People see an argument with its own label, which is an easier test than finding it "
-            "among all. Their figure is usually the higher one, and is not the same measure."
+            "among all. Their figure is usually the higher one, and is not the same measure. It "
+            "is adjusted by how the judge filed the arguments that were not checked."
         )
         yield muted(text)
 

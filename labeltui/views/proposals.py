@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from labeltui.study import calling, improving
-from labeltui.text.catalogue import sentences, t, tn
+from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Tone
-from labeltui.views.figures import heading, headline, k_of_n, muted, percent
+from labeltui.views.figures import heading, headline, k_of_n, muted, percent, warning
 from labeltui.views.runs import written_lines
 
 
@@ -107,6 +107,9 @@ def proposal_blocks(
             yield muted(f"  {facts}")
         yield muted(offer.label.description)
         yield gain_note(offer)
+    if broad := [each.entry.cluster_id or "" for each in accepted if draws_others(each.result)]:
+        yield heading(t("Worth a second look"))
+        yield warning(t("Accepted, but perhaps too broad: {ids}.", ids=listed(broad)))
 
 
 def proposals_data(

@@ -44,11 +44,20 @@ def lineup_words(lineup: Lineup) -> str:
 
 
 def reviewer_table(progress: list["reviewing.ReviewerProgress"]) -> list[list[str]]:
-    rows = [[t("Reviewer"), t("Finished"), t("Begun"), t("Pace"), t("Attributes")]]
+    rows = [[t("Reviewer"), t("Finished"), t("Begun"), t("Pace"), t("Spot check"), t("Attributes")]]
     for each in progress:
         seconds = each.seconds
         pace = t("{seconds:.0f} s a cluster", seconds=seconds) if seconds else t("not yet known")
         attributes = listed(f"{key}={value}" for key, value in each.reviewer.config.items())
         finished = t("{k} of {n}", k=each.finished, n=each.total)
-        rows.append([each.reviewer.name, finished, str(each.begun), pace, attributes])
+        rows.append(
+            [
+                each.reviewer.name,
+                finished,
+                str(each.begun),
+                pace,
+                f"{each.spot_checks:,}",
+                attributes,
+            ]
+        )
     return rows

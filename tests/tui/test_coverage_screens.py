@@ -59,7 +59,7 @@ async def test_the_editor_shows_misses_first_and_measures_a_wording(town, filed)
 
 async def test_proposals_are_accepted_edited_rejected_and_undone(town, filed):
     async with running(town) as ui:
-        await ui.press("i", "end", "enter", "y")
+        await ui.press("i", "enter", "y")
         assert re.search(r"buses +│ buses and bikes", ui.text) and "15 characters" in ui.text
         await ui.press("n")
         assert "too small" in ui.text

@@ -107,13 +107,13 @@ class LevelCoverage:
 
     @cached_property
     def chance(self) -> float:
-        """The share of the labels that the judge named for an argument, on average."""
-        return self._mean(each.filing.chance for each in self.placed)
+        """The `share` of a judge that named as many labels for each argument, but at random."""
+        among = self._mean(each.filing.chance for each in self.placed)
+        return among * self.clustered / self.arguments
 
     @property
     def near_chance(self) -> bool:
-        """Only clustered arguments are filed, so only they are held against chance."""
-        return self.share * self.arguments / self.clustered < 2 * self.chance
+        return self.share < 2 * self.chance
 
     @cached_property
     def interval(self) -> Interval:

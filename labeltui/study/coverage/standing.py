@@ -81,20 +81,28 @@ def label_list(study: Study, list_id: str) -> LabelList:
 
 
 def standing_filings(study: Study, filer: Rater, labels: LevelLabels) -> dict[str, StandingFiling]:
-    """By argument: its filing under the present labels, else the latest under its own label."""
+    """By argument: its filing under the present labels, else under the most alike.
+
+    One that offered the argument's own label as it now reads goes before any that did not.
+    """
     layout, standing = labels.layout, dict[str, StandingFiling]()
 
-    def rank(filing: StandingFiling) -> tuple[bool, bool, Filed]:
-        return filing.filed.label_list == labels.now.id, not filing.outdated, filing.filed
+    differences: dict[str, int] = {}
+
+    def rank(filing: StandingFiling) -> tuple[bool, int, int]:
+        # Of two that are as alike, the earlier stays, so that figures do not drift.
+        return not filing.outdated, -differences[filing.filed.label_list], -filing.filed.at
 
     for list_id, filings in filing_sheet(study, filer).by_list.items():
         if (owners := labels.owners(shown := label_list(study, list_id))) is None:
             continue
         changed = labels.changed_since(shown)
+        differences[list_id] = len(set(shown.labels).symmetric_difference(labels.now.labels))
         for argument, filed in filings.items():
             if argument in layout.seats:
                 named = [key for pick in filed.picks for key in owners[pick]]
                 outdated = bool(changed) and not changed.isdisjoint(layout.clusters_of(argument))
                 new = StandingFiling(named, len(filed.picks) / filed.offered, filed, outdated)
-                standing[argument] = max(standing.get(argument, new), new, key=rank)
+                if argument not in standing or rank(new) > rank(standing[argument]):
+                    standing[argument] = new
     return standing

@@ -69,11 +69,17 @@ def import_filings(study: Study, rows: Sequence[FilingRow]) -> Counter[str]:
     """Add all of the rows or none. Returns how many were new, by judge."""
     by_name: dict[str, dict[_Key, Filing]] = defaultdict(dict)
     targets: dict[tuple[str, int], FilingTarget] = {}
+    said: dict[object, Sequence[int]] = {}
     with study.store.writing():
         for row in rows:
             if (row.arm, row.level) not in targets:
                 targets[row.arm, row.level] = _target(study, row)
             filing = targets[row.arm, row.level].filing(row)
+            same = row.rater, row.arm, row.level, row.text, row.source_id
+            if said.setdefault(same, filing.picks) != filing.picks:
+                raise UserError(
+                    t("{where}: this argument is filed twice, differently.", where=row.where)
+                )
             # Arms that share a level repeat its filings, as does a text that was given twice.
             by_name[row.rater].setdefault((filing.label_list, filing.argument), filing)
         study.store.label_lists.add(target.label_list for target in targets.values())

@@ -50,7 +50,7 @@ def unanswered(study: Study, arm: Arm) -> list[Proposal]:
 
 
 def open_proposals(study: Study, arm: Arm, level: int | None = None) -> list[OpenProposal]:
-    """Those for the labels that lose the most arguments come first."""
+    """Those that gain come first, and among them those for the labels that lose the most."""
     current, found = fixing.with_fixes(study, arm), []
     lineup = next(each for each in study.lineups() if each.tree.id == arm.tree)
     for proposal in unanswered(study, arm):
@@ -63,7 +63,7 @@ def open_proposals(study: Study, arm: Arm, level: int | None = None) -> list[Ope
             found.append(
                 OpenProposal(proposal, arm, entry, filer, result, now.by_cluster[key].lost)
             )
-    return sorted(found, key=lambda each: -each.lost)
+    return sorted(found, key=lambda each: (not each.gains, -each.lost))
 
 
 def accept_proposal(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from labeltui.model.errors import UserError
 from labeltui.model.rater import Rater, Role
+from labeltui.study import coverage
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 
@@ -45,6 +46,7 @@ class ReviewerProgress(NamedTuple):
     total: int
     seconds: float | None
     """The median time spent on a finished cluster."""
+    spot_checks: int
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -54,12 +56,14 @@ class ReviewerProgress(NamedTuple):
             "begun": self.begun,
             "clusters": self.total,
             "median_seconds": self.seconds,
+            "spot_checks": self.spot_checks,
         }
 
 
 def reviewer_progress(study: Study) -> list[ReviewerProgress]:
     lineup, criteria = study.lineup, len(study.rubric.label_criteria)
     clusters, result = lineup.clusters(), []
+    spot_checked = coverage.spot_answers(study).answered
     for reviewer in list_reviewers(study):
         sheet = study.sheet(reviewer)
         answered = {
@@ -71,5 +75,7 @@ def reviewer_progress(study: Study) -> list[ReviewerProgress]:
         begun = sum(map(any, answered.values())) - len(finished)
         spent = defaultdict(float, study.store.verdicts.seconds_spent(reviewer.id))
         pace = median(spent[key] for key in finished) if finished else None
-        result.append(ReviewerProgress(reviewer, len(finished), begun, len(clusters), pace or None))
+        checked = sum(len(own) for (_, who), own in spot_checked.items() if who == reviewer.id)
+        counts = len(finished), begun, len(clusters)
+        result.append(ReviewerProgress(reviewer, *counts, pace or None, checked))
     return result

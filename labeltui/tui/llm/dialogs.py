@@ -38,6 +38,8 @@ class ModelDialog(Form[ModelConfig]):
     def on_mount(self) -> None:
         if not self._llm.base_url:
             self.call_later(self._choose_endpoint)
+        elif self._llm.model:
+            self.call_later(self._use, self._llm)
 
     def notes(self) -> Sequence[Note]:
         return self._messages

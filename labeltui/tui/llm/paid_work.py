@@ -17,12 +17,14 @@ from labeltui.views.runs import run_summary
 T = TypeVar("T")
 
 
-def ask_model(app: LabelApp, then: Callable[[ModelConfig], object]) -> None:
+def ask_model(
+    app: LabelApp, then: Callable[[ModelConfig], object], suggested: ModelConfig | None = None
+) -> None:
     def chosen(llm: ModelConfig) -> None:
         remember_model(app.study, llm)
         then(llm)
 
-    app.ask(ModelDialog(last_model(app.study)), chosen)
+    app.ask(ModelDialog(suggested or last_model(app.study)), chosen)
 
 
 class PaidRun(Generic[T]):
@@ -43,8 +45,12 @@ class PaidRun(Generic[T]):
         """`prepare` runs on another thread."""
         self.app.jobs.read(BackgroundJob(t("Estimating…")), prepare, self.confirm)
 
-    def begin_with_model(self, prepare: Callable[[Study, ModelConfig], PaidWork[T]]) -> None:
-        ask_model(self.app, lambda llm: self.begin(lambda study: prepare(study, llm)))
+    def begin_with_model(
+        self,
+        prepare: Callable[[Study, ModelConfig], PaidWork[T]],
+        suggested: ModelConfig | None = None,
+    ) -> None:
+        ask_model(self.app, lambda llm: self.begin(lambda study: prepare(study, llm)), suggested)
 
     def confirm(self, work: PaidWork[T]) -> None:
         work.estimate.require_keys()

@@ -31,6 +31,19 @@ def test_a_file_never_changes_what_a_judge_filed_here(town_study, filer, tmp_pat
     assert shares == {"small": 0.75, "small (imported)": 0}
 
 
+def test_a_file_needs_only_the_level_the_text_and_the_clusters(town_study, tmp_path):
+    row = {
+        "level": 1,
+        "argument": "Please mend the dogs, says letter sgod0",
+        "cluster_ids": ["dogs"],
+    }
+    assert (
+        "mine: 1 new filing"
+        in labeltui("import", town_study, write_rows(tmp_path / "mine.jsonl", [row])).stdout
+    )
+    assert "4 of 5 clusters have no filing yet" in measured(town_study)["warnings"][0]
+
+
 def test_clusters_that_a_file_leaves_out_widen_the_range(town_study, tmp_path):
     rows = [{"level": 1, "arg_id": f"id{n}", "cluster_ids": ["buses"]} for n in range(40)]
     labeltui("import", town_study, write_rows(tmp_path / "mine.filings.jsonl", rows))
@@ -46,6 +59,7 @@ def test_clusters_that_a_file_leaves_out_widen_the_range(town_study, tmp_path):
         ({"cluster_ids": None}, "cluster_ids"),
         ({"arg_id": "nobody"}, "no such argument"),
         ({"arg_id": ""}, "needs its `argument`"),
+        ({"cluster_ids": ["dogs"]}, "filed twice, differently"),
         ({"arm": "other"}, "no arm called other"),
         ({"level": 2}, "has no level 2"),
     ],
@@ -91,3 +105,5 @@ def test_copies_share_the_spot_check_and_all_their_work_merges(town_study, filer
     assert (data["coverage"][0]["own"], data["spot_checks"][0]["answered"]) == (75, 20)
     assert measured(town_study, command="improve") == measured(copies[0], command="improve")
     assert len(exported(town_study, "spot-checks")) == 20
+    team = json.loads(labeltui("reviewers", town_study, "--json").stdout)
+    assert [row["spot_checks"] for row in team] == [10, 10]

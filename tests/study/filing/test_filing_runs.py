@@ -72,6 +72,7 @@ def test_unclustered_arguments_count_against_coverage(tmp_path, filer):
     labeltui("import", tmp_path / "s", write_table(tmp_path / "t.csv", left_out=50))
     (level,) = measured(tmp_path / "s", filer)["coverage"]
     assert (level["arguments"], level["unclustered"], level["share"]) == (150, 50, 0.5)
+    assert level["chance"] == pytest.approx(79 / 5 / 150)
     assert level["high"] == pytest.approx(0.8312 * 100 / 150, abs=1e-4)
 
 

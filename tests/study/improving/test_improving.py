@@ -47,6 +47,16 @@ def test_accepting_makes_ordinary_fixes_of_measured_gains_only(town_study, filer
     assert list(improved(town_study, filer)) == ["dogs"]
 
 
+def test_accepting_one_proposal_leaves_the_other_labels_figures_alone(town_study, filer):
+    before = measured(town_study, filer)["labels"]
+    filer.default = filing(
+        lambda text, labels: [x for x in labels if "and" in x and "sesub" in text][:1]
+    )
+    improved(town_study, filer, "--accept")
+    after = [row for row in measured(town_study)["labels"] if row["arm"] == "town+fixes"]
+    assert [row["own"] for row in after[1:]] == [row["own"] for row in before[1:]]
+
+
 def test_a_loss_or_a_catch_all_is_told_and_a_loss_is_not_accepted(town_study, filer):
     filer.default = filing(write=lambda _: {"label": "parks schools roads", "description": ""})
     buses = improved(town_study, filer, "--accept", "--labels", 1)["buses"]

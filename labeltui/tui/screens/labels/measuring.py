@@ -14,6 +14,14 @@ from labeltui.tui.app import LabelApp
 from labeltui.tui.llm.paid_work import PaidRun
 
 
+def _last_filer(app: LabelApp) -> filing.Filer | None:
+    return next(filter(None, map(filing.Filer.of, coverage.filers(app.study).values())), None)
+
+
+def _last_model(app: LabelApp) -> ModelConfig | None:
+    return filer.llm if (filer := _last_filer(app)) else None
+
+
 def measure_arm(app: LabelApp, arm: Arm, level: int | None, then: Callable[[], object]) -> None:
     app.require_idle()
     paid: PaidRun[None] = PaidRun(app, t("Filing"), lambda _: then())
@@ -24,7 +32,7 @@ def measure_arm(app: LabelApp, arm: Arm, level: int | None, then: Callable[[], o
         paid.warnings = list(views.coverage.plan_warnings(plan))
         return plan.work(study)
 
-    paid.begin_with_model(prepare)
+    paid.begin_with_model(prepare, _last_model(app))
 
 
 def improve_arm(app: LabelApp, arm: Arm, level: int | None, then: Callable[[], object]) -> None:
@@ -33,7 +41,7 @@ def improve_arm(app: LabelApp, arm: Arm, level: int | None, then: Callable[[], o
 
     app.require_idle()
     paid: PaidRun[None] = PaidRun(app, t("Improving"), lambda _: then())
-    paid.begin_with_model(prepare)
+    paid.begin_with_model(prepare, _last_model(app))
 
 
 def measure_wording(
@@ -41,8 +49,7 @@ def measure_wording(
 ) -> None:
     """With the judge that filed last, or else with a model that the user chooses."""
     paid = PaidRun(app, t("Filing"), then)
-    last = next(iter(coverage.filers(app.study).values()), None)
-    if filer := last and filing.Filer.of(last):
+    if filer := _last_filer(app):
         paid.begin(lambda study: improving.plan_wording(study, filer, entry, text))
     else:
         paid.begin_with_model(

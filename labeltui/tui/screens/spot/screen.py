@@ -35,7 +35,7 @@ class SpotScreen(StudyScreen):
     BINDINGS = keys(
         "spot",
         *(footer(str(n), f"mark({n})", "Mark") for n in range(1, MOST_SIDE_BY_SIDE + 1)),
-        footer("enter,y", "rest_do", "The others do"),
+        footer("y,enter", "rest_do", "The others do"),
         footer("n", "none_does", "None does"),
         footer("y,enter", "yes", "Speaks for it"),
         footer("n", "no", "Does not"),

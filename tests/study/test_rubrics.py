@@ -38,3 +38,14 @@ def test_a_wrong_rubric_is_refused_with_the_place_and_cause(study, tmp_path, tex
         complaint in labeltui("use", study.path, "--rubric", tmp_path / "bad.yaml", status=2).stderr
     )
     assert list(study.rubrics()) == ["label-quality-v0"]
+
+
+def test_a_rubric_that_another_process_chooses_between_two_reads_is_found(study, monkeypatch):
+    read = study.store.meta.get
+
+    def overtaken(*key):
+        labeltui("use", study.path, "--rubric", "label-quality-v1")
+        return read(*key)
+
+    monkeypatch.setattr(study.store.meta, "get", overtaken)
+    assert study.rubric.version == "label-quality-v1"

@@ -224,9 +224,12 @@ class Study:
 
     @property
     def rubric(self) -> Rubric:
-        return self.recall(
-            "rubric", lambda: self.rubrics()[self.store.meta.get("rubric", DEFAULT_RUBRIC)]
-        )
+        return self.recall("rubric", self._read_rubric)
+
+    def _read_rubric(self) -> Rubric:
+        # The name comes first: another process may add a rubric and choose it between the reads.
+        name = self.store.meta.get("rubric", DEFAULT_RUBRIC)
+        return self.rubrics()[name]
 
     def all_raters(self) -> dict[str, Rater]:
         """Every rater by id, oldest first, with old versions, experiments and retired judges."""

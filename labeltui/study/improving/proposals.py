@@ -52,7 +52,9 @@ def unanswered(study: Study, arm: Arm) -> list[Proposal]:
 def open_proposals(study: Study, arm: Arm, level: int | None = None) -> list[OpenProposal]:
     """Those that gain come first, and among them those for the labels that lose the most."""
     current, found = fixing.with_fixes(study, arm), []
-    lineup = next(each for each in study.lineups() if each.tree.id == arm.tree)
+    lineup = next((each for each in study.lineups() if each.tree.id == arm.tree), None)
+    if lineup is None:  # Retired since it was asked about.
+        return []
     for proposal in unanswered(study, arm):
         key, filer = proposal.subject, study.all_raters()[proposal.rater]
         entry = lineup.entry(lineup.subjects[key], current)

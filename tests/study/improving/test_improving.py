@@ -5,9 +5,10 @@ import pytest
 from labeltui.study.calling.run import Run
 from labeltui.study.core.study import Study, sign_in
 from labeltui.study.filing.filer import Filer
+from labeltui.study.housekeeping.retiring import retire_arm
 from labeltui.study.improving.proposals import open_proposals, reject_proposal
 from labeltui.study.improving.wordings import plan_wording
-from tests.filers import asked_in, filing, measured
+from tests.filers import asked_in, filing, measured, write_table
 from tests.reports import exported, labeltui
 
 
@@ -97,3 +98,13 @@ def test_coverage_is_in_status_and_the_report(town_study, filer):
     for command in (("status", town_study), ("export", town_study, "report")):
         text = labeltui(*command).stdout
         assert "The top-level labels speak for 75% of the arguments" in text and "20 of 40" in text
+
+
+def test_an_arm_that_was_retired_meanwhile_has_no_proposals(town_study, filer, tmp_path):
+    improved(town_study, filer)
+    labeltui("import", town_study, write_table(tmp_path / "other.csv", {"parks": {"parks": 9}}))
+    with Study(town_study) as study:
+        arm = study.arm_named("town")
+        assert open_proposals(study, arm)
+        retire_arm(study, arm)
+        assert open_proposals(study, arm) == []

@@ -7,8 +7,8 @@ import re
 from labeltui.model.verdict import Answer
 from labeltui.study.core.study import sign_in
 from labeltui.study.reviewing.spot_check import SpotSitting, spot_deck
-from tests.endpoint import answers, from_schema
-from tests.reports import labeltui
+from tests.endpoint import answers, completion, from_schema
+from tests.reports import exported, labeltui
 
 # By label, how many of its arguments name each topic. A judge goes by those words.
 TOWN = {
@@ -79,6 +79,20 @@ def measured(study, server=None, *options, command="coverage", status=0):
     """The JSON of `coverage` or `improve`, run against the server if there is one."""
     judge = ("--model", "small", "--base-url", server.url, "--yes") if server else ()
     return json.loads(labeltui(command, study, "--json", *judge, *options, status=status).stdout)
+
+
+def answer_batch(study, path, *options, model="small"):
+    """Export the next requests, answer them and import that. Returns how many there were."""
+    requests = exported(study, "requests", "--model", model, *options)
+    bodies = (completion(r["body"], json.dumps(reply_to(r["body"]))) for r in requests)
+    lines = [
+        json.dumps({"custom_id": request["custom_id"], "response": {"body": body}})
+        for request, body in zip(requests, bodies, strict=True)
+    ]
+    if lines:
+        path.write_text("\n".join(lines))
+        labeltui("import", study, path)
+    return len(lines)
 
 
 def spot_check(study, count, speaks, name="simulated", level=1):

@@ -10,25 +10,17 @@ from dataclasses import replace
 
 import pytest
 
-from labeltui.formats.clustering import output_from_rows
 from labeltui.model.judge import JudgeConfig, ModelConfig
 from labeltui.model.tree import ClusterDraft, Label, build_tree
 from labeltui.study.core.rubrics import use_rubric
 from labeltui.study.judging.judges import current_version, keep_draft
 from tests.builders import make_arm, make_study
-from tests.filers import measured
+from tests.filers import answer_batch, measured, write_table
+from tests.reports import labeltui
 from tests.tui.driver import running
 
 URL, MODEL = os.environ.get("LABELTUI_TEST_BASE_URL"), os.environ.get("LABELTUI_TEST_MODEL")
 ARGUMENTS = ["Buses are too rare at night.", "The bus is always late.", "We need more bus stops."]
-TOPICS = {
-    "Transport": "The night bus stops too early.",
-    "Leisure": "The swimming pool is cold.",
-    "Housing": "My rent has doubled.",
-    "Nature": "Plant more trees.",
-    "Learning": "School meals are poor.",
-    "Safety": "The street lights are broken.",
-}
 
 pytestmark = pytest.mark.skipif(not (URL and MODEL), reason="no real endpoint is named")
 
@@ -62,12 +54,17 @@ async def test_a_run_streams_into_the_judge_screen_and_is_stored(tmp_path):
 
 
 def test_arguments_are_filed_and_a_label_is_proposed_and_measured(tmp_path):
-    # With six labels, even a model that names three each time misses some arguments.
-    rows = [(f"{text} ({n})", topic, topic) for topic, text in TOPICS.items() for n in range(10)]
-    output = output_from_rows(tmp_path / "town.csv", "Rows", rows)
-    make_study(path := tmp_path / "s.labeltui", output.arms, output.tree).close()
-    judge = ("--model", MODEL, "--base-url", URL, "--temperature", 0, "--level", 2, "--yes")
+    server = ("--base-url", URL, "--temperature", 0)
+    judge = ("--model", MODEL, *server, "--yes")
+    few = write_table(tmp_path / "few.csv", {"buses": {"buses": 3}, "parks": {"parks": 3}})
+    labeltui("import", path := tmp_path / "few.labeltui", few)
     (level,) = measured(path, None, *judge)["coverage"]
-    assert level["asked"] == level["own"] + level["elsewhere"] + level["nowhere"] == 60
-    (row,) = measured(path, None, *judge, "--labels", 1, command="improve")["proposals"]
-    assert row["verified"] and row["unseen"] == 5
+    assert level["asked"] == level["own"] + level["elsewhere"] + level["nowhere"] == 6
+
+    # The first filing is scripted, so that a label misses arguments whatever the model is like.
+    more = write_table(tmp_path / "more.csv", {"buses": {"bikes": 10}, "parks": {"parks": 3}})
+    labeltui("import", path := tmp_path / "more.labeltui", more)
+    answer_batch(path, tmp_path / "out.jsonl", "--for", "coverage", *server, model=MODEL)
+    data = measured(path, None, *judge, command="improve")
+    (row,) = data["proposals"]
+    assert (row["verified"], row["unseen"], row["before"], data["calls"]) == (True, 5, 0, 2)

@@ -11,8 +11,9 @@ from labeltui.study.filing.filer import Filer
 from labeltui.study.filing.runs import plan_filing
 from labeltui.study.fixing.fixes import fix_label
 from tests.builders import make_arm, make_study, make_tree
-from tests.endpoint import Endpoint, completion, error, hangs, says
+from tests.endpoint import Endpoint, error, hangs, says
 from tests.filers import (
+    answer_batch,
     asked_in,
     filing,
     first_three,
@@ -20,7 +21,7 @@ from tests.filers import (
     reply_to,
     write_table,
 )
-from tests.reports import exported, labeltui
+from tests.reports import labeltui
 
 
 def counts(row):
@@ -209,20 +210,6 @@ def test_many_labels_are_offered_in_groups(tmp_path, filer, shape):
     groups = {frozenset(asked_in(body)[0].values()) for body in filer.requests}
     assert sum(map(len, groups)) == 130 and {len(group) for group in groups} <= {60, 65, 70}
     assert data["coverage"][0]["share"] == 1 and "groups of neighbours" in data["warnings"][0]
-
-
-def answer_batch(study, path, *options):
-    """Export the next requests, answer them and import that. Returns how many there were."""
-    requests = exported(study, "requests", "--model", "small", *options)
-    bodies = (completion(r["body"], json.dumps(reply_to(r["body"]))) for r in requests)
-    lines = [
-        json.dumps({"custom_id": request["custom_id"], "response": {"body": body}})
-        for request, body in zip(requests, bodies, strict=True)
-    ]
-    if lines:
-        path.write_text("\n".join(lines))
-        labeltui("import", study, path)
-    return len(lines)
 
 
 def test_batch_files_give_what_a_run_gives(town_study, tmp_path):

@@ -66,8 +66,7 @@ def measure(arms: tuple[str, ...], everything: bool, force: bool, **values: Any)
             raise UserError(t("These options are for a judge."), t("Name one with --model."))
         report = comparing.coverage_report(study, chosen, args.level, judges)
         if args.as_json:
-            spent = args.run.spending.as_json() | {"failed": len(args.run.failures)}
-            show_json(views.coverage_json.coverage_data(report) | spent)
+            show_json(views.coverage_json.coverage_data(report) | args.run.as_json())
         elif report.measured or args.run.complete:
             show_blocks(views.coverage_page.coverage_blocks(report))
     args.run.raise_if_stopped()
@@ -110,8 +109,7 @@ def improve(arm: str | None, most: int | None, accept: bool, **values: Any) -> N
             reviewer = core.sign_in(study, options.current_reviewer())
             accepted = improving.accept_gains(study, reviewer, offers)
         if args.as_json:
-            spent = args.run.spending.as_json() | {"failed": len(args.run.failures)}
-            show_json(views.proposals.proposals_data(offers, accepted) | spent)
+            show_json(views.proposals.proposals_data(offers, accepted) | args.run.as_json())
         elif offers or args.run.complete:
             show_blocks(views.proposals.proposal_blocks(offers, accepted))
             tell(_next_step(len(offers), len(accepted), asked=name is not None))

@@ -108,7 +108,7 @@ def _report(study: core.Study, plan: judging.RunPlan, run: calling.Run, *, as_js
             tell(t("Add --all-trees to judge the other trees too."))
         tell_all(views.judges.judge_warnings(study, rater))
     if as_json:
-        show_json({"judges": rows, **run.spending.as_json(), "failed": len(run.failures)})
+        show_json({"judges": rows, **run.as_json()})
 
 
 @subcommand(

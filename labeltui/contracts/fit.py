@@ -12,9 +12,8 @@ from typing import NamedTuple
 from labeltui.contracts.history import ClusterAnswer, History
 from labeltui.contracts.schema import FIT_RUBRIC, LabelKey, Schema
 from labeltui.model.activity import Step, Visit
-from labeltui.model.filing import SpotCheck, unit_key
+from labeltui.model.filing import SpotCheck, spoken_for_by, unit_key
 from labeltui.model.ids import digest
-from labeltui.model.verdict import Answer
 from labeltui.text.catalogue import later, reworded
 
 _FOR_ARGUMENTS = later(
@@ -93,10 +92,9 @@ class SpotHistory(History):
         values, used = {}, list[SpotCheck]()
         for label in labels:
             given = [checks.get(part) for part in label.wording.split("+")]
-            said = {check.answer if check else Answer.UNSURE for check in given}
-            if Answer.FINE not in said and Answer.UNSURE in said:
+            if (spoken_for := spoken_for_by(given)) is None:
                 return None
-            values[label] = Answer.FINE not in said
+            values[label] = not spoken_for
             used += filter(None, given)
         blind, last_at = all(check.blind for check in used), max(check.at for check in used)
         return ClusterAnswer(values, dict.fromkeys(labels), blind, last_at)

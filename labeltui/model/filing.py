@@ -79,6 +79,12 @@ class SpotCheck(Record):
     seconds: float | None = None
 
 
+def spoken_for_by(checks: Iterable[SpotCheck | None]) -> bool | None:
+    """Whether any of an argument's labels speaks for it. None while one that might is open."""
+    said = {check.answer if check else Answer.UNSURE for check in checks}
+    return Answer.FINE in said or (None if Answer.UNSURE in said else False)
+
+
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Proposal(Record):
     """A label that an LLM wrote to replace `was`. Accepting it makes an ordinary fix."""

@@ -138,6 +138,9 @@ class Run:
     def complete(self) -> bool:
         return self.done == self.total and not self.stops and not self.cancelled
 
+    def as_json(self) -> dict[str, Any]:
+        return {**self.spending.as_json(), "failed": len(self.failures)}
+
     def raise_if_stopped(self) -> None:
         if self.stops:
             raise FailedError("\n".join(map(str, self.stops)))

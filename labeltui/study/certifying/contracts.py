@@ -28,6 +28,7 @@ def contracts_of(study: Study) -> list[Contract]:
 
 
 def has_fit_contract(study: Study) -> bool:
+    """Quick enough for a key: `contracts_of` would load each kind's module."""
     stored = study.store.meta.get(CONTRACTS_KEY, STARTING_CONTRACTS)
     return any(keys.get("schema") == FIT for keys in stored) and not study.rubric.find(FIT)
 

@@ -28,7 +28,7 @@ from labeltui.store.log import Log
 from labeltui.store.verdicts import Batch, batches_since, marks_in
 from labeltui.study import coverage
 from labeltui.study.certifying.contracts import arms_of, contracts_of, problem_of
-from labeltui.study.certifying.fit import FitHistories, covered_arguments, standing_checks
+from labeltui.study.certifying.fit import FitHistories, covered_arguments
 from labeltui.study.core import Study
 
 R = TypeVar("R", bound=Record)
@@ -98,7 +98,8 @@ def _records(study: Study, kept: _Cache, *, with_fit: bool) -> Records:
 
     visits, sightings = kept.read(store.visits), kept.read(store.sightings)
     if with_fit:
-        visits = sorted([*visits, *visits_of(standing_checks(study))], key=lambda visit: visit.at)
+        checks = coverage.spot_answers(study).standing()
+        visits = sorted([*visits, *visits_of(checks)], key=lambda visit: visit.at)
     raters, attempted = study.all_raters(), cache(store.calls.attempted)
     rubrics = {**study.rubrics(), FIT_RUBRIC.version: FIT_RUBRIC}
     return Records(study.id, raters, rubrics, visits, sightings, history, attempted, kind_of)

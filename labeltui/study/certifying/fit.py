@@ -6,16 +6,11 @@ from collections.abc import Sequence
 from labeltui.contracts.fit import FilingHistory, NamedLabels, SpotHistory, fit_key
 from labeltui.contracts.history import History
 from labeltui.contracts.scope import CoveredLabels
-from labeltui.model.filing import LabelList, SpotCheck, unit_key
+from labeltui.model.filing import LabelList, unit_key
 from labeltui.model.ids import digest
 from labeltui.model.tree import Arm
 from labeltui.study import coverage
 from labeltui.study.core import Study
-
-
-def standing_checks(study: Study) -> list[SpotCheck]:
-    levels = coverage.spot_answers(study).levels.values()
-    return [check for level in levels for own in level.values() for check in own.values()]
 
 
 class FitHistories:
@@ -28,7 +23,8 @@ class FitHistories:
 
     def of(self, study: Study, rater: str) -> History:
         if study.all_raters()[rater].is_human:
-            return SpotHistory(check for check in standing_checks(study) if check.reviewer == rater)
+            checks = coverage.spot_answers(study).standing()
+            return SpotHistory(check for check in checks if check.reviewer == rater)
         by_argument = self._filings.setdefault(rater, defaultdict(list))
         row, last_at = self._read.get(rater, (0, 0))
         row, new = study.store.filings.since(row, rater=rater)

@@ -188,6 +188,10 @@ class Study:
         """One for each tree that has an arm, the current tree first."""
         return self.recall("lineups", self._read_lineups)
 
+    def arms_by_tree(self) -> list[Arm]:
+        """Like `arms`, but those of the current tree first."""
+        return [arm for lineup in self.lineups() for arm in lineup.arms]
+
     def _read_lineups(self) -> list[Lineup]:
         arms = self.arms()
         counts = Counter(arm.tree for arm in arms if arm.origin is Origin.IMPORTED)

@@ -205,7 +205,7 @@ def coverages(
     judges: Sequence[Rater] = (),
 ) -> list[LevelCoverage]:
     """All that has been measured, by judge, level and arm. Empty choices mean all."""
-    arms = arms or [arm for lineup in study.lineups() for arm in lineup.arms]
+    arms = arms or study.arms_by_tree()
     wanted = [(n, arm) for arm in arms for n in study.tree(arm.tree).levels if level in (None, n)]
     found = (
         level_coverage(study, filer, arm, n)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from labeltui.model.activity import Sighting
-from labeltui.model.filing import Placement, SpotCheck, unit_key
+from labeltui.model.filing import Placement, SpotCheck, spoken_for_by, unit_key
 from labeltui.model.interval import Interval
 from labeltui.model.rater import Rater
 from labeltui.model.tree import Arm
@@ -39,6 +39,9 @@ class SpotAnswers:
             answered.remove(check.argument)
         if not own:
             del self.levels[check.level][check.argument]
+
+    def standing(self) -> list[SpotCheck]:
+        return [c for level in self.levels.values() for own in level.values() for c in own.values()]
 
     def on(self, argument: str, level: int) -> list[SpotCheck]:
         return list(self.levels[level].get(argument, {}).values())
@@ -116,10 +119,8 @@ def people_coverage(study: Study, arm: Arm, level: int, prefer: str = "") -> Peo
     for argument in in_random_order(study, answers.levels[level].keys() & layout.seats.keys()):
         labels = {arm.labels[key].text for key in layout.clusters_of(argument)}
         given = [answers.reference(argument, level, label) for label in labels]
-        said = {check.answer if check else Answer.UNSURE for check in given}
-        spoken_for = Answer.FINE in said or (None if Answer.UNSURE in said else False)
         blind = all(check.blind for check in given if check)
-        checked.append(Checked(placements.get(argument), spoken_for, blind))
+        checked.append(Checked(placements.get(argument), spoken_for_by(given), blind))
         seen_up_to = len(checked) if any(given) else seen_up_to
     # An arm that came later has not been shown the last arguments yet.
     del checked[seen_up_to:]
@@ -167,7 +168,7 @@ def people_coverages(
     study: Study, arms: Sequence[Arm] = (), level: int | None = None, prefer: str = ""
 ) -> Iterator[PeopleCoverage]:
     """By level and arm. Empty choices mean all."""
-    arms = arms or [arm for lineup in study.lineups() for arm in lineup.arms]
+    arms = arms or study.arms_by_tree()
     for n in sorted(n for n in spot_answers(study).levels if level in (None, n)):
         own = (arm for arm in arms if n in study.tree(arm.tree).levels)
         yield from filter(None, (people_coverage(study, arm, n, prefer) for arm in own))

@@ -50,8 +50,7 @@ def filing_rows(study: Study) -> Iterator[Row]:
 
 
 def spot_check_rows(study: Study) -> Iterator[Row]:
-    levels = coverage.spot_answers(study).levels.values()
-    checks = [check for level in levels for own in level.values() for check in own.values()]
+    checks = coverage.spot_answers(study).standing()
     trees = map(study.tree, study.store.trees.ids() if checks else ())
     texts = {argument_key(text): text for tree in trees for text in tree.arguments}
     for check in sorted(checks, key=lambda check: (check.at, check.label)):

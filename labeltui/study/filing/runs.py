@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 from labeltui.model.errors import UserError
 from labeltui.model.filing import LabelList
@@ -49,7 +50,7 @@ def arms_to_measure(study: Study, names: Iterable[str], level: int | None) -> li
     """The named arms, or those of every tree, since coverage compares trees too."""
     _ = study.lineup
     arms = [study.arm_named(name) for name in dict.fromkeys(names)]
-    arms = arms or [arm for lineup in study.lineups() for arm in lineup.arms]
+    arms = arms or study.arms_by_tree()
     levels = sorted({n for arm in arms for n in study.tree(arm.tree).levels})
     if level not in (None, *levels):
         raise UserError(
@@ -71,16 +72,19 @@ def plan_filing(
     """Nothing is sent or written. `everything` takes no sample, and no filing from before a fix."""
     plan, since = FilingPlan(filers), now() if force else 0
     levels = [(arm, n) for arm in arms for n in study.tree(arm.tree).levels if level in (None, n)]
+
+    @cache
+    def wanted_of(layout: coverage.LevelLayout) -> list[str]:
+        if everything:
+            return coverage.in_random_order(study, layout.seats)
+        return coverage.sample_of(study, layout)
+
     for filer in filers:
         planned: dict[str, tuple[LabelList, set[str]]] = {}
         for arm, number in levels:
             known = coverage.level_coverage(study, filer.rater, arm, number)
             labels, layout = known.labels, known.layout
-            if everything:
-                wanted = coverage.in_random_order(study, layout.seats)
-            else:
-                wanted = coverage.sample_of(study, layout)
-            standing = {} if force else known.standing
+            wanted, standing = wanted_of(layout), {} if force else known.standing
             asked = _to_file(labels, standing, planned.values(), wanted, exact=everything or force)
             planned.setdefault(labels.now.id, (labels.now, set()))[1].update(asked)
             errands = errands_for(filer, layout, labels.texts, asked)

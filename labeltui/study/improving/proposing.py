@@ -31,9 +31,9 @@ _FEWEST_LOST, _WORTH_UNDER = 2, 0.9
 
 
 def arm_to_improve(study: Study, name: str | None, level: int | None) -> Arm:
-    """The named arm, or the only one, or the one that the Labels screen shows."""
+    """The named arm, or the one that the Labels screen shows, or the first."""
     arms = [arm for arm in study.lineup.arms if arm.origin is not Origin.FIXES]
-    shown = [arm for arm in arms if len(arms) == 1 or arm.id == study.store.meta.get("labels arm")]
+    shown = [arm for arm in arms if arm.id == study.store.meta.get("labels arm")]
     arm = study.arm_named(name) if name else (shown or arms)[0]
     return fixing.base_of(study, filing.arms_to_measure(study, [arm.name], level)[0])
 

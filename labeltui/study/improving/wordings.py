@@ -21,10 +21,6 @@ class FoundCount(NamedTuple):
     after: int = 0
     n: int = 0
 
-    @property
-    def gain(self) -> float:
-        return (self.after - self.before) / self.n
-
 
 class WordingResult(NamedTuple):
     own: FoundCount

@@ -41,6 +41,7 @@ class ArmCoverage:
     def of(cls, study: Study, base: Arm, judge: str) -> "ArmCoverage":
         arm, levels = fixing.with_fixes(study, base), study.tree(base.tree).levels
         found = (coverage.latest_coverage(study, arm, level, judge) for level in levels)
+        # Reading `by_cluster` works it out here, and not while the screen is painted.
         judged = {each.level: each for each in found if each and each.by_cluster}
         people = {each.level: each for each in coverage.people_coverages(study, [arm], None, judge)}
         has_proposals = study.store.proposals.count(arm=base.id)

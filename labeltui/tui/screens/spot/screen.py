@@ -109,7 +109,6 @@ class SpotScreen(StudyScreen):
     def _resized(self) -> None:
         self._label_room = 0
         self._draw()
-        self._show_ranges(self._found)
 
     def _draw(self) -> None:
         sitting, palette = self.sitting, self.palette

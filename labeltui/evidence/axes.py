@@ -1,24 +1,22 @@
 """Finds axes: topics shared by many of a cluster's arguments."""
 
 import math
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from labeltui.evidence.index import TermIndex, Topic, index_of
-from labeltui.evidence.terms import SUFFIXES, WORD, fold, is_japanese, places_of, terms_of
+from labeltui.evidence.terms import PIECE, words_of
+from labeltui.evidence.word import Word, fold
 from labeltui.model.tree import Axis, Cluster, Tree
 
 MOST_AXES = 4
 LEAST_SHARE = 0.06
 LEAST_LIFT = 2.0
 
-_FIRST_KANJI = "\u3400"
 _CANDIDATES = 24
 _TEXTS_FOR_A_NAME = 5
-_OKURIGANA = re.compile("[てりみしきけえいげれ](?=[のがをにはでとやも、。\u30a1-\u9fff]|$)")
 
 
 def find_axes(tree: Tree) -> dict[str, list[Axis]]:
@@ -60,32 +58,37 @@ def name_of(index: TermIndex, cluster: Cluster, topic: Topic) -> str:
     members = index.tree.by_key[cluster.key].members
     sample = sorted(topic.positions)[:_TEXTS_FOR_A_NAME]
     texts = [index.tree.arguments[members[position]] for position in sample]
-    uses = [_forms(fold(text), index.terms[topic.term]) for text in texts]
+    uses = [_forms(fold(text), index.terms[topic.term], index.stems) for text in texts]
     longer = [form for forms in uses for form in forms[1:]]
     agreed = [form for form in longer if longer.count(form) >= max(2, 0.6 * len(texts))]
     words = [forms[0] for forms in uses]
     return _as_written(max(agreed, key=len) if agreed else max(words, key=words.count), texts)
 
 
-def _forms(text: str, term: str) -> list[str]:
+def _forms(text: str, term: str, language: str) -> list[str]:
     """At the term's first use: the word itself, then the longer expressions that it is part of."""
-    words = WORD.findall(text)
-    place = next(places_of(term, words), None)
-    if place is None:
-        return [term]
-    word = words[place]
-    forms = [word]
-    if term in word and word >= _FIRST_KANJI:
-        ending = _OKURIGANA.match(text, text.find(word) + len(word))
-        forms = [term, word + ending.group() if ending and word.endswith(term) else word]
-        suffix = word.partition(term)[2][:1]
-        if suffix in SUFFIXES and term + suffix != word:
-            forms.append(term + suffix)
-    joint = "" if is_japanese(word) else " "
-    for first, second in pairwise(words[max(place - 1, 0) : place + 2]):
-        if first + joint + second in text and terms_of(first) and terms_of(second):
-            forms.append(first + joint + second)
-    return forms
+    pieces = PIECE.findall(text)
+    for place, piece in enumerate(pieces):
+        words = words_of(piece, language)
+        if any(word.term == term for word in words):
+            if piece[0] >= "\u3005":
+                return _compounds(piece, words, term)
+            pairs = pairwise(pieces[max(place - 1, 0) : place + 2])
+            both = (" ".join(pair) for pair in pairs if all(words_of(p, language) for p in pair))
+            return [piece, *filter(text.__contains__, both)]
+    return [term]
+
+
+def _compounds(piece: str, words: Sequence[Word], term: str) -> list[str]:
+    """The word, then each run of nouns and affixes around it: 高齢, 高齢者, 高齢者支援."""
+    at = next(place for place, word in enumerate(words) if word.term == term)
+    first = last = at
+    while first and words[first - 1].end == words[first].start:
+        first -= 1
+    while words[last + 1 :] and words[last].end == words[last + 1].start:
+        last += 1
+    starts, ends = words[first : at + 1][::-1], words[at : last + 1]
+    return [piece[left.start : right.end] for left in starts for right in ends]
 
 
 def _as_written(name: str, texts: Sequence[str]) -> str:

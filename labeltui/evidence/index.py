@@ -13,16 +13,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from labeltui.evidence.terms import (
-    FIELD_MARK,
-    WORD,
-    fields,
-    fold,
-    frame_terms,
-    is_japanese,
-    terms_in,
-    terms_of,
-)
+from labeltui.evidence.fields import FIELD_MARK, WordLists, lists_for
+from labeltui.evidence.languages import is_japanese, language_of
+from labeltui.evidence.terms import PIECE, terms_in, words_of
+from labeltui.evidence.word import Kind, Word, fold
 from labeltui.model.tree import Cluster, Tree
 
 Ints = NDArray[np.integer]
@@ -30,6 +24,7 @@ Floats = NDArray[np.floating]
 
 _BATCH = 5_000
 _TREES_KEPT = 2
+_LANGUAGE_SAMPLE = 100
 _MOST_RELATIVES = 8
 _MOST_LIFT = 50
 _SIZE_PRIOR = 5
@@ -130,23 +125,33 @@ class TermIndex:
         clustered = set(chain.from_iterable(cluster.members for cluster in tree.clusters))
         self.size = len(clustered)
         texts = [text if n in clustered else "" for n, text in enumerate(tree.arguments)]
-        self.ids, self.arguments = _read(texts)
+        self.language = language_of(_spread(tree))
+        """The language of most arguments. Empty if it is not known."""
+        self.stems = "en" if self.language == "ja" else self.language
+        """The language by which words in other scripts than Japanese are read."""
+        vocabulary = _Vocabulary(self.stems)
+        self.ids, self.arguments = _read(texts, vocabulary)
         self.terms = list(self.ids)
         self.frequency = np.bincount(self.arguments.values, minlength=len(self.terms))
-        frame = frame_terms()
-        self.topical = np.array(
-            [term not in frame and term[0] != FIELD_MARK for term in self.terms], dtype=bool
-        )
-        self.asked = frozenset(terms_in(tree.question))
+        self.topical = np.array([term in vocabulary.topical for term in self.terms], dtype=bool)
+        self.persons = self.known(vocabulary.persons)
+        """The terms that the dictionary took for part of a person's name somewhere."""
+        self.asked = frozenset(terms_in(tree.question, self.stems))
         """The terms of the question that the arguments answer."""
+        self._synonyms = vocabulary.synonyms
         self._sorted = sorted(self.terms)
         self.related = lru_cache(maxsize=1 << 16)(self._related)
         self.profile = cache(lambda key: ClusterTerms(self, tree.by_key[key]))
         self.level = cache(lambda level: LevelScores(self, tree.levels[level]))
 
-    def _related(self, term: str) -> list[int]:
-        """The terms that support a label's term: its relatives, and the fields it heads."""
-        return self.known(dict.fromkeys([*self._relatives(term), *fields().named_by.get(term, ())]))
+    def lists(self, term: str) -> WordLists:
+        return lists_for(term, self.stems)
+
+    def _related(self, term: str, synonyms: Sequence[int]) -> list[int]:
+        """The terms that support a label's term: relatives, synonyms, and the fields it heads."""
+        alike = sorted(other for group in synonyms for other in self._synonyms.get(group, ()))
+        fields = self.lists(term).named_by.get(term, ())
+        return self.known(dict.fromkeys([*self._relatives(term), *alike, *fields]))
 
     def is_field(self, term: int) -> bool:
         return self.terms[term][0] == FIELD_MARK
@@ -187,15 +192,49 @@ def _numbered(lists: Iterable[list[str]]) -> tuple[dict[str, int], PackedLists]:
     return ids, PackedLists(np.asarray(values), lengths)
 
 
-def _read(texts: Sequence[str]) -> tuple[dict[str, int], PackedLists]:
+def _spread(tree: Tree) -> list[str]:
+    """A few arguments of each top cluster, the same however a file orders them."""
+    tops = sorted(tree.children(None), key=lambda cluster: cluster.key)[:_LANGUAGE_SAMPLE]
+    each = _LANGUAGE_SAMPLE // max(len(tops), 1)
+    return [tree.arguments[member][:400] for top in tops for member in top.members[:each]]
+
+
+class _Vocabulary:
+    """Reads pieces of text, and keeps what their words say of each term."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language
+        self._meanings: dict[tuple[str, Kind], list[str]] = {}
+        self.topical: set[str] = set()
+        self.persons: set[str] = set()
+        self.synonyms: dict[int, set[str]] = defaultdict(set)
+
+    def terms(self, text: str) -> list[str]:
+        """The terms of a piece, or of ASCII text without spaces, and the fields that hold them."""
+        terms: list[str] = []
+        for piece in PIECE.findall(text) if text.isascii() else [text]:
+            for word in words_of(piece, self._language):
+                if word.kind is not Kind.AFFIX:
+                    terms += self._meanings.get(word[:2]) or self._learn(word)
+        return terms
+
+    def _learn(self, word: Word) -> list[str]:
+        term, lists = word.term, lists_for(word.term, self._language)
+        if word.kind is not Kind.LIGHT and term not in lists.frame:
+            self.topical.add(term)
+        if word.kind is Kind.PERSON:
+            self.persons.add(term)
+        for group in word.synonyms:
+            self.synonyms[group].add(term)
+        return self._meanings.setdefault(word[:2], [term, *lists.holding.get(term, ())])
+
+
+def _read(texts: Sequence[str], vocabulary: _Vocabulary) -> tuple[dict[str, int], PackedLists]:
     """The number of each term, and the distinct terms of each text."""
     # Splitting is far quicker than matching, which is left to each distinct piece.
-    split = (text.lower().split() if text.isascii() else WORD.findall(fold(text)) for text in texts)
+    split = (t.lower().split() if t.isascii() else PIECE.findall(fold(t)) for t in texts)
     word_ids, words = _numbered(split)
-    holding = fields().holding
-    found = (terms_in(word) if word.isascii() else terms_of(word) for word in word_ids)
-    with_fields = ([*own, *(f for t in own for f in holding.get(t, ()))] for own in found)
-    ids, meanings = _numbered(with_fields)
+    ids, meanings = _numbered(map(vocabulary.terms, word_ids))
     values: list[Ints] = [np.empty(0, np.int32)]
     sizes = [np.empty(0, np.int64)]
     for first in range(0, len(texts), _BATCH):

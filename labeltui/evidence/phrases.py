@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from labeltui.evidence.terms import WORD, fields, fold, frame_terms, terms_of
+from labeltui.evidence.fields import lists_for
+from labeltui.evidence.terms import words_in
+from labeltui.evidence.word import Kind, fold
 from labeltui.model.tree import FAILED_LABEL
 
 _JOINT = re.compile(
@@ -22,6 +25,8 @@ class KeyWord(NamedTuple):
     """Whether it would fit a heading on any subject."""
     concrete: bool
     """Whether it can name a subject, as a few frame words can: safety, cost."""
+    kind: Kind
+    synonyms: Sequence[int]
 
 
 class Phrase(NamedTuple):
@@ -33,24 +38,18 @@ def is_unlabelled(label: str) -> bool:
     return not label.strip() or FAILED_LABEL in label
 
 
-@lru_cache(maxsize=4096)
-def keys_of(text: str) -> tuple[KeyWord, ...]:
-    keys = {key.term: key for word in WORD.findall(fold(text)) for key in _keys_of_word(word)}
+@lru_cache(maxsize=1 << 14)
+def keys_of(text: str, language: str = "en") -> tuple[KeyWord, ...]:
+    folded, keys = fold(text), {}
+    for term, kind, start, end, synonyms in words_in(folded, language):
+        lists = lists_for(term, language)
+        frame = kind is Kind.LIGHT or term in lists.frame
+        concrete = not frame or term in lists.named_by
+        keys[term] = KeyWord(folded[start:end], term, frame, concrete, kind, tuple(synonyms))
     return tuple(keys.values())
 
 
-@lru_cache(maxsize=1 << 15)
-def _keys_of_word(word: str) -> list[KeyWord]:
-    terms = terms_of(word)
-    keys = []
-    for term in terms:
-        frame = term in frame_terms()
-        concrete = not frame or term in fields().named_by
-        keys.append(KeyWord(word if len(terms) == 1 else term, term, frame, concrete))
-    return keys
-
-
-def phrases_of(label: str) -> list[Phrase]:
+def phrases_of(label: str, language: str = "en") -> list[Phrase]:
     """The topics that a label lists."""
     parts = map(str.strip, _JOINT.split(unicodedata.normalize("NFKC", label)))
-    return [Phrase(part, keys) for part in parts if (keys := keys_of(part))]
+    return [Phrase(part, keys) for part in parts if (keys := keys_of(part, language))]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from labeltui.evidence.terms import is_japanese
+from labeltui.evidence.languages import is_japanese
 from labeltui.judges.prompt import arguments_block, label_lines, question_block, tagged
 from labeltui.judges.request import Request, as_data, chat, object_schema
 from labeltui.model.judge import ModelConfig

@@ -8,8 +8,10 @@ from enum import StrEnum
 from random import Random
 from typing import NamedTuple
 
+from labeltui.evidence.languages import is_japanese
 from labeltui.evidence.phrases import is_unlabelled, phrases_of
-from labeltui.evidence.terms import fold, is_japanese, terms_in
+from labeltui.evidence.terms import terms_in
+from labeltui.evidence.word import fold
 from labeltui.judges.planted_texts import ENGLISH, JAPANESE
 from labeltui.model.ids import digest
 from labeltui.model.lineup import Entry, Lineup, Subject

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from labeltui.evidence.terms import is_japanese
+from labeltui.evidence.languages import is_japanese
 from labeltui.judges.ballot import Ballot
 from labeltui.judges.request import as_data
 from labeltui.model.lineup import Entry

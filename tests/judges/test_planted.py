@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from labeltui.evidence.terms import is_japanese
+from labeltui.evidence.languages import is_japanese
 from labeltui.formats.rubric_file import bundled_rubric
 from labeltui.formats.sources import read_sources
 from labeltui.judges.planted import PlantedFault, plant, plant_faults

@@ -8,8 +8,9 @@ from itertools import chain
 
 from rich.cells import cell_len
 
+from labeltui.evidence.languages import is_japanese
 from labeltui.evidence.phrases import keys_of
-from labeltui.evidence.terms import fold, is_japanese
+from labeltui.evidence.word import fold
 from labeltui.judges.builtin.finding import Finding, failing, fine, quoted, unsure
 from labeltui.text.catalogue import t
 

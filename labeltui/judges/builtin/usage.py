@@ -10,8 +10,8 @@ import numpy as np
 
 from labeltui.evidence.axes import name_of
 from labeltui.evidence.index import TermIndex, Topic
+from labeltui.evidence.languages import is_japanese
 from labeltui.evidence.phrases import KeyWord, keys_of
-from labeltui.evidence.terms import fields, is_japanese
 from labeltui.model.tree import Cluster
 
 TELLING_LIFT = 1.5
@@ -67,13 +67,16 @@ class WordUsage:
         if key.term not in self._uses:
             positions: set[int] = set()
             telling: set[int] = set()
-            for _, found, lift in self.topics(self._index.related(key.term)):
+            for _, found, lift in self.topics(self._related(key)):
                 positions |= found
                 if lift >= TELLING_LIFT:
                     telling |= found
             self._uses[key.term] = positions, telling
         needs_support = not key.frame and key.term not in self._index.asked
         return WordUse(key.word, *self._uses[key.term], needs_support, key.concrete)
+
+    def _related(self, key: KeyWord) -> list[int]:
+        return self._index.related(key.term, key.synonyms)
 
     def topics(self, terms: Iterable[int]) -> list[Topic]:
         return [self._profile.topic(self._rows[term]) for term in terms if term in self._rows]
@@ -84,7 +87,7 @@ class WordUsage:
         fits = np.zeros(len(level.clusters), np.float32)
         for key in keys_of(label):
             best = np.zeros(len(fits), np.float32)
-            for term in self._index.related(key.term):
+            for term in self._related(key):
                 places, scores = level.scores(term)
                 if self._index.is_field(term):
                     scores = scores * _FIELD_WEIGHT
@@ -120,8 +123,8 @@ class WordUsage:
         """The major topics that the text neither has a word of, nor covers with other words."""
         if text not in self._left_out:
             terms = [key.term for key in keys_of(text) if not key.frame]
-            holding = fields().holding
-            named = self._index.known(terms + [f for term in terms for f in holding.get(term, ())])
+            fields = [f for term in terms for f in self._index.lists(term).holding.get(term, ())]
+            named = self._index.known(terms + fields)
             unnamed = [topic for topic in self._major_topics if topic.term not in named]
             reached = self.reach(text) if unnamed else set()
             self._left_out[text] = [
@@ -131,8 +134,7 @@ class WordUsage:
 
     def reach(self, text: str) -> set[int]:
         """The arguments with a telling, concrete word of the text."""
-        concrete = (key.term for key in keys_of(text) if key.concrete)
-        terms = {related for term in concrete for related in self._index.related(term)}
+        terms = {term for key in keys_of(text) if key.concrete for term in self._related(key)}
         return set().union(*(t.positions for t in self.topics(terms) if t.lift >= TELLING_LIFT))
 
     def is_main(self, topic: Topic) -> bool:
@@ -155,7 +157,8 @@ class WordUsage:
         if topic.term not in self._words:
             terms = [topic.term]
             if self._index.is_field(topic.term):
-                terms = self._index.known(fields().members[self._index.terms[topic.term]])
+                field = self._index.terms[topic.term]
+                terms = self._index.known(self._index.lists(field).members[field])
             parts = self.topics(terms)
             words: list[str] = []
             covered: set[int] = set()

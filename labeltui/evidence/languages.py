@@ -1,0 +1,58 @@
+"""Which script a text is in, and which language several texts are in."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+from labeltui.evidence.stems import stop_words
+from labeltui.evidence.word import fold
+
+KANJI = "\u3005\u3400-\u9fff\uf900-\ufaff"
+_JAPANESE = re.compile(f"[\u3041-\u30ff{KANJI}]")
+_KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]")
+_HAN = re.compile(f"[{KANJI}]")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_STOP_SHARE = 0.2
+"""Running text has at least this share of its own language's stop words."""
+
+
+def is_japanese(text: str) -> bool:
+    return _JAPANESE.search(text) is not None
+
+
+def script_of(text: str) -> str:
+    """`JAPANESE`, `CHINESE`, or Unicode's name, such as `LATIN`. Empty without letters."""
+    if text.isascii():
+        return "LATIN" if _LETTERS.search(text) else ""
+    text = fold(text)
+    if _KANA.search(text):
+        return "JAPANESE"
+    if han := "".join(_HAN.findall(text)):
+        # Japan's character set lacks the simplified forms, which nearly any Chinese phrase has.
+        return "CHINESE" if b"?" in han.encode("cp932", "replace") else "JAPANESE"
+    letters = "".join(_LETTERS.findall(text))[:40]
+    scripts = Counter(unicodedata.name(letter, "").partition(" ")[0] for letter in letters)
+    return scripts.most_common(1)[0][0] if scripts else ""
+
+
+def language_of(texts: Sequence[str]) -> str:
+    """The ISO code of the language that most of the texts are in. Empty if it is not known."""
+    scripts = list(map(script_of, texts))
+    script = max(sorted(set(scripts) - {""}), key=scripts.count, default="LATIN")
+    if script in ("JAPANESE", "CHINESE"):
+        return "ja" if script == "JAPANESE" else "zh"
+    joined = " ".join(text for text, own in zip(texts, scripts, strict=True) if own == script)
+    words = _LETTERS.findall(fold(joined))
+
+    def share(language: str) -> float:
+        return sum(map(stop_words(language).__contains__, words)) / max(len(words), 1)
+
+    if share("en") >= _STOP_SHARE:
+        return "en"
+    from stopwordsiso import langs
+
+    if share(best := max(sorted(langs()), key=share)) >= _STOP_SHARE:
+        return best
+    # Lists of key words have no stop words to go by.
+    return "en" if sum(map(str.isascii, words)) >= 0.95 * len(words) else ""

@@ -1,0 +1,39 @@
+"""A word of a text, as the readers of every language give it."""
+
+import unicodedata
+from collections.abc import Sequence
+from enum import Enum, auto
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Kind(Enum):
+    THING = auto()
+    """A word that can name a subject: 病院. Without a dictionary, every word is taken for one."""
+    ACT = auto()
+    """A noun for an act or a quality, which may only sum up what people said: 批判."""
+    PERSON = auto()
+    """A surname or a given name."""
+    LIGHT = auto()
+    """A verb, an adjective, or a noun of time or amount."""
+    AFFIX = auto()
+    """Part of a longer word, and nothing by itself: the 者 of 高齢者."""
+
+
+class Word(NamedTuple):
+    term: str
+    """What is counted: the stem, or the dictionary's normal form."""
+    kind: Kind
+    start: int
+    end: int
+    synonyms: Sequence[int] = ()
+    """Words that share one of these numbers mean about the same."""
+
+
+def fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).lower()
+
+
+def word_list(language: str, name: str) -> list[str]:
+    text = (Path(__file__).with_name("words") / language / f"{name}.txt").read_text("utf-8")
+    return [line for line in text.splitlines() if line and not line.startswith("#")]

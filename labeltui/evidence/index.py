@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from labeltui.evidence.fields import FIELD_MARK, WordLists, lists_for
 from labeltui.evidence.languages import is_japanese, language_of
+from labeltui.evidence.personal import japanese_names
 from labeltui.evidence.terms import PIECE, terms_in, words_of
 from labeltui.evidence.word import Kind, Word, fold
 from labeltui.model.tree import Cluster, Tree
@@ -24,6 +25,7 @@ Floats = NDArray[np.floating]
 
 _BATCH = 5_000
 _TREES_KEPT = 2
+_NAMES = (Kind.SURNAME, Kind.GIVEN_NAME)
 _LANGUAGE_SAMPLE = 100
 _MOST_RELATIVES = 8
 _MOST_LIFT = 50
@@ -130,14 +132,15 @@ class TermIndex:
         self.stems = "en" if self.language == "ja" else self.language
         """The language by which words in other scripts than Japanese are read."""
         vocabulary = _Vocabulary(self.stems)
-        self.ids, self.arguments = _read(texts, vocabulary)
+        self.ids, self.arguments, self.naming = _read(texts, vocabulary)
         self.terms = list(self.ids)
         self.frequency = np.bincount(self.arguments.values, minlength=len(self.terms))
         self.topical = np.array([term in vocabulary.topical for term in self.terms], dtype=bool)
-        self.persons = self.known(vocabulary.persons)
-        """The terms that the dictionary took for part of a person's name somewhere."""
         self.asked = frozenset(terms_in(tree.question, self.stems))
         """The terms of the question that the arguments answer."""
+        widespread = np.flatnonzero(2 * self.frequency > self.size).tolist()
+        self.common = self.asked.union(self.terms[term] for term in widespread)
+        """The terms of the question, and those in most arguments. They set no label apart."""
         self._synonyms = vocabulary.synonyms
         self._sorted = sorted(self.terms)
         self.related = lru_cache(maxsize=1 << 16)(self._related)
@@ -206,31 +209,35 @@ class _Vocabulary:
         self._language = language
         self._meanings: dict[tuple[str, Kind], list[str]] = {}
         self.topical: set[str] = set()
-        self.persons: set[str] = set()
+        self.with_names: set[str] = set()
+        """The pieces that name a person."""
         self.synonyms: dict[int, set[str]] = defaultdict(set)
 
     def terms(self, text: str) -> list[str]:
         """The terms of a piece, or of ASCII text without spaces, and the fields that hold them."""
         terms: list[str] = []
         for piece in PIECE.findall(text) if text.isascii() else [text]:
-            for word in words_of(piece, self._language):
+            words = words_of(piece, self._language)
+            for word in words:
                 if word.kind is not Kind.AFFIX:
                     terms += self._meanings.get(word[:2]) or self._learn(word)
+                if word.kind in _NAMES and any(japanese_names(piece, words)):
+                    self.with_names.add(piece)
         return terms
 
     def _learn(self, word: Word) -> list[str]:
         term, lists = word.term, lists_for(word.term, self._language)
         if word.kind is not Kind.LIGHT and term not in lists.frame:
             self.topical.add(term)
-        if word.kind is Kind.PERSON:
-            self.persons.add(term)
         for group in word.synonyms:
             self.synonyms[group].add(term)
         return self._meanings.setdefault(word[:2], [term, *lists.holding.get(term, ())])
 
 
-def _read(texts: Sequence[str], vocabulary: _Vocabulary) -> tuple[dict[str, int], PackedLists]:
-    """The number of each term, and the distinct terms of each text."""
+def _read(
+    texts: Sequence[str], vocabulary: _Vocabulary
+) -> tuple[dict[str, int], PackedLists, set[int]]:
+    """The number of each term, the distinct terms of each text, and the texts with a name."""
     # Splitting is far quicker than matching, which is left to each distinct piece.
     split = (t.lower().split() if t.isascii() else PIECE.findall(fold(t)) for t in texts)
     word_ids, words = _numbered(split)
@@ -245,7 +252,10 @@ def _read(texts: Sequence[str], vocabulary: _Vocabulary) -> tuple[dict[str, int]
         new = (np.diff(owners, prepend=-1) != 0) | (np.diff(batch_terms, prepend=-1) != 0)
         values.append(batch_terms[new])
         sizes.append(np.bincount(owners[new], minlength=len(rows)))
-    return dict(ids), PackedLists(np.concatenate(values), np.concatenate(sizes))
+    names = np.isin(words.values, [word_ids[piece] for piece in vocabulary.with_names])
+    naming = np.searchsorted(words.starts, np.flatnonzero(names), side="right") - 1
+    terms = PackedLists(np.concatenate(values), np.concatenate(sizes))
+    return dict(ids), terms, set(naming.tolist())
 
 
 _kept: dict[str, TermIndex] = {}

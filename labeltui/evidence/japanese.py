@@ -35,7 +35,9 @@ def _kind(part_of_speech: tuple[str, ...]) -> Kind | None:
         return None
     if use in _LIGHT_NOUNS:
         return Kind.LIGHT
-    return Kind.PERSON if use == "人名" else Kind.ACT if use.endswith("可能") else Kind.THING
+    if use == "人名":
+        return Kind.GIVEN_NAME if part_of_speech[3] == "名" else Kind.SURNAME
+    return Kind.ACT if use.endswith("可能") else Kind.THING
 
 
 def japanese_words(piece: str) -> tuple[Word, ...]:

@@ -36,7 +36,7 @@ def script_of(text: str) -> str:
     return scripts.most_common(1)[0][0] if scripts else ""
 
 
-def language_of(texts: Sequence[str]) -> str:
+def language_of(texts: Sequence[str], likely: str = "en") -> str:
     """The ISO code of the language that most of the texts are in. Empty if it is not known."""
     scripts = list(map(script_of, texts))
     script = max(sorted(set(scripts) - {""}), key=scripts.count, default="LATIN")
@@ -48,8 +48,8 @@ def language_of(texts: Sequence[str]) -> str:
     def share(language: str) -> float:
         return sum(map(stop_words(language).__contains__, words)) / max(len(words), 1)
 
-    if share("en") >= _STOP_SHARE:
-        return "en"
+    if likely not in ("ja", "zh", "") and share(likely) >= _STOP_SHARE:
+        return likely
     from stopwordsiso import langs
 
     if share(best := max(sorted(langs()), key=share)) >= _STOP_SHARE:

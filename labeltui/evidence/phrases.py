@@ -16,6 +16,15 @@ _JOINT = re.compile(
     r"|(?<![こ\u3063])と(?![しのいもす])|(?<![\u3041-\u3096])や(?!す)",
     re.IGNORECASE,
 )
+# Word formation shows a word to be about a quality or an act, and so likely to sum things up.
+_ABSTRACT = re.compile("[性化的感力観度]")
+_ABSTRACT_ENDING = re.compile(
+    r"\w{4}(?:ity|ities|ness|[ae]nc[ey]|ism|ship|[ts]ions?|ments?|ive|ful|able|ed|ing)$"
+)
+_TOPIC_NUMBER = re.compile(r"^-?\d+_")
+_KEYWORDS = re.compile(
+    r"-?\d+(?:_[^_\s,]+(?: [^_\s,]+)?){2,}_*|(?:[^\sA-Z,、]+(?: [^\sA-Z,、]+)?(?:, | \| |$)){4,}"
+)
 
 
 class KeyWord(NamedTuple):
@@ -34,6 +43,15 @@ class Phrase(NamedTuple):
     keys: tuple[KeyWord, ...]
 
 
+def is_keyword_name(label: str) -> bool:
+    """Whether it lists a cluster's key words, as BERTopic's `0_bus_fare_shelter` does."""
+    return _KEYWORDS.fullmatch(label.strip()) is not None
+
+
+def without_number(label: str) -> str:
+    return _TOPIC_NUMBER.sub("", label.strip())
+
+
 def is_unlabelled(label: str) -> bool:
     return not label.strip() or FAILED_LABEL in label
 
@@ -44,6 +62,10 @@ def keys_of(text: str, language: str = "en") -> tuple[KeyWord, ...]:
     for term, kind, start, end, synonyms in words_in(folded, language):
         lists = lists_for(term, language)
         frame = kind is Kind.LIGHT or term in lists.frame
+        if _ABSTRACT.match(folded, end) or (
+            language == "en" and _ABSTRACT_ENDING.search(folded, start, end)
+        ):
+            kind = kind if frame else Kind.ACT
         concrete = not frame or term in lists.named_by
         keys[term] = KeyWord(folded[start:end], term, frame, concrete, kind, tuple(synonyms))
     return tuple(keys.values())

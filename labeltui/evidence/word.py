@@ -12,8 +12,8 @@ class Kind(Enum):
     """A word that can name a subject: 病院. Without a dictionary, every word is taken for one."""
     ACT = auto()
     """A noun for an act or a quality, which may only sum up what people said: 批判."""
-    PERSON = auto()
-    """A surname or a given name."""
+    SURNAME = auto()
+    GIVEN_NAME = auto()
     LIGHT = auto()
     """A verb, an adjective, or a noun of time or amount."""
     AFFIX = auto()

@@ -1,7 +1,7 @@
 """BERTopic: `topic_info.csv`, with members from `document_info.csv`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from labeltui.formats.clustering import Clustering, Group, check_arm_count
@@ -85,7 +85,7 @@ def read(topics: InputTable, documents: InputTable | None = None) -> Output:
             clustering.unread = count_in(count) or 0
         if topic == _OUTLIERS or (topics is documents and topic in groups):
             continue
-        labels = [Label(listed(items_in(cell, where))) for cell in cells]
+        labels = [_label(items_in(cell, where)) for cell in cells]
         group = groups[topic] = clustering.add_cluster(where, topic, labels)
         group.stated_size = count_in(count)
         if not documents and not _NO_EXAMPLES.fullmatch(examples.strip()):
@@ -163,3 +163,9 @@ def _topic(cell: str, where: Location) -> str:
     if topic != _OUTLIERS and count_in(topic) is None:
         raise where.error(t("The topic is not a whole number."))
     return topic
+
+
+def _label(items: Sequence[str]) -> Label:
+    """BERTopic numbers an LLM's label and pads it to four key words: `0_Bus service___`."""
+    text = listed(items)
+    return Label(found[1] if (found := re.fullmatch(r"-?\d+_([^_]+)_{2,}", text)) else text)

@@ -1,5 +1,6 @@
 """Builds an Output from clusters and arguments, checking each as it is added."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ MAX_ARGUMENTS = 1_000_000
 MAX_CLUSTERS = 20_000
 MAX_LEVELS = 10
 _MAX_ARMS = 100
+_SHORTEST_EXAMPLE = 8
 
 
 def too_large(message: str) -> UserError:
@@ -64,6 +66,8 @@ class Clustering:
         self.question = ""
         self.intro = ""
         self.model = ""
+        self.extraction_prompt = ""
+        """Only compared with the arguments. It is never kept."""
         self.notes: list[str] = []
         self.files: list[Path] = []
         self.only_examples = False
@@ -172,6 +176,8 @@ class Clustering:
         loose = len(self.texts) - len(texts) + self.unread
         made: dict[str, Any] = {"model": clean(self.model)} if self.model else {}
         made["unclustered"] = loose
+        if echoes := _echoes(texts, self.extraction_prompt):
+            made["echoes"] = echoes
         if self.only_examples:
             stated = {group.id: group.stated_size or 0 for group in groups}
             made["sizes"] = {c.key: max(stated[c.id], c.size) for c in tree.clusters}
@@ -229,6 +235,13 @@ class Clustering:
                 len(ids),
                 ids=listed(ids[:5]),
             )
+
+
+def _echoes(texts: Sequence[str], prompt: str) -> list[str]:
+    """The texts that are a whole line or quotation of the prompt."""
+    parts = {part.strip(" -*,.。") for part in re.split(r'["\n「」]', clean(prompt))}
+    examples = {part for part in parts if len(part) >= _SHORTEST_EXAMPLE}
+    return sorted({text for text in texts if text.rstrip(".。") in examples}) if examples else []
 
 
 def output_from_rows(path: Path, format_name: str, rows: Iterable[Sequence[str]]) -> Output:

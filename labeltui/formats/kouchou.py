@@ -114,10 +114,11 @@ class KouchouClustering(Clustering):
         self.take_config(data.get("config"))
 
     def take_config(self, config: object) -> None:
-        """Take only these three texts, since the config can hold an API key."""
+        """Take only these four texts, since the config can hold an API key."""
         self.question = text_at(config, "question")
         self.intro = text_at(config, "intro")
         self.model = text_at(config, "hierarchical_merge_labelling.model", "model")
+        self.extraction_prompt = text_at(config, "extraction.prompt")
 
     def finish(self) -> Output:
         if failed := [g.id for g in self.groups if g.labels[0].text == FAILED_LABEL]:

@@ -58,7 +58,7 @@ class _Criterion(StrictModel):
 
 class _Rubric(StrictModel):
     version: _Text
-    kind: Literal["checklist", "weighted"] = "checklist"
+    kind: Literal["checklist", "counted", "weighted"] = "checklist"
     criteria: Annotated[list[_Criterion], Field(min_length=1)]
     set_criteria: list[_Criterion] = Field(default_factory=list)
 
@@ -81,12 +81,12 @@ class _Rubric(StrictModel):
             return t("the id {id} is repeated", id=criterion.id)
         if self.kind == "weighted" and (criterion.weight is None or criterion.points is not None):
             return t("a criterion of a weighted rubric has a weight and no points")
-        if self.kind == "checklist" and (not criterion.points or criterion.weight is not None):
+        if self.kind != "weighted" and (not criterion.points or criterion.weight is not None):
             return t("give points other than 0, or use weights under `kind: weighted`")
         return None
 
     def _problem_of_all(self, criteria: list[_Criterion]) -> str | None:
-        if self.kind == "checklist":
+        if self.kind != "weighted":
             positive = any((criterion.points or 0) > 0 for criterion in criteria)
             return None if positive else t("at least one criterion needs positive points")
         if len(criteria) > _MAX_WEIGHTED_CRITERIA:
@@ -101,7 +101,7 @@ def read_rubric(path: Path) -> Rubric:
     file = validated(_Rubric, read_yaml(path), path)
     of_labels = tuple(criterion.criterion() for criterion in file.criteria)
     of_sets = tuple(criterion.criterion() for criterion in file.set_criteria)
-    return Rubric(file.version, of_labels, of_sets, weighted=file.kind == "weighted")
+    return Rubric(file.version, of_labels, of_sets, file.kind == "weighted", file.kind == "counted")
 
 
 def bundled_rubric(version: str) -> Rubric:

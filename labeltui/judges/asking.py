@@ -8,14 +8,14 @@ from random import Random
 from string import ascii_uppercase
 
 from labeltui.evidence.scope import choose_arguments, sample_across_children
-from labeltui.judges import prompt
+from labeltui.judges import counting, prompt
 from labeltui.judges.ballot import AXES_SCHEMA, AXES_TOKENS, Ballot, BallotLabel
 from labeltui.judges.protocol import LabelToJudge
 from labeltui.judges.request import Request, chat
 from labeltui.model.ids import digest
 from labeltui.model.judge import AxesFrom, JudgeConfig, Mode
 from labeltui.model.lineup import Entry, Lineup, Subject
-from labeltui.model.rubric import Criterion
+from labeltui.model.rubric import Criterion, Rubric
 from labeltui.model.tree import Axis, Cluster, Tree
 from labeltui.model.verdict import context_of
 
@@ -73,7 +73,7 @@ class JudgeQuestion:
     tree: Tree
     subject: Subject
     items: Sequence[LabelToJudge] = ()
-    weighted: bool = False
+    rubric: Rubric | None = None
     axes: Mapping[str, Sequence[Axis]] | None = None
     """Those to show, by cluster key."""
     most: int | None = None
@@ -90,6 +90,19 @@ class JudgeQuestion:
             low, high = (middle, high) if fits else (low, middle - 1)
         return replace(self, most=low)
 
+    @property
+    def _counted(self) -> bool:
+        """A count has no verdict for each criterion, and so no probability of one."""
+        asked = ([criterion.id for criterion in item.criteria] for item in self.items)
+        counts = bool(self.rubric and self.rubric.counted and self.subject.cluster)
+        return counts and not self.config.llm.logprobs and any(map(counting.is_counted, asked))
+
+    @property
+    def _limit(self) -> int | None:
+        cluster, most = self.subject.cluster, counting.MOST_ARGUMENTS
+        large = cluster and cluster.size > most and self.config.scope == "all"
+        return self.most or (most if large and self._counted else None)
+
     @cached_property
     def _shown(self) -> Mapping[Cluster, Sequence[int]]:
         config, tree, cluster = self.config, self.tree, self.subject.cluster
@@ -97,8 +110,8 @@ class JudgeQuestion:
             clusters = tree.levels[self.subject.level]
             count = self.most or min(5, max(1, _ARGUMENTS_FOR_A_SET // len(clusters)))
             return {c: sample_across_children(tree, c, count, config.seed) for c in clusters}
-        if self.most and config.scope == "all":
-            return {cluster: sample_across_children(tree, cluster, self.most, config.seed)}
+        if self._limit and config.scope == "all":
+            return {cluster: sample_across_children(tree, cluster, self._limit, config.seed)}
         most = self.most or config.count
         return {cluster: choose_arguments(tree, cluster, config.scope, most, config.seed)}
 
@@ -112,17 +125,18 @@ class JudgeQuestion:
             letter = ascii_uppercase[number % 26] * (1 + number // 26)
             contexts = {criterion.id: context_of(entry, criterion) for criterion in criteria}
             slots.append(BallotLabel(letter, entry.wording, contexts, place))
-        cluster = self.subject.cluster
+        cluster, weighted = self.subject.cluster, bool(self.rubric and self.rubric.weighted)
         if cluster is None:
-            return Ballot(slots=slots, weighted=self.weighted, evidence="random", size=0)
+            return Ballot(slots=slots, weighted=weighted, evidence="random", size=0)
         shown = self._shown[cluster]
         return Ballot(
             slots=slots,
-            weighted=self.weighted,
-            evidence=f"{len(shown)} of {cluster.size}" if self.most else self.config.scope,
+            weighted=weighted,
+            evidence=f"{len(shown)} of {cluster.size}" if self._limit else self.config.scope,
             size=cluster.size,
             sample=shown if len(shown) < cluster.size else None,
-            with_axes=self.config.axes is AxesFrom.REPLY,
+            with_axes=self.config.axes is AxesFrom.REPLY and not self._counted,
+            counted=self._counted,
         )
 
     @cached_property

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from statistics import median_low
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import jiter
 from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter
 
+from labeltui.judges import counting
 from labeltui.judges.request import Schema, object_schema
+from labeltui.judges.votes import VerdictKey, Vote
 from labeltui.model.tree import Axis
 from labeltui.model.verdict import Answer
 from labeltui.text.catalogue import t
@@ -47,22 +48,6 @@ class _Reply(BaseModel):
     labels: dict[str, dict[str, _Answer]]
 
 
-class VerdictKey(NamedTuple):
-    """What one verdict is about, within a subject."""
-
-    wording: str
-    context: str
-    criterion: str
-
-
-class Vote(NamedTuple):
-    answer: Answer
-    score: int | None = None
-    rationale: str = ""
-    cites: Sequence[int] = ()
-    confidence: float | None = None
-
-
 @dataclass(frozen=True)
 class BallotLabel:
     letter: str
@@ -86,6 +71,8 @@ class Ballot:
     sample: Sequence[int] | None = None
     """The positions shown, unless all were."""
     with_axes: bool = False
+    counted: bool = False
+    """Whether the reply is a count, as in `counting`."""
 
     def stored(self) -> dict[str, Any]:
         return {"ballot": _BALLOT.dump_python(self, mode="json")}
@@ -100,7 +87,13 @@ class Ballot:
         return sum(len(label.contexts) for label in self.slots)
 
     @property
+    def shown(self) -> Sequence[int]:
+        return range(self.size) if self.sample is None else self.sample
+
+    @property
     def reply_tokens(self) -> int:
+        if self.counted:
+            return counting.reply_tokens(len(self.shown), len(self.slots))
         return _TOKENS_AN_ANSWER * self.answers + AXES_TOKENS * self.with_axes
 
     def questions(self) -> Iterator[tuple[BallotLabel, VerdictKey]]:
@@ -110,6 +103,8 @@ class Ballot:
 
     def schema(self) -> Schema:
         """The reply's schema. Axes come before verdicts, and each reason before its verdict."""
+        if self.counted:
+            return counting.reply_schema(self.size, {s.letter: s.contexts for s in self.slots})
         parts: dict[str, Schema] = {"reason": {"type": "string", "maxLength": 160}}
         if self.size:
             number = {"type": "integer", "minimum": 1, "maximum": self.size}
@@ -129,8 +124,10 @@ class Ballot:
         first = {"axes": _AXES} if self.with_axes else {}
         return object_schema(**first, labels=object_schema(**labels)) | {"$defs": definitions}
 
-    def parse(self, text: str) -> "FilledBallot":
+    def parse(self, text: str) -> "FilledBallot | CountedBallot":
         """Parse a reply. Raises ValueError unless every question has an answer."""
+        if self.counted:
+            return self._parse_count(text)
         labels = _Reply.model_validate_json(text).labels
         for label, key in self.questions():
             given = labels.get(label.letter, {}).get(key.criterion)
@@ -138,13 +135,21 @@ class Ballot:
                 raise ValueError(t("no answer to {criterion}", criterion=key.criterion))
         return FilledBallot(self, labels)
 
+    def _parse_count(self, text: str) -> "CountedBallot":
+        reply = counting.CountedReply.model_validate_json(text)
+        for slot in self.slots:
+            given, counted = reply.labels.get(slot.letter), counting.is_counted(slot.contexts)
+            if given is None or (counted and (given.names is None or given.decision is None)):
+                raise ValueError(t("no answer on label {letter}", letter=slot.letter))
+        return CountedBallot(self, counting.Count(reply, self.shown))
+
     def read(self, text: str, chances: Sequence[float | None] = ()) -> dict[VerdictKey, Vote]:
         return self.parse(text).votes(chances)
 
     def vote(self, given: _Answer, confidence: float | None) -> Vote:
         score = round(given.score or 0) if self.weighted else None
         answer = Answer.FINE if given.verdict == "pass" else Answer.FAILING
-        shown = range(self.size) if self.sample is None else self.sample
+        shown = self.shown
         numbers = dict.fromkeys(given.arguments or ()) if self.size else {}
         rationale = given.reason.strip()
         # The verdict stands: throwing out badly cited objections would make a judge look lenient.
@@ -171,6 +176,17 @@ class FilledBallot(NamedTuple):
         }
 
 
+class CountedBallot(NamedTuple):
+    ballot: Ballot
+    tally: counting.Count
+
+    def votes(self, chances: Sequence[float | None]) -> dict[VerdictKey, Vote]:
+        return {
+            key: self.tally.vote(slot.letter, key.criterion, slot.contexts)
+            for slot, key in self.ballot.questions()
+        }
+
+
 _BALLOT: TypeAdapter[Any] = TypeAdapter(Ballot)
 
 
@@ -181,33 +197,15 @@ def read_axes(text: str, size: int) -> list[Axis]:
     ]
 
 
-def answers_so_far(partial: str) -> int:
+def answers_so_far(ballot: Ballot, partial: str) -> int:
     """How many answers of a reply that is still streaming are whole."""
     with suppress(ValueError, AttributeError, TypeError):
         data = jiter.from_json(partial[max(partial.find("{"), 0) :].encode(), partial_mode=True)
+        if ballot.counted:
+            given = data.get("labels", {})
+            return sum(
+                len(s.contexts) for s in ballot.slots if "decision" in given.get(s.letter, ())
+            )
         answers = [answer for label in data.get("labels", {}).values() for answer in label.values()]
         return sum("verdict" in answer or "score" in answer for answer in answers)
     return 0
-
-
-def majority(votes: Sequence[Vote]) -> tuple[int, Vote]:
-    """The index of a winning vote, and that vote with the winners' share as its confidence.
-
-    A tie fails: that sends the label to a person, where an abstention would hide the split.
-    """
-    cast = [vote for vote in votes if vote.answer is not Answer.UNSURE]
-    if not cast:
-        return 0, Vote(Answer.UNSURE)
-    failing = sum(vote.answer is Answer.FAILING for vote in cast)
-    answer = Answer.FAILING if 2 * failing >= len(cast) else Answer.FINE
-    scores = [vote.score for vote in cast if vote.score is not None]
-    score = median_low(scores) if scores else None
-    chosen = [(vote.answer, vote.score) for vote in votes].index((answer, score))
-    share = sum(vote.answer is answer for vote in votes) / len(votes)
-    return chosen, votes[chosen]._replace(confidence=share)
-
-
-def chance_of_same(votes: Sequence[Vote]) -> float:
-    """How often two of the votes agree. Unlike unanimity, it does not fall with their number."""
-    n, failing = len(votes), sum(vote.answer is Answer.FAILING for vote in votes)
-    return 1 - 2 * failing * (n - failing) / (n * (n - 1))

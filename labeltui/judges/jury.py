@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from labeltui.judges.ballot import Vote, majority
 from labeltui.judges.protocol import Judge, JudgeContext, Task
+from labeltui.judges.votes import Vote, majority
 from labeltui.model.ids import digest
 from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Rubric

@@ -6,18 +6,21 @@ from functools import cache, partial
 from typing import Any, Self
 
 from labeltui.judges.asking import JudgeQuestion, calls_for, items_to_ask, shuffled_entries
-from labeltui.judges.ballot import Ballot, FilledBallot, VerdictKey, Vote, majority, read_axes
+from labeltui.judges.ballot import Ballot, CountedBallot, FilledBallot, read_axes
+from labeltui.judges.counting import Count, is_counted
 from labeltui.judges.job import CallJob
 from labeltui.judges.protocol import Judge, JudgeContext, Task, TaskAnswer
-from labeltui.model.call import AXES
+from labeltui.judges.votes import majority
+from labeltui.model.call import AXES, Call
 from labeltui.model.ids import digest
 from labeltui.model.judge import AxesFrom, JudgeConfig
 from labeltui.model.rater import Rater
+from labeltui.model.remark import Priority, Remark, RemarkKind
 from labeltui.model.rubric import Rubric
 from labeltui.model.tree import Axis
-from labeltui.model.verdict import Verdict
+from labeltui.model.verdict import Answer, Judged, Verdict
 
-Votes = Mapping[VerdictKey, Vote]
+Reply = tuple[Call, FilledBallot | CountedBallot]
 
 
 class LlmJudge(Judge):
@@ -43,24 +46,23 @@ class LlmJudge(Judge):
             yield TaskAnswer(task, (), None if cached else call)
             task.calls = tasks[task]._jobs(task, context, axes)
         owners = {job: task for task in tasks if not waits_for_axes(task) for job in task.calls}
-        repeats: dict[tuple[Task, str], dict[int, tuple[str, Votes]]] = defaultdict(dict)
+        repeats: dict[tuple[Task, str], dict[int, Reply]] = defaultdict(dict)
         for job, call, filled, cached in context.ask(list(owners)):
             task = owners[job]
-            judge, given, verdicts = tasks[task], repeats[task, call.key], []
-            given[job.repeat] = call.id, filled.votes(call.chances)
+            judge, given, judged = tasks[task], repeats[task, call.key], Judged()
+            given[job.repeat] = call, filled
             if len(given) == judge.config.repeats:
-                by_call = dict(given[repeat] for repeat in sorted(repeats.pop((task, call.key))))
-                verdicts = judge.majority_of(task.subject.key, filled.ballot, by_call)
-            yield TaskAnswer(task, verdicts, None if cached else call)
+                replies = [given[repeat] for repeat in sorted(repeats.pop((task, call.key)))]
+                judged = judge.majority_of(task.subject.key, replies)
+            yield TaskAnswer(task, judged.verdicts, None if cached else call, judged.remarks)
 
-    def majority_of(
-        self, subject: str, ballot: Ballot, votes: Mapping[str, Votes]
-    ) -> list[Verdict]:
-        """Combine the repeats of one request into verdicts. `votes` is by call id, in order."""
-        calls, verdicts = list(votes), []
+    def majority_of(self, subject: str, replies: Sequence[Reply]) -> Judged:
+        """Combine the repeats of one request, which are in order."""
+        ballot, calls, verdicts = replies[0][1].ballot, [call.id for call, _ in replies], []
+        votes = [filled.votes(call.chances) for call, filled in replies]
         origin, shown = digest(self.rater.id, subject, *calls), {s.wording for s in ballot.slots}
         for label, key in ballot.questions():
-            given = [each[key] for each in votes.values()]
+            given = [each[key] for each in votes]
             chosen, vote = majority(given) if len(calls) > 1 else (0, given[0])
             source = "repeats" if len(calls) > 1 else "logprobs"
             verdict = Verdict(
@@ -77,7 +79,18 @@ class LlmJudge(Judge):
                 call=calls[chosen],
             )
             verdicts.append(verdict)
-        return verdicts
+        counts = {call.id: f.tally for call, f in replies if isinstance(f, CountedBallot)}
+        remarks = [
+            Remark(
+                id=digest(origin, "remark", number),
+                rater=self.rater.id,
+                rubric=self.rubric.version,
+                subject=subject,
+                **fields,
+            )
+            for number, fields in enumerate(_remarks(ballot, counts, verdicts) if counts else ())
+        ]
+        return Judged(verdicts, remarks)
 
     def _axes_job(self, question: JudgeQuestion) -> CallJob[list[Axis]]:
         return CallJob(
@@ -98,12 +111,12 @@ class LlmJudge(Judge):
         places = {entry: n for n, entry in enumerate(self._orders(task.lineup)[subject.key])}
         wanted = dict(sorted(task.labels, key=lambda label: places.get(label.entry, 0)))
         questions = [
-            JudgeQuestion(config, tree, subject, items, self.rubric.weighted, axes)
+            JudgeQuestion(config, tree, subject, items, self.rubric, axes)
             for items in calls_for(config, items_to_ask(list(wanted), wanted.__getitem__))
         ]
         return [self._job(task, n, each) for each in questions for n in range(config.repeats)]
 
-    def _job(self, task: Task, repeat: int, question: JudgeQuestion) -> CallJob[FilledBallot]:
+    def _job(self, task: Task, repeat: int, question: JudgeQuestion) -> CallJob[Any]:
         return CallJob(
             request=question.request,
             parse=question.ballot.parse,
@@ -115,6 +128,32 @@ class LlmJudge(Judge):
             since=task.since,
             shrink=partial(_smaller, question, partial(self._job, task, repeat)),
         )
+
+
+def _remarks(
+    ballot: Ballot, counts: Mapping[str, Count], verdicts: Sequence[Verdict]
+) -> Iterator[dict[str, Any]]:
+    """The first repeat's topics, and each label's middle decision. `counts` is by call id."""
+    first = next(iter(counts))
+    about = {"call": first, "priority": Priority.FINE}
+    for name, positions in counts[first].topics:
+        yield about | {"kind": RemarkKind.TOPIC, "rationale": name, "cites": positions}
+    if 2 * sum(count.mixed for count in counts.values()) > len(counts):
+        yield about | {"kind": RemarkKind.MIXED, "priority": Priority.LOOK}
+    for slot in ballot.slots:
+        given = [(d, call) for call, count in counts.items() if (d := count.decision(slot.letter))]
+        if given and is_counted(slot.contexts):
+            decision, call = sorted(given, key=lambda d: d[0].priority.rank)[(len(given) - 1) // 2]
+            own = (v for v in verdicts if v.context == slot.contexts.get(v.criterion))
+            failed = [v for v in own if v.wording == slot.wording and v.answer is Answer.FAILING]
+            yield {
+                "kind": RemarkKind.DECISION,
+                "wording": slot.wording,
+                "priority": decision.priority,
+                "criteria": [verdict.criterion for verdict in failed],
+                "rationale": decision.reason,
+                "call": call,
+            }
 
 
 def waits_for_axes(task: Task) -> bool:

@@ -208,6 +208,6 @@ _KINDS: Mapping[PlantedFault, _Kind] = {
         "GENERIC_BUCKET COV_MAIN_TOPIC RELEVANCE CLARITY",
     ),
     PlantedFault.PADDED: _Kind(
-        later("Padded label"), _FaultMaker.pad, "SCAN_LENGTH CLARITY FORMAT"
+        later("Padded label"), _FaultMaker.pad, "SCAN_LENGTH REGISTER_OK CLARITY FORMAT"
     ),
 }

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from labeltui.evidence.languages import is_japanese
 from labeltui.judges.ballot import Ballot
+from labeltui.judges.counting import COUNTED
 from labeltui.judges.request import as_data
 from labeltui.model.lineup import Entry
 from labeltui.model.rubric import Criterion
@@ -35,11 +36,32 @@ AXES_PROMPT = (
     f" object. {_LIST_AXES} Write the topics in the language of the arguments."
 )
 
+_COUNT_FIRST = """\
+Reply with one JSON object, and count before you decide.
+"topics": sort the arguments into the topics that an editor would tell apart, usually two to \
+five, without regard to any label. Give each an id (t1, t2...), a few words, and the numbers of \
+all its arguments. Leave out strays.
+"mixed": true if the arguments have so little in common that no label could serve.
+"labels", under each letter:
+"names": the topics that a reader of the label alone would expect to find under it.
+"described": those that only the description tells of.
+"unbacked": anything that the label or the description puts forward and hardly any argument \
+says, in its own words, with every argument that does. A fair summary in other words is backed.
+"faults": the criteria that fail, each with a reason and up to five arguments. Most have none.
+"decision", as the editor of an official report: "must change" if you would not publish it, \
+because readers would be misled: it misses the main topic, speaks for under half of the \
+arguments, leaves a quarter of them untold, or plainly invents, distorts, duplicates or says \
+nothing. "worth a look" if it could be better. Otherwise "fine". Before it, "reason": why, or \
+empty if it is fine."""
+
 _MOST_NEIGHBOURS = 40
 
 
 def criteria_text(ballot: Ballot, criteria: Iterable[Criterion]) -> str:
-    checks = "\n".join(f"- {c.id}: {c.check.in_language('en')}" for c in criteria)
+    judged = (c for c in criteria if not (ballot.counted and c.id in COUNTED))
+    checks = "\n".join(f"- {c.id}: {c.check.in_language('en')}" for c in judged)
+    if ballot.counted:
+        return checks and f"Each criterion is a question, and fails if the answer is no.\n{checks}"
     if ballot.weighted:
         return f"Score each criterion from 0 (worst) to 100 (best).\n{checks}"
     heading = 'Each criterion is a question: "pass" if the answer is yes, "fail" if it is no.'
@@ -58,6 +80,10 @@ def instructions(prompt: str, examples: str, ballot: Ballot, criteria: str, labe
     form.append(f"A reason is one short sentence in {language}.")
     if ballot.size:
         form.append("For a fault, give the numbers of up to five arguments that show it.")
+    if ballot.counted:
+        form = [
+            f"{_COUNT_FIRST}\nWrite topics and reasons in {language}, a reason in one short sentence."
+        ]
     if examples:
         examples = f"A reviewer judged these labels. Hold to the same standard.\n{examples}"
     parts = [prompt, criteria, examples, _DATA, " ".join(form)]

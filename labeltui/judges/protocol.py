@@ -10,8 +10,9 @@ from labeltui.model.call import JUDGING, Call
 from labeltui.model.judge import JudgeConfig
 from labeltui.model.lineup import Entry, Lineup, Subject
 from labeltui.model.rater import JudgeKind, Rater
+from labeltui.model.remark import Remark
 from labeltui.model.rubric import Criterion, Rubric
-from labeltui.model.tree import Axis, Cluster, Tree
+from labeltui.model.tree import Arm, Axis, Cluster, Tree
 from labeltui.model.verdict import Mark, Verdict
 from labeltui.text.catalogue import t
 
@@ -45,6 +46,7 @@ class TaskAnswer(NamedTuple):
     verdicts: Sequence[Verdict]
     call: Call | None = None
     """A new call, to be stored with the verdicts."""
+    remarks: Sequence[Remark] = ()
 
 
 class JudgeContext(Protocol):
@@ -56,6 +58,9 @@ class JudgeContext(Protocol):
     def progress(self, task: str, done: int, total: int) -> None: ...
 
     def axes(self, tree: Tree, cluster: Cluster) -> Sequence[Axis]: ...
+
+    def respondents(self, arm: Arm) -> Sequence[str]:
+        """Who gave each argument of the arm's tree; empty text where that is not known."""
 
     def marks(self, rater: Rater, rubric: Rubric, entry: Entry) -> Mapping[str, Mark]: ...
 
@@ -93,6 +98,9 @@ class Judge(Protocol):
     def verdicts(self, task: Task, context: JudgeContext) -> Iterable[Verdict]:
         return ()
 
+    def answer(self, task: Task, context: JudgeContext) -> TaskAnswer:
+        return TaskAnswer(task, list(self.verdicts(task, context)))
+
     @classmethod
     def answers(cls, tasks: Mapping[Task, Self], context: JudgeContext) -> Iterator[TaskAnswer]:
         """Answer the tasks of all judges of this kind together, so calls can run in parallel."""
@@ -100,5 +108,5 @@ class Judge(Protocol):
         for number, (task, judge) in enumerate(tasks.items(), 1):
             if context.cancelled:
                 return
-            yield TaskAnswer(task, list(judge.verdicts(task, context)))
+            yield judge.answer(task, context)
             context.progress(t(cls.activity), number, len(tasks))

@@ -1,6 +1,6 @@
 """Rubrics: versioned lists of questions about a label or a label set."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from labeltui.text.catalogue import language
 
@@ -51,6 +51,9 @@ class Rubric:
     set_criteria: tuple[Criterion, ...] = ()
     weighted: bool = False
     """Criteria are scored 0 to 100 instead of fine or failing."""
+    # Left out of the repr, whose digest names the edited rubrics of older studies.
+    counted: bool = field(default=False, repr=False)
+    """An LLM judge counts the cluster's topics first, and ends with an editor's decision."""
 
     def criteria(self, *, for_set: bool) -> tuple[Criterion, ...]:
         return self.set_criteria if for_set else self.label_criteria

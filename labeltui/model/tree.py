@@ -95,7 +95,7 @@ class Label(NamedTuple):
         return digest(self.text, self.description)
 
 
-CLUSTERING_FACTS = ("unclustered", "sizes")
+CLUSTERING_FACTS = ("unclustered", "sizes", "echoes")
 
 
 class Origin(StrEnum):
@@ -131,6 +131,11 @@ class Arm:
     def unclustered(self) -> int | None:
         """How many of the source's arguments were in no cluster. None if that was not recorded."""
         return self.made.get("unclustered")
+
+    @property
+    def echoes(self) -> Sequence[str]:
+        """The arguments that only repeat an example in the prompt that extracted them."""
+        return list(self.made.get("echoes", ()))
 
     def size_of(self, cluster: Cluster) -> int:
         """The source's size for a cluster, which is larger if it gave only example members."""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from labeltui.model.ids import Record
 from labeltui.model.lineup import Entry
+from labeltui.model.remark import Remark
 from labeltui.model.rubric import Criterion, Rubric
 
 PASS_MARK = 50
@@ -70,6 +71,13 @@ class Verdict(Record):
 
 def context_of(entry: Entry, criterion: Criterion) -> str:
     return entry.context if criterion.siblings else ""
+
+
+class Judged(NamedTuple):
+    """All that a judge said of one subject."""
+
+    verdicts: Sequence[Verdict] = ()
+    remarks: Sequence[Remark] = ()
 
 
 class Mark(NamedTuple):

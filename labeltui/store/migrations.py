@@ -21,4 +21,4 @@ def _named(name: str) -> Migration:
     return Migration(name, tuple(sorted(folder.glob("*.sql"))))
 
 
-MIGRATIONS = [_named("001_first_format"), _named("002_coverage")]
+MIGRATIONS = [_named("001_first_format"), _named("002_coverage"), _named("003_remarks")]

@@ -11,6 +11,7 @@ from labeltui.model.contract import Look
 from labeltui.model.filing import Filing, LabelList, Proposal, Rejection, SpotCheck
 from labeltui.model.preference import Preference, Rating
 from labeltui.model.rater import Rater
+from labeltui.model.remark import Remark
 from labeltui.model.rubric import Criterion, Rubric, Wording
 from labeltui.model.source import SourceFacts
 from labeltui.model.verdict import Verdict
@@ -54,6 +55,7 @@ class Store:
         self.spot_checks = Log(database, "spot_checks", SpotCheck)
         self.proposals = Log(database, "proposals", Proposal)
         self.rejections = Log(database, "rejections", Rejection)
+        self.remarks = Log(database, "remarks", Remark)
 
     def logs(self) -> list[Log[Any]]:
         return [table for table in vars(self).values() if isinstance(table, Log)]
@@ -85,7 +87,7 @@ def _rubric(stored: str) -> Rubric:
     """Cached, since a study reads its rubrics again after every commit."""
     body = json.loads(stored)
     label, label_set = (tuple(map(_criterion, body[k])) for k in ("label_criteria", "set_criteria"))
-    return Rubric(body["version"], label, label_set, body["weighted"])
+    return Rubric(body["version"], label, label_set, body["weighted"], body.get("counted", False))
 
 
 def _criterion(fields: dict[str, Any]) -> Criterion:

@@ -1,30 +1,28 @@
-"""Rules that compare a label, or a label set, with the arguments."""
+"""Rules that compare a label with the arguments."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from statistics import median
-from typing import NamedTuple
 
-from labeltui.evidence.index import TermIndex, Topic
-from labeltui.evidence.phrases import keys_of, phrases_of
-from labeltui.judges.builtin.finding import Finding, failing, fine, quoted, unsure
+from labeltui.evidence.index import Topic
+from labeltui.judges.builtin.finding import Finding, failing, fine, quoted, remarkable, unsure
 from labeltui.judges.builtin.usage import WordUsage, WordUse, telling_positions
-from labeltui.model.lineup import Entry
+from labeltui.model.remark import Priority, RemarkKind
 from labeltui.model.tree import Cluster, Label
 from labeltui.text.catalogue import later, t
 
 BETTER_FIT = 1.8
-APT_REACH = 0.6
+APT_REACH = 0.5
 FAR_BETTER_FIT = 3
-"""The margin for a label that covers `APT_REACH` of its arguments and drops no topic."""
+"""The margin for a label that reaches `APT_REACH` of its arguments."""
 LARGER_TOPIC = 1.25
+LOW_REACH = 1 / 3
 GENERIC_REACH = 0.1
 FRAME_REACH = 0.5
 """Frame words are enough if they are telling in this share of the arguments."""
 TRACE = 0.01
 BACKING = 0.12
 """The share in which a phrase's other words must be telling, if one word is absent."""
-COVERED_SHARE = 0.8
+FEWEST_FOR_NARROW = 8
 
 
 class LabelChecks:
@@ -52,65 +50,140 @@ class LabelChecks:
 
     @cached_property
     def _better_cluster(self) -> Cluster | None:
-        apt = len(self._reached) >= APT_REACH * self._size and not self.left_out
-        margin = FAR_BETTER_FIT if apt else BETTER_FIT
+        margin = FAR_BETTER_FIT if len(self._reached) >= APT_REACH * self._size else BETTER_FIT
         return self._fit.cluster if self._fit.best > margin * self._fit.own else None
 
     @cached_property
+    def _in_frame_words(self) -> bool:
+        """Whether the arguments themselves mostly speak in the label's general words."""
+        return len(telling_positions(self._uses)) >= FRAME_REACH * self._size
+
+    @cached_property
+    def _has_subject(self) -> bool:
+        return any(use.concrete and not use.common for use in self._uses)
+
+    @cached_property
     def main_topic(self) -> Finding:
+        if self.generic.kind:
+            return self.generic
         if self._better_cluster or not self._fit.own:
             return self._off_topic
         for topic in self.left_out[:1]:
             larger = len(topic.positions) > LARGER_TOPIC * len(self._reached)
-            if larger and self._usage.is_main(topic):
+            if larger and self._usage.is_main(topic) and not self._in_frame_words:
                 said = later(
                     "The largest topic, {words}, is in {k} of {n} arguments, and not in the label."
                 )
                 return failing(*self._about(topic, said))
-        return self._on_topic
+        return self._speaks_for_few or self._too_narrow or self._on_topic
+
+    @cached_property
+    def by_stems(self) -> Finding:
+        """The main topic, where no word lists tell a fair summary from a wrong one."""
+        if len(self._reached) >= LOW_REACH * self._size:
+            return self._on_topic
+        better = self._better_cluster
+        if better and self._usage.reach_in(better, self._label.text) >= APT_REACH:
+            return self._off_topic
+        return unsure(t("In this language, a label in other words cannot be checked."))
+
+    @cached_property
+    def _speaks_for_few(self) -> Finding | None:
+        """Its words are in few arguments, and the cluster's own frequent words are in more."""
+        k, n = len(self._reached), self._size
+        if k >= LOW_REACH * n or (self._in_frame_words and not self._has_subject):
+            return None
+        words, others = self._usage.frequent_words_beyond(self._reached)
+        if len(others) <= k:
+            return None
+        said = t("The label's telling words are in {k} of {n} arguments.", k=k, n=n)
+        rest = t("{words} is in {k} of the others.", **self._counted(words, others))
+        return failing(_sentences(said, rest), others, words)
+
+    @cached_property
+    def _too_narrow(self) -> Finding | None:
+        """Most of its words come from one argument, as if it had been the only one."""
+        needed = [use for use in self._uses if use.needs_support]
+        rare = [use for use in needed if len(use.positions) == 1]
+        for position in {position for use in rare for position in use.positions}:
+            words = [use.word for use in rare if position in use.positions]
+            if self._size >= FEWEST_FOR_NARROW and len(words) > max(1, len(needed) / 2):
+                said = t(
+                    "The label is too narrow: {words} is in {k} of {n} arguments.",
+                    **self._counted(words, {position}),
+                )
+                return failing(said, [position], words)
+        return None
 
     @cached_property
     def generic(self) -> Finding:
-        reaches = len(self._reached) > max(1, GENERIC_REACH * self._size)
-        on_topic = reaches or len(telling_positions(self._uses)) >= FRAME_REACH * self._size
-        return self._on_topic if on_topic else self._off_topic
+        if len(self._reached) > max(1, GENERIC_REACH * self._size) or self._in_frame_words:
+            return self._on_topic
+        if self._has_subject:
+            return self._off_topic
+        said = _sentences(t("The label names no subject."), self._instead[0])
+        return remarkable(RemarkKind.CATCH_ALL, Priority.CHANGE, said, *self._instead[1:])
+
+    @cached_property
+    def _phrases(self) -> list[tuple[str, list[WordUse]]]:
+        phrases = self._usage.phrases(self._label.text)
+        return [(phrase.text, list(map(self._usage.use, phrase.keys))) for phrase in phrases]
+
+    @cached_property
+    def _least(self) -> float:
+        # In a large cluster, almost any word occurs once.
+        return 1 if self._size < 20 else max(2, TRACE * self._size)
 
     @cached_property
     def unsupported(self) -> Finding:
-        for phrase in phrases_of(self._label.text):
-            uses = [self._usage.use(key) for key in phrase.keys]
-            if absent := self._unsupported_words(uses):
-                cites = set[int]().union(*(use.positions for use in absent))
-                said = t(
-                    "The label has {phrase}, but {words} is in {k} of {n} arguments.",
-                    phrase=quoted([phrase.text]),
-                    **self._counted([use.word for use in absent], cites),
-                )
-                return failing(said, cites, [use.word for use in absent])
+        """Fails only for a whole topic, named by a plain noun, beside topics that are there."""
+        for text, uses in self._phrases:
+            lacking = self._lacking(uses)
+            unheard = [use for use in lacking if not use.positions]
+            plain = any(use.plain for use in unheard) or sum(u.word.isascii() for u in unheard) > 1
+            others = [use for other, own in self._phrases if other != text for use in own]
+            if plain and len(telling_positions(others)) >= self._backing:
+                return failing(*self._unbacked(text, lacking))
+        if self.grounded.fails:
+            return unsure(self.grounded.rationale)
         return fine(t("Each topic that the label lists has words that the arguments use."))
 
-    def _unsupported_words(self, phrase: Sequence[WordUse]) -> list[WordUse]:
+    @cached_property
+    def _backing(self) -> float:
+        return 1 if self._size < 8 else max(2, BACKING * self._size)
+
+    def _lacking(self, phrase: Sequence[WordUse]) -> list[WordUse]:
         """The phrase's words that the arguments lack, unless its other words make up for them."""
         needed = [use for use in phrase if use.needs_support]
-        # In a large cluster, almost any word occurs once.
-        least = 1 if self._size < 20 else max(2, TRACE * self._size)
-        absent = [use for use in needed if len(use.positions) < least]
+        absent = [use for use in needed if len(use.positions) < self._least]
         if len(absent) == len(needed):
             return [] if len(telling_positions(phrase)) >= FRAME_REACH * self._size else absent
-        enough = 1 if self._size < 8 else max(2, BACKING * self._size)
-        return [] if len(telling_positions(needed)) >= enough else absent
+        return [] if len(telling_positions(needed)) >= self._backing else absent
+
+    def _unbacked(self, phrase: str, lacking: Sequence[WordUse]) -> tuple[str, set[int], list[str]]:
+        cites = set[int]().union(*(use.positions for use in lacking))
+        words = [use.word for use in lacking]
+        said = t(
+            "The label has {phrase}, but {words} is in {k} of {n} arguments.",
+            phrase=quoted([phrase]),
+            **self._counted(words, cites),
+        )
+        return said, cites, words
 
     @cached_property
     def grounded(self) -> Finding:
-        if self.unsupported.fails:
-            return self.unsupported
+        """A word that the arguments lack may only sum them up, so this is a reason to look."""
+        apt = len(self._reached) >= APT_REACH * self._size
+        for text, uses in self._phrases:
+            lacking = self._lacking(uses)
+            if lacking and (not apt or any(use.plain for use in lacking)):
+                said = self._unbacked(text, lacking)
+                return remarkable(RemarkKind.UNBACKED_WORD, Priority.LOOK, *said)
         needed = [use for use in self._uses if use.needs_support]
         found = [use for use in needed if use.positions]
         if not needed:
             return unsure(t("The label has no key word to trace."))
         said = t("The arguments bear out {k} of its {n} key words.", k=len(found), n=len(needed))
-        if len(found) < len(needed) / 3:
-            return failing(said)
         return fine(said, telling_positions(found), [use.word for use in found])
 
     @cached_property
@@ -162,9 +235,16 @@ class LabelChecks:
         if not self.left_out:
             words = [use.word for use in self._uses if use.telling and use.concrete]
             return failing(_sentences(said, remark), self._reached, words)
+        return failing(_sentences(said, remark, self._instead[0]), *self._instead[1:])
+
+    @cached_property
+    def _instead(self) -> tuple[str, set[int], Sequence[str]]:
+        """The largest topic that the label leaves out, if any."""
+        if not self.left_out:
+            return "", set(), ()
         names, cites = self._usage.words_for(self.left_out[0])
-        instead = t("It leaves out {words}, which is in {k} of {n}.", **self._counted(names, cites))
-        return failing(_sentences(said, remark, instead), cites, names)
+        said = t("It leaves out {words}, which is in {k} of {n}.", **self._counted(names, cites))
+        return said, cites, names
 
     def _counted(self, words: Sequence[str], cites: set[int]) -> dict[str, object]:
         return {"words": quoted(words, t(" or ")), "k": len(cites), "n": self._size}
@@ -172,50 +252,3 @@ class LabelChecks:
 
 def _sentences(*sentences: str) -> str:
     return " ".join(filter(None, sentences)).replace("。 ", "。")
-
-
-class LabelCoverage(NamedTuple):
-    main_topic: bool
-    left_out: Sequence[tuple[int, int]]
-    """For each major topic that the label leaves out, its number of arguments and its term."""
-
-    @classmethod
-    def of(cls, content: LabelChecks) -> "LabelCoverage":
-        left_out = [(len(topic.positions), topic.term) for topic in content.left_out]
-        return cls(not content.main_topic.fails, left_out)
-
-
-class SetChecks(NamedTuple):
-    """One arm's labels on one level, without their descriptions."""
-
-    term_index: TermIndex
-    entry: Entry
-    labels: Mapping[Cluster, LabelCoverage]
-
-    def coverage(self) -> Finding:
-        k, n = sum(label.main_topic for label in self.labels.values()), len(self.labels)
-        said = t("{k} of {n} labels name the main topic of their cluster.", k=k, n=n)
-        return fine(said) if k >= COVERED_SHARE * n else failing(said)
-
-    def hidden_residual(self) -> Finding:
-        listed = {key.term for label in self.entry.family for key in keys_of(label)}
-        large = median(cluster.size for cluster in self.labels)
-        suspects = [
-            (size, term, cluster)
-            for cluster, label in self.labels.items()
-            for size, term in label.left_out
-            if cluster.size >= large and self.term_index.terms[term] not in listed
-        ]
-        for _, term, cluster in sorted(suspects, key=lambda s: (-s[0], s[2].key)):
-            usage = WordUsage(self.term_index, cluster)
-            words, cites = usage.words_for(*usage.topics([term]))
-            if listed.isdisjoint(key.term for word in words for key in keys_of(word)):
-                said = t(
-                    "{words} is in {k} of the {n} arguments of cluster {id}, and in no label.",
-                    words=quoted(words, t(" or ")),
-                    k=len(cites),
-                    n=cluster.size,
-                    id=self.entry.arm.cluster_ids[cluster.key],
-                )
-                return failing(said, terms=words)
-        return fine(t("No major topic of the larger clusters is missing from the list."))

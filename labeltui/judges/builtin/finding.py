@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from labeltui.model.remark import Priority, RemarkKind
 from labeltui.model.verdict import Answer
 from labeltui.text.catalogue import t
 
@@ -14,6 +15,9 @@ class Finding(NamedTuple):
     rationale: str
     cites: Sequence[int] = ()
     terms: Sequence[str] = ()
+    kind: RemarkKind | None = None
+    """Set where the finding is worth a remark, with a criterion to fail or without."""
+    priority: Priority = Priority.LOOK
 
     @property
     def fails(self) -> bool:
@@ -22,6 +26,16 @@ class Finding(NamedTuple):
 
 def failing(rationale: str, cites: Collection[int] = (), terms: Iterable[str] = ()) -> Finding:
     return Finding(Answer.FAILING, rationale, tuple(sorted(cites)), tuple(terms))
+
+
+def remarkable(
+    kind: RemarkKind,
+    priority: Priority,
+    rationale: str,
+    cites: Collection[int] = (),
+    terms: Iterable[str] = (),
+) -> Finding:
+    return failing(rationale, cites, terms)._replace(kind=kind, priority=priority)
 
 
 def fine(rationale: str, cites: Collection[int] = (), terms: Iterable[str] = ()) -> Finding:

@@ -1,37 +1,43 @@
-"""Which rule answers which criterion, and when the judge abstains."""
+"""Which rule answers which criterion, and what the findings become."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from labeltui.evidence.index import index_of
-from labeltui.evidence.phrases import is_unlabelled
-from labeltui.judges.builtin.content import LabelChecks, LabelCoverage, SetChecks
+from labeltui.evidence.phrases import is_keyword_name, without_number
+from labeltui.judges.builtin.arguments import ArgumentChecks
+from labeltui.judges.builtin.content import LabelChecks
 from labeltui.judges.builtin.finding import Finding, failing, unsure
-from labeltui.judges.builtin.form import SiblingLabels, length, say_the_same
+from labeltui.judges.builtin.form import NEAR_OVERLAP, SiblingLabels, length
+from labeltui.judges.builtin.plain import no_label, plain_faults
+from labeltui.judges.builtin.reading import Readability
+from labeltui.judges.builtin.set_content import LabelCoverage, SetChecks
 from labeltui.judges.builtin.usage import WordUsage
 from labeltui.model.ids import digest
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import BUILTIN, Rater, Role
+from labeltui.model.remark import Remark, RemarkKind
 from labeltui.model.rubric import Rubric
 from labeltui.model.tree import Arm, Cluster, Label, Tree
-from labeltui.model.verdict import Verdict, context_of
+from labeltui.model.verdict import Judged, Verdict, context_of
 from labeltui.text.catalogue import t
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 """Raise it with any change to the rules or the word lists: verdicts are stored under it."""
 
-FEWEST_ARGUMENTS = 5
-
 Findings = dict[str, Finding]
+"""By criterion id; by the kind of remark where no criterion covers a finding."""
 
 _CONTENT: Mapping[str, Callable[[LabelChecks], Finding]] = {
     "COV_MAIN_TOPIC": lambda content: content.main_topic,
     "COV_TOP_AXES": lambda content: content.missing_axis,
-    "GROUND_LABEL": lambda content: content.grounded,
+    "GROUND_LABEL": lambda content: (
+        content.unsupported if content.unsupported.fails else content.grounded
+    ),
     "UNSUPPORTED_AXIS": lambda content: content.unsupported,
     "MISSING_VISIBLE_AXIS": lambda content: content.missing_axis,
     "GENERIC_BUCKET": lambda content: content.generic,
 }
-_FORM = ("SCAN_LENGTH", "DIST_SIBLING", "DUPLICATE_SIBLING")
+_FORM = ("SCAN_LENGTH", "DIST_SIBLING", "DUPLICATE_SIBLING", "REGISTER_OK")
 _SET_CONTENT: Mapping[str, Callable[[SetChecks], Finding]] = {
     "SET_COVERAGE": SetChecks.coverage,
     "SET_HIDDEN_RESIDUAL": SetChecks.hidden_residual,
@@ -45,6 +51,8 @@ _FAILED_WITHOUT_A_LABEL = ("COV_MAIN_TOPIC", "MISSING_VISIBLE_AXIS", "GENERIC_BU
 
 CONTENT_CRITERIA = frozenset(_CONTENT)
 """The criteria that compare a label with its arguments."""
+FORM_CRITERIA = frozenset(_FORM)
+"""Those that can be answered without reading an argument."""
 
 
 def builtin_rater() -> Rater:
@@ -60,103 +68,164 @@ def knows(rubric: Rubric) -> bool:
 
 class BuiltinRules:
     def __init__(self, tree: Tree) -> None:
-        self._index = index_of(tree)
+        self.index = index_of(tree)
+        self._readability = Readability(self.index)
         self._families: dict[str, SiblingLabels] = {}
         self._coverages: dict[tuple[str, str], LabelCoverage] = {}
 
-    def verdicts(self, entries: Sequence[Entry], rubric: Rubric, rater_id: str) -> list[Verdict]:
+    def judge(self, entries: Sequence[Entry], rubric: Rubric, rater_id: str) -> Judged:
         """Judge the entries of one subject: one verdict for each wording, context and criterion.
 
         The ids are hashes of those, so two runs at once cannot store a verdict twice.
         """
         if not entries:
-            return []
+            return Judged([], [])
         subject = entries[0].subject
         distinct = list({(entry.wording, entry.context): entry for entry in entries}.values())
         if subject.cluster is None:
             findings = list(map(self._on_set, distinct))
         else:
-            findings = self._on_labels(distinct, subject.cluster)
+            findings = self._on_labels(distinct, subject.cluster, rubric)
         no_rule = unsure(t("Counting words cannot settle this."))
-        verdicts = {}
+        verdicts, remarks = {}, {}
         for entry, found in zip(distinct, findings, strict=True):
             for criterion in rubric.criteria(for_set=subject.is_set):
                 key = entry.wording, context_of(entry, criterion), criterion.id
                 if key not in verdicts:
+                    answer, rationale, cites, terms, *_ = found.get(criterion.id, no_rule)
                     verdicts[key] = Verdict.on(
                         entry,
                         criterion,
+                        answer,
                         id=digest(rater_id, rubric.version, subject.key, *key),
                         rater=rater_id,
                         rubric=rubric.version,
-                        **found.get(criterion.id, no_rule)._asdict(),
+                        rationale=rationale,
+                        cites=cites,
+                        terms=terms,
                     )
-        return list(verdicts.values())
+            for finding in dict.fromkeys(f for f in found.values() if f.kind):
+                failed = [name for name in found if found[name] is finding and rubric.find(name)]
+                remark = _remark(finding, rubric, rater_id, subject.key, entry, failed)
+                remarks[remark.id] = remark
+        return Judged(list(verdicts.values()), list(remarks.values()))
 
-    def _on_labels(self, entries: Sequence[Entry], cluster: Cluster) -> list[Findings]:
-        usage = WordUsage(self._index, cluster)
+    def _on_labels(
+        self, entries: Sequence[Entry], cluster: Cluster, rubric: Rubric
+    ) -> list[Findings]:
+        usage = WordUsage(self.index, cluster)
         labels = [entry.label.text for entry in entries]
-        worded = {entry.wording: entry for entry in entries}
-        content = {w: self._on_content(usage, entry, labels) for w, entry in worded.items()}
-        return [content[e.wording] | self._on_form(e, cluster, content[e.wording]) for e in entries]
+        own: dict[str, Findings] = {}
+        for entry in entries:
+            if entry.wording not in own:
+                own[entry.wording] = self._on_wording(usage, entry, labels, rubric)
+        return [own[e.wording] | self._on_siblings(e, cluster, own[e.wording]) for e in entries]
 
-    def _on_form(self, entry: Entry, cluster: Cluster, content: Findings) -> Findings:
+    def _on_wording(
+        self, usage: WordUsage, entry: Entry, labels: Sequence[str], rubric: Rubric
+    ) -> Findings:
+        if absent := no_label(entry.label):
+            abstained = dict.fromkeys((*_CONTENT, *_FORM), unsure(absent.rationale))
+            return abstained | dict.fromkeys(_FAILED_WITHOUT_A_LABEL, absent)
+        return self._on_content(usage, entry, labels) | dict(_on_form(entry.label, rubric))
+
+    def _on_siblings(self, entry: Entry, cluster: Cluster, own: Findings) -> Findings:
         text = entry.label.text
-        if is_unlabelled(text):
+        if "DUPLICATE_SIBLING" in own:
             return {}
         if entry.context not in self._families:
-            self._families[entry.context] = SiblingLabels(entry.family)
-        duplicate = distinct = self._families[entry.context].duplicate(text)
+            self._families[entry.context] = SiblingLabels(entry.family, self.index)
+        family = self._families[entry.context]
+        duplicate = distinct = family.duplicate(text)
         if not duplicate.fails and len(entry.family) > 1:
-            if cluster.parent and say_the_same(entry.arm.labels[cluster.parent].text, text):
+            if near := family.near_duplicate(text):
+                duplicate, distinct = unsure(near.rationale), near
+            elif cluster.parent and family.same(
+                entry.arm.labels[cluster.parent].text, text, NEAR_OVERLAP
+            ):
                 distinct = failing(t("It has the same key words as its parent's label."))
-            elif content["COV_MAIN_TOPIC"].fails or content["GENERIC_BUCKET"].fails:
+            elif own["COV_MAIN_TOPIC"].fails or own["GENERIC_BUCKET"].fails:
                 distinct = unsure(t("It differs from its siblings, but may not fit its cluster."))
-        return dict(zip(_FORM, (length(text), distinct, duplicate), strict=True))
+        return {"DIST_SIBLING": distinct, "DUPLICATE_SIBLING": duplicate}
 
     def _on_content(self, usage: WordUsage, entry: Entry, labels: Sequence[str]) -> Findings:
         text = entry.label.text
-        if is_unlabelled(text):
-            said = t("The label is empty.")
-            if text.strip():
-                said = t("Labelling failed: the label is an error message.")
-            failed = dict.fromkeys(_FAILED_WITHOUT_A_LABEL, failing(said))
-            return dict.fromkeys((*_CONTENT, *_FORM), unsure(said)) | failed
-        if reason := _why_unreadable(usage, text):
+        if reason := self._readability.why_not(usage, entry.arm, text):
             return dict.fromkeys(_CONTENT, unsure(reason))
         others = [label for label in labels if label != text]
         content = LabelChecks(usage, entry.label, entry.arm.cluster_ids, others)
+        if not self._readability.has_word_lists(usage.cluster):
+            said = t("In this language it can only tell whether the label's words are there.")
+            return dict.fromkeys(_CONTENT, unsure(said)) | {"COV_MAIN_TOPIC": content.by_stems}
         self._coverages[usage.cluster.key, text] = LabelCoverage.of(content)
-        return {name: rule(content) for name, rule in _CONTENT.items()}
+        found = {name: rule(content) for name, rule in _CONTENT.items()}
+        if is_keyword_name(text):
+            said = t("A list of key words claims no topic.")
+            found |= dict.fromkeys(("UNSUPPORTED_AXIS", "GROUND_LABEL"), unsure(said))
+        return found
 
     def _on_set(self, entry: Entry) -> Findings:
-        family = SiblingLabels(entry.family)
+        family = SiblingLabels(entry.family, self.index)
         findings = {name: rule(family) for name, rule in _SET_FORM.items()}
-        clusters = self._index.tree.levels[entry.subject.level]
+        clusters = self.index.tree.levels[entry.subject.level]
         labels = {c: known for c in clusters if (known := self._coverage(entry.arm, c))}
         if not labels:
             said = t("No label of this list can be checked against its arguments.")
             return findings | dict.fromkeys(_SET_CONTENT, unsure(said))
-        content = SetChecks(self._index, entry, labels)
+        content = SetChecks(self.index, entry, labels)
         return findings | {name: rule(content) for name, rule in _SET_CONTENT.items()}
 
     def _coverage(self, arm: Arm, cluster: Cluster) -> LabelCoverage | None:
         """Usually known already, from judging the label by itself."""
         text = arm.labels[cluster.key].text
-        if is_unlabelled(text):
+        if no_label(Label(text)):
             return LabelCoverage(main_topic=False, left_out=())
         if known := self._coverages.get((cluster.key, text)):
             return known
-        usage = WordUsage(self._index, cluster)
-        if _why_unreadable(usage, text):
+        usage, readability = WordUsage(self.index, cluster), self._readability
+        if readability.why_not(usage, arm, text) or not readability.has_word_lists(cluster):
             return None
         return LabelCoverage.of(LabelChecks(usage, Label(text), arm.cluster_ids))
 
 
-def _why_unreadable(usage: WordUsage, label: str) -> str:
-    """Empty if the label can be compared with the arguments."""
-    if usage.cluster.size < FEWEST_ARGUMENTS:
-        return t("Counting words needs at least {n} arguments.", n=FEWEST_ARGUMENTS)
-    if usage.is_foreign(label):
-        return t("The label and the arguments are in different languages.")
-    return ""
+def _on_form(label: Label, rubric: Rubric) -> Iterator[tuple[str, Finding]]:
+    faults = list(plain_faults(label))
+    yield from ((str(fault.kind), fault) for fault in faults)
+    if not is_keyword_name(label.text):
+        yield "SCAN_LENGTH", (width := length(without_number(label.text)))
+        # A rubric with no criterion on length counts it towards being fit to publish.
+        faults += [width] * (width.fails and rubric.counted and not rubric.find("SCAN_LENGTH"))
+    yield from (("REGISTER_OK", fault) for fault in faults[:1])
+
+
+def remarks_on_arguments(
+    checks: ArgumentChecks, cluster: Cluster, rubric: Rubric, rater_id: str
+) -> list[Remark]:
+    return [_remark(finding, rubric, rater_id, cluster.key) for finding in checks.on(cluster)]
+
+
+def _remark(
+    finding: Finding,
+    rubric: Rubric,
+    rater_id: str,
+    subject: str,
+    entry: Entry | None = None,
+    criteria: Sequence[str] = (),
+) -> Remark:
+    assert finding.kind
+    wording = entry.wording if entry else ""
+    context = entry.context if entry and finding.kind is RemarkKind.NEAR_DUPLICATE else ""
+    return Remark(
+        id=digest(rater_id, rubric.version, subject, wording, context, finding.kind),
+        rater=rater_id,
+        rubric=rubric.version,
+        subject=subject,
+        wording=wording,
+        context=context,
+        kind=finding.kind,
+        priority=finding.priority,
+        criteria=criteria,
+        rationale=finding.rationale,
+        cites=finding.cites,
+        terms=finding.terms,
+    )

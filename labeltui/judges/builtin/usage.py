@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from labeltui.evidence.axes import name_of
+from labeltui.evidence.axes import name_of, topics_of
 from labeltui.evidence.index import TermIndex, Topic
-from labeltui.evidence.languages import is_japanese
-from labeltui.evidence.phrases import KeyWord, keys_of
+from labeltui.evidence.phrases import KeyWord, Phrase, keys_of, phrases_of
+from labeltui.evidence.word import Kind
 from labeltui.model.tree import Cluster
 
 TELLING_LIFT = 1.5
@@ -24,7 +24,7 @@ MAJOR_MARGIN = 2.5
 _FRAME_WEIGHT = 0.5
 _FIELD_WEIGHT = 0.8
 _WORDS_FOR_A_FIELD = 3
-_TEXTS_FOR_A_SCRIPT = 20
+_MOST_HOMES = 2
 
 
 class WordUse(NamedTuple):
@@ -36,6 +36,9 @@ class WordUse(NamedTuple):
     needs_support: bool
     """False for a frame word, and for a word of the question that the arguments answer."""
     concrete: bool
+    plain: bool
+    """Whether it names a thing, which people would have had to mention, such as "ferry"."""
+    common: bool
 
 
 def telling_positions(uses: Iterable[WordUse]) -> set[int]:
@@ -60,8 +63,14 @@ class WordUsage:
         self._left_out: dict[str, list[Topic]] = {}
         self._words: dict[int, tuple[Sequence[str], set[int]]] = {}
 
+    def _keys(self, text: str) -> Sequence[KeyWord]:
+        return keys_of(text, self._index.stems)
+
+    def phrases(self, text: str) -> list[Phrase]:
+        return phrases_of(text, self._index.stems)
+
     def uses(self, text: str) -> list[WordUse]:
-        return [self.use(key) for key in keys_of(text)]
+        return [self.use(key) for key in self._keys(text)]
 
     def use(self, key: KeyWord) -> WordUse:
         if key.term not in self._uses:
@@ -72,8 +81,16 @@ class WordUsage:
                 if lift >= TELLING_LIFT:
                     telling |= found
             self._uses[key.term] = positions, telling
-        needs_support = not key.frame and key.term not in self._index.asked
-        return WordUse(key.word, *self._uses[key.term], needs_support, key.concrete)
+        common = key.term in self._index.common
+        plain = key.kind is not Kind.ACT and key.term not in self._index.lists(key.term).named_by
+        plain = plain and not self._is_scattered(key.term)
+        needs_support = not key.frame and not common
+        return WordUse(key.word, *self._uses[key.term], needs_support, key.concrete, plain, common)
+
+    def _is_scattered(self, term: str) -> bool:
+        """A word that turns up all over the report is a manner of speaking, and no topic."""
+        level = self._index.level(self.cluster.level)
+        return any(len(level.scores(n)[0]) > _MOST_HOMES for n in self._index.known([term]))
 
     def _related(self, key: KeyWord) -> list[int]:
         return self._index.related(key.term, key.synonyms)
@@ -85,7 +102,7 @@ class WordUsage:
         """How typical the label's words are of this cluster, and of the best one on its level."""
         level = self._index.level(self.cluster.level)
         fits = np.zeros(len(level.clusters), np.float32)
-        for key in keys_of(label):
+        for key in self._keys(label):
             best = np.zeros(len(fits), np.float32)
             for term in self._related(key):
                 places, scores = level.scores(term)
@@ -97,15 +114,19 @@ class WordUsage:
         own = fits[level.place[self.cluster.key]]
         return LabelFit(float(own), float(fits[place]), level.clusters[place])
 
-    def is_foreign(self, label: str) -> bool:
-        """Whether the label and the arguments differ in language."""
-        words = [key.term for key in keys_of(label) if not key.frame]
-        if not words or any(use.positions for use in self.uses(label)):
-            return False
-        members = self._index.tree.by_key[self.cluster.key].members[:_TEXTS_FOR_A_SCRIPT]
-        texts = self._index.tree.arguments
-        alike = sum(is_japanese(texts[member]) == is_japanese(label) for member in members)
-        return alike < len(members) / 4
+    def reach_in(self, cluster: Cluster, text: str) -> float:
+        """The share of another cluster's arguments that the text reaches."""
+        return len(WordUsage(self._index, cluster).reach(text)) / cluster.size
+
+    def frequent_words_beyond(self, reached: set[int]) -> tuple[list[str], set[int]]:
+        """The cluster's frequent words in the other arguments, and which of those have one."""
+        beyond = [t for t in self._frequent if 2 * len(t.positions & reached) < len(t.positions)]
+        positions = set[int]().union(*(topic.positions for topic in beyond)) - reached
+        return [self.words_for(topic)[0][0] for topic in beyond], positions
+
+    @cached_property
+    def _frequent(self) -> list[Topic]:
+        return topics_of(self._index, self.cluster)
 
     @cached_property
     def _major_topics(self) -> list[Topic]:
@@ -122,7 +143,7 @@ class WordUsage:
     def left_out(self, text: str) -> list[Topic]:
         """The major topics that the text neither has a word of, nor covers with other words."""
         if text not in self._left_out:
-            terms = [key.term for key in keys_of(text) if not key.frame]
+            terms = [key.term for key in self._keys(text) if not key.frame]
             fields = [f for term in terms for f in self._index.lists(term).holding.get(term, ())]
             named = self._index.known(terms + fields)
             unnamed = [topic for topic in self._major_topics if topic.term not in named]
@@ -134,7 +155,7 @@ class WordUsage:
 
     def reach(self, text: str) -> set[int]:
         """The arguments with a telling, concrete word of the text."""
-        terms = {term for key in keys_of(text) if key.concrete for term in self._related(key)}
+        terms = {term for key in self._keys(text) if key.concrete for term in self._related(key)}
         return set().union(*(t.positions for t in self.topics(terms) if t.lift >= TELLING_LIFT))
 
     def is_main(self, topic: Topic) -> bool:

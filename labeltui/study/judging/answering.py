@@ -13,10 +13,11 @@ from labeltui.model.ids import now
 from labeltui.model.lineup import Entry, Lineup, Subject
 from labeltui.model.rater import Rater
 from labeltui.model.rubric import Rubric
-from labeltui.model.tree import Axis, Cluster, Tree
+from labeltui.model.tree import Arm, Axis, Cluster, Tree
 from labeltui.model.verdict import Mark, Sheet, Verdict
 from labeltui.study.calling import CostEstimate, Run, cached_answer, estimate_cost, stream_calls
 from labeltui.study.core import Study
+from labeltui.study.coverage import sourced_arguments
 from labeltui.text.catalogue import listed, t
 
 Tasks = dict[Task, Judge]
@@ -40,6 +41,9 @@ class StudyContext(JudgeContext):
 
     def axes(self, tree: Tree, cluster: Cluster) -> Sequence[Axis]:
         return self._study.store.trees.axes(tree.id, cluster.key)
+
+    def respondents(self, arm: Arm) -> Sequence[str]:
+        return [each.respondent for each in sourced_arguments(self._study, arm).clustered]
 
     def marks(self, rater: Rater, rubric: Rubric, entry: Entry) -> Mapping[str, Mark]:
         if rater.id not in self._sheets:
@@ -93,6 +97,7 @@ def answer_and_store(study: Study, tasks: Tasks, run: Run) -> None:
     def save() -> None:
         with study.store.writing():
             study.store.calls.add(answer.call for answer in unsaved if answer.call)
+            study.store.remarks.add(remark for answer in unsaved for remark in answer.remarks)
             for judge, own in groupby(unsaved, lambda answer: tasks[answer.task]):
                 store_verdicts(study, judge, [v for answer in own for v in answer.verdicts])
         unsaved.clear()

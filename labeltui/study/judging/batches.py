@@ -69,8 +69,10 @@ class VerdictBatch(BatchPurpose):
         if asked.purpose != AXES and all(n in ids for n in range(judge.config.repeats)):
             ballot = Ballot.of(asked.details)
             calls = [study.store.calls.answered(ids[n]) for n in range(judge.config.repeats)]
-            votes = {each.id: ballot.read(json_in(each.reply), each.chances) for each in calls}
-            store_verdicts(study, judge, judge.majority_of(asked.subject, ballot, votes))
+            replies = [(each, ballot.parse(json_in(each.reply))) for each in calls]
+            verdicts, remarks = judge.majority_of(asked.subject, replies)
+            store_verdicts(study, judge, verdicts)
+            study.store.remarks.add(remarks)
 
     def finish(self, study: Study, run: Run) -> None:
         finish_run(study, list(self._judges.values()), run)

@@ -10,7 +10,7 @@ from labeltui.model.lineup import Entry, Lineup, Subject
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.rater import Rater
 from labeltui.model.tree import Label
-from labeltui.model.verdict import Verdict
+from labeltui.model.verdict import Judged
 from labeltui.study.calling import Run
 from labeltui.study.core import Study
 from labeltui.study.judging.answering import answer_and_store, subjects_to_judge, tasks_for
@@ -44,7 +44,7 @@ def update_builtin(
         run_builtin(study, lineup=lineup, progress=progress)
 
 
-def check_draft(study: Study, entry: Entry, label: Label) -> list[Verdict] | None:
+def check_draft(study: Study, entry: Entry, label: Label) -> Judged | None:
     """The verdicts that `label` would get in the entry's place; None under an unknown rubric.
 
     The first call on a tree reads all its arguments; later ones are quick enough for each key.
@@ -55,4 +55,4 @@ def check_draft(study: Study, entry: Entry, label: Label) -> list[Verdict] | Non
     draft = replace(
         entry, label=label, wording=label.wording, family=family, context=digest(*sorted(family))
     )
-    return BuiltinRules(study.tree(entry.arm.tree)).verdicts([draft], rubric, builtin_rater().id)
+    return BuiltinRules(study.tree(entry.arm.tree)).judge([draft], rubric, builtin_rater().id)

@@ -110,8 +110,11 @@ def answers_in_flight(run: Run, rater: Rater) -> dict[str, Counter[str]]:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for job, reply in run.in_flight.copy().items():
         if job.rater == rater.id:
-            asked = 0 if job.purpose == AXES else Ballot.of(job.details).answers
-            counts[job.subject].update({"asked": asked, "in": answers_so_far(reply.text)})
+            counts[job.subject].update({"asked": 0})
+            if job.purpose != AXES:
+                ballot = Ballot.of(job.details)
+                whole = answers_so_far(ballot, reply.text)
+                counts[job.subject].update({"asked": ballot.answers, "in": whole})
     return counts
 
 

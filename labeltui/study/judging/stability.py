@@ -67,8 +67,9 @@ def stability_of(study: Study, name: str) -> Stability:
 
 
 def measure_stability(study: Study, rater: Rater) -> Stability:
-    from labeltui.judges.ballot import Ballot, chance_of_same
+    from labeltui.judges.ballot import Ballot
     from labeltui.judges.reply import json_in
+    from labeltui.judges.votes import chance_of_same
 
     calls, repeats = study.store.calls, rater.config["repeats"]
     chances = defaultdict(list)

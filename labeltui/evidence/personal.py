@@ -1,0 +1,78 @@
+"""Finds names of persons, e-mail addresses and phone numbers in a text."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from labeltui.evidence.languages import KANJI, is_japanese
+from labeltui.evidence.terms import words_in
+from labeltui.evidence.word import Kind, Word, word_list
+
+_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?:[a-z0-9-]+\.)+[a-z]{2,}", re.I | re.ASCII)
+# Only forms that years, sums and dates do not have: a leading 0 or +, or America's 3-3-4.
+_PHONE = re.compile(
+    r"(?<![\d.,/-])(?:(?:\+\d{1,3}[ .-]?|\(?0)[1-9](?:[ .()ー‐−-]{0,2}\d){7,10}"
+    r"|(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4})(?![\d:-])"
+)
+_DATE = re.compile(r"\d\d[ .-]\d\d[ .-]\d{4}\b")
+_MAY_HAVE_CONTACT = re.compile(r"[@＠]|\d{3}")
+
+_HONORIFIC = re.compile(
+    "さん|氏|様|さま|くん|君|ちゃん|先生|医師|教諭|[市区町村課部係会校社]長|議員|[市区都県]議|知事|容疑者"
+    "|と申します"
+)
+SPACED_NAME = re.compile(rf"[{KANJI}][ \u3000][{KANJI}]")
+_CAPITALISED = r"[A-Z][a-z]+(?:['’-]?[A-Z][a-z]+)?"
+_TITLED = re.compile(
+    rf"\b(?:(?:Mrs?|Ms|Dr|Cllr)\.?|Miss|Councill?or|Councilm[ae]n|Officer|Mayor|[Mm]y name is)"
+    rf" {_CAPITALISED}(?: {_CAPITALISED})?"
+)
+_FULL_NAME = re.compile(rf"\b(?=(([A-Z][a-z]+) (?:[A-Z]\. )?({_CAPITALISED}))(?: (\w+))?)")
+TWO_CAPITALS = re.compile(r"(?:[A-Z][a-z]+\.?|name is) [A-Z]")
+
+
+def contacts_in(text: str) -> list[str]:
+    if not _MAY_HAVE_CONTACT.search(text):
+        return []
+    text = unicodedata.normalize("NFKC", text)
+    phones = [number for number in _PHONE.findall(text) if not _DATE.match(number)]
+    return [*_EMAIL.findall(text), *phones]
+
+
+def names_in(text: str) -> list[str]:
+    """A surname alone is often a place or a firm, so it needs a title or a given name."""
+    text = unicodedata.normalize("NFKC", text)
+    found = list(_english_names(text)) if TWO_CAPITALS.search(text) else []
+    if is_japanese(text):
+        found += japanese_names(text, list(words_in(text)))
+    return [name for name in dict.fromkeys(found) if not any(name in n != name for n in found)]
+
+
+def japanese_names(text: str, words: Sequence[Word]) -> Iterator[str]:
+    for word, following in zip(words, [*words[1:], None], strict=False):
+        if word.kind not in (Kind.SURNAME, Kind.GIVEN_NAME):
+            continue
+        if title := _HONORIFIC.match(text, word.end):
+            yield text[word.start : word.end if title.group() == "と申します" else title.end()]
+        full = following and following.kind is Kind.GIVEN_NAME and word.kind is Kind.SURNAME
+        if following and full and text[word.end : following.start] in ("", " "):
+            title = _HONORIFIC.match(text, following.end)
+            yield text[word.start : title.end() if title else following.end]
+
+
+@cache
+def _words(name: str) -> frozenset[str]:
+    return frozenset(" ".join(word_list("en", name)).split())
+
+
+def _english_names(text: str) -> Iterator[str]:
+    places = _words("places")
+    for match in _TITLED.finditer(text):
+        after = text[match.end() :].split()[:1]
+        if places.isdisjoint(word.lower().strip(".,") for word in [*match.group().split(), *after]):
+            yield re.sub("^[Mm]y name is ", "", match.group())
+    for name, given, surname, after in _FULL_NAME.findall(text):
+        rest = surname.lower(), after.lower() if after.istitle() else ""
+        if given.lower() in _words("given_names") and places.isdisjoint(rest):
+            yield name

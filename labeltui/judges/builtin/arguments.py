@@ -1,0 +1,95 @@
+"""Checks of the arguments themselves, which hold whatever a cluster is called."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+
+from labeltui.evidence.index import TermIndex
+from labeltui.evidence.personal import SPACED_NAME, TWO_CAPITALS, contacts_in, names_in
+from labeltui.judges.builtin.finding import Finding, remarkable
+from labeltui.judges.builtin.junk import is_refusal, is_test_post
+from labeltui.model.remark import Priority, RemarkKind
+from labeltui.model.tree import Cluster
+from labeltui.text.catalogue import later, t
+
+_FEWEST_FOR_RESPONDENTS = 5
+_MOST_TERMS = 20
+_SAID = {
+    RemarkKind.JUNK: later(
+        "Not an opinion: {k} of {n} arguments (a test post, a model's refusal or its prompt's"
+        " example)."
+    ),
+    RemarkKind.CONTACT: later("An e-mail address or a phone number is in {k} of {n} arguments."),
+    RemarkKind.NAME: later("A person is named in {k} of {n} arguments."),
+}
+
+Flagged = Mapping[RemarkKind, Mapping[int, Sequence[str]]]
+"""By kind, the index of each flagged argument in the tree, with the words that show it."""
+
+
+class ArgumentChecks:
+    """`respondents` is by index in the tree. `echoes` are texts from the extraction prompt."""
+
+    def __init__(
+        self, index: TermIndex, respondents: Sequence[str] = (), echoes: Collection[str] = ()
+    ) -> None:
+        self._index, self._respondents, self._echoes = index, respondents, frozenset(echoes)
+
+    @cached_property
+    def flagged(self) -> Flagged:
+        found: dict[RemarkKind, dict[int, Sequence[str]]] = {kind: {} for kind in _SAID}
+        for number, text in enumerate(self._index.tree.arguments):
+            if text in self._echoes or is_test_post(text) or is_refusal(text):
+                found[RemarkKind.JUNK][number] = ()
+            if contacts := contacts_in(text):
+                found[RemarkKind.CONTACT][number] = contacts
+            may_name = (
+                number in self._index.naming
+                or TWO_CAPITALS.search(text)
+                or ((" " in text or "\u3000" in text) and SPACED_NAME.search(text))
+            )
+            if may_name and (names := names_in(text)):
+                found[RemarkKind.NAME][number] = names
+        return found
+
+    @cached_property
+    def _kinds(self) -> Mapping[int, Sequence[RemarkKind]]:
+        kinds = defaultdict(list)
+        for kind, flagged in self.flagged.items():
+            for number in flagged:
+                kinds[number].append(kind)
+        return dict(kinds)
+
+    def on(self, cluster: Cluster) -> Iterator[Finding]:
+        """A few flagged arguments are listed once, with the smallest cluster that holds them."""
+        tree, n = self._index.tree, cluster.size
+        flagged = {p: member for p, member in enumerate(cluster.members) if member in self._kinds}
+        below = (
+            {m for child in tree.children(cluster.key) for m in child.members} if flagged else ()
+        )
+        for kind, message in _SAID.items():
+            own = {p: member for p, member in flagged.items() if kind in self._kinds[member]}
+            mostly_junk = kind is RemarkKind.JUNK and 2 * len(own) > n
+            if mostly_junk or any(member not in below for member in own.values()):
+                terms = dict.fromkeys(
+                    w for member in own.values() for w in self.flagged[kind][member]
+                )
+                priority = Priority.CHANGE if mostly_junk else Priority.LOOK
+                said = t(message, k=len(own), n=n)
+                yield remarkable(kind, priority, said, own, list(terms)[:_MOST_TERMS])
+        yield from self._few_respondents(cluster)
+
+    @cached_property
+    def _many_respondents(self) -> bool:
+        """A source with a handful of ids, such as one for each survey, has no people in them."""
+        return len(set(self._respondents)) > len(self._index.tree.clusters)
+
+    def _few_respondents(self, cluster: Cluster) -> Iterator[Finding]:
+        if cluster.size < _FEWEST_FOR_RESPONDENTS or not self._many_respondents:
+            return
+        people = Counter(self._respondents[member] for member in cluster.members)
+        if len(people) <= 2 and "" not in people:
+            said = t("All {n} arguments come from two respondents.", n=cluster.size)
+            if len(people) == 1:
+                said = t("All {n} arguments come from one respondent.", n=cluster.size)
+            yield remarkable(RemarkKind.FEW_RESPONDENTS, Priority.LOOK, said)

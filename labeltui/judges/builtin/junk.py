@@ -1,0 +1,34 @@
+"""Tells arguments that are nobody's opinion: test posts, and what a model said in place of one."""
+
+import re
+
+from labeltui.evidence.word import fold
+
+_LONGEST = 300
+_MARKS = re.compile(r"[\W\d_]+")
+_TEST_POST = re.compile(
+    r"(?:(?:thisis|just|only)*a?(?:test(?:ing)?|dummy|sample)+(?:post|comment|message|entry|text"
+    r"|submission|only)?)+(?:(?:please)?(?:ignore|delete)(?:this|me)?(?:please)?)?"
+    r"|(?:(?:これは)?(?:テスト|てすと|ダミー|サンプル|動作確認)+(?:用|の)*(?:投稿|送信|入力|コメント|データ|回答)?"
+    r"(?:です|中)?)+(?:(?:無視|削除)して(?:ください|下さい))?"
+    r"|(?:asdf|qwer|zxcv|hoge|ほげ)\w{0,12}|loremipsum\w*|あいうえお\w{0,5}|(\w)\1{2,}"
+)
+_NO_ARGUMENT = re.compile(
+    r"as an ai\b|as a language model"
+    r"|(?:(?:i['’]m|i am) sorry|i apologi[sz]e|sorry|unfortunately)\W+(?:but )?i (?:can|am un)"
+    r"\S* (?:to )?(?:help|assist|comply|fulfil|extract|provide|process)"
+    r"|i (?:cannot|can['’]t|am unable to) (?:assist|comply|fulfil|extract|help with (?:that|this))"
+    r"|(?:there (?:is|are) )?no (?:\w+ )?(?:argument|opinion)s? (?:\w+ ){0,2}"
+    r"(?:found|provided|extracted|identified|present|in (?:this|the) (?:input|text|comment))"
+    r"|please provide (?:the|a|an|some) (?:input|text|comment)s?\b"
+    r"|申し訳(?:ありません|ございません)が.{0,40}(?:お答え|お応え|お手伝い|抽出|処理)\w{0,6}できません"
+    r"|.{0,30}(?:意見|議論|主張)[はがを].{0,6}(?:抽出でき|見つかり|含まれてい)ません"
+)
+
+
+def is_test_post(text: str) -> bool:
+    return len(text) <= 60 and _TEST_POST.fullmatch(_MARKS.sub("", fold(text))) is not None
+
+
+def is_refusal(text: str) -> bool:
+    return len(text) <= _LONGEST and _NO_ARGUMENT.match(text.lower()) is not None

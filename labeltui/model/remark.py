@@ -1,0 +1,62 @@
+"""Remarks: what a judge says of a label or a cluster beyond its verdicts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from labeltui.model.ids import Record
+
+
+class Priority(StrEnum):
+    """The most urgent first."""
+
+    CHANGE = "change"
+    LOOK = "look"
+    FINE = "fine"
+
+    @property
+    def rank(self) -> int:
+        return list(Priority).index(self)
+
+
+class RemarkKind(StrEnum):
+    """The values are released, as the `kind` of `check --json`."""
+
+    EMPTY = "empty"
+    ERROR_TEXT = "error_text"
+    DEBRIS = "debris"
+    NAME = "name"
+    CONTACT = "contact"
+    JUNK = "junk"
+    FEW_RESPONDENTS = "few_respondents"
+    OTHER_LANGUAGE = "other_language"
+    SHARED_OPENING = "shared_opening"
+    SHARED_ENDING = "shared_ending"
+    UNBACKED_WORD = "unbacked_word"
+    NEAR_DUPLICATE = "near_duplicate"
+    CATCH_ALL = "catch_all"
+    DECISION = "decision"
+    """An LLM judge's decision as an editor."""
+    TOPIC = "topic"
+    """One topic of a cluster, by an LLM judge: `rationale` is its name."""
+    MIXED = "mixed"
+    """The cluster has so little in common that no label could serve."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Remark(Record):
+    rater: str
+    rubric: str
+    subject: str
+    wording: str = ""
+    """Empty for a remark on the cluster's arguments, which holds whatever the label is."""
+    context: str = ""
+    """Empty unless it depends on the sibling labels."""
+    kind: RemarkKind
+    priority: Priority
+    criteria: Sequence[str] = ()
+    """The failing verdicts that it gives its priority to. It lapses when none of them stands."""
+    rationale: str = ""
+    cites: Sequence[int] = ()
+    terms: Sequence[str] = ()
+    call: str | None = None

@@ -19,6 +19,10 @@ from labeltui.text.catalogue import later, listed, t, tn
 from labeltui.text.wrap import pad, wrap
 
 _paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path())
+_rubric = option(
+    "--rubric NAME",
+    later("A rubric's name or file. label-quality-v2 is recommended; the default is v0."),
+)
 
 
 @subcommand(
@@ -33,14 +37,21 @@ _paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True, typ
 @flag(
     "--replace", later("Take each arm as a new version of the one with its name, which is retired.")
 )
+@_rubric
 @column_options
 def import_files(
-    study_name: str, paths: tuple[str, ...], replace: bool, columns: Columns | None
+    study_name: str,
+    paths: tuple[str, ...],
+    replace: bool,
+    rubric: str | None,
+    columns: Columns | None,
 ) -> None:
     reviewer = options.current_reviewer()
     with progress_bar() as progress:
         found = loading.find_files(paths, columns, progress)
-        loaded = loading.load_into(study_name, found, reviewer, replace=replace, progress=progress)
+        loaded = loading.load_into(
+            study_name, found, reviewer, replace=replace, rubric=rubric or "", progress=progress
+        )
     housekeeping.note_opened(loaded.path)
     for line in views.imports.loaded_lines(loaded):
         show(line)

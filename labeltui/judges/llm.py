@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from labeltui.judges.asking import JudgeQuestion, calls_for, items_to_ask, shuffled_entries
 from labeltui.judges.ballot import Ballot, CountedBallot, FilledBallot, read_axes
@@ -11,7 +11,7 @@ from labeltui.judges.counting import Count, is_counted
 from labeltui.judges.job import CallJob
 from labeltui.judges.protocol import Judge, JudgeContext, Task, TaskAnswer
 from labeltui.judges.votes import majority
-from labeltui.model.call import AXES, Call
+from labeltui.model.call import AXES
 from labeltui.model.ids import digest
 from labeltui.model.judge import AxesFrom, JudgeConfig
 from labeltui.model.rater import Rater
@@ -20,7 +20,11 @@ from labeltui.model.rubric import Rubric
 from labeltui.model.tree import Axis
 from labeltui.model.verdict import Answer, Judged, Verdict
 
-Reply = tuple[Call, FilledBallot | CountedBallot]
+
+class Reply(NamedTuple):
+    call: str
+    filled: FilledBallot | CountedBallot
+    chances: Sequence[float | None]
 
 
 class LlmJudge(Judge):
@@ -50,7 +54,7 @@ class LlmJudge(Judge):
         for job, call, filled, cached in context.ask(list(owners)):
             task = owners[job]
             judge, given, judged = tasks[task], repeats[task, call.key], Judged()
-            given[job.repeat] = call, filled
+            given[job.repeat] = Reply(call.id, filled, call.chances)
             if len(given) == judge.config.repeats:
                 replies = [given[repeat] for repeat in sorted(repeats.pop((task, call.key)))]
                 judged = judge.majority_of(task.subject.key, replies)
@@ -58,8 +62,8 @@ class LlmJudge(Judge):
 
     def majority_of(self, subject: str, replies: Sequence[Reply]) -> Judged:
         """Combine the repeats of one request, which are in order."""
-        ballot, calls, verdicts = replies[0][1].ballot, [call.id for call, _ in replies], []
-        votes = [filled.votes(call.chances) for call, filled in replies]
+        ballot, calls, verdicts = replies[0].filled.ballot, [reply.call for reply in replies], []
+        votes = [filled.votes(chances) for _, filled, chances in replies]
         origin, shown = digest(self.rater.id, subject, *calls), {s.wording for s in ballot.slots}
         for label, key in ballot.questions():
             given = [each[key] for each in votes]
@@ -79,7 +83,7 @@ class LlmJudge(Judge):
                 call=calls[chosen],
             )
             verdicts.append(verdict)
-        counts = {call.id: f.tally for call, f in replies if isinstance(f, CountedBallot)}
+        counts = {call: f.tally for call, f, _ in replies if isinstance(f, CountedBallot)}
         remarks = [
             Remark(
                 id=digest(origin, "remark", number),

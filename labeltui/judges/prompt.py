@@ -81,9 +81,7 @@ def instructions(prompt: str, examples: str, ballot: Ballot, criteria: str, labe
     if ballot.size:
         form.append("For a fault, give the numbers of up to five arguments that show it.")
     if ballot.counted:
-        form = [
-            f"{_COUNT_FIRST}\nWrite topics and reasons in {language}, a reason in one short sentence."
-        ]
+        form = [_COUNT_FIRST, f"Write topics and reasons in {language}. Keep reasons short."]
     if examples:
         examples = f"A reviewer judged these labels. Hold to the same standard.\n{examples}"
     parts = [prompt, criteria, examples, _DATA, " ".join(form)]

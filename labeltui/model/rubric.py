@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from labeltui.text.catalogue import language
 
 DEFAULT_RUBRIC = "label-quality-v0"
+"""That of `import` and `check`, which programs were written against."""
+RECOMMENDED_RUBRIC = "label-quality-v2"
+"""That of a study which the app makes."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -177,8 +177,8 @@ class LabelChecks:
         for text, uses in self._phrases:
             lacking = self._lacking(uses)
             if lacking and (not apt or any(use.plain for use in lacking)):
-                said = self._unbacked(text, lacking)
-                return remarkable(RemarkKind.UNBACKED_WORD, Priority.LOOK, *said)
+                unbacked = self._unbacked(text, lacking)
+                return remarkable(RemarkKind.UNBACKED_WORD, Priority.LOOK, *unbacked)
         needed = [use for use in self._uses if use.needs_support]
         found = [use for use in needed if use.positions]
         if not needed:

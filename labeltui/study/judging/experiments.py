@@ -199,7 +199,7 @@ def plan_probe(
     def carry_out(own: Study, run: Run) -> list[ProbeResult]:
         context = _ProbeContext(own, run)
         with context.open_calls:
-            for task, verdicts, call in answering.answers_to(tasks, context):
+            for task, verdicts, call, _ in answering.answers_to(tasks, context):
                 if call:
                     own.store.calls.add([call])
                 context.sheets[tasks[task].rater, task.labels[0].entry].add(verdicts)

@@ -66,13 +66,18 @@ def load_into(
     reviewer: str,
     *,
     replace: bool = False,
+    rubric: str = "",
     progress: Progress = quietly,
 ) -> Loaded:
-    """Add the files to a study, made if need be. `replace` retires an arm of the same name."""
+    """Add the files to a study, made if need be. `replace` retires an arm of the same name.
+
+    A `rubric`, by name or path, becomes the current one, unless there is one among the files.
+    """
     with core.open_study(place, create=bool(found.reading.outputs)) as study:
         was_empty = not study.store.trees.ids()
         try:
-            return _load(study, found, reviewer, replace, progress)
+            chosen = [find_rubric(rubric, study)] if rubric else []
+            return _load(study, found, reviewer, replace, chosen, progress)
         except UserError:
             if was_empty and not study.store.trees.ids():
                 study.close()
@@ -81,7 +86,12 @@ def load_into(
 
 
 def _load(
-    study: Study, found: FoundFiles, reviewer: str, replace: bool, progress: Progress
+    study: Study,
+    found: FoundFiles,
+    reviewer: str,
+    replace: bool,
+    rubrics: Sequence[Rubric],
+    progress: Progress,
 ) -> Loaded:
     reading, loaded = found.reading, Loaded(study.path)
     trees = {output.tree.id: output.tree for output in reversed(reading.outputs)}
@@ -109,7 +119,8 @@ def _load(
                 added, is_new = add_arm(study, arm)
                 loaded.arms.append(ArmLoaded(arm, added, output.tree, is_new, retired_as))
         loaded.merges = [merge_copy(study, path) for path in found.copies]
-        loaded.rubrics = [use_rubric(study, find_rubric(str(p), study)) for p in found.rubrics]
+        rubrics = [*rubrics, *(find_rubric(str(path), study) for path in found.rubrics)]
+        loaded.rubrics = [use_rubric(study, rubric) for rubric in rubrics]
         _load_judge_results(study, reading, loaded)
         loaded.fixes = import_fixes(study, reviewer, reading.fixes) if reading.fixes else None
         if reading.filings:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from labeltui.model.progress import Progress, quietly
+from labeltui.model.rubric import RECOMMENDED_RUBRIC
 from labeltui.settings import bundled_folder
 from labeltui.study import core, improving, judging
 from labeltui.study.core import Study
@@ -33,11 +34,23 @@ def open_found(
     own = place is None
     place = place or core.study_path_for(found.sources)
     is_new = not place.exists()
-    loaded = load_into(place, found, reviewer, replace=replace or own, progress=progress)
+    rubric = _rubric_for(found) if is_new else ""
+    loaded = load_into(
+        place, found, reviewer, replace=replace or own, rubric=rubric, progress=progress
+    )
+    # Nobody asked for it, so it is no news.
+    del loaded.rubrics[: bool(rubric)]
     with Study(loaded.path) as study:
         for lineup in study.lineups() if study.is_single_report else ():
             judging.update_builtin(study, lineup, progress)
     return Opened(found, loaded, own, is_new)
+
+
+def _rubric_for(found: FoundFiles) -> str:
+    """The recommended one, unless that would hide verdicts which come with the outputs."""
+    judged = {results.rubric for results in found.reading.judged}
+    hides = found.copies or (judged and RECOMMENDED_RUBRIC not in judged)
+    return "" if hides else RECOMMENDED_RUBRIC
 
 
 def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> Path:
@@ -45,7 +58,8 @@ def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> Path:
     folder = bundled_folder("sample_data") / code
     found = find_files([str(folder)], progress=progress)
     path = core.studies_folder() / f"demo-{code}{core.SUFFIX}"
-    load_into(path, found, reviewer, progress=progress)
+    rubric = "" if path.exists() else _rubric_for(found)
+    load_into(path, found, reviewer, rubric=rubric, progress=progress)
     with Study(path) as study:
         judging.update_builtin(study, progress=progress)
         improving.add_sample_coverage(study, folder.with_name(f"{code}-coverage.json"))

@@ -150,7 +150,7 @@ class JudgeQuestion:
         if config.mode is Mode.PER_CRITERION or config.separate:
             # Endpoints charge less for an opening that they have seen, so what differs goes last.
             material, criteria = f"{material}\n\n{criteria}", ""
-        opening = config.prompt or prompt.BUNDLED_PROMPT
+        opening = config.prompt or prompt.bundled_prompt(self.rubric)
         labels = " ".join(item.entry.label.text for item in self.items)
         instructions = prompt.instructions(opening, config.example_text, ballot, criteria, labels)
         messages = chat(instructions, material)

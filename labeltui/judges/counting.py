@@ -83,10 +83,11 @@ def reply_tokens(arguments: int, labels: int) -> int:
 
 def reply_schema(size: int, asked: Mapping[str, Collection[str]]) -> Schema:
     """`asked` has each letter's criteria. The counts come before any decision."""
-    numbers, ids = {"$ref": "#/$defs/numbers"}, {"$ref": "#/$defs/ids"}
+    numbers, one_id = {"$ref": "#/$defs/numbers"}, {"$ref": "#/$defs/id"}
+    ids = _list(one_id)
     topic_id = {"type": "string", "enum": [f"t{n + 1}" for n in range(_MOST_TOPICS)]}
     number = {"type": "integer", "minimum": 1, "maximum": size}
-    definitions = {"numbers": _list(number, min(size, MOST_ARGUMENTS)), "ids": _list(topic_id)}
+    definitions = {"numbers": _list(number, min(size, MOST_ARGUMENTS)), "id": topic_id}
     claim = object_schema(claim=_text(60), in_label={"type": "boolean"}, arguments=numbers)
     names = {
         form: f"label{n}" for n, form in enumerate(dict.fromkeys(map(tuple, asked.values())), 1)
@@ -103,7 +104,7 @@ def reply_schema(size: int, asked: Mapping[str, Collection[str]]) -> Schema:
             parts |= {"reason": _text(160), "decision": decision}
         definitions[name] = object_schema(**parts)
     labels = {letter: {"$ref": f"#/$defs/{names[tuple(own)]}"} for letter, own in asked.items()}
-    topics = _list(object_schema(id=topic_id, topic=_text(60), arguments=numbers))
+    topics = _list(object_schema(id=one_id, topic=_text(60), arguments=numbers))
     reply = object_schema(topics=topics, mixed={"type": "boolean"}, labels=object_schema(**labels))
     return reply | {"$defs": definitions}
 

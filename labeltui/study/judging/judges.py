@@ -10,7 +10,7 @@ from typing import Any
 from labeltui.formats.judge_file import FIELDS, judge_data, judge_from, read_judge, write_judge
 from labeltui.judges.jury import Jury
 from labeltui.judges.llm import LlmJudge
-from labeltui.judges.prompt import BUNDLED_PROMPT
+from labeltui.judges.prompt import BUNDLED_PROMPT, COUNTING_PROMPT, bundled_prompt
 from labeltui.judges.protocol import Judge
 from labeltui.judges.registry import ready_made
 from labeltui.model.errors import UserError
@@ -43,11 +43,11 @@ def variant_of(judge: LlmJudge, **changes: Any) -> LlmJudge:
 
 
 def _version(config: JudgeConfig, rubric: Rubric, **more: str) -> LlmJudge:
-    prompt = config.prompt or BUNDLED_PROMPT
+    prompt = config.prompt or bundled_prompt(rubric)
     data = judge_data(replace(config, prompt=prompt, rubric=rubric.version)) | more
     # A price changes no verdict, so it makes no new version.
     identity = json.dumps({k: v for k, v in data.items() if k != "price"}, sort_keys=True)
-    data["bundled_prompt"] = prompt == BUNDLED_PROMPT and not config.example_text
+    data["bundled_prompt"] = prompt == bundled_prompt(rubric) and not config.example_text
     rater = Rater(
         id=digest(identity), name=config.name, role=Role.LLM, config=data, experiment=bool(more)
     )
@@ -57,7 +57,7 @@ def _version(config: JudgeConfig, rubric: Rubric, **more: str) -> LlmJudge:
 def config_of(rater: Rater) -> JudgeConfig:
     """A judge's settings, without its rubric, so that it follows the study's current one."""
     data = {name: value for name, value in rater.config.items() if name in FIELDS - {"rubric"}}
-    if data.get("prompt") == BUNDLED_PROMPT:
+    if data.get("prompt") in (BUNDLED_PROMPT, COUNTING_PROMPT):
         del data["prompt"]
     return judge_from(data, rater.name)
 

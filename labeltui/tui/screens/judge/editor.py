@@ -8,7 +8,7 @@ from typing import Any
 from textual.widgets import TextArea
 
 from labeltui.evidence.scope import DEFAULT_COUNTS
-from labeltui.judges.prompt import BUNDLED_PROMPT
+from labeltui.judges.prompt import bundled_prompt
 from labeltui.model.judge import AxesFrom, JudgeConfig, Mode
 from labeltui.study import judging
 from labeltui.study.certifying import cost_of_change
@@ -59,16 +59,17 @@ class PromptEditor(Dialog[str]):
     def __init__(self, config: JudgeConfig) -> None:
         text = t("The criteria, the evidence and the form of the reply are added after this.")
         text = sentences([text, *_warnings(self.study, config.name)])
-        self._before = printable(config.prompt or BUNDLED_PROMPT)
+        self._bundled = bundled_prompt(self.study.rubric)
+        self._before = printable(config.prompt or self._bundled)
         self._area = TextArea(self._before, compact=True)
         super().__init__(t("Prompt of {name}", name=config.name), text, self._area, classes="large")
 
     def action_save(self) -> None:
         prompt = self._area.text.strip()
-        self.dismiss("" if prompt == BUNDLED_PROMPT else prompt)
+        self.dismiss("" if prompt == self._bundled else prompt)
 
     def action_restore(self) -> None:
-        self._area.replace(BUNDLED_PROMPT, (0, 0), self._area.document.end)
+        self._area.replace(self._bundled, (0, 0), self._area.document.end)
 
     def has_changes(self) -> bool:
         return self._area.text != self._before

@@ -85,6 +85,6 @@ def _run(path: Path | None, greeting: Sequence[str] = ()) -> None:
     from labeltui.tui.app import LabelApp
     from labeltui.tui.launch import run_app
 
-    app = LabelApp(study, settings=settings, greeting=greeting)
+    app = LabelApp(study, settings=settings, greeting=greeting, offers_rubric=True)
     with ending_by(app.end_soon):
         run_app(app)

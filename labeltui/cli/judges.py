@@ -87,10 +87,14 @@ def test(args: JudgeArguments) -> None:
 
 @_command("prompt", later("Print the prompt, as a start for your own."), _endpoint)
 def prompt(args: JudgeArguments) -> None:
-    from labeltui.judges.prompt import BUNDLED_PROMPT
+    from labeltui.judges.prompt import bundled_prompt
 
     config = args.named_config()
-    text = (config and config.prompt) or BUNDLED_PROMPT
+    rubric = None
+    if args.study_name:
+        with args.open_study() as study:
+            rubric = study.rubric
+    text = (config and config.prompt) or bundled_prompt(rubric)
     _answer(args, {"prompt": text}, text)
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Sequence
 
 import click
 from rich.cells import cell_len
@@ -16,8 +17,10 @@ from labeltui.model.source import Columns
 from labeltui.model.tree import Label
 from labeltui.study import core, fixing, housekeeping, loading
 from labeltui.text.catalogue import later, listed, t, tn
-from labeltui.text.wrap import pad, wrap
+from labeltui.text.safe import one_line
+from labeltui.text.wrap import clip, pad, wrap
 
+_MOST_ARGUMENTS = 20
 _paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path())
 _rubric = option(
     "--rubric NAME",
@@ -68,17 +71,21 @@ def import_files(
 @_paths
 @options.json_option
 @flag("--strict", later("Exit with status 1 if anything is flagged."))
+@_rubric
 @column_options
-def check(paths: tuple[str, ...], as_json: bool, strict: bool, columns: Columns | None) -> None:
+def check(
+    paths: tuple[str, ...], as_json: bool, strict: bool, rubric: str | None, columns: Columns | None
+) -> None:
     with progress_bar() as progress:
-        checked = fixing.check_sources(paths, columns, progress)
+        checked = fixing.check_sources(paths, columns, progress, rubric or "")
     tell_all(checked.notes)
     if as_json:
         show_json(checked.as_json())
     else:
         for label in checked.flagged:
             _show_flagged(label, name_arms=checked.arms > 1)
-        for sentence in _summary(checked):
+        _show_arguments(checked.arguments)
+        for sentence in views.flags.check_summary(checked):
             _show_wrapped(sentence)
     if strict and checked.flagged:
         raise click.exceptions.Exit(1)
@@ -87,6 +94,7 @@ def check(paths: tuple[str, ...], as_json: bool, strict: bool, columns: Columns 
 def _show_flagged(label: fixing.FlaggedLabel, *, name_arms: bool) -> None:
     entry = label.entry
     heading = [
+        views.flags.priority_name(label.priority),
         entry.cluster_id or t("Label set of level {level}", level=entry.subject.level),
         tn("{n} argument", "{n} arguments", label.size),
         *([listed(label.arms)] if name_arms else ()),
@@ -94,41 +102,25 @@ def _show_flagged(label: fixing.FlaggedLabel, *, name_arms: bool) -> None:
     _show_wrapped(" · ".join(heading), indent="  ")
     if not entry.subject.is_set and entry.label.text.strip():
         _show_wrapped(entry.label.text, "  ", "  ")
-    for reason in label.reasons:
-        names = listed(
-            t("{criterion} (fatal)", criterion=each.fault_name) if each.fatal else each.fault_name
-            for each in reason.criteria
-        )
-        fails = t("Fails: {criteria}", criteria=names)
-        if len(reason.arms) < len(label.arms):
-            fails = t("Fails in {arms}: {criteria}", arms=listed(reason.arms), criteria=names)
-        _show_wrapped(reason.rationale, "  ✗ ", "    ")
-        _show_wrapped(fails, "    ", "    ")
+    for found, _, arms in label.reasons:
+        where = f" ({listed(arms)})" * (len(arms) < len(label.arms))
+        _show_wrapped(f"{views.flags.flag_name(found)}{where}: {found.reason.text}", "  ✗ ", "    ")
     show()
+
+
+def _show_arguments(flags: Sequence[fixing.ArgumentFlag]) -> None:
+    """Identical ones are shown once. The rest of a long list is left to --json."""
+    distinct = Counter((views.flags.argument_heading(flag), flag.argument) for flag in flags)
+    for (heading, text), n in list(distinct.items())[:_MOST_ARGUMENTS]:
+        _show_wrapped(heading + f" · ×{n}" * (n > 1), indent="  ")
+        show(f"  {clip(one_line(text), width() - 2)}\n")
+    if (more := len(distinct) - _MOST_ARGUMENTS) > 0:
+        _show_wrapped(t("--json lists {n:,} more flagged arguments.", n=more))
 
 
 def _show_wrapped(text: str, first: str = "", indent: str = "") -> None:
     """Print wrapped text, with `first` before its first line and `indent` before the others."""
     show(first + f"\n{indent}".join(wrap(text, width() - len(indent))))
-
-
-def _summary(checked: fixing.CheckResult) -> Iterator[str]:
-    labels = checked.flagged_labels
-    yield t(
-        "Labels flagged: {k} of {n}. With a fatal flag: {fatal}.",
-        k=f"{len(labels):,}",
-        n=f"{checked.labels:,}",
-        fatal=f"{sum(label.fatal for label in labels):,}",
-    )
-    if sets := len(checked.flagged) - len(labels):
-        yield tn("{n} label set is flagged.", "{n} label sets are flagged.", sets)
-    if checked.too_small:
-        yield tn(
-            "{n} label has too few arguments to count words in; only its form is checked.",
-            "{n} labels have too few arguments to count words in; only their form is checked.",
-            checked.too_small,
-        )
-    yield t("These checks count words: a flag can be wrong, and a fault can pass.")
 
 
 @subcommand(

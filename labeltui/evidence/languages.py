@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 from labeltui.evidence.stems import stop_words
 from labeltui.evidence.word import fold
@@ -13,8 +14,9 @@ _JAPANESE = re.compile(f"[\u3041-\u30ff{KANJI}]")
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]")
 _HAN = re.compile(f"[{KANJI}]")
 _LETTERS = re.compile(r"[^\W\d_]+")
-_STOP_SHARE = 0.2
+_STOP_SHARE = 0.25
 """Running text has at least this share of its own language's stop words."""
+_LIKELY_SHARE, _FOREIGN_SHARE = 0.16, 0.07
 
 
 def is_japanese(text: str) -> bool:
@@ -44,15 +46,23 @@ def language_of(texts: Sequence[str], likely: str = "en") -> str:
         return "ja" if script == "JAPANESE" else "zh"
     joined = " ".join(text for text, own in zip(texts, scripts, strict=True) if own == script)
     words = _LETTERS.findall(fold(joined))
-
-    def share(language: str) -> float:
-        return sum(map(stop_words(language).__contains__, words)) / max(len(words), 1)
-
-    if likely not in ("ja", "zh", "") and share(likely) >= _STOP_SHARE:
+    if likely not in ("ja", "zh", "") and _stop_share(words, likely) >= _LIKELY_SHARE:
         return likely
     from stopwordsiso import langs
 
-    if share(best := max(sorted(langs()), key=share)) >= _STOP_SHARE:
+    best = max(sorted(langs()), key=partial(_stop_share, words))
+    if _stop_share(words, best) >= _STOP_SHARE:
         return best
     # Lists of key words have no stop words to go by.
     return "en" if sum(map(str.isascii, words)) >= 0.95 * len(words) else ""
+
+
+def is_other_language(text: str, language: str) -> bool:
+    """Whether a text of a dozen words or more is plainly not in a language that has spaces."""
+    if _stop_share(_LETTERS.findall(fold(text)), language) >= _FOREIGN_SHARE:
+        return False
+    return language_of([text], language) not in ("", language)
+
+
+def _stop_share(words: Sequence[str], language: str) -> float:
+    return sum(map(stop_words(language).__contains__, words)) / max(len(words), 1)

@@ -139,7 +139,7 @@ def _remarks(
 ) -> Iterator[dict[str, Any]]:
     """The first repeat's topics, and each label's middle decision. `counts` is by call id."""
     first = next(iter(counts))
-    about = {"call": first, "priority": Priority.FINE}
+    about = {"call": first, "priority": Priority.FINE, "among": len(ballot.shown)}
     for name, positions in counts[first].topics:
         yield about | {"kind": RemarkKind.TOPIC, "rationale": name, "cites": positions}
     if 2 * sum(count.mixed for count in counts.values()) > len(counts):

@@ -8,7 +8,7 @@ from labeltui.text.catalogue import later
 
 JUDGE_KINDS: dict[str, JudgeKind] = {
     Role.BUILTIN: JudgeKind(
-        "labeltui.judges.builtin:BuiltinJudge",
+        "labeltui.judges.builtin.judge:BuiltinJudge",
         tunable=False,
         ends_blindness=False,
         about=later("counts words; free, offline"),

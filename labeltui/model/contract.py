@@ -11,6 +11,8 @@ FATAL, FAULTS, SCORE_RATE, STARS = SCHEMAS = ("fatal", "faults", "score_rate", "
 """What a contract can compare, besides one criterion."""
 FIT = "fit"
 """The schema of filings and spot checks, which no rubric has a part in."""
+CONTRACTS_KEY = "contracts"
+"""Where a study keeps the contracts that its user has set."""
 
 
 class Status(StrEnum):

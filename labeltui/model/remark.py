@@ -41,6 +41,9 @@ class RemarkKind(StrEnum):
     """One topic of a cluster, by an LLM judge: `rationale` is its name."""
     MIXED = "mixed"
     """The cluster has so little in common that no label could serve."""
+    LOW_COVERAGE = "low_coverage"
+    CLAIM_LEFT = "claim_left"
+    """A fix took a flagged claim out of the label, and the description still makes it."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -59,4 +62,6 @@ class Remark(Record):
     rationale: str = ""
     cites: Sequence[int] = ()
     terms: Sequence[str] = ()
+    among: int = 0
+    """For a topic, how many arguments the judge read."""
     call: str | None = None

@@ -21,6 +21,7 @@ from labeltui.model.rater import Rater
 from labeltui.model.tree import Arm, Origin
 from labeltui.settings import Settings
 from labeltui.store.store import Revision
+from labeltui.study import core
 from labeltui.study.core import Study, reviewer_name, sign_in
 from labeltui.text.catalogue import set_key_names, t
 from labeltui.text.safe import printable
@@ -80,6 +81,7 @@ class LabelApp(App[None]):
         settings: Settings | None = None,
         screen: str | None = None,
         greeting: Sequence[str] = (),
+        offers_rubric: bool = False,
     ) -> None:
         self.DEFAULT_MODE = mode = screen or first_screen(study)  # type: ignore[misc]
         # Textual parses all styles again if a stylesheet or a theme is added later.
@@ -95,6 +97,7 @@ class LabelApp(App[None]):
         self._study = study
         self._reviewer = sign_in(study, reviewer_name(self.settings)) if study else None
         self._greeting = list(greeting)
+        self._offers_rubric = offers_rubric
         self.set_keymap(self.settings.keys)
         set_key_names(lambda action: keymap.key_name(keymap.first_key(self.settings.keys, action)))
         self.animation_level = "none"
@@ -116,6 +119,13 @@ class LabelApp(App[None]):
         if self.settings.keys:
             check = partial(keymap.require_known_actions, self.settings.keys)
             self.jobs.start_plain(BackgroundJob(""), check, do_nothing)
+        self._offer_rubric()
+
+    def _offer_rubric(self) -> None:
+        if self._offers_rubric and self._study and core.may_offer_rubric(self._study):
+            from labeltui.tui.rubric_offer import offer_rubric
+
+            self.run_command(partial(offer_rubric, self))
 
     def on_unmount(self) -> None:
         self.jobs.stop()
@@ -167,6 +177,7 @@ class LabelApp(App[None]):
         self._study, self._reviewer = study, None
         await self.switch_mode(mode)
         self.run_command(then)
+        self._offer_rubric()
 
     def action_go(self, mode: str) -> None:
         if mode != "load":

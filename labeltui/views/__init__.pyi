@@ -12,6 +12,7 @@ from . import (
     exports as exports,
     figures as figures,
     fixes as fixes,
+    flags as flags,
     imports as imports,
     judges as judges,
     proposals as proposals,

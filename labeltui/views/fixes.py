@@ -31,7 +31,13 @@ def conflict_words(conflict: FixConflict) -> str:
 def apply_notes(plan: "fixing.ApplyPlan") -> list[str]:
     """What the user should know before the fixes are written."""
     done = tn("{n} fix is already in place.", "{n} fixes are already in place.", plan.done)
-    return [*plan.target.notes, *map(conflict_words, plan.undecided), *[done] * bool(plan.done)]
+    left = (f"{cluster_id}: {said}" for cluster_id, said in plan.claims_left.items())
+    return [
+        *plan.target.notes,
+        *map(conflict_words, plan.undecided),
+        *left,
+        *[done] * bool(plan.done),
+    ]
 
 
 def applied_lines(plan: "fixing.ApplyPlan", notes: Sequence[str]) -> list[str]:

@@ -1,8 +1,9 @@
-"""Tells arguments that are nobody's opinion: test posts, and what a model said in place of one."""
+"""Tells texts that say nothing: test posts, errors, and a model's refusals."""
 
 import re
 
 from labeltui.evidence.word import fold
+from labeltui.model.tree import FAILED_LABEL
 
 _LONGEST = 300
 _MARKS = re.compile(r"[\W\d_]+")
@@ -24,6 +25,13 @@ _NO_ARGUMENT = re.compile(
     r"|申し訳(?:ありません|ございません)が.{0,40}(?:お答え|お応え|お手伝い|抽出|処理)\w{0,6}できません"
     r"|.{0,30}(?:意見|議論|主張)[はがを].{0,6}(?:抽出でき|見つかり|含まれてい)ません"
 )
+_ERROR = re.compile(
+    r"エラーで.{1,12}できませんでした|^\W*(?:null|nan|undefined|\[object object\])\W*$|^none$"
+    r"|^\W*(?:error|エラー)\W*$|^(?-i:\w*(?:Error|Exception))(?: code)?:|^traceback \("
+    r"|^(?:an? )?(?:unexpected )?error (?:has )?occurred|^(?:failed|unable) to generate\b"
+    r"|^エラーが発生しました",
+    re.IGNORECASE,
+)
 
 
 def is_test_post(text: str) -> bool:
@@ -32,3 +40,7 @@ def is_test_post(text: str) -> bool:
 
 def is_refusal(text: str) -> bool:
     return len(text) <= _LONGEST and _NO_ARGUMENT.match(text.lower()) is not None
+
+
+def is_error_text(text: str) -> bool:
+    return FAILED_LABEL in text or _ERROR.search(text.strip()) is not None or is_refusal(text)

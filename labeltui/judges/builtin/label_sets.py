@@ -3,15 +3,16 @@
 They read no argument and need no dictionary, so they are run afresh whenever they are shown.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from labeltui.evidence.languages import is_japanese, language_of, script_of
+from labeltui.evidence.languages import is_japanese, is_other_language, language_of, script_of
 from labeltui.evidence.word import fold
 from labeltui.judges.builtin.finding import Finding, quoted, remarkable
-from labeltui.judges.builtin.plain import is_error_text
+from labeltui.judges.builtin.junk import is_error_text
+from labeltui.model.lineup import Lineup
 from labeltui.model.remark import Priority, RemarkKind
 from labeltui.model.tree import Arm, Cluster, Tree
 from labeltui.text.catalogue import t
@@ -58,7 +59,21 @@ def stock_phrase(labels: Sequence[str], *, end: bool = False) -> Finding | None:
     return remarkable(RemarkKind.SHARED_OPENING, Priority.LOOK, said)
 
 
-def odd_ones_out(tree: Tree, arm: Arm) -> Iterator[tuple[Cluster, Finding]]:
+def plain_findings(lineup: Lineup, arm: Arm) -> dict[str, list[Finding]]:
+    """All that these checks find in one arm, by the key of the cluster or label set."""
+    found = defaultdict(list)
+    for cluster, finding in _odd_ones_out(lineup.tree, arm):
+        found[cluster.key].append(finding)
+    for level, clusters in lineup.tree.levels.items():
+        labels = [arm.labels[cluster.key].text for cluster in clusters]
+        # Identical labels share both, and are flagged as duplicates already.
+        if len(set(labels)) > 1:
+            shared = stock_phrase(labels), stock_phrase(labels, end=True)
+            found[lineup.label_set(level).key] += filter(None, shared)
+    return dict(found)
+
+
+def _odd_ones_out(tree: Tree, arm: Arm) -> Iterator[tuple[Cluster, Finding]]:
     """The labels in another language than the rest, or that lack the description the rest have."""
     labels = {c: arm.labels[c.key] for c in tree.clusters if arm.labels[c.key].text.strip()}
     labels = {c: label for c, label in labels.items() if not is_error_text(label.text)}
@@ -68,11 +83,12 @@ def odd_ones_out(tree: Tree, arm: Arm) -> Iterator[tuple[Cluster, Finding]]:
     language = language_of(described[:20]) if usual == "LATIN" and described else ""
     for cluster, label in labels.items():
         # An acronym or a product's name is at home in any language.
-        borrowed = scripts[cluster] == "LATIN" and not any(map(str.islower, label.text.split()[1:]))
-        borrowed &= len(label.text.split()) < 2 or label.text.isupper()
+        borrowed = scripts[cluster] == "LATIN" and (
+            len(label.text.split()) < 2 or label.text.isupper()
+        )
         foreign = scripts[cluster] not in ("", usual) and not borrowed
         if language and len(label.description.split()) >= _WORDS_FOR_A_LANGUAGE:
-            foreign |= language_of([" ".join(label)], likely=language) not in ("", language)
+            foreign |= is_other_language(" ".join(label), language)
         if foreign:
             said = t("It is in another language than the other labels.")
             yield cluster, remarkable(RemarkKind.OTHER_LANGUAGE, Priority.CHANGE, said)

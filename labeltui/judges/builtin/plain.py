@@ -5,18 +5,11 @@ from collections.abc import Iterator
 
 from labeltui.evidence.personal import contacts_in, names_in
 from labeltui.judges.builtin.finding import Finding, quoted, remarkable
-from labeltui.judges.builtin.junk import is_refusal
+from labeltui.judges.builtin.junk import is_error_text
 from labeltui.model.remark import Priority, RemarkKind
-from labeltui.model.tree import FAILED_LABEL, Label
+from labeltui.model.tree import Label
 from labeltui.text.catalogue import later, t
 
-_ERROR = re.compile(
-    r"エラーで.{1,12}できませんでした|^\W*(?:null|nan|undefined|\[object object\])\W*$|^none$"
-    r"|^\W*(?:error|エラー)\W*$|^(?-i:\w*(?:Error|Exception))(?: code)?:|^traceback \("
-    r"|^(?:an? )?(?:unexpected )?error (?:has )?occurred|^(?:failed|unable) to generate\b"
-    r"|^エラーが発生しました",
-    re.IGNORECASE,
-)
 _FIELD = r"(?:topic|label|title|(?:cluster|topic) (?:name|label)|ラベル名?|タイトル|表札|トピック)"
 _ANYWHERE = (
     r"</?(?:think|thinking|answer|label|output|s)>|<\|\w+\|>|\[/?INST\]|```|\\n(?![a-z])"
@@ -29,10 +22,6 @@ _IN_A_LABEL = re.compile(
     re.IGNORECASE,
 )
 _IN_A_DESCRIPTION = re.compile(rf"{_ANYWHERE}|\*\*|^#+ |^description:", re.IGNORECASE)
-
-
-def is_error_text(text: str) -> bool:
-    return FAILED_LABEL in text or _ERROR.search(text.strip()) is not None or is_refusal(text)
 
 
 def no_label(label: Label) -> Finding | None:

@@ -12,11 +12,12 @@ from labeltui.judges.builtin.plain import no_label, plain_faults
 from labeltui.judges.builtin.reading import Readability
 from labeltui.judges.builtin.set_content import LabelCoverage, SetChecks
 from labeltui.judges.builtin.usage import WordUsage
+from labeltui.model.errors import UserError
 from labeltui.model.ids import digest
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import BUILTIN, Rater, Role
 from labeltui.model.remark import Remark, RemarkKind
-from labeltui.model.rubric import Rubric
+from labeltui.model.rubric import RECOMMENDED_RUBRIC, Rubric
 from labeltui.model.tree import Arm, Cluster, Label, Tree
 from labeltui.model.verdict import Judged, Verdict, context_of
 from labeltui.text.catalogue import t
@@ -51,8 +52,6 @@ _FAILED_WITHOUT_A_LABEL = ("COV_MAIN_TOPIC", "MISSING_VISIBLE_AXIS", "GENERIC_BU
 
 CONTENT_CRITERIA = frozenset(_CONTENT)
 """The criteria that compare a label with its arguments."""
-FORM_CRITERIA = frozenset(_FORM)
-"""Those that can be answered without reading an argument."""
 
 
 def builtin_rater() -> Rater:
@@ -64,6 +63,14 @@ def knows(rubric: Rubric) -> bool:
     """Whether the judge has a rule for any of the rubric's criteria. It gives no scores."""
     known = (*_CONTENT, *_FORM, *_SET_CONTENT, *_SET_FORM)
     return not rubric.weighted and any(map(rubric.find, known))
+
+
+def require_known(rubric: Rubric) -> None:
+    if not knows(rubric):
+        raise UserError(
+            t("The built-in judge can answer no criterion of {rubric}.", rubric=rubric.version),
+            t("Use an LLM judge, or switch to the rubric {rubric}.", rubric=RECOMMENDED_RUBRIC),
+        )
 
 
 class BuiltinRules:

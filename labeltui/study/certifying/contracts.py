@@ -6,15 +6,13 @@ from labeltui.contracts.contract import Contract
 from labeltui.contracts.registry import make_contract
 from labeltui.contracts.schema import Schema
 from labeltui.judges.registry import ready_made
-from labeltui.model.contract import FATAL, FIT, SCHEMAS
+from labeltui.model.contract import CONTRACTS_KEY, FATAL, FIT, SCHEMAS
 from labeltui.model.errors import UserError
 from labeltui.model.lineup import Lineup
 from labeltui.model.tree import Arm, Origin
 from labeltui.study import coverage
 from labeltui.study.core import Study
 from labeltui.text.catalogue import listed, t
-
-CONTRACTS_KEY = "contracts"
 
 STARTING_CONTRACTS = (
     {"id": "judge-error", "kind": "selective_risk"},

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from labeltui.contracts.contract import Contract
 from labeltui.formats.contract_file import contract_from, read_contracts
+from labeltui.model.contract import CONTRACTS_KEY
 from labeltui.model.errors import UserError
 from labeltui.study.certifying import contracts as stored
 from labeltui.study.certifying.contracts import contracts_of
@@ -37,7 +38,7 @@ def import_contracts(study: Study, path: Path) -> ContractsImported:
             raise UserError(f"{path}: {contract.id}: {problem}")
     replaced = {}
     # Left in place, a starting contract would spend a look and hold back its own successor.
-    if study.store.meta.get(stored.CONTRACTS_KEY) is None:
+    if study.store.meta.get(CONTRACTS_KEY) is None:
         replaced = {
             contract.id: old.id
             for contract in contracts

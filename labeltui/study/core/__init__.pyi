@@ -3,6 +3,7 @@ from .blindness import (
     is_blind as is_blind,
     needs_warning as needs_warning,
     record_sightings as record_sightings,
+    tests_judges as tests_judges,
 )
 from .places import (
     SUFFIX as SUFFIX,
@@ -13,6 +14,15 @@ from .places import (
     studies_folder as studies_folder,
     study_path as study_path,
     study_path_for as study_path_for,
+)
+from .remarks import (
+    RemarkSheet as RemarkSheet,
+    judged_topics as judged_topics,
+    remark_sheet as remark_sheet,
+)
+from .rubric_offer import (
+    may_offer_rubric as may_offer_rubric,
+    note_rubric_offered as note_rubric_offered,
 )
 from .rubrics import (
     add_rubric as add_rubric,

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from labeltui.judges.registry import kind_of
 from labeltui.model.activity import Sighting
+from labeltui.model.contract import CONTRACTS_KEY
 from labeltui.model.rater import Rater
 from labeltui.study.core.study import Study
 
@@ -32,6 +33,11 @@ def raters_seen(study: Study, reviewer: Rater, subject: str) -> list[Rater]:
 def is_blind(study: Study, reviewer: Rater, subject: str) -> bool:
     """False once the reviewer has seen arm names or verdicts there that could sway them."""
     return not any(kind_of(rater).ends_blindness for rater in raters_seen(study, reviewer, subject))
+
+
+def tests_judges(study: Study) -> bool:
+    """Whether somebody has set out to collect blind reviews here."""
+    return bool(study.is_copy or study.store.meta.get(CONTRACTS_KEY) or study.store.looks.count())
 
 
 def needs_warning(study: Study, reviewer: Rater, raters: Iterable[Rater]) -> bool:

@@ -5,6 +5,7 @@ from .apply import (
     refuse_conflicts as refuse_conflicts,
 )
 from .check import (
+    ArgumentFlag as ArgumentFlag,
     CheckResult as CheckResult,
     FlaggedLabel as FlaggedLabel,
     check_sources as check_sources,
@@ -28,12 +29,15 @@ from .fixes import (
     undo_fix as undo_fix,
     with_fixes as with_fixes,
 )
+from .flags import Assessment as Assessment, Filed as Filed, Flag as Flag
 from .suggest import plan_suggestions as plan_suggestions
 from .triage import (
     LabelFilter as LabelFilter,
     LabelState as LabelState,
     RankedLabel as RankedLabel,
+    Triage as Triage,
     as_tree as as_tree,
+    assess_draft as assess_draft,
     default_raters as default_raters,
-    rank_labels as rank_labels,
+    hidden_raters as hidden_raters,
 )

@@ -1,7 +1,7 @@
 """Writing a study's fixes back into the report that they fix."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from labeltui.model.progress import Progress, quietly
 from labeltui.model.tree import Arm, Label, Origin
 from labeltui.study.core import Study
 from labeltui.study.fixing.conflicts import FixConflict, fix_conflicts
+from labeltui.study.fixing.descriptions import claim_left
+from labeltui.study.fixing.triage import Triage
 from labeltui.text.catalogue import listed, t, tn
 
 
@@ -40,6 +42,8 @@ class ApplyPlan:
     done: int
     """How many fixes the target has already."""
     undecided: tuple[FixConflict, ...] = ()
+    claims_left: Mapping[str, str] = field(default_factory=dict)
+    """By cluster id, where a description still says what a fix took out of the label."""
 
 
 def plan_apply(study: Study, target: str, arm: Arm | None = None) -> ApplyPlan:
@@ -74,7 +78,17 @@ def plan_apply(study: Study, target: str, arm: Arm | None = None) -> ApplyPlan:
         else:
             conflicts.append(TargetConflict(cluster_id, original, found, after))
     undecided = tuple(fix_conflicts(study, arm))
-    return ApplyPlan(arm, opened, tuple(changes), tuple(conflicts), done, undecided)
+    left = dict(_claims_left(study, arm, changes))
+    return ApplyPlan(arm, opened, tuple(changes), tuple(conflicts), done, undecided, left)
+
+
+def _claims_left(
+    study: Study, arm: Arm, changes: Sequence[LabelChange]
+) -> Iterator[tuple[str, str]]:
+    triage, tree = Triage(study, arm, study.raters()), study.tree(arm.tree)
+    for change in changes:
+        if left := claim_left(*triage.before_fixes(tree.by_key[change.key]), change.after):
+            yield change.cluster_id, left.rationale
 
 
 def refuse_conflicts(plan: ApplyPlan) -> None:

@@ -1,42 +1,41 @@
 """The built-in judge's flags on cluster outputs, with no study."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import product
 from typing import Any, NamedTuple
 
-from labeltui.formats.rubric_file import bundled_rubric
 from labeltui.formats.sources import read_sources
-from labeltui.judges.builtin.rules import FEWEST_ARGUMENTS, BuiltinRules, builtin_rater
+from labeltui.judges.builtin.arguments import ArgumentChecks
+from labeltui.judges.builtin.finding import Finding
+from labeltui.judges.builtin.label_sets import plain_findings
+from labeltui.judges.builtin.reading import FEWEST_ARGUMENTS
+from labeltui.judges.builtin.rules import (
+    BuiltinRules,
+    builtin_rater,
+    remarks_on_arguments,
+    require_known,
+)
 from labeltui.model.errors import UserError
 from labeltui.model.lineup import Entry, Lineup, Subject
 from labeltui.model.progress import Progress, Stage, quietly
-from labeltui.model.rubric import DEFAULT_RUBRIC, Criterion, Rubric
-from labeltui.model.source import Columns
-from labeltui.model.verdict import Answer, Verdict, context_of
-from labeltui.study.judging import subjects_to_judge
+from labeltui.model.remark import Priority, RemarkKind
+from labeltui.model.rubric import DEFAULT_RUBRIC, Rubric
+from labeltui.model.source import Columns, Output
+from labeltui.model.verdict import Judged
+from labeltui.study.core import find_rubric
+from labeltui.study.fixing.flags import Assessment, Flag, Voice, assess
 from labeltui.text.catalogue import listed, t
 
 _EXAMPLES = 3
 
 
-@dataclass
-class FlagReason:
-    """One finding, with every criterion that it fails and every arm that has it."""
+class FlagReason(NamedTuple):
+    """One finding, with every arm that has it."""
 
-    rationale: str
-    terms: Sequence[str]
+    flag: Flag
     examples: Sequence[str]
-    criteria: list[Criterion] = field(default_factory=list)
-    arms: list[str] = field(default_factory=list)
-
-    @property
-    def fatal(self) -> bool:
-        return any(criterion.fatal for criterion in self.criteria)
-
-    @property
-    def points(self) -> float:
-        return sum(abs(criterion.points) for criterion in self.criteria)
+    arms: list[str]
 
 
 class FlaggedLabel(NamedTuple):
@@ -55,19 +54,36 @@ class FlaggedLabel(NamedTuple):
         return [entry.arm.name for entry in self.entries]
 
     @property
-    def fatal(self) -> bool:
-        return any(reason.fatal for reason in self.reasons)
+    def priority(self) -> Priority:
+        return self.reasons[0].flag.priority
+
+    @property
+    def urgency(self) -> tuple[int, bool, float]:
+        flags = [reason.flag for reason in self.reasons]
+        harm = self.size * max(sum(flag.points for flag in flags), 1)
+        return self.priority.rank, not any(flag.fatal for flag in flags), -harm
+
+
+class ArgumentFlag(NamedTuple):
+    kind: RemarkKind
+    argument: str
+    cluster_ids: Sequence[str]
+    """Of every cluster that holds it, the top level first."""
 
 
 @dataclass
 class CheckResult:
+    rubric: Rubric
     flagged: list[FlaggedLabel] = field(default_factory=list)
-    """Fatal ones first, then by the points at fault times the label's arguments."""
+    """Those to change first, then by the points at fault times the label's arguments."""
+    arguments: list[ArgumentFlag] = field(default_factory=list)
     arms: int = 0
     labels: int = 0
     """A label that several arms share counts once."""
     too_small: int = 0
     """Labels of clusters that have too few arguments to count words in."""
+    unchecked: dict[str, int] = field(default_factory=lambda: defaultdict(int))
+    """How many labels were not compared with their arguments, by the reason."""
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -76,83 +92,127 @@ class CheckResult:
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "rubric_version": DEFAULT_RUBRIC,
+            "rubric_version": self.rubric.version,
             "rules_version": builtin_rater().config["rules"],
             "labels": self.labels,
             "labels_flagged": len(self.flagged_labels),
             "labels_too_small": self.too_small,
+            "labels_unchecked": sum(self.unchecked.values()),
             "flags": [
                 {
-                    "arms": reason.arms,
+                    "arms": arms,
                     "cluster_id": label.entry.cluster_id,
                     "level": label.entry.subject.level,
                     "size": label.size,
                     "label": label.entry.label.text,
-                    "criteria": [criterion.id for criterion in reason.criteria],
-                    "fatal": reason.fatal,
-                    "rationale": reason.rationale,
-                    "terms": list(reason.terms),
-                    "examples": list(reason.examples),
+                    "criteria": [criterion.id for criterion in flag.criteria],
+                    "fatal": flag.fatal,
+                    "priority": flag.priority,
+                    "kind": flag.kind,
+                    "rationale": flag.reason.text,
+                    "terms": list(flag.reason.terms),
+                    "examples": list(examples),
                 }
                 for label in self.flagged
-                for reason in label.reasons
+                for flag, examples, arms in label.reasons
             ],
+            "argument_flags": [flag._asdict() for flag in self.arguments],
         }
 
 
 def check_sources(
-    sources: Sequence[str], columns: Columns | None = None, progress: Progress = quietly
+    sources: Sequence[str],
+    columns: Columns | None = None,
+    progress: Progress = quietly,
+    rubric: str = "",
 ) -> CheckResult:
+    require_known(chosen := find_rubric(rubric or DEFAULT_RUBRIC))
     reading = read_sources(sources, columns, progress)
     if not reading.outputs:
         raise UserError(
             t("There are no cluster labels to check in {paths}.", paths=listed(sources)),
             t("Give the output of a clustering, not only judge results or fixes."),
         )
-    rubric = bundled_rubric(DEFAULT_RUBRIC)
-    checked = CheckResult(notes=reading.all_notes)
-    for tree in {output.tree.id: output.tree for output in reading.outputs}.values():
-        arms = [arm for o in reading.outputs if o.tree.id == tree.id for arm in o.arms]
-        checked.arms += len(arms)
-        lineup = Lineup(tree, arms)
-        subjects = subjects_to_judge(lineup)
-        progress(Stage.BUILTIN, 0, len(subjects))
-        judge = BuiltinRules(tree)
-        for number, subject in enumerate(subjects, 1):
-            entries = lineup.entries(subject)
-            if subject.cluster:
-                distinct = len({entry.label.text for entry in entries})
-                checked.labels += distinct
-                checked.too_small += distinct if subject.cluster.size < FEWEST_ARGUMENTS else 0
-            verdicts = judge.verdicts(entries, rubric, builtin_rater().id)
-            checked.flagged += _flagged(lineup, subject, rubric, verdicts)
-            progress(Stage.BUILTIN, number, len(subjects))
-    checked.flagged.sort(key=lambda f: (not f.fatal, -f.size * sum(r.points for r in f.reasons)))
+    checked = CheckResult(chosen, notes=reading.all_notes)
+    for tree_id in dict.fromkeys(output.tree.id for output in reading.outputs):
+        _check_tree(checked, [o for o in reading.outputs if o.tree.id == tree_id], progress)
+    checked.flagged.sort(key=lambda label: label.urgency)
     return checked
 
 
+def _check_tree(checked: CheckResult, outputs: Sequence[Output], progress: Progress) -> None:
+    tree, rubric, rater = outputs[0].tree, checked.rubric, builtin_rater()
+    lineup = Lineup(tree, [arm for output in outputs for arm in output.arms])
+    checked.arms += len(lineup.arms)
+    progress(Stage.BUILTIN, 0, len(lineup.subjects))
+    rules, plain = BuiltinRules(tree), {arm: plain_findings(lineup, arm) for arm in lineup.arms}
+    echoes = [text for arm in lineup.arms for text in arm.echoes]
+    arguments = ArgumentChecks(rules.index, _respondents(outputs[0]), echoes)
+    for number, subject in enumerate(lineup.subjects.values(), 1):
+        entries, judged = lineup.entries(subject), Judged()
+        if subject.cluster or subject.level == min(tree.levels):
+            judged = rules.judge(entries, rubric, rater.id)
+        if subject.cluster:
+            # Single arguments have a list of their own.
+            found = remarks_on_arguments(arguments, subject.cluster, rubric, rater.id)
+            whole = (r for r in found if r.priority is Priority.CHANGE or not r.cites)
+            judged = Judged(judged.verdicts, [*judged.remarks, *whole])
+        voices = [Voice.of(rater, rubric, judged)]
+        assessed = {e: assess(e, rubric, voices, None, _own(plain[e.arm], e)) for e in entries}
+        checked.flagged += _flagged(lineup, subject, assessed)
+        _count(checked, subject, assessed)
+        progress(Stage.BUILTIN, number, len(lineup.subjects))
+    checked.arguments += _argument_flags(lineup, arguments)
+
+
+def _own(plain: Mapping[str, Sequence[Finding]], entry: Entry) -> Sequence[Finding]:
+    return plain.get(entry.subject.key, ())
+
+
+def _respondents(output: Output) -> list[str]:
+    if output.facts is None:
+        return []
+    by_index = zip(output.tree.content_order(), output.facts.respondents, strict=True)
+    return [respondent for _, respondent in sorted(by_index)]
+
+
+def _count(checked: CheckResult, subject: Subject, assessed: Mapping[Entry, Assessment]) -> None:
+    if subject.cluster:
+        distinct = {entry.label.text: assessment for entry, assessment in assessed.items()}
+        checked.labels += len(distinct)
+        checked.too_small += len(distinct) if subject.cluster.size < FEWEST_ARGUMENTS else 0
+        for assessment in distinct.values():
+            if not assessment.checked:
+                checked.unchecked[assessment.why_unchecked()] += 1
+
+
 def _flagged(
-    lineup: Lineup, subject: Subject, rubric: Rubric, verdicts: Sequence[Verdict]
+    lineup: Lineup, subject: Subject, assessed: Mapping[Entry, Assessment]
 ) -> Iterator[FlaggedLabel]:
-    failing = {
-        (v.wording, v.context, v.criterion): v for v in verdicts if v.answer is Answer.FAILING
-    }
-    entries, members = lineup.entries(subject), subject.cluster.members if subject.cluster else ()
-    criteria = sorted(rubric.criteria(for_set=subject.is_set), key=lambda c: not c.fatal)
-    for text in dict.fromkeys(entry.label.text for entry in entries):
+    members = subject.cluster.members if subject.cluster else ()
+    by_text: dict[str, list[Entry]] = defaultdict(list)
+    for entry in (entry for entry, assessment in assessed.items() if assessment.faults):
+        by_text[entry.label.text].append(entry)
+    for entries in by_text.values():
         reasons: dict[str, FlagReason] = {}
-        faulted: dict[Entry, None] = {}
-        for entry, criterion in product((e for e in entries if e.label.text == text), criteria):
-            if verdict := failing.get((entry.wording, context_of(entry, criterion), criterion.id)):
-                examples = [lineup.tree.arguments[members[p]] for p in verdict.cites[:_EXAMPLES]]
-                new = FlagReason(verdict.rationale, verdict.terms, examples)
-                reason = reasons.setdefault(verdict.rationale, new)
-                reason.criteria = list(dict.fromkeys([*reason.criteria, criterion]))
-                reason.arms = list(dict.fromkeys([*reason.arms, entry.arm.name]))
-                faulted[entry] = None
-        if reasons:
-            clusters = [subject.cluster] if subject.cluster else lineup.tree.levels[subject.level]
-            size = len({member for cluster in clusters for member in cluster.members})
-            size += sum(entries[0].arm.size_of(cluster) - cluster.size for cluster in clusters)
-            ranked = sorted(reasons.values(), key=lambda reason: (not reason.fatal, -reason.points))
-            yield FlaggedLabel(list(faulted), size, ranked)
+        for entry in entries:
+            for flag in assessed[entry].flags():
+                examples = [
+                    lineup.tree.arguments[members[p]] for p in flag.reason.cites[:_EXAMPLES]
+                ]
+                reason = reasons.setdefault(flag.reason.text, FlagReason(flag, examples, []))
+                reason.arms.append(entry.arm.name)
+        clusters = [subject.cluster] if subject.cluster else lineup.tree.levels[subject.level]
+        size = len({member for cluster in clusters for member in cluster.members})
+        size += sum(entries[0].arm.size_of(cluster) - cluster.size for cluster in clusters)
+        yield FlaggedLabel(entries, size, sorted(reasons.values(), key=lambda r: r.flag.urgency))
+
+
+def _argument_flags(lineup: Lineup, checks: ArgumentChecks) -> Iterator[ArgumentFlag]:
+    tree, ids = lineup.tree, lineup.arms[0].cluster_ids
+    homes: dict[int, list[str]] = {n: [] for flagged in checks.flagged.values() for n in flagged}
+    for cluster in tree.clusters if homes else ():
+        for member in homes.keys() & cluster.members:
+            homes[member].append(ids[cluster.key])
+    for kind, flagged in checks.flagged.items():
+        yield from (ArgumentFlag(kind, tree.arguments[n], homes[n]) for n in flagged)

@@ -9,26 +9,25 @@ from labeltui.model.errors import FailedError
 from labeltui.model.judge import ModelConfig
 from labeltui.model.lineup import Entry
 from labeltui.model.tree import Label
-from labeltui.model.verdict import Answer, Verdict
 from labeltui.study.calling import PaidWork, Run, estimate_cost, run_calls
 from labeltui.study.core import Study
+from labeltui.study.fixing.flags import Flag
 from labeltui.text.catalogue import t
 
 
-def _fault(study: Study, verdict: Verdict) -> str:
-    criterion = study.rubrics()[verdict.rubric].find(verdict.criterion)
-    check = criterion.check.in_language("en") if criterion else verdict.criterion
-    cites = " ".join(f"[{position + 1}]" for position in verdict.cites[:10])
-    return f'Failed the check "{check}" {verdict.rationale} {cites}'.strip()
+def _fault(flag: Flag) -> str:
+    checks = [f'Failed the check "{c.check.in_language("en")}"' for c in flag.criteria[:1]]
+    cites = [f"[{position + 1}]" for position in flag.reason.cites[:10]]
+    return " ".join(filter(None, [*checks, flag.reason.text, *cites]))
 
 
 def plan_suggestions(
-    study: Study, llm: ModelConfig, entry: Entry, verdicts: Sequence[Verdict]
+    study: Study, llm: ModelConfig, entry: Entry, flags: Sequence[Flag]
 ) -> PaidWork[list[Label]]:
     """Plan one call for labels without these faults. It raises FailedError if none comes."""
     tree = study.tree(entry.arm.tree)
     cluster = tree.by_key[entry.subject.key]
-    faults = list(dict.fromkeys(_fault(study, v) for v in verdicts if v.answer is Answer.FAILING))
+    faults = [_fault(flag) for flag in flags if not flag.faults[0].in_arguments]
 
     def parse(reply: str) -> list[Label]:
         if labels := [label for label in parse_suggestions(reply) if label != entry.label]:

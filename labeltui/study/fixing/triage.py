@@ -1,20 +1,26 @@
-"""The labels of one arm with what raters found, the most urgent first."""
+"""The labels of one arm in one list, the most urgent first."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from statistics import fmean
+from functools import cached_property
 from typing import NamedTuple
 
+from labeltui.judges.builtin.finding import Finding
+from labeltui.judges.builtin.label_sets import plain_findings
 from labeltui.judges.registry import kind_of
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater
-from labeltui.model.rubric import Criterion
+from labeltui.model.remark import Priority
 from labeltui.model.tree import Arm, Cluster, Label
-from labeltui.study.core import Study
+from labeltui.model.verdict import Verdict
+from labeltui.study import judging
+from labeltui.study.core import Study, remark_sheet
 from labeltui.study.fixing.conflicts import RivalFix, fix_conflicts
-from labeltui.study.fixing.fixes import with_fixes
+from labeltui.study.fixing.descriptions import claim_left
+from labeltui.study.fixing.fixes import base_of, with_fixes
+from labeltui.study.fixing.flags import Assessment, Fault, Filed, Flag, Voice, assess
 from labeltui.text.search import folded
 
 
@@ -22,12 +28,16 @@ class LabelState(StrEnum):
     """The most urgent first."""
 
     CONFLICT = "conflict"
-    FATAL = "fatal"
-    FLAGGED = "flagged"
-    UNRATED = "unrated"
+    CHANGE = "change"
+    LOOK = "look"
+    UNCHECKED = "unchecked"
     CLEAN = "clean"
     FIXED = "fixed"
     FINE = "fine"
+
+
+_POINTS_OF_A_REMARK = 10
+_PLACES = {state: place for place, state in enumerate(LabelState)}
 
 
 class RankedLabel(NamedTuple):
@@ -36,15 +46,14 @@ class RankedLabel(NamedTuple):
     """The label as it stands, fixed or not."""
     original: Label
     state: LabelState
-    score_rate: float | None
-    """The mean over the raters who scored it."""
-    faults: Sequence[Criterion]
+    assessment: Assessment
     rivals: Sequence[RivalFix] = ()
 
     @property
     def urgency(self) -> tuple[int, float, int]:
-        harm = sum(abs(criterion.points) for criterion in self.faults) * self.entry.size
-        return list(LabelState).index(self.state), -harm, -self.entry.size
+        faults = {fault.about: fault.criterion for fault in self.assessment.faults}
+        points = sum(abs(c.points) if c else _POINTS_OF_A_REMARK for c in faults.values())
+        return _PLACES[self.state], -points * self.entry.size, -self.entry.size
 
 
 @dataclass(frozen=True)
@@ -57,7 +66,7 @@ class LabelFilter:
     def passes(self, item: RankedLabel) -> bool:
         if self.level not in (None, item.cluster.level):
             return False
-        if self.criterion and self.criterion not in (c.id for c in item.faults):
+        if self.criterion and self.criterion not in (c.id for c in item.assessment.criteria):
             return False
         if self.states and item.state not in self.states:
             return False
@@ -67,32 +76,106 @@ class LabelFilter:
 
 
 def default_raters(study: Study, reviewer: Rater) -> list[Rater]:
-    return [r for r in study.raters() if not kind_of(r).ends_blindness or r.id == reviewer.id]
+    """Everyone whose verdicts the reviewer can see without giving up any blind review."""
+    clusters = study.lineup.tree.by_key.keys()
+
+    def seen_everywhere(rater: Rater) -> bool:
+        whose = {"reviewer": reviewer.id, "rater": rater.id}
+        if study.store.sightings.count(**whose) < len(clusters):
+            return False
+        return clusters <= {sighting.subject for sighting in study.store.sightings.find(**whose)}
+
+    free = (r for r in study.raters() if not kind_of(r).ends_blindness or r.id == reviewer.id)
+    ids = {rater.id for rater in free}
+    return [rater for rater in study.raters() if rater.id in ids or seen_everywhere(rater)]
 
 
-def rank_labels(study: Study, arm: Arm, raters: Sequence[Rater]) -> list[RankedLabel]:
-    lineup, fixes, current = study.lineup, study.fixes(arm), with_fixes(study, arm)
-    sheets = [study.sheet(rater) for rater in raters]
-    rivals = {conflict.subject: conflict.rivals for conflict in fix_conflicts(study, arm)}
-    items = []
-    for cluster in lineup.tree.clusters:
-        entry = lineup.entry(lineup.subjects[cluster.key], current)
-        judgments = [sheet.judgment(entry) for sheet in sheets]
-        rates = [rate for j in judgments if (rate := j.score_rate) is not None]
-        faults = list({c.id: c for judgment in judgments for c in judgment.faults}.values())
-        if cluster.key in rivals:
-            state = LabelState.CONFLICT
-        elif fix := fixes.get(cluster.key):
-            # A fix that was written back has nothing left to change, but keeps its wording.
-            state = LabelState.FIXED if fix.text else LabelState.FINE
-        elif faults:
-            state = LabelState.FATAL if any(c.fatal for c in faults) else LabelState.FLAGGED
-        else:
-            state = LabelState.CLEAN if any(j.answered for j in judgments) else LabelState.UNRATED
-        rate = fmean(rates) if rates else None
-        original, others = arm.labels[cluster.key], rivals.get(cluster.key, ())
-        items.append(RankedLabel(cluster, entry, original, state, rate, faults, others))
-    return sorted(items, key=lambda item: item.urgency)
+def hidden_raters(study: Study, shown: Sequence[Rater]) -> list[Rater]:
+    ids = {rater.id for rater in shown}
+    return [rater for rater in study.raters_with_verdicts() if rater.id not in ids]
+
+
+class Triage:
+    """What these raters say of one arm with its fixes. `filed` is by cluster key."""
+
+    def __init__(
+        self, study: Study, arm: Arm, raters: Sequence[Rater], filed: Mapping[str, Filed] = {}
+    ) -> None:
+        self._study, self._arm, self._filed = study, arm, filed
+        self._lineup = next(each for each in study.lineups() if each.tree.id == arm.tree)
+        self._rubric = study.rubric
+
+        def verdict(verdict_id: str) -> Verdict:
+            return study.store.verdicts.find(id=verdict_id)[0]
+
+        self._voices = [Voice(r, study.sheet(r), remark_sheet(study, r), verdict) for r in raters]
+
+    @cached_property
+    def _current(self) -> Arm:
+        return with_fixes(self._study, self._arm)
+
+    @cached_property
+    def _plain(self) -> Mapping[str, Sequence[Finding]]:
+        return plain_findings(self._lineup, self._current)
+
+    def _assess(self, entry: Entry) -> Assessment:
+        key = entry.subject.key
+        plain = self._plain.get(key, ())
+        return assess(entry, self._rubric, self._voices, self._filed.get(key), plain)
+
+    def ranked(self) -> list[RankedLabel]:
+        lineup, arm, fixes = self._lineup, self._arm, self._study.fixes(self._arm)
+        rivals = {conflict.subject: conflict.rivals for conflict in fix_conflicts(self._study, arm)}
+        items = []
+        for cluster in lineup.tree.clusters:
+            entry = lineup.entry(lineup.subjects[cluster.key], self._current)
+            assessment = self._assess(entry)
+            if cluster.key in rivals:
+                state = LabelState.CONFLICT
+            elif fix := fixes.get(cluster.key):
+                # A fix that was written back has nothing left to change, but keeps its wording.
+                state = LabelState.FIXED if fix.text else LabelState.FINE
+            elif assessment.faults:
+                change = assessment.priority is Priority.CHANGE
+                state = LabelState.CHANGE if change else LabelState.LOOK
+            else:
+                state = LabelState.CLEAN if assessment.checked else LabelState.UNCHECKED
+            original, others = arm.labels[cluster.key], rivals.get(cluster.key, ())
+            items.append(RankedLabel(cluster, entry, original, state, assessment, others))
+        return sorted(items, key=lambda item: item.urgency)
+
+    def before_fixes(self, cluster: Cluster) -> tuple[Assessment, Label]:
+        entry = self._lineup.entry(self._lineup.subjects[cluster.key], self._arm)
+        return assess(entry, self._rubric, self._voices), entry.label
+
+    def flags(self, item: RankedLabel) -> list[Flag]:
+        assessment = item.assessment
+        if item.entry.label != item.original:
+            assessment = _with_claim(assessment, self.before_fixes(item.cluster), item.entry.label)
+        return assessment.flags()
+
+    def on_label_sets(self) -> dict[int, list[Flag]]:
+        """By level, for those with any."""
+        entries = (
+            self._lineup.entry(s, self._current) for s in self._lineup.subjects.values() if s.is_set
+        )
+        found = {entry.subject.level: self._assess(entry).flags() for entry in entries}
+        return {level: flags for level, flags in found.items() if flags}
+
+
+def _with_claim(now: Assessment, before: tuple[Assessment, Label], fixed: Label) -> Assessment:
+    left = claim_left(*before, fixed)
+    return now._replace(faults=[Fault.found(left), *now.faults]) if left else now
+
+
+def assess_draft(study: Study, entry: Entry, draft: Label, raters: Sequence[Rater]) -> Assessment:
+    """What the built-in judge finds on a label in the entry's place, and what a fix left behind."""
+    from labeltui.judges.builtin.rules import builtin_rater
+
+    drafted, judged = judging.check_draft(study, entry, draft)
+    now = assess(drafted, study.rubric, [Voice.of(builtin_rater(), study.rubric, judged)])
+    triage = Triage(study, base_of(study, entry.arm), raters)
+    return _with_claim(now, triage.before_fixes(study.lineup.tree.by_key[entry.subject.key]), draft)
 
 
 def as_tree(items: Iterable[RankedLabel]) -> list[RankedLabel]:

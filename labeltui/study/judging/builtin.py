@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from labeltui.judges.builtin import BuiltinJudge
+from labeltui.judges.builtin.judge import BuiltinJudge
 from labeltui.judges.builtin.rules import BuiltinRules, builtin_rater, knows
 from labeltui.model.ids import digest
 from labeltui.model.lineup import Entry, Lineup, Subject
@@ -44,15 +44,14 @@ def update_builtin(
         run_builtin(study, lineup=lineup, progress=progress)
 
 
-def check_draft(study: Study, entry: Entry, label: Label) -> Judged | None:
-    """The verdicts that `label` would get in the entry's place; None under an unknown rubric.
+def check_draft(study: Study, entry: Entry, label: Label) -> tuple[Entry, Judged]:
+    """The entry with `label` in its place, and what the built-in judge would say of it.
 
     The first call on a tree reads all its arguments; later ones are quick enough for each key.
     """
-    if not knows(rubric := study.rubric):
-        return None
     family = (*entry.siblings, label.text)
     draft = replace(
         entry, label=label, wording=label.wording, family=family, context=digest(*sorted(family))
     )
-    return BuiltinRules(study.tree(entry.arm.tree)).judge([draft], rubric, builtin_rater().id)
+    rules, rubric = BuiltinRules(study.tree(entry.arm.tree)), study.rubric
+    return draft, rules.judge([draft], rubric, builtin_rater().id) if knows(rubric) else Judged()

@@ -136,7 +136,7 @@ class Settle(Dialog[bool]):
         record_sightings(study, self.reviewer, [subject.key], [*dispute.fine, *dispute.failing])
         self._evidence.display = subject.cluster is not None
         if subject.cluster:
-            self._evidence.show(evidence_for(study, dispute.entry))
+            self._evidence.show(evidence_for(self.app, dispute.entry))
         done = sum(final_answer(study, d) is not None for d in self._disputes)
         title = t("{k} of {n}, {done} settled", k=self._place + 1, n=len(self._disputes), done=done)
         titled(self._question, title).write(lambda width: self._draw(dispute, width))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from rich.style import Style
 from rich.text import Text
@@ -13,13 +14,19 @@ from textual.containers import Vertical
 from labeltui.model.lineup import Entry
 from labeltui.model.tree import Axis, Cluster, Tree
 from labeltui.model.verdict import Answer, Verdict
-from labeltui.study.core import Study
+from labeltui.study.core import judged_topics
 from labeltui.text.catalogue import t
 from labeltui.text.search import folded
+from labeltui.text.wrap import clip
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.widgets.dialogs import Ask, Dialog
 from labeltui.tui.widgets.drawn import InApp, Lines, paragraph, titled
 from labeltui.tui.widgets.rows import Page
+
+if TYPE_CHECKING:
+    from labeltui.tui.app import LabelApp
+
+_TOPIC_LINES = 2
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,8 @@ class ClusterEvidence:
     focus: ArgumentFilter | None = None
     order: ArgumentFilter | None = None
     """How to list all the arguments, when nothing is in focus."""
+    counted_among: int = 0
+    """If the axes are an LLM judge's topics, how many arguments it read."""
 
     @property
     def listed(self) -> ArgumentFilter:
@@ -51,14 +60,16 @@ class ClusterEvidence:
         return self.listed.positions
 
 
-def evidence_for(study: Study, entry: Entry, verdict: Verdict | None = None) -> ClusterEvidence:
+def evidence_for(app: "LabelApp", entry: Entry, verdict: Verdict | None = None) -> ClusterEvidence:
     """The arguments of a label's cluster. If `verdict` cites some, only those."""
-    tree, subject, focus = study.tree(entry.arm.tree), entry.subject, None
+    study, subject, focus = app.study, entry.subject, None
     assert subject.cluster
     if verdict and verdict.cites:
         name = study.rubric.name_of(verdict.criterion, as_fault=verdict.answer is Answer.FAILING)
         focus = ArgumentFilter(name, verdict.cites, verdict.terms)
-    return ClusterEvidence(tree, subject.cluster, study.axes(tree, subject), focus)
+    tree = study.tree(entry.arm.tree)
+    axes, among = judged_topics(study, subject, app.reviewer) or (study.axes(tree, subject), 0)
+    return ClusterEvidence(tree, subject.cluster, axes, focus, counted_among=among)
 
 
 class _Arguments(Page):
@@ -92,7 +103,7 @@ class Evidence(Vertical, InApp):
         """Show the arguments of one axis. By default the next one, and after the last, all."""
         if not self.showing:
             return
-        choices = [*map(_focus_on, self.showing.axes), None]
+        choices = [*map(self._focus_on, self.showing.axes), None]
         if index is None:
             current = self.showing.focus
             index = (choices.index(current) + 1) % len(choices) if current in choices else 0
@@ -127,18 +138,30 @@ class Evidence(Vertical, InApp):
             self.pick_axis(event.style.meta["axis"])
 
     def _draw_axes(self, width: int) -> list[Text]:
-        palette = self.palette
-        line = Text.assemble((t("Axes"), palette.muted), " ")
-        if not self.showing or not self.showing.axes:
-            return [line.append(t("none stands out"), palette.muted)]
-        for index, axis in enumerate(self.showing.axes):
-            share = len(axis.positions) / self.showing.cluster.size
-            picked = self.showing.focus == _focus_on(axis)
-            chip = Text.assemble(" ", (axis.word, palette.accent), f" {share:.0%} ")
+        palette, showing = self.palette, self.showing
+        among = showing.counted_among if showing else 0
+        lines = [Text.assemble((t("Topics") if among else t("Axes"), palette.muted), " ")]
+        if not showing or not showing.axes:
+            return [lines[0].append(t("none stands out"), palette.muted)]
+        indent = lines[0].cell_len
+        for index, axis in enumerate(showing.axes):
+            share = len(axis.positions) / (among or showing.cluster.size)
+            picked = showing.focus == self._focus_on(axis)
+            name = clip(axis.word, (width - indent) // 2 - 6) if among else axis.word
+            chip = Text.assemble(" ", (name, palette.accent), f" {share:.0%} ")
             chip.stylize(Style(meta={"axis": -1 if picked else index}))
             chip.stylize(palette.cursor if picked else "")
-            line += chip
-        return [line]
+            if among and lines[-1].cell_len + chip.cell_len > width:
+                if len(lines) == _TOPIC_LINES:
+                    break
+                lines.append(Text(" " * indent))
+            lines[-1] += chip
+        return lines
+
+    def _focus_on(self, axis: Axis) -> ArgumentFilter:
+        # A judge's name for a topic is not a word to look for.
+        words = [] if self.showing and self.showing.counted_among else [axis.word]
+        return ArgumentFilter(axis.word, axis.positions, words)
 
     def _draw_argument(self, evidence: ClusterEvidence, row: int, width: int) -> list[Text]:
         palette, position = self.palette, evidence.positions[row]
@@ -151,10 +174,6 @@ class Evidence(Vertical, InApp):
         if heading := evidence.listed.headings.get(position):
             return [*paragraph(heading, width, palette.heading), *lines]
         return lines
-
-
-def _focus_on(axis: Axis) -> ArgumentFilter:
-    return ArgumentFilter(axis.word, axis.positions, [axis.word])
 
 
 def _highlight(lines: Sequence[Text], indent: int, terms: Sequence[str], style: Style) -> None:
@@ -198,6 +217,6 @@ class EvidenceDialog(Dialog[bool]):
         self._evidence.narrow(None)
 
 
-def verdict_evidence(study: Study, entry: Entry, verdict: Verdict | None) -> EvidenceDialog:
+def verdict_evidence(app: "LabelApp", entry: Entry, verdict: Verdict | None) -> EvidenceDialog:
     reason = verdict.rationale if verdict else ""
-    return EvidenceDialog(entry.label.text, evidence_for(study, entry, verdict), reason)
+    return EvidenceDialog(entry.label.text, evidence_for(app, entry, verdict), reason)

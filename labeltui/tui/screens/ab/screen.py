@@ -206,7 +206,7 @@ class AbScreen(StudyScreen):
             self._evidence.arguments.show(0, lambda *_: (), empty=t("Choosing arguments…"))
             return
         name = t("representative of {n:,}", n=self.sitting.lineup.arms[0].size_of(cluster))
-        evidence = evidence_for(self.study, question.sides[0][0])
+        evidence = evidence_for(self.app, question.sides[0][0])
         self._evidence.show(replace(evidence, focus=ArgumentFilter(name, positions)))
 
     def _apply(self, change: Callable[..., None], *arguments: Any) -> None:

@@ -65,7 +65,7 @@ class _AboutVerdicts(Dialog[bool]):
     def action_evidence(self) -> None:
         entry, verdict = self.chosen()
         if entry.subject.cluster:
-            self.app.push_screen(verdict_evidence(self.study, entry, verdict))
+            self.app.push_screen(verdict_evidence(self.app, entry, verdict))
 
     def action_calls(self) -> None:
         entry, verdict = self.chosen()
@@ -185,7 +185,7 @@ class DisagreementsDialog(_AboutVerdicts):
         titled(self._reasons, str(found.criterion.name)).write(draw)
         self._evidence.display = found.entry.subject.cluster is not None
         if found.entry.subject.cluster:
-            self._evidence.show(evidence_for(self.study, found.entry, found.verdict))
+            self._evidence.show(evidence_for(self.app, found.entry, found.verdict))
 
     def _keep(self, config: JudgeConfig) -> None:
         self._config = config

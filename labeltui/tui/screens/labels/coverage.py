@@ -56,6 +56,16 @@ class ArmCoverage:
     def lost(self, cluster: Cluster) -> int:
         return own.lost if (own := self.of_label(cluster)) else 0
 
+    @property
+    def filed(self) -> dict[str, "fixing.Filed"]:
+        """By cluster key, for the labels whose wording has been measured."""
+        return {
+            key: fixing.Filed(own.share, own.asked, own.counts[Placement.OWN])
+            for level in self.judged.values()
+            for key, own in level.by_cluster.items()
+            if own.share is not None
+        }
+
     def top_lines(self, level: int | None, width: int, palette: Palette) -> list[Text]:
         level = level or min((*self.judged, *self.people), default=1)
         judged, people, words = self.judged.get(level), self.people.get(level), views.coverage
@@ -147,7 +157,7 @@ class ArmCoverage:
         self, app: LabelApp, entry: Entry, then: Callable[[ClusterEvidence], object]
     ) -> None:
         """Give `then` all the arguments, missed ones first, and record that those were seen."""
-        study, plain, missed = app.study, evidence_for(app.study, entry), self.misses(entry)
+        study, plain, missed = app.study, evidence_for(app, entry), self.misses(entry)
         if missed is None:
             then(plain)
             return

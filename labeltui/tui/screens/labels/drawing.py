@@ -1,28 +1,27 @@
 """How the Labels screen words and draws its rows."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from labeltui.model.rubric import Rubric
-from labeltui.study.core import StandingVerdict
-from labeltui.study.fixing import LabelFilter, LabelState, RankedLabel
-from labeltui.text.catalogue import later, listed, t, tn
-from labeltui.text.wrap import pad
+from labeltui.model.remark import Priority
+from labeltui.study.fixing import Assessment, Flag, LabelState, RankedLabel
+from labeltui.text.catalogue import later, listed, sentences, t, tn
+from labeltui.text.wrap import clip, pad
 from labeltui.tui.app import LabelApp
 from labeltui.tui.screens.labels.coverage import ArmCoverage
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets import paragraph
-from labeltui.tui.widgets.verdicts import flag_lines
 from labeltui.views.fixes import rival_words
+from labeltui.views.flags import flag_name
 
 _STATE_NAMES = {
     LabelState.CONFLICT: later("conflict"),
-    LabelState.FATAL: later("fatal"),
-    LabelState.FLAGGED: later("flagged"),
-    LabelState.UNRATED: later("unrated"),
+    LabelState.CHANGE: later("change"),
+    LabelState.LOOK: later("look"),
+    LabelState.UNCHECKED: later("not checked"),
     LabelState.CLEAN: later("no flag"),
     LabelState.FIXED: later("fixed"),
     LabelState.FINE: later("kept"),
@@ -46,16 +45,6 @@ def title(item: RankedLabel) -> str:
     return f"{item.entry.cluster_id} · {t('level {level}', level=item.cluster.level)} · {size}"
 
 
-def filter_words(chosen: LabelFilter, rubric: Rubric) -> list[str]:
-    words = [
-        t("level {level}", level=chosen.level) if chosen.level else "",
-        rubric.name_of(chosen.criterion, as_fault=True),
-        listed(map(state_name, chosen.states)),
-        f"“{chosen.search}”" if chosen.search else "",
-    ]
-    return list(filter(None, words))
-
-
 def _bar_cells(width: int) -> int:
     return 10 if width > _ROOMY else 6
 
@@ -66,16 +55,18 @@ class LabelTable:
         items: Sequence[RankedLabel],
         app: LabelApp,
         coverage: ArmCoverage | None,
+        flags: Callable[[RankedLabel], Sequence[Flag]],
         *,
         indent: bool,
     ) -> None:
         self._items, self._app, self._indent = items, app, indent
-        self._coverage = coverage
-        self._headers = [t("State"), t("Cluster"), t("Size"), t("Score"), t("Flags")]
-        state_width = max(map(cell_len, map(state_name, LabelState)))
+        self._coverage, self._flags = coverage, flags
+        self._headers = [t("State"), t("Cluster"), t("Size"), t("Flags")]
+        states = {LabelState.CHANGE, LabelState.FIXED, LabelState.FINE, *(i.state for i in items)}
+        state_width = max(map(cell_len, map(state_name, states)))
         id_width = max((cell_len(item.entry.cluster_id or "") for item in items), default=0)
         size_width = len(f"{max((item.entry.size for item in items), default=0):,}")
-        widest = state_width, min(id_width, _WIDEST_ID), size_width, len("-100%"), 2
+        widest = state_width, min(id_width, _WIDEST_ID), size_width, 2
         self._widths = [max(w, cell_len(h)) for w, h in zip(widest, self._headers, strict=True)]
 
     def _cells(self, cells: Sequence[str]) -> list[str]:
@@ -88,13 +79,13 @@ class LabelTable:
 
     def row(self, index: int, width: int) -> Text:
         item, palette = self._items[index], self._app.palette
-        score = "-" if item.score_rate is None else f"{item.score_rate:.0%}"
-        figures = f"{item.entry.size:,}", score, str(len(item.faults) or "")
+        figures = f"{item.entry.size:,}", str(len(self._flags(item)) or "")
         state, *facts = self._cells([state_name(item.state), item.entry.cluster_id or "", *figures])
         styles = {
             LabelState.CONFLICT: palette.failing,
-            LabelState.FATAL: palette.failing,
-            LabelState.FLAGGED: palette.unsure,
+            LabelState.CHANGE: palette.failing,
+            LabelState.LOOK: palette.unsure,
+            LabelState.UNCHECKED: palette.accent,
             LabelState.FIXED: palette.fine,
             LabelState.FINE: palette.fine,
         }
@@ -106,32 +97,66 @@ class LabelTable:
         return line.append(pad(item.entry.label.text or t("(no label)"), width - line.cell_len))
 
 
+def flag_lines(
+    flags: Sequence[Flag], width: int, palette: Palette, *, name_raters: bool = False
+) -> list[Text]:
+    lines: list[Text] = []
+    for flag in flags:
+        style = palette.failing if flag.priority is Priority.CHANGE else palette.unsure
+        name, reason = flag_name(flag), flag.reason.text
+        said = f"{name}: {reason}" if reason else name
+        if name_raters and flag.raters:
+            said += f" ({listed(rater.name for rater in flag.raters)})"
+        lead = Text("✗ " if flag.priority is Priority.CHANGE else "? ", style)
+        first, *rest = paragraph(said, width, lead=lead)
+        first.stylize(style, len(lead), len(lead) + len(name))
+        lines += [first, *rest]
+    return lines
+
+
+def label_set_lines(
+    flags: Mapping[int, Sequence[Flag]], width: int, palette: Palette
+) -> list[Text]:
+    """One line for what was found on whole levels. A key shows the rest."""
+    found = [(level, flag) for level, own in flags.items() for flag in own]
+    if not found:
+        return []
+    level, flag = min(found, key=lambda each: (each[1].urgency, each[0]))
+    said = f" ? {t('Level {level}', level=level)}: {flag.reason.text or flag_name(flag)}"
+    more = " " + t("({press[labels.label_sets]}: all {n})", n=len(found))
+    more *= len(found) > 1 or cell_len(said) > width
+    return [
+        Text.assemble((clip(said, width - cell_len(more)), palette.unsure), (more, palette.muted))
+    ]
+
+
+def unchecked_words(assessment: Assessment) -> str:
+    reason = assessment.why_unchecked()
+    return sentences(filter(None, [t("Not checked against its arguments."), reason]))
+
+
 def detail(
     item: RankedLabel,
-    flags: Sequence[StandingVerdict],
-    rubric: Rubric,
+    flags: Sequence[Flag],
     coverage: ArmCoverage,
     width: int,
     palette: Palette,
+    *,
+    name_raters: bool,
 ) -> list[Text]:
     label = item.entry.label
     lines = paragraph(label.text or t("(no label)"), width, palette.strong)
     if item.state is LabelState.FIXED:
         lines += paragraph(t("Before: {label}", label=item.original.text), width, palette.muted)
-    lines += coverage.detail(item.cluster, width, palette)
     if item.rivals:
         note = t("It has different fixes. Press {press[labels.fix]} to choose.")
         lines += paragraph(note, width, palette.unsure)
         lines += [line for r in item.rivals for line in paragraph(rival_words(r), width, lead="- ")]
-    raters = dict.fromkeys(flag.rater for flag in flags)
-    for rater in raters:
-        if len(raters) > 1:
-            lines.append(Text(rater.name, palette.accent))
-        lines += flag_lines((f.verdict for f in flags if f.rater == rater), rubric, width, palette)
-    if item.state is LabelState.UNRATED:
-        note = t(
-            "These raters have no verdict here. Run a judge ({press[app.go_judge]}), or "
-            "choose other raters ({press[labels.raters]})."
+    lines += flag_lines(flags, width, palette, name_raters=name_raters)
+    if not item.assessment.checked and item.state in (LabelState.UNCHECKED, LabelState.LOOK):
+        hint = t("Read it yourself, or run a judge ({press[app.go_judge]}).")
+        lines += paragraph(
+            sentences([unchecked_words(item.assessment), hint]), width, palette.accent
         )
-        lines += paragraph(note, width, palette.unsure)
+    lines += coverage.detail(item.cluster, width, palette)
     return lines + paragraph(label.description, width, palette.muted)

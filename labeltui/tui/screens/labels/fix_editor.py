@@ -9,19 +9,21 @@ from textual.widgets import Input, TextArea
 
 from labeltui.model.errors import UserError
 from labeltui.model.lineup import Entry
+from labeltui.model.rater import Rater
 from labeltui.model.tree import Label
-from labeltui.model.verdict import Verdict
-from labeltui.study import fixing, improving, judging
+from labeltui.study import fixing, improving
+from labeltui.study.core import Study
+from labeltui.study.fixing import Flag
 from labeltui.text.catalogue import t
 from labeltui.text.page import Note
 from labeltui.text.safe import one_line, printable
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.llm.paid_work import PaidRun
+from labeltui.tui.screens.labels.drawing import flag_lines, unchecked_words
 from labeltui.tui.screens.labels.measuring import measure_wording
 from labeltui.tui.widgets import Choose, Dialog, InApp, Page, paragraph, titled
 from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence
 from labeltui.tui.widgets.results import block_lines
-from labeltui.tui.widgets.verdicts import flag_lines
 from labeltui.views.proposals import wording_note
 
 
@@ -41,9 +43,14 @@ class FixEditor(Dialog[Label]):
     )
 
     def __init__(
-        self, entry: Entry, evidence: ClusterEvidence, flags: Sequence[Verdict], start: Label
+        self,
+        entry: Entry,
+        evidence: ClusterEvidence,
+        flags: Sequence[Flag],
+        raters: Sequence[Rater],
+        start: Label,
     ) -> None:
-        self._entry, self._flags, self._start = entry, flags, start
+        self._entry, self._flags, self._raters, self._start = entry, flags, raters, start
         self._measured: dict[str, Note] = {}
         self._evidence = Evidence(focusable=False)
         self._evidence.show(evidence)
@@ -76,16 +83,20 @@ class FixEditor(Dialog[Label]):
     @on(Input.Changed)
     @on(TextArea.Changed)
     def _run_checks(self) -> None:
-        entry, draft, compute = self._entry, self._draft, self.app.jobs.compute
-        compute("draft", lambda study: judging.check_draft(study, entry, draft), self._show_checks)
+        entry, draft, raters = self._entry, self._draft, self._raters
 
-    def _show_checks(self, verdicts: list[Verdict] | None) -> None:
-        palette, rubric = self.palette, self.study.rubric
+        def check(study: Study) -> tuple[Sequence[Flag], str]:
+            found = fixing.assess_draft(study, entry, draft, raters)
+            return found.flags(), "" if found.checked else unchecked_words(found)
+
+        self.app.jobs.compute("draft", check, lambda found: self._show_checks(*found))
+
+    def _show_checks(self, flags: Sequence[Flag], unchecked: str) -> None:
+        palette = self.palette
 
         def draw(width: int) -> list[Text]:
-            if verdicts is None:
-                return paragraph(t("The built-in judge does not know this rubric."), width)
-            lines = flag_lines(verdicts, rubric, width, palette)
+            lines = flag_lines(flags, width, palette)
+            lines += paragraph(unchecked, width, palette.accent) if unchecked else []
             return lines or [Text(t("✓ The built-in judge finds no fault."), palette.fine)]
 
         if self.is_attached:
@@ -147,9 +158,9 @@ class FixEditor(Dialog[Label]):
 def ask_for_suggestions(
     screen: InApp,
     entry: Entry,
-    verdicts: Sequence[Verdict],
+    flags: Sequence[Flag],
     then: Callable[[Sequence[Label]], object],
 ) -> None:
     """`then` gets at least one label, unless the user cancels or the call fails."""
     paid: PaidRun[list[Label]] = PaidRun(screen.app, t("Suggesting"), then)
-    paid.begin_with_model(lambda study, llm: fixing.plan_suggestions(study, llm, entry, verdicts))
+    paid.begin_with_model(lambda study, llm: fixing.plan_suggestions(study, llm, entry, flags))

@@ -60,7 +60,7 @@ class ProposalsDialog(Dialog[bool]):
             self._index %= len(self._offers)
             offer, place = self._offer, t("{k} of {n}", k=self._index + 1, n=len(self._offers))
             title = " · ".join([title, place, offer.entry.cluster_id or "", offer.filer.name])
-            self._evidence.show(evidence_for(self.study, offer.entry))
+            self._evidence.show(evidence_for(self.app, offer.entry))
         self._evidence.visible = bool(self._offers)
         titled(self.query_one("#box"), title)
         self._sides.redraw()

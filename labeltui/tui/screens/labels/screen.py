@@ -1,7 +1,6 @@
 """The Labels screen: one arm's labels with their flags, worst first, and the way to fix them."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,40 +12,32 @@ from textual.widget import Widget
 
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater, Role
+from labeltui.model.remark import RemarkKind
 from labeltui.model.tree import Arm, Label, Origin
-from labeltui.model.verdict import Verdict
-from labeltui.study import coverage, fixing, judging
-from labeltui.study.core import StandingVerdict, flags_on
-from labeltui.study.fixing import LabelFilter, LabelState, RankedLabel, RivalFix
+from labeltui.study import core, coverage, fixing, judging
+from labeltui.study.fixing import Flag, LabelFilter, LabelState, RankedLabel
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.wrap import clip
 from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screen import StudyScreen
-from labeltui.tui.screens.labels import drawing
+from labeltui.tui.screens.labels import drawing, narrowing, reasons
 from labeltui.tui.screens.labels.coverage import ArmCoverage
+from labeltui.tui.screens.labels.mending import mend
 from labeltui.tui.screens.labels.write_back import ask_where_to_apply
-from labeltui.tui.widgets import Ask, Choose, ChooseMany, Lines, Page, Rows, titled
-from labeltui.tui.widgets.evidence import (
-    ClusterEvidence,
-    Evidence,
-    EvidenceDialog,
-    evidence_for,
-    verdict_evidence,
-)
-from labeltui.tui.widgets.verdicts import by_reason, fault_names
-from labeltui.views.fixes import rival_words
+from labeltui.tui.widgets import Choose, ChooseMany, Lines, Page, Rows, titled
+from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence, EvidenceDialog
 
 _WIDE_FROM = 130
 
 
 class LabelsScreen(StudyScreen):
     HELP = later(
-        "The labels of one arm, the most doubtful first. Coverage is the share of a"
-        " cluster's arguments that an LLM, not knowing their cluster, files under its label."
-        " {press[labels.evidence]} shows the ones that it did not, or else those behind a flag."
-        " Fixes are kept beside the arm, which never "
-        "changes, until you write them back. The built-in judge only counts words: take"
-        " its flags as places to look."
+        "The labels of one arm, the most urgent first. “Change” would mislead readers, “look” may"
+        " do, and “not checked” has not been compared with its arguments. People's answers count"
+        " first, then LLM judges and coverage, then the built-in judge, which only counts words."
+        " Coverage is the share of a cluster's arguments that an LLM, not knowing their cluster,"
+        " files under its label. {press[labels.evidence]} shows the ones that it did not, or else"
+        " those behind a flag. Fixes are kept beside the arm until you write them back."
     )
     BINDINGS = keys(
         "labels",
@@ -66,6 +57,7 @@ class LabelsScreen(StudyScreen):
         footer("t", "tree", "Tree or list"),
         footer("v", "by_loss", "Most missed first"),
         key("e", "flag_evidence", "Arguments behind a flag"),
+        key("p", "label_sets", "Findings on whole levels"),
         key("b", "filer", "Whose coverage"),
         key("escape", "everything", "Clear the filters, and sort again"),
         key("comma", "detail('up')", "Scroll the flags"),
@@ -85,6 +77,13 @@ class LabelsScreen(StudyScreen):
         """The arm whose labels are listed. Every change is made to this arm."""
         self._all: list[RankedLabel] = []
         self._items: list[RankedLabel] = []
+        self._flags: dict[str, Sequence[Flag]] = {}
+        self._set_flags: Mapping[int, Sequence[Flag]] = {}
+        self._shown_raters: list[Rater] = []
+        self._hidden: list[Rater] = []
+        """Those with verdicts whose showing would end the reviewer's blindness."""
+        self._offered: set[str] = set()
+        self._at_work = False
         self._filters = Lines(self._draw_filters, id="filters")
         self._list = Rows(id="list", classes="pane")
         self._detail = Page(id="detail", classes="pane", focusable=False)
@@ -123,7 +122,7 @@ class LabelsScreen(StudyScreen):
         def show(found: ArmCoverage) -> None:
             if found.arm_id == self._shown_arm.id:
                 self._coverage = found
-                self._show_rows(keep_place=True)
+                self._rank(keep_order=True)
 
         self.compute(lambda study: ArmCoverage.of(study, arm, judge), show, "coverage")
 
@@ -135,45 +134,62 @@ class LabelsScreen(StudyScreen):
         self._reveal_all(self._raters, lambda: self._show(keep_order))
 
     def _show(self, keep_order: bool) -> None:
-        was_listed, was_rated = bool(self._all), _any_rated(self._all)
         arm, at = self._arm, self._item
         same_arm, self._shown_arm = self._shown_arm.id == arm.id, arm
-        self._coverage = self._coverage if same_arm else ArmCoverage()
+        self._has_filings = bool(coverage.filers(self.study))
+        self._has_answers = bool(self.study.store.spot_checks.latest_time())
+        measured = self._has_filings or self._has_answers
+        self._coverage = self._coverage if same_arm and measured else ArmCoverage()
         self._by_loss &= same_arm
-        self._all = fixing.rank_labels(self.study, arm, self._raters)
-        fresh = {item.cluster.key: item for item in self._all}
-        # Keep the order while the user fixes labels, but sort when the first verdicts arrive.
-        if keep_order and was_listed and same_arm and (was_rated or not _any_rated(self._all)):
+        self.set_class(self._has_filings, "measured")
+        self._rank(keep_order=keep_order and same_arm)
+        if at and keep_order and not same_arm:
+            self._move_to(at.cluster.key)
+        if measured:
+            self.call_after_refresh(self._read_coverage)
+        self.call_after_refresh(self._offer_hidden)
+
+    def _rank(self, *, keep_order: bool) -> None:
+        before, raters = self._all, self._raters
+        self._shown_raters, self._hidden = raters, fixing.hidden_raters(self.study, raters)
+        self._triage = fixing.Triage(self.study, self._shown_arm, raters, self._coverage.filed)
+        self._all, self._flags = self._triage.ranked(), {}
+        self._set_flags = self._triage.on_label_sets()
+        # Rows stay put under the user's hands, except when the first verdicts arrive.
+        at_work = self._at_work or self._list.index > 0
+        first_verdicts = _any_checked(self._all) and not _any_checked(before)
+        keep_order = keep_order and bool(before) and at_work and not first_verdicts
+        if keep_order:
+            fresh = {item.cluster.key: item for item in self._all}
             self._items = [fresh[item.cluster.key] for item in self._items]
         else:
-            at = at if keep_order and not same_arm else None
-            keep_order, passing = False, list(filter(self._filter.passes, self._all))
+            self._at_work, passing = False, list(filter(self._filter.passes, self._all))
             if self._by_loss:
                 passing.sort(key=lambda item: -self._coverage.lost(item.cluster))
             self._items = fixing.as_tree(passing) if self._as_tree else passing
-        self._has_filings = bool(coverage.filers(self.study))
-        self._has_answers = bool(self.study.store.spot_checks.latest_time())
-        self.set_class(self._has_filings, "measured")
-        self._show_rows(keep_place=keep_order)
-        if at and not keep_order:
-            self._move_to(at.cluster.key)
-        if self._has_filings or self._has_answers:
-            self.call_after_refresh(self._read_coverage)
-        else:
-            self._coverage = ArmCoverage()
-
-    def _show_rows(self, *, keep_place: bool) -> None:
         bars = self._coverage if self._has_filings else None
-        table = drawing.LabelTable(self._items, self.app, bars, indent=self._as_tree)
+        table = drawing.LabelTable(
+            self._items, self.app, bars, self._flags_on, indent=self._as_tree
+        )
         empty = t("No label passes the filters. {press[labels.everything]} clears them.")
         count = len(self._items)
-        self._list.show(count, table.row, header=table.header, empty=empty, keep_place=keep_place)
+        self._list.show(count, table.row, header=table.header, empty=empty, keep_place=keep_order)
         titled(self._list, drawing.tally(self._all))
         self._filters.redraw()
         self._show_item()
 
-    def _flags(self, item: RankedLabel) -> list[StandingVerdict]:
-        return flags_on(self.study, item.entry, self._raters)
+    def _offer_hidden(self) -> None:
+        """Whoever checks a single report wants every flag. Elsewhere, blind reviews matter more."""
+        new = [rater for rater in self._hidden if rater.id not in self._offered]
+        if new and self.is_active and self._rater_ids is None:
+            self._offered.update(rater.id for rater in new)
+            if self.study.is_single_report and not core.tests_judges(self.study):
+                self._use_raters([*self._raters, *new], chosen=False)
+
+    def _flags_on(self, item: RankedLabel) -> Sequence[Flag]:
+        if item.cluster.key not in self._flags:
+            self._flags[item.cluster.key] = self._triage.flags(item)
+        return self._flags[item.cluster.key]
 
     @on(Rows.Highlighted)
     def _show_item(self) -> None:
@@ -181,29 +197,34 @@ class LabelsScreen(StudyScreen):
         self._detail.visible = self._evidence.visible = item is not None
         if item is None:
             return
-        flags, rubric = self._flags(item), self.study.rubric
+        flags, several = self._flags_on(item), sum(not r.is_human for r in self._shown_raters) > 1
         titled(self._detail, drawing.title(item))
         self._detail.write(
-            lambda w: drawing.detail(item, flags, rubric, self._coverage, w, self.palette)
+            lambda w: drawing.detail(
+                item, flags, self._coverage, w, self.palette, name_raters=several
+            )
         )
-        citing = next((flag.verdict for flag in flags if flag.verdict.cites), None)
-        self._evidence.show(evidence_for(self.study, item.entry, citing))
+        citing = next((flag for flag in flags if flag.reason.cites), None)
+        self._evidence.show(reasons.evidence_of(self.app, item.entry, citing))
 
     def _draw_filters(self, width: int) -> list[Text]:
-        palette = self.palette
-        raters = listed(rater.name for rater in self._raters)
+        palette, level = self.palette, self._filter.level
+        names, hidden = (listed(r.name for r in own) for own in (self._shown_raters, self._hidden))
         facts = [
-            t("flags and mean score by {names}", names=raters),
-            *drawing.filter_words(self._filter, self.study.rubric),
+            *narrowing.filter_words(self._filter, self.study.rubric),
             *[t("most missed first")] * self._by_loss,
+            t("flags by {names}", names=names),
+            *[t("{press[labels.raters]} adds {names}", names=hidden)] * bool(hidden),
         ]
         line = Text.assemble(" ", (clip(self._shown_arm.name, width // 3), palette.heading))
         line.append(clip(" · " + " · ".join(facts), width - line.cell_len), palette.muted)
+        on_sets = {n: flags for n, flags in self._set_flags.items() if level in (None, n)}
+        lines = [line, *drawing.label_set_lines(on_sets, width, palette)]
         if not (self._has_filings or self._has_answers):
-            return [line]
+            return lines
         if not self._coverage.arm_id:
-            return [line, Text(" " + t("Working out the figures…"), palette.muted)]
-        return [line, *self._coverage.top_lines(self._filter.level, width, palette)]
+            return [*lines, Text(" " + t("Working out the figures…"), palette.muted)]
+        return [*lines, *self._coverage.top_lines(level, width, palette)]
 
     def on_rows_selected(self) -> None:
         self.app.run_command(self.action_evidence)
@@ -230,63 +251,36 @@ class LabelsScreen(StudyScreen):
         self._coverage.misses_first(self.app, item.entry, show)
 
     def action_flag_evidence(self) -> None:
-        if not (item := self._item):
-            return
+        if item := self._item:
+            reasons.open_flag(self.app, item.entry, self._flags_on(item))
 
-        def show(verdict: Verdict | None) -> None:
-            self.app.push_screen(verdict_evidence(self.study, item.entry, verdict))
-
-        groups = by_reason(flag.verdict for flag in self._flags(item) if flag.verdict.rationale)
-        if len(groups) > 1:
-            rubric = self.study.rubric
-            options = [(f"✗ {fault_names(g, rubric)}: {g[0].rationale}", g[0]) for g in groups]
-            self.app.ask(Choose(t("Which flag?"), options), show)
-        else:
-            show(groups[0][0] if groups else None)
+    def action_label_sets(self) -> None:
+        reasons.open_label_sets(self.app, self._set_flags)
 
     def action_fix(self) -> None:
-        if not (item := self._item):
-            return
+        def fixed() -> None:
+            self._fixed()
+            if self._shown_arm.id != arm.id:
+                self.notify(t("The fix is saved on {arm}, which no longer shows.", arm=arm.name))
+            for flag in self._flags_on(self._item) if self._item else ():
+                if flag.kind is RemarkKind.CLAIM_LEFT:
+                    self.notify(flag.reason.text)
 
-        study, arm, subject = self.study, self._shown_arm, item.cluster.key
-        seen = fixing.open_fixes(study, arm, subject)
-
-        def save(label: Label) -> None:
-            if label != item.entry.label or item.rivals:
-                if fixing.fix_as_seen(study, self.reviewer, arm, subject, label, seen):
-                    self.notify(t("Somebody else has just fixed this label too. Both are kept."))
-                self._fixed()
-                if self._shown_arm.id != arm.id:
-                    text = t("The fix is saved on {arm}, which no longer shows.", arm=arm.name)
-                    self.notify(text)
-
-        def edit() -> None:
-            self._edit(item.entry, item.entry.label, save)
-
-        def take(rival: RivalFix) -> None:
-            if rival.is_edit:
-                save(rival.label)
-            else:
-                fixing.mark_fine(study, self.reviewer, arm, subject)
-                self._fixed()
-
-        differ = len({rival.label.description for rival in item.rivals}) > 1
-        options = [
-            (f"{rival_words(r)}\n{r.label.description * differ}".strip(), partial(take, r))
-            for r in item.rivals
-        ]
-        if options:
-            self.app.offer(t("Which fix should stand?"), [*options, (t("Write another"), edit)])
-        else:
-            edit()
+        arm = self._shown_arm
+        if item := self._item:
+            self._at_work = True
+            mend(self.app, arm, item, self._edit, fixed)
 
     def _edit(self, entry: Entry, start: Label, save: Callable[[Label], object]) -> None:
         from labeltui.tui.screens.labels.fix_editor import FixEditor
 
-        flags = [flag.verdict for flag in flags_on(self.study, entry, self._raters)]
-        self._coverage.misses_first(
-            self.app, entry, lambda shown: self.app.ask(FixEditor(entry, shown, flags, start), save)
-        )
+        own = (item for item in self._all if item.cluster.key == entry.subject.key)
+        flags, raters = [flag for item in own for flag in self._flags_on(item)], self._raters
+
+        def open_editor(evidence: ClusterEvidence) -> None:
+            self.app.ask(FixEditor(entry, evidence, flags, raters, start), save)
+
+        self._coverage.misses_first(self.app, entry, open_editor)
 
     def action_measure(self) -> None:
         from labeltui.tui.screens.labels.measuring import measure_arm
@@ -321,6 +315,7 @@ class LabelsScreen(StudyScreen):
         elif item.state is LabelState.FIXED:
             self.notify(t("This label has a fix. Press {press[labels.undo]} to undo it first."))
         else:
+            self._at_work = True
             if item.state is not LabelState.FINE:
                 fixing.mark_fine(self.study, self.reviewer, self._shown_arm, item.cluster.key)
                 self.tick()
@@ -334,6 +329,7 @@ class LabelsScreen(StudyScreen):
             self.notify(t("This label has no fix to undo."))
 
     def _fixed(self) -> None:
+        self._at_work = True
         self.tick()
         if any(rater.role == Role.BUILTIN for rater in self._raters):
             self.compute(lambda study: judging.update_builtin(study), lambda _: self.tick())
@@ -346,25 +342,16 @@ class LabelsScreen(StudyScreen):
         self._load()
 
     def action_search(self) -> None:
-        dialog = Ask(t("Search labels, descriptions and ids"), value=self._filter.search)
-        self.app.ask(dialog, lambda words: self._narrow(search=words))
+        narrowing.ask_search(self.app, self._filter, self._narrow)
 
     def action_criterion(self) -> None:
-        counts = Counter(criterion.id for item in self._all for criterion in item.faults)
-        criteria = self.study.rubric.label_criteria
-        options = [(f"{c.fault_name} ({counts[c.id]})", c.id) for c in criteria]
-        dialog = Choose(t("Criterion"), [(t("Any"), ""), *options], current=self._filter.criterion)
-        self.app.ask(dialog, lambda chosen: self._narrow(criterion=chosen))
+        narrowing.ask_criterion(self.app, self._filter, self._narrow, self._all)
 
     def action_states(self) -> None:
-        options = [(drawing.state_name(state), state) for state in LabelState]
-        dialog = ChooseMany(t("State"), options, ticked=self._filter.states)
-        self.app.ask(dialog, lambda states: self._narrow(states=states))
+        narrowing.ask_states(self.app, self._filter, self._narrow)
 
     def action_level(self) -> None:
-        levels = [*self.study.lineup.tree.levels, None]
-        now = self._filter.level
-        self._narrow(level=levels[(levels.index(now) + 1) % len(levels)] if now in levels else None)
+        self._narrow(level=narrowing.next_level(self.app, self._filter.level))
 
     def action_tree(self) -> None:
         self._as_tree = not self._as_tree
@@ -384,17 +371,19 @@ class LabelsScreen(StudyScreen):
         self.app.ask(Choose(t("Arm"), options, current=self._arm.id), use)
 
     def action_raters(self) -> None:
-        def use(raters: list[Rater]) -> None:
-            self._rater_ids = [rater.id for rater in raters]
+        options = [(rater.name, rater) for rater in self.study.raters()]
+        self.app.ask(ChooseMany(t("Whose flags?"), options, ticked=self._raters), self._use_raters)
+
+    def _use_raters(self, raters: list[Rater], *, chosen: bool = True) -> None:
+        def use() -> None:
+            self._rater_ids = [rater.id for rater in raters] if chosen else None
             self._load()
 
-        options = [(rater.name, rater) for rater in self.study.raters()]
-        dialog = ChooseMany(t("Whose flags?"), options, ticked=self._raters)
-        self.app.ask(dialog, lambda raters: self._reveal_all(raters, lambda: use(raters)))
+        self._reveal_all(raters, use)
 
     def action_detail(self, way: str) -> None:
         self._detail.action_page(-1 if way == "up" else 1)
 
 
-def _any_rated(items: Iterable[RankedLabel]) -> bool:
-    return any(item.state is not LabelState.UNRATED for item in items)
+def _any_checked(items: Iterable[RankedLabel]) -> bool:
+    return any(item.assessment.checked for item in items)

@@ -49,7 +49,7 @@ class Surroundings(Horizontal, InApp):
             else:
                 self._show_relatives(entry, column)
         if new_subject and entry.subject.cluster:
-            self.evidence.show(evidence_for(self.study, entry))
+            self.evidence.show(evidence_for(self.app, entry))
         if new_subject or about_siblings != self._about_siblings:
             self._about_siblings = about_siblings
             self._activate(self._siblings if about_siblings else self.evidence)

@@ -1,0 +1,50 @@
+"""The built-in rules as a judge of a study."""
+
+from dataclasses import replace
+from functools import cache
+
+from labeltui.judges.builtin.arguments import ArgumentChecks
+from labeltui.judges.builtin.rules import (
+    BuiltinRules,
+    builtin_rater,
+    remarks_on_arguments,
+    require_known,
+)
+from labeltui.judges.protocol import Judge, JudgeContext, Task, TaskAnswer
+from labeltui.model.ids import new_id
+from labeltui.model.rubric import Rubric
+from labeltui.model.verdict import context_of
+from labeltui.text.catalogue import later
+
+
+class BuiltinJudge(Judge):
+    activity = later("Running the built-in judge")
+
+    def __init__(self, rubric: Rubric) -> None:
+        require_known(rubric)
+        self.rater, self.rubric = builtin_rater(), rubric
+        self._rules = cache(BuiltinRules)
+        self._checks: dict[str, ArgumentChecks] = {}
+
+    def answer(self, task: Task, context: JudgeContext) -> TaskAnswer:
+        # The rules compare a cluster's labels, so they need the judged ones too.
+        entries, rules = [label.entry for label in task.labels], self._rules(task.lineup.tree)
+        wanted = {(e.wording, context_of(e, c), c.id) for e, own in task.labels for c in own}
+        judged = rules.judge(entries, self.rubric, self.rater.id)
+        verdicts = [v for v in judged.verdicts if (v.wording, v.context, v.criterion) in wanted]
+        remarks = list(judged.remarks)
+        if cluster := task.subject.cluster:
+            checks = self._argument_checks(task, context)
+            remarks += remarks_on_arguments(checks, cluster, self.rubric, self.rater.id)
+        if task.since:
+            verdicts = [replace(verdict, id=new_id()) for verdict in verdicts]
+            remarks = [replace(remark, id=new_id()) for remark in remarks]
+        return TaskAnswer(task, verdicts, remarks=remarks)
+
+    def _argument_checks(self, task: Task, context: JudgeContext) -> ArgumentChecks:
+        tree, arms = task.lineup.tree, task.lineup.arms
+        if tree.id not in self._checks:
+            echoes = [text for arm in arms for text in arm.echoes]
+            index = self._rules(tree).index
+            self._checks[tree.id] = ArgumentChecks(index, context.respondents(arms[0]), echoes)
+        return self._checks[tree.id]

@@ -1,0 +1,273 @@
+"""What is known of one label, weighed: people first, then LLMs and coverage, then word counts."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from labeltui.judges.builtin.finding import Finding
+from labeltui.model.lineup import Entry
+from labeltui.model.rater import Rater, Role
+from labeltui.model.remark import Priority, Remark, RemarkKind
+from labeltui.model.rubric import Criterion, Rubric
+from labeltui.model.verdict import DECIDED, Answer, Judged, Mark, Sheet, Verdict
+from labeltui.study.core import RemarkSheet
+from labeltui.text.catalogue import t
+
+MAIN, CATCH_ALL = "COV_MAIN_TOPIC", "GENERIC_BUCKET"
+INVENTED, DUPLICATE = "UNSUPPORTED_AXIS", "DUPLICATE_SIBLING"
+LOW_COVERAGE, HIGH_COVERAGE = 0.4, 2 / 3
+FEWEST_FILED = 5
+
+_SAME_FAULT = {
+    "COV_TOP_AXES": "MISSING_VISIBLE_AXIS",
+    "GROUND_LABEL": INVENTED,
+    "DIST_SIBLING": DUPLICATE,
+    RemarkKind.UNBACKED_WORD: INVENTED,
+    RemarkKind.NEAR_DUPLICATE: DUPLICATE,
+    RemarkKind.SHARED_OPENING: "SET_NO_PREFIX_NOISE",
+}
+"""Criteria and remarks that are a milder form of another criterion's fault."""
+_RARELY_WRONG = (RemarkKind.EMPTY, RemarkKind.ERROR_TEXT, RemarkKind.DEBRIS, RemarkKind.CONTACT)
+"""Only a person can overrule these."""
+_WITHOUT_READING = ("SCAN_LENGTH", "DIST_SIBLING", DUPLICATE, "REGISTER_OK")
+
+
+class Standing(IntEnum):
+    PERSON = 0
+    JUDGE = 1
+    WORD_COUNT = 2
+
+
+class Voice(NamedTuple):
+    """What one rater has said. Reasons are fetched only when they are to be shown."""
+
+    rater: Rater
+    sheet: Sheet
+    remarks: RemarkSheet
+    verdict: Callable[[str], Verdict]
+
+    @classmethod
+    def of(cls, rater: Rater, rubric: Rubric, judged: Judged) -> "Voice":
+        sheet, by_id = Sheet(rubric), {verdict.id: verdict for verdict in judged.verdicts}
+        sheet.add(judged.verdicts)
+        return cls(rater, sheet, RemarkSheet(judged.remarks), by_id.__getitem__)
+
+    @property
+    def standing(self) -> Standing:
+        if self.rater.is_human:
+            return Standing.PERSON
+        return Standing.WORD_COUNT if self.rater.role == Role.BUILTIN else Standing.JUDGE
+
+
+class Filed(NamedTuple):
+    """A label's coverage: of `asked` arguments, the share that was found under it."""
+
+    share: float
+    asked: int
+    found: int
+
+
+class Reason(NamedTuple):
+    text: str = ""
+    cites: Sequence[int] = ()
+    terms: Sequence[str] = ()
+
+
+class Fault(NamedTuple):
+    """One failing verdict, or one remark that fails no criterion."""
+
+    priority: Priority
+    reason: Callable[[], Reason]
+    criterion: Criterion | None = None
+    kind: RemarkKind | None = None
+    rater: Rater | None = None
+    in_arguments: bool = False
+
+    @classmethod
+    def found(cls, finding: Finding, criterion: Criterion | None = None) -> "Fault":
+        reason = Reason(finding.rationale, finding.cites, finding.terms)
+        return cls(finding.priority, lambda: reason, criterion, finding.kind)
+
+    @property
+    def about(self) -> str:
+        name = self.criterion.id if self.criterion else str(self.kind)
+        return f"{name} in arguments" if self.in_arguments else _SAME_FAULT.get(name, name)
+
+
+@dataclass
+class Flag:
+    """One finding, however many criteria it fails and however many raters made it."""
+
+    reason: Reason
+    faults: list[Fault] = field(default_factory=list)
+
+    @property
+    def priority(self) -> Priority:
+        return min((fault.priority for fault in self.faults), key=lambda each: each.rank)
+
+    @property
+    def criteria(self) -> list[Criterion]:
+        failed = dict.fromkeys(fault.criterion for fault in self.faults if fault.criterion)
+        return sorted(failed, key=lambda criterion: not criterion.fatal)
+
+    @property
+    def kind(self) -> RemarkKind | None:
+        return next((fault.kind for fault in self.faults if fault.kind), None)
+
+    @property
+    def raters(self) -> list[Rater]:
+        return list({f.rater.id: f.rater for f in self.faults if f.rater}.values())
+
+    @property
+    def fatal(self) -> bool:
+        return any(criterion.fatal for criterion in self.criteria)
+
+    @property
+    def points(self) -> float:
+        return sum(abs(criterion.points) for criterion in self.criteria)
+
+    @property
+    def urgency(self) -> tuple[int, bool, float]:
+        return self.priority.rank, not self.fatal, -self.points
+
+
+class Assessment(NamedTuple):
+    faults: Sequence[Fault]
+    """Those of the higher standing first."""
+    checked: bool
+    """Whether anybody has compared the label with its arguments."""
+    why_unchecked: Callable[[], str] = str
+
+    @property
+    def priority(self) -> Priority:
+        priorities = (fault.priority for fault in self.faults)
+        return min(priorities, key=lambda each: each.rank, default=Priority.FINE)
+
+    @property
+    def criteria(self) -> list[Criterion]:
+        return list(dict.fromkeys(fault.criterion for fault in self.faults if fault.criterion))
+
+    def flags(self) -> list[Flag]:
+        """The findings, the most urgent first. Each has the reason of its best rater."""
+        flags: list[Flag] = []
+        known: dict[object, Flag] = {}
+        for fault in self.faults:
+            reason = fault.reason()
+            signs: list[object] = [fault.about, *[(reason.text,)] * bool(reason.text)]
+            if len(reason.cites) > 1 and not fault.in_arguments and fault.criterion:
+                signs.append((fault.rater and fault.rater.id, frozenset(reason.cites)))
+            flag = next((known[sign] for sign in signs if sign in known), None)
+            if flag is None:
+                flags.append(flag := Flag(reason))
+            flag.reason = flag.reason if flag.reason.text else reason
+            flag.faults.append(fault)
+            known.update({sign: flag for sign in signs if sign not in known})
+        return sorted(flags, key=lambda flag: flag.urgency)
+
+
+def assess(
+    entry: Entry,
+    rubric: Rubric,
+    voices: Sequence[Voice],
+    filed: Filed | None = None,
+    plain: Iterable[Finding] = (),
+) -> Assessment:
+    """Each criterion goes to the highest standing that has answered it.
+
+    `plain` are findings made on the spot, by comparing the labels with each other.
+    """
+    criteria = {c.id: c for c in rubric.criteria(for_set=entry.subject.is_set)}
+    heard = [(voice, voice.sheet.marks(entry)) for voice in sorted(voices, key=_standing)]
+    scale = _Scale(criteria, heard)
+    filed = filed if filed and filed.asked >= FEWEST_FILED else None
+    faults = [fault for voice, marks in heard for fault in scale.faults_of(voice, marks, entry)]
+    if filed and not scale.passed_above(MAIN, Standing.JUDGE):
+        faults = _with_coverage(faults, filed)
+    for finding in plain:
+        criterion = criteria.get(_SAME_FAULT.get(finding.kind or "", ""))
+        if not (criterion and scale.passed_above(criterion.id, Standing.WORD_COUNT)):
+            faults.append(Fault.found(finding, criterion))
+    telling = [MAIN] if MAIN in criteria else [c for c in criteria if c not in _WITHOUT_READING]
+    telling = telling or list(criteria)
+
+    def why_unchecked() -> str:
+        abstained = (v.verdict(marks[c].id) for v, marks in heard for c in telling if c in marks)
+        return next((verdict.rationale for verdict in abstained if verdict.rationale), "")
+
+    decided = any(r.kind is RemarkKind.DECISION for v in voices for r in v.remarks.on(entry))
+    checked = bool(filed) or decided or any(name in scale.best for name in telling)
+    return Assessment(faults, checked, why_unchecked)
+
+
+def _standing(voice: Voice) -> Standing:
+    return voice.standing
+
+
+def _with_coverage(faults: list[Fault], filed: Filed) -> list[Fault]:
+    if filed.share >= HIGH_COVERAGE:
+        return [fault for fault in faults if not _guesses_coverage(fault)]
+    if filed.share < LOW_COVERAGE:
+        said = t("Only {k} of {n} arguments were filed under it.", k=filed.found, n=filed.asked)
+        return [*faults, Fault(Priority.LOOK, lambda: Reason(said), kind=RemarkKind.LOW_COVERAGE)]
+    return faults
+
+
+def _guesses_coverage(fault: Fault) -> bool:
+    by_words = bool(fault.rater and fault.rater.role == Role.BUILTIN)
+    return by_words and fault.about in (MAIN, CATCH_ALL) and not fault.kind
+
+
+class _Scale:
+    """Settles which of the raters' faults stand."""
+
+    def __init__(
+        self, criteria: Mapping[str, Criterion], heard: Sequence[tuple[Voice, Mapping[str, Mark]]]
+    ) -> None:
+        self._criteria = criteria
+        self.best: dict[str, Standing] = {}
+        """By criterion, the highest standing that has answered it."""
+        self._failing: set[str] = set()
+        for voice, marks in heard:
+            for name, mark in marks.items():
+                if mark.answer in DECIDED:
+                    best = self.best.setdefault(name, voice.standing)
+                    if best == voice.standing and mark.answer is Answer.FAILING:
+                        self._failing.add(name)
+
+    def passed_above(self, name: str, standing: Standing) -> bool:
+        return self.best.get(name, standing) < standing and name not in self._failing
+
+    def faults_of(self, voice: Voice, marks: Mapping[str, Mark], entry: Entry) -> Iterator[Fault]:
+        remarks = voice.remarks.on(entry)
+        for name, criterion in self._criteria.items():
+            if name in marks and marks[name].answer is Answer.FAILING:
+                remark = next((remark for remark in remarks if name in remark.criteria), None)
+                firm = remark and remark.kind in _RARELY_WRONG
+                if not self.passed_above(name, Standing.JUDGE if firm else voice.standing):
+                    yield _failure(voice, criterion, marks[name], remark)
+        for remark in remarks:
+            about = MAIN if remark.kind is RemarkKind.DECISION else _SAME_FAULT.get(remark.kind, "")
+            stands = not remark.criteria and not self.passed_above(about, voice.standing)
+            if stands and remark.priority is not Priority.FINE:
+                yield _remarked(voice.rater, remark)
+
+
+def _failure(voice: Voice, criterion: Criterion, mark: Mark, remark: Remark | None) -> Fault:
+    def reason() -> Reason:
+        verdict = voice.verdict(mark.id)
+        return Reason(verdict.rationale, verdict.cites, verdict.terms)
+
+    # Counting words is wrong too often on these two to insist on a change.
+    read = voice.standing < Standing.WORD_COUNT and criterion.id in (MAIN, CATCH_ALL)
+    serious = remark.priority is Priority.CHANGE if remark else criterion.fatal or read
+    kind = remark.kind if remark and remark.kind is not RemarkKind.DECISION else None
+    priority = Priority.CHANGE if serious else Priority.LOOK
+    return Fault(priority, reason, criterion, kind, voice.rater)
+
+
+def _remarked(rater: Rater, remark: Remark) -> Fault:
+    reason = Reason(remark.rationale, remark.cites, remark.terms)
+    if remark.kind is RemarkKind.MIXED:
+        reason = Reason(t("Its arguments have so little in common that no label could serve."))
+    return Fault(remark.priority, lambda: reason, None, remark.kind, rater, not remark.wording)

@@ -1,0 +1,56 @@
+"""Opening a flag: the arguments behind it, or what was found on whole levels."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from rich.text import Text
+
+from labeltui.model.errors import UserError
+from labeltui.model.lineup import Entry
+from labeltui.study.fixing import Flag
+from labeltui.text.catalogue import t
+from labeltui.tui.app import LabelApp
+from labeltui.tui.screens.labels.drawing import flag_lines
+from labeltui.tui.widgets import Choose
+from labeltui.tui.widgets.dialogs import Reader
+from labeltui.tui.widgets.evidence import (
+    ArgumentFilter,
+    ClusterEvidence,
+    EvidenceDialog,
+    evidence_for,
+)
+from labeltui.views.flags import flag_name
+
+
+def evidence_of(app: LabelApp, entry: Entry, flag: Flag | None) -> ClusterEvidence:
+    evidence = evidence_for(app, entry)
+    if flag is None or not flag.reason.cites:
+        return evidence
+    focus = ArgumentFilter(flag_name(flag), flag.reason.cites, flag.reason.terms)
+    return replace(evidence, focus=focus)
+
+
+def open_flag(app: LabelApp, entry: Entry, flags: Sequence[Flag]) -> None:
+    def show(flag: Flag | None) -> None:
+        reason = flag.reason.text if flag else ""
+        app.push_screen(EvidenceDialog(entry.label.text, evidence_of(app, entry, flag), reason))
+
+    flags = [flag for flag in flags if flag.reason.text]
+    if len(flags) > 1:
+        options = [(f"{flag_name(flag)}: {flag.reason.text}", flag) for flag in flags]
+        app.ask(Choose(t("Which flag?"), options), show)
+    else:
+        show(flags[0] if flags else None)
+
+
+def open_label_sets(app: LabelApp, flags: Mapping[int, Sequence[Flag]]) -> None:
+    def draw(width: int) -> list[Text]:
+        lines = []
+        for level, own in flags.items():
+            lines.append(Text(t("Level {level}", level=level), app.palette.heading))
+            lines += [*flag_lines(own, width, app.palette, name_raters=True), Text()]
+        return lines
+
+    if not flags:
+        raise UserError(t("Nothing was found on the labels of a level taken together."))
+    app.push_screen(Reader(t("Findings on whole levels"), draw))

@@ -1,0 +1,68 @@
+"""Flags in words, for the Labels screen and for `check`."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from labeltui.model.remark import Priority, RemarkKind
+from labeltui.study import fixing
+from labeltui.text.catalogue import later, listed, t, tn
+
+_KIND_NAMES = {
+    RemarkKind.EMPTY: later("Nothing written"),
+    RemarkKind.ERROR_TEXT: later("Error text"),
+    RemarkKind.DEBRIS: later("Model's leftovers"),
+    RemarkKind.NAME: later("Person's name"),
+    RemarkKind.CONTACT: later("Contact details"),
+    RemarkKind.JUNK: later("Junk"),
+    RemarkKind.FEW_RESPONDENTS: later("Few voices"),
+    RemarkKind.OTHER_LANGUAGE: later("Other language"),
+    RemarkKind.SHARED_OPENING: later("Same opening"),
+    RemarkKind.SHARED_ENDING: later("Same ending"),
+    RemarkKind.UNBACKED_WORD: later("Word nobody used"),
+    RemarkKind.NEAR_DUPLICATE: later("Close to a sibling"),
+    RemarkKind.CATCH_ALL: later("Catch-all"),
+    RemarkKind.DECISION: later("Editor's view"),
+    RemarkKind.MIXED: later("Mixed cluster"),
+    RemarkKind.LOW_COVERAGE: later("Low coverage"),
+    RemarkKind.CLAIM_LEFT: later("Check the description"),
+}
+_MILD = (RemarkKind.UNBACKED_WORD, RemarkKind.NEAR_DUPLICATE)
+
+
+def flag_name(flag: "fixing.Flag") -> str:
+    """The most telling name: a plain check's own, or that of the gravest criterion."""
+    if flag.kind and not (flag.kind in _MILD and flag.criteria):
+        return t(_KIND_NAMES[flag.kind])
+    return min(flag.criteria, key=lambda criterion: criterion.severity).fault_name
+
+
+def priority_name(priority: Priority) -> str:
+    return t("change") if priority is Priority.CHANGE else t("look")
+
+
+def argument_heading(flag: "fixing.ArgumentFlag") -> str:
+    return f"{t(_KIND_NAMES[flag.kind])} · {listed(flag.cluster_ids)}"
+
+
+def check_summary(checked: "fixing.CheckResult") -> Iterator[str]:
+    labels = checked.flagged_labels
+    counts = Counter(label.priority for label in labels)
+    yield t(
+        "Labels flagged: {k:,} of {n:,}. To change: {change:,}. To look at: {look:,}.",
+        k=len(labels),
+        n=checked.labels,
+        change=counts[Priority.CHANGE],
+        look=counts[Priority.LOOK],
+    )
+    if sets := len(checked.flagged) - len(labels):
+        yield tn("{n} label set is flagged.", "{n} label sets are flagged.", sets)
+    if arguments := len({flag.argument for flag in checked.arguments}):
+        yield tn("{n} argument is flagged.", "{n} different arguments are flagged.", arguments)
+    for reason, n in checked.unchecked.items():
+        yield tn(
+            "{n} label was not checked against its arguments. {reason}",
+            "{n} labels were not checked against their arguments. {reason}",
+            n,
+            reason=reason,
+        )
+    yield t("These checks count words: a flag can be wrong, and a fault can pass.")

@@ -24,10 +24,15 @@ TRACE = 0.05
 """A topic of the label needs this share of the arguments; one of the description needs one."""
 SORTED_SHARE = 0.5
 """A judge that sorts fewer of the arguments into topics has only given examples."""
+SPOKEN_FOR = 0.5
+"""A label that the judge has doubts about must change if it speaks for no more than this."""
+TOLD = 2 / 3
+"""With no fault, a label need not change if it and its description tell of this share."""
 MOST_ARGUMENTS = 200
 """A larger cluster is counted in a sample: models lose count, and the shares hardly move."""
 
 _MOST_TOPICS = 8
+_MISLEADING = ("STANCE_DISTORTED", "DUPLICATE_SIBLING")
 _DECISIONS = {"must change": Priority.CHANGE, "worth a look": Priority.LOOK, "fine": Priority.FINE}
 _Lowered = BeforeValidator(lambda word: str(word).strip().lower().replace("_", " "))
 _TopicId = Annotated[str, _Lowered]
@@ -69,6 +74,7 @@ class CountedReply(BaseModel):
 class Decision(NamedTuple):
     priority: Priority
     reason: str
+    cites: Sequence[int] = ()
 
 
 def is_counted(criteria: Collection[str]) -> bool:
@@ -137,9 +143,25 @@ class Count:
         found = (topic for topic in self._by_id.values() if topic.positions)
         return sorted(found, key=lambda topic: -len(topic.positions))
 
-    def decision(self, letter: str) -> Decision | None:
+    def decision(self, letter: str, asked: Collection[str]) -> Decision | None:
+        """The judge's decision, held to its own counts and faults."""
         label = self._reply.labels[letter]
-        return label.decision and Decision(_DECISIONS[label.decision], label.reason.strip())
+        if not (label.decision and is_counted(asked)):
+            return None
+        given = Decision(_DECISIONS[label.decision], label.reason.strip())
+        votes = {name: self.vote(letter, name, asked).answer for name in asked}
+        if given.priority is Priority.FINE or votes[MAIN] is Answer.UNSURE:
+            return given
+        failed = {name for name, answer in votes.items() if answer is Answer.FAILING}
+        named = _union([self._by_id[id_] for id_ in label.names or ()])
+        told = named | _union([self._by_id[id_] for id_ in label.described])
+        if len(named) <= SPOKEN_FOR * self._size:
+            said = t("The label speaks for {k} of {n} arguments.", k=len(named), n=self._size)
+            return Decision(Priority.CHANGE, said, sorted(self._shown - named))
+        if not failed.isdisjoint(_MISLEADING):
+            return given._replace(priority=Priority.CHANGE)
+        borne_out = failed or len(told) < TOLD * self._size
+        return given if borne_out else given._replace(priority=Priority.LOOK)
 
     def vote(self, letter: str, criterion: str, asked: Collection[str]) -> Vote:
         label = self._reply.labels[letter]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from labeltui.judges.asking import JudgeQuestion, calls_for, items_to_ask, shuffled_entries
 from labeltui.judges.ballot import Ballot, CountedBallot, FilledBallot, read_axes
-from labeltui.judges.counting import Count, is_counted
+from labeltui.judges.counting import Count
 from labeltui.judges.job import CallJob
 from labeltui.judges.protocol import Judge, JudgeContext, Task, TaskAnswer
 from labeltui.judges.votes import majority
@@ -145,8 +145,8 @@ def _remarks(
     if 2 * sum(count.mixed for count in counts.values()) > len(counts):
         yield about | {"kind": RemarkKind.MIXED, "priority": Priority.LOOK}
     for slot in ballot.slots:
-        given = [(d, call) for call, count in counts.items() if (d := count.decision(slot.letter))]
-        if given and is_counted(slot.contexts):
+        decided = ((each.decision(slot.letter, slot.contexts), c) for c, each in counts.items())
+        if given := [(decision, call) for decision, call in decided if decision]:
             decision, call = sorted(given, key=lambda d: d[0].priority.rank)[(len(given) - 1) // 2]
             own = (v for v in verdicts if v.context == slot.contexts.get(v.criterion))
             failed = [v for v in own if v.wording == slot.wording and v.answer is Answer.FAILING]
@@ -156,6 +156,7 @@ def _remarks(
                 "priority": decision.priority,
                 "criteria": [verdict.criterion for verdict in failed],
                 "rationale": decision.reason,
+                "cites": decision.cites,
                 "call": call,
             }
 

@@ -4,29 +4,27 @@
 
 Prints a Markdown table with a row for each arm under the paths. Clusters too small for the judge
 are left out. A fault is caught when the judge fails a criterion that names that kind of fault.
-Where judge results lie beside an arm, a second table takes them as the answer key.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
 
 import click
 
 from labeltui.formats.rubric_file import bundled_rubric
 from labeltui.formats.sources import read_sources
-from labeltui.judges.builtin.rules import CONTENT_CRITERIA, FEWEST_ARGUMENTS, BuiltinRules
+from labeltui.judges.builtin.reading import FEWEST_ARGUMENTS
+from labeltui.judges.builtin.rules import CONTENT_CRITERIA, BuiltinRules
 from labeltui.judges.planted import PlantedFault, plant_faults
 from labeltui.model.lineup import Entry, Lineup, Subject
-from labeltui.model.rubric import DEFAULT_RUBRIC
-from labeltui.model.source import JudgeResults
+from labeltui.model.rubric import RECOMMENDED_RUBRIC
 from labeltui.model.tree import Arm
 from labeltui.model.verdict import Answer
 
-RUBRIC = bundled_rubric(DEFAULT_RUBRIC)
+RUBRIC = bundled_rubric(RECOMMENDED_RUBRIC)
 
 
 def fails(judge: BuiltinRules, entry: Entry, criteria: frozenset[str]) -> bool:
-    verdicts = judge.verdicts([entry], RUBRIC, "")
+    verdicts = judge.judge([entry], RUBRIC, "").verdicts
     return any(v.answer is Answer.FAILING and v.criterion in criteria for v in verdicts)
 
 
@@ -45,24 +43,6 @@ def measure(lineup: Lineup, arm: Arm, seeds: int) -> dict[PlantedFault | None, l
     return outcomes
 
 
-def against_key(lineup: Lineup, arm: Arm, keys: Sequence[JudgeResults]) -> dict[bool, list[bool]]:
-    """Whether each label's content was faulted, by whether the answer key faults it."""
-    is_fault = {c.id: c.points < 0 for c in RUBRIC.label_criteria if c.id in CONTENT_CRITERIA}
-    faulty = {
-        (row.cluster_id, row.label): any(
-            result.met == is_fault[result.id] for result in row.results if result.id in is_fault
-        )
-        for key in keys
-        for row in key.labels
-    }
-    judge = BuiltinRules(lineup.tree)
-    outcomes: dict[bool, list[bool]] = defaultdict(list)
-    for entry in (lineup.entry(subject, arm) for subject in large_enough(lineup)):
-        if (answer := faulty.get((entry.cluster_id or "", entry.label))) is not None:
-            outcomes[answer].append(fails(judge, entry, CONTENT_CRITERIA))
-    return outcomes
-
-
 def share(outcomes: list[bool]) -> str:
     return f"{sum(outcomes) / len(outcomes):.0%}" if outcomes else "-"
 
@@ -76,7 +56,7 @@ def print_table(header: list[str], rows: list[list[str]]) -> None:
 @click.argument("paths", nargs=-1, required=True)
 @click.option("--seeds", default=5, help="How many times each fault is planted in each label.")
 def main(paths: tuple[str, ...], seeds: int) -> None:
-    planted_rows, key_rows = [], []
+    planted_rows = []
     for path in paths:
         reading = read_sources([path])
         for output in reading.outputs:
@@ -85,15 +65,9 @@ def main(paths: tuple[str, ...], seeds: int) -> None:
                 outcomes = measure(lineup, arm, seeds)
                 shares = [share(outcomes[kind]) for kind in (None, *PlantedFault)]
                 planted_rows.append([arm.name, str(len(outcomes[None])), *shares])
-                if keyed := against_key(lineup, arm, reading.judged):
-                    counts = [f"{sum(keyed[bad])} of {len(keyed[bad])}" for bad in (True, False)]
-                    key_rows.append([arm.name, *counts])
     print_table(
         ["Arm", "Labels", "Untouched, faulted", *(f.shown for f in PlantedFault)], planted_rows
     )
-    if key_rows:
-        print()
-        print_table(["Arm", "Faults caught", "False alarms"], key_rows)
 
 
 if __name__ == "__main__":

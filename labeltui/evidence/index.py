@@ -150,7 +150,7 @@ class TermIndex:
     def lists(self, term: str) -> WordLists:
         return lists_for(term, self.stems)
 
-    def _related(self, term: str, synonyms: Sequence[int]) -> list[int]:
+    def _related(self, term: str, synonyms: Sequence[int] = ()) -> list[int]:
         """The terms that support a label's term: relatives, synonyms, and the fields it heads."""
         alike = sorted(other for group in synonyms for other in self._synonyms.get(group, ()))
         fields = self.lists(term).named_by.get(term, ())

@@ -50,6 +50,6 @@ def japanese_words(piece: str) -> tuple[Word, ...]:
                     words.append(
                         Word(term, kind, part.begin(), part.end(), part.synonym_group_ids())
                     )
-                elif len(term) == 1:
+                elif part.surface() >= "\u30a1":
                     words.append(Word(term, Kind.AFFIX, part.begin(), part.end()))
     return tuple(words)

@@ -28,7 +28,9 @@ _TITLED = re.compile(
     rf"\b(?:(?:Mrs?|Ms|Dr|Cllr)\.?|Miss|Councill?or|Councilm[ae]n|Officer|Mayor|[Mm]y name is)"
     rf" {_CAPITALISED}(?: {_CAPITALISED})?"
 )
-_FULL_NAME = re.compile(rf"\b(?=(([A-Z][a-z]+) (?:[A-Z]\. )?({_CAPITALISED}))(?: (\w+))?)")
+_FULL_NAME = re.compile(
+    rf"(?<!San )(?<!St\. )(?<!St )\b(?=(([A-Z][a-z]+) (?:[A-Z]\. )?({_CAPITALISED}))(?: (\w+))?)"
+)
 TWO_CAPITALS = re.compile(r"(?:[A-Z][a-z]+\.?|name is) [A-Z]")
 
 
@@ -73,6 +75,7 @@ def _english_names(text: str) -> Iterator[str]:
         if places.isdisjoint(word.lower().strip(".,") for word in [*match.group().split(), *after]):
             yield re.sub("^[Mm]y name is ", "", match.group())
     for name, given, surname, after in _FULL_NAME.findall(text):
-        rest = surname.lower(), after.lower() if after.istitle() else ""
-        if given.lower() in _words("given_names") and places.isdisjoint(rest):
+        # A longer run of capitals names a place or a body.
+        goes_on = after.istitle() and len(after) > 1
+        if given.lower() in _words("given_names") and not goes_on and surname.lower() not in places:
             yield name

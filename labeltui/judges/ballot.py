@@ -141,7 +141,7 @@ class Ballot:
             given, counted = reply.labels.get(slot.letter), counting.is_counted(slot.contexts)
             if given is None or (counted and (given.names is None or given.decision is None)):
                 raise ValueError(t("no answer on label {letter}", letter=slot.letter))
-        return CountedBallot(self, counting.Count(reply, self.shown))
+        return CountedBallot(self, counting.TopicCount(reply, self.shown))
 
     def read(self, text: str, chances: Sequence[float | None] = ()) -> dict[VerdictKey, Vote]:
         return self.parse(text).votes(chances)
@@ -178,7 +178,7 @@ class FilledBallot(NamedTuple):
 
 class CountedBallot(NamedTuple):
     ballot: Ballot
-    tally: counting.Count
+    tally: counting.TopicCount
 
     def votes(self, chances: Sequence[float | None]) -> dict[VerdictKey, Vote]:
         return {

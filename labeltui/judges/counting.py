@@ -71,7 +71,7 @@ class CountedReply(BaseModel):
     labels: dict[str, CountedLabel]
 
 
-class Decision(NamedTuple):
+class EditorsDecision(NamedTuple):
     priority: Priority
     reason: str
     cites: Sequence[int] = ()
@@ -123,7 +123,7 @@ def _text(longest: int) -> Schema:
     return {"type": "string", "maxLength": longest}
 
 
-class Count:
+class TopicCount:
     """One reply, checked against the positions of the arguments that the judge was shown."""
 
     def __init__(self, reply: CountedReply, shown: Collection[int]) -> None:
@@ -143,12 +143,12 @@ class Count:
         found = (topic for topic in self._by_id.values() if topic.positions)
         return sorted(found, key=lambda topic: -len(topic.positions))
 
-    def decision(self, letter: str, asked: Collection[str]) -> Decision | None:
+    def decision(self, letter: str, asked: Collection[str]) -> EditorsDecision | None:
         """The judge's decision, held to its own counts and faults."""
         label = self._reply.labels[letter]
         if not (label.decision and is_counted(asked)):
             return None
-        given = Decision(_DECISIONS[label.decision], label.reason.strip())
+        given = EditorsDecision(_DECISIONS[label.decision], label.reason.strip())
         votes = {name: self.vote(letter, name, asked).answer for name in asked}
         if given.priority is Priority.FINE or votes[MAIN] is Answer.UNSURE:
             return given
@@ -157,7 +157,7 @@ class Count:
         told = named | _union([self._by_id[id_] for id_ in label.described])
         if len(named) <= SPOKEN_FOR * self._size:
             said = t("The label speaks for {k} of {n} arguments.", k=len(named), n=self._size)
-            return Decision(Priority.CHANGE, said, sorted(self._shown - named))
+            return EditorsDecision(Priority.CHANGE, said, sorted(self._shown - named))
         if not failed.isdisjoint(_MISLEADING):
             return given._replace(priority=Priority.CHANGE)
         borne_out = failed or len(told) < TOLD * self._size

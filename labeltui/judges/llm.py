@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from labeltui.judges.asking import JudgeQuestion, calls_for, items_to_ask, shuffled_entries
 from labeltui.judges.ballot import Ballot, CountedBallot, FilledBallot, read_axes
-from labeltui.judges.counting import Count
+from labeltui.judges.counting import TopicCount
 from labeltui.judges.job import CallJob
 from labeltui.judges.protocol import Judge, JudgeContext, Task, TaskAnswer
 from labeltui.judges.votes import majority
@@ -19,9 +19,10 @@ from labeltui.model.remark import Priority, Remark, RemarkKind
 from labeltui.model.rubric import Rubric
 from labeltui.model.tree import Axis
 from labeltui.model.verdict import Answer, Judged, Verdict
+from labeltui.text.catalogue import t
 
 
-class Reply(NamedTuple):
+class BallotReply(NamedTuple):
     call: str
     filled: FilledBallot | CountedBallot
     chances: Sequence[float | None]
@@ -50,17 +51,17 @@ class LlmJudge(Judge):
             yield TaskAnswer(task, (), None if cached else call)
             task.calls = tasks[task]._jobs(task, context, axes)
         owners = {job: task for task in tasks if not waits_for_axes(task) for job in task.calls}
-        repeats: dict[tuple[Task, str], dict[int, Reply]] = defaultdict(dict)
+        repeats: dict[tuple[Task, str], dict[int, BallotReply]] = defaultdict(dict)
         for job, call, filled, cached in context.ask(list(owners)):
             task = owners[job]
             judge, given, judged = tasks[task], repeats[task, call.key], Judged()
-            given[job.repeat] = Reply(call.id, filled, call.chances)
+            given[job.repeat] = BallotReply(call.id, filled, call.chances)
             if len(given) == judge.config.repeats:
                 replies = [given[repeat] for repeat in sorted(repeats.pop((task, call.key)))]
                 judged = judge.majority_of(task.subject.key, replies)
             yield TaskAnswer(task, judged.verdicts, None if cached else call, judged.remarks)
 
-    def majority_of(self, subject: str, replies: Sequence[Reply]) -> Judged:
+    def majority_of(self, subject: str, replies: Sequence[BallotReply]) -> Judged:
         """Combine the repeats of one request, which are in order."""
         ballot, calls, verdicts = replies[0].filled.ballot, [reply.call for reply in replies], []
         votes = [filled.votes(chances) for _, filled, chances in replies]
@@ -135,7 +136,7 @@ class LlmJudge(Judge):
 
 
 def _remarks(
-    ballot: Ballot, counts: Mapping[str, Count], verdicts: Sequence[Verdict]
+    ballot: Ballot, counts: Mapping[str, TopicCount], verdicts: Sequence[Verdict]
 ) -> Iterator[dict[str, Any]]:
     """The first repeat's topics, and each label's middle decision. `counts` is by call id."""
     first = next(iter(counts))
@@ -143,7 +144,8 @@ def _remarks(
     for name, positions in counts[first].topics:
         yield about | {"kind": RemarkKind.TOPIC, "rationale": name, "cites": positions}
     if 2 * sum(count.mixed for count in counts.values()) > len(counts):
-        yield about | {"kind": RemarkKind.MIXED, "priority": Priority.LOOK}
+        said = t("Its arguments have so little in common that no label could serve.")
+        yield about | {"kind": RemarkKind.MIXED, "priority": Priority.LOOK, "rationale": said}
     for slot in ballot.slots:
         decided = ((each.decision(slot.letter, slot.contexts), c) for c, each in counts.items())
         if given := [(decision, call) for decision, call in decided if decision]:

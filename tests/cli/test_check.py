@@ -38,7 +38,7 @@ def test_strict_fails_only_on_a_flag_and_no_study_is_made(table, home):
     sound = check(*table(a={}), "--strict")
     assert sound.exit_code == 0
     assert "Labels flagged: 0 of 5" in sound.stdout
-    assert "1 label has too few arguments" in sound.stdout
+    assert "1 label was not checked" in sound.stdout
     faulty = table(a={"buses": "Other opinions"})
     assert (check(*faulty).exit_code, check(*faulty, "--strict").exit_code) == (0, 1)
     assert not list(home.rglob("*.labeltui"))
@@ -52,7 +52,7 @@ def test_a_shared_flag_is_listed_once_and_fatal_ones_come_first(table):
         ("library", ["town-a", "town-b"], ["UNSUPPORTED_AXIS", "GROUND_LABEL"], True),
         ("buses", ["town-b"], ["SCAN_LENGTH"], False),
     ]
-    assert check(*arguments).stdout.count("“casinos” is in 0 of 5 arguments") == 1
+    assert " ".join(check(*arguments).stdout.split()).count("“casinos” is in 0 of 5") == 1
 
 
 def test_a_label_cannot_drive_the_terminal(table):

@@ -8,10 +8,11 @@ import pytest
 
 from labeltui.formats.rubric_file import bundled_rubric
 from labeltui.judges.asking import JudgeQuestion, calls_for, items_to_ask, shuffled_entries
-from labeltui.judges.ballot import Ballot, Vote, answers_so_far, chance_of_same, majority
+from labeltui.judges.ballot import Ballot, answers_so_far
 from labeltui.judges.cost import cost_of
 from labeltui.judges.endpoints import PRESETS, clean_url, find_key
 from labeltui.judges.reply import Reply
+from labeltui.judges.votes import Vote, chance_of_same, majority
 from labeltui.model.errors import UserError
 from labeltui.model.judge import JudgeConfig, Mode, ModelConfig
 from labeltui.model.lineup import Lineup
@@ -112,8 +113,9 @@ def test_a_reply_that_leaves_a_criterion_open_is_no_verdict(answer):
 
 
 def test_verdicts_are_counted_while_they_stream():
-    text = json.dumps(judged(question(lineup_of()).request.body()))
-    counts = [answers_so_far(text[:end]) for end in range(0, len(text) + 20, 20)]
+    asked = question(lineup_of())
+    text = json.dumps(judged(asked.request.body()))
+    counts = [answers_so_far(asked.ballot, text[:end]) for end in range(0, len(text) + 20, 20)]
     assert counts == sorted(counts)
     assert set(counts) == set(range(23))
 

@@ -21,7 +21,7 @@ TREE = town()
 def verdicts_on(lineup, subject, rubric=RUBRIC):
     """The verdicts on the first arm, by criterion."""
     entries = lineup.entries(subject)
-    verdicts = BuiltinRules(lineup.tree).verdicts(entries, rubric, "builtin")
+    verdicts = BuiltinRules(lineup.tree).judge(entries, rubric, "builtin").verdicts
     return {v.criterion: v for v in verdicts if v.wording == entries[0].wording}
 
 
@@ -110,7 +110,7 @@ def test_a_failed_label_is_fatal_even_in_a_tiny_cluster(label):
 
 @pytest.mark.parametrize(
     ("name", "label", "reason"),
-    [("dogs", "Volcanoes", "at least 5"), ("buses", "バスの運賃", "different languages")],
+    [("dogs", "Volcanoes", "at least 5"), ("buses", "バスの運賃", "one language")],
 )
 def test_it_abstains_on_content_that_it_cannot_count(name, label, reason):
     verdicts = judged(name, label, "Described.")
@@ -145,7 +145,7 @@ def test_duplicates(one, other, same):
 def test_form():
     assert "DIST_SIBLING" in faults(judged("buses", LABELS["travel"].text))
     assert "SCAN_LENGTH" in faults(judged("buses", "Buses " * 14))
-    assert "SCAN_LENGTH" in faults(judged("buses", "バス" * 14))
+    assert "SCAN_LENGTH" in faults(judged("buses", "バス" * 21))
 
 
 def test_a_label_set_with_a_stock_opening_and_a_buried_topic():
@@ -172,7 +172,7 @@ def test_arms_that_share_a_wording_share_its_verdicts():
     arm = town_arm(TREE)
     lineup = Lineup(TREE, [arm, replace(arm, id="copy"), town_arm(TREE, cycling=Label("Bikes"))])
     entries = lineup.entries(lineup.subjects[cluster_called(TREE, "buses").key])
-    verdicts = BuiltinRules(TREE).verdicts(entries, RUBRIC, "builtin")
+    verdicts = BuiltinRules(TREE).judge(entries, RUBRIC, "builtin").verdicts
     # The third arm's siblings differ, which matters to two criteria.
     assert len({v.id for v in verdicts}) == len(verdicts) == len(RUBRIC.label_criteria) + 2
 

@@ -152,7 +152,7 @@ async def test_a_disagreement_is_settled_and_exported_from_the_menu(study, tmp_p
 async def test_messages_name_the_keys_that_the_user_has_chosen(study):
     remapped = {"labels.fix": "ctrl+e", "app.go_judge": "F", "labels.raters": "slash,r"}
     async with running(study, "labels", keys=remapped) as driver:
-        assert "Run a judge (F), or choose other raters (/)" in " ".join(driver.text.split())
+        assert "or run a judge (F)" in " ".join(driver.text.split())
         await driver.press("w")
         assert "Press Ctrl+E on a label" in driver.text
 

@@ -49,3 +49,8 @@ def unsure(reason: str) -> Finding:
 
 def quoted(words: Iterable[str], joint: str = "") -> str:
     return (joint or t(", ")).join(t("“{words}”", words=word) for word in dict.fromkeys(words))
+
+
+def low_coverage(found: int, asked: int) -> Finding:
+    said = t("Only {k} of {n} arguments were filed under it.", k=found, n=asked)
+    return remarkable(RemarkKind.LOW_COVERAGE, Priority.LOOK, said)

@@ -24,6 +24,10 @@ _IN_A_LABEL = re.compile(
 _IN_A_DESCRIPTION = re.compile(rf"{_ANYWHERE}|\*\*|^#+ |^description:", re.IGNORECASE)
 
 
+def has_debris(label: str) -> bool:
+    return _IN_A_LABEL.search(label.strip()) is not None
+
+
 def no_label(label: Label) -> Finding | None:
     """The finding on a label that is not there at all."""
     if not label.text.strip():

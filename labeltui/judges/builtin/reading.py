@@ -38,7 +38,9 @@ class Readability:
         alike = not script or scripts.count(script) >= SAME_SCRIPT * len(scripts)
         # A Japanese cluster may well be called "DX".
         borrowed = language == "ja" and script == "LATIN" and len(label.split()) == 1
-        if not (alike or borrowed) or not self._speaks_alike(arm):
+        # Where words are often joined, as in German, most of a label's may well be new.
+        estranged = self.has_word_lists(cluster) and not self._speaks_alike(arm)
+        if not (alike or borrowed) or estranged:
             return t("The label and the arguments are not all in one language.")
         return ""
 

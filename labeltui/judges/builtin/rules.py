@@ -8,7 +8,7 @@ from labeltui.judges.builtin.arguments import ArgumentChecks
 from labeltui.judges.builtin.content import LabelChecks
 from labeltui.judges.builtin.finding import Finding, failing, unsure
 from labeltui.judges.builtin.form import NEAR_OVERLAP, SiblingLabels, length
-from labeltui.judges.builtin.plain import no_label, plain_faults
+from labeltui.judges.builtin.plain import has_debris, no_label, plain_faults
 from labeltui.judges.builtin.reading import Readability
 from labeltui.judges.builtin.set_content import LabelCoverage, SetChecks
 from labeltui.judges.builtin.usage import WordUsage
@@ -48,6 +48,7 @@ _SET_FORM: Mapping[str, Callable[[SiblingLabels], Finding]] = {
     "SET_NO_PREFIX_NOISE": SiblingLabels.prefix_noise,
     "SET_DUPLICATE_PAIR": SiblingLabels.duplicate_pair,
 }
+_CLAIMS = ("UNSUPPORTED_AXIS", "GROUND_LABEL")
 _FAILED_WITHOUT_A_LABEL = ("COV_MAIN_TOPIC", "MISSING_VISIBLE_AXIS", "GENERIC_BUCKET")
 
 CONTENT_CRITERIA = frozenset(_CONTENT)
@@ -134,7 +135,11 @@ class BuiltinRules:
         if absent := no_label(entry.label):
             abstained = dict.fromkeys((*_CONTENT, *_FORM), unsure(absent.rationale))
             return abstained | dict.fromkeys(_FAILED_WITHOUT_A_LABEL, absent)
-        return self._on_content(usage, entry, labels) | dict(_on_form(entry.label, rubric))
+        found = self._on_content(usage, entry, labels) | dict(_on_form(entry.label, rubric))
+        if has_debris(entry.label.text):
+            said = t("A model's leftovers cannot be told from what the label claims.")
+            found |= dict.fromkeys(_CLAIMS, unsure(said))
+        return found
 
     def _on_siblings(self, entry: Entry, cluster: Cluster, own: Findings) -> Findings:
         text = entry.label.text
@@ -168,7 +173,7 @@ class BuiltinRules:
         found = {name: rule(content) for name, rule in _CONTENT.items()}
         if is_keyword_name(text):
             said = t("A list of key words claims no topic.")
-            found |= dict.fromkeys(("UNSUPPORTED_AXIS", "GROUND_LABEL"), unsure(said))
+            found |= dict.fromkeys(_CLAIMS, unsure(said))
         return found
 
     def _on_set(self, entry: Entry) -> Findings:

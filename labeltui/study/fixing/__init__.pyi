@@ -29,7 +29,7 @@ from .fixes import (
     undo_fix as undo_fix,
     with_fixes as with_fixes,
 )
-from .flags import Assessment as Assessment, Filed as Filed, Flag as Flag
+from .flags import Assessment as Assessment, FiledShare as FiledShare, Flag as Flag
 from .suggest import plan_suggestions as plan_suggestions
 from .triage import (
     LabelFilter as LabelFilter,

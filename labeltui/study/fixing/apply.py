@@ -13,7 +13,6 @@ from labeltui.model.progress import Progress, quietly
 from labeltui.model.tree import Arm, Label, Origin
 from labeltui.study.core import Study
 from labeltui.study.fixing.conflicts import FixConflict, fix_conflicts
-from labeltui.study.fixing.descriptions import claim_left
 from labeltui.study.fixing.triage import Triage
 from labeltui.text.catalogue import listed, t, tn
 
@@ -85,9 +84,9 @@ def plan_apply(study: Study, target: str, arm: Arm | None = None) -> ApplyPlan:
 def _claims_left(
     study: Study, arm: Arm, changes: Sequence[LabelChange]
 ) -> Iterator[tuple[str, str]]:
-    triage, tree = Triage(study, arm, study.raters()), study.tree(arm.tree)
+    triage = Triage(study, arm, study.raters())
     for change in changes:
-        if left := claim_left(*triage.before_fixes(tree.by_key[change.key]), change.after):
+        if left := triage.claim_left(change.key, change.after):
             yield change.cluster_id, left.rationale
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from labeltui.judges.builtin.finding import Finding
+from labeltui.judges.builtin.finding import Finding, low_coverage
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater, Role
 from labeltui.model.remark import Priority, Remark, RemarkKind
 from labeltui.model.rubric import Criterion, Rubric
+from labeltui.model.tree import Label
 from labeltui.model.verdict import DECIDED, Answer, Judged, Mark, Sheet, Verdict
 from labeltui.study.core import RemarkSheet
-from labeltui.text.catalogue import t
 
 MAIN, CATCH_ALL = "COV_MAIN_TOPIC", "GENERIC_BUCKET"
 INVENTED, DUPLICATE = "UNSUPPORTED_AXIS", "DUPLICATE_SIBLING"
@@ -60,7 +60,7 @@ class Voice(NamedTuple):
         return Standing.WORD_COUNT if self.rater.role == Role.BUILTIN else Standing.JUDGE
 
 
-class Filed(NamedTuple):
+class FiledShare(NamedTuple):
     """A label's coverage: of `asked` arguments, the share that was found under it."""
 
     share: float
@@ -68,7 +68,7 @@ class Filed(NamedTuple):
     found: int
 
 
-class Reason(NamedTuple):
+class Grounds(NamedTuple):
     text: str = ""
     cites: Sequence[int] = ()
     terms: Sequence[str] = ()
@@ -78,7 +78,7 @@ class Fault(NamedTuple):
     """One failing verdict, or one remark that fails no criterion."""
 
     priority: Priority
-    reason: Callable[[], Reason]
+    reason: Callable[[], Grounds]
     criterion: Criterion | None = None
     kind: RemarkKind | None = None
     rater: Rater | None = None
@@ -86,7 +86,7 @@ class Fault(NamedTuple):
 
     @classmethod
     def found(cls, finding: Finding, criterion: Criterion | None = None) -> "Fault":
-        reason = Reason(finding.rationale, finding.cites, finding.terms)
+        reason = Grounds(finding.rationale, finding.cites, finding.terms)
         return cls(finding.priority, lambda: reason, criterion, finding.kind)
 
     @property
@@ -99,7 +99,7 @@ class Fault(NamedTuple):
 class Flag:
     """One finding, however many criteria it fails and however many raters made it."""
 
-    reason: Reason
+    reason: Grounds
     faults: list[Fault] = field(default_factory=list)
 
     @property
@@ -148,6 +148,15 @@ class Assessment(NamedTuple):
     def criteria(self) -> list[Criterion]:
         return list(dict.fromkeys(fault.criterion for fault in self.faults if fault.criterion))
 
+    def claim_left(self, original: Label, fixed: Label) -> Finding | None:
+        """Where this is what was found on `original`: an invention that the fix left behind."""
+        reasons = [fault.reason() for fault in self.faults if fault.about == INVENTED]
+        if not reasons or not fixed.description:
+            return None
+        from labeltui.judges.builtin.descriptions import claim_left
+
+        return claim_left(original, fixed, [x for r in reasons for x in r.terms or [r.text] if x])
+
     def flags(self) -> list[Flag]:
         """The findings, the most urgent first. Each has the reason of its best rater."""
         flags: list[Flag] = []
@@ -170,7 +179,7 @@ def assess(
     entry: Entry,
     rubric: Rubric,
     voices: Sequence[Voice],
-    filed: Filed | None = None,
+    filed: FiledShare | None = None,
     plain: Iterable[Finding] = (),
 ) -> Assessment:
     """Each criterion goes to the highest standing that has answered it.
@@ -204,12 +213,11 @@ def _standing(voice: Voice) -> Standing:
     return voice.standing
 
 
-def _with_coverage(faults: list[Fault], filed: Filed) -> list[Fault]:
+def _with_coverage(faults: list[Fault], filed: FiledShare) -> list[Fault]:
     if filed.share >= HIGH_COVERAGE:
         return [fault for fault in faults if not _guesses_coverage(fault)]
     if filed.share < LOW_COVERAGE:
-        said = t("Only {k} of {n} arguments were filed under it.", k=filed.found, n=filed.asked)
-        return [*faults, Fault(Priority.LOOK, lambda: Reason(said), kind=RemarkKind.LOW_COVERAGE)]
+        return [*faults, Fault.found(low_coverage(filed.found, filed.asked))]
     return faults
 
 
@@ -254,9 +262,9 @@ class _Scale:
 
 
 def _failure(voice: Voice, criterion: Criterion, mark: Mark, remark: Remark | None) -> Fault:
-    def reason() -> Reason:
+    def reason() -> Grounds:
         verdict = voice.verdict(mark.id)
-        return Reason(verdict.rationale, verdict.cites, verdict.terms)
+        return Grounds(verdict.rationale, verdict.cites, verdict.terms)
 
     # Counting words is wrong too often on these two to insist on a change.
     read = voice.standing < Standing.WORD_COUNT and criterion.id in (MAIN, CATCH_ALL)
@@ -267,7 +275,5 @@ def _failure(voice: Voice, criterion: Criterion, mark: Mark, remark: Remark | No
 
 
 def _remarked(rater: Rater, remark: Remark) -> Fault:
-    reason = Reason(remark.rationale, remark.cites, remark.terms)
-    if remark.kind is RemarkKind.MIXED:
-        reason = Reason(t("Its arguments have so little in common that no label could serve."))
+    reason = Grounds(remark.rationale, remark.cites, remark.terms)
     return Fault(remark.priority, lambda: reason, None, remark.kind, rater, not remark.wording)

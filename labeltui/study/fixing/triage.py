@@ -10,7 +10,7 @@ from typing import NamedTuple
 from labeltui.judges.builtin.finding import Finding
 from labeltui.judges.builtin.label_sets import plain_findings
 from labeltui.judges.registry import kind_of
-from labeltui.model.lineup import Entry
+from labeltui.model.lineup import Entry, Lineup
 from labeltui.model.rater import Rater
 from labeltui.model.remark import Priority
 from labeltui.model.tree import Arm, Cluster, Label
@@ -18,9 +18,8 @@ from labeltui.model.verdict import Verdict
 from labeltui.study import judging
 from labeltui.study.core import Study, remark_sheet
 from labeltui.study.fixing.conflicts import RivalFix, fix_conflicts
-from labeltui.study.fixing.descriptions import claim_left
 from labeltui.study.fixing.fixes import base_of, with_fixes
-from labeltui.study.fixing.flags import Assessment, Fault, Filed, Flag, Voice, assess
+from labeltui.study.fixing.flags import Assessment, Fault, FiledShare, Flag, Voice, assess
 from labeltui.text.search import folded
 
 
@@ -99,10 +98,11 @@ class Triage:
     """What these raters say of one arm with its fixes. `filed` is by cluster key."""
 
     def __init__(
-        self, study: Study, arm: Arm, raters: Sequence[Rater], filed: Mapping[str, Filed] = {}
+        self, study: Study, arm: Arm, raters: Sequence[Rater], filed: Mapping[str, FiledShare] = {}
     ) -> None:
         self._study, self._arm, self._filed = study, arm, filed
-        self._lineup = next(each for each in study.lineups() if each.tree.id == arm.tree)
+        own = (lineup for lineup in study.lineups() if lineup.tree.id == arm.tree)
+        self._lineup = next(own, None) or Lineup(study.tree(arm.tree), [arm])
         self._rubric = study.rubric
 
         def verdict(verdict_id: str) -> Verdict:
@@ -144,15 +144,14 @@ class Triage:
             items.append(RankedLabel(cluster, entry, original, state, assessment, others))
         return sorted(items, key=lambda item: item.urgency)
 
-    def before_fixes(self, cluster: Cluster) -> tuple[Assessment, Label]:
-        entry = self._lineup.entry(self._lineup.subjects[cluster.key], self._arm)
-        return assess(entry, self._rubric, self._voices), entry.label
+    def claim_left(self, subject: str, fixed: Label) -> Finding | None:
+        entry = self._lineup.entry(self._lineup.subjects[subject], self._arm)
+        if fixed == entry.label:
+            return None
+        return assess(entry, self._rubric, self._voices).claim_left(entry.label, fixed)
 
     def flags(self, item: RankedLabel) -> list[Flag]:
-        assessment = item.assessment
-        if item.entry.label != item.original:
-            assessment = _with_claim(assessment, self.before_fixes(item.cluster), item.entry.label)
-        return assessment.flags()
+        return _with(item.assessment, self.claim_left(item.cluster.key, item.entry.label)).flags()
 
     def on_label_sets(self) -> dict[int, list[Flag]]:
         """By level, for those with any."""
@@ -163,9 +162,9 @@ class Triage:
         return {level: flags for level, flags in found.items() if flags}
 
 
-def _with_claim(now: Assessment, before: tuple[Assessment, Label], fixed: Label) -> Assessment:
-    left = claim_left(*before, fixed)
-    return now._replace(faults=[Fault.found(left), *now.faults]) if left else now
+def _with(assessment: Assessment, finding: Finding | None) -> Assessment:
+    added = [Fault.found(finding)] if finding else []
+    return assessment._replace(faults=[*added, *assessment.faults])
 
 
 def assess_draft(study: Study, entry: Entry, draft: Label, raters: Sequence[Rater]) -> Assessment:
@@ -175,7 +174,7 @@ def assess_draft(study: Study, entry: Entry, draft: Label, raters: Sequence[Rate
     drafted, judged = judging.check_draft(study, entry, draft)
     now = assess(drafted, study.rubric, [Voice.of(builtin_rater(), study.rubric, judged)])
     triage = Triage(study, base_of(study, entry.arm), raters)
-    return _with_claim(now, triage.before_fixes(study.lineup.tree.by_key[entry.subject.key]), draft)
+    return _with(now, triage.claim_left(entry.subject.key, draft))
 
 
 def as_tree(items: Iterable[RankedLabel]) -> list[RankedLabel]:

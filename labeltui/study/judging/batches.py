@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from labeltui.judges.ballot import Ballot, read_axes
-from labeltui.judges.llm import LlmJudge, Reply, waits_for_axes
+from labeltui.judges.llm import BallotReply, LlmJudge, waits_for_axes
 from labeltui.judges.reply import json_in
 from labeltui.model.call import AXES, Call
 from labeltui.model.errors import UserError
@@ -69,7 +69,7 @@ class VerdictBatch(BatchPurpose):
         if asked.purpose != AXES and all(n in ids for n in range(judge.config.repeats)):
             ballot = Ballot.of(asked.details)
             calls = [study.store.calls.answered(ids[n]) for n in range(judge.config.repeats)]
-            replies = [Reply(c.id, ballot.parse(json_in(c.reply)), c.chances) for c in calls]
+            replies = [BallotReply(c.id, ballot.parse(json_in(c.reply)), c.chances) for c in calls]
             verdicts, remarks = judge.majority_of(asked.subject, replies)
             store_verdicts(study, judge, verdicts)
             study.store.remarks.add(remarks)

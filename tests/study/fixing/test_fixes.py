@@ -7,7 +7,7 @@ import pytest
 from labeltui.model.tree import Label
 from labeltui.study.core.study import Study
 from labeltui.study.fixing.fixes import fix_label, mark_fine, undo_fix, with_fixes
-from labeltui.study.fixing.triage import LabelFilter, LabelState, as_tree, rank_labels
+from labeltui.study.fixing.triage import LabelFilter, LabelState, Triage, as_tree
 from tests.builders import rate, simulated_judge, simulated_reviewer
 from tests.reports import exported, labeltui, write_report
 from tests.steps import opened
@@ -76,7 +76,7 @@ def test_work_survives_reopening_a_report_after_writing_back(tmp_path):
         fix_label(study, me, arm, parks, Label("Shade", "d"))
         mark_fine(study, me, arm, schools)
         opened(report, "simulated")
-        items = rank_labels(study, study.arm_named("report"), [])
+        items = Triage(study, study.arm_named("report"), []).ranked()
         assert {item.entry.label.text: item.state for item in items} == {
             "Night buses": LabelState.FIXED,
             "Shade": LabelState.FIXED,
@@ -94,13 +94,13 @@ def test_triage_puts_the_worst_and_largest_first(study):
     judge, arm = simulated_judge(study), study.arm_named("a")
     rate(study, judge, fails=lambda entry, c: faults.get(entry.cluster_id) == c.id)
     mark_fine(study, simulated_reviewer(study), arm, study.lineup.clusters()[-1].key)
-    items = rank_labels(study, arm, [judge])
+    items = Triage(study, arm, [judge]).ranked()
 
     def ids(items):
         return [item.cluster.id for item in items]
 
     assert ids(items) == ["1_1", "2_0", "1_0", "2_1", "2_2", "2_3"]
     assert ids(as_tree(items)) == ["1_1", "2_2", "2_3", "1_0", "2_0", "2_1"]
-    assert ids(filter(LabelFilter(level=2, states=[LabelState.FATAL]).passes, items)) == ["2_0"]
+    assert ids(filter(LabelFilter(level=2, states=[LabelState.CHANGE]).passes, items)) == ["2_0"]
     assert ids(filter(LabelFilter(criterion="SCAN_LENGTH").passes, items)) == ["1_0"]
     assert ids(filter(LabelFilter(search="ＬＡＢＥＬ 2_2").passes, items)) == ["2_2"]

@@ -90,7 +90,8 @@ def test_a_draft_is_checked_among_its_siblings_and_not_stored(study):
     entry = entry_of(study, "poor", "river")
 
     def faults(label):
-        return {v.criterion for v in check_draft(study, entry, label) if v.answer is Answer.FAILING}
+        _, judged = check_draft(study, entry, label)
+        return {v.criterion for v in judged.verdicts if v.answer is Answer.FAILING}
 
     assert "MISSING_VISIBLE_AXIS" in faults(entry.label)
     assert faults(LABELS["river"]) == set()

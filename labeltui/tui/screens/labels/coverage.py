@@ -57,10 +57,10 @@ class ArmCoverage:
         return own.lost if (own := self.of_label(cluster)) else 0
 
     @property
-    def filed(self) -> dict[str, "fixing.Filed"]:
+    def filed(self) -> dict[str, "fixing.FiledShare"]:
         """By cluster key, for the labels whose wording has been measured."""
         return {
-            key: fixing.Filed(own.share, own.asked, own.counts[Placement.OWN])
+            key: fixing.FiledShare(own.share, own.asked, own.counts[Placement.OWN])
             for level in self.judged.values()
             for key, own in level.by_cluster.items()
             if own.share is not None

@@ -238,6 +238,7 @@ class LabelsScreen(StudyScreen):
     def _move_to(self, subject: str) -> None:
         places = {item.cluster.key: place for place, item in enumerate(self._items)}
         self._list.move_to(places.get(subject, 0))
+        self._at_work = True
 
     def action_evidence(self) -> None:
         if not ((item := self._item) and (missed := self._coverage.misses(item.entry))):

@@ -1,0 +1,26 @@
+"""Whether a description still makes a claim that a fix took out of the label."""
+
+from collections.abc import Sequence
+
+from labeltui.evidence.phrases import keys_of
+from labeltui.judges.builtin.finding import Finding, quoted, remarkable
+from labeltui.model.remark import Priority, RemarkKind
+from labeltui.model.tree import Label
+from labeltui.text.catalogue import t
+
+
+def claim_left(original: Label, fixed: Label, blamed: Sequence[str]) -> Finding | None:
+    """`blamed` are the words or reasons of those who found the original to invent something."""
+    removed = _terms(original.text) - _terms(fixed.text)
+    # A person's verdict does not say which words are wrong. The fix itself does.
+    claim = removed & _terms(*blamed) if blamed else removed
+    if not (words := [key.word for key in keys_of(fixed.description) if key.term in claim]):
+        return None
+    said = t(
+        "The label no longer says {words}, but the description still does.", words=quoted(words)
+    )
+    return remarkable(RemarkKind.CLAIM_LEFT, Priority.LOOK, said, terms=words)
+
+
+def _terms(*texts: str) -> set[str]:
+    return {key.term for text in texts for key in keys_of(text) if key.concrete}

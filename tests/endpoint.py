@@ -91,6 +91,8 @@ def labels_in(body):
 def judged(body, fails=lambda label, criterion: False):
     """A judge's reply that fails a label where `fails` says so, citing argument 2."""
     reply, labels = from_schema(body), labels_in(body)
+    if "topics" in reply:
+        return _counted(body, reply, fails)
     for letter, given in reply.get("labels", {}).items():
         for criterion, answer in given.items():
             failing = fails(labels.get(letter, ""), criterion)
@@ -99,6 +101,30 @@ def judged(body, fails=lambda label, criterion: False):
             chosen["arguments"] = [2] * failing
             answer.update({name: value for name, value in chosen.items() if name in answer})
     return reply
+
+
+def _counted(body, reply, fails):
+    """Two topics: argument 1, and all the others. A label that misses the main one names t1."""
+    shown = [int(n) for n in re.findall(r"^\[(\d+)\]", body["messages"][1]["content"], re.M)]
+    groups = {"t1": shown[:1], "t2": shown[1:]}
+    topics = [{"id": id_, "topic": f"Topic {id_}", "arguments": n} for id_, n in groups.items()]
+    for letter, label in labels_in(body).items():
+        judged_ids = ("STANCE_DISTORTED", "DUPLICATE_SIBLING", "GENERIC_BUCKET", "REGISTER_OK")
+        faults = [name for name in judged_ids if fails(label, name)]
+        dropped, invented = (fails(label, n) for n in ("MISSING_VISIBLE_AXIS", "UNSUPPORTED_AXIS"))
+        missed = dropped or fails(label, "COV_MAIN_TOPIC")
+        reply["labels"][letter] = {
+            "names": ["t1"] if missed else list(groups),
+            "described": ["t2"] * (missed and not dropped),
+            "unbacked": [{"claim": label.split()[-1], "in_label": True, "arguments": []}]
+            * invented,
+            "faults": [
+                {"criterion": n, "reason": f"{n} is broken.", "arguments": [2]} for n in faults
+            ],
+            "reason": "",
+            "decision": "must change" if faults or missed or invented else "fine",
+        }
+    return reply | {"topics": topics, "mixed": False}
 
 
 def judging(fails, **options):

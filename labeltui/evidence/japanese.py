@@ -8,6 +8,7 @@ from labeltui.evidence.word import Kind, Word, word_list
 
 # One tokenizer serves one thread at a time.
 _busy = threading.Lock()
+_MAKE_NOUNS = ("性", "化")
 _LIGHT_NOUNS = ("副詞可能", "助数詞可能")
 
 
@@ -46,6 +47,8 @@ def japanese_words(piece: str) -> tuple[Word, ...]:
         for part in _tokenizer().tokenize(piece):
             if kind := _kind(part.part_of_speech()):
                 term = part.normalized_form().lower()
+                if kind is Kind.LIGHT and piece.startswith(_MAKE_NOUNS, part.end()):
+                    kind = Kind.ACT
                 if term not in stop and part.surface() not in stop:
                     words.append(
                         Word(term, kind, part.begin(), part.end(), part.synonym_group_ids())

@@ -16,6 +16,7 @@ _HAN = re.compile(f"[{KANJI}]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _STOP_SHARE = 0.25
 """Running text has at least this share of its own language's stop words."""
+_FEWEST_STOP_WORDS = 4
 _LIKELY_SHARE, _FOREIGN_SHARE = 0.16, 0.07
 
 
@@ -51,7 +52,9 @@ def language_of(texts: Sequence[str], likely: str = "en") -> str:
     from stopwordsiso import langs
 
     best = max(sorted(langs()), key=partial(_stop_share, words))
-    if _stop_share(words, best) >= _STOP_SHARE:
+    # A short word of one language is often a stop word of another.
+    several = len(stop_words(best).intersection(words)) >= _FEWEST_STOP_WORDS
+    if several and _stop_share(words, best) >= _STOP_SHARE:
         return best
     # Lists of key words have no stop words to go by.
     return "en" if sum(map(str.isascii, words)) >= 0.95 * len(words) else ""

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from labeltui.evidence.languages import KANJI, is_japanese
+from labeltui.evidence.stems import stop_words
 from labeltui.evidence.terms import words_in
 from labeltui.evidence.word import Kind, Word, word_list
 
@@ -26,7 +27,7 @@ SPACED_NAME = re.compile(rf"[{KANJI}][ \u3000][{KANJI}]")
 _CAPITALISED = r"[A-Z][a-z]+(?:['’-]?[A-Z][a-z]+)?"
 _TITLED = re.compile(
     rf"\b(?:(?:Mrs?|Ms|Dr|Cllr)\.?|Miss|Councill?or|Councilm[ae]n|Officer|Mayor|[Mm]y name is)"
-    rf" {_CAPITALISED}(?: {_CAPITALISED})?"
+    rf" (?P<name>{_CAPITALISED}(?: {_CAPITALISED})?)"
 )
 _FULL_NAME = re.compile(
     rf"(?<!San )(?<!St\. )(?<!St )\b(?=(([A-Z][a-z]+) (?:[A-Z]\. )?({_CAPITALISED}))(?: (\w+))?)"
@@ -71,8 +72,9 @@ def _words(name: str) -> frozenset[str]:
 def _english_names(text: str) -> Iterator[str]:
     places = _words("places")
     for match in _TITLED.finditer(text):
-        after = text[match.end() :].split()[:1]
-        if places.isdisjoint(word.lower().strip(".,") for word in [*match.group().split(), *after]):
+        words = match["name"].lower().split()
+        after = [word.lower().strip(".,") for word in text[match.end() :].split()[:1]]
+        if places.isdisjoint([*words, *after]) and words[0] not in stop_words("en"):
             yield re.sub("^[Mm]y name is ", "", match.group())
     for name, given, surname, after in _FULL_NAME.findall(text):
         # A longer run of capitals names a place or a body.

@@ -7,6 +7,8 @@ from click.testing import CliRunner
 from rich.cells import cell_len
 
 from labeltui.cli import main
+from labeltui.study.core import Study
+from tests.reports import labeltui, write_report
 from tests.town import ARGUMENTS, LABELS
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"
@@ -76,3 +78,53 @@ def test_bad_input_exits_with_2(tmp_path):
     result = check(SAMPLES / "en" / "hasty" / "evaluation_label_rubric_level1.json")
     assert (result.exit_code, result.stdout) == (2, "")
     assert "no cluster labels" in result.stderr
+
+
+def flags_of(*arguments):
+    return json.loads(check(*arguments, "--json").stdout)
+
+
+def test_priorities_kinds_and_what_was_not_checked(table):
+    labels = {"library": "Topic: Library"}
+    found = flags_of(*table(a=labels | {"river": "川の洪水"}), "--rubric", "label-quality-v2")
+    assert (found["rubric_version"], found["labels_unchecked"]) == ("label-quality-v2", 2)
+    assert [(f["cluster_id"], f["criteria"], f["priority"], f["kind"]) for f in found["flags"]] == [
+        ("library", ["REGISTER_OK"], "change", "debris"),
+        ("river", [], "change", "other_language"),
+    ]
+    assert flags_of(*table(a={}))["rubric_version"] == "label-quality-v0"
+    assert check(*table(a={}), "--rubric", "weighted-v1").exit_code == 2
+
+
+def test_flagged_arguments_and_nothing_else_of_the_config(tmp_path):
+    prompt = 'Extract opinions. The key is hush-hush.\n/ai\n["School meals are cold"]'
+    folder = write_report(tmp_path / "report", config={"extraction": {"prompt": prompt}})
+    assert flags_of(folder)["argument_flags"] == [
+        {"kind": "junk", "argument": "School meals are cold", "cluster_ids": ["1_2"]}
+    ]
+    labeltui("import", study := tmp_path / "s.labeltui", folder)
+    labeltui("judge", study)
+    assert b"hush-hush" not in b"".join(path.read_bytes() for path in tmp_path.glob("s.*"))
+    with Study(study) as opened:
+        assert [remark.kind for remark in opened.store.remarks.find()] == ["junk"]
+
+
+def test_import_keeps_v0_unless_told(tmp_path):
+    folder, study = write_report(tmp_path / "report"), tmp_path / "s.labeltui"
+    labeltui("import", study, folder, "--rubric", "nonesuch", status=2)
+    assert not study.exists()
+    for options, version in (([], "v0"), (["--rubric", "label-quality-v2"], "v2"), ([], "v2")):
+        labeltui("import", study, folder, *options)
+        with Study(study) as opened:
+            assert opened.rubric.version == f"label-quality-{version}"
+
+
+def test_bertopic_names_are_key_words_and_an_llms_lose_their_padding(tmp_path):
+    names = {"buses": "0_Town matters___", "cycling": "1_Town matters___"}
+    names |= {"river": "2_sewage_flood_trout_weir", "library": "3_library_books_roof_novels"}
+    with (tmp_path / "document_info.csv").open("w", newline="", encoding="utf-8") as file:
+        rows = [[text, name[0], name] for key, name in names.items() for text in ARGUMENTS[key]]
+        csv.writer(file).writerows([["Document", "Topic", "Name"], *rows])
+    flags = flags_of(tmp_path)["flags"]
+    assert {f["label"] for f in flags if f["cluster_id"]} == {"Town matters"}
+    assert [f["cluster_id"] for f in flags if "DUPLICATE_SIBLING" in f["criteria"]] == ["0", "1"]

@@ -1,9 +1,12 @@
+import json
 from dataclasses import replace
+from statistics import fmean
 
 import pytest
 from hypothesis import given, strategies as st
 
 from benchmarks.builtin_judge import measure
+from benchmarks.real_faults import cells, score
 from labeltui.formats.rubric_file import bundled_rubric
 from labeltui.formats.sources import read_sources
 from labeltui.judges.builtin.rules import CONTENT_CRITERIA, BuiltinRules
@@ -12,6 +15,7 @@ from labeltui.model.lineup import Lineup
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer
 from tests.builders import make_arm
+from tests.reports import write_report
 from tests.town import ARGUMENTS, LABELS, cluster_called, flat_tree, town, town_arm
 
 RUBRIC = bundled_rubric("label-quality-v0")
@@ -210,3 +214,74 @@ def test_planted_faults_in_real_reports(real_data, name):
         PlantedFault.CATCH_ALL,
     )
     assert min(rates[kind] for kind in kinds) >= 0.85
+
+
+@pytest.mark.parametrize("rubric", ["label-quality-v0", "label-quality-v2"])
+def test_real_faults_in_real_reports(real_data, rubric):
+    names = ["kouchou-ai-polis", "sensemaker-bowling-green"]
+    names += [f"kouchou-ai-400/{name}" for name in ("none", "other-tree", "llm-grouping")]
+    scored = []
+    for name in names:
+        reference = real_data / "reference" / f"{name.replace('/', '-')}.labels.jsonl"
+        scored += score(str(real_data / name), reference, rubric)[f"builtin, {rubric}"]
+    assert fmean(label.flagged for label in scored if label.must_change) >= 0.55
+    assert fmean(label.flagged for label in scored if not label.must_change) <= 0.12
+    assert fmean(label.must_change for label in scored if label.fatal) >= 0.8
+
+
+def test_the_benchmark_counts_hits_and_false_alarms(tmp_path):
+    folder = write_report(tmp_path / "report", {"Schools": "", "Buses": "**Buses**"})
+    rows = [("1_0", False), ("1_1", True), ("1_2", True)]
+    lines = (json.dumps({"cluster_id": id_, "must_change": bad}) for id_, bad in rows)
+    (reference := tmp_path / "reference.jsonl").write_text("\n".join(lines))
+    (scored,) = score(str(folder), reference, "label-quality-v2").values()
+    found = ["1 of 2 (50%)", "1 of 1 (100%)"]
+    assert cells(scored) == [*found, *found, "1 of 1 (100%)", "2"]
+
+
+PARKS = [f"公園に{thing}がない。" for thing in ("遊具", "時計", "日陰", "花壇", "水道", "砂場")]
+PETS = [f"飼い主は{act}べきだ。" for act in ("学ぶ", "拾う", "守る", "しつける", "登録する")]
+HAPPY = [f"{thing}があれば幸せだ。" for thing in ("仕事", "友人", "趣味", "休み", "笑顔")]
+
+
+@pytest.mark.parametrize(
+    ("place", "label", "fatal"),
+    [
+        (0, "公園の課題と配慮の欠如", False),
+        (0, "公園と公平性", False),
+        (1, "飼い主啓発", False),
+        (2, "幸福と仕事", False),
+        (0, "公園とカジノの誘致", True),
+    ],
+)
+def test_in_japanese_only_a_plain_thing_that_nobody_named_is_fatal(place, label, fatal):
+    labels = ["公園", "飼い主", "幸せ"]
+    labels[place] = label
+    lineup = flat_lineup([PARKS, PETS, HAPPY], labels)
+    verdicts = verdicts_on(lineup, lineup.clusters()[place])
+    assert any(RUBRIC.find(name).fatal for name in faults(verdicts)) == fatal
+
+
+def test_a_summing_up_word_that_nobody_used_is_only_to_look_at():
+    verdicts = judged("river", "Cellars and accountability")
+    assert "GROUND_LABEL" in faults(verdicts) and "UNSUPPORTED_AXIS" not in faults(verdicts)
+
+
+def test_a_label_made_from_one_argument_is_too_narrow():
+    assert "too narrow" in judged("travel", "Stolen bike rack")["COV_MAIN_TOPIC"].rationale
+
+
+def test_another_language_is_checked_by_its_stems_or_not_at_all():
+    homes = [f"Die Wohnungen sind zu {x}" for x in ("teuer", "klein", "alt", "laut", "kalt")]
+    buses = [f"Der Bus ist immer zu {x}" for x in ("spät", "voll", "warm", "leer", "langsam")]
+
+    def main_topic(groups, label):
+        lineup = flat_lineup(groups, [label, "Bus"])
+        verdicts = verdicts_on(lineup, lineup.clusters()[0])
+        assert verdicts["UNSUPPORTED_AXIS"].answer is Answer.UNSURE
+        return verdicts["COV_MAIN_TOPIC"]
+
+    answers = [main_topic([homes, buses], x).answer for x in ("Wohnung", "Mietpreise", "Der Bus")]
+    assert answers == ["fine", "unsure", "failing"]
+    korean = [[f"버스가 {n}분 늦게 옵니다" for n in range(5)], ["집세가 비쌉니다"]]
+    assert "cannot read" in main_topic(korean, "대중교통").rationale

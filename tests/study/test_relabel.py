@@ -7,12 +7,13 @@ from click.testing import CliRunner
 from labeltui.cli import main
 from labeltui.model.errors import FailedError
 from labeltui.model.tree import ClusterDraft, Label, Origin, build_tree
-from labeltui.model.verdict import Answer, Verdict
+from labeltui.model.verdict import Answer, Judged, Verdict
 from labeltui.study.calling.run import Run
+from labeltui.study.fixing.flags import Voice, assess
 from labeltui.study.fixing.suggest import plan_suggestions
 from labeltui.study.relabelling.relabel import Recipe, Relabelling
 from labeltui.views.runs import relabel_lines
-from tests.builders import make_study
+from tests.builders import make_study, simulated_judge
 from tests.endpoint import Endpoint, answers, error, prompt_of, says
 
 
@@ -134,7 +135,9 @@ def test_suggestions_address_the_failing_verdicts_and_leave_out_repeats(study, s
     ]
     offered = [entry.label, Label("Buses", "d"), Label("Buses", "d"), Label("Routes", "")]
     server.default = says({"alternatives": [{"label": a, "description": b} for a, b in offered]})
-    work = plan_suggestions(study, server.llm(), entry, verdicts)
+    voice = Voice.of(simulated_judge(study), study.rubric, Judged(verdicts))
+    flags = assess(entry, study.rubric, [voice]).flags()
+    work = plan_suggestions(study, server.llm(), entry, flags)
     assert work.carry_out(study, Run()) == offered[2:]
     prompt = prompt_of(server.requests[0])
     assert all(part in prompt for part in ("no buses", fault.check.en, *entry.siblings))

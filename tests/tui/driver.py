@@ -61,12 +61,13 @@ class Driver:
 
 
 @asynccontextmanager
-async def running(study=None, screen=None, size=(80, 24), **settings):
+async def running(study=None, screen=None, size=(80, 24), offers_rubric=False, **settings):
     """The app on a connection of its own, so that the test can keep using `study`."""
     app = LabelApp(
         study and study.reopen(),
         settings=Settings(**{"reviewer": "simulated", **settings}),
         screen=screen,
+        offers_rubric=offers_rubric,
     )
     async with app.run_test(size=size) as pilot:
         driver = Driver(pilot)

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from labeltui.study.core.study import Study
-from tests.builders import rate, simulated_judge
+from labeltui.study.judging import update_builtin
+from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
 from tests.reports import SAMPLES, exported, write_report
 from tests.steps import opened
 from tests.tui.driver import running
@@ -16,10 +17,15 @@ def hasty():
         yield study
 
 
+def states(ui):
+    first = next(n for n, line in enumerate(ui.lines) if line.lstrip("│ ").startswith("State")) + 1
+    return [line.lstrip("│ ").partition("  ")[0].split(" 1_")[0] for line in ui.lines[first:]]
+
+
 async def test_a_single_report_opens_on_its_worst_label_and_a_flag_on_its_arguments(hasty):
     async with running(hasty) as ui:
-        assert ui.lines[4].split()[0] == "fatal" and "✗" in ui.text
-        await ui.press("c", *["down"] * 9, "enter")
+        assert states(ui)[0] == "change" and "✗" in ui.text
+        await ui.press("c", *["down"] * 2, "enter")
         assert "Dropped topic" in ui.lines[1]
         await ui.press("enter")
         if "Which flag?" in ui.text:
@@ -34,15 +40,15 @@ async def test_checks_follow_the_typing_and_a_fix_can_be_undone(hasty):
     async with running(hasty, size=(160, 45)) as ui:
         await ui.press("f", "ctrl+u")
         await ui.type("Shops")
-        assert "Slow to scan" not in ui.text
+        assert "a glance takes in" not in ui.text
         await ui.type(" and a long tail of words that nobody could take in at a glance" * 2)
-        assert "Slow to scan" in ui.text
+        assert "a glance takes in" in ui.text
         await ui.press("enter")
-        assert ui.lines[4].split()[0] == "fixed"
+        assert states(ui)[0] == "fixed"
         assert [arm.name for arm in hasty.arms()] == ["hasty", "hasty+fixes"]
         assert any(row["arm"] == "hasty+fixes" for row in exported(hasty.path, "judgments"))
         await ui.press("u", "o")
-        assert ui.lines[4].split()[0] == "kept" and len(hasty.arms()) == 1
+        assert states(ui)[0] == "kept" and len(hasty.arms()) == 1
 
 
 async def test_another_arms_wording_can_be_taken(study):
@@ -70,3 +76,48 @@ async def test_a_fix_is_previewed_and_written_back(tmp_path):
             assert "+ Buses at night" in ui.text and file.read_bytes() == before
             await ui.press("y")
     assert json.loads(file.read_bytes())["clusters"][1]["label"] == "Buses at night"
+
+
+async def test_findings_on_a_whole_level_show_above_the_list(hasty):
+    async with running(hasty) as ui:
+        assert "Level 1: 6 of 8 labels begin with" in ui.lines[2]
+        await ui.press("p")
+        assert "Same opening" in ui.text and "Tessenford regarding" in " ".join(ui.text.split())
+
+
+async def test_a_label_that_was_not_checked_says_so_in_the_list_and_the_editor(tmp_path):
+    path, _ = opened([str(write_report(tmp_path / "report"))], "simulated")
+    with Study(path) as study:
+        assert study.rubric.version == "label-quality-v2"
+        async with running(study) as ui:
+            assert states(ui)[:3] == ["not checked"] * 3 and "at least 5" in ui.text
+            await ui.press("f")
+            assert "Not checked" in ui.text and "✓" not in ui.text
+
+
+async def test_a_single_report_asks_once_and_then_shows_every_judge(hasty):
+    rate(hasty, simulated_judge(hasty), fails=lambda _, c: c.fatal, rationale="Too vague")
+    async with running(hasty) as ui:
+        await ui.wait_for("Show the verdicts?")
+        await ui.press("n")
+        assert "r adds judge" in ui.lines[1]
+    async with running(hasty) as ui:
+        await ui.wait_for("Show the verdicts?")
+        await ui.press("y")
+    async with running(hasty) as ui:
+        assert "Too vague" in ui.text and "change 40" in ui.text
+
+
+async def test_the_newer_rubric_is_offered_once_and_only_where_nothing_is_lost(study, tmp_path):
+    async def offered(study, answer):
+        async with running(study, "labels", offers_rubric=True) as ui:
+            if asked := "Switch to the newer rubric?" in ui.text:
+                await ui.press(answer)
+        return asked, study.rubric.version[-2:]
+
+    assert [await offered(study, "n"), await offered(study, "y")] == [(True, "v0"), (False, "v0")]
+    with make_study(tmp_path / "judged") as judged, make_study(tmp_path / "reviewed") as reviewed:
+        update_builtin(judged)
+        assert await offered(judged, "y") == (True, "v2") and judged.raters_with_verdicts()
+        rate(reviewed, simulated_reviewer(reviewed))
+        assert await offered(reviewed, "y") == (False, "v0")

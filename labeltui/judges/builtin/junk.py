@@ -23,7 +23,9 @@ _NO_ARGUMENT = re.compile(
     r"(?:found|provided|extracted|identified|present|in (?:this|the) (?:input|text|comment))"
     r"|please provide (?:the|a|an|some) (?:input|text|comment)s?\b"
     r"|申し訳(?:ありません|ございません)が.{0,40}(?:お答え|お応え|お手伝い|抽出|処理)\w{0,6}できません"
-    r"|.{0,30}(?:意見|議論|主張)[はがを].{0,6}(?:抽出でき|見つかり|含まれてい)ません"
+    r"|.{0,30}(?:意見|議論|主張)[はがを].{0,6}抽出できません"
+    r"|(?:.{0,8}(?:入力|テキスト|コメント|文章).{0,20}|該当する|具体的な)?(?:意見|議論|主張)[はが]"
+    r"(?:見つかり|含まれてい)ません"
 )
 _ERROR = re.compile(
     r"エラーで.{1,12}できませんでした|^\W*(?:null|nan|undefined|\[object object\])\W*$|^none$"

@@ -34,7 +34,8 @@ class Readability:
         language, scripts = self._sample(cluster)
         if language != "ja" and not (language == self._index.stems and has_stems(language)):
             return t("The built-in judge cannot read the language of these arguments.")
-        script = script_of(label)
+        # A label with no word that counts says nothing, in any language.
+        script = script_of(label) if keys_of(label, self._index.stems) else ""
         alike = not script or scripts.count(script) >= SAME_SCRIPT * len(scripts)
         # A Japanese cluster may well be called "DX".
         borrowed = language == "ja" and script == "LATIN" and len(label.split()) == 1

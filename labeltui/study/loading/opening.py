@@ -58,9 +58,12 @@ def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> Path:
     folder = bundled_folder("sample_data") / code
     found = find_files([str(folder)], progress=progress)
     path = core.studies_folder() / f"demo-{code}{core.SUFFIX}"
-    rubric = "" if path.exists() else _rubric_for(found)
-    load_into(path, found, reviewer, rubric=rubric, progress=progress)
+    load_into(path, found, reviewer, progress=progress)
     with Study(path) as study:
+        # A demo that somebody has reviewed, or has chosen a rubric for, keeps its own.
+        reviewed = any(rater.is_human for rater in study.raters_with_verdicts())
+        if not (reviewed or study.store.meta.get("rubric")):
+            core.use_rubric(study, core.find_rubric(RECOMMENDED_RUBRIC, study))
         judging.update_builtin(study, progress=progress)
         improving.add_sample_coverage(study, folder.with_name(f"{code}-coverage.json"))
     return path

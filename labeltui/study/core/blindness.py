@@ -37,7 +37,7 @@ def is_blind(study: Study, reviewer: Rater, subject: str) -> bool:
 
 def tests_judges(study: Study) -> bool:
     """Whether somebody has set out to collect blind reviews here."""
-    return bool(study.is_copy or study.store.meta.get(CONTRACTS_KEY) or study.store.looks.count())
+    return bool(study.is_copy or study.store.meta.get(CONTRACTS_KEY))
 
 
 def needs_warning(study: Study, reviewer: Rater, raters: Iterable[Rater]) -> bool:

@@ -137,13 +137,24 @@ def batch_purposes() -> "dict[str, calling.BatchPurpose]":
 
 def _load_judge_results(study: Study, reading: Reading, loaded: Loaded) -> None:
     folders = {place for o in reading.outputs for place in (Path(o.source), Path(o.source).parent)}
+    current = {
+        (Path(r.source).parent, r.model) for r in reading.judged if r.rubric == study.rubric.version
+    }
     for results in reading.judged:
+        # Of one judge's results beside an output, those under the study's rubric are enough.
+        place = Path(results.source).parent
+        if (
+            place in folders
+            and (place, results.model) in current
+            and results.rubric != study.rubric.version
+        ):
+            continue
         try:
             new, loaded.unmatched[results.source] = add_judge_results(study, results)
             loaded.verdicts[results.model] += new
         except UnmatchedError as error:
             # Stale results that merely lie in an output folder must not keep the output out.
-            if Path(results.source).parent not in folders:
+            if place not in folders:
                 raise
             loaded.unmatched[results.source] = error
 

@@ -58,12 +58,18 @@ def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> Path:
     folder = bundled_folder("sample_data") / code
     found = find_files([str(folder)], progress=progress)
     path = core.studies_folder() / f"demo-{code}{core.SUFFIX}"
-    load_into(path, found, reviewer, progress=progress)
+    rubric = RECOMMENDED_RUBRIC if _is_untouched(path) else ""
+    load_into(path, found, reviewer, rubric=rubric, progress=progress)
     with Study(path) as study:
-        # A demo that somebody has reviewed, or has chosen a rubric for, keeps its own.
-        reviewed = any(rater.is_human for rater in study.raters_with_verdicts())
-        if not (reviewed or study.store.meta.get("rubric")):
-            core.use_rubric(study, core.find_rubric(RECOMMENDED_RUBRIC, study))
         judging.update_builtin(study, progress=progress)
         improving.add_sample_coverage(study, folder.with_name(f"{code}-coverage.json"))
     return path
+
+
+def _is_untouched(demo: Path) -> bool:
+    """A demo that somebody has reviewed, or has chosen a rubric for, keeps its own."""
+    if not demo.exists():
+        return True
+    with Study(demo) as study:
+        reviewed = any(rater.is_human for rater in study.raters_with_verdicts())
+        return not (reviewed or study.store.meta.get("rubric"))

@@ -1,11 +1,13 @@
 """Whose word counts in the one list of labels."""
 
+from collections import Counter
+
 import pytest
 
 from labeltui.model.judge import JudgeConfig
 from labeltui.model.rubric import RECOMMENDED_RUBRIC
 from labeltui.model.tree import Label
-from labeltui.study import core, fixing, judging
+from labeltui.study import core, fixing, judging, loading
 from labeltui.study.calling import Run
 from labeltui.study.fixing import FiledShare, Triage
 from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
@@ -126,3 +128,15 @@ def test_a_fix_that_leaves_the_claim_in_the_description_says_so(report):
     assert (state, flag.kind) == ("fixed", "claim_left") and "“casino”" in flag.reason.text
     fixing.fix_label(report, simulated_reviewer(report), arm, key, Label("Library", "Books."))
     assert listed(report)["library"] == ("fixed", [])
+
+
+@pytest.mark.parametrize("code", ["en", "ja"])
+def test_the_demo_is_on_v2_with_a_whole_answer_key(code):
+    with core.Study(loading.open_sample(code, "simulated")) as study:
+        key, lineup = study.sheet(study.judges()["answer-key"]), study.lineup
+        assert study.rubric.version == RECOMMENDED_RUBRIC
+        faulty = Counter()
+        for entry in (entry for each in lineup.clusters() for entry in lineup.entries(each)):
+            assert not key.judgment(entry).partial
+            faulty[entry.arm.name] += bool(key.judgment(entry).faults)
+        assert 0 < faulty["careful"] < faulty["terse"] < faulty["hasty"]

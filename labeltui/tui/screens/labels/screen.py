@@ -157,6 +157,7 @@ class LabelsScreen(StudyScreen):
         self._set_flags = self._triage.on_label_sets()
         # Rows stay put under the user's hands, except when the first verdicts arrive.
         at_work = self._at_work or self._list.index > 0
+        at = self._item if keep_order and at_work else None
         first_verdicts = _any_checked(self._all) and not _any_checked(before)
         keep_order = keep_order and bool(before) and at_work and not first_verdicts
         if keep_order:
@@ -174,6 +175,8 @@ class LabelsScreen(StudyScreen):
         empty = t("No label passes the filters. {press[labels.everything]} clears them.")
         count = len(self._items)
         self._list.show(count, table.row, header=table.header, empty=empty, keep_place=keep_order)
+        if at and not keep_order:
+            self._move_to(at.cluster.key)
         titled(self._list, drawing.tally(self._all))
         self._filters.redraw()
         self._show_item()
@@ -183,7 +186,8 @@ class LabelsScreen(StudyScreen):
         new = [rater for rater in self._hidden if rater.id not in self._offered]
         if new and self.is_active and self._rater_ids is None:
             self._offered.update(rater.id for rater in new)
-            if self.study.is_single_report and not core.tests_judges(self.study):
+            reviewing = self.study.store.verdicts.exist(self.reviewer.id, self.study.rubric.version)
+            if self.study.is_single_report and not (reviewing or core.tests_judges(self.study)):
                 self._use_raters([*self._raters, *new], chosen=False)
 
     def _flags_on(self, item: RankedLabel) -> Sequence[Flag]:

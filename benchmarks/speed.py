@@ -21,6 +21,7 @@ from benchmarks.corpus import write_arms
 from benchmarks.terminal import LABELTUI, Terminal
 from labeltui.model.filing import Filing
 from labeltui.settings import bundled_folder
+from labeltui.study.core.rubric_offer import note_rubric_offered
 from labeltui.study.core.study import Study
 from labeltui.study.coverage import LevelLabels, layout_of, sample_of
 from labeltui.study.filing import store_imported
@@ -77,6 +78,8 @@ def study_of(*size):
     folder = outputs_of(*size)
     path = folder.with_suffix(".labeltui")
     costs = finish("import", path, folder), finish("judge", path)
+    with Study(path) as study:
+        note_rubric_offered(study)
     return path, (sum(seconds for seconds, _ in costs), max(peak for _, peak in costs))
 
 

@@ -2,10 +2,8 @@
 
 import re
 import threading
-from array import array
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import chain, count
 from typing import NamedTuple
@@ -13,20 +11,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from labeltui.evidence.corpus import READING_VERSION, Corpus, Ints, PackedLists, sorted_pairs
 from labeltui.evidence.fields import FIELD_MARK, WordLists, lists_for
-from labeltui.evidence.languages import is_japanese, language_of
-from labeltui.evidence.personal import japanese_names
-from labeltui.evidence.terms import PIECE, terms_in, words_of
-from labeltui.evidence.word import Kind, Word, fold
+from labeltui.evidence.languages import is_japanese
+from labeltui.evidence.terms import terms_in
 from labeltui.model.tree import Cluster, Tree
 
-Ints = NDArray[np.integer]
 Floats = NDArray[np.floating]
 
-_BATCH = 5_000
 _TREES_KEPT = 2
-_NAMES = (Kind.SURNAME, Kind.GIVEN_NAME)
-_LANGUAGE_SAMPLE = 100
+_KEPT_FROM = 2_000
 _MOST_RELATIVES = 8
 _MOST_LIFT = 50
 _SIZE_PRIOR = 5
@@ -41,36 +35,13 @@ class Topic(NamedTuple):
     lift: float
 
 
-def _sorted_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
-    """Sort pairs packed into one number each: several times faster than `argsort`."""
-    pairs = np.sort(first.astype(np.int64) << 32 | second)
-    return (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
-
-
-class PackedLists:
-    def __init__(self, values: Ints, lengths: Ints | Sequence[int]) -> None:
-        self.values = values
-        self.starts = np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
-
-    def span(self, row: int) -> slice:
-        return slice(self.starts.item(row), self.starts.item(row + 1))
-
-    def gather(self, rows: Ints) -> tuple[Ints, Ints]:
-        """The values of these rows, and for each value which of them it came from."""
-        starts = self.starts[rows]
-        lengths = self.starts[rows + 1] - starts
-        owners = np.repeat(np.arange(len(rows), dtype=np.int32), lengths)
-        shifts = starts - (np.cumsum(lengths) - lengths)
-        return self.values[np.arange(len(owners)) + shifts[owners]], owners
-
-
 class ClusterTerms:
     """The terms of one cluster, with the positions of the arguments that use each."""
 
     def __init__(self, index: "TermIndex", cluster: Cluster) -> None:
         self.size = cluster.size
         used, positions = index.arguments.gather(np.array(cluster.members, dtype=np.int64))
-        used, self._positions = _sorted_pairs(used, positions)
+        used, self._positions = sorted_pairs(used, positions)
         self._starts = np.flatnonzero(np.diff(used, prepend=-1, append=-1)).astype(np.int32)
         self.terms, self.counts = used[self._starts[:-1]], np.diff(self._starts)
         # The small prior keeps the ratio finite, also for a cluster that holds every argument.
@@ -108,7 +79,7 @@ class LevelScores:
             held.append(terms)
             scores.append((share * lift * rarity).astype(np.float32))
         terms = np.concatenate(held)
-        _, order = _sorted_pairs(terms, np.arange(len(terms)))
+        _, order = sorted_pairs(terms, np.arange(len(terms)))
         places = np.repeat(np.arange(len(clusters), dtype=np.int32), list(map(len, held)))
         self._places = PackedLists(places[order], np.bincount(terms, minlength=len(index.terms)))
         self._scores = np.concatenate(scores)[order]
@@ -122,26 +93,23 @@ class LevelScores:
 class TermIndex:
     """The numbered terms of a tree. Arguments in no cluster are not counted."""
 
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
-        clustered = set(chain.from_iterable(cluster.members for cluster in tree.clusters))
-        self.size = len(clustered)
-        texts = [text if n in clustered else "" for n, text in enumerate(tree.arguments)]
-        self.language = language_of(_spread(tree))
-        """The language of most arguments. Empty if it is not known."""
-        self.stems = "en" if self.language == "ja" else self.language
+    def __init__(self, tree: Tree, corpus: Corpus | None = None) -> None:
+        # Read now: the index outlives the connection that a stored tree's texts come from.
+        iter(tree.arguments)
+        self.tree, self.corpus = tree, corpus or Corpus.read(tree)
+        self.size = len(set(chain.from_iterable(cluster.members for cluster in tree.clusters)))
+        self.stems = "en" if self.corpus.language == "ja" else self.corpus.language
         """The language by which words in other scripts than Japanese are read."""
-        vocabulary = _Vocabulary(self.stems)
-        self.ids, self.arguments, self.naming = _read(texts, vocabulary)
-        self.terms = list(self.ids)
+        self.terms, self.arguments = self.corpus.terms, self.corpus.arguments
+        self.ids = dict(zip(self.terms, count()))
         self.frequency = np.bincount(self.arguments.values, minlength=len(self.terms))
-        self.topical = np.array([term in vocabulary.topical for term in self.terms], dtype=bool)
+        self.topical = np.ones(len(self.terms), dtype=bool)
+        self.topical[list(self.corpus.general)] = False
         self.asked = frozenset(terms_in(tree.question, self.stems))
         """The terms of the question that the arguments answer."""
         widespread = np.flatnonzero(2 * self.frequency > self.size).tolist()
         self.common = self.asked.union(self.terms[term] for term in widespread)
         """The terms of the question, and those in most arguments. They set no label apart."""
-        self._synonyms = vocabulary.synonyms
         self._sorted = sorted(self.terms)
         self.related = lru_cache(maxsize=1 << 16)(self._related)
         self.profile = cache(lambda key: ClusterTerms(self, tree.by_key[key]))
@@ -152,7 +120,9 @@ class TermIndex:
 
     def _related(self, term: str, synonyms: Sequence[int] = ()) -> list[int]:
         """The terms that support a label's term: relatives, synonyms, and the fields it heads."""
-        alike = sorted(other for group in synonyms for other in self._synonyms.get(group, ()))
+        alike = sorted(
+            other for group in synonyms for other in self.corpus.synonyms.get(str(group), ())
+        )
         fields = self.lists(term).named_by.get(term, ())
         return self.known(dict.fromkeys([*self._relatives(term), *alike, *fields]))
 
@@ -186,87 +156,26 @@ class TermIndex:
         return [self.ids[term] for term in terms if term in self.ids]
 
 
-def _numbered(lists: Iterable[list[str]]) -> tuple[dict[str, int], PackedLists]:
-    ids: dict[str, int] = defaultdict(count().__next__)
-    values, lengths = array("i"), array("i")
-    for items in lists:
-        values.extend(map(ids.__getitem__, items))
-        lengths.append(len(items))
-    return ids, PackedLists(np.asarray(values), lengths)
-
-
-def _spread(tree: Tree) -> list[str]:
-    """A few arguments of each top cluster, the same however a file orders them."""
-    tops = sorted(tree.children(None), key=lambda cluster: cluster.key)[:_LANGUAGE_SAMPLE]
-    each = _LANGUAGE_SAMPLE // max(len(tops), 1)
-    return [tree.arguments[member][:400] for top in tops for member in top.members[:each]]
-
-
-class _Vocabulary:
-    """Reads pieces of text, and keeps what their words say of each term."""
-
-    def __init__(self, language: str) -> None:
-        self._language = language
-        self._meanings: dict[tuple[str, Kind], list[str]] = {}
-        self.topical: set[str] = set()
-        self.with_names: set[str] = set()
-        """The pieces that name a person."""
-        self.synonyms: dict[int, set[str]] = defaultdict(set)
-
-    def terms(self, text: str) -> list[str]:
-        """The terms of a piece, or of ASCII text without spaces, and the fields that hold them."""
-        terms: list[str] = []
-        for piece in PIECE.findall(text) if text.isascii() else [text]:
-            words = words_of(piece, self._language)
-            for word in words:
-                if word.kind is not Kind.AFFIX:
-                    terms += self._meanings.get(word[:2]) or self._learn(word)
-                if word.kind in _NAMES and any(japanese_names(piece, words)):
-                    self.with_names.add(piece)
-        return terms
-
-    def _learn(self, word: Word) -> list[str]:
-        term, lists = word.term, lists_for(word.term, self._language)
-        if word.kind is not Kind.LIGHT and term not in lists.frame:
-            self.topical.add(term)
-        for group in word.synonyms:
-            self.synonyms[group].add(term)
-        return self._meanings.setdefault(word[:2], [term, *lists.holding.get(term, ())])
-
-
-def _read(
-    texts: Sequence[str], vocabulary: _Vocabulary
-) -> tuple[dict[str, int], PackedLists, set[int]]:
-    """The number of each term, the distinct terms of each text, and the texts with a name."""
-    # Splitting is far quicker than matching, which is left to each distinct piece.
-    split = (t.lower().split() if t.isascii() else PIECE.findall(fold(t)) for t in texts)
-    word_ids, words = _numbered(split)
-    ids, meanings = _numbered(map(vocabulary.terms, word_ids))
-    values: list[Ints] = [np.empty(0, np.int32)]
-    sizes = [np.empty(0, np.int64)]
-    for first in range(0, len(texts), _BATCH):
-        rows = np.arange(first, min(first + _BATCH, len(texts)))
-        batch_words, text_of_word = words.gather(rows)
-        batch_terms, word_of_term = meanings.gather(batch_words)
-        owners, batch_terms = _sorted_pairs(text_of_word[word_of_term], batch_terms)
-        new = (np.diff(owners, prepend=-1) != 0) | (np.diff(batch_terms, prepend=-1) != 0)
-        values.append(batch_terms[new])
-        sizes.append(np.bincount(owners[new], minlength=len(rows)))
-    names = np.isin(words.values, [word_ids[piece] for piece in vocabulary.with_names])
-    naming = np.searchsorted(words.starts, np.flatnonzero(names), side="right") - 1
-    terms = PackedLists(np.concatenate(values), np.concatenate(sizes))
-    return dict(ids), terms, set(naming.tolist())
-
-
 _kept: dict[str, TermIndex] = {}
 _building = threading.Lock()
 
 
-def index_of(tree: Tree) -> TermIndex:
-    """The tree's index, cached by tree id, so equal trees share one."""
+def index_of(tree: Tree, saved: Callable[[], bytes | None] = lambda: None) -> TermIndex:
+    """The tree's index, cached by tree id. Equal trees share one, however they number arguments.
+
+    `saved` gives the tree's packed corpus, if that has been kept.
+    """
     with _building:
-        index = _kept.pop(tree.id) if tree.id in _kept else TermIndex(tree)
+        if not (index := _kept.pop(tree.id, None)):
+            index = TermIndex(tree, Corpus.unpacked(packed) if (packed := saved()) else None)
         _kept[tree.id] = index
         if len(_kept) > _TREES_KEPT:
             del _kept[next(iter(_kept))]
         return index
+
+
+def packed_corpus(tree: Tree) -> tuple[int, bytes] | None:
+    """What a study is to keep, with its version. A small tree is read again in no time."""
+    index = index_of(tree)
+    worth_keeping = index.tree is tree and index.size >= _KEPT_FROM
+    return (READING_VERSION, index.corpus.packed()) if worth_keeping else None

@@ -23,7 +23,7 @@ _HONORIFIC = re.compile(
     "さん|氏|様|さま|くん|君|ちゃん|先生|医師|教諭|[市区町村課部係会校社]長|議員|[市区都県]議|知事|容疑者"
     "|と申します"
 )
-SPACED_NAME = re.compile(rf"[{KANJI}][ \u3000][{KANJI}]")
+_SPACED_NAME = re.compile(rf"[{KANJI}][ \u3000][{KANJI}]")
 _CAPITALISED = r"[A-Z][a-z]+(?:['’-]?[A-Z][a-z]+)?"
 _TITLED = re.compile(
     rf"\b(?:(?:Mrs?|Ms|Dr|Cllr)\.?|Miss|Councill?or|Councilm[ae]n|Officer|Mayor|[Mm]y name is)"
@@ -32,7 +32,7 @@ _TITLED = re.compile(
 _FULL_NAME = re.compile(
     rf"(?<!San )(?<!St\. )(?<!St )\b(?=(([A-Z][a-z]+) (?:[A-Z]\. )?({_CAPITALISED}))(?: (\w+))?)"
 )
-TWO_CAPITALS = re.compile(r"(?:[A-Z][a-z]+\.?|name is) [A-Z]")
+_TITLES = "Mr Mrs Ms Dr Cllr Miss Councilor Councillor Councilman Councilmen Officer Mayor name"
 
 
 def contacts_in(text: str) -> list[str]:
@@ -43,10 +43,28 @@ def contacts_in(text: str) -> list[str]:
     return [*_EMAIL.findall(text), *phones]
 
 
+def may_name(text: str) -> bool:
+    """A quick test for the names that have a space in them."""
+    words = text.split()
+    if len(words) < 2:
+        return False
+    if not _first_words().isdisjoint(words):
+        return True
+    return not text.isascii() and _SPACED_NAME.search(text) is not None
+
+
+@cache
+def _first_words() -> frozenset[str]:
+    words = [*_TITLES.split(), *(name.title() for name in _words("given_names"))]
+    return frozenset(
+        lead + word + dot for word in words for lead in ("", *"(“\"'") for dot in ("", ".")
+    )
+
+
 def names_in(text: str) -> list[str]:
     """A surname alone is often a place or a firm, so it needs a title or a given name."""
     text = unicodedata.normalize("NFKC", text)
-    found = list(_english_names(text)) if TWO_CAPITALS.search(text) else []
+    found = list(_english_names(text)) if " " in text else []
     if is_japanese(text):
         found += japanese_names(text, list(words_in(text)))
     return [name for name in dict.fromkeys(found) if not any(name in n != name for n in found)]

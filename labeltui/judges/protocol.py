@@ -59,6 +59,9 @@ class JudgeContext(Protocol):
 
     def axes(self, tree: Tree, cluster: Cluster) -> Sequence[Axis]: ...
 
+    def corpus(self, tree_id: str, version: int) -> bytes | None:
+        """The terms of a large tree's arguments, as they were read on import."""
+
     def respondents(self, arm: Arm) -> Sequence[str]:
         """Who gave each argument of the arm's tree; empty text where that is not known."""
 

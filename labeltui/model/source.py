@@ -22,6 +22,13 @@ class SourceFacts(Record):
     unclustered: Sequence[Sequence[str]]
     """The text, id and respondent of each argument that is in no cluster."""
 
+    def respondents_in(self, tree: Tree) -> list[str]:
+        """By index in the tree. Empty if the source names nobody."""
+        if not any(self.respondents):
+            return []
+        by_index = dict(zip(tree.content_order(), self.respondents, strict=True))
+        return [by_index.get(index, "") for index in range(len(tree.arguments))]
+
 
 @dataclass(frozen=True)
 class Output:

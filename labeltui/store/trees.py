@@ -52,10 +52,18 @@ class Trees:
     def ids(self) -> list[str]:
         return [id_ for (id_,) in self._database.query("SELECT id FROM trees ORDER BY at, id")]
 
-    def add(self, tree: Tree, axes: Mapping[str, Sequence[Axis]]) -> None:
+    def add(
+        self,
+        tree: Tree,
+        axes: Mapping[str, Sequence[Axis]],
+        corpus: tuple[int, bytes] | None = None,
+    ) -> None:
+        """`corpus` is the version and bytes of its terms, which only save reading them again."""
         with self._database.writing():
             if tree.id in self.ids():
                 return
+            if corpus:
+                self._database.write("INSERT INTO corpora VALUES (?, ?, ?)", (tree.id, *corpus))
             row = tree.id, now(), tree.question, tree.intro, len(tree.arguments)
             arguments = ((tree.id, number, text) for number, text in enumerate(tree.arguments))
             clusters = (
@@ -78,6 +86,11 @@ class Trees:
         )
         arguments = _StoredArguments(self._database, tree_id, size)
         return Tree(tree_id, arguments, clusters, question, intro)
+
+    def corpus(self, tree_id: str, version: int) -> bytes | None:
+        sql = "SELECT packed FROM corpora WHERE tree = ? AND version = ?"
+        packed: bytes | None = self._database.value(sql, (tree_id, version))
+        return packed
 
     def axes(self, tree_id: str, cluster_key: str) -> list[Axis]:
         sql = "SELECT axes FROM clusters WHERE tree = ? AND key = ?"

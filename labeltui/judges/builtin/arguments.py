@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from labeltui.evidence.index import TermIndex
-from labeltui.evidence.personal import SPACED_NAME, TWO_CAPITALS, contacts_in, names_in
+from labeltui.evidence.personal import contacts_in, may_name, names_in
 from labeltui.judges.builtin.finding import Finding, remarkable
 from labeltui.judges.builtin.junk import is_refusal, is_test_post
 from labeltui.model.remark import Priority, RemarkKind
@@ -28,27 +28,27 @@ Flagged = Mapping[RemarkKind, Mapping[int, Sequence[str]]]
 
 
 class ArgumentChecks:
-    """`respondents` is by index in the tree. `echoes` are texts from the extraction prompt."""
+    """`respondents` is by the members of the clusters that it is asked about.
+
+    `echoes` are texts from the extraction prompt."""
 
     def __init__(
         self, index: TermIndex, respondents: Sequence[str] = (), echoes: Collection[str] = ()
     ) -> None:
         self._index, self._respondents, self._echoes = index, respondents, frozenset(echoes)
+        self.tree = index.tree
+        """It may number its arguments otherwise than an equal tree does."""
 
     @cached_property
     def flagged(self) -> Flagged:
         found: dict[RemarkKind, dict[int, Sequence[str]]] = {kind: {} for kind in _SAID}
-        for number, text in enumerate(self._index.tree.arguments):
+        naming = set(self._index.corpus.naming)
+        for number, text in enumerate(self.tree.arguments):
             if text in self._echoes or is_test_post(text) or is_refusal(text):
                 found[RemarkKind.JUNK][number] = ()
             if contacts := contacts_in(text):
                 found[RemarkKind.CONTACT][number] = contacts
-            may_name = (
-                number in self._index.naming
-                or TWO_CAPITALS.search(text)
-                or ((" " in text or "\u3000" in text) and SPACED_NAME.search(text))
-            )
-            if may_name and (names := names_in(text)):
+            if (number in naming or may_name(text)) and (names := names_in(text)):
                 found[RemarkKind.NAME][number] = names
         return found
 
@@ -62,8 +62,9 @@ class ArgumentChecks:
 
     def on(self, cluster: Cluster) -> Iterator[Finding]:
         """A few flagged arguments are listed once, with the smallest cluster that holds them."""
-        tree, n = self._index.tree, cluster.size
-        flagged = {p: member for p, member in enumerate(cluster.members) if member in self._kinds}
+        tree, n, kinds = self.tree, cluster.size, self._kinds
+        members = () if kinds.keys().isdisjoint(held := tree.by_key[cluster.key].members) else held
+        flagged = {p: member for p, member in enumerate(members) if member in kinds}
         below = (
             {m for child in tree.children(cluster.key) for m in child.members} if flagged else ()
         )

@@ -22,7 +22,9 @@ _NO_ARGUMENT = re.compile(
     r"|(?:there (?:is|are) )?no (?:\w+ )?(?:argument|opinion)s? (?:\w+ ){0,2}"
     r"(?:found|provided|extracted|identified|present|in (?:this|the) (?:input|text|comment))"
     r"|please provide (?:the|a|an|some) (?:input|text|comment)s?\b"
-    r"|申し訳(?:ありません|ございません)が.{0,40}(?:お答え|お応え|お手伝い|抽出|処理)\w{0,6}できません"
+)
+_NO_ARGUMENT_IN_JAPANESE = re.compile(
+    r"申し訳(?:ありません|ございません)が.{0,40}(?:お答え|お応え|お手伝い|抽出|処理)\w{0,6}できません"
     r"|.{0,30}(?:意見|議論|主張)[はがを].{0,6}抽出できません"
     r"|(?:.{0,8}(?:入力|テキスト|コメント|文章).{0,20}|該当する|具体的な)?(?:意見|議論|主張)[はが]"
     r"(?:見つかり|含まれてい)ません"
@@ -37,11 +39,22 @@ _ERROR = re.compile(
 
 
 def is_test_post(text: str) -> bool:
-    return len(text) <= 60 and _TEST_POST.fullmatch(_MARKS.sub("", fold(text))) is not None
+    return (
+        len(text) <= 60
+        and _may_be_a_test(text)
+        and _TEST_POST.fullmatch(_MARKS.sub("", fold(text))) is not None
+    )
+
+
+def _may_be_a_test(text: str) -> bool:
+    """Most texts are ruled out by how they begin."""
+    first = fold(text[:1])
+    return not first.isalpha() or first in "tjoadsqzhlこテてダサ動ほあ" or text[:1] == text[1:2]
 
 
 def is_refusal(text: str) -> bool:
-    return len(text) <= _LONGEST and _NO_ARGUMENT.match(text.lower()) is not None
+    pattern = _NO_ARGUMENT_IN_JAPANESE if "ません" in text else _NO_ARGUMENT
+    return len(text) <= _LONGEST and pattern.match(text[:120].lower()) is not None
 
 
 def is_error_text(text: str) -> bool:

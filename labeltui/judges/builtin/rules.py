@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from labeltui.evidence.corpus import READING_VERSION
 from labeltui.evidence.index import index_of
 from labeltui.evidence.phrases import is_keyword_name, without_number
 from labeltui.judges.builtin.arguments import ArgumentChecks
@@ -75,8 +76,10 @@ def require_known(rubric: Rubric) -> None:
 
 
 class BuiltinRules:
-    def __init__(self, tree: Tree) -> None:
-        self.index = index_of(tree)
+    """`saved` gives the corpus that a study has kept for a tree id and a version."""
+
+    def __init__(self, tree: Tree, saved: Callable[[str, int], bytes | None] | None = None) -> None:
+        self.index = index_of(tree, lambda: saved(tree.id, READING_VERSION) if saved else None)
         self._readability = Readability(self.index)
         self._families: dict[str, SiblingLabels] = {}
         self._coverages: dict[tuple[str, str], LabelCoverage] = {}

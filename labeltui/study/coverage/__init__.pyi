@@ -21,7 +21,11 @@ from .people import (
     record_filings_seen as record_filings_seen,
     spot_answers as spot_answers,
 )
-from .sources import SourcedArgument as SourcedArgument, sourced_arguments as sourced_arguments
+from .sources import (
+    SourcedArgument as SourcedArgument,
+    source_facts as source_facts,
+    sourced_arguments as sourced_arguments,
+)
 from .standing import (
     LevelLabels as LevelLabels,
     StandingFiling as StandingFiling,

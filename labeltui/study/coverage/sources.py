@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from labeltui.model.source import SourceFacts
 from labeltui.model.tree import Arm
 from labeltui.study.core import Study
 
@@ -21,16 +22,20 @@ class SourcedArguments(NamedTuple):
     unclustered: Sequence[SourcedArgument]
 
 
+def source_facts(study: Study, arm: Arm) -> SourceFacts | None:
+    # Several sources can have the same tree, and some say more than others.
+    return max(
+        study.store.source_facts.find(tree=arm.tree),
+        key=lambda f: (len(f.unclustered) == arm.unclustered, any(f.ids), any(f.respondents), f.at),
+        default=None,
+    )
+
+
 def sourced_arguments(study: Study, arm: Arm) -> SourcedArguments:
     """A study in format 1 knows only the clustered texts, until its source is imported again."""
     tree = study.tree(arm.tree)
     clustered = list(map(SourcedArgument, tree.arguments))
-    # Several sources can have the same tree, and some say more than others.
-    facts = max(
-        study.store.source_facts.find(tree=tree.id),
-        key=lambda f: (len(f.unclustered) == arm.unclustered, any(f.ids), any(f.respondents), f.at),
-        default=None,
-    )
+    facts = source_facts(study, arm)
     if facts is None:
         return SourcedArguments(clustered, [])
     for index, *known in zip(tree.content_order(), facts.ids, facts.respondents, strict=True):

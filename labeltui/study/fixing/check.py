@@ -147,7 +147,8 @@ def _check_tree(checked: CheckResult, outputs: Sequence[Output], progress: Progr
     progress(Stage.BUILTIN, 0, len(lineup.subjects))
     rules, plain = BuiltinRules(tree), {arm: plain_findings(lineup, arm) for arm in lineup.arms}
     echoes = [text for arm in lineup.arms for text in arm.echoes]
-    arguments = ArgumentChecks(rules.index, _respondents(outputs[0]), echoes)
+    respondents = outputs[0].facts.respondents_in(tree) if outputs[0].facts else []
+    arguments = ArgumentChecks(rules.index, respondents, echoes)
     for number, subject in enumerate(lineup.subjects.values(), 1):
         entries, judged = lineup.entries(subject), Judged()
         if subject.cluster or subject.level == min(tree.levels):
@@ -167,13 +168,6 @@ def _check_tree(checked: CheckResult, outputs: Sequence[Output], progress: Progr
 
 def _own(plain: Mapping[str, Sequence[Finding]], entry: Entry) -> Sequence[Finding]:
     return plain.get(entry.subject.key, ())
-
-
-def _respondents(output: Output) -> list[str]:
-    if output.facts is None:
-        return []
-    by_index = zip(output.tree.content_order(), output.facts.respondents, strict=True)
-    return [respondent for _, respondent in sorted(by_index)]
 
 
 def _count(checked: CheckResult, subject: Subject, assessed: Mapping[Entry, Assessment]) -> None:
@@ -209,7 +203,7 @@ def _flagged(
 
 
 def _argument_flags(lineup: Lineup, checks: ArgumentChecks) -> Iterator[ArgumentFlag]:
-    tree, ids = lineup.tree, lineup.arms[0].cluster_ids
+    tree, ids = checks.tree, lineup.arms[0].cluster_ids
     homes: dict[int, list[str]] = {n: [] for flagged in checks.flagged.values() for n in flagged}
     for cluster in tree.clusters if homes else ():
         for member in homes.keys() & cluster.members:

@@ -17,7 +17,7 @@ from labeltui.model.tree import Arm, Axis, Cluster, Tree
 from labeltui.model.verdict import Mark, Sheet, Verdict
 from labeltui.study.calling import CostEstimate, Run, cached_answer, estimate_cost, stream_calls
 from labeltui.study.core import Study
-from labeltui.study.coverage import sourced_arguments
+from labeltui.study.coverage import source_facts
 from labeltui.text.catalogue import listed, t
 
 Tasks = dict[Task, Judge]
@@ -43,7 +43,11 @@ class StudyContext(JudgeContext):
         return self._study.store.trees.axes(tree.id, cluster.key)
 
     def respondents(self, arm: Arm) -> Sequence[str]:
-        return [each.respondent for each in sourced_arguments(self._study, arm).clustered]
+        facts = source_facts(self._study, arm)
+        return facts.respondents_in(self._study.tree(arm.tree)) if facts else []
+
+    def corpus(self, tree_id: str, version: int) -> bytes | None:
+        return self._study.store.trees.corpus(tree_id, version)
 
     def marks(self, rater: Rater, rubric: Rubric, entry: Entry) -> Mapping[str, Mark]:
         if rater.id not in self._sheets:

@@ -53,5 +53,5 @@ def check_draft(study: Study, entry: Entry, label: Label) -> tuple[Entry, Judged
     draft = replace(
         entry, label=label, wording=label.wording, family=family, context=digest(*sorted(family))
     )
-    rules, rubric = BuiltinRules(study.tree(entry.arm.tree)), study.rubric
+    rules, rubric = BuiltinRules(study.tree(entry.arm.tree), study.store.trees.corpus), study.rubric
     return draft, rules.judge([draft], rubric, builtin_rater().id) if knows(rubric) else Judged()

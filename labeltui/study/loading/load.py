@@ -96,14 +96,17 @@ def _load(
     reading, loaded = found.reading, Loaded(study.path)
     trees = {output.tree.id: output.tree for output in reversed(reading.outputs)}
     axes: dict[str, Mapping[str, Sequence[Axis]]] = {}
+    corpora: dict[str, tuple[int, bytes] | None] = {}
     # Finding axes is slow, so it is done before the study is locked.
     for tree in trees.values():
         progress(Stage.AXES, len(axes), len(trees))
         axes[tree.id] = {}
         if tree.id not in study.store.trees.ids():
             from labeltui.evidence.axes import find_axes
+            from labeltui.evidence.index import packed_corpus
 
             axes[tree.id] = find_axes(tree)
+            corpora[tree.id] = packed_corpus(tree)
     progress(Stage.SAVING, 0, 1)
     if study.store.looks.count():
         held = {arm.id for arm in study.arms(retired=True)}
@@ -112,7 +115,8 @@ def _load(
             loaded.cost = certifying.cost_of_change(study, fit=None)
     with study.store.writing():
         for output in reading.outputs:
-            study.store.trees.add(trees[output.tree.id], axes[output.tree.id])
+            tree = trees[output.tree.id]
+            study.store.trees.add(tree, axes[tree.id], corpora.get(tree.id))
             study.store.source_facts.add(filter(None, [output.facts]))
             for arm in output.arms:
                 retired_as = replace_arm(study, arm) if replace else None

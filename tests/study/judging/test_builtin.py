@@ -2,14 +2,20 @@ from collections import Counter
 
 import pytest
 
+from benchmarks.corpus import write_arms
+from labeltui.evidence import index
+from labeltui.evidence.corpus import Corpus
 from labeltui.formats.rubric_file import bundled_rubric
 from labeltui.model.activity import Fix, FixAction
 from labeltui.model.errors import UserError
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer
+from labeltui.store.trees import Trees
+from labeltui.study.core import Study
 from labeltui.study.core.rubrics import use_rubric
 from labeltui.study.judging.builtin import check_draft, run_builtin
 from tests.builders import make_study
+from tests.reports import labeltui
 from tests.town import LABELS, cluster_called, town, town_arm
 
 
@@ -104,3 +110,22 @@ def test_a_rubric_that_it_knows_nothing_of_is_refused(study):
     with pytest.raises(UserError, match="no criterion of weighted-v1"):
         run_builtin(study)
     assert study.raters() == []
+
+
+def test_a_large_trees_kept_terms_give_the_same_verdicts(tmp_path, monkeypatch):
+    folder = write_arms(tmp_path / "outputs", arguments=2_000, clusters=20, arms=1)
+    labeltui("import", path := tmp_path / "s.labeltui", folder)
+
+    def judged():
+        index._kept.clear()
+        with Study(path) as study:
+            run_builtin(study, force=True)
+            marks = study.sheet(study.judges()["builtin"])
+            verdicts = (study.store.verdicts.get(mark.id) for mark in marks)
+            return [(v.answer, v.rationale, v.cites) for v in verdicts]
+
+    with monkeypatch.context() as patched:
+        patched.delattr(Corpus, "read")
+        from_kept = judged()
+    monkeypatch.setattr(Trees, "corpus", lambda *_: None)
+    assert from_kept == judged() != []

@@ -5,3 +5,4 @@ CREATE TABLE remarks (
     terms TEXT NOT NULL, among INTEGER NOT NULL, call TEXT
 );
 CREATE INDEX remarks_by_subject ON remarks (subject);
+CREATE TABLE corpora (tree TEXT PRIMARY KEY, version INTEGER NOT NULL, packed BLOB NOT NULL);

@@ -7,13 +7,15 @@ are left out. A fault is caught when the judge fails a criterion that names that
 """
 
 from collections import defaultdict
+from collections.abc import Collection
 
 import click
 
 from labeltui.formats.rubric_file import bundled_rubric
 from labeltui.formats.sources import read_sources
+from labeltui.judges.builtin.identity import CONTENT_CRITERIA
 from labeltui.judges.builtin.reading import FEWEST_ARGUMENTS
-from labeltui.judges.builtin.rules import CONTENT_CRITERIA, BuiltinRules
+from labeltui.judges.builtin.rules import BuiltinRules
 from labeltui.judges.planted import PlantedFault, plant_faults
 from labeltui.model.lineup import Entry, Lineup, Subject
 from labeltui.model.rubric import RECOMMENDED_RUBRIC
@@ -23,7 +25,7 @@ from labeltui.model.verdict import Answer
 RUBRIC = bundled_rubric(RECOMMENDED_RUBRIC)
 
 
-def fails(judge: BuiltinRules, entry: Entry, criteria: frozenset[str]) -> bool:
+def fails(judge: BuiltinRules, entry: Entry, criteria: Collection[str]) -> bool:
     verdicts = judge.judge([entry], RUBRIC, "").verdicts
     return any(v.answer is Answer.FAILING and v.criterion in criteria for v in verdicts)
 

@@ -12,7 +12,6 @@ from labeltui.evidence.word import fold
 KANJI = "\u3005\u3400-\u9fff\uf900-\ufaff"
 _JAPANESE = re.compile(f"[\u3041-\u30ff{KANJI}]")
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]")
-_HAN = re.compile(f"[{KANJI}]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _STOP_SHARE = 0.25
 """Running text has at least this share of its own language's stop words."""
@@ -31,7 +30,7 @@ def script_of(text: str) -> str:
     text = fold(text)
     if _KANA.search(text):
         return "JAPANESE"
-    if han := "".join(_HAN.findall(text)):
+    if han := "".join(_JAPANESE.findall(text)):
         # Japan's character set lacks the simplified forms, which nearly any Chinese phrase has.
         return "CHINESE" if b"?" in han.encode("cp932", "replace") else "JAPANESE"
     letters = "".join(_LETTERS.findall(text))[:40]

@@ -9,7 +9,8 @@ from benchmarks.builtin_judge import measure
 from benchmarks.real_faults import cells, score
 from labeltui.formats.rubric_file import bundled_rubric
 from labeltui.formats.sources import read_sources
-from labeltui.judges.builtin.rules import CONTENT_CRITERIA, BuiltinRules
+from labeltui.judges.builtin.identity import CONTENT_CRITERIA
+from labeltui.judges.builtin.rules import BuiltinRules
 from labeltui.judges.planted import PlantedFault
 from labeltui.model.lineup import Lineup
 from labeltui.model.tree import Label

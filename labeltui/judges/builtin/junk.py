@@ -6,15 +6,15 @@ from labeltui.evidence.word import fold
 from labeltui.model.tree import FAILED_LABEL
 
 _LONGEST = 300
-_MARKS = re.compile(r"[\W\d_]+")
-_TEST_POST = re.compile(
+# Compiled on first use: the first screen needs only the patterns for errors.
+_TEST_POST = (
     r"(?:(?:thisis|just|only)*a?(?:test(?:ing)?|dummy|sample)+(?:post|comment|message|entry|text"
     r"|submission|only)?)+(?:(?:please)?(?:ignore|delete)(?:this|me)?(?:please)?)?"
     r"|(?:(?:これは)?(?:テスト|てすと|ダミー|サンプル|動作確認)+(?:用|の)*(?:投稿|送信|入力|コメント|データ|回答)?"
     r"(?:です|中)?)+(?:(?:無視|削除)して(?:ください|下さい))?"
     r"|(?:asdf|qwer|zxcv|hoge|ほげ)\w{0,12}|loremipsum\w*|あいうえお\w{0,5}|(\w)\1{2,}"
 )
-_NO_ARGUMENT = re.compile(
+_NO_ARGUMENT = (
     r"as an ai\b|as a language model"
     r"|(?:(?:i['’]m|i am) sorry|i apologi[sz]e|sorry|unfortunately)\W+(?:but )?i (?:can|am un)"
     r"\S* (?:to )?(?:help|assist|comply|fulfil|extract|provide|process)"
@@ -23,7 +23,7 @@ _NO_ARGUMENT = re.compile(
     r"(?:found|provided|extracted|identified|present|in (?:this|the) (?:input|text|comment))"
     r"|please provide (?:the|a|an|some) (?:input|text|comment)s?\b"
 )
-_NO_ARGUMENT_IN_JAPANESE = re.compile(
+_NO_ARGUMENT_IN_JAPANESE = (
     r"申し訳(?:ありません|ございません)が.{0,40}(?:お答え|お応え|お手伝い|抽出|処理)\w{0,6}できません"
     r"|.{0,30}(?:意見|議論|主張)[はがを].{0,6}抽出できません"
     r"|(?:.{0,8}(?:入力|テキスト|コメント|文章).{0,20}|該当する|具体的な)?(?:意見|議論|主張)[はが]"
@@ -42,7 +42,7 @@ def is_test_post(text: str) -> bool:
     return (
         len(text) <= 60
         and _may_be_a_test(text)
-        and _TEST_POST.fullmatch(_MARKS.sub("", fold(text))) is not None
+        and re.fullmatch(_TEST_POST, re.sub(r"[\W\d_]+", "", fold(text))) is not None
     )
 
 
@@ -54,7 +54,7 @@ def _may_be_a_test(text: str) -> bool:
 
 def is_refusal(text: str) -> bool:
     pattern = _NO_ARGUMENT_IN_JAPANESE if "ません" in text else _NO_ARGUMENT
-    return len(text) <= _LONGEST and pattern.match(text[:120].lower()) is not None
+    return len(text) <= _LONGEST and re.match(pattern, text[:120].lower()) is not None
 
 
 def is_error_text(text: str) -> bool:

@@ -4,7 +4,7 @@ They read no argument and need no dictionary, so they are run afresh whenever th
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from labeltui.judges.builtin.finding import Finding, quoted, remarkable
 from labeltui.judges.builtin.junk import is_error_text
 from labeltui.model.lineup import Lineup
 from labeltui.model.remark import Priority, RemarkKind
-from labeltui.model.tree import Arm, Cluster, Tree
+from labeltui.model.tree import Arm, Cluster, Label, Tree
 from labeltui.text.catalogue import t
 
 _SHARED_WORDS, _SHARED_CHARACTERS = 2, 4
@@ -30,11 +30,12 @@ class Shared(NamedTuple):
 def shared_edge(labels: Sequence[str], words: int, characters: int, *, end: bool = False) -> Shared:
     """The commonest opening, or ending, of at least this length, as far as its labels share it."""
     step = -1 if end else 1
-    groups: dict[str, list[list[str]]] = {}
+    groups: dict[str, list[Sequence[str]]] = {}
     for label in labels:
-        japanese = is_japanese(label)
-        parts = (list(label.strip()) if japanese else label.split())[::step]
-        if parts and not is_error_text(label):
+        parts: Sequence[str] = (
+            label.strip() if (japanese := is_japanese(label)) else label.split()
+        )[::step]
+        if parts:
             edge = fold(" ".join(parts[: characters if japanese else words]))
             groups.setdefault(edge, []).append(parts)
     if not groups:
@@ -62,21 +63,21 @@ def stock_phrase(labels: Sequence[str], *, end: bool = False) -> Finding | None:
 def plain_findings(lineup: Lineup, arm: Arm) -> dict[str, list[Finding]]:
     """All that these checks find in one arm, by the key of the cluster or label set."""
     found = defaultdict(list)
-    for cluster, finding in _odd_ones_out(lineup.tree, arm):
+    labels = {c: arm.labels[c.key] for c in lineup.tree.clusters if arm.labels[c.key].text.strip()}
+    labels = {c: label for c, label in labels.items() if not is_error_text(label.text)}
+    for cluster, finding in _odd_ones_out(lineup.tree, labels):
         found[cluster.key].append(finding)
     for level, clusters in lineup.tree.levels.items():
-        labels = [arm.labels[cluster.key].text for cluster in clusters]
+        texts = [labels[cluster].text for cluster in clusters if cluster in labels]
         # Identical labels share both, and are flagged as duplicates already.
-        if len(set(labels)) > 1:
-            shared = stock_phrase(labels), stock_phrase(labels, end=True)
+        if len(set(texts)) > 1:
+            shared = stock_phrase(texts), stock_phrase(texts, end=True)
             found[lineup.label_set(level).key] += filter(None, shared)
     return dict(found)
 
 
-def _odd_ones_out(tree: Tree, arm: Arm) -> Iterator[tuple[Cluster, Finding]]:
+def _odd_ones_out(tree: Tree, labels: Mapping[Cluster, Label]) -> Iterator[tuple[Cluster, Finding]]:
     """The labels in another language than the rest, or that lack the description the rest have."""
-    labels = {c: arm.labels[c.key] for c in tree.clusters if arm.labels[c.key].text.strip()}
-    labels = {c: label for c, label in labels.items() if not is_error_text(label.text)}
     scripts = {cluster: script_of(label.text) for cluster, label in labels.items()}
     usual = _usual_script(tree, [script for script in scripts.values() if script])
     described = [label.description for label in labels.values() if label.description.strip()]

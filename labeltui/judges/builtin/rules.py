@@ -9,22 +9,18 @@ from labeltui.judges.builtin.arguments import ArgumentChecks
 from labeltui.judges.builtin.content import LabelChecks
 from labeltui.judges.builtin.finding import Finding, failing, unsure
 from labeltui.judges.builtin.form import NEAR_OVERLAP, SiblingLabels, length
+from labeltui.judges.builtin.identity import FORM_CRITERIA
 from labeltui.judges.builtin.plain import has_debris, no_label, plain_faults
 from labeltui.judges.builtin.reading import Readability
 from labeltui.judges.builtin.set_content import LabelCoverage, SetChecks
 from labeltui.judges.builtin.usage import WordUsage
-from labeltui.model.errors import UserError
 from labeltui.model.ids import digest
-from labeltui.model.lineup import Entry
-from labeltui.model.rater import BUILTIN, Rater, Role
+from labeltui.model.lineup import Entry, Subject
 from labeltui.model.remark import Remark, RemarkKind
-from labeltui.model.rubric import RECOMMENDED_RUBRIC, Rubric
+from labeltui.model.rubric import Rubric
 from labeltui.model.tree import Arm, Cluster, Label, Tree
 from labeltui.model.verdict import Judged, Verdict, context_of
 from labeltui.text.catalogue import t
-
-RULES_VERSION = 2
-"""Raise it with any change to the rules or the word lists: verdicts are stored under it."""
 
 Findings = dict[str, Finding]
 """By criterion id; by the kind of remark where no criterion covers a finding."""
@@ -39,7 +35,6 @@ _CONTENT: Mapping[str, Callable[[LabelChecks], Finding]] = {
     "MISSING_VISIBLE_AXIS": lambda content: content.missing_axis,
     "GENERIC_BUCKET": lambda content: content.generic,
 }
-_FORM = ("SCAN_LENGTH", "DIST_SIBLING", "DUPLICATE_SIBLING", "REGISTER_OK")
 _SET_CONTENT: Mapping[str, Callable[[SetChecks], Finding]] = {
     "SET_COVERAGE": SetChecks.coverage,
     "SET_HIDDEN_RESIDUAL": SetChecks.hidden_residual,
@@ -52,34 +47,23 @@ _SET_FORM: Mapping[str, Callable[[SiblingLabels], Finding]] = {
 _CLAIMS = ("UNSUPPORTED_AXIS", "GROUND_LABEL")
 _FAILED_WITHOUT_A_LABEL = ("COV_MAIN_TOPIC", "MISSING_VISIBLE_AXIS", "GENERIC_BUCKET")
 
-CONTENT_CRITERIA = frozenset(_CONTENT)
-"""The criteria that compare a label with its arguments."""
-
-
-def builtin_rater() -> Rater:
-    config = {"rules": RULES_VERSION}
-    return Rater(id=digest(BUILTIN, RULES_VERSION), name=BUILTIN, role=Role.BUILTIN, config=config)
-
-
-def knows(rubric: Rubric) -> bool:
-    """Whether the judge has a rule for any of the rubric's criteria. It gives no scores."""
-    known = (*_CONTENT, *_FORM, *_SET_CONTENT, *_SET_FORM)
-    return not rubric.weighted and any(map(rubric.find, known))
-
-
-def require_known(rubric: Rubric) -> None:
-    if not knows(rubric):
-        raise UserError(
-            t("The built-in judge can answer no criterion of {rubric}.", rubric=rubric.version),
-            t("Use an LLM judge, or switch to the rubric {rubric}.", rubric=RECOMMENDED_RUBRIC),
-        )
-
 
 class BuiltinRules:
-    """`saved` gives the corpus that a study has kept for a tree id and a version."""
+    """`saved` gives the corpus that a study has kept for a tree id and a version.
 
-    def __init__(self, tree: Tree, saved: Callable[[str, int], bytes | None] | None = None) -> None:
+    `respondents` and `arms` tell what the source knew of the arguments.
+    """
+
+    def __init__(
+        self,
+        tree: Tree,
+        saved: Callable[[str, int], bytes | None] | None = None,
+        respondents: Sequence[str] = (),
+        arms: Sequence[Arm] = (),
+    ) -> None:
         self.index = index_of(tree, lambda: saved(tree.id, READING_VERSION) if saved else None)
+        echoes = [text for arm in arms for text in arm.echoes]
+        self.arguments = ArgumentChecks(self.index, respondents, echoes)
         self._readability = Readability(self.index)
         self._families: dict[str, SiblingLabels] = {}
         self._coverages: dict[tuple[str, str], LabelCoverage] = {}
@@ -121,6 +105,10 @@ class BuiltinRules:
                 remarks[remark.id] = remark
         return Judged(list(verdicts.values()), list(remarks.values()))
 
+    def on_arguments(self, subject: Subject, rubric: Rubric, rater_id: str) -> list[Remark]:
+        found = self.arguments.on(subject.cluster) if subject.cluster else ()
+        return [_remark(finding, rubric, rater_id, subject.key) for finding in found]
+
     def _on_labels(
         self, entries: Sequence[Entry], cluster: Cluster, rubric: Rubric
     ) -> list[Findings]:
@@ -136,7 +124,7 @@ class BuiltinRules:
         self, usage: WordUsage, entry: Entry, labels: Sequence[str], rubric: Rubric
     ) -> Findings:
         if absent := no_label(entry.label):
-            abstained = dict.fromkeys((*_CONTENT, *_FORM), unsure(absent.rationale))
+            abstained = dict.fromkeys((*_CONTENT, *FORM_CRITERIA), unsure(absent.rationale))
             return abstained | dict.fromkeys(_FAILED_WITHOUT_A_LABEL, absent)
         found = self._on_content(usage, entry, labels) | dict(_on_form(entry.label, rubric))
         if has_debris(entry.label.text):
@@ -211,12 +199,6 @@ def _on_form(label: Label, rubric: Rubric) -> Iterator[tuple[str, Finding]]:
         # A rubric with no criterion on length counts it towards being fit to publish.
         faults += [width] * (width.fails and rubric.counted and not rubric.find("SCAN_LENGTH"))
     yield from (("REGISTER_OK", fault) for fault in faults[:1])
-
-
-def remarks_on_arguments(
-    checks: ArgumentChecks, cluster: Cluster, rubric: Rubric, rater_id: str
-) -> list[Remark]:
-    return [_remark(finding, rubric, rater_id, cluster.key) for finding in checks.on(cluster)]
 
 
 def _remark(

@@ -18,10 +18,12 @@ class RemarkSheet:
     def __init__(self, remarks: Iterable[Remark] = ()) -> None:
         self.last_row = 0
         self._latest: dict[tuple[str, str, str], dict[str, Remark]] = defaultdict(dict)
+        self._subjects: set[str] = set()
         self.add(remarks)
 
     def add(self, remarks: Iterable[Remark]) -> None:
         for remark in sorted(remarks, key=lambda remark: (remark.at, remark.id)):
+            self._subjects.add(remark.subject)
             own = self._latest[remark.subject, remark.wording, remark.context]
             # Each count lists topics, and so takes back an earlier one's "mixed".
             kind = RemarkKind.MIXED if remark.kind is RemarkKind.TOPIC else remark.kind
@@ -30,6 +32,8 @@ class RemarkSheet:
                 own[kind] = remark
 
     def on(self, entry: Entry) -> list[Remark]:
+        if entry.subject.key not in self._subjects:
+            return []
         places = dict.fromkeys([(entry.wording, ""), (entry.wording, entry.context), ("", "")])
         found = (self._latest.get((entry.subject.key, *place), {}) for place in places)
         return [r for own in found for r in own.values() if r.kind is not RemarkKind.TOPIC]

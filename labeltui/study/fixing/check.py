@@ -8,14 +8,10 @@ from typing import Any, NamedTuple
 from labeltui.formats.sources import read_sources
 from labeltui.judges.builtin.arguments import ArgumentChecks
 from labeltui.judges.builtin.finding import Finding
+from labeltui.judges.builtin.identity import builtin_rater, require_known
 from labeltui.judges.builtin.label_sets import plain_findings
 from labeltui.judges.builtin.reading import FEWEST_ARGUMENTS
-from labeltui.judges.builtin.rules import (
-    BuiltinRules,
-    builtin_rater,
-    remarks_on_arguments,
-    require_known,
-)
+from labeltui.judges.builtin.rules import BuiltinRules
 from labeltui.model.errors import UserError
 from labeltui.model.lineup import Entry, Lineup, Subject
 from labeltui.model.progress import Progress, Stage, quietly
@@ -145,25 +141,23 @@ def _check_tree(checked: CheckResult, outputs: Sequence[Output], progress: Progr
     lineup = Lineup(tree, [arm for output in outputs for arm in output.arms])
     checked.arms += len(lineup.arms)
     progress(Stage.BUILTIN, 0, len(lineup.subjects))
-    rules, plain = BuiltinRules(tree), {arm: plain_findings(lineup, arm) for arm in lineup.arms}
-    echoes = [text for arm in lineup.arms for text in arm.echoes]
     respondents = outputs[0].facts.respondents_in(tree) if outputs[0].facts else []
-    arguments = ArgumentChecks(rules.index, respondents, echoes)
+    rules = BuiltinRules(tree, respondents=respondents, arms=lineup.arms)
+    plain = {arm: plain_findings(lineup, arm) for arm in lineup.arms}
     for number, subject in enumerate(lineup.subjects.values(), 1):
         entries, judged = lineup.entries(subject), Judged()
         if subject.cluster or subject.level == min(tree.levels):
             judged = rules.judge(entries, rubric, rater.id)
-        if subject.cluster:
-            # Single arguments have a list of their own.
-            found = remarks_on_arguments(arguments, subject.cluster, rubric, rater.id)
-            whole = (r for r in found if r.priority is Priority.CHANGE or not r.cites)
-            judged = Judged(judged.verdicts, [*judged.remarks, *whole])
+        # Single arguments have a list of their own.
+        found = rules.on_arguments(subject, rubric, rater.id)
+        whole = (r for r in found if r.priority is Priority.CHANGE or not r.cites)
+        judged = Judged(judged.verdicts, [*judged.remarks, *whole])
         voices = [Voice.of(rater, rubric, judged)]
         assessed = {e: assess(e, rubric, voices, None, _own(plain[e.arm], e)) for e in entries}
         checked.flagged += _flagged(lineup, subject, assessed)
         _count(checked, subject, assessed)
         progress(Stage.BUILTIN, number, len(lineup.subjects))
-    checked.arguments += _argument_flags(lineup, arguments)
+    checked.arguments += _argument_flags(lineup, rules.arguments)
 
 
 def _own(plain: Mapping[str, Sequence[Finding]], entry: Entry) -> Sequence[Finding]:

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from labeltui.judges.builtin.finding import Finding, low_coverage
+from labeltui.judges.builtin.identity import FORM_CRITERIA
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater, Role
 from labeltui.model.remark import Priority, Remark, RemarkKind
@@ -30,7 +32,6 @@ _SAME_FAULT = {
 """Criteria and remarks that are a milder form of another criterion's fault."""
 _RARELY_WRONG = (RemarkKind.EMPTY, RemarkKind.ERROR_TEXT, RemarkKind.DEBRIS, RemarkKind.CONTACT)
 """Only a person can overrule these."""
-_WITHOUT_READING = ("SCAN_LENGTH", "DIST_SIBLING", DUPLICATE, "REGISTER_OK")
 
 
 class Standing(IntEnum):
@@ -39,7 +40,8 @@ class Standing(IntEnum):
     WORD_COUNT = 2
 
 
-class Voice(NamedTuple):
+@dataclass
+class Voice:
     """What one rater has said. Reasons are fetched only when they are to be shown."""
 
     rater: Rater
@@ -53,7 +55,7 @@ class Voice(NamedTuple):
         sheet.add(judged.verdicts)
         return cls(rater, sheet, RemarkSheet(judged.remarks), by_id.__getitem__)
 
-    @property
+    @cached_property
     def standing(self) -> Standing:
         if self.rater.is_human:
             return Standing.PERSON
@@ -197,15 +199,15 @@ def assess(
         criterion = criteria.get(_SAME_FAULT.get(finding.kind or "", ""))
         if not (criterion and scale.passed_above(criterion.id, Standing.WORD_COUNT)):
             faults.append(Fault.found(finding, criterion))
-    telling = [MAIN] if MAIN in criteria else [c for c in criteria if c not in _WITHOUT_READING]
+    telling = [MAIN] if MAIN in criteria else [c for c in criteria if c not in FORM_CRITERIA]
     telling = telling or list(criteria)
 
     def why_unchecked() -> str:
         abstained = (v.verdict(marks[c].id) for v, marks in heard for c in telling if c in marks)
         return next((verdict.rationale for verdict in abstained if verdict.rationale), "")
 
-    decided = any(r.kind is RemarkKind.DECISION for v in voices for r in v.remarks.on(entry))
-    checked = bool(filed) or decided or any(name in scale.best for name in telling)
+    kinds = (remark.kind for voice in voices for remark in voice.remarks.on(entry))
+    checked = bool(filed or scale.best.keys() & telling) or RemarkKind.DECISION in kinds
     return Assessment(faults, checked, why_unchecked)
 
 
@@ -236,19 +238,20 @@ class _Scale:
         self.best: dict[str, Standing] = {}
         """By criterion, the highest standing that has answered it."""
         self._failing: set[str] = set()
+        self._any_failure = False
         for voice, marks in heard:
-            for name, mark in marks.items():
-                if mark.answer in DECIDED:
-                    best = self.best.setdefault(name, voice.standing)
-                    if best == voice.standing and mark.answer is Answer.FAILING:
-                        self._failing.add(name)
+            decided = {name: voice.standing for name, m in marks.items() if m.answer in DECIDED}
+            self.best = decided | self.best
+            failed = [name for name in decided if marks[name].answer is Answer.FAILING]
+            self._failing.update(name for name in failed if self.best[name] == voice.standing)
+            self._any_failure |= bool(failed)
 
     def passed_above(self, name: str, standing: Standing) -> bool:
         return self.best.get(name, standing) < standing and name not in self._failing
 
     def faults_of(self, voice: Voice, marks: Mapping[str, Mark], entry: Entry) -> Iterator[Fault]:
         remarks = voice.remarks.on(entry)
-        for name, criterion in self._criteria.items():
+        for name, criterion in self._criteria.items() if self._any_failure else ():
             if name in marks and marks[name].answer is Answer.FAILING:
                 remark = next((remark for remark in remarks if name in remark.criteria), None)
                 firm = remark and remark.kind in _RARELY_WRONG

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from labeltui.judges.builtin.finding import Finding
+from labeltui.judges.builtin.identity import builtin_rater
 from labeltui.judges.builtin.label_sets import plain_findings
 from labeltui.judges.registry import kind_of
 from labeltui.model.lineup import Entry, Lineup
@@ -169,8 +170,6 @@ def _with(assessment: Assessment, finding: Finding | None) -> Assessment:
 
 def assess_draft(study: Study, entry: Entry, draft: Label, raters: Sequence[Rater]) -> Assessment:
     """What the built-in judge finds on a label in the entry's place, and what a fix left behind."""
-    from labeltui.judges.builtin.rules import builtin_rater
-
     drafted, judged = judging.check_draft(study, entry, draft)
     now = assess(drafted, study.rubric, [Voice.of(builtin_rater(), study.rubric, judged)])
     triage = Triage(study, base_of(study, entry.arm), raters)

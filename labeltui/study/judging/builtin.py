@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from labeltui.judges.builtin.identity import builtin_rater, knows
 from labeltui.judges.builtin.judge import BuiltinJudge
-from labeltui.judges.builtin.rules import BuiltinRules, builtin_rater, knows
 from labeltui.model.ids import digest
 from labeltui.model.lineup import Entry, Lineup, Subject
 from labeltui.model.progress import Progress, quietly
@@ -49,6 +49,8 @@ def check_draft(study: Study, entry: Entry, label: Label) -> tuple[Entry, Judged
 
     The first call on a tree reads all its arguments; later ones are quick enough for each key.
     """
+    from labeltui.judges.builtin.rules import BuiltinRules
+
     family = (*entry.siblings, label.text)
     draft = replace(
         entry, label=label, wording=label.wording, family=family, context=digest(*sorted(family))

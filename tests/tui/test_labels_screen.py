@@ -98,11 +98,11 @@ async def test_a_label_that_was_not_checked_says_so_in_the_list_and_the_editor(t
 async def test_a_single_report_asks_once_and_then_shows_every_judge(hasty):
     rate(hasty, simulated_judge(hasty), fails=lambda _, c: c.fatal, rationale="Too vague")
     async with running(hasty) as ui:
-        await ui.wait_for("Show the verdicts?")
+        await ui.wait_for("Show the flags of judge?")
         await ui.press("n")
         assert "r adds judge" in ui.lines[1]
     async with running(hasty) as ui:
-        await ui.wait_for("Show the verdicts?")
+        await ui.wait_for("Show the flags of judge?")
         await ui.press("y")
     async with running(hasty) as ui:
         assert "Too vague" in ui.text and "change 40" in ui.text

@@ -96,8 +96,8 @@ class LabelChecks:
         words, others = self._usage.frequent_words_beyond(self._reached)
         if len(others) <= k:
             return None
-        said = t("The label's telling words are in {k} of {n} arguments.", k=k, n=n)
-        rest = t("{words} is in {k} of the others.", **self._counted(words, others))
+        said = t("The words that set this label apart are in {k} of {n} arguments.", k=k, n=n)
+        rest = t("Of the others, {k} have {words}.", **self._counted(words, others))
         return failing(_sentences(said, rest), others, words)
 
     @cached_property
@@ -228,7 +228,7 @@ class LabelChecks:
     def _off_topic(self) -> Finding:
         """A failure that cites the cluster's real topic, if known."""
         k, n = len(self._reached), self._size
-        said = t("The label's telling words are in {k} of {n} arguments.", k=k, n=n)
+        said = t("The words that set this label apart are in {k} of {n} arguments.", k=k, n=n)
         remark = ""
         if better := self._better_cluster:
             remark = t("They fit cluster {id} better.", id=self._cluster_ids[better.key])

@@ -56,9 +56,12 @@ def _rubric_for(found: FoundFiles) -> str:
 def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> Path:
     """Load a sample with its filings, and run the built-in judge, so that Stats has figures."""
     folder = bundled_folder("sample_data") / code
-    found = find_files([str(folder)], progress=progress)
     path = core.studies_folder() / f"demo-{code}{core.SUFFIX}"
-    rubric = RECOMMENDED_RUBRIC if _is_untouched(path) else ""
+    rubric = _rubric_of_demo(path)
+    # Each rubric has its own answer key, and reading the other would only delay the first screen.
+    keys = "*_v2.json" if rubric == RECOMMENDED_RUBRIC else "evaluation*level?.json"
+    files = [*sorted(folder.glob("*/hierarchical_result.json")), *sorted(folder.glob(f"*/{keys}"))]
+    found = find_files(list(map(str, files)), progress=progress)
     load_into(path, found, reviewer, rubric=rubric, progress=progress)
     with Study(path) as study:
         judging.update_builtin(study, progress=progress)
@@ -66,10 +69,11 @@ def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> Path:
     return path
 
 
-def _is_untouched(demo: Path) -> bool:
+def _rubric_of_demo(path: Path) -> str:
     """A demo that somebody has reviewed, or has chosen a rubric for, keeps its own."""
-    if not demo.exists():
-        return True
-    with Study(demo) as study:
+    if not path.exists():
+        return RECOMMENDED_RUBRIC
+    with Study(path) as study:
         reviewed = any(rater.is_human for rater in study.raters_with_verdicts())
-        return not (reviewed or study.store.meta.get("rubric"))
+        chosen = reviewed or study.store.meta.get("rubric")
+        return study.rubric.version if chosen else RECOMMENDED_RUBRIC

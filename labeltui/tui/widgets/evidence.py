@@ -26,7 +26,7 @@ from labeltui.tui.widgets.rows import Page
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
 
-_TOPIC_LINES = 2
+_ROWS_FOR_A_TOPIC_LINE = 12
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Evidence(Vertical, InApp):
         super().__init__(classes="pane")
         self.showing: ClusterEvidence | None = None
         self.arguments = _Arguments(focusable=focusable)
-        self._axes = Lines(self._draw_axes, id="axes")
+        self._axes = Lines(self._draw_axes)
 
     def compose(self) -> ComposeResult:
         return self._axes, self.arguments
@@ -152,7 +152,7 @@ class Evidence(Vertical, InApp):
             chip.stylize(Style(meta={"axis": -1 if picked else index}))
             chip.stylize(palette.cursor if picked else "")
             if among and lines[-1].cell_len + chip.cell_len > width:
-                if len(lines) == _TOPIC_LINES:
+                if len(lines) >= self.app.size.height // _ROWS_FOR_A_TOPIC_LINE:
                     break
                 lines.append(Text(" " * indent))
             lines[-1] += chip

@@ -123,7 +123,7 @@ def label_set_lines(
         return []
     level, flag = min(found, key=lambda each: (each[1].urgency, each[0]))
     said = f" ? {t('Level {level}', level=level)}: {flag.reason.text or flag_name(flag)}"
-    more = " " + t("({press[labels.label_sets]}: all {n})", n=len(found))
+    more = " " + t("({press[labels.label_sets]} shows all {n})", n=len(found))
     more *= len(found) > 1 or cell_len(said) > width
     return [
         Text.assemble((clip(said, width - cell_len(more)), palette.unsure), (more, palette.muted))

@@ -1,14 +1,16 @@
-"""Opening a flag: the arguments behind it, or what was found on whole levels."""
+"""Showing more of the flags: the arguments behind one, those on whole levels, and other raters'."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from rich.text import Text
 
 from labeltui.model.errors import UserError
 from labeltui.model.lineup import Entry
+from labeltui.model.rater import Rater
+from labeltui.study import core
 from labeltui.study.fixing import Flag
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 from labeltui.tui.app import LabelApp
 from labeltui.tui.screens.labels.drawing import flag_lines
 from labeltui.tui.widgets import Choose
@@ -54,3 +56,25 @@ def open_label_sets(app: LabelApp, flags: Mapping[int, Sequence[Flag]]) -> None:
     if not flags:
         raise UserError(t("Nothing was found on the labels of a level taken together."))
     app.push_screen(Reader(t("Findings on whole levels"), draw))
+
+
+def offer_flags(app: LabelApp, raters: Sequence[Rater], show: Callable[[], None]) -> None:
+    """Whoever checks a single report wants every flag. Elsewhere, blind reviews matter more."""
+    study, reviewer = app.study, app.reviewer
+    reviewing = study.store.verdicts.exist(reviewer.id, study.rubric.version)
+    if not study.is_single_report or reviewing or core.tests_judges(study):
+        return
+
+    def accept() -> None:
+        core.accept_warning(study, reviewer)
+        show()
+
+    if core.needs_warning(study, reviewer, raters):
+        text = t(
+            "They go into the list. Say no only if you mean to test a judge against your own"
+            " review of these labels, which has to come first."
+        )
+        title = t("Show the flags of {names}?", names=listed(rater.name for rater in raters))
+        app.confirm(title, text, accept)
+    else:
+        show()

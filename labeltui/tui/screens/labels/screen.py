@@ -14,7 +14,7 @@ from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater, Role
 from labeltui.model.remark import RemarkKind
 from labeltui.model.tree import Arm, Label, Origin
-from labeltui.study import core, coverage, fixing, judging
+from labeltui.study import coverage, fixing, judging
 from labeltui.study.fixing import Flag, LabelFilter, LabelState, RankedLabel
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.wrap import clip
@@ -182,13 +182,11 @@ class LabelsScreen(StudyScreen):
         self._show_item()
 
     def _offer_hidden(self) -> None:
-        """Whoever checks a single report wants every flag. Elsewhere, blind reviews matter more."""
         new = [rater for rater in self._hidden if rater.id not in self._offered]
         if new and self.is_active and self._rater_ids is None:
             self._offered.update(rater.id for rater in new)
-            reviewing = self.study.store.verdicts.exist(self.reviewer.id, self.study.rubric.version)
-            if self.study.is_single_report and not (reviewing or core.tests_judges(self.study)):
-                self._use_raters([*self._raters, *new], chosen=False)
+            use = partial(self._use_raters, [*self._raters, *new], chosen=False)
+            reasons.offer_flags(self.app, new, use)
 
     def _flags_on(self, item: RankedLabel) -> Sequence[Flag]:
         if item.cluster.key not in self._flags:

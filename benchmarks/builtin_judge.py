@@ -3,7 +3,7 @@
     python -m benchmarks.builtin_judge [--seeds N] PATH...
 
 Prints a Markdown table with a row for each arm under the paths. Clusters too small for the judge
-are left out. A fault is caught when the judge fails a criterion that names that kind of fault.
+are left out. A fault is caught when the judge flags that kind of fault, to change or to look at.
 """
 
 from collections import defaultdict
@@ -18,6 +18,7 @@ from labeltui.judges.builtin.reading import FEWEST_ARGUMENTS
 from labeltui.judges.builtin.rules import BuiltinRules
 from labeltui.judges.planted import PlantedFault, plant_faults
 from labeltui.model.lineup import Entry, Lineup, Subject
+from labeltui.model.remark import MILDER_FORM_OF
 from labeltui.model.rubric import RECOMMENDED_RUBRIC
 from labeltui.model.tree import Arm
 from labeltui.model.verdict import Answer
@@ -26,8 +27,11 @@ RUBRIC = bundled_rubric(RECOMMENDED_RUBRIC)
 
 
 def fails(judge: BuiltinRules, entry: Entry, criteria: Collection[str]) -> bool:
-    verdicts = judge.judge([entry], RUBRIC, "").verdicts
-    return any(v.answer is Answer.FAILING and v.criterion in criteria for v in verdicts)
+    verdicts, remarks = judge.judge([entry], RUBRIC, "")
+    failed = [verdict.criterion for verdict in verdicts if verdict.answer is Answer.FAILING]
+    return any(
+        name in criteria for name in [*failed, *(MILDER_FORM_OF.get(r.kind) for r in remarks)]
+    )
 
 
 def large_enough(lineup: Lineup) -> list[Subject]:

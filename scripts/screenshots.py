@@ -51,7 +51,7 @@ async def shoot(code):
         key = study.sheet(next(rater for rater in study.raters() if rater.name == "answer-key"))
         async with running(study, size=(130, 38)) as ui:
             await ui.press("g", "down", "down", "down", "enter")
-            await answer(ui, key, rows=8)
+            await answer(ui, key, rows=3)
             save(ui, f"review-{code}")
             if code == "en":
                 await ui.press("S")

@@ -46,6 +46,14 @@ class RemarkKind(StrEnum):
     """A fix took a flagged claim out of the label, and the description still makes it."""
 
 
+MILDER_FORM_OF = {
+    RemarkKind.UNBACKED_WORD: "UNSUPPORTED_AXIS",
+    RemarkKind.NEAR_DUPLICATE: "DUPLICATE_SIBLING",
+    RemarkKind.SHARED_OPENING: "SET_NO_PREFIX_NOISE",
+}
+"""Remarks that point at a criterion's fault, where the evidence is too weak to fail it."""
+
+
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Remark(Record):
     rater: str

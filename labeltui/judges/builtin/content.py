@@ -20,9 +20,10 @@ GENERIC_REACH = 0.1
 FRAME_REACH = 0.5
 """Frame words are enough if they are telling in this share of the arguments."""
 TRACE = 0.01
-BACKING = 0.12
-"""The share in which a phrase's other words must be telling, if one word is absent."""
 FEWEST_FOR_NARROW = 8
+ACCOUNTED_FOR, ALL_ACCOUNTED_FOR = 0.6, 0.95
+"""The share that the rest of a label must reach, for a phrase of several words or of one to be
+invented. Otherwise the phrase may be a fair name for the other arguments."""
 
 
 class LabelChecks:
@@ -136,29 +137,28 @@ class LabelChecks:
 
     @cached_property
     def unsupported(self) -> Finding:
-        """Fails only for a whole topic, named by a plain noun, beside topics that are there."""
+        """Fails only for a plain thing that nobody named, with few arguments left to mean it."""
         for text, uses in self._phrases:
-            lacking = self._lacking(uses)
-            unheard = [use for use in lacking if not use.positions]
-            plain = any(use.plain for use in unheard) or sum(u.word.isascii() for u in unheard) > 1
-            others = [use for other, own in self._phrases if other != text for use in own]
-            if plain and len(telling_positions(others)) >= self._backing:
-                return failing(*self._unbacked(text, lacking))
+            needed, lacking = [use for use in uses if use.needs_support], self._lacking(uses)
+            if (
+                lacking == needed
+                and any(u.plain for u in needed)
+                and not any(u.positions for u in needed)
+            ):
+                others = (use for other, own in self._phrases if other != text for use in own)
+                enough = ACCOUNTED_FOR if len(needed) > 1 else ALL_ACCOUNTED_FOR
+                if len(telling_positions(others)) >= enough * self._size:
+                    return failing(*self._unbacked(text, lacking))
         if self.grounded.fails:
             return unsure(self.grounded.rationale)
         return fine(t("Each topic that the label lists has words that the arguments use."))
-
-    @cached_property
-    def _backing(self) -> float:
-        return 1 if self._size < 8 else max(2, BACKING * self._size)
 
     def _lacking(self, phrase: Sequence[WordUse]) -> list[WordUse]:
         """The phrase's words that the arguments lack, unless its other words make up for them."""
         needed = [use for use in phrase if use.needs_support]
         absent = [use for use in needed if len(use.positions) < self._least]
-        if len(absent) == len(needed):
-            return [] if len(telling_positions(phrase)) >= FRAME_REACH * self._size else absent
-        return [] if len(telling_positions(needed)) >= self._backing else absent
+        own_words = len(telling_positions(phrase)) >= FRAME_REACH * self._size
+        return [] if own_words or len(telling_positions(needed)) >= self._least else absent
 
     def _unbacked(self, phrase: str, lacking: Sequence[WordUse]) -> tuple[str, set[int], list[str]]:
         cites = set[int]().union(*(use.positions for use in lacking))

@@ -10,7 +10,7 @@ from labeltui.judges.builtin.finding import Finding, low_coverage
 from labeltui.judges.builtin.identity import FORM_CRITERIA
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater, Role
-from labeltui.model.remark import Priority, Remark, RemarkKind
+from labeltui.model.remark import MILDER_FORM_OF, Priority, Remark, RemarkKind
 from labeltui.model.rubric import Criterion, Rubric
 from labeltui.model.tree import Label
 from labeltui.model.verdict import DECIDED, Answer, Judged, Mark, Sheet, Verdict
@@ -25,9 +25,7 @@ _SAME_FAULT = {
     "COV_TOP_AXES": "MISSING_VISIBLE_AXIS",
     "GROUND_LABEL": INVENTED,
     "DIST_SIBLING": DUPLICATE,
-    RemarkKind.UNBACKED_WORD: INVENTED,
-    RemarkKind.NEAR_DUPLICATE: DUPLICATE,
-    RemarkKind.SHARED_OPENING: "SET_NO_PREFIX_NOISE",
+    **{str(kind): criterion for kind, criterion in MILDER_FORM_OF.items()},
 }
 """Criteria and remarks that are a milder form of another criterion's fault."""
 _RARELY_WRONG = (RemarkKind.EMPTY, RemarkKind.ERROR_TEXT, RemarkKind.DEBRIS, RemarkKind.CONTACT)

@@ -14,6 +14,7 @@ from labeltui.model.ids import digest
 from labeltui.model.judge import JudgeConfig
 from labeltui.model.lineup import Entry, Subject
 from labeltui.model.rater import Rater
+from labeltui.model.remark import MILDER_FORM_OF
 from labeltui.model.rubric import Criterion, Rubric
 from labeltui.model.tree import Arm
 from labeltui.model.verdict import Answer, Mark, Sheet, Verdict
@@ -155,6 +156,8 @@ class _ProbeContext(answering.StudyContext):
         super().__init__(study, run)
         self.sheets: dict[tuple[Rater, Entry], Sheet] = defaultdict(lambda: Sheet(study.rubric))
         self.by_id: dict[str, Verdict] = {}
+        self.doubted: dict[tuple[Rater, Entry], set[str | None]] = defaultdict(set)
+        """The criteria on which a judge said to look. That catches a fault as well."""
 
     def marks(self, rater: Rater, rubric: Rubric, entry: Entry) -> Mapping[str, Mark]:
         return self.sheets[rater, entry].marks(entry)
@@ -166,7 +169,8 @@ class _ProbeContext(answering.StudyContext):
         """By criterion id. Empty unless every call about the label came back."""
         marks = self.marks(judge.rater, judge.rubric, entry)
         whole = judge.members or len(marks) == len(judge.rubric.label_criteria)
-        return {criterion: mark.answer for criterion, mark in marks.items() if whole}
+        doubted = self.doubted[judge.rater, entry]
+        return {c: Answer.FAILING if c in doubted else m.answer for c, m in marks.items() if whole}
 
 
 def plan_probe(
@@ -199,10 +203,12 @@ def plan_probe(
     def carry_out(own: Study, run: Run) -> list[ProbeResult]:
         context = _ProbeContext(own, run)
         with context.open_calls:
-            for task, verdicts, call, _ in answering.answers_to(tasks, context):
+            for task, verdicts, call, remarks in answering.answers_to(tasks, context):
                 if call:
                     own.store.calls.add([call])
-                context.sheets[tasks[task].rater, task.labels[0].entry].add(verdicts)
+                case = tasks[task].rater, task.labels[0].entry
+                context.sheets[case].add(verdicts)
+                context.doubted[case] |= {MILDER_FORM_OF.get(remark.kind) for remark in remarks}
                 context.by_id |= {verdict.id: verdict for verdict in verdicts}
         answers = {judge: [context.answers(judge, c.entry) for c in cases] for judge in judges}
         return [_probe_result(j, cases, given) for j, given in answers.items() if any(given)]

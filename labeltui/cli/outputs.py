@@ -87,7 +87,7 @@ def check(
         _show_arguments(checked.arguments)
         for sentence in views.flags.check_summary(checked):
             _show_wrapped(sentence)
-    if strict and checked.flagged:
+    if strict and (checked.flagged or checked.arguments):
         raise click.exceptions.Exit(1)
 
 
@@ -104,7 +104,11 @@ def _show_flagged(label: fixing.FlaggedLabel, *, name_arms: bool) -> None:
         _show_wrapped(entry.label.text, "  ", "  ")
     for found, _, arms in label.reasons:
         where = f" ({listed(arms)})" * (len(arms) < len(label.arms))
-        _show_wrapped(f"{views.flags.flag_name(found)}{where}: {found.reason.text}", "  ✗ ", "    ")
+        _show_wrapped(
+            f"{views.flags.flag_name(found)}{where}: {found.reason.text}",
+            f"  {views.flags.sign_of(found)} ",
+            "    ",
+        )
     show()
 
 

@@ -13,26 +13,30 @@ from labeltui.evidence.word import Kind, Word, word_list
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?:[a-z0-9-]+\.)+[a-z]{2,}", re.I | re.ASCII)
 # Only forms that years, sums and dates do not have: a leading 0 or +, or America's 3-3-4.
 _PHONE = re.compile(
-    r"(?<![\d.,/-])(?:(?:\+\d{1,3}[ .-]?|\(?0)[1-9](?:[ .()ー‐−-]{0,2}\d){7,10}"
-    r"|(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4})(?![\d:-])"
+    r"(?<![\d.,/-])(?:(?:\+\d{1,3}[ .-]?|\(?0)[1-9](?:[ ./()ー‐−-]{0,2}\d){7,10}"
+    r"|\(\d{3}\) ?\d{3}[ .-]\d{4}|\d{3}[.-]\d{3}[.-]\d{4})(?![\d:-])"
 )
-_DATE = re.compile(r"\d\d[ .-]\d\d[ .-]\d{4}\b")
-_MAY_HAVE_CONTACT = re.compile(r"[@＠]|\d{3}")
+_DATE = re.compile(r"\d\d?[ ./-]\d\d?[ ./-]\d{4}\b")
+_MAY_HAVE_CONTACT = re.compile(r"[@＠]|\d\d[ .]?\d")
 
 _HONORIFIC = re.compile(
     "さん|氏|様|さま|くん|君|ちゃん|先生|医師|教諭|[市区町村課部係会校社]長|議員|[市区都県]議|知事|容疑者"
     "|と申します"
 )
 _SPACED_NAME = re.compile(rf"[{KANJI}][ \u3000][{KANJI}]")
-_CAPITALISED = r"[A-Z][a-z]+(?:['’-]?[A-Z][a-z]+)?"
+_CAPITALISED = r"(?:O['’])?[A-Z][a-zß-ÿ]+(?:-?[A-Z][a-zß-ÿ]+)?"
 _TITLED = re.compile(
-    rf"\b(?:(?:Mrs?|Ms|Dr|Cllr)\.?|Miss|Councill?or|Councilm[ae]n|Officer|Mayor|[Mm]y name is)"
+    rf"\b(?:(?:Mrs?|Ms|Dr|Cllr)\.?|Miss|Councill?or|Councilm[ae]n"
+    r"|Officer|Mayor|Herrn?|Frau|[Mm]y name is)"
     rf" (?P<name>{_CAPITALISED}(?: {_CAPITALISED})?)"
 )
 _FULL_NAME = re.compile(
-    rf"(?<!San )(?<!St\. )(?<!St )\b(?=(([A-Z][a-z]+) (?:[A-Z]\. )?({_CAPITALISED}))(?: (\w+))?)"
+    rf"(?<!San )(?<!St\. )(?<!St )\b(?=(([A-Z][a-zß-ÿ]+) (?:[A-Z]\. )?({_CAPITALISED}))(?: (\w+))?)"
 )
-_TITLES = "Mr Mrs Ms Dr Cllr Miss Councilor Councillor Councilman Councilmen Officer Mayor name"
+_TITLES = (
+    "Mr Mrs Ms Dr Cllr Miss Councilor Councillor Councilman Councilmen"
+    " Officer Mayor Herr Herrn Frau name"
+)
 
 
 def contacts_in(text: str) -> list[str]:
@@ -74,12 +78,16 @@ def japanese_names(text: str, words: Sequence[Word]) -> Iterator[str]:
     for word, following in zip(words, [*words[1:], None], strict=False):
         if word.kind not in (Kind.SURNAME, Kind.GIVEN_NAME):
             continue
-        if title := _HONORIFIC.match(text, word.end):
-            yield text[word.start : word.end if title.group() == "と申します" else title.end()]
         full = following and following.kind is Kind.GIVEN_NAME and word.kind is Kind.SURNAME
-        if following and full and text[word.end : following.start] in ("", " "):
-            title = _HONORIFIC.match(text, following.end)
-            yield text[word.start : title.end() if title else following.end]
+        spaced = following and text[word.end : following.start] in ("", " ")
+        end = following.end if following and full and spaced else word.end
+        title = _HONORIFIC.match(text, end)
+        # What is named after somebody goes on with another word: 宮沢賢治記念館.
+        after = next((w for w in words if w.start == end and w.kind is not Kind.AFFIX), None)
+        if after and not (title and after.end <= title.end()) and after.kind is not Kind.LIGHT:
+            continue
+        if title or end > word.end:
+            yield text[word.start : title.end() if title and title[0] != "と申します" else end]
 
 
 @cache

@@ -32,6 +32,7 @@ MOST_ARGUMENTS = 200
 """A larger cluster is counted in a sample: models lose count, and the shares hardly move."""
 
 _MOST_TOPICS = 8
+_NOTHING = ("", "-", "none", "n/a", "nothing", "なし", "特になし", "該当なし")
 _MISLEADING = ("STANCE_DISTORTED", "DUPLICATE_SIBLING")
 _DECISIONS = {"must change": Priority.CHANGE, "worth a look": Priority.LOOK, "fine": Priority.FINE}
 _Lowered = BeforeValidator(lambda word: str(word).strip().lower().replace("_", " "))
@@ -148,9 +149,10 @@ class TopicCount:
         label = self._reply.labels[letter]
         if not (label.decision and is_counted(asked)):
             return None
-        given = EditorsDecision(_DECISIONS[label.decision], label.reason.strip())
+        reason = label.reason.strip() or t("The judge gave no reason.")
+        given = EditorsDecision(_DECISIONS[label.decision], reason)
         votes = {name: self.vote(letter, name, asked).answer for name in asked}
-        if given.priority is Priority.FINE or votes[MAIN] is Answer.UNSURE:
+        if given.priority is Priority.FINE or self._doubt(label):
             return given
         failed = {name for name, answer in votes.items() if answer is Answer.FAILING}
         named = _union([self._by_id[id_] for id_ in label.names or ()])
@@ -164,30 +166,40 @@ class TopicCount:
         return given if borne_out else given._replace(priority=Priority.LOOK)
 
     def vote(self, letter: str, criterion: str, asked: Collection[str]) -> Vote:
-        label = self._reply.labels[letter]
-        if is_counted(asked) and criterion in COUNTED:
-            if criterion == INVENTED:
-                return self._invented(label)
-            return self._coverage(label, criterion)
-        for fault in label.faults:
-            if fault.criterion == criterion.upper():
-                cites = self._positions(fault.arguments)
-                return Vote(Answer.FAILING, None, fault.reason.strip(), cites)
-        return Vote(Answer.FINE)
+        """A judge whose count does not add up passes nothing, though its objections stand."""
+        label, counted = self._reply.labels[letter], is_counted(asked)
+        doubt = self._doubt(label) if counted else ""
+        if counted and criterion in COUNTED:
+            fault = (
+                self._invented(label) if criterion == INVENTED else self._left_out(label, criterion)
+            )
+        else:
+            faults = (fault for fault in label.faults if fault.criterion == criterion.upper())
+            votes = (
+                Vote(Answer.FAILING, None, f.reason.strip(), self._positions(f.arguments))
+                for f in faults
+            )
+            fault = next(votes, None)
+        return fault or Vote(Answer.UNSURE if doubt else Answer.FINE, None, doubt)
 
-    def _coverage(self, label: CountedLabel, criterion: str) -> Vote:
-        names, ids = label.names or [], [topic.id for topic in self._reply.topics]
-        if len(ids) > len(self._by_id) or not self._by_id.keys() >= {*names, *label.described}:
-            return Vote(Answer.UNSURE, None, t("The judge mixed up the ids of its own topics."))
-        named, described = ([self._by_id[id_] for id_ in own] for own in (names, label.described))
-        check = self._main_missed if criterion == MAIN else self._dropped
-        if self.topics and (vote := check(named, described)):
-            return vote
-        k = len(_union(self.topics))
-        if k < SORTED_SHARE * self._size:
-            said = t("The judge sorted only {k} of {n} arguments into topics.", k=k, n=self._size)
-            return Vote(Answer.UNSURE, None, said)
-        return Vote(Answer.FINE)
+    def _knows_its_ids(self, label: CountedLabel) -> bool:
+        used = {*(label.names or ()), *label.described}
+        return len(self._reply.topics) == len(self._by_id) and used <= self._by_id.keys()
+
+    def _doubt(self, label: CountedLabel) -> str:
+        if not self._knows_its_ids(label):
+            return t("The judge mixed up the ids of its own topics.")
+        if (k := len(_union(self.topics))) < SORTED_SHARE * self._size:
+            return t("The judge sorted only {k} of {n} arguments into topics.", k=k, n=self._size)
+        return ""
+
+    def _left_out(self, label: CountedLabel, criterion: str) -> Vote | None:
+        if not (self.topics and self._knows_its_ids(label)):
+            return None
+        named, described = (
+            [self._by_id[i] for i in own or ()] for own in (label.names, label.described)
+        )
+        return (self._main_missed if criterion == MAIN else self._dropped)(named, described)
 
     def _main_missed(self, named: Sequence[Axis], described: Sequence[Axis]) -> Vote | None:
         largest = self.topics[0]
@@ -213,16 +225,19 @@ class TopicCount:
                 return self._failing(said, topic)
         return None
 
-    def _invented(self, label: CountedLabel) -> Vote:
+    def _invented(self, label: CountedLabel) -> Vote | None:
         for_label = max(2, TRACE * self._size) if self._size >= TWO_ARGUMENTS_FROM else 1
         for claim in sorted(label.unbacked, key=lambda claim: not claim.in_label):
             topic = Axis(claim.claim.strip(), self._positions(claim.arguments))
-            if topic.word and len(topic.positions) < (for_label if claim.in_label else 1):
+            # Some models fill a list that should be empty.
+            if topic.word.lower() not in _NOTHING and len(topic.positions) < (
+                for_label if claim.in_label else 1
+            ):
                 said = later("The description claims {words}, which is in {k} of {n} arguments.")
                 if claim.in_label:
                     said = later("The label claims {words}, which is in {k} of {n} arguments.")
                 return self._failing(said, topic)._replace(terms=[topic.word])
-        return Vote(Answer.FINE)
+        return None
 
     def _failing(self, message: str, topic: Axis) -> Vote:
         words = t("“{words}”", words=topic.word)

@@ -8,14 +8,14 @@ from labeltui.tui.app import LabelApp
 
 def offer_rubric(app: LabelApp) -> None:
     def switch() -> None:
-        judged = bool(app.study.raters_with_verdicts())
+        judged = app.study.is_single_report or app.study.raters_with_verdicts()
         core.use_rubric(app.study, core.find_rubric(RECOMMENDED_RUBRIC, app.study))
         if judged:
             app.jobs.compute("rubric", judging.update_builtin, lambda _: app.tick())
 
     text = t(
-        "label-quality-v2 has 7 questions in place of 11. Its LLM judge costs less, and flags far"
-        " fewer good labels. Nobody has reviewed this study yet, so nothing is lost. You are asked"
+        "label-quality-v2 asks 7 questions in place of 18. Its LLM judge costs less, and flags far"
+        " fewer good labels. Nobody has reviewed this study yet, so no work is lost. You are asked"
         " only this once; the menu can switch at any time."
     )
     core.note_rubric_offered(app.study)

@@ -31,7 +31,7 @@ def conflict_words(conflict: FixConflict) -> str:
 def apply_notes(plan: "fixing.ApplyPlan") -> list[str]:
     """What the user should know before the fixes are written."""
     done = tn("{n} fix is already in place.", "{n} fixes are already in place.", plan.done)
-    left = (f"{cluster_id}: {said}" for cluster_id, said in plan.claims_left.items())
+    left = (f"{cluster_id}: {said}" for cluster_id, said in plan.doubts)
     return [
         *plan.target.notes,
         *map(conflict_words, plan.undecided),

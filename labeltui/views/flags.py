@@ -36,12 +36,18 @@ def flag_name(flag: "fixing.Flag") -> str:
     return min(flag.criteria, key=lambda criterion: criterion.severity).fault_name
 
 
+def sign_of(flag: "fixing.Flag") -> str:
+    return "✗" if flag.priority is Priority.CHANGE else "?"
+
+
 def priority_name(priority: Priority) -> str:
     return t("change") if priority is Priority.CHANGE else t("look")
 
 
 def argument_heading(flag: "fixing.ArgumentFlag") -> str:
-    return f"{t(_KIND_NAMES[flag.kind])} · {listed(flag.cluster_ids)}"
+    return " · ".join(
+        filter(None, [t(_KIND_NAMES[flag.kind]), listed(flag.cluster_ids), listed(flag.words)])
+    )
 
 
 def check_summary(checked: "fixing.CheckResult") -> Iterator[str]:

@@ -7,7 +7,10 @@ from click.testing import CliRunner
 from rich.cells import cell_len
 
 from labeltui.cli import main
+from labeltui.model.tree import Label
 from labeltui.study.core import Study
+from labeltui.study.fixing import fix_label
+from tests.builders import simulated_reviewer
 from tests.reports import labeltui, write_report
 from tests.town import ARGUMENTS, LABELS
 
@@ -102,6 +105,7 @@ def test_flagged_arguments_and_nothing_else_of_the_config(tmp_path):
     assert flags_of(folder)["argument_flags"] == [
         {"kind": "junk", "argument": "School meals are cold", "cluster_ids": ["1_2"]}
     ]
+    assert check(folder, "--strict").exit_code == 1
     labeltui("import", study := tmp_path / "s.labeltui", folder)
     labeltui("judge", study)
     assert b"hush-hush" not in b"".join(path.read_bytes() for path in tmp_path.glob("s.*"))
@@ -128,3 +132,12 @@ def test_bertopic_names_are_key_words_and_an_llms_lose_their_padding(tmp_path):
     flags = flags_of(tmp_path)["flags"]
     assert {f["label"] for f in flags if f["cluster_id"]} == {"Town matters"}
     assert [f["cluster_id"] for f in flags if "DUPLICATE_SIBLING" in f["criteria"]] == ["0", "1"]
+
+
+def test_apply_warns_of_what_a_fix_still_has(tmp_path):
+    folder, study = write_report(tmp_path / "report"), tmp_path / "s.labeltui"
+    labeltui("import", study, folder)
+    with Study(study) as opened:
+        key, reviewer = opened.lineup.clusters()[0].key, simulated_reviewer(opened)
+        fix_label(opened, reviewer, opened.arms()[0], key, Label("Buses: 270-555-0143"))
+    assert "1_0: It gives an e-mail address" in labeltui("apply", study, folder, "--dry-run").output

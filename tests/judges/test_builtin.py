@@ -136,6 +136,7 @@ def test_it_abstains_on_criteria_that_it_has_no_rule_for():
     [
         ("Fares and buses", "Better bus fare", True),
         ("移動手段の確保と利便性向上", "移動手段の確保と利便性の改善", True),
+        ("倫理とアクセスの重要性", "倫理と保護策の必要性", False),
         ("School choice", "School reform", False),
         ("More parking", "Less parking", False),
         ("Route 7", "Route 9", False),
@@ -161,7 +162,7 @@ def test_a_label_set_with_a_stock_opening_and_a_buried_topic():
     assert {name: verdicts[name].rationale for name in faults(verdicts)} == {
         "SET_DISTINCT_HEADINGS": "3 of 3 labels begin with “What residents think about”.",
         "SET_NO_PREFIX_NOISE": "3 of 3 labels begin with “What residents think about”.",
-        "SET_COVERAGE": "2 of 3 labels name the main topic of their cluster.",
+        "SET_COVERAGE": "1 of 3 labels miss the main topic of their cluster.",
         "SET_HIDDEN_RESIDUAL": (
             "“sewage” is in 5 of the 10 arguments of cluster 1, and in no label."
         ),

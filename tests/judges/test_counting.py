@@ -104,7 +104,7 @@ def test_a_claim_is_invented_only_if_the_numbers_say_so(size, in_label, backing,
 @pytest.mark.parametrize("answer", [reply((4, 3)), reply(names=["t7"]), reply(())])
 def test_a_count_that_does_not_add_up_passes_nothing(answer):
     votes, _ = read(answer)
-    assert {votes[name].answer for name in (MAIN, DROPPED)} == {Answer.UNSURE}
+    assert {vote.answer for vote in votes.values()} == {Answer.UNSURE}
 
 
 def fault(criterion):

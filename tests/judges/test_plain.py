@@ -27,6 +27,9 @@ def kinds(text, description=""):
         "ラベル：夜のバス",
         "## Night buses",
         "- Night buses",
+        "1. Night buses",
+        "Night buses (2 words)",
+        "[Insert label here]",
         '"Night buses"',
         "Night buses</think>",
         "Certainly! Night buses",
@@ -75,6 +78,8 @@ def test_error_text_in_either_place(text):
         ("連絡はｔａｒｏ＠ｅｘａｍｐｌｅ．ｊｐまで", ["taro@example.jp"]),
         ("電話は０９０－１２３４－５６７８です", ["090-1234-5678"]),
         ("Call 020 7946 0000 or (270) 555-0142", ["020 7946 0000", "(270) 555-0142"]),
+        ("(270) 555 0188, 06 12 34 56 78", ["(270) 555 0188", "06 12 34 56 78"]),
+        ("0171/1234567 on 03/04/2024 12 times", ["0171/1234567"]),
         ("+81 90 1234 5678", ["+81 90 1234 5678"]),
         ("It cost 1,000,000,000 from 2019-2024, on 01.02.2024 10:00, @home", []),
         ("予算は100000000円、〒100-0001", []),
@@ -92,6 +97,8 @@ def test_contact_details(text, found):
         ("田中課長に断られた", ["田中課長"]),
         ("山口県と松本市の例に学ぶべきだ", []),
         ("My neighbour Susan Pratt burns rubbish", ["Susan Pratt"]),
+        ("宮沢賢治記念館と松本さんぽ", []),
+        ("Ask Mary O'Brien or José García", ["Mary O'Brien", "José García"]),
         ("Mrs. Okafor was rude", ["Mrs. Okafor"]),
         ("Repave Henry Street and the George Lane Bridge near San Jose Creek", []),
         ("The Mayor Should Resign", []),
@@ -111,6 +118,10 @@ def test_names_of_persons(text, found):
         ("asdfgh", True),
         ("No opinions were found in the text.", True),
         ("申し訳ありませんが、その内容にはお答えできません。", True),
+        ("Here are the extracted opinions:", True),
+        ("AIとして、個人的な意見は持っていません", True),
+        ("As an AI researcher I worry about water use", False),
+        ("Sorry, I can't help with the cleanup on Sundays", False),
         ("Test the water in the river.", False),
         ("テストを減らしてほしい", False),
         ("I can't help thinking that fares are too high", False),
@@ -181,3 +192,11 @@ def test_what_most_labels_share_and_what_one_lacks():
 def test_a_claim_that_a_fix_left_in_the_description(description, blamed, left):
     found = claim_left(Label("Library books and casinos"), Label("Books", description), blamed)
     assert (found and list(found.terms)) == left
+
+
+def test_a_claim_that_only_the_description_made_outlives_a_new_label():
+    before = Label("Library", "Books, and free drones.")
+    assert claim_left(before, before._replace(text="Books"), ["free drones"]).terms == (
+        "free drones",
+    )
+    assert claim_left(before, Label("Books", "Books."), ["free drones"]) is None

@@ -231,7 +231,8 @@ class LabelChecks:
         said = t("The words that set this label apart are in {k} of {n} arguments.", k=k, n=n)
         remark = ""
         if better := self._better_cluster:
-            remark = t("They fit cluster {id} better.", id=self._cluster_ids[better.key])
+            said *= k < APT_REACH * n
+            remark = t("The label would fit cluster {id} better.", id=self._cluster_ids[better.key])
         if not self.left_out:
             words = [use.word for use in self._uses if use.telling and use.concrete]
             return failing(_sentences(said, remark), self._reached, words)

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from labeltui.evidence.phrases import keys_of
+from labeltui.evidence.word import fold
 from labeltui.judges.builtin.finding import Finding, quoted, remarkable
 from labeltui.model.remark import Priority, RemarkKind
 from labeltui.model.tree import Label
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import later, t
 
 
 def claim_left(original: Label, fixed: Label, blamed: Sequence[str]) -> Finding | None:
@@ -14,12 +15,19 @@ def claim_left(original: Label, fixed: Label, blamed: Sequence[str]) -> Finding 
     removed = _terms(original.text) - _terms(fixed.text)
     # A person's verdict does not say which words are wrong. The fix itself does.
     claim = removed & _terms(*blamed) if blamed else removed
-    if not (words := [key.word for key in keys_of(fixed.description) if key.term in claim]):
+    if words := [key.word for key in keys_of(fixed.description) if key.term in claim]:
+        said = later("The label no longer says {words}, but the description still does.")
+    else:
+        # A judge quotes a claim that only the description makes.
+        texts = fold(original.description), fold(fixed.description)
+        quotes = (text for text in blamed if fold(text) not in fold(original.text))
+        words = [quote for quote in quotes if all(fold(quote) in text for text in texts)]
+        said = later("The description still claims {words}.")
+    if not words:
         return None
-    said = t(
-        "The label no longer says {words}, but the description still does.", words=quoted(words)
+    return remarkable(
+        RemarkKind.CLAIM_LEFT, Priority.LOOK, t(said, words=quoted(words)), terms=words
     )
-    return remarkable(RemarkKind.CLAIM_LEFT, Priority.LOOK, said, terms=words)
 
 
 def _terms(*texts: str) -> set[str]:

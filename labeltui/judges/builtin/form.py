@@ -59,7 +59,9 @@ def _words(label: str, language: str, common: frozenset[str]) -> _Words:
     terms = terms or [key.term for key in keys]
     marks = re.findall(r"\d+", folded) + ["-"] * bool(_AGAINST.search(folded))
     core = terms + marks if terms else [" ".join(folded.split())]
-    return _Words(frozenset(core), frozenset(k.term for k in keys if k.kind is not Kind.LIGHT))
+    return _Words(
+        frozenset(core), frozenset(k.term for k in keys if k.kind is not Kind.LIGHT) - common
+    )
 
 
 class SiblingLabels:

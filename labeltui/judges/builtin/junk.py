@@ -15,16 +15,19 @@ _TEST_POST = (
     r"|(?:asdf|qwer|zxcv|hoge|ほげ)\w{0,12}|loremipsum\w*|あいうえお\w{0,5}|(\w)\1{2,}"
 )
 _NO_ARGUMENT = (
-    r"as an ai\b|as a language model"
+    r"as an? (?:ai|(?:ai )?language model|ai (?:assistant|model)),|<think>"
+    r"|here (?:is|are) the (?:extracted|list of) (?:argument|opinion)"
     r"|(?:(?:i['’]m|i am) sorry|i apologi[sz]e|sorry|unfortunately)\W+(?:but )?i (?:can|am un)"
-    r"\S* (?:to )?(?:help|assist|comply|fulfil|extract|provide|process)"
+    r"\S* (?:to )?(?:help(?: with (?:that|this)|\W*$)|assist|comply|fulfil|extract)"
+    r"|以下は.{0,12}抽出(?:され|し)た"
     r"|i (?:cannot|can['’]t|am unable to) (?:assist|comply|fulfil|extract|help with (?:that|this))"
     r"|(?:there (?:is|are) )?no (?:\w+ )?(?:argument|opinion)s? (?:\w+ ){0,2}"
     r"(?:found|provided|extracted|identified|present|in (?:this|the) (?:input|text|comment))"
     r"|please provide (?:the|a|an|some) (?:input|text|comment)s?\b"
 )
 _NO_ARGUMENT_IN_JAPANESE = (
-    r"申し訳(?:ありません|ございません)が.{0,40}(?:お答え|お応え|お手伝い|抽出|処理)\w{0,6}できません"
+    r"aiとして、.{0,20}(?:意見|感情)[はを]持"
+    r"|申し訳(?:ありません|ございません)が.{0,40}(?:お答え|お応え|お手伝い|抽出|処理)\w{0,6}できません"
     r"|.{0,30}(?:意見|議論|主張)[はがを].{0,6}抽出できません"
     r"|(?:.{0,8}(?:入力|テキスト|コメント|文章).{0,20}|該当する|具体的な)?(?:意見|議論|主張)[はが]"
     r"(?:見つかり|含まれてい)ません"

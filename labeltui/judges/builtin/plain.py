@@ -18,6 +18,7 @@ _ANYWHERE = (
 )
 _IN_A_LABEL = re.compile(
     rf"{_ANYWHERE}|\*\*|`|^#+ |^[-*•] |^\W{{0,2}}{_FIELD}\W{{0,2}}[:：]|^\"(?=[^\"]+\"$)|^\[[\"']"
+    r"|^\d{1,2}[.)] |\(\d+ (?:words|characters)\)$|^\[[^\]]*(?:label|title)[^\]]*\]$"
     r"|^以下[はがの].{0,20}(?:ラベル|タイトル)",
     re.IGNORECASE,
 )

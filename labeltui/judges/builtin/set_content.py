@@ -36,8 +36,9 @@ class SetChecks(NamedTuple):
 
     def coverage(self) -> Finding:
         k, n = sum(label.main_topic for label in self.labels.values()), len(self.labels)
-        said = t("{k} of {n} labels name the main topic of their cluster.", k=k, n=n)
-        return fine(said) if k >= COVERED_SHARE * n else failing(said)
+        if k >= COVERED_SHARE * n:
+            return fine(t("{k} of {n} labels name the main topic of their cluster.", k=k, n=n))
+        return failing(t("{k} of {n} labels miss the main topic of their cluster.", k=n - k, n=n))
 
     def hidden_residual(self) -> Finding:
         listed = {key.term for label in self.entry.family for key in keys_of(label)}

@@ -1,7 +1,7 @@
 """Writing a study's fixes back into the report that they fix."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -41,8 +41,8 @@ class ApplyPlan:
     done: int
     """How many fixes the target has already."""
     undecided: tuple[FixConflict, ...] = ()
-    claims_left: Mapping[str, str] = field(default_factory=dict)
-    """By cluster id, where a description still says what a fix took out of the label."""
+    doubts: Sequence[tuple[str, str]] = ()
+    """A cluster's id, and what is still wrong with its new label or description."""
 
 
 def plan_apply(study: Study, target: str, arm: Arm | None = None) -> ApplyPlan:
@@ -77,17 +77,17 @@ def plan_apply(study: Study, target: str, arm: Arm | None = None) -> ApplyPlan:
         else:
             conflicts.append(TargetConflict(cluster_id, original, found, after))
     undecided = tuple(fix_conflicts(study, arm))
-    left = dict(_claims_left(study, arm, changes))
-    return ApplyPlan(arm, opened, tuple(changes), tuple(conflicts), done, undecided, left)
+    doubts = list(_doubts(study, arm, changes))
+    return ApplyPlan(arm, opened, tuple(changes), tuple(conflicts), done, undecided, doubts)
 
 
-def _claims_left(
-    study: Study, arm: Arm, changes: Sequence[LabelChange]
-) -> Iterator[tuple[str, str]]:
+def _doubts(study: Study, arm: Arm, changes: Sequence[LabelChange]) -> Iterator[tuple[str, str]]:
+    from labeltui.judges.builtin.plain import plain_faults
+
     triage = Triage(study, arm, study.raters())
     for change in changes:
-        if left := triage.claim_left(change.key, change.after):
-            yield change.cluster_id, left.rationale
+        found = triage.claim_left(change.key, change.after), *plain_faults(change.after)
+        yield from ((change.cluster_id, finding.rationale) for finding in found if finding)
 
 
 def refuse_conflicts(plan: ApplyPlan) -> None:

@@ -65,6 +65,8 @@ class ArgumentFlag(NamedTuple):
     argument: str
     cluster_ids: Sequence[str]
     """Of every cluster that holds it, the top level first."""
+    words: Sequence[str]
+    """The names or contact details."""
 
 
 @dataclass
@@ -112,7 +114,10 @@ class CheckResult:
                 for label in self.flagged
                 for flag, examples, arms in label.reasons
             ],
-            "argument_flags": [flag._asdict() for flag in self.arguments],
+            "argument_flags": [
+                {"kind": kind, "argument": text, "cluster_ids": ids}
+                for kind, text, ids, _ in self.arguments
+            ],
         }
 
 
@@ -203,4 +208,4 @@ def _argument_flags(lineup: Lineup, checks: ArgumentChecks) -> Iterator[Argument
         for member in homes.keys() & cluster.members:
             homes[member].append(ids[cluster.key])
     for kind, flagged in checks.flagged.items():
-        yield from (ArgumentFlag(kind, tree.arguments[n], homes[n]) for n in flagged)
+        yield from (ArgumentFlag(kind, tree.arguments[n], homes[n], flagged[n]) for n in flagged)

@@ -28,7 +28,8 @@ _SAME_FAULT = {
     **{str(kind): criterion for kind, criterion in MILDER_FORM_OF.items()},
 }
 """Criteria and remarks that are a milder form of another criterion's fault."""
-_RARELY_WRONG = (RemarkKind.EMPTY, RemarkKind.ERROR_TEXT, RemarkKind.DEBRIS, RemarkKind.CONTACT)
+_UNPUBLISHABLE = (RemarkKind.EMPTY, RemarkKind.ERROR_TEXT, RemarkKind.DEBRIS, RemarkKind.CONTACT)
+_RARELY_WRONG = (*_UNPUBLISHABLE, RemarkKind.NAME)
 """Only a person can overrule these."""
 
 
@@ -148,6 +149,12 @@ class Assessment(NamedTuple):
     def criteria(self) -> list[Criterion]:
         return list(dict.fromkeys(fault.criterion for fault in self.faults if fault.criterion))
 
+    @property
+    def unpublishable(self) -> bool:
+        """Whether it has a fault that stands even in a person's own wording."""
+        own = (fault for fault in self.faults if not fault.in_arguments)
+        return any(f.kind in _UNPUBLISHABLE and f.priority is Priority.CHANGE for f in own)
+
     def claim_left(self, original: Label, fixed: Label) -> Finding | None:
         """Where this is what was found on `original`: an invention that the fix left behind."""
         reasons = [fault.reason() for fault in self.faults if fault.about == INVENTED]
@@ -204,8 +211,7 @@ def assess(
         abstained = (v.verdict(marks[c].id) for v, marks in heard for c in telling if c in marks)
         return next((verdict.rationale for verdict in abstained if verdict.rationale), "")
 
-    kinds = (remark.kind for voice in voices for remark in voice.remarks.on(entry))
-    checked = bool(filed or scale.best.keys() & telling) or RemarkKind.DECISION in kinds
+    checked = bool(filed or scale.best.keys() & telling)
     return Assessment(faults, checked, why_unchecked)
 
 

@@ -133,7 +133,7 @@ class Triage:
             assessment = self._assess(entry)
             if cluster.key in rivals:
                 state = LabelState.CONFLICT
-            elif fix := fixes.get(cluster.key):
+            elif (fix := fixes.get(cluster.key)) and not (fix.text and assessment.unpublishable):
                 # A fix that was written back has nothing left to change, but keeps its wording.
                 state = LabelState.FIXED if fix.text else LabelState.FINE
             elif assessment.faults:

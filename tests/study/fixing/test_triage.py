@@ -140,3 +140,17 @@ def test_the_demo_is_on_v2_with_a_whole_answer_key(code):
             assert not key.judgment(entry).partial
             faulty[entry.arm.name] += bool(key.judgment(entry).faults)
         assert 0 < faulty["careful"] < faulty["terse"] < faulty["hasty"]
+
+
+def test_a_fix_that_cannot_be_published_is_still_to_change(report):
+    arm, key = report.arms()[0], subject(report, "river").key
+    fixing.fix_label(report, simulated_reviewer(report), arm, key, Label("Floods: 270-555-0143"))
+    judging.update_builtin(report)
+    assert states(report)["river"] == "change"
+
+
+def test_a_reply_that_does_not_add_up_clears_no_flag(report, server):
+    before = states(report)
+    server.default = answers(lambda body: judged(body) | {"topics": []})
+    run_llm(report, server)
+    assert states(report) == before

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 from rich.cells import cell_len
+from rich.style import Style
 from rich.text import Text
 
 from labeltui.model.remark import Priority
@@ -15,7 +16,7 @@ from labeltui.tui.screens.labels.coverage import ArmCoverage
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets import paragraph
 from labeltui.views.fixes import rival_words
-from labeltui.views.flags import flag_name
+from labeltui.views.flags import flag_name, sign_of
 
 _STATE_NAMES = {
     LabelState.CONFLICT: later("conflict"),
@@ -97,17 +98,21 @@ class LabelTable:
         return line.append(pad(item.entry.label.text or t("(no label)"), width - line.cell_len))
 
 
+def _style(flag: Flag, palette: Palette) -> Style:
+    return palette.failing if flag.priority is Priority.CHANGE else palette.unsure
+
+
 def flag_lines(
     flags: Sequence[Flag], width: int, palette: Palette, *, name_raters: bool = False
 ) -> list[Text]:
     lines: list[Text] = []
     for flag in flags:
-        style = palette.failing if flag.priority is Priority.CHANGE else palette.unsure
+        style = _style(flag, palette)
         name, reason = flag_name(flag), flag.reason.text
         said = f"{name}: {reason}" if reason else name
         if name_raters and flag.raters:
             said += f" ({listed(rater.name for rater in flag.raters)})"
-        lead = Text("✗ " if flag.priority is Priority.CHANGE else "? ", style)
+        lead = Text(f"{sign_of(flag)} ", style)
         first, *rest = paragraph(said, width, lead=lead)
         first.stylize(style, len(lead), len(lead) + len(name))
         lines += [first, *rest]
@@ -122,11 +127,15 @@ def label_set_lines(
     if not found:
         return []
     level, flag = min(found, key=lambda each: (each[1].urgency, each[0]))
-    said = f" ? {t('Level {level}', level=level)}: {flag.reason.text or flag_name(flag)}"
+    said = (
+        f" {sign_of(flag)} {t('Level {level}', level=level)}: {flag.reason.text or flag_name(flag)}"
+    )
     more = " " + t("({press[labels.label_sets]} shows all {n})", n=len(found))
-    more *= len(found) > 1 or cell_len(said) > width
+    more *= len(found) > 1
     return [
-        Text.assemble((clip(said, width - cell_len(more)), palette.unsure), (more, palette.muted))
+        Text.assemble(
+            (clip(said, width - cell_len(more)), _style(flag, palette)), (more, palette.muted)
+        )
     ]
 
 
@@ -146,7 +155,7 @@ def detail(
 ) -> list[Text]:
     label = item.entry.label
     lines = paragraph(label.text or t("(no label)"), width, palette.strong)
-    if item.state is LabelState.FIXED:
+    if item.entry.label != item.original:
         lines += paragraph(t("Before: {label}", label=item.original.text), width, palette.muted)
     if item.rivals:
         note = t("It has different fixes. Press {press[labels.fix]} to choose.")

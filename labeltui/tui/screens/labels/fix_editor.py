@@ -83,10 +83,12 @@ class FixEditor(Dialog[Label]):
     @on(Input.Changed)
     @on(TextArea.Changed)
     def _run_checks(self) -> None:
-        entry, draft, raters = self._entry, self._draft, self._raters
+        entry, draft, raters, standing = self._entry, self._draft, self._raters, self._flags
 
         def check(study: Study) -> tuple[Sequence[Flag], str]:
             found = fixing.assess_draft(study, entry, draft, raters)
+            if draft == entry.label and standing:
+                return standing, ""
             return found.flags(), "" if found.checked else unchecked_words(found)
 
         self.app.jobs.compute("draft", check, lambda found: self._show_checks(*found))

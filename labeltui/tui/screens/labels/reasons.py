@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from rich.text import Text
 
-from labeltui.model.errors import UserError
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater
 from labeltui.study import core
@@ -53,9 +52,10 @@ def open_label_sets(app: LabelApp, flags: Mapping[int, Sequence[Flag]]) -> None:
             lines += [*flag_lines(own, width, app.palette, name_raters=True), Text()]
         return lines
 
-    if not flags:
-        raise UserError(t("Nothing was found on the labels of a level taken together."))
-    app.push_screen(Reader(t("Findings on whole levels"), draw))
+    if flags:
+        app.push_screen(Reader(t("Findings on whole levels"), draw))
+    else:
+        app.notify(t("Nothing was found on the labels of a level taken together."))
 
 
 def offer_flags(app: LabelApp, raters: Sequence[Rater], show: Callable[[], None]) -> None:

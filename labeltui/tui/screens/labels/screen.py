@@ -315,7 +315,7 @@ class LabelsScreen(StudyScreen):
             return
         if item.rivals:
             self.action_fix()
-        elif item.state is LabelState.FIXED:
+        elif item.state is LabelState.FIXED or item.entry.label != item.original:
             self.notify(t("This label has a fix. Press {press[labels.undo]} to undo it first."))
         else:
             self._at_work = True

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from labeltui.evidence.fields import lists_for
 from labeltui.evidence.languages import language_of
-from labeltui.evidence.personal import japanese_names
+from labeltui.evidence.personal import names_in_piece
 from labeltui.evidence.terms import PIECE, words_of
 from labeltui.evidence.word import Kind, Word, fold
 from labeltui.model.tree import Tree
@@ -125,7 +125,7 @@ class _Vocabulary:
             for word in words:
                 if word.kind is not Kind.AFFIX:
                     terms += self._meanings.get(word[:2]) or self._learn(word)
-                if word.kind in _NAMES and any(japanese_names(piece, words)):
+                if word.kind in _NAMES and names_in_piece(piece):
                     self.with_names.add(piece)
         return terms
 

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from labeltui.evidence.languages import KANJI, is_japanese
 from labeltui.evidence.stems import stop_words
-from labeltui.evidence.terms import words_in
+from labeltui.evidence.terms import PIECE, words_in, words_of
 from labeltui.evidence.word import Kind, Word, word_list
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?:[a-z0-9-]+\.)+[a-z]{2,}", re.I | re.ASCII)
@@ -70,11 +70,18 @@ def names_in(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", text)
     found = list(_english_names(text)) if " " in text else []
     if is_japanese(text):
-        found += japanese_names(text, list(words_in(text)))
+        found += (name for piece in PIECE.findall(text) for name in names_in_piece(piece))
+        if " " in text and _SPACED_NAME.search(text):
+            found += _japanese_names(text, list(words_in(text)))
     return [name for name in dict.fromkeys(found) if not any(name in n != name for n in found)]
 
 
-def japanese_names(text: str, words: Sequence[Word]) -> Iterator[str]:
+@lru_cache(maxsize=1 << 15)
+def names_in_piece(piece: str) -> tuple[str, ...]:
+    return tuple(_japanese_names(piece, words_of(piece, "en"))) if piece[0] >= "\u3005" else ()
+
+
+def _japanese_names(text: str, words: Sequence[Word]) -> Iterator[str]:
     for word, following in zip(words, [*words[1:], None], strict=False):
         if word.kind not in (Kind.SURNAME, Kind.GIVEN_NAME):
             continue

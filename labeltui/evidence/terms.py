@@ -44,21 +44,23 @@ def terms_in(text: str, language: str = "en") -> list[str]:
     return [word.term for word in words_in(fold(text), language)]
 
 
-def spans_of(text: str, words: Iterable[str], language: str = "en") -> list[tuple[int, int]]:
-    """Where the words are in the text, in any of their forms. Sorted, and never overlapping."""
+def spans_of(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
+    """Where the words are in the text, in any of their forms. Sorted, and never overlapping.
+
+    Japanese is found as written, in either kana, so that no screen waits for the dictionary.
+    """
     folded, origins = _fold_with_origins(text)
-    wanted = [fold(word) for word in words]
-    japanese, spans = [word for word in wanted if is_japanese(word)], []
-    for word in japanese:
-        found = re.finditer(re.escape(word.translate(_AS_KATAKANA)), folded.translate(_AS_KATAKANA))
-        spans += [match.span() for match in found]
-    searched = folded
-    if spans or not japanese:
-        # Most words are found as written, and then no screen waits for the dictionary.
-        searched = re.sub(f"[{_HIRAGANA}{_NOT_HIRAGANA}]", " ", folded)
-        wanted = [word for word in wanted if word not in japanese]
-    terms = {term for word in wanted for term in terms_in(word, language)}
-    spans += [(w.start, w.end) for w in words_in(searched, language) if w.term in terms]
+    spans, terms = [], set()
+    for word in map(fold, words):
+        if is_japanese(word):
+            found = re.finditer(
+                re.escape(word.translate(_AS_KATAKANA)), folded.translate(_AS_KATAKANA)
+            )
+            spans += [match.span() for match in found]
+        else:
+            terms.update(terms_in(word))
+    others = re.sub("[\u3005-\ufaff]", " ", folded) if terms else ""
+    spans += [(word.start, word.end) for word in words_in(others) if word.term in terms]
     merged: list[tuple[int, int]] = []
     for start, end in sorted((origins[a][0], origins[b - 1][1]) for a, b in spans):
         if merged and start <= merged[-1][1]:

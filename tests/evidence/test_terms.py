@@ -92,7 +92,6 @@ def test_a_label_is_split_where_it_lists_topics(label, phrases):
         ("A busy bus", ["bus"], ["bus"]),
         ("自然災害時のＡＩ", ["災害", "AI"], ["災害", "ＡＩ"]),
         ("㈱のｶﾞｽとゴミ", ["ガス", "ごみ"], ["ｶﾞｽ", "ゴミ"]),
-        ("㈱と子ども", ["子供"], ["子ども"]),
         ("持続可能な都市", ["持続可能", "持続"], ["持続可能"]),
         ("a.c (b)", ["", ".", "("], []),
     ],
@@ -108,10 +107,10 @@ def test_spans_are_in_order_and_inside_the_text(text):
     assert all(0 <= edge <= len(text) for edge in edges)
 
 
-def test_highlighting_a_word_as_written_and_sampling_load_no_numpy_and_no_dictionary():
+def test_highlighting_and_sampling_load_no_numpy_and_no_dictionary():
     code = (
         "import sys, labeltui.evidence.scope, labeltui.evidence.terms as terms;"
-        "assert terms.spans_of('AIと災害', ['災害', 'ai']); print(*sys.modules)"
+        "assert terms.spans_of('AIと災害', ['災害', '避難', 'ai']); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
     assert b"numpy" not in loaded and b"sudachipy" not in loaded

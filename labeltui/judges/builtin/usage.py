@@ -83,7 +83,7 @@ class WordUsage:
             self._uses[key.term] = positions, telling
         common = key.term in self._index.common
         plain = key.kind is not Kind.ACT and key.term not in self._index.lists(key.term).named_by
-        plain = plain and not self._is_scattered(key.term)
+        plain = plain and (bool(self._uses[key.term][1]) or not self._is_scattered(key.term))
         needs_support = not key.frame and not common
         return WordUse(key.word, *self._uses[key.term], needs_support, key.concrete, plain, common)
 

@@ -116,7 +116,8 @@ def _change_something(study, other, rng):
     arm = rng.choice(housekeeping.retirable_arms(study))
     subject, judge = rng.choice(study.lineup.clusters()), rng.choice(["small", "builtin"])
     key, usual = rng.choice(sorted(arm.labels)), rng.random() < 0.7
-    rubric = "label-quality-v0" if usual else rng.choice(rubric_names(study))
+    rubric = rng.choice(["label-quality-v0", "label-quality-v2"])
+    rubric = rubric if usual else rng.choice(rubric_names(study))
     fixed = rng.choice(sorted(study.fixes(arm)) or [key])
     changes = [
         lambda: housekeeping.retire_arm(study, arm, retired=not arm.retired and not usual),

@@ -4,7 +4,7 @@ import threading
 from functools import cache
 from typing import Any
 
-from labeltui.evidence.word import Kind, Word, word_list
+from labeltui.evidence.word import Kind, Word, word_set
 
 # One tokenizer serves one thread at a time.
 _busy = threading.Lock()
@@ -17,11 +17,6 @@ def _tokenizer() -> Any:
     from sudachipy import Dictionary
 
     return Dictionary().tokenizer("A", fields={"pos", "normalized_form", "synonym_group_ids"})
-
-
-@cache
-def _stop_words() -> frozenset[str]:
-    return frozenset(" ".join(word_list("ja", "stop")).split())
 
 
 @cache
@@ -42,7 +37,7 @@ def _kind(part_of_speech: tuple[str, ...]) -> Kind | None:
 
 
 def japanese_words(piece: str) -> tuple[Word, ...]:
-    stop, words = _stop_words(), []
+    stop, words = word_set("ja", "stop"), []
     with _busy:
         for part in _tokenizer().tokenize(piece):
             if kind := _kind(part.part_of_speech()):

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from labeltui.evidence.languages import KANJI, is_japanese
 from labeltui.evidence.stems import stop_words
 from labeltui.evidence.terms import PIECE, words_in, words_of
-from labeltui.evidence.word import Kind, Word, word_list
+from labeltui.evidence.word import Kind, Word, word_set
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?:[a-z0-9-]+\.)+[a-z]{2,}", re.I | re.ASCII)
 # Only forms that years, sums and dates do not have: a leading 0 or +, or America's 3-3-4.
@@ -59,7 +59,7 @@ def may_name(text: str) -> bool:
 
 @cache
 def _first_words() -> frozenset[str]:
-    words = [*_TITLES.split(), *(name.title() for name in _words("given_names"))]
+    words = [*_TITLES.split(), *(name.title() for name in word_set("en", "given_names"))]
     return frozenset(
         lead + word + dot for word in words for lead in ("", *"(“\"'") for dot in ("", ".")
     )
@@ -97,13 +97,8 @@ def _japanese_names(text: str, words: Sequence[Word]) -> Iterator[str]:
             yield text[word.start : title.end() if title and title[0] != "と申します" else end]
 
 
-@cache
-def _words(name: str) -> frozenset[str]:
-    return frozenset(" ".join(word_list("en", name)).split())
-
-
 def _english_names(text: str) -> Iterator[str]:
-    places = _words("places")
+    places = word_set("en", "places")
     for match in _TITLED.finditer(text):
         words = match["name"].lower().split()
         after = [word.lower().strip(".,") for word in text[match.end() :].split()[:1]]
@@ -112,5 +107,9 @@ def _english_names(text: str) -> Iterator[str]:
     for name, given, surname, after in _FULL_NAME.findall(text):
         # A longer run of capitals names a place or a body.
         goes_on = after.istitle() and len(after) > 1
-        if given.lower() in _words("given_names") and not goes_on and surname.lower() not in places:
+        if (
+            given.lower() in word_set("en", "given_names")
+            and not goes_on
+            and surname.lower() not in places
+        ):
             yield name

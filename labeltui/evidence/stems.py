@@ -6,7 +6,7 @@ from functools import cache
 
 from Stemmer import Stemmer
 
-from labeltui.evidence.word import word_list
+from labeltui.evidence.word import word_set
 
 _SPELLINGS = {
     "children": "child",
@@ -31,7 +31,7 @@ _busy = threading.Lock()
 @cache
 def stop_words(language: str) -> frozenset[str]:
     if language == "en":
-        return frozenset(" ".join(word_list("en", "stop")).split())
+        return word_set("en", "stop")
     from stopwordsiso import stopwords
 
     return frozenset(stopwords(language))

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,3 +38,8 @@ def fold(text: str) -> str:
 def word_list(language: str, name: str) -> list[str]:
     text = (Path(__file__).with_name("words") / language / f"{name}.txt").read_text("utf-8")
     return [line for line in text.splitlines() if line and not line.startswith("#")]
+
+
+@cache
+def word_set(language: str, name: str) -> frozenset[str]:
+    return frozenset(" ".join(word_list(language, name)).split())

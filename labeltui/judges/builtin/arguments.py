@@ -1,6 +1,6 @@
 """Checks of the arguments themselves, which hold whatever a cluster is called."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
@@ -52,31 +52,19 @@ class ArgumentChecks:
                 found[RemarkKind.NAME][number] = names
         return found
 
-    @cached_property
-    def _kinds(self) -> Mapping[int, Sequence[RemarkKind]]:
-        kinds = defaultdict(list)
-        for kind, flagged in self.flagged.items():
-            for number in flagged:
-                kinds[number].append(kind)
-        return dict(kinds)
-
     def on(self, cluster: Cluster) -> Iterator[Finding]:
         """A few flagged arguments are listed once, with the smallest cluster that holds them."""
-        tree, n, kinds = self.tree, cluster.size, self._kinds
-        members = () if kinds.keys().isdisjoint(held := tree.by_key[cluster.key].members) else held
-        flagged = {p: member for p, member in enumerate(members) if member in kinds}
-        below = (
-            {m for child in tree.children(cluster.key) for m in child.members} if flagged else ()
-        )
-        for kind, message in _SAID.items():
-            own = {p: member for p, member in flagged.items() if kind in self._kinds[member]}
+        members, n = self.tree.by_key[cluster.key].members, cluster.size
+        for kind, flagged in self.flagged.items():
+            if flagged.keys().isdisjoint(members):
+                continue
+            own = {p: member for p, member in enumerate(members) if member in flagged}
+            below = {m for child in self.tree.children(cluster.key) for m in child.members}
             mostly_junk = kind is RemarkKind.JUNK and 2 * len(own) > n
-            if mostly_junk or any(member not in below for member in own.values()):
-                terms = dict.fromkeys(
-                    w for member in own.values() for w in self.flagged[kind][member]
-                )
+            if mostly_junk or not below.issuperset(own.values()):
+                terms = dict.fromkeys(word for member in own.values() for word in flagged[member])
                 priority = Priority.CHANGE if mostly_junk else Priority.LOOK
-                said = t(message, k=len(own), n=n)
+                said = t(_SAID[kind], k=len(own), n=n)
                 yield remarkable(kind, priority, said, own, list(terms)[:_MOST_TERMS])
         yield from self._few_respondents(cluster)
 

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from labeltui.formats.sources import read_sources
 from labeltui.judges.builtin.arguments import ArgumentChecks
-from labeltui.judges.builtin.finding import Finding
 from labeltui.judges.builtin.identity import builtin_rater, require_known
 from labeltui.judges.builtin.label_sets import plain_findings
 from labeltui.judges.builtin.reading import FEWEST_ARGUMENTS
@@ -21,6 +20,7 @@ from labeltui.model.source import Columns, Output
 from labeltui.model.verdict import Judged
 from labeltui.study.core import find_rubric
 from labeltui.study.fixing.flags import Assessment, Flag, Voice, assess
+from labeltui.study.judging import subjects_to_judge
 from labeltui.text.catalogue import listed, t
 
 _EXAMPLES = 3
@@ -149,24 +149,23 @@ def _check_tree(checked: CheckResult, outputs: Sequence[Output], progress: Progr
     respondents = outputs[0].facts.respondents_in(tree) if outputs[0].facts else []
     rules = BuiltinRules(tree, respondents=respondents, arms=lineup.arms)
     plain = {arm: plain_findings(lineup, arm) for arm in lineup.arms}
+    to_judge = set(subjects_to_judge(lineup))
     for number, subject in enumerate(lineup.subjects.values(), 1):
         entries, judged = lineup.entries(subject), Judged()
-        if subject.cluster or subject.level == min(tree.levels):
+        if subject in to_judge and rubric.criteria(for_set=subject.is_set):
             judged = rules.judge(entries, rubric, rater.id)
         # Single arguments have a list of their own.
         found = rules.on_arguments(subject, rubric, rater.id)
         whole = (r for r in found if r.priority is Priority.CHANGE or not r.cites)
         judged = Judged(judged.verdicts, [*judged.remarks, *whole])
         voices = [Voice.of(rater, rubric, judged)]
-        assessed = {e: assess(e, rubric, voices, None, _own(plain[e.arm], e)) for e in entries}
+        assessed = {
+            e: assess(e, rubric, voices, None, plain[e.arm].get(subject.key, ())) for e in entries
+        }
         checked.flagged += _flagged(lineup, subject, assessed)
         _count(checked, subject, assessed)
         progress(Stage.BUILTIN, number, len(lineup.subjects))
     checked.arguments += _argument_flags(lineup, rules.arguments)
-
-
-def _own(plain: Mapping[str, Sequence[Finding]], entry: Entry) -> Sequence[Finding]:
-    return plain.get(entry.subject.key, ())
 
 
 def _count(checked: CheckResult, subject: Subject, assessed: Mapping[Entry, Assessment]) -> None:

@@ -138,7 +138,7 @@ class Assessment(NamedTuple):
     """Those of the higher standing first."""
     checked: bool
     """Whether anybody has compared the label with its arguments."""
-    why_unchecked: Callable[[], str] = str
+    why_unchecked: Callable[[], str]
 
     @property
     def priority(self) -> Priority:

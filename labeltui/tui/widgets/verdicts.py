@@ -56,8 +56,15 @@ def flag_lines(
         fatal = any((c := rubric.find(verdict.criterion)) and c.fatal for verdict in group)
         style = palette.failing if fatal else palette.unsure
         names, reason = fault_names(group, rubric), group[0].rationale
-        lead = Text(" " * indent + "✗ ", style)
-        first, *rest = paragraph(f"{names}: {reason}" if reason else names, width, lead=lead)
-        first.stylize(style, len(lead), len(lead) + len(names))
-        lines += [first, *rest]
+        lines += fault_lines(" " * indent + "✗", names, reason, width, style)
     return lines
+
+
+def fault_lines(
+    sign: str, name: str, reason: str, width: int, style: Style, after: str = ""
+) -> list[Text]:
+    """One fault, with its sign and name in `style`."""
+    lead = Text(f"{sign} ", style)
+    first, *rest = paragraph((f"{name}: {reason}" if reason else name) + after, width, lead=lead)
+    first.stylize(style, len(lead), len(lead) + len(name))
+    return [first, *rest]

@@ -15,6 +15,7 @@ from labeltui.tui.app import LabelApp
 from labeltui.tui.screens.labels.coverage import ArmCoverage
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets import paragraph
+from labeltui.tui.widgets.verdicts import fault_lines
 from labeltui.views.fixes import rival_words
 from labeltui.views.flags import flag_name, sign_of
 
@@ -107,15 +108,9 @@ def flag_lines(
 ) -> list[Text]:
     lines: list[Text] = []
     for flag in flags:
-        style = _style(flag, palette)
-        name, reason = flag_name(flag), flag.reason.text
-        said = f"{name}: {reason}" if reason else name
-        if name_raters and flag.raters:
-            said += f" ({listed(rater.name for rater in flag.raters)})"
-        lead = Text(f"{sign_of(flag)} ", style)
-        first, *rest = paragraph(said, width, lead=lead)
-        first.stylize(style, len(lead), len(lead) + len(name))
-        lines += [first, *rest]
+        names = listed(rater.name for rater in flag.raters) if name_raters else ""
+        said = sign_of(flag), flag_name(flag), flag.reason.text
+        lines += fault_lines(*said, width, _style(flag, palette), names and f" ({names})")
     return lines
 
 

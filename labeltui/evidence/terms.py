@@ -59,7 +59,7 @@ def spans_of(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
             spans += [match.span() for match in found]
         else:
             terms.update(terms_in(word))
-    others = re.sub("[\u3005-\ufaff]", " ", folded) if terms else ""
+    others = re.sub(f"[{_HIRAGANA}{_NOT_HIRAGANA}]", " ", folded) if terms else ""
     spans += [(word.start, word.end) for word in words_in(others) if word.term in terms]
     merged: list[tuple[int, int]] = []
     for start, end in sorted((origins[a][0], origins[b - 1][1]) for a, b in spans):

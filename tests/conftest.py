@@ -8,6 +8,7 @@ from labeltui.text.catalogue import set_language
 from tests.builders import make_study
 from tests.endpoint import Endpoint
 from tests.filers import filing, write_table
+from tests.publishing import Analyst, write_town
 from tests.reports import labeltui
 
 settings.register_profile(
@@ -61,3 +62,11 @@ def town_study(tmp_path):
 def filer():
     with Endpoint(default=filing()) as server:
         yield server
+
+
+@pytest.fixture
+def analyst(tmp_path):
+    """At a study of `tests.publishing`'s folder."""
+    analyst = Analyst(write_town(tmp_path / "outputs" / "town"))
+    with analyst.study:
+        yield analyst

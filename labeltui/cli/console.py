@@ -15,6 +15,7 @@ from labeltui.text.catalogue import t
 from labeltui.text.glyphs import to_ascii
 from labeltui.text.page import Block, lay_out
 from labeltui.text.safe import json_text, one_line, printable
+from labeltui.text.wrap import wrap
 
 
 def _displayable(text: str) -> str:
@@ -110,3 +111,8 @@ def show_blocks(blocks: Iterable[Block]) -> None:
 def tell_all(lines: Iterable[str]) -> None:
     for line in lines:
         tell(line)
+
+
+def show_wrapped(text: str, first: str = "", indent: str = "") -> None:
+    """Print wrapped text, with `first` before its first line and `indent` before the others."""
+    show(first + f"\n{indent}".join(wrap(text, width() - len(indent))))

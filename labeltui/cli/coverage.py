@@ -123,22 +123,24 @@ def improvement_for(
     level: int | None,
     most: int | None,
 ) -> improving.Improvement:
+    filer, base = one_filer(study, given), improving.arm_to_improve(study, arm, level)
+    return improving.Improvement(filer, base, level, most or improving.MOST_LABELS)
+
+
+def one_filer(study: core.Study, given: judging.JudgeOptions) -> filing.Filer:
     filer, *others = filing.choose_filers(study, given)
     if others:
         raise UserError(
             t("This needs exactly one LLM judge."), t("Name it with --judge or --model.")
         )
-    base = improving.arm_to_improve(study, arm, level)
-    return improving.Improvement(filer, base, level, most or improving.MOST_LABELS)
+    return filer
 
 
 def _next_step(offers: int, accepted: int, *, asked: bool) -> str:
     if accepted:
         return tn(
-            "{n} is now a fix. `labeltui apply` writes it to a kouchou-ai report; for another "
-            "tool, use `labeltui export STUDY fixes`.",
-            "{n} are now fixes. `labeltui apply` writes them to a kouchou-ai report; for another "
-            "tool, use `labeltui export STUDY fixes`.",
+            "{n} is now a fix. `labeltui apply` writes it back.",
+            "{n} are now fixes. `labeltui apply` writes them back.",
             accepted,
         )
     if offers:

@@ -10,10 +10,10 @@ import click
 from labeltui import views
 from labeltui.cli import llm
 from labeltui.cli.console import put, tell, tell_all
-from labeltui.cli.coverage import all_option, improvement_for, labels_option
+from labeltui.cli.coverage import all_option, improvement_for, labels_option, one_filer
 from labeltui.cli.options import flag, option, study_argument, subcommand
 from labeltui.model.paths import typed_path
-from labeltui.study import certifying, core, filing, judging
+from labeltui.study import certifying, core, filing, improving, judging
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import printable
 from labeltui.views import exports
@@ -21,8 +21,8 @@ from labeltui.views import exports
 
 @subcommand(
     later(
-        "Write out labels, verdicts, scores, fixes or a report. `requests` writes the calls"
-        " that a judge would make, as a batch file, and takes the options of `judge`."
+        "Write out labels, verdicts, scores, fixes, changes or a report. `requests` writes the"
+        " calls that a judge would make, as a batch file, and takes the options of `judge`."
     )
 )
 @study_argument
@@ -43,9 +43,9 @@ from labeltui.views import exports
     "--for",
     later("The command whose calls `requests` writes. By default `judge`."),
     "command",
-    type=click.Choice(["judge", "coverage", "improve"]),
+    type=click.Choice(["judge", "coverage", "improve", "overview"]),
 )
-@option("--arm NAME", later("Requests of `coverage` or `improve` for this arm only."))
+@option("--arm NAME", later("Requests of `coverage`, `improve` or `overview` for this arm only."))
 @all_option
 @labels_option
 @flag("--force", later("Requests for what has been answered, too."))
@@ -64,11 +64,14 @@ def export(
     everything: bool,
     most: int | None,
 ) -> None:
-    if (arm or everything or most) and command not in ("coverage", "improve"):
+    if ((arm and command != "overview") or everything or most) and command not in (
+        "coverage",
+        "improve",
+    ):
         raise click.UsageError(t("--arm, --all and --labels go with --for coverage or improve."))
     if kind != "requests" and (options or level is not None or force or command):
         raise click.UsageError(t("The options of a judge are only for `requests`."))
-    if as_json and kind in ("summary", "report", "fixes"):
+    if as_json and kind in ("summary", "report", "fixes", "changes"):
         tell(t("This export has no JSON form, so --json makes no difference."))
     output = typed_path(output) if output and str(output) != "-" else None
     with core.open_study(study_name) as study, study.steady():
@@ -87,6 +90,10 @@ def export(
             elif command == "improve":
                 improvement = improvement_for(study, options, arm, level, most)
                 tell_all(views.proposals.request_lines(*improvement.write_requests(study, target)))
+            elif command == "overview":
+                base = improving.arm_to_improve(study, arm, None)
+                judge = improving.OverviewJudge(one_filer(study, options), base)
+                tell_all(views.runs.written_lines(judge.write_requests(study, target)))
             else:
                 written = judging.write_requests(study, options, target, level=level, force=force)
                 tell_all(views.judges.request_lines(written))

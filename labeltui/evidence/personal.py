@@ -19,7 +19,7 @@ _PHONE = re.compile(
 _DATE = re.compile(r"\d\d?[ ./-]\d\d?[ ./-]\d{4}\b")
 _MAY_HAVE_CONTACT = re.compile(r"[@＠]|\d\d[ .]?\d")
 
-_HONORIFIC = re.compile(
+HONORIFIC = re.compile(
     "さん|氏|様|さま|くん|君|ちゃん|先生|医師|教諭|[市区町村課部係会校社]長|議員|[市区都県]議|知事|容疑者"
     "|と申します"
 )
@@ -33,7 +33,7 @@ _TITLED = re.compile(
 _FULL_NAME = re.compile(
     rf"(?<!San )(?<!St\. )(?<!St )\b(?=(([A-Z][a-zß-ÿ]+) (?:[A-Z]\. )?({_CAPITALISED}))(?: (\w+))?)"
 )
-_TITLES = (
+TITLES = (
     "Mr Mrs Ms Dr Cllr Miss Councilor Councillor Councilman Councilmen"
     " Officer Mayor Herr Herrn Frau name"
 )
@@ -59,7 +59,7 @@ def may_name(text: str) -> bool:
 
 @cache
 def _first_words() -> frozenset[str]:
-    words = [*_TITLES.split(), *(name.title() for name in word_set("en", "given_names"))]
+    words = [*TITLES.split(), *(name.title() for name in word_set("en", "given_names"))]
     return frozenset(
         lead + word + dot for word in words for lead in ("", *"(“\"'") for dot in ("", ".")
     )
@@ -88,7 +88,7 @@ def _japanese_names(text: str, words: Sequence[Word]) -> Iterator[str]:
         full = following and following.kind is Kind.GIVEN_NAME and word.kind is Kind.SURNAME
         spaced = following and text[word.end : following.start] in ("", " ")
         end = following.end if following and full and spaced else word.end
-        title = _HONORIFIC.match(text, end)
+        title = HONORIFIC.match(text, end)
         # What is named after somebody goes on with another word: 宮沢賢治記念館.
         after = next((w for w in words if w.start == end and w.kind is not Kind.AFFIX), None)
         if after and not (title and after.end <= title.end()) and after.kind is not Kind.LIGHT:

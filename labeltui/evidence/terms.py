@@ -69,6 +69,13 @@ def spans_of(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
     return merged
 
 
+def places_of(text: str, part: str) -> list[tuple[int, int]]:
+    """Where this very part is in the text, in any case or width."""
+    folded, origins = _fold_with_origins(text)
+    found = re.finditer(re.escape(fold(part)), folded) if part else ()
+    return [(origins[match.start()][0], origins[match.end() - 1][1]) for match in found]
+
+
 def _fold_with_origins(text: str) -> tuple[str, list[tuple[int, int]]]:
     """The folded text, and for each of its characters the span that it came from."""
     parts, origins = [], []

@@ -1,7 +1,8 @@
 """Any table with one argument a row, and its cluster or label beside it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from labeltui.formats import columns as guesses
 from labeltui.formats.clustering import Clustering, Group
@@ -19,11 +20,27 @@ from labeltui.formats.table_levels import ColumnSplits, LevelColumns, cluster_in
 from labeltui.formats.tables import InputTable, column_key
 from labeltui.formats.values import clean, is_number
 from labeltui.model.source import WHOLE_CELLS, Columns, Output
-from labeltui.model.tree import Label
+from labeltui.model.tree import Label, WriteBack
 from labeltui.text.catalogue import listed, t
 
 
+class TableReading(NamedTuple):
+    """A table's output, and how its columns and rows gave it."""
+
+    output: Output
+    text: str
+    separator: str
+    readers: Sequence["LevelReader"]
+    keys: Sequence[str]
+    groups: Mapping[tuple[str, ...], Sequence[Group]]
+    """The lowest clusters of a row, by its cells under `keys`."""
+
+
 def read(source: Source) -> list[Output]:
+    return [read_table(source).output]
+
+
+def read_table(source: Source) -> TableReading:
     table, given = source.table, source.columns
     columns = guess_columns(table, given)
     if not all(map(table.has, columns.names)):
@@ -41,12 +58,13 @@ def read(source: Source) -> list[Output]:
         problem = t("It is not clear which column of {path} holds the clusters.", path=table.path)
         raise columns_needed(table, problem, columns)
     clustering = Clustering(table.path, t("Table"))
-    readers = [_LevelReader(source, level, columns, clustering) for level in levels]
+    clustering.write_back, clustering.columns = WriteBack.COPY, given
+    readers = [LevelReader(source, level, columns, clustering) for level in levels]
     for depth, reader in enumerate(readers[:-1], 1):
         # Each level may count from 0. The lowest keeps its ids as they are.
         if any(splits.values(reader.level.cluster) & splits.values(v.key) for v in levels[depth:]):
             reader.prefix = f"{depth}_"
-    _read_rows(table, columns.text, readers, separator)
+    keys, groups = _read_rows(table, columns.text, readers, separator)
     widest = max((reader.labels for reader in readers), key=len)
     for reader in readers:
         reader.finish(len(widest))
@@ -55,7 +73,8 @@ def read(source: Source) -> list[Output]:
         clustering.notes += _separator_notes(table, levels[-1].key, separator, values)
     clustering.notes += _warnings(clustering)
     names = [f"{clustering.name}-{table.name_of(key)}" for key in widest]
-    return [clustering.output(names if len(names) > 1 else ())]
+    output = clustering.output(names if len(names) > 1 else ())
+    return TableReading(output, columns.text, separator, readers, keys, groups)
 
 
 def _as_columns(columns: Columns, levels: Sequence[LevelColumns]) -> Columns:
@@ -66,7 +85,9 @@ def _as_columns(columns: Columns, levels: Sequence[LevelColumns]) -> Columns:
     return replace(columns, cluster=lowest.cluster, labels=lowest.labels, parents=parents)
 
 
-def _read_rows(table: InputTable, text: str, readers: list["_LevelReader"], separator: str) -> None:
+def _read_rows(
+    table: InputTable, text: str, readers: list["LevelReader"], separator: str
+) -> tuple[list[str], dict[tuple[str, ...], list[Group]]]:
     keys = [text]
     for reader in readers:
         reader.cells = slice(len(keys) + 1, len(keys) + 1 + len(reader.keys))
@@ -92,6 +113,7 @@ def _read_rows(table: InputTable, text: str, readers: list["_LevelReader"], sepa
         lowest.clustering.add_argument(
             where, row[0], known[cells], source_id=own_id, respondent=person
         )
+    return keys[1:], known
 
 
 def _topics(
@@ -107,7 +129,7 @@ def _topics(
         yield cluster_in(topic), own + (cells[arms:] if len(topics) == 1 else [""] * arms)
 
 
-class _LevelReader:
+class LevelReader:
     """Reads one level's clusters. One row of each is enough to give its label."""
 
     def __init__(
@@ -125,6 +147,13 @@ class _LevelReader:
         self._varying: set[str] = set()
         self.clustering = clustering
         self._found: dict[tuple[Group | None, str], tuple[Group, list[str]]] = {}
+        self.values: dict[Group, str] = {}
+        """What the table calls each cluster."""
+
+    @property
+    def described(self) -> list[str]:
+        """For each label column, the one that its descriptions were read from, if any."""
+        return ["" if key in self._varying else key for key in self.keys[len(self.labels) :]]
 
     def group(self, where: Location, value: str, cells: list[str], parent: Group | None) -> Group:
         if (parent, value) not in self._found:
@@ -132,6 +161,7 @@ class _LevelReader:
             cluster_id = self.clustering.free_id(wanted, parent)
             group = self.clustering.add_cluster(where, cluster_id, [], parent)
             self._found[parent, value] = group, [""] * len(cells)
+            self.values[group] = value
         group, known = self._found[parent, value]
         cells = cells if self.level.labels else [value, *cells[1:]]
         for number, cell in enumerate(map(clean, cells)) if known != cells else ():

@@ -12,11 +12,12 @@ from labeltui.formats.tables import InputTable, lacking_columns, table_beside
 from labeltui.formats.values import count_in, identifier, is_number
 from labeltui.model.errors import UserError
 from labeltui.model.source import Output
-from labeltui.model.tree import Label
+from labeltui.model.tree import Label, WriteBack
 from labeltui.text.catalogue import listed, t
 
-_EXAMPLES = "representative_docs"
-COLUMNS = {"topic", "count", "name", "representation", "document", _EXAMPLES}
+NAME = "BERTopic"
+EXAMPLES = "representative_docs"
+COLUMNS = {"topic", "count", "name", "representation", "document", EXAMPLES}
 _NOT_LABELS = re.compile(r"|unnamed.*|topic|count|document|name|representation|representative_.*")
 _STANDARD = re.compile(f"{_NOT_LABELS.pattern}|top_n_words|probability")
 _OUTLIERS = "-1"
@@ -63,6 +64,16 @@ def _by_topic(table: InputTable, index: int) -> dict[str, str] | None:
     return found
 
 
+def label_columns(table: InputTable) -> list[int]:
+    """The column of each arm."""
+    name = _name_column(table)
+    return [] if name is None else [name, *_further_representations(table, name)]
+
+
+def read_any(table: InputTable) -> Output:
+    return read_documents(table) if holds_documents(table) else read(table)
+
+
 def read_documents(documents: InputTable) -> Output:
     """Read with or without the topics file: each row repeats its topic's labels."""
     topics = table_beside(documents.path, (TOPICS_CSV,), COLUMNS, holds_topics)
@@ -71,13 +82,13 @@ def read_documents(documents: InputTable) -> Output:
 
 def read(topics: InputTable, documents: InputTable | None = None) -> Output:
     documents = documents or table_beside(topics.path, (DOCUMENTS_CSV,), COLUMNS, holds_documents)
-    clustering = Clustering(topics.path, "BERTopic")
+    clustering = Clustering(topics.path, NAME)
+    clustering.write_back = WriteBack.COPY
     clustering.only_examples = documents is None
-    name = _name_column(topics)
-    if name is None:
+    if not (columns := label_columns(topics)):
         raise lacking_columns(topics.path)
-    further = _further_representations(topics, name)
-    rows = topics.rows_at([*topics.indexes("topic", "count", _EXAMPLES), name, *further])
+    name, *further = columns
+    rows = topics.rows_at([*topics.indexes("topic", "count", EXAMPLES), name, *further])
     groups: dict[str, Group] = {}
     for where, (cell, count, examples, *cells) in rows:
         topic = _topic(cell, where)
@@ -85,7 +96,7 @@ def read(topics: InputTable, documents: InputTable | None = None) -> Output:
             clustering.unread = count_in(count) or 0
         if topic == _OUTLIERS or (topics is documents and topic in groups):
             continue
-        labels = [_label(items_in(cell, where)) for cell in cells]
+        labels = [label_of(items_in(cell, where)) for cell in cells]
         group = groups[topic] = clustering.add_cluster(where, topic, labels)
         group.stated_size = count_in(count)
         if not documents and not _NO_EXAMPLES.fullmatch(examples.strip()):
@@ -140,7 +151,7 @@ def _further_representations(table: InputTable, name: int) -> list[int]:
     columns = list(enumerate(table.keys))
     if holds_documents(table):
         # Columns about the document itself follow those about its topic.
-        ends = (_EXAMPLES, "top_n_words")
+        ends = (EXAMPLES, "top_n_words")
         columns = list(takewhile(lambda column: column[1] not in ends, columns[name + 1 :]))
     indexes = [index for index, key in columns if not _NOT_LABELS.fullmatch(key)]
     check_arm_count(len(indexes), table.path)
@@ -165,7 +176,7 @@ def _topic(cell: str, where: Location) -> str:
     return topic
 
 
-def _label(items: Sequence[str]) -> Label:
+def label_of(items: Sequence[str]) -> Label:
     """BERTopic numbers an LLM's label and pads it to four key words: `0_Bus service___`."""
     text = listed(items)
     return Label(found[1] if (found := re.fullmatch(r"-?\d+_([^_]+)_{2,}", text)) else text)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -12,8 +12,8 @@ from labeltui.formats.places import Location, arm_name, resolved
 from labeltui.formats.values import clean, identifier
 from labeltui.model.errors import UserError
 from labeltui.model.ids import digest
-from labeltui.model.source import Output, SourceFacts
-from labeltui.model.tree import Arm, ClusterDraft, Label, Tree, arm_id, build_tree
+from labeltui.model.source import Columns, Output, SourceFacts
+from labeltui.model.tree import Arm, ClusterDraft, Label, Tree, WriteBack, arm_id, build_tree
 from labeltui.text.catalogue import listed, t, tn
 
 MAX_ARGUMENTS = 1_000_000
@@ -66,6 +66,10 @@ class Clustering:
         self.question = ""
         self.intro = ""
         self.model = ""
+        self.overview = ""
+        self.write_back = WriteBack.NONE
+        self.columns = Columns()
+        """Those that the user named, which it takes to read the table again."""
         self.extraction_prompt = ""
         """Only compared with the arguments. It is never kept."""
         self.notes: list[str] = []
@@ -175,7 +179,11 @@ class Clustering:
         by_id = {group.id: group for group in groups}
         loose = len(self.texts) - len(texts) + self.unread
         made: dict[str, Any] = {"model": clean(self.model)} if self.model else {}
-        made["unclustered"] = loose
+        made |= {"unclustered": loose, "write_back": self.write_back}
+        if overview := clean(self.overview):
+            made["overview"] = overview
+        if self.columns != Columns():
+            made["columns"] = asdict(self.columns)
         if echoes := _echoes(texts, self.extraction_prompt):
             made["echoes"] = echoes
         if self.only_examples:
@@ -188,7 +196,8 @@ class Clustering:
             arms.append(arm)
         notes = (*self.notes, *self._warnings(groups, loose))
         facts = self._facts(tree, clustered)
-        return Output(source, self.format, tree, tuple(arms), notes, tuple(self.files), facts)
+        files = tuple(self.files or ([self.source] if isinstance(self.source, Path) else ()))
+        return Output(source, self.format, tree, tuple(arms), notes, files, facts)
 
     def _facts(self, tree: Tree, clustered: Sequence[int]) -> SourceFacts:
         order = [clustered[index] for index in tree.content_order()]

@@ -14,7 +14,7 @@ from labeltui.formats.reader import Source
 from labeltui.formats.tables import TABLE_SUFFIXES
 from labeltui.formats.values import count_in, identifier
 from labeltui.model.source import Output
-from labeltui.model.tree import FAILED_LABEL, Label
+from labeltui.model.tree import FAILED_LABEL, Label, WriteBack
 from labeltui.text.catalogue import t, tn
 
 _ROOT = "0"
@@ -50,6 +50,7 @@ class _Argument(JsonModel):
 class KouchouClustering(Clustering):
     def __init__(self, source: Path | str, format_name: str, name: str = "") -> None:
         super().__init__(source, format_name, name)
+        self.write_back = WriteBack.FOLDER
         self.by_id: dict[str, Group] = {}
         self._memberships: dict[tuple[str, ...], list[Group]] = {}
         self._roots = {"", _ROOT}
@@ -87,7 +88,7 @@ class KouchouClustering(Clustering):
         key = tuple(cluster_ids)
         if key not in self._memberships:
             self._memberships[key] = self._groups_of(where, key)
-        respondent = comment or (found[1] if (found := _ARGUMENT_ID.fullmatch(arg_id)) else "")
+        respondent = comment or comment_of(arg_id)
         self.add_argument(where, text, self._memberships[key], arg_id, respondent=respondent)
 
     def _groups_of(self, where: Location, cluster_ids: Iterable[str]) -> list[Group]:
@@ -112,6 +113,7 @@ class KouchouClustering(Clustering):
             comment = str(item.comment_id) if isinstance(item.comment_id, str | int | float) else ""
             self.add_member(where, item.arg_id or "", item.argument, item.cluster_ids, comment)
         self.take_config(data.get("config"))
+        self.overview = text_at(data, "overview")
 
     def take_config(self, config: object) -> None:
         """Take only these four texts, since the config can hold an API key."""
@@ -132,12 +134,19 @@ class KouchouClustering(Clustering):
         return self.output()
 
 
+def comment_of(arg_id: str) -> str:
+    return found[1] if (found := _ARGUMENT_ID.fullmatch(arg_id)) else ""
+
+
 def recognises(data: object) -> bool:
     return isinstance(data, dict) and "arguments" in data and "clusters" in data
 
 
-def read(data: Any, source: Path | str, name: str = "") -> Output:
+def read(
+    data: Any, source: Path | str, name: str = "", write_back: WriteBack = WriteBack.FOLDER
+) -> Output:
     report = KouchouClustering(source, "kouchou-ai JSON", name)
+    report.write_back = write_back
     report.add_clusters(items_of(ClusterRow, data, "clusters", source))
     report.add_from_json(data, source)
     return report.finish()
@@ -149,13 +158,21 @@ def is_page(source: Source) -> bool:
 
 
 def read_page(source: Source) -> list[Output]:
-    """Read the report inside `report.html`, or a static site's `index.txt`."""
-    text, path = source.text, source.path
-    if script := _SCRIPT.search(text):
-        return [read(first_value(text, path, script.end())[0], path)]
-    data, _ = first_value(text, path, next(_RESULT.finditer(text)).end())
-    _restore_texts(data, _long_texts(text.encode()))
-    return [read(data, path)]
+    return [read(report_in(source.text, source.path), source.path, write_back=WriteBack.SITE)]
+
+
+def script_start(page: str) -> int | None:
+    """Where the JSON begins in `report.html`."""
+    return script.end() if (script := _SCRIPT.search(page)) else None
+
+
+def report_in(page: str, path: Path) -> Any:
+    """The report inside `report.html`, or a static site's `index.txt`."""
+    if start := script_start(page):
+        return first_value(page, path, start)[0]
+    data, _ = first_value(page, path, next(_RESULT.finditer(page)).end())
+    _restore_texts(data, _long_texts(page.encode()))
+    return data
 
 
 def _long_texts(page: bytes) -> dict[str, str]:
@@ -171,7 +188,7 @@ def _long_texts(page: bytes) -> dict[str, str]:
 
 def _restore_texts(data: dict[str, Any], texts: dict[str, str]) -> None:
     lists = [items for key in ("arguments", "clusters") if isinstance(items := data.get(key), list)]
-    for items in (*lists, [data.get("config")]):
+    for items in (*lists, [data, data.get("config")]):
         for item in items:
             for key, value in item.items() if isinstance(item, dict) else ():
                 if isinstance(value, str) and value.startswith("$"):

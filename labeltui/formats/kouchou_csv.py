@@ -6,21 +6,22 @@ from pathlib import Path
 
 from labeltui.formats import places
 from labeltui.formats.clustering import Clustering, Group
-from labeltui.formats.decoding import read_text
+from labeltui.formats.decoding import decode, read_text
 from labeltui.formats.json_data import items_of, parse, parse_item, value_at
 from labeltui.formats.kouchou import ClusterRow, KouchouClustering
-from labeltui.formats.places import LABELS_CSV, MEMBERS_CSV, RESULT_JSON, Location
+from labeltui.formats.places import LABELS_CSV, MEMBERS_CSV, OVERVIEW_TXT, RESULT_JSON, Location
 from labeltui.formats.tables import InputTable, table_beside
 from labeltui.formats.values import clean, identifier
 from labeltui.model.errors import UserError
 from labeltui.model.source import Output
-from labeltui.model.tree import Label
+from labeltui.model.tree import Label, WriteBack
 from labeltui.text.catalogue import t
 
+LABEL_FILES = (LABELS_CSV, "clusters.csv")
 _LABEL_COLUMNS = ("level", "id", "label", "parent")
 _ADMIN_COLUMNS = ("arg_id", "argument", "category_id", "category")
 COLUMNS = {*_LABEL_COLUMNS, *_ADMIN_COLUMNS, "description", "takeaway", "cluster_level_1_id"}
-_LEVEL_COLUMN = re.compile(r"cluster_level_\d+_id")
+LEVEL_COLUMN = re.compile(r"cluster_level_\d+_id")
 
 
 def holds_labels(table: InputTable) -> bool:
@@ -28,7 +29,7 @@ def holds_labels(table: InputTable) -> bool:
 
 
 def holds_members(table: InputTable) -> bool:
-    return table.has("argument") and any(map(_LEVEL_COLUMN.fullmatch, table.keys))
+    return table.has("argument") and any(map(LEVEL_COLUMN.fullmatch, table.keys))
 
 
 def is_download(table: InputTable) -> bool:
@@ -40,7 +41,7 @@ def description_column(table: InputTable) -> str:
 
 
 def read_members(members: InputTable) -> Output:
-    labels = table_beside(members.path, (LABELS_CSV, "clusters.csv"), COLUMNS, holds_labels)
+    labels = table_beside(members.path, LABEL_FILES, COLUMNS, holds_labels)
     if labels is None:
         raise UserError(
             t("{path} lists arguments, but their labels are missing.", path=members.path),
@@ -52,6 +53,8 @@ def read_members(members: InputTable) -> Output:
 def read(labels: InputTable, members: InputTable | None = None) -> Output:
     report = KouchouClustering(labels.path, "kouchou-ai CSV")
     report.add_clusters(_parsed_rows(labels))
+    if labels.path.name not in LABEL_FILES:
+        report.write_back = WriteBack.NONE
     result = labels.path.with_name(RESULT_JSON)
     names = (MEMBERS_CSV, "arguments.csv")
     if members := members or table_beside(labels.path, names, COLUMNS, holds_members):
@@ -67,6 +70,21 @@ def read(labels: InputTable, members: InputTable | None = None) -> Output:
             t("{path} lists labels, but their arguments are missing.", path=labels.path),
             t("Put {name} in the same folder.", name=MEMBERS_CSV),
         )
+    # Like the labels, the JSON's overview is built from a file of its own.
+    if (overview := labels.path.with_name(OVERVIEW_TXT)).is_file():
+        report.overview, notes = decode(overview)
+        report.notes += notes
+    return report.finish()
+
+
+def read_alone(labels: InputTable, members: object) -> Output:
+    """With no look at the files beside it. `members` is their table, or the JSON report."""
+    report = KouchouClustering(labels.path, "kouchou-ai CSV")
+    report.add_clusters(_parsed_rows(labels))
+    if isinstance(members, InputTable):
+        _add_members(report, members)
+    else:
+        report.add_from_json(members, labels.path.with_name(RESULT_JSON))
     return report.finish()
 
 
@@ -78,7 +96,7 @@ def _parsed_rows(table: InputTable) -> Iterator[tuple[Location, ClusterRow]]:
 
 
 def _add_members(report: KouchouClustering, table: InputTable) -> None:
-    levels = list(filter(_LEVEL_COLUMN.fullmatch, table.keys))
+    levels = list(filter(LEVEL_COLUMN.fullmatch, table.keys))
     count = 0
     rows = table.rows("arg_id", "argument", table.sole_of("comment_id"), *levels)
     for where, (arg_id, text, comment, *cells) in rows:
@@ -95,15 +113,18 @@ def _add_members(report: KouchouClustering, table: InputTable) -> None:
 
 
 def _check_json(report: KouchouClustering, result: Path, *, compare: bool) -> None:
-    """Take the question from the JSON and compare labels, without parsing its arguments."""
+    """Take the question and overview, and compare labels, without parsing the arguments."""
 
-    def part(key: str, opening: str) -> object:
-        found = re.search(rf'"{key}"\s*:\s*(?=\{opening})', text)
+    def part(key: str, opening: str, *, last: bool = False) -> object:
+        # An argument's attributes come first in the file, and may have any name.
+        places = re.finditer(rf'"{key}"\s*:\s*(?=\{opening})', text)
+        found = next(reversed(list(places)) if last else places, None)
         return value_at(text, found.end(), result)[0] if found else None
 
     try:
         text = read_text(result)
         report.take_config(part("config", "{"))
+        report.overview = str(part("overview", '"', last=True) or "")
         rows = items_of(ClusterRow, {"clusters": part("clusters", "[")}, "clusters", result)
         published = {row.id: row.as_label() for _, row in rows if row.level}
     except UserError as error:
@@ -117,6 +138,7 @@ def _check_json(report: KouchouClustering, result: Path, *, compare: bool) -> No
 
 def read_download(table: InputTable) -> Output:
     clustering = Clustering(table.path, "kouchou-ai admin CSV")
+    clustering.write_back = WriteBack.COPY
     groups: dict[str, Group] = {}
     rows = table.rows(*_ADMIN_COLUMNS, table.sole_of("comment_id"))
     for where, (arg_id, text, cell, label, comment) in rows:

@@ -15,7 +15,7 @@ from labeltui.formats.json_data import Id, JsonModel, Text, items_of, parse
 from labeltui.judges import network
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.source import Output
-from labeltui.model.tree import Label, arm_id
+from labeltui.model.tree import Label, WriteBack, arm_id
 from labeltui.text.catalogue import t
 
 KEY_VARIABLE = "KOUCHOU_ADMIN_API_KEY"
@@ -66,7 +66,7 @@ class KouchouServer:
         self._ask("PATCH", "cluster-label", body)
 
     def read(self) -> Output:
-        output = kouchou.read(self._ask("GET", "json"), self.url, self.name)
+        output = kouchou.read(self._ask("GET", "json"), self.url, self.name, WriteBack.SERVER)
         try:
             current = self.labels()
         except _NotFoundError:

@@ -11,6 +11,7 @@ from labeltui.formats import (
     any_table,
     batch,
     bertopic,
+    changes,
     filings,
     fixes,
     kouchou,
@@ -51,6 +52,9 @@ READERS = (
     _json("kouchou-ai", kouchou_judge.recognises, kouchou_judge.read),
     FormatReader("kouchou-ai", kouchou.is_page, kouchou.read_page),
     # Readers of tables come last, because `Source.table` refuses any other file.
+    FormatReader(
+        "Changes", changes.recognises, changes.read, InFolder.NEVER, headers=changes.COLUMNS
+    ),
     _table("kouchou-ai", kouchou_csv.holds_labels, kouchou_csv.read, headers=kouchou_csv.COLUMNS),
     _table("BERTopic", bertopic.is_topic_info, bertopic.read, headers=bertopic.COLUMNS),
     FormatReader("Table", any_table.has_named_columns, any_table.read, _LAST),

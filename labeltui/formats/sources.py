@@ -15,6 +15,7 @@ from labeltui.formats.tables import TABLE_SUFFIXES, lacking_columns
 from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.source import (
+    ChangeRow,
     Columns,
     ColumnsNeededError,
     FilingRow,
@@ -96,6 +97,8 @@ class _Collector:
                     reading.judged.append(item)
             elif isinstance(item, FilingRow):
                 reading.filings.append(item)
+            elif isinstance(item, ChangeRow):
+                reading.changes.append(item)
             elif not isinstance(item, Path):
                 reading.fixes.append(item)
             elif item not in reading.batches:

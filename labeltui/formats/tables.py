@@ -161,8 +161,8 @@ class RecordTable(InputTable):
             names.update(dict.fromkeys(item))
             _check_column_count(len(names), path)
         # Columns are shown with an example when they have to be mapped.
-        self._names = [name for name in names if "api_key" not in column_key(name)]
-        super().__init__(path, self._names)
+        self.names = [name for name in names if "api_key" not in column_key(name)]
+        super().__init__(path, self.names)
 
     def _location(self, path: Path, number: int) -> Location:
         return Location(path, self._lines[number]) if self._lines else Location(path, number, "$")
@@ -172,11 +172,11 @@ class RecordTable(InputTable):
 
     def values(self, key: str) -> Iterator[object]:
         """A column as parsed, lists and objects included."""
-        name = self._names[self.index(key)]
+        name = self.names[self.index(key)]
         return (item.get(name) for item in self._items)
 
     def rows_at(self, indexes: Sequence[int]) -> Iterator[tuple[Location, list[str]]]:
-        names = [self._names[index] if index < len(self._names) else None for index in indexes]
+        names = [self.names[index] if index < len(self.names) else None for index in indexes]
         for number, item in enumerate(self._items):
             yield self._location(self.path, number), [_cell(item.get(name)) for name in names]
 

@@ -9,6 +9,8 @@ from labeltui.model.ids import Record
 
 JUDGING, AXES, PROBING = "judge", "axes", "probe"
 """The purposes of a judge's calls."""
+OVERVIEW_CHECK, DRAFTING = "overview", "draft"
+"""Those of the calls that check a report's overview, and that write one."""
 
 
 class CallOutcome(StrEnum):

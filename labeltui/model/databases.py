@@ -46,6 +46,10 @@ def _owner_of(path: Path) -> Path | None:
     return Path(side[1]) if side and is_database(Path(side[1])) else None
 
 
+def is_side_file(path: Path) -> bool:
+    return _owner_of(path) is not None
+
+
 def refuse_side_file(path: Path) -> None:
     if owner := _owner_of(path):
         raise UserError(

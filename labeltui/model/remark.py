@@ -44,6 +44,9 @@ class RemarkKind(StrEnum):
     LOW_COVERAGE = "low_coverage"
     CLAIM_LEFT = "claim_left"
     """A fix took a flagged claim out of the label, and the description still makes it."""
+    MERGED = "merged"
+    SENTENCE = "sentence"
+    """An LLM judge's word on one sentence of the overview, whose id is the `wording`."""
 
 
 MILDER_FORM_OF = {

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from labeltui.model.change import ChangeAction
 from labeltui.model.errors import UserError
 from labeltui.model.ids import Record
 from labeltui.model.tree import Arm, Label, Tree
@@ -30,6 +31,11 @@ class SourceFacts(Record):
         return [by_index.get(index, "") for index in range(len(tree.arguments))]
 
 
+def are_people(respondents: Sequence[str], tree: Tree) -> bool:
+    """A source with a handful of ids, such as one for each survey, has no people in them."""
+    return len(set(respondents)) > len(tree.clusters)
+
+
 @dataclass(frozen=True)
 class Output:
     """One clustering with its arms."""
@@ -41,7 +47,7 @@ class Output:
     arms: tuple[Arm, ...]
     notes: tuple[str, ...] = ()
     files: tuple[Path, ...] = ()
-    """For a format of several files, those that were read."""
+    """Those that were read."""
     facts: SourceFacts | None = field(default=None, compare=False, repr=False)
 
 
@@ -82,6 +88,18 @@ class FixRow(NamedTuple):
     original_label: str = ""
 
 
+class ChangeRow(NamedTuple):
+    where: str
+    """The file and row, for messages."""
+    argument: str
+    action: ChangeAction
+    cluster_id: str = ""
+    replacement: str = ""
+    reason: str = ""
+    from_cluster_id: str = ""
+    arm: str = ""
+
+
 class FilingRow(NamedTuple):
     where: str
     """The file and row, for messages."""
@@ -95,7 +113,7 @@ class FilingRow(NamedTuple):
     offered: int | None = None
 
 
-Item = Output | JudgeResults | FixRow | FilingRow | Path
+Item = Output | JudgeResults | FixRow | ChangeRow | FilingRow | Path
 """One thing that a reader returns. A path is an output file of the Batch API."""
 
 
@@ -106,6 +124,7 @@ class Reading:
     outputs: list[Output] = field(default_factory=list)
     judged: list[JudgeResults] = field(default_factory=list)
     fixes: list[FixRow] = field(default_factory=list)
+    changes: list[ChangeRow] = field(default_factory=list)
     filings: list[FilingRow] = field(default_factory=list)
     batches: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

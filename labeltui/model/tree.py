@@ -96,6 +96,18 @@ class Label(NamedTuple):
 
 
 CLUSTERING_FACTS = ("unclustered", "sizes", "echoes")
+REPORT_FACTS = ("overview", "write_back", "columns")
+
+
+class WriteBack(StrEnum):
+    """How corrections get back into a source."""
+
+    FOLDER = "folder"
+    SERVER = "server"
+    SITE = "site"
+    """As a new JSON file, since a page is built from one."""
+    COPY = "copy"
+    NONE = "none"
 
 
 class Origin(StrEnum):
@@ -119,13 +131,19 @@ class Arm:
     made: Mapping[str, Any] = field(default_factory=dict)
     """How the labels were written, where known: `model`, and for a relabelled arm `prompt`.
 
-    Also what the source said of its clustering beyond the tree: see `CLUSTERING_FACTS`.
+    Also what the source said beyond the tree: see `CLUSTERING_FACTS` and `REPORT_FACTS`. An arm
+    that replaced another has its id as `follows`, and as `keys` the cluster keys that changed.
     """
     retired: bool = False
 
     @property
     def clustering_facts(self) -> dict[str, Any]:
         return {name: self.made[name] for name in CLUSTERING_FACTS if name in self.made}
+
+    @property
+    def write_back(self) -> WriteBack | None:
+        """None if that was not recorded."""
+        return WriteBack(self.made["write_back"]) if "write_back" in self.made else None
 
     @property
     def unclustered(self) -> int | None:

@@ -21,4 +21,4 @@ def _named(name: str) -> Migration:
     return Migration(name, tuple(sorted(folder.glob("*.sql"))))
 
 
-MIGRATIONS = [_named("001_first_format"), _named("002_coverage"), _named("003_remarks")]
+MIGRATIONS = list(map(_named, ["001_first_format", "002_coverage", "003_remarks", "004_changes"]))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from labeltui.model.activity import Comment, Fix, Sighting, Visit
 from labeltui.model.call import Call
+from labeltui.model.change import Change
 from labeltui.model.contract import Look
 from labeltui.model.filing import Filing, LabelList, Proposal, Rejection, SpotCheck
 from labeltui.model.preference import Preference, Rating
@@ -56,6 +57,7 @@ class Store:
         self.proposals = Log(database, "proposals", Proposal)
         self.rejections = Log(database, "rejections", Rejection)
         self.remarks = Log(database, "remarks", Remark)
+        self.changes = Log(database, "changes", Change)
 
     def logs(self) -> list[Log[Any]]:
         return [table for table in vars(self).values() if isinstance(table, Log)]

@@ -40,6 +40,10 @@ def _fixes(study: core.Study) -> bytes:
     return csv_for_excel(fixing.FIXES_HEADER, fixing.fix_rows(study))
 
 
+def _changes(study: core.Study) -> bytes:
+    return csv_for_excel(fixing.CHANGES_HEADER, fixing.change_rows(study))
+
+
 def _certificate(study: core.Study, *, as_json: bool = False) -> bytes:
     return views.certificate.certificate_text(study, as_json=as_json).encode()
 
@@ -49,9 +53,10 @@ def _judgments(study: core.Study, *, every_version: bool = False) -> bytes:
 
 
 EXPORTS = {
-    "report": ExportKind(later("Report for colleagues (HTML)"), ".html", _report, True),
+    "report": ExportKind(later("Report or sign-off sheet (HTML)"), ".html", _report, True),
     "summary": ExportKind(later("Scores for Excel (CSV)"), ".csv", _summary, True),
     "fixes": ExportKind(later("Fixes (CSV)"), ".csv", _fixes),
+    "changes": ExportKind(later("Changes to arguments (CSV)"), ".csv", _changes),
     "certificate": ExportKind(
         later("Certificate of the contracts (Markdown)"), ".md", _certificate, True
     ),

@@ -25,14 +25,19 @@ _KIND_NAMES = {
     RemarkKind.MIXED: later("Mixed cluster"),
     RemarkKind.LOW_COVERAGE: later("Low coverage"),
     RemarkKind.CLAIM_LEFT: later("Check the description"),
+    RemarkKind.MERGED: later("Merged"),
 }
 _MILD = (RemarkKind.UNBACKED_WORD, RemarkKind.NEAR_DUPLICATE)
+
+
+def kind_name(kind: RemarkKind) -> str:
+    return t(_KIND_NAMES[kind])
 
 
 def flag_name(flag: "fixing.Flag") -> str:
     """The most telling name: a plain check's own, or that of the gravest criterion."""
     if flag.kind and not (flag.kind in _MILD and flag.criteria):
-        return t(_KIND_NAMES[flag.kind])
+        return kind_name(flag.kind)
     return min(flag.criteria, key=lambda criterion: criterion.severity).fault_name
 
 
@@ -46,7 +51,7 @@ def priority_name(priority: Priority) -> str:
 
 def argument_heading(flag: "fixing.ArgumentFlag") -> str:
     return " · ".join(
-        filter(None, [t(_KIND_NAMES[flag.kind]), listed(flag.cluster_ids), listed(flag.words)])
+        filter(None, [kind_name(flag.kind), listed(flag.cluster_ids), listed(flag.words)])
     )
 
 

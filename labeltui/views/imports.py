@@ -13,6 +13,7 @@ from labeltui.views.contract_terms import change_warning, contract_warning
 from labeltui.views.fixes import conflict_words
 from labeltui.views.runs import run_notes
 from labeltui.views.studies import tree_words
+from labeltui.views.write_back import way_back
 
 
 def found_sections(found: loading.FoundFiles) -> Iterator[tuple[str, list[str]]]:
@@ -34,6 +35,8 @@ def found_sections(found: loading.FoundFiles) -> Iterator[tuple[str, list[str]]]
         yield t("Judge results"), counts
     if reading.fixes:
         yield tn("{n} fix", "{n} fixes", len(reading.fixes)), []
+    if reading.changes:
+        yield tn("{n} change", "{n} changes", len(reading.changes)), []
     if reading.filings:
         yield tn("{n} filing", "{n} filings", len(reading.filings)), []
     for title, paths in (
@@ -63,9 +66,19 @@ def sample_greeting() -> list[str]:
 def greeting(opened: loading.Opened) -> list[str]:
     """What the app says when it opens on these outputs."""
     if not opened.in_own_study:
-        return [*loaded_lines(opened.loaded), *found_warnings(opened.found)]
+        return [
+            *loaded_lines(opened.loaded),
+            *found_warnings(opened.found),
+            *ways_back(opened.loaded),
+        ]
     where = t("Your work is saved in the study {name}.", name=opened.loaded.path.stem)
-    return [where, *found_warnings(opened.found)] if opened.is_new else []
+    news = [where, *found_warnings(opened.found), *ways_back(opened.loaded)]
+    return news if opened.is_new else []
+
+
+def ways_back(loaded: loading.Loaded) -> list[str]:
+    kinds = (each.arm.write_back for each in loaded.arms if each.is_new)
+    return [way_back(kind) for kind in dict.fromkeys(kinds) if kind]
 
 
 def loaded_lines(loaded: loading.Loaded) -> Iterator[str]:
@@ -90,6 +103,8 @@ def loaded_lines(loaded: loading.Loaded) -> Iterator[str]:
         yield tn("Judge {name}: {n} new filing.", "Judge {name}: {n} new filings.", n, name=name)
     if loaded.fixes is not None:
         yield tn("{n} new fix.", "{n} new fixes.", loaded.fixes)
+    if loaded.changes is not None:
+        yield tn("{n} new change.", "{n} new changes.", loaded.changes)
     yield from map(batch_words, loaded.batches)
     yield from map(contracts_words, loaded.contracts)
 
@@ -116,6 +131,7 @@ def merge_words(merged: reviewing.Merged) -> str:
     verdicts, answers = added["verdicts"], added["preferences"] + added["ratings"]
     others = [
         added["fixes"] and tn("{n} fix", "{n} fixes", added["fixes"]),
+        added["changes"] and tn("{n} change", "{n} changes", added["changes"]),
         added["comments"] and tn("{n} comment", "{n} comments", added["comments"]),
         added["spot_checks"]
         and tn("{n} spot-check answer", "{n} spot-check answers", added["spot_checks"]),

@@ -10,12 +10,12 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
+from labeltui.formats.writing.targets import open_target
 from labeltui.model.databases import database_uri
 from labeltui.model.errors import UserError
 from labeltui.study.calling.endpoints import read_prompt
 from labeltui.study.core.places import open_study, study_path
 from labeltui.study.core.rubrics import find_rubric
-from labeltui.study.fixing.apply import open_target
 from labeltui.study.housekeeping.studies import contents_of
 from labeltui.study.loading.finding import find_files
 from labeltui.study.reviewing.copies import hand_out, merge_copy
@@ -52,7 +52,7 @@ USES = {
     "export": lambda study, path: export_to(study, "labels", path),
     "prompt": lambda study, path: read_prompt(path),
     "rubric": lambda study, path: find_rubric(str(path)),
-    "write back": lambda study, path: open_target(str(path)),
+    "write back": lambda study, path: open_target(study.arms()[0], str(path)),
     "merge": merge_copy,
     "copies": lambda study, path: hand_out(study, [path.name], path.parent / "out"),
 }

@@ -44,7 +44,7 @@ def test_everything_that_was_saved_is_still_there(released):
     path, record = released
     for kind in record.keys() & EXPORTS.keys():
         assert holds(exported(path, kind), record[kind]), kind
-    for command in record.keys() & {"coverage", "improve"}:
+    for command in record.keys() & {"coverage", "improve", "overview"}:
         assert holds(json.loads(labeltui(command, path, "--json").stdout), record[command])
     assert holds(json.loads(labeltui("status", path, "--json").stdout), record["status"])
     with Study(path) as study:

@@ -9,6 +9,7 @@ from labeltui.evidence.personal import contacts_in, may_name, names_in
 from labeltui.judges.builtin.finding import Finding, remarkable
 from labeltui.judges.builtin.junk import is_refusal, is_test_post
 from labeltui.model.remark import Priority, RemarkKind
+from labeltui.model.source import are_people
 from labeltui.model.tree import Cluster
 from labeltui.text.catalogue import later, t
 
@@ -70,8 +71,7 @@ class ArgumentChecks:
 
     @cached_property
     def _many_respondents(self) -> bool:
-        """A source with a handful of ids, such as one for each survey, has no people in them."""
-        return len(set(self._respondents)) > len(self._index.tree.clusters)
+        return are_people(self._respondents, self.tree)
 
     def _few_respondents(self, cluster: Cluster) -> Iterator[Finding]:
         if cluster.size < _FEWEST_FOR_RESPONDENTS or not self._many_respondents:

@@ -54,3 +54,8 @@ def quoted(words: Iterable[str], joint: str = "") -> str:
 def low_coverage(found: int, asked: int) -> Finding:
     said = t("Only {k} of {n} arguments were filed under it.", k=found, n=asked)
     return remarkable(RemarkKind.LOW_COVERAGE, Priority.LOOK, said)
+
+
+def merged_unchecked() -> Finding:
+    said = t("Another cluster has become part of it. See that the label speaks for both.")
+    return remarkable(RemarkKind.MERGED, Priority.LOOK, said)

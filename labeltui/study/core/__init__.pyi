@@ -51,3 +51,4 @@ from .verdicts import (
     question_key as question_key,
     verdicts_on as verdicts_on,
 )
+from .versions import Version as Version, versions_of as versions_of

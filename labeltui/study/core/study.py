@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any, Self, TypeVar, cast
 
 from labeltui.model.activity import Fix, FixAction
+from labeltui.model.change import PUBLISHED, Change, not_undone
+from labeltui.model.corrected import CorrectedTree
 from labeltui.model.errors import UserError
 from labeltui.model.ids import catch_up, digest, new_id, now
 from labeltui.model.lineup import Lineup, Subject
@@ -164,7 +166,7 @@ class Study:
                 for key, fix in self.fixes(arm).items()
                 if fix.action is FixAction.EDITED
             }
-            if edits:
+            if edits or any(change.action in PUBLISHED for change in self.changes(arm)):
                 fixed = replace(arm, id=digest("fixes", arm.id), name=f"{arm.name}+fixes")
                 labels = {**arm.labels, **edits}
                 arms.append(replace(fixed, labels=labels, origin=Origin.FIXES, source=arm.id))
@@ -174,6 +176,24 @@ class Study:
         """The latest fix to each label of an arm, by cluster key, unless it was undone."""
         latest = {fix.subject: fix for fix in self.store.fixes.find(arm=arm.id)}
         return {key: fix for key, fix in latest.items() if fix.action is not FixAction.UNDONE}
+
+    def changes(self, arm: Arm) -> list[Change]:
+        """The changes to an arm's report that have not been undone, oldest first."""
+        return not_undone(self.store.changes.find(arm=arm.id))
+
+    def corrected(self, arm: Arm) -> CorrectedTree:
+        """The tree of an arm, or of its fixes, with their changes. Kept until those change."""
+        base = arm.source if arm.origin is Origin.FIXES else arm.id
+        kept = self.reader(CorrectedTree, dict[str, tuple[int, CorrectedTree]])
+        count = self.store.changes.count(arm=base)
+        if base not in kept or kept[base][0] != count:
+            changes = not_undone(self.store.changes.find(arm=base))
+            kept[base] = count, CorrectedTree(self.tree(arm.tree), changes)
+        return kept[base][1]
+
+    def tree_of(self, arm: Arm) -> Tree:
+        """The tree that an arm's readers get: for fixes, with the changes to its arguments."""
+        return self.corrected(arm).tree if arm.origin is Origin.FIXES else self.tree(arm.tree)
 
     def arm_named(self, name: str, *, retired: bool = False) -> Arm:
         arms = {arm.name: arm for arm in self.arms(retired=retired)}

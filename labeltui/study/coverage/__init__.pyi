@@ -23,6 +23,8 @@ from .people import (
 )
 from .sources import (
     SourcedArgument as SourcedArgument,
+    people_among as people_among,
+    respondents_of as respondents_of,
     source_facts as source_facts,
     sourced_arguments as sourced_arguments,
 )

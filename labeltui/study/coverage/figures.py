@@ -12,7 +12,7 @@ from labeltui.model.rater import Rater
 from labeltui.model.tree import Arm, Cluster
 from labeltui.study.core import Study
 from labeltui.study.coverage.judges import filers, filing_sheet
-from labeltui.study.coverage.layout import LevelLayout, Seat, StratumKey, layout_of
+from labeltui.study.coverage.layout import LevelLayout, Seat, StratumKey, layout_for
 from labeltui.study.coverage.standing import LevelLabels, StandingFiling, standing_filings
 
 
@@ -69,9 +69,11 @@ class LevelCoverage:
         self.clustered = round(sum(map(self._size_of, layout.strata))) if standing else 0
         self.unclustered = unclustered_on(arm, layout)
         self.arguments = self.clustered + self.unclustered
+        self._stand_ins: list[Placed] = []
         self.placed = list(self._place())
+        self._weighed = [*self.placed, *self._stand_ins]
         self.counts = Counter(each.placement for each in self.placed)
-        self._weight = sum(each.weight for each in self.placed)
+        self._weight = sum(each.weight for each in self._weighed)
 
     def _size_of(self, stratum: StratumKey) -> float:
         return self.layout.strata[stratum] * self._scale[stratum[0]]
@@ -81,24 +83,34 @@ class LevelCoverage:
         for argument, filing in self.standing.items():
             for seat in self.layout.seats[argument]:
                 by_stratum[self.layout.stratum(argument, seat)].append((argument, seat, filing))
-        for stratum, every in by_stratum.items():
+        # In a sample, a filed argument that was moved still stands for the unfiled ones it left.
+        gone: dict[StratumKey, list[tuple[str, Seat, StandingFiling]]] = defaultdict(list)
+        for argument, seat in self.layout.left.items():
+            if (moved := self.standing.get(argument)) and moved.changed.isdisjoint(seat):
+                gone[seat[0], ""].append((argument, seat, moved))
+        for stratum in dict.fromkeys([*by_stratum, *filter(self.layout.strata.get, gone)]):
+            every = by_stratum[stratum]
             # Once a new wording has been measured, filings under the old one say nothing more.
             counted = [each for each in every if not each[2].outdated] or every
-            weight = self._size_of(stratum) / len(counted)
+            unfiled = (self._size_of(stratum) - len(counted)) / (len(counted) + len(gone[stratum]))
             for argument, seat, filing in counted:
-                yield Placed(argument, seat, filing, filing.placement(seat), weight)
+                yield Placed(argument, seat, filing, filing.placement(seat), 1 + unfiled)
+            for argument, seat, filing in gone[stratum] if unfiled else ():
+                seat = tuple(filter(self._scale.get, seat))
+                stand_in = Placed(argument, seat, filing, filing.placement(seat), unfiled)
+                self._stand_ins.append(stand_in)
 
     @property
     def asked(self) -> int:
         return len(self.placed)
 
     def _mean(self, values: Iterable[float]) -> float:
-        pairs = zip(values, self.placed, strict=True)
+        pairs = zip(values, self._weighed, strict=True)
         return sum(value * each.weight for value, each in pairs) / self._weight
 
     def part(self, placement: Placement) -> float:
         """A share of all the arguments, the unclustered ones included."""
-        among = self._mean(each.placement is placement for each in self.placed)
+        among = self._mean(each.placement is placement for each in self._weighed)
         return among * self.clustered / self.arguments
 
     @cached_property
@@ -108,7 +120,7 @@ class LevelCoverage:
     @cached_property
     def chance(self) -> float:
         """The `share` of a judge that named as many labels for each argument, but at random."""
-        among = self._mean(each.filing.chance for each in self.placed)
+        among = self._mean(each.filing.chance for each in self._weighed)
         return among * self.clustered / self.arguments
 
     @property
@@ -119,9 +131,9 @@ class LevelCoverage:
     def interval(self) -> Interval:
         from labeltui.stats.shares import weighted_share_interval  # Loads scipy.
 
-        hits = [each.placement is Placement.OWN for each in self.placed]
+        hits = [each.placement is Placement.OWN for each in self._weighed]
         unknown = max(self.clustered - self._weight, 0)
-        weights = [each.weight for each in self.placed]
+        weights = [each.weight for each in self._weighed]
         return weighted_share_interval(hits, weights, unknown=unknown, misses=self.unclustered)
 
     @cached_property
@@ -152,6 +164,9 @@ class LevelCoverage:
             for key in each.filing.named:
                 found[key].filed_under += 1
                 found[key].own_filed_under += key in each.seat
+        for each in self._stand_ins:
+            for key in each.seat:
+                found[key].weights[each.placement] += each.weight
         for key in outdated:
             found[key].outdated = not found[key].asked
         return found
@@ -183,17 +198,19 @@ class LevelCoverage:
 
 
 def unclustered_on(arm: Arm, layout: LevelLayout) -> int:
-    """The arguments that the pipeline left out, altogether or on this level."""
-    return (arm.unclustered or 0) + len(layout.keys) - layout.seated
+    """The arguments that the pipeline left out, altogether or on this level. Not the withheld."""
+    published = len(layout.keys) - len(layout.corrected.withheld)
+    return (arm.unclustered or 0) + published - layout.seated
 
 
 def level_coverage(study: Study, filer: Rater, arm: Arm, level: int) -> LevelCoverage:
     """It is kept until the filings or the labels change, so that other commits cost nothing."""
     kept = study.reader(LevelCoverage, dict[object, tuple[object, LevelCoverage]])
     key, last_row = (filer.id, arm.id, level), filing_sheet(study, filer).last_row
-    stamp = last_row, study.store.fixes.count(), study.store.proposals.count(), arm.name, arm.made
+    layout, logs = layout_for(study, arm, level), (study.store.fixes, study.store.proposals)
+    stamp = last_row, *(log.count() for log in logs), arm.name, arm.made, layout
     if key not in kept or kept[key][0] != stamp or kept[key][1].arm.labels != arm.labels:
-        labels = LevelLabels(study, arm, layout_of(study, study.tree(arm.tree), level))
+        labels = LevelLabels(study, arm, layout)
         kept[key] = stamp, LevelCoverage(arm, filer, labels, standing_filings(study, filer, labels))
     return kept[key][1]
 

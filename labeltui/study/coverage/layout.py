@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
+from labeltui.model.corrected import CorrectedTree
 from labeltui.model.filing import argument_key
-from labeltui.model.tree import Cluster, Tree
+from labeltui.model.tree import Arm, Cluster, Origin, Tree
 from labeltui.study.core import Study
 
 SAMPLE_ABOVE = 2_000
@@ -16,15 +17,15 @@ _FORM_LETTER_FROM = 10
 Seat = tuple[str, ...]
 """The keys of one argument's clusters, the smallest first. That one is its home."""
 StratumKey = tuple[str, str]
-"""A home, with the argument's key if it is a form letter."""
+"""A home, with the argument's key if it is a form letter or was moved."""
 
 
 class LevelLayout:
     """Arguments go by their keys. A text that was given several times has a seat for each."""
 
-    def __init__(self, tree: Tree, level: int, keys: Sequence[str]) -> None:
-        self.tree, self.level, self.keys = tree, level, keys
-        self.clusters = tree.levels[level]
+    def __init__(self, corrected: CorrectedTree, level: int, keys: Sequence[str]) -> None:
+        self.corrected, self.tree, self.level, self.keys = corrected, corrected.tree, level, keys
+        self.clusters = self.tree.levels.get(level, ())
         by_index: dict[int, Seat] = {}
         for cluster in sorted(self.clusters, key=lambda cluster: (cluster.size, cluster.key)):
             own = dict.fromkeys(cluster.members, (cluster.key,))
@@ -43,15 +44,22 @@ class LevelLayout:
             for key, seat in zip(texts, by_index.values(), strict=True):
                 repeated.get(key, []).append(seat)
         self.seats |= {key: tuple(own) for key, own in repeated.items()}
-        self._form_letters = {key for key, own in repeated.items() if len(own) >= _FORM_LETTER_FROM}
+        self.left: dict[str, Seat] = {}
+        """Where each argument was, if it has been moved on this level."""
+        for index, was in corrected.moved.items():
+            seat = tuple(key for key in was if corrected.imported.by_key[key].level == level)
+            if seat and index in by_index and set(seat) != set(by_index[index]):
+                self.left[keys[index]] = seat
+        form_letters = (key for key, own in repeated.items() if len(own) >= _FORM_LETTER_FROM)
+        self._standing_alone = {*form_letters, *self.left}
 
     def stratum(self, argument: str, seat: Seat) -> StratumKey:
-        return seat[0], argument if argument in self._form_letters else ""
+        return seat[0], argument if argument in self._standing_alone else ""
 
     @cached_property
     def strata(self) -> Mapping[StratumKey, int]:
         """How many arguments each has."""
-        sizes = Counter((seat[0], key) for key in self._form_letters for seat in self.seats[key])
+        sizes = Counter((seat[0], key) for key in self._standing_alone for seat in self.seats[key])
         for (home, _), count in list(sizes.items()):
             sizes[home, ""] -= count
         for seat, count in self._homes.items():
@@ -72,7 +80,20 @@ class LevelLayout:
 
 def layout_of(study: Study, tree: Tree, level: int) -> LevelLayout:
     keys = study.reader(("argument keys", tree.id), lambda: list(map(argument_key, tree.arguments)))
-    return study.reader((LevelLayout, tree.id, level), lambda: LevelLayout(tree, level, keys))
+    return study.reader(
+        (LevelLayout, tree.id, level), lambda: LevelLayout(CorrectedTree(tree), level, keys)
+    )
+
+
+def layout_for(study: Study, arm: Arm, level: int) -> LevelLayout:
+    """For fixes, with the changes to the arguments. A redacted one keeps its key."""
+    imported = layout_of(study, study.tree(arm.tree), level)
+    if arm.origin is not Origin.FIXES or study.tree_of(arm).id == arm.tree:
+        return imported
+    kept, place = study.reader(layout_for, dict[tuple[str, int], LevelLayout]), (arm.id, level)
+    if place not in kept or kept[place].tree.id != study.tree_of(arm).id:
+        kept[place] = LevelLayout(study.corrected(arm), level, imported.keys)
+    return kept[place]
 
 
 def in_random_order(study: Study, arguments: Iterable[str]) -> list[str]:

@@ -12,7 +12,7 @@ from labeltui.model.tree import Arm
 from labeltui.model.verdict import DECIDED, Answer
 from labeltui.study.core import Study
 from labeltui.study.coverage.figures import LevelCoverage, latest_coverage, unclustered_on
-from labeltui.study.coverage.layout import in_random_order, layout_of
+from labeltui.study.coverage.layout import in_random_order, layout_for
 
 
 class SpotAnswers:
@@ -112,7 +112,7 @@ def people_coverage(study: Study, arm: Arm, level: int, prefer: str = "") -> Peo
     answers = spot_answers(study)
     if not answers.levels[level]:
         return None
-    layout = layout_of(study, study.tree(arm.tree), level)
+    layout = layout_for(study, arm, level)
     judged = latest_coverage(study, arm, level, prefer)
     placements = judged.distinct_placements if judged else {}
     checked, seen_up_to = [], 0

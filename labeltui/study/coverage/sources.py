@@ -1,9 +1,9 @@
 """What an arm's source said of its arguments: their ids, respondents, and those left out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from labeltui.model.source import SourceFacts
+from labeltui.model.source import SourceFacts, are_people
 from labeltui.model.tree import Arm
 from labeltui.study.core import Study
 
@@ -41,3 +41,20 @@ def sourced_arguments(study: Study, arm: Arm) -> SourcedArguments:
     for index, *known in zip(tree.content_order(), facts.ids, facts.respondents, strict=True):
         clustered[index] = SourcedArgument(clustered[index].text, *known)
     return SourcedArguments(clustered, [SourcedArgument(*each) for each in facts.unclustered])
+
+
+def respondents_of(study: Study, arm: Arm) -> Sequence[str]:
+    """Who gave each argument, by its index. Empty if the source does not tell people apart."""
+
+    def read() -> Sequence[str]:
+        facts, tree = source_facts(study, arm), study.tree(arm.tree)
+        ids = facts.respondents_in(tree) if facts else []
+        return ids if are_people(ids, tree) else []
+
+    return study.reader((respondents_of, arm.tree, study.store.source_facts.count()), read)
+
+
+def people_among(respondents: Sequence[str], members: Iterable[int]) -> int | None:
+    """How many people gave these arguments. None unless that is known of each."""
+    people = {respondents[index] for index in members} if respondents else {""}
+    return None if "" in people else len(people)

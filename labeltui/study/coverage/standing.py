@@ -5,14 +5,14 @@ gaps, so that fixing one label does not mean filing everything again.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple
 
 from labeltui.model.filing import LabelList, Placement
 from labeltui.model.rater import Rater
 from labeltui.model.tree import Arm, Origin
 from labeltui.store.filings import Filed
-from labeltui.study.core import Study
+from labeltui.study.core import Study, versions_of
 from labeltui.study.coverage.judges import filing_sheet
 from labeltui.study.coverage.layout import LevelLayout, Seat
 
@@ -25,6 +25,8 @@ class StandingFiling(NamedTuple):
     filed: Filed
     outdated: bool
     """Whether the argument's own label has changed since."""
+    changed: Set[str]
+    """The clusters whose labels have."""
 
     def placement(self, seat: Seat | Sequence[str]) -> Placement:
         if not self.named:
@@ -40,6 +42,25 @@ class LevelLabels:
         self.texts = {cluster.key: arm.labels[cluster.key].text for cluster in layout.clusters}
         self.now = LabelList.of(self.texts.values())
         self._earlier = _earlier_texts(study, arm, self.texts)
+        self._gone: dict[str, list[str]] = {}
+        """The labels that other clusters once had, with the cluster that took each one over."""
+        self._follow_versions(study, arm)
+
+    def _follow_versions(self, study: Study, arm: Arm) -> None:
+        """Add the past of a level that has lost clusters, or was read back with other ones."""
+        latest, versions = self.layout.corrected, versions_of(study, arm)
+        for old, keys in versions if versions[1:] or latest.changes else ():
+            heir = study.corrected(old).heir if old.id != versions[-1].arm.id else str
+            wordings = _wordings_of(study, old)
+            for cluster in study.tree(old.tree).levels.get(self.layout.level, ()):
+                texts = {old.labels[cluster.key].text, *wordings[cluster.key]}
+                if (key := keys.get(cluster.key)) in self.texts:
+                    # A label that somebody else has rewritten starts afresh.
+                    if old.tree != arm.tree and versions[-1].arm.labels[key].text in texts:
+                        self._earlier[key] |= texts
+                else:
+                    taker = latest.heir(keys.get(heir(cluster.key), ""))
+                    self._gone |= {text: [taker] * (taker in self.texts) for text in texts}
 
     def owners(self, label_list: LabelList) -> list[list[str]] | None:
         """The clusters behind each label of a list. None unless the level once had these labels."""
@@ -51,11 +72,24 @@ class LevelLabels:
                 return None
             for wording in {text} if text in had else had:
                 owners[wording].append(key)
+        owners.update({text: self._gone[text] for text in offered & self._gone.keys() - {*owners}})
         return [owners[text] for text in label_list.labels] if owners.keys() == offered else None
 
     def changed_since(self, label_list: LabelList) -> set[str]:
         offered = {"", *label_list.labels}
-        return {key for key, text in self.texts.items() if text not in offered}
+        reworded = {key for key, text in self.texts.items() if text not in offered}
+        lost = offered.difference(self.now.labels) if self._gone else ()
+        return reworded.union(*(self._gone.get(text, ()) for text in lost))
+
+
+def _wordings_of(study: Study, arm: Arm) -> dict[str, set[str]]:
+    """By cluster, the labels that were written or proposed for it."""
+    wordings: dict[str, set[str]] = defaultdict(set)
+    for fix in study.store.fixes.find(arm=arm.id):
+        wordings[fix.subject].update(filter(None, [fix.text]))
+    for proposal in study.store.proposals.find(arm=arm.id):
+        wordings[proposal.subject].add(proposal.text)
+    return wordings
 
 
 def _earlier_texts(study: Study, arm: Arm, now: Mapping[str, str]) -> dict[str, set[str]]:
@@ -68,11 +102,9 @@ def _earlier_texts(study: Study, arm: Arm, now: Mapping[str, str]) -> dict[str, 
             continue
         fixes = [fix for fix in study.store.fixes.find(arm=other.id) if fix.text]
         if is_base or any(base.labels[fix.subject].text == fix.text for fix in fixes):
-            changes = [(fix.subject, fix.text) for fix in fixes]
-            changes += [(p.subject, p.text) for p in study.store.proposals.find(arm=other.id)]
-            for key, text in changes:
-                if key in now:
-                    earlier[key] |= {text, other.labels[key].text}
+            for key, texts in _wordings_of(study, other).items():
+                if texts and key in now:
+                    earlier[key] |= {*texts, other.labels[key].text}
     return earlier
 
 
@@ -102,7 +134,8 @@ def standing_filings(study: Study, filer: Rater, labels: LevelLabels) -> dict[st
             if argument in layout.seats:
                 named = [key for pick in filed.picks for key in owners[pick]]
                 outdated = bool(changed) and not changed.isdisjoint(layout.clusters_of(argument))
-                new = StandingFiling(named, len(filed.picks) / filed.offered, filed, outdated)
+                chance = len(filed.picks) / filed.offered
+                new = StandingFiling(named, chance, filed, outdated, changed)
                 if argument not in standing or rank(new) > rank(standing[argument]):
                     standing[argument] = new
     return standing

@@ -6,6 +6,7 @@ from typing import Any
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater
 from labeltui.model.rubric import Criterion
+from labeltui.model.tree import Origin
 from labeltui.model.verdict import Judgment
 from labeltui.study.certifying import VerdictStates
 from labeltui.study.core import Study
@@ -103,8 +104,10 @@ def summary_table(study: Study) -> tuple[list[str], list[list[Any]]]:
 
 def label_rows(study: Study) -> Iterator[dict[str, Any]]:
     for arm in study.arms():
-        for cluster in study.tree(arm.tree).clusters:
+        corrected = study.corrected(arm) if arm.origin is Origin.FIXES else None
+        for cluster in study.tree_of(arm).clusters:
             label = arm.labels[cluster.key]
+            label = corrected.for_readers(cluster.key, label) if corrected else label
             yield {
                 "arm": arm.name,
                 "cluster_id": arm.cluster_ids[cluster.key],

@@ -100,7 +100,7 @@ def _target(study: Study, row: FilingRow) -> FilingTarget:
             t("{where}: this study has no arm called {name}.", **facts),
             t("Its arms are: {names}.", names=listed(arms)),
         )
-    if not (clusters := study.tree(arm.tree).levels.get(row.level)):
+    if not (clusters := study.tree_of(arm).levels.get(row.level)):
         place = {"where": row.where, "arm": arm.name, "level": row.level}
         raise UserError(t("{where}: {arm} has no level {level}.", **place))
     return FilingTarget(study, arm, row.level, {c.key: arm.labels[c.key].text for c in clusters})

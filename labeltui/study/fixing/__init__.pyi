@@ -1,9 +1,17 @@
 from .apply import (
+    OVERVIEW as OVERVIEW,
     ApplyPlan as ApplyPlan,
     apply_plan as apply_plan,
+    has_corrections as has_corrections,
     plan_apply as plan_apply,
     refuse_conflicts as refuse_conflicts,
 )
+from .change_table import (
+    CHANGES_HEADER as CHANGES_HEADER,
+    change_rows as change_rows,
+    import_changes as import_changes,
+)
+from .changes import Corrector as Corrector, notes_on as notes_on
 from .check import (
     ArgumentFlag as ArgumentFlag,
     CheckResult as CheckResult,
@@ -25,13 +33,41 @@ from .fixes import (
     fix_label as fix_label,
     fix_rows as fix_rows,
     import_fixes as import_fixes,
+    keep_label as keep_label,
     mark_fine as mark_fine,
     undo_fix as undo_fix,
     with_fixes as with_fixes,
 )
 from .flags import Assessment as Assessment, FiledShare as FiledShare, Flag as Flag
+from .history import (
+    ChangeStory as ChangeStory,
+    ClusterName as ClusterName,
+    LabelStory as LabelStory,
+    all_change_stories as all_change_stories,
+    label_stories as label_stories,
+)
+from .overview import (
+    Doubt as Doubt,
+    Overview as Overview,
+    OverviewCheck as OverviewCheck,
+    SentenceFlag as SentenceFlag,
+    check_overview as check_overview,
+    overview_basis as overview_basis,
+    overview_of as overview_of,
+    overview_subject as overview_subject,
+    set_overview as set_overview,
+)
+from .places import (
+    labels_below as labels_below,
+    likely_places as likely_places,
+    likely_twins as likely_twins,
+    lowest_places as lowest_places,
+)
+from .report_edits import Leftover as Leftover
 from .suggest import plan_suggestions as plan_suggestions
 from .triage import (
+    TO_DO as TO_DO,
+    FlaggedArguments as FlaggedArguments,
     LabelFilter as LabelFilter,
     LabelState as LabelState,
     RankedLabel as RankedLabel,
@@ -39,5 +75,15 @@ from .triage import (
     as_tree as as_tree,
     assess_draft as assess_draft,
     default_raters as default_raters,
+    filed_shares as filed_shares,
     hidden_raters as hidden_raters,
+)
+from .work_list import (
+    ListedArgument as ListedArgument,
+    ListedOverview as ListedOverview,
+    WorkItem as WorkItem,
+    WorkList as WorkList,
+    find_arguments as find_arguments,
+    is_decided as is_decided,
+    listed_arguments as listed_arguments,
 )

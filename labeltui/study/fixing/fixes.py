@@ -23,7 +23,7 @@ def base_of(study: Study, arm: Arm) -> Arm:
 
 
 def with_fixes(study: Study, arm: Arm) -> Arm:
-    fixed = (a for a in study.arms() if a.origin is Origin.FIXES and a.source == arm.id)
+    fixed = (a for a in study.arms(retired=True) if a.origin is Origin.FIXES and a.source == arm.id)
     return next(fixed, arm)
 
 
@@ -56,6 +56,14 @@ def mark_fine(study: Study, reviewer: Rater, arm: Arm, subject: str) -> None:
     study.store.fixes.add([fix])
 
 
+def keep_label(study: Study, reviewer: Rater, arm: Arm, subject: str) -> None:
+    """Keep it as it reads now. A fix that it has is made again, so that it stays."""
+    if (label := with_fixes(study, arm).labels[subject]) == arm.labels[subject]:
+        mark_fine(study, reviewer, arm, subject)
+    else:
+        fix_label(study, reviewer, arm, subject, label)
+
+
 def undo_fix(study: Study, reviewer: Rater, arm: Arm, subject: str) -> bool:
     """Go back one step in this label's fixes. False when it is as it was imported."""
     with study.store.writing():
@@ -86,7 +94,7 @@ def import_fixes(study: Study, reviewer_name: str, rows: Sequence[FixRow]) -> in
     """Add all of the rows or none. Returns how many changed a label or ended a conflict."""
     with study.store.writing():
         reviewer = sign_in(study, reviewer_name)
-        arms = {arm.name: base_of(study, arm) for arm in study.arms()}
+        arms = fixable_arms(study)
         current = {arm.id: with_fixes(study, arm).labels for arm in arms.values()}
         wanted: dict[tuple[Arm, str], Label] = {}
         for row in rows:
@@ -109,14 +117,27 @@ def import_fixes(study: Study, reviewer_name: str, rows: Sequence[FixRow]) -> in
     return changed
 
 
-def _place_of(row: FixRow, arms: dict[str, Arm]) -> tuple[Arm, str]:
-    facts = {"where": row.where, "id": row.cluster_id, "label": row.original_label}
-    if row.arm and row.arm not in arms:
+def fixable_arms(study: Study) -> dict[str, Arm]:
+    """By name. That of an arm of fixes stands for the arm that they fix."""
+    return {arm.name: base_of(study, arm) for arm in study.arms()}
+
+
+def arm_in_row(arms: dict[str, Arm], where: str, name: str) -> Arm:
+    if name not in arms:
         raise UserError(
-            t("{where}: this study has no arm called {name}.", where=row.where, name=row.arm),
+            t("{where}: this study has no arm called {name}.", where=where, name=name),
             t("Its arms are: {names}.", names=listed(arms)),
         )
-    searched = [arms[row.arm]] if row.arm else {arm.id: arm for arm in arms.values()}.values()
+    return arms[name]
+
+
+def _place_of(row: FixRow, arms: dict[str, Arm]) -> tuple[Arm, str]:
+    facts = {"where": row.where, "id": row.cluster_id, "label": row.original_label}
+    searched = (
+        [arm_in_row(arms, row.where, row.arm)]
+        if row.arm
+        else {a.id: a for a in arms.values()}.values()
+    )
     places = [(a, k) for a in searched for k, id_ in a.cluster_ids.items() if id_ == row.cluster_id]
     if not places:
         raise UserError(t("{where}: there is no cluster {id}.", **facts))

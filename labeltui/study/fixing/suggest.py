@@ -15,9 +15,9 @@ from labeltui.study.fixing.flags import Flag
 from labeltui.text.catalogue import t
 
 
-def _fault(flag: Flag) -> str:
+def _fault(flag: Flag, *, numbers_hold: bool) -> str:
     checks = [f'Failed the check "{c.check.in_language("en")}"' for c in flag.criteria[:1]]
-    cites = [f"[{position + 1}]" for position in flag.reason.cites[:10]]
+    cites = [f"[{position + 1}]" for position in flag.reason.cites[:10] if numbers_hold]
     return " ".join(filter(None, [*checks, flag.reason.text, *cites]))
 
 
@@ -25,9 +25,10 @@ def plan_suggestions(
     study: Study, llm: ModelConfig, entry: Entry, flags: Sequence[Flag]
 ) -> PaidWork[list[Label]]:
     """Plan one call for labels without these faults. It raises FailedError if none comes."""
-    tree = study.tree(entry.arm.tree)
+    tree = study.tree_of(entry.arm)
     cluster = tree.by_key[entry.subject.key]
-    faults = [_fault(flag) for flag in flags if not flag.faults[0].in_arguments]
+    same = [*cluster.members] == [*study.tree(entry.arm.tree).by_key[cluster.key].members]
+    faults = [_fault(flag, numbers_hold=same) for flag in flags if not flag.faults[0].in_arguments]
 
     def parse(reply: str) -> list[Label]:
         if labels := [label for label in parse_suggestions(reply) if label != entry.label]:

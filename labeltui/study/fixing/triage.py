@@ -7,20 +7,31 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from labeltui.judges.builtin.finding import Finding
+from labeltui.judges.builtin.finding import Finding, merged_unchecked
 from labeltui.judges.builtin.identity import builtin_rater
 from labeltui.judges.builtin.label_sets import plain_findings
 from labeltui.judges.registry import kind_of
+from labeltui.model.activity import Fix
+from labeltui.model.change import ChangeAction
+from labeltui.model.filing import Placement
 from labeltui.model.lineup import Entry, Lineup
 from labeltui.model.rater import Rater
-from labeltui.model.remark import Priority
+from labeltui.model.remark import Priority, RemarkKind
 from labeltui.model.tree import Arm, Cluster, Label
 from labeltui.model.verdict import Verdict
-from labeltui.study import judging
+from labeltui.study import coverage, judging
 from labeltui.study.core import Study, remark_sheet
 from labeltui.study.fixing.conflicts import RivalFix, fix_conflicts
 from labeltui.study.fixing.fixes import base_of, with_fixes
-from labeltui.study.fixing.flags import Assessment, Fault, FiledShare, Flag, Voice, assess
+from labeltui.study.fixing.flags import (
+    DUPLICATE,
+    Assessment,
+    Fault,
+    FiledShare,
+    Flag,
+    Voice,
+    assess,
+)
 from labeltui.text.search import folded
 
 
@@ -34,8 +45,20 @@ class LabelState(StrEnum):
     CLEAN = "clean"
     FIXED = "fixed"
     FINE = "fine"
+    MIXED = "mixed"
+    MERGED = "merged"
+    EMPTIED = "emptied"
+    # The rest are for arguments.
+    WITHHELD = "withheld"
+    REDACTED = "redacted"
+    MOVED = "moved"
 
 
+TO_DO = (LabelState.CONFLICT, LabelState.CHANGE, LabelState.LOOK)
+FlaggedArguments = Mapping[RemarkKind, Mapping[int, Sequence[str]]]
+"""By kind, the index of each flagged argument, with words that may show it."""
+
+_ON_ARGUMENTS = (RemarkKind.NAME, RemarkKind.CONTACT, RemarkKind.JUNK)
 _POINTS_OF_A_REMARK = 10
 _PLACES = {state: place for place, state in enumerate(LabelState)}
 
@@ -47,13 +70,23 @@ class RankedLabel(NamedTuple):
     original: Label
     state: LabelState
     assessment: Assessment
-    rivals: Sequence[RivalFix] = ()
+    rivals: Sequence[RivalFix]
+    now: Cluster | None
+    """The cluster with the changes to its arguments. None if it is gone."""
+
+    @property
+    def key(self) -> str:
+        return self.cluster.key
+
+    @property
+    def size(self) -> int:
+        return self.entry.arm.size_of(self.now) if self.now else 0
 
     @property
     def urgency(self) -> tuple[int, float, int]:
         faults = {fault.about: fault.criterion for fault in self.assessment.faults}
         points = sum(abs(c.points) if c else _POINTS_OF_A_REMARK for c in faults.values())
-        return _PLACES[self.state], -points * self.entry.size, -self.entry.size
+        return _PLACES[self.state], -points * self.size, -self.size
 
 
 @dataclass(frozen=True)
@@ -70,9 +103,17 @@ class LabelFilter:
             return False
         if self.states and item.state not in self.states:
             return False
+        return self.finds(item.entry.cluster_id or "", *item.entry.label)
+
+    def finds(self, *texts: str) -> bool:
         words = folded(self.search).split()
-        text = folded(" ".join([item.entry.cluster_id or "", *item.entry.label])) if words else ""
+        text = folded(" ".join(texts)) if words else ""
         return all(word in text for word in words)
+
+
+def is_left_in(text: str, was: str, words: Sequence[str]) -> bool:
+    """Whether an argument that was flagged for some of these words still is, as it reads now."""
+    return text == was or any(folded(word) in folded(text) for word in words)
 
 
 def default_raters(study: Study, reviewer: Rater) -> list[Rater]:
@@ -95,6 +136,15 @@ def hidden_raters(study: Study, shown: Sequence[Rater]) -> list[Rater]:
     return [rater for rater in study.raters_with_verdicts() if rater.id not in ids]
 
 
+def filed_shares(level: "coverage.LevelCoverage | None") -> dict[str, FiledShare]:
+    """By cluster key, for the labels whose wording has been measured."""
+    return {
+        key: FiledShare(own.share, own.asked, own.counts[Placement.OWN])
+        for key, own in (level.by_cluster.items() if level else ())
+        if own.share is not None
+    }
+
+
 class Triage:
     """What these raters say of one arm with its fixes. `filed` is by cluster key."""
 
@@ -104,7 +154,9 @@ class Triage:
         self._study, self._arm, self._filed = study, arm, filed
         own = (lineup for lineup in study.lineups() if lineup.tree.id == arm.tree)
         self._lineup = next(own, None) or Lineup(study.tree(arm.tree), [arm])
-        self._rubric = study.rubric
+        self._rubric, self._corrected = study.rubric, study.corrected(arm)
+        self.flagged: dict[RemarkKind, dict[int, Sequence[str]]] = defaultdict(dict)
+        """Filled by `ranked`."""
 
         def verdict(verdict_id: str) -> Verdict:
             return study.store.verdicts.find(id=verdict_id)[0]
@@ -130,20 +182,66 @@ class Triage:
         items = []
         for cluster in lineup.tree.clusters:
             entry = lineup.entry(lineup.subjects[cluster.key], self._current)
-            assessment = self._assess(entry)
-            if cluster.key in rivals:
-                state = LabelState.CONFLICT
-            elif (fix := fixes.get(cluster.key)) and not (fix.text and assessment.unpublishable):
-                # A fix that was written back has nothing left to change, but keeps its wording.
-                state = LabelState.FIXED if fix.text else LabelState.FINE
-            elif assessment.faults:
-                change = assessment.priority is Priority.CHANGE
-                state = LabelState.CHANGE if change else LabelState.LOOK
-            else:
-                state = LabelState.CLEAN if assessment.checked else LabelState.UNCHECKED
-            original, others = arm.labels[cluster.key], rivals.get(cluster.key, ())
-            items.append(RankedLabel(cluster, entry, original, state, assessment, others))
+            assessment = self._as_corrected(cluster, self._assess(entry))
+            fix, others = fixes.get(cluster.key), rivals.get(cluster.key, ())
+            if (merged := self._merged_at.get(cluster.key)) and not (fix and fix.at > merged):
+                fix, assessment = None, _with(assessment, merged_unchecked())
+            state = self._state(cluster.key, assessment, fix, bool(others))
+            now = self._corrected.tree.by_key.get(cluster.key)
+            assessment = assessment if now else assessment._replace(faults=())
+            items.append(
+                RankedLabel(cluster, entry, arm.labels[cluster.key], state, assessment, others, now)
+            )
         return sorted(items, key=lambda item: item.urgency)
+
+    def _state(
+        self, key: str, assessment: Assessment, fix: Fix | None, disputed: bool
+    ) -> LabelState:
+        corrected = self._corrected
+        if key not in corrected.tree.by_key:
+            return LabelState.MERGED if key in corrected.merged else LabelState.EMPTIED
+        if disputed:
+            return LabelState.CONFLICT
+        if key in corrected.mixed and not assessment.unpublishable:
+            return LabelState.MIXED
+        if fix and not (fix.text and assessment.unpublishable):
+            # A fix that was written back has nothing left to change, but keeps its wording.
+            return LabelState.FIXED if fix.text else LabelState.FINE
+        if assessment.faults:
+            return LabelState.CHANGE if assessment.priority is Priority.CHANGE else LabelState.LOOK
+        return LabelState.CLEAN if assessment.checked else LabelState.UNCHECKED
+
+    @cached_property
+    def _merged_at(self) -> Mapping[str, int]:
+        """By cluster, when another last became part of it."""
+        merges = (c for c in self._corrected.changes if c.action is ChangeAction.MERGE)
+        return {self._corrected.heir(change.cluster): change.at for change in merges}
+
+    @cached_property
+    def _kept(self) -> set[str]:
+        return {c.was for c in self._corrected.changes if c.action is ChangeAction.KEEP}
+
+    def _as_corrected(self, cluster: Cluster, assessment: Assessment) -> Assessment:
+        """Without the faults that changes to its arguments, or a merge, have dealt with."""
+        faults = []
+        for fault in assessment.faults:
+            if fault.in_arguments and fault.kind and fault.kind in _ON_ARGUMENTS:
+                reason = fault.reason()
+                cited = [cluster.members[position] for position in reason.cites]
+                self.flagged[fault.kind] |= dict.fromkeys(cited, reason.terms)
+                if not any(self._is_open(index, reason.terms) for index in cited):
+                    continue
+            if fault.about != DUPLICATE or cluster.key not in self._merged_at:
+                faults.append(fault)
+        return assessment._replace(faults=faults)
+
+    def _is_open(self, index: int, words: Sequence[str]) -> bool:
+        corrected = self._corrected
+        if not corrected.changes:
+            return True
+        was = corrected.imported.arguments[index]
+        is_decided = index in corrected.withheld or was in self._kept
+        return not is_decided and is_left_in(corrected.redacted.get(index, was), was, words)
 
     def claim_left(self, subject: str, fixed: Label) -> Finding | None:
         entry = self._lineup.entry(self._lineup.subjects[subject], self._arm)
@@ -182,7 +280,7 @@ def as_tree(items: Iterable[RankedLabel]) -> list[RankedLabel]:
     present = {item.cluster.key for item in items}
     families = defaultdict(list)
     for item in items:
-        parent = item.cluster.parent
+        parent = (item.now or item.cluster).parent
         families[parent if parent in present else None].append(item)
 
     def below(parent: str | None) -> list[RankedLabel]:

@@ -1,3 +1,4 @@
+from .overview import OverviewBatch as OverviewBatch, OverviewJudge as OverviewJudge
 from .proposals import (
     OpenProposal as OpenProposal,
     accept_gains as accept_gains,

@@ -39,13 +39,14 @@ class OpenProposal(NamedTuple):
 def unanswered(study: Study, arm: Arm) -> list[Proposal]:
     """A proposal ends when it is rejected or its label changes, and returns if that is undone."""
     labels = fixing.with_fixes(study, arm).labels
+    live = study.corrected(arm).tree.by_key
     last = {rejection.proposal: rejection for rejection in study.store.rejections.find()}
     rejected = {proposal for proposal, rejection in last.items() if not rejection.undone}
     latest = {(p.rater, p.subject, p.was): p for p in study.store.proposals.find(arm=arm.id)}
     return [
         p
         for p in latest.values()
-        if p.text != p.was == labels[p.subject].text and p.id not in rejected
+        if p.text != p.was == labels[p.subject].text and p.id not in rejected and p.subject in live
     ]
 
 

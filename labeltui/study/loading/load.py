@@ -1,28 +1,28 @@
 """Adding what was found in outside files to a study: all of it, or none."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from labeltui.model.activity import Fix, FixAction
-from labeltui.model.call import AXES, JUDGING
+from labeltui.model.call import AXES, DRAFTING, JUDGING, OVERVIEW_CHECK
 from labeltui.model.errors import UserError
 from labeltui.model.filing import FILING, PROPOSING
-from labeltui.model.ids import digest, new_id, now
+from labeltui.model.ids import digest
 from labeltui.model.lineup import Entry, Lineup
 from labeltui.model.progress import Progress, Stage, quietly
 from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Criterion, Rubric
 from labeltui.model.source import CriterionResult, JudgeResults, Reading
-from labeltui.model.tree import Arm, Axis, Label, Origin, Tree
+from labeltui.model.tree import Arm, Axis, Origin, Tree
 from labeltui.model.verdict import Answer, Verdict, context_of
 from labeltui.study import calling, certifying, core, filing, improving, judging
 from labeltui.study.core import Study, add_arm, add_rubric, find_rubric, use_rubric
-from labeltui.study.fixing import import_fixes, note_conflict, open_fixes
+from labeltui.study.fixing import import_changes, import_fixes
 from labeltui.study.housekeeping import remove_files
 from labeltui.study.loading.finding import FoundFiles
+from labeltui.study.loading.replacing import learn_facts, replace_arm
 from labeltui.study.reviewing import Merged, merge_copy
 from labeltui.text.catalogue import t
 
@@ -54,6 +54,7 @@ class Loaded:
     verdicts: Counter[str] = field(default_factory=Counter)
     """How many were new, by judge."""
     fixes: int | None = None
+    changes: int | None = None
     filings: Counter[str] = field(default_factory=Counter)
     """How many were new, by judge."""
     batches: "list[calling.BatchImported]" = field(default_factory=list)
@@ -121,12 +122,15 @@ def _load(
             for arm in output.arms:
                 retired_as = replace_arm(study, arm) if replace else None
                 added, is_new = add_arm(study, arm)
+                learn_facts(study, added, arm, is_latest=replace)
                 loaded.arms.append(ArmLoaded(arm, added, output.tree, is_new, retired_as))
         loaded.merges = [merge_copy(study, path) for path in found.copies]
         rubrics = [*rubrics, *(find_rubric(str(path), study) for path in found.rubrics)]
         loaded.rubrics = [use_rubric(study, rubric) for rubric in rubrics]
         _load_judge_results(study, reading, loaded)
         loaded.fixes = import_fixes(study, reviewer, reading.fixes) if reading.fixes else None
+        if reading.changes:
+            loaded.changes = import_changes(study, reviewer, reading.changes)
         if reading.filings:
             loaded.filings = filing.import_filings(study, reading.filings)
         loaded.batches = [calling.import_batch(study, p, batch_purposes()) for p in reading.batches]
@@ -136,7 +140,13 @@ def _load(
 
 def batch_purposes() -> "dict[str, calling.BatchPurpose]":
     verdicts = dict.fromkeys((JUDGING, AXES), judging.VerdictBatch())
-    return {**verdicts, FILING: filing.FilingBatch(), PROPOSING: improving.ProposalBatch()}
+    overview = dict.fromkeys((OVERVIEW_CHECK, DRAFTING), improving.OverviewBatch())
+    return {
+        **verdicts,
+        **overview,
+        FILING: filing.FilingBatch(),
+        PROPOSING: improving.ProposalBatch(),
+    }
 
 
 def _load_judge_results(study: Study, reading: Reading, loaded: Loaded) -> None:
@@ -161,37 +171,6 @@ def _load_judge_results(study: Study, reading: Reading, loaded: Loaded) -> None:
             if place not in folders:
                 raise
             loaded.unmatched[results.source] = error
-
-
-def replace_arm(study: Study, arm: Arm) -> str | None:
-    """Retire the arm that has this one's name, and return its new name."""
-    with study.store.writing():
-        known = study.arms(retired=True)
-        old = next((a for a in known if a.name == arm.name and a.origin is not Origin.FIXES), None)
-        if old is None or old.id == arm.id:
-            return None
-        name = core.free_name(f"{old.name}-old", {other.name for other in known})
-        study.store.arms.update(old.id, name=name, retired=True)
-        add_arm(study, arm)
-        study.store.arms.update(arm.id, name=arm.name, retired=False)
-        for fix in list(_carried_over(study, old, arm)):
-            rivals = open_fixes(study, old, fix.subject)[:-1]
-            fixes = [replace(each, id=new_id(), at=now(), arm=arm.id) for each in (*rivals, fix)]
-            study.store.fixes.add(fixes)
-            note_conflict(study, fixes)
-    return name
-
-
-def _carried_over(study: Study, old: Arm, new: Arm) -> Iterator[Fix]:
-    """The fixes to labels that nobody else has changed. One that was written back is now fine."""
-    for key, fix in study.fixes(old).items():
-        history = study.store.fixes.find(arm=old.id, subject=key)
-        ours = {old.labels[key], *(Label(step.text, step.description) for step in history)}
-        if new.labels.get(key) in ours:
-            is_written = new.labels[key] == (fix.text, fix.description)
-            pending = fix.action is FixAction.EDITED and not is_written
-            action = FixAction.EDITED if pending else FixAction.FINE
-            yield replace(fix, action=action, undoes=False)
 
 
 def add_judge_results(study: Study, results: JudgeResults) -> tuple[int, int]:

@@ -82,7 +82,9 @@ def _merge(study: Study, copy: Study, path: Path) -> Merged:
         disputed = merge_fixes(study, copy)
         whose = reviewer_named(copy.store.meta.get("for", "?")).id
         has_work = copy.store.verdicts.count(rater=whose) + copy.store.fixes.count(reviewer=whose)
-        has_work += copy.store.spot_checks.count(reviewer=whose)
+        has_work += sum(
+            log.count(reviewer=whose) for log in (copy.store.spot_checks, copy.store.changes)
+        )
         hidden = [
             arm
             for arm in study.arms(retired=True)

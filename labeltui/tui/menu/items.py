@@ -3,25 +3,22 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from labeltui import views
 from labeltui.model.errors import UserError
-from labeltui.model.paths import typed_path
 from labeltui.study import certifying, core, housekeeping
 from labeltui.text.catalogue import language, set_language, t
 from labeltui.tui.app import LabelApp
-from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.menu import team
+from labeltui.tui.menu.exporting import choose_export
 from labeltui.tui.themes import theme_files
-from labeltui.tui.widgets import Ask, Choose, ChooseMany
-from labeltui.views.exports import EXPORTS, export_to
+from labeltui.tui.widgets import Choose, ChooseMany
 from labeltui.views.studies import lineup_words
 
 
 def menu_items(app: LabelApp) -> list[tuple[str, Callable[[], object]]]:
     about_the_study = [
-        (t("Export"), _export),
+        (t("Export"), choose_export),
         (t("Make a new arm with an LLM"), _relabel),
         (t("Switch tree"), _switch_tree),
         (t("Switch rubric"), _switch_rubric),
@@ -39,30 +36,6 @@ def menu_items(app: LabelApp) -> list[tuple[str, Callable[[], object]]]:
     ]
     items = about_the_study * app.has_study + about_the_app
     return [(name, partial(command, app)) for name, command in items]
-
-
-def _export(app: LabelApp) -> None:
-    def where(kind: str) -> None:
-        name = f"{app.study.name}-{kind}{EXPORTS[kind].suffix}"
-        app.ask(Ask(t("Save as"), value=str(Path.cwd() / name)), partial(check, kind))
-
-    def check(kind: str, typed: str) -> None:
-        path = typed_path(typed)
-        if path.is_file():
-            app.confirm(t("Replace {path}?", path=path.name), "", partial(write, kind, path))
-        else:
-            write(kind, path)
-
-    def write(kind: str, path: Path) -> None:
-        def work(study: core.Study) -> None:
-            if EXPORTS[kind].shows_contracts:
-                certifying.run_due_tests(study)
-            export_to(study, kind, path)
-
-        job = BackgroundJob(t("Exporting"))
-        app.jobs.read(job, work, lambda _: app.notify(t("Wrote {path}", path=path)))
-
-    app.ask(Choose(t("Export"), [(t(kind.about), name) for name, kind in EXPORTS.items()]), where)
 
 
 def _relabel(app: LabelApp) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rich.style import Style
 from rich.text import Text
@@ -40,6 +40,13 @@ class ArgumentFilter:
     """By the position that each stands above."""
 
 
+class Aside(NamedTuple):
+    """A word on what was done to an argument."""
+
+    words: str
+    gone: bool = False
+
+
 @dataclass(frozen=True)
 class ClusterEvidence:
     tree: Tree
@@ -50,6 +57,9 @@ class ClusterEvidence:
     """How to list all the arguments, when nothing is in focus."""
     counted_among: int = 0
     """If the axes are an LLM judge's topics, how many arguments it read."""
+    asides: Mapping[int, Aside] = field(default_factory=dict)
+    joined: int = 0
+    """How many of the arguments came after the axes were found."""
 
     @property
     def listed(self) -> ArgumentFilter:
@@ -80,23 +90,27 @@ class _Arguments(Page):
 class Evidence(Vertical, InApp):
     """A pane of axes and arguments. Arguments have the same numbers as in prompts."""
 
-    def __init__(self, *, focusable: bool = True) -> None:
+    def __init__(self, *, focusable: bool = True, with_cursor: bool = False) -> None:
         super().__init__(classes="pane")
         self.showing: ClusterEvidence | None = None
         self.arguments = _Arguments(focusable=focusable)
+        self.arguments.has_cursor = with_cursor
+        self.ticked: set[int] = set()
         self._axes = Lines(self._draw_axes)
 
     def compose(self) -> ComposeResult:
         return self._axes, self.arguments
 
-    def show(self, evidence: ClusterEvidence) -> None:
+    def show(self, evidence: ClusterEvidence, *, keep_place: bool = False) -> None:
         self.showing = evidence
         self._axes.redraw()
         draw = partial(self._draw_argument, evidence)
-        self.arguments.show(len(evidence.positions), draw, empty=t("No argument matches."))
+        count, empty = len(evidence.positions), t("No argument matches.")
+        self.arguments.show(count, draw, empty=empty, keep_place=keep_place)
 
     def narrow(self, focus: ArgumentFilter | None) -> None:
         if self.showing:
+            self.ticked = set()
             self.show(replace(self.showing, focus=focus))
 
     def pick_axis(self, index: int | None = None) -> None:
@@ -145,7 +159,7 @@ class Evidence(Vertical, InApp):
             return [lines[0].append(t("none stands out"), palette.muted)]
         indent = lines[0].cell_len
         for index, axis in enumerate(showing.axes):
-            share = len(axis.positions) / (among or showing.cluster.size)
+            share = len(axis.positions) / (among or showing.cluster.size - showing.joined)
             picked = showing.focus == self._focus_on(axis)
             name = clip(axis.word, (width - indent) // 2 - 6) if among else axis.word
             chip = Text.assemble(" ", (name, palette.accent), f" {share:.0%} ")
@@ -168,7 +182,14 @@ class Evidence(Vertical, InApp):
         text = evidence.tree.arguments[evidence.cluster.members[position]]
         digits = len(str(evidence.cluster.size))
         number = Text(f"{position + 1:>{digits}} ", palette.muted)
-        lines = paragraph(text, width, lead=number)
+        if self.ticked:
+            number = Text.assemble(
+                ("✓ " if position in self.ticked else "  ", palette.fine), number
+            )
+        aside = evidence.asides.get(position)
+        if aside:
+            number.append(f"[{aside.words}] ", palette.accent)
+        lines = paragraph(text, width, palette.muted if aside and aside.gone else "", lead=number)
         if evidence.focus and evidence.focus.terms:
             _highlight(lines, number.cell_len, evidence.focus.terms, palette.match)
         if heading := evidence.listed.headings.get(position):
@@ -202,19 +223,21 @@ class EvidenceDialog(Dialog[bool]):
         footer("escape,e", "cancel", "Close"),
     )
 
-    def __init__(self, title: str, evidence: ClusterEvidence, text: str = "") -> None:
-        self._evidence = Evidence()
-        self._evidence.show(evidence)
-        super().__init__(title, text, self._evidence, classes="large")
+    def __init__(
+        self, title: str, evidence: ClusterEvidence, text: str = "", *, with_cursor: bool = False
+    ) -> None:
+        self.evidence = Evidence(with_cursor=with_cursor)
+        self.evidence.show(evidence)
+        super().__init__(title, text, self.evidence, classes="large")
 
     def action_axis(self) -> None:
-        self._evidence.pick_axis()
+        self.evidence.pick_axis()
 
     def action_search(self) -> None:
-        self._evidence.search()
+        self.evidence.search()
 
     def action_everything(self) -> None:
-        self._evidence.narrow(None)
+        self.evidence.narrow(None)
 
 
 def verdict_evidence(app: "LabelApp", entry: Entry, verdict: Verdict | None) -> EvidenceDialog:

@@ -4,25 +4,30 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jinja2
 import numpy as np
 
 from labeltui.evidence.terms import spans_of
 from labeltui.model.activity import FixAction
+from labeltui.model.contract import CONTRACTS_KEY
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater
 from labeltui.model.rubric import Criterion
 from labeltui.model.tree import Label, Origin
 from labeltui.model.verdict import Answer, Verdict
+from labeltui.study import exporting, fixing
 from labeltui.study.comparing import Statistics, StatsFilter, grid_of, statistics_of
 from labeltui.study.core import Study, verdicts_on
 from labeltui.text.catalogue import language, listed, t, tn
+from labeltui.text.differences import Stretch
 from labeltui.text.page import SIGNS, Block, Note, Span
 from labeltui.text.safe import printable
 from labeltui.views import coverage, coverage_page
 from labeltui.views.figures import headline, muted, warning
+from labeltui.views.report.censor import Censor
+from labeltui.views.report.sign_off import SignOffSheet, marked_label
 from labeltui.views.stats import arms, raters, sections
 
 _MOST_FLAGGED = 300
@@ -47,24 +52,21 @@ class ReportedLabel(NamedTuple):
     place: str
     arms: Sequence[str]
     label: Label
-    faults: Sequence[tuple[Criterion, Rater, Verdict, Sequence[Quote]]]
+    faults: Sequence[tuple[Criterion, Rater, str, Sequence[Quote]]]
     samples: Sequence[Quote]
     """Some of the cluster's arguments, where no verdict cites any."""
     fixed: bool
 
 
 def report_html(study: Study) -> str:
-    stats = statistics_of(study, StatsFilter())
-    tree = stats.lineup.tree
-    flagged = _flagged_entries(stats)
-    facts = [
-        tn("{n} argument", "{n} arguments", len(tree.arguments)),
-        tn("{n} cluster", "{n} clusters", len(tree.clusters)),
-        sections.scope(stats),
-        stats.rubric.version,
-        date.today().isoformat(),
-    ]
-    left_out = max(len(flagged) - _MOST_FLAGGED, 0)
+    """For a single report, its sign-off sheet. For several arms, how they compare."""
+    stats, censor = statistics_of(study, StatsFilter()), Censor(study)
+    if study.is_single_report:
+        state = exporting.SignOff(study, stats.lineup.arms[0])
+        page, content = "sign_off.html", SignOffSheet(state, censor).content()
+        content["title"] = t("Sign-off sheet")
+    else:
+        page, content = "report.html", _comparison(stats, censor)
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -74,27 +76,53 @@ def report_html(study: Study) -> str:
     )
     environment.tests["note"] = lambda block: isinstance(block, Note)
     environment.tests["span"] = lambda cell: isinstance(cell, Span)
-    environment.globals.update(signs=SIGNS, words=_words(left_out), listed=listed)
-    html = environment.get_template("report.html").render(
-        name=study.name,
-        question=tree.question,
-        facts=facts,
-        summary=_summary(stats, len(flagged)),
-        coverage=list(coverage_page.coverage_blocks(stats.coverage)) * stats.coverage.exists,
-        scores=list(_scores(stats)),
-        flagged=[_flagged_label(stats, entries) for entries in flagged[:_MOST_FLAGGED]],
-        left_out=left_out,
-        fixes=list(_fixes(study)),
-        agreement=_agreement(stats),
-        contracts=sections.contracts(stats),
-        language=language(),
-    )
+    words = _words(content.get("left_out", 0))
+    environment.globals.update(signs=SIGNS, words=words, listed=listed, known=censor.known)
+    html = environment.get_template(page).render(content | _statistics(stats), language=language())
     return printable(html)
+
+
+def _statistics(stats: Statistics) -> dict[str, Any]:
+    """Only those that were used. Every study starts with contracts that nobody has asked for."""
+    study, compares = stats.study, not stats.study.is_single_report
+    reviewed = any(rater.is_human for rater in stats.raters)
+    tested = reviewed and not all(rater.is_human for rater in stats.raters)
+    has_contracts = study.store.meta.get(CONTRACTS_KEY) or (compares and tested)
+    has_agreement = stats.agreements and (compares or reviewed)
+    return {
+        "coverage": list(coverage_page.coverage_blocks(stats.coverage)) * stats.coverage.exists,
+        "scores": list(_scores(stats)) if compares or reviewed else [],
+        "agreement": list(_agreement(stats)) if has_agreement else [],
+        "contracts": list(sections.contracts(stats)) if has_contracts else [],
+    }
+
+
+def _comparison(stats: Statistics, censor: Censor) -> dict[str, Any]:
+    tree, flagged = stats.lineup.tree, _flagged_entries(stats)
+    return {
+        "title": t("Label report"),
+        "name": stats.study.name,
+        "question": tree.question,
+        "facts": [
+            tn("{n} argument", "{n} arguments", len(tree.arguments)),
+            tn("{n} cluster", "{n} clusters", len(tree.clusters)),
+            sections.scope(stats),
+            stats.rubric.version,
+            date.today().isoformat(),
+        ],
+        "summary": _summary(stats, len(flagged)),
+        "flagged": [_flagged_label(stats, entries, censor) for entries in flagged[:_MOST_FLAGGED]],
+        "left_out": max(len(flagged) - _MOST_FLAGGED, 0),
+        "fixes": list(_fixes(stats.study, censor)),
+    }
 
 
 def _words(left_out: int) -> dict[str, str]:
     return {
-        "title": t("Label report"),
+        "of_the_labels": t("The labels:"),
+        "approved_by": t("Approved by"),
+        "date": t("Date"),
+        "why": t("Why:"),
         "coverage": t("Coverage"),
         "scores": t("Scores"),
         "flagged": t("Flagged labels"),
@@ -105,9 +133,6 @@ def _words(left_out: int) -> dict[str, str]:
         "fatal": t("fatal"),
         "fixed": t("since fixed"),
         "samples": t("Some of its arguments"),
-        "cluster": t("Cluster"),
-        "before": t("Before"),
-        "after": t("After"),
         "no_label": t("(no label)"),
         "about_flags": t(
             "Fatal flags come first, then the largest clusters. A judge's flag is a reason to"
@@ -121,7 +146,7 @@ def _words(left_out: int) -> dict[str, str]:
             left_out,
         ),
         "footer": t(
-            "Made with labeltui. It quotes comments, so share it as you would the comments."
+            "Made with labeltui. It may quote comments, so share it as you would the report."
         ),
     }
 
@@ -183,12 +208,13 @@ def _flagged_entries(stats: Statistics) -> list[list[Entry]]:
     return [entries for _, entries in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _flagged_label(stats: Statistics, entries: Sequence[Entry]) -> ReportedLabel:
+def _flagged_label(stats: Statistics, entries: Sequence[Entry], censor: Censor) -> ReportedLabel:
     study, entry = stats.study, entries[0]
     cluster = entry.subject.cluster
     asked = stats.rubric.criteria(for_set=cluster is None)
     worst_first = sorted(asked, key=lambda criterion: criterion.severity)
-    texts = stats.lineup.tree.texts(cluster) if cluster else []
+    texts = censor.quotable(stats.lineup.tree, cluster) if cluster else []
+    quiet = censor.hides_any(stats.lineup.tree, cluster) and cluster
     failing = {
         (criterion, rater): verdict
         for each in {other.context: other for other in entries}.values()
@@ -196,15 +222,22 @@ def _flagged_label(stats: Statistics, entries: Sequence[Entry]) -> ReportedLabel
         if verdict.answer is Answer.FAILING
     }
     quoted: set[int] = set()
-    faults = [(*key, verdict, _quotes(verdict, texts, quoted)) for key, verdict in failing.items()]
+    faults = [
+        (*key, "" if quiet else censor(verdict.rationale), _quotes(verdict, texts, quoted, censor))
+        for key, verdict in failing.items()
+    ]
     if cluster:
         place = f"{entry.cluster_id} · {tn('{n} argument', '{n} arguments', entry.size)}"
     else:
         place = t("Label set of level {level}", level=entry.subject.level)
-    samples = [] if quoted else [_quote(i, text, ()) for i, text in enumerate(texts[:_MOST_QUOTES])]
+    samples = (
+        []
+        if quoted
+        else [_quote(i, censor(x), ()) for i, x in enumerate(texts[:_MOST_QUOTES]) if x]
+    )
     names = [each.arm.name for each in entries]
     fixed = any(_is_fixed(study, each) for each in entries)
-    return ReportedLabel(place, names, entry.label, faults, samples, fixed)
+    return ReportedLabel(place, names, Label(*map(censor, entry.label)), faults, samples, fixed)
 
 
 def _is_fixed(study: Study, entry: Entry) -> bool:
@@ -212,11 +245,13 @@ def _is_fixed(study: Study, entry: Entry) -> bool:
     return entry.subject.key in fixes and fixes[entry.subject.key].action is FixAction.EDITED
 
 
-def _quotes(verdict: Verdict, texts: Sequence[str], quoted: set[int]) -> list[Quote]:
+def _quotes(
+    verdict: Verdict, texts: Sequence[str | None], quoted: set[int], censor: Censor
+) -> list[Quote]:
     """Quote the first cited arguments, except those already `quoted` for this label."""
     cited = [i for i in verdict.cites[:_MOST_QUOTES] if 0 <= i < len(texts) and i not in quoted]
     quoted.update(cited)
-    return [_quote(i, texts[i], verdict.terms) for i in cited]
+    return [_quote(i, censor(text), verdict.terms) for i in cited if (text := texts[i])]
 
 
 def _quote(position: int, text: str, terms: Sequence[str]) -> Quote:
@@ -230,12 +265,9 @@ def _quote(position: int, text: str, terms: Sequence[str]) -> Quote:
     return Quote(position + 1, [text[start:end] for start, end in pairwise(cuts)])
 
 
-def _fixes(study: Study) -> Iterator[tuple[str, str, Label, Label]]:
-    arms_by_id = {arm.id: arm for arm in study.arms(retired=True)}
-    for fixed in study.arms():
-        if fixed.origin is Origin.FIXES:
-            arm = arms_by_id[fixed.source]
-            for cluster in study.tree(arm.tree).clusters:
-                before, after = arm.labels[cluster.key], fixed.labels[cluster.key]
-                if before != after:
-                    yield arm.cluster_ids[cluster.key], arm.name, before, after
+def _fixes(study: Study, censor: Censor) -> Iterator[tuple[str, list[list[Stretch]]]]:
+    for arm in (arm for arm in study.arms() if arm.origin is not Origin.FIXES):
+        stories = fixing.label_stories(study, arm)
+        for key in (key for key in study.corrected(arm).tree.by_key if key in stories):
+            if (story := stories[key]).before != story.after:
+                yield f"{arm.cluster_ids[key]} · {arm.name}", marked_label(story, censor)

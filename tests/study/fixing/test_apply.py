@@ -6,12 +6,12 @@ import pytest
 from click.testing import CliRunner
 
 from labeltui.cli.root import main
-from labeltui.formats import kouchou_targets
 from labeltui.formats.kouchou_server import KEY_VARIABLE
+from labeltui.formats.writing import server as server_target
 from labeltui.model.activity import Fix, FixAction
 from labeltui.model.errors import FailedError, UserError
 from labeltui.study.fixing.apply import apply_plan, plan_apply
-from labeltui.views.fixes import applied_lines, apply_notes
+from labeltui.views.write_back import applied_lines, apply_notes
 from tests.builders import add_tree, make_study
 from tests.formats import samples
 from tests.formats.admin_server import KEY, AdminServer
@@ -201,7 +201,7 @@ def test_a_json_alone_is_rewritten_with_a_warning(study, tmp_path):
     apply(study, path)
     report["clusters"][1]["label"] = "移動"
     assert path.read_text() == json.dumps(report)
-    with pytest.raises(UserError, match="not the output of kouchou-ai"):
+    with pytest.raises(UserError, match=r"table\.csv hold other arguments"):
         apply(study, write(tmp_path / "table.csv", samples.plain_rows()))
 
 
@@ -297,7 +297,7 @@ def test_each_fix_waits_its_turn_also_after_one_has_waited_in_vain(study, server
     def stall_the_first(method, body):
         server.aggregation_reads = 1 if server.patches else 10**6
 
-    monkeypatch.setattr(kouchou_targets, "AGGREGATION_SECONDS", 0.5)
+    monkeypatch.setattr(server_target, "AGGREGATION_SECONDS", 0.5)
     server.intercept = stall_the_first
     for cluster_id in ("1_0", "1_1", "2_2"):
         fix(study, cluster_id, f"New {cluster_id}")
@@ -306,7 +306,7 @@ def test_each_fix_waits_its_turn_also_after_one_has_waited_in_vain(study, server
 
 
 def test_a_slow_aggregation_is_mentioned(study, server, monkeypatch):
-    monkeypatch.setattr(kouchou_targets, "AGGREGATION_SECONDS", 0)
+    monkeypatch.setattr(server_target, "AGGREGATION_SECONDS", 0)
     server.aggregation_reads = 99
     fix(study, "1_0", "One")
     assert "still rebuilding" in " ".join(apply(study, server.url))

@@ -10,7 +10,6 @@ from rich.text import Text
 
 from labeltui import views
 from labeltui.model.filing import Placement
-from labeltui.model.lineup import Entry
 from labeltui.model.tree import Arm, Cluster
 from labeltui.study import certifying, coverage, fixing, improving
 from labeltui.study.core import Study
@@ -19,7 +18,7 @@ from labeltui.text.wrap import clip
 from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets import paragraph
-from labeltui.tui.widgets.evidence import ArgumentFilter, ClusterEvidence, evidence_for
+from labeltui.tui.widgets.evidence import ArgumentFilter, ClusterEvidence
 
 _PARTS = {
     Placement.OWN: ("█", later("{n:,} found")),
@@ -39,7 +38,7 @@ class ArmCoverage:
 
     @classmethod
     def of(cls, study: Study, base: Arm, judge: str) -> "ArmCoverage":
-        arm, levels = fixing.with_fixes(study, base), study.tree(base.tree).levels
+        arm, levels = fixing.with_fixes(study, base), study.corrected(base).tree.levels
         found = (coverage.latest_coverage(study, arm, level, judge) for level in levels)
         # Reading `by_cluster` works it out here, and not while the screen is painted.
         judged = {each.level: each for each in found if each and each.by_cluster}
@@ -58,12 +57,8 @@ class ArmCoverage:
 
     @property
     def filed(self) -> dict[str, "fixing.FiledShare"]:
-        """By cluster key, for the labels whose wording has been measured."""
         return {
-            key: fixing.FiledShare(own.share, own.asked, own.counts[Placement.OWN])
-            for level in self.judged.values()
-            for key, own in level.by_cluster.items()
-            if own.share is not None
+            k: v for level in self.judged.values() for k, v in fixing.filed_shares(level).items()
         }
 
     def top_lines(self, level: int | None, width: int, palette: Palette) -> list[Text]:
@@ -131,16 +126,22 @@ class ArmCoverage:
             line.append(f"{notes.pop(0)} ", palette.muted)
         if own.lost:
             hint = t(
-                "{press[labels.evidence]} lists the missed ones. "
+                "{press[labels.evidence]} lists the missed ones, to move them. "
                 "{press[labels.improve]} asks an LLM for better labels."
             )
             notes.append(hint)
         return [line, *paragraph(sentences(notes), width, palette.muted)] if notes else [line]
 
-    def misses(self, entry: Entry) -> ArgumentFilter | None:
+    def filed_elsewhere(self, cluster: Cluster) -> dict[int, str]:
+        """By position, the other cluster that an argument was filed under."""
+        judged = self.judged.get(cluster.level)
+        groups = judged.misses(cluster) if judged else {}
+        return {position: key for key, own in groups.items() if key for position in own}
+
+    def misses(self, cluster: Cluster) -> ArgumentFilter | None:
         """The arguments that were not found under a label, in groups by where they were filed."""
-        judged, cluster = self.judged.get(entry.subject.level), entry.subject.cluster
-        if not (judged and cluster and (groups := judged.misses(cluster))):
+        judged = self.judged.get(cluster.level)
+        if not (judged and (groups := judged.misses(cluster))):
             return None
         headings = {}
         for key, positions in groups.items():
@@ -154,14 +155,14 @@ class ArmCoverage:
         return ArgumentFilter(t("not found under this label"), missed, headings=headings)
 
     def misses_first(
-        self, app: LabelApp, entry: Entry, then: Callable[[ClusterEvidence], object]
+        self, app: LabelApp, plain: ClusterEvidence, then: Callable[[ClusterEvidence], object]
     ) -> None:
         """Give `then` all the arguments, missed ones first, and record that those were seen."""
-        study, plain, missed = app.study, evidence_for(app, entry), self.misses(entry)
+        study, missed = app.study, self.misses(plain.cluster)
         if missed is None:
             then(plain)
             return
-        judged, places = self.judged[entry.subject.level], set(missed.positions)
+        judged, places = self.judged[plain.cluster.level], set(missed.positions)
         rest = [position for position in range(plain.cluster.size) if position not in places]
         headings = {
             **missed.headings,

@@ -1,22 +1,33 @@
 """How the Labels screen words and draws its rows."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
+from labeltui.model.rater import Rater
 from labeltui.model.remark import Priority
-from labeltui.study.fixing import Assessment, Flag, LabelState, RankedLabel
-from labeltui.text.catalogue import later, listed, sentences, t, tn
+from labeltui.model.tree import Arm
+from labeltui.study.fixing import (
+    TO_DO,
+    Flag,
+    LabelState,
+    ListedArgument,
+    ListedOverview,
+    RankedLabel,
+    WorkItem,
+    WorkList,
+)
+from labeltui.text.catalogue import later, listed, t
+from labeltui.text.safe import one_line
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.app import LabelApp
-from labeltui.tui.screens.labels.coverage import ArmCoverage
+from labeltui.tui.screens.labels.listing import Listing
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets import paragraph
 from labeltui.tui.widgets.verdicts import fault_lines
-from labeltui.views.fixes import rival_words
 from labeltui.views.flags import flag_name, sign_of
 
 _STATE_NAMES = {
@@ -27,24 +38,27 @@ _STATE_NAMES = {
     LabelState.CLEAN: later("no flag"),
     LabelState.FIXED: later("fixed"),
     LabelState.FINE: later("kept"),
+    LabelState.MIXED: later("mixed"),
+    LabelState.MERGED: later("merged"),
+    LabelState.EMPTIED: later("emptied"),
+    LabelState.WITHHELD: later("withheld"),
+    LabelState.REDACTED: later("redacted"),
+    LabelState.MOVED: later("moved"),
 }
-_WIDEST_ID, _ROOMY = 12, 85
+_WIDEST_ID, _ROOMY, _PROGRESS_CELLS = 12, 110, 8
 
 
 def state_name(state: LabelState) -> str:
     return t(_STATE_NAMES[state])
 
 
-def tally(items: Sequence[RankedLabel]) -> str:
-    counts = Counter(item.state for item in items)
-    return " · ".join(f"{state_name(s)} {counts[s]:,}" for s in LabelState if counts[s])
-
-
-def title(item: RankedLabel) -> str:
-    size = tn("{n} argument", "{n} arguments", item.entry.size)
-    if item.cluster.size < item.entry.size:
-        size += " · " + t("only {n} read", n=item.cluster.size)
-    return f"{item.entry.cluster_id} · {t('level {level}', level=item.cluster.level)} · {size}"
+def tally(work: WorkList) -> str:
+    """The progress through the list, and then how many rows are in each state."""
+    (done, total), counts = work.progress, Counter(item.state for item in work.items)
+    cells = done * _PROGRESS_CELLS // total if total else 0
+    bar = f"{'█' * cells:░<{_PROGRESS_CELLS}} " + t("{k:,} of {n:,} done", k=done, n=total)
+    left = (f"{state_name(state)} {counts[state]:,}" for state in LabelState if counts[state])
+    return " · ".join([*[bar] * bool(total), *left])
 
 
 def _bar_cells(width: int) -> int:
@@ -52,22 +66,23 @@ def _bar_cells(width: int) -> int:
 
 
 class LabelTable:
+    """`lines` is how many a label may take."""
+
     def __init__(
-        self,
-        items: Sequence[RankedLabel],
-        app: LabelApp,
-        coverage: ArmCoverage | None,
-        flags: Callable[[RankedLabel], Sequence[Flag]],
-        *,
-        indent: bool,
+        self, listing: Listing, arm: Arm, app: LabelApp, *, bars: bool, lines: int
     ) -> None:
-        self._items, self._app, self._indent = items, app, indent
-        self._coverage, self._flags = coverage, flags
+        self._listing, self._items, self._app = listing, listing.rows, app
+        self._ids, self._bars, self._lines = arm.cluster_ids, bars, lines
         self._headers = [t("State"), t("Cluster"), t("Size"), t("Flags")]
-        states = {LabelState.CHANGE, LabelState.FIXED, LabelState.FINE, *(i.state for i in items)}
+        states = {
+            LabelState.CHANGE,
+            LabelState.FIXED,
+            LabelState.FINE,
+            *(i.state for i in self._items),
+        }
         state_width = max(map(cell_len, map(state_name, states)))
-        id_width = max((cell_len(item.entry.cluster_id or "") for item in items), default=0)
-        size_width = len(f"{max((item.entry.size for item in items), default=0):,}")
+        id_width = max(map(cell_len, self._ids.values()))
+        size_width = len(f"{max((item.size for item in listing.labels), default=0):,}")
         widest = state_width, min(id_width, _WIDEST_ID), size_width, 2
         self._widths = [max(w, cell_len(h)) for w, h in zip(widest, self._headers, strict=True)]
 
@@ -76,27 +91,70 @@ class LabelTable:
         return [pad(cell, width, right=n > 1) + " " for n, (cell, width) in columns]
 
     def header(self, width: int) -> Text:
-        bar = pad(t("Coverage"), _bar_cells(width) + 6) if self._coverage else ""
+        bar = pad(t("Coverage"), _bar_cells(width) + 6) if self._bars else ""
         return Text("".join([*self._cells(self._headers), bar, " ", t("Label")]))
 
-    def row(self, index: int, width: int) -> Text:
+    def _facts(self, item: WorkItem) -> tuple[str, str, int, str, str]:
+        """A row's cluster, size, number of flags, kind and text."""
+        if isinstance(item, ListedOverview):
+            return "", "", len(item.check.flags), t("Overview"), item.overview.text
+        if isinstance(item, ListedArgument):
+            copies = f"×{len(item.indexes):,}" * (len(item.indexes) > 1)
+            flags = len(item.flags) * (item.state in TO_DO)
+            return self._ids[item.cluster.key], copies, flags, t("Argument"), item.text
+        flags, text = len(self._listing.flags_on(item)), item.entry.label.text
+        return self._ids[item.key], f"{item.size:,}", flags, "", text or t("(no label)")
+
+    def row(self, index: int, width: int) -> list[Text]:
         item, palette = self._items[index], self._app.palette
-        figures = f"{item.entry.size:,}", str(len(self._flags(item)) or "")
-        state, *facts = self._cells([state_name(item.state), item.entry.cluster_id or "", *figures])
+        cluster_id, size, flags, kind, text = self._facts(item)
+        state, *facts = self._cells([state_name(item.state), cluster_id, size, str(flags or "")])
         styles = {
             LabelState.CONFLICT: palette.failing,
             LabelState.CHANGE: palette.failing,
             LabelState.LOOK: palette.unsure,
             LabelState.UNCHECKED: palette.accent,
-            LabelState.FIXED: palette.fine,
-            LabelState.FINE: palette.fine,
+            LabelState.CLEAN: palette.muted,
         }
-        line = Text.assemble((state, styles.get(item.state, palette.muted)))
+        line = Text.assemble((state, styles.get(item.state, palette.fine)))
         line.append("".join(facts), palette.muted)
-        if self._coverage:
-            line.append(self._coverage.bar(item.cluster, _bar_cells(width), palette)).append(" ")
-        line.append(" " + "  " * (item.cluster.level - 1) * self._indent)
-        return line.append(pad(item.entry.label.text or t("(no label)"), width - line.cell_len))
+        if not isinstance(item, RankedLabel):
+            # Its kind stands where a label has its bar, which leaves the text as much room.
+            room = _bar_cells(width) + 7 if self._bars else 0
+            line.append(
+                pad(f"{kind}: " if room else f" {kind}: ", max(room, cell_len(kind) + 3)),
+                palette.accent,
+            )
+            return [line.append(pad(text, width - line.cell_len))]
+        if self._bars:
+            line.append(
+                self._listing.coverage.bar(item.cluster, _bar_cells(width), palette)
+            ).append(" ")
+        line.append(" " + "  " * (item.cluster.level - 1) * self._listing.as_tree)
+        style = "" if item.now else palette.muted
+        if self._lines == 1:
+            return [line.append(pad(text, width - line.cell_len), style)]
+        return paragraph(one_line(text), width, style, lead=line, most=self._lines)
+
+
+def rater_words(shown: Sequence[Rater], hidden: Sequence[Rater]) -> list[str]:
+    names, more = (listed(rater.name for rater in own) for own in (shown, hidden))
+    adding = t("{press[labels.raters]} adds {names}", names=more)
+    return [t("flags by {names}", names=names), *[adding] * bool(hidden)]
+
+
+def arm_line(arm: Arm, facts: Sequence[str], width: int, palette: Palette) -> Text:
+    line = Text.assemble(" ", (clip(arm.name, width // 3), palette.heading))
+    return line.append(clip(" · " + " · ".join(facts), width - line.cell_len), palette.muted)
+
+
+def finish_lines(work: WorkList, width: int, palette: Palette) -> list[Text]:
+    done, total = work.progress
+    said = t(
+        "Nothing flagged is left. {press[labels.write_back]} writes back, and"
+        " {press[labels.sheet]} exports the sign-off sheet."
+    )
+    return paragraph(said, width, palette.fine, lead=" ✓ ", most=2) * (0 < done == total)
 
 
 def _style(flag: Flag, palette: Palette) -> Style:
@@ -132,35 +190,3 @@ def label_set_lines(
             (clip(said, width - cell_len(more)), _style(flag, palette)), (more, palette.muted)
         )
     ]
-
-
-def unchecked_words(assessment: Assessment) -> str:
-    reason = assessment.why_unchecked()
-    return sentences(filter(None, [t("Not checked against its arguments."), reason]))
-
-
-def detail(
-    item: RankedLabel,
-    flags: Sequence[Flag],
-    coverage: ArmCoverage,
-    width: int,
-    palette: Palette,
-    *,
-    name_raters: bool,
-) -> list[Text]:
-    label = item.entry.label
-    lines = paragraph(label.text or t("(no label)"), width, palette.strong)
-    if item.entry.label != item.original:
-        lines += paragraph(t("Before: {label}", label=item.original.text), width, palette.muted)
-    if item.rivals:
-        note = t("It has different fixes. Press {press[labels.fix]} to choose.")
-        lines += paragraph(note, width, palette.unsure)
-        lines += [line for r in item.rivals for line in paragraph(rival_words(r), width, lead="- ")]
-    lines += flag_lines(flags, width, palette, name_raters=name_raters)
-    if not item.assessment.checked and item.state in (LabelState.UNCHECKED, LabelState.LOOK):
-        hint = t("Read it yourself, or run a judge ({press[app.go_judge]}).")
-        lines += paragraph(
-            sentences([unchecked_words(item.assessment), hint]), width, palette.accent
-        )
-    lines += coverage.detail(item.cluster, width, palette)
-    return lines + paragraph(label.description, width, palette.muted)

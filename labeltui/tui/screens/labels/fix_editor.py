@@ -1,10 +1,11 @@
 """The editor for one label, beside its evidence and the built-in checks."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from rich.text import Text
 from textual import on
-from textual.containers import Vertical
+from textual.containers import Container, Vertical
 from textual.widgets import Input, TextArea
 
 from labeltui.model.errors import UserError
@@ -14,17 +15,31 @@ from labeltui.model.tree import Label
 from labeltui.study import fixing, improving
 from labeltui.study.core import Study
 from labeltui.study.fixing import Flag
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import t, tn
 from labeltui.text.page import Note
 from labeltui.text.safe import one_line, printable
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.llm.paid_work import PaidRun
-from labeltui.tui.screens.labels.drawing import flag_lines, unchecked_words
+from labeltui.tui.screens.labels.details import unchecked_words
+from labeltui.tui.screens.labels.drawing import flag_lines
+from labeltui.tui.screens.labels.editors import reason_input, sized_lines
 from labeltui.tui.screens.labels.measuring import measure_wording
-from labeltui.tui.widgets import Choose, Dialog, InApp, Page, paragraph, titled
+from labeltui.tui.widgets import Choose, Dialog, InApp, Page, Reader, paragraph, titled
 from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence
 from labeltui.tui.widgets.results import block_lines
 from labeltui.views.proposals import wording_note
+
+_WIDE_FROM = 120
+
+
+class ClusterFacts(NamedTuple):
+    """What the editor shows of a cluster besides its label and arguments."""
+
+    size: str
+    children: Sequence[tuple[int, str]]
+    merged: Sequence[tuple[str, Label]]
+    """The id and label of each cluster that became part of it."""
+    note: str
 
 
 class FixEditor(Dialog[Label]):
@@ -34,6 +49,7 @@ class FixEditor(Dialog[Label]):
         "fix",
         footer("enter,ctrl+s", "save", "Save", first=True),
         footer("ctrl+t", "measure", "Measure", first=True),
+        footer("ctrl+l", "children", "Child labels", first=True),
         footer("ctrl+o", "other_wording", "Other arms", first=True),
         footer("ctrl+g", "suggest", "Ask an LLM", first=True),
         footer("ctrl+n", "axis", "Next axis", first=True),
@@ -49,7 +65,11 @@ class FixEditor(Dialog[Label]):
         flags: Sequence[Flag],
         raters: Sequence[Rater],
         start: Label,
+        around: ClusterFacts,
     ) -> None:
+        self._around, self.reason = around, reason_input(around.note)
+        self._children = Page(id="children", classes="pane", focusable=False)
+        self._children.display = bool(around.children)
         self._entry, self._flags, self._raters, self._start = entry, flags, raters, start
         self._measured: dict[str, Note] = {}
         self._evidence = Evidence(focusable=False)
@@ -64,12 +84,28 @@ class FixEditor(Dialog[Label]):
         panes = (
             titled(Vertical(self._label, id="label", classes="pane"), t("Label")),
             titled(description, t("Description (Tab)")),
+            titled(Vertical(self.reason, id="why", classes="pane"), t("Why")),
             titled(self._checks, t("Checks")),
         )
-        title = t("Fix {id}", id=entry.cluster_id)
-        super().__init__(title, "", self._evidence, *panes, classes="large")
+        title = f"{t('Fix {id}', id=entry.cluster_id)} · {around.size}"
+        titled(self._children, tn("{n} child label", "{n} child labels", len(around.children)))
+        above = Container(self._children, self._evidence, id="above")
+        super().__init__(title, "", above, *panes, classes="large")
+
+    def on_resize(self) -> None:
+        self.set_class(self.app.size.width >= _WIDE_FROM, "wide")
+
+    def _child_lines(self, width: int) -> list[Text]:
+        return sized_lines(self._around.children, width, self.palette)
+
+    def check_action(self, action: str, _: object) -> bool:
+        return action != "children" or bool(self._around.children)
+
+    def action_children(self) -> None:
+        self.app.push_screen(Reader(t("Child labels"), self._child_lines))
 
     def on_mount(self) -> None:
+        self._children.write(self._child_lines)
         self._checks.write(lambda _: [Text(t("Checking…"), self.palette.muted)])
         self._run_checks()
 
@@ -97,7 +133,11 @@ class FixEditor(Dialog[Label]):
         palette = self.palette
 
         def draw(width: int) -> list[Text]:
-            lines = flag_lines(flags, width, palette)
+            lines = []
+            for cluster_id, label in self._around.merged:
+                said = t("Took in {id}: {label}", id=cluster_id, label=label.text)
+                lines += paragraph(said, width, palette.accent)
+            lines += flag_lines(flags, width, palette)
             lines += paragraph(unchecked, width, palette.accent) if unchecked else []
             return lines or [Text(t("✓ The built-in judge finds no fault."), palette.fine)]
 
@@ -128,6 +168,7 @@ class FixEditor(Dialog[Label]):
             for group in self.study.lineup.distinct(self._entry.subject)
             if group[0].label != self._draft
         ]
+        others += [(f"[{cluster_id}] ", label) for cluster_id, label in self._around.merged]
         if not others:
             raise UserError(t("No other arm has another wording for this cluster."))
         self._offer(t("Take another arm's wording"), others)
@@ -154,7 +195,7 @@ class FixEditor(Dialog[Label]):
         self.dismiss(self._draft)
 
     def has_changes(self) -> bool:
-        return self._draft != self._start
+        return self._draft != self._start or self.reason.value != self._around.note
 
 
 def ask_for_suggestions(

@@ -1,6 +1,7 @@
-"""The Labels screen's work with an LLM: measuring coverage, and asking for better labels."""
+"""The Labels screen's work with an LLM: coverage, better labels, and the overview."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from labeltui import views
 from labeltui.model.judge import ModelConfig
@@ -13,6 +14,8 @@ from labeltui.text.catalogue import t
 from labeltui.tui.app import LabelApp
 from labeltui.tui.llm.paid_work import PaidRun
 
+T = TypeVar("T")
+
 
 def _last_filer(app: LabelApp) -> filing.Filer | None:
     return next(filter(None, map(filing.Filer.of, coverage.filers(app.study).values())), None)
@@ -20,6 +23,22 @@ def _last_filer(app: LabelApp) -> filing.Filer | None:
 
 def _last_model(app: LabelApp) -> ModelConfig | None:
     return filer.llm if (filer := _last_filer(app)) else None
+
+
+def ask_an_llm(
+    app: LabelApp,
+    title: str,
+    plan: Callable[[Study, ModelConfig], PaidWork[T]],
+    then: Callable[[T], object],
+) -> None:
+    PaidRun(app, title, then).begin_with_model(plan, _last_model(app))
+
+
+def check_overview(app: LabelApp, arm: Arm) -> None:
+    def plan(study: Study, llm: ModelConfig) -> PaidWork[None]:
+        return improving.OverviewJudge(filing.filer_for(study, llm), arm).check(study)
+
+    ask_an_llm(app, t("Checking…"), plan, lambda _: app.tick())
 
 
 def measure_arm(app: LabelApp, arm: Arm, level: int | None, then: Callable[[], object]) -> None:
@@ -40,8 +59,7 @@ def improve_arm(app: LabelApp, arm: Arm, level: int | None, then: Callable[[], o
         return improving.Improvement(filing.filer_for(study, llm), arm, level).work(study)
 
     app.require_idle()
-    paid: PaidRun[None] = PaidRun(app, t("Improving"), lambda _: then())
-    paid.begin_with_model(prepare, _last_model(app))
+    ask_an_llm(app, t("Improving"), prepare, lambda _: then())
 
 
 def measure_wording(

@@ -15,15 +15,19 @@ Edit = Callable[[Entry, Label, Callable[[Label], object]], None]
 """Opens the editor on an entry, with a first wording and what to do with the result."""
 
 
-def mend(app: LabelApp, arm: Arm, item: RankedLabel, edit: Edit, fixed: Callable[[], None]) -> None:
+def mend(
+    app: LabelApp, arm: Arm, item: RankedLabel, edit: Edit, fixed: Callable[[], object]
+) -> None:
     study, reviewer, subject = app.study, app.reviewer, item.cluster.key
     seen = fixing.open_fixes(study, arm, subject)
 
     def save(label: Label) -> None:
-        if label != item.entry.label or item.rivals:
-            if fixing.fix_as_seen(study, reviewer, arm, subject, label, seen):
-                app.notify(t("Somebody else has just fixed this label too. Both are kept."))
-            fixed()
+        if label == item.entry.label and not item.rivals:
+            if not fixing.is_decided(item):
+                fixing.keep_label(study, reviewer, arm, subject)
+        elif fixing.fix_as_seen(study, reviewer, arm, subject, label, seen):
+            app.notify(t("Somebody else has just fixed this label too. Both are kept."))
+        fixed()
 
     def write() -> None:
         edit(item.entry, item.entry.label, save)

@@ -25,7 +25,7 @@ def filter_words(chosen: LabelFilter, rubric: Rubric) -> list[str]:
 
 
 def ask_search(app: LabelApp, chosen: LabelFilter, narrow: Narrow) -> None:
-    dialog = Ask(t("Search labels, descriptions and ids"), value=chosen.search)
+    dialog = Ask(t("Search the labels, and every argument of the report"), value=chosen.search)
     app.ask(dialog, lambda words: narrow(search=words))
 
 

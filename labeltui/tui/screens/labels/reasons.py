@@ -2,44 +2,40 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from rich.text import Text
 
-from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater
 from labeltui.study import core
 from labeltui.study.fixing import Flag
 from labeltui.text.catalogue import listed, t
 from labeltui.tui.app import LabelApp
 from labeltui.tui.screens.labels.drawing import flag_lines
-from labeltui.tui.widgets import Choose
 from labeltui.tui.widgets.dialogs import Reader
 from labeltui.tui.widgets.evidence import (
     ArgumentFilter,
     ClusterEvidence,
-    EvidenceDialog,
-    evidence_for,
 )
 from labeltui.views.flags import flag_name
 
 
-def evidence_of(app: LabelApp, entry: Entry, flag: Flag | None) -> ClusterEvidence:
-    evidence = evidence_for(app, entry)
+def behind(evidence: ClusterEvidence, flag: Flag | None) -> ClusterEvidence:
     if flag is None or not flag.reason.cites:
         return evidence
     focus = ArgumentFilter(flag_name(flag), flag.reason.cites, flag.reason.terms)
     return replace(evidence, focus=focus)
 
 
-def open_flag(app: LabelApp, entry: Entry, flags: Sequence[Flag]) -> None:
-    def show(flag: Flag | None) -> None:
-        reason = flag.reason.text if flag else ""
-        app.push_screen(EvidenceDialog(entry.label.text, evidence_of(app, entry, flag), reason))
-
+def choose_flag(
+    app: LabelApp, flags: Sequence[Flag], show: Callable[[Flag | None], object]
+) -> None:
     flags = [flag for flag in flags if flag.reason.text]
     if len(flags) > 1:
-        options = [(f"{flag_name(flag)}: {flag.reason.text}", flag) for flag in flags]
-        app.ask(Choose(t("Which flag?"), options), show)
+        options = [
+            (f"{flag_name(flag)}: {flag.reason.text}", partial(show, flag)) for flag in flags
+        ]
+        app.offer(t("Which flag?"), [*options, (t("All arguments"), partial(show, None))])
     else:
         show(flags[0] if flags else None)
 

@@ -1,6 +1,6 @@
-"""The Labels screen: one arm's labels with their flags, worst first, and the way to fix them."""
+"""The Labels screen: everything to deal with in one report, the most urgent first."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,45 +10,48 @@ from textual import on
 from textual.containers import Container, Vertical
 from textual.widget import Widget
 
-from labeltui.model.lineup import Entry
-from labeltui.model.rater import Rater, Role
-from labeltui.model.remark import RemarkKind
-from labeltui.model.tree import Arm, Label, Origin
-from labeltui.study import coverage, fixing, judging
-from labeltui.study.fixing import Flag, LabelFilter, LabelState, RankedLabel
-from labeltui.text.catalogue import later, listed, t
-from labeltui.text.wrap import clip
+from labeltui.model.rater import Rater
+from labeltui.model.tree import Arm, Origin
+from labeltui.study import coverage, fixing
+from labeltui.study.fixing import LabelFilter, ListedArgument, ListedOverview, RankedLabel, WorkItem
+from labeltui.text.catalogue import later, t
 from labeltui.tui.keymap import footer, key, keys
-from labeltui.tui.screen import StudyScreen
-from labeltui.tui.screens.labels import drawing, narrowing, reasons
+from labeltui.tui.screens.labels import details, drawing, narrowing, reasons
 from labeltui.tui.screens.labels.coverage import ArmCoverage
-from labeltui.tui.screens.labels.mending import mend
-from labeltui.tui.screens.labels.write_back import ask_where_to_apply
+from labeltui.tui.screens.labels.listing import Extras
+from labeltui.tui.screens.labels.row_keys import RowKeys
 from labeltui.tui.widgets import Choose, ChooseMany, Lines, Page, Rows, titled
-from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence, EvidenceDialog
+from labeltui.tui.widgets.evidence import Evidence
 
-_WIDE_FROM = 130
+_WIDE_FROM, _TALL_FROM, _MOST_LINES = 130, 30, 4
 
 
-class LabelsScreen(StudyScreen):
+class LabelsScreen(RowKeys):
     HELP = later(
-        "The labels of one arm, the most urgent first. “Change” would mislead readers, “look” may"
-        " do, and “not checked” has not been compared with its arguments. People's answers count"
-        " first, then LLM judges and coverage, then the built-in judge, which only counts words."
-        " Coverage is the share of a cluster's arguments that an LLM, not knowing their cluster,"
-        " files under its label. {press[labels.evidence]} shows the ones that it did not, or else"
-        " those behind a flag. Fixes are kept beside the arm until you write them back."
+        "Everything to deal with in one report, the most urgent first: its labels, the arguments"
+        " that name somebody or are junk, and its overview. “Change” would mislead readers or"
+        " cannot be published, “look” may do, and “not checked” has not been compared with its"
+        " arguments. People's answers count first, then LLM judges and coverage, then the built-in"
+        " judge, which only counts words. Coverage is the share of a cluster's arguments that an"
+        " LLM, not knowing their cluster, files under its label. {press[labels.evidence]} shows the"
+        " ones that it did not, or else those behind a flag; there you can move, withhold or redact"
+        " them. The report's files stay as they are until you write back."
     )
     BINDINGS = keys(
         "labels",
         footer("enter", "evidence", "Evidence", first=True),
         footer("f", "fix", "Fix"),
+        footer("f", "redact", "Redact"),
+        footer("d", "withhold", "Withhold"),
         footer("o", "fine", "It is fine"),
+        footer("m", "check_overview", "Check with an LLM"),
         footer("u", "undo", "Undo"),
         footer("w", "write_back", "Write back"),
+        footer("m", "move", "Move"),
         footer("m", "measure", "Coverage"),
-        footer("i", "improve", "Improve"),
         footer("slash", "search", "Search"),
+        footer("E", "sheet", "Sign-off sheet"),
+        footer("i", "improve", "Improve"),
         footer("a", "arm", "Arm"),
         footer("r", "raters", "Raters"),
         footer("c", "criterion", "Criterion"),
@@ -56,7 +59,11 @@ class LabelsScreen(StudyScreen):
         footer("l", "level", "Level"),
         footer("t", "tree", "Tree or list"),
         footer("v", "by_loss", "Most missed first"),
+        key("A", "all_arguments", "All arguments"),
         key("e", "flag_evidence", "Arguments behind a flag"),
+        key("n", "note", "Keep it, or say why"),
+        key("g", "merge", "Merge with a sibling"),
+        key("x", "mixed", "Mark as mixed"),
         key("p", "label_sets", "Findings on whole levels"),
         key("b", "filer", "Whose coverage"),
         key("escape", "everything", "Clear the filters, and sort again"),
@@ -69,30 +76,21 @@ class LabelsScreen(StudyScreen):
     def body(self) -> Iterable[Widget]:
         self._arm_id: str | None = self.study.store.meta.get("labels arm")
         self._rater_ids: list[str] | None = None
-        self._filter = LabelFilter()
-        self._as_tree = self._by_loss = False
         self._filer = ""
-        self._coverage = ArmCoverage()
-        self._shown_arm = self._arm
-        """The arm whose labels are listed. Every change is made to this arm."""
-        self._all: list[RankedLabel] = []
-        self._items: list[RankedLabel] = []
-        self._flags: dict[str, Sequence[Flag]] = {}
-        self._set_flags: Mapping[int, Sequence[Flag]] = {}
-        self._shown_raters: list[Rater] = []
+        self.shown_arm = self._arm
         self._hidden: list[Rater] = []
         """Those with verdicts whose showing would end the reviewer's blindness."""
         self._offered: set[str] = set()
-        self._at_work = False
         self._filters = Lines(self._draw_filters, id="filters")
-        self._list = Rows(id="list", classes="pane")
         self._detail = Page(id="detail", classes="pane", focusable=False)
         self._evidence = Evidence(focusable=False)
         yield self._filters
-        yield Container(self._list, Vertical(self._detail, self._evidence, id="about"), id="main")
+        yield Container(self.rows, Vertical(self._detail, self._evidence, id="about"), id="main")
 
     def on_resize(self) -> None:
         self.set_class(self.app.size.width >= _WIDE_FROM, "wide")
+        if self.listing.labels:
+            self._draw_rows(keep_place=True)
 
     @property
     def _arms(self) -> list[Arm]:
@@ -108,23 +106,26 @@ class LabelsScreen(StudyScreen):
             return fixing.default_raters(self.study, self.reviewer)
         return [rater for rater in self.study.raters() if rater.id in self._rater_ids]
 
-    @property
-    def _item(self) -> RankedLabel | None:
-        return self._items[self._list.index] if self._items else None
-
     def study_changed(self) -> None:
         self._load(keep_order=True)
 
-    def _read_coverage(self) -> None:
+    def _read_the_rest(self) -> None:
         """After the list has been painted: in a large study this takes a while the first time."""
-        arm, judge = self._shown_arm, self._filer
+        arm, judge, listing = self.shown_arm, self._filer, self.listing
 
-        def show(found: ArmCoverage) -> None:
-            if found.arm_id == self._shown_arm.id:
-                self._coverage = found
+        def show_coverage(found: ArmCoverage) -> None:
+            if found.arm_id == self.shown_arm.id:
+                listing.coverage = found
                 self._rank(keep_order=True)
 
-        self.compute(lambda study: ArmCoverage.of(study, arm, judge), show, "coverage")
+        def show_extras(found: Extras) -> None:
+            if found.arm_id == self.shown_arm.id and found != listing.extras:
+                listing.take(found)
+                self._draw_rows(keep_place=True)
+
+        if self._has_filings or self._has_answers:
+            self.compute(lambda study: ArmCoverage.of(study, arm, judge), show_coverage, "coverage")
+        self.compute(lambda study: Extras.of(study, arm), show_extras, "extras")
 
     def _reveal_all(self, raters: list[Rater], show: Callable[[], None]) -> None:
         # The order alone reveals something about every cluster, so all of them count as seen.
@@ -134,50 +135,40 @@ class LabelsScreen(StudyScreen):
         self._reveal_all(self._raters, lambda: self._show(keep_order))
 
     def _show(self, keep_order: bool) -> None:
-        arm, at = self._arm, self._item
-        same_arm, self._shown_arm = self._shown_arm.id == arm.id, arm
+        arm, at, listing = self._arm, self.item, self.listing
+        same_arm, self.shown_arm = self.shown_arm.id == arm.id, arm
         self._has_filings = bool(coverage.filers(self.study))
         self._has_answers = bool(self.study.store.spot_checks.latest_time())
-        measured = self._has_filings or self._has_answers
-        self._coverage = self._coverage if same_arm and measured else ArmCoverage()
-        self._by_loss &= same_arm
-        self.set_class(self._has_filings, "measured")
+        if not (same_arm and (self._has_filings or self._has_answers)):
+            listing.coverage = ArmCoverage()
+        if not same_arm:
+            listing.by_loss, listing.extras, self.steps = False, Extras(), []
         self._rank(keep_order=keep_order and same_arm)
         if at and keep_order and not same_arm:
-            self._move_to(at.cluster.key)
-        if measured:
-            self.call_after_refresh(self._read_coverage)
+            self.move_to(at.key)
+        self.call_after_refresh(self._read_the_rest)
         self.call_after_refresh(self._offer_hidden)
 
     def _rank(self, *, keep_order: bool) -> None:
-        before, raters = self._all, self._raters
-        self._shown_raters, self._hidden = raters, fixing.hidden_raters(self.study, raters)
-        self._triage = fixing.Triage(self.study, self._shown_arm, raters, self._coverage.filed)
-        self._all, self._flags = self._triage.ranked(), {}
-        self._set_flags = self._triage.on_label_sets()
-        # Rows stay put under the user's hands, except when the first verdicts arrive.
-        at_work = self._at_work or self._list.index > 0
-        at = self._item if keep_order and at_work else None
-        first_verdicts = _any_checked(self._all) and not _any_checked(before)
-        keep_order = keep_order and bool(before) and at_work and not first_verdicts
-        if keep_order:
-            fresh = {item.cluster.key: item for item in self._all}
-            self._items = [fresh[item.cluster.key] for item in self._items]
-        else:
-            self._at_work, passing = False, list(filter(self._filter.passes, self._all))
-            if self._by_loss:
-                passing.sort(key=lambda item: -self._coverage.lost(item.cluster))
-            self._items = fixing.as_tree(passing) if self._as_tree else passing
-        bars = self._coverage if self._has_filings else None
+        self.shown_raters = raters = self._raters
+        self._hidden = fixing.hidden_raters(self.study, raters)
+        keep_order &= self.at_work or self.rows.index > 0
+        at = self.item if keep_order else None
+        kept = self.listing.read(self.study, self.shown_arm, raters, keep_order=keep_order)
+        self.at_work &= kept
+        self._draw_rows(keep_place=kept, at=at)
+
+    def _draw_rows(self, *, keep_place: bool, at: WorkItem | None = None) -> None:
+        listing, lines = self.listing, _MOST_LINES if self.app.size.height >= _TALL_FROM else 1
         table = drawing.LabelTable(
-            self._items, self.app, bars, self._flags_on, indent=self._as_tree
+            listing, self.shown_arm, self.app, bars=self._has_filings, lines=lines
         )
         empty = t("No label passes the filters. {press[labels.everything]} clears them.")
-        count = len(self._items)
-        self._list.show(count, table.row, header=table.header, empty=empty, keep_place=keep_order)
-        if at and not keep_order:
-            self._move_to(at.cluster.key)
-        titled(self._list, drawing.tally(self._all))
+        count = len(listing.rows)
+        self.rows.show(count, table.row, header=table.header, empty=empty, keep_place=keep_place)
+        if at and self.item and self.item.key != at.key:
+            self.move_to(at.key)
+        titled(self.rows, drawing.tally(listing.work))
         self._filters.redraw()
         self._show_item()
 
@@ -188,180 +179,115 @@ class LabelsScreen(StudyScreen):
             use = partial(self._use_raters, [*self._raters, *new], chosen=False)
             reasons.offer_flags(self.app, new, use)
 
-    def _flags_on(self, item: RankedLabel) -> Sequence[Flag]:
-        if item.cluster.key not in self._flags:
-            self._flags[item.cluster.key] = self._triage.flags(item)
-        return self._flags[item.cluster.key]
-
     @on(Rows.Highlighted)
     def _show_item(self) -> None:
-        item = self._item
-        self._detail.visible = self._evidence.visible = item is not None
-        if item is None:
-            return
-        flags, several = self._flags_on(item), sum(not r.is_human for r in self._shown_raters) > 1
-        titled(self._detail, drawing.title(item))
-        self._detail.write(
-            lambda w: drawing.detail(
-                item, flags, self._coverage, w, self.palette, name_raters=several
-            )
-        )
-        citing = next((flag for flag in flags if flag.reason.cites), None)
-        self._evidence.show(reasons.evidence_of(self.app, item.entry, citing))
+        item, study, opener = self.item, self.study, self.opener
+        self.refresh_keys()
+        self._detail.visible = item is not None
+        self._evidence.visible = item is not None and not isinstance(item, ListedOverview)
+        several = sum(not rater.is_human for rater in self.shown_raters) > 1
+        arm, corrected = fixing.with_fixes(study, self.shown_arm), study.corrected(self.shown_arm)
+        about = details.Details(arm, corrected, self.listing.coverage, self.palette, several)
+        if isinstance(item, RankedLabel):
+            titled(self._detail, details.label_title(item, opener.people(item)))
+            flags = self.listing.flags_on(item)
+            self._detail.write(partial(about.of_label, item, flags, opener.note(item)))
+        elif isinstance(item, ListedArgument):
+            titled(self._detail, about.argument_title(item))
+            self._detail.write(partial(about.of_argument, item))
+        elif item:
+            titled(self._detail, t("Overview"))
+            self._detail.write(partial(about.of_overview, item))
+        if item and not isinstance(item, ListedOverview):
+            self._evidence.show(opener.beside(item))
 
     def _draw_filters(self, width: int) -> list[Text]:
-        palette, level = self.palette, self._filter.level
-        names, hidden = (listed(r.name for r in own) for own in (self._shown_raters, self._hidden))
+        listing, palette, level = self.listing, self.palette, self.listing.filter.level
         facts = [
-            *narrowing.filter_words(self._filter, self.study.rubric),
-            *[t("most missed first")] * self._by_loss,
-            t("flags by {names}", names=names),
-            *[t("{press[labels.raters]} adds {names}", names=hidden)] * bool(hidden),
+            *narrowing.filter_words(listing.filter, self.study.rubric),
+            *[t("most missed first")] * listing.by_loss,
+            *drawing.rater_words(self.shown_raters, self._hidden),
         ]
-        line = Text.assemble(" ", (clip(self._shown_arm.name, width // 3), palette.heading))
-        line.append(clip(" · " + " · ".join(facts), width - line.cell_len), palette.muted)
-        on_sets = {n: flags for n, flags in self._set_flags.items() if level in (None, n)}
-        lines = [line, *drawing.label_set_lines(on_sets, width, palette)]
-        if not (self._has_filings or self._has_answers):
-            return lines
-        if not self._coverage.arm_id:
-            return [*lines, Text(" " + t("Working out the figures…"), palette.muted)]
-        return [*lines, *self._coverage.top_lines(level, width, palette)]
-
-    def on_rows_selected(self) -> None:
-        self.app.run_command(self.action_evidence)
+        on_sets = {n: flags for n, flags in listing.set_flags.items() if level in (None, n)}
+        lines = [
+            drawing.arm_line(self.shown_arm, facts, width, palette),
+            *drawing.label_set_lines(on_sets, width, palette),
+        ]
+        if listing.coverage.arm_id:
+            lines += listing.coverage.top_lines(level, width, palette)
+        elif self._has_filings or self._has_answers:
+            lines.append(Text(" " + t("Working out the figures…"), palette.muted))
+        return lines + drawing.finish_lines(listing.work, width, palette)
 
     def go_to(self, subject: str, arm_id: str | None) -> None:
         arm = next((arm for arm in self.study.lineup.arms if arm.id == arm_id), self._arm)
-        self._arm_id, self._filter = fixing.base_of(self.study, arm).id, LabelFilter()
+        self._arm_id, self.listing.filter = fixing.base_of(self.study, arm).id, LabelFilter()
         self._load()
-        self._move_to(subject)
-
-    def _move_to(self, subject: str) -> None:
-        places = {item.cluster.key: place for place, item in enumerate(self._items)}
-        self._list.move_to(places.get(subject, 0))
-        self._at_work = True
-
-    def action_evidence(self) -> None:
-        if not ((item := self._item) and (missed := self._coverage.misses(item.entry))):
-            self.action_flag_evidence()
-            return
-
-        def show(evidence: ClusterEvidence) -> None:
-            dialog = EvidenceDialog(item.entry.label.text, replace(evidence, focus=missed))
-            self.app.push_screen(dialog)
-
-        self._coverage.misses_first(self.app, item.entry, show)
-
-    def action_flag_evidence(self) -> None:
-        if item := self._item:
-            reasons.open_flag(self.app, item.entry, self._flags_on(item))
+        self.move_to(subject)
 
     def action_label_sets(self) -> None:
-        reasons.open_label_sets(self.app, self._set_flags)
-
-    def action_fix(self) -> None:
-        def fixed() -> None:
-            self._fixed()
-            if self._shown_arm.id != arm.id:
-                self.notify(t("The fix is saved on {arm}, which no longer shows.", arm=arm.name))
-            for flag in self._flags_on(self._item) if self._item else ():
-                if flag.kind is RemarkKind.CLAIM_LEFT:
-                    self.notify(flag.reason.text)
-
-        arm = self._shown_arm
-        if item := self._item:
-            self._at_work = True
-            mend(self.app, arm, item, self._edit, fixed)
-
-    def _edit(self, entry: Entry, start: Label, save: Callable[[Label], object]) -> None:
-        from labeltui.tui.screens.labels.fix_editor import FixEditor
-
-        own = (item for item in self._all if item.cluster.key == entry.subject.key)
-        flags, raters = [flag for item in own for flag in self._flags_on(item)], self._raters
-
-        def open_editor(evidence: ClusterEvidence) -> None:
-            self.app.ask(FixEditor(entry, evidence, flags, raters, start), save)
-
-        self._coverage.misses_first(self.app, entry, open_editor)
+        reasons.open_label_sets(self.app, self.listing.set_flags)
 
     def action_measure(self) -> None:
         from labeltui.tui.screens.labels.measuring import measure_arm
 
-        measure_arm(self.app, self._shown_arm, self._filter.level, partial(self._use_filer, ""))
+        measure_arm(
+            self.app, self.shown_arm, self.listing.filter.level, partial(self._use_filer, "")
+        )
 
     def action_improve(self) -> None:
         from labeltui.tui.screens.labels.proposals import offer_proposals
 
-        offer_proposals(self, self._shown_arm, self._filter.level, self._edit, self._fixed)
+        level = self.listing.filter.level
+        offer_proposals(self, self.shown_arm, level, self.opener.editor, self.changed)
 
     def _use_filer(self, name: str) -> None:
-        self._filer = name
-        self._read_coverage()
+        self._filer, self._has_filings = name, bool(coverage.filers(self.study))
+        self._read_the_rest()
 
     def action_filer(self) -> None:
         options = [(name, name) for name in coverage.filers(self.study)]
         self.app.ask(Choose(t("Whose coverage"), options, current=self._filer), self._use_filer)
 
     def action_by_loss(self) -> None:
-        self._by_loss = not self._by_loss
+        self.listing.by_loss = not self.listing.by_loss
         self._load()
 
     def check_action(self, action: str, _: object) -> bool:
-        return action not in ("filer", "by_loss") or self._has_filings
-
-    def action_fine(self) -> None:
-        if not (item := self._item):
-            return
-        if item.rivals:
-            self.action_fix()
-        elif item.state is LabelState.FIXED or item.entry.label != item.original:
-            self.notify(t("This label has a fix. Press {press[labels.undo]} to undo it first."))
-        else:
-            self._at_work = True
-            if item.state is not LabelState.FINE:
-                fixing.mark_fine(self.study, self.reviewer, self._shown_arm, item.cluster.key)
-                self.tick()
-            self._list.move_to(self._list.index + 1)
-
-    def action_undo(self) -> None:
-        item = self._item
-        if item and fixing.undo_fix(self.study, self.reviewer, self._shown_arm, item.cluster.key):
-            self._fixed()
-        else:
-            self.notify(t("This label has no fix to undo."))
-
-    def _fixed(self) -> None:
-        self._at_work = True
-        self.tick()
-        if any(rater.role == Role.BUILTIN for rater in self._raters):
-            self.compute(lambda study: judging.update_builtin(study), lambda _: self.tick())
+        return self._has_filings if action in ("filer", "by_loss") else self.fits_the_row(action)
 
     def action_write_back(self) -> None:
-        ask_where_to_apply(self.app, self._shown_arm)
+        from labeltui.tui.screens.labels.write_back import ask_where_to_apply
+
+        ask_where_to_apply(self.app, self.shown_arm)
+
+    def action_sheet(self) -> None:
+        from labeltui.tui.menu.exporting import ask_where_to_export
+
+        ask_where_to_export(self.app, "report")
 
     def _narrow(self, **changes: Any) -> None:
-        self._filter = replace(self._filter, **changes)
+        self.listing.filter = replace(self.listing.filter, **changes)
         self._load()
 
     def action_search(self) -> None:
-        narrowing.ask_search(self.app, self._filter, self._narrow)
+        narrowing.ask_search(self.app, self.listing.filter, self._narrow)
 
     def action_criterion(self) -> None:
-        narrowing.ask_criterion(self.app, self._filter, self._narrow, self._all)
+        narrowing.ask_criterion(self.app, self.listing.filter, self._narrow, self.listing.labels)
 
     def action_states(self) -> None:
-        narrowing.ask_states(self.app, self._filter, self._narrow)
+        narrowing.ask_states(self.app, self.listing.filter, self._narrow)
 
     def action_level(self) -> None:
-        self._narrow(level=narrowing.next_level(self.app, self._filter.level))
+        self._narrow(level=narrowing.next_level(self.app, self.listing.filter.level))
 
     def action_tree(self) -> None:
-        self._as_tree = not self._as_tree
+        self.listing.as_tree = not self.listing.as_tree
         self._load()
 
     def action_everything(self) -> None:
-        self._filter = LabelFilter()
+        self.listing.filter = LabelFilter()
         self._load()
 
     def action_arm(self) -> None:
@@ -386,7 +312,3 @@ class LabelsScreen(StudyScreen):
 
     def action_detail(self, way: str) -> None:
         self._detail.action_page(-1 if way == "up" else 1)
-
-
-def _any_checked(items: Iterable[RankedLabel]) -> bool:
-    return any(item.assessment.checked for item in items)

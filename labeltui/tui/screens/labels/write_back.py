@@ -1,20 +1,23 @@
-"""Writing an arm's fixes back to its report, from the Labels screen."""
+"""Writing an arm's corrections back to its report, from the Labels screen."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 from rich.text import Text
 
+from labeltui import views
+from labeltui.formats.writing.targets import usual_place
 from labeltui.model.errors import UserError
-from labeltui.model.tree import Arm
+from labeltui.model.tree import Arm, WriteBack
 from labeltui.study import fixing
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import sentences, t
 from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.keymap import footer, keys
-from labeltui.tui.widgets import Ask, Notice, Reader, paragraph
-from labeltui.views.fixes import applied_lines, apply_notes
+from labeltui.tui.menu.exporting import ask_where_to_export
+from labeltui.tui.themes import Palette
+from labeltui.tui.widgets import Ask, Reader, paragraph
 
 
 class _Preview(Reader[bool]):
@@ -24,44 +27,67 @@ class _Preview(Reader[bool]):
         self.dismiss(True)
 
 
+class _Written(Reader[bool]):
+    BINDINGS = keys(
+        "written", footer("E", "sheet", "Sign-off sheet"), footer("enter", "cancel", "Close")
+    )
+
+    def action_sheet(self) -> None:
+        self.dismiss(True)
+
+
 def ask_where_to_apply(app: LabelApp, arm: Arm) -> None:
-    if not app.study.store.fixes.count(arm=arm.id):
+    kind = arm.write_back
+    if kind is WriteBack.NONE:
+        hint = t("Export the fixes and the changes from the menu ({press[app.menu]}).")
+        raise UserError(views.write_back.way_back(kind), hint)
+    if not fixing.has_corrections(app.study, arm):
         raise UserError(
             t("This arm has no fixes yet."), t("Press {press[labels.fix]} on a label to fix it.")
         )
-    text = t(
-        "The kouchou-ai folder, or the report's address on a server. You see the "
-        "changes first. For another tool's report, export the fixes from the menu "
-        "({press[app.menu]}) instead."
-    )
-    app.ask(Ask(t("Write the fixes back to"), text, value=arm.source), partial(_plan, app, arm))
+    is_copy = kind in (WriteBack.COPY, WriteBack.SITE)
+
+    def plan(place: str) -> None:
+        target, output = ("", place) if is_copy else (place, "")
+        work = partial(fixing.plan_apply, target=target, arm=arm, output=output)
+        app.jobs.read(BackgroundJob(t("Reading the report")), work, partial(_preview, app))
+
+    way = views.write_back.way_back(kind) if kind else ""
+    title = t("Write the corrected copy to") if is_copy else t("Write the fixes back to")
+    text = sentences([way, t("You see the changes first.")])
+    app.ask(Ask(title, text, value=usual_place(arm)), plan)
 
 
-def _plan(app: LabelApp, arm: Arm, target: str) -> None:
-    job = BackgroundJob(t("Reading the report"))
-    app.jobs.read(job, lambda study: fixing.plan_apply(study, target, arm), partial(_preview, app))
+def _plan_lines(plan: "fixing.ApplyPlan", width: int, palette: Palette) -> Iterator[Text]:
+    for note in views.write_back.apply_notes(plan):
+        yield from paragraph(note, width, palette.unsure, lead="! ")
+    for conflict in plan.conflicts:
+        note = t(
+            "{id} is left out: the report now says “{label}”, not the label you fixed.",
+            id=t("Overview") if conflict.cluster_id == fixing.OVERVIEW else conflict.cluster_id,
+            label=conflict.found.text,
+        )
+        yield from paragraph(note, width, palette.unsure, lead="! ")
+    if not plan.draft.places:
+        yield from paragraph(t("The report already has all of these fixes."), width)
+    for change in filter(None, (*plan.changes, plan.overview)):
+        yield Text()
+        yield Text(change.cluster_id if change.key else t("Overview"), palette.heading)
+        for before, after in zip(change.before, change.after, strict=True):
+            if before != after:
+                yield from paragraph(before, width, palette.muted, lead="- ")
+                yield from paragraph(after, width, palette.fine, lead="+ ")
+    if plan.reshaped:
+        yield from (Text(), Text(t("Arguments and clusters"), palette.heading))
+    for story in plan.reshaped:
+        yield from paragraph(views.changes.change_line(story), width, lead="· ", most=3)
 
 
 def _preview(app: LabelApp, plan: "fixing.ApplyPlan") -> None:
     def draw(width: int) -> list[Text]:
-        palette, lines = app.palette, []
-        for note in apply_notes(plan):
-            lines += paragraph(note, width, palette.unsure)
-        for conflict in plan.conflicts:
-            note = t(
-                "{id} is left out: the report now says “{label}”, not the label you fixed.",
-                id=conflict.cluster_id,
-                label=conflict.found.text,
-            )
-            lines += [*paragraph(note, width, palette.unsure), Text()]
-        for change in plan.changes:
-            lines.append(Text(change.cluster_id, palette.heading))
-            for before, after in zip(change.before, change.after, strict=True):
-                if before != after:
-                    lines += paragraph(before, width, palette.muted, lead="- ")
-                    lines += paragraph(after, width, palette.fine, lead="+ ")
-            lines.append(Text())
-        return lines or paragraph(t("The report already has all of these fixes."), width)
+        question = views.write_back.question(plan) * bool(plan.draft.places)
+        asked = paragraph(question, width, app.palette.strong) if question else []
+        return [*asked, *_plan_lines(plan, width, app.palette)]
 
     def write(_: bool) -> None:
         job = BackgroundJob(t("Saving"))
@@ -69,6 +95,15 @@ def _preview(app: LabelApp, plan: "fixing.ApplyPlan") -> None:
         app.jobs.start_plain(job, work, tell)
 
     def tell(notes: Sequence[str]) -> None:
-        app.push_screen(Notice(t("Write back"), "\n".join(applied_lines(plan, notes))))
+        first, *rest = views.write_back.applied_lines(plan, notes)
 
-    app.ask(_Preview(plan.target.name, draw), write)
+        def said(width: int) -> list[Text]:
+            lines = [*paragraph(first, width, app.palette.fine), Text()]
+            lines += [line for note in rest for line in paragraph(note, width)]
+            for note in views.write_back.cautions(plan):
+                lines += paragraph(note, width, app.palette.unsure, lead="! ")
+            return lines
+
+        app.ask(_Written(t("Write back"), said), lambda _: ask_where_to_export(app, "report"))
+
+    app.ask(_Preview(t("Write back"), draw), write)

@@ -1,6 +1,6 @@
 """The Review screen: one cluster, its evidence above and its labels below."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,10 +11,10 @@ from textual.widget import Widget
 from labeltui import views
 from labeltui.model.errors import UserError
 from labeltui.model.lineup import MAX_ARMS, Subject
-from labeltui.study import certifying, comparing
+from labeltui.study import certifying, comparing, coverage
 from labeltui.study.core import Study, judges_of
 from labeltui.study.reviewing import Queue, ReviewScope, Sitting
-from labeltui.text.catalogue import later, t, tn
+from labeltui.text.catalogue import later, t
 from labeltui.text.wrap import clip
 from labeltui.tui.jobs import do_nothing
 from labeltui.tui.keymap import footer, key, keys
@@ -79,6 +79,8 @@ class ReviewScreen(StudyScreen):
         self._around = Surroundings(self.sitting)
         self._grid = AnsweringGrid(self.sitting, self._follow_the_cursor, self.action_next)
         self._countdown = ""
+        self._respondents: tuple[str, Sequence[str]] = "", ()
+        """With the id of the tree that they are of."""
         return self._status, self._around, self._grid
 
     def on_mount(self) -> None:
@@ -123,11 +125,15 @@ class ReviewScreen(StudyScreen):
         return action != "label_sets" or bool(self.sitting.rubric.set_criteria)
 
     def _update_countdown(self) -> None:
-        def show(words: str) -> None:
-            self._countdown = words
+        def read(study: Study) -> tuple[str, Sequence[str]]:
+            return _countdown_words(study, roomy), coverage.respondents_of(study, arm)
+
+        def show(found: tuple[str, Sequence[str]]) -> None:
+            self._countdown, self._respondents = found[0], (arm.tree, found[1])
             self._status.redraw()
 
-        self.compute(partial(_countdown_words, roomy=self.app.size.width >= _ROOMY_FROM), show)
+        roomy, arm = self.app.size.width >= _ROOMY_FROM, self.sitting.lineup.arms[0]
+        self.compute(read, show)
 
     def _opened(self) -> None:
         self._grid.begin(self._room)
@@ -145,6 +151,12 @@ class ReviewScreen(StudyScreen):
     def _draw_status(self, width: int) -> list[Text]:
         sitting, palette = self.sitting, self.palette
         cluster, size = sitting.subject.cluster, sitting.columns[0].size
+        known = cluster and cluster.size == size and self._respondents[0] == sitting.lineup.tree.id
+        people = (
+            coverage.people_among(self._respondents[1], cluster.members)
+            if cluster and known
+            else None
+        )
         queue = t("Compare") if sitting.queue_kind is Queue.COMPARE else t("Certify")
         place = t("{k} of {n}", k=sitting.place + 1, n=len(sitting.queue))
         if not sitting.in_queue:
@@ -155,7 +167,7 @@ class ReviewScreen(StudyScreen):
             (0, Text.assemble((queue, palette.heading), " ", (place, palette.strong))),
             (2, Text(t("{n} done", n=len(sitting.finished)))),
             (4, Text(t("level {level}", level=sitting.subject.level))),
-            (3, Text(tn("{n} argument", "{n} arguments", size) if cluster else "")),
+            (3, Text(views.changes.size_words(size, people) if cluster else "")),
             (1, Text(t("blind")) if sitting.blind else Text(t("not blind"), palette.unsure)),
             (1, Text(state if sitting.unanswered() else t("✓ all saved"), palette.fine)),
         ]

@@ -1,0 +1,86 @@
+"""Blotting out what must not be published: withheld texts, redacted words, personal details."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from labeltui.evidence.personal import HONORIFIC, TITLES, contacts_in, names_in
+from labeltui.evidence.terms import places_of
+from labeltui.text.differences import differences
+
+MARK = "[…]"
+# In bytes of UTF-8. "None" or なし tells of nobody, and may be any cell of any table.
+_SHORTEST_TEXT = 12
+_TITLE = re.compile(rf"^(?:{TITLES.replace(' ', '|')})\.? |(?:{HONORIFIC.pattern})$")
+_MARKS = " \n,.;:!?()\"'、。，．！？（）「」・"
+
+
+class Mask:
+    """Replaces some texts wherever they stand as whole words, except within those it spares."""
+
+    def __init__(self, secrets: Iterable[str] = (), sparing: Iterable[str] = ()) -> None:
+        forms = {f for each in secrets for f in (each, unicodedata.normalize("NFKC", each)) if f}
+        self.spared = frozenset(sparing)
+        self.secrets = sorted(forms - self.spared)
+        longest_first = sorted(forms | self.spared, key=lambda secret: (-len(secret), secret))
+        self._pattern = re.compile("|".join(map(_as_a_word, longest_first)))
+
+    def over(self, text: str) -> str:
+        if not self.secrets:
+            return text
+        return self._pattern.sub(lambda found: found[0] if found[0] in self.spared else MARK, text)
+
+    def found_in(self, text: str) -> list[str]:
+        found = self._pattern.findall(text) if self.secrets else ()
+        return [each for each in dict.fromkeys(found) if each not in self.spared]
+
+
+def _as_a_word(secret: str) -> str:
+    first, last = (end.isascii() and end.isalnum() for end in (secret[0], secret[-1]))
+    start = re.escape(secret[0])
+    # Looking behind only after the first character lets the search skip ahead.
+    return (
+        start
+        + f"(?<![0-9A-Za-z]{start})" * first
+        + re.escape(secret[1:])
+        + "(?![0-9A-Za-z])" * last
+    )
+
+
+def details_in(text: str) -> list[str]:
+    """The names, e-mail addresses and phone numbers, as they are written there."""
+    found = (*contacts_in(text), *names_in(text))
+    return list(dict.fromkeys(text[a:b] for detail in found for a, b in places_of(text, detail)))
+
+
+def with_bare_names(details: Iterable[str]) -> set[str]:
+    """Also without their titles, unless one character is all that would be left."""
+    return {form for each in details for form in (each, _TITLE.sub("", each)) if len(form) > 1}
+
+
+def without_details(text: str) -> str:
+    return Mask(details_in(text)).over(text)
+
+
+def removed_parts(before: str, after: str) -> list[str]:
+    parts = (_narrowed(old, new).strip(_MARKS) for old, new in differences(before, after))
+    return [part for part in parts if part not in after]
+
+
+def _narrowed(old: str, new: str) -> str:
+    """Japanese has no spaces, so a cut may be within what was compared as one word."""
+    while old and new and not old.isascii() and (old[0] == new[0] or old[-1] == new[-1]):
+        old, new = (old[1:], new[1:]) if old[0] == new[0] else (old[:-1], new[:-1])
+    return old
+
+
+def secrets_of(before: str, after: str | None) -> set[str]:
+    """What a withheld argument (None) or a redacted one no longer says, and could be known by."""
+    secrets = with_bare_names(details_in(before))
+    if len(before.encode()) >= _SHORTEST_TEXT:
+        secrets.add(before)
+    for part in removed_parts(before, after) if after else ():
+        is_plain_word = part.isascii() and part.isalpha() and part.islower()
+        if len(part.encode()) > 3 and not is_plain_word:
+            secrets.add(part)
+    return {secret for secret in secrets if secret not in (after or "")}

@@ -1,0 +1,5 @@
+CREATE TABLE changes (
+    id TEXT PRIMARY KEY, at INTEGER NOT NULL, reviewer TEXT NOT NULL, arm TEXT NOT NULL,
+    step TEXT NOT NULL, action TEXT NOT NULL, was TEXT NOT NULL, text TEXT NOT NULL,
+    source TEXT NOT NULL, cluster TEXT NOT NULL, reason TEXT NOT NULL, undoes TEXT NOT NULL
+);

@@ -1,0 +1,60 @@
+"""Where one report stands: what was done to it, and what is still open."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from labeltui.evidence.corpus import READING_VERSION, Corpus
+from labeltui.evidence.index import TermIndex
+from labeltui.judges.builtin.arguments import ArgumentChecks
+from labeltui.model.change import ChangeAction
+from labeltui.model.tree import Arm
+from labeltui.study import coverage, fixing
+from labeltui.study.core import Study, versions_of
+
+
+class CoverageChange(NamedTuple):
+    level: int
+    before: coverage.LevelCoverage | None
+    after: coverage.LevelCoverage | None
+    people: coverage.PeopleCoverage | None
+
+
+class SignOff:
+    def __init__(self, study: Study, arm: Arm) -> None:
+        self.study, self.arm, self.corrected = study, arm, study.corrected(arm)
+        self.coverage = list(_coverage(study, arm))
+        filed = {k: v for each in self.coverage for k, v in fixing.filed_shares(each.after).items()}
+        self.triage = fixing.Triage(study, arm, study.raters(), filed)
+        self.labels = [label for label in self.triage.ranked() if label.now]
+        self.stories = fixing.label_stories(study, arm)
+        self.changes = list(fixing.all_change_stories(study, arm))
+        self.arguments = fixing.listed_arguments(study, arm, flagged_in(study, arm))
+        self.respondents = () if "sizes" in arm.made else coverage.respondents_of(study, arm)
+        text = (overview := fixing.overview_of(study, arm)).text
+        self.overview = fixing.ListedOverview(overview, fixing.check_overview(study, arm, text))
+
+    def copies(self, action: ChangeAction) -> int:
+        return sum(each.copies for each in self.changes if each.change.action is action)
+
+    def who(self, reviewer_id: str) -> str:
+        return rater.name if (rater := self.study.all_raters().get(reviewer_id)) else "?"
+
+
+def _coverage(study: Study, arm: Arm) -> Iterator[CoverageChange]:
+    first, last = versions_of(study, arm)[0].arm, fixing.with_fixes(study, arm)
+    for level in study.tree_of(last).levels:
+        after = coverage.latest_coverage(study, last, level)
+        # Only one judge's two figures can be compared.
+        before = after and coverage.level_coverage(study, after.filer, first, level)
+        is_news = before and before.asked and first.id != last.id
+        people = coverage.people_coverage(study, last, level)
+        if after or people:
+            yield CoverageChange(level, before if is_news else None, after, people)
+
+
+def flagged_in(study: Study, arm: Arm) -> fixing.FlaggedArguments:
+    """Found afresh, so that nothing depends on the built-in judge having been run."""
+    tree = study.tree(arm.tree)
+    packed = study.store.trees.corpus(tree.id, READING_VERSION)
+    index = TermIndex(tree, Corpus.unpacked(packed) if packed else None)
+    return ArgumentChecks(index, echoes=arm.echoes).flagged

@@ -1,0 +1,42 @@
+"""What differs between two versions of a text, and where its sentences end."""
+
+import re
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+# A word, a run of one Japanese script other than hiragana, or any one character.
+_TOKEN = re.compile(r"[\u30a1-\u30fc]+|[\u3005\u3400-\u9fff]+|[^\W\u3000-\u9fff]+|(?s:.)")
+_SENTENCE_END = re.compile(
+    r"(?<=[。！？])(?![」』）。！？])|\n"
+    r"|(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[MDS][rts]\.)(?<!Mrs\.)(?<!\.\w\.) +(?![a-z])"
+)
+_SHORTEST_KEPT = 3
+
+
+class Stretch(NamedTuple):
+    """A stretch of text in both versions. It is unchanged where the two are equal."""
+
+    before: str
+    after: str
+
+
+def differences(before: str, after: str) -> list[Stretch]:
+    """A scrap that two changes have between them counts as changed, so that they read as one."""
+    old, new = _TOKEN.findall(before), _TOKEN.findall(after)
+    steps = SequenceMatcher(None, old, new, autojunk=len(new) > 2000).get_opcodes()
+    found: list[Stretch] = []
+    was_changed = False
+    for number, (kind, a, b, c, d) in enumerate(steps):
+        part = Stretch("".join(old[a:b]), "".join(new[c:d]))
+        is_scrap = 0 < number < len(steps) - 1 and len(part.before.strip()) < _SHORTEST_KEPT
+        is_changed = kind != "equal" or is_scrap
+        if is_changed and was_changed:
+            last = found.pop()
+            part = Stretch(last.before + part.before, last.after + part.after)
+        found.append(part)
+        was_changed = is_changed
+    return found
+
+
+def sentences_of(text: str) -> list[str]:
+    return list(filter(None, map(str.strip, _SENTENCE_END.split(text))))

@@ -63,7 +63,9 @@ def without_details(text: str) -> str:
 
 
 def removed_parts(before: str, after: str) -> list[str]:
-    parts = (_narrowed(old, new).strip(_MARKS) for old, new in differences(before, after))
+    parts = (
+        _narrowed(old, new).strip(_MARKS) for old, new in differences(before, after, exact=True)
+    )
     return [part for part in parts if part not in after]
 
 

@@ -20,15 +20,15 @@ class Stretch(NamedTuple):
     after: str
 
 
-def differences(before: str, after: str) -> list[Stretch]:
-    """A scrap that two changes have between them counts as changed, so that they read as one."""
+def differences(before: str, after: str, *, exact: bool = False) -> list[Stretch]:
+    """Unless `exact`, a scrap between two changes counts as changed, so that they read as one."""
     old, new = _TOKEN.findall(before), _TOKEN.findall(after)
     steps = SequenceMatcher(None, old, new, autojunk=len(new) > 2000).get_opcodes()
     found: list[Stretch] = []
-    was_changed = False
+    was_changed, shortest = False, 1 if exact else _SHORTEST_KEPT
     for number, (kind, a, b, c, d) in enumerate(steps):
         part = Stretch("".join(old[a:b]), "".join(new[c:d]))
-        is_scrap = 0 < number < len(steps) - 1 and len(part.before.strip()) < _SHORTEST_KEPT
+        is_scrap = 0 < number < len(steps) - 1 and len(part.before.strip()) < shortest
         is_changed = kind != "equal" or is_scrap
         if is_changed and was_changed:
             last = found.pop()

@@ -26,7 +26,7 @@ from labeltui.views.flags import flag_name, kind_name
 from labeltui.views.report.censor import Censor
 
 _MOST_LISTED = 300
-_LEAST_SHARED = 0.3
+_LEAST_SHARED = 0.4
 
 
 class SheetLine(NamedTuple):
@@ -57,7 +57,7 @@ def marked(before: str, after: str) -> list[Stretch]:
     """Two texts with little in common read better one after the other."""
     parts = differences(before, after)
     shared = sum(len(part.after) for part in parts if part.before == part.after)
-    is_rewritten = shared < _LEAST_SHARED * max(len(before), len(after))
+    is_rewritten = shared < _LEAST_SHARED * min(len(before), len(after))
     return [Stretch(before, after)] if is_rewritten else parts
 
 

@@ -1,0 +1,48 @@
+from random import Random
+
+import pytest
+
+from labeltui.evidence.masking import Mask, secrets_of, without_details
+from labeltui.text.differences import differences, sentences_of
+
+
+def test_the_stretches_give_back_both_texts():
+    random, words = Random(0), ["bus ", "buses ", "a ", "公園", "の", "バス", "\n", ", "]
+    for _ in range(200):
+        before, after = ("".join(random.choices(words, k=random.randrange(9))) for _ in "ab")
+        parts = differences(before, after)
+        assert ["".join(part[side] for part in parts) for side in (0, 1)] == [before, after]
+
+
+def test_words_change_whole_and_a_scrap_between_two_changes_joins_them():
+    assert differences("More night buses", "More early trams") == [
+        ("More ", "More "),
+        ("night buses", "early trams"),
+    ]
+    assert differences("保育の充実と大学誘致", "保育の充実")[1:] == [("と大学誘致", "")]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Dr. Lee agrees, e.g. on 2.5% fares. ", "Why? ", "See the U.S. Mail."],
+        ["「賛成です。」という声もあります。", "反対も多い！", "以上\n", "見出し"],
+    ],
+)
+def test_sentences(sentences):
+    assert sentences_of("".join(sentences)) == [each.strip() for each in sentences]
+
+
+def test_personal_details_are_blotted_out_as_they_are_written():
+    assert (
+        without_details("山田太郎さんへ。電話は０９０－１２３４－５６７８。")
+        == "[…]へ。電話は[…]。"
+    )
+    assert Mask(["Ann"]).over("Ann, Anne and JoAnn") == "[…], Anne and JoAnn"
+
+
+def test_what_a_redaction_gives_away():
+    assert secrets_of("The label on Elm Row is odd", "The on […] is odd") >= {"Elm Row"}
+    assert "label" not in secrets_of("The label is odd", "The sign is odd")
+    assert "高橋" in secrets_of("高橋商店の前は危ない", "某商店の前は危ない")
+    assert secrets_of("なし", None) == set()

@@ -77,7 +77,7 @@ def _preview(plan: fixing.ApplyPlan) -> None:
             show(t("Cluster {id} has changed since it was fixed", id=each.cluster_id))
         title = "" if is_label else t("The overview has changed since it was edited")
         _show_versions({t("was"): each.expected, t("now"): each.found, t("fix"): each.after}, title)
-    tell_all(views.write_back.apply_notes(plan))
+    tell_all([*views.write_back.apply_notes(plan), *views.write_back.file_lines(plan)])
 
 
 def _show_versions(versions: dict[str, Label], title: str = "") -> None:

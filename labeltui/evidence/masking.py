@@ -49,7 +49,8 @@ def _as_a_word(secret: str) -> str:
 
 def details_in(text: str) -> list[str]:
     """The names, e-mail addresses and phone numbers, as they are written there."""
-    found = (*contacts_in(text), *names_in(text))
+    contacts = (each if ")" in each else each.lstrip("(") for each in contacts_in(text))
+    found = (*contacts, *names_in(text))
     return list(dict.fromkeys(text[a:b] for detail in found for a, b in places_of(text, detail)))
 
 

@@ -75,15 +75,18 @@ def apply_notes(plan: "fixing.ApplyPlan") -> list[str]:
     """What the user should know before anything is written."""
     done = tn("{n} fix is already in place.", "{n} fixes are already in place.", plan.done)
     left = (f"{cluster_id}: {said}" for cluster_id, said in plan.doubts)
-    files = t("Files to write: {names}.", names=listed(plan.draft.places))
     return [
         *plan.target.notes,
         *cautions(plan),
         *map(conflict_words, plan.undecided),
         *left,
         *[done] * bool(plan.done),
-        *[files] * bool(plan.draft.places and plan.target.kind is not WriteBack.SERVER),
     ]
+
+
+def file_lines(plan: "fixing.ApplyPlan") -> list[str]:
+    said = t("Files to write: {names}.", names=listed(plan.draft.places))
+    return [said] * bool(plan.draft.places and plan.target.kind is not WriteBack.SERVER)
 
 
 def applied_lines(plan: "fixing.ApplyPlan", notes: Sequence[str]) -> list[str]:

@@ -38,6 +38,7 @@ def test_personal_details_are_blotted_out_as_they_are_written():
         without_details("山田太郎さんへ。電話は０９０－１２３４－５６７８。")
         == "[…]へ。電話は[…]。"
     )
+    assert without_details("窓口（090-1234-5678）まで") == "窓口（[…]）まで"
     assert Mask(["Ann"]).over("Ann, Anne and JoAnn") == "[…], Anne and JoAnn"
 
 

@@ -79,6 +79,12 @@ class RankedLabel(NamedTuple):
         return self.cluster.key
 
     @property
+    def is_reshaped(self) -> bool:
+        """Whether it has gained or lost arguments since judges read it."""
+        members = self.now.members if self.now else ()
+        return members is not self.cluster.members and [*members] != [*self.cluster.members]
+
+    @property
     def size(self) -> int:
         return self.entry.arm.size_of(self.now) if self.now else 0
 

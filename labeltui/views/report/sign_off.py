@@ -138,7 +138,9 @@ class SignOffSheet:
             return t("Still open: {things}.", things=listed(filter(None, things)))
         if not any(item.assessment.checked or item.key in self._decided for item in state.labels):
             return t("No label has been checked yet.")
-        return t("Everything that was flagged has been dealt with.")
+        n = sum(item.state is LabelState.UNCHECKED for item in state.labels)
+        left = tn("{n} label is left unchecked.", "{n} labels are left unchecked.", n)
+        return sentences([t("Everything that was flagged has been dealt with."), left * bool(n)])
 
     @property
     def _overview_is_open(self) -> bool:
@@ -151,16 +153,8 @@ class SignOffSheet:
         if text.text:
             done = t("Read and kept.") if text.decided else t("Nobody has read it yet.")
             yield t("Overview"), t("Changed.") if text.text != text.original else done
-        said = sentences(map(_coverage_words, state.coverage))
-        if any(each.before for each in state.coverage):
-            moved, withheld = map(state.copies, (ChangeAction.MOVE, ChangeAction.WITHHOLD))
-            asides = [
-                t("Moving an argument to where the LLM looked for it raises this by itself.")
-                * bool(moved),
-                t("Withheld arguments are not counted.") * bool(withheld),
-            ]
-            said = sentences([said, *asides])
-        yield t("Coverage"), said or t("Not measured.")
+        for number, line in enumerate(list(self._coverage()) or [t("Not measured.")]):
+            yield t("Coverage") * (not number), line
         judges = [rater.name for rater in state.study.raters_with_verdicts() if not rater.is_human]
         judges += [each.after.filer.name for each in state.coverage if each.after]
         if judges:
@@ -170,6 +164,25 @@ class SignOffSheet:
                 t("Checked by"),
                 sentences([t("{names}.", names=names), rough * (names == "builtin")]),
             )
+
+    def _coverage(self) -> Iterator[str]:
+        state = self._state
+        yield from map(_coverage_words, state.coverage)
+        judged = [each.after for each in state.coverage if each.after]
+        stale = sum(own.outdated for each in judged for own in each.by_cluster.values())
+        old = tn(
+            "{n} changed label still counts with its old wording.",
+            "{n} changed labels still count with their old wording.",
+            stale,
+        )
+        asides = [
+            old * bool(stale),
+            t("Moving an argument to where the LLM looked for it raises this by itself.")
+            * bool(state.copies(ChangeAction.MOVE)),
+            t("Withheld arguments are not counted.") * bool(state.copies(ChangeAction.WITHHOLD)),
+        ]
+        if judged and any(asides):
+            yield sentences(asides)
 
     def _parts(self, still_open: Sequence[SheetLine]) -> Iterator[SheetPart]:
         def part(id_: str, title: str, lines: Sequence[SheetLine], about: str = "") -> SheetPart:
@@ -289,11 +302,5 @@ class SignOffSheet:
 def _coverage_words(change: CoverageChange) -> str:
     _, before, after, people = change
     was = t("Before the changes: {share}.", share=percent(before.share)) if before else ""
-    stale = sum(own.outdated for own in after.by_cluster.values()) if after else 0
-    old = tn(
-        "{n} changed label still counts with its old wording.",
-        "{n} changed labels still count with their old wording.",
-        stale,
-    )
     by_people = people_statement(people) if people else ""
-    return sentences([statement(after) if after else "", was, old * bool(stale), by_people])
+    return sentences([statement(after) if after else "", was, by_people])

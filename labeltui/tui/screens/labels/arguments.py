@@ -99,9 +99,9 @@ class ArgumentsDialog(EvidenceDialog):
         footer("m", "move", "Move"),
         footer("d", "withhold", "Withhold"),
         footer("f", "redact", "Redact"),
-        footer("space", "tick", "Tick"),
         footer("a", "everything", "All arguments"),
         footer("u", "undo", "Undo"),
+        footer("space", "tick", "Tick"),
         key("g", "tick_group", "Tick the whole group"),
         key("comma", "scroll(-1)", "Scroll a long one"),
         key("full_stop", "scroll(1)", "Scroll a long one"),
@@ -171,6 +171,7 @@ class ArgumentsDialog(EvidenceDialog):
         self.evidence.ticked = set()
         now = as_corrected(self.study, self._changes.arm, self._showing)
         self.evidence.show(now, keep_place=True)
+        self.evidence.arguments.move_to(self.evidence.arguments.index)
 
     def _toggle(self, positions: Sequence[int]) -> None:
         ticked = self.evidence.ticked

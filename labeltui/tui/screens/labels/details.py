@@ -18,9 +18,11 @@ from labeltui.study.fixing import (
     ListedArgument,
     ListedOverview,
     RankedLabel,
+    WorkItem,
 )
 from labeltui.text.catalogue import later, sentences, t, tn
 from labeltui.text.search import folded
+from labeltui.text.wrap import clip
 from labeltui.tui.screens.labels.coverage import ArmCoverage
 from labeltui.tui.screens.labels.drawing import flag_lines, state_name
 from labeltui.tui.themes import Palette
@@ -38,6 +40,25 @@ _ADVICE = {
 def unchecked_words(assessment: Assessment) -> str:
     reason = assessment.why_unchecked()
     return sentences(filter(None, [t("Not checked against its arguments."), reason]))
+
+
+def counted_before(width: int, palette: Palette) -> list[Text]:
+    return paragraph(t("Judges count the arguments as they were imported."), width, palette.muted)
+
+
+def more_keys(item: WorkItem | None, width: int, palette: Palette) -> list[Text]:
+    """Those that the footer has no room for."""
+    said = {
+        RankedLabel: t(
+            "{press[labels.all_arguments]} all arguments · {press[labels.merge]} merge with a"
+            " sibling · {press[labels.mixed]} mark as mixed · {press[labels.note]} say why"
+        ),
+        ListedArgument: t(
+            "{press[labels.move]} move it · {press[labels.note]} keep it, and say why"
+        ),
+        ListedOverview: t("In its editor, an LLM can also write a new draft."),
+    }
+    return [Text(" " + clip(said[type(item)], width - 1), palette.accent)] if item else []
 
 
 def label_title(item: RankedLabel, people: int | None) -> str:
@@ -75,17 +96,14 @@ class Details(NamedTuple):
             lines += paragraph(advice, width, palette.unsure)
             lines += [x for r in item.rivals for x in paragraph(rival_words(r), width, lead="- ")]
         lines += flag_lines(flags, width, palette, name_raters=self.name_raters)
+        if item.is_reshaped and any(flag.raters for flag in flags):
+            lines += counted_before(width, palette)
         if not item.assessment.checked and item.state in (LabelState.UNCHECKED, LabelState.LOOK):
             hint = t("Read it yourself, or run a judge ({press[app.go_judge]}).")
             said = sentences([unchecked_words(item.assessment), hint])
             lines += paragraph(said, width, palette.accent)
         lines += self.coverage.detail(item.cluster, width, palette)
-        lines += paragraph(label.description, width, palette.muted)
-        more = t(
-            "{press[labels.all_arguments]} all arguments · {press[labels.merge]} merge with a"
-            " sibling · {press[labels.mixed]} mark as mixed · {press[labels.note]} say why"
-        )
-        return lines + paragraph(more, width, palette.accent)
+        return lines + paragraph(label.description, width, palette.muted)
 
     def _why(self, reason: str, width: int) -> list[Text]:
         return paragraph(t("Why: {reason}", reason=reason), width, self.palette.muted) * bool(

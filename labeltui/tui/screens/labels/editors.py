@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import on
-from textual.containers import Vertical
+from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 from textual.widgets import Input, TextArea
 
@@ -22,7 +23,7 @@ from labeltui.text.safe import printable
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.screens.labels.measuring import ask_an_llm
 from labeltui.tui.themes import Palette
-from labeltui.tui.widgets import Dialog, Page, paragraph, titled
+from labeltui.tui.widgets import Dialog, InApp, Lines, Page, paragraph, titled
 from labeltui.tui.widgets.verdicts import fault_lines
 
 
@@ -31,8 +32,16 @@ class Edited(NamedTuple):
     reason: str
 
 
-def reason_input(value: str = "") -> Input:
-    return Input(value, t("Why? Optional; Tab comes here."), compact=True, classes="reason")
+class ReasonLine(Horizontal, InApp):
+    """One line for an optional reason."""
+
+    DEFAULT_CSS = "ReasonLine { height: 1; margin: 0 1; } ReasonLine Input { width: 1fr; }"
+
+    def __init__(self, value: str = "") -> None:
+        self.input = Input(value, t("Optional. Tab comes here."), compact=True)
+        title = Lines(lambda _: [Text(t("Why:"), self.palette.muted)])
+        title.styles.width = cell_len(t("Why:")) + 1
+        super().__init__(title, self.input)
 
 
 class TextEditor(Dialog[Edited]):
@@ -45,10 +54,10 @@ class TextEditor(Dialog[Edited]):
     ) -> None:
         self._start, self._shown = start, printable(start.text)
         self.area = TextArea(self._shown, compact=True, highlight_cursor_line=False)
-        self._reason = reason_input(start.reason)
+        reason = ReasonLine(start.reason)
+        self._reason = reason.input
         text = titled(Vertical(self.area, id="edited", classes="pane"), t("Text"))
-        reason = titled(Vertical(self._reason, id="why", classes="pane"), t("Why"))
-        super().__init__(title, about, *panes[:1], text, *panes[1:], reason, classes=classes)
+        super().__init__(title, about, *panes[:1], text, reason, *panes[1:], classes=classes)
 
     @property
     def text(self) -> str:
@@ -78,6 +87,7 @@ def sentence_lines(
 class OverviewEditor(TextEditor):
     BINDINGS = keys(
         "overview",
+        footer("enter,ctrl+s", "save", "Save", first=True),
         footer("ctrl+t", "check", "Check with an LLM", first=True),
         footer("ctrl+g", "draft", "New draft", first=True),
         footer("pageup", "page('up')", "Scroll the labels", first=True),

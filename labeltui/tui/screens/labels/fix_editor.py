@@ -20,9 +20,9 @@ from labeltui.text.page import Note
 from labeltui.text.safe import one_line, printable
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.llm.paid_work import PaidRun
-from labeltui.tui.screens.labels.details import unchecked_words
+from labeltui.tui.screens.labels.details import counted_before, unchecked_words
 from labeltui.tui.screens.labels.drawing import flag_lines
-from labeltui.tui.screens.labels.editors import reason_input, sized_lines
+from labeltui.tui.screens.labels.editors import ReasonLine, sized_lines
 from labeltui.tui.screens.labels.measuring import measure_wording
 from labeltui.tui.widgets import Choose, Dialog, InApp, Page, Reader, paragraph, titled
 from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence
@@ -40,6 +40,8 @@ class ClusterFacts(NamedTuple):
     merged: Sequence[tuple[str, Label]]
     """The id and label of each cluster that became part of it."""
     note: str
+    is_changed: bool
+    """Whether it has gained or lost arguments."""
 
 
 class FixEditor(Dialog[Label]):
@@ -67,7 +69,8 @@ class FixEditor(Dialog[Label]):
         start: Label,
         around: ClusterFacts,
     ) -> None:
-        self._around, self.reason = around, reason_input(around.note)
+        why = ReasonLine(around.note)
+        self._around, self.reason = around, why.input
         self._children = Page(id="children", classes="pane", focusable=False)
         self._children.display = bool(around.children)
         self._entry, self._flags, self._raters, self._start = entry, flags, raters, start
@@ -84,7 +87,7 @@ class FixEditor(Dialog[Label]):
         panes = (
             titled(Vertical(self._label, id="label", classes="pane"), t("Label")),
             titled(description, t("Description (Tab)")),
-            titled(Vertical(self.reason, id="why", classes="pane"), t("Why")),
+            why,
             titled(self._checks, t("Checks")),
         )
         title = f"{t('Fix {id}', id=entry.cluster_id)} · {around.size}"
@@ -138,6 +141,7 @@ class FixEditor(Dialog[Label]):
                 said = t("Took in {id}: {label}", id=cluster_id, label=label.text)
                 lines += paragraph(said, width, palette.accent)
             lines += flag_lines(flags, width, palette)
+            lines += counted_before(width, palette) * (bool(flags) and self._around.is_changed)
             lines += paragraph(unchecked, width, palette.accent) if unchecked else []
             return lines or [Text(t("✓ The built-in judge finds no fault."), palette.fine)]
 

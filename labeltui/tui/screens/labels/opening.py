@@ -102,6 +102,7 @@ class Opener:
             fixing.labels_below(study, arm, item.key),
             [(arm.cluster_ids[key], item.entry.arm.labels[key]) for key in parts],
             self.note(item),
+            item.is_reshaped,
         )
 
         def open_editor(evidence: ClusterEvidence) -> None:

@@ -85,7 +85,9 @@ class LabelsScreen(RowKeys):
         self._detail = Page(id="detail", classes="pane", focusable=False)
         self._evidence = Evidence(focusable=False)
         yield self._filters
-        yield Container(self.rows, Vertical(self._detail, self._evidence, id="about"), id="main")
+        self._keys = Lines(lambda width: details.more_keys(self.item, width, self.palette))
+        about = Vertical(self._detail, self._keys, self._evidence, id="about")
+        yield Container(self.rows, about, id="main")
 
     def on_resize(self) -> None:
         self.set_class(self.app.size.width >= _WIDE_FROM, "wide")
@@ -183,6 +185,7 @@ class LabelsScreen(RowKeys):
     def _show_item(self) -> None:
         item, study, opener = self.item, self.study, self.opener
         self.refresh_keys()
+        self._keys.redraw()
         self._detail.visible = item is not None
         self._evidence.visible = item is not None and not isinstance(item, ListedOverview)
         several = sum(not rater.is_human for rater in self.shown_raters) > 1

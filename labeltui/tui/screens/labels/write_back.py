@@ -59,6 +59,8 @@ def ask_where_to_apply(app: LabelApp, arm: Arm) -> None:
 
 
 def _plan_lines(plan: "fixing.ApplyPlan", width: int, palette: Palette) -> Iterator[Text]:
+    for note in views.write_back.file_lines(plan):
+        yield from paragraph(note, width, palette.muted)
     for note in views.write_back.apply_notes(plan):
         yield from paragraph(note, width, palette.unsure, lead="! ")
     for conflict in plan.conflicts:

@@ -29,7 +29,7 @@ from labeltui.settings import Settings
 from labeltui.study import housekeeping
 from labeltui.study.core.rubrics import find_rubric, rubric_names, use_rubric
 from labeltui.study.core.study import Study
-from labeltui.study.fixing import fixes
+from labeltui.study.fixing import Corrector, fixes
 from labeltui.study.improving import add_sample_coverage
 from labeltui.study.judging.builtin import run_builtin
 from labeltui.tui.app import LabelApp
@@ -50,6 +50,11 @@ _OPENINGS = [
     ("review", "colon =settle enter y"),
     ("labels", "f"),
     ("labels", "w enter"),
+    ("labels", "A"),
+    ("labels", "enter end m"),
+    ("labels", "g enter enter"),
+    ("labels", "slash =school enter end"),
+    ("labels", "a down enter slash =regenerated enter end f"),
     ("labels", "i"),
     ("labels", "i e"),
     ("stats", "8"),
@@ -119,7 +124,13 @@ def _change_something(study, other, rng):
     rubric = rng.choice(["label-quality-v0", "label-quality-v2"])
     rubric = rubric if usual else rng.choice(rubric_names(study))
     fixed = rng.choice(sorted(study.fixes(arm)) or [key])
+    corrector, tree = Corrector(study, other, arm), study.tree(arm.tree)
+    text, twin = rng.choice(tree.arguments), rng.choice(tree.children(tree.by_key[key].parent))
     changes = [
+        lambda: corrector.withhold(tree.texts(twin) if twin.parent else [text]),
+        lambda: corrector.move({text: rng.choice(tree.levels[max(tree.levels)]).key}),
+        lambda: corrector.merge(twin.key, key),
+        lambda: corrector.undo(rng.sample(own := study.changes(arm), len(own) // 2)),
         lambda: housekeeping.retire_arm(study, arm, retired=not arm.retired and not usual),
         lambda: housekeeping.retire_arm(study, arm, retired=not arm.retired),
         lambda: housekeeping.switch_tree(study, arm),

@@ -11,16 +11,17 @@ from labeltui.text.differences import differences
 MARK = "[…]"
 # In bytes of UTF-8. "None" or なし tells of nobody, and may be any cell of any table.
 _SHORTEST_TEXT = 12
+_LONGEST_RETYPED = 40
 _TITLE = re.compile(rf"^(?:{TITLES.replace(' ', '|')})\.? |(?:{HONORIFIC.pattern})$")
 _MARKS = " \n,.;:!?()\"'、。，．！？（）「」・"
 
 
 class Mask:
-    """Replaces some texts wherever they stand as whole words, except within those it spares."""
+    """Replaces some texts where they stand as whole words, in either width, but not the spared."""
 
     def __init__(self, secrets: Iterable[str] = (), sparing: Iterable[str] = ()) -> None:
-        forms = {f for each in secrets for f in (each, unicodedata.normalize("NFKC", each)) if f}
-        self.spared = frozenset(sparing)
+        forms = {form for each in secrets for form in (each, _plain(each)) if form}
+        self.spared = frozenset(form for each in sparing for form in (each, _plain(each)))
         self.secrets = sorted(forms - self.spared)
         longest_first = sorted(forms | self.spared, key=lambda secret: (-len(secret), secret))
         self._pattern = re.compile("|".join(map(_as_a_word, longest_first)))
@@ -28,23 +29,35 @@ class Mask:
     def over(self, text: str) -> str:
         if not self.secrets:
             return text
-        return self._pattern.sub(lambda found: found[0] if found[0] in self.spared else MARK, text)
+        return self._pattern.sub(lambda found: found[0] if self._spares(found[0]) else MARK, text)
 
     def found_in(self, text: str) -> list[str]:
         found = self._pattern.findall(text) if self.secrets else ()
-        return [each for each in dict.fromkeys(found) if each not in self.spared]
+        return [each for each in dict.fromkeys(found) if not self._spares(each)]
+
+    def _spares(self, text: str) -> bool:
+        return _plain(text) in self.spared
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
+def _in_either_width(character: str) -> str:
+    if character == "-":
+        return "[-－ー‐−]"
+    if "!" <= character <= "~":
+        return f"[{re.escape(character)}{chr(ord(character) + 0xFEE0)}]"
+    return re.escape(character)
 
 
 def _as_a_word(secret: str) -> str:
     first, last = (end.isascii() and end.isalnum() for end in (secret[0], secret[-1]))
-    start = re.escape(secret[0])
+    # Names and numbers are typed again in other ways. A long text is only ever copied.
+    is_short = len(secret) <= _LONGEST_RETYPED
+    start, *rest = (_in_either_width(c) if is_short else re.escape(c) for c in secret)
     # Looking behind only after the first character lets the search skip ahead.
-    return (
-        start
-        + f"(?<![0-9A-Za-z]{start})" * first
-        + re.escape(secret[1:])
-        + "(?![0-9A-Za-z])" * last
-    )
+    return "".join([start, "(?<![0-9A-Za-z].)" * first, *rest, "(?![0-9A-Za-z])" * last])
 
 
 def details_in(text: str) -> list[str]:

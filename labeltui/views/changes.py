@@ -35,7 +35,7 @@ def counted_changes(stories: "Iterable[fixing.ChangeStory]") -> str:
 
 def change_line(story: "fixing.ChangeStory") -> str:
     """For the person who is about to write it, so it quotes what is withheld."""
-    change, text, copies, source, target = story
+    change, text, copies, source, target, _ = story
     places = {"a": source and source.id, "b": target and target.id}
     said = {
         ChangeAction.MOVE: t("Move from {a} to {b}: {text}", text=text, **places),

@@ -34,6 +34,14 @@ def test_each_change_has_its_difference_its_author_and_its_reason(analyst):
     analyst.changes.keep(PHONE, "The council's own number")
     fixing.keep_label(analyst.study, analyst.changes.reviewer, analyst.arm, analyst.key("2_1"))
     before = report_html(analyst.study)
+
+    def stories():
+        return sorted(
+            fixing.label_stories(analyst.study, analyst.arm).values(), key=lambda s: s.after
+        )
+
+    first = [(story.fix.at, story.note) for story in stories()]
+    edited = fixing.overview_of(analyst.study, analyst.arm).decided.at
     analyst.apply()
     labeltui("import", analyst.path, analyst.source, "--replace")
     for html in (before, report_html(analyst.study)):
@@ -45,12 +53,16 @@ def test_each_change_has_its_difference_its_author_and_its_reason(analyst):
         for words in (
             "Everything that was flagged has been dealt with",
             "1 argument moved, 2 arguments withheld, 1 argument redacted, 1 merge of two clusters",
-            "From 2_0 Night buses to 2_2 Shade",
+            "From 1_0 Buses to 1_1 Parks and allotments",
+            "need water (2_0 → 2_2)",
+            "published with names or contact details in: 1 argument.",
             "1_2 Green spaces is now part of 1_1",
             "kept 2_1 · 2 arguments from 2 people Bus fares",
             "Why: No airport",
         ):
             assert words in text
+    times = [(story.fix.at, story.note) for story in stories()]
+    assert times == first and fixing.overview_of(analyst.study, analyst.arm).decided.at == edited
     wanted = {"changed": 2, "read and kept": 1, "marked as mixed": 1, "left unchecked": 3}
     assert counts(analyst) == wanted
 

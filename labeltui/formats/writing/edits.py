@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from labeltui.evidence.masking import MARK, Mask, removed_parts
+from labeltui.evidence.masking import MARK, Mask, details_in, removed_parts, secrets_of
 from labeltui.formats.values import clean, identifier
 from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress
@@ -26,11 +26,13 @@ class ArgumentEdit(NamedTuple):
 
     def taken_from(self, comment: str) -> str:
         """Its source comment, without the words that the argument has lost."""
-        if self.text is None:
-            return Mask([self.was]).over(comment)
-        if self.was in comment and self.was not in self.text:
+        left = self.text or ""
+        if self.text and self.was not in self.text:
             comment = comment.replace(self.was, self.text)
-        parts = removed_parts(self.was, self.text)
+        parts = {*secrets_of(self.was, self.text), *removed_parts(self.was, left)}
+        # The comment may give the same person's details in another script, or more of them.
+        if self.text is None or any(each not in left for each in details_in(self.was)):
+            parts.update(each for each in details_in(comment) if each not in left)
         return Mask(part for part in parts if len(part) > 1 and part not in MARK).over(comment)
 
 

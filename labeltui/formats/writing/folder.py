@@ -25,6 +25,7 @@ from labeltui.model.databases import is_database, is_side_file
 from labeltui.model.errors import UserError
 from labeltui.model.tree import Arm, Label, WriteBack
 from labeltui.text.catalogue import listed, t
+from labeltui.text.wrap import clip
 
 _LABELS, _MEMBERS = kouchou_csv.LABEL_FILES, (MEMBERS_CSV, "arguments.csv")
 _RESULTS = (RESULT_JSON, "public_result.json")
@@ -34,6 +35,7 @@ _OWN = re.compile(
     r"|report\.html"
 )
 _MOST_FILES = 5000
+_MOST_QUOTED, _LONGEST_QUOTE = 10, 300
 
 
 def is_output(path: Path) -> bool:
@@ -257,6 +259,7 @@ class FolderTarget:
                 names=listed(str(path.relative_to(self._folder)) for path in stay),
             )
         ids = sorted({edit.respondent for edit in hidden} - {""})
+        shown: set[str] = set()
         for path, held in self._comments(texts):
             if left := [each for each in ids if each in held]:
                 yield t(
@@ -265,6 +268,9 @@ class FolderTarget:
                     name=path.name,
                     ids=listed(left),
                 )
+                unread = [each for each in left if each not in shown][: _MOST_QUOTED - len(shown)]
+                shown.update(unread)
+                yield from (f"{each}: {clip(held[each], _LONGEST_QUOTE)}" for each in unread)
         source = self._folder.resolve().parent.parent / "inputs"
         source /= f"{self._folder.resolve().name}.csv"
         yield t(
@@ -275,10 +281,12 @@ class FolderTarget:
             name=source if source.is_file() else t("outside this folder"),
         )
 
-    def _comments(self, texts: Mapping[Path, str]) -> Iterator[tuple[Path, set[str]]]:
+    def _comments(self, texts: Mapping[Path, str]) -> Iterator[tuple[Path, dict[str, str]]]:
+        """The source comments that each file holds, by id."""
         if self._result:
             comments = parse(texts[self._result], self._result).get("comments")
-            yield self._result, set(map(identifier, comments if isinstance(comments, dict) else ()))
+            own = comments.items() if isinstance(comments, dict) else ()
+            yield self._result, {identifier(id_): text_at(each, "comment") for id_, each in own}
         if (path := self._folder / DOWNLOAD_CSV) in texts:
             rows = _table(path, texts[path]).rows("comment_id", "original_comment")
-            yield path, {identifier(comment_id) for _, (comment_id, text) in rows if text.strip()}
+            yield path, {identifier(id_): text for _, (id_, text) in rows if text.strip()}

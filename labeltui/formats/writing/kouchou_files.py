@@ -1,10 +1,11 @@
 """Corrects each of kouchou-ai's files by itself."""
 
+import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
 from labeltui.formats import kouchou_csv
-from labeltui.formats.json_data import as_text
+from labeltui.formats.json_data import as_text, text_at
 from labeltui.formats.kouchou import ClusterRow, comment_of
 from labeltui.formats.places import Location
 from labeltui.formats.tables import InputTable
@@ -42,6 +43,11 @@ def edited_report(data: Any, edits: ReportEdits) -> Any:
         new["arguments"] = [_edited_argument(item, edits, raw_ids) for item in data["arguments"]]
         new |= _without_traces(data, new["arguments"], edits)
     lost = sum(item is GONE for item in new["arguments"])
+    if lost and (intro := text_at(data, "config.intro")):
+        # An aggregation ends the intro with the number of arguments.
+        total = len(data["arguments"])
+        intro = re.sub(rf"(?<!\d){total}(?=件の意見)", str(total - lost), intro)
+        new["config"] = data["config"] | {"intro": intro}
     new["clusters"] = [_edited_cluster(item, edits, raw_ids, lost) for item in data["clusters"]]
     return new
 

@@ -34,6 +34,7 @@ from .rubrics import (
 from .study import (
     Study as Study,
     add_arm as add_arm,
+    cluster_now as cluster_now,
     free_name as free_name,
     require_level as require_level,
     sign_in as sign_in,

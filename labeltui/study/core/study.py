@@ -18,7 +18,7 @@ from labeltui.model.ids import catch_up, digest, new_id, now
 from labeltui.model.lineup import Lineup, Subject
 from labeltui.model.rater import Rater, reviewer_named
 from labeltui.model.rubric import DEFAULT_RUBRIC, Rubric
-from labeltui.model.tree import Arm, Axis, Label, Origin, Tree
+from labeltui.model.tree import Arm, Axis, Cluster, Label, Origin, Tree
 from labeltui.model.verdict import Sheet
 from labeltui.store.database import Database
 from labeltui.store.store import Revision, Store
@@ -318,6 +318,13 @@ def add_arm(study: Study, arm: Arm) -> tuple[Arm, bool]:
 def free_name(name: str, taken: set[str]) -> str:
     names = (name if number == 1 else f"{name}-{number}" for number in count(1))
     return next(name for name in names if name not in taken)
+
+
+def cluster_now(tree: Tree, key: str) -> Cluster:
+    """Somebody else may have merged or emptied it since it was shown."""
+    if key not in tree.by_key:
+        raise study_changed()
+    return tree.by_key[key]
 
 
 def require_level(study: Study, level: int | None) -> None:

@@ -18,7 +18,6 @@ class LabelStory(NamedTuple):
     """Before any fix."""
     after: Label
     fix: Fix
-    """The one that first gave it this wording, or kept it."""
     note: str
 
 
@@ -27,15 +26,8 @@ def label_stories(study: Study, arm: Arm) -> dict[str, LabelStory]:
     labels, notes = with_fixes(study, arm).labels, notes_on(study.changes(arm))
     standing, before = study.fixes(arm), dict(arm.labels)
     for old, keys in reversed(versions_of(study, arm)[:-1]):
-        for old_key, fix in study.fixes(old).items():
+        for old_key in study.fixes(old):
             if (key := keys.get(old_key, "")) in standing:
-                own = standing[key]
-                if (own.reviewer, own.text, own.description) == (
-                    fix.reviewer,
-                    fix.text,
-                    fix.description,
-                ):
-                    standing[key] = fix
                 before[key] = old.labels[old_key]
     return {
         key: LabelStory(before[key], labels[key], fix, notes.get((key, labels[key].wording), ""))
@@ -79,6 +71,8 @@ class ChangeStory(NamedTuple):
     source: ClusterName | None
     """Where the argument was imported, or the cluster that was merged into another."""
     target: ClusterName | None
+    between: tuple[ClusterName | None, ClusterName | None]
+    """For a move, the highest clusters that it went between. Otherwise those two."""
 
 
 def change_stories(study: Study, arm: Arm) -> list[ChangeStory]:
@@ -93,10 +87,14 @@ def change_stories(study: Study, arm: Arm) -> list[ChangeStory]:
 
     def story(change: Change) -> ChangeStory:
         if not (own := copies.get(change.was)):
-            return ChangeStory(change, "", 1, name(change.source), name(change.cluster))
+            places = name(change.source), name(change.cluster)
+            return ChangeStory(change, "", 1, *places, places)
         text = "" if own[0] in corrected.withheld else corrected.tree.arguments[own[0]]
-        places = name(change.source or homes[own[0]][-1]), name(corrected.heir(change.cluster))
-        return ChangeStory(change, text, len(own), *places)
+        source, target = change.source or homes[own[0]][-1], corrected.heir(change.cluster)
+        paths = zip(corrected.path(source), corrected.path(target or source), strict=False)
+        left, reached = next((pair for pair in paths if pair[0] != pair[1]), (source, target))
+        places = name(source), name(target)
+        return ChangeStory(change, text, len(own), *places, (name(left), name(reached)))
 
     return list(map(story, changes))
 

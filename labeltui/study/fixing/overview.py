@@ -122,7 +122,7 @@ def _by_words(study: Study, arm: Arm, sentences: Sequence[str]) -> Iterator[Sent
         if story.before != story.after
     ]
     hidden = []
-    for change, text, _, source, target in all_change_stories(study, arm):
+    for change, text, _, source, target, _ in all_change_stories(study, arm):
         if change.action is ChangeAction.MERGE and source and target:
             changed.append((source.id, Label(source.label), Label(target.label), change.at))
         elif change.action in (ChangeAction.WITHHOLD, ChangeAction.REDACT):

@@ -8,7 +8,7 @@ from labeltui.model.corrected import CorrectedTree
 from labeltui.model.filing import argument_key
 from labeltui.model.tree import Arm, Tree
 from labeltui.study import coverage
-from labeltui.study.core import Study
+from labeltui.study.core import Study, cluster_now
 from labeltui.study.fixing.fixes import with_fixes
 
 
@@ -49,7 +49,7 @@ def likely_places(study: Study, arm: Arm, text: str, source: str) -> list[str]:
 def likely_twins(study: Study, arm: Arm, key: str) -> list[str]:
     """A cluster's siblings, those with the most alike labels first."""
     tree, labels = study.corrected(arm).tree, with_fixes(study, arm).labels
-    siblings = (c.key for c in tree.children(tree.by_key[key].parent) if c.key != key)
+    siblings = (c.key for c in tree.children(cluster_now(tree, key).parent) if c.key != key)
     return sorted(siblings, key=lambda other: -overlap(labels[key].text, labels[other].text))
 
 

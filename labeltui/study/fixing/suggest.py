@@ -10,7 +10,7 @@ from labeltui.model.judge import ModelConfig
 from labeltui.model.lineup import Entry
 from labeltui.model.tree import Label
 from labeltui.study.calling import PaidWork, Run, estimate_cost, run_calls
-from labeltui.study.core import Study
+from labeltui.study.core import Study, cluster_now
 from labeltui.study.fixing.flags import Flag
 from labeltui.text.catalogue import t
 
@@ -26,7 +26,7 @@ def plan_suggestions(
 ) -> PaidWork[list[Label]]:
     """Plan one call for labels without these faults. It raises FailedError if none comes."""
     tree = study.tree_of(entry.arm)
-    cluster = tree.by_key[entry.subject.key]
+    cluster = cluster_now(tree, entry.subject.key)
     same = [*cluster.members] == [*study.tree(entry.arm.tree).by_key[cluster.key].members]
     faults = [_fault(flag, numbers_hold=same) for flag in flags if not flag.faults[0].in_arguments]
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -237,9 +237,18 @@ class Triage:
                 self.flagged[fault.kind] |= dict.fromkeys(cited, reason.terms)
                 if not any(self._is_open(index, reason.terms) for index in cited):
                     continue
-            if fault.about != DUPLICATE or cluster.key not in self._merged_at:
+            if fault.about != DUPLICATE or not self._has_lost_its_twin(cluster, fault):
                 faults.append(fault)
         return assessment._replace(faults=faults)
+
+    def _has_lost_its_twin(self, cluster: Cluster, fault: Fault) -> bool:
+        """A reason quotes the twin's label, or does not say which it is."""
+        corrected, labels = self._corrected, self._arm.labels
+        if cluster.key in self._merged_at or corrected.tree is corrected.imported:
+            return cluster.key in self._merged_at
+        reason, siblings = fault.reason().text, corrected.imported.children(cluster.parent)
+        named = [c.key for c in siblings if c != cluster and labels[c.key].text in reason]
+        return bool(named) and corrected.tree.by_key.keys().isdisjoint(named)
 
     def _is_open(self, index: int, words: Sequence[str]) -> bool:
         corrected = self._corrected
@@ -274,6 +283,11 @@ def _with(assessment: Assessment, finding: Finding | None) -> Assessment:
 
 def assess_draft(study: Study, entry: Entry, draft: Label, raters: Sequence[Rater]) -> Assessment:
     """What the built-in judge finds on a label in the entry's place, and what a fix left behind."""
+    tree, labels = study.tree_of(entry.arm), entry.arm.labels
+    if cluster := tree.by_key.get(entry.subject.key):
+        entry = replace(
+            entry, family=tuple(labels[c.key].text for c in tree.children(cluster.parent))
+        )
     drafted, judged = judging.check_draft(study, entry, draft)
     now = assess(drafted, study.rubric, [Voice.of(builtin_rater(), study.rubric, judged)])
     triage = Triage(study, base_of(study, entry.arm), raters)

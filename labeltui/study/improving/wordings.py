@@ -8,7 +8,7 @@ from labeltui.model.filing import LabelList
 from labeltui.model.lineup import Entry
 from labeltui.study import coverage, filing, fixing
 from labeltui.study.calling import PaidWork, Run, estimate_cost
-from labeltui.study.core import Study
+from labeltui.study.core import Study, cluster_now, study_changed
 from labeltui.text.catalogue import t
 
 MOST_MEASURED = 100
@@ -92,7 +92,7 @@ def plan_wording(
         raise UserError(t("A label cannot be empty."))
     arm, level, key = entry.arm, entry.subject.level, entry.subject.key
     now = coverage.level_coverage(study, filer.rater, arm, level)
-    members = now.layout.members(now.layout.tree.by_key[key])
+    members = now.layout.members(cluster_now(now.layout.tree, key))
     own = coverage.in_random_order(study, members)[:MOST_MEASURED]
     list_id = LabelList.of({**now.labels.texts, key: text}.values()).id
     done = own if list_id == now.labels.now.id else filed_under(study, now, text, list_id)
@@ -103,6 +103,9 @@ def plan_wording(
         run.raise_if_stopped()
         then = coverage.level_coverage(other, filer.rater, arm, level)
         only = "" if text == entry.label.text else list_id
-        return compare_wordings(then, key, filed_under(other, then, text, only), own)
+        result = compare_wordings(then, key, filed_under(other, then, text, only), own)
+        if not result.own.n:
+            raise study_changed()
+        return result
 
     return PaidWork(estimate_cost(study, filing.jobs_of(errands)), carry_out)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from labeltui.model.activity import Fix, FixAction
 from labeltui.model.change import RESHAPING, Change, ChangeAction
@@ -12,6 +12,8 @@ from labeltui.model.ids import new_id, now
 from labeltui.model.tree import REPORT_FACTS, Arm, Label, Origin
 from labeltui.study.core import Study, add_arm, free_name
 from labeltui.study.fixing import note_conflict, open_fixes, with_fixes
+
+_Work = TypeVar("_Work", Fix, Change)
 
 
 def learn_facts(study: Study, held: Arm, read: Arm, *, is_latest: bool) -> None:
@@ -49,14 +51,20 @@ def replace_arm(study: Study, arm: Arm) -> str | None:
             *_carried_changes(study, old, arm, written),
             *_carried_fixes(study, old, arm, written),
         ]
-        # In their order, since a fix settles only the merges that came before it.
+        # They keep their times, unless the arm is back from retirement with later ones of its own.
+        has_past = study.store.fixes.count(arm=arm.id) + study.store.changes.count(arm=arm.id)
+
+        def carry(record: _Work, **changes: Any) -> _Work:
+            when = now() if has_past else record.at
+            return replace(record, id=new_id(), at=when, arm=arm.id, **changes)
+
         for each in sorted(carried, key=lambda each: each.at):
             if isinstance(each, Change):
-                study.store.changes.add([replace(each, id=new_id(), at=now(), arm=arm.id)])
+                study.store.changes.add([carry(each)])
             else:
                 own = (*open_fixes(study, old, each.subject)[:-1], each)
                 key = written.keys[each.subject]
-                fixes = [replace(f, id=new_id(), at=now(), arm=arm.id, subject=key) for f in own]
+                fixes = [carry(f, subject=key) for f in own]
                 study.store.fixes.add(fixes)
                 note_conflict(study, fixes)
         is_fixed = any(

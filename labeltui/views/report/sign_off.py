@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
+from labeltui.evidence.masking import details_in
 from labeltui.model.change import ChangeAction
+from labeltui.model.rater import BUILTIN
 from labeltui.study import coverage
 from labeltui.study.exporting import CoverageChange, SignOff
 from labeltui.study.fixing import (
@@ -153,17 +155,47 @@ class SignOffSheet:
         if text.text:
             done = t("Read and kept.") if text.decided else t("Nobody has read it yet.")
             yield t("Overview"), t("Changed.") if text.text != text.original else done
+        if named := self._still_named():
+            said = t(
+                "The report is published with names or contact details in: {things}. This sheet"
+                " shows […] for them, but the report does not.",
+                things=named,
+            )
+            yield t("Personal details"), said
         for number, line in enumerate(list(self._coverage()) or [t("Not measured.")]):
             yield t("Coverage") * (not number), line
+        yield t("Checks"), self._checked_by()
+
+    def _still_named(self) -> str:
+        state = self._state
+        published = (each for each in state.arguments if each.state is not LabelState.WITHHELD)
+        n = sum(len(each.indexes) for each in published if details_in(each.text))
+        ids = [
+            i.entry.cluster_id or "" for i in self._labels if details_in("\n".join(i.entry.label))
+        ]
+        things = [
+            tn("{n} argument", "{n} arguments", n) * bool(n),
+            t("the label or description of {ids}", ids=listed(ids)) * bool(ids),
+            t("the overview") * bool(details_in(state.overview.overview.text)),
+        ]
+        return listed(filter(None, things))
+
+    def _checked_by(self) -> str:
+        state = self._state
         judges = [rater.name for rater in state.study.raters_with_verdicts() if not rater.is_human]
         judges += [each.after.filer.name for each in state.coverage if each.after]
-        if judges:
-            rough = t("The built-in judge only counts words, and misses some faults.")
-            names = listed(dict.fromkeys(judges))
-            yield (
-                t("Checked by"),
-                sentences([t("{names}.", names=names), rough * (names == "builtin")]),
-            )
+        names = listed(
+            t("the built-in judge") if j == BUILTIN else j for j in dict.fromkeys(judges)
+        )
+        rough = t("The built-in judge only counts words, and misses some faults.")
+        n = sum(item.is_reshaped for item in state.labels)
+        since = tn(
+            "{n} cluster has gained or lost arguments since it was judged.",
+            "{n} clusters have gained or lost arguments since they were judged.",
+            n,
+        )
+        said = [t("Judges: {names}.", names=names), rough * (judges == [BUILTIN]), since * bool(n)]
+        return sentences(said) if judges else t("No judge has been run.")
 
     def _coverage(self) -> Iterator[str]:
         state = self._state
@@ -266,12 +298,12 @@ class SignOffSheet:
         groups: dict[object, list[ChangeStory]] = {}
         for story in self._state.changes:
             change = story.change
-            groups.setdefault((change.step, change.action, change.reason, *story[3:]), []).append(
-                story
-            )
+            groups.setdefault(
+                (change.step, change.action, change.reason, story.between), []
+            ).append(story)
         for first, *others in groups.values():
             change, count = first.change, sum(story.copies for story in (first, *others))
-            places = {"a": self._name(first.source), "b": self._name(first.target)}
+            places = dict(zip("ab", map(self._name, first.between), strict=True))
             said = {
                 ChangeAction.MOVE: (t("moved"), t("From {a} to {b}", **places)),
                 ChangeAction.WITHHOLD: (t("withheld"), t("From {a}", **places)),
@@ -280,7 +312,7 @@ class SignOffSheet:
                 ChangeAction.MIXED: (t("mixed"), places["b"]),
             }
             tag, where = said[change.action]
-            texts = [story.text for story in (first, *others)] if change.was else [change.text]
+            texts = list(map(_quoted, (first, *others))) if change.was else [change.text]
             size = tn("{n} argument", "{n} arguments", count) * bool(change.was)
             notes = [self._safe(text) for text in texts if text]
             by = self._signed(change.reviewer, change.at)
@@ -297,6 +329,13 @@ class SignOffSheet:
                 yield SheetLine(
                     place, [[], _plain(self._safe(item.text))], t("kept"), by=by, why=why
                 )
+
+
+def _quoted(story: ChangeStory) -> str:
+    """An argument, with the child clusters that its move went between."""
+    if story.text and story.source and story.target and story.target != story.between[1]:
+        return f"{story.text} ({story.source.id} → {story.target.id})"
+    return story.text
 
 
 def _coverage_words(change: CoverageChange) -> str:

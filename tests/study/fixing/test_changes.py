@@ -9,6 +9,7 @@ from labeltui.model.change import ChangeAction
 from labeltui.model.errors import UserError
 from labeltui.study import fixing
 from labeltui.study.core import Study
+from labeltui.study.judging import update_builtin
 from labeltui.study.reviewing.copies import hand_out, merge_copy
 from tests.filers import TOWN, measured, write_table
 from tests.formats import samples
@@ -203,3 +204,31 @@ def test_in_a_sample_a_moved_argument_counts_once_and_not_for_all_that_it_stood_
         for row in strays:
             analyst.move(row["argument"], "parks")
         assert 0 < len(strays) < 20 and share(analyst)[2] == before + len(strays) / 100
+
+
+def test_a_merged_cluster_is_measured_again_under_the_label_that_it_has_now(tmp_path, filer):
+    analyst = Analyst(write_table(tmp_path / "town.csv"))
+    with analyst.study:
+        measured(analyst.path, filer)
+        analyst.changes.merge(analyst.key("roads"), analyst.key("buses"))
+        assert "still counts with its old wording" in str(measured(analyst.path)["warnings"])
+        assert share(analyst, filer) == (65, 100, 0.65)
+
+
+def test_a_duplicate_is_no_longer_flagged_once_its_twin_is_merged_away(tmp_path):
+    rows = [["text", "cluster", "label"]]
+    rows += [[f"The {x} is late, {n}", x, "Late buses"] for x in ("bus", "coach") for n in range(6)]
+    rows += [[f"The park is dark, {n}", "park", "Dark parks"] for n in range(6)]
+    analyst = Analyst(samples.write(tmp_path / "t.csv", rows))
+
+    def flagged():
+        update_builtin(analyst.study)
+        items = fixing.Triage(analyst.study, analyst.arm, analyst.study.raters()).ranked()
+        return {
+            i.entry.cluster_id for i in items if "DUPLICATE_SIBLING" in str(i.assessment.criteria)
+        }
+
+    with analyst.study:
+        assert flagged() == {"bus", "coach"}
+        analyst.changes.merge(analyst.key("coach"), analyst.key("park"))
+        assert flagged() == set()

@@ -142,6 +142,24 @@ def test_any_mix_of_old_and_new_files_is_completed_with_no_backup_to_go_by(analy
     assert files_in(analyst.source) == wanted
 
 
+def test_a_source_comment_loses_the_details_however_it_writes_them(tmp_path):
+    data = report()
+    data["arguments"][0]["argument"] = was = "田中一郎さん（090-1234-5678）に聞いてください"
+    data["arguments"][1]["argument"] = "田中一郎議員に賛成です"
+    data["comments"]["0"]["comment"] = (
+        "Ask Mr Ichiro Tanaka (田中一郎) on ０９０－１２３４－５６７８ today"
+    )
+    data["config"]["intro"] = "コメントは15件で、15件の意見を抽出した。"
+    analyst = Analyst(write_folder(tmp_path / "town", {RESULT: data}))
+    with analyst.study:
+        analyst.changes.redact(was, "担当者に聞いてください")
+        analyst.changes.withhold([JUNK])
+        assert "0: Ask […] ([…]) on […] today" in analyst.apply()
+    written = json.loads((analyst.source / RESULT).read_bytes())
+    assert written["arguments"][1]["argument"] == "田中一郎議員に賛成です"
+    assert written["config"]["intro"] == "コメントは15件で、13件の意見を抽出した。"
+
+
 def test_words_that_stay_elsewhere_are_named(analyst):
     write(analyst.source / "embeddings.pkl", b"\x80\x04" + NAMED.encode())
     write(analyst.source.parent.with_name("inputs") / "town.csv", "comment-id\n")

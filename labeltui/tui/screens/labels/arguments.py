@@ -73,6 +73,8 @@ class ArgumentChanges:
 
         title = tn("Move {n} argument. Why?", "Move {n} arguments. Why?", len(texts))
         where = t("To {cluster}", cluster=cluster_words(self.app.study, self.arm, target))
+        if self.app.study.corrected(self.arm).tree.children(target):
+            where += "\n" + t("Each also joins the child cluster there that suits it best.")
         self.app.ask(Ask(title, where, value=reason), move)
 
     def move(self, texts: Sequence[str], source: str) -> None:

@@ -111,18 +111,20 @@ class Deciding:
 
     def merge(self, item: RankedLabel, merged: Callable[[Sequence[Change]], object]) -> None:
         study, arm, own = self.app.study, self.arm, item.key
-        tree = study.corrected(arm).tree
 
         def ask_why(other: str) -> None:
             def merge(reason: str) -> None:
                 merged(self._corrector.merge(other, own, reason))
 
             title = t("Merge {a} into {b}", a=arm.cluster_ids[other], b=arm.cluster_ids[own])
-            self.app.ask(Ask(title, t("Why? Next you write the label for both.")), merge)
+            about = t("Why? This is optional. The label for both comes on the next screen.")
+            self.app.ask(Ask(title, about), merge)
 
         def choose(found: Sequence[str]) -> None:
             if not found:
                 raise UserError(t("This cluster has no sibling to merge with."))
+            tree = study.corrected(arm).tree
+            found = [key for key in found if key in tree.by_key]
             sizes = (tn("{n} argument", "{n} arguments", tree.by_key[key].size) for key in found)
             names = (cluster_words(study, arm, key) for key in found)
             options = [(f"{a} ({b})", key) for a, b, key in zip(names, sizes, found, strict=True)]

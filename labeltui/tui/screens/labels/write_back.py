@@ -108,4 +108,5 @@ def _preview(app: LabelApp, plan: "fixing.ApplyPlan") -> None:
 
         app.ask(_Written(t("Write back"), said), lambda _: ask_where_to_export(app, "report"))
 
-    app.ask(_Preview(t("Write back"), draw), write)
+    kind = _Preview if plan.draft.places else Reader[bool]
+    app.ask(kind(t("Write back"), draw), write)

@@ -1,6 +1,6 @@
 """Every speed figure beside its baseline from the same run. Needs Linux.
 
-python -m benchmarks.speed [start] [keys] [stats] [coverage] [scale]
+python -m benchmarks.speed [start] [keys] [stats] [coverage] [write_back] [scale]
 """
 
 import compileall
@@ -25,6 +25,7 @@ from labeltui.study.core.rubric_offer import note_rubric_offered
 from labeltui.study.core.study import Study
 from labeltui.study.coverage import LevelLabels, layout_of, sample_of
 from labeltui.study.filing import store_imported
+from labeltui.study.fixing import Corrector, lowest_places
 from tests.builders import rate, simulated_judge, simulated_reviewer
 from tests.endpoint import Endpoint, answers
 
@@ -284,6 +285,23 @@ def coverage():
         report("  CPU, the range included", answer[0], "ms", toggle[0], "toggle")
 
 
+def write_back():
+    """Applying changes to a large report, beside importing it."""
+    folder = shutil.copytree(outputs_of(*LARGE[:2], 1), SCRATCH / "written")
+    path = folder.with_suffix(".labeltui")
+    importing = finish("import", path, folder)
+    with Study(path) as study:
+        arm, tree = study.lineup.arms[0], study.lineup.tree
+        corrector, texts = Corrector(study, simulated_reviewer(study), arm), tree.arguments[:700]
+        corrector.withhold(texts[:500])
+        corrector.move(lowest_places(study, arm, texts[500:], tree.clusters[0].key))
+    for name, command in (
+        ("Apply 700 changes to 100,000 arguments", ("apply", path, "--yes")),
+        ("Its sign-off sheet", ("export", path, "report")),
+    ):
+        report(name, finish(*command)[0], "s", importing[0], "importing it")
+
+
 def scale():
     _, large = study_of(*LARGE)
     files = outputs_of(*LARGE).glob("*/*.json")
@@ -300,7 +318,7 @@ def scale():
 if __name__ == "__main__":
     # As an install does. Textual's own modules come compiled, so the baseline has this too.
     compileall.compile_dir(Path(labeltui.__file__).parent, quiet=1)
-    parts = {part.__name__: part for part in (scale, start, keys, stats, coverage)}
+    parts = {part.__name__: part for part in (scale, start, keys, stats, coverage, write_back)}
     with tempfile.TemporaryDirectory() as scratch:
         SCRATCH = Path(scratch)
         os.environ["LABELTUI_HOME"] = scratch

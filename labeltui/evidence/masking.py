@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from labeltui.evidence.personal import HONORIFIC, TITLES, contacts_in, names_in
 from labeltui.evidence.terms import places_of
@@ -90,7 +91,8 @@ def _narrowed(old: str, new: str) -> str:
     return old
 
 
-def secrets_of(before: str, after: str | None) -> set[str]:
+@lru_cache(maxsize=4096)
+def secrets_of(before: str, after: str | None) -> frozenset[str]:
     """What a withheld argument (None) or a redacted one no longer says, and could be known by."""
     secrets = with_bare_names(details_in(before))
     if len(before.encode()) >= _SHORTEST_TEXT:
@@ -99,4 +101,4 @@ def secrets_of(before: str, after: str | None) -> set[str]:
         is_plain_word = part.isascii() and part.isalpha() and part.islower()
         if len(part.encode()) > 3 and not is_plain_word:
             secrets.add(part)
-    return {secret for secret in secrets if secret not in (after or "")}
+    return frozenset(secret for secret in secrets if secret not in (after or ""))

@@ -26,6 +26,7 @@ class CorrectedTree:
         self.mixed: dict[str, Change] = {}
         self.merged: dict[str, str] = {}
         """By cluster, the one that it became part of."""
+        self._copies: dict[str, list[int]] = {}
         self._copies = self.indexes_of({c.was for c in changes if c.action in ON_ARGUMENTS})
         self._first_homes = self._homes_of({*chain.from_iterable(self._copies.values())})
         self._homes = dict(self._first_homes)
@@ -34,11 +35,11 @@ class CorrectedTree:
                 self.changes.append(change)
 
     def indexes_of(self, texts: Collection[str]) -> dict[str, list[int]]:
-        found = defaultdict(list)
-        for index, text in enumerate(self.imported.arguments if texts else ()):
-            if text in texts:
+        found, unknown = defaultdict(list), set(texts).difference(self._copies)
+        for index, text in enumerate(self.imported.arguments if unknown else ()):
+            if text in unknown:
                 found[text].append(index)
-        return dict(found)
+        return {text: self._copies[text] for text in texts if text in self._copies} | found
 
     def _homes_of(self, indexes: set[int]) -> dict[int, set[str]]:
         """The lowest of the imported clusters that hold each argument."""

@@ -162,10 +162,13 @@ class FolderTarget:
             if self.arm is None:
                 raise
             return Draft([], [None], lambda _: ())
+        read = {path: texts[path] for path in (self._result, self._labels, self._members) if path}
         for path, text in texts.items():
             is_other_form = path != self._result and path.suffix in (".json", ".html")
             text = _as_this_report(path, text, edits, arms[0]) if is_other_form else text
             texts[path] = traces.removed(path, text)
+        if any(texts[path] != text for path, text in read.items()):
+            arms = self._as_read(texts)
         others: dict[Path, str] = {}
         # An aggregation takes the overview from this file.
         path, is_aggregated = self._folder / OVERVIEW_TXT, self._folder / LABELS_CSV in texts
@@ -180,7 +183,7 @@ class FolderTarget:
         originals = self._originals if edits.shapes else None
         return Draft(
             [str(path.relative_to(self._folder)) for path in contents],
-            self._as_read(texts) if edits.mask.secrets else arms,
+            arms,
             lambda _: save(self._folder, self._seen, contents, originals),
             list(self._warnings(edits, texts, stay)),
         )
@@ -216,7 +219,8 @@ class FolderTarget:
             return text
         if path != self._result:
             return text
-        kouchou.read(parse(text, path), path)  # It names whatever is missing from the report.
+        if self.arm is None:
+            kouchou.read(parse(text, path), path)  # It names whatever the report lacks.
         return edited_json(text, partial(kouchou_files.edited_report, edits=edits))
 
     def _sweep(self, traces: Traces, texts: dict[Path, str]) -> Iterator[Path]:

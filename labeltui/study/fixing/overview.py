@@ -93,7 +93,9 @@ def overview_basis(study: Study, arm: Arm) -> str:
 
 def check_overview(study: Study, arm: Arm, text: str) -> OverviewCheck:
     """It may load the dictionary."""
-    sentences, basis = sentences_of(text), overview_basis(study, arm)
+    if not (sentences := sentences_of(text)):
+        return OverviewCheck()
+    basis = overview_basis(study, arm)
     subjects = [overview_subject(version.arm) for version in versions_of(study, arm)]
     said = {r.wording: r for each in subjects for r in study.store.remarks.find(subject=each)}
     flags, unjudged = list(_by_words(study, arm, sentences)), 0
@@ -121,19 +123,19 @@ def _by_words(study: Study, arm: Arm, sentences: Sequence[str]) -> Iterator[Sent
         for key, story in label_stories(study, arm).items()
         if story.before != story.after
     ]
-    hidden = []
+    hidden: dict[str, int] = {}
     for change, text, _, source, target, _ in all_change_stories(study, arm):
         if change.action is ChangeAction.MERGE and source and target:
             changed.append((source.id, Label(source.label), Label(target.label), change.at))
         elif change.action in (ChangeAction.WITHHOLD, ChangeAction.REDACT):
-            hidden.append((Mask(secrets_of(change.was, text or None)), change.at))
+            hidden |= dict.fromkeys(secrets_of(change.was, text or None), change.at)
+    mask = Mask(hidden)
     for sentence in sentences:
         for cluster_id, before, after, when in changed:
             if words := old.repeated_in(sentence, before, after):
                 yield SentenceFlag(sentence, Doubt.OLD_WORDING, words, cluster_id, since=when)
-        found = {word: when for mask, when in hidden for word in mask.found_in(sentence)}
-        if found:
-            since = max(found.values())
-            yield SentenceFlag(sentence, Doubt.HIDDEN, [*found], "", "", Priority.CHANGE, since)
+        if found := mask.found_in(sentence):
+            since = max(hidden.get(words) or max(hidden.values()) for words in found)
+            yield SentenceFlag(sentence, Doubt.HIDDEN, found, "", "", Priority.CHANGE, since)
         elif details := details_in(sentence):
             yield SentenceFlag(sentence, Doubt.PERSONAL, details)

@@ -90,7 +90,7 @@ def listed_arguments(
     last = {c.was: c for c in corrected.changes if c.was and c.action is not ChangeAction.OVERVIEW}
     kept = {c.was for c in corrected.changes if c.action is ChangeAction.KEEP}
     found = {text: sorted(own) for text, own in copies.items()}
-    found |= corrected.indexes_of({*last, *also} - found.keys())
+    found |= corrected.indexes_of([text for text in (*last, *also) if text not in found])
     seats = corrected.seats([own[0] for own in found.values()])
 
     def state(was: str, index: int) -> LabelState:
@@ -126,7 +126,8 @@ def find_arguments(study: Study, arm: Arm, search: str) -> list[str]:
         return []
     texts = study.tree(arm.tree).arguments
     plain = study.reader(("folded", arm.tree), lambda: list(map(folded, texts)))
-    return [text for text, own in zip(texts, plain, strict=True) if all(w in own for w in words)]
+    pairs = zip(texts, plain, strict=True)
+    return list(dict.fromkeys(text for text, own in pairs if all(word in own for word in words)))
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,8 @@ from labeltui.study.fixing import (
 )
 from labeltui.tui.screens.labels.coverage import ArmCoverage
 
+MOST_FOUND = 2_000
+
 
 class Extras(NamedTuple):
     """What is worked out on another thread, after the list has been painted."""
@@ -41,6 +43,8 @@ class Listing:
         self.coverage, self.extras = ArmCoverage(), Extras()
         self.labels: Sequence[RankedLabel] = []
         self.work = fixing.WorkList([])
+        self.found = 0
+        """How many arguments the search matches."""
         self.rows: list[WorkItem] = []
         self.set_flags: Mapping[int, Sequence[Flag]] = {}
         self.notes: Mapping[tuple[str, str], str] = {}
@@ -57,7 +61,8 @@ class Listing:
         self.labels, self._flags = triage.ranked(), {}
         self.set_flags, self.notes = triage.on_label_sets(), fixing.notes_on(study.changes(arm))
         found = fixing.find_arguments(study, arm, self.filter.search)
-        arguments = fixing.listed_arguments(study, arm, triage.flagged, found)
+        arguments = fixing.listed_arguments(study, arm, triage.flagged, found[:MOST_FOUND])
+        self.found = len(found)
         is_current = self.extras.overview == fixing.overview_of(study, arm).text
         check = self.extras.check if is_current else Extras().check
         self.work = fixing.WorkList.of(study, arm, self.labels, arguments, check)

@@ -18,7 +18,7 @@ from labeltui.text.catalogue import later, t
 from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screens.labels import details, drawing, narrowing, reasons
 from labeltui.tui.screens.labels.coverage import ArmCoverage
-from labeltui.tui.screens.labels.listing import Extras
+from labeltui.tui.screens.labels.listing import MOST_FOUND, Extras
 from labeltui.tui.screens.labels.row_keys import RowKeys
 from labeltui.tui.widgets import Choose, ChooseMany, Lines, Page, Rows, titled
 from labeltui.tui.widgets.evidence import Evidence
@@ -208,6 +208,8 @@ class LabelsScreen(RowKeys):
         listing, palette, level = self.listing, self.palette, self.listing.filter.level
         facts = [
             *narrowing.filter_words(listing.filter, self.study.rubric),
+            *[t("the first {k:,} of {n:,} arguments", k=MOST_FOUND, n=listing.found)]
+            * (listing.found > MOST_FOUND),
             *[t("most missed first")] * listing.by_loss,
             *drawing.rater_words(self.shown_raters, self._hidden),
         ]

@@ -21,7 +21,7 @@ from labeltui.cli.console import (
 from labeltui.cli.options import column_options, flag, option, study_argument, subcommand
 from labeltui.model.source import Columns
 from labeltui.study import fixing, housekeeping, loading
-from labeltui.text.catalogue import later, listed, t, tn
+from labeltui.text.catalogue import later, listed, t
 from labeltui.text.safe import one_line
 from labeltui.text.wrap import clip
 
@@ -101,7 +101,7 @@ def _show_flagged(label: fixing.FlaggedLabel, *, name_arms: bool) -> None:
     heading = [
         views.flags.priority_name(label.priority),
         entry.cluster_id or t("Label set of level {level}", level=entry.subject.level),
-        tn("{n} argument", "{n} arguments", label.size),
+        views.changes.size_words(label.size, label.people),
         *([listed(label.arms)] if name_arms else ()),
     ]
     show_wrapped(" · ".join(heading), indent="  ")

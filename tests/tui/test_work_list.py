@@ -97,7 +97,7 @@ async def test_a_flag_on_a_cluster_lapses_with_its_argument_and_all_are_one_key_
 async def test_any_argument_is_found_and_moved_and_sizes_follow(analyst):
     async with running(analyst.study) as ui:
         await find(ui, "OAK water")
-        await ui.press("m")
+        await ui.press("greater_than_sign")
         assert re.search(r"first\. / searches\..*\n.*\n.*2_2 Shade", ui.text)
         await ui.press("enter", "enter", "escape")
         sizes = {item.entry.cluster_id: item.size for item in ui.app.screen.listing.labels}
@@ -160,7 +160,7 @@ async def test_the_overview_is_checked_and_drafted_by_an_llm(analyst):
         remember_model(analyst.study, server.llm())
         async with running(analyst.study) as ui:
             assert "Check with an LLM" in ui.lines[-1]
-            await ui.press("m", "enter", "y")
+            await ui.press("ctrl+t", "enter", "y")
             assert "Sentence 1 · Not in the clusters" in ui.text and row(ui).state == "change"
             await ui.press("f", "ctrl+g", "enter", "y", "enter")
     assert fixing.overview_of(analyst.study, analyst.arm).text == DRAFT

@@ -77,7 +77,7 @@ class CopyTarget:
         self.name = str((self._copies[0] if len(names) == 1 else place).resolve())
 
     def draft(self, edits: ReportEdits) -> Draft:
-        traces = Traces(edits.mask)
+        traces = Traces(edits)
         contents = {}
         for copy, file, text in zip(self._copies, self._files, self._edited(edits), strict=True):
             # Excel reads UTF-8 only after a BOM, so a table that it saved gets one.

@@ -55,6 +55,8 @@ class ReportEdits:
     """By every text under which a file may hold an argument that was ever changed."""
     mask: Mask = field(default_factory=Mask)
     """What must be left in no file. The corrected report itself has none of it."""
+    telling: Mask = field(default_factory=Mask)
+    """The part of it that can only be this: long texts, names and contact details."""
 
     def argument(self, text: str, source_id: str, cluster_ids: Sequence[str]) -> ArgumentEdit:
         """What becomes of a row. Ids that are of no cluster, such as a root's, come first."""

@@ -154,7 +154,7 @@ class FolderTarget:
         return arms
 
     def draft(self, edits: ReportEdits) -> Draft:
-        lost, traces = self._lost_ids(edits), Traces(edits.mask)
+        lost, traces = self._lost_ids(edits), Traces(edits)
         texts = {path: self._edited(path, text, edits, lost) for path, text in self._bases.items()}
         try:
             arms = self._as_read(texts)

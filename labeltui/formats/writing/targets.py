@@ -41,6 +41,13 @@ def open_target(arm: Arm, target: str = "", output: str = "") -> Target:
     return CopyTarget(path, arm, typed_path(output) if output else None)
 
 
+def is_copy_place(arm: Arm, place: str) -> bool:
+    """Whether a place typed for a source that is copied is the copy's, and not another report."""
+    if arm.write_back not in _COPIED or places.is_url(place):
+        return False
+    return _names_the_copy(arm, place) or not folder.is_output(typed_path(place))
+
+
 def _names_the_copy(arm: Arm, target: str) -> bool:
     """Naming the copy is as natural as naming its source."""
     if arm.write_back not in _COPIED or places.is_url(target):

@@ -16,9 +16,10 @@ from labeltui.model.lineup import Entry, Lineup, Subject
 from labeltui.model.progress import Progress, Stage, quietly
 from labeltui.model.remark import Priority, RemarkKind
 from labeltui.model.rubric import DEFAULT_RUBRIC, Rubric
-from labeltui.model.source import Columns, Output
+from labeltui.model.source import Columns, Output, are_people
 from labeltui.model.verdict import Judged
 from labeltui.study.core import find_rubric
+from labeltui.study.coverage import people_among
 from labeltui.study.fixing.flags import Assessment, Flag, Voice, assess
 from labeltui.study.judging import subjects_to_judge
 from labeltui.text.catalogue import listed, t
@@ -40,6 +41,7 @@ class FlaggedLabel(NamedTuple):
     entries: Sequence[Entry]
     size: int
     reasons: Sequence[FlagReason]
+    people: int | None
 
     @property
     def entry(self) -> Entry:
@@ -147,6 +149,7 @@ def _check_tree(checked: CheckResult, outputs: Sequence[Output], progress: Progr
     checked.arms += len(lineup.arms)
     progress(Stage.BUILTIN, 0, len(lineup.subjects))
     respondents = outputs[0].facts.respondents_in(tree) if outputs[0].facts else []
+    people = respondents if are_people(respondents, tree) else []
     rules = BuiltinRules(tree, respondents=respondents, arms=lineup.arms)
     plain = {arm: plain_findings(lineup, arm) for arm in lineup.arms}
     to_judge = set(subjects_to_judge(lineup))
@@ -162,7 +165,7 @@ def _check_tree(checked: CheckResult, outputs: Sequence[Output], progress: Progr
         assessed = {
             e: assess(e, rubric, voices, None, plain[e.arm].get(subject.key, ())) for e in entries
         }
-        checked.flagged += _flagged(lineup, subject, assessed)
+        checked.flagged += _flagged(lineup, subject, assessed, people)
         _count(checked, subject, assessed)
         progress(Stage.BUILTIN, number, len(lineup.subjects))
     checked.arguments += _argument_flags(lineup, rules.arguments)
@@ -179,7 +182,7 @@ def _count(checked: CheckResult, subject: Subject, assessed: Mapping[Entry, Asse
 
 
 def _flagged(
-    lineup: Lineup, subject: Subject, assessed: Mapping[Entry, Assessment]
+    lineup: Lineup, subject: Subject, assessed: Mapping[Entry, Assessment], people: Sequence[str]
 ) -> Iterator[FlaggedLabel]:
     members = subject.cluster.members if subject.cluster else ()
     by_text: dict[str, list[Entry]] = defaultdict(list)
@@ -197,7 +200,9 @@ def _flagged(
         clusters = [subject.cluster] if subject.cluster else lineup.tree.levels[subject.level]
         size = len({member for cluster in clusters for member in cluster.members})
         size += sum(entries[0].arm.size_of(cluster) - cluster.size for cluster in clusters)
-        yield FlaggedLabel(entries, size, sorted(reasons.values(), key=lambda r: r.flag.urgency))
+        ordered = sorted(reasons.values(), key=lambda reason: reason.flag.urgency)
+        given = people_among(people, members) if size == len(members) else None
+        yield FlaggedLabel(entries, size, ordered, given)
 
 
 def _argument_flags(lineup: Lineup, checks: ArgumentChecks) -> Iterator[ArgumentFlag]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from labeltui.evidence.masking import Mask, secrets_of
+from labeltui.evidence.masking import Mask, details_in, secrets_of, with_bare_names
 from labeltui.formats.writing.edits import ArgumentEdit, ReportEdits, Shape
 from labeltui.model.change import ON_ARGUMENTS, RESHAPING, ChangeAction
 from labeltui.model.corrected import CorrectedTree
@@ -13,6 +13,8 @@ from labeltui.study import coverage
 from labeltui.study.core import Study
 from labeltui.study.fixing.fixes import with_fixes
 from labeltui.study.fixing.overview import overview_of
+
+_TELLING_BYTES = 30
 
 
 class Leftover(NamedTuple):
@@ -42,7 +44,9 @@ def reshaping(study: Study, arm: Arm, ids: Mapping[str, str]) -> tuple[ReportEdi
     kept = Mask(each.words for each in leftovers).secrets
     mask = Mask(secrets, sparing=kept)
     arguments = _argument_edits(study, arm, ids)
-    return ReportEdits(shapes=shapes, heirs=heirs, arguments=arguments, mask=mask), leftovers
+    telling = Mask((secret for secret, is_telling in secrets.items() if is_telling), sparing=kept)
+    edits = ReportEdits(shapes=shapes, heirs=heirs, arguments=arguments, mask=mask, telling=telling)
+    return edits, leftovers
 
 
 def _argument_edits(
@@ -71,12 +75,14 @@ def _argument_edits(
     return dict(edits)
 
 
-def _secrets(corrected: CorrectedTree, arm: Arm) -> set[str]:
-    """An argument that only repeats the pipeline's own prompt is nobody's secret."""
+def _secrets(corrected: CorrectedTree, arm: Arm) -> dict[str, bool]:
+    """With whether each is telling. One that only repeats the pipeline's prompt is no secret."""
     texts = corrected.imported.arguments
     now = {texts[i]: new for i, new in corrected.redacted.items() if i not in corrected.withheld}
     hidden = {*now, *(texts[index] for index in corrected.withheld)}.difference(arm.echoes)
-    return {secret for was in hidden for secret in secrets_of(was, now.get(was))}
+    details = with_bare_names(detail for was in hidden for detail in details_in(was))
+    secrets = {secret for was in hidden for secret in secrets_of(was, now.get(was))}
+    return {each: each in details or len(each.encode()) >= _TELLING_BYTES for each in secrets}
 
 
 def _leftovers(study: Study, arm: Arm, mask: Mask, ids: Mapping[str, str]) -> list[Leftover]:

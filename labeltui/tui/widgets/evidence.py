@@ -217,9 +217,9 @@ class EvidenceDialog(Dialog[bool]):
 
     BINDINGS = keys(
         "evidence",
+        footer("a", "everything", "All arguments"),
         footer("x", "axis", "Next axis"),
         footer("slash", "search", "Search"),
-        footer("a", "everything", "All arguments"),
         footer("escape,e", "cancel", "Close"),
     )
 

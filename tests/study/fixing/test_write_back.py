@@ -160,6 +160,36 @@ def test_a_source_comment_loses_the_details_however_it_writes_them(tmp_path):
     assert written["config"]["intro"] == "コメントは15件で、13件の意見を抽出した。"
 
 
+def test_other_peoples_answers_and_ids_stay_even_if_they_read_the_same(tmp_path):
+    data = report()
+    data["arguments"][0]["argument"] = "特になし"
+    data["arguments"][1]["argument"] = was = "Flat 1234 is damp"
+    data["arguments"][2] |= {"comment_id": "1234", "attributes": {"Q2": "特になし"}}
+    data["comments"]["1234"] = {"comment": "バスのほかは特になし"}
+    rows = [
+        ["id", "text", "label", "Q2"],
+        [1, "特になし", "A", ""],
+        [2, was, "A", ""],
+        [1234, "Hi", "B", "特になし"],
+    ]
+    sources = write_folder(tmp_path / "a" / "town", {RESULT: data}), write(tmp_path / "t.csv", rows)
+    for source in sources:
+        analyst = Analyst(source)
+        with analyst.study:
+            analyst.changes.withhold(["特になし"])
+            analyst.changes.redact(was, "Flat […] is damp")
+            analyst.apply()
+    written = json.loads((sources[0] / RESULT).read_bytes())
+    assert written["arguments"][1] == data["arguments"][2]
+    assert written["comments"]["1234"] == data["comments"]["1234"]
+    assert list(rows_of(tmp_path / "t-corrected.csv")[-1].values()) == [
+        "1234",
+        "Hi",
+        "B",
+        "特になし",
+    ]
+
+
 def test_words_that_stay_elsewhere_are_named(analyst):
     write(analyst.source / "embeddings.pkl", b"\x80\x04" + NAMED.encode())
     write(analyst.source.parent.with_name("inputs") / "town.csv", "comment-id\n")

@@ -82,7 +82,9 @@ class ArgumentChanges:
 
         def choose(found: Sequence[str]) -> None:
             options = [(cluster_words(self.app.study, self.arm, key), key) for key in found]
-            dialog = Choose(t("Move to"), options, t("The most alike first. / searches."))
+            dialog = Choose(
+                t("Move to"), options, t("The most alike first. {press[pick.search]} searches.")
+            )
             self.app.ask(dialog, partial(self.move_to, texts, source, ""))
 
         rank = partial(fixing.likely_places, arm=self.arm, text=" ".join(texts[:50]), source=source)
@@ -98,12 +100,11 @@ class FiledElsewhere(NamedTuple):
 class ArgumentsDialog(EvidenceDialog):
     BINDINGS = keys(
         "arguments",
-        footer("m", "move", "Move"),
+        footer("m,greater_than_sign", "move", "Move"),
         footer("d", "withhold", "Withhold"),
         footer("f", "redact", "Redact"),
-        footer("a", "everything", "All arguments"),
-        footer("u", "undo", "Undo"),
         footer("space", "tick", "Tick"),
+        key("u", "undo", "Undo"),
         key("g", "tick_group", "Tick the whole group"),
         key("comma", "scroll(-1)", "Scroll a long one"),
         key("full_stop", "scroll(1)", "Scroll a long one"),

@@ -136,7 +136,7 @@ class OverviewEditor(TextEditor):
         def take(text: str) -> None:
             if self.is_attached:
                 self.area.replace(text, (0, 0), self.area.document.end)
-                self.notify(t("This draft is model-written. Read it; Ctrl+Z brings yours back."))
+                self.notify(t("This draft is model-written. Read it before you save it."))
 
         ask_an_llm(self.app, t("Suggesting"), plan, take)
 

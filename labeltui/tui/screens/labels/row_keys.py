@@ -21,13 +21,12 @@ if TYPE_CHECKING:
 
 _ROWS_OF = {
     "fix": (RankedLabel, ListedOverview),
-    "measure": (RankedLabel, type(None)),
     "check_overview": (ListedOverview,),
     "all_arguments": (RankedLabel, ListedArgument),
     **dict.fromkeys(("merge", "mixed", "flag_evidence"), (RankedLabel,)),
     **dict.fromkeys(("redact", "withhold", "move"), (ListedArgument,)),
 }
-"""The actions that are only for some kinds of row. Several share a key."""
+"""The actions that are only for some kinds of row."""
 
 
 class _Step(NamedTuple):

@@ -7,7 +7,7 @@ from functools import partial
 from rich.text import Text
 
 from labeltui import views
-from labeltui.formats.writing.targets import usual_place
+from labeltui.formats.writing.targets import is_copy_place, usual_place
 from labeltui.model.errors import UserError
 from labeltui.model.tree import Arm, WriteBack
 from labeltui.study import fixing
@@ -48,7 +48,7 @@ def ask_where_to_apply(app: LabelApp, arm: Arm) -> None:
     is_copy = kind in (WriteBack.COPY, WriteBack.SITE)
 
     def plan(place: str) -> None:
-        target, output = ("", place) if is_copy else (place, "")
+        target, output = ("", place) if is_copy_place(arm, place) else (place, "")
         work = partial(fixing.plan_apply, target=target, arm=arm, output=output)
         app.jobs.read(BackgroundJob(t("Reading the report")), work, partial(_preview, app))
 

@@ -128,7 +128,8 @@ class Deciding:
             sizes = (tn("{n} argument", "{n} arguments", tree.by_key[key].size) for key in found)
             names = (cluster_words(study, arm, key) for key in found)
             options = [(f"{a} ({b})", key) for a, b, key in zip(names, sizes, found, strict=True)]
-            text = f"{cluster_words(study, arm, own)}\n{t('The most alike first. {press[pick.search]} searches.')}"
+            order = t("The most alike first. {press[pick.search]} searches.")
+            text = f"{cluster_words(study, arm, own)}\n{order}"
             self.app.ask(Choose(t("Merge with which sibling?"), options, text), ask_why)
 
         self.app.jobs.compute("places", partial(fixing.likely_twins, arm=arm, key=own), choose)

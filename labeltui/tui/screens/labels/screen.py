@@ -72,6 +72,7 @@ class LabelsScreen(RowKeys):
     )
 
     _has_filings = _has_answers = False
+    _lines = 1
 
     def body(self) -> Iterable[Widget]:
         self._arm_id: str | None = self.study.store.meta.get("labels arm")
@@ -91,8 +92,12 @@ class LabelsScreen(RowKeys):
 
     def on_resize(self) -> None:
         self.set_class(self.app.size.width >= _WIDE_FROM, "wide")
-        if self.listing.labels:
+        if self.listing.labels and self._lines != self._room_for_a_label:
             self._draw_rows(keep_place=True)
+
+    @property
+    def _room_for_a_label(self) -> int:
+        return _MOST_LINES if self.app.size.height >= _TALL_FROM else 1
 
     @property
     def _arms(self) -> list[Arm]:
@@ -161,9 +166,9 @@ class LabelsScreen(RowKeys):
         self._draw_rows(keep_place=kept, at=at)
 
     def _draw_rows(self, *, keep_place: bool, at: WorkItem | None = None) -> None:
-        listing, lines = self.listing, _MOST_LINES if self.app.size.height >= _TALL_FROM else 1
+        listing, self._lines = self.listing, self._room_for_a_label
         table = drawing.LabelTable(
-            listing, self.shown_arm, self.app, bars=self._has_filings, lines=lines
+            listing, self.shown_arm, self.app, bars=self._has_filings, lines=self._lines
         )
         empty = t("No label passes the filters. {press[labels.everything]} clears them.")
         count = len(listing.rows)

@@ -61,8 +61,12 @@ def spans_of(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
             terms.update(terms_in(word))
     others = re.sub(f"[{_HIRAGANA}{_NOT_HIRAGANA}]", " ", folded) if terms else ""
     spans += [(word.start, word.end) for word in words_in(others) if word.term in terms]
+    return joined_spans((origins[a][0], origins[b - 1][1]) for a, b in spans)
+
+
+def joined_spans(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
     merged: list[tuple[int, int]] = []
-    for start, end in sorted((origins[a][0], origins[b - 1][1]) for a, b in spans):
+    for start, end in sorted(spans):
         if merged and start <= merged[-1][1]:
             start, end = merged[-1][0], max(end, merged.pop()[1])
         merged.append((start, end))

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -43,11 +43,9 @@ def write_together(contents: Mapping[Path, bytes]) -> None:
                 draft.unlink()
 
 
-def remove_drafts(folders: Iterable[Path]) -> None:
-    """Remove what a `write_together` that was killed has left there."""
-    for folder in folders:
-        for draft in folder.glob(f".{'[0-9a-f]' * len(new_id())}.part"):
-            draft.unlink(missing_ok=True)
+def drafts_in(folder: Path) -> list[Path]:
+    """What a `write_together` that was killed has left there."""
+    return list(folder.glob(f".{'[0-9a-f]' * len(new_id())}.part"))
 
 
 def back_up(report: str, files: Mapping[str, bytes]) -> Path:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from labeltui.formats import places
 from labeltui.formats.clustering import too_large
+from labeltui.formats.files import drafts_in
 from labeltui.formats.places import DOCUMENTS_CSV, LABELS_CSV, ORIGINAL_CSV, RESULT_JSON, TOPICS_CSV
 from labeltui.formats.reader import FormatReader, InFolder, Source, what_is_read
 from labeltui.formats.registry import PAGE_SUFFIXES, USUAL_SUFFIXES, all_readers, recognise
@@ -75,6 +76,12 @@ class _Collector:
             progress(t("Reading {name}", name=server.name), 0, 1)
             self._add_output(server.read(), server.url, server.url)
         elif (path := places.existing(source)).is_dir():
+            if drafts_in(path):
+                self.failures[source] = t(
+                    "Writing back to {path} was cut off. `labeltui apply STUDY` finishes it, and"
+                    " `labeltui studies` lists the studies.",
+                    path=path,
+                )
             _FolderSearch(path, self).read(progress)
         else:
             progress(t("Reading {name}", name=path.name), 0, 1)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
 
-from labeltui.formats.files import back_up, remove_drafts, write_together
+from labeltui.formats.files import back_up, drafts_in, write_together
 from labeltui.formats.writing.edits import changed_meanwhile
 from labeltui.model.errors import FailedError, UserError
 from labeltui.model.ids import digest
@@ -62,7 +62,8 @@ def save(
             if originals:
                 originals.note(path, data, contents[path], backup / names[path])
         folder.mkdir(parents=True, exist_ok=True)
-        remove_drafts({path.parent for path in contents})
+        for draft in {draft for path in contents for draft in drafts_in(path.parent)}:
+            draft.unlink(missing_ok=True)
         write_together(contents)
     except BaseException as error:
         with suppress(UserError, OSError):

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from labeltui.evidence.phrases import keys_of
-from labeltui.evidence.terms import words_in
+from labeltui.evidence.terms import joined_spans, words_in
 from labeltui.evidence.word import fold
 from labeltui.model.tree import Label
 
@@ -14,11 +14,14 @@ def _subjects(texts: Iterable[str]) -> set[str]:
     return {key.term for text in texts for key in keys_of(text) if key.concrete}
 
 
-def _pairs(text: str) -> dict[tuple[str, str], str]:
-    """Each two words that follow each other, with the stretch of text that they span."""
-    folded = fold(text)
-    shown = text if len(text) == len(folded) else folded
-    return {(a.term, b.term): shown[a.start : b.end] for a, b in pairwise(words_in(folded))}
+def _pairs(text: str) -> dict[tuple[str, str], tuple[int, int]]:
+    """Each two words that follow each other, with their span in the folded text."""
+    return {(a.term, b.term): (a.start, b.end) for a, b in pairwise(words_in(fold(text)))}
+
+
+def _stretches(text: str, spans: Iterable[tuple[int, int]]) -> list[str]:
+    shown = text if len(text) == len(fold(text)) else fold(text)
+    return [shown[start:end] for start, end in joined_spans(spans)]
 
 
 class OldWordings:
@@ -47,7 +50,8 @@ class OldWordings:
         if not (dropped & own.keys() or untold):
             return []
         old = _pairs(before.text).keys() - self._still_paired
-        phrases = [x for pair, x in _pairs(sentence).items() if pair in old and dropped & {*pair}]
+        spans = (x for pair, x in _pairs(sentence).items() if pair in old and dropped & {*pair})
+        phrases = _stretches(sentence, spans)
         # A small cluster's label has words that any sentence may use, unless no label has them now.
         known = self._still_named if after in self._top else self._still_told
         terms = (dropped - known) | (untold - self._still_told if untold else set())

@@ -63,7 +63,6 @@ from .places import (
     likely_twins as likely_twins,
     lowest_places as lowest_places,
 )
-from .report_edits import Leftover as Leftover
 from .suggest import plan_suggestions as plan_suggestions
 from .triage import (
     TO_DO as TO_DO,

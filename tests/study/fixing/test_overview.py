@@ -51,7 +51,7 @@ def state(analyst):
             "保育の充実と大学誘致",
             "保育の充実",
             "保育の充実と大学誘致を求めています。",
-            ["充実と大学", "大学誘致"],
+            ["充実と大学誘致"],
         ),
         ("保育の充実と大学誘致", "保育の充実", "保育の充実を求めています。", []),
     ],
@@ -59,7 +59,7 @@ def state(analyst):
 def test_a_sentence_repeats_only_what_no_top_label_says_any_more(before, after, sentence, words):
     labels = [Label(after), Label("Parks")]
     found = OldWordings(labels, labels).repeated_in(sentence, Label(before), Label(after))
-    assert bool(found) == bool(words) and all(word in " ".join(found) for word in words[-1:])
+    assert found == words
 
 
 def test_a_fix_reopens_an_overview_that_was_kept(analyst):

@@ -122,6 +122,8 @@ def test_one_more_apply_completes_a_folder_that_was_killed_at_any_point(analyst)
     points = int(subprocess.run(command, capture_output=True, check=True).stdout)
     analyst.apply()
     wanted, states = files_in(analyst.source), set()
+    torn = analyst.source.with_name(f"town-{points - 1}")
+    assert "was cut off" in labeltui("check", torn, status=2).stderr
     for point in range(1, points):
         folder = analyst.source.with_name(f"town-{point}")
         states.add(sum(files_in(folder)[name] == data for name, data in wanted.items()))

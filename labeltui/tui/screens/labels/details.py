@@ -50,8 +50,8 @@ def more_keys(item: WorkItem | None, width: int, palette: Palette) -> list[Text]
     """Those that the footer has no room for."""
     said = {
         RankedLabel: t(
-            "{press[labels.all_arguments]} all arguments · {press[labels.merge]} merge with a"
-            " sibling · {press[labels.mixed]} mark as mixed · {press[labels.note]} say why"
+            "{press[labels.all_arguments]} all arguments · {press[labels.merge]} merge"
+            " · {press[labels.mixed]} mark as mixed · {press[labels.note]} say why"
         ),
         ListedArgument: t(
             "{press[labels.move]} move it · {press[labels.note]} keep it, and say why"

@@ -188,7 +188,7 @@ class JudgeScreen(StudyScreen):
 
     def leave(self) -> None:
         meta, name = self.study.store.meta, self._judge_name
-        can_save = not self.study.read_only and self._listing.runnable
+        can_save = not self.study.read_only and self._listings and self._listing.runnable
         if can_save and name != meta.get("judge", BUILTIN):
             meta.set("judge", name)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -45,7 +46,9 @@ from labeltui.views import exports
     "command",
     type=click.Choice(["judge", "coverage", "improve", "overview"]),
 )
-@option("--arm NAME", later("Requests of `coverage`, `improve` or `overview` for this arm only."))
+@option(
+    "--arm NAME", later("The report as this arm's sign-off sheet, or requests for this arm only.")
+)
 @all_option
 @labels_option
 @flag("--force", later("Requests for what has been answered, too."))
@@ -64,7 +67,8 @@ def export(
     everything: bool,
     most: int | None,
 ) -> None:
-    if ((arm and command != "overview") or everything or most) and command not in (
+    takes_arm = command == "overview" or kind == "report"
+    if ((arm and not takes_arm) or everything or most) and command not in (
         "coverage",
         "improve",
     ):
@@ -100,11 +104,16 @@ def export(
             return
         if exports.EXPORTS[kind].shows_contracts:
             certifying.run_due_tests(study)
+        choices: dict[str, Any] = {
+            "as_json": as_json,
+            "every_version": all_versions,
+            "arm": arm or "",
+        }
         if output:
-            exports.export_to(study, kind, output, as_json=as_json, every_version=all_versions)
+            exports.export_to(study, kind, output, **choices)
             tell(t("Wrote {path}", path=output))
         else:
-            _print(exports.export(study, kind, as_json=as_json, every_version=all_versions))
+            _print(exports.export(study, kind, **choices))
 
 
 def _print(data: bytes) -> None:

@@ -26,10 +26,10 @@ def _jsonl(rows: Iterable[Mapping[str, Any]]) -> bytes:
     return "".join(json_text(row) + "\n" for row in rows).encode()
 
 
-def _report(study: core.Study) -> bytes:
+def _report(study: core.Study, arm: str = "") -> bytes:
     from labeltui.views.report.content import report_html
 
-    return report_html(study).encode()
+    return report_html(study, study.arm_named(arm) if arm else None).encode()
 
 
 def _summary(study: core.Study) -> bytes:
@@ -86,8 +86,15 @@ EXPORTS = {
 
 
 def export(
-    study: core.Study, kind: str, *, as_json: bool = False, every_version: bool = False
+    study: core.Study,
+    kind: str,
+    *,
+    as_json: bool = False,
+    every_version: bool = False,
+    arm: str = "",
 ) -> bytes:
+    if kind == "report":
+        return _report(study, arm)
     if kind == "certificate":
         return _certificate(study, as_json=as_json)
     if kind == "judgments":
@@ -96,7 +103,7 @@ def export(
 
 
 def export_to(
-    study: core.Study, kind: str, path: Path, *, as_json: bool = False, **rest: bool
+    study: core.Study, kind: str, path: Path, *, as_json: bool = False, **rest: Any
 ) -> None:
     as_json = as_json or path.suffix.lower() == ".json"
     write_atomically(path, export(study, kind, as_json=as_json, **rest))

@@ -97,3 +97,11 @@ def test_coverage_is_given_before_and_after(tmp_path, filer):
         measured(analyst.path, filer)
         html = report_html(analyst.study)
     assert "speak for about 91% of the arguments. Before the changes: 75%." in html
+
+
+def test_one_of_several_arms_gets_its_own_sheet_when_it_is_named(analyst):
+    analyst.do_everything()
+    add_tree(analyst.study, analyst.study.lineup.tree, ["other"])
+    html = labeltui("export", analyst.path, "report", "--arm", "town").stdout
+    assert "Sign-off sheet: town" in html and "2 arguments withheld" in html
+    assert "Sign-off sheet" not in labeltui("export", analyst.path, "report").stdout

@@ -17,7 +17,7 @@ def choose_export(app: LabelApp) -> None:
     app.ask(Choose(t("Export"), options), partial(ask_where_to_export, app))
 
 
-def ask_where_to_export(app: LabelApp, kind: str) -> None:
+def ask_where_to_export(app: LabelApp, kind: str, arm: str = "") -> None:
     def check(typed: str) -> None:
         path = typed_path(typed)
         if path.is_file():
@@ -29,7 +29,7 @@ def ask_where_to_export(app: LabelApp, kind: str) -> None:
         def work(study: core.Study) -> None:
             if EXPORTS[kind].shows_contracts:
                 certifying.run_due_tests(study)
-            export_to(study, kind, path)
+            export_to(study, kind, path, arm=arm)
 
         job = BackgroundJob(t("Exporting"))
         app.jobs.read(job, work, lambda _: app.notify(t("Wrote {path}", path=path)))

@@ -15,7 +15,7 @@ from labeltui.model.contract import CONTRACTS_KEY
 from labeltui.model.lineup import Entry
 from labeltui.model.rater import Rater
 from labeltui.model.rubric import Criterion
-from labeltui.model.tree import Label, Origin
+from labeltui.model.tree import Arm, Label, Origin
 from labeltui.model.verdict import Answer, Verdict
 from labeltui.study import exporting, fixing
 from labeltui.study.comparing import Statistics, StatsFilter, grid_of, statistics_of
@@ -58,11 +58,12 @@ class ReportedLabel(NamedTuple):
     fixed: bool
 
 
-def report_html(study: Study) -> str:
-    """For a single report, its sign-off sheet. For several arms, how they compare."""
+def report_html(study: Study, arm: Arm | None = None) -> str:
+    """The sign-off sheet of this arm, or of a single report. Otherwise how the arms compare."""
     stats, censor = statistics_of(study, StatsFilter()), Censor(study)
-    if study.is_single_report:
-        state = exporting.SignOff(study, stats.lineup.arms[0])
+    arm = arm or (stats.lineup.arms[0] if study.is_single_report else None)
+    if arm:
+        state = exporting.SignOff(study, fixing.base_of(study, arm))
         page, content = "sign_off.html", SignOffSheet(state, censor).content()
         content["title"] = t("Sign-off sheet")
     else:
@@ -78,13 +79,15 @@ def report_html(study: Study) -> str:
     environment.tests["span"] = lambda cell: isinstance(cell, Span)
     words = _words(content.get("left_out", 0))
     environment.globals.update(signs=SIGNS, words=words, listed=listed, known=censor.known)
-    html = environment.get_template(page).render(content | _statistics(stats), language=language())
+    html = environment.get_template(page).render(
+        content | _statistics(stats, arm), language=language()
+    )
     return printable(html)
 
 
-def _statistics(stats: Statistics) -> dict[str, Any]:
+def _statistics(stats: Statistics, signed: Arm | None) -> dict[str, Any]:
     """Only those that were used. Every study starts with contracts that nobody has asked for."""
-    study, compares = stats.study, not stats.study.is_single_report
+    study, compares = stats.study, signed is None
     reviewed = any(rater.is_human for rater in stats.raters)
     tested = reviewed and not all(rater.is_human for rater in stats.raters)
     has_contracts = study.store.meta.get(CONTRACTS_KEY) or (compares and tested)

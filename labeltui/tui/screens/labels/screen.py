@@ -274,7 +274,7 @@ class LabelsScreen(RowKeys):
     def action_sheet(self) -> None:
         from labeltui.tui.menu.exporting import ask_where_to_export
 
-        ask_where_to_export(self.app, "report")
+        ask_where_to_export(self.app, "report", self.shown_arm.name)
 
     def _narrow(self, **changes: Any) -> None:
         self.listing.filter = replace(self.listing.filter, **changes)

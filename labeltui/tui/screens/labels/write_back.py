@@ -106,7 +106,10 @@ def _preview(app: LabelApp, plan: "fixing.ApplyPlan") -> None:
                 lines += paragraph(note, width, app.palette.unsure, lead="! ")
             return lines
 
-        app.ask(_Written(t("Write back"), said), lambda _: ask_where_to_export(app, "report"))
+        app.ask(
+            _Written(t("Write back"), said),
+            lambda _: ask_where_to_export(app, "report", plan.arm.name),
+        )
 
     kind = _Preview if plan.draft.places else Reader[bool]
     app.ask(kind(t("Write back"), draw), write)

@@ -23,6 +23,8 @@ class CorrectedTree:
         """Those that were not skipped."""
         self.withheld: set[int] = set()
         self.redacted: dict[int, str] = {}
+        self.kept: set[str] = set()
+        """The imported texts that were marked fine as they are."""
         self.mixed: dict[str, Change] = {}
         self.merged: dict[str, str] = {}
         """By cluster, the one that it became part of."""
@@ -56,6 +58,8 @@ class CorrectedTree:
                 self.withheld.update(copies)
             case ChangeAction.REDACT:
                 self.redacted |= dict.fromkeys(copies, change.text)
+            case ChangeAction.KEEP:
+                self.kept.add(change.was)
             case ChangeAction.MOVE:
                 return sum(self._move(index, change) for index in copies) > 0
             case ChangeAction.MERGE:

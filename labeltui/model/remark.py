@@ -1,6 +1,6 @@
 """Remarks: what a judge says of a label or a cluster beyond its verdicts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -55,6 +55,10 @@ MILDER_FORM_OF = {
     RemarkKind.SHARED_OPENING: "SET_NO_PREFIX_NOISE",
 }
 """Remarks that point at a criterion's fault, where the evidence is too weak to fail it."""
+
+
+FlaggedArguments = Mapping[RemarkKind, Mapping[int, Sequence[str]]]
+"""By kind, the index of each flagged argument in the tree, with words that may show it."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

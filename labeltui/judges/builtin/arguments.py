@@ -1,14 +1,14 @@
 """Checks of the arguments themselves, which hold whatever a cluster is called."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from labeltui.evidence.index import TermIndex
 from labeltui.evidence.personal import contacts_in, may_name, names_in
 from labeltui.judges.builtin.finding import Finding, remarkable
 from labeltui.judges.builtin.junk import is_refusal, is_test_post
-from labeltui.model.remark import Priority, RemarkKind
+from labeltui.model.remark import FlaggedArguments, Priority, RemarkKind
 from labeltui.model.source import are_people
 from labeltui.model.tree import Cluster
 from labeltui.text.catalogue import later, t
@@ -24,9 +24,6 @@ _SAID = {
     RemarkKind.NAME: later("A person is named in {k} of {n} arguments."),
 }
 
-Flagged = Mapping[RemarkKind, Mapping[int, Sequence[str]]]
-"""By kind, the index of each flagged argument in the tree, with the words that show it."""
-
 
 class ArgumentChecks:
     """`respondents` is by the members of the clusters that it is asked about.
@@ -41,7 +38,7 @@ class ArgumentChecks:
         """It may number its arguments otherwise than an equal tree does."""
 
     @cached_property
-    def flagged(self) -> Flagged:
+    def flagged(self) -> FlaggedArguments:
         found: dict[RemarkKind, dict[int, Sequence[str]]] = {kind: {} for kind in _SAID}
         naming = set(self._index.corpus.naming)
         for number, text in enumerate(self.tree.arguments):

@@ -141,6 +141,12 @@ class Run:
     def as_json(self) -> dict[str, Any]:
         return {**self.spending.as_json(), "failed": len(self.failures)}
 
+    def raise_if_unanswered(self) -> None:
+        """For a run of one call, whose failure is the whole result."""
+        if self.failures:
+            raise FailedError(self.failures[0][1])
+        self.raise_if_stopped()
+
     def raise_if_stopped(self) -> None:
         if self.stops:
             raise FailedError("\n".join(map(str, self.stops)))

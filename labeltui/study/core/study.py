@@ -259,6 +259,9 @@ class Study:
         """Every rater by id, oldest first, with old versions, experiments and retired judges."""
         return self.recall("raters", lambda: {r.id: r for r in self.store.raters.find()})
 
+    def name_of(self, rater_id: str) -> str:
+        return rater.name if (rater := self.all_raters().get(rater_id)) else "?"
+
     def raters(self) -> list[Rater]:
         """The reviewers, then the current version of each judge."""
         everyone = [rater for rater in self.all_raters().values() if not rater.experiment]

@@ -7,6 +7,7 @@ from labeltui.evidence.corpus import READING_VERSION, Corpus
 from labeltui.evidence.index import TermIndex
 from labeltui.judges.builtin.arguments import ArgumentChecks
 from labeltui.model.change import ChangeAction
+from labeltui.model.remark import FlaggedArguments
 from labeltui.model.tree import Arm
 from labeltui.study import coverage, fixing
 from labeltui.study.core import Study, versions_of
@@ -36,9 +37,6 @@ class SignOff:
     def copies(self, action: ChangeAction) -> int:
         return sum(each.copies for each in self.changes if each.change.action is action)
 
-    def who(self, reviewer_id: str) -> str:
-        return rater.name if (rater := self.study.all_raters().get(reviewer_id)) else "?"
-
 
 def _coverage(study: Study, arm: Arm) -> Iterator[CoverageChange]:
     first, last = versions_of(study, arm)[0].arm, fixing.with_fixes(study, arm)
@@ -52,9 +50,12 @@ def _coverage(study: Study, arm: Arm) -> Iterator[CoverageChange]:
             yield CoverageChange(level, before if is_news else None, after, people)
 
 
-def flagged_in(study: Study, arm: Arm) -> fixing.FlaggedArguments:
+def flagged_in(study: Study, arm: Arm) -> FlaggedArguments:
     """Found afresh, so that nothing depends on the built-in judge having been run."""
-    tree = study.tree(arm.tree)
-    packed = study.store.trees.corpus(tree.id, READING_VERSION)
-    index = TermIndex(tree, Corpus.unpacked(packed) if packed else None)
-    return ArgumentChecks(index, echoes=arm.echoes).flagged
+
+    def scan() -> FlaggedArguments:
+        packed = study.store.trees.corpus(arm.tree, READING_VERSION)
+        index = TermIndex(study.tree(arm.tree), Corpus.unpacked(packed) if packed else None)
+        return ArgumentChecks(index, echoes=arm.echoes).flagged
+
+    return study.reader((ArgumentChecks, arm.tree, *arm.echoes), scan)

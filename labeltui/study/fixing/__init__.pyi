@@ -66,7 +66,6 @@ from .places import (
 from .suggest import plan_suggestions as plan_suggestions
 from .triage import (
     TO_DO as TO_DO,
-    FlaggedArguments as FlaggedArguments,
     LabelFilter as LabelFilter,
     LabelState as LabelState,
     RankedLabel as RankedLabel,

@@ -57,9 +57,9 @@ def fix_conflicts(study: Study, arm: Arm | None = None) -> list[FixConflict]:
 
 
 def _rival(study: Study, arm: Arm, fix: Fix) -> RivalFix:
-    rater, is_edit = study.all_raters().get(fix.reviewer), fix.action is FixAction.EDITED
+    is_edit = fix.action is FixAction.EDITED
     label = Label(fix.text, fix.description) if is_edit else arm.labels[fix.subject]
-    return RivalFix(rater.name if rater else "?", label, is_edit)
+    return RivalFix(study.name_of(fix.reviewer), label, is_edit)
 
 
 def _histories(study: Study) -> dict[_Place, tuple[list[Fix], list[Fix]]]:

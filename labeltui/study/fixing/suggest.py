@@ -5,7 +5,6 @@ from typing import Any
 
 from labeltui.judges.job import CallJob, shrinking
 from labeltui.judges.labelling import parse_suggestions, suggestion_request
-from labeltui.model.errors import FailedError
 from labeltui.model.judge import ModelConfig
 from labeltui.model.lineup import Entry
 from labeltui.model.tree import Label
@@ -43,9 +42,7 @@ def plan_suggestions(
 
     def carry_out(own: Study, run: Run) -> list[Label]:
         (labels,) = run_calls(own, [job], run)
-        if run.failures:
-            raise FailedError(run.failures[0][1])
-        run.raise_if_stopped()
+        run.raise_if_unanswered()
         return labels or []
 
     return PaidWork(estimate_cost(study, [job]), carry_out)

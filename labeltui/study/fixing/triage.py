@@ -53,10 +53,12 @@ class LabelState(StrEnum):
     REDACTED = "redacted"
     MOVED = "moved"
 
+    @property
+    def rank(self) -> int:
+        return _PLACES[self]
+
 
 TO_DO = (LabelState.CONFLICT, LabelState.CHANGE, LabelState.LOOK)
-FlaggedArguments = Mapping[RemarkKind, Mapping[int, Sequence[str]]]
-"""By kind, the index of each flagged argument, with words that may show it."""
 
 _ON_ARGUMENTS = (RemarkKind.NAME, RemarkKind.CONTACT, RemarkKind.JUNK)
 _POINTS_OF_A_REMARK = 10
@@ -92,7 +94,7 @@ class RankedLabel(NamedTuple):
     def urgency(self) -> tuple[int, float, int]:
         faults = {fault.about: fault.criterion for fault in self.assessment.faults}
         points = sum(abs(c.points) if c else _POINTS_OF_A_REMARK for c in faults.values())
-        return _PLACES[self.state], -points * self.size, -self.size
+        return self.state.rank, -points * self.size, -self.size
 
 
 @dataclass(frozen=True)
@@ -223,10 +225,6 @@ class Triage:
         merges = (c for c in self._corrected.changes if c.action is ChangeAction.MERGE)
         return {self._corrected.heir(change.cluster): change.at for change in merges}
 
-    @cached_property
-    def _kept(self) -> set[str]:
-        return {c.was for c in self._corrected.changes if c.action is ChangeAction.KEEP}
-
     def _as_corrected(self, cluster: Cluster, assessment: Assessment) -> Assessment:
         """Without the faults that changes to its arguments, or a merge, have dealt with."""
         faults = []
@@ -255,7 +253,7 @@ class Triage:
         if not corrected.changes:
             return True
         was = corrected.imported.arguments[index]
-        is_decided = index in corrected.withheld or was in self._kept
+        is_decided = index in corrected.withheld or was in corrected.kept
         return not is_decided and is_left_in(corrected.redacted.get(index, was), was, words)
 
     def claim_left(self, subject: str, fixed: Label) -> Finding | None:

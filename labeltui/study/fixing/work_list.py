@@ -1,18 +1,17 @@
 """Everything to deal with in one report, as one list: labels, arguments and the overview."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from labeltui.model.change import Change, ChangeAction
-from labeltui.model.remark import Priority, RemarkKind
+from labeltui.model.remark import FlaggedArguments, Priority, RemarkKind
 from labeltui.model.tree import Arm, Cluster
 from labeltui.study.core import Study
 from labeltui.study.fixing.overview import Overview, OverviewCheck, overview_of
 from labeltui.study.fixing.triage import (
     TO_DO,
-    FlaggedArguments,
     LabelFilter,
     LabelState,
     RankedLabel,
@@ -88,7 +87,6 @@ def listed_arguments(
             flags[text := tree.arguments[index]][kind] = words
             copies[text][index] = None
     last = {c.was: c for c in corrected.changes if c.was and c.action is not ChangeAction.OVERVIEW}
-    kept = {c.was for c in corrected.changes if c.action is ChangeAction.KEEP}
     found = {text: sorted(own) for text, own in copies.items()}
     found |= corrected.indexes_of([text for text in (*last, *also) if text not in found])
     seats = corrected.seats([own[0] for own in found.values()])
@@ -98,11 +96,11 @@ def listed_arguments(
             return LabelState.WITHHELD
         text = corrected.redacted.get(index, was)
         left = [kind for kind, words in flags[was].items() if is_left_in(text, was, words)]
-        if left and was not in kept:
+        if left and was not in corrected.kept:
             return LabelState.LOOK if left == [RemarkKind.NAME] else LabelState.CHANGE
         if text != was:
             return LabelState.REDACTED
-        if was in kept:
+        if was in corrected.kept:
             return LabelState.FINE
         return LabelState.MOVED if index in corrected.moved else LabelState.CLEAN
 
@@ -147,11 +145,10 @@ class WorkList:
         overview = overview_of(study, arm)
         items: list[WorkItem] = [*sorted(arguments, key=lambda each: each.cluster.key), *labels]
         items += [ListedOverview(overview, check)] * bool(overview.text)
-        places = {state: place for place, state in enumerate(LabelState)}
 
         def place(item: WorkItem) -> int:
             is_last = isinstance(item, ListedOverview) and item.state in TO_DO
-            return places[LabelState.LOOK if is_last else item.state]
+            return (LabelState.LOOK if is_last else item.state).rank
 
         return cls(sorted(items, key=place))
 
@@ -160,12 +157,12 @@ class WorkList:
         done = sum(item.state in _DECIDED for item in self.items)
         return WorkProgress(done, done + sum(item.state in TO_DO for item in self.items))
 
-    def passing(self, chosen: LabelFilter) -> Iterator[WorkItem]:
+    def passing(self, chosen: LabelFilter) -> list[WorkItem]:
         """In a search, the labels come before the arguments."""
         found = [item for item in self.items if _passes(chosen, item)]
         if chosen.search:
             found.sort(key=lambda item: isinstance(item, ListedArgument))
-        return iter(found)
+        return found
 
 
 def _passes(chosen: LabelFilter, item: WorkItem) -> bool:

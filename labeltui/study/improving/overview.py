@@ -9,7 +9,7 @@ from labeltui.judges import overview as prompts
 from labeltui.judges.job import CallJob
 from labeltui.judges.request import Request
 from labeltui.model.call import DRAFTING, OVERVIEW_CHECK, Call
-from labeltui.model.errors import FailedError, UserError
+from labeltui.model.errors import UserError
 from labeltui.model.ids import digest
 from labeltui.model.remark import Remark, RemarkKind
 from labeltui.model.tree import Arm, Label, Tree
@@ -72,7 +72,7 @@ class OverviewJudge:
                         own.store.raters.add([self.filer.rater])
                         own.store.calls.add([call])
                         _store(own, job.rater, job.subject, job.details, call, verdicts)
-            _require_answer(run)
+            run.raise_if_unanswered()
 
         return PaidWork(calling.estimate_cost(study, [job]), carry_out)
 
@@ -81,7 +81,7 @@ class OverviewJudge:
 
         def carry_out(own: Study, run: Run) -> str:
             (text,) = calling.run_calls(own, [job], run)
-            _require_answer(run)
+            run.raise_if_unanswered()
             return text or ""
 
         return PaidWork(calling.estimate_cost(study, [job]), carry_out)
@@ -94,12 +94,6 @@ class OverviewJudge:
         return calling.write_batch(
             study, jobs, out, lambda: study.store.raters.add([self.filer.rater])
         )
-
-
-def _require_answer(run: Run) -> None:
-    if run.failures:
-        raise FailedError(run.failures[0][1])
-    run.raise_if_stopped()
 
 
 def _store(

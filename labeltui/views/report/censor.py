@@ -43,10 +43,9 @@ class Censor:
         """By position, each argument as it is published. None if it is withheld."""
         return [self._now.get(text, text) for text in tree.texts(cluster)]
 
-    def hides_any(self, tree: Tree, cluster: Cluster | None) -> bool:
+    def hides_any(self, tree: Tree, cluster: Cluster) -> bool:
         """If so, a judge's reasons are not printed: they may retell what is hidden."""
-        texts = tree.texts(cluster) if cluster else tree.arguments
-        return any(text in self._now or text in self._flagged for text in texts)
+        return any(text in self._now or text in self._flagged for text in tree.texts(cluster))
 
 
 def _surnames(details: Iterable[str]) -> set[str]:

@@ -217,7 +217,7 @@ def _flagged_label(stats: Statistics, entries: Sequence[Entry], censor: Censor) 
     asked = stats.rubric.criteria(for_set=cluster is None)
     worst_first = sorted(asked, key=lambda criterion: criterion.severity)
     texts = censor.quotable(stats.lineup.tree, cluster) if cluster else []
-    quiet = censor.hides_any(stats.lineup.tree, cluster) and cluster
+    quiet = cluster and censor.hides_any(stats.lineup.tree, cluster)
     failing = {
         (criterion, rater): verdict
         for each in {other.context: other for other in entries}.values()

@@ -248,7 +248,7 @@ class SignOffSheet:
 
     def _signed(self, reviewer: str, at: int) -> str:
         when = datetime.fromtimestamp(at / 1e9).strftime("%Y-%m-%d %H:%M")
-        return f"{self._state.who(reviewer)} · {when}"
+        return f"{self._state.study.name_of(reviewer)} · {when}"
 
     def _label(self, item: RankedLabel) -> SheetLine:
         if not (story := self._state.stories.get(item.key)):

@@ -64,9 +64,9 @@ class Listing:
         arguments = fixing.listed_arguments(study, arm, triage.flagged, found[:MOST_FOUND])
         self.found = len(found)
         is_current = self.extras.overview == fixing.overview_of(study, arm).text
-        check = self.extras.check if is_current else Extras().check
+        check = self.extras.check if is_current else OverviewCheck()
         self.work = fixing.WorkList.of(study, arm, self.labels, arguments, check)
-        rows = self._sorted(list(self.work.passing(self.filter)))
+        rows = self._sorted(self.work.passing(self.filter))
         if keep_order := keep_order and (was_checked or not _any_checked(self.labels)):
             fresh = {item.key: item for item in self.work.items}
             known = {item.key for item in self.rows}

@@ -8,4 +8,4 @@ from .rows import (
     label_rows as label_rows,
     summary_table as summary_table,
 )
-from .sign_off import CoverageChange as CoverageChange, SignOff as SignOff, flagged_in as flagged_in
+from .sign_off import CoverageChange as CoverageChange, SignOff as SignOff

@@ -3,11 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from labeltui.evidence.corpus import READING_VERSION, Corpus
-from labeltui.evidence.index import TermIndex
-from labeltui.judges.builtin.arguments import ArgumentChecks
 from labeltui.model.change import ChangeAction
-from labeltui.model.remark import FlaggedArguments
 from labeltui.model.tree import Arm
 from labeltui.study import coverage, fixing
 from labeltui.study.core import Study, versions_of
@@ -29,7 +25,7 @@ class SignOff:
         self.labels = [label for label in self.triage.ranked() if label.now]
         self.stories = fixing.label_stories(study, arm)
         self.changes = list(fixing.all_change_stories(study, arm))
-        self.arguments = fixing.listed_arguments(study, arm, flagged_in(study, arm))
+        self.arguments = fixing.listed_arguments(study, arm, fixing.flagged_in(study, arm))
         self.respondents = () if "sizes" in arm.made else coverage.respondents_of(study, arm)
         text = (overview := fixing.overview_of(study, arm)).text
         self.overview = fixing.ListedOverview(overview, fixing.check_overview(study, arm, text))
@@ -48,14 +44,3 @@ def _coverage(study: Study, arm: Arm) -> Iterator[CoverageChange]:
         people = coverage.people_coverage(study, last, level)
         if after or people:
             yield CoverageChange(level, before if is_news else None, after, people)
-
-
-def flagged_in(study: Study, arm: Arm) -> FlaggedArguments:
-    """Found afresh, so that nothing depends on the built-in judge having been run."""
-
-    def scan() -> FlaggedArguments:
-        packed = study.store.trees.corpus(arm.tree, READING_VERSION)
-        index = TermIndex(study.tree(arm.tree), Corpus.unpacked(packed) if packed else None)
-        return ArgumentChecks(index, echoes=arm.echoes).flagged
-
-    return study.reader((ArgumentChecks, arm.tree, *arm.echoes), scan)

@@ -38,6 +38,7 @@ from .fixes import (
     undo_fix as undo_fix,
     with_fixes as with_fixes,
 )
+from .flagged import flagged_in as flagged_in
 from .flags import Assessment as Assessment, FiledShare as FiledShare, Flag as Flag
 from .history import (
     ChangeStory as ChangeStory,

@@ -18,6 +18,7 @@ from labeltui.model.tree import Arm, Label, Origin, WriteBack
 from labeltui.study.core import Study
 from labeltui.study.fixing.conflicts import FixConflict, fix_conflicts
 from labeltui.study.fixing.fixes import with_fixes
+from labeltui.study.fixing.flagged import flagged_in
 from labeltui.study.fixing.history import ChangeStory, change_stories
 from labeltui.study.fixing.overview import overview_of
 from labeltui.study.fixing.report_edits import Leftover, reshaping, was_ever_reshaped
@@ -109,7 +110,7 @@ def plan_apply(
     _require_corrected(study, arm, opened, draft, edits, ids)
     stories = [s for s in change_stories(study, arm) if s.change.action is not ChangeAction.MIXED]
     triage, now = Triage(study, arm, study.raters()), overview_of(study, arm)
-    triage.ranked()
+    arguments = listed_arguments(study, arm, flagged_in(study, arm))
     return ApplyPlan(
         arm,
         opened,
@@ -125,7 +126,7 @@ def plan_apply(
         leftovers=leftovers,
         undecided=tuple(fix_conflicts(study, arm)),
         doubts=list(_doubts(triage, labels.changes)),
-        flagged=sum(each.state in TO_DO for each in listed_arguments(study, arm, triage.flagged)),
+        flagged=sum(len(each.indexes) for each in arguments if each.state in TO_DO),
     )
 
 

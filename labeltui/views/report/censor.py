@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from labeltui.evidence.masking import Mask, details_in, secrets_of, with_bare_names, without_details
 from labeltui.model.change import ChangeAction
 from labeltui.model.tree import Cluster, Origin, Tree
-from labeltui.study import exporting, fixing
+from labeltui.study import fixing
 from labeltui.study.core import Study
 
 
@@ -24,7 +24,7 @@ class Censor:
                     self._now[change.was] = text or None
         for arm in {arm.tree: arm for arm in arms}.values():
             texts = study.tree(arm.tree).arguments
-            for own in exporting.flagged_in(study, arm).values():
+            for own in fixing.flagged_in(study, arm).values():
                 self._flagged.update(texts[index] for index in own)
         labels = {part for arm in study.arms() for label in arm.labels.values() for part in label}
         for text in (*self._flagged, *labels):

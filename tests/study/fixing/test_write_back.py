@@ -10,6 +10,7 @@ import pytest
 
 from labeltui.formats.kouchou_server import KEY_VARIABLE
 from labeltui.study import fixing
+from labeltui.study.judging import update_builtin
 from tests.builders import rate, simulated_judge
 from tests.formats import samples
 from tests.formats.admin_server import KEY, AdminServer
@@ -311,3 +312,12 @@ def test_the_overview_file_wins_over_the_json_that_is_built_from_it(analyst):
     write(analyst.source / "hierarchical_overview.txt", "Newer\r\n")
     labeltui("import", analyst.path, analyst.source)
     assert fixing.overview_of(analyst.study, analyst.arm).text == "Newer"
+
+
+def test_it_counts_the_flagged_arguments_left_whether_or_not_a_judge_has_run(analyst):
+    analyst.fix("1_0", "Buses")
+    # A name, a phone number and two copies of a test post, as on the sign-off sheet.
+    assert "4 flagged arguments have not been dealt with." in analyst.apply("--dry-run")
+    update_builtin(analyst.study)
+    analyst.changes.withhold([JUNK])
+    assert "2 flagged arguments have not been dealt with." in analyst.apply("--dry-run")

@@ -14,7 +14,7 @@ from labeltui.cli.options import column_options, current_reviewer, subcommand
 from labeltui.cli.signals import ending_by
 from labeltui.model.databases import is_database
 from labeltui.model.errors import UserError
-from labeltui.model.paths import typed_path
+from labeltui.model.paths import STDIN, typed_path
 from labeltui.model.source import Columns
 from labeltui.study import core, loading
 from labeltui.text.catalogue import LANGUAGES, language, later, t
@@ -27,6 +27,11 @@ from labeltui.text.table import table_lines
 def open_app(paths: tuple[str, ...], columns: Columns | None) -> None:
     if not paths:
         return _run(None)
+    if STDIN in paths:
+        raise UserError(
+            t("The app cannot read standard input, because it needs that for the keyboard."),
+            t("Pipe the table into `labeltui import STUDY -`, and then open `labeltui STUDY`."),
+        )
     first = paths[0]
     if "://" not in first:
         if len(paths) == 1 and (

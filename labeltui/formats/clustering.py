@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from labeltui.formats.in_memory import is_on_disk
 from labeltui.formats.places import Location, arm_name, resolved
 from labeltui.formats.values import clean, identifier
 from labeltui.model.errors import UserError
@@ -62,7 +63,7 @@ class Clustering:
     def __init__(self, source: Path | str, format_name: str, name: str = "") -> None:
         self.source = source
         self.format = format_name
-        self.name = clean(name or arm_name(Path(source)))
+        self.name = clean(name or arm_name(source if isinstance(source, Path) else Path(source)))
         self.question = ""
         self.intro = ""
         self.model = ""
@@ -179,7 +180,9 @@ class Clustering:
         by_id = {group.id: group for group in groups}
         loose = len(self.texts) - len(texts) + self.unread
         made: dict[str, Any] = {"model": clean(self.model)} if self.model else {}
-        made |= {"unclustered": loose, "write_back": self.write_back}
+        files = tuple(self.files or ([self.source] if isinstance(self.source, Path) else ()))
+        write_back = self.write_back if all(map(is_on_disk, files)) else WriteBack.NONE
+        made |= {"unclustered": loose, "write_back": write_back}
         if overview := clean(self.overview):
             made["overview"] = overview
         if self.columns != Columns():
@@ -196,7 +199,6 @@ class Clustering:
             arms.append(arm)
         notes = (*self.notes, *self._warnings(groups, loose))
         facts = self._facts(tree, clustered)
-        files = tuple(self.files or ([self.source] if isinstance(self.source, Path) else ()))
         return Output(source, self.format, tree, tuple(arms), notes, files, facts)
 
     def _facts(self, tree: Tree, clustered: Sequence[int]) -> SourceFacts:

@@ -1,14 +1,18 @@
 """Reading text and YAML files, and validating parsed data."""
 
 import codecs
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, NamedTuple, TypeVar
+from typing import Annotated, BinaryIO, NamedTuple, TypeVar
 
 import chardet
 import yaml
 from pydantic import BaseModel, ConfigDict, StringConstraints, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
+from labeltui.formats.in_memory import InMemory
 from labeltui.formats.places import unreadable
 from labeltui.model.databases import refuse_to_read_a_database
 from labeltui.model.errors import UserError
@@ -63,13 +67,25 @@ def read_text(path: Path) -> str:
     return decode(path).text
 
 
-def decode(path: Path) -> Decoded:
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    if isinstance(path, InMemory):
+        yield io.BytesIO(path.content if isinstance(path.content, bytes) else b"")
+        return
     try:
         refuse_to_read_a_database(path)
         check_file_size(path.stat().st_size, path)
-        data = path.read_bytes()
+        with path.open("rb") as file:
+            yield file
     except OSError as error:
         raise unreadable(path, error) from error
+
+
+def decode(path: Path) -> Decoded:
+    if isinstance(path, InMemory) and isinstance(path.content, str):
+        return Decoded(path.content, ())
+    with opened(path) as file:
+        data = file.read()
     found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
     try:
         encoding = codecs.lookup(found["encoding"] or "utf-8").name

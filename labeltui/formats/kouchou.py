@@ -9,7 +9,7 @@ from pydantic import AliasChoices, ConfigDict, Field
 
 from labeltui.formats.clustering import Clustering, Group, check_cluster_count
 from labeltui.formats.json_data import Id, JsonModel, RawText, Text, first_value, items_of, text_at
-from labeltui.formats.places import Location
+from labeltui.formats.places import Location, suffix_of
 from labeltui.formats.reader import Source
 from labeltui.formats.tables import TABLE_SUFFIXES
 from labeltui.formats.values import count_in, identifier
@@ -153,7 +153,7 @@ def read(
 
 
 def is_page(source: Source) -> bool:
-    may_be_page = source.json is None and source.path.suffix.lower() not in TABLE_SUFFIXES
+    may_be_page = source.json is None and suffix_of(source.path) not in TABLE_SUFFIXES
     return may_be_page and bool(_SCRIPT.search(source.text) or _RESULT.search(source.text))
 
 

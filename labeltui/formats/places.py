@@ -6,6 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
+from labeltui.formats.in_memory import InMemory, file_of
 from labeltui.formats.values import clean
 from labeltui.model.errors import UserError
 from labeltui.model.paths import typed_path
@@ -78,6 +79,8 @@ def unreadable(path: object, error: OSError) -> UserError:
 
 def suffix_of(path: Path) -> str:
     """The lower-case suffix, or `/` for a folder."""
+    if isinstance(path, InMemory):
+        return path.kind
     return "/" if os.path.isdir(path) else path.suffix.lower()  # noqa: PTH112 (never raises)
 
 
@@ -86,6 +89,8 @@ def has_standard_name(path: Path) -> bool:
 
 
 def arm_name(path: Path) -> str:
+    if isinstance(path, InMemory):
+        return f"{arm_name(path.file)}-{path.title}" if path.file else path.title
     # Not `resolve`: a link's name is the one that the user knows.
     full = Path(os.path.normpath(path.absolute()))
     if path.is_dir():
@@ -98,7 +103,7 @@ def arm_name(path: Path) -> str:
 
 def resolved(path: Path) -> str:
     """The absolute path as storable text, even if a name is in another encoding."""
-    return clean(str(path.resolve()))
+    return clean(str(file_of(path).resolve()))
 
 
 def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:
@@ -108,6 +113,8 @@ def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:
 
 def entries_of(folder: Path) -> list[Path]:
     """List a folder in natural order, without hidden files and Excel's lock files."""
+    if isinstance(folder, InMemory):
+        return []
     try:
         paths = [path for path in folder.iterdir() if not path.name.startswith((".", "~$"))]
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Reading whatever the user names: files, folders and servers."""
+"""Reading whatever the user names: files, folders, servers, standard input and frames."""
 
 import os
 from collections.abc import Sequence
@@ -9,11 +9,15 @@ from pathlib import Path
 from labeltui.formats import places
 from labeltui.formats.clustering import too_large
 from labeltui.formats.files import drafts_in
+from labeltui.formats.frames import Frame, frame_text
+from labeltui.formats.in_memory import InMemory
 from labeltui.formats.places import DOCUMENTS_CSV, LABELS_CSV, ORIGINAL_CSV, RESULT_JSON, TOPICS_CSV
 from labeltui.formats.reader import FormatReader, InFolder, Source, what_is_read
 from labeltui.formats.registry import PAGE_SUFFIXES, USUAL_SUFFIXES, all_readers, recognise
+from labeltui.formats.stdin import read_stdin
 from labeltui.formats.tables import TABLE_SUFFIXES, lacking_columns
 from labeltui.model.errors import UserError
+from labeltui.model.paths import STDIN
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.source import (
     ChangeRow,
@@ -36,11 +40,16 @@ _MAX_FILES = 5000
 
 
 def read_sources(
-    sources: Sequence[str], columns: Columns | None = None, progress: Progress = quietly
+    sources: Sequence[str | Frame], columns: Columns | None = None, progress: Progress = quietly
 ) -> Reading:
     """Read every source, or raise a UserError and return nothing."""
+    if sources.count(STDIN) > 1:
+        raise UserError(
+            t("Standard input can be read only once, but `-` is given twice."),
+            t("Save one of the tables as a file, and name that."),
+        )
     collector = _Collector(columns or Columns())
-    for index, source in enumerate(sources):
+    for index, source in enumerate(map(_located, sources)):
 
         def report(task: str, done: int, total: int, index: int = index) -> None:
             progress(task, index * total + done, len(sources) * total)
@@ -58,6 +67,17 @@ def read_sources(
     return reading
 
 
+def _located(source: str | Frame) -> str | Path:
+    """A server's address as it is, and anything else as a path."""
+    if isinstance(source, Frame):
+        path = InMemory.of(source.name.strip() or "frame", "")
+        path.content = frame_text(source.data, path)
+        return path
+    if source == STDIN:
+        return read_stdin()
+    return source if places.is_url(source) else places.existing(source)
+
+
 class _Collector:
     """Gathers what is read, without duplicates."""
 
@@ -68,16 +88,16 @@ class _Collector:
         self.recognise = partial(recognise, columns=columns, failures=self.failures)
         self._arm_names: dict[tuple[str, str], str] = {}
 
-    def read_source(self, source: str, progress: Progress) -> None:
-        if places.is_url(source):
+    def read_source(self, source: str | Path, progress: Progress) -> None:
+        if isinstance(source, str):
             from labeltui.formats.kouchou_server import KouchouServer  # Loads httpx.
 
             server = KouchouServer(source)
             progress(t("Reading {name}", name=server.name), 0, 1)
             self._add_output(server.read(), server.url, server.url)
-        elif (path := places.existing(source)).is_dir():
+        elif (path := source).is_dir():
             if drafts_in(path):
-                self.failures[source] = t(
+                self.failures[str(path)] = t(
                     "Writing back to {path} was cut off. `labeltui apply STUDY` finishes it, and"
                     " `labeltui studies` lists the studies.",
                     path=path,

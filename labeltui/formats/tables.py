@@ -14,6 +14,7 @@ from typing import Any
 
 from labeltui.formats.clustering import MAX_ARGUMENTS, check_argument_count
 from labeltui.formats.decoding import MAX_FILE_BYTES, decode
+from labeltui.formats.in_memory import InMemory
 from labeltui.formats.json_data import as_text, value_at
 from labeltui.formats.places import Location, UnrecognisedError, files_in
 from labeltui.formats.values import is_number
@@ -97,8 +98,10 @@ class CsvTable(InputTable):
 
     def __init__(self, path: Path, text: str, known: Collection[str]) -> None:
         self.text = text
+        is_ours = isinstance(path, InMemory) and isinstance(path.content, str)
+        delimiters = "," if is_ours else _DELIMITERS
         sample = text[:_SAMPLE_CHARACTERS]
-        layouts = [(_find_header(sample, delimiter, known), delimiter) for delimiter in _DELIMITERS]
+        layouts = [(_find_header(sample, delimiter, known), delimiter) for delimiter in delimiters]
         (_, self._header_row, header), self.delimiter = max(layouts, key=lambda pair: pair[0][0])
         self._counted = False
         super().__init__(path, header)

@@ -6,6 +6,8 @@ from pathlib import Path
 from labeltui.model.errors import UserError
 from labeltui.text.catalogue import t
 
+STDIN = "-"
+"""In place of a source's path."""
 _LONGEST_SHOWN = 160
 
 

@@ -27,6 +27,14 @@ from labeltui.text.catalogue import listed, t
 
 
 def not_writable(path: object) -> UserError:
+    if str(path).startswith("<"):
+        return UserError(
+            t("{path} was not read from a file, so there is none to correct.", path=path),
+            t(
+                "If you have the table as a file, name it: `labeltui apply STUDY FILE`. Or export"
+                " the corrections: `labeltui export STUDY fixes`, and `changes`."
+            ),
+        )
     return UserError(
         t("Corrections cannot be written in the format of {path}.", path=path),
         t("Export them as tables instead: `labeltui export STUDY fixes`, and `changes`."),

@@ -9,7 +9,7 @@ from labeltui.formats.places import is_url
 from labeltui.formats.sources import read_sources
 from labeltui.model.databases import is_database
 from labeltui.model.errors import UserError
-from labeltui.model.paths import typed_path
+from labeltui.model.paths import STDIN, typed_path
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.source import Columns, Reading
 from labeltui.text.catalogue import t
@@ -29,7 +29,7 @@ def find_files(
 ) -> FoundFiles:
     found, others = FoundFiles(sources, Reading()), []
     for source in sources:
-        path = Path() if is_url(source) else typed_path(source)
+        path = Path() if is_url(source) or source == STDIN else typed_path(source)
         if is_database(path):
             found.copies.append(path)
         elif path.suffix.lower() in (".yaml", ".yml"):

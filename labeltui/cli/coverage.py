@@ -12,8 +12,7 @@ from labeltui.cli.console import show_blocks, show_json, tell
 from labeltui.cli.judge_arguments import JudgeArguments
 from labeltui.cli.options import combined, flag, option, subcommand
 from labeltui.model.errors import UserError
-from labeltui.model.rater import Rater
-from labeltui.study import comparing, core, coverage, filing, improving, judging
+from labeltui.study import comparing, core, filing, improving, judging
 from labeltui.text.catalogue import later, t, tn
 
 _asking = combined(
@@ -50,7 +49,7 @@ def measure(arms: tuple[str, ...], everything: bool, force: bool, **values: Any)
     args = JudgeArguments(**values)
     with args.open_study() as study:
         chosen = filing.arms_to_measure(study, arms, args.level)
-        judges = _from_files(study, args)
+        judges = filing.named_from_files(study, args.options)
         if args.options and not judges:
             filers = filing.choose_filers(study, args.options)
             plan = filing.plan_filing(
@@ -70,13 +69,6 @@ def measure(arms: tuple[str, ...], everything: bool, force: bool, **values: Any)
         elif report.measured or args.run.complete:
             show_blocks(views.coverage_page.coverage_blocks(report))
     args.run.raise_if_stopped()
-
-
-def _from_files(study: core.Study, args: JudgeArguments) -> list[Rater]:
-    """The named judges, if all of them are ones whose filings were imported."""
-    known, names = coverage.filers(study), args.options.get("names", ())
-    imported = [known[n] for n in names if n in known and not filing.can_file(study, n)]
-    return imported if len(imported) == len(names) and len(args.options) == 1 else []
 
 
 @subcommand(
@@ -123,17 +115,8 @@ def improvement_for(
     level: int | None,
     most: int | None,
 ) -> improving.Improvement:
-    filer, base = one_filer(study, given), improving.arm_to_improve(study, arm, level)
+    filer, base = filing.one_filer(study, given), improving.arm_to_improve(study, arm, level)
     return improving.Improvement(filer, base, level, most or improving.MOST_LABELS)
-
-
-def one_filer(study: core.Study, given: judging.JudgeOptions) -> filing.Filer:
-    filer, *others = filing.choose_filers(study, given)
-    if others:
-        raise UserError(
-            t("This needs exactly one LLM judge."), t("Name it with --judge or --model.")
-        )
-    return filer
 
 
 def _next_step(offers: int, accepted: int, *, asked: bool) -> str:

@@ -11,7 +11,7 @@ import click
 from labeltui import views
 from labeltui.cli import llm
 from labeltui.cli.console import put, tell, tell_all
-from labeltui.cli.coverage import all_option, improvement_for, labels_option, one_filer
+from labeltui.cli.coverage import all_option, improvement_for, labels_option
 from labeltui.cli.options import flag, option, study_argument, subcommand
 from labeltui.model.paths import typed_path
 from labeltui.study import certifying, core, filing, improving, judging
@@ -96,7 +96,7 @@ def export(
                 tell_all(views.proposals.request_lines(*improvement.write_requests(study, target)))
             elif command == "overview":
                 base = improving.arm_to_improve(study, arm, None)
-                judge = improving.OverviewJudge(one_filer(study, options), base)
+                judge = improving.OverviewJudge(filing.one_filer(study, options), base)
                 tell_all(views.runs.written_lines(judge.write_requests(study, target)))
             else:
                 written = judging.write_requests(study, options, target, level=level, force=force)

@@ -75,13 +75,15 @@ def _run(args: JudgeArguments, jury: str | None, *, force: bool, all_trees: bool
         if args.example:
             chosen = [judging.version_of(study, args.config_with_examples(study))]
         chosen = judging.with_jury(study, chosen, jury) if jury else chosen
-        with study.steady():
-            subjects, elsewhere = args.subjects(study), None
-            if not args.cluster:
-                elsewhere = judging.subjects_elsewhere(study, args.level, sets=args.label_sets)
-            plan = judging.plan_run(
-                study, chosen, subjects, force=force, elsewhere=elsewhere, pay_elsewhere=all_trees
-            )
+        plan = judging.plan_judging(
+            study,
+            chosen,
+            args.level,
+            args.cluster,
+            sets=args.label_sets,
+            force=force,
+            all_trees=all_trees,
+        )
         warnings = views.judges.plan_warnings(plan)
         if args.dry_run:
             llm.show_estimate(plan.work.estimate, args.as_json, warnings)
@@ -93,22 +95,17 @@ def _run(args: JudgeArguments, jury: str | None, *, force: bool, all_trees: bool
 
 
 def _report(study: core.Study, plan: judging.RunPlan, run: calling.Run, *, as_json: bool) -> None:
-    rows = []
-    for judge in plan.judges:
-        rater = judging.current_version(study, judge.rater.name)
-        # A version that got no verdict does not replace the earlier one.
-        if rater is None or (judge.config and judge.rater.id != rater.id):
-            continue
-        rubric = judge.rubric if judge.config else None
-        reached = judging.judge_progress(study, rater, rubric)
-        rows.append({"judge": rater.name, **reached._asdict()})
+    for judge, rater in judging.judges_that_ran(study, plan):
         if not as_json:
-            show(f"{rater.name}: {views.judges.progress_words(study, rater, rubric)}")
-        if judge.kind.costs_money and reached.other_trees:
+            show(views.judges.ran_words(study, judge, rater))
+        if (
+            judge.kind.costs_money
+            and judging.judge_progress(study, rater, judge.rubric).other_trees
+        ):
             tell(t("Add --all-trees to judge the other trees too."))
         tell_all(views.judges.judge_warnings(study, rater))
     if as_json:
-        show_json({"judges": rows, **run.as_json()})
+        show_json(views.judges.run_json(study, plan, run))
 
 
 @subcommand(

@@ -146,7 +146,7 @@ asking_options = combined(example_option, dry_run_option, json_option, judge_opt
 
 def show_estimate(cost: calling.CostEstimate, as_json: bool, warnings: Iterable[str] = ()) -> None:
     if as_json:
-        show_json(cost.spending.as_json() | {"cached": cost.cached, "hosts": cost.hosts})
+        show_json(views.runs.estimate_json(cost))
     else:
         show_lines([*warnings, *views.runs.estimate_lines(cost)])
 

@@ -10,12 +10,11 @@ import click
 from labeltui import views
 from labeltui.cli import llm, options
 from labeltui.cli.console import show, show_blocks, show_json, tell
-from labeltui.cli.coverage import one_filer
 from labeltui.cli.judge_arguments import JudgeArguments
 from labeltui.cli.options import flag, option, subcommand
 from labeltui.model.errors import UserError
 from labeltui.model.paths import typed_path
-from labeltui.study import core, fixing, improving
+from labeltui.study import core, filing, fixing, improving
 from labeltui.text.catalogue import later, t
 
 
@@ -58,7 +57,7 @@ def overview(arm: str | None, draft: bool, accept: bool, file: Path | None, **va
 
             take(read_text(typed_path(file)))
         if args.options:
-            judge = improving.OverviewJudge(one_filer(study, args.options), base)
+            judge = improving.OverviewJudge(filing.one_filer(study, args.options), base)
             work: Any = judge.draft(study) if draft else judge.check(study)
             if args.dry_run:
                 llm.show_estimate(work.estimate, args.as_json)

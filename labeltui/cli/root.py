@@ -35,6 +35,7 @@ COMMANDS = {
     "status": "status.status",
     "export": "export.export",
     "check": "outputs.check",
+    "diff": "diff.diff",
     "probe": "judge.probe",
     "relabel": "arms.relabel",
     "ab": "arms.ab_test",

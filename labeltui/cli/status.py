@@ -58,8 +58,12 @@ def status(
 @study_argument
 @flag("--retest", later("Run a split round even if the new reviews only choose thresholds."))
 @flag("--details", later("Also show thresholds, samples and looks."))
+@flag(
+    "--strict",
+    later("Exit with status 1 unless every contract is met: also on stale and insufficient."),
+)
 @json_option
-def certify(study_name: str, retest: bool, details: bool, as_json: bool) -> None:
+def certify(study_name: str, retest: bool, details: bool, strict: bool, as_json: bool) -> None:
     with core.open_study(study_name) as study:
         if study.is_copy or study.read_only:
             tell(t("A copy or a read-only study starts no test."))
@@ -72,5 +76,6 @@ def certify(study_name: str, retest: bool, details: bool, as_json: bool) -> None
         for result in () if as_json else results:
             show_blocks([*result.notes, *(result.details if details else ())])
             show()
-    if any(result.status in (Status.VIOLATED, Status.INFEASIBLE) for result in results):
+    found = {result.status for result in results}
+    if found & {Status.VIOLATED, Status.INFEASIBLE} or (strict and found != {Status.MET}):
         raise click.exceptions.Exit(1)

@@ -164,6 +164,14 @@ class Arm:
         return sum(self.made.get("sizes", {}).values()) or len(tree.arguments)
 
 
+def published_arm(arms: Sequence[Arm]) -> Arm | None:
+    """Of one source's arms, the one that its readers see. None for arms of several sources."""
+    if len({(arm.source, arm.tree) for arm in arms}) != 1:
+        return None
+    # BERTopic shows these in place of its own names, once they are set.
+    return next((arm for arm in arms if arm.name.endswith("-CustomName")), arms[0])
+
+
 def arm_id(tree: str, labels: Mapping[str, Label]) -> str:
     """The same labels on the same tree are the same arm, wherever they were read from."""
     return digest(tree, *(key + labels[key].wording for key in sorted(labels)))

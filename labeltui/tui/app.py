@@ -52,7 +52,8 @@ def first_screen(study: Study | None) -> str:
     """The screen that the user last worked on, or else the one that suits the study."""
     if study is None or not study.lineups():
         return "load"
-    return str(study.store.meta.get("screen") or ("labels" if study.is_single_report else "review"))
+    usual = "stats" if study.is_two_runs else "labels" if study.is_single_report else "review"
+    return str(study.store.meta.get("screen") or usual)
 
 
 class LabelApp(App[None]):

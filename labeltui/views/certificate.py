@@ -1,8 +1,7 @@
 """The certificate: what was tested, on which sample, and what is not claimed."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -13,14 +12,14 @@ from labeltui.model.contract import Reliance
 from labeltui.model.ids import digest, now
 from labeltui.study.certifying import recorded_tests
 from labeltui.study.core import Study
+from labeltui.text import markdown
 from labeltui.text.catalogue import listed, t
-from labeltui.text.page import Block, Note, Table, Tone
-from labeltui.text.safe import json_text, one_line
+from labeltui.text.page import Table
+from labeltui.text.safe import json_text
 from labeltui.views.contract_terms import explained_terms
 from labeltui.views.contracts import ContractView, contract_views
 
 Row = dict[str, Any]
-_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~#]|(?<!\w)_|_(?!\w)|:(?=//)")
 
 
 def certificate_text(study: Study, *, as_json: bool = False) -> str:
@@ -148,9 +147,9 @@ def _not_claimed() -> list[str]:
 def _markdown(
     data: Row, current: Sequence[ContractView], earlier: Sequence[ContractView]
 ) -> Iterator[str]:
-    yield "# " + _text(t("Certificate: {study}", study=data["study"]))
+    yield "# " + markdown.escaped(t("Certificate: {study}", study=data["study"]))
     time, study_id = data["made"], data["study_id"]
-    yield _text(t("Made by labeltui at {time} from study {id}.", time=time, id=study_id))
+    yield markdown.escaped(t("Made by labeltui at {time} from study {id}.", time=time, id=study_id))
     if not data["original"]:
         yield t("This is a copy of the study. Only the original tests contracts.")
     yield "## " + t("Contracts")
@@ -166,28 +165,28 @@ def _markdown(
     if not rows:
         yield t("No verdict is accepted.")
     else:
-        yield _block(Table(header, rows, left=(0, 1, 3)))
+        yield markdown.block(Table(header, rows, left=(0, 1, 3)))
         yield t(
             "These are the clusters on which every contract on the schema accepts the judge, and"
             " for which no person has answered."
         )
     yield "## " + t("How the sample was drawn")
-    yield _bullets(data["sampling"])
+    yield markdown.bullets(data["sampling"])
     yield "## " + t("What is not claimed")
-    yield _bullets(data["not_claimed"])
+    yield markdown.bullets(data["not_claimed"])
 
 
 def _results(results: Sequence[ContractView], described: Sequence[Row]) -> Iterator[str]:
     for result, facts in zip(results, described, strict=True):
         headline, *notes = result.notes
-        yield "### " + _text(headline.text)
-        yield from map(_block, notes)
+        yield "### " + markdown.escaped(headline.text)
+        yield from map(markdown.block, notes)
         if rows := [[f"{count.clusters:,}", count.what] for count in result.counts]:
             unit = t("Arguments") if result.schema.is_fit else t("Clusters")
-            yield _block(Table([unit, t("What the number counts")], rows, left=(1,)))
-        yield from map(_block, result.workings)
+            yield markdown.block(Table([unit, t("What the number counts")], rows, left=(1,)))
+        yield from map(markdown.block, result.workings)
         kind = t("Kind: {kind}", kind=result.contract.kind)
-        yield _bullets([kind, *explained_terms(result.contract), *_facts(facts["test"])])
+        yield markdown.bullets([kind, *explained_terms(result.contract), *_facts(facts["test"])])
 
 
 def _facts(test: Row | None) -> Iterator[str]:
@@ -207,20 +206,3 @@ def _facts(test: Row | None) -> Iterator[str]:
         yield t("Reviewers: {names}", names=listed(test["reviewers"]))
         k, n, share = test["bulk"], test["answered"], f"{test['bulk_share']:.0%}"
         yield t("Reviews with bulk answers: {k} of {n} ({share})", k=k, n=n, share=share)
-
-
-def _text(text: str) -> str:
-    """Escape Markdown, since names come from users."""
-    return _MARKDOWN.sub(r"\\\g<0>", one_line(text))
-
-
-def _bullets(lines: Iterable[str]) -> str:
-    return "\n".join(f"- {_text(line)}" for line in lines)
-
-
-def _block(block: Block) -> str:
-    if isinstance(block, Note):
-        return f"**{_text(block.text)}**" if block.tone is Tone.WARNING else _text(block.text)
-    header, *rows = ([_text(str(cell)) for cell in row] for row in (block.header, *block.rows))
-    rule = ["---" if column in block.left else "--:" for column in range(len(header))]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *rows))

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from labeltui.model.remark import Priority, RemarkKind
 from labeltui.study import fixing
-from labeltui.text.catalogue import later, listed, t, tn
+from labeltui.text.catalogue import later, listed, sentences, t, tn
+from labeltui.text.page import Block, Note, Table, Tone
 
 _KIND_NAMES = {
     RemarkKind.EMPTY: later("Nothing written"),
@@ -27,6 +28,7 @@ _KIND_NAMES = {
     RemarkKind.CLAIM_LEFT: later("Check the description"),
     RemarkKind.MERGED: later("Merged"),
 }
+_MOST_IN_A_TABLE = 30
 _MILD = (RemarkKind.UNBACKED_WORD, RemarkKind.NEAR_DUPLICATE)
 
 
@@ -77,3 +79,26 @@ def check_summary(checked: "fixing.CheckResult") -> Iterator[str]:
             reason=reason,
         )
     yield t("These checks count words: a flag can be wrong, and a fault can pass.")
+
+
+def check_blocks(checked: "fixing.CheckResult") -> Iterator[Block]:
+    """The most urgent flags as a table, for a notebook."""
+    first, *rest = check_summary(checked)
+    yield Note(first, Tone.HEADLINE)
+    rows = [
+        [
+            priority_name(label.priority),
+            label.entry.cluster_id or "",
+            f"{label.size:,}",
+            t("Label set of level {level}", level=label.entry.subject.level)
+            if label.entry.subject.is_set
+            else label.entry.label.text,
+            sentences(f"{flag_name(flag)}: {flag.reason.text}" for flag, _, _ in label.reasons),
+        ]
+        for label in checked.flagged[:_MOST_IN_A_TABLE]
+    ]
+    if rows:
+        yield Table(["", t("Cluster"), t("Size"), t("Label"), t("Flag")], rows, left=(0, 1, 3, 4))
+    if more := len(checked.flagged) - len(rows):
+        yield Note(tn("And {n} more label.", "And {n} more labels.", more), Tone.MUTED)
+    yield from (Note(text, Tone.MUTED) for text in rest)

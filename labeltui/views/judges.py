@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from labeltui.judges.cost import cost_text
+from labeltui.judges.protocol import Judge
 from labeltui.judges.registry import JUDGE_KINDS, kind_of
 from labeltui.model.judge import AxesFrom, JudgeConfig, Mode
 from labeltui.model.rater import Rater
 from labeltui.model.rubric import Rubric
-from labeltui.study import comparing, judging
+from labeltui.study import calling, comparing, judging
 from labeltui.study.core import Study
 from labeltui.text.catalogue import later, listed, sentences, t, tn
 from labeltui.text.page import Table
@@ -65,6 +67,19 @@ def progress_words(study: Study, rater: Rater, rubric: Rubric | None = None) -> 
             others and t("Not judged yet, on other trees: {arms}.", arms=others),
         ]
     )
+
+
+def ran_words(study: Study, judge: Judge, rater: Rater) -> str:
+    return f"{rater.name}: {progress_words(study, rater, judge.rubric if judge.config else None)}"
+
+
+def run_json(study: Study, plan: judging.RunPlan, run: calling.Run) -> dict[str, Any]:
+    rows = [
+        {"judge": rater.name}
+        | judging.judge_progress(study, rater, judge.rubric if judge.config else None)._asdict()
+        for judge, rater in judging.judges_that_ran(study, plan)
+    ]
+    return {"judges": rows, **run.as_json()}
 
 
 def objections_table(study: Study, rater: Rater) -> Table:

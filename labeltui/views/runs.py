@@ -39,6 +39,10 @@ def estimate_lines(estimate: CostEstimate) -> list[str]:
     return lines
 
 
+def estimate_json(estimate: CostEstimate) -> dict[str, object]:
+    return estimate.spending.as_json() | {"cached": estimate.cached, "hosts": estimate.hosts}
+
+
 def usage_line(run: Run) -> str:
     return tn(
         "{n} call, {tokens_in} input and {tokens_out} output tokens, cost {cost}.",

@@ -25,6 +25,8 @@ class StatsFilter:
     """Use mean ± 1.96 sd/√n instead of the interval that holds in small samples."""
     pair: tuple[str, str] | None = None
     """The ids of the two raters whose agreement is shown by criterion."""
+    runs: tuple[str, ...] = ()
+    """The ids of the old and the new arm that are compared as two runs."""
 
     def chosen_arms(self, arms: Sequence[Arm]) -> list[Arm]:
         return ([arm for arm in arms if arm.id in self.arms] or list(arms))[:MAX_ARMS]

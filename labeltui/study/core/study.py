@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
 from itertools import count
 from operator import attrgetter
 from pathlib import Path
@@ -51,7 +50,7 @@ class Study:
         self._recalled: dict[str, Any] = {}
         self._held: dict[str, Any] = {}
         self._held_at: Revision | None = None
-        self.tree = cache(self.store.trees.get)
+        self._trees: dict[str, Tree] = {}
         self._lineups: dict[str, Lineup] = {}
         self._readers: dict[Hashable, Any] = {}
         try:
@@ -100,6 +99,20 @@ class Study:
     @property
     def is_single_report(self) -> bool:
         return sum(arm.origin is not Origin.FIXES for arm in self.lineup.arms) == 1
+
+    @property
+    def is_two_runs(self) -> bool:
+        """Whether what there is to compare is clusterings, not labels of one."""
+        return len(self.lineups()) > 1 and self.is_single_report
+
+    def tree(self, tree_id: str) -> Tree:
+        if tree_id not in self._trees:
+            self._trees[tree_id] = self.store.trees.get(tree_id)
+        return self._trees[tree_id]
+
+    def borrow(self, tree: Tree) -> None:
+        """Know a tree without storing it. Its arms can then be filed, as filings know no arm."""
+        self._trees.setdefault(tree.id, tree)
 
     def recall(self, key: str, compute: Callable[[], T]) -> T:
         """`compute()`, kept until the study changes."""

@@ -10,6 +10,7 @@ from .judges import filers as filers, filing_sheet as filing_sheet
 from .layout import (
     SAMPLE_ABOVE as SAMPLE_ABOVE,
     LevelLayout as LevelLayout,
+    Seat as Seat,
     in_random_order as in_random_order,
     layout_of as layout_of,
     sample_of as sample_of,

@@ -79,6 +79,7 @@ class Checked(NamedTuple):
     spoken_for: bool | None
     """None if the reviewer was unsure, or has yet to see this arm's label for it."""
     blind: bool
+    argument: str = ""
 
 
 class PeopleCoverage(NamedTuple):
@@ -120,7 +121,7 @@ def people_coverage(study: Study, arm: Arm, level: int, prefer: str = "") -> Peo
         labels = {arm.labels[key].text for key in layout.clusters_of(argument)}
         given = [answers.reference(argument, level, label) for label in labels]
         blind = all(check.blind for check in given if check)
-        checked.append(Checked(placements.get(argument), spoken_for_by(given), blind))
+        checked.append(Checked(placements.get(argument), spoken_for_by(given), blind, argument))
         seen_up_to = len(checked) if any(given) else seen_up_to
     # An arm that came later has not been shown the last arguments yet.
     del checked[seen_up_to:]

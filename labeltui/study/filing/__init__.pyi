@@ -9,9 +9,10 @@ from .asking import (
 )
 from .filer import (
     Filer as Filer,
-    can_file as can_file,
     choose_filers as choose_filers,
     filer_for as filer_for,
+    named_from_files as named_from_files,
+    one_filer as one_filer,
 )
 from .importing import (
     FilingTarget as FilingTarget,
@@ -31,4 +32,5 @@ from .runs import (
     arms_to_measure as arms_to_measure,
     mixed as mixed,
     plan_filing as plan_filing,
+    plan_levels as plan_levels,
 )

@@ -62,8 +62,11 @@ def filer_for(study: Study, llm: ModelConfig, name: str = "") -> Filer:
     return next(using, Filer(name or llm.model, llm))
 
 
-def can_file(study: Study, name: str) -> bool:
-    return name in _known(study)
+def named_from_files(study: Study, options: "judging.JudgeOptions") -> list[Rater]:
+    """The named judges, if all of them are ones whose filings were imported."""
+    filed, names, runnable = coverage.filers(study), options.get("names", ()), _known(study)
+    imported = [filed[name] for name in names if name in filed and name not in runnable]
+    return imported if len(imported) == len(names) and len(options) == 1 else []
 
 
 def choose_filers(study: Study, options: "judging.JudgeOptions") -> list[Filer]:
@@ -78,6 +81,15 @@ def choose_filers(study: Study, options: "judging.JudgeOptions") -> list[Filer]:
         llm = model_from(options)
         return [_changed(Filer(llm.model, llm), options)]
     return [_changed(_named(study, name), options) for name in names]
+
+
+def one_filer(study: Study, given: "judging.JudgeOptions") -> Filer:
+    filer, *others = choose_filers(study, given)
+    if others:
+        raise UserError(
+            t("This needs exactly one LLM judge."), t("Name it with --judge or --model.")
+        )
+    return filer
 
 
 def _named(study: Study, name: str) -> Filer:

@@ -70,8 +70,19 @@ def plan_filing(
     force: bool = False,
 ) -> FilingPlan:
     """Nothing is sent or written. `everything` takes no sample, and no filing from before a fix."""
-    plan, since = FilingPlan(filers), now() if force else 0
     levels = [(arm, n) for arm in arms for n in study.tree(arm.tree).levels if level in (None, n)]
+    return plan_levels(study, filers, levels, everything=everything, force=force)
+
+
+def plan_levels(
+    study: Study,
+    filers: Sequence[Filer],
+    levels: Sequence[tuple[Arm, int]],
+    *,
+    everything: bool = False,
+    force: bool = False,
+) -> FilingPlan:
+    plan, since = FilingPlan(filers), now() if force else 0
 
     @cache
     def wanted_of(layout: coverage.LevelLayout) -> list[str]:

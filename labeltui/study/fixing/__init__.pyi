@@ -16,6 +16,7 @@ from .check import (
     ArgumentFlag as ArgumentFlag,
     CheckResult as CheckResult,
     FlaggedLabel as FlaggedLabel,
+    check_lineup as check_lineup,
     check_sources as check_sources,
 )
 from .conflicts import (

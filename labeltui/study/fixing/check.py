@@ -1,10 +1,11 @@
 """The built-in judge's flags on cluster outputs, with no study."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from labeltui.formats.frames import Frame
 from labeltui.formats.sources import read_sources
 from labeltui.judges.builtin.arguments import ArgumentChecks
 from labeltui.judges.builtin.identity import builtin_rater, require_known
@@ -16,7 +17,7 @@ from labeltui.model.lineup import Entry, Lineup, Subject
 from labeltui.model.progress import Progress, Stage, quietly
 from labeltui.model.remark import Priority, RemarkKind
 from labeltui.model.rubric import DEFAULT_RUBRIC, Rubric
-from labeltui.model.source import Columns, Output, are_people
+from labeltui.model.source import Columns, SourceFacts, are_people
 from labeltui.model.verdict import Judged
 from labeltui.study.core import find_rubric
 from labeltui.study.coverage import people_among
@@ -124,7 +125,7 @@ class CheckResult:
 
 
 def check_sources(
-    sources: Sequence[str],
+    sources: Sequence[str | Frame],
     columns: Columns | None = None,
     progress: Progress = quietly,
     rubric: str = "",
@@ -133,24 +134,35 @@ def check_sources(
     reading = read_sources(sources, columns, progress)
     if not reading.outputs:
         raise UserError(
-            t("There are no cluster labels to check in {paths}.", paths=listed(sources)),
+            t(
+                "There are no cluster labels to check in {paths}.",
+                paths=listed(s if isinstance(s, str) else s.name for s in sources),
+            ),
             t("Give the output of a clustering, not only judge results or fixes."),
         )
     checked = CheckResult(chosen, notes=reading.all_notes)
     for tree_id in dict.fromkeys(output.tree.id for output in reading.outputs):
-        _check_tree(checked, [o for o in reading.outputs if o.tree.id == tree_id], progress)
+        outputs = [output for output in reading.outputs if output.tree.id == tree_id]
+        lineup = Lineup(outputs[0].tree, [arm for output in outputs for arm in output.arms])
+        check_lineup(checked, lineup, outputs[0].facts, progress)
     checked.flagged.sort(key=lambda label: label.urgency)
     return checked
 
 
-def _check_tree(checked: CheckResult, outputs: Sequence[Output], progress: Progress) -> None:
-    tree, rubric, rater = outputs[0].tree, checked.rubric, builtin_rater()
-    lineup = Lineup(tree, [arm for output in outputs for arm in output.arms])
+def check_lineup(
+    checked: CheckResult,
+    lineup: Lineup,
+    facts: SourceFacts | None,
+    progress: Progress = quietly,
+    saved: Callable[[str, int], bytes | None] | None = None,
+) -> None:
+    """Add its flags to `checked`. `saved` gives the corpus that a study has kept for a tree."""
+    tree, rubric, rater = lineup.tree, checked.rubric, builtin_rater()
     checked.arms += len(lineup.arms)
     progress(Stage.BUILTIN, 0, len(lineup.subjects))
-    respondents = outputs[0].facts.respondents_in(tree) if outputs[0].facts else []
+    respondents = facts.respondents_in(tree) if facts else []
     people = respondents if are_people(respondents, tree) else []
-    rules = BuiltinRules(tree, respondents=respondents, arms=lineup.arms)
+    rules = BuiltinRules(tree, saved, respondents, lineup.arms)
     plain = {arm: plain_findings(lineup, arm) for arm in lineup.arms}
     to_judge = set(subjects_to_judge(lineup))
     for number, subject in enumerate(lineup.subjects.values(), 1):

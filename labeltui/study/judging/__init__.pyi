@@ -54,7 +54,12 @@ from .listing import (
     standing_errors as standing_errors,
     version_to_show as version_to_show,
 )
-from .runs import RunPlan as RunPlan, plan_run as plan_run
+from .runs import (
+    RunPlan as RunPlan,
+    judges_that_ran as judges_that_ran,
+    plan_judging as plan_judging,
+    plan_run as plan_run,
+)
 from .stability import (
     STABLE_FROM as STABLE_FROM,
     Stability as Stability,

@@ -7,6 +7,7 @@ from labeltui.judges.jury import Jury
 from labeltui.judges.protocol import Judge
 from labeltui.model.errors import UserError
 from labeltui.model.lineup import Lineup, Subject
+from labeltui.model.rater import Rater
 from labeltui.model.rubric import Rubric
 from labeltui.study.calling import CostEstimate, PaidWork, Run, require_price
 from labeltui.study.certifying import ChangeCost, cost_of_change, passed_on, start_tests
@@ -88,6 +89,31 @@ def plan_run(
     plan.change_cost = cost_of_change(study) if plan.changes else None
     plan.estimate = answering.estimate_tasks(study, plan.tasks)
     return plan
+
+
+def plan_judging(
+    study: Study,
+    judges: Sequence[Judge],
+    level: int | None = None,
+    cluster_ids: Sequence[str] = (),
+    *,
+    sets: bool = False,
+    force: bool = False,
+    all_trees: bool = False,
+) -> RunPlan:
+    """`plan_run` for these clusters of the current tree, or else for a level of every tree."""
+    with study.steady():
+        subjects = answering.subjects_to_judge(study.lineup, level, cluster_ids, sets=sets)
+        elsewhere = None if cluster_ids else answering.subjects_elsewhere(study, level, sets=sets)
+        return plan_run(
+            study, judges, subjects, force=force, elsewhere=elsewhere, pay_elsewhere=all_trees
+        )
+
+
+def judges_that_ran(study: Study, plan: RunPlan) -> list[tuple[Judge, Rater]]:
+    """Each with its stored version. One that got no verdict does not replace the earlier one."""
+    found = ((judge, current_version(study, judge.rater.name)) for judge in plan.judges)
+    return [(j, rater) for j, rater in found if rater and (not j.config or j.rater.id == rater.id)]
 
 
 def finish_run(study: Study, judges: Sequence[Judge], run: Run) -> None:

@@ -40,7 +40,7 @@ def block_lines(
 class Results(Page):
     BINDINGS = keys(
         "results",
-        footer("enter", "open", "Clusters behind it"),
+        footer("enter", "open", "What is behind it"),
         key("left,h", "side(-1)", "Left, right"),
         key("right,l", "side(1)", "Left, right"),
     )

@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import chain, pairwise
-from pathlib import Path
 from typing import Any, NamedTuple
 
-import jinja2
 import numpy as np
 
 from labeltui.evidence.terms import spans_of
@@ -20,14 +18,14 @@ from labeltui.model.verdict import Answer, Verdict
 from labeltui.study import exporting, fixing
 from labeltui.study.comparing import Statistics, StatsFilter, grid_of, statistics_of
 from labeltui.study.core import Study, verdicts_on
-from labeltui.text.catalogue import language, listed, t, tn
+from labeltui.text.catalogue import t, tn
 from labeltui.text.differences import Stretch
-from labeltui.text.page import SIGNS, Block, Note, Span
-from labeltui.text.safe import printable
+from labeltui.text.page import Block, Note
 from labeltui.views import coverage, coverage_page
 from labeltui.views.figures import headline, muted, warning
 from labeltui.views.report.censor import Censor
 from labeltui.views.report.sign_off import SignOffSheet, marked_label
+from labeltui.views.report.templates import rendered
 from labeltui.views.stats import arms, raters, sections
 
 _MOST_FLAGGED = 300
@@ -68,21 +66,8 @@ def report_html(study: Study, arm: Arm | None = None) -> str:
         content["title"] = t("Sign-off sheet")
     else:
         page, content = "report.html", _comparison(stats, censor)
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.tests["note"] = lambda block: isinstance(block, Note)
-    environment.tests["span"] = lambda cell: isinstance(cell, Span)
     words = _words(content.get("left_out", 0))
-    environment.globals.update(signs=SIGNS, words=words, listed=listed, known=censor.known)
-    html = environment.get_template(page).render(
-        content | _statistics(stats, arm), language=language()
-    )
-    return printable(html)
+    return rendered(page, content | _statistics(stats, arm), words, censor.known)
 
 
 def _statistics(stats: Statistics, signed: Arm | None) -> dict[str, Any]:

@@ -54,9 +54,9 @@ def headline_text(ranking: Ranking) -> str:
     )
 
 
-def score_table(ranking: Ranking, *, elsewhere: bool = False) -> Table:
-    """One row for each arm. `elsewhere` adds the scored arms of other trees."""
-    unpaired = [s for s in ranking.elsewhere if s.n or s.set_rate is not None] if elsewhere else []
+def score_table(ranking: Ranking) -> Table:
+    """One row for each arm, of every tree."""
+    unpaired = ranking.elsewhere
     scores = [*ranking.scores, *unpaired]
     columns: dict[str, Sequence[str | Span]] = {
         t("Arm"): [s.arm.name + " *" * (s in unpaired) for s in scores],
@@ -163,10 +163,10 @@ def label_set_warning(ranking: Ranking) -> Iterator[str]:
         )
 
 
-def incomplete_warnings(ranking: Ranking, *, elsewhere: bool = True) -> Iterator[str]:
+def incomplete_warnings(ranking: Ranking) -> Iterator[str]:
     """Warn of what a mean leaves out: clusters without a score, and arguments in no cluster."""
     # By default another tree is scored only where it matches this one, which is no fair sample.
-    others = [score for score in ranking.elsewhere if score.n and elsewhere]
+    others = [score for score in ranking.elsewhere if score.n]
     for score in (score for score in others if score.unjudged):
         yield t(
             "{k:,} of the {n:,} clusters of {arm} are not judged, so its mean may be far off.",
@@ -208,7 +208,7 @@ def ranking_warnings(ranking: Ranking) -> Iterator[str]:
 def ranking_blocks(ranking: Ranking) -> Iterator[Block]:
     yield headline(headline_text(ranking))
     if ranking.scored or any(score.n for score in ranking.elsewhere):
-        yield score_table(ranking, elsewhere=True)
+        yield score_table(ranking)
     yield from map(warning, ranking_warnings(ranking))
     yield from _footnotes(ranking)
 
@@ -238,10 +238,10 @@ def _footnotes(ranking: Ranking) -> Iterator[Note]:
     if any(score.partial for score in (*ranking.scores, *ranking.elsewhere)):
         yield muted(t("Some scores are partial: only answered criteria count."))
     unscored = [s.arm for s in ranking.elsewhere if not s.n and s.set_rate is None]
-    if len(unscored) < len(ranking.elsewhere):
+    if ranking.elsewhere:
         text = t(
-            "* On another tree. Its clusters cannot be paired with these, so no test names a"
-            " winner: compare the label sets and the unpaired means."
+            "* On another tree, so these scores name no winner. The Runs tab of Stats, or"
+            " `labeltui diff OLD NEW --study STUDY`, compares trees argument by argument."
         )
         yield muted(text)
     if unscored:
@@ -301,7 +301,7 @@ def unpaired(ranking: Ranking) -> list[tuple[ArmScore, ArmScore]]:
 def unpaired_statement(a: ArmScore, b: ArmScore) -> str:
     return t(
         "{a} ({mean_a}, {n_a} judged) and {b} ({mean_b}, {n_b} judged) label different trees, so"
-        " they cannot be paired or tested.",
+        " their scores cannot be paired. `labeltui diff` compares them.",
         a=a.arm.name,
         b=b.arm.name,
         mean_a=decimal(a.mean),

@@ -13,7 +13,7 @@ from labeltui.views import coverage, coverage_page
 from labeltui.views.ab_tests import ab_statement
 from labeltui.views.contracts import ContractView, contract_views
 from labeltui.views.experiments import stability_blocks
-from labeltui.views.figures import heading, headline, muted, names, scorer_title, warning
+from labeltui.views.figures import heading, headline, muted, scorer_title, warning
 from labeltui.views.fixes import conflict_words
 from labeltui.views.judges import judge_warnings
 from labeltui.views.stats import arms, criteria, raters
@@ -87,18 +87,18 @@ def _scores_and_agreement(stats: Statistics, limits: _Limits) -> Iterator[Block]
         yield no_verdicts()
     else:
         yield headline(arms.headline_text(ranking))
-        if ranking.scored:
+        if ranking.scored or any(score.n for score in ranking.elsewhere):
             yield arms.score_table(ranking)
         doubts = chain(
-            arms.incomplete_warnings(ranking, elsewhere=False),
+            arms.incomplete_warnings(ranking),
             arms.overlap_warning(ranking),
             arms.too_few_warning(ranking),
             arms.trade_off_warnings([c for c in ranking.comparisons if c.winner]),
             warnings(stats),
         )
         yield from (warning(text, most_lines=limits.lines) for text in doubts)
-        if others := names(score.arm for score in ranking.elsewhere):
-            text = t("On other trees, in the Arms tab: {arms}.", arms=others)
+        if ranking.elsewhere:
+            text = t("* On another tree. The Runs tab compares trees.")
             yield muted(text, most_lines=limits.lines)
         if limits.tests:
             yield from arms.paired_tests(ranking)

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from labeltui import views
-from labeltui.study import comparing
+from labeltui.study import comparing, diffing
 from labeltui.study.core import Study
 from labeltui.text.page import Block
 
@@ -20,6 +20,7 @@ class StatsTab(Enum):
     RATERS = auto()
     CONTRACTS = auto()
     COVERAGE = auto()
+    RUNS = auto()
 
 
 class TabContent(NamedTuple):
@@ -30,6 +31,18 @@ class TabContent(NamedTuple):
     """The id of the scorer whose scores are on the page."""
     pairs: Sequence[tuple[str, tuple[str, str]]]
     """On the Agreement tab, the pairs of raters to choose from: their names, and their ids."""
+    flagged: Sequence[str] = ()
+    """The clusters on which the page shows what the built-in judge said."""
+
+
+def _runs_tab(study: Study, view: comparing.StatsFilter) -> TabContent:
+    if not (pair := diffing.usual_pair(study, view.runs)):
+        return TabContent(StatsTab.RUNS, "", [], None, ())
+    found, page = diffing.diff_of_arms(study, *pair), views.diff_page
+    level = next((each for each in found.levels if each.new.level == view.level), found.levels[0])
+    title = f"{pair[0].name} → {pair[1].name} · {page.level_title(level)}"
+    blocks = list(page.level_page(found, level))
+    return TabContent(StatsTab.RUNS, title, blocks, None, (), page.flags_shown(found))
 
 
 def show_tab(
@@ -41,6 +54,8 @@ def show_tab(
     height: int,
     hurried: bool = False,
 ) -> TabContent:
+    if tab is StatsTab.RUNS:
+        return _runs_tab(study, view)
     from labeltui.views.stats import raters, sections
 
     about_raters = tab in (StatsTab.AGREEMENT, StatsTab.RATERS)

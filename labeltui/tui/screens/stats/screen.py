@@ -12,7 +12,8 @@ from textual.widget import Widget
 
 from labeltui.model.errors import UserError
 from labeltui.model.lineup import MAX_ARMS
-from labeltui.study import certifying, comparing
+from labeltui.model.rater import BUILTIN
+from labeltui.study import certifying, comparing, diffing
 from labeltui.study.comparing import StatsFilter, scorers_of
 from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
@@ -21,9 +22,11 @@ from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.stats.contracts_pane import ContractsPane
 from labeltui.tui.screens.stats.drilldown import DrilldownDialog
+from labeltui.tui.screens.stats.moves import MovesDialog
 from labeltui.tui.widgets import Choose, ChooseMany, Lines, ask_level, titled
 from labeltui.tui.widgets.bars import Tab, tab_line
 from labeltui.tui.widgets.results import Results
+from labeltui.views.diff_page import MatchLink
 from labeltui.views.figures import Drilldown, LabelLink, scorer_title
 from labeltui.views.stats.tabs import StatsTab, TabContent, show_tab
 
@@ -36,6 +39,7 @@ _TABS = {
     StatsTab.RATERS: later("Raters"),
     StatsTab.CONTRACTS: later("Contracts"),
     StatsTab.COVERAGE: later("Coverage"),
+    StatsTab.RUNS: later("Runs"),
 }
 _SCORED_TABS = (StatsTab.OVERVIEW, StatsTab.ARMS, StatsTab.CRITERIA, StatsTab.SETS)
 # The bars, the tabs and the pane's title; and its padding and scroll bar.
@@ -57,6 +61,7 @@ class StatsScreen(StudyScreen):
         key("left_square_bracket", "previous_tab", "Previous tab"),
         footer("r", "rater", "Rater"),
         footer("p", "pair", "Pair of raters"),
+        footer("o", "runs", "Choose runs"),
         footer("v", "level", "Level"),
         footer("a", "arms", "Choose arms"),
         footer("d", "declare", "Declare a pair"),
@@ -75,7 +80,14 @@ class StatsScreen(StudyScreen):
         self._contracts.display = False
         return self._tabs, self._results, self._contracts
 
+    @property
+    def _offered(self) -> list[StatsTab]:
+        has_runs = self.app.has_study and len(self.study.lineups()) > 1
+        return [tab for tab in _TABS if has_runs or tab is not StatsTab.RUNS]
+
     def on_mount(self) -> None:
+        if self.study.is_two_runs:
+            self._tab = StatsTab.RUNS
         self._show_placeholder()
         if len(self.study.lineup.arms) > MAX_ARMS:
             text = t(
@@ -89,7 +101,11 @@ class StatsScreen(StudyScreen):
             self.study_changed()
 
     def study_changed(self) -> None:
-        if self._filter.level not in (None, *self.study.lineup.tree.levels):
+        if self._tab not in self._offered:
+            self.action_tab(1)
+            return
+        self._tabs.redraw()
+        if self._filter.level not in (None, *self._levels):
             self._filter = replace(self._filter, level=None)
         if self._tab is StatsTab.CONTRACTS:
             self._contracts.reload()
@@ -108,9 +124,19 @@ class StatsScreen(StudyScreen):
         self.compute(up_to_date, self._show)
 
     def _show(self, shown: TabContent) -> None:
-        if shown.tab is self._tab:
+        def present() -> None:
             titled(self._results, shown.title).present(shown.blocks, keep_place=self._is_current)
             self._shown = shown
+
+        if shown.tab is self._tab:
+            builtin = self.study.judges().get(BUILTIN) if shown.flagged else None
+            self.reveal(shown.flagged, [builtin], present) if builtin else present()
+
+    @property
+    def _levels(self) -> list[int]:
+        pair = diffing.usual_pair(self.study, self._filter.runs)
+        tree = pair[1].tree if pair and self._tab is StatsTab.RUNS else self.study.lineup.tree.id
+        return list(self.study.tree(tree).levels)
 
     @property
     def _is_current(self) -> bool:
@@ -123,8 +149,8 @@ class StatsScreen(StudyScreen):
 
     def _draw_tabs(self, width: int) -> list[Text]:
         tabs = [
-            Tab(str(n), name, tab is self._tab, Style(meta={"tab": n}))
-            for n, (tab, name) in enumerate(_TABS.items(), start=1)
+            Tab(str(n), _TABS[tab], tab is self._tab, Style(meta={"tab": n}))
+            for n, tab in enumerate(self._offered, start=1)
         ]
         return [tab_line(tabs, width, self.palette)]
 
@@ -132,11 +158,14 @@ class StatsScreen(StudyScreen):
         if number := event.style.meta.get("tab"):
             self.action_tab(number)
 
-    def check_action(self, action: str, _: object) -> bool:
+    def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
+        if action == "tab":
+            return bool(parameters[0] <= len(self._offered))
         tabs = {
+            "runs": (StatsTab.RUNS,),
             "rater": _SCORED_TABS,
             "pair": (StatsTab.AGREEMENT,),
-            "level": (*_SCORED_TABS, StatsTab.AGREEMENT, StatsTab.RATERS, StatsTab.COVERAGE),
+            "level": [tab for tab in _TABS if tab is not StatsTab.CONTRACTS],
             "arms": (*_SCORED_TABS, StatsTab.RATERS, StatsTab.COVERAGE),
             "declare": (StatsTab.OVERVIEW, StatsTab.ARMS),
             "interval": (StatsTab.OVERVIEW, StatsTab.ARMS),
@@ -144,7 +173,7 @@ class StatsScreen(StudyScreen):
         return self._tab in tabs.get(action, _TABS)
 
     def action_tab(self, number: int) -> None:
-        self._tab = list(_TABS)[(number - 1) % len(_TABS)]
+        self._tab = self._offered[(number - 1) % len(self._offered)]
         pane = self._contracts if self._tab is StatsTab.CONTRACTS else self._results
         for each in (self._results, self._contracts):
             each.display = each is pane
@@ -180,8 +209,17 @@ class StatsScreen(StudyScreen):
             self.app.ask(dialog, lambda pair: self._change_filter(pair=pair))
 
     def action_level(self) -> None:
-        levels, now = self.study.lineup.tree.levels, self._filter.level
-        ask_level(self.app, levels, now, lambda level: self._change_filter(level=level))
+        now = self._filter.level
+        ask_level(self.app, self._levels, now, lambda level: self._change_filter(level=level))
+
+    def action_runs(self) -> None:
+        arms = [(arm.name, arm.id) for arm in diffing.arms_to_compare(self.study)]
+
+        def ask_new(old: str) -> None:
+            dialog = Choose(t("The new run"), [each for each in arms if each[1] != old])
+            self.app.ask(dialog, lambda new: self._change_filter(runs=(old, new)))
+
+        self.app.ask(Choose(t("The old run"), arms), ask_new)
 
     def _arm_options(self) -> list[tuple[str, str]]:
         return [(arm.name, arm.id) for arm in self.study.lineup.arms]
@@ -214,6 +252,8 @@ class StatsScreen(StudyScreen):
             self.app.ask(dialog, lambda entry: self.app.open_label(entry.subject.key, entry.arm))
         elif self._is_current and isinstance(event.link, LabelLink):
             self.app.run_command(partial(self._open_label, event.link))
+        elif self._is_current and isinstance(event.link, MatchLink):
+            self.app.push_screen(MovesDialog(event.link))
 
     def _open_label(self, link: LabelLink) -> None:
         if link.arm.tree != self.study.lineup.tree.id:

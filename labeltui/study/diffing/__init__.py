@@ -1,0 +1,5 @@
+"""Comparing two runs of a pipeline, whatever their clusters."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

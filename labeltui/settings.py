@@ -40,6 +40,10 @@ def bundled_folder(name: str) -> Path:
     return package / name if (package / name).is_dir() else package.parent / name
 
 
+def saved_judge_files() -> list[Path]:
+    return sorted((config_folder() / "judges").glob("*.y*ml"))
+
+
 def settings_path() -> Path:
     return config_folder() / "settings.yaml"
 

@@ -112,6 +112,7 @@ class OpenStudy:
             if dry_run:
                 return paying.estimated(plan.estimate, warnings)
             paying.carried_out(study, plan.work, run, warnings)
+            comparing.update_records(study)
             data, ran = (
                 views.judges.run_json(study, plan, run),
                 judging.judges_that_ran(study, plan),
@@ -195,6 +196,7 @@ class OpenStudy:
         with self._opened() as study, study.steady():
             shown = comparing.filter_by_names(study, level=level, rater=rater, arms=_names(arms))
             certifying.run_due_tests(study)
+            comparing.update_records(study)
             data, stats = (
                 views.status.status_data(study, shown),
                 comparing.statistics_of(study, shown),

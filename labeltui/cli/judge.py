@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -12,7 +13,7 @@ from labeltui.cli.console import show, show_blocks, show_json, tell, tell_all
 from labeltui.cli.judge_arguments import JudgeArguments
 from labeltui.cli.options import flag, gathered, option, subcommand
 from labeltui.model.errors import UserError
-from labeltui.study import calling, core, filing, judging
+from labeltui.study import calling, comparing, core, filing, judging
 from labeltui.text.catalogue import later, t
 
 # Hidden flags that do what a command of `labeltui judges` does. Scripts still use them.
@@ -84,14 +85,24 @@ def _run(args: JudgeArguments, jury: str | None, *, force: bool, all_trees: bool
             force=force,
             all_trees=all_trees,
         )
-        warnings = views.judges.plan_warnings(plan)
+        warnings = [*views.judges.plan_warnings(plan), *_history(study, plan, args)]
         if args.dry_run:
             llm.show_estimate(plan.work.estimate, args.as_json, warnings)
             return
         llm.confirm_and_run(study, plan.work, args.run, *warnings, yes=args.yes)
         if args.run.done or not args.run.stops:
             _report(study, plan, args.run, as_json=args.as_json)
+        comparing.update_records(study)
     args.run.raise_if_stopped()
+
+
+def _history(study: core.Study, plan: judging.RunPlan, args: JudgeArguments) -> Iterator[str]:
+    names = args.options.get("names", ())
+    records = comparing.records_of(study, plan.judges, names) if plan.estimate.calls else {}
+    for name, record in records.items():
+        typed = names[0] if len(names) == len(records) == 1 else name
+        lines = views.track_record.command_lines(record, typed)
+        yield from (f"{name}: {line}" if len(records) > 1 else line for line in lines)
 
 
 def _report(study: core.Study, plan: judging.RunPlan, run: calling.Run, *, as_json: bool) -> None:
@@ -122,6 +133,7 @@ def _report(study: core.Study, plan: judging.RunPlan, run: calling.Run, *, as_js
     later("How many clusters to use. By default 12, or all for the built-in judge."),
     type=click.IntRange(1),
 )
+@flag("--short", later("A short check on a few clusters, to hold against the judge's record."))
 @flag(
     "--filing",
     later("Test only its filing: swapped labels must lose their coverage."),
@@ -130,20 +142,25 @@ def _report(study: core.Study, plan: judging.RunPlan, run: calling.Run, *, as_js
 @llm.run_options
 @llm.dry_run_option
 @options.json_option
-def probe(arm: str | None, clusters: int | None, only_filing: bool, **values: Any) -> None:
+def probe(
+    arm: str | None, clusters: int | None, short: bool, only_filing: bool, **values: Any
+) -> None:
     args = JudgeArguments(**values)
     # The seed also picks the faults, so even the built-in judge takes it.
     seed = args.options.pop("seed", 0)
     with args.open_study() as study:
         base = study.arm_named(arm) if arm else None
         chosen, filers = filing.judges_to_probe(study, args.options, only_filing=only_filing)
+        clusters = clusters or (comparing.SHORT_CHECK_CLUSTERS if short else None)
         work = filing.plan_probes(study, chosen, filers, base, args.level, clusters, seed)
         if args.dry_run:
             llm.show_estimate(work.estimate, args.as_json)
             return
         results = llm.confirm_and_run(study, work, args.run, yes=args.yes)
-    if args.as_json and (data := views.experiments.probes_json(results)):
+        records = comparing.records_of(study, chosen, args.options.get("names", ()))
+        comparing.update_records(study)
+    if args.as_json and (data := views.experiments.probes_json(results, records)):
         show_json(data if max(len(chosen), len(filers)) > 1 else data[0])
     elif not args.as_json and any(results):
-        show_blocks(views.experiments.probes_blocks(results))
+        show_blocks(views.experiments.probes_blocks(results, records))
     args.run.raise_if_stopped()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict
 from functools import partial
 from typing import TypeVar
@@ -53,7 +54,14 @@ def list_judges(args: JudgeArguments) -> None:
     if args.study_name is None:
         saved = judging.saved_judges(problems)
         rows = [views.judges.saved_json(path, config) for path, config in saved.items()]
-        lines = (f"{row['judge']}  {row['about']}\n  {row['path']}" for row in rows)
+        lines = (
+            "\n  ".join(
+                filter(
+                    None, [f"{row['judge']}  {row['about']}", str(row["path"]), str(row["history"])]
+                )
+            )
+            for row in rows
+        )
         if not saved:
             problems.append(
                 t("No judge is saved. Save one with `labeltui judges save`, or name a study.")
@@ -67,6 +75,22 @@ def list_judges(args: JudgeArguments) -> None:
             for listing in () if args.as_json else found:
                 show("\n  ".join(views.judges.listing_lines(study, listing)))
     tell_all(problems)
+
+
+@_command(
+    "record",
+    later("Show how a saved judge did on earlier studies."),
+    _optional_study,
+    llm.judge_name_option,
+    json_option,
+)
+def record(args: JudgeArguments) -> None:
+    names = args.options.get("names", ())
+    with args.open_study() if args.study_name else nullcontext() as study:
+        config = judging.choose_llm(study, args.options) if study else judging.saved_judge(names)
+        found = comparing.record_of(study, config, names)
+    data = {"judge": config.name, "record": views.track_record.record_json(found)}
+    _answer(args, data, views.track_record.record_blocks(found))
 
 
 @_command("models", later("List the endpoint's models."), _endpoint)
@@ -100,14 +124,15 @@ def prompt(args: JudgeArguments) -> None:
 
 @_command(
     "save",
-    later("Save the judge for use in any study."),
+    later("Save the judge for use in any study, with how it did in this one."),
     study_argument,
     llm.example_option,
     llm.judge_options,
 )
 def save(args: JudgeArguments) -> None:
     with args.open_study() as study:
-        tell(t("Wrote {path}", path=judging.save_judge(args.config_with_examples(study))))
+        config, names = args.config_with_examples(study), args.options.get("names", ())
+        tell(t("Wrote {path}", path=comparing.save_with_record(study, config, names)))
 
 
 @_command(

@@ -48,6 +48,7 @@ def status(
             declared = comparing.arms_named(study, pair or ())
             comparing.declare_pair(study, [arm.id for arm in declared])
         certifying.run_due_tests(study)
+        comparing.update_records(study)
         if as_json:
             show_json(views.status.status_data(study, shown))
         else:
@@ -68,6 +69,7 @@ def certify(study_name: str, retest: bool, details: bool, strict: bool, as_json:
         if study.is_copy or study.read_only:
             tell(t("A copy or a read-only study starts no test."))
         certifying.run_due_tests(study, RetestPolicy.RETEST if retest else RetestPolicy.NOW)
+        comparing.update_records(study)
         results = views.contracts.contract_views(study)
         if as_json:
             show_json({"contracts": [result.as_json() for result in results]})

@@ -1,18 +1,23 @@
 """A judge as flat data: in a YAML file, and in a study."""
 
+import os
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import yaml
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter
 
-from labeltui.formats.decoding import Name, read_yaml, validated
+from labeltui.formats.decoding import Name, read_text, read_yaml, validated
 from labeltui.formats.files import write_atomically
 from labeltui.judges.endpoints import clean_url, preset_url
 from labeltui.model.judge import MAX_REPEATS, AxesFrom, JudgeConfig, Mode, ModelConfig
+from labeltui.model.track_record import PastStudy
+from labeltui.strict_yaml import parse_yaml
 
+_RECORD = re.compile(r"^record:.*\n?(?:(?:[ -].*)?\n|[ -].*)*", re.MULTILINE)
 _Price = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
@@ -60,11 +65,48 @@ def judge_data(config: JudgeConfig) -> dict[str, Any]:
     return shape.model_dump(mode="json", exclude_defaults=True)
 
 
+def _read(path: Path) -> tuple[JudgeConfig, list[PastStudy]]:
+    data, record = read_yaml(path), None
+    if isinstance(data, Mapping):
+        data = {"name": path.stem, **data}
+        record = data.pop("record", None)
+    return judge_from(data, path), validated(list[PastStudy], record or [], f"{path}: record")
+
+
 def read_judge(path: Path) -> JudgeConfig:
-    data = read_yaml(path)
-    return judge_from({"name": path.stem, **data} if isinstance(data, Mapping) else data, path)
+    return _read(path)[0]
+
+
+def read_record(path: Path) -> list[PastStudy]:
+    return _read(path)[1]
+
+
+def _yaml(data: object) -> str:
+    return yaml.safe_dump(data, allow_unicode=True, sort_keys=False)
+
+
+def _record_text(record: list[PastStudy]) -> str:
+    entries = TypeAdapter(list[PastStudy]).dump_python(record, mode="json", exclude_defaults=True)
+    return _yaml({"record": entries}) if record else ""
 
 
 def write_judge(path: Path, config: JudgeConfig) -> None:
-    text = yaml.safe_dump(judge_data(config), allow_unicode=True, sort_keys=False)
-    write_atomically(path, text.encode())
+    """A record that the file has stays in it."""
+    record = read_record(path) if path.is_file() else []
+    write_atomically(path, (_yaml(judge_data(config)) + _record_text(record)).encode())
+
+
+def write_record(path: Path, record: list[PastStudy]) -> None:
+    """The user's comments stay, and so does the file's time, which dates its settings."""
+    data, times = read_yaml(path), path.stat()
+    assert isinstance(data, dict)
+    settings = _RECORD.sub("", read_text(path).replace("\r\n", "\n")).rstrip("\n") + "\n"
+    data.pop("record", None)
+    try:
+        is_whole = parse_yaml(f"{settings}record: []") == data | {"record": []}
+    except yaml.YAMLError:
+        is_whole = False
+    write_atomically(
+        path, ((settings if is_whole else _yaml(data)) + _record_text(record)).encode()
+    )
+    os.utime(path, ns=(times.st_atime_ns, times.st_mtime_ns))

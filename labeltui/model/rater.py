@@ -14,6 +14,8 @@ class Role(StrEnum):
     REVIEWER = "reviewer"
     SETTLED = "settled"
     """The final answers that reviewers agreed on after disagreeing. Never blind."""
+    OUTSIDE = "outside"
+    """A person whose ratings came from a file. Never blind, and in no sample."""
     BUILTIN = "builtin"
     LLM = "llm"
     JURY = "jury"
@@ -38,11 +40,16 @@ class Rater(Record):
 
     @property
     def is_human(self) -> bool:
-        return self.role in (Role.REVIEWER, Role.SETTLED)
+        return self.role in (Role.REVIEWER, Role.SETTLED, Role.OUTSIDE)
 
     @property
     def kind(self) -> str:
         return "human" if self.is_human else "machine"
+
+    @property
+    def lineage(self) -> tuple[str, str, bool]:
+        """The same for all versions of one rater."""
+        return self.kind, self.name, self.role == Role.OUTSIDE
 
 
 def reviewer_named(name: str) -> Rater:

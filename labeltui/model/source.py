@@ -8,6 +8,7 @@ from typing import NamedTuple
 from labeltui.model.change import ChangeAction
 from labeltui.model.errors import UserError
 from labeltui.model.ids import Record
+from labeltui.model.score import RatingRow
 from labeltui.model.tree import Arm, Label, Tree
 
 
@@ -113,7 +114,7 @@ class FilingRow(NamedTuple):
     offered: int | None = None
 
 
-Item = Output | JudgeResults | FixRow | ChangeRow | FilingRow | Path
+Item = Output | JudgeResults | FixRow | ChangeRow | FilingRow | RatingRow | Path
 """One thing that a reader returns. A path is an output file of the Batch API."""
 
 
@@ -126,6 +127,7 @@ class Reading:
     fixes: list[FixRow] = field(default_factory=list)
     changes: list[ChangeRow] = field(default_factory=list)
     filings: list[FilingRow] = field(default_factory=list)
+    ratings: list[RatingRow] = field(default_factory=list)
     batches: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 

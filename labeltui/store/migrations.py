@@ -21,4 +21,5 @@ def _named(name: str) -> Migration:
     return Migration(name, tuple(sorted(folder.glob("*.sql"))))
 
 
-MIGRATIONS = list(map(_named, ["001_first_format", "002_coverage", "003_remarks", "004_changes"]))
+_NAMES = ("001_first_format", "002_coverage", "003_remarks", "004_changes", "005_scores")
+MIGRATIONS = list(map(_named, _NAMES))

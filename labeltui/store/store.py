@@ -14,6 +14,7 @@ from labeltui.model.preference import Preference, Rating
 from labeltui.model.rater import Rater
 from labeltui.model.remark import Remark
 from labeltui.model.rubric import Criterion, Rubric, Wording
+from labeltui.model.score import Score
 from labeltui.model.source import SourceFacts
 from labeltui.model.verdict import Verdict
 from labeltui.store.calls import Calls
@@ -58,6 +59,7 @@ class Store:
         self.rejections = Log(database, "rejections", Rejection)
         self.remarks = Log(database, "remarks", Remark)
         self.changes = Log(database, "changes", Change)
+        self.scores = Log(database, "scores", Score)
 
     def logs(self) -> list[Log[Any]]:
         return [table for table in vars(self).values() if isinstance(table, Log)]

@@ -19,9 +19,9 @@ from labeltui.model.errors import UserError
 from labeltui.model.paths import as_user_error
 from labeltui.model.rater import Rater
 from labeltui.model.tree import Arm, Origin
-from labeltui.settings import Settings
+from labeltui.settings import Settings, saved_judge_files
 from labeltui.store.store import Revision
-from labeltui.study import core
+from labeltui.study import comparing, core
 from labeltui.study.core import Study, reviewer_name, sign_in
 from labeltui.text.catalogue import set_key_names, t
 from labeltui.text.safe import printable
@@ -130,7 +130,12 @@ class LabelApp(App[None]):
 
     def on_unmount(self) -> None:
         self.jobs.stop()
+        self._close_study()
+
+    def _close_study(self) -> None:
         if self._study:
+            if not self.crash and saved_judge_files():
+                comparing.update_records(self._study)
             self._study.close()
 
     @property
@@ -173,8 +178,8 @@ class LabelApp(App[None]):
         for name in SCREENS:
             await self.remove_mode(name)
             self.add_mode(name, partial(_make_screen, name))
-        if self._study and self._study is not study:
-            self._study.close()
+        if self._study is not study:
+            self._close_study()
         self._study, self._reviewer = study, None
         await self.switch_mode(mode)
         self.run_command(then)

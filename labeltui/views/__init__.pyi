@@ -26,5 +26,6 @@ from . import (
     stats as stats,
     status as status,
     studies as studies,
+    track_record as track_record,
     write_back as write_back,
 )

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 from typing import Any
 
 from labeltui.evidence.scope import DEFAULT_COUNTS
@@ -10,8 +11,12 @@ from labeltui.stats.intervals import clopper_pearson
 from labeltui.study import comparing, filing, judging
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Span, Table, Tone
+from labeltui.views import track_record
 from labeltui.views.figures import heading, headline, k_of_n, muted, percent, warning
 from labeltui.views.judges import setting_names
+
+Records = Mapping[str, "comparing.TrackRecord"]
+"""By the name of the judge."""
 
 
 def _probe_row(count: judging.ProbeCount, name: str) -> list[str | Span]:
@@ -22,30 +27,28 @@ def _probe_row(count: judging.ProbeCount, name: str) -> list[str | Span]:
     return [name, k_of_n(count.hits, count.n), percent(rate), Span(low, rate, high), interval]
 
 
-def _caught(result: judging.ProbeResult) -> tuple[int, int]:
-    counts = result.caught.values()
-    return sum(count.hits for count in counts), sum(count.n for count in counts)
-
-
 def probe_statement(result: judging.ProbeResult) -> str:
     return t(
         "{judge} caught {caught} planted faults, and faulted the content of {faulted}"
         " untouched labels.",
         judge=result.judge,
-        caught=k_of_n(*_caught(result)),
+        caught=k_of_n(result.showing.caught, result.showing.faults),
         faulted=k_of_n(result.faulted.hits, result.faulted.n),
     )
 
 
-def probe_blocks(result: judging.ProbeResult) -> Iterator[Block]:
+def probe_blocks(
+    result: judging.ProbeResult, record: comparing.TrackRecord | None
+) -> Iterator[Block]:
     yield headline(probe_statement(result))
+    if record and (note := track_record.check_note(record, result.showing)):
+        yield note
     rows = [_probe_row(count, fault.shown) for fault, count in result.caught.items()]
     rows.append(_probe_row(result.faulted, t("Untouched, content")))
     rows.append(_probe_row(result.flagged, t("Untouched, any criterion")))
     yield Table([t("Label"), t("Flagged"), "", "", t("95% interval")], rows)
     counts = [*result.caught.values(), result.flagged]
-    caught, planted = _caught(result)
-    if 2 * caught < planted:
+    if 2 * result.showing.caught < result.showing.faults:
         yield warning(t("It misses most faults, so a pass from it means little."))
     if 2 * result.faulted.hits > result.faulted.n:
         yield warning(t("It objects to most labels, so a flag from it means little."))
@@ -63,17 +66,21 @@ def probe_blocks(result: judging.ProbeResult) -> Iterator[Block]:
     yield muted(legend)
 
 
-def probes_blocks(results: filing.Probes) -> Iterator[Block]:
+def probes_blocks(results: filing.Probes, records: Records) -> Iterator[Block]:
     for result in results.planted:
-        yield from probe_blocks(result)
+        yield from probe_blocks(result, records.get(result.judge))
     for swap in results.swapped:
         yield heading(t("Filing: {arm}, level {level}", arm=swap.arm, level=swap.level))
         yield Note(_swap_statement(swap), Tone.GOOD if swap.passed else Tone.BAD)
 
 
-def probes_json(results: filing.Probes) -> list[dict[str, Any]]:
+def probes_json(results: filing.Probes, records: Records) -> list[dict[str, Any]]:
     """One item for each judge."""
     rows = {r.judge: r.as_json() | {"statement": probe_statement(r)} for r in results.planted}
+    for result in results.planted:
+        if (record := records.get(result.judge)) and record.probes:
+            is_worse = record.is_worse(result.showing)
+            rows[result.judge]["against_record"] = {"worse": is_worse, **asdict(record.probes)}
     for swap in results.swapped:
         said = {"statement": _swap_statement(swap)}
         row = rows.setdefault(swap.judge, {"judge": swap.judge, "arm": swap.arm, **said})

@@ -44,6 +44,10 @@ def _changes(study: core.Study) -> bytes:
     return csv_for_excel(fixing.CHANGES_HEADER, fixing.change_rows(study))
 
 
+def _ratings(study: core.Study) -> bytes:
+    return csv_for_excel(exporting.SCORES_HEADER, exporting.score_rows(study))
+
+
 def _certificate(study: core.Study, *, as_json: bool = False) -> bytes:
     return views.certificate.certificate_text(study, as_json=as_json).encode()
 
@@ -77,6 +81,7 @@ EXPORTS = {
         ".jsonl",
         lambda s: _jsonl(exporting.spot_check_rows(s)),
     ),
+    "ratings": ExportKind(later("Scores and fit that were imported (CSV)"), ".csv", _ratings),
     "arguments": ExportKind(
         later("Every argument, with its ids (JSONL)"),
         ".jsonl",

@@ -39,6 +39,8 @@ def found_sections(found: loading.FoundFiles) -> Iterator[tuple[str, list[str]]]
         yield tn("{n} change", "{n} changes", len(reading.changes)), []
     if reading.filings:
         yield tn("{n} filing", "{n} filings", len(reading.filings)), []
+    if reading.ratings:
+        yield tn("{n} row of ratings", "{n} rows of ratings", len(reading.ratings)), []
     for title, paths in (
         (t("Batch results"), reading.batches),
         (t("Copies to merge"), found.copies),
@@ -105,8 +107,34 @@ def loaded_lines(loaded: loading.Loaded) -> Iterator[str]:
         yield tn("{n} new fix.", "{n} new fixes.", loaded.fixes)
     if loaded.changes is not None:
         yield tn("{n} new change.", "{n} new changes.", loaded.changes)
+    yield from _ratings_lines(loaded.ratings) if loaded.ratings else ()
     yield from map(batch_words, loaded.batches)
     yield from map(contracts_words, loaded.contracts)
+
+
+def _ratings_lines(added: reviewing.RatingsImported) -> Iterator[str]:
+    kinds = [
+        added.scores and tn("{n} score for a label", "{n} scores for labels", added.scores),
+        added.verdicts
+        and tn("{n} answer to a criterion", "{n} answers to criteria", added.verdicts),
+        added.fits and tn("{n} rating of fit", "{n} ratings of fit", added.fits),
+    ]
+    if not (things := listed(map(str, filter(None, kinds)))):
+        yield t("These ratings are already in the study.")
+        return
+    yield tn(
+        "Added ratings by {n} person: {things}. They feed agreement, but are no blind sample.",
+        "Added ratings by {n} people: {things}. They feed agreement, but are no blind sample.",
+        added.people,
+        things=things,
+    )
+    if names := listed(added.yes_is_a_fault):
+        yield t(
+            "These columns name faults, so yes or 1 means that the label has it: {names}.",
+            names=names,
+        )
+    if names := listed(list(added.unread)[:8]):
+        yield t("Not read, being no criterion of the rubric: {names}.", names=names)
 
 
 def _arm_words(loaded: loading.ArmLoaded) -> str:
@@ -136,6 +164,7 @@ def merge_words(merged: reviewing.Merged) -> str:
         added["spot_checks"]
         and tn("{n} spot-check answer", "{n} spot-check answers", added["spot_checks"]),
         added["filings"] and tn("{n} filing", "{n} filings", added["filings"]),
+        added["scores"] and tn("{n} imported rating", "{n} imported ratings", added["scores"]),
         answers and tn("{n} A/B answer", "{n} A/B answers", answers),
     ]
     new = tn(

@@ -10,12 +10,13 @@ from labeltui.judges.cost import cost_text
 from labeltui.judges.protocol import Judge
 from labeltui.judges.registry import JUDGE_KINDS, kind_of
 from labeltui.model.judge import AxesFrom, JudgeConfig, Mode
-from labeltui.model.rater import Rater
+from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Rubric
 from labeltui.study import calling, comparing, judging
 from labeltui.study.core import Study
 from labeltui.text.catalogue import later, listed, sentences, t, tn
 from labeltui.text.page import Table
+from labeltui.views import track_record
 from labeltui.views.contract_terms import change_warning
 from labeltui.views.runs import written_lines
 
@@ -129,6 +130,13 @@ def _settings_json(config: JudgeConfig) -> dict[str, object]:
     return judge_data(config)
 
 
+def record_in(study: Study, listing: judging.JudgeListing) -> comparing.TrackRecord | None:
+    """None unless it is an LLM judge whose settings fit the study."""
+    return (
+        comparing.record_of(study, listing.config) if listing.config and listing.upcoming else None
+    )
+
+
 def listing_json(study: Study, listing: judging.JudgeListing) -> dict[str, object]:
     rater = listing.rater
     return {
@@ -139,12 +147,15 @@ def listing_json(study: Study, listing: judging.JudgeListing) -> dict[str, objec
         "runnable": listing.runnable,
         "changed": listing.changed,
         "error": listing.error or None,
+        "record": track_record.record_json(record) if (record := record_in(study, listing)) else [],
         **(judging.judge_progress(study, rater)._asdict() if rater else {}),
         **(study.store.calls.spending(rater.id).as_json() if rater else {}),
     }
 
 
 def judge_warnings(study: Study, judge: Rater) -> Iterator[str]:
+    if judge.role == Role.OUTSIDE:
+        yield t("Ratings that came from a file may not have been blind, or on a random sample.")
     if judge.is_human:
         return
     if (count := comparing.objections(study, judge)).almost_nothing:
@@ -218,8 +229,12 @@ def listing_lines(study: Study, listing: judging.JudgeListing) -> Iterator[str]:
         yield listing.failure.message if listing.error else t("Not run yet.")
     if listing.changed:
         yield t("Changed since it was last run.")
+    if record := record_in(study, listing):
+        yield from track_record.command_lines(record, listing.name)
 
 
 def saved_json(path: Path, config: JudgeConfig) -> dict[str, object]:
     about, settings = settings_words(config), _settings_json(config)
-    return {"judge": config.name, "about": about, "settings": settings, "path": str(path)}
+    record = comparing.record_of(None, config)
+    past = {"history": track_record.summary(record), "record": track_record.record_json(record)}
+    return {"judge": config.name, "about": about, "settings": settings, "path": str(path), **past}

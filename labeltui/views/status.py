@@ -11,7 +11,7 @@ from labeltui.study.comparing import Agreement, Ranking, StatsFilter
 from labeltui.study.core import Study
 from labeltui.text.page import Tone, lay_out
 from labeltui.views import ab_tests, contracts, coverage_json, experiments
-from labeltui.views.stats import arms, raters, sections
+from labeltui.views.stats import arms, raters, ratings, sections
 
 Row = dict[str, Any]
 _ONE_CLUSTER = "the classic interval needs two clusters"
@@ -47,7 +47,11 @@ def status_data(study: Study, shown: StatsFilter | None = None) -> Row:
         "label_sets": [row for r in rankings for row in _label_sets(r)],
         "comparisons": [row for r in rankings for row in _comparisons(r)],
         "criteria": [row for r in rankings for row in _criteria(r)],
-        "agreement": list(map(_agreement, stats.agreements)),
+        "agreement": [
+            *map(_agreement, stats.agreements),
+            *map(_on_scores, stats.ratings.agreements),
+        ],
+        "ratings": list(map(_rated, stats.ratings.arms)),
         "label_set_agreement": list(map(_agreement, stats.set_agreements)),
         "alpha": list(map(_group, stats.groups)),
         "rankings": [_ranks(*pair) for pair in stats.ranks],
@@ -186,6 +190,7 @@ def _agreement(pair: Agreement) -> Row:
     return {
         "rater": pair.rater.name,
         "reference": pair.reference.name,
+        "about": "criteria",
         "statement": raters.agreement_statement(pair),
         **_tally(pair.overall),
         "assisted": pair.assisted,
@@ -198,6 +203,26 @@ def _agreement(pair: Agreement) -> Row:
             if tally.counts.n
         ],
     }
+
+
+def _on_scores(pair: comparing.ScoreAgreement) -> Row:
+    people = pair.people[0].name if len(pair.people) == 1 else "people"
+    return {
+        "rater": pair.rater.name if pair.rater else "one person",
+        "reference": people if pair.rater else "the others",
+        "about": "fit" if pair.of_fit else "scores",
+        "statement": ratings.statement(pair),
+        **_tally(pair.tally),
+        "assisted": pair.tally.clusters,
+        "examples_left_out": 0,
+        "criteria": [],
+        "rho": pair.rho,
+    }
+
+
+def _rated(own: comparing.ArmRatings) -> Row:
+    figures = {key: value for key, value in own._asdict().items() if key != "of_fit"}
+    return figures | {"arm": own.arm.name, "about": "fit" if own.of_fit else "scores"}
 
 
 def _group(group: comparing.GroupAgreement) -> Row:

@@ -4,6 +4,7 @@ from .agreement import (
     GroupAgreement as GroupAgreement,
     RankAgreement as RankAgreement,
     Tally as Tally,
+    agreement_between as agreement_between,
     arms_written_by as arms_written_by,
     before_and_after as before_and_after,
     objections as objections,
@@ -38,4 +39,18 @@ from .grids import (
     known as known,
     mean_of_known as mean_of_known,
 )
+from .scores import (
+    ArmRatings as ArmRatings,
+    RatingsReport as RatingsReport,
+    ScoreAgreement as ScoreAgreement,
+    ratings_report as ratings_report,
+)
 from .statistics import Statistics as Statistics, statistics_of as statistics_of
+from .track_record import (
+    SHORT_CHECK_CLUSTERS as SHORT_CHECK_CLUSTERS,
+    TrackRecord as TrackRecord,
+    record_of as record_of,
+    records_of as records_of,
+    save_with_record as save_with_record,
+    update_records as update_records,
+)

@@ -22,7 +22,15 @@ from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 
 # Of two raters, the one that comes first here is the reference whose faults are to be caught.
-_REFERENCE_ORDER = (Role.SETTLED, Role.REVIEWER, Role.IMPORTED, Role.JURY, Role.LLM, Role.BUILTIN)
+_REFERENCE_ORDER = (
+    Role.SETTLED,
+    Role.REVIEWER,
+    Role.OUTSIDE,
+    Role.IMPORTED,
+    Role.JURY,
+    Role.LLM,
+    Role.BUILTIN,
+)
 _ENOUGH_VERDICTS = 40
 _ALMOST_NOTHING = 0.01
 _GRADES = ((0.7, "high"), (0.4, "medium"), (-np.inf, "low"))
@@ -79,7 +87,7 @@ def rater_pairs(raters: Sequence[Rater]) -> list[tuple[Rater, Rater]]:
     return [
         (reference, rater)
         for reference, rater in combinations(references_first(raters), 2)
-        if not (reference.role == Role.SETTLED and rater.is_human)
+        if not (reference.role == Role.SETTLED and rater.role == Role.REVIEWER)
     ]
 
 

@@ -10,6 +10,7 @@ from labeltui.study.comparing.comparison import PositionBias, Ranking, position_
 from labeltui.study.comparing.filters import Scorer, StatsFilter, scorers_of
 from labeltui.study.comparing.gaps import CoverageReport, coverage_report
 from labeltui.study.comparing.grids import grid_of
+from labeltui.study.comparing.scores import RatingsReport, ratings_report
 from labeltui.study.core import Study
 from labeltui.study.judging import Stability, repeat_stability
 
@@ -95,6 +96,10 @@ class Statistics:
     def coverage(self) -> CoverageReport:
         chosen = [arm for arm in self.lineup.arms if arm.id in self.shown.arms]
         return coverage_report(self.study, chosen, self.shown.level)
+
+    @cached_property
+    def ratings(self) -> RatingsReport:
+        return ratings_report(self.study, self.shown.level)
 
     @cached_property
     def ab_tests(self) -> list[AbResult]:

@@ -279,8 +279,8 @@ class Study:
         """The reviewers, then the current version of each judge."""
         everyone = [rater for rater in self.all_raters().values() if not rater.experiment]
         by_use = sorted(everyone, key=lambda rater: (rater.used_at, rater.id))
-        current = {(rater.kind, rater.name): rater for rater in by_use}
-        names = dict.fromkeys((rater.kind, rater.name) for rater in everyone)
+        current = {rater.lineage: rater for rater in by_use}
+        names = dict.fromkeys(rater.lineage for rater in everyone)
         return [current[n] for n in sorted(names, key=lambda n: n[0]) if not current[n].retired]
 
     def judges(self) -> dict[str, Rater]:

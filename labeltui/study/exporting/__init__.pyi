@@ -1,6 +1,8 @@
 from .arguments import (
+    SCORES_HEADER as SCORES_HEADER,
     argument_rows as argument_rows,
     filing_rows as filing_rows,
+    score_rows as score_rows,
     spot_check_rows as spot_check_rows,
 )
 from .rows import (

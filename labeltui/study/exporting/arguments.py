@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from labeltui.model.filing import argument_key
+from labeltui.model.score import standing_scores
 from labeltui.study import coverage
 from labeltui.study.core import Study
 
 Row = dict[str, Any]
+SCORES_HEADER = ("rater", "arm", "cluster_id", "label", "argument", "score", "scale")
 
 
 def _about(argument: coverage.SourcedArgument) -> Row:
@@ -63,3 +66,27 @@ def spot_check_rows(study: Study) -> Iterator[Row]:
             "blind": check.blind,
             "seconds": check.seconds,
         }
+
+
+def score_rows(study: Study) -> Iterator[tuple[object, ...]]:
+    """Imported scores under `SCORES_HEADER`, each with the first arm that has its label."""
+    arms, texts = study.arms(retired=True), dict[str, dict[str, str]]()
+    for score in standing_scores(study.store.scores.find()).values():
+        own = (
+            a
+            for a in arms
+            if score.subject in a.labels and a.labels[score.subject].text == score.label
+        )
+        if arm := min(own, key=lambda arm: arm.retired, default=None):
+            if score.argument and arm.tree not in texts:
+                every = chain(*coverage.sourced_arguments(study, arm))
+                texts[arm.tree] = {argument_key(each.text): each.text for each in every}
+            place = arm.name, arm.cluster_ids[score.subject], score.label
+            text = score.argument and texts[arm.tree].get(score.argument, "")
+            yield (
+                study.name_of(score.rater),
+                *place,
+                text,
+                score.value,
+                f"{score.low:g} to {score.high:g}",
+            )

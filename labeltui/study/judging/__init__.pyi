@@ -20,12 +20,14 @@ from .choosing import (
     JudgeOptions as JudgeOptions,
     choose_judges as choose_judges,
     choose_llm as choose_llm,
+    saved_judge as saved_judge,
 )
 from .experiments import (
     NEED_MANY_ARGUMENTS as NEED_MANY_ARGUMENTS,
     ProbeCount as ProbeCount,
     ProbeResult as ProbeResult,
     ScopeComparison as ScopeComparison,
+    kept_probe as kept_probe,
     plan_probe as plan_probe,
     plan_repeats as plan_repeats,
     plan_scopes as plan_scopes,
@@ -40,6 +42,7 @@ from .judges import (
     require_free_name as require_free_name,
     save_judge as save_judge,
     saved_judges as saved_judges,
+    version_hash as version_hash,
     version_of as version_of,
     versions as versions,
     with_jury as with_jury,

@@ -22,6 +22,7 @@ from labeltui.study.judging.judges import (
     known_judges,
     names_taken,
     require_free_name,
+    saved_judges,
     version_of,
 )
 from labeltui.study.judging.stability import stability_of
@@ -81,6 +82,19 @@ def choose_llm(study: Study, options: JudgeOptions) -> JudgeConfig:
             t("This needs exactly one LLM judge."), t("Name it with --judge or --model.")
         )
     return _changed(study, _config(study, names.pop()), options)
+
+
+def saved_judge(names: Sequence[str]) -> JudgeConfig:
+    """By its name or file, with no study."""
+    saved = {config.name: config for config in saved_judges().values()}
+    if len(names) == 1 and names[0].endswith((".yaml", ".yml")):
+        return read_judge(typed_path(names[0]))
+    if len(names) != 1 or names[0] not in saved:
+        raise UserError(
+            t("Name one saved judge, or a judge file, with --judge."),
+            t("`labeltui judges list` lists the saved ones."),
+        )
+    return saved[names[0]]
 
 
 def _config(study: Study, name: str) -> JudgeConfig:

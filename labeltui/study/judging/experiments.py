@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import asdict
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
@@ -16,6 +17,7 @@ from labeltui.model.lineup import Entry, Subject
 from labeltui.model.rater import Rater
 from labeltui.model.remark import MILDER_FORM_OF
 from labeltui.model.rubric import Criterion, Rubric
+from labeltui.model.track_record import Showing
 from labeltui.model.tree import Arm
 from labeltui.model.verdict import Answer, Mark, Sheet, Verdict
 from labeltui.stats.intervals import clopper_pearson
@@ -138,6 +140,11 @@ class ProbeResult(NamedTuple):
     faulted: ProbeCount
     """Untouched labels that fail a criterion meant for faults of content."""
 
+    @property
+    def showing(self) -> Showing:
+        caught, planted = (sum(count[i] for count in self.caught.values()) for i in (0, 1))
+        return Showing(caught, planted, self.faulted.hits, self.faulted.n, self.clusters)
+
     def as_json(self) -> dict[str, Any]:
         return {
             "judge": self.judge,
@@ -211,9 +218,24 @@ def plan_probe(
                 context.doubted[case] |= {MILDER_FORM_OF.get(remark.kind) for remark in remarks}
                 context.by_id |= {verdict.id: verdict for verdict in verdicts}
         answers = {judge: [context.answers(judge, c.entry) for c in cases] for judge in judges}
-        return [_probe_result(j, cases, given) for j, given in answers.items() if any(given)]
+        results = {j: _probe_result(j, cases, given) for j, given in answers.items() if any(given)}
+        for judge, result in results.items():
+            if judge.config:
+                _keep_probe(own, judge.rater, result.showing)
+        return list(results.values())
 
     return PaidWork(answering.estimate_tasks(study, tasks), carry_out, is_free)
+
+
+def kept_probe(study: Study, judge: Rater) -> Showing | None:
+    """The largest probe of this version in this study."""
+    kept = study.store.meta.get(f"probe:{judge.id}")
+    return Showing(**kept) if kept else None
+
+
+def _keep_probe(study: Study, judge: Rater, showing: Showing) -> None:
+    if showing.faults >= (kept_probe(study, judge) or showing).faults:
+        study.store.meta.set(f"probe:{judge.id}", asdict(showing))
 
 
 def _probe_result(

@@ -18,7 +18,7 @@ from labeltui.model.ids import digest, now
 from labeltui.model.judge import JudgeConfig
 from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Rubric
-from labeltui.settings import config_folder
+from labeltui.settings import config_folder, saved_judge_files
 from labeltui.study.core import Study, creating, rubric_named
 from labeltui.text.catalogue import listed, t
 from labeltui.text.search import folded
@@ -52,6 +52,16 @@ def _version(config: JudgeConfig, rubric: Rubric, **more: str) -> LlmJudge:
         id=digest(identity), name=config.name, role=Role.LLM, config=data, experiment=bool(more)
     )
     return LlmJudge(config, rubric, rater)
+
+
+def version_hash(config: JudgeConfig) -> str:
+    """The same for judges that ask alike under one rubric, whatever they are called."""
+    bundled = (BUNDLED_PROMPT, COUNTING_PROMPT)
+    data = judge_data(config) | {
+        "prompt": bundled if config.prompt in ("", *bundled) else config.prompt
+    }
+    settings = {k: v for k, v in data.items() if k not in ("name", "price", "rubric")}
+    return digest(json.dumps(settings, sort_keys=True))
 
 
 def config_of(rater: Rater) -> JudgeConfig:
@@ -106,7 +116,7 @@ def saved_judges(
 ) -> dict[Path, JudgeConfig]:
     """Read the user's judge files. A bad one is skipped, and its error added to `problems`."""
     saved = {}
-    for path in sorted((config_folder() / "judges").glob("*.y*ml")):
+    for path in saved_judge_files():
         try:
             config = read_judge(path)
             check_name(config.name)

@@ -17,7 +17,7 @@ from labeltui.model.rubric import Criterion, Rubric
 from labeltui.model.source import CriterionResult, JudgeResults, Reading
 from labeltui.model.tree import Arm, Axis, Origin, Tree
 from labeltui.model.verdict import Answer, Verdict, context_of
-from labeltui.study import calling, certifying, core, filing, improving, judging
+from labeltui.study import calling, certifying, core, filing, improving, judging, reviewing
 from labeltui.study.core import Study, add_arm, add_rubric, find_rubric, use_rubric
 from labeltui.study.fixing import import_changes, import_fixes
 from labeltui.study.housekeeping import remove_files
@@ -57,6 +57,7 @@ class Loaded:
     changes: int | None = None
     filings: Counter[str] = field(default_factory=Counter)
     """How many were new, by judge."""
+    ratings: "reviewing.RatingsImported | None" = None
     batches: "list[calling.BatchImported]" = field(default_factory=list)
     contracts: "list[certifying.ContractsImported]" = field(default_factory=list)
 
@@ -133,6 +134,8 @@ def _load(
             loaded.changes = import_changes(study, reviewer, reading.changes)
         if reading.filings:
             loaded.filings = filing.import_filings(study, reading.filings)
+        if reading.ratings:
+            loaded.ratings = reviewing.import_ratings(study, reading.ratings)
         loaded.batches = [calling.import_batch(study, p, batch_purposes()) for p in reading.batches]
         loaded.contracts = [certifying.import_contracts(study, path) for path in found.contracts]
     return loaded

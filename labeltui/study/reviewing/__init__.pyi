@@ -1,4 +1,5 @@
 from .copies import Merged as Merged, hand_out as hand_out, merge_copy as merge_copy
+from .ratings import RatingsImported as RatingsImported, import_ratings as import_ratings
 from .reviewers import (
     ReviewerProgress as ReviewerProgress,
     list_reviewers as list_reviewers,

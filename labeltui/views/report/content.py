@@ -26,7 +26,7 @@ from labeltui.views.figures import headline, muted, warning
 from labeltui.views.report.censor import Censor
 from labeltui.views.report.sign_off import SignOffSheet, marked_label
 from labeltui.views.report.templates import rendered
-from labeltui.views.stats import arms, raters, sections
+from labeltui.views.stats import arms, raters, ratings, sections
 
 _MOST_FLAGGED = 300
 _MOST_QUOTES = 3
@@ -76,7 +76,7 @@ def _statistics(stats: Statistics, signed: Arm | None) -> dict[str, Any]:
     reviewed = any(rater.is_human for rater in stats.raters)
     tested = reviewed and not all(rater.is_human for rater in stats.raters)
     has_contracts = study.store.meta.get(CONTRACTS_KEY) or (compares and tested)
-    has_agreement = stats.agreements and (compares or reviewed)
+    has_agreement = stats.ratings.arms or (stats.agreements and (compares or reviewed))
     return {
         "coverage": list(coverage_page.coverage_blocks(stats.coverage)) * stats.coverage.exists,
         "scores": list(_scores(stats)) if compares or reviewed else [],
@@ -169,12 +169,14 @@ def _scores(stats: Statistics) -> Iterator[Section]:
 
 
 def _agreement(stats: Statistics) -> Iterator[Section]:
-    yield Section("", list(raters.agreement_summary(stats.agreements)))
+    if stats.agreements:
+        yield Section("", list(raters.agreement_summary(stats.agreements)))
     for pair in stats.agreements:
         statement, *details = sections.pair_details(stats, pair)
         yield Section(raters.pair_title(pair), [statement], details)
     if stats.agreements:
         yield Section("", [raters.agreement_legend()])
+    yield Section("", list(ratings.ratings_blocks(stats.ratings)))
     yield Section("", list(sections.raters_page(stats, explain_gaps=False)))
 
 

@@ -16,7 +16,7 @@ from labeltui.views.experiments import stability_blocks
 from labeltui.views.figures import heading, headline, muted, scorer_title, warning
 from labeltui.views.fixes import conflict_words
 from labeltui.views.judges import judge_warnings
-from labeltui.views.stats import arms, criteria, raters
+from labeltui.views.stats import arms, criteria, raters, ratings
 
 
 class _Limits(NamedTuple):
@@ -56,8 +56,7 @@ def no_verdicts() -> Note:
 
 def warnings(stats: Statistics) -> Iterator[str]:
     """Reasons to doubt all the scores."""
-    for rater in stats.in_view:
-        yield from judge_warnings(stats.study, rater)
+    yield from dict.fromkeys(text for r in stats.in_view for text in judge_warnings(stats.study, r))
     if stats.shown.classic:
         yield t("Classic intervals are too narrow on few or mostly perfect scores.")
 
@@ -105,7 +104,10 @@ def _scores_and_agreement(stats: Statistics, limits: _Limits) -> Iterator[Block]
     pairs = stats.agreements[: limits.pairs]
     more = len(stats.agreements) - len(pairs)
     yield heading(t("Agreement ({n} more in its tab)", n=more) if more else t("Agreement"))
-    yield from raters.agreement_summary(pairs, in_words=limits.tests)
+    if pairs or not stats.ratings.agreements:
+        yield from raters.agreement_summary(pairs, in_words=limits.tests)
+    for pair in stats.ratings.agreements[: limits.pairs]:
+        yield Note(ratings.statement(pair), most_lines=limits.lines)
 
 
 def contracts(stats: Statistics, most_lines: int | None = None) -> Iterator[Note]:
@@ -171,7 +173,8 @@ def pair_details(stats: Statistics, pair: Agreement) -> Iterator[Block]:
 def agreement_page(stats: Statistics) -> Iterator[Block]:
     """The chosen pair by criterion, then every pair in brief."""
     if not (pairs := stats.agreements):
-        yield raters.no_agreement()
+        yield from [] if stats.ratings.agreements else [raters.no_agreement()]
+        yield from ratings.ratings_blocks(stats.ratings)
         return
     chosen = next((pair for pair in pairs if pair.ids == stats.shown.pair), pairs[0])
     yield from pair_details(stats, chosen)
@@ -179,6 +182,7 @@ def agreement_page(stats: Statistics) -> Iterator[Block]:
     if len(pairs) > 1:
         yield heading(t("All pairs"))
         yield from raters.agreement_summary(pairs)
+    yield from ratings.ratings_blocks(stats.ratings)
 
 
 def raters_page(stats: Statistics, *, explain_gaps: bool = True) -> Iterator[Block]:
@@ -234,13 +238,14 @@ def status_page(stats: Statistics, *, details: bool) -> Iterator[Block]:
     if stats.rankings:
         yield arms.legend()
     yield from ab_tests(stats)
-    yield heading(t("Agreement"))
-    pairs = stats.agreements
-    yield from raters.agreement_summary(pairs, in_words=not details)
+    if (pairs := stats.agreements) or not stats.ratings.agreements:
+        yield heading(t("Agreement"))
+        yield from raters.agreement_summary(pairs, in_words=not details)
     if details and pairs:
         for pair in pairs:
             yield from pair_details(stats, pair)
         yield raters.agreement_legend()
+    yield from ratings.ratings_blocks(stats.ratings)
     yield from raters_page(stats, explain_gaps=False)
     yield heading(t("Contracts"))
     yield from contracts(stats)

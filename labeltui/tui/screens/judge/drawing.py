@@ -20,7 +20,8 @@ from labeltui.tui.screens.judge.verdicts import subject_name
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets import Dialog
 from labeltui.tui.widgets.results import Results
-from labeltui.views.judges import judge_warnings, progress_words, version_words
+from labeltui.views import track_record
+from labeltui.views.judges import judge_warnings, progress_words, record_in, version_words
 from labeltui.views.runs import progress_line
 
 _BAR = 20
@@ -45,6 +46,15 @@ def judge_notes(study: Study, listing: JudgeListing, alone: bool) -> Iterable[No
         yield Note(t("Its verdicts came from a file, so it cannot be run."), Tone.MUTED)
     if listing.changed:
         yield Note(t("Changed since it was last run."), Tone.WARNING)
+    if record := record_in(study, listing):
+        yield Note(track_record.summary(record), Tone.MUTED, 3)
+        if track_record.needs_check(record):
+            yield Note(
+                t(
+                    "Press {press[judge.short_check]} for a short check on these labels, or"
+                    " {press[judge.record]} for its record."
+                )
+            )
     if alone:
         yield Note(t("Press {press[judge.new]} to set up an LLM judge."), Tone.MUTED)
 

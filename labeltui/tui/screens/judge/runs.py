@@ -66,17 +66,36 @@ class Runs:
 
         self.screen.compute(blocks, partial(self._present, t("Before and after")), "compare")
 
-    def probe(self, choose: Callable[[Study], Sequence[Judge]], level: int | None) -> None:
+    def probe(
+        self,
+        choose: Callable[[Study], Sequence[Judge]],
+        level: int | None,
+        clusters: int | None = None,
+    ) -> None:
+        judges: list[Judge] = []
+
         def report(results: "filing.Probes") -> None:
-            self._present(t("Planted faults"), views.experiments.probes_blocks(results))
+            def blocks(study: Study) -> list[Block]:
+                comparing.update_records(study)
+                records = comparing.records_of(study, judges)
+                return list(views.experiments.probes_blocks(results, records))
+
+            self.screen.compute(blocks, partial(self._present, t("Planted faults")), "probe")
 
         def prepare(study: Study) -> "PaidWork[filing.Probes]":
-            judges = choose(study)
-            return filing.plan_probes(
-                study, judges, filing.filers_among(study, judges), level=level
-            )
+            judges.extend(choose(study))
+            filers = filing.filers_among(study, judges)
+            return filing.plan_probes(study, judges, filers, level=level, clusters=clusters)
 
         _JudgeRun(self, report).begin(prepare)
+
+    def show_record(self, config: JudgeConfig) -> None:
+        def blocks(study: Study) -> list[Block]:
+            return list(views.track_record.record_blocks(comparing.record_of(study, config)))
+
+        self.screen.compute(
+            blocks, partial(self._present, t("Record on earlier studies")), "record"
+        )
 
     def measure_coverage(self, config: JudgeConfig, level: int | None) -> None:
         def report(_: None) -> None:

@@ -15,7 +15,7 @@ from labeltui.model.judge import JudgeConfig
 from labeltui.model.lineup import Subject
 from labeltui.model.rater import BUILTIN, Rater, Role
 from labeltui.model.verdict import Sheet
-from labeltui.study import judging
+from labeltui.study import comparing, judging
 from labeltui.study.core import Study, free_name
 from labeltui.study.judging import JudgeListing, subjects_elsewhere, subjects_to_judge
 from labeltui.text.catalogue import later, listed, t
@@ -57,6 +57,8 @@ class JudgeScreen(StudyScreen):
         footer("l", "level", "Level"),
         footer("c", "run_cluster", "Rerun this cluster"),
         footer("a", "run_all", "Rerun everything"),
+        key("i", "short_check", "Short check against its record"),
+        key("w", "record", "Record on earlier studies"),
         key("b", "before_after", "Before and after"),
         key("t", "repeat", "Repeat the run, to see what is stable"),
         key("v", "scopes", "Compare the evidence scopes"),
@@ -231,6 +233,12 @@ class JudgeScreen(StudyScreen):
     def action_probe(self) -> None:
         self._runs.probe(self._chosen(), self._level)
 
+    def action_short_check(self) -> None:
+        self._runs.probe(self._chosen(), self._level, comparing.SHORT_CHECK_CLUSTERS)
+
+    def action_record(self) -> None:
+        self._runs.show_record(self._config())
+
     def action_coverage(self) -> None:
         self._runs.measure_coverage(self._config(), self._level)
 
@@ -269,7 +277,8 @@ class JudgeScreen(StudyScreen):
         self.app.push_screen(JudgeEditor(self._config()))
 
     def action_save(self) -> None:
-        self.notify(t("Wrote {path}", path=judging.save_judge(self._config())))
+        save = partial(comparing.save_with_record, config=self._config())
+        self.compute(save, lambda path: self.notify(t("Wrote {path}", path=path)), "save")
 
     def action_remove(self) -> None:
         name = self._listing.name

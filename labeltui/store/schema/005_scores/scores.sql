@@ -1,0 +1,5 @@
+CREATE TABLE scores (
+    id TEXT PRIMARY KEY, at INTEGER NOT NULL, rater TEXT NOT NULL, subject TEXT NOT NULL,
+    label TEXT NOT NULL, argument TEXT NOT NULL, value REAL NOT NULL, low REAL NOT NULL,
+    high REAL NOT NULL
+);

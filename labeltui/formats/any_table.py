@@ -14,12 +14,13 @@ from labeltui.formats.columns import (
     source_columns,
 )
 from labeltui.formats.list_cells import doubtful_separator, parts_of, separator_among
+from labeltui.formats.not_read import by_product
 from labeltui.formats.places import Location
 from labeltui.formats.reader import Source
 from labeltui.formats.table_levels import ColumnSplits, LevelColumns, cluster_in, find_levels
 from labeltui.formats.tables import InputTable, column_key
 from labeltui.formats.values import clean, is_number
-from labeltui.model.source import WHOLE_CELLS, Columns, Output
+from labeltui.model.source import WHOLE_CELLS, Columns, ColumnsNeededError, Output
 from labeltui.model.tree import Label, WriteBack
 from labeltui.text.catalogue import listed, t
 
@@ -37,11 +38,21 @@ class TableReading(NamedTuple):
 
 
 def read(source: Source) -> list[Output]:
-    return [read_table(source).output]
-
-
-def read_table(source: Source) -> TableReading:
     table, given = source.table, source.columns
+    try:
+        return [read_table(table, given).output]
+    except ColumnsNeededError as error:
+        has_clusters = error.guess.cluster or error.guess.labels
+        if has_clusters or given != Columns() or not (known := by_product(table.path, table.keys)):
+            raise
+        raise columns_needed(
+            table, known.message, guess_columns(table, given), known.hint
+        ) from None
+
+
+def read_table(
+    table: InputTable, given: Columns, clustering: Clustering | None = None
+) -> TableReading:
     columns = guess_columns(table, given)
     if not all(map(table.has, columns.names)):
         require_texts(table, given, columns)
@@ -57,9 +68,11 @@ def read_table(source: Source) -> TableReading:
     if not levels:
         problem = t("It is not clear which column of {path} holds the clusters.", path=table.path)
         raise columns_needed(table, problem, columns)
-    clustering = Clustering(table.path, t("Table"))
-    clustering.write_back, clustering.columns = WriteBack.COPY, given
-    readers = [LevelReader(source, level, columns, clustering) for level in levels]
+    if clustering is None:
+        clustering = Clustering(table.path, t("Table"))
+        clustering.columns = given
+    clustering.write_back = WriteBack.COPY
+    readers = [LevelReader(table, given, level, columns, clustering) for level in levels]
     for depth, reader in enumerate(readers[:-1], 1):
         # Each level may count from 0. The lowest keeps its ids as they are.
         if any(splits.values(reader.level.cluster) & splits.values(v.key) for v in levels[depth:]):
@@ -68,7 +81,7 @@ def read_table(source: Source) -> TableReading:
     widest = max((reader.labels for reader in readers), key=len)
     for reader in readers:
         reader.finish(len(widest))
-    clustering.notes += _guess_notes(source, columns.text, levels)
+    clustering.notes += _guess_notes(table, given, columns.text, levels)
     if not given.separator:
         clustering.notes += _separator_notes(table, levels[-1].key, separator, values)
     clustering.notes += _warnings(clustering)
@@ -133,17 +146,22 @@ class LevelReader:
     """Reads one level's clusters. One row of each is enough to give its label."""
 
     def __init__(
-        self, source: Source, level: LevelColumns, guess: Columns, clustering: Clustering
+        self,
+        table: InputTable,
+        given: Columns,
+        level: LevelColumns,
+        guess: Columns,
+        clustering: Clustering,
     ) -> None:
         self.level = level
-        self._table, self._guess = source.table, guess
+        self._table, self._guess = table, guess
         self.labels = level.labels or (level.cluster,)
-        descriptions = [level.description_of(key, source.table) for key in self.labels]
+        descriptions = [level.description_of(key, table) for key in self.labels]
         self.keys = [*self.labels, *descriptions]
         self.cells = slice(0)
         self.prefix = ""
         # A column called "description" may describe the row, not its cluster.
-        self._optional = set(descriptions) - {column_key(source.columns.description), *self.labels}
+        self._optional = set(descriptions) - {column_key(given.description), *self.labels}
         self._varying: set[str] = set()
         self.clustering = clustering
         self._found: dict[tuple[Group | None, str], tuple[Group, list[str]]] = {}
@@ -193,8 +211,9 @@ class LevelReader:
             self.clustering.notes.append(note)
 
 
-def _guess_notes(source: Source, text: str, levels: Sequence[LevelColumns]) -> Iterator[str]:
-    table, given = source.table, source.columns
+def _guess_notes(
+    table: InputTable, given: Columns, text: str, levels: Sequence[LevelColumns]
+) -> Iterator[str]:
     labels = [level.labels or (level.cluster,) for level in levels]
     used = {"", "id", text}
     for level in levels:

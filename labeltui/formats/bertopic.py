@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import takewhile
 
 from labeltui.formats.clustering import Clustering, Group, check_arm_count
 from labeltui.formats.columns import columns_read, has_texts, read_as_arms, source_columns
 from labeltui.formats.list_cells import is_list, items_in
+from labeltui.formats.neighbours import table_beside
 from labeltui.formats.places import DOCUMENTS_CSV, TOPICS_CSV, Location
-from labeltui.formats.tables import InputTable, lacking_columns, table_beside
+from labeltui.formats.reader import Source
+from labeltui.formats.tables import InputTable, lacking_columns
 from labeltui.formats.values import count_in, identifier, is_number
 from labeltui.model.errors import UserError
 from labeltui.model.source import Output
@@ -70,18 +73,29 @@ def label_columns(table: InputTable) -> list[int]:
     return [] if name is None else [name, *_further_representations(table, name)]
 
 
-def read_any(table: InputTable) -> Output:
-    return read_documents(table) if holds_documents(table) else read(table)
+def _topics_beside(source: Source) -> InputTable | None:
+    return table_beside(source, (TOPICS_CSV,), holds_topics)
 
 
-def read_documents(documents: InputTable) -> Output:
+def lists_documents(source: Source) -> bool:
+    """With the topics' names in it, or in a file beside it."""
+    if is_document_info(source.table) or not holds_documents(source.table):
+        return holds_documents(source.table)
+    with suppress(UserError):
+        return source.derived(_topics_beside) is not None
+    return False
+
+
+def read_documents(source: Source) -> list[Output]:
     """Read with or without the topics file: each row repeats its topic's labels."""
-    topics = table_beside(documents.path, (TOPICS_CSV,), COLUMNS, holds_topics)
-    return read(topics or documents, documents)
+    return [read(source.derived(_topics_beside) or source.table, source.table)]
 
 
-def read(topics: InputTable, documents: InputTable | None = None) -> Output:
-    documents = documents or table_beside(topics.path, (DOCUMENTS_CSV,), COLUMNS, holds_documents)
+def read_topics(source: Source) -> list[Output]:
+    return [read(source.table, table_beside(source, (DOCUMENTS_CSV,), holds_documents))]
+
+
+def read(topics: InputTable, documents: InputTable | None) -> Output:
     clustering = Clustering(topics.path, NAME)
     clustering.write_back = WriteBack.COPY
     clustering.only_examples = documents is None

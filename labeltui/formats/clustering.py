@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from labeltui.formats.in_memory import is_on_disk
-from labeltui.formats.places import Location, arm_name, resolved
+from labeltui.formats.places import Location, arm_name, has_standard_name, resolved
 from labeltui.formats.values import clean, identifier
 from labeltui.model.errors import UserError
 from labeltui.model.ids import digest
@@ -116,6 +116,16 @@ class Clustering:
             path.append(self._named[parent, name])
         return path
 
+    def repeated_cluster(self, where: Location, cluster_id: str, label: Label) -> list[Group]:
+        """Find or add a top cluster whose label is on each of its rows. No id means none."""
+        if not cluster_id:
+            return []
+        if (group := self._named.get((None, cluster_id))) is None:
+            group = self._named[None, cluster_id] = self.add_cluster(where, cluster_id, [label])
+        elif group.labels[0].text != clean(label.text):
+            raise where.error(t("Cluster {id} has another label in an earlier row.", id=cluster_id))
+        return [group]
+
     def free_id(self, wanted: str, parent: Group | None) -> str:
         """`wanted` if unused, else a new id such as `2_5`, which Excel does not change."""
         level = parent.level + 1 if parent else 1
@@ -183,6 +193,8 @@ class Clustering:
         files = tuple(self.files or ([self.source] if isinstance(self.source, Path) else ()))
         write_back = self.write_back if all(map(is_on_disk, files)) else WriteBack.NONE
         made |= {"unclustered": loose, "write_back": write_back}
+        if write_back is WriteBack.COPY and not _find_each_other(files):
+            made["files"] = list(dict.fromkeys(map(resolved, files)))
         if overview := clean(self.overview):
             made["overview"] = overview
         if self.columns != Columns():
@@ -232,12 +244,7 @@ class Clustering:
             )
         for group in () if self.only_examples else self.groups:
             if group.stated_size is not None and group.stated_size != len(set(group.members)):
-                yield t(
-                    "Stated sizes differ from the members: cluster {id} has {n}, not {size}.",
-                    id=group.id,
-                    n=len(set(group.members)),
-                    size=group.stated_size,
-                )
+                yield sizes_differ(group.id, len(set(group.members)), group.stated_size)
                 break
         if ids := [group.id for group in kept if not all(label.text for label in group.labels)]:
             yield tn(
@@ -246,6 +253,20 @@ class Clustering:
                 len(ids),
                 ids=listed(ids[:5]),
             )
+
+
+def sizes_differ(cluster_id: str, found: int, stated: int) -> str:
+    return t(
+        "Stated sizes differ from the members: cluster {id} has {n}, not {size}.",
+        id=cluster_id,
+        n=found,
+        size=stated,
+    )
+
+
+def _find_each_other(files: Sequence[Path]) -> bool:
+    in_one_folder = len({file.parent for file in files}) == 1
+    return len(set(files)) < 2 or (in_one_folder and all(map(has_standard_name, files)))
 
 
 def _echoes(texts: Sequence[str], prompt: str) -> list[str]:

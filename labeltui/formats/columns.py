@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 
 from labeltui.formats.clustering import check_arm_count
-from labeltui.formats.tables import InputTable, column_key
+from labeltui.formats.tables import SAMPLE_ROWS, InputTable, column_key
 from labeltui.formats.values import clean
 from labeltui.model.source import Columns, ColumnsNeededError
 from labeltui.text.catalogue import listed, t
@@ -48,6 +48,11 @@ _ABOUT_A_LABEL = re.compile(
     "description|説明|_id$|label+ed_(by|at|on)$|label_(source|date|author)$"
 )
 COLUMNS = {*SURE_TEXTS, *_TEXTS, *IDS, *GROUPINGS, *DESCRIPTIONS, "label", "ラベル"}
+_NEVER_TEXTS = re.compile(
+    r"(^|_)(u?u?id|url|link|path|date|time|timestamp|at|name|label|(key)?words?|terms?)$"
+    "|represent|embedding|日時"
+)
+_SHORTEST_TEXTS = 12
 _EXAMPLE_ROWS = 50
 _COLUMNS_SHOWN = 12
 
@@ -105,6 +110,22 @@ def _text_column(table: InputTable, free: list[str]) -> str:
     return found[0] if len(found) == 1 else ""
 
 
+def likely_texts(table: InputTable, *besides: str) -> list[str]:
+    """The columns that hold sentences, whatever they are called. Far shorter ones are left out."""
+    keys = [k for k in table.keys if table.sole_of(k) and k not in besides]
+    keys = [key for key in keys if not _NEVER_TEXTS.search(key) and table.is_worded(key)]
+    rows = [cells for _, cells in islice(table.rows(*keys), SAMPLE_ROWS)]
+    lengths = {key: sum(len(row[n].encode()) for row in rows) for n, key in enumerate(keys)}
+    least = max(_SHORTEST_TEXTS * len(rows), max(lengths.values(), default=0) / 2)
+    return [key for key in keys if lengths[key] >= least]
+
+
+def sure_text(table: InputTable, *besides: str) -> str:
+    """For a table that is known to list the arguments: their column, if only one can be."""
+    keys = likely_texts(table, *besides)
+    return keys[0] if len(keys) == 1 else ""
+
+
 def require_texts(table: InputTable, given: Columns, guess: Columns) -> None:
     if missing := [name for name in given.names if not table.has(column_key(name))]:
         problem = t("{path} has no column called {name}.", path=table.path, name=missing[0])
@@ -118,8 +139,9 @@ def require_texts(table: InputTable, given: Columns, guess: Columns) -> None:
     elif not has_texts(table) and _lists_clusters(table, guess):
         problem = t("{path} lists labels, but their arguments are missing.", path=table.path)
         hint = t(
-            "Give a table with one argument a row, or name its column of arguments with"
-            " --text-column. A table of fixes has just cluster_id, label and description."
+            "Put a table of the arguments and their clusters beside it, or name its own column of"
+            " arguments with --text-column. A table of fixes has just cluster_id, label and"
+            " description."
         )
         raise columns_needed(table, problem, guess, hint)
     else:

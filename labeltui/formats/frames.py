@@ -55,6 +55,8 @@ def _columns(data: Any, source: object, most: int) -> tuple[list[str], list[list
         if inner is not None and inner.is_float():  # Embeddings, which dwarf the rest.
             columns.append([None] * len(series))
         else:
+            # Without pandas, pyarrow has no Python type for a time in nanoseconds.
+            series = series.cast(nw.String) if series.dtype == nw.Datetime else series
             cells = zip(series.to_list(), series.is_null().to_list(), strict=True)
             columns.append([None if is_null else cell for cell, is_null in cells])
     return [name for name, _ in index] + (names or frame.columns), columns

@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import AliasChoices, ConfigDict, Field
 
+from labeltui.formats import pages
 from labeltui.formats.clustering import Clustering, Group, check_cluster_count
 from labeltui.formats.json_data import Id, JsonModel, RawText, Text, first_value, items_of, text_at
-from labeltui.formats.places import Location, suffix_of
+from labeltui.formats.places import Location
 from labeltui.formats.reader import Source
-from labeltui.formats.tables import TABLE_SUFFIXES
 from labeltui.formats.values import count_in, identifier
 from labeltui.model.source import Output
 from labeltui.model.tree import FAILED_LABEL, Label, WriteBack
@@ -21,7 +21,7 @@ _ROOT = "0"
 # An argument's id is made of its comment's id and its own number within that comment.
 _ARGUMENT_ID = re.compile(r"A(.+)_\d+")
 _SCRIPT = re.compile(r"""<script\b[^<>]{0,500}\bid=["']?report-data\b[^<>]{0,500}>""", re.I)
-_RESULT = re.compile(r'"result":\s*(?=\{\s*"arguments":\s*\[)')
+_RESULT = re.compile(r'"result":\s*(?=\{\s*"(arguments|clusters|comments|config|overview)":)')
 _ROW = re.compile(rb"([0-9a-f]*):(?:T([0-9a-f]{1,10}),|[^\n]*\n?)")
 
 
@@ -153,12 +153,25 @@ def read(
 
 
 def is_page(source: Source) -> bool:
-    may_be_page = source.json is None and suffix_of(source.path) not in TABLE_SUFFIXES
-    return may_be_page and bool(_SCRIPT.search(source.text) or _RESULT.search(source.text))
+    if not source.may_be_page:
+        return False
+    return bool(script_start(source.text) or _report_start(_stream(source.text, source.path)))
 
 
 def read_page(source: Source) -> list[Output]:
-    return [read(report_in(source.text, source.path), source.path, write_back=WriteBack.SITE)]
+    data = report_in(source.text, source.path)
+    name = pages.site_name(source.path, text_at(data, "config.question"), source.text)
+    return [read(data, source.path, name, WriteBack.SITE)]
+
+
+def _stream(page: str, path: Path) -> str:
+    return pages.streamed_text(page, path) or page
+
+
+def _report_start(stream: str) -> int | None:
+    found = _RESULT.search(stream) if '"arguments"' in stream else None
+    # Talk to the City's result may begin with its clusters too.
+    return found.end() if found and (found[1] == "arguments" or '"cluster_ids"' in stream) else None
 
 
 def script_start(page: str) -> int | None:
@@ -167,11 +180,12 @@ def script_start(page: str) -> int | None:
 
 
 def report_in(page: str, path: Path) -> Any:
-    """The report inside `report.html`, or a static site's `index.txt`."""
+    """The report inside `report.html`, or a static site's `index.html` or `index.txt`."""
     if start := script_start(page):
         return first_value(page, path, start)[0]
-    data, _ = first_value(page, path, next(_RESULT.finditer(page)).end())
-    _restore_texts(data, _long_texts(page.encode()))
+    stream = _stream(page, path)
+    data, _ = first_value(stream, path, _report_start(stream) or 0)
+    _restore_texts(data, _long_texts(stream.encode()))
     return data
 
 

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from labeltui.formats import places
-from labeltui.formats.clustering import Clustering, Group
+from labeltui.formats.clustering import Clustering
 from labeltui.formats.decoding import decode, read_text
 from labeltui.formats.json_data import items_of, parse, parse_item, value_at
-from labeltui.formats.kouchou import ClusterRow, KouchouClustering
+from labeltui.formats.kouchou import ClusterRow, KouchouClustering, comment_of
+from labeltui.formats.neighbours import table_beside
+from labeltui.formats.packed import is_packed
 from labeltui.formats.places import LABELS_CSV, MEMBERS_CSV, OVERVIEW_TXT, RESULT_JSON, Location
-from labeltui.formats.tables import InputTable, table_beside
-from labeltui.formats.values import clean, identifier
+from labeltui.formats.reader import Source
+from labeltui.formats.tables import InputTable
+from labeltui.formats.values import identifier
 from labeltui.model.errors import UserError
 from labeltui.model.source import Output
 from labeltui.model.tree import Label, WriteBack
@@ -21,6 +24,7 @@ LABEL_FILES = (LABELS_CSV, "clusters.csv")
 _LABEL_COLUMNS = ("level", "id", "label", "parent")
 _ADMIN_COLUMNS = ("arg_id", "argument", "category_id", "category")
 COLUMNS = {*_LABEL_COLUMNS, *_ADMIN_COLUMNS, "description", "takeaway", "cluster_level_1_id"}
+_LEVEL_LABEL = re.compile(r"cluster_level_\d+_label")
 LEVEL_COLUMN = re.compile(r"cluster_level_\d+_id")
 
 
@@ -40,24 +44,48 @@ def description_column(table: InputTable) -> str:
     return table.first_of("description", "takeaway")
 
 
-def read_members(members: InputTable) -> Output:
-    labels = table_beside(members.path, LABEL_FILES, COLUMNS, holds_labels)
+def read_members(source: Source) -> list[Output]:
+    members, labels = source.table, table_beside(source, LABEL_FILES, holds_labels)
+    named = [key for key in members.keys if _LEVEL_LABEL.fullmatch(key) and members.is_filled(key)]
+    if labels is None and named:
+        return [_read_initial_labels(members, max(named, key=lambda key: (len(key), key)))]
     if labels is None:
         raise UserError(
             t("{path} lists arguments, but their labels are missing.", path=members.path),
             t("Put {name} in the same folder.", name=LABELS_CSV),
         )
-    return read(labels, members)
+    return [_read(labels, members)]
 
 
-def read(labels: InputTable, members: InputTable | None = None) -> Output:
+def read_labels(source: Source) -> list[Output]:
+    members = table_beside(source, (MEMBERS_CSV, "arguments.csv"), holds_members)
+    return [_read(source.table, members)]
+
+
+def _read_initial_labels(table: InputTable, label_key: str) -> Output:
+    """The step before the merge has labelled only the lowest level."""
+    is_usual = places.name_as_text(table.path).lower() == places.INITIAL_CSV
+    name = places.folder_name(table.path) if is_usual else ""
+    clustering = Clustering(table.path, "kouchou-ai initial labels", name)
+    level = label_key.removesuffix("label")
+    _add_rows(clustering, table, f"{level}id", label_key, f"{level}description")
+    clustering.notes.append(
+        t(
+            "{file} is from an early step of kouchou-ai, so only the lowest level is read.",
+            file=table.path.name,
+        )
+    )
+    return clustering.output()
+
+
+def _read(labels: InputTable, members: InputTable | None) -> Output:
     report = KouchouClustering(labels.path, "kouchou-ai CSV")
     report.add_clusters(_parsed_rows(labels))
-    if labels.path.name not in LABEL_FILES:
+    is_apart = members and (members.path.parent != labels.path.parent or is_packed(members.path))
+    if labels.path.name not in LABEL_FILES or is_apart or is_packed(labels.path):
         report.write_back = WriteBack.NONE
     result = labels.path.with_name(RESULT_JSON)
-    names = (MEMBERS_CSV, "arguments.csv")
-    if members := members or table_beside(labels.path, names, COLUMNS, holds_members):
+    if members:
         _add_members(report, members)
         report.files += [labels.path, members.path]
         report.notes += [*labels.notes, *members.notes]
@@ -139,15 +167,20 @@ def _check_json(report: KouchouClustering, result: Path, *, compare: bool) -> No
 def read_download(table: InputTable) -> Output:
     clustering = Clustering(table.path, "kouchou-ai admin CSV")
     clustering.write_back = WriteBack.COPY
-    groups: dict[str, Group] = {}
-    rows = table.rows(*_ADMIN_COLUMNS, table.sole_of("comment_id"))
-    for where, (arg_id, text, cell, label, comment) in rows:
-        cluster_id = identifier(cell)
-        if cluster_id and cluster_id not in groups:
-            groups[cluster_id] = clustering.add_cluster(where, cluster_id, [Label(label)])
-        elif cluster_id and groups[cluster_id].labels[0].text != clean(label):
-            raise where.error(t("Cluster {id} has another label in an earlier row.", id=cluster_id))
-        found = [groups[cluster_id]] if cluster_id else []
-        clustering.add_argument(where, text, found, identifier(arg_id), respondent=comment)
+    _add_rows(clustering, table, "category_id", "category")
     clustering.notes.append(t("This download has only the top level, and no descriptions."))
     return clustering.output()
+
+
+def _add_rows(
+    clustering: Clustering, table: InputTable, cluster: str, label: str, description: str = ""
+) -> None:
+    """From a table in which each argument repeats its cluster's label."""
+    rows = table.rows(
+        "arg_id", "argument", table.sole_of("comment_id"), cluster, label, description
+    )
+    for where, (arg_id, text, comment, cell, *wording) in rows:
+        found = clustering.repeated_cluster(where, identifier(cell), Label(*wording))
+        # Only the download has a column of comments.
+        comment = comment or comment_of(arg_id) * bool(description)
+        clustering.add_argument(where, text, found, identifier(arg_id), respondent=comment)

@@ -14,14 +14,17 @@ from labeltui.text.catalogue import t
 
 LABELS_CSV = "hierarchical_merge_labels.csv"
 ORIGINAL_CSV = "hierarchical_merge_labels.original.csv"
+INITIAL_CSV = "hierarchical_initial_labels.csv"
 MEMBERS_CSV = "hierarchical_clusters.csv"
 RESULT_JSON = "hierarchical_result.json"
 OVERVIEW_TXT = "hierarchical_overview.txt"
 DOWNLOAD_CSV = "final_result_with_comments.csv"
 TOPICS_CSV = "topic_info.csv"
 DOCUMENTS_CSV = "document_info.csv"
-REPORT_FILES = (RESULT_JSON, "public_result.json", "report.html", "index.txt")
+REPORT_FILES = (RESULT_JSON, "public_result.json", "report.html", "index.txt", "index.html")
 """The forms of one kouchou-ai report, the one nearest to the source first."""
+PACKED_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet", ".pq")
+"""Of tables that are not text."""
 
 _STANDARD_NAMES = {
     *REPORT_FILES,
@@ -40,6 +43,10 @@ _STANDARD_NAMES = {
 
 class UnrecognisedError(UserError):
     """A file in no known format. In a folder it is skipped."""
+
+
+class IncompleteError(UnrecognisedError):
+    """A file of a known format, without another that it needs."""
 
 
 class Location(NamedTuple):
@@ -85,18 +92,36 @@ def suffix_of(path: Path) -> str:
 
 
 def has_standard_name(path: Path) -> bool:
-    return path.name.lower() in _STANDARD_NAMES
+    return name_as_text(path).lower() in _STANDARD_NAMES
+
+
+def name_as_text(path: Path) -> str:
+    """The file's name, or for a workbook, a sheet or a Parquet file, the name of its CSV."""
+    if isinstance(path, InMemory) and path.file:
+        return re.sub(r'[\\/:*?"<>|]', "-", f"{path.title}.csv")
+    return f"{path.stem}.csv" if path.suffix.lower() in PACKED_SUFFIXES else path.name
+
+
+def stem_of(path: Path) -> str:
+    """What a file, a sheet or a frame is called, in lower case and without a suffix."""
+    return (Path(path.title) if isinstance(path, InMemory) else path).stem.lower()
+
+
+def folder_name(path: Path) -> str:
+    """For an arm whose file has a name that says nothing about it."""
+    if isinstance(path, InMemory):
+        return arm_name(path)
+    return Path(os.path.normpath(path.absolute())).parent.name or path.stem
 
 
 def arm_name(path: Path) -> str:
     if isinstance(path, InMemory):
         return f"{arm_name(path.file)}-{path.title}" if path.file else path.title
     # Not `resolve`: a link's name is the one that the user knows.
-    full = Path(os.path.normpath(path.absolute()))
     if path.is_dir():
-        return full.name
-    folder = full.parent.name or path.stem
-    if path.name.lower() == ORIGINAL_CSV:
+        return Path(os.path.normpath(path.absolute())).name
+    folder = folder_name(path)
+    if name_as_text(path).lower() == ORIGINAL_CSV:
         return f"{folder}-original"
     return folder if has_standard_name(path) else path.stem
 

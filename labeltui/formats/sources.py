@@ -1,21 +1,25 @@
 """Reading whatever the user names: files, folders, servers, standard input and frames."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import filterfalse, islice
 from pathlib import Path
 
-from labeltui.formats import places
+from labeltui.formats import pages, pairs, places
 from labeltui.formats.clustering import too_large
 from labeltui.formats.files import drafts_in
 from labeltui.formats.frames import Frame, frame_text
-from labeltui.formats.in_memory import InMemory
+from labeltui.formats.in_memory import InMemory, file_of
+from labeltui.formats.not_read import what_is_read
+from labeltui.formats.packed import tables_in
 from labeltui.formats.places import DOCUMENTS_CSV, LABELS_CSV, ORIGINAL_CSV, RESULT_JSON, TOPICS_CSV
-from labeltui.formats.reader import FormatReader, InFolder, Source, what_is_read
+from labeltui.formats.reader import Company, FormatReader, InFolder, Source, most_telling
 from labeltui.formats.registry import PAGE_SUFFIXES, USUAL_SUFFIXES, all_readers, recognise
 from labeltui.formats.stdin import read_stdin
 from labeltui.formats.tables import TABLE_SUFFIXES, lacking_columns
+from labeltui.model.databases import is_database
 from labeltui.model.errors import UserError
 from labeltui.model.paths import STDIN
 from labeltui.model.progress import Progress, quietly
@@ -35,6 +39,7 @@ from labeltui.text.catalogue import listed, t, tn
 _MUST_BE_READ = (LABELS_CSV, ORIGINAL_CSV, RESULT_JSON, TOPICS_CSV, "evaluation_label_rubric_level")
 _NEVER_OUTPUTS = ("node_modules", "_next", "__pycache__", "__MACOSX", "venv")
 _NOT_AN_OUTPUT = (places.UnrecognisedError, ColumnsNeededError)
+_MOST_NAMED = 20
 _MAX_DEPTH = 3
 _MAX_FILES = 5000
 
@@ -48,8 +53,9 @@ def read_sources(
             t("Standard input can be read only once, but `-` is given twice."),
             t("Save one of the tables as a file, and name that."),
         )
-    collector = _Collector(columns or Columns())
-    for index, source in enumerate(map(_located, sources)):
+    located = list(map(_located, sources))
+    collector = _Collector(columns or Columns(), [p for p in located if isinstance(p, Path)])
+    for index, source in enumerate(located):
 
         def report(task: str, done: int, total: int, index: int = index) -> None:
             progress(task, index * total + done, len(sources) * total)
@@ -81,11 +87,13 @@ def _located(source: str | Frame) -> str | Path:
 class _Collector:
     """Gathers what is read, without duplicates."""
 
-    def __init__(self, columns: Columns) -> None:
+    def __init__(self, columns: Columns, named: Sequence[Path]) -> None:
         self.reading = Reading()
         self.trees: dict[str, Tree] = {}
         self.failures: dict[str, str] = {}
-        self.recognise = partial(recognise, columns=columns, failures=self.failures)
+        self.recognise = partial(
+            recognise, columns=columns, failures=self.failures, company=Company(named)
+        )
         self._arm_names: dict[tuple[str, str], str] = {}
 
     def read_source(self, source: str | Path, progress: Progress) -> None:
@@ -118,7 +126,9 @@ class _Collector:
         reading = self.reading
         for item in items:
             if isinstance(item, Output):
-                self._add_output(item, places.resolved(source.path.parent), origin or item.source)
+                # Each file of a format with several gives the same arms.
+                first = file_of(item.files[0] if len(item.files) > 1 else source.path)
+                self._add_output(item, places.resolved(first.parent), origin or item.source)
             elif isinstance(item, JudgeResults):
                 if all(item.source != other.source for other in reading.judged):
                     reading.judged.append(item)
@@ -139,7 +149,7 @@ class _Collector:
         for arm in output.arms:
             if (held := self._arm_names.get((place, arm.id))) is None:
                 self._arm_names[place, arm.id] = arm.name
-                arms.append(replace(arm, source=source))
+                arms.append(replace(arm, source=source, name=self._told_apart(arm.name, output)))
             elif held != arm.name:
                 names = {"name": arm.name, "held": held}
                 same = t("{name} has the same labels as arm {held}: nothing added.", **names)
@@ -150,6 +160,12 @@ class _Collector:
             self.trees[tree.id] = tree
         if arms:
             self.reading.outputs.append(replace(output, source=source, tree=tree, arms=tuple(arms)))
+
+    def _told_apart(self, name: str, output: Output) -> str:
+        """Two reports of one site may ask the same question. The second gets part of its slug."""
+        slug = pages.slug_of(output.files[0]) if output.files else ""
+        is_taken = any(arm.name == name for other in self.reading.outputs for arm in other.arms)
+        return f"{name}-{slug[:8]}" if is_taken and slug and slug not in name else name
 
 
 class _FolderSearch:
@@ -211,7 +227,7 @@ class _FolderSearch:
         is_alone = path.name.lower() == TOPICS_CSV and not path.with_name(DOCUMENTS_CSV).exists()
         if reader.in_folder is InFolder.ALWAYS:
             self._add(reader, source)
-        elif is_expected and not is_alone:
+        elif is_expected and not is_alone and reader.name != pairs.NAME:
             raise lacking_columns(path)
         elif reader.in_folder is InFolder.LAST_RESORT:
             self._last_resorts.append(path)
@@ -223,7 +239,7 @@ class _FolderSearch:
         self._found = True
         for output in (item for item in items if isinstance(item, Output)):
             self._with_outputs.add(folder)
-            self._used.update(output.files)
+            self._used.update(file_of(file).absolute() for file in output.files)
             if is_standard:
                 self._output_folders.add(folder)
                 if output.format.startswith("kouchou-ai"):
@@ -233,11 +249,10 @@ class _FolderSearch:
         """Try the files put off, except beside or above an output: those are likely its input."""
         near_outputs = {p for folder in self._with_outputs for p in (folder, *folder.parents)}
         strays = [p for p in self._last_resorts if self._output_folders.isdisjoint(p.parents)]
-        strays = [path for path in strays if path not in self._used]
         problems: dict[Path, UserError] = {}
         for path in strays:
             try:
-                if path.parent not in near_outputs:
+                if path.parent not in near_outputs and path.absolute() not in self._used:
                     self._add(*self._collector.recognise(path))
             except UserError as error:
                 if not near_outputs and not isinstance(error, _NOT_AN_OUTPUT):
@@ -245,6 +260,7 @@ class _FolderSearch:
                 problems[path] = error
         if not self._found:
             raise self._nothing_found(list(problems.values()))
+        strays = [path for path in strays if path.absolute() not in self._used]
         if unread := [path for path in strays if path in problems or path.parent in near_outputs]:
             note = tn(
                 "{names} was passed over. Name it to read it, or to see why not.",
@@ -256,15 +272,24 @@ class _FolderSearch:
 
     def _nothing_found(self, problems: list[UserError]) -> UserError:
         message = t("No cluster outputs were found in {path}.", path=self._path)
-        for problem in problems:
-            if isinstance(problem, ColumnsNeededError):
-                return ColumnsNeededError(
-                    f"{message} {problem.message}",
-                    problem.hint,
-                    examples=problem.examples,
-                    guess=problem.guess,
-                )
-        return UserError(" ".join([message, *(p.message for p in problems[:1])]), what_is_read())
+        if (problem := most_telling(problems or self._other_files())) is None:
+            return UserError(message, what_is_read())
+        message = f"{message} {problem.message}"
+        if isinstance(problem, ColumnsNeededError):
+            facts = problem.examples, problem.guess
+            return ColumnsNeededError(message, problem.hint, examples=facts[0], guess=facts[1])
+        return UserError(message, problem.hint or what_is_read())
+
+    def _other_files(self) -> Iterator[UserError]:
+        """What the first of the pages and the files that are not text are."""
+        files = filter(os.path.isfile, places.entries_of(self._path))
+        for path in islice(filterfalse(is_database, files), _MOST_NAMED):
+            try:
+                if places.suffix_of(path) in (".html", ".htm"):
+                    self._collector.recognise(path)
+                tables_in(path)
+            except UserError as error:
+                yield error
 
 
 def _precedence(path: Path) -> tuple[bool, bool, int]:

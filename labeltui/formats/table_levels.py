@@ -56,7 +56,7 @@ class ColumnSplits:
     def __init__(self, table: InputTable, columns: Columns) -> None:
         self.table = table
         own = [columns.cluster, *columns.labels, *columns.parents]
-        others = [k for k in table.keys if _may_be_a_level(k) and table.keys.count(k) == 1]
+        others = [k for k in table.keys if is_level_name(k) and table.keys.count(k) == 1]
         keys = [key for key in dict.fromkeys([*own, *others]) if key and key != columns.text]
         self.keys = keys[:_MOST_COLUMNS]
         self.rows = 0
@@ -127,7 +127,7 @@ def _unmarked(key: str) -> str:
     return _MARK.sub("", key).strip("_")
 
 
-def _may_be_a_level(key: str) -> bool:
+def is_level_name(key: str) -> bool:
     rest = _unmarked(key)
     if rest == key:
         return key in GROUPINGS

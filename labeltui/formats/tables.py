@@ -6,22 +6,21 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from labeltui.formats.clustering import MAX_ARGUMENTS, check_argument_count
-from labeltui.formats.decoding import MAX_FILE_BYTES, decode
-from labeltui.formats.in_memory import InMemory
+from labeltui.formats.decoding import MAX_FILE_BYTES
 from labeltui.formats.json_data import as_text, value_at
-from labeltui.formats.places import Location, UnrecognisedError, files_in
+from labeltui.formats.places import Location, UnrecognisedError
 from labeltui.formats.values import is_number
 from labeltui.model.errors import UserError
-from labeltui.text.catalogue import listed, t
+from labeltui.text.catalogue import t
 
 TABLE_SUFFIXES = (".csv", ".tsv")
+RECORD_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _DELIMITERS = ",;\t|"
 SAMPLE_ROWS = 1000
 _HEADER_WITHIN_ROWS = 40
@@ -96,12 +95,10 @@ class InputTable(ABC):
 class CsvTable(InputTable):
     """A CSV or TSV file. `known` column keys help to find its header row."""
 
-    def __init__(self, path: Path, text: str, known: Collection[str]) -> None:
+    def __init__(self, path: Path, text: str, known: Collection[str], delimiter: str = "") -> None:
         self.text = text
-        is_ours = isinstance(path, InMemory) and isinstance(path.content, str)
-        delimiters = "," if is_ours else _DELIMITERS
         sample = text[:_SAMPLE_CHARACTERS]
-        layouts = [(_find_header(sample, delimiter, known), delimiter) for delimiter in delimiters]
+        layouts = [(_find_header(sample, each, known), each) for each in delimiter or _DELIMITERS]
         (_, self._header_row, header), self.delimiter = max(layouts, key=lambda pair: pair[0][0])
         self._counted = False
         super().__init__(path, header)
@@ -242,42 +239,8 @@ def _find_header(
     return (0, count if usual > 1 else 0, usual), *rows[first]
 
 
-def table_at(path: Path, known: Collection[str]) -> CsvTable:
-    text, notes = decode(path)
-    table = CsvTable(path, text, known)
-    table.notes = notes
-    return table
-
-
 def lacking_columns(path: Path) -> UserError:
     return UserError(
         t("{path} lacks the columns that its name promises.", path=path),
         t("Correct the file, or export it again."),
     )
-
-
-def table_beside(
-    path: Path,
-    usual_names: Sequence[str],
-    known: Collection[str],
-    fits: Callable[[InputTable], bool],
-) -> CsvTable | None:
-    """Find the second file of a two-file format."""
-    others = {p.name.lower(): p for p in files_in(path.parent, TABLE_SUFFIXES) if p != path}
-    for name in usual_names:
-        if name in others and fits(table := table_at(others[name], known)):
-            return table
-    if usual_names[0] in others:
-        raise lacking_columns(others[usual_names[0]])
-    found = []
-    for other in others.values():
-        with suppress(UserError):
-            if fits(table := table_at(other, known)):
-                found.append(table)
-    if len(found) > 1:
-        names = listed(table.path.name for table in found)
-        raise UserError(
-            t("Several files could go with {path}: {names}.", path=path, names=names),
-            t("Keep each output in a folder of its own."),
-        )
-    return found[0] if found else None

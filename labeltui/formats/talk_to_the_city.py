@@ -1,4 +1,4 @@
-"""Talk to the City, in its three shapes: flat, tree and v0.2."""
+"""Talk to the City, in its three shapes: flat, tree and v0.2, alone or in a saved page."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -6,9 +6,11 @@ from typing import Any
 
 from pydantic import AliasChoices, Field
 
+from labeltui.formats import pages
 from labeltui.formats.clustering import Clustering, Group
 from labeltui.formats.json_data import Id, JsonModel, Many, Text, list_in, parse_each, text_at
 from labeltui.formats.places import Location
+from labeltui.formats.reader import Source
 from labeltui.model.source import Output
 from labeltui.model.tree import Label
 
@@ -37,7 +39,16 @@ class _Claim(JsonModel):
     similar: Many[Any] = _named("duplicates", "similarClaims", default_factory=list)
 
 
+def _page_result(data: object) -> object:
+    """The report in a site's `index.json`, or in the data of its `index.html`."""
+    data = data.get("props", data) if isinstance(data, dict) else None
+    for key in ("pageProps", "result"):
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
 def _unwrapped(data: object) -> object:
+    data = _page_result(data) or data
     inner = data.get("data") if isinstance(data, dict) else data
     if isinstance(inner, list) and len(inner) == 2 and isinstance(inner[0], str):
         return inner[1]
@@ -57,10 +68,24 @@ def recognises(data: object) -> bool:
     return bool(_list_of_topics(_unwrapped(data)))
 
 
-def read(data: object, path: Path) -> Output:
-    data = _unwrapped(data)
-    clustering = Clustering(path, "Talk to the City")
-    clustering.question = text_at(data, "config.question", "question", "title")
+def _page_data(source: Source) -> object:
+    return pages.embedded_data(source.text, source.path) if source.may_be_page else None
+
+
+def is_page(source: Source) -> bool:
+    return recognises(source.derived(_page_data))
+
+
+def read_page(source: Source) -> list[Output]:
+    return [read(source.derived(_page_data), source.path, source.text)]
+
+
+def read(data: object, path: Path, page: str = "") -> Output:
+    is_site, data = bool(_page_result(data)), _unwrapped(data)
+    question = text_at(data, "config.question", "question", "title")
+    arm = pages.site_name(path, question, page) if is_site else ""
+    clustering = Clustering(path, "Talk to the City", arm)
+    clustering.question = question
     clustering.intro = text_at(data, "config.intro", "description")
     clustering.model = text_at(data, "config.labelling.model", "config.model")
     name = _list_of_topics(data)

@@ -121,6 +121,64 @@ def plain_rows():
     ]
 
 
+def name_rows():
+    rows = [[int(row[1][-1]), *row[2:4], len(members_of(row[1]))] for row in CLUSTERS[:2]]
+    return [["topic", "title", "description", "size"], *rows]
+
+
+def post_rows():
+    return [["text", "Topic"], *(row[:2] for row in document_rows()[1:])]
+
+
+def initial_rows():
+    about = {row[1]: row[2:4] for row in CLUSTERS}
+    header, *rows = member_rows()
+    header += ["cluster-level-2-label", "cluster-level-2-description"]
+    return [header, *([*row, *about[row[-1]]] for row in rows)]
+
+
+def city_files():
+    rows = list(enumerate(ARGUMENTS))
+    return {
+        "args.csv": [
+            ["arg-id", "comment-id", "argument"],
+            *([f"A{n}_0", n, a[0]] for n, a in rows),
+        ],
+        "clusters.csv": [
+            ["arg-id", "x", "cluster-id"],
+            *([f"A{n}_0", 0.5, a[1][-1]] for n, a in rows),
+        ],
+        "labels.csv": [["cluster-id", "label"], *(row[:2] for row in name_rows()[1:])],
+        "takeaways.csv": [["cluster-id", "takeaways"], *(row[:3:2] for row in name_rows()[1:])],
+    }
+
+
+def city_page():
+    data = as_json({"props": {"pageProps": {"result": city_flat()}}, "page": "/"})
+    return f'<html><script id="__NEXT_DATA__" type="application/json">{data}</script></html>'
+
+
+def site_page(result):
+    """The report in pieces, which end anywhere."""
+    stream = '1:"$Sreact.fragment"\n5:["$","$L9",null,' + as_json({"result": result}) + "]\n"
+    pushes = [[0], *([1, stream[at : at + 97]] for at in range(0, len(stream), 97))]
+    scripts = (f"<script>self.__next_f.push({json.dumps(push)})</script>" for push in pushes)
+    return f"<!DOCTYPE html><html><title>Town &amp; country</title>{''.join(scripts)}</html>"
+
+
+def kura_files():
+    clusters = [
+        [id_, label, more, [f"c{n}" for n, a in enumerate(ARGUMENTS) if id_ in a], parent]
+        for _, id_, label, more, parent in reversed(CLUSTERS)
+    ]
+    clusters = [[*row[:4], None if row[4] == "0" else row[4]] for row in clusters]
+    summaries = [[text, None, f"c{n}"] for n, (text, *_) in enumerate(ARGUMENTS)]
+    return {
+        "meta_clusters.jsonl": [["id", "name", "description", "chat_ids", "parent_id"], *clusters],
+        "summaries.jsonl": [["summary", "topic", "chat_id"], *summaries],
+    }
+
+
 def city(topic, subtopic, claim):
     """Talk to the City's nesting, with each shape's own keys."""
     return [
@@ -230,10 +288,40 @@ def as_objects(rows):
     return [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
 
 
+def as_lines(rows):
+    return "".join(as_json(item) + "\n" for item in as_objects(rows))
+
+
+def as_workbook(sheets):
+    """From one sheet's rows, or from several by name."""
+    from openpyxl import Workbook
+
+    book, buffer = Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in (sheets if isinstance(sheets, dict) else {"Sheet1": sheets}).items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+def as_parquet(rows):
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    buffer = io.BytesIO()
+    pq.write_table(pa.Table.from_pylist(as_objects(rows)), buffer)
+    return buffer.getvalue()
+
+
+_WRITERS = {".csv": as_csv, ".jsonl": as_lines, ".xlsx": as_workbook, ".parquet": as_parquet}
+
+
 def write(path, data):
-    """Bytes and text as they are; anything else as CSV or JSON, by the file's suffix."""
+    """Bytes and text as they are; anything else in the format of the file's suffix."""
     if not isinstance(data, str | bytes):
-        data = as_csv(data) if path.suffix == ".csv" else as_json(data, indent=2)
+        data = _WRITERS.get(path.suffix, lambda data: as_json(data, indent=2))(data)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data.encode() if isinstance(data, str) else data)
     return path
@@ -256,13 +344,13 @@ def kouchou_files():
 def forms():
     """Each format's files, with the content that they must give."""
     top, bare_top = expected([1]), expected([1], described=False)
+    lowest = [(1, *row[1:]) for row in expected([2])]
     serverless = [
         ["level", "id", "label", "takeaway", "value", "parent"],
         [0, 0, "全体", "", 5, ""],
     ]
     page = '<html><script id="report-data" type="application/json">{}</script><p>a, b</p></html>'
     site = '1:"$Sreact.fragment"\n5:["$","$L9",null,{{"result":{}}}]\n'
-    lines = "".join(as_json(item) + "\n" for item in as_objects(plain_rows()))
     return {
         "result": ({"hierarchical_result.json": report()}, expected()),
         "csv": (
@@ -296,5 +384,13 @@ def forms():
         "city-v2": ({"bare.json": city_v2()}, expected()),
         "city-wrapped": ({"wrapped.json": {"data": ["v0.2", city_v2()]}}, expected()),
         "table": ({"table.csv": plain_rows()}, bare_top),
-        "jsonl": ({"table.jsonl": lines}, bare_top),
+        "jsonl": ({"table.jsonl": as_lines(plain_rows())}, bare_top),
+        "pair": ({"names.csv": name_rows(), "posts.csv": post_rows()}, top),
+        "bertopic-posts": ({"topic_info.csv": topic_rows(), "posts.csv": post_rows()}, bare_top),
+        "city-csv": (city_files(), top),
+        "city-page": ({"index.html": city_page()}, top),
+        "city-props": ({"index.json": {"pageProps": {"result": city_flat()}}}, top),
+        "site-page": ({"index.html": site_page(report())}, expected()),
+        "kura": (kura_files(), expected()),
+        "initial": ({"hierarchical_initial_labels.csv": initial_rows()}, lowest),
     }

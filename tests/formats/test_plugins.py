@@ -94,7 +94,7 @@ def test_a_plugin_is_asked_before_the_workbook_is_refused(install, tmp_path):
     install("piles:BOOK")
     assert read_one(write(tmp_path / "town.xlsx", LINES)).format == "Piles"
     other = write(tmp_path / "other.xlsx", b"PK\x03\x04")
-    assert "Save its sheet as CSV" in labeltui("check", other, status=2).stderr
+    assert "is damaged" in labeltui("check", other, status=2).stderr
 
 
 @pytest.mark.parametrize(("name", "data"), [("a.csv", ROWS), ("a.json", samples.as_objects(ROWS))])

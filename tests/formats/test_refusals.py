@@ -75,8 +75,9 @@ def test_what_is_no_source_at_all(tmp_path):
     for source, message in (
         (tmp_path / "missing", "no file or folder"),
         ("", "no file or folder"),
-        (write(tmp_path / "book.xlsx", b"PK\x03\x04"), "Save its sheet as CSV"),
-        (write(tmp_path / "status.json", {"user_api_key": SECRET}), "in no format"),
+        (write(tmp_path / "book.xlsx", b"PK\x03\x04"), "book.xlsx is damaged"),
+        (write(tmp_path / "status.json", {"user_api_key": SECRET}), "the settings of a run"),
+        (write(tmp_path / "other.json", {"secret": SECRET}), "in no format"),
     ):
         with pytest.raises(UserError, match=message):
             read_one(source)

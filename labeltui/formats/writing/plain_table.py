@@ -8,10 +8,10 @@ from labeltui.formats.clustering import Group
 from labeltui.formats.columns import source_columns
 from labeltui.formats.list_cells import AS_LIST
 from labeltui.formats.places import Location
-from labeltui.formats.reader import Source
+from labeltui.formats.tables import InputTable
 from labeltui.formats.values import clean
 from labeltui.formats.writing.edits import ReportEdits
-from labeltui.formats.writing.splicing import edited_rows
+from labeltui.formats.writing.splicing import EditRow
 
 
 def _with_ancestors(group: Group | None) -> Iterator[Group]:
@@ -43,9 +43,8 @@ def _cells_of(
     return cells
 
 
-def edited_table(source: Source, reading: TableReading, arm: int, edits: ReportEdits) -> str:
+def row_editor(table: InputTable, reading: TableReading, arm: int, edits: ReportEdits) -> EditRow:
     """`arm` is the place of the label column that the fixes are to."""
-    table = source.table
     groups = {group.id: group for group in reading.readers[0].clustering.groups}
     own_id = source_columns(table)[0]
 
@@ -73,4 +72,4 @@ def edited_table(source: Source, reading: TableReading, arm: int, edits: ReportE
                         cells[table.index(key)] = value
         return cells
 
-    return edited_rows(table, source.text, edit)
+    return edit

@@ -19,7 +19,7 @@ def usual_place(arm: Arm) -> str:
     if arm.write_back is WriteBack.NONE:
         raise not_writable(arm.source)
     if arm.write_back in _COPIED:
-        return str(place_beside(Path(arm.source), arm.write_back))
+        return str(place_beside(Path(arm.source), arm))
     return arm.source
 
 

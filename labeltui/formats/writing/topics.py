@@ -44,12 +44,11 @@ class _Rows:
             was = items_in(cells[place], where) if is_list(cells[place]) else []
             found = (edits.argument(each, "", [topic]) for each in was)
             now = [each.text for each in found if each.text and topic in each.cluster_ids]
-            cells[place] = cells[place] if now == was else self._as_list(now)
+            cells[place] = cells[place] if now == was else _as_list(table, now)
         for index in self._fixed if topic in edits.labels else ():
-            label, padded = edits.labels[topic].text, _PADDED.fullmatch(cells[index])
+            label = edits.labels[topic].text
             if bertopic.label_of(items_in(cells[index], where)).text != label:
-                label = f"{padded[1]}{label}{padded[2]}" if padded and "_" not in label else label
-                cells[index] = self._as_list([label]) if is_list(cells[index]) else label
+                cells[index] = relabelled(table, cells[index], label)
         return cells
 
     def _place_document(self, cells: list[str]) -> bool:
@@ -68,5 +67,13 @@ class _Rows:
                 cells[table.index("representative_document")] = "False"
         return True
 
-    def _as_list(self, items: list[str]) -> str:
-        return repr(items) if isinstance(self._table, CsvTable) else json.dumps(items)
+
+def relabelled(table: InputTable, cell: str, label: str) -> str:
+    """A new label in the form of the old cell, which may be a list, or numbered and padded."""
+    if (padded := _PADDED.fullmatch(cell)) and "_" not in label:
+        return f"{padded[1]}{label}{padded[2]}"
+    return _as_list(table, [label]) if is_list(cell) else label
+
+
+def _as_list(table: InputTable, items: list[str]) -> str:
+    return repr(items) if isinstance(table, CsvTable) else json.dumps(items)

@@ -14,13 +14,12 @@ from labeltui.formats import kouchou
 from labeltui.formats.columns import COLUMNS
 from labeltui.formats.json_data import first_value
 from labeltui.formats.places import suffix_of
-from labeltui.formats.tables import TABLE_SUFFIXES, CsvTable
+from labeltui.formats.tables import RECORD_SUFFIXES, TABLE_SUFFIXES, CsvTable
 from labeltui.formats.writing.edits import ReportEdits
 from labeltui.formats.writing.splicing import GONE, edited_json, edited_rows
 from labeltui.model.errors import UserError
 
-_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-TEXT_SUFFIXES = (*TABLE_SUFFIXES, *_JSON_SUFFIXES, ".txt", ".md", ".html", ".htm", ".log")
+TEXT_SUFFIXES = (*TABLE_SUFFIXES, *RECORD_SUFFIXES, ".txt", ".md", ".html", ".htm", ".log")
 _WORDED = re.compile("(?<!original_)(label|description|takeaway|argument|comment|text|body)$|意見$")
 _OTHERS = re.compile("^(attributes|propertyMap|comments|config|parent)$|ids?$")
 
@@ -50,7 +49,7 @@ class Traces:
             return text
         in_json = partial(self._in_value, mask=self._mask)
         with suppress(UserError):
-            if suffix_of(path) in _JSON_SUFFIXES:
+            if suffix_of(path) in RECORD_SUFFIXES:
                 return edited_json(text, in_json)
             if suffix_of(path) in TABLE_SUFFIXES:
                 return self._in_table(CsvTable(path, text, COLUMNS))

@@ -7,6 +7,8 @@ from typing import Literal
 
 from rich.text import Text
 
+from labeltui.formats.places import PACKED_SUFFIXES
+from labeltui.formats.tables import RECORD_SUFFIXES, TABLE_SUFFIXES
 from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress
 from labeltui.model.source import WHOLE_CELLS, Columns, ColumnsNeededError
@@ -84,7 +86,7 @@ class Preview(Reader[_Choice]):
             names = {arm.name for output in outputs for arm in output.arms}
             return study and any(arm.name in names for arm in self.study.arms())
         if choice == "columns":
-            tables = (".csv", ".tsv", ".txt", ".jsonl", ".json")
+            tables = (*TABLE_SUFFIXES, *RECORD_SUFFIXES, *PACKED_SUFFIXES, ".txt")
             return bool(outputs) and all(s.lower().endswith(tables) for s in self._found.sources)
         return study
 

@@ -75,7 +75,7 @@ def export(
         raise click.UsageError(t("--arm, --all and --labels go with --for coverage or improve."))
     if kind != "requests" and (options or level is not None or force or command):
         raise click.UsageError(t("The options of a judge are only for `requests`."))
-    if as_json and kind in ("summary", "report", "fixes", "changes"):
+    if as_json and kind in ("summary", "report", "fixes", "changes", "ratings"):
         tell(t("This export has no JSON form, so --json makes no difference."))
     output = typed_path(output) if output and str(output) != "-" else None
     with core.open_study(study_name) as study, study.steady():

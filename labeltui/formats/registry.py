@@ -21,6 +21,7 @@ from labeltui.formats import (
     kura,
     latent_scope,
     pairs,
+    ratings,
     sensemaker,
     sheets,
     talk_to_the_city,
@@ -69,6 +70,9 @@ READERS = (
     FormatReader("kouchou-ai", kouchou.is_page, kouchou.read_page),
     FormatReader("BERTopic", bertopic_model.has_model, bertopic_model.read_documents, _LAST),
     # Readers of tables come last, because `Source.table` refuses any other file.
+    FormatReader(
+        "Ratings", ratings.recognises, ratings.read, InFolder.NEVER, headers=ratings.COLUMNS
+    ),
     FormatReader(
         "Changes", changes.recognises, changes.read, InFolder.NEVER, headers=changes.COLUMNS
     ),

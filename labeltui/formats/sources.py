@@ -23,6 +23,7 @@ from labeltui.model.databases import is_database
 from labeltui.model.errors import UserError
 from labeltui.model.paths import STDIN
 from labeltui.model.progress import Progress, quietly
+from labeltui.model.score import RatingRow
 from labeltui.model.source import (
     ChangeRow,
     Columns,
@@ -136,6 +137,8 @@ class _Collector:
                 reading.filings.append(item)
             elif isinstance(item, ChangeRow):
                 reading.changes.append(item)
+            elif isinstance(item, RatingRow):
+                reading.ratings.append(item)
             elif not isinstance(item, Path):
                 reading.fixes.append(item)
             elif item not in reading.batches:

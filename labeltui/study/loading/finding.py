@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from labeltui.formats.decoding import decode, read_yaml
+from labeltui.formats.frames import Frame
 from labeltui.formats.places import is_url
 from labeltui.formats.sources import read_sources
 from labeltui.model.databases import is_database
@@ -25,11 +26,12 @@ class FoundFiles:
 
 
 def find_files(
-    sources: Sequence[str], columns: Columns | None = None, progress: Progress = quietly
+    sources: Sequence[str | Frame], columns: Columns | None = None, progress: Progress = quietly
 ) -> FoundFiles:
-    found, others = FoundFiles(sources, Reading()), []
+    found, others = FoundFiles([s for s in sources if isinstance(s, str)], Reading()), []
     for source in sources:
-        path = Path() if is_url(source) or source == STDIN else typed_path(source)
+        is_path = isinstance(source, str) and not is_url(source) and source != STDIN
+        path = typed_path(str(source)) if is_path else Path()
         if is_database(path):
             found.copies.append(path)
         elif path.suffix.lower() in (".yaml", ".yml"):

@@ -61,10 +61,8 @@ def test_every_imported_package_is_declared():
         return re.match(r"[\w-]+", requirement)[0].lower().replace("_", "-")
 
     project = tomllib.loads((PACKAGE.parent / "pyproject.toml").read_text(encoding="utf-8"))
-    declared, sources = (
-        set(map(plain, project["project"]["dependencies"])),
-        packages_distributions(),
-    )
+    needed, extras = project["project"]["dependencies"], project["project"]["optional-dependencies"]
+    declared, sources = set(map(plain, needed + extras["parquet"])), packages_distributions()
     imported = {
         name.split(".")[0]
         for module in MODULES.values()

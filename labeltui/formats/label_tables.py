@@ -41,7 +41,7 @@ _CALLED_FIXES = re.compile("(?<![a-z])fix|修正")
 
 
 @dataclass(frozen=True)
-class LabelTable:
+class TableOfLabels:
     table: InputTable
     key: str
     columns: Columns
@@ -73,7 +73,7 @@ class MemberTable:
             return self.table.has(*named)
         return bool(self.guess.labels) or bertopic.is_document_info(self.table)
 
-    def key_for(self, labels: LabelTable) -> str:
+    def key_for(self, labels: TableOfLabels) -> str:
         shared = labels.key if labels.key != "id" else ""
         return self.table.sole_of(shared, self.guess.cluster, *_keys(self.table))
 
@@ -109,7 +109,7 @@ def as_members(source: Source) -> MemberTable | None:
     return None
 
 
-def as_labels(source: Source) -> LabelTable | None:
+def as_labels(source: Source) -> TableOfLabels | None:
     with suppress(UserError):
         return _as_labels(source)
     return None
@@ -125,7 +125,7 @@ def _as_members(source: Source) -> MemberTable | None:
     return None if source.derived(as_labels) else MemberTable(table, given)
 
 
-def _as_labels(source: Source) -> LabelTable | None:
+def _as_labels(source: Source) -> TableOfLabels | None:
     table, given = source.table, source.columns
     if has_texts(table) or table.first_of(*_NOT_A_CLUSTERING, column_key(given.text)):
         return None
@@ -141,7 +141,7 @@ def _as_labels(source: Source) -> LabelTable | None:
         may_be_fixes = not given.names and fixes.recognises(source)
         if may_be_fixes and _CALLED_FIXES.search(stem_of(table.path)):
             return None
-        return LabelTable(table, key, columns, dict(listed), may_be_fixes)
+        return TableOfLabels(table, key, columns, dict(listed), may_be_fixes)
     return None
 
 
@@ -176,7 +176,7 @@ def _label_columns(table: InputTable, key: str, given: Columns, clusters: int) -
     return Columns("", "", tuple(labels), description, given.parents or tuple(levels))
 
 
-def fit_of(labels: LabelTable, members: MemberTable) -> Fit | None:
+def fit_of(labels: TableOfLabels, members: MemberTable) -> Fit | None:
     """None if they are not about the same clusters."""
     if not (key := members.key_for(labels)) or not (sizes := members.sizes(key)):
         return None

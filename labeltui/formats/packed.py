@@ -74,7 +74,7 @@ def _sheets(file: IO[bytes], path: Path) -> Iterator[tuple[str, str]]:
 
     file.seek(0)
     try:
-        book = calamine.CalamineWorkbook.from_filelike(file)
+        book = calamine.CalamineWorkbook.from_filelike(file, load_merged_cells=False)
         for about in book.sheets_metadata:
             is_shown = about.visible == calamine.SheetVisibleEnum.Visible
             if is_shown and about.typ == calamine.SheetTypeEnum.WorkSheet:

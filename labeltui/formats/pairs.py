@@ -11,8 +11,8 @@ from labeltui.formats.clustering import Clustering, sizes_differ
 from labeltui.formats.columns import has_texts, source_columns, sure_text
 from labeltui.formats.label_tables import (
     Fit,
-    LabelTable,
     MemberTable,
+    TableOfLabels,
     as_labels,
     as_members,
     fit_of,
@@ -41,7 +41,7 @@ _LARGEST_LABEL_FILE = 50_000_000
 class JoinedTable(InputTable):
     """Each row of the members, followed by its cluster's row of the labels."""
 
-    def __init__(self, labels: LabelTable, members: MemberTable) -> None:
+    def __init__(self, labels: TableOfLabels, members: MemberTable) -> None:
         self.labels, self.members = labels, members.table
         key = members.key_for(labels)
         self.key_index, self.own_width = members.table.index(key), len(members.table.header)
@@ -86,7 +86,7 @@ class JoinedTable(InputTable):
 
 
 class Pair(NamedTuple):
-    labels: LabelTable
+    labels: TableOfLabels
     members: MemberTable
 
 

@@ -36,6 +36,11 @@ class RatingsImported:
     """The headers that name a fault, and had answers such as yes or 1."""
 
 
+class _OtherReportError(UserError):
+    def __init__(self, title: str) -> None:
+        super().__init__(title, t("The file may belong to another report."))
+
+
 class _Labels:
     """Finds the label that a row is about."""
 
@@ -79,7 +84,6 @@ class _Labels:
 
     def of(self, row: RatingRow) -> Entry:
         facts = {"where": row.where, "id": row.cluster_id or row.label, "label": row.label}
-        elsewhere = t("The file may belong to another report.")
         if row.arm and row.arm not in self._arms:
             raise UserError(
                 t("{where}: this study has no arm called {name}.", where=row.where, name=row.arm),
@@ -87,13 +91,13 @@ class _Labels:
             )
         found = [entry for entry in self._named(row) if row.arm in ("", entry.arm.name)]
         if not found and facts["id"]:
-            raise UserError(t("{where}: there is no cluster {id}.", **facts), elsewhere)
+            raise _OtherReportError(t("{where}: there is no cluster {id}.", **facts))
         if row.label and not (found := [e for e in found if e.label.text == row.label]):
-            raise UserError(
-                t("{where}: the label of cluster {id} is not “{label}”.", **facts), elsewhere
+            raise _OtherReportError(
+                t("{where}: the label of cluster {id} is not “{label}”.", **facts)
             )
         if row.text and not (found := [e for e in found if row.text in self._homes_in(e)]):
-            raise UserError(t("{where}: the study has no such argument.", **facts), elsewhere)
+            raise _OtherReportError(t("{where}: the study has no such argument.", **facts))
         found = [entry for entry in found if entry.arm.origin is not Origin.FIXES] or found
         if len({(entry.subject.key, entry.label.text) for entry in found}) > 1:
             raise UserError(

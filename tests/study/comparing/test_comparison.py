@@ -151,7 +151,7 @@ def test_arms_of_other_trees_get_means_but_no_test(study):
     pair = pair_of(data, "a", "c")
     assert (by_arm(data)["c"]["n"], by_arm(data)["c"]["mean"]) == (3, 0.75)
     assert (pair["paired"], pair["p"], pair["winner"]) == (False, None, None)
-    assert "cannot be paired" in text_of(study)
+    assert "these scores name no winner" in text_of(study)
     assert "c" not in by_arm(status_data(study, StatsFilter(level=2)))
     with pytest.raises(UserError, match="another tree"):
         filter_by_names(study, arms=["a", "c"])

@@ -74,12 +74,14 @@ def _sheets(file: IO[bytes], path: Path) -> Iterator[tuple[str, str]]:
 
     file.seek(0)
     try:
-        book = calamine.CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+        book = calamine.CalamineWorkbook.from_filelike(file)
         for about in book.sheets_metadata:
             is_shown = about.visible == calamine.SheetVisibleEnum.Visible
             if is_shown and about.typ == calamine.SheetTypeEnum.WorkSheet:
                 # With the empty rows above, so that messages count rows as Excel does.
-                rows = book.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+                rows = book.get_sheet_by_name(about.name, load_merged_cells=False).to_python(
+                    skip_empty_area=False
+                )
                 if (text := csv_text(rows)).strip('", \r\n'):
                     yield about.name, text
     except calamine.PasswordError as error:

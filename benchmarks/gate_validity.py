@@ -90,7 +90,7 @@ def _side(rng, study, name, comments, groups, pipeline):
         chances[cluster.key] = chance
     ids = {cluster.key: cluster.id for cluster in tree.clusters}
     arm = Arm(arm_id(tree.id, labels), name, tree.id, labels, ids)
-    arm = replace(arm, unclustered=len(topic_of) - len(texts))
+    arm = replace(arm, made={"unclustered": len(topic_of) - len(texts)})
     study.borrow(tree)
     if pipeline.has_judge:
         _file(rng, study, arm, tree, chances)

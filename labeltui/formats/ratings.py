@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from labeltui.formats.columns import IDS
-from labeltui.formats.places import Location
+from labeltui.formats.places import Location, resolved
 from labeltui.formats.reader import Source
 from labeltui.formats.spreadsheet import unguarded
 from labeltui.formats.tables import SAMPLE_ROWS, InputTable
@@ -17,6 +17,7 @@ from labeltui.model.score import Grade, RatingRow
 from labeltui.text.catalogue import t, tn
 from labeltui.text.search import folded
 
+NAME = "Ratings"
 _RATERS = (
     "rater",
     "rater_id",
@@ -143,7 +144,7 @@ def _rows(
     found: Sequence[tuple[Location, _Cells, dict[str, str]]],
     scale: tuple[float, float],
 ) -> Iterator[RatingRow]:
-    is_named = source.table.first_of(*_RATERS)
+    is_named, folder = source.table.first_of(*_RATERS), resolved(source.path.parent)
     for where, own, answers in found:
         grade = _grade(where, own, scale)
         if grade is None and not answers:
@@ -153,7 +154,7 @@ def _rows(
             raise where.error(cause, t("Fill them in, or delete the row."))
         rater = " ".join(identifier(own.rater).split()) or source.path.stem.strip("<>")
         place = own.arm, identifier(own.cluster_id), own.label, own.text
-        yield RatingRow(str(where), rater, *place, grade, answers, own.comment)
+        yield RatingRow(str(where), rater, *place, grade, answers, own.comment, folder)
 
 
 def _number(where: Location, cell: str) -> float | bool | None:

@@ -71,7 +71,7 @@ READERS = (
     FormatReader("BERTopic", bertopic_model.has_model, bertopic_model.read_documents, _LAST),
     # Readers of tables come last, because `Source.table` refuses any other file.
     FormatReader(
-        "Ratings", ratings.recognises, ratings.read, InFolder.NEVER, headers=ratings.COLUMNS
+        ratings.NAME, ratings.recognises, ratings.read, InFolder.NEVER, headers=ratings.COLUMNS
     ),
     FormatReader(
         "Changes", changes.recognises, changes.read, InFolder.NEVER, headers=changes.COLUMNS

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import filterfalse, islice
 from pathlib import Path
 
-from labeltui.formats import pages, pairs, places
+from labeltui.formats import pages, pairs, places, ratings
 from labeltui.formats.clustering import too_large
 from labeltui.formats.files import drafts_in
 from labeltui.formats.frames import Frame, frame_text
@@ -234,6 +234,9 @@ class _FolderSearch:
             raise lacking_columns(path)
         elif reader.in_folder is InFolder.LAST_RESORT:
             self._last_resorts.append(path)
+        elif reader.name == ratings.NAME:
+            note = t("{path} holds ratings. Name it to import them.", path=path)
+            self._collector.reading.notes.append(note)
         return True
 
     def _add(self, reader: FormatReader, source: Source) -> None:

@@ -59,3 +59,5 @@ class RatingRow(NamedTuple):
     others: Mapping[str, str]
     """The filled cells that may be answers to criteria, by their header."""
     comment: str = ""
+    folder: str = ""
+    """Where the table lies. An output beside it is the one meant, if nothing else decides."""

@@ -146,7 +146,10 @@ def _arm_words(loaded: loading.ArmLoaded) -> str:
             **facts,
         )
     if loaded.is_new:
-        return t("Added arm {name}: {size}.", name=loaded.held.name, size=tree_words(loaded.tree))
+        added = t("Added arm {name}: {size}.", name=loaded.held.name, size=tree_words(loaded.tree))
+        # A name that was taken gets a number, which does not say whose it is.
+        origin = t("It is from {source}.", source=loaded.arm.source)
+        return added if loaded.held.name == loaded.arm.name else sentences([added, origin])
     if loaded.held.retired:
         return t("{name} is already in the study, as the retired arm {held}.", **facts)
     if loaded.held.name != loaded.arm.name:

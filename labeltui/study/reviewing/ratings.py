@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from labeltui.formats import ratings as words
 from labeltui.formats.tables import column_key
@@ -99,6 +100,7 @@ class _Labels:
         if row.text and not (found := [e for e in found if row.text in self._homes_in(e)]):
             raise _OtherReportError(t("{where}: the study has no such argument.", **facts))
         found = [entry for entry in found if entry.arm.origin is not Origin.FIXES] or found
+        found = [entry for entry in found if _lies_in(entry.arm.source, row.folder)] or found
         if len({(entry.subject.key, entry.label.text) for entry in found}) > 1:
             raise UserError(
                 t("{where}: it is not clear which label is rated.", **facts),
@@ -108,6 +110,10 @@ class _Labels:
                 ),
             )
         return found[0]
+
+
+def _lies_in(source: str, folder: str) -> bool:
+    return Path(folder) in (Path(source), Path(source).parent)
 
 
 def _criteria_by_header(rubric: Rubric) -> dict[str, tuple[Criterion, bool]]:

@@ -24,6 +24,7 @@ from labeltui.study.coverage import LevelLabels, layout_of
 from labeltui.study.diffing import RunDiff, Side
 from labeltui.study.filing import store_imported
 
+_RUBRIC = find_rubric(DEFAULT_RUBRIC)
 _WORDS = ["".join(letters) for letters in product("bdgkmpt", "aou", "lnr", "aou", "bdkmpt")]
 
 
@@ -94,7 +95,7 @@ def _side(rng, study, name, comments, groups, pipeline):
     study.borrow(tree)
     if pipeline.has_judge:
         _file(rng, study, arm, tree, chances)
-    side = Side.of(arm, tree, None, find_rubric(DEFAULT_RUBRIC))
+    side = Side.of(arm, tree, None, _RUBRIC)
     return replace(side, left_out=[text for text in topic_of if text not in index])
 
 

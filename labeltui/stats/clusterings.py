@@ -89,3 +89,32 @@ def _jackknife(first: Outcomes, second: Outcomes, units: Ints) -> float:
         shifts += sign * np.divide(excess, rest, out=np.zeros_like(rest), where=rest > 1e-9)
         used |= weights > 0
     return float(np.square(shifts).sum() * (1 - 1 / used.sum()))
+
+
+def left_out_gap(first: Outcomes, second: Outcomes) -> ShareGap | None:
+    """`share_gap` where a hit is being in no cluster, for the items that both sides have.
+
+    Here a side's clusters follow from its hits, so they cannot be that side's units. Items lost
+    are counted by the cluster that they were in, and items gained by the one that they joined.
+    """
+    both = (first.weights > 0) & (second.weights > 0)
+    lost, gained = both & second.hits & ~first.hits, both & first.hits & ~second.hits
+    if not (moved := int((lost | gained).sum())):
+        return None
+    excess = int(lost.sum() - gained.sum())
+    parts = [_spread(own, side.clusters, both) for own, side in ((lost, first), (gained, second))]
+    variance = max(sum(part for part, _ in parts), moved - excess**2 / both.sum(), 1)
+    freedom = min((n - 1 for _, n in parts if n > 1), default=1)
+    return ShareGap(float(excess / both.sum()), float(stdtr(freedom, -abs(excess) / variance**0.5)))
+
+
+def _spread(hits: NDArray[np.bool_], clusters: Ints, among: NDArray[np.bool_]) -> tuple[float, int]:
+    """The variance of the number of hits, from how the clusters differ, and how many those are."""
+    rows = among & (clusters >= 0)
+    units = np.unique(clusters[rows], return_inverse=True)[1]
+    sizes, counts = np.bincount(units), np.bincount(units, hits[rows])
+    if sizes.size < 2 or not counts.any():
+        return 0, 0
+    total = sizes.sum()
+    shifts = (counts - sizes * counts.sum() / total) * total / (total - sizes)
+    return float(np.square(shifts).sum() * (1 - 1 / sizes.size)), sizes.size

@@ -44,9 +44,9 @@ class LevelDiff:
     def flows(self, match: ClusterMatch) -> list[Flow]:
         return flows_of(self.old, self.new, match, self.texts)
 
-    def measures(self) -> Iterator[Measure]:
+    def measures(self, *, is_paired: bool) -> Iterator[Measure]:
         seatings = self.old, self.new
-        yield measures.unclustered(*seatings)
+        yield measures.unclustered(*seatings, is_paired=is_paired)
         if self.filed:
             yield measures.coverage(seatings, self.filed)
         if self.people:
@@ -76,7 +76,8 @@ class RunDiff:
             for each in self.levels:
                 _add_coverage(study, each, judges)
         found = [*measures.missing(pairing), *measures.broken(pairing)]
-        found += [measure for each in self.levels for measure in each.measures()]
+        for each in self.levels:
+            found += each.measures(is_paired=pairing.is_paired)
         self.measures = decided(found, tolerance)
 
     def measure(self, gauge: Gauge, level: LevelDiff) -> Measure | None:

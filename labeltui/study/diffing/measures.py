@@ -10,7 +10,7 @@ import numpy as np
 from labeltui.model.filing import Placement, argument_key
 from labeltui.model.remark import Priority, RemarkKind
 from labeltui.model.tree import Cluster
-from labeltui.stats.clusterings import Floats, Outcomes, ShareGap, share_gap
+from labeltui.stats.clusterings import Floats, Outcomes, ShareGap, left_out_gap, share_gap
 from labeltui.study.coverage import LevelCoverage, PeopleCoverage, Seat
 from labeltui.study.diffing.gate import Blame, Measure
 from labeltui.study.diffing.pairing import Mask, Pairing, Seating
@@ -70,10 +70,12 @@ def broken(pairing: Pairing) -> Iterator[Measure]:
         yield Measure(Gauge.BROKEN, None, shares[0], shares[1], blamed=blamed)
 
 
-def unclustered(old: Seating, new: Seating) -> Measure:
+def unclustered(old: Seating, new: Seating, *, is_paired: bool) -> Measure:
     before, after = (Outcomes(own.left_out, own.weights, own.home) for own in (old, new))
     blamed = _blamed(old, new.left_out * old.weights, new.left_out)
-    gap, alone = share_gap(before, after), _by_argument(before, after)
+    is_paired = is_paired and not (old.side.unlisted or new.side.unlisted)
+    gap = (left_out_gap if is_paired else share_gap)(before, after)
+    alone = _by_argument(before, after)
     return Measure(Gauge.UNCLUSTERED, new.level, before.share, after.share, gap, blamed, alone)
 
 

@@ -133,9 +133,9 @@ EQUAL = {
     "other comments": {"same_comments": False},
     "labels of very uneven quality": {"wrong": 0.3, "spread": 3},
     "a fifth of the topics left out": {"dropped": 0.2},
-    "1 label in 100 comes back empty": {"broken": 0.01},
 }
 WORSE = {
+    "1 label in 10 comes back empty": {"broken": 0.1},
     "coverage 10 points lower": {"spoken_for": 0.63},
     "coverage 25 points lower": {"spoken_for": 0.46},
     "60% of labels wrong, not 15%; no judge": {"wrong": 0.6, "has_judge": False},

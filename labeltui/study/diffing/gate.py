@@ -17,6 +17,8 @@ _ALPHA = 0.025
 _GROSS_LOSS = 0.2
 # That test stands beside the corrected ones, so it gets only a fifth of the allowed error.
 _GROSS_CAUTION = 5
+# A pipeline that leaves out whole topics loses a fifth more on some runs by luck alone.
+_GROSS_FACTOR = 4
 
 
 class Blame(NamedTuple):
@@ -72,19 +74,30 @@ def decided(measures: Sequence[Measure], tolerance: float) -> list[Measure]:
 
 
 def _trend(measure: Measure, tolerance: float) -> Trend:
-    def holds(gap: ShareGap | None, p: float | None) -> bool:
-        agrees = gap is not None and gap.difference * (measure.new - measure.old) > 0
-        return agrees and p is not None and p <= _ALPHA
-
-    gauge, harm, alone = measure.gauge, measure.harm, measure.by_argument
+    gauge, harm = measure.gauge, measure.harm
     if abs(harm) <= tolerance:
         return Trend.SAME
     is_shown = (
-        holds(measure.gap, measure.p)
-        or (abs(harm) >= _GROSS_LOSS and holds(alone, alone and alone.p * _GROSS_CAUTION))
+        _holds(measure, measure.gap, measure.p)
+        or _is_gross(measure)
         or gauge is Gauge.MISSING
         or (gauge is Gauge.BROKEN and not (measure.old and measure.new))
     )
     if not is_shown:
         return Trend.UNCLEAR
     return Trend.WORSE if harm > 0 else Trend.BETTER
+
+
+def _holds(measure: Measure, gap: ShareGap | None, p: float | None) -> bool:
+    agrees = gap is not None and gap.difference * (measure.new - measure.old) > 0
+    return agrees and p is not None and p <= _ALPHA
+
+
+def _is_gross(measure: Measure) -> bool:
+    if (alone := measure.by_argument) is None:
+        return False
+    low, high = sorted((measure.old, measure.new))
+    if measure.gauge is Gauge.UNCLUSTERED and high < _GROSS_FACTOR * low:
+        return False
+    is_large = min(high - low, abs(alone.difference)) >= _GROSS_LOSS
+    return is_large and _holds(measure, alone, alone.p * _GROSS_CAUTION)

@@ -125,7 +125,12 @@ def _losers(seating: Seating, before: Outcomes, after: Outcomes) -> list[Blame]:
     return [blame for _, blame in sorted(found, key=lambda pair: -pair[0])]
 
 
-def _spoken_for(gauge: Gauge, new: Seating, before: Outcomes, after: Outcomes) -> Measure:
+def _spoken_for(
+    gauge: Gauge, seatings: Sequence[Seating], before: Outcomes, after: Outcomes
+) -> Measure:
+    old, new = seatings
+    # What is left out has a gauge of its own, which knows that topics go missing whole.
+    kept = ~(old.left_out | new.left_out)
     both = (before.weights > 0) & (after.weights > 0)
     lost, gained = (int((both & a.hits & ~b.hits).sum()) for a, b in permutations((before, after)))
     is_complete = all(np.isin(side.weights, (0, 1)).all() for side in (before, after))
@@ -136,7 +141,7 @@ def _spoken_for(gauge: Gauge, new: Seating, before: Outcomes, after: Outcomes) -
         after.share,
         share_gap(before, after),
         _losers(new, before, after),
-        _by_argument(before, after),
+        _by_argument(*(side._replace(weights=side.weights * kept) for side in (before, after))),
         only=(lost, gained) if is_complete and (lost or gained) else None,
     )
 
@@ -146,7 +151,7 @@ def coverage(seatings: Sequence[Seating], filed: Sequence[LevelCoverage]) -> Mea
         said = {(p.argument, p.seat): (p.placement is Placement.OWN, p.weight) for p in own.placed}
         return _found(seating, lambda argument, seat: said.get((argument, seat)))
 
-    measure = _spoken_for(Gauge.COVERAGE, seatings[1], *map(found, seatings, filed))
+    measure = _spoken_for(Gauge.COVERAGE, seatings, *map(found, seatings, filed))
     measure = replace(measure, old=filed[0].share, new=filed[1].share)
     if all(own.asked for level in filed for own in level.by_cluster.values()):
         return replace(measure, trusted=not filed[1].near_chance)
@@ -159,5 +164,5 @@ def spot_checks(seatings: Sequence[Seating], people: Sequence[PeopleCoverage]) -
         said = {c.argument: (c.spoken_for, weight) for c in own.checked if c.spoken_for is not None}
         return _found(seating, lambda argument, _: said.get(argument))
 
-    measure = _spoken_for(Gauge.SPOT_CHECKS, seatings[1], *map(found, seatings, people))
+    measure = _spoken_for(Gauge.SPOT_CHECKS, seatings, *map(found, seatings, people))
     return replace(measure, old=people[0].share, new=people[1].share)

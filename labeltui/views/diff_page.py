@@ -42,12 +42,12 @@ _TRENDS = {
     Trend.SAME: later("about the same"),
 }
 _RELATIONS = {
-    "same": later("reworded"),
-    "changed": later("changed"),
-    "split": later("split"),
-    "merged": later("merged"),
-    "new": later("new"),
-    "gone": later("gone"),
+    "same": later("Reworded"),
+    "changed": later("Changed"),
+    "split": later("Split"),
+    "merged": later("Merged"),
+    "new": later("New"),
+    "gone": later("Gone"),
 }
 
 
@@ -125,7 +125,7 @@ def shares_table(found: diffing.RunDiff, level: diffing.LevelDiff) -> Table:
     ]
     counts = [f"{len(own.clusters):,}" for own in (level.old, level.new)]
     rows.append([t("Number of clusters"), *counts, ""])
-    return Table([t("Arguments"), t("Old"), t("New"), ""], rows, left=(0, 3))
+    return Table([t("Arguments"), t("Old run"), t("New run"), ""], rows, left=(0, 3))
 
 
 def _match_rows(level: diffing.LevelDiff, match: diffing.ClusterMatch) -> list[list[str]]:

@@ -18,9 +18,12 @@ def _word(rng):
     return "".join(rng.choices(_KANJI, k=rng.choice((2, 2, 2, 3, 4))))
 
 
-def write_arms(folder, arguments, clusters, arms):
-    """One folder for each arm. Words follow Zipf's law, and each cluster has topics of its own."""
-    folder, rng = Path(folder), random.Random(0)
+def write_arms(folder, arguments, clusters, arms, moved=0):
+    """One folder for each arm. Words follow Zipf's law, and each cluster has topics of its own.
+
+    The share `moved` of the arguments is put in a cluster at random. The texts stay the same.
+    """
+    folder, rng, mover = Path(folder), random.Random(0), random.Random(1)
     words = [_word(rng) for _ in range(_VOCABULARY)]
     zipf = list(accumulate(1 / rank for rank in range(1, _VOCABULARY + 1)))
     tops = [f"1_{n}" for n in range(max(clusters // 50, min(clusters // 5, 8)))]
@@ -33,6 +36,7 @@ def write_arms(folder, arguments, clusters, arms):
         chosen = rng.sample([*own, *rng.choices(words, cum_weights=zipf, k=7)], 10)
         text = "".join(word + rng.choice(_PARTICLES) for word in chosen[:-1])
         text += chosen[-1] + rng.choice(_ENDINGS)
+        leaf = mover.choice(leaves) if mover.random() < moved else leaf
         rows.append(
             {"arg_id": f"A{number}", "argument": text, "cluster_ids": ["0", parents[leaf], leaf]}
         )

@@ -1,6 +1,6 @@
 """Every speed figure beside its baseline from the same run. Needs Linux.
 
-python -m benchmarks.speed [start] [keys] [stats] [coverage] [write_back] [scale]
+python -m benchmarks.speed [start] [keys] [stats] [coverage] [write_back] [diff] [scale]
 """
 
 import compileall
@@ -63,10 +63,10 @@ def finish(*arguments, program=LABELTUI):
 
 
 @cache
-def outputs_of(arguments, clusters, arms):
-    folder = SCRATCH / f"{arguments}-{arms}"
+def outputs_of(arguments, clusters, arms, moved=0):
+    folder = SCRATCH / f"{arguments}-{arms}-{moved}"
     # In a process of its own, since a child starts out with its parent's peak memory.
-    write = f"write_arms({str(folder)!r}, {arguments}, {clusters}, {arms})"
+    write = f"write_arms({str(folder)!r}, {arguments}, {clusters}, {arms}, {moved})"
     subprocess.run(
         [sys.executable, "-c", f"from {write_arms.__module__} import *; {write}"], check=True
     )
@@ -302,6 +302,15 @@ def write_back():
         report(name, finish(*command)[0], "s", importing[0], "importing it")
 
 
+def diff():
+    """Two runs with a third of the arguments in other clusters, beside checking one."""
+    old, new = (outputs_of(*LARGE[:2], 1, moved) for moved in (0, 1 / 3))
+    turns = [(finish("check", old), finish("diff", old, new)) for _ in range(3)]
+    check, both = ([median(c) for c in zip(*own, strict=True)] for own in zip(*turns, strict=True))
+    report("Diff of two runs of 100,000 arguments", both[0], "s", check[0], "one check")
+    report("  peak memory", both[1], "MB", check[1], "one check")
+
+
 def scale():
     _, large = study_of(*LARGE)
     files = outputs_of(*LARGE).glob("*/*.json")
@@ -318,10 +327,10 @@ def scale():
 if __name__ == "__main__":
     # As an install does. Textual's own modules come compiled, so the baseline has this too.
     compileall.compile_dir(Path(labeltui.__file__).parent, quiet=1)
-    parts = {part.__name__: part for part in (scale, start, keys, stats, coverage, write_back)}
+    parts = (scale, start, keys, stats, coverage, write_back, diff)
     with tempfile.TemporaryDirectory() as scratch:
         SCRATCH = Path(scratch)
         os.environ["LABELTUI_HOME"] = scratch
-        for name, part in parts.items():
-            if name in sys.argv[1:] or len(sys.argv) == 1:
+        for part in parts:
+            if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
                 part()

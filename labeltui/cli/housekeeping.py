@@ -26,7 +26,7 @@ def studies(as_json: bool) -> None:
             [path.stem, f"{changed:%Y-%m-%d %H:%M}", views.studies.contents_words(path), str(path)]
             for path, changed in found
         ]
-        show_lines(table_lines([[t("Study"), t("Changed"), t("Contents"), t("File")], *rows]))
+        show_lines(table_lines([[t("Study"), t("Last changed"), t("Contents"), t("File")], *rows]))
     else:
         tell(t("There are no studies yet. Try `labeltui demo`."))
 

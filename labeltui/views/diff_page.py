@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from labeltui.model.tree import Cluster
@@ -101,7 +102,12 @@ def findings(found: diffing.RunDiff, *, with_blame: bool = True) -> Iterator[Blo
 
 
 def runs_words(found: diffing.RunDiff) -> str:
-    names = t("From “{old}” to “{new}”.", old=found.old.arm.name, new=found.new.arm.name)
+    old, new = found.old.arm.name, found.new.arm.name
+    if old == new:
+        # Two checkouts hold files of one name, so the folders where they part say more.
+        steps = zip(*(Path(s.arm.source).parts for s in (found.old, found.new)), strict=False)
+        old, new = next(((a, b) for a, b in steps if a != b), (old, new))
+    names = t("From “{old}” to “{new}”.", old=old, new=new)
     return sentences([names, words.arguments_words(found)])
 
 

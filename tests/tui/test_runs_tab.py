@@ -1,0 +1,38 @@
+import pytest
+
+from labeltui.study.core.study import Study
+from tests.reports import labeltui
+from tests.runs import relabelled, run, write_run
+from tests.tui.driver import running
+
+
+@pytest.fixture
+def two_runs(tmp_path):
+    rows = relabelled(run(), "Various other opinions", range(4, 14))
+    rows[0] = rows[0][0], "1", "parks"
+    paths = write_run(tmp_path / "monday.csv", run()), write_run(tmp_path / "friday.csv", rows)
+    labeltui("import", tmp_path / "s.labeltui", *paths)
+    labeltui("judge", tmp_path / "s.labeltui")
+    with Study(tmp_path / "s.labeltui") as study:
+        yield study
+
+
+async def test_two_trees_open_on_their_verdict_with_the_moved_arguments_one_key_away(two_runs):
+    async with running(two_runs) as ui:
+        assert "The new run is worse." in ui.text and "monday" in ui.text
+        await ui.press("enter")
+        assert "Where the arguments went" in ui.text and "says letter 0x0" in ui.text
+
+
+async def test_the_runs_can_be_swapped_and_the_overview_shows_both_trees(two_runs):
+    async with running(two_runs) as ui:
+        await ui.press("o", "j", "enter", "enter")
+        assert "The new run is better." in ui.text
+        await ui.press("1")
+        assert sum(line.lstrip("│ ").startswith(("monday", "friday")) for line in ui.lines) == 2
+
+
+async def test_one_tree_has_no_such_tab(study):
+    async with running(study, "stats", size=(160, 45)) as ui:
+        await ui.press("9")
+        assert "Runs" not in ui.text

@@ -128,6 +128,8 @@ def _ratings_lines(added: reviewing.RatingsImported) -> Iterator[str]:
         added.people,
         things=things,
     )
+    if names := listed(added.arms):
+        yield t("They are about: {names}.", names=names)
     if names := listed(added.yes_is_a_fault):
         yield t(
             "These columns name faults, so yes or 1 means that the label has it: {names}.",

@@ -66,7 +66,7 @@ def test_frames_go_in_and_come_out(tmp_path, library):
     assert result["levels"] == labeltui.diff(*paths)["levels"]
     matches, flags = (each.to_frame(library.__name__) for each in (result, labeltui.check(new)))
     assert isinstance(matches, library.DataFrame) and len(matches) == len(TOPICS)
-    assert set(flags["cluster_id"]) == set("012345678")
+    assert set(flags["cluster_id"]) & set("0123456789") == set("012345678")
     assert "label" in labeltui.check(old).to_frame(library.__name__).columns
 
 

@@ -112,6 +112,19 @@ def test_certify_exits_1_when_a_contract_is_ruled_out(bench):
     assert "ruled out" in result.stdout
 
 
+def test_certify_strict_also_exits_1_while_a_contract_is_undecided_or_stale(bench):
+    def statuses():
+        return [run("certify", bench.study.path, *flag).exit_code for flag in ([], ["--strict"])]
+
+    bench.judge(bundled_prompt=True)
+    bench.only()
+    assert statuses() == [0, 1]
+    bench.review(range(30))
+    assert statuses() == [0, 0]
+    bench.judge(prompt="stricter")
+    assert (statuses(), bench.result().status) == ([0, 1], "stale")
+
+
 def test_the_certificate_keeps_every_test_and_words_an_unmet_one_as_a_target(bench):
     first = bench.judge(name="<b>[x](y)", bundled_prompt=True)
     bench.review(range(30))

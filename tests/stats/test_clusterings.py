@@ -2,8 +2,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy.stats import ttest_ind, ttest_rel
 
 from labeltui.stats.clusterings import Outcomes, adjusted_rand, left_out_gap, share_gap
@@ -58,7 +57,9 @@ def test_on_the_same_clusters_the_gap_is_a_paired_t_test_over_them():
 def test_on_other_items_it_is_no_bolder_than_an_unpaired_t_test():
     first, second = side(BEFORE * 2), side(AFTER * 2)
     is_first = np.arange(240) < 120
-    gap = share_gap(first._replace(weights=1.0 * is_first), second._replace(weights=1.0 * ~is_first))
+    gap = share_gap(
+        first._replace(weights=1.0 * is_first), second._replace(weights=1.0 * ~is_first)
+    )
     unpaired = ttest_ind(BEFORE, AFTER, alternative="greater").pvalue
     assert unpaired <= gap.p <= 2 * unpaired
 

@@ -29,7 +29,8 @@ async def test_the_runs_can_be_swapped_and_the_overview_shows_both_trees(two_run
         await ui.press("o", "j", "enter", "enter")
         assert "The new run is better." in ui.text
         await ui.press("1")
-        assert sum(line.lstrip("│ ").startswith(("monday", "friday")) for line in ui.lines) == 2
+        scored = [line for line in ui.lines if "●" in line]
+        assert len(scored) == 2 and "monday" in scored[0] and "friday" in scored[1]
 
 
 async def test_one_tree_has_no_such_tab(study):

@@ -13,11 +13,12 @@ from labeltui.study.diffing.terms import Gauge, Trend
 # Half of 5%, since the test is approximate. benchmarks/gate_validity.py measures the result.
 _ALPHA = 0.025
 # Eight clusters can hardly show anything beyond luck, yet no report should lose this share of its
-# arguments. Such a loss needs only to hold argument by argument.
-_GROSS_LOSS = 0.2
+# arguments. Such a loss needs only to hold argument by argument. At a fifth, labels of uneven
+# quality failed over 5% of equally good runs.
+_GROSS_LOSS = 0.25
 # That test stands beside the corrected ones, so it gets only a fifth of the allowed error.
 _GROSS_CAUTION = 5
-# A pipeline that leaves out whole topics loses a fifth more on some runs by luck alone.
+# A pipeline that leaves out whole topics loses that much more on some runs by luck alone.
 _GROSS_FACTOR = 4
 
 

@@ -31,15 +31,12 @@ class RatingsImported:
     scores: int = 0
     fits: int = 0
     verdicts: int = 0
+    arms: dict[str, None] = field(default_factory=dict)
+    """The names of those that the rows were taken to be about, in a study of several."""
     unread: dict[str, None] = field(default_factory=dict)
     """The headers that are no criterion of the rubric."""
     yes_is_a_fault: dict[str, None] = field(default_factory=dict)
     """The headers that name a fault, and had answers such as yes or 1."""
-
-
-class _OtherReportError(UserError):
-    def __init__(self, title: str) -> None:
-        super().__init__(title, t("The file may belong to another report."))
 
 
 class _Labels:
@@ -92,13 +89,20 @@ class _Labels:
             )
         found = [entry for entry in self._named(row) if row.arm in ("", entry.arm.name)]
         if not found and facts["id"]:
-            raise _OtherReportError(t("{where}: there is no cluster {id}.", **facts))
+            raise UserError(
+                t("{where}: there is no cluster {id}.", **facts),
+                t("The file may belong to another report."),
+            )
         if row.label and not (found := [e for e in found if e.label.text == row.label]):
-            raise _OtherReportError(
-                t("{where}: the label of cluster {id} is not “{label}”.", **facts)
+            raise UserError(
+                t("{where}: the label of cluster {id} is not “{label}”.", **facts),
+                t("The file may belong to another report."),
             )
         if row.text and not (found := [e for e in found if row.text in self._homes_in(e)]):
-            raise _OtherReportError(t("{where}: the study has no such argument.", **facts))
+            raise UserError(
+                t("{where}: the study has no such argument.", **facts),
+                t("The file may belong to another report."),
+            )
         found = [entry for entry in found if entry.arm.origin is not Origin.FIXES] or found
         found = [entry for entry in found if _lies_in(entry.arm.source, row.folder)] or found
         if len({(entry.subject.key, entry.label.text) for entry in found}) > 1:
@@ -179,6 +183,8 @@ class _Import:
             person = _person(self._study, row.rater)
             self.people[row.rater] = person, self._study.sheet(person)
         entry, person = self._labels.of(row), self.people[row.rater][0]
+        if len(self._study.arms()) > 1:
+            self.result.arms[entry.arm.name] = None
         if row.grade:
             self._add_score(row, row.grade, entry)
         for header in row.others:

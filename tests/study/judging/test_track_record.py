@@ -56,7 +56,10 @@ def test_it_is_history_in_a_new_study_and_only_for_that_exact_version(saved):
     assert {contract["status"] for contract in contracts} == {"insufficient"}
     saved.write_text("temperature: 0.9\n" + saved.read_text())
     assert record("second", "--judge", "small") == []
-    assert "not for this version" in labeltui("judge", "second", "--judge", "small", "--dry-run").output
+    assert (
+        "not for this version"
+        in labeltui("judge", "second", "--judge", "small", "--dry-run").output
+    )
 
 
 @pytest.mark.parametrize("has_gone_blind", [False, True])

@@ -6,12 +6,14 @@ import pytest
 
 from tests.filers import measured
 from tests.reports import exported, labeltui, write_report
+from tests.runs import TOPICS, relabelled, run, write_run
 
 
 @pytest.fixture
 def town(tmp_path):
-    relabel = {"Parks": "Various other opinions"}
-    labeltui("import", tmp_path / "t.labeltui", write_report(tmp_path / "town", relabel))
+    rows = relabelled(run(TOPICS[:3]), "Various other opinions", {1})
+    write_run(tmp_path / "a" / "town.csv", [(text, f"1_{n}", label) for text, n, label in rows])
+    labeltui("import", tmp_path / "t.labeltui", tmp_path / "a")
     return tmp_path / "t.labeltui"
 
 
@@ -38,7 +40,9 @@ def test_scores_are_summed_up_and_a_judge_is_held_against_them(town):
     judge, people = (row for row in data["agreement"] if row["about"] == "scores")
     assert (judge["caught"], judge["missed"], judge["both_fine"]) == (1, 1, 1)
     assert people["raw"] == pytest.approx(4 / 6)
-    assert "builtin caught 1 of 2 labels that 2 people scored low" in labeltui("status", town).stdout
+    assert (
+        "builtin caught 1 of 2 labels that 2 people scored low" in labeltui("status", town).stdout
+    )
 
 
 def test_a_later_rating_replaces_the_earlier_and_the_export_reads_back(town, tmp_path):
@@ -46,7 +50,7 @@ def test_a_later_rating_replaces_the_earlier_and_the_export_reads_back(town, tmp
     add(town, "rater,cluster_id,score (1-7)\np,1_2,7\n")
     assert status(town)["ratings"][0]["faulty"] == 1
     labeltui("export", town, "ratings", "-o", tmp_path / "out.csv")
-    labeltui("import", tmp_path / "again.labeltui", tmp_path / "town", tmp_path / "out.csv")
+    labeltui("import", tmp_path / "again.labeltui", tmp_path / "a", tmp_path / "out.csv")
     assert status(tmp_path / "again.labeltui")["ratings"] == status(town)["ratings"]
 
 
@@ -97,11 +101,11 @@ def test_a_bad_table_adds_nothing(town, table, words):
 
 
 def test_ratings_belong_to_the_output_beside_them_and_a_folder_only_mentions_them(town, tmp_path):
-    other = write_report(tmp_path / "other", {"Buses": "Bus services"})
+    other = write_report(tmp_path / "b" / "other", {"Buses": "Bus services"})
     (other / "ratings.csv").write_text("rater,cluster_id,score\np,1_0,4\n")
     assert "holds ratings" in labeltui("import", town, other).output
     assert "which label is rated" in add(town, "rater,cluster_id,score\np,1_0,4\n", status=2)
-    labeltui("import", town, other / "ratings.csv")
+    assert "They are about: other." in labeltui("import", town, other / "ratings.csv").stdout
     assert [row["arm"] for row in status(town)["ratings"]] == ["other"]
 
 

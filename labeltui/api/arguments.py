@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 
 from labeltui.formats.decoding import validated
 from labeltui.formats.frames import Frame
+from labeltui.judges.endpoints import PRESETS
 from labeltui.model.errors import UserError
 from labeltui.model.source import Columns
 from labeltui.settings import Settings
@@ -38,6 +39,7 @@ class LlmOptions(TypedDict, total=False):
     judge: str | Path
     model: str
     base_url: str
+    preset: Annotated[str, Field(pattern=f"^({'|'.join(PRESETS)})$")]
     key_env: str
     name: str
     prompt: Path | str

@@ -38,10 +38,10 @@ _RELATIONS = {
     "gone": later("{n:,} gone"),
 }
 _LIKENESS = (
-    (1, later("The arguments are grouped exactly as before")),
-    (0.8, later("The arguments are grouped almost as before")),
-    (0.4, later("The arguments are grouped partly as before")),
-    (-1, later("The arguments are grouped quite differently")),
+    (1, later("{arguments} are grouped exactly as before")),
+    (0.8, later("{arguments} are grouped almost as before")),
+    (0.4, later("{arguments} are grouped partly as before")),
+    (-1, later("{arguments} are grouped quite differently")),
 )
 
 
@@ -72,7 +72,9 @@ def finding(found: diffing.RunDiff, measure: diffing.Measure) -> str:
         )
         fact = sentences([fact, counts])
     more = {
-        Trend.UNCLEAR: t("That may be luck: it rests on too few clusters."),
+        Trend.UNCLEAR: t("That comes from the arguments that one run leaves out.")
+        if measure.is_side_effect
+        else t("That may be luck: it rests on too few clusters."),
         Trend.OVERRULED: t("The flags only count words, and coverage outweighs them."),
     }
     return on_level(found, measure.level, sentences([fact, more.get(measure.trend, "")]))
@@ -113,7 +115,10 @@ def arguments_words(found: diffing.RunDiff) -> str:
 def likeness_words(level: diffing.LevelDiff) -> str:
     if level.ari is None:
         return t("The runs share too few clustered arguments to match their clusters.")
-    grade = next(t(words) for least, words in _LIKENESS if level.ari >= least)
+    which = t("The {n:,} arguments that both runs cluster", n=level.in_both)
+    if all(own.seated.sum() == level.in_both for own in (level.old, level.new)):
+        which = t("The arguments")
+    grade = next(t(words, arguments=which) for least, words in _LIKENESS if level.ari >= least)
     counts = Counter(str(match.relation) for match in level.matches)
     reworded = sum(match.reworded for match in level.matches)
     # Short of 1, it must not round to it.

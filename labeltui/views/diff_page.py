@@ -124,7 +124,8 @@ def shares_table(found: diffing.RunDiff, level: diffing.LevelDiff) -> Table:
             t(title),
             percent(measure.old),
             percent(measure.new),
-            SIGNS.get(_TONES.get(measure.trend, Tone.PLAIN), "") + t(_TRENDS[measure.trend]),
+            SIGNS.get(_TONES.get(measure.trend, Tone.PLAIN), "")
+            + (t("not comparable") if measure.is_side_effect else t(_TRENDS[measure.trend])),
         ]
         for gauge, title in _TITLES.items()
         if (measure := found.measure(gauge, level))

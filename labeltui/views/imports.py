@@ -54,8 +54,7 @@ def found_sections(found: loading.FoundFiles) -> Iterator[tuple[str, list[str]]]
 def found_warnings(found: loading.FoundFiles) -> list[str]:
     trees = len({output.tree.id for output in found.reading.outputs})
     several = t(
-        "These are {n} different clusterings. Only arms of the same tree can be reviewed"
-        " side by side.",
+        "These are {n} different clusterings. The Runs tab of Stats compares them.",
         n=trees,
     )
     return [*found.reading.all_notes, *([several] if trees > 1 else [])]
@@ -74,7 +73,11 @@ def greeting(opened: loading.Opened) -> list[str]:
             *ways_back(opened.loaded),
         ]
     where = t("Your work is saved in the study {name}.", name=opened.loaded.path.stem)
+    reading = opened.found.reading
     news = [where, *found_warnings(opened.found), *ways_back(opened.loaded)]
+    if len({output.tree.id for output in reading.outputs}) == len(opened.loaded.arms) > 1:
+        # These open on their comparison, whose verdict a long note would cover.
+        news = [where, *reading.all_notes]
     return news if opened.is_new else []
 
 

@@ -33,6 +33,10 @@ class LevelDiff:
         both = self.old.seated & self.new.seated
         return adjusted_rand(self.old.seat[both], self.new.seat[both])
 
+    @property
+    def in_both(self) -> int:
+        return int((self.old.seated & self.new.seated).sum())
+
     @cached_property
     def matches(self) -> list[ClusterMatch]:
         return match_clusters(self.old, self.new)

@@ -58,6 +58,12 @@ class Measure:
     def harm(self) -> float:
         return round((self.new - self.old) * (-1 if self.gauge.more_is_better else 1), 9)
 
+    @property
+    def is_side_effect(self) -> bool:
+        """Whether flags differ only through arguments that one run leaves out."""
+        is_borne_out = self.gap and self.gap.difference * (self.new - self.old) > 0
+        return self.gauge is Gauge.FLAGGED and self.trend is Trend.UNCLEAR and not is_borne_out
+
 
 def decided(measures: Sequence[Measure], tolerance: float) -> list[Measure]:
     """The same measures, each with its trend."""

@@ -34,6 +34,11 @@ def usual_pair(study: Study, chosen: Sequence[str] = ()) -> tuple[Arm, Arm] | No
     return (arms[0], arms[-1]) if len(arms) > 1 else None
 
 
+def usual_rubric(study: Study | None) -> Rubric:
+    """The study's, if the built-in checks know it."""
+    return study.rubric if study and knows(study.rubric) else core.find_rubric(DEFAULT_RUBRIC)
+
+
 def side_in(study: Study, arm: Arm, rubric: Rubric) -> "Side":
     from labeltui.study.diffing.sides import Side
 
@@ -48,7 +53,7 @@ def diff_of_arms(study: Study, old: Arm, new: Arm) -> "RunDiff":
     """From what the study holds. It is kept until there are new filings or spot checks."""
     from labeltui.study.diffing.diff import RunDiff
 
-    rubric = study.rubric if knows(study.rubric) else core.find_rubric(DEFAULT_RUBRIC)
+    rubric = usual_rubric(study)
     sides = side_in(study, old, rubric), side_in(study, new, rubric)
     kept = study.reader(RunDiff, dict[object, RunDiff])
     counts = (log.count() for log in (study.store.filings, study.store.spot_checks))

@@ -11,14 +11,14 @@ from labeltui.judges.builtin.identity import require_known
 from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.rater import BUILTIN, Rater
-from labeltui.model.rubric import DEFAULT_RUBRIC, Rubric
+from labeltui.model.rubric import Rubric
 from labeltui.model.source import Columns
 from labeltui.model.tree import Arm, published_arm
 from labeltui.settings import data_folder
 from labeltui.study import core, filing, judging
 from labeltui.study.core import Study
 from labeltui.study.diffing.diff import RunDiff
-from labeltui.study.diffing.in_study import arms_to_compare, side_in
+from labeltui.study.diffing.in_study import arms_to_compare, side_in, usual_rubric
 from labeltui.study.diffing.pairing import level_pairs
 from labeltui.study.diffing.sides import Side
 from labeltui.study.diffing.terms import DEFAULT_TOLERANCE
@@ -77,7 +77,8 @@ def plan_diff(
     progress: Progress = quietly,
 ) -> DiffPlan:
     """Nothing is sent or written."""
-    require_known(rubric := core.find_rubric(terms.rubric or DEFAULT_RUBRIC))
+    rubric = core.find_rubric(terms.rubric) if terms.rubric else usual_rubric(study)
+    require_known(rubric)
     plan, filer = DiffPlan(terms, study), None
     if study and terms.has_judge:
         plan.judges = filing.named_from_files(study, terms.judge)

@@ -222,7 +222,7 @@ def status_page(stats: Statistics, *, details: bool) -> Iterator[Block]:
     if len(stats.lineup.arms) > MAX_ARMS and not stats.shown.arms:
         text = t("Only the first {n} arms are compared. Choose others with --arm.", n=MAX_ARMS)
         yield warning(text)
-    if not stats.rankings:
+    if not (stats.rankings or stats.ratings.arms):
         yield no_verdicts()
     yield from map(warning, map(conflict_words, fix_conflicts(stats.study)))
     yield from map(warning, warnings(stats))

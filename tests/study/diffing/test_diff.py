@@ -104,6 +104,7 @@ def test_hiding_bad_labels_by_discarding_their_arguments_fails(diff):
     data = diff(discarding(old, range(8)), old=old, status=1)
     assert results(data)["unclustered"] == "worse" and blamed(data) == set("01234567")
     assert "50% of the arguments are left out of every cluster" in data["reasons"][0]
+    assert "one run leaves out" in data["measures"][-1]["statement"]
     assert not diff(old, old=discarding(old, range(8)))["worse"]
 
 

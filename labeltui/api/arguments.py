@@ -131,4 +131,17 @@ def _documents(model: Any, docs: Iterable[str] | None) -> object:
             ),
             t("Pass the list that it was fitted on as `docs=`."),
         )
+    _require_order(model, texts)
     return model.get_document_info(texts).drop(columns=_UNREAD_BY_DOCUMENT, errors="ignore")
+
+
+def _require_order(model: Any, texts: Sequence[str]) -> None:
+    """The model keeps a few documents of each topic, which show whether `docs` is in its order."""
+    places, known = set(zip(model.topics_, texts, strict=False)), set(texts)
+    kept = (getattr(model, "representative_docs_", None) or {}).items()
+    fits = [(topic, text) in places for topic, own in kept for text in own if text in known]
+    if 2 * sum(fits) < len(fits):
+        raise UserError(
+            t("`docs` is not in the order that the model was fitted on."),
+            t("Pass the list that it was fitted on as `docs=`."),
+        )

@@ -234,11 +234,13 @@ class OpenStudy:
     def topic_labels(self, arm: str | None = None) -> dict[int, str]:
         """Each topic's label with its fix, for BERTopic's `set_topic_labels`.
 
-        By default those of the one arm that has fixes.
+        With several sources in the study, `arm` says which.
         """
         with self._opened() as study, study.steady():
             fixed = [each for each in study.arms() if each.origin is Origin.FIXES]
-            chosen = fixed[0] if len(fixed) == 1 and not arm else _arm(study, arm)
+            # Several models number their topics alike, so `_arm` refuses to choose among them.
+            chosen = _arm(study, arm)
+            chosen = fixed[0] if len(fixed) == 1 and not arm else chosen
             chosen = fixing.with_fixes(study, chosen)
             if not all(id_.isdecimal() for id_ in chosen.cluster_ids.values()):
                 raise UserError(

@@ -25,6 +25,7 @@ from labeltui.text.catalogue import later, t
 @click.argument("old", type=click.Path())
 @click.argument("new", type=click.Path())
 @flag("--fail-if-worse", later("Exit with status 1 if the new run is worse."))
+@flag("--strict", later("The same, and also on a loss that may be luck."))
 @option(
     "--tolerance SHARE",
     later("How much worse a share of the arguments may get. By default 0.02."),
@@ -49,6 +50,7 @@ def diff(
     old: str,
     new: str,
     fail_if_worse: bool,
+    strict: bool,
     tolerance: str,
     as_json: bool,
     markdown: bool,
@@ -81,8 +83,9 @@ def diff(
             show(views.diff_page.diff_markdown(found).rstrip())
         else:
             show_blocks(views.diff_page.diff_blocks(found))
-    if fail_if_worse and found.worse:
+    losses = found.trending(diffing.Trend.WORSE) + (found.doubts if strict else [])
+    if (fail_if_worse or strict) and losses:
         # The result may have gone to a file, and a CI log should say why the job failed.
-        for measure in found.trending(diffing.Trend.WORSE) if as_json or markdown else ():
+        for measure in losses if as_json or markdown else ():
             tell(views.diff.reason(found, measure))
         raise click.exceptions.Exit(1)

@@ -153,11 +153,14 @@ def probe(
         chosen, filers = filing.judges_to_probe(study, args.options, only_filing=only_filing)
         clusters = clusters or (comparing.SHORT_CHECK_CLUSTERS if short else None)
         work = filing.plan_probes(study, chosen, filers, base, args.level, clusters, seed)
+        records = comparing.records_of(study, chosen, args.options.get("names", ()))
+        for name in (name for name, record in records.items() if short and not record.probes):
+            tell(t("{judge} has no earlier probe to be held against.", judge=name))
+            tell_all(filter(None, [views.track_record.summary(records[name])]))
         if args.dry_run:
             llm.show_estimate(work.estimate, args.as_json)
             return
         results = llm.confirm_and_run(study, work, args.run, yes=args.yes)
-        records = comparing.records_of(study, chosen, args.options.get("names", ()))
         comparing.update_records(study)
     if args.as_json and (data := views.experiments.probes_json(results, records)):
         show_json(data if max(len(chosen), len(filers)) > 1 else data[0])

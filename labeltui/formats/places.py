@@ -74,6 +74,11 @@ def existing(source: str) -> Path:
     path = typed_path(source)
     if source.strip() and (path.is_file() or path.is_dir()):
         return path
+    if path.is_fifo():
+        raise UserError(
+            t("{path} is a pipe, not a file.", path=source),
+            t("Pipe a table in, as in `labeltui check - < table.csv`, or name a file."),
+        )
     raise UserError(t("There is no file or folder at {path}.", path=source), t("Check the path."))
 
 

@@ -49,11 +49,7 @@ def read_sources(
     sources: Sequence[str | Frame], columns: Columns | None = None, progress: Progress = quietly
 ) -> Reading:
     """Read every source, or raise a UserError and return nothing."""
-    if sources.count(STDIN) > 1:
-        raise UserError(
-            t("Standard input can be read only once, but `-` is given twice."),
-            t("Save one of the tables as a file, and name that."),
-        )
+    require_one_stdin(sources)
     located = list(map(_located, sources))
     collector = _Collector(columns or Columns(), [p for p in located if isinstance(p, Path)])
     for index, source in enumerate(located):
@@ -74,6 +70,14 @@ def read_sources(
     return reading
 
 
+def require_one_stdin(sources: Sequence[str | Frame]) -> None:
+    if sum(isinstance(source, str) and source == STDIN for source in sources) > 1:
+        raise UserError(
+            t("Standard input can be read only once, but `-` is given twice."),
+            t("Save one of the tables as a file, and name that."),
+        )
+
+
 def _located(source: str | Frame) -> str | Path:
     """A server's address as it is, and anything else as a path."""
     if isinstance(source, Frame):
@@ -89,7 +93,7 @@ class _Collector:
     """Gathers what is read, without duplicates."""
 
     def __init__(self, columns: Columns, named: Sequence[Path]) -> None:
-        self.reading = Reading()
+        self.reading, self.named = Reading(), named
         self.trees: dict[str, Tree] = {}
         self.failures: dict[str, str] = {}
         self.recognise = partial(
@@ -234,7 +238,7 @@ class _FolderSearch:
             raise lacking_columns(path)
         elif reader.in_folder is InFolder.LAST_RESORT:
             self._last_resorts.append(path)
-        elif reader.name == ratings.NAME:
+        elif reader.name == ratings.NAME and path not in self._collector.named:
             note = t("{path} holds ratings. Name it to import them.", path=path)
             self._collector.reading.notes.append(note)
         return True

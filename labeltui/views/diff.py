@@ -14,6 +14,7 @@ from labeltui.views.figures import decimal, names, percent
 
 _NAMED_IN_A_SENTENCE = 3
 _LONGEST_QUOTE = 60
+_FAR_FEWER = 0.8
 _FACTS = {
     Gauge.MISSING: later("{new} of the old run's arguments are missing from the new one."),
     Gauge.UNCLUSTERED: later(
@@ -50,10 +51,12 @@ def verdict(found: diffing.RunDiff) -> str:
         return t("The new run is worse.")
     if found.trending(Trend.BETTER):
         return t("The new run is better.")
+    if found.doubts:
+        return t("The new run may be worse, but the difference could be luck.")
     if found.identical:
         return t("The two runs are the same, apart from any ids and order.")
-    if found.trending(Trend.UNCLEAR):
-        return t("Neither run is shown to be better: the differences may be luck.")
+    if any(not measure.is_side_effect for measure in found.trending(Trend.UNCLEAR)):
+        return t("The new run is no worse. It may be better, but the difference could be luck.")
     return t("The new run is about as good as the old one.")
 
 
@@ -71,10 +74,13 @@ def finding(found: diffing.RunDiff, measure: diffing.Measure) -> str:
             "{lost:,} lost a fitting label, and {gained:,} gained one.", lost=lost, gained=gained
         )
         fact = sentences([fact, counts])
+    doubt = t("That is better, but may be luck: it rests on too few clusters.")
+    if measure.is_side_effect:
+        doubt = t("That comes from the arguments that one run leaves out.")
+    elif measure.harm > 0:
+        doubt = t("That is worse, but may be luck: it rests on too few clusters.")
     more = {
-        Trend.UNCLEAR: t("That comes from the arguments that one run leaves out.")
-        if measure.is_side_effect
-        else t("That may be luck: it rests on too few clusters."),
+        Trend.UNCLEAR: doubt,
         Trend.OVERRULED: t("The flags only count words, and coverage outweighs them."),
     }
     return on_level(found, measure.level, sentences([fact, more.get(measure.trend, "")]))
@@ -87,11 +93,16 @@ def quoted_label(blame: diffing.Blame) -> str:
     return f"{label} ({blame.side.id_of(blame.cluster)})"
 
 
-def reason(found: diffing.RunDiff, measure: diffing.Measure) -> str:
-    """The finding, with the first of the labels to blame."""
+def _first_blamed(measure: diffing.Measure) -> str:
     labels = listed(map(quoted_label, measure.blamed[:_NAMED_IN_A_SENTENCE]))
     if (more := len(measure.blamed) - _NAMED_IN_A_SENTENCE) > 0:
         labels += " " + t("and {n} more", n=more)
+    return labels
+
+
+def reason(found: diffing.RunDiff, measure: diffing.Measure) -> str:
+    """The finding, with the first of the labels to blame."""
+    labels = _first_blamed(measure)
     is_loss = measure.gauge in (Gauge.MISSING, Gauge.UNCLUSTERED)
     blame = (
         t("They were under {labels}.", labels=labels)
@@ -142,6 +153,21 @@ def warnings(found: diffing.RunDiff) -> Iterator[str]:
             "The runs are on mostly different comments, so their shares are compared unpaired. A"
             " difference may come from the comments, not from the pipeline."
         )
+    is_failed = {measure.gauge for measure in found.trending(Trend.WORSE)}
+    if Gauge.MISSING not in is_failed and found.new.arguments < _FAR_FEWER * found.old.arguments:
+        yield t(
+            "The new run has only {new:,} arguments, and the old had {old:,}. If both had the same"
+            " comments to work on, it has lost some.",
+            new=found.new.arguments,
+            old=found.old.arguments,
+        )
+    for broken in (m for m in found.measures if m.gauge is Gauge.BROKEN and m.blamed):
+        if Gauge.BROKEN not in is_failed:
+            yield t(
+                "The new run has labels that are empty, an error message or a model's leftovers:"
+                " {labels}.",
+                labels=_first_blamed(broken),
+            )
     for side in (side for side in (found.old, found.new) if side.only_examples):
         yield t(
             "{name} lists only examples of its arguments, so its shares are rough.",
@@ -181,7 +207,10 @@ def footnotes(found: diffing.RunDiff) -> Iterator[str]:
 
 
 def plan_notes(plan: diffing.DiffPlan) -> Iterator[str]:
-    yield from dict.fromkeys(plan.notes)
+    old, new = plan.notes
+    for run, own, other in ((t("Old run"), old, new), (t("New run"), new, old)):
+        yield from (f"{run}: {note}" for note in own if note not in other)
+    yield from (note for note in old if note in new)
     for arm, others in plan.passed_over:
         yield t(
             "The labels of {name} are compared. --old-arm and --new-arm choose others: {others}.",

@@ -38,7 +38,6 @@ _TONES = {
 _TRENDS = {
     Trend.WORSE: later("worse"),
     Trend.BETTER: later("better"),
-    Trend.UNCLEAR: later("may be luck"),
     Trend.OVERRULED: later("outweighed"),
     Trend.SAME: later("about the same"),
 }
@@ -118,14 +117,21 @@ def level_title(level: diffing.LevelDiff) -> str:
     return t("Level {old} of the old run, level {new} of the new", old=old, new=new)
 
 
+def _trend_words(measure: diffing.Measure) -> str:
+    if measure.trend is not Trend.UNCLEAR:
+        return t(_TRENDS[measure.trend])
+    if measure.is_side_effect:
+        return t("not comparable")
+    return t("worse, or luck") if measure.harm > 0 else t("better, or luck")
+
+
 def shares_table(found: diffing.RunDiff, level: diffing.LevelDiff) -> Table:
     rows = [
         [
             t(title),
             percent(measure.old),
             percent(measure.new),
-            SIGNS.get(_TONES.get(measure.trend, Tone.PLAIN), "")
-            + (t("not comparable") if measure.is_side_effect else t(_TRENDS[measure.trend])),
+            SIGNS.get(_TONES.get(measure.trend, Tone.PLAIN), "") + _trend_words(measure),
         ]
         for gauge, title in _TITLES.items()
         if (measure := found.measure(gauge, level))
@@ -212,7 +218,8 @@ def _markdown(found: diffing.RunDiff, most: int) -> Iterator[str]:
         sign = SIGNS.get(block.tone, "") if isinstance(block, Note) else ""
         return sign + markdown.block(block)
 
-    yield "### " + signed(Note(words.verdict(found), Tone.BAD if found.worse else Tone.GOOD))
+    tone = Tone.BAD if found.worse else Tone.OPEN if found.doubts else Tone.GOOD
+    yield "### " + signed(Note(words.verdict(found), tone))
     yield markdown.escaped(runs_words(found))
     yield from map(signed, findings(found))
     for level in () if found.identical else found.levels:

@@ -78,7 +78,7 @@ def probes_json(results: filing.Probes, records: Records) -> list[dict[str, Any]
     """One item for each judge."""
     rows = {r.judge: r.as_json() | {"statement": probe_statement(r)} for r in results.planted}
     for result in results.planted:
-        if (record := records.get(result.judge)) and record.probes:
+        if (record := records.get(result.judge)) and record.probes and result.showing.faults:
             is_worse = record.is_worse(result.showing)
             rows[result.judge]["against_record"] = {"worse": is_worse, **asdict(record.probes)}
     for swap in results.swapped:

@@ -38,8 +38,14 @@ def _showing_words(reviews: Showing | None, probe: Showing | None) -> Iterator[s
 
 def summary(record: comparing.TrackRecord) -> str:
     """Empty for a judge with no past."""
+    if not record.earlier and record.other_rubrics:
+        return t(
+            "Its record is under {rubric}, and this study has another rubric."
+            " `labeltui use STUDY --rubric {rubric}` switches.",
+            rubric=record.other_rubrics[0],
+        )
     if not record.earlier:
-        text = t("Its record is for other settings or another rubric, not for this version.")
+        text = t("Its record is for other settings, not for this version.")
         return text * bool(record.other_versions)
     lead = tn(
         "History from {n} earlier study, and no guarantee here:",
@@ -94,7 +100,7 @@ def record_blocks(record: comparing.TrackRecord) -> Iterator[Block]:
 
 def check_note(record: comparing.TrackRecord, here: Showing) -> Note | None:
     """A probe beside the earlier ones."""
-    if not (then := record.probes):
+    if not ((then := record.probes) and here.faults):
         return None
     before = t("On earlier studies it caught {caught}, and faulted {alarms}.", **_counts(then))
     if record.is_worse(here):

@@ -28,6 +28,7 @@ class FittedModel:
 
     def __init__(self, rows):
         self.topics_ = [int(id_) for _, id_, _ in rows]
+        self.representative_docs_ = {int(id_): [text] for text, id_, _ in rows}
         self.names = {int(id_): f"{id_}_{label}_mend" for _, id_, label in rows}
 
     def get_document_info(self, docs):
@@ -81,6 +82,10 @@ def test_a_topic_model_goes_in_and_takes_its_fixed_labels_back():
     assert list(labels) == [0, 1, 2] and labels[1] == "Care of parks" and "buses" in labels[0]
     assert [(row["cluster_id"], row["label"]) for row in study.fixes()] == [("1", "Care of parks")]
     assert list(labeltui.open_study("topics").labels()) == reports.exported("topics", "labels")
+    study.add(FittedModel(run(TOPICS[3:6])), docs=[row[0] for row in run(TOPICS[3:6])], name="b")
+    with pytest.raises(labeltui.UserError, match="several arms"):
+        study.topic_labels()
+    assert study.topic_labels("bertopic") == labels and "drains" in study.topic_labels("b")[2]
 
 
 async def test_a_study_calls_an_llm_from_inside_an_event_loop(town_study, filer):
@@ -102,6 +107,7 @@ def test_mistakes_raise_errors_that_name_the_cause(town_study):
         (lambda: labeltui.check([1, 2]), "not a data frame"),
         (lambda: labeltui.check(model), "does not keep its documents"),
         (lambda: labeltui.check(model, docs=["one"]), "160 documents"),
+        (lambda: labeltui.check(model, docs=[row[0] for row in run()][::-1]), "not in the order"),
         (lambda: labeltui.open_study("absent"), "absent"),
         (lambda: study.fix("no-such", "Label"), "no-such"),
         (lambda: study.judge(model="small", cap=-1), "cap"),

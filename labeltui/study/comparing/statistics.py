@@ -41,7 +41,8 @@ class Statistics:
             return None
         chosen = next((s for s in self.scorers if s.id == self.shown.rater), None)
         # Settled answers cover only what reviewers disagreed on, which is no fair sample.
-        own = [rater for rater in self.raters if rater.role != Role.SETTLED] or self.raters
+        # Imported ones may be none either, and often answer too little to give a score.
+        own = [r for r in self.raters if r.role not in (Role.SETTLED, Role.OUTSIDE)] or self.raters
         return rank_arms(self.study, chosen or Scorer((max(own, key=clusters),)), self.shown)
 
     @cached_property
@@ -49,7 +50,11 @@ class Statistics:
         if self.ranking is None or self.shown.rater:
             return [self.ranking] if self.ranking else []
         others = [scorer for scorer in self.scorers if scorer != self.ranking.scorer]
-        return [self.ranking, *(rank_arms(self.study, other, self.shown) for other in others)]
+        ranked = (rank_arms(self.study, other, self.shown) for other in others)
+        return [
+            self.ranking,
+            *(r for r in ranked if r.scored or r.scorer.raters[0].role != Role.OUTSIDE),
+        ]
 
     @cached_property
     def in_view(self) -> list[Rater]:

@@ -27,6 +27,8 @@ class TrackRecord(NamedTuple):
     other_versions: int
     """How many entries are of other settings or another rubric, and so say nothing of it."""
     checked_here: bool = False
+    other_rubrics: Sequence[str] = ()
+    """Those under which these same settings have a record."""
 
     @property
     def reviews(self) -> Showing | None:
@@ -72,7 +74,8 @@ def record_of(study: Study | None, config: JudgeConfig, names: Iterable[str] = (
     own = [e for e in entries.values() if e.version == version and rubric in ("", e.rubric)]
     own.sort(key=lambda entry: entry.date, reverse=True)
     is_checked = bool(study and judge and judging.kept_probe(study, judge.rater))
-    return TrackRecord(own, len(entries) - len(own), is_checked)
+    rubrics = {e.rubric for e in entries.values() if e.version == version and e not in own}
+    return TrackRecord(own, len(entries) - len(own), is_checked, sorted(rubrics))
 
 
 def records_of(

@@ -102,11 +102,18 @@ class RunDiff:
         return bool(self.trending(Trend.WORSE))
 
     @property
+    def doubts(self) -> list[Measure]:
+        """The losses that are over the tolerance, but may be luck."""
+        return [m for m in self.trending(Trend.UNCLEAR) if m.harm > 0 and not m.is_side_effect]
+
+    @property
     def identical(self) -> bool:
         """Whether only ids or order differ."""
         depths = {len(side.tree.levels) for side in (self.old, self.new)}
-        same_arguments = self.old.arguments == self.new.arguments and not any(
-            m.harm for m in self.measures
+        same_arguments = (
+            self.old.arguments == self.new.arguments
+            and set(self.old.tree.arguments) == set(self.new.tree.arguments)
+            and not any(m.harm for m in self.measures)
         )
         is_whole = depths == {len(self.levels)}
         return is_whole and same_arguments and not any(level.changes for level in self.levels)

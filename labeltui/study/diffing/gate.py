@@ -87,8 +87,9 @@ def _trend(measure: Measure, tolerance: float) -> Trend:
     is_shown = (
         _holds(measure, measure.gap, measure.p)
         or _is_gross(measure)
-        or gauge is Gauge.MISSING
-        or (gauge is Gauge.BROKEN and not (measure.old and measure.new))
+        or gauge in (Gauge.MISSING, Gauge.BROKEN)
+        # A pipeline that clusters everything does not start to discard by luck.
+        or (gauge is Gauge.UNCLUSTERED and not (measure.old and measure.new))
     )
     if not is_shown:
         return Trend.UNCLEAR

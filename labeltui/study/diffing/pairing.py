@@ -1,6 +1,7 @@
 """Which argument of one run is which of the other, and which level."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -13,12 +14,14 @@ from labeltui.model.errors import UserError
 from labeltui.model.tree import Cluster, Tree
 from labeltui.study.diffing.sides import Side
 from labeltui.text.catalogue import listed, t
+from labeltui.text.search import folded
 
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 # Levels pair from the top, unless another offset fits their sizes this many times better.
 _CLEARLY_CLOSER = 1.5
+_SPACES_AND_PUNCTUATION = re.compile(r"""[\s.,;:!?'"‘’“”()、。「」・-]+""")
 
 
 def level_pairs(old: Tree, new: Tree, only: int | None = None) -> list[tuple[int, int]]:
@@ -115,7 +118,23 @@ def _partners(old: Side, new: Side) -> list[int]:
         ]
         for before, after in _copies(old, new, repeated, partners):
             partners[after] = before
+    for before, after in _respelt(old, new, partners):
+        partners[after] = before
     return partners
+
+
+def _respelt(old: Side, new: Side, partners: Sequence[int]) -> list[tuple[int, int]]:
+    """Of the texts left over, those that differ only in case, width, spaces or punctuation."""
+    taken, spare = set(partners), defaultdict(list)
+    for index, text in enumerate(old.texts):
+        if index not in taken:
+            spare[_letters(text)].append(index)
+    unmatched = ((n, _letters(new.texts[n])) for n, own in enumerate(partners) if own < 0 and spare)
+    return [(spare[key].pop(0), index) for index, key in unmatched if key and spare.get(key)]
+
+
+def _letters(text: str) -> str:
+    return _SPACES_AND_PUNCTUATION.sub("", folded(text))
 
 
 def _copies(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from labeltui.formats.frames import Frame
-from labeltui.formats.sources import read_sources
+from labeltui.formats.sources import read_sources, require_one_stdin
 from labeltui.judges.builtin.identity import require_known
 from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress, quietly
@@ -51,7 +51,8 @@ class DiffPlan:
     terms: DiffTerms
     study: Study | None
     sides: list[Side] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Sequence[str]] = field(default_factory=list)
+    """About reading each run."""
     passed_over: list[tuple[Arm, Sequence[Arm]]] = field(default_factory=list)
     """For a source with several arms, the one that was taken and the others."""
     filing: "filing.FilingPlan | None" = None
@@ -79,6 +80,7 @@ def plan_diff(
     """Nothing is sent or written."""
     rubric = core.find_rubric(terms.rubric) if terms.rubric else usual_rubric(study)
     require_known(rubric)
+    require_one_stdin([old, new])
     plan, filer = DiffPlan(terms, study), None
     if study and terms.has_judge:
         plan.judges = filing.named_from_files(study, terms.judge)
@@ -100,9 +102,10 @@ def _side(
     study = plan.study
     held = {arm.name: arm for arm in arms_to_compare(study)} if study else {}
     if study and isinstance(source, str) and source in held and not Path(source).exists():
+        plan.notes.append(())
         return side_in(study, held[source], rubric)
     reading = read_sources([source], plan.terms.columns, progress)
-    plan.notes += reading.all_notes
+    plan.notes.append(reading.all_notes)
     outputs = {arm: output for output in reading.outputs for arm in output.arms}
     shown = source if isinstance(source, str) else source.name
     if not outputs:

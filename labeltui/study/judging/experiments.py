@@ -220,7 +220,7 @@ def plan_probe(
         answers = {judge: [context.answers(judge, c.entry) for c in cases] for judge in judges}
         results = {j: _probe_result(j, cases, given) for j, given in answers.items() if any(given)}
         for judge, result in results.items():
-            if judge.config:
+            if judge.config and result.showing.faults:
                 _keep_probe(own, judge.rater, result.showing)
         return list(results.values())
 

@@ -76,7 +76,7 @@ def agreement_summary(pairs: Sequence[Agreement], *, in_words: bool = False) -> 
     ]
     yield Table([*header, t("Kappa")], rows)
     if any(pair.assisted for pair in pairs):
-        yield muted(t("* Includes assisted reviews, which were not blind."))
+        yield muted(t("* Includes assisted or imported answers, which were not blind."))
 
 
 def agreement_blocks(pair: Agreement, of_sets: Agreement | None) -> Iterator[Block]:

@@ -18,12 +18,13 @@ def statement(pair: ScoreAgreement) -> str:
     if pair.rater is None:
         if pair.of_fit:
             return t(
-                "On whether an argument fits, one of {people} agrees with the others {raw} of the"
-                " time.",
+                "On whether an argument fits, {people} agree with the rest {raw} of the time, on"
+                " average.",
                 **facts,
             )
         return t(
-            "On whether a label is good, one of {people} agrees with the others {raw} of the time.",
+            "On whether a label is good, {people} agree with the rest {raw} of the time, on"
+            " average.",
             **facts,
         )
     facts |= {

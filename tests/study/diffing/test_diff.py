@@ -59,7 +59,8 @@ def test_clusters_split_merge_appear_and_go(diff):
     rows[:4] = [(text, "20", "night buses") for text, *_ in rows[:4]]
     rows[10:30] = [(text, "21", "parks and schools") for text, *_ in rows[10:30]]
     rows += [(text, "22", label) for text, _, label in run(["ferries"], salt="new")]
-    data = diff(rows)
+    data = diff(rows, status=1)
+    assert results(data)["unclustered"] == "worse"
     assert {(r[0], *sorted(r[1:])) for r in relations(data)} == {
         ("split", "0", "0", "20", ">"),
         ("merged", "1", "2", "21", ">"),
@@ -96,7 +97,9 @@ def test_flags_count_by_the_size_of_their_clusters(diff):
     old = run(TOPICS[:2], size=5) + [(text, "9", label) for text, _, label in run(["dogs"], 30)]
     data = diff(relabelled(old, CATCH_ALL, {9}), old=old)
     assert data["levels"][0]["flagged"]["new"] == 0.75
-    assert results(data) == {"flagged": "unclear"}
+    assert results(data) == {"flagged": "unclear"} and "may be worse" in data["headline"]
+    assert not diff(relabelled(old, CATCH_ALL, {9}), "--strict", old=old, status=1)["worse"]
+    assert "no worse" in diff(old, "--strict", old=relabelled(old, CATCH_ALL, {9}))["headline"]
 
 
 def test_hiding_bad_labels_by_discarding_their_arguments_fails(diff):
@@ -118,6 +121,20 @@ def test_one_error_message_for_a_label_fails(tmp_path):
     new = write_report(tmp_path / "new", {"Parks": "エラーでラベル名が取得できませんでした"})
     data = compared(old, new, status=1)
     assert results(data)["broken"] == "worse" and blamed(data) == {"1_1"}
+
+
+def test_more_broken_labels_fail_and_one_within_the_tolerance_is_named(diff):
+    one, three = (relabelled(run(), "Error: rate limit exceeded", range(n)) for n in (1, 3))
+    assert results(diff(three, old=one, status=1))["broken"] == "worse"
+    assert "“Error: rate limit exceeded” (0)" in diff(one, "--tolerance", "10%")["warnings"][0]
+
+
+def test_texts_match_across_case_and_punctuation(diff):
+    respelt = [(text.upper().replace(",", "") + ".", *rest) for text, *rest in run()]
+    data = diff(respelt)
+    assert data["arguments"]["shared"] == 160 and "about as good" in data["headline"]
+    assert results(diff(respelt[:20], status=1))["missing"] == "worse"
+    assert "only 20 arguments" in diff(run(salt="other")[:20])["warnings"][1]
 
 
 def test_other_comments_are_compared_unpaired_and_it_says_so(diff):

@@ -54,6 +54,9 @@ def test_it_is_history_in_a_new_study_and_only_for_that_exact_version(saved):
     assert "no guarantee here" in said and "--short" in said
     contracts = json.loads(labeltui("certify", "second", "--json").stdout)["contracts"]
     assert {contract["status"] for contract in contracts} == {"insufficient"}
+    labeltui("use", "second", "--rubric", "label-quality-v2")
+    said = labeltui("probe", "second", "--judge", "small", "--short", "--dry-run").output
+    assert "no earlier probe" in said and "is under label-quality-v0" in said
     saved.write_text("temperature: 0.9\n" + saved.read_text())
     assert record("second", "--judge", "small") == []
     assert (

@@ -65,6 +65,7 @@ def test_criteria_feed_agreement_but_are_never_blind_or_in_a_contracts_sample(to
     data = status(town)
     assert (data["agreement"][0]["reference"], data["agreement"][0]["n"]) == ("p", 3)
     assert data["contracts"] == before
+    assert "scored none" not in labeltui("status", town).stdout
 
 
 def test_fit_is_held_against_filings_and_is_no_spot_check(town_study, filer):

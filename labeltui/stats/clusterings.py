@@ -117,4 +117,6 @@ def _spread(hits: NDArray[np.bool_], clusters: Ints, among: NDArray[np.bool_]) -
         return 0, 0
     total = sizes.sum()
     shifts = (counts - sizes * counts.sum() / total) * total / (total - sizes)
-    return float(np.square(shifts).sum() * (1 - 1 / sizes.size)), sizes.size
+    # Which items this side left out was luck too, and its clusters show nothing of that.
+    widening = among.sum() / total
+    return float(np.square(shifts).sum() * (1 - 1 / sizes.size) * widening), sizes.size

@@ -60,9 +60,11 @@ def preference_rows(study: Study, *, judges: bool = False) -> Iterator[dict[str,
 
     `a` is the arm that came into the study first, whichever side it was shown on.
     """
+    # The answers are read first, so that whoever gave one is among the raters.
+    answers = standing(study.store.preferences.find())
     arms = {arm.id: arm for arm in study.arms(retired=True)}
     raters = study.all_raters()
-    for answer in standing(study.store.preferences.find()):
+    for answer in answers:
         if raters[answer.rater].is_human == judges:
             continue
         left = [arm for arm in arms.values() if arm.id in answer.left_arms]

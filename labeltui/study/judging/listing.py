@@ -60,7 +60,12 @@ def list_judges(study: Study, problems: list[str] | None = None) -> list[JudgeLi
             stop = study.store.meta.get(stop_key(upcoming.id), "")
             error = next(reversed(study.store.calls.errors(upcoming.id).values()), stop)
         found.append(JudgeListing(name, rater, config, upcoming=upcoming, error=error))
-    found += [JudgeListing(name, current[name], members=own) for name, own in juries(study).items()]
+    # A run in the background may have saved a jury since `current` was read.
+    found += [
+        JudgeListing(name, current[name], members=own)
+        for name, own in juries(study).items()
+        if name in current
+    ]
     named = {listing.name for listing in found}
     others = (r for r in study.raters_with_verdicts() if not r.is_human and r.name not in named)
     return found + [JudgeListing(r.name, r, runnable=False) for r in others]

@@ -170,7 +170,7 @@ class _Import:
         self._study, self._labels = study, _Labels(study)
         self._criteria = _criteria_by_header(study.rubric)
         self._held = standing_scores(study.store.scores.find())
-        self._rubric = study.rubric
+        self._rubric, self._has_several_arms = study.rubric, len(study.arms()) > 1
         self.people: dict[str, tuple[Rater, Sheet]] = {}
         self.said: dict[object, object] = {}
         self.result = RatingsImported()
@@ -183,7 +183,7 @@ class _Import:
             person = _person(self._study, row.rater)
             self.people[row.rater] = person, self._study.sheet(person)
         entry, person = self._labels.of(row), self.people[row.rater][0]
-        if len(self._study.arms()) > 1:
+        if self._has_several_arms:
             self.result.arms[entry.arm.name] = None
         if row.grade:
             self._add_score(row, row.grade, entry)

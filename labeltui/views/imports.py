@@ -51,8 +51,12 @@ def found_sections(found: loading.FoundFiles) -> Iterator[tuple[str, list[str]]]
             yield title, [path.name for path in paths]
 
 
+def _tree_count(found: loading.FoundFiles) -> int:
+    return len({output.tree.id for output in found.reading.outputs})
+
+
 def found_warnings(found: loading.FoundFiles) -> list[str]:
-    trees = len({output.tree.id for output in found.reading.outputs})
+    trees = _tree_count(found)
     several = t(
         "These are {n} different clusterings. The Runs tab of Stats compares them.",
         n=trees,
@@ -72,13 +76,13 @@ def greeting(opened: loading.Opened) -> list[str]:
             *found_warnings(opened.found),
             *ways_back(opened.loaded),
         ]
+    if not opened.is_new:
+        return []
     where = t("Your work is saved in the study {name}.", name=opened.loaded.path.stem)
-    reading = opened.found.reading
-    news = [where, *found_warnings(opened.found), *ways_back(opened.loaded)]
-    if len({output.tree.id for output in reading.outputs}) == len(opened.loaded.arms) > 1:
+    if _tree_count(opened.found) == len(opened.loaded.arms) > 1:
         # These open on their comparison, whose verdict a long note would cover.
-        news = [where, *reading.all_notes]
-    return news if opened.is_new else []
+        return [where, *opened.found.reading.all_notes]
+    return [where, *found_warnings(opened.found), *ways_back(opened.loaded)]
 
 
 def ways_back(loaded: loading.Loaded) -> list[str]:

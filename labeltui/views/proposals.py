@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+from labeltui.model.tree import Label
 from labeltui.study import calling, improving
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Tone
@@ -61,12 +62,20 @@ def gain_note(offer: improving.OpenProposal) -> Note:
     return Note(sentences([text, doubt]), Tone.GOOD if offer.gains and not doubt else Tone.WARNING)
 
 
-def sides(offer: improving.OpenProposal) -> list[tuple[str, str]]:
-    """For the old label and the new, a title and its figures."""
+class Side(NamedTuple):
+    title: str
+    label: Label
+    found: str
+    """Empty if it has not been measured."""
+    length: str
+
+
+def sides(offer: improving.OpenProposal) -> list[Side]:
+    """The old label and the new, each with its figures in words."""
     before, after, n = offer.result.own
     both = (t("Now"), offer.entry.label, before), (t("Proposed"), offer.label, after)
     return [
-        (title, " · ".join([*([found_words(found, n)] if n else []), length_words(label.text)]))
+        Side(title, label, found_words(found, n) if n else "", length_words(label.text))
         for title, label, found in both
     ]
 
@@ -100,11 +109,9 @@ def proposal_blocks(
         size = tn("{n} argument", "{n} arguments", offer.entry.size)
         state = [t("accepted")] * (offer in accepted)
         yield heading(" · ".join([offer.arm.name, offer.entry.cluster_id or "", size, *state]))
-        for (title, facts), label in zip(
-            sides(offer), (offer.entry.label, offer.label), strict=True
-        ):
-            yield Note(f"{title}: {label.text}")
-            yield muted(f"  {facts}")
+        for side in sides(offer):
+            yield Note(f"{side.title}: {side.label.text}")
+            yield muted("  " + " · ".join(filter(None, [side.found, side.length])))
         yield muted(offer.label.description)
         yield gain_note(offer)
     if broad := [each.entry.cluster_id or "" for each in accepted if draws_others(each.result)]:

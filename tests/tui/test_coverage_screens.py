@@ -73,6 +73,16 @@ async def test_proposals_are_accepted_edited_rejected_and_undone(town, filed):
     assert {"buses and bikes", "dogs and cats!"} <= labels
 
 
+async def test_a_proposals_widest_figures_are_not_broken_across_lines(tmp_path, filer):
+    clusters = {"buses": {"buses": 20, "bikes": 20}, "parks": {"parks": 24}}
+    labeltui("import", tmp_path / "s", write_table(tmp_path / "all-found.csv", clusters))
+    with Study(tmp_path / "s") as study:
+        remember_model(study, filer.llm())
+        async with running(study) as ui:
+            await ui.press("i", "enter", "y")
+            assert "100% found (20 of 20)" in ui.text and "15 characters" in ui.text
+
+
 async def width_of_range(ui):
     await ui.pilot.pause(0.05)
     await ui.settle()

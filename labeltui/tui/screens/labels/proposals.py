@@ -75,14 +75,11 @@ class ProposalsDialog(Dialog[bool]):
         offer, most = self._offer, max(self.app.size.height - _LINES_AROUND, 1)
 
         def side(number: int, room: int) -> list[list[Text]]:
-            label, (title, facts) = (
-                (offer.entry.label, offer.label)[number],
-                proposals.sides(offer)[number],
-            )
+            title, label, found, length = proposals.sides(offer)[number]
             return [
-                [Text(title, palette.heading)],
+                [Text.assemble((title, palette.heading), (f" · {length}", palette.muted))],
                 paragraph(label.text or t("(no label)"), room, palette.strong),
-                paragraph(facts, room, palette.accent),
+                paragraph(found, room, palette.accent) if found else [],
                 paragraph(label.description, room, palette.muted, most=most),
             ]
 

@@ -1,9 +1,11 @@
 import os
+from itertools import count
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from labeltui.model.ids import digest
 from labeltui.text.catalogue import set_language
 from tests.builders import make_study
 from tests.endpoint import Endpoint
@@ -34,6 +36,15 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("LABELTUI_HOME", str(tmp_path / "home"))
     set_language("en")
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def seeded_studies(request, monkeypatch):
+    """A study's id decides its samples and shuffles, so a test gets the same ids on every run."""
+    seed, made = os.environ.get("LABELTUI_TEST_SEED", "0"), count()
+    monkeypatch.setattr(
+        "labeltui.study.core.study.new_id", lambda: digest(seed, request.node.nodeid, next(made))
+    )
 
 
 @pytest.fixture

@@ -62,7 +62,7 @@ def gain_note(offer: improving.OpenProposal) -> Note:
     return Note(sentences([text, doubt]), Tone.GOOD if offer.gains and not doubt else Tone.WARNING)
 
 
-class Side(NamedTuple):
+class ProposalSide(NamedTuple):
     title: str
     label: Label
     found: str
@@ -70,12 +70,12 @@ class Side(NamedTuple):
     length: str
 
 
-def sides(offer: improving.OpenProposal) -> list[Side]:
+def sides(offer: improving.OpenProposal) -> list[ProposalSide]:
     """The old label and the new, each with its figures in words."""
     before, after, n = offer.result.own
     both = (t("Now"), offer.entry.label, before), (t("Proposed"), offer.label, after)
     return [
-        Side(title, label, found_words(found, n) if n else "", length_words(label.text))
+        ProposalSide(title, label, found_words(found, n) if n else "", length_words(label.text))
         for title, label, found in both
     ]
 

@@ -4,8 +4,10 @@ Each has model-written labels, a simulated reviewer, and a judge that was a scri
 """
 
 import json
+import re
 import shutil
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -27,12 +29,17 @@ def released(request, tmp_path):
     return Path(shutil.copy(request.param, tmp_path)), record
 
 
-def holds(now, then):
-    """A later release may add keys, and nothing else."""
+SENTENCES = {"statement", "headline", "warnings", "claim", "reason", "next_step", "what"}
+
+
+def holds(now, then, key=""):
+    """A later release may add keys, and reword our own sentences around the same figures."""
     if isinstance(then, dict):
-        return all(key in now and holds(now[key], value) for key, value in then.items())
+        return all(key in now and holds(now[key], value, key) for key, value in then.items())
     if isinstance(then, list):
-        return len(now) == len(then) and all(map(holds, now, then))
+        return len(now) == len(then) and all(map(partial(holds, key=key), now, then))
+    if key in SENTENCES and then and isinstance(then, str):
+        return bool(now) and sorted(re.findall(r"\d+", now)) == sorted(re.findall(r"\d+", then))
     return now == pytest.approx(then)
 
 

@@ -1,6 +1,9 @@
 """Every speed figure beside its baseline from the same run. Needs Linux.
 
-python -m benchmarks.speed [start] [keys] [stats] [coverage] [write_back] [diff] [scale]
+python -m benchmarks.speed [PART...]
+
+The parts are importing, start, keys, busy_keys, large_keys, stats, coverage, write_back, diff and
+scale. With none named, all are run.
 """
 
 import compileall
@@ -37,18 +40,35 @@ class Minimal(App):
         yield Static("Help")
 Minimal().run()
 """
+ONE_LINE_APP = """
+from textual.app import App
+from textual.widgets import Static
+class OneLine(App):
+    presses = 0
+    def compose(self):
+        yield Static("Help")
+    def on_key(self, event):
+        self.presses += 1
+        self.query_one(Static).update(f"{event.key} {self.presses}")
+OneLine().run()
+"""
 ONLY_PARSING = """
 import json, sys
 for path in sys.argv[1:]:
     json.load(open(path, "rb"))
 """
 LARGE = (100_000, 1_000, 4)
+EIGHT_ARMS = (4_000, 400, 8)
 STARTS, PRESSES = 11, 200
+# On Review: the keys that lead to where a toggle can be pressed, and the toggles.
+BEFORE_TOGGLING, TOGGLES = "", "123"
 _STARTING_A_RUN = (("J", "small"), ("jr", "first call"), ("y", "Judging"), ("R", "Compare"))
 
 
-def report(name, value, unit, baseline=None, against=""):
+def report(name, value, unit, baseline=None, against="", target=None):
     ratio = f"  {value / baseline:5.2f} x {against}" if baseline else ""
+    if target:
+        ratio += f" (target {target}{': MISSED' if value > baseline * target else ''})"
     print(f"{name:<58}{value:8.1f} {unit:<3}{ratio}", flush=True)
 
 
@@ -144,16 +164,24 @@ def press(terminal, key):
 
 
 @contextmanager
-def reviewing(path):
-    copy = shutil.copy(path, Path(tempfile.mkdtemp(dir=SCRATCH)) / "keys.labeltui")
-    with Terminal([*LABELTUI, "--lang", "en", copy]) as terminal:
-        terminal.wait_for("contract")
-        terminal.drain(quiet=2, longest=4)
+def settled(command, keys=""):
+    """An app that has taken these keys and has finished whatever it does in the background."""
+    with Terminal(command) as terminal:
+        terminal.wait_for("Help")
+        for key in keys:
+            terminal.send(key)
+            terminal.drain(quiet=0.5, longest=3)
+        terminal.wait_until_idle()
         yield terminal
 
 
+def reviewing(path):
+    copy = shutil.copy(path, Path(tempfile.mkdtemp(dir=SCRATCH)) / "keys.labeltui")
+    return settled([*LABELTUI, "--lang", "en", copy], "R" + BEFORE_TOGGLING)
+
+
 def key_costs(*terminals):
-    """For each app, the 95th percentiles of CPU and of waiting, by key.
+    """For each app and key, the CPU and the waiting of every press.
 
     The apps take turns, so that a slow spell of the machine falls on all of them alike.
     """
@@ -161,43 +189,59 @@ def key_costs(*terminals):
     for number in range(PRESSES):
         for terminal, cost in zip(terminals, costs, strict=True):
             terminal.drain(quiet=0)
-            cost["Toggle"].append(press(terminal, str(number % 3 + 1)))
+            cost["Toggle"].append(press(terminal, TOGGLES[number % len(TOGGLES)]))
             cost["Next cluster"].append(press(terminal, "np"[number // 30 % 2]))
-    return [
-        {
-            key: [quantiles(column, n=20)[-1] for column in zip(*presses, strict=True)]
-            for key, presses in cost.items()
-        }
-        for cost in costs
-    ]
+            for key in BEFORE_TOGGLING:
+                press(terminal, key)
+    return costs
 
 
-def report_keys(where, costs, baseline=None, against=""):
-    for name, (cpu, waited) in costs.items():
-        report(f"{name}, p95 CPU: {where}", cpu, "ms", baseline and baseline[name][0], against)
-        report("  wait until it shows, p95", waited, "ms")
+def p95(values):
+    return quantiles(values, n=20)[-1]
+
+
+def report_keys(where, costs, baseline, against, targets):
+    for key, presses in costs.items():
+        (cpu, waits), (their_cpu, their_waits) = (
+            zip(*own, strict=True) for own in (presses, baseline[key])
+        )
+        for name, summary, ours, theirs, target in (
+            (f"{key}, {where}: median CPU", median, cpu, their_cpu, targets.get(key)),
+            ("  95th percentile", p95, cpu, their_cpu, None),
+            ("  median wait until it shows", median, waits, their_waits, None),
+        ):
+            report(name, summary(ours), "ms", summary(theirs), against, target)
 
 
 def keys():
-    eight = study_of(4_000, 400, 8)[0]
-    with reviewing(eight) as terminal:
-        (calm,) = key_costs(terminal)
-    report_keys("8 arms", calm)
+    with (
+        settled([sys.executable, "-c", ONE_LINE_APP]) as minimal,
+        reviewing(study_of(*EIGHT_ARMS)[0]) as review,
+    ):
+        baseline, costs = key_costs(minimal, review)
+    report_keys("8 arms", costs, baseline, "minimal", {"Toggle": 2})
+
+
+def busy_keys():
+    """The same keys while a judge runs in the app."""
+    eight = study_of(*EIGHT_ARMS)[0]
     with Endpoint(default=answers(delay=0.2, pieces=40)) as server:
         judged = shutil.copy(eight, SCRATCH / "judged.labeltui")
         finish("judge", judged, "--model", "small", "--base-url", server.url, "--yes", "--level", 1)
-        with reviewing(judged) as terminal:
+        with reviewing(eight) as calm, reviewing(judged) as busy:
             for key, words in _STARTING_A_RUN:
-                terminal.send(key)
-                terminal.wait_for(words)
-                terminal.drain(quiet=0.2)
-            (busy,) = key_costs(terminal)
+                busy.send(key)
+                busy.wait_for(words)
+                busy.drain(quiet=0.2)
+            baseline, costs = key_costs(calm, busy)
             assert 8 < len(server.requests) < 400, "the run did not last as long as the keys"
-    report_keys("8 arms, in a judge run", busy, calm, "calm")
-    with reviewing(sample()) as first, reviewing(study_of(*LARGE)[0]) as second:
-        small, large = key_costs(first, second)
-    report_keys("the sample", small)
-    report_keys("100,000 arguments", large, small, "sample")
+    report_keys("in a judge run", costs, baseline, "calm", dict.fromkeys(costs, 1.5))
+
+
+def large_keys():
+    with reviewing(sample()) as small, reviewing(study_of(*LARGE)[0]) as large:
+        baseline, costs = key_costs(small, large)
+    report_keys("100,000 arguments", costs, baseline, "the sample", dict.fromkeys(costs, 1.25))
 
 
 def stats():
@@ -327,7 +371,7 @@ def scale():
 if __name__ == "__main__":
     # As an install does. Textual's own modules come compiled, so the baseline has this too.
     compileall.compile_dir(Path(labeltui.__file__).parent, quiet=1)
-    parts = (scale, start, keys, stats, coverage, write_back, diff)
+    parts = (scale, start, keys, busy_keys, large_keys, stats, coverage, write_back, diff)
     with tempfile.TemporaryDirectory() as scratch:
         SCRATCH = Path(scratch)
         os.environ["LABELTUI_HOME"] = scratch

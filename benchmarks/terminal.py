@@ -73,3 +73,15 @@ class Terminal:
         deadline = time.monotonic() + longest
         while self.read(quiet) and time.monotonic() < deadline:
             pass
+
+    def wait_until_idle(self, seconds=60):
+        """Until all of the program's threads together have hardly used the CPU for a second."""
+        deadline, before = time.monotonic() + seconds, -1.0
+        while time.monotonic() < deadline:
+            fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+            used = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+            if used - before < 0.03:
+                return
+            before, pause = used, time.monotonic() + 1
+            while time.monotonic() < pause:
+                self.read(0.1)

@@ -210,6 +210,7 @@ class LabelApp(App[None]):
         return screen if isinstance(screen, MainScreen) and screen.is_mounted else None
 
     def _leave_screen(self) -> None:
+        self.typeahead.screen_left()
         if screen := self._main_screen:
             self.run_command(screen.leave)
 

@@ -14,6 +14,7 @@ from labeltui.model.errors import UserError
 from labeltui.model.paths import as_user_error
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
+from labeltui.tui.typeahead import Awaited
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
@@ -45,6 +46,7 @@ class BackgroundJob:
 
     text: str | Callable[[], str]
     cancel: Callable[[], None] | None = None
+    awaited: Awaited | None = None
 
     def status(self) -> str:
         return self.text() if callable(self.text) else self.text
@@ -53,6 +55,25 @@ class BackgroundJob:
         """Show a progress bar. Safe to call from the job's thread."""
         share = done / total if total else 0
         self.text = f"{task!s} {'█' * round(share * 10):░<10} {share:.0%}"
+
+
+class _Reader:
+    """One thread with one Study, whose caches therefore stay warm."""
+
+    def __init__(self) -> None:
+        self.thread = ThreadPoolExecutor(max_workers=1)
+        self._study: Study | None = None
+
+    def study_at(self, path: Path) -> Study:
+        if self._study is None or self._study.path != path:
+            self.close()
+            self._study = Study(path)
+        return self._study
+
+    def close(self) -> None:
+        if self._study:
+            self._study.close()
+        self._study = None
 
 
 class Jobs:
@@ -64,8 +85,7 @@ class Jobs:
     def __init__(self, app: "LabelApp") -> None:
         self.running: list[BackgroundJob] = []
         self._app = app
-        self._reader = ThreadPoolExecutor(max_workers=1)
-        self._reader_study: Study | None = None
+        self._readers = self._background, self._foreground = _Reader(), _Reader()
         self._wanted: dict[str, object] = {}
         self._unfinished = 0
         self._generation = 0
@@ -75,22 +95,25 @@ class Jobs:
     def idle(self) -> bool:
         return not self._unfinished
 
-    def compute(self, group: str, work: _Work[T], done: _Done[T]) -> None:
+    def compute(
+        self, group: str, work: _Work[T], done: _Done[T], awaited: Awaited | None = None
+    ) -> None:
         """Compute figures to show. Newer work replaces work of its group that has not begun.
 
-        All of it shares one thread and one Study, whose caches therefore stay warm.
+        Work for a dialog has a thread of its own, so that it is never behind other figures.
         """
         path, deliver = self._app.study.path, self._unless_outdated(done)
         ticket = self._wanted[group] = object()
+        reader = self._foreground if awaited is Awaited.DIALOG else self._background
 
         def run() -> list[T]:
             if self._wanted.get(group) is not ticket:
                 return []
-            study = self._study_at(path)
+            study = reader.study_at(path)
             study.hold()
             return [work(study)]
 
-        self._launch(self._reader, run, lambda results: results and deliver(results[0]))
+        self._launch(reader.thread, run, lambda found: found and deliver(found[0]), None, awaited)
 
     def start(
         self, job: BackgroundJob, work: _Work[T], done: _Done[T], failed: _OnError = None
@@ -125,13 +148,14 @@ class Jobs:
                 self.running.remove(job)
 
         self.running.append(job)
-        self._launch(None, run, done, failed)
+        self._launch(None, run, done, failed, job.awaited)
 
     async def forget(self) -> None:
         """Drop pending figures and close the study, before its screens are removed."""
         self._wanted.clear()
         self._generation += 1
-        await asyncio.wrap_future(self._reader.submit(self._close_reader))
+        closing = [reader.thread.submit(reader.close) for reader in self._readers]
+        await asyncio.gather(*map(asyncio.wrap_future, closing))
 
     def cancel(self) -> None:
         for job in list(self.running):
@@ -141,8 +165,9 @@ class Jobs:
     def stop(self) -> None:
         self.cancel()
         self._wanted.clear()
-        self._reader.shutdown()
-        self._close_reader()
+        for reader in self._readers:
+            reader.thread.shutdown()
+            reader.close()
 
     def _unless_outdated(self, done: _Done[T]) -> _Done[T]:
         generation = self._generation
@@ -153,8 +178,11 @@ class Jobs:
         executor: ThreadPoolExecutor | None,
         work: Callable[[], T],
         done: _Done[T],
-        failed: _OnError = None,
+        failed: _OnError,
+        awaited: Awaited | None,
     ) -> None:
+        hold = self._app.typeahead.hold(awaited) if awaited else None
+
         async def finish() -> Any:
             try:
                 result = await asyncio.get_running_loop().run_in_executor(executor, work)
@@ -163,25 +191,16 @@ class Jobs:
                 outcome = partial(failed or self._app.show_error, as_user_error(error))
             try:
                 # The screens are removed before the app's workers are.
-                if self._app.is_running:
+                if self._app.is_running and not (hold and hold.given_up):
                     self._app.run_command(outcome)
             finally:
+                if hold:
+                    self._app.typeahead.release(hold)
                 self._unfinished -= 1
 
         self._unfinished += 1
         # Not `finish()`: a coroutine that the app closes before it starts prints a warning.
         self._app.run_worker(finish, group="jobs", description="job")
-
-    def _study_at(self, path: Path) -> Study:
-        if self._reader_study is None or self._reader_study.path != path:
-            self._close_reader()
-            self._reader_study = Study(path)
-        return self._reader_study
-
-    def _close_reader(self) -> None:
-        if self._reader_study:
-            self._reader_study.close()
-        self._reader_study = None
 
 
 class Upkeep:

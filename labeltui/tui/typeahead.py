@@ -1,21 +1,45 @@
 """Queue keys, so that each is handled only after the one before it has taken effect.
 
 Textual sends a burst of keys to the widget that has the focus now. If the first key opens a
-dialog, the text typed after it would go to the screen under that dialog.
+dialog, the text typed after it would go to the screen under that dialog. The same holds if the
+dialog or screen needs some work first: see `Awaited`. No key is held for any other work.
 """
 
 import asyncio
+import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any
 
 from textual.app import App
 from textual.dom import DOMNode
-from textual.events import Event
+from textual.events import Event, Key
+
+from labeltui.tui.keymap import as_typed
 
 # A removed widget may never handle its messages. Stop waiting, or no key would work again.
 _TIMEOUT_SECONDS = 2
+# An Esc that follows other keys sooner than this was typed ahead too, and is for the dialog.
+_NOTICED_AFTER_SECONDS = 1
+
+
+class Awaited(Enum):
+    """What some work is going to show. The keys typed meanwhile are meant for it."""
+
+    DIALOG = auto()
+    """It gets every key. Esc gives up waiting, and then it is not shown."""
+    SCREEN = auto()
+    """It gets its own keys. Those of the whole app, which leave it, act at once."""
+
+
+@dataclass(eq=False)
+class KeyHold:
+    awaited: Awaited
+    since: float = field(default_factory=time.monotonic)
+    given_up: bool = False
 
 
 class Typeahead:
@@ -24,22 +48,68 @@ class Typeahead:
         self._deliver = deliver
         self._waiting: deque[Event] = deque()
         self._task: asyncio.Task[None] | None = None
+        self._holds: list[KeyHold] = []
+        self._news = asyncio.Event()
 
     @property
     def idle(self) -> bool:
         return self._task is None or self._task.done()
 
+    @property
+    def awaits_dialog(self) -> bool:
+        return any(hold.awaited is Awaited.DIALOG for hold in self._holds)
+
+    def hold(self, awaited: Awaited) -> KeyHold:
+        self._holds.append(hold := KeyHold(awaited))
+        return hold
+
+    def release(self, hold: KeyHold) -> None:
+        self._holds = [other for other in self._holds if other is not hold]
+        self._news.set()
+
+    def screen_left(self) -> None:
+        self._holds = [hold for hold in self._holds if hold.awaited is Awaited.DIALOG]
+        self._news.set()
+
     async def take(self, event: Event) -> None:
-        if self.idle:
+        if self._gives_up(event):
+            self._waiting.clear()
+            for hold in self._holds:
+                hold.given_up = hold.awaited is Awaited.DIALOG
+            self._holds.clear()
+        elif self.idle and not self._holds:
             await self._deliver(event)
-            self._task = asyncio.create_task(self._follow())
         else:
             self._waiting.append(event)
+        self._news.set()
+        if self.idle:
+            self._task = asyncio.create_task(self._follow())
+
+    def _gives_up(self, event: Event) -> bool:
+        if not (self.awaits_dialog and isinstance(event, Key) and event.key == "escape"):
+            return False
+        waited = time.monotonic() - self._holds[0].since
+        return not self._waiting or waited > _NOTICED_AFTER_SECONDS
+
+    def _must_hold(self) -> bool:
+        if not self._holds or self.awaits_dialog:
+            return self.awaits_dialog
+        # A dialog on top, such as the help, has nothing to wait for.
+        if len(self._app.screen_stack) != 1:
+            return False
+        event = self._waiting[0]
+        active = self._app.screen.active_bindings
+        bound = active.get(as_typed(event).key) if isinstance(event, Key) else None
+        return not bound or bound.node is not self._app
 
     async def _follow(self) -> None:
         await self._settle()
         while self._waiting:
-            self._app.call_later(self._deliver, self._waiting.popleft())
+            if self._must_hold():
+                self._news.clear()
+                await self._news.wait()
+            else:
+                self._app.call_later(self._deliver, self._waiting.popleft())
             await _catch_up([self._app])
             await self._settle()
 

@@ -1,6 +1,13 @@
+import asyncio
+import threading
+
+import pytest
+
 from labeltui.model.errors import UserError
 from labeltui.model.judge import JudgeConfig
 from labeltui.study.judging.judges import keep_draft
+from labeltui.tui.typeahead import Awaited
+from labeltui.tui.widgets import Ask
 from tests.endpoint import Endpoint
 from tests.reports import exported
 from tests.tui.driver import running
@@ -51,3 +58,56 @@ async def test_a_dialog_that_closes_under_a_message_leaves_the_message_up(study)
         assert "The run failed." in ui.text
         await ui.press("enter")
         assert len(ui.app.screen_stack) == 1 and study.store.comments.count() == 1
+
+
+@pytest.fixture
+def slow():
+    """Work that takes until it is told to end."""
+    ends = threading.Event()
+    yield ends
+    ends.set()
+
+
+async def test_keys_typed_while_a_dialog_is_being_prepared_reach_it(study, slow):
+    async with running(study, "review") as ui:
+        app, answers = ui.app, []
+        app.jobs.compute("figures", lambda _: slow.wait(), id)
+        ready = threading.Event()
+        ask = lambda _: app.ask(Ask("Name"), answers.append)  # noqa: E731
+        app.jobs.compute("dialog", lambda _: ready.wait(), ask, Awaited.DIALOG)
+        await ui.press(*"Sato", "enter", wait=False)
+        ready.set()
+        async with asyncio.timeout(10):
+            while not answers:
+                await asyncio.sleep(0.01)
+        slow.set()
+        assert answers == ["Sato"] and app.current_mode == "review"
+
+
+async def test_esc_gives_up_waiting_for_a_dialog(study, slow):
+    async with running(study, "review") as ui:
+        shown = []
+        ui.app.jobs.compute("dialog", lambda _: slow.wait(), shown.append, Awaited.DIALOG)
+        await ui.press("escape", "question_mark", wait=False)
+        await ui.wait_for("Keys here")
+        slow.set()
+        await ui.settle()
+        assert shown == []
+
+
+async def test_a_screen_that_is_not_ready_gets_its_keys_once_it_is(study, slow):
+    async with running(study, "review") as ui:
+        ui.app.jobs.compute("first", lambda _: slow.wait(), id, Awaited.SCREEN)
+        await ui.press("n", wait=False)
+        await ui.pilot.pause(0.05)
+        assert "1 of 6" in ui.text
+        slow.set()
+        await ui.wait_for("2 of 6")
+
+
+async def test_a_screen_that_is_not_ready_can_be_left_at_once(study, slow):
+    async with running(study, "review") as ui:
+        ui.app.jobs.compute("first", lambda _: slow.wait(), id, Awaited.SCREEN)
+        await ui.press("O", "p", wait=False)
+        await ui.wait_for("the address of a report")
+        slow.set()

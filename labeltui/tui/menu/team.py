@@ -18,6 +18,7 @@ from labeltui.text.table import table_lines
 from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.keymap import footer, keys
+from labeltui.tui.typeahead import Awaited
 from labeltui.tui.widgets import Ask, Choose, Dialog, Notice, Page, Reader, paragraph, titled
 from labeltui.tui.widgets.evidence import Evidence, evidence_for
 from labeltui.tui.widgets.verdicts import answer_sign, label_lines
@@ -32,7 +33,7 @@ def show_progress(app: LabelApp) -> None:
 
         app.push_screen(Reader(t("Reviewers: progress and pace"), draw))
 
-    app.jobs.compute("reviewers", reviewing.reviewer_progress, show)
+    app.jobs.compute("reviewers", reviewing.reviewer_progress, show, Awaited.DIALOG)
 
 
 def switch_reviewer(app: LabelApp) -> None:
@@ -81,7 +82,7 @@ def settle_disputes(app: LabelApp) -> None:
         )
         app.confirm(t("Settle disagreements"), text, lambda: app.push_screen(Settle(found)))
 
-    app.jobs.compute("disputes", reviewing.disputes, offer)
+    app.jobs.compute("disputes", reviewing.disputes, offer, Awaited.DIALOG)
 
 
 def hand_out_copies(app: LabelApp) -> None:
@@ -90,7 +91,7 @@ def hand_out_copies(app: LabelApp) -> None:
 
     def make(names: str, folder: str) -> None:
         work = partial(reviewing.hand_out, names=_split_at_commas(names), folder=typed_path(folder))
-        app.jobs.start(BackgroundJob(t("Saving")), work, tell)
+        app.jobs.start(BackgroundJob(t("Saving"), awaited=Awaited.SCREEN), work, tell)
 
     def tell(paths: list[Path]) -> None:
         after = t("When they come back, add them to this study on the Load screen.")
@@ -114,7 +115,7 @@ class Settle(Dialog[bool]):
         footer("u", "final('cleared')", "Reopen"),
         footer("n", "step(1)", "Next"),
         footer("p", "step(-1)", "Previous"),
-        footer("x", "axis", "Next axis"),
+        footer("x", "axis", "Next topic"),
     )
 
     def __init__(self, disputes: Sequence[Dispute]) -> None:

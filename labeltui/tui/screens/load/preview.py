@@ -19,6 +19,7 @@ from labeltui.text.wrap import clip, pad
 from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.keymap import footer, keys
+from labeltui.tui.typeahead import Awaited
 from labeltui.tui.widgets import Choose, Dialog, Reader, Rows, paragraph
 from labeltui.views.imports import found_sections, found_warnings, greeting
 
@@ -61,7 +62,7 @@ def preview(
     def read(found: FoundFiles) -> None:
         app.ask(Preview(found), partial(chosen, found))
 
-    job = BackgroundJob(t("Reading"))
+    job = BackgroundJob(t("Reading"), awaited=Awaited.DIALOG)
     app.jobs.start_plain(job, partial(find_files, sources, columns, job.report), read, failed)
 
 

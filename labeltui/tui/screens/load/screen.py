@@ -21,6 +21,7 @@ from labeltui.tui.jobs import BackgroundJob, Command
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.screen import MainScreen
 from labeltui.tui.screens.load.browser import Browser
+from labeltui.tui.typeahead import Awaited
 from labeltui.tui.widgets import Ask, Lines, Notice, Rows, paragraph, titled
 
 _Opening = tuple[Path, list[str]]
@@ -129,7 +130,7 @@ class LoadScreen(MainScreen):
 
     def load(self, work: Callable[[Progress], _Opening]) -> None:
         self.app.require_idle()
-        job = BackgroundJob(t("Loading"))
+        job = BackgroundJob(t("Loading"), awaited=Awaited.DIALOG)
         self.app.jobs.start_plain(job, lambda: work(job.report), self._open)
 
     def _open(self, loaded: _Opening) -> None:

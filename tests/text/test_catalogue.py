@@ -56,6 +56,6 @@ def test_the_locale_chooses_the_language(monkeypatch, locale, code):
 def test_the_flag_beats_the_settings_and_reaches_help_and_errors(home):
     home.mkdir()
     (home / "settings.yaml").write_text("language: ja")
-    assert "スタディを一覧" in labeltui("--help").stdout
+    assert "作業ファイルを一覧" in labeltui("--help").stdout
     assert "List your studies" in labeltui("--help", "--lang", "en").stdout
-    assert "スタディはありません" in labeltui("status", "nothing", status=2).stderr
+    assert "作業ファイルはありません" in labeltui("status", "nothing", status=2).stderr

@@ -1,6 +1,9 @@
 """Rubrics: versioned lists of questions about a label or a label set."""
 
+import json
 from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
 
 from labeltui.text.catalogue import language
 
@@ -10,16 +13,31 @@ RECOMMENDED_RUBRIC = "label-quality-v2"
 """That of a study which the app makes."""
 
 
+@cache
+def _clearer_words() -> dict[str, str]:
+    """How bundled rubrics' texts are shown. The texts themselves are part of a rubric's version."""
+    path = Path(__file__).parent.parent / "rubrics" / "reworded.json"
+    words: dict[str, str] = json.loads(path.read_bytes())
+    return words
+
+
 @dataclass(frozen=True, slots=True)
 class Wording:
     en: str
     ja: str = ""
 
     def __str__(self) -> str:
-        return self.in_language(language())
+        written = self.in_language(language())
+        return _clearer_words().get(written, written)
 
     def in_language(self, code: str) -> str:
+        """The text as the rubric has it, which is what an LLM is sent."""
         return (self.ja if code == "ja" else self.en) or self.en or self.ja
+
+    def spellings(self) -> list[str]:
+        """Every form that a user may have seen, in either language."""
+        written = [text for text in (self.en, self.ja) if text]
+        return [*written, *(_clearer_words().get(text, text) for text in written)]
 
 
 @dataclass(frozen=True, slots=True)

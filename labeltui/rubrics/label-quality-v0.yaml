@@ -1,4 +1,5 @@
 # Ids, axes, points and flags match kouchou-ai's rubric, so that results can be exchanged.
+# Studies know this file by its exact words, so clearer ones for the screen go in reworded.json.
 version: label-quality-v0
 criteria:
   - id: COV_MAIN_TOPIC

@@ -1,4 +1,5 @@
 # label-quality-v0 in countable wording, with two more fatal faults.
+# Studies know this file by its exact words, so clearer ones for the screen go in reworded.json.
 version: label-quality-v1
 criteria:
   - id: COV_MAIN_TOPIC

@@ -1,4 +1,5 @@
 # Seven faults that an editor would act on. An LLM judge counts the topics before it decides.
+# Studies know this file by its exact words, so clearer ones for the screen go in reworded.json.
 version: label-quality-v2
 kind: counted
 criteria:

@@ -1,4 +1,5 @@
 # Each criterion is scored 0 to 100.
+# Studies know this file by its exact words, so clearer ones for the screen go in reworded.json.
 version: weighted-v1
 kind: weighted
 criteria:

@@ -125,7 +125,7 @@ def _criteria_by_header(rubric: Rubric) -> dict[str, tuple[Criterion, bool]]:
     found: dict[str, tuple[Criterion, bool]] = {}
     for criterion in rubric.label_criteria:
         for wording, is_fault in ((criterion.fault, True), (criterion.name, False)):
-            names = filter(None, (wording.en, wording.ja)) if wording else ()
+            names = wording.spellings() if wording else ()
             found |= {column_key(name): (criterion, is_fault) for name in names}
         found[column_key(criterion.id)] = criterion, criterion.points < 0
     return found

@@ -51,7 +51,7 @@ _old_flags = gathered(
 @llm.subject_options
 @flag("--all-trees", later("Have an LLM judge the study's other trees too, as builtin does."))
 @flag("--force", later("Ask again what has been answered before."))
-@option("--jury NAME", later("Add the judges' majority as a rater."))
+@option("--jury NAME", later("Add the judges' majority as one more judge."))
 @llm.asking_options
 @_old_flags
 def judge(

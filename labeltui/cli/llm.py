@@ -71,7 +71,11 @@ _model = combined(
         later("The model's context window, in tokens. Evidence is sampled to fit."),
         type=click.IntRange(256),
     ),
-    flag("--schema-in-prompt", later("For endpoints that ignore JSON schemas."), default=None),
+    flag(
+        "--schema-in-prompt",
+        later("For endpoints that ignore the JSON form asked for."),
+        default=None,
+    ),
     option(
         "--price IN OUT",
         later("Dollars per million tokens, where the price is not listed."),
@@ -104,7 +108,7 @@ _judge = combined(
     count_option,
     option(
         "--axes",
-        later("Where the cluster's axes come from."),
+        later("Where the cluster's topics come from."),
         type=click.Choice([*map(str, AxesFrom)]),
     ),
     option(

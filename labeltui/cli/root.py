@@ -134,7 +134,7 @@ class _Root(click.Group):
     "--lang", later("The interface's language."), type=click.Choice(LANGUAGES), expose_value=False
 )
 @option("--reviewer NAME", later("Who is reviewing."))
-@flag("--ascii", later("Draw with ASCII symbols only."), "ascii_only")
+@flag("--ascii", later("Use ASCII symbols only."), "ascii_only")
 @click.version_option(
     package_name="labeltui", message="labeltui %(version)s", help=later("Show the version.")
 )

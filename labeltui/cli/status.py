@@ -15,7 +15,7 @@ from labeltui.text.catalogue import later, t
 @study_argument
 @json_option
 @level_option
-@option("--rater NAME", later("Only this rater, or `consensus` for the judges' mean."))
+@option("--rater NAME", later("Only this reviewer or judge, or `consensus` for the judges' mean."))
 @option(
     "--arm NAME", later("Compare only these arms. Repeat it, for up to 8."), "arms", multiple=True
 )
@@ -58,7 +58,7 @@ def status(
 @subcommand(later("Test the contracts now. Exits 1 if one is violated or infeasible."))
 @study_argument
 @flag("--retest", later("Run a split round even if the new reviews only choose thresholds."))
-@flag("--details", later("Also show thresholds, samples and looks."))
+@flag("--details", later("Also show thresholds, samples and how strict each test is."))
 @flag(
     "--strict",
     later("Exit with status 1 unless every contract is met: also on stale and insufficient."),

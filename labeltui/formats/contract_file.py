@@ -83,7 +83,7 @@ def _checked(keys: dict[str, Any]) -> Contract:
 
 def contract_from(data: object) -> Contract:
     if not isinstance(data, Mapping):
-        raise UserError(t("A contract is a set of keys: id, kind, schema and others."))
+        raise UserError(t("A contract is a set of keys: `id`, `kind`, `schema` and others."))
     try:
         given = _shape_for(data.get("kind")).model_validate(data)
         keys = given.model_dump(by_alias=True, exclude_none=True)
@@ -101,7 +101,7 @@ def read_contracts(path: Path) -> list[Contract]:
     if not (isinstance(data, list) and data):
         raise UserError(
             t("{path} holds no list of contracts.", path=path),
-            t("Start each contract with `- id: NAME`, followed by its kind and schema."),
+            t("Start each contract with `- id: NAME`, followed by its `kind` and `schema`."),
         )
     contracts: dict[str, Contract] = {}
     for number, item in enumerate(data, 1):

@@ -190,10 +190,10 @@ _KINDS: Mapping[PlantedFault, _Kind] = {
         later("Swapped with a distant cluster"), _FaultMaker.swap_distant
     ),
     PlantedFault.INVENTED_AXIS: _Kind(
-        later("Invented axis"), _FaultMaker.invent_axis, "UNSUPPORTED_AXIS GROUND_LABEL ACCURACY"
+        later("Invented topic"), _FaultMaker.invent_axis, "UNSUPPORTED_AXIS GROUND_LABEL ACCURACY"
     ),
     PlantedFault.CUT_AXIS: _Kind(
-        later("Main axis cut"),
+        later("Main topic cut"),
         _FaultMaker.cut_axis,
         "COV_MAIN_TOPIC COV_TOP_AXES MISSING_VISIBLE_AXIS COMPLETENESS",
     ),

@@ -16,7 +16,7 @@ def quietly(task: str, done: int, total: int) -> None:
 class Stage(StrEnum):
     """Steps of loading and checking. `str` translates them."""
 
-    AXES = later("Finding axes")
+    AXES = later("Finding topics")
     SAVING = later("Saving")
     BUILTIN = later("Running the built-in judge")
 

@@ -13,7 +13,7 @@ from labeltui.text.catalogue import listed, t
 def call_words(call: Call) -> str:
     words = [f"{call.model} @ {call.host}"]
     if call.purpose == AXES:
-        words.append(t("axes"))
+        words.append(t("topics"))
     if call.repeat:
         words.append(t("repeat {n}", n=call.repeat + 1))
     if call.tokens_in:

@@ -58,7 +58,7 @@ def _tree_count(found: loading.FoundFiles) -> int:
 def found_warnings(found: loading.FoundFiles) -> list[str]:
     trees = _tree_count(found)
     several = t(
-        "These are {n} different clusterings. The Runs tab of Stats compares them.",
+        "These are {n} different clusterings. The Stats screen compares them.",
         n=trees,
     )
     return [*found.reading.all_notes, *([several] if trees > 1 else [])]

@@ -118,12 +118,12 @@ def _words(left_out: int) -> dict[str, str]:
         "agreement": t("Agreement"),
         "contracts": t("Contracts"),
         "details": t("Details"),
-        "fatal": t("fatal"),
+        "fatal": t("serious"),
         "fixed": t("since fixed"),
         "samples": t("Some of its arguments"),
         "no_label": t("(no label)"),
         "about_flags": t(
-            "Fatal flags come first, then the largest clusters. A judge's flag is a reason to"
+            "Serious flags come first, then the largest clusters. A judge's flag is a reason to"
             " look, not proof of a fault."
         ),
         "no_flags": t("No label is flagged."),

@@ -1,7 +1,9 @@
 """What differs between two versions of a text, and where its sentences end."""
 
 import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
+from itertools import combinations
 from typing import NamedTuple
 
 # A word, a run of one Japanese script other than hiragana, or any one character.
@@ -11,6 +13,8 @@ _SENTENCE_END = re.compile(
     r"|(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[MDS][rts]\.)(?<!Mrs\.)(?<!\.\w\.) +(?![a-z])"
 )
 _SHORTEST_KEPT = 3
+_NEARLY_THE_SAME = 0.6
+_LONGEST_COMPARED = 2000
 
 
 class Stretch(NamedTuple):
@@ -35,6 +39,29 @@ def differences(before: str, after: str, *, exact: bool = False) -> list[Stretch
             part = Stretch(last.before + part.before, last.after + part.after)
         found.append(part)
         was_changed = is_changed
+    return found
+
+
+def telling_places(texts: Sequence[str]) -> list[set[int]]:
+    """For each text, the places of the characters that tell it from any that is nearly the same."""
+    found: list[set[int]] = [set() for _ in texts]
+    tokens = [set(_TOKEN.findall(text[:_LONGEST_COMPARED])) for text in texts]
+    for pair in combinations(range(len(texts)), 2):
+        one, other = (texts[index][:_LONGEST_COMPARED] for index in pair)
+        a, b = (tokens[index] for index in pair)
+        # Comparing in order is slow, and most pairs have too few words in common to need it.
+        if one == other or 2 * len(a & b) < _NEARLY_THE_SAME * (len(a) + len(b)):
+            continue
+        parts = differences(one, other)
+        kept = sum(len(part.before) for part in parts if part.before == part.after)
+        if 2 * kept < _NEARLY_THE_SAME * (len(one) + len(other)):
+            continue
+        for side, index in enumerate(pair):
+            start = 0
+            for part in parts:
+                if part.before != part.after:
+                    found[index].update(range(start, start + len(part[side])))
+                start += len(part[side])
     return found
 
 

@@ -1,4 +1,11 @@
 from .copies import Merged as Merged, hand_out as hand_out, merge_copy as merge_copy
+from .make_up import (
+    MakeUp as MakeUp,
+    Part as Part,
+    PartKind as PartKind,
+    make_up_of as make_up_of,
+    siblings_by_likeness as siblings_by_likeness,
+)
 from .ratings import RatingsImported as RatingsImported, import_ratings as import_ratings
 from .reviewers import (
     ReviewerProgress as ReviewerProgress,
@@ -7,6 +14,7 @@ from .reviewers import (
     reviewer_progress as reviewer_progress,
     set_attributes as set_attributes,
 )
+from .scope import Queue as Queue, ReviewScope as ReviewScope, compare_queue as compare_queue
 from .settle import (
     Dispute as Dispute,
     comments_on as comments_on,
@@ -14,13 +22,7 @@ from .settle import (
     final_answer as final_answer,
     settle_dispute as settle_dispute,
 )
-from .sitting import (
-    GridCell as GridCell,
-    Queue as Queue,
-    ReviewScope as ReviewScope,
-    Sitting as Sitting,
-    compare_queue as compare_queue,
-)
+from .sitting import GridCell as GridCell, Sitting as Sitting, Way as Way
 from .spot_check import (
     MOST_SIDE_BY_SIDE as MOST_SIDE_BY_SIDE,
     SpotDeck as SpotDeck,

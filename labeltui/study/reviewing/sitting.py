@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -13,25 +13,18 @@ from labeltui.model.rubric import Criterion
 from labeltui.model.verdict import Answer, Mark, Verdict
 from labeltui.study import certifying
 from labeltui.study.core import Study, is_blind
+from labeltui.study.reviewing.scope import Queue, ReviewScope, compare_queue
 from labeltui.study.reviewing.settle import comments_on
 
 # A longer gap between two keys is a break, not reading time.
 _LONGEST_THOUGHT_SECONDS = 300
 
 
-class Queue(StrEnum):
-    COMPARE = "compare"
-    CERTIFY = "certify"
+class Way(StrEnum):
+    """How a reviewer answers."""
 
-
-@dataclass(frozen=True)
-class ReviewScope:
-    """What a sitting covers. An empty field means everything."""
-
-    queue: Queue | None = None
-    level: int | None = None
-    criteria: Sequence[str] = ()
-    arms: Sequence[str] = ()
+    BY_LABEL = "label"
+    BY_CRITERION = "criterion"
 
 
 class GridCell(NamedTuple):
@@ -44,17 +37,7 @@ class _Change(NamedTuple):
     criterion: Criterion
     answer: Answer
     score: int | None = None
-
-
-def compare_queue(study: Study, lineup: Lineup) -> list[Subject]:
-    """The top level, then the clusters whose labels differ, then the rest."""
-    subjects = lineup.clusters()
-    if share := study.store.meta.get("share"):
-        index, count = share
-        mine = {subject.key for subject in study.random_order(lineup)[index::count]}
-        subjects = [subject for subject in subjects if subject.key in mine]
-    top = min(lineup.tree.levels)
-    return sorted(subjects, key=lambda s: (s.level != top, not lineup.differs(s), s.level))
+    bulk: bool = False
 
 
 class Sitting:
@@ -73,6 +56,10 @@ class Sitting:
         self._is_open = False
         self._clock = time.monotonic()
         saved = study.store.meta.get(self._key, {})
+        # Whoever answered before there was a choice must find that their keys do what they did.
+        is_used_to_it = saved and "way" not in saved and study.sheet(reviewer)
+        self.way = Way.BY_CRITERION if is_used_to_it else Way(saved.get("way", Way.BY_LABEL))
+        self._shown: set[tuple[str, str, str]] = set()
         self._build_queue(ReviewScope(**saved.get("scope", {})), saved.get("subject"))
 
     def _build_queue(self, scope: ReviewScope, resume_at: str | None) -> None:
@@ -129,8 +116,7 @@ class Sitting:
             self._visit(subject, Step.OPENED)
             if self.shows_arms:
                 self._record_arm_names(subject)
-            place = {"scope": asdict(self.scope), "subject": subject.key}
-            self.study.store.meta.set(self._key, place)
+            self._remember(subject, self.way)
         self.subject, self._is_open = subject, True
         self.place = self._places.get(subject.key, self.place)
         self.columns = self.columns_of(subject)
@@ -138,6 +124,14 @@ class Sitting:
         self._read_answers()
         self.blind = is_blind(self.study, self.reviewer, self.subject.key)
         self._clock = time.monotonic()
+
+    def _remember(self, subject: Subject, way: Way) -> None:
+        place = {"scope": asdict(self.scope), "subject": subject.key, "way": way}
+        self.study.store.meta.set(self._key, place)
+
+    def answer_by(self, way: Way) -> None:
+        self._remember(self.subject, way)
+        self.way = way
 
     def pause(self) -> None:
         """Leave the cluster. A finished one now counts; an unfinished one is not a skip."""
@@ -197,10 +191,6 @@ class Sitting:
     def mark(self, cell: GridCell) -> Mark | None:
         return self._marks[cell.column].get(self.criteria[cell.row].id)
 
-    @property
-    def has_answers(self) -> bool:
-        return any(self._marks)
-
     def unanswered(self, row: int | None = None) -> list[GridCell]:
         rows = range(len(self.criteria)) if row is None else [row]
         return [
@@ -209,6 +199,23 @@ class Sitting:
             for column, given in enumerate(self._marks)
             if self.criteria[row].id not in given
         ]
+
+    def note_shown(self, column: int) -> None:
+        """The screen shows a label's siblings, or the labels of a label set."""
+        entry = self.columns[column]
+        self._shown.add((entry.subject.key, entry.wording, entry.context))
+
+    def can_pass(self, cell: GridCell) -> bool:
+        """Whether a key that passes many cells may pass this one: what it asks about was shown."""
+        entry = self.columns[cell.column]
+        if entry.subject.is_set or (self.criteria[cell.row].siblings and len(entry.family) > 1):
+            return (entry.subject.key, entry.wording, entry.context) in self._shown
+        return True
+
+    def pass_the_rest(self, row: int | None = None) -> list[GridCell]:
+        """Pass what is unanswered, on one criterion or in bulk. Returns what had to be left."""
+        self.answer(filter(self.can_pass, self.unanswered(row)), Answer.FINE, bulk=row is None)
+        return self.unanswered(row)
 
     def answer(
         self,
@@ -222,11 +229,13 @@ class Sitting:
         for cell in cells:
             entry, criterion = self.columns[cell.column], self.criteria[cell.row]
             old = self.mark(cell)
-            changes.append(_Change(entry, criterion, answer, score))
-            standing = (old.answer, old.score) if old else (Answer.CLEARED, None)
+            changes.append(_Change(entry, criterion, answer, score, bulk))
+            # An undo must not turn a bulk answer into one that was given by itself.
+            was_bulk = bool(old and self.study.store.verdicts.count(id=old.id, bulk=True))
+            standing = (old.answer, old.score, was_bulk) if old else (Answer.CLEARED, None, False)
             before.append(_Change(entry, criterion, *standing))
         if changes:
-            self._commit(changes, bulk=bulk)
+            self._commit(changes)
             self._undo.append(before)
 
     def undo(self) -> GridCell | None:
@@ -236,7 +245,7 @@ class Sitting:
         first = self._undo[-1][0]
         if first.entry.subject.key != self.subject.key:
             self.open(first.entry.subject)
-        self._commit(self._undo[-1], bulk=False)
+        self._commit(self._undo[-1])
         self._undo.pop()
         return GridCell(self.criteria.index(first.criterion), self._column_of(first.entry))
 
@@ -248,7 +257,7 @@ class Sitting:
         comment = Comment(reviewer=me, subject=key, wording=entry.wording, text=text)
         self.study.store.comments.add([comment])
 
-    def _commit(self, changes: Sequence[_Change], *, bulk: bool) -> None:
+    def _commit(self, changes: Sequence[_Change]) -> None:
         self.resume()
         moment = time.monotonic()
         seconds = min(moment - self._clock, _LONGEST_THOUGHT_SECONDS) / len(changes)
@@ -263,7 +272,7 @@ class Sitting:
                 position=self._column_of(change.entry),
                 shown=len(self.columns),
                 blind=self.blind,
-                bulk=bulk,
+                bulk=change.bulk,
                 seconds=seconds,
             )
             for change in changes

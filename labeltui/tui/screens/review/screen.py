@@ -161,7 +161,7 @@ class ReviewScreen(StudyScreen):
         place = t("{k} of {n}", k=sitting.place + 1, n=len(sitting.queue))
         if not sitting.in_queue:
             place = t("off the queue") if cluster else t("Label sets")
-        state = t("saved") if sitting.has_answers else ""
+        state = ""
         # When the line is too long, the facts with the highest number are dropped first.
         facts = [
             (0, Text.assemble((queue, palette.heading), " ", (place, palette.strong))),
@@ -215,6 +215,10 @@ class ReviewScreen(StudyScreen):
     def action_other_queue(self) -> None:
         other = Queue.CERTIFY if self.sitting.queue_kind is Queue.COMPARE else Queue.COMPARE
         self._narrow(replace(self.sitting.scope, queue=other))
+
+    def use_queue(self, queue: Queue) -> None:
+        if queue is not self.sitting.queue_kind:
+            self._narrow(replace(self.sitting.scope, queue=queue))
 
     def action_narrow(self) -> None:
         dialogs.ask_scope(self.app, self.sitting, self._narrow)

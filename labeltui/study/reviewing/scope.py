@@ -1,0 +1,34 @@
+"""Which clusters a reviewer goes through, and in which order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from labeltui.model.lineup import Lineup, Subject
+from labeltui.study.core import Study
+
+
+class Queue(StrEnum):
+    COMPARE = "compare"
+    CERTIFY = "certify"
+
+
+@dataclass(frozen=True)
+class ReviewScope:
+    """What a sitting covers. An empty field means everything."""
+
+    queue: Queue | None = None
+    level: int | None = None
+    criteria: Sequence[str] = ()
+    arms: Sequence[str] = ()
+
+
+def compare_queue(study: Study, lineup: Lineup) -> list[Subject]:
+    """The top level, then the clusters whose labels differ, then the rest."""
+    subjects = lineup.clusters()
+    if share := study.store.meta.get("share"):
+        index, count = share
+        mine = {subject.key for subject in study.random_order(lineup)[index::count]}
+        subjects = [subject for subject in subjects if subject.key in mine]
+    top = min(lineup.tree.levels)
+    return sorted(subjects, key=lambda s: (s.level != top, not lineup.differs(s), s.level))

@@ -127,7 +127,9 @@ class _Root(click.Group):
     subcommand_metavar="[PATH... | COMMAND [ARGS]...]",
     help=later(
         "Review the labels of comment clusters, and the judges that check them. With no command,"
-        " opens the app on a study or on cluster outputs."
+        " opens the app on a study or on cluster outputs. Start with `labeltui demo`.\n\nAn"
+        " argument is one opinion in a cluster. An arm is one set of labels for the clusters. A"
+        " contract tests whether a judge can stand in for you. A study is the file with your work."
     ),
 )
 @option(

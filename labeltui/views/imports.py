@@ -24,7 +24,7 @@ def found_sections(found: loading.FoundFiles) -> Iterator[tuple[str, list[str]]]
         by_tree.setdefault(output.tree.id, []).append(output)
     for outputs in by_tree.values():
         arms = [
-            t("Arm {name} ({format})", name=arm.name, format=output.format)
+            t("{name} ({format})", name=arm.name, format=output.format)
             for output in outputs
             for arm in output.arms
         ]
@@ -150,12 +150,12 @@ def _arm_words(loaded: loading.ArmLoaded) -> str:
     facts = {"name": loaded.arm.name, "held": loaded.held.name, "old": loaded.retired_as}
     if loaded.retired_as:
         return t(
-            "Replaced arm {name}. Verdicts on unchanged labels stand; the earlier version is"
+            "Replaced {name}. Verdicts on unchanged labels stand; the earlier version is"
             " retired as {old}.",
             **facts,
         )
     if loaded.is_new:
-        added = t("Added arm {name}: {size}.", name=loaded.held.name, size=tree_words(loaded.tree))
+        added = t("Added {name}: {size}.", name=loaded.held.name, size=tree_words(loaded.tree))
         # A name that was taken gets a number, which does not say whose it is.
         origin = t("It is from {source}.", source=loaded.arm.source)
         return added if loaded.held.name == loaded.arm.name else sentences([added, origin])
@@ -163,7 +163,7 @@ def _arm_words(loaded: loading.ArmLoaded) -> str:
         return t("{name} is already in the study, as the retired arm {held}.", **facts)
     if loaded.held.name != loaded.arm.name:
         return t("{name} has the same labels as arm {held}: nothing added.", **facts)
-    return t("Arm {name} is already in the study.", **facts)
+    return t("{name} is already in the study.", **facts)
 
 
 def merge_words(merged: reviewing.Merged) -> str:

@@ -35,8 +35,8 @@ labels_option = option(
 
 @subcommand(
     later(
-        "Measure how many arguments the labels speak for: an LLM files each one under a label, "
-        "not knowing its cluster. With no judge named, shows what is stored."
+        "Measure how many arguments the labels speak for. An LLM files each one under a"
+        " label, not knowing its cluster. With no judge named, shows the last result."
     ),
     "coverage",
 )
@@ -73,14 +73,15 @@ def measure(arms: tuple[str, ...], everything: bool, force: bool, **values: Any)
 
 @subcommand(
     later(
-        "Have an LLM propose better labels for those that lose the most arguments, and measure "
-        "each on arguments that it did not see. With no judge named, shows those that wait."
+        "Have an LLM propose better labels. It takes those that miss the most arguments,"
+        " and each proposal is tested on arguments that it did not see. With no judge named,"
+        " shows the proposals that wait for your decision."
     )
 )
 @options.study_argument
 @option("--arm NAME", later("Whose labels to improve. By default the first."))
 @labels_option
-@flag("--accept", later("Make fixes of the proposals that were measured to gain."))
+@flag("--accept", later("Accept the proposals that were measured to be better."))
 @_asking
 def improve(arm: str | None, most: int | None, accept: bool, **values: Any) -> None:
     args = JudgeArguments(**values)
@@ -128,7 +129,7 @@ def _next_step(offers: int, accepted: int, *, asked: bool) -> str:
         )
     if offers:
         return t(
-            "Decide on each on the app's Labels screen, or take those that gain with --accept."
+            "Decide on each on the app's Labels screen, or take the better ones with --accept."
         )
     if asked:
         return t("Every label speaks for nearly all of its arguments, or has had a proposal.")

@@ -28,7 +28,7 @@ from labeltui.text.catalogue import later, t
 @flag("--strict", later("The same, and also on a loss that may be luck."))
 @option(
     "--tolerance SHARE",
-    later("How much worse a share of the arguments may get. By default 0.02."),
+    later("The loss that is let pass, as a share of the arguments. By default 0.02."),
     default=str(diffing.DEFAULT_TOLERANCE),
 )
 @options.json_option

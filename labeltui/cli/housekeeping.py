@@ -49,7 +49,7 @@ def delete(study_name: str, yes: bool) -> None:
     tell(t("Deleted {path}", path=path))
 
 
-@subcommand(later("Take arms or judges out of all screens and figures. Nothing is deleted."))
+@subcommand(later("Hide arms or judges from all screens and figures. Nothing is deleted."))
 @study_argument
 @option("--arm NAME", later("An arm to retire."), "arms", multiple=True)
 @option("--judge NAME", later("A judge to retire."), "judges", multiple=True)
@@ -66,7 +66,7 @@ def retire(study_name: str, arms: tuple[str, ...], judges: tuple[str, ...], undo
     tell(t("Back in use: {names}.", names=names) if undo else t("Retired: {names}.", names=names))
 
 
-@subcommand(later("Show or switch a study's current tree and rubric."))
+@subcommand(later("Show or switch a study's current clustering (its tree) and rubric."))
 @study_argument
 @option("--tree ARM", later("Switch to the tree of this arm."))
 @option("--rubric NAME|FILE", later("Switch to this rubric."))

@@ -121,22 +121,23 @@ def _report(study: core.Study, plan: judging.RunPlan, run: calling.Run, *, as_js
 
 @subcommand(
     later(
-        "Test a judge on faults planted in copies of your labels, and its filing if it has filed."
+        "Test whether a judge finds faults planted in copies of your labels. If it has"
+        " measured coverage, that is tested too."
     )
 )
 @options.study_argument
 @llm.judge_options
-@option("--arm NAME", later("Whose labels to break. By default the first."))
+@option("--arm NAME", later("The arm to plant the faults in. By default the first."))
 @options.level_option
 @option(
     "--clusters N",
     later("How many clusters to use. By default 12, or all for the built-in judge."),
     type=click.IntRange(1),
 )
-@flag("--short", later("A short check on a few clusters, to hold against the judge's record."))
+@flag("--short", later("A short check on a few clusters, compared with how the judge did before."))
 @flag(
     "--filing",
-    later("Test only its filing: swapped labels must lose their coverage."),
+    later("Test only how it measures coverage: swapped labels must lose theirs."),
     "only_filing",
 )
 @llm.run_options
@@ -155,7 +156,7 @@ def probe(
         work = filing.plan_probes(study, chosen, filers, base, args.level, clusters, seed)
         records = comparing.records_of(study, chosen, args.options.get("names", ()))
         for name in (name for name, record in records.items() if short and not record.probes):
-            tell(t("{judge} has no earlier probe to be held against.", judge=name))
+            tell(t("{judge} has no earlier probe to compare with.", judge=name))
             tell_all(filter(None, [views.track_record.summary(records[name])]))
         if args.dry_run:
             llm.show_estimate(work.estimate, args.as_json)

@@ -43,7 +43,9 @@ count_option = option(
 dry_run_option = flag("--dry-run", later("Show the estimate and stop."))
 example_option = option(
     "--example ID",
-    later("Add your review of this cluster to the prompt. `none` takes all away."),
+    later(
+        "Add your review of this cluster to the prompt, as an example. `none` removes all examples."
+    ),
     multiple=True,
 )
 subject_options = combined(
@@ -68,7 +70,9 @@ _model = combined(
     option("--reasoning-effort LEVEL", later("For reasoning models.")),
     option(
         "--window",
-        later("The model's context window, in tokens. Evidence is sampled to fit."),
+        later(
+            "The model's context window, in tokens. If the arguments do not fit, it sees a sample."
+        ),
         type=click.IntRange(256),
     ),
     flag(
@@ -94,14 +98,18 @@ _which = combined(
     option("--name", later("What to call the judge. By default, its model.")),
     prompt_option,
 )
-_seed = option("--seed", later("Seeds the order of labels, and samples."), type=int)
+_seed = option(
+    "--seed",
+    later("A number that decides the order of labels, and which arguments are sampled."),
+    type=int,
+)
 _judge = combined(
     _which,
     option("--rubric NAME", later("A rubric or rubric file.")),
-    option("--mode", later("What a call holds."), type=click.Choice([*map(str, Mode)])),
+    option("--mode", later("How much is asked in one call."), type=click.Choice([*map(str, Mode)])),
     option(
         "--separate CRITERION",
-        later("Ask this criterion in calls of its own. `unstable` names all that are."),
+        later("Ask this criterion in calls of its own. `unstable` means every unstable one."),
         multiple=True,
     ),
     scope_option,
@@ -113,7 +121,7 @@ _judge = combined(
     ),
     option(
         "--repeats",
-        later("Ask this often and take the majority, with its share as confidence."),
+        later("Ask this many times and take the majority. Its share is the confidence."),
         type=click.IntRange(1, MAX_REPEATS),
     ),
     flag("--logprobs", later("Take confidence from token probabilities."), default=None),
@@ -125,7 +133,7 @@ _limits = combined(
     option("--cap DOLLARS", later("Stop before the run costs more than this."), type=_Amount(0)),
     option(
         "--timeout SECONDS",
-        later("How long an endpoint may stay silent."),
+        later("How long to wait for an endpoint that sends nothing."),
         type=_Amount(0, min_open=True),
     ),
     heading=later("Limits"),

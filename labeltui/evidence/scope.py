@@ -18,7 +18,7 @@ def choose_arguments(
     """The sorted positions to show. The cluster and seed fix them, in any study."""
     if scope not in SCOPES:
         raise UserError(
-            t("There is no evidence scope called {name}.", name=scope),
+            t("There is no scope called {name}.", name=scope),
             t("The scopes are: {names}.", names=listed(SCOPES)),
         )
     count = cluster.size if scope == "all" else count or DEFAULT_COUNTS[scope]

@@ -130,8 +130,8 @@ def _ratings_lines(added: reviewing.RatingsImported) -> Iterator[str]:
         yield t("These ratings are already in the study.")
         return
     yield tn(
-        "Added ratings by {n} person: {things}. They feed agreement, but are no blind sample.",
-        "Added ratings by {n} people: {things}. They feed agreement, but are no blind sample.",
+        "Added ratings by {n} person: {things}. They count for agreement, but not for contracts.",
+        "Added ratings by {n} people: {things}. They count for agreement, but not for contracts.",
         added.people,
         things=things,
     )
@@ -143,7 +143,9 @@ def _ratings_lines(added: reviewing.RatingsImported) -> Iterator[str]:
             names=names,
         )
     if names := listed(list(added.unread)[:8]):
-        yield t("Not read, being no criterion of the rubric: {names}.", names=names)
+        yield t(
+            "These columns are not criteria of the rubric, and were not read: {names}.", names=names
+        )
 
 
 def _arm_words(loaded: loading.ArmLoaded) -> str:

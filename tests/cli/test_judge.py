@@ -91,7 +91,7 @@ def test_nothing_is_sent_or_changed_without_consent_a_key_or_a_server(study, ser
         (["--cluster", "x"], "no cluster x"),
         (["--repeats", 3], "No model is named"),
         (["--model", "m", "--separate", "NOPE"], "no criterion NOPE"),
-        (["--model", "m", "--name", "builtin"], "not free"),
+        (["--model", "m", "--name", "builtin"], "is taken"),
         (["--model", "m", "--key-env", "sk-the-key-itself"], "not the key itself"),
         (["--stability", 3], "one LLM judge"),
         (["--jury", "j"], "at least two"),

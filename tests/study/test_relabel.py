@@ -94,7 +94,7 @@ def test_the_cap_stops_the_run(study, server):
         (["--level", 9, "--yes"], "no level 9"),
         (["--base", "nobody", "--yes"], "no arm called nobody"),
         (["--prompt", "missing.txt", "--yes"], "Cannot read"),
-        (["--count", 4, "--yes"], "needs a sample"),
+        (["--count", 4, "--yes"], "only for a sample"),
         ([], "--yes"),
     ],
 )

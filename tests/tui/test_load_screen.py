@@ -17,7 +17,7 @@ async def test_ticked_folders_are_previewed_and_then_opened(folder):
     write_report(folder / "two", {"Parks": "Green"})
     async with running() as ui:
         await ui.press("tab", "space", "space", "i")
-        assert "9 arguments in 3 clusters" in ui.text and "Arm two" in ui.text
+        assert "9 arguments in 3 clusters" in ui.text and "two (kouchou-ai JSON)" in ui.text
         assert not list_studies()
         await ui.press("enter")
         await ui.wait_for("Compare 1 of 3")

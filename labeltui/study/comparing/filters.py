@@ -73,7 +73,7 @@ def filter_by_names(
         return StatsFilter(level, found.id, ids, classic)
     names = listed(scorer.name for scorer in scorers)
     raise UserError(
-        t("No rater called {name} has given verdicts in this study.", name=rater),
+        t("No reviewer or judge called {name} has given verdicts in this study.", name=rater),
         t("Choose one of: {names}.", names=names)
         if scorers
         else t("Review some clusters, or run `labeltui judge`."),
@@ -85,7 +85,10 @@ def arms_named(study: Study, names: Sequence[str]) -> list[Arm]:
     for arm in arms:
         if arm.tree != study.lineup.tree.id:
             raise UserError(
-                t("{arm} labels another tree, so it cannot be paired.", arm=arm.name),
+                t(
+                    "{arm} has other clusters, so it cannot be compared cluster by cluster.",
+                    arm=arm.name,
+                ),
                 t("Arms of other trees are always listed. Choose arms of the current tree."),
             )
     require_comparable(arms)

@@ -73,7 +73,7 @@ def choose_filers(study: Study, options: "judging.JudgeOptions") -> list[Filer]:
     """The judges that the options name, changed by the other options, or a new one."""
     if idle := [f"--{name}" for name in _FOR_RUBRICS if name in options]:
         raise UserError(
-            t("Filing has no use for {options}.", options=listed(idle)),
+            t("Measuring coverage does not use {options}.", options=listed(idle)),
             t("That is for judging against a rubric."),
         )
     names = list(dict.fromkeys(options.get("names", ())))

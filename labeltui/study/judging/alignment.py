@@ -102,7 +102,10 @@ def _example(study: Study, reviewer: Rater, subject: Subject) -> str:
         blocks += [prompt.tagged("reviewed_label", lines)] if answers else []
     if not blocks:
         raise UserError(
-            t("{name} has not reviewed that cluster, so it is no example.", name=reviewer.name)
+            t(
+                "{name} has not reviewed that cluster, so it cannot be an example.",
+                name=reviewer.name,
+            )
         )
     if cluster := subject.cluster:
         shown = sample_across_children(lineup.tree, cluster, _ARGUMENTS_AN_EXAMPLE)

@@ -161,7 +161,7 @@ def names_taken(study: Study, role: Role) -> set[str]:
 def require_free_name(study: Study, name: str, role: Role, taken: Collection[str] = ()) -> None:
     if not name.strip() or name in taken or name in names_taken(study, role):
         raise UserError(
-            t("The name “{name}” is not free in this study.", name=name), t("Choose another one.")
+            t("The name “{name}” is taken in this study.", name=name), t("Choose another one.")
         )
 
 

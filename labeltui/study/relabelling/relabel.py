@@ -63,7 +63,7 @@ class Relabelling:
         require_level(study, recipe.level)
         if recipe.count and recipe.scope == "all":
             raise UserError(
-                t("A count of arguments needs a sample."),
+                t("A number of arguments can be set only for a sample."),
                 t("Add --scope random or --scope representative."),
             )
         self.recipe = recipe
@@ -71,7 +71,7 @@ class Relabelling:
         self._base = study.arm_named(recipe.base) if recipe.base else study.lineup.arms[0]
         if self._base.tree != self._tree.id:
             raise UserError(
-                t("The arm {name} labels another tree than the current one.", name=recipe.base),
+                t("The arm {name} belongs to another tree than the current one.", name=recipe.base),
                 t("Switch to its tree with `labeltui use`."),
             )
         self._clusters = [c for c in self._tree.clusters if recipe.level in (None, c.level)]

@@ -61,7 +61,10 @@ def edit_attributes(app: LabelApp) -> None:
         reviewing.set_attributes(app.study, app.reviewer, attributes)
 
     attributes = app.study.all_raters()[app.reviewer.id].config
-    text = t("Such as team=north, role=analyst. A contract can group reviewers by one of them.")
+    text = t(
+        "For example team=north, role=analyst. A contract can check a judge against each"
+        " such group of reviewers."
+    )
     value = ", ".join(f"{key}={value}" for key, value in attributes.items())
     app.ask(Ask(t("Reviewers: my attributes"), text, value=value), save)
 

@@ -153,7 +153,7 @@ def test_arms_of_other_trees_get_means_but_no_test(study):
     assert (pair["paired"], pair["p"], pair["winner"]) == (False, None, None)
     assert "these scores name no winner" in text_of(study)
     assert "c" not in by_arm(status_data(study, StatsFilter(level=2)))
-    with pytest.raises(UserError, match="another tree"):
+    with pytest.raises(UserError, match="has other clusters"):
         filter_by_names(study, arms=["a", "c"])
 
 

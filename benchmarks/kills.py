@@ -57,7 +57,7 @@ def _sent_on(path):
 
 
 def _review(terminal, path, confirmed, rng):
-    terminal.send("1\rA")
+    terminal.send("1aA")
     terminal.wait_for("all saved", f"{confirmed + 1} done")
     terminal.send("n")
     terminal.wait_for(f"{confirmed + 2} of ")
@@ -74,7 +74,7 @@ def _preview(terminal, path, confirmed, rng):
     )
     _in_a_dialog(terminal, f"Op{typed}\r", shown)
     terminal.send("R")
-    terminal.wait_for("blind")
+    terminal.wait_for(" done")
 
 
 def _export(terminal, path, confirmed, rng):
@@ -136,7 +136,7 @@ class Trial:
             threading.Timer(self.rng.uniform(0.1, 0.8), terminal.process.kill).start()
             with suppress(EOFError, OSError):
                 while True:
-                    terminal.send("1\rA")
+                    terminal.send("1aA")
                     terminal.wait_for("all saved", f"{confirmed + 1} done")
                     confirmed += 1
                     terminal.send("n")
@@ -171,7 +171,7 @@ class Trial:
                 terminal.drain(quiet=_SECONDS_TO_BE_WHOLE, longest=_SECONDS_TO_BE_WHOLE)
                 sent = _sent_on(path)
             else:
-                terminal.send("1\rA")
+                terminal.send("1aA")
                 time.sleep(self.rng.uniform(0, 0.1))
             if ending:
                 terminal.process.send_signal(ending)

@@ -61,8 +61,8 @@ LARGE = (100_000, 1_000, 4)
 EIGHT_ARMS = (4_000, 400, 8)
 STARTS, PRESSES = 11, 200
 # On Review: the keys that lead to where a toggle can be pressed, and the toggles.
-BEFORE_TOGGLING, TOGGLES = "", "123"
-_STARTING_A_RUN = (("J", "small"), ("jr", "first call"), ("y", "Judging"), ("R", "Compare"))
+BEFORE_TOGGLING, TOGGLES = "1", "abc"
+_STARTING_A_RUN = (("J", "small"), ("jr", "first call"), ("y", "Judging"), ("R", "Top level first"))
 
 
 def report(name, value, unit, baseline=None, against="", target=None):
@@ -130,7 +130,7 @@ def start():
         "the Load screen": LABELTUI,
         "the sample": [*LABELTUI, sample()],
         "one report, on Labels": [*LABELTUI, one_report("labels")],
-        "one report, in the Certify queue": [*LABELTUI, one_report("review")],
+        "one report, in random order": [*LABELTUI, one_report("review")],
         "100,000 arguments": [*LABELTUI, study_of(*LARGE)[0]],
     }
     times = {name: [] for name in commands}

@@ -146,7 +146,13 @@ def measure(scratch):
 
     first_frame("footer", "First frame, Review", study)
     with both_apps("footer", study) as terminals:
-        steps = {"Toggle": "1", "Next cluster": "n", "Open a dialog": "/", "Close it": "\x1b"}
+        steps = {
+            "Pick a label": "1",
+            "Toggle": "a",
+            "Next cluster": "n",
+            "Open a dialog": "/",
+            "Close it": "\x1b",
+        }
         key_costs("footer", terminals, steps)
 
     for count in (20, FILES):

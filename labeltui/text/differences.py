@@ -1,7 +1,7 @@
 """What differs between two versions of a text, and where its sentences end."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from itertools import combinations
 from typing import NamedTuple
@@ -15,6 +15,7 @@ _SENTENCE_END = re.compile(
 _SHORTEST_KEPT = 3
 _NEARLY_THE_SAME = 0.6
 _LONGEST_COMPARED = 2000
+_STOCK_OPENING_BYTES = 24
 
 
 class Stretch(NamedTuple):
@@ -63,6 +64,18 @@ def telling_places(texts: Sequence[str]) -> list[set[int]]:
                     found[index].update(range(start, start + len(part[side])))
                 start += len(part[side])
     return found
+
+
+def without_stock_opening(text: str, others: Iterable[str]) -> str:
+    """With an ellipsis for a long opening that another has too, so that a clipped one says more."""
+    for other in others:
+        pairs = enumerate(zip(text, other, strict=False))
+        shared = text[: next((at for at, (a, b) in pairs if a != b), 0)]
+        if shared[-1:].isascii():
+            shared = shared[: shared.rfind(" ") + 1]
+        if len(shared.encode(errors="replace")) >= _STOCK_OPENING_BYTES:
+            return "…" + text[len(shared) :]
+    return text
 
 
 def sentences_of(text: str) -> list[str]:

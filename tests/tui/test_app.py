@@ -57,7 +57,7 @@ async def test_a_users_theme_is_offered_and_remembered_and_a_broken_one_explaine
 
 async def test_keys_work_with_a_japanese_input_method_but_text_fields_get_the_text(study):
     async with running(study) as ui:
-        for character in "２ｃ２":
+        for character in "２ａｗｃ２":
             ui.app.post_message(events.Key("unknown", character))
             await ui.settle()
         assert ui.app.focused.value == "２"
@@ -80,10 +80,10 @@ async def test_a_remapping_of_no_action_is_pointed_out(study):
 async def test_help_and_the_palette_list_the_screens_actions(study):
     async with running(study, size=(160, 45)) as ui:
         await ui.press("question_mark")
-        assert "Narrow the sitting" in ui.text and "1-8" in ui.text
+        assert "Review only a part" in ui.text and "Mark faults" in ui.text
         await ui.press("escape", "colon")
         await ui.type("All fine")
-        assert "Narrow the sitting" not in ui.text
+        assert "Review only a part" not in ui.text
         await ui.press("enter")
         await ui.wait_for("1 done")
 
@@ -91,7 +91,7 @@ async def test_help_and_the_palette_list_the_screens_actions(study):
 async def test_ascii_mode_and_no_color(study, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
     async with running(study, ascii=True) as ui:
-        await ui.press("1", "enter", "left")
+        await ui.press("1", "a", "A")
         segments = (s for strip in ui.app.screen._compositor.render_strips() for s in strip)
         assert all(s.style.color.is_default and s.style.bgcolor.is_default for s in segments)
         assert "[x]" in ui.text and "[v]" in ui.text
@@ -120,7 +120,8 @@ async def test_a_window_that_is_too_small_gets_a_note_and_takes_no_answers(study
 
 async def test_a_new_reviewer_sees_none_of_the_last_ones_answers(study):
     async with running(study, size=(100, 24)) as ui:
-        await ui.press("1")
+        await ui.press("1", "a")
+        assert "[✗]" in ui.text
         await from_menu(ui, "reviewers: switch")
         await ui.press("end", "enter")
         await ui.type("simulated-2")

@@ -11,8 +11,8 @@ from tests.contracts.bench import Bench
 from tests.endpoint import Endpoint
 from tests.tui.driver import running
 
-ALL_FINE = ("A", "n")
-FIRST_CRITERION_FAILS = ("1", "A", "n")
+ALL_FINE = ("enter",)
+FIRST_CRITERION_FAILS = ("1", "a", "enter")
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ def change(request, study):
 async def test_a_comment_goes_to_the_label_that_it_was_begun_on(study, change):
     async with running(study, "review") as driver:
         entry = driver.app.screen.sitting.columns[1]
-        await driver.press("down", "right", "c")
+        await driver.press("2", "escape", "c")
         change()
         await driver.type("Too vague")
         await driver.press("enter")
@@ -42,7 +42,7 @@ async def test_a_cluster_picked_from_an_outdated_list_does_no_harm(study, change
     async with running(study, "review") as driver:
         await driver.press("g", "end")
         change()
-        await driver.press("enter", "1")
+        await driver.press("enter", "1", "a")
     (verdict,) = study.store.verdicts.find()
     assert verdict.subject in study.lineup.subjects
 
@@ -100,4 +100,4 @@ async def test_a_label_set_is_left_when_the_new_rubric_asks_nothing_of_it(study)
         assert driver.app.screen.sitting.subject.is_set
         use_rubric(study, find_rubric("weighted-v1"))
         await driver.settle()
-        assert "Compare 1 of 6" in driver.text
+        assert "Top level first · 1 of 6" in driver.text

@@ -15,7 +15,7 @@ from tests.tui.driver import running
 
 async def test_a_comment_typed_behind_its_key_is_no_run_of_commands(study):
     async with running(study) as ui:
-        await ui.burst("1cAn odd 2nd word\n\n")
+        await ui.burst("w1cAn odd 2nd word\n\n")
         assert "1 of 6" in ui.text and "(2 of 11)" in ui.text
     rows = exported(study.path, "judgments")
     assert {(row["score"], row["comment"]) for row in rows} == {(0, "An odd 2nd word"), (20, "")}

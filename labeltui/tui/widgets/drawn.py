@@ -152,7 +152,7 @@ class Lines(DrawnWidget):
             self.refresh(layout=True)
             return
         for y, (line, was) in enumerate(zip(new, old, strict=True)):
-            if line != was or line.style != was.style:
+            if line is not was and (line != was or line.style != was.style):
                 self.refresh(Region(0, y, width, 1))
 
     def _lines(self, width: int) -> Sequence[Text]:

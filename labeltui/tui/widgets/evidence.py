@@ -1,4 +1,4 @@
-"""The arguments of a cluster under its axes, with search and filters."""
+"""The arguments of a cluster under its topics, with search and filters."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -88,7 +88,7 @@ class _Arguments(Page):
 
 
 class Evidence(Vertical, InApp):
-    """A pane of axes and arguments. Arguments have the same numbers as in prompts."""
+    """A pane of topics and arguments. Arguments have the same numbers as in prompts."""
 
     def __init__(self, *, focusable: bool = True, with_cursor: bool = False) -> None:
         super().__init__(classes="pane")
@@ -96,14 +96,14 @@ class Evidence(Vertical, InApp):
         self.arguments = _Arguments(focusable=focusable)
         self.arguments.has_cursor = with_cursor
         self.ticked: set[int] = set()
-        self._axes = Lines(self._draw_axes)
+        self.topics = Lines(self._draw_axes)
 
     def compose(self) -> ComposeResult:
-        return self._axes, self.arguments
+        return self.topics, self.arguments
 
     def show(self, evidence: ClusterEvidence, *, keep_place: bool = False) -> None:
         self.showing = evidence
-        self._axes.redraw()
+        self.topics.redraw()
         draw = partial(self._draw_argument, evidence)
         count, empty = len(evidence.positions), t("No argument matches.")
         self.arguments.show(count, draw, empty=empty, keep_place=keep_place)
@@ -112,6 +112,11 @@ class Evidence(Vertical, InApp):
         if self.showing:
             self.ticked = set()
             self.show(replace(self.showing, focus=focus))
+
+    @property
+    def shows_a_topic(self) -> bool:
+        showing = self.showing
+        return showing is not None and showing.focus in [*map(self._focus_on, showing.axes)]
 
     def pick_axis(self, index: int | None = None) -> None:
         """Show the arguments of one axis. By default the next one, and after the last, all."""
@@ -154,7 +159,7 @@ class Evidence(Vertical, InApp):
     def _draw_axes(self, width: int) -> list[Text]:
         palette, showing = self.palette, self.showing
         among = showing.counted_among if showing else 0
-        lines = [Text.assemble((t("Topics") if among else t("Axes"), palette.muted), " ")]
+        lines = [Text.assemble((t("Topics"), palette.muted), " ")]
         if not showing or not showing.axes:
             return [lines[0].append(t("none stands out"), palette.muted)]
         indent = lines[0].cell_len
@@ -218,7 +223,7 @@ class EvidenceDialog(Dialog[bool]):
     BINDINGS = keys(
         "evidence",
         footer("a", "everything", "All arguments"),
-        footer("x", "axis", "Next axis"),
+        footer("x", "axis", "Next topic"),
         footer("slash", "search", "Search"),
         footer("escape,e", "cancel", "Close"),
     )

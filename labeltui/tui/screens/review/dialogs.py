@@ -79,7 +79,7 @@ def ask_scope(app: LabelApp, sitting: Sitting, then: Callable[[ReviewScope], Non
     choices = [
         (t("Only some criteria"), criteria),
         (t("Only one level"), level),
-        (t("Only some arms"), arms),
+        *([(t("Only some arms"), arms)] if len(sitting.study.lineup.arms) > 1 else []),
         (t("Everything"), lambda: then(ReviewScope(scope.queue))),
     ]
-    app.offer(t("Narrow the sitting"), choices)
+    app.offer(t("Review only a part"), choices)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from rich.cells import cell_len
 from rich.text import Text
 from textual.widget import Widget
 
@@ -13,19 +12,20 @@ from labeltui.model.errors import UserError
 from labeltui.model.lineup import MAX_ARMS, Subject
 from labeltui.study import certifying, comparing, coverage
 from labeltui.study.core import Study, judges_of
-from labeltui.study.reviewing import Queue, ReviewScope, Sitting
+from labeltui.study.reviewing import Queue, ReviewScope, Sitting, Way
 from labeltui.text.catalogue import later, t
-from labeltui.text.wrap import clip
 from labeltui.tui.jobs import do_nothing
 from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.review import dialogs
-from labeltui.tui.screens.review.answering import AnsweringGrid
+from labeltui.tui.screens.review.by_criterion import ByCriterion
+from labeltui.tui.screens.review.by_label import ByLabel
+from labeltui.tui.screens.review.make_up import MakeUpDialog
+from labeltui.tui.screens.review.panel import LabelPanel
+from labeltui.tui.screens.review.status import queue_name, status_line
 from labeltui.tui.screens.review.surroundings import Surroundings
 from labeltui.tui.widgets import Ask, Choose, Lines
 
-# The two bars, the status line, and a pane with its title, axes and eight lines of arguments.
-_LINES_BESIDE_THE_GRID = 13
 _ROOMY_FROM = 110
 
 
@@ -41,34 +41,37 @@ def _load_statistics(_: Study) -> object:
 
 
 class ReviewScreen(StudyScreen):
-    AUTO_FOCUS = "AnsweringGrid"
+    AUTO_FOCUS = None
     HELP = later(
-        "Read the arguments, then take the criteria one by one: press the number of "
-        "each label that fails, and {press[review.rest_fine]} for the rest. A tick "
-        "always means that the label is fine. Every key is saved at once. The Compare "
-        "queue starts with the labels that differ; the Certify queue draws clusters at "
-        "random, which is what contracts need."
+        "Read what the cluster is made of, then its labels. If all are good, press"
+        " {press[review.rest_fine]}. If not, type a label's number and the letter of each fault,"
+        " and then {press[review.rest_fine]}: the rest counts as fine. Siblings are the labels that"
+        " stand beside it in the report, the most alike first. {press[review.by_criterion]} asks"
+        " one question at a time instead. Every key is saved at once. To test a judge, review in"
+        " random order ({press[review.other_queue]})."
     )
     BINDINGS = keys(
         "review",
-        footer("n", "next", "Next"),
         footer("u", "undo", "Undo"),
-        footer("tab", "next_pane", "Siblings, children"),
+        footer("e", "enlarge", "Evidence"),
+        footer("w", "by_criterion", "By criterion"),
+        footer("w", "by_label", "By label"),
+        footer("n", "next", "Next"),
         footer("p", "previous", "Previous"),
-        footer("t", "other_queue", "Other queue"),
+        footer("x", "axis", "Next topic"),
+        footer("tab", "next_pane", "Siblings"),
         footer("slash", "search", "Search"),
-        footer("x", "axis", "Next axis"),
+        footer("t", "other_queue", "Other order"),
         footer("s", "label_sets", "Label sets"),
         key("N", "next_unfinished", "Next unfinished cluster"),
         key("g", "go_to", "Find a cluster"),
         key("o", "open_child", "Open a child cluster"),
         key("pageup,comma", "page('up')", "Scroll the evidence"),
         key("pagedown,full_stop", "page('down')", "Scroll the evidence"),
-        key("e", "enlarge", "Enlarge the evidence"),
         key("escape", "all_arguments", "All arguments"),
         key("d", "descriptions", "Descriptions in full"),
         key("c", "comment", "Comment on a label"),
-        key("f", "narrow", "Narrow the sitting"),
+        key("f", "narrow", "Review only a part"),
         key("v", "verdicts", "Show judges' verdicts"),
         key("b", "arm_names", "Show or hide arm names"),
     )
@@ -77,14 +80,22 @@ class ReviewScreen(StudyScreen):
         self.sitting = Sitting(self.study, self.reviewer)
         self._status = Lines(self._draw_status, id="status")
         self._around = Surroundings(self.sitting)
-        self._grid = AnsweringGrid(self.sitting, self._follow_the_cursor, self.action_next)
+        ways = {Way.BY_LABEL: ByLabel, Way.BY_CRITERION: ByCriterion}
+        self._panels = {
+            way: panel(self.sitting, self._follow_the_cursor, self.action_next)
+            for way, panel in ways.items()
+        }
+        self._stated: object = None
+        self._labels = 0
+        """How many the footer offers to pick."""
         self._countdown = ""
         self._respondents: tuple[str, Sequence[str]] = "", ()
         """With the id of the tree that they are of."""
-        return self._status, self._around, self._grid
+        return self._status, self._around, *self._panels.values()
 
     def on_mount(self) -> None:
-        self._grid.begin(self._room)
+        self._around.begin()
+        self._use_way()
         if len(self.study.lineup.arms) > len(self.sitting.lineup.arms) == MAX_ARMS:
             text = t(
                 "Only {n} arms show at once. Press {press[review.narrow]} to choose them.",
@@ -93,11 +104,24 @@ class ReviewScreen(StudyScreen):
             self.notify(text)
 
     @property
-    def _room(self) -> int:
-        return self.app.size.height - _LINES_BESIDE_THE_GRID
+    def _panel(self) -> LabelPanel:
+        return self._panels[self.sitting.way]
+
+    def _use_way(self) -> None:
+        for panel in self._panels.values():
+            panel.display = panel is self._panel
+        self.set_focus(self._panel)
+        self._panel.begin(self._around.room)
+
+    def _begin(self) -> None:
+        self._around.begin()
+        self._panel.begin(self._around.room)
+        if (count := len(self.sitting.columns)) != self._labels:
+            self._labels = count
+            self.refresh_bindings()
 
     def on_resize(self) -> None:
-        self._grid.lay_out(self._room)
+        self._panel.lay_out(self._around.room)
 
     def on_screen_resume(self) -> None:
         with self.app.showing_errors():
@@ -112,16 +136,20 @@ class ReviewScreen(StudyScreen):
         columns = self.sitting.columns
         self.sitting.refresh()
         if self.sitting.columns is not columns:
-            self._grid.begin(self._room)
+            self._begin()
             self.refresh_bindings()
             self._update_countdown()
         self._status.redraw()
 
     def changed_elsewhere(self) -> None:
-        self._grid.redraw()
+        self._panel.redraw()
         self._update_countdown()
 
     def check_action(self, action: str, _: object) -> bool:
+        if action in ("by_label", "by_criterion"):
+            return (action == "by_label") == (self.sitting.way is Way.BY_CRITERION)
+        if action == "arm_names":
+            return len(self.sitting.lineup.arms) > 1 or self.sitting.shows_arms
         return action != "label_sets" or bool(self.sitting.rubric.set_criteria)
 
     def _update_countdown(self) -> None:
@@ -136,7 +164,7 @@ class ReviewScreen(StudyScreen):
         self.compute(read, show)
 
     def _opened(self) -> None:
-        self._grid.begin(self._room)
+        self._begin()
         self.call_after_refresh(self._update_countdown)
 
     def _open(self, subject: Subject) -> None:
@@ -144,48 +172,38 @@ class ReviewScreen(StudyScreen):
         self._opened()
 
     def _follow_the_cursor(self) -> None:
-        row, column = self._grid.cursor
-        self._around.follow(column, about_siblings=self.sitting.criteria[row].siblings)
-        self._status.redraw()
+        panel, sitting = self._panel, self.sitting
+        about_siblings = panel.asks_about_siblings
+        self._around.follow(panel.cursor.column, panel.height, about_siblings=about_siblings)
+        state = sitting.columns, len(sitting.finished), bool(sitting.unanswered())
+        if state != self._stated:
+            self._stated = state
+            self._status.redraw()
 
     def _draw_status(self, width: int) -> list[Text]:
-        sitting, palette = self.sitting, self.palette
+        sitting, (tree, respondents), words = self.sitting, self._respondents, None
         cluster, size = sitting.subject.cluster, sitting.columns[0].size
-        known = cluster and cluster.size == size and self._respondents[0] == sitting.lineup.tree.id
-        people = (
-            coverage.people_among(self._respondents[1], cluster.members)
-            if cluster and known
-            else None
-        )
-        queue = t("Compare") if sitting.queue_kind is Queue.COMPARE else t("Certify")
-        place = t("{k} of {n}", k=sitting.place + 1, n=len(sitting.queue))
-        if not sitting.in_queue:
-            place = t("off the queue") if cluster else t("Label sets")
-        state = ""
-        # When the line is too long, the facts with the highest number are dropped first.
-        facts = [
-            (0, Text.assemble((queue, palette.heading), " ", (place, palette.strong))),
-            (2, Text(t("{n} done", n=len(sitting.finished)))),
-            (4, Text(t("level {level}", level=sitting.subject.level))),
-            (3, Text(views.changes.size_words(size, people) if cluster else "")),
-            (1, Text(t("blind")) if sitting.blind else Text(t("not blind"), palette.unsure)),
-            (1, Text(state if sitting.unanswered() else t("✓ all saved"), palette.fine)),
-        ]
-        for least in (4, 3, 2, 1):
-            kept = (fact for rank, fact in facts if fact.plain and rank <= least)
-            line = Text(" ") + Text.assemble((" · ", palette.border)).join(kept)
-            if line.cell_len + cell_len(self._countdown) + 3 <= width:
-                break
-        contract = clip(self._countdown, width - line.cell_len - 3)
-        line.append(" " * (width - line.cell_len - cell_len(contract) - 1))
-        return [line.append(contract, palette.muted)]
+        if cluster and cluster.size == size and tree == sitting.lineup.tree.id:
+            people = coverage.people_among(respondents, cluster.members)
+            words = views.changes.size_words(size, people)
+        # Only the random order brings a judge's test nearer to its end.
+        countdown = self._countdown if sitting.queue_kind is Queue.CERTIFY else ""
+        return [status_line(sitting, words, countdown, self.palette, width)]
+
+    def action_by_criterion(self) -> None:
+        self.sitting.answer_by(Way.BY_CRITERION)
+        self._use_way()
+
+    def action_by_label(self) -> None:
+        self.sitting.answer_by(Way.BY_LABEL)
+        self._use_way()
 
     def action_undo(self) -> None:
         subject = self.sitting.subject
         if cell := self.sitting.undo():
             if self.sitting.subject is not subject:
                 self._opened()
-            self._grid.move_to(cell)
+            self._panel.show_undone(cell)
         else:
             self.notify(t("There is nothing to undo."))
 
@@ -214,11 +232,14 @@ class ReviewScreen(StudyScreen):
 
     def action_other_queue(self) -> None:
         other = Queue.CERTIFY if self.sitting.queue_kind is Queue.COMPARE else Queue.COMPARE
-        self._narrow(replace(self.sitting.scope, queue=other))
+        self.use_queue(other)
+        if not self.sitting.nothing_needed:
+            self.notify(t("The order is now: {name}", name=queue_name(other)))
 
-    def use_queue(self, queue: Queue) -> None:
-        if queue is not self.sitting.queue_kind:
-            self._narrow(replace(self.sitting.scope, queue=queue))
+    def use_queue(self, queue: str) -> None:
+        """Go on in this order: "compare" is the top level first, and "certify" is random."""
+        if Queue(queue) is not self.sitting.queue_kind:
+            self._narrow(replace(self.sitting.scope, queue=Queue(queue)))
 
     def action_narrow(self) -> None:
         dialogs.ask_scope(self.app, self.sitting, self._narrow)
@@ -239,7 +260,7 @@ class ReviewScreen(StudyScreen):
         self.app.ask(dialog, self._open)
 
     def action_open_child(self) -> None:
-        lineup, arm = self.sitting.lineup, self.sitting.columns[self._grid.cursor.column].arm
+        lineup, arm = self.sitting.lineup, self.sitting.columns[self._panel.cursor.column].arm
         options = [
             (f"{arm.labels[child.key].text} ({child.size:,})", lineup.subjects[child.key])
             for child in lineup.tree.children(self.sitting.subject.key)
@@ -255,21 +276,21 @@ class ReviewScreen(StudyScreen):
         self._around.scrolled.action_page(-1 if way == "up" else 1)
 
     def action_axis(self) -> None:
-        self._around.show_evidence().pick_axis()
+        if not self.sitting.subject.is_set:
+            self._around.show_contents().pick_next()
 
     def action_search(self) -> None:
-        evidence = self._around.show_evidence()
         if not self.sitting.subject.is_set:
-            evidence.search()
+            self._around.show_contents().evidence.search()
 
     def action_all_arguments(self) -> None:
-        self._around.show_evidence().narrow(None)
+        self._around.show_contents().evidence.narrow(None)
 
     def action_enlarge(self) -> None:
         if self.sitting.subject.is_set:
             self.action_descriptions()
         else:
-            self._around.evidence.enlarge()
+            self.app.push_screen(MakeUpDialog(self._around.contents))
 
     def action_descriptions(self) -> None:
         self.app.push_screen(dialogs.labels_page(self.sitting, self.palette, []))
@@ -282,7 +303,7 @@ class ReviewScreen(StudyScreen):
         self.reveal([self.sitting.subject.key], judges, lambda: self.app.push_screen(page))
 
     def action_comment(self) -> None:
-        column = self._grid.cursor.column
+        column = self._panel.cursor.column
         entry = self.sitting.columns[column]
 
         def save(text: str) -> None:

@@ -1,143 +1,165 @@
-"""The panes above the labels under review: arguments, siblings and children, or label sets."""
+"""The panes above the labels under review: make-up and arguments, siblings, or label sets."""
 
-from collections.abc import Sequence
 from itertools import zip_longest
 
 from rich.text import Text
-from textual import events, on
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
+from textual.containers import Vertical
 
-from labeltui.model.lineup import Entry
-from labeltui.study.reviewing import Sitting
+from labeltui.model.lineup import Subject
+from labeltui.study.reviewing import MakeUp, Sitting, make_up_of, siblings_by_likeness
 from labeltui.text.catalogue import t
 from labeltui.text.wrap import pad, wrap
-from labeltui.tui.widgets import InApp, Page, Rows, paragraph, titled
-from labeltui.tui.widgets.evidence import Evidence, evidence_for
+from labeltui.tui.screens.review.make_up import MakeUpAndArguments, lines_wanted
+from labeltui.tui.screens.review.panel import Room
+from labeltui.tui.widgets import InApp, Page, Rows, titled
+from labeltui.tui.widgets.evidence import evidence_for
 
-_SIDE_BY_SIDE_FROM = 110
+# The two bars and the status line; a pane's borders and its scrollbar.
+_OTHER_LINES, _PANE_EDGES = 3, 3
+_EVIDENCE_LINES, _FEWEST_LINES = 9, 5
+_TALL_FROM = 36
 _SET_MARGIN = 22
-_NARROWEST_SET = 26
-_ROOMY_SET = 44
+_NARROWEST_SET, _NARROWEST_SIBLINGS = 26, 36
 
 
-class Surroundings(Horizontal, InApp):
-    """These panes never take the focus. The page keys scroll the active one."""
+def _window(focus: int, count: int, fit: int) -> range:
+    """As many of `count` columns as fit, with the focused one among them."""
+    fit = max(min(fit, count), 1)
+    first = min(focus // fit * fit, count - fit)
+    return range(first, first + fit)
+
+
+class Surroundings(Vertical, InApp):
+    """One pane shows at a time, and none takes the focus. A pane is redrawn only if it changes."""
 
     def __init__(self, sitting: Sitting) -> None:
         super().__init__()
-        self.evidence = Evidence(focusable=False)
         self._sitting = sitting
-        panes = [Page(classes="pane", focusable=False) for _ in range(3)]
-        self._siblings, self._children, self._sets = panes
-        self._side = Vertical(self._siblings, self._children, id="side")
-        self._active: Evidence | Rows = self.evidence
-        self._entry: Entry | None = None
-        self._about_siblings = False
+        self.contents = MakeUpAndArguments()
+        self._lists = Page(classes="pane active", focusable=False)
+        self._made_up: tuple[Subject, MakeUp] | None = None
+        self._shown: MakeUp | None = None
+        self._listed: object = None
+        self._column = 0
+        self._about_siblings = self._shows_siblings = False
 
     def compose(self) -> ComposeResult:
-        return self.evidence, self._side, self._sets
+        return self.contents, self._lists
 
-    def follow(self, column: int, *, about_siblings: bool) -> None:
-        """Update the panes for the focused label. Show the siblings for a criterion on them."""
-        entry, before = self._sitting.columns[column], self._entry
-        new_subject = before is None or before.subject is not entry.subject
-        self._entry = entry
-        if entry is not before:
-            if entry.subject.cluster is None:
-                self._show_sets(column, keep_place=not new_subject)
-            else:
-                self._show_relatives(entry, column)
-        if new_subject and entry.subject.cluster:
-            self.evidence.show(evidence_for(self.app, entry))
-        if new_subject or about_siblings != self._about_siblings:
-            self._about_siblings = about_siblings
-            self._activate(self._siblings if about_siblings else self.evidence)
+    def begin(self) -> None:
+        """Take up the sitting's subject."""
+        sitting, subject = self._sitting, self._sitting.subject
+        self._listed, self._about_siblings, self._shows_siblings = None, False, False
+        if subject.cluster:
+            self._made_up = subject, make_up_of(self.study, sitting.lineup, subject, self.reviewer)
 
-    def show_evidence(self) -> Evidence:
-        self._activate(self.evidence)
-        return self.evidence
+    @property
+    def room(self) -> Room:
+        """What the labels may take, so that the make-up and some arguments stay in view."""
+        height = self.app.size.height
+        body, (rows, arguments) = height - _OTHER_LINES, (8, 5) if height >= _TALL_FROM else (5, 3)
+        wanted = 0
+        if self._made_up and not self._sitting.subject.is_set:
+            wanted = lines_wanted(self._made_up[1], rows)
+        most = body - max(wanted + arguments, _EVIDENCE_LINES)
+        return Room(min(most, body * 3 // 5), most, body - max(wanted, _FEWEST_LINES))
 
-    def _activate(self, pane: Evidence | Rows) -> None:
-        self._active = pane
+    def follow(self, column: int, taken: int, *, about_siblings: bool) -> None:
+        """Fit above labels that take these lines. Show the siblings for a criterion on them."""
+        self._column, lines = column, self.app.size.height - _OTHER_LINES - taken
+        if about_siblings != self._about_siblings:
+            self._about_siblings = self._shows_siblings = about_siblings
+        if self._made_up and self._made_up[1] is not self._shown:
+            self._shown = self._made_up[1]
+            self.contents.show(self._shown, evidence_for(self.app, self._sitting.columns[0]), lines)
+        self.contents.fit(lines)
         self._arrange()
 
+    def show_contents(self) -> MakeUpAndArguments:
+        self._shows_siblings = False
+        self._arrange()
+        return self.contents
+
     def next_pane(self) -> None:
-        panes: list[Evidence | Rows] = [self.evidence, self._siblings]
-        if self._children.count:
-            panes.append(self._children)
-        self._activate(panes[(panes.index(self._active) + 1) % len(panes)])
+        self._shows_siblings = not self._shows_siblings
+        self._arrange()
 
     @property
     def scrolled(self) -> Rows:
-        if self._sitting.subject.is_set:
-            return self._sets
-        return self._active.arguments if isinstance(self._active, Evidence) else self._active
+        return self._lists if self._lists.display else self.contents.evidence.arguments
 
-    @on(events.Resize)
     def _arrange(self) -> None:
-        is_set = self._sitting.subject.is_set
-        wide = self.app.size.width >= _SIDE_BY_SIDE_FROM
-        self._sets.display = is_set
-        for pane in (self.evidence, self._siblings, self._children):
-            has_content = pane is not self._children or self._children.count > 0
-            pane.display = not is_set and has_content and (wide or pane is self._active)
-            pane.set_class(pane is self._active, "active")
-        self._side.display = self._siblings.display or self._children.display
+        is_set, count = self._sitting.subject.is_set, len(self._sitting.columns)
+        listing, width = is_set or self._shows_siblings, self.app.size.width - _PANE_EDGES
+        if self._lists.display != listing or self.contents.display == listing:
+            self._lists.display, self.contents.display = listing, not listing
+        if not listing:
+            return
+        fit = (width - _SET_MARGIN) // _NARROWEST_SET if is_set else width // _NARROWEST_SIBLINGS
+        shown = _window(self._column, count, fit)
+        if shown != self._listed:
+            (self._show_sets if is_set else self._show_siblings)(shown)
+            self._listed = shown
 
-    def _show_relatives(self, entry: Entry, column: int) -> None:
-        children = self._sitting.lineup.tree.children(entry.subject.key)
-        self._list(self._siblings, entry.siblings, t("This label has no siblings."))
-        labels = [f"{entry.arm.labels[c.key].text} ({c.size:,})" for c in children]
-        self._list(self._children, labels)
-        titled(self._siblings, t("Siblings of label {n}", n=column + 1))
-        titled(self._children, t("Children of label {n}", n=column + 1))
+    def _header(self, lead: str, names: dict[int, str], inner: int) -> Text:
+        line = Text(lead)
+        for name in names.values():
+            line.append("│ ", self.palette.border).append(pad(name, inner), self.palette.heading)
+        return line
 
-    def _list(self, pane: Rows, labels: Sequence[str], empty: str = "") -> None:
-        dash = Text("- ", self.palette.muted)
-        pane.show(len(labels), lambda i, width: paragraph(labels[i], width, lead=dash), empty=empty)
+    def _row(self, row: int, leads: list[str], labels: list[str], inner: int) -> list[Text]:
+        """One label of each list, side by side."""
+        palette, lines = self.palette, []
+        margin = _SET_MARGIN if leads else 0
+        for lead, *parts in zip_longest(leads, *(wrap(s, inner) for s in labels), fillvalue=""):
+            line = Text.assemble((pad(lead, margin), palette.muted))
+            for part in parts:
+                line.append("│ ", palette.border).append(pad(part, inner))
+            line.style = palette.stripe if row % 2 else ""
+            lines.append(line)
+        return lines
 
-    def _show_sets(self, focus: int, *, keep_place: bool) -> None:
-        """Show a row for each cluster: its size and axes, and its label in as many sets as fit."""
-        sitting, palette = self._sitting, self.palette
-        tree, sets = sitting.lineup.tree, sitting.columns
-        clusters = tree.levels[sitting.subject.level]
-
-        def window(width: int) -> tuple[range, int]:
-            room = width - _SET_MARGIN
-            all_fit = room >= len(sets) * _NARROWEST_SET and width >= _SIDE_BY_SIDE_FROM - 3
-            count = len(sets) if all_fit else max(min(len(sets), room // _ROOMY_SET), 1)
-            first = min(focus // count * count, len(sets) - count)
-            return range(first, first + count), (width - _SET_MARGIN) // count - 2
-
-        def header(width: int) -> Text:
-            shown, inner = window(width)
-            line = Text(pad(t("Size and axes"), _SET_MARGIN))
-            for column in shown:
-                line.append("│ ", palette.border)
-                name = pad(f"{column + 1} {t('List')}", inner)
-                line.append(name, palette.heading if column == focus else "")
-            if len(shown) < len(sets):
-                line.rstrip()
-                hint = t("(the others: {press[review.move_left]} {press[review.move_right]})")
-                line.append(f"  {hint}")
-            return line
+    def _show_siblings(self, shown: range) -> None:
+        sitting = self._sitting
+        lists = [siblings_by_likeness(sitting.lineup.tree, sitting.columns[c]) for c in shown]
+        names = {column: t("Siblings of label {n}", n=column + 1) for column in shown}
 
         def draw(row: int, width: int) -> list[Text]:
-            shown, inner = window(width)
-            cluster = clusters[row]
-            axes = sitting.study.axes(tree, sitting.lineup.subjects[cluster.key])
-            labels = [wrap(sets[column].family[row], inner) for column in shown]
-            words = " ".join([f"{sets[0].arm.size_of(cluster):,}", *(axis.word for axis in axes)])
-            facts = wrap(words, _SET_MARGIN - 1, max(map(len, labels)))
-            lines = []
-            for fact, *parts in zip_longest(facts, *labels, fillvalue=""):
-                line = Text.assemble((pad(fact, _SET_MARGIN), palette.muted))
-                for part in parts:
-                    line.append("│ ", palette.border).append(pad(part, inner))
-                line.style = palette.stripe if row % 2 else ""
-                lines.append(line)
-            return lines
+            return self._row(row, [], [own[row] for own in lists], width // len(shown) - 2)
 
-        titled(self._sets, t("Label sets of level {level}", level=sitting.subject.level))
-        self._sets.show(len(clusters), draw, header=header, keep_place=keep_place)
+        titled(self._lists, t("The labels that stand beside it in the report"))
+        self._lists.show(
+            len(lists[0]),
+            draw,
+            header=lambda width: self._header("", names, width // len(shown) - 2),
+            empty=t("This label has no siblings."),
+        )
+
+    def _show_sets(self, shown: range) -> None:
+        """A row for each cluster: its size and topics, and its label in as many sets as fit."""
+        sitting = self._sitting
+        tree, sets, level = sitting.lineup.tree, sitting.columns, sitting.subject.level
+        clusters = tree.levels[level]
+        names = {column: f"{column + 1} {t('List')}" for column in shown}
+        for column in shown:
+            sitting.note_shown(column)
+
+        def inner(width: int) -> int:
+            return (width - _SET_MARGIN) // len(shown) - 2
+
+        def header(width: int) -> Text:
+            return self._header(pad(t("Size and topics"), _SET_MARGIN), names, inner(width))
+
+        def draw(row: int, width: int) -> list[Text]:
+            cluster, labels = clusters[row], [sets[column].family[row] for column in shown]
+            axes = sitting.study.axes(tree, sitting.lineup.subjects[cluster.key])
+            words = " ".join([f"{sets[0].arm.size_of(cluster):,}", *(axis.word for axis in axes)])
+            height = max(len(wrap(label, inner(width))) for label in labels)
+            return self._row(row, wrap(words, _SET_MARGIN - 1, height), labels, inner(width))
+
+        title = t("Label sets of level {level}", level=level)
+        if len(shown) < len(sets):
+            title += " · " + t("{k} of {n} lists in view", k=len(shown), n=len(sets))
+        titled(self._lists, title)
+        self._lists.show(len(clusters), draw, header=header, keep_place=self._listed is not None)

@@ -1,0 +1,189 @@
+"""A cluster's make-up above its arguments. Picking a part shows only its arguments."""
+
+from functools import cache
+
+from rich.cells import cell_len
+from rich.style import Style
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical
+
+from labeltui.study.reviewing import MakeUp, PartKind
+from labeltui.text.catalogue import t
+from labeltui.text.differences import without_stock_opening
+from labeltui.text.safe import one_line
+from labeltui.text.wrap import clip, pad, wrap
+from labeltui.tui.widgets import Dialog, InApp, Lines, titled
+from labeltui.tui.widgets.evidence import ArgumentFilter, ClusterEvidence, Evidence, EvidenceDialog
+
+_BAR, _BARS_FROM = 10, 110
+_FEWEST_ROWS = 5
+_ARGUMENT_LINES, _FILTERED_LINES = 3, 7
+
+
+def lines_wanted(make_up: MakeUp, most_rows: int) -> int:
+    return min(len(make_up.parts), most_rows) + bool(make_up.parts)
+
+
+@cache
+def _picks(index: int) -> Style:
+    return Style(meta={"part": index})
+
+
+class _Arguments(Evidence):
+    def narrow(self, focus: ArgumentFilter | None) -> None:
+        super().narrow(focus)
+        self.query_ancestor(MakeUpAndArguments).share_lines()
+
+
+class MakeUpAndArguments(Vertical, InApp):
+    def __init__(self, *, focusable: bool = False) -> None:
+        super().__init__()
+        self.make_up = MakeUp(PartKind.COUNTED_TOPICS, [], 0)
+        self.evidence = _Arguments(focusable=focusable)
+        self._table = Lines(self._draw).add_class("pane")
+        self._lines = self._rows = 0
+        self._last_picked: tuple[int, ArgumentFilter] | None = None
+
+    def compose(self) -> ComposeResult:
+        return self._table, self.evidence
+
+    def show(self, make_up: MakeUp, evidence: ClusterEvidence, lines: int) -> None:
+        self.make_up, self._lines = make_up, lines
+        self.evidence.show(evidence)
+        if make_up.kind is PartKind.CHILDREN:
+            title = t("Made up of {n} smaller clusters", n=len(make_up.parts))
+        elif make_up.kind is PartKind.COUNTED_TOPICS:
+            title = t("Topics, by the words that come up most")
+        elif make_up.among < evidence.cluster.size:
+            title = t("Topics that an LLM found in {n:,} of the arguments", n=make_up.among)
+        else:
+            title = t("Topics that an LLM found")
+        titled(self._table, title)
+        self.share_lines()
+
+    def fit(self, lines: int) -> None:
+        if lines != self._lines:
+            self._lines = lines
+            self.share_lines()
+
+    def share_lines(self) -> None:
+        showing, lines = self.evidence.showing, self._lines - 1
+        if showing and showing.focus:
+            rows = max(lines - _FILTERED_LINES, 2)
+        else:
+            rows = max(lines - _ARGUMENT_LINES, _FEWEST_ROWS)
+            rows = min(rows, max(lines // 2, 2 * _FEWEST_ROWS))
+        self._rows = max(min(rows, lines, len(self.make_up.parts)), 0)
+        self._table.display = self._rows > 0
+        self.evidence.display = not self._rows or lines - self._rows >= 2
+        # Beside children, the topics say something more, where a line can be spared.
+        has_children = self.make_up.kind is PartKind.CHILDREN
+        self.evidence.topics.display = has_children and lines - self._rows > _FILTERED_LINES
+        self._table.redraw()
+
+    @property
+    def _picked(self) -> int | None:
+        showing, last = self.evidence.showing, self._last_picked
+        return last[0] if showing and last and showing.focus is last[1] else None
+
+    def pick(self, index: int) -> None:
+        part = self.make_up.parts[index]
+        # Only a counted topic is a word to look for.
+        words = [part.name] if self.make_up.kind is PartKind.COUNTED_TOPICS else []
+        self._last_picked = index, ArgumentFilter(part.name, part.positions, words)
+        self.evidence.narrow(self._last_picked[1])
+
+    def pick_next(self) -> None:
+        """Each part in turn, then any topics beside them, then all the arguments."""
+        picked, evidence = self._picked, self.evidence
+        following = 0 if picked is None else picked + 1
+        has_children = self.make_up.kind is PartKind.CHILDREN
+        if has_children and evidence.shows_a_topic:
+            evidence.pick_axis()
+        elif following < len(self.make_up.parts):
+            self.pick(following)
+        elif has_children:
+            evidence.pick_axis(0)
+        else:
+            evidence.narrow(None)
+
+    def on_click(self, event: events.Click) -> None:
+        index = event.style.meta.get("part")
+        if index is not None and index == self._picked:
+            self.evidence.narrow(None)
+        elif index is not None:
+            self.pick(index)
+
+    def _draw(self, width: int) -> list[Text]:
+        palette, parts, picked = self.palette, self.make_up.parts, self._picked
+        count = self._rows - (1 < self._rows < len(parts))
+        if not count:
+            return []
+        first = max((picked or 0) + 1 - count, 0)
+        shown = range(first, first + count)
+        typical, digits = self.make_up.typical(shown.stop), len(f"{parts[0].size:,}")
+        bar = _BAR if width >= _BARS_FROM else 0
+        room = width - digits - bar - 7 - bool(bar)
+        names = {index: parts[index].name or t("(no label)") for index in shown}
+        longest = room * 3 // 5
+        for index, name in list(names.items()):
+            if cell_len(name) > longest:
+                others = (part.name for part in parts[: shown.stop + 1])
+                names[index] = clip(without_stock_opening(name, others), longest)
+        # One long name pushes its own argument aside, and not all the others.
+        name_width = min(max(map(cell_len, names.values())), room * 2 // 5)
+        quotes = {index: f"“{one_line(typical[index][:600])}”" for index in shown}
+        # A second line for the typical arguments only where the others lose nothing by it.
+        tall = 2 if 2 * self._rows + 2 * _FILTERED_LINES < self._lines else 1
+        lines = []
+        for index in shown:
+            size, share = parts[index].size, parts[index].size / max(self.make_up.among, 1)
+            line = Text(f"{'>' if index == picked else ' '}{size:>{digits},}")
+            line.append(f"{share:>5.0%} ", palette.muted)
+            if bar:
+                filled = max(round(bar * size / max(parts[0].size, 1)), 1)
+                line.append(pad("■" * filled, bar + 1), palette.border)
+            name = pad(names[index], max(name_width, cell_len(names[index])))
+            line.append(name + "  ", palette.accent)
+            quote, *more = wrap(quotes[index], width - line.cell_len, tall)
+            own = [Text(" " * line.cell_len + each) for each in more]
+            for each in (line.append(quote), *own):
+                each.stylize(_picks(index))
+                each.style = palette.cursor if index == picked else ""
+                lines.append(each)
+        if count < self._rows:
+            words = t("and {n} more: {press[review.axis]} shows each in turn", n=len(parts) - count)
+            lines.append(Text.assemble((clip(" " * (digits + 7) + words, width), palette.muted)))
+            lines[-1].stylize(_picks(shown.stop % len(parts)))
+        return lines
+
+
+class MakeUpDialog(Dialog[bool]):
+    """The same on a screen of its own."""
+
+    BINDINGS = EvidenceDialog.BINDINGS
+    AUTO_FOCUS = "Page"
+
+    def __init__(self, source: MakeUpAndArguments) -> None:
+        self._source, self._pane = source, MakeUpAndArguments(focusable=True)
+        super().__init__(t("Evidence"), "", self._pane, classes="large")
+
+    def on_mount(self) -> None:
+        source = self._source
+        assert source.evidence.showing
+        self._pane._last_picked = source._last_picked
+        self._pane.show(source.make_up, source.evidence.showing, self.app.size.height - 3)
+
+    def on_resize(self) -> None:
+        self._pane.fit(self.app.size.height - 3)
+
+    def action_axis(self) -> None:
+        self._pane.pick_next()
+
+    def action_search(self) -> None:
+        self._pane.evidence.search()
+
+    def action_everything(self) -> None:
+        self._pane.evidence.narrow(None)

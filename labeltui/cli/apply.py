@@ -58,6 +58,8 @@ def apply(
         confirm(views.write_back.question(plan), yes=yes)
     with progress_bar() as progress:
         notes = fixing.apply_plan(plan, progress)
+    with core.open_study(study_name) as study:
+        fixing.note_written(study, plan.arm, plan.corrections)
     tell_all(views.write_back.applied_lines(plan, notes))
 
 

@@ -18,7 +18,7 @@ from labeltui.cli.options import Decorator, combined, json_option, study_argumen
 from labeltui.model.judge import MAX_REPEATS, JudgeConfig
 from labeltui.model.lineup import Subject
 from labeltui.model.rater import Rater
-from labeltui.study import calling, comparing, core, judging
+from labeltui.study import calling, comparing, core, judging, stakes
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Block, blocks_as_json
 from labeltui.text.safe import one_line
@@ -252,12 +252,14 @@ def _answer(args: JudgeArguments, data: object, page: str | Iterable[Block]) -> 
 
 
 def _reveal(study: core.Study, subjects: Iterable[str], raters: Sequence[Rater], yes: bool) -> None:
-    """Record that the reviewer sees these verdicts. Ask first if that ends blind reviewing."""
+    """Record that the reviewer sees these verdicts. Ask first if a contract would lose by it."""
     if study.read_only:
         return
     reviewer = core.sign_in(study, options.current_reviewer())
-    if core.needs_warning(study, reviewer, raters):
-        tell(t("After seeing these verdicts, your later reviews of their clusters are not blind."))
+    subjects = list(subjects)
+    if stakes.means_to_test(study, reviewer) and (
+        stake := stakes.stake_in_verdicts(study, reviewer, subjects, raters)
+    ):
+        tell(views.stakes.loss_words(stake))
         confirm(t("Show the verdicts?"), yes=yes)
-        core.accept_warning(study, reviewer)
     core.record_sightings(study, reviewer, subjects, raters)

@@ -12,10 +12,12 @@ from textual.widget import Widget
 
 from labeltui.model.rater import Rater
 from labeltui.store.store import Revision
-from labeltui.study import core
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
+from labeltui.tui import blindness
+from labeltui.tui.jobs import Command, do_nothing
 from labeltui.tui.keymap import key, keys
+from labeltui.tui.typeahead import Awaited
 from labeltui.tui.widgets import InApp, Lines, paragraph
 from labeltui.tui.widgets.bars import KeyBar, TopBar
 
@@ -81,33 +83,29 @@ class StudyScreen(MainScreen):
             self.changed_elsewhere()
 
     def compute(
-        self, work: Callable[[Study], T], done: Callable[[T], object], group: str = ""
+        self,
+        work: Callable[[Study], T],
+        done: Callable[[T], object],
+        group: str = "",
+        awaited: Awaited | None = None,
     ) -> None:
         """Compute figures off the event loop. `work` must use only the Study that it is given."""
-        self.app.jobs.compute(f"{type(self).__name__}.{group}", work, done)
+        self.app.jobs.compute(f"{type(self).__name__}.{group}", work, done, awaited)
 
     def reveal(
-        self, subjects: Sequence[str], raters: Sequence[Rater], show: Callable[[], object]
+        self,
+        subjects: Sequence[str],
+        raters: Sequence[Rater],
+        show: Command,
+        otherwise: Command = do_nothing,
+        *,
+        arm_names: bool = False,
     ) -> None:
-        """Record that the reviewer sees these raters' verdicts, then call `show`."""
+        """Record that the reviewer sees these raters' verdicts, then call `show`.
 
-        def record_and_show() -> None:
-            core.record_sightings(self.study, self.reviewer, subjects, raters)
-            show()
-
-        def accept() -> None:
-            core.accept_warning(self.study, self.reviewer)
-            record_and_show()
-
-        if not core.needs_warning(self.study, self.reviewer, raters):
-            record_and_show()
-            return
-        warning = t(
-            "Once you have seen another rater's verdicts on a cluster, your review of it is no"
-            " longer blind: it still feeds agreement, but cannot help a contract. Reviews that you"
-            " have finished keep their worth. You are asked only this once."
-        )
-        self.app.confirm(t("Show the verdicts?"), warning, accept)
+        If a contract would lose by it, ask first. After a no, only `otherwise` is called.
+        """
+        blindness.reveal(self.app, subjects, raters, show, otherwise, arm_names=arm_names)
 
 
 class TooSmall(ModalScreen[None]):

@@ -23,6 +23,7 @@ from . import (
     proposals as proposals,
     report as report,
     runs as runs,
+    stakes as stakes,
     stats as stats,
     status as status,
     studies as studies,

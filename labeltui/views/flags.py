@@ -48,7 +48,7 @@ def sign_of(flag: "fixing.Flag") -> str:
 
 
 def priority_name(priority: Priority) -> str:
-    return t("change") if priority is Priority.CHANGE else t("look")
+    return t("to fix") if priority is Priority.CHANGE else t("doubtful")
 
 
 def argument_heading(flag: "fixing.ArgumentFlag") -> str:

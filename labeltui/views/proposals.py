@@ -14,7 +14,7 @@ from labeltui.views.runs import written_lines
 
 
 def found_words(found: int, n: int) -> str:
-    return t("{share} found ({count})", share=percent(found / n), count=k_of_n(found, n))
+    return t("speaks for {share} ({count})", share=percent(found / n), count=k_of_n(found, n))
 
 
 def length_words(label: str) -> str:
@@ -26,7 +26,7 @@ def draws_others(result: improving.WordingResult) -> str:
     if after - before < max(n / 10, 3):
         return ""
     return t(
-        "It may be too broad: it also draws {count} arguments of other clusters, up from {before}.",
+        "It may be too broad: it also fits {count} arguments of other clusters, up from {before}.",
         count=k_of_n(after, n),
         before=before,
     )
@@ -35,7 +35,7 @@ def draws_others(result: improving.WordingResult) -> str:
 def wording_note(result: improving.WordingResult) -> Note:
     before, after, n = result.own
     text = t(
-        "This wording: {after}. The saved one: {before}.",
+        "This wording {after}. The saved one {before}.",
         after=found_words(after, n),
         before=found_words(before, n),
     )
@@ -53,11 +53,11 @@ def gain_note(offer: improving.OpenProposal) -> Note:
     before, after, n = offer.result.own
     facts = {"k": abs(after - before), "n": n}
     if after > before:
-        text = t("It finds {k:,} more of the {n:,} arguments that its writer never saw.", **facts)
+        text = t("It speaks for {k:,} more of {n:,} arguments that were kept for a test.", **facts)
     elif after < before:
-        text = t("It finds {k:,} fewer of the {n:,} arguments that its writer never saw.", **facts)
+        text = t("It speaks for {k:,} fewer of {n:,} arguments that were kept for a test.", **facts)
     else:
-        text = t("It finds no more of the {n:,} arguments that its writer never saw.", **facts)
+        text = t("It speaks for no more of {n:,} arguments that were kept for a test.", **facts)
     doubt = draws_others(offer.result)
     return Note(sentences([text, doubt]), Tone.GOOD if offer.gains and not doubt else Tone.WARNING)
 

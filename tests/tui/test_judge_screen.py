@@ -38,7 +38,7 @@ async def test_a_judge_is_set_up_and_run_without_showing_a_label(study):
             assert study.store.sightings.count() == 0
 
             await app.press("enter", "enter")
-            assert "Show the verdicts?" in app.text
+            assert "found?" in app.text
             await app.press("y")
             assert "a label 1_0" in app.text
             assert study.store.sightings.count() == 1

@@ -2,8 +2,11 @@ import json
 
 import pytest
 
-from labeltui.study.core.study import Study
+from labeltui.model.tree import Arm, Label, WriteBack
+from labeltui.study import fixing
+from labeltui.study.core import Study, find_rubric, use_rubric
 from labeltui.study.judging import update_builtin
+from labeltui.tui.screens.labels.drawing import state_name
 from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
 from tests.reports import SAMPLES, exported, write_report
 from tests.steps import opened
@@ -18,15 +21,14 @@ def hasty():
 
 
 def states(ui):
-    first = next(n for n, line in enumerate(ui.lines) if line.lstrip("│ ").startswith("State")) + 1
-    return [line.lstrip("│ ").partition("  ")[0].split(" 1_")[0] for line in ui.lines[first:]]
+    return [state_name(item.state) for item in ui.app.screen.listing.rows]
 
 
 async def test_a_single_report_opens_on_its_worst_label_and_a_flag_on_its_arguments(hasty):
-    async with running(hasty) as ui:
-        assert states(ui)[0] == "change" and "✗" in ui.text
+    async with running(hasty, "labels") as ui:
+        assert states(ui)[0] == "to fix" and "Left to deal with" in ui.lines[1] and "✗" in ui.text
         await ui.press("c", *["down"] * 2, "enter")
-        assert "Dropped topic" in ui.lines[1]
+        assert "Only Dropped topic (Esc clears)" in ui.text
         await ui.press("enter")
         if "Which flag?" in ui.text:
             await ui.press("slash")
@@ -37,7 +39,7 @@ async def test_a_single_report_opens_on_its_worst_label_and_a_flag_on_its_argume
 
 
 async def test_checks_follow_the_typing_and_a_fix_can_be_undone(hasty):
-    async with running(hasty, size=(160, 45)) as ui:
+    async with running(hasty, "labels", size=(160, 45)) as ui:
         await ui.press("f", "ctrl+u")
         await ui.type("Shops")
         assert "a glance takes in" not in ui.text
@@ -69,18 +71,26 @@ async def test_a_fix_is_previewed_and_written_back(tmp_path):
     file = write_report(tmp_path / "report") / "hierarchical_result.json"
     before = file.read_bytes()
     with Study(opened([str(file.parent)], "simulated")[0]) as study:
-        async with running(study) as ui:
+        async with running(study, "labels") as ui:
             await ui.press("f")
             await ui.type(" at night")
-            await ui.press("enter", "w", "enter")
+            await ui.press("enter")
+            assert "w writes your correction to the report" in ui.text
+            await ui.press("w", "enter")
             assert "+ Buses at night" in ui.text and file.read_bytes() == before
-            await ui.press("y")
-    assert json.loads(file.read_bytes())["clusters"][1]["label"] == "Buses at night"
+            await ui.press("escape")
+            assert fixing.report_progress(study, ui.app.reviewer).unwritten == 1
+            await ui.burst("w\ny\n")
+            assert json.loads(file.read_bytes())["clusters"][1]["label"] == "Buses at night"
+            assert "Your corrections are written back" in ui.text
+            assert fixing.report_progress(study, ui.app.reviewer).unwritten == 0
+            await ui.press("u")
+            assert fixing.report_progress(study, ui.app.reviewer).unwritten == 1
 
 
 async def test_findings_on_a_whole_level_show_above_the_list(hasty):
-    async with running(hasty) as ui:
-        assert "Level 1: 6 of 8 labels begin with" in ui.lines[2]
+    async with running(hasty, "labels") as ui:
+        assert "Level 1: 6 of 8 labels begin with" in ui.lines[3]
         await ui.press("p")
         assert "Same opening" in ui.text and "Tessenford regarding" in " ".join(ui.text.split())
 
@@ -89,23 +99,71 @@ async def test_a_label_that_was_not_checked_says_so_in_the_list_and_the_editor(t
     path, _ = opened([str(write_report(tmp_path / "report"))], "simulated")
     with Study(path) as study:
         assert study.rubric.version == "label-quality-v2"
-        async with running(study) as ui:
+        async with running(study, "labels") as ui:
             assert states(ui)[:3] == ["not checked"] * 3 and "at least 5" in ui.text
             await ui.press("f")
             assert "Not checked" in ui.text and "✓" not in ui.text
 
 
-async def test_a_single_report_asks_once_and_then_shows_every_judge(hasty):
-    rate(hasty, simulated_judge(hasty), fails=lambda _, c: c.fatal, rationale="Too vague")
-    async with running(hasty) as ui:
-        await ui.wait_for("Show the flags of judge?")
-        await ui.press("n")
-        assert "r adds judge" in ui.lines[1]
-    async with running(hasty) as ui:
-        await ui.wait_for("Show the flags of judge?")
-        await ui.press("y")
-    async with running(hasty) as ui:
-        assert "Too vague" in ui.text and "change 40" in ui.text
+async def test_unchecked_labels_are_checked_with_one_key(tmp_path):
+    with make_study(tmp_path / "study", arms=["a"]) as study:
+        async with running(study, "labels") as ui:
+            assert "have not been checked yet. V checks them" in ui.lines[1]
+            assert not fixing.report_progress(study, ui.app.reviewer).checked
+            await ui.press("V")
+            assert "Flagged by the built-in judge" in ui.text
+            assert fixing.report_progress(study, ui.app.reviewer).checked
+
+
+async def test_the_progress_has_the_counts_of_the_list(hasty):
+    async with running(hasty, "labels") as ui:
+        await ui.press("o")
+        now = fixing.report_progress(hasty, ui.app.reviewer)
+        assert (now.labels, now.done, now.unwritten) == (40, 1, 0) and now.to_change
+        assert (
+            f"1 of {now.left + 1} done · to fix {now.to_change} · doubtful {now.to_look}" in ui.text
+        )
+
+
+async def test_publishing_exports_what_cannot_be_written_back(study, monkeypatch):
+    monkeypatch.setattr(Arm, "write_back", WriteBack.NONE)
+    async with running(study, "labels") as ui:
+        ui.app.screen.publish()
+        await ui.settle()
+        assert ui.app.screen.query_one("Input").value.endswith("study-report.html")
+        await ui.press("escape", "f")
+        await ui.type("!")
+        await ui.press("enter")
+        ui.app.screen.publish()
+        await ui.press("enter")
+        assert ui.app.screen.query_one("Input").value.endswith("study-fixes.csv")
+
+
+async def test_being_like_the_parent_follows_a_fix_of_the_parent_alone(hasty):
+    use_rubric(hasty, find_rubric("label-quality-v1"))
+    update_builtin(hasty)
+    arm, tree = hasty.arms()[0], hasty.lineup.tree
+    child = next(c for c in tree.clusters if arm.labels[c.key].text == "Shortage of dentists")
+    me = simulated_reviewer(hasty)
+    async with running(hasty, "labels") as ui:
+
+        async def is_flagged():
+            await ui.settle()
+            await ui.settle()
+            listing = ui.app.screen.listing
+            return any(
+                "parent's" in f.reason.text for f in listing.flags_on(listing.label(child.key))
+            )
+
+        assert not await is_flagged()
+        fixing.fix_label(hasty, me, arm, child.parent, arm.labels[child.key])
+        assert await is_flagged()
+        # Now the verdict on the child's new wording is stored under this parent.
+        fixing.fix_label(hasty, me, arm, child.key, Label("Shortage of dentists", "Too few."))
+        update_builtin(hasty)
+        assert await is_flagged()
+        fixing.undo_fix(hasty, me, arm, child.parent)
+        assert not await is_flagged()
 
 
 async def test_the_newer_rubric_is_offered_once_and_only_where_nothing_is_lost(study, tmp_path):

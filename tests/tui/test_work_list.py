@@ -35,7 +35,7 @@ async def find(ui, words):
 @pytest.mark.parametrize("language", ["en", "ja"])
 async def test_one_pass_deals_with_everything_writes_back_and_exports(judged, tmp_path, language):
     set_language(language)
-    async with running(judged.study) as ui:
+    async with running(judged.study, "labels") as ui:
         for _ in range(20):
             if (item := row(ui)).state not in fixing.TO_DO:
                 break
@@ -59,7 +59,7 @@ async def test_one_pass_deals_with_everything_writes_back_and_exports(judged, tm
 
 
 async def test_fix_and_keep_both_move_on_take_a_note_and_are_undone_from_the_next_row(analyst):
-    async with running(analyst.study) as ui:
+    async with running(analyst.study, "labels") as ui:
         await ui.press("down")
         first = row(ui).key
         await ui.press("f")
@@ -81,7 +81,7 @@ async def test_fix_and_keep_both_move_on_take_a_note_and_are_undone_from_the_nex
 
 
 async def test_a_flag_on_a_cluster_lapses_with_its_argument_and_all_are_one_key_away(judged):
-    async with running(judged.study) as ui:
+    async with running(judged.study, "labels") as ui:
         await find(ui, "2_0")
         assert "A person is named in 1 of 4" in ui.text and "4 arguments from 4 people" in ui.text
         await ui.press("enter")
@@ -95,11 +95,13 @@ async def test_a_flag_on_a_cluster_lapses_with_its_argument_and_all_are_one_key_
 
 
 async def test_any_argument_is_found_and_moved_and_sizes_follow(analyst):
-    async with running(analyst.study) as ui:
+    async with running(analyst.study, "labels") as ui:
         await find(ui, "OAK water")
         await ui.press("greater_than_sign")
         assert re.search(r"first\. / searches\..*\n.*\n.*2_2 Shade", ui.text)
-        await ui.press("enter", "enter", "escape")
+        await ui.press("escape")
+        await ui.burst(">\n\n")
+        await ui.press("escape")
         sizes = {item.entry.cluster_id: item.size for item in ui.app.screen.listing.labels}
         assert [sizes[id_] for id_ in ("1_0", "1_1", "2_0", "2_2")] == [6, 7, 3, 4]
 
@@ -113,7 +115,7 @@ def filed(tmp_path, filer):
 
 
 async def test_a_group_that_was_filed_elsewhere_moves_at_once(filed):
-    async with running(filed) as ui:
+    async with running(filed, "labels") as ui:
         await find(ui, "buses")
         await ui.press("enter", "end", "m")
         assert "All 4 arguments" in ui.text
@@ -128,7 +130,7 @@ async def test_a_group_that_was_filed_elsewhere_moves_at_once(filed):
 
 
 async def test_twins_are_merged_under_one_label_and_a_cluster_is_marked_mixed(analyst):
-    async with running(analyst.study, size=(160, 45)) as ui:
+    async with running(analyst.study, "labels", size=(160, 45)) as ui:
         await find(ui, "1_1")
         await ui.press("g", "slash")
         await ui.type("Green")
@@ -150,7 +152,7 @@ async def test_a_long_label_shows_whole_where_there_is_room(analyst):
         "夜間と週末のバスの増便、運賃の値下げ、停留所の屋根と照明、そして乗り継ぎの改善を求める声"
     )
     analyst.fix("1_0", label)
-    async with running(analyst.study, size=(160, 45)) as ui:
+    async with running(analyst.study, "labels", size=(160, 45)) as ui:
         listed = "".join(line.plain for line in ui.app.screen.rows._lines(8))
     assert label in listed.replace(" ", "")
 
@@ -158,7 +160,7 @@ async def test_a_long_label_shows_whole_where_there_is_room(analyst):
 async def test_the_overview_is_checked_and_drafted_by_an_llm(analyst):
     with Endpoint(default=answers(reply_to)) as server:
         remember_model(analyst.study, server.llm())
-        async with running(analyst.study) as ui:
+        async with running(analyst.study, "labels") as ui:
             assert "Check with an LLM" in ui.lines[-1]
             await ui.press("ctrl+t", "enter", "y")
             assert "Sentence 1 · Not in the clusters" in ui.text and row(ui).state == "change"
@@ -170,6 +172,6 @@ async def test_a_site_is_offered_a_corrected_json_and_not_its_own_folder(tmp_pat
     analyst = Analyst(samples.write_folder(tmp_path / "site", samples.forms()["site"][0]))
     with analyst.study:
         analyst.fix("1_0", "Buses")
-        async with running(analyst.study) as ui:
+        async with running(analyst.study, "labels") as ui:
             await ui.press("w", "enter", "y")
         assert analyst.reads_as_corrected(tmp_path / "site-corrected" / "hierarchical_result.json")

@@ -1,9 +1,9 @@
 from .blindness import (
-    accept_warning as accept_warning,
     is_blind as is_blind,
-    needs_warning as needs_warning,
+    record_arm_names_seen as record_arm_names_seen,
     record_sightings as record_sightings,
     tests_judges as tests_judges,
+    unseen as unseen,
 )
 from .places import (
     SUFFIX as SUFFIX,

@@ -25,6 +25,19 @@ def record_sightings(
         study.store.sightings.add(sightings)
 
 
+def record_arm_names_seen(study: Study, reviewer: Rater, subjects: Iterable[str]) -> None:
+    """That is a sighting of oneself."""
+    me = reviewer.id
+    if new := sorted(unseen(study, reviewer, subjects, reviewer)):
+        study.store.sightings.add([Sighting(reviewer=me, subject=key, rater=me) for key in new])
+
+
+def unseen(study: Study, reviewer: Rater, subjects: Iterable[str], rater: Rater) -> set[str]:
+    """Those of the subjects where the reviewer has not been shown this rater's verdicts."""
+    seen = study.store.sightings.find(reviewer=reviewer.id, rater=rater.id)
+    return set(subjects).difference(sighting.subject for sighting in seen)
+
+
 def raters_seen(study: Study, reviewer: Rater, subject: str) -> list[Rater]:
     sightings = study.store.sightings.find(reviewer=reviewer.id, subject=subject)
     return [study.all_raters()[sighting.rater] for sighting in sightings]
@@ -38,12 +51,3 @@ def is_blind(study: Study, reviewer: Rater, subject: str) -> bool:
 def tests_judges(study: Study) -> bool:
     """Whether somebody has set out to collect blind reviews here."""
     return bool(study.is_copy or study.store.meta.get(CONTRACTS_KEY))
-
-
-def needs_warning(study: Study, reviewer: Rater, raters: Iterable[Rater]) -> bool:
-    warned = study.store.meta.get(f"warned:{reviewer.id}", False)
-    return not warned and any(r.id != reviewer.id and kind_of(r).ends_blindness for r in raters)
-
-
-def accept_warning(study: Study, reviewer: Rater) -> None:
-    study.store.meta.set(f"warned:{reviewer.id}", True)

@@ -1,5 +1,4 @@
 from .apply import (
-    OVERVIEW as OVERVIEW,
     ApplyPlan as ApplyPlan,
     apply_plan as apply_plan,
     has_corrections as has_corrections,
@@ -59,11 +58,20 @@ from .overview import (
     overview_subject as overview_subject,
     set_overview as set_overview,
 )
+from .parents import under_fixed_parents as under_fixed_parents
 from .places import (
     labels_below as labels_below,
     likely_places as likely_places,
     likely_twins as likely_twins,
     lowest_places as lowest_places,
+)
+from .progress import ReportProgress as ReportProgress, report_progress as report_progress
+from .showing import (
+    FlagSources as FlagSources,
+    arm_to_fix as arm_to_fix,
+    choose_arm as choose_arm,
+    flag_sources as flag_sources,
+    listed_arms as listed_arms,
 )
 from .suggest import plan_suggestions as plan_suggestions
 from .triage import (
@@ -74,9 +82,7 @@ from .triage import (
     Triage as Triage,
     as_tree as as_tree,
     assess_draft as assess_draft,
-    default_raters as default_raters,
     filed_shares as filed_shares,
-    hidden_raters as hidden_raters,
 )
 from .work_list import (
     ListedArgument as ListedArgument,
@@ -86,4 +92,10 @@ from .work_list import (
     find_arguments as find_arguments,
     is_decided as is_decided,
     listed_arguments as listed_arguments,
+)
+from .written import (
+    OVERVIEW as OVERVIEW,
+    corrections_of as corrections_of,
+    count_unwritten as count_unwritten,
+    note_written as note_written,
 )

@@ -10,7 +10,7 @@ from labeltui.formats.writing.copies import would_read_otherwise
 from labeltui.formats.writing.edits import Draft, ReportEdits, Target
 from labeltui.formats.writing.targets import open_target
 from labeltui.model.activity import FixAction
-from labeltui.model.change import PUBLISHED, ChangeAction
+from labeltui.model.change import PUBLISHED, RESHAPING, ChangeAction
 from labeltui.model.corrected import with_sentence
 from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress, quietly
@@ -24,10 +24,8 @@ from labeltui.study.fixing.overview import overview_of
 from labeltui.study.fixing.report_edits import Leftover, reshaping, was_ever_reshaped
 from labeltui.study.fixing.triage import TO_DO, Triage
 from labeltui.study.fixing.work_list import listed_arguments
+from labeltui.study.fixing.written import OVERVIEW, corrections_of
 from labeltui.text.catalogue import listed, t, tn
-
-OVERVIEW = "overview"
-"""In place of a cluster's id. The overview's text is then a label's."""
 
 
 class LabelChange(NamedTuple):
@@ -67,6 +65,8 @@ class ApplyPlan:
     """A cluster's id, and what is still wrong with its new label or description."""
     flagged: int = 0
     """How many flagged arguments nobody has dealt with."""
+    corrections: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Those that the target holds afterwards, for `note_written`."""
 
 
 class _Wordings:
@@ -109,14 +109,20 @@ def plan_apply(
     draft = opened.draft(edits := replace(edits, labels=labels.wanted, overview=text))
     _require_corrected(study, arm, opened, draft, edits, ids)
     stories = [s for s in change_stories(study, arm) if s.change.action is not ChangeAction.MIXED]
-    triage, now = Triage(study, arm, study.raters()), overview_of(study, arm)
+    triage, now = Triage(study, arm, study.raters(), rejudged=()), overview_of(study, arm)
     arguments = listed_arguments(study, arm, flagged_in(study, arm))
+    conflicts = (*labels.conflicts, *overview.conflicts)
+    own_ids = {ids[key]: own for key, own in arm.cluster_ids.items() if key in ids}
+    missing = {own_ids.get(each.cluster_id, each.cluster_id) for each in conflicts}
+    if only_labels:
+        missing |= {change.id for change in study.changes(arm) if change.action in RESHAPING}
+    missing |= {OVERVIEW} if opened.overview is None else set()
     return ApplyPlan(
         arm,
         opened,
         draft,
         tuple(labels.changes),
-        (*labels.conflicts, *overview.conflicts),
+        conflicts,
         labels.done,
         overview=next(iter(overview.changes), None),
         reshaped=stories if draft.places and not only_labels else (),
@@ -127,6 +133,7 @@ def plan_apply(
         undecided=tuple(fix_conflicts(study, arm)),
         doubts=list(_doubts(triage, labels.changes)),
         flagged=sum(len(each.indexes) for each in arguments if each.state in TO_DO),
+        corrections={k: v for k, v in corrections_of(study, arm).items() if k not in missing},
     )
 
 

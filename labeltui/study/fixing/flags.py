@@ -47,12 +47,18 @@ class Voice:
     sheet: Sheet
     remarks: RemarkSheet
     verdict: Callable[[str], Verdict]
+    fresh: Sheet | None = None
+    """Verdicts that take the place of stored ones."""
 
     @classmethod
     def of(cls, rater: Rater, rubric: Rubric, judged: Judged) -> "Voice":
         sheet, by_id = Sheet(rubric), {verdict.id: verdict for verdict in judged.verdicts}
         sheet.add(judged.verdicts)
         return cls(rater, sheet, RemarkSheet(judged.remarks), by_id.__getitem__)
+
+    def marks(self, entry: Entry) -> dict[str, Mark]:
+        marks = self.sheet.marks(entry)
+        return marks | self.fresh.marks(entry) if self.fresh else marks
 
     @cached_property
     def standing(self) -> Standing:
@@ -194,7 +200,7 @@ def assess(
     `plain` are findings made on the spot, by comparing the labels with each other.
     """
     criteria = {c.id: c for c in rubric.criteria(for_set=entry.subject.is_set)}
-    heard = [(voice, voice.sheet.marks(entry)) for voice in sorted(voices, key=_standing)]
+    heard = [(voice, voice.marks(entry)) for voice in sorted(voices, key=_standing)]
     scale = _Scale(criteria, heard)
     filed = filed if filed and filed.asked >= FEWEST_FILED else None
     faults = [fault for voice, marks in heard for fault in scale.faults_of(voice, marks, entry)]

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from labeltui.judges.builtin.finding import Finding, merged_unchecked
 from labeltui.judges.builtin.identity import builtin_rater
 from labeltui.judges.builtin.label_sets import plain_findings
-from labeltui.judges.registry import kind_of
 from labeltui.model.activity import Fix
 from labeltui.model.change import ChangeAction
 from labeltui.model.filing import Placement
@@ -18,7 +17,7 @@ from labeltui.model.lineup import Entry, Lineup
 from labeltui.model.rater import Rater
 from labeltui.model.remark import Priority, RemarkKind
 from labeltui.model.tree import Arm, Cluster, Label
-from labeltui.model.verdict import Verdict
+from labeltui.model.verdict import Sheet, Verdict
 from labeltui.study import coverage, judging
 from labeltui.study.core import Study, remark_sheet
 from labeltui.study.fixing.conflicts import RivalFix, fix_conflicts
@@ -32,6 +31,7 @@ from labeltui.study.fixing.flags import (
     Voice,
     assess,
 )
+from labeltui.study.fixing.parents import under_fixed_parents
 from labeltui.text.search import folded
 
 
@@ -124,26 +124,6 @@ def is_left_in(text: str, was: str, words: Sequence[str]) -> bool:
     return text == was or any(folded(word) in folded(text) for word in words)
 
 
-def default_raters(study: Study, reviewer: Rater) -> list[Rater]:
-    """Everyone whose verdicts the reviewer can see without giving up any blind review."""
-    clusters = study.lineup.tree.by_key.keys()
-
-    def seen_everywhere(rater: Rater) -> bool:
-        whose = {"reviewer": reviewer.id, "rater": rater.id}
-        if study.store.sightings.count(**whose) < len(clusters):
-            return False
-        return clusters <= {sighting.subject for sighting in study.store.sightings.find(**whose)}
-
-    free = (r for r in study.raters() if not kind_of(r).ends_blindness or r.id == reviewer.id)
-    ids = {rater.id for rater in free}
-    return [rater for rater in study.raters() if rater.id in ids or seen_everywhere(rater)]
-
-
-def hidden_raters(study: Study, shown: Sequence[Rater]) -> list[Rater]:
-    ids = {rater.id for rater in shown}
-    return [rater for rater in study.raters_with_verdicts() if rater.id not in ids]
-
-
 def filed_shares(level: "coverage.LevelCoverage | None") -> dict[str, FiledShare]:
     """By cluster key, for the labels whose wording has been measured."""
     return {
@@ -154,22 +134,48 @@ def filed_shares(level: "coverage.LevelCoverage | None") -> dict[str, FiledShare
 
 
 class Triage:
-    """What these raters say of one arm with its fixes. `filed` is by cluster key."""
+    """What these raters say of one arm with its fixes. `filed` is by cluster key.
+
+    Without `plain`, it leaves out the built-in judge's checks that are made on the spot. Without
+    `rejudged`, it works out `under_fixed_parents` itself, which can be slow.
+    """
 
     def __init__(
-        self, study: Study, arm: Arm, raters: Sequence[Rater], filed: Mapping[str, FiledShare] = {}
+        self,
+        study: Study,
+        arm: Arm,
+        raters: Sequence[Rater],
+        filed: Mapping[str, FiledShare] = {},
+        *,
+        plain: bool = True,
+        rejudged: Sequence[Verdict] | None = None,
     ) -> None:
         self._study, self._arm, self._filed = study, arm, filed
+        self._with_plain = plain
         own = (lineup for lineup in study.lineups() if lineup.tree.id == arm.tree)
         self._lineup = next(own, None) or Lineup(study.tree(arm.tree), [arm])
         self._rubric, self._corrected = study.rubric, study.corrected(arm)
         self.flagged: dict[RemarkKind, dict[int, Sequence[str]]] = defaultdict(dict)
         """Filled by `ranked`."""
 
-        def verdict(verdict_id: str) -> Verdict:
-            return study.store.verdicts.find(id=verdict_id)[0]
+        self._raters, self._rejudged = raters, rejudged
 
-        self._voices = [Voice(r, study.sheet(r), remark_sheet(study, r), verdict) for r in raters]
+    @cached_property
+    def _voices(self) -> list[Voice]:
+        return list(map(self._voice, self._raters))
+
+    def _voice(self, rater: Rater) -> Voice:
+        study, fresh = self._study, dict[str, Verdict]()
+        if rater.id == builtin_rater().id:
+            found = self._rejudged
+            found = under_fixed_parents(study, self._arm) if found is None else found
+            fresh = {verdict.id: verdict for verdict in found}
+
+        def verdict(verdict_id: str) -> Verdict:
+            return fresh.get(verdict_id) or study.store.verdicts.find(id=verdict_id)[0]
+
+        (sheet := Sheet(self._rubric)).add(fresh.values())
+        return Voice(rater, study.sheet(rater), remark_sheet(study, rater), verdict, sheet)
 
     @cached_property
     def _current(self) -> Arm:
@@ -177,7 +183,7 @@ class Triage:
 
     @cached_property
     def _plain(self) -> Mapping[str, Sequence[Finding]]:
-        return plain_findings(self._lineup, self._current)
+        return plain_findings(self._lineup, self._current) if self._with_plain else {}
 
     def _assess(self, entry: Entry) -> Assessment:
         key = entry.subject.key
@@ -288,7 +294,7 @@ def assess_draft(study: Study, entry: Entry, draft: Label, raters: Sequence[Rate
         )
     drafted, judged = judging.check_draft(study, entry, draft)
     now = assess(drafted, study.rubric, [Voice.of(builtin_rater(), study.rubric, judged)])
-    triage = Triage(study, base_of(study, entry.arm), raters)
+    triage = Triage(study, base_of(study, entry.arm), raters, rejudged=())
     return _with(now, triage.claim_left(entry.subject.key, draft))
 
 

@@ -15,6 +15,7 @@ from labeltui.tui.app import LabelApp
 from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screens.labels.corrected_evidence import as_corrected
 from labeltui.tui.screens.labels.editors import Edited, TextEditor
+from labeltui.tui.typeahead import Awaited
 from labeltui.tui.widgets import Ask, Choose
 from labeltui.tui.widgets.evidence import ClusterEvidence, EvidenceDialog
 
@@ -61,7 +62,7 @@ class ArgumentChanges:
             about = t("Write it as it may be published. It was:") + f"\n{clip(was, _QUOTED)}"
             self.app.ask(TextEditor(t("Redact"), about, Edited(start, reason)), save)
 
-        self.app.jobs.compute("redaction", suggest, edit)
+        self.app.jobs.compute("redaction", suggest, edit, Awaited.DIALOG)
 
     def move_to(self, texts: Sequence[str], source: str, reason: str, target: str) -> None:
         def move(why: str) -> None:
@@ -69,6 +70,7 @@ class ArgumentChanges:
                 f"move {id(texts)}",
                 lambda study: fixing.lowest_places(study, self.arm, texts, target),
                 lambda places: self.then(self.corrector.move(places, why, source)),
+                Awaited.SCREEN,
             )
 
         title = tn("Move {n} argument. Why?", "Move {n} arguments. Why?", len(texts))
@@ -88,7 +90,7 @@ class ArgumentChanges:
             self.app.ask(dialog, partial(self.move_to, texts, source, ""))
 
         rank = partial(fixing.likely_places, arm=self.arm, text=" ".join(texts[:50]), source=source)
-        self.app.jobs.compute("places", rank, choose)
+        self.app.jobs.compute("places", rank, choose, Awaited.DIALOG)
 
 
 class FiledElsewhere(NamedTuple):
@@ -208,7 +210,7 @@ class ArgumentsDialog(EvidenceDialog):
         if others or not target:
             elsewhere()
             return
-        why = t("{judge} filed it there.", judge=self._judge)
+        why = t("{judge} put it there.", judge=self._judge)
         group = self._here([position for position, key in self._filed.items() if key == target])
         group = chosen if self.evidence.ticked else group
         names = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import accumulate, pairwise
 
 from rich.cells import cell_len
@@ -11,20 +12,17 @@ from rich.text import Text
 from labeltui import views
 from labeltui.model.filing import Placement
 from labeltui.model.tree import Arm, Cluster
-from labeltui.study import certifying, coverage, fixing, improving
+from labeltui.study import coverage, fixing, improving
 from labeltui.study.core import Study
-from labeltui.text.catalogue import later, sentences, t, tn
+from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.wrap import clip
+from labeltui.tui import blindness
 from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets import paragraph
 from labeltui.tui.widgets.evidence import ArgumentFilter, ClusterEvidence
 
-_PARTS = {
-    Placement.OWN: ("█", later("{n:,} found")),
-    Placement.ELSEWHERE: ("▒", later("{n:,} elsewhere")),
-    Placement.NOWHERE: ("░", later("{n:,} nowhere")),
-}
+_PARTS = {Placement.OWN: "█", Placement.ELSEWHERE: "▒", Placement.NOWHERE: "░"}
 
 
 @dataclass(frozen=True)
@@ -67,32 +65,32 @@ class ArmCoverage:
         if judged:
             answer, asides = (
                 words.statement(judged),
-                [t("filed by {judge}", judge=judged.filer.name)],
+                [t("(by {judge})", judge=judged.filer.name)],
             )
             if people:
-                asides.insert(0, t("people: {range}", range=words.range_words(people.interval)))
+                asides.insert(0, t("(people: {range})", range=words.range_words(people.interval)))
         elif people:
             answer = words.people_statement(people, brief=True)
-            asides = [tn("{n} spot check", "{n} spot checks", people.answered)]
+            asides = [tn("({n} spot check)", "({n} spot checks)", people.answered)]
         else:
             answer, asides = "", [t("Press {press[labels.measure]} to measure coverage.")]
-        line = Text(" " + clip(answer, width - 1), palette.strong)
+        line, below = Text(" " + clip(answer, width - 1)), []
+        waiting = tn(
+            "{press[labels.improve]} shows {n} proposed label.",
+            "{press[labels.improve]} shows {n} proposed labels.",
+            len(self.proposals),
+        ) * bool(self.proposals)
         for aside in asides:
-            if (
-                longer := Text.assemble(line, (" " * bool(answer) + aside, palette.muted))
-            ).cell_len <= width:
-                line = longer
-        lines = [line]
+            if line.cell_len + cell_len(aside + waiting) + 2 <= width:
+                line.append(" " * bool(answer) + aside, palette.muted)
+        if waiting:
+            if line.cell_len + 1 + cell_len(waiting) <= width:
+                line.append(" " + waiting, palette.accent)
+            else:
+                below += paragraph(waiting, width, palette.accent, lead=" ", most=1)
         if judged and (doubt := next(words.doubts(judged), "")):
-            lines += paragraph(doubt, width, palette.unsure, lead=" ! ", most=2)
-        if self.proposals:
-            waiting = tn(
-                "{n} new label is proposed. Press {press[labels.improve]} to see it.",
-                "{n} new labels are proposed. Press {press[labels.improve]} to see them.",
-                len(self.proposals),
-            )
-            lines += paragraph(waiting, width, palette.accent, lead=" ", most=1)
-        return lines
+            below += paragraph(doubt, width, palette.unsure, lead=" ! ", most=2)
+        return [line, *below]
 
     def bar(self, cluster: Cluster, cells: int, palette: Palette) -> Text:
         """Exactly `cells` and five more, for the share."""
@@ -102,7 +100,7 @@ class ArmCoverage:
         ends = [round(cells * end) for end in accumulate(map(own.part, _PARTS), initial=0.0)]
         bar = Text()
         for placement, (start, end) in zip(_PARTS, pairwise(ends), strict=True):
-            bar.append(_PARTS[placement][0] * (end - start), _style(placement, palette))
+            bar.append(_PARTS[placement] * (end - start), _style(placement, palette))
         return bar.append(views.figures.percent(own.share).rjust(5))
 
     def detail(self, cluster: Cluster, width: int, palette: Palette) -> list[Text]:
@@ -115,22 +113,17 @@ class ArmCoverage:
             return paragraph(note, width, palette.unsure)
         if own is None or not own.asked:
             return []
-        line = Text()
-        for placement, (glyph, words) in _PARTS.items():
-            line.append(glyph, _style(placement, palette))
-            line.append(f" {t(words, n=own.counts[placement])}  ")
-        notes = [t("Of {k:,} filed.", k=own.asked)] * (own.asked < own.size)
+        found, elsewhere, nowhere = (own.counts[placement] for placement in _PARTS)
+        said = [
+            t("It speaks for {k:,} of {n:,} arguments (█).", k=found, n=own.asked),
+            t("Under other labels: {n:,} (▒).", n=elsewhere) * bool(elsewhere),
+            t("Under none: {n:,} (░).", n=nowhere) * bool(nowhere),
+            t("Only a sample was read.") * (own.asked < own.size),
+        ]
         if others := own.filed_under - own.own_filed_under:
-            notes.append(t("Draws {n:,} from other clusters.", n=others))
-        while notes and line.cell_len + cell_len(notes[0]) <= width:
-            line.append(f"{notes.pop(0)} ", palette.muted)
-        if own.lost:
-            hint = t(
-                "{press[labels.evidence]} lists the missed ones, to move them. "
-                "{press[labels.improve]} asks an LLM for better labels."
-            )
-            notes.append(hint)
-        return [line, *paragraph(sentences(notes), width, palette.muted)] if notes else [line]
+            said.append(t("It also fits {n:,} from other clusters.", n=others))
+        hint = t("{press[labels.evidence]} lists the missed ones.") * bool(own.lost)
+        return paragraph(sentences([*said, hint]), width)
 
     def filed_elsewhere(self, cluster: Cluster) -> dict[int, str]:
         """By position, the other cluster that an argument was filed under."""
@@ -145,21 +138,20 @@ class ArmCoverage:
             return None
         headings = {}
         for key, positions in groups.items():
-            title = t("Filed under no label")
+            title = t("Fit no label")
             if key:
                 # In a plain table, a cluster's label is often its id too.
                 names = dict.fromkeys((judged.arm.cluster_ids[key], judged.labels.texts[key]))
-                title = t("Filed under {label}", label=" ".join(names))
+                title = t("Fit another label: {label}", label=" ".join(names))
             headings[positions[0]] = f"({len(positions):,}) {title}"
         missed = [position for positions in groups.values() for position in positions]
-        return ArgumentFilter(t("not found under this label"), missed, headings=headings)
+        return ArgumentFilter(t("missed by this label"), missed, headings=headings)
 
     def misses_first(
         self, app: LabelApp, plain: ClusterEvidence, then: Callable[[ClusterEvidence], object]
     ) -> None:
-        """Give `then` all the arguments, missed ones first, and record that those were seen."""
-        study, missed = app.study, self.misses(plain.cluster)
-        if missed is None:
+        """Give `then` all the arguments, the missed ones first unless the reviewer says no."""
+        if (missed := self.misses(plain.cluster)) is None:
             then(plain)
             return
         judged, places = self.judged[plain.cluster.level], set(missed.positions)
@@ -170,29 +162,9 @@ class ArmCoverage:
         }
         order = ArgumentFilter("", [*missed.positions, *rest], headings=headings)
 
-        def show() -> None:
-            seen = (judged.layout.keys[plain.cluster.members[position]] for position in places)
-            coverage.record_filings_seen(study, app.reviewer, judged.filer, judged.level, seen)
-            then(replace(plain, order=order))
-
-        def agreed() -> None:
-            study.store.meta.set(warned, True)
-            show()
-
-        warned = f"warned of filings:{app.reviewer.id}"
-        if (
-            study.read_only
-            or study.store.meta.get(warned)
-            or not certifying.has_fit_contract(study)
-        ):
-            show()
-        else:
-            warning = t(
-                "Once you have seen where the judge filed an argument, your spot check of it "
-                "cannot help a contract. Answers that you have given keep their worth. You are "
-                "asked only this once."
-            )
-            app.confirm(t("Show the filings?"), warning, agreed)
+        seen = [judged.layout.keys[plain.cluster.members[position]] for position in places]
+        show, otherwise = partial(then, replace(plain, order=order)), partial(then, plain)
+        blindness.reveal_filings(app, judged.filer, judged.level, seen, show, otherwise)
 
 
 def _style(placement: Placement, palette: Palette) -> Style:

@@ -15,6 +15,7 @@ from labeltui.tui.app import LabelApp
 from labeltui.tui.screens.labels.arguments import ArgumentChanges, cluster_words
 from labeltui.tui.screens.labels.editors import Edited, OverviewEditor, TextEditor
 from labeltui.tui.screens.labels.mending import Edit, mend
+from labeltui.tui.typeahead import Awaited
 from labeltui.tui.widgets import Ask, Choose
 
 
@@ -132,7 +133,9 @@ class Deciding:
             text = f"{cluster_words(study, arm, own)}\n{order}"
             self.app.ask(Choose(t("Merge with which sibling?"), options, text), ask_why)
 
-        self.app.jobs.compute("places", partial(fixing.likely_twins, arm=arm, key=own), choose)
+        self.app.jobs.compute(
+            "places", partial(fixing.likely_twins, arm=arm, key=own), choose, Awaited.DIALOG
+        )
 
 
 def _reason_for(item: ListedArgument) -> str:

@@ -77,6 +77,7 @@ class Details(NamedTuple):
     coverage: ArmCoverage
     palette: Palette
     name_raters: bool
+    is_blind: bool
 
     def of_label(
         self, item: RankedLabel, flags: Sequence[Flag], note: str, width: int
@@ -98,7 +99,8 @@ class Details(NamedTuple):
         lines += flag_lines(flags, width, palette, name_raters=self.name_raters)
         if item.is_reshaped and any(flag.raters for flag in flags):
             lines += counted_before(width, palette)
-        if not item.assessment.checked and item.state in (LabelState.UNCHECKED, LabelState.LOOK):
+        is_open = item.state in (LabelState.UNCHECKED, LabelState.LOOK)
+        if is_open and not (item.assessment.checked or self.is_blind):
             hint = t("Read it yourself, or run a judge ({press[app.go_judge]}).")
             said = sentences([unchecked_words(item.assessment), hint])
             lines += paragraph(said, width, palette.accent)

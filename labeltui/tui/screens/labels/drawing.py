@@ -1,17 +1,15 @@
 """How the Labels screen words and draws its rows."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from labeltui.model.rater import Rater
 from labeltui.model.remark import Priority
 from labeltui.model.tree import Arm
 from labeltui.study.fixing import (
-    TO_DO,
     Flag,
     LabelState,
     ListedArgument,
@@ -22,7 +20,7 @@ from labeltui.study.fixing import (
 )
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.safe import one_line
-from labeltui.text.wrap import clip, pad
+from labeltui.text.wrap import pad
 from labeltui.tui.app import LabelApp
 from labeltui.tui.screens.labels.listing import Listing
 from labeltui.tui.themes import Palette
@@ -32,8 +30,8 @@ from labeltui.views.flags import flag_name, sign_of
 
 _STATE_NAMES = {
     LabelState.CONFLICT: later("conflict"),
-    LabelState.CHANGE: later("change"),
-    LabelState.LOOK: later("look"),
+    LabelState.CHANGE: later("to fix"),
+    LabelState.LOOK: later("doubtful"),
     LabelState.UNCHECKED: later("not checked"),
     LabelState.CLEAN: later("no flag"),
     LabelState.FIXED: later("fixed"),
@@ -45,6 +43,8 @@ _STATE_NAMES = {
     LabelState.REDACTED: later("redacted"),
     LabelState.MOVED: later("moved"),
 }
+_USUAL = (LabelState.CHANGE, LabelState.LOOK, LabelState.FIXED, LabelState.FINE)
+_SAY_NOTHING = (LabelState.UNCHECKED, LabelState.CLEAN)
 _WIDEST_ID, _ROOMY, _PROGRESS_CELLS = 12, 110, 8
 
 
@@ -73,17 +73,12 @@ class LabelTable:
     ) -> None:
         self._listing, self._items, self._app = listing, listing.rows, app
         self._ids, self._bars, self._lines = arm.cluster_ids, bars, lines
-        self._headers = [t("State"), t("Cluster"), t("Size"), t("Flags")]
-        states = {
-            LabelState.CHANGE,
-            LabelState.FIXED,
-            LabelState.FINE,
-            *(i.state for i in self._items),
-        }
-        state_width = max(map(cell_len, map(state_name, states)))
+        self._headers = [t("State"), t("Cluster"), t("Size")]
+        names = {*map(state_name, _USUAL), *map(self._state, self._items)}
+        state_width = max(map(cell_len, names))
         id_width = max(map(cell_len, self._ids.values()))
         size_width = len(f"{max((item.size for item in listing.labels), default=0):,}")
-        widest = state_width, min(id_width, _WIDEST_ID), size_width, 2
+        widest = state_width, min(id_width, _WIDEST_ID), size_width
         self._widths = [max(w, cell_len(h)) for w, h in zip(widest, self._headers, strict=True)]
 
     def _cells(self, cells: Sequence[str]) -> list[str]:
@@ -94,21 +89,27 @@ class LabelTable:
         bar = pad(t("Coverage"), _bar_cells(width) + 6) if self._bars else ""
         return Text("".join([*self._cells(self._headers), bar, " ", t("Label")]))
 
-    def _facts(self, item: WorkItem) -> tuple[str, str, int, str, str]:
-        """A row's cluster, size, number of flags, kind and text."""
+    def _facts(self, item: WorkItem) -> tuple[str, str, str, str]:
+        """A row's cluster, size, kind and text."""
         if isinstance(item, ListedOverview):
-            return "", "", len(item.check.flags), t("Overview"), item.overview.text
+            return "", "", t("Overview"), item.overview.text
         if isinstance(item, ListedArgument):
             copies = f"×{len(item.indexes):,}" * (len(item.indexes) > 1)
-            flags = len(item.flags) * (item.state in TO_DO)
-            return self._ids[item.cluster.key], copies, flags, t("Argument"), item.text
-        flags, text = len(self._listing.flags_on(item)), item.entry.label.text
-        return self._ids[item.key], f"{item.size:,}", flags, "", text or t("(no label)")
+            return self._ids[item.cluster.key], copies, t("Argument"), item.text
+        return self._ids[item.key], f"{item.size:,}", "", item.entry.label.text or t("(no label)")
+
+    def _state(self, item: WorkItem) -> str:
+        is_unread = isinstance(item, ListedOverview) and not item.check.flags
+        if is_unread and item.state is LabelState.LOOK:
+            return t("to read")
+        return (
+            "-" if self._listing.is_blind and item.state in _SAY_NOTHING else state_name(item.state)
+        )
 
     def row(self, index: int, width: int) -> list[Text]:
         item, palette = self._items[index], self._app.palette
-        cluster_id, size, flags, kind, text = self._facts(item)
-        state, *facts = self._cells([state_name(item.state), cluster_id, size, str(flags or "")])
+        cluster_id, size, kind, text = self._facts(item)
+        state, *facts = self._cells([self._state(item), cluster_id, size])
         styles = {
             LabelState.CONFLICT: palette.failing,
             LabelState.CHANGE: palette.failing,
@@ -137,27 +138,7 @@ class LabelTable:
         return paragraph(one_line(text), width, style, lead=line, most=self._lines)
 
 
-def rater_words(shown: Sequence[Rater], hidden: Sequence[Rater]) -> list[str]:
-    names, more = (listed(rater.name for rater in own) for own in (shown, hidden))
-    adding = t("{press[labels.raters]} adds {names}", names=more)
-    return [t("flags by {names}", names=names), *[adding] * bool(hidden)]
-
-
-def arm_line(arm: Arm, facts: Sequence[str], width: int, palette: Palette) -> Text:
-    line = Text.assemble(" ", (clip(arm.name, width // 3), palette.heading))
-    return line.append(clip(" · " + " · ".join(facts), width - line.cell_len), palette.muted)
-
-
-def finish_lines(work: WorkList, width: int, palette: Palette) -> list[Text]:
-    done, total = work.progress
-    said = t(
-        "Nothing flagged is left. {press[labels.write_back]} writes back, and"
-        " {press[labels.sheet]} exports the sign-off sheet."
-    )
-    return paragraph(said, width, palette.fine, lead=" ✓ ", most=2) * (0 < done == total)
-
-
-def _style(flag: Flag, palette: Palette) -> Style:
+def flag_style(flag: Flag, palette: Palette) -> Style:
     return palette.failing if flag.priority is Priority.CHANGE else palette.unsure
 
 
@@ -168,25 +149,5 @@ def flag_lines(
     for flag in flags:
         names = listed(rater.name for rater in flag.raters) if name_raters else ""
         said = sign_of(flag), flag_name(flag), flag.reason.text
-        lines += fault_lines(*said, width, _style(flag, palette), names and f" ({names})")
+        lines += fault_lines(*said, width, flag_style(flag, palette), names and f" ({names})")
     return lines
-
-
-def label_set_lines(
-    flags: Mapping[int, Sequence[Flag]], width: int, palette: Palette
-) -> list[Text]:
-    """One line for what was found on whole levels. A key shows the rest."""
-    found = [(level, flag) for level, own in flags.items() for flag in own]
-    if not found:
-        return []
-    level, flag = min(found, key=lambda each: (each[1].urgency, each[0]))
-    said = (
-        f" {sign_of(flag)} {t('Level {level}', level=level)}: {flag.reason.text or flag_name(flag)}"
-    )
-    more = " " + t("({press[labels.label_sets]} shows all {n})", n=len(found))
-    more *= len(found) > 1
-    return [
-        Text.assemble(
-            (clip(said, width - cell_len(more)), _style(flag, palette)), (more, palette.muted)
-        )
-    ]

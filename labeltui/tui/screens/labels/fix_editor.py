@@ -42,6 +42,8 @@ class ClusterFacts(NamedTuple):
     note: str
     is_changed: bool
     """Whether it has gained or lost arguments."""
+    is_blind: bool
+    """Whether the built-in judge's findings are hidden."""
 
 
 class FixEditor(Dialog[Label]):
@@ -52,9 +54,9 @@ class FixEditor(Dialog[Label]):
         footer("enter,ctrl+s", "save", "Save", first=True),
         footer("ctrl+t", "measure", "Measure", first=True),
         footer("ctrl+l", "children", "Child labels", first=True),
-        footer("ctrl+o", "other_wording", "Other arms", first=True),
+        footer("ctrl+o", "other_wording", "Other wordings", first=True),
         footer("ctrl+g", "suggest", "Ask an LLM", first=True),
-        footer("ctrl+n", "axis", "Next axis", first=True),
+        footer("ctrl+n", "axis", "Next topic", first=True),
         footer("pageup", "page('up')", "Scroll the evidence", first=True),
         footer("pagedown", "page('down')", "Scroll the evidence", first=True),
         footer("ctrl+f", "search", "Search", first=True),
@@ -102,6 +104,8 @@ class FixEditor(Dialog[Label]):
         return sized_lines(self._around.children, width, self.palette)
 
     def check_action(self, action: str, _: object) -> bool:
+        if action == "other_wording":
+            return not self.study.is_single_report or bool(self._around.merged)
         return action != "children" or bool(self._around.children)
 
     def action_children(self) -> None:
@@ -123,6 +127,11 @@ class FixEditor(Dialog[Label]):
     @on(TextArea.Changed)
     def _run_checks(self) -> None:
         entry, draft, raters, standing = self._entry, self._draft, self._raters, self._flags
+
+        if self._around.is_blind:
+            hidden = t("The built-in judge's checks are hidden, so that you can still test it.")
+            self._show_checks(standing if draft == entry.label else (), hidden)
+            return
 
         def check(study: Study) -> tuple[Sequence[Flag], str]:
             found = fixing.assess_draft(study, entry, draft, raters)
@@ -174,8 +183,8 @@ class FixEditor(Dialog[Label]):
         ]
         others += [(f"[{cluster_id}] ", label) for cluster_id, label in self._around.merged]
         if not others:
-            raise UserError(t("No other arm has another wording for this cluster."))
-        self._offer(t("Take another arm's wording"), others)
+            raise UserError(t("There is no other wording for this cluster."))
+        self._offer(t("Take another wording"), others)
 
     def action_suggest(self) -> None:
         def offer(labels: Sequence[Label]) -> None:

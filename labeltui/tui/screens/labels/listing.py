@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from labeltui.model.rater import Rater
 from labeltui.model.tree import Arm
+from labeltui.model.verdict import Verdict
 from labeltui.study import coverage, fixing
 from labeltui.study.core import Study
 from labeltui.study.fixing import (
     TO_DO,
     Flag,
+    FlagSources,
     LabelFilter,
     ListedOverview,
     OverviewCheck,
@@ -28,18 +29,22 @@ class Extras(NamedTuple):
     respondents: Sequence[str] = ()
     overview: str = ""
     check: OverviewCheck = OverviewCheck()
+    rejudged: Sequence[Verdict] = ()
 
     @classmethod
     def of(cls, study: Study, arm: Arm) -> "Extras":
         text = fixing.overview_of(study, arm).text
         check = fixing.check_overview(study, arm, text)
-        return cls(arm.id, coverage.respondents_of(study, arm), text, check)
+        rejudged = tuple(fixing.under_fixed_parents(study, arm))
+        return cls(arm.id, coverage.respondents_of(study, arm), text, check, rejudged)
 
 
 class Listing:
     def __init__(self) -> None:
         self.filter = LabelFilter()
         self.as_tree = self.by_loss = False
+        self.is_blind = False
+        """Whether nothing that the built-in judge finds may show."""
         self.coverage, self.extras = ArmCoverage(), Extras()
         self.labels: Sequence[RankedLabel] = []
         self.work = fixing.WorkList([])
@@ -50,14 +55,18 @@ class Listing:
         self.notes: Mapping[tuple[str, str], str] = {}
         self._flags: dict[str, Sequence[Flag]] = {}
 
-    def read(self, study: Study, arm: Arm, raters: Sequence[Rater], *, keep_order: bool) -> bool:
+    def read(self, study: Study, arm: Arm, sources: FlagSources, *, keep_order: bool) -> bool:
         """Rows stay put under the user's hands, except when the first verdicts arrive.
 
         Returns whether they did.
         """
         was_checked = _any_checked(self.labels)
         keep_order &= bool(self.labels)
-        self._triage = triage = fixing.Triage(study, arm, raters, self.coverage.filed)
+        self.is_blind, filed = bool(sources.withheld), self.coverage.filed
+        triage = fixing.Triage(
+            study, arm, sources.shown, filed, plain=not self.is_blind, rejudged=self.extras.rejudged
+        )
+        self._triage = triage
         self.labels, self._flags = triage.ranked(), {}
         self.set_flags, self.notes = triage.on_label_sets(), fixing.notes_on(study.changes(arm))
         found = fixing.find_arguments(study, arm, self.filter.search)
@@ -77,7 +86,7 @@ class Listing:
         return keep_order
 
     def take(self, extras: Extras) -> None:
-        """They change no row's place, so the labels need not be ranked again."""
+        """Unless labels were judged again, no row changes its place."""
 
         def checked(item: WorkItem) -> WorkItem:
             if isinstance(item, ListedOverview) and item.overview.text == extras.overview:

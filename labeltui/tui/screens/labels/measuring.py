@@ -43,7 +43,7 @@ def check_overview(app: LabelApp, arm: Arm) -> None:
 
 def measure_arm(app: LabelApp, arm: Arm, level: int | None, then: Callable[[], object]) -> None:
     app.require_idle()
-    paid: PaidRun[None] = PaidRun(app, t("Filing"), lambda _: then())
+    paid: PaidRun[None] = PaidRun(app, t("Measuring"), lambda _: then())
 
     def prepare(study: Study, llm: ModelConfig) -> PaidWork[None]:
         arms = list({each.id: each for each in (arm, fixing.with_fixes(study, arm))}.values())
@@ -66,7 +66,7 @@ def measure_wording(
     app: LabelApp, entry: Entry, text: str, then: Callable[[improving.WordingResult], object]
 ) -> None:
     """With the judge that filed last, or else with a model that the user chooses."""
-    paid = PaidRun(app, t("Filing"), then)
+    paid = PaidRun(app, t("Measuring"), then)
     if filer := _last_filer(app):
         paid.begin(lambda study: improving.plan_wording(study, filer, entry, text))
     else:

@@ -69,7 +69,7 @@ class Opener:
         """Or if it misses none, those behind a flag."""
 
         def show(evidence: ClusterEvidence) -> None:
-            self._show(item, replace(evidence, focus=missed))
+            self._show(item, replace(evidence, focus=missed) if evidence.order else evidence)
 
         plain = self.evidence(item)
         if missed := self.listing.coverage.misses(plain.cluster):
@@ -103,6 +103,7 @@ class Opener:
             [(arm.cluster_ids[key], item.entry.arm.labels[key]) for key in parts],
             self.note(item),
             item.is_reshaped,
+            self.listing.is_blind,
         )
 
         def open_editor(evidence: ClusterEvidence) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from labeltui.model.lineup import Entry
@@ -9,18 +10,19 @@ from labeltui.model.tree import Arm, Label
 from labeltui.study import fixing, improving
 from labeltui.study.improving import OpenProposal
 from labeltui.text.catalogue import t
+from labeltui.text.wrap import pad
 from labeltui.tui.jobs import Command, do_nothing
 from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.labels.measuring import improve_arm
-from labeltui.tui.widgets import Dialog, Lines, in_columns, paragraph, titled
+from labeltui.tui.typeahead import Awaited
+from labeltui.tui.widgets import Dialog, Lines, Reader, in_columns, paragraph, titled
 from labeltui.tui.widgets.evidence import Evidence, evidence_for
 from labeltui.tui.widgets.results import block_lines
 from labeltui.views import proposals
 
 EditProposal = Callable[[Entry, Label, Callable[[Label], None]], object]
-# The frame, the keys, the figures and notes, and a little of the arguments.
-_LINES_AROUND = 16
+_TALL_FROM = 34
 
 
 class ProposalsDialog(Dialog[bool]):
@@ -33,6 +35,7 @@ class ProposalsDialog(Dialog[bool]):
         footer("u", "undo", "Undo"),
         footer("left,h", "step(-1)", "Previous, next"),
         footer("right,l", "step(1)", "Previous, next"),
+        footer("d", "descriptions", "Descriptions"),
         key("up,k", "scroll(-1)", "Scroll the evidence"),
         key("down,j", "scroll(1)", "Scroll the evidence"),
     )
@@ -72,19 +75,40 @@ class ProposalsDialog(Dialog[bool]):
             accepted = sum(was_accepted for _, _, was_accepted in self._decided)
             text = t("That was the last one. Accepted ones are now fixes: {n}.", n=accepted)
             return paragraph(text, width)
-        offer, most = self._offer, max(self.app.size.height - _LINES_AROUND, 1)
+        verdict = block_lines([proposals.gain_note(self._offer)], width, palette)
+        if self.app.size.height >= _TALL_FROM:
+            return [*verdict, Text(), *self._side_by_side(width)]
+        return [*verdict, *self._in_brief(width)]
+
+    def _side_by_side(self, width: int) -> list[Text]:
+        palette = self.palette
 
         def side(number: int, room: int) -> list[list[Text]]:
-            title, label, found, length = proposals.sides(offer)[number]
+            title, label, found, length = proposals.sides(self._offer)[number]
             return [
                 [Text.assemble((title, palette.heading), (f" · {length}", palette.muted))],
                 paragraph(label.text or t("(no label)"), room, palette.strong),
                 paragraph(found, room, palette.accent) if found else [],
-                paragraph(label.description, room, palette.muted, most=most),
+                paragraph(label.description, room, palette.muted),
             ]
 
-        verdict = block_lines([proposals.gain_note(offer)], width, palette)
-        return [*verdict, Text(), *in_columns(side, 2, width, palette)]
+        return in_columns(side, 2, width, palette)
+
+    def _in_brief(self, width: int) -> list[Text]:
+        """A short screen keeps its room for the arguments."""
+        palette, sides, lines = self.palette, proposals.sides(self._offer), []
+        *counts, n = self._offer.result.own
+        titles = max(cell_len(side.title) for side in sides)
+        for side, k in zip(sides, counts, strict=True):
+            share = t("{k} of {n}", k=f"{k:>{len(str(n))}}", n=n) + "  " if n else ""
+            lead = Text.assemble(
+                (pad(side.title, titles + 1), palette.heading), (share, palette.accent)
+            )
+            lines += paragraph(side.label.text or t("(no label)"), width, palette.strong, lead=lead)
+        return lines + paragraph(self._offer.label.description, width, palette.muted, most=2)
+
+    def action_descriptions(self) -> None:
+        self.app.push_screen(Reader(t("Descriptions"), self._side_by_side))
 
     def _decide(self, *, accepted: bool) -> None:
         self._decided.append((self._index, self._offers.pop(self._index), accepted))
@@ -141,7 +165,12 @@ def offer_proposals(
             else:
                 screen.notify(t("New labels are proposed. See them on the Labels screen."))
 
-        screen.compute(lambda study: improving.open_proposals(study, arm, level), show, "offers")
+        screen.compute(
+            lambda study: improving.open_proposals(study, arm, level),
+            show,
+            "offers",
+            Awaited.DIALOG,
+        )
 
     none = t("Every label speaks for nearly all of its arguments, or has had a proposal.")
     look(lambda: improve_arm(screen.app, arm, level, lambda: look(lambda: screen.notify(none))))

@@ -1,4 +1,4 @@
-"""Showing more of the flags: the arguments behind one, those on whole levels, and other raters'."""
+"""Showing more of the flags: the arguments behind one, and those on whole levels."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -6,10 +6,8 @@ from functools import partial
 
 from rich.text import Text
 
-from labeltui.model.rater import Rater
-from labeltui.study import core
 from labeltui.study.fixing import Flag
-from labeltui.text.catalogue import listed, t
+from labeltui.text.catalogue import t
 from labeltui.tui.app import LabelApp
 from labeltui.tui.screens.labels.drawing import flag_lines
 from labeltui.tui.widgets.dialogs import Reader
@@ -52,25 +50,3 @@ def open_label_sets(app: LabelApp, flags: Mapping[int, Sequence[Flag]]) -> None:
         app.push_screen(Reader(t("Findings on whole levels"), draw))
     else:
         app.notify(t("Nothing was found on the labels of a level taken together."))
-
-
-def offer_flags(app: LabelApp, raters: Sequence[Rater], show: Callable[[], None]) -> None:
-    """Whoever checks a single report wants every flag. Elsewhere, blind reviews matter more."""
-    study, reviewer = app.study, app.reviewer
-    reviewing = study.store.verdicts.exist(reviewer.id, study.rubric.version)
-    if not study.is_single_report or reviewing or core.tests_judges(study):
-        return
-
-    def accept() -> None:
-        core.accept_warning(study, reviewer)
-        show()
-
-    if core.needs_warning(study, reviewer, raters):
-        text = t(
-            "They go into the list. Say no only if you mean to test a judge against your own"
-            " review of these labels, which has to come first."
-        )
-        title = t("Show the flags of {names}?", names=listed(rater.name for rater in raters))
-        app.confirm(title, text, accept)
-    else:
-        show()

@@ -5,15 +5,15 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from labeltui.model.change import Change
-from labeltui.model.rater import Rater, Role
+from labeltui.model.rater import Role
 from labeltui.model.remark import RemarkKind
 from labeltui.model.tree import Arm
 from labeltui.study import fixing, judging
 from labeltui.study.fixing import LabelState, ListedArgument, ListedOverview, RankedLabel, WorkItem
 from labeltui.text.catalogue import t
-from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.labels.listing import Listing
 from labeltui.tui.screens.labels.opening import Opener
+from labeltui.tui.screens.labels.sources import WhoseFlags
 from labeltui.tui.widgets import Rows
 
 if TYPE_CHECKING:
@@ -36,14 +36,13 @@ class _Step(NamedTuple):
     """Empty for a label's fix or keeping."""
 
 
-class RowKeys(StudyScreen):
+class RowKeys(WhoseFlags):
     shown_arm: Arm
     """The arm whose rows are listed. Every change is made to this arm."""
 
     def __init__(self) -> None:
         super().__init__()
         self.listing, self.rows = Listing(), Rows(id="list", classes="pane")
-        self.shown_raters: list[Rater] = []
         self.steps: list[_Step] = []
         self.at_work = False
         """Whether the rows should stay put."""
@@ -69,7 +68,7 @@ class RowKeys(StudyScreen):
     @property
     def opener(self) -> Opener:
         noted = partial(self._noted, self.item.key if self.item else "")
-        return Opener(self.app, self.shown_arm, self.listing, self.shown_raters, noted)
+        return Opener(self.app, self.shown_arm, self.listing, self.sources.shown, noted)
 
     def _deciding(self, item: WorkItem) -> "Deciding":
         from labeltui.tui.screens.labels.deciding import Deciding
@@ -85,7 +84,7 @@ class RowKeys(StudyScreen):
     def changed(self) -> None:
         self.at_work = True
         self.tick()
-        if any(rater.role == Role.BUILTIN for rater in self.shown_raters):
+        if any(rater.role == Role.BUILTIN for rater in self.sources.shown):
             self.compute(lambda study: judging.update_builtin(study), lambda _: self.tick())
 
     def _decided(self, arm: Arm, key: str, changes: Sequence[Change]) -> None:

@@ -1,6 +1,6 @@
 """The Labels screen: everything to deal with in one report, the most urgent first."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,17 +10,16 @@ from textual import on
 from textual.containers import Container, Vertical
 from textual.widget import Widget
 
-from labeltui.model.rater import Rater
-from labeltui.model.tree import Arm, Origin
+from labeltui.model.tree import Arm
 from labeltui.study import coverage, fixing
 from labeltui.study.fixing import LabelFilter, ListedArgument, ListedOverview, RankedLabel, WorkItem
 from labeltui.text.catalogue import later, t
 from labeltui.tui.keymap import footer, key, keys
-from labeltui.tui.screens.labels import details, drawing, narrowing, reasons
+from labeltui.tui.screens.labels import details, drawing, heading, narrowing, reasons
 from labeltui.tui.screens.labels.coverage import ArmCoverage
 from labeltui.tui.screens.labels.listing import MOST_FOUND, Extras
 from labeltui.tui.screens.labels.row_keys import RowKeys
-from labeltui.tui.widgets import Choose, ChooseMany, Lines, Page, Rows, titled
+from labeltui.tui.widgets import Choose, Lines, Page, Rows, titled
 from labeltui.tui.widgets.evidence import Evidence
 
 _WIDE_FROM, _TALL_FROM, _MOST_LINES = 130, 30, 4
@@ -28,31 +27,30 @@ _WIDE_FROM, _TALL_FROM, _MOST_LINES = 130, 30, 4
 
 class LabelsScreen(RowKeys):
     HELP = later(
-        "Everything to deal with in one report, the most urgent first: its labels, the arguments"
-        " that name somebody or are junk, and its overview. “Change” would mislead readers or"
-        " cannot be published, “look” may do, and “not checked” has not been compared with its"
-        " arguments. People's answers count first, then LLM judges and coverage, then the built-in"
-        " judge, which only counts words. Coverage is the share of a cluster's arguments that an"
-        " LLM, not knowing their cluster, files under its label. {press[labels.evidence]} shows the"
+        "Check a report, fix it and publish it. The list has its labels, the arguments that name"
+        " somebody or are junk, and its overview, the most urgent first. “To fix” would mislead"
+        " readers or cannot be published, and “doubtful” may be fine. A flag can be wrong: the"
+        " built-in judge only counts words. Coverage is the share of a cluster's arguments that an"
+        " LLM, not knowing their cluster, puts under its label. {press[labels.evidence]} shows the"
         " ones that it did not, or else those behind a flag; there you can move, withhold or redact"
-        " them. The report's files stay as they are until you write back."
+        " them. The report's files stay as they are until you write back"
+        " ({press[labels.write_back]})."
     )
     BINDINGS = keys(
         "labels",
-        footer("enter", "evidence", "Evidence", first=True),
+        footer("enter", "evidence", "Arguments", first=True),
         footer("f", "fix", "Fix"),
         footer("f", "redact", "Redact"),
         footer("d", "withhold", "Withhold"),
-        footer("o", "fine", "It is fine"),
+        footer("o", "fine", "Keep"),
         footer("ctrl+t", "check_overview", "Check with an LLM"),
         footer("u", "undo", "Undo"),
         footer("w", "write_back", "Write back"),
-        footer("m", "measure", "Coverage"),
+        footer("m", "measure", "Measure coverage"),
         footer("slash", "search", "Search"),
         footer("E", "sheet", "Sign-off sheet"),
         footer("i", "improve", "Improve"),
         footer("a", "arm", "Arm"),
-        footer("r", "raters", "Raters"),
         footer("c", "criterion", "Criterion"),
         footer("s", "states", "State"),
         footer("l", "level", "Level"),
@@ -65,6 +63,8 @@ class LabelsScreen(RowKeys):
         key("g", "merge", "Merge with a sibling"),
         key("x", "mixed", "Mark as mixed"),
         key("p", "label_sets", "Findings on whole levels"),
+        key("V", "show_flags", "Show more flags"),
+        key("r", "raters", "Whose flags"),
         key("b", "filer", "Whose coverage"),
         key("escape", "everything", "Clear the filters, and sort again"),
         key("comma", "detail('up')", "Scroll the flags"),
@@ -75,13 +75,9 @@ class LabelsScreen(RowKeys):
     _lines = 1
 
     def body(self) -> Iterable[Widget]:
-        self._arm_id: str | None = self.study.store.meta.get("labels arm")
-        self._rater_ids: list[str] | None = None
-        self._filer = ""
-        self.shown_arm = self._arm
-        self._hidden: list[Rater] = []
-        """Those with verdicts whose showing would end the reviewer's blindness."""
-        self._offered: set[str] = set()
+        self.shown_arm = fixing.arm_to_fix(self.study)
+        self._arm_id, self._filer = self.shown_arm.id, ""
+        self._heading: heading.Heading | None = None
         self._filters = Lines(self._draw_filters, id="filters")
         self._detail = Page(id="detail", classes="pane", focusable=False)
         self._evidence = Evidence(focusable=False)
@@ -100,21 +96,12 @@ class LabelsScreen(RowKeys):
         return _MOST_LINES if self.app.size.height >= _TALL_FROM else 1
 
     @property
-    def _arms(self) -> list[Arm]:
-        return [arm for arm in self.study.lineup.arms if arm.origin is not Origin.FIXES]
-
-    @property
     def _arm(self) -> Arm:
-        return next((arm for arm in self._arms if arm.id == self._arm_id), self._arms[0])
-
-    @property
-    def _raters(self) -> list[Rater]:
-        if self._rater_ids is None:
-            return fixing.default_raters(self.study, self.reviewer)
-        return [rater for rater in self.study.raters() if rater.id in self._rater_ids]
+        own = (arm for arm in fixing.listed_arms(self.study) if arm.id == self._arm_id)
+        return next(own, None) or fixing.arm_to_fix(self.study)
 
     def study_changed(self) -> None:
-        self._load(keep_order=True)
+        self.load(keep_order=True)
 
     def _read_the_rest(self) -> None:
         """After the list has been painted: in a large study this takes a while the first time."""
@@ -127,21 +114,16 @@ class LabelsScreen(RowKeys):
 
         def show_extras(found: Extras) -> None:
             if found.arm_id == self.shown_arm.id and found != listing.extras:
+                is_rejudged = found.rejudged != listing.extras.rejudged
                 listing.take(found)
-                self._draw_rows(keep_place=True)
+                self._rank(keep_order=True) if is_rejudged else self._draw_rows(keep_place=True)
 
         if self._has_filings or self._has_answers:
             self.compute(lambda study: ArmCoverage.of(study, arm, judge), show_coverage, "coverage")
         self.compute(lambda study: Extras.of(study, arm), show_extras, "extras")
 
-    def _reveal_all(self, raters: list[Rater], show: Callable[[], None]) -> None:
-        # The order alone reveals something about every cluster, so all of them count as seen.
-        self.reveal([cluster.key for cluster in self.study.lineup.tree.clusters], raters, show)
-
-    def _load(self, *, keep_order: bool = False) -> None:
-        self._reveal_all(self._raters, lambda: self._show(keep_order))
-
-    def _show(self, keep_order: bool) -> None:
+    def load(self, *, keep_order: bool = False) -> None:
+        self.read_sources()
         arm, at, listing = self._arm, self.item, self.listing
         same_arm, self.shown_arm = self.shown_arm.id == arm.id, arm
         self._has_filings = bool(coverage.filers(self.study))
@@ -154,14 +136,18 @@ class LabelsScreen(RowKeys):
         if at and keep_order and not same_arm:
             self.move_to(at.key)
         self.call_after_refresh(self._read_the_rest)
-        self.call_after_refresh(self._offer_hidden)
+
+    def sort_again(self) -> None:
+        """The cursor stays with its row if the user was sent there, or has begun work."""
+        at = self.item if self.at_work else None
+        self.load()
+        if at:
+            self.move_to(at.key)
 
     def _rank(self, *, keep_order: bool) -> None:
-        self.shown_raters = raters = self._raters
-        self._hidden = fixing.hidden_raters(self.study, raters)
         keep_order &= self.at_work or self.rows.index > 0
         at = self.item if keep_order else None
-        kept = self.listing.read(self.study, self.shown_arm, raters, keep_order=keep_order)
+        kept = self.listing.read(self.study, self.shown_arm, self.sources, keep_order=keep_order)
         self.at_work &= kept
         self._draw_rows(keep_place=kept, at=at)
 
@@ -175,16 +161,22 @@ class LabelsScreen(RowKeys):
         self.rows.show(count, table.row, header=table.header, empty=empty, keep_place=keep_place)
         if at and self.item and self.item.key != at.key:
             self.move_to(at.key)
-        titled(self.rows, drawing.tally(listing.work))
+        order = t("most missed first") * listing.by_loss
+        tally = t("Labels") if listing.is_blind else drawing.tally(listing.work)
+        titled(self.rows, " · ".join(filter(None, [tally, order])))
+        study, arm = self.study, self.shown_arm
+        self._heading = heading.Heading(
+            arm,
+            len(fixing.listed_arms(study)) > 1,
+            self.reviewer,
+            self.sources,
+            listing.work,
+            len(fixing.corrections_of(study, arm)),
+            fixing.count_unwritten(study, arm),
+            self.can_check,
+        )
         self._filters.redraw()
         self._show_item()
-
-    def _offer_hidden(self) -> None:
-        new = [rater for rater in self._hidden if rater.id not in self._offered]
-        if new and self.is_active and self._rater_ids is None:
-            self._offered.update(rater.id for rater in new)
-            use = partial(self._use_raters, [*self._raters, *new], chosen=False)
-            reasons.offer_flags(self.app, new, use)
 
     @on(Rows.Highlighted)
     def _show_item(self) -> None:
@@ -193,9 +185,10 @@ class LabelsScreen(RowKeys):
         self._keys.redraw()
         self._detail.visible = item is not None
         self._evidence.visible = item is not None and not isinstance(item, ListedOverview)
-        several = sum(not rater.is_human for rater in self.shown_raters) > 1
+        several = sum(not rater.is_human for rater in self.sources.shown) > 1
         arm, corrected = fixing.with_fixes(study, self.shown_arm), study.corrected(self.shown_arm)
-        about = details.Details(arm, corrected, self.listing.coverage, self.palette, several)
+        found, is_blind = self.listing.coverage, self.listing.is_blind
+        about = details.Details(arm, corrected, found, self.palette, several, is_blind)
         if isinstance(item, RankedLabel):
             titled(self._detail, details.label_title(item, opener.people(item)))
             flags = self.listing.flags_on(item)
@@ -211,28 +204,26 @@ class LabelsScreen(RowKeys):
 
     def _draw_filters(self, width: int) -> list[Text]:
         listing, palette, level = self.listing, self.palette, self.listing.filter.level
-        facts = [
+        if self._heading is None:
+            return []
+        filters = [
             *narrowing.filter_words(listing.filter, self.study.rubric),
             *[t("the first {k:,} of {n:,} arguments", k=MOST_FOUND, n=listing.found)]
             * (listing.found > MOST_FOUND),
-            *[t("most missed first")] * listing.by_loss,
-            *drawing.rater_words(self.shown_raters, self._hidden),
         ]
         on_sets = {n: flags for n, flags in listing.set_flags.items() if level in (None, n)}
-        lines = [
-            drawing.arm_line(self.shown_arm, facts, width, palette),
-            *drawing.label_set_lines(on_sets, width, palette),
-        ]
+        lines = self._heading.lines(filters, width, palette)
+        lines += heading.label_set_lines(on_sets, width, palette)
         if listing.coverage.arm_id:
             lines += listing.coverage.top_lines(level, width, palette)
         elif self._has_filings or self._has_answers:
             lines.append(Text(" " + t("Working out the figures…"), palette.muted))
-        return lines + drawing.finish_lines(listing.work, width, palette)
+        return lines
 
     def go_to(self, subject: str, arm_id: str | None) -> None:
         arm = next((arm for arm in self.study.lineup.arms if arm.id == arm_id), self._arm)
         self._arm_id, self.listing.filter = fixing.base_of(self.study, arm).id, LabelFilter()
-        self._load()
+        self.load()
         self.move_to(subject)
 
     def action_label_sets(self) -> None:
@@ -261,15 +252,22 @@ class LabelsScreen(RowKeys):
 
     def action_by_loss(self) -> None:
         self.listing.by_loss = not self.listing.by_loss
-        self._load()
+        self.load()
 
     def check_action(self, action: str, _: object) -> bool:
+        if action == "arm":
+            return len(fixing.listed_arms(self.study)) > 1 if self.study.lineups() else False
         return self._has_filings if action in ("filer", "by_loss") else self.fits_the_row(action)
 
     def action_write_back(self) -> None:
         from labeltui.tui.screens.labels.write_back import ask_where_to_apply
 
         ask_where_to_apply(self.app, self.shown_arm)
+
+    def publish(self) -> None:
+        """Write the corrections back or export them. Without any, make the sign-off sheet."""
+        has_any = fixing.has_corrections(self.study, self.shown_arm)
+        self.app.run_command(self.action_write_back if has_any else self.action_sheet)
 
     def action_sheet(self) -> None:
         from labeltui.tui.menu.exporting import ask_where_to_export
@@ -278,7 +276,7 @@ class LabelsScreen(RowKeys):
 
     def _narrow(self, **changes: Any) -> None:
         self.listing.filter = replace(self.listing.filter, **changes)
-        self._load()
+        self.load()
 
     def action_search(self) -> None:
         narrowing.ask_search(self.app, self.listing.filter, self._narrow)
@@ -294,31 +292,22 @@ class LabelsScreen(RowKeys):
 
     def action_tree(self) -> None:
         self.listing.as_tree = not self.listing.as_tree
-        self._load()
+        self.load()
 
     def action_everything(self) -> None:
         self.listing.filter = LabelFilter()
-        self._load()
+        self.load()
 
     def action_arm(self) -> None:
-        def use(arm_id: str) -> None:
-            self._arm_id = arm_id
-            self.study.store.meta.set("labels arm", arm_id)
-            self._load()
+        def use(arm: Arm) -> None:
+            self._arm_id = arm.id
+            fixing.choose_arm(self.study, arm)
+            self.load()
 
-        options = [(arm.name, arm.id) for arm in self._arms]
-        self.app.ask(Choose(t("Arm"), options, current=self._arm.id), use)
-
-    def action_raters(self) -> None:
-        options = [(rater.name, rater) for rater in self.study.raters()]
-        self.app.ask(ChooseMany(t("Whose flags?"), options, ticked=self._raters), self._use_raters)
-
-    def _use_raters(self, raters: list[Rater], *, chosen: bool = True) -> None:
-        def use() -> None:
-            self._rater_ids = [rater.id for rater in raters] if chosen else None
-            self._load()
-
-        self._reveal_all(raters, use)
+        arms = fixing.listed_arms(self.study)
+        about = t("An arm is one set of labels for these clusters. Which do you want to fix?")
+        current = next((arm for arm in arms if arm.id == self.shown_arm.id), None)
+        self.app.ask(Choose(t("Arm"), [(a.name, a) for a in arms], about, current=current), use)
 
     def action_detail(self, way: str) -> None:
         self._detail.action_page(-1 if way == "up" else 1)

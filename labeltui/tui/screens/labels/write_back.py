@@ -17,7 +17,8 @@ from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.menu.exporting import ask_where_to_export
 from labeltui.tui.themes import Palette
-from labeltui.tui.widgets import Ask, Reader, paragraph
+from labeltui.tui.typeahead import Awaited
+from labeltui.tui.widgets import Ask, Choose, Reader, paragraph
 
 
 class _Preview(Reader[bool]):
@@ -38,24 +39,34 @@ class _Written(Reader[bool]):
 
 def ask_where_to_apply(app: LabelApp, arm: Arm) -> None:
     kind = arm.write_back
-    if kind is WriteBack.NONE:
-        hint = t("Export the fixes and the changes from the menu ({press[app.menu]}).")
-        raise UserError(views.write_back.way_back(kind), hint)
     if not fixing.has_corrections(app.study, arm):
         raise UserError(
-            t("This arm has no fixes yet."), t("Press {press[labels.fix]} on a label to fix it.")
+            t("There is nothing to write back yet."),
+            t("Press {press[labels.fix]} on a label to fix it."),
         )
+    if kind is WriteBack.NONE:
+        _export_corrections(app, arm)
+        return
     is_copy = kind in (WriteBack.COPY, WriteBack.SITE)
 
     def plan(place: str) -> None:
         target, output = ("", place) if is_copy_place(arm, place) else (place, "")
         work = partial(fixing.plan_apply, target=target, arm=arm, output=output)
-        app.jobs.read(BackgroundJob(t("Reading the report")), work, partial(_preview, app))
+        job = BackgroundJob(t("Reading the report"), awaited=Awaited.DIALOG)
+        app.jobs.read(job, work, partial(_preview, app))
 
     way = views.write_back.way_back(kind) if kind else ""
     title = t("Write the corrected copy to") if is_copy else t("Write the fixes back to")
     text = sentences([way, t("You see the changes first.")])
     app.ask(Ask(title, text, value=usual_place(arm)), plan)
+
+
+def _export_corrections(app: LabelApp, arm: Arm) -> None:
+    kinds = ["fixes"] * bool(fixing.fix_rows(app.study))
+    kinds += ["changes"] * bool(app.study.changes(arm))
+    options = [(t(views.exports.EXPORTS[kind].about), kind) for kind in kinds or ["fixes"]]
+    dialog = Choose(t("Export"), options, views.write_back.way_back(WriteBack.NONE))
+    app.ask(dialog, partial(ask_where_to_export, app))
 
 
 def _plan_lines(plan: "fixing.ApplyPlan", width: int, palette: Palette) -> Iterator[Text]:
@@ -86,17 +97,24 @@ def _plan_lines(plan: "fixing.ApplyPlan", width: int, palette: Palette) -> Itera
 
 
 def _preview(app: LabelApp, plan: "fixing.ApplyPlan") -> None:
+    study = app.study
+
+    def note_written() -> None:
+        if app.study is study:
+            fixing.note_written(study, plan.arm, plan.corrections)
+
     def draw(width: int) -> list[Text]:
         question = views.write_back.question(plan) * bool(plan.draft.places)
         asked = paragraph(question, width, app.palette.strong) if question else []
         return [*asked, *_plan_lines(plan, width, app.palette)]
 
     def write(_: bool) -> None:
-        job = BackgroundJob(t("Saving"))
+        job = BackgroundJob(t("Saving"), awaited=Awaited.SCREEN)
         work = partial(fixing.apply_plan, replace(plan, conflicts=()), job.report)
         app.jobs.start_plain(job, work, tell)
 
     def tell(notes: Sequence[str]) -> None:
+        note_written()
         first, *rest = views.write_back.applied_lines(plan, notes)
 
         def said(width: int) -> list[Text]:
@@ -111,5 +129,7 @@ def _preview(app: LabelApp, plan: "fixing.ApplyPlan") -> None:
             lambda _: ask_where_to_export(app, "report", plan.arm.name),
         )
 
+    if not plan.draft.places:
+        note_written()
     kind = _Preview if plan.draft.places else Reader[bool]
     app.ask(kind(t("Write back"), draw), write)

@@ -16,6 +16,7 @@ from labeltui.text.catalogue import later, t
 from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.spot import drawing
+from labeltui.tui.typeahead import Awaited
 from labeltui.tui.widgets import Lines, Page, titled
 
 # The two bars, the status, three titles and two lines of the argument.
@@ -35,8 +36,8 @@ class SpotScreen(StudyScreen):
     BINDINGS = keys(
         "spot",
         *(footer(str(n), f"mark({n})", "Mark") for n in range(1, MOST_SIDE_BY_SIDE + 1)),
-        footer("y,enter", "rest_do", "The others do"),
-        footer("n", "none_does", "None does"),
+        footer("y,enter", "rest_do", "Done"),
+        footer("n", "none_does", "None speaks for it"),
         footer("y,enter", "yes", "Speaks for it"),
         footer("n", "no", "Does not"),
         footer("minus", "unsure", "Unsure"),
@@ -67,7 +68,9 @@ class SpotScreen(StudyScreen):
 
     def body(self) -> Iterable[Widget]:
         self._level = self.study.store.meta.get("spot level", 1)
-        return self._status, titled(self._argument, t("Argument")), self._labels, self._ranges
+        titled(self._argument, t("An argument, picked at random"))
+        titled(self._ranges, t("How many of the arguments the labels speak for"))
+        return self._status, self._argument, self._labels, self._ranges
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         labels = len(self.sitting.question.labels) if self.sitting.question else 0
@@ -90,7 +93,7 @@ class SpotScreen(StudyScreen):
         self._dealt_for, self._ranges_for, self._found, self._label_room = wanted, None, (), 0
         self.sitting.use(None)
         self._draw()
-        self.compute(lambda study: reviewing.spot_deck(study, level), dealt, "deck")
+        self.compute(lambda study: reviewing.spot_deck(study, level), dealt, "deck", Awaited.SCREEN)
 
     def changed_elsewhere(self) -> None:
         if not self._in_steps:
@@ -112,7 +115,8 @@ class SpotScreen(StudyScreen):
 
     def _draw(self) -> None:
         sitting, palette = self.sitting, self.palette
-        self._status.show(lambda _: [drawing.status_line(sitting, self._level, palette)])
+        level = self._level if len(reviewing.spot_levels(self.study)) > 1 else None
+        self._status.show(lambda _: [drawing.status_line(sitting, level, palette)])
         self._argument.write(partial(drawing.argument_lines, sitting, palette))
         self._draw_labels()
         # Laying the screen out again is slow, so the pane of labels only ever grows.
@@ -144,14 +148,14 @@ class SpotScreen(StudyScreen):
             return list(coverage.people_coverages(study, level=level))
 
         self._ranges_for = wanted
-        titled(self._ranges, drawing.ranges_title(in_steps=in_steps))
         self.compute(ranges, self._show_ranges, "ranges")
 
     def _show_ranges(self, found: Sequence[coverage.PeopleCoverage]) -> None:
         self._found = found = [each for each in found if each.level == self._level]
         room = max(self.size.height - _LINES_OF_FRAME - self._label_room, 1)
         arms = [arm for arm, _ in self.sitting.deck.arms][:room] if self.sitting.deck else []
-        self._ranges.show(partial(drawing.range_lines, arms, found, self.palette))
+        draw = partial(drawing.range_lines, arms, found, self.palette, in_steps=self._in_steps)
+        self._ranges.show(draw)
 
     def _answer(self, answer: Answer) -> None:
         self.sitting.answer(answer)

@@ -1,0 +1,5 @@
+"""What a contract would lose if a reviewer were shown verdicts now."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

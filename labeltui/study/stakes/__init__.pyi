@@ -1,0 +1,6 @@
+from .stake import (
+    Stake as Stake,
+    means_to_test as means_to_test,
+    stake_in_filings as stake_in_filings,
+    stake_in_verdicts as stake_in_verdicts,
+)

@@ -1,0 +1,134 @@
+"""The question before anything is shown that would cost a contract its blind answers."""
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
+
+from labeltui import views
+from labeltui.model.rater import Rater
+from labeltui.study import core, coverage, stakes
+from labeltui.text.catalogue import t
+from labeltui.tui.jobs import Command, do_nothing
+from labeltui.tui.keymap import footer, key, keys
+from labeltui.tui.widgets import Dialog
+
+if TYPE_CHECKING:
+    from labeltui.tui.app import LabelApp
+
+
+class _Question(Dialog[bool]):
+    """Its answer is whether to stop asking. Enter does nothing, as it often opened this."""
+
+    BINDINGS = keys(
+        "blind",
+        footer("y", "agree", "Yes"),
+        footer("n", "decline", "No"),
+        footer("a", "always", "Yes, and stop asking"),
+        key("escape", "cancel", "Close"),
+    )
+
+    def __init__(self, title: str, *paragraphs: str, may_recur: bool = False) -> None:
+        super().__init__(title, "\n\n".join(paragraphs))
+        self._may_recur = may_recur
+
+    def check_action(self, action: str, _: object) -> bool:
+        return self._may_recur or action != "always"
+
+    def action_agree(self) -> None:
+        self.dismiss(False)
+
+    def action_decline(self) -> None:
+        self.dismiss()
+
+    def action_always(self) -> None:
+        self.dismiss(True)
+
+
+def _ask(
+    app: "LabelApp", stake: "stakes.Stake", words: Sequence[str], then: Command, otherwise: Command
+) -> None:
+    """Asking can be stopped until the app closes, but not for most of what a test has left."""
+    waived = app.study.reader(_Question, set[object])
+    about = app.reviewer.id, words[0], *stake.judges
+    is_small = stake.lost < stake.left
+
+    def agreed(always: bool) -> None:
+        waived.update([about] * always)
+        then()
+
+    if getattr(app, "is_touring", False):
+        otherwise()
+    elif is_small and about in waived:
+        then()
+    else:
+        app.ask(_Question(*words, may_recur=is_small), agreed, otherwise)
+
+
+def _review_first() -> str:
+    return t("To keep that, say no and review first ({press[app.go_review]}).")
+
+
+def ask_first(
+    app: "LabelApp",
+    subjects: Collection[str],
+    raters: Sequence[Rater],
+    then: Command,
+    otherwise: Command = do_nothing,
+    *,
+    arm_names: bool = False,
+) -> None:
+    """Ask if a contract would lose by it. The caller records what it goes on to show."""
+    study, reviewer = app.study, app.reviewer
+    stake = stakes.means_to_test(study, reviewer) and stakes.stake_in_verdicts(
+        study, reviewer, subjects, raters, arm_names=arm_names
+    )
+    others = [rater.name for rater in raters if rater.id != reviewer.id]
+    if not stake:
+        then()
+    elif not others:
+        words = t("Show who wrote each label?"), views.stakes.arm_names_words(stake)
+        _ask(app, stake, [*words, t("To keep that, say no and answer first.")], then, otherwise)
+    else:
+        title = t("Show what {names} found?", names=views.stakes.judge_words(others))
+        _ask(app, stake, [title, views.stakes.loss_words(stake), _review_first()], then, otherwise)
+
+
+def reveal(
+    app: "LabelApp",
+    subjects: Collection[str],
+    raters: Sequence[Rater],
+    show: Command,
+    otherwise: Command = do_nothing,
+    *,
+    arm_names: bool = False,
+) -> None:
+    """`arm_names` says that labels will stand beside the names of their arms."""
+    arm_names &= not app.study.is_single_report
+
+    def record_and_show() -> None:
+        core.record_sightings(app.study, app.reviewer, subjects, raters)
+        if arm_names:
+            core.record_arm_names_seen(app.study, app.reviewer, subjects)
+        show()
+
+    ask_first(app, subjects, raters, record_and_show, otherwise, arm_names=arm_names)
+
+
+def reveal_filings(
+    app: "LabelApp",
+    filer: Rater,
+    level: int,
+    arguments: Collection[str],
+    show: Command,
+    otherwise: Command,
+) -> None:
+    def record_and_show() -> None:
+        coverage.record_filings_seen(app.study, app.reviewer, filer, level, arguments)
+        show()
+
+    if stake := stakes.stake_in_filings(app.study, app.reviewer, filer, level, arguments):
+        title = t("Show where {judge} put the arguments?", judge=filer.name)
+        instead = t("To keep that, say no and do the spot check first ({press[app.go_spot]}).")
+        words = title, views.stakes.filings_words(stake), instead
+        _ask(app, stake, words, record_and_show, otherwise)
+    else:
+        record_and_show()

@@ -1,0 +1,159 @@
+"""The lines above the list: where the report stands, and what to do next."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from labeltui import views
+from labeltui.model.rater import Rater
+from labeltui.model.tree import Arm, WriteBack
+from labeltui.study.fixing import (
+    TO_DO,
+    Flag,
+    FlagSources,
+    LabelState,
+    ListedArgument,
+    ListedOverview,
+    RankedLabel,
+    WorkList,
+)
+from labeltui.text.catalogue import listed, sentences, t, tn
+from labeltui.text.wrap import clip
+from labeltui.tui.screens.labels.drawing import flag_style
+from labeltui.tui.themes import Palette
+from labeltui.tui.widgets import paragraph
+from labeltui.views.flags import flag_name, sign_of
+
+
+def _names(raters: Sequence[Rater], me: Rater) -> str:
+    names = [t("you") if rater.id == me.id else rater.name for rater in raters]
+    return views.stakes.judge_words(names) if names else ""
+
+
+class Heading(NamedTuple):
+    arm: Arm
+    several_arms: bool
+    reviewer: Rater
+    sources: FlagSources
+    work: WorkList
+    corrections: int
+    unwritten: int
+    can_check: bool
+    """Whether the built-in judge could still be run."""
+
+    def lines(self, filters: Sequence[str], width: int, palette: Palette) -> list[Text]:
+        answer, step = self._answer()
+        is_done = not (self.sources.withheld or self._unchecked or self._left)
+        lead, style = (
+            (Text(" ✓ ", palette.fine), palette.fine) if is_done else (" ", palette.strong)
+        )
+        lines = paragraph(answer, width, style, lead=lead, most=2)
+        if lines[-1].cell_len + 1 + cell_len(step) <= width:
+            lines[-1].append(" ").append(step, palette.accent)
+        else:
+            lines += paragraph(step, width, palette.accent, lead=" ", most=2)
+        if not self.several_arms and self.sources.others and not self.sources.withheld:
+            more = t(
+                "{names} has flags too. {press[labels.show_flags]} shows them, but then your own"
+                " review can no longer test a judge.",
+                names=_names(self.sources.others, self.reviewer),
+            )
+            lines += paragraph(more, width, palette.unsure, lead=" ", most=2)
+        line = Text(" ")
+        if filters:
+            only = t("Only {filters} ({press[labels.everything]} clears)", filters=listed(filters))
+            line.append(only, palette.accent)
+        for fact in self._facts():
+            fact = " · " * (line.cell_len > 1) + fact
+            if line.cell_len + cell_len(fact) <= width or line.cell_len == 1:
+                line.append(clip(fact, width - line.cell_len), palette.muted)
+        return lines + [line] * (line.cell_len > 1)
+
+    @property
+    def _left(self) -> int:
+        done, total = self.work.progress
+        return total - done
+
+    @property
+    def _unchecked(self) -> bool:
+        return self.can_check and not self.sources.shown
+
+    def _answer(self) -> tuple[str, str]:
+        if self.sources.withheld:
+            names = _names(self.sources.withheld, self.reviewer)
+            return (
+                t("Flags are hidden so that you can still test {names}.", names=names),
+                t("{press[labels.show_flags]} shows them."),
+            )
+        if self._unchecked:
+            return (
+                t("These labels have not been checked yet."),
+                t("{press[labels.show_flags]} checks them, free and offline."),
+            )
+        if self._left:
+            step = t("{press[labels.fix]} fixes one, {press[labels.fine]} keeps it.")
+            return t("Left to deal with: {things}.", things=self._things_left()), step
+        unread = sum(item.state is LabelState.UNCHECKED for item in self.work.items)
+        said = [
+            t("Nothing flagged is left.") if self.work.progress.done else t("Nothing is flagged."),
+            tn("{n} label is not checked.", "{n} labels are not checked.", unread) * bool(unread),
+        ]
+        return sentences(said), self._publishing()
+
+    def _things_left(self) -> str:
+        left = [type(item) for item in self.work.items if item.state in TO_DO]
+        labels, arguments = left.count(RankedLabel), left.count(ListedArgument)
+        total = sum(isinstance(item, RankedLabel) for item in self.work.items)
+        things = [
+            t("{k:,} of {n:,} labels", k=labels, n=total) * bool(labels),
+            tn("{n} argument", "{n} arguments", arguments) * bool(arguments),
+            t("the overview") * (ListedOverview in left),
+        ]
+        return listed(filter(None, things))
+
+    def _publishing(self) -> str:
+        if self.unwritten and self.arm.write_back is WriteBack.NONE:
+            return t(
+                "To publish: {press[labels.write_back]} exports your corrections, and"
+                " {press[labels.sheet]} a sign-off sheet."
+            )
+        if self.unwritten:
+            return tn(
+                "To publish: {press[labels.write_back]} writes your correction to the report, and"
+                " {press[labels.sheet]} makes a sign-off sheet.",
+                "To publish: {press[labels.write_back]} writes your {n} corrections to the"
+                " report, and {press[labels.sheet]} makes a sign-off sheet.",
+                self.unwritten,
+            )
+        written = t("Your corrections are written back.") * bool(self.corrections)
+        return sentences([written, t("{press[labels.sheet]} makes a sign-off sheet.")])
+
+    def _facts(self) -> list[str]:
+        shown, withheld, others = (_names(own, self.reviewer) for own in self.sources)
+        arm = t("Arm {name} ({press[labels.arm]} switches)", name=self.arm.name)
+        adds = t("{press[labels.show_flags]} adds {names}", names=others)
+        facts = [
+            arm * self.several_arms,
+            t("Flagged by {names}", names=shown) * bool(shown),
+            adds * bool(self.several_arms and others and not (withheld or self._unchecked)),
+        ]
+        return list(filter(None, facts))
+
+
+def label_set_lines(
+    flags: Mapping[int, Sequence[Flag]], width: int, palette: Palette
+) -> list[Text]:
+    """One line for what was found on whole levels. A key shows it all."""
+    found = [(level, flag) for level, own in flags.items() for flag in own]
+    if not found:
+        return []
+    level, flag = min(found, key=lambda each: (each[1].urgency, each[0]))
+    said = (
+        f" {sign_of(flag)} {t('Level {level}', level=level)}: {flag.reason.text or flag_name(flag)}"
+    )
+    more = " " + t("({press[labels.label_sets]} for more)")
+    more *= len(found) > 1 or cell_len(said) > width
+    shown = clip(said, width - cell_len(more))
+    return [Text.assemble((shown, flag_style(flag, palette)), (more, palette.muted))]

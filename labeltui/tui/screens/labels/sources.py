@@ -1,0 +1,80 @@
+"""The part of the Labels screen that settles whose flags show."""
+
+from collections.abc import Sequence
+
+from labeltui.judges.builtin.identity import knows
+from labeltui.model.rater import Rater, Role
+from labeltui.study import core, fixing, judging
+from labeltui.study.core import Study
+from labeltui.study.fixing import FlagSources
+from labeltui.text.catalogue import t
+from labeltui.tui.jobs import BackgroundJob
+from labeltui.tui.screen import StudyScreen
+from labeltui.tui.widgets import ChooseMany
+
+
+class WhoseFlags(StudyScreen):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sources = FlagSources()
+        self._left_out: set[str] = set()
+        self._asked: set[str] = set()
+        """The ids of those that the reviewer has been asked about, so that a no stands."""
+
+    def sort_again(self) -> None:
+        raise NotImplementedError
+
+    @property
+    def _clusters(self) -> list[str]:
+        # The order alone reveals something about every cluster, so all of them count as seen.
+        return list(self.study.lineup.tree.by_key)
+
+    @property
+    def can_check(self) -> bool:
+        judged = self.study.raters_with_verdicts()
+        return knows(self.study.rubric) and all(rater.role != Role.BUILTIN for rater in judged)
+
+    def read_sources(self) -> None:
+        """Call it before anything is drawn from them: it records what is about to show."""
+        study, me, clusters = self.study, self.reviewer, self._clusters
+        shown, withheld, others = fixing.flag_sources(study, me)
+        shown = [rater for rater in shown if rater.id not in self._left_out]
+        core.record_sightings(study, me, clusters, shown)
+        self.sources = FlagSources(shown, withheld, others)
+
+    def tick(self) -> None:
+        super().tick()
+        new = [rater for rater in self.sources.withheld if rater.id not in self._asked]
+        if new and not getattr(self.app, "is_touring", False):
+            self._asked.update(rater.id for rater in new)
+            self._add(new)
+
+    def _add(self, raters: Sequence[Rater]) -> None:
+        self.reveal(self._clusters, raters, self.sort_again)
+
+    def action_show_flags(self) -> None:
+        def check(study: Study) -> None:
+            judging.update_builtin(study, progress=job.report)
+
+        if self.sources.withheld:
+            self._add(self.sources.withheld)
+        elif self.can_check:
+            self.app.require_idle()
+            self.app.jobs.start(job := BackgroundJob(t("Checking…")), check, lambda _: self.tick())
+        elif self.sources.others:
+            self._add(self.sources.others)
+        else:
+            self.action_raters()
+
+    def action_raters(self) -> None:
+        everyone = self.study.raters_with_verdicts()
+
+        def use(raters: list[Rater]) -> None:
+            def show() -> None:
+                self._left_out = {r.id for r in everyone if r not in raters}
+                self.sort_again()
+
+            self.reveal(self._clusters, raters, show)
+
+        options = [(rater.name, rater) for rater in everyone]
+        self.app.ask(ChooseMany(t("Whose flags?"), options, ticked=self.sources.shown), use)

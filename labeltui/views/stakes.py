@@ -1,0 +1,58 @@
+"""What looking would cost a contract, in words."""
+
+from collections.abc import Iterable
+
+from labeltui.model.rater import BUILTIN
+from labeltui.study.stakes import Stake
+from labeltui.text.catalogue import listed, t, tn
+
+
+def judge_words(names: Iterable[str]) -> str:
+    named = listed(t("the built-in judge") if name == BUILTIN else name for name in names)
+    return named or t("a judge")
+
+
+def loss_words(stake: Stake) -> str:
+    """Why reviews have to come first, and what these verdicts would take away."""
+    judge = judge_words(stake.judges)
+    if stake.any_judge and not stake.left:
+        return t(
+            "A judge is tested against answers that you give before you see anybody else's. After"
+            " this, your reviews could no longer test any judge here."
+        )
+    if not stake.left:
+        return t(
+            "A judge is tested against answers that you give before you see its own. After this,"
+            " your reviews could no longer test {judge} here. You could still test an LLM judge.",
+            judge=judge,
+        )
+    return tn(
+        "A judge is tested against answers that you give before you see anybody else's. After"
+        " this, your review of this cluster could no longer help {judge} pass its test.",
+        "A judge is tested against answers that you give before you see anybody else's. After"
+        " this, your reviews of {n} clusters could no longer help {judge} pass its test.",
+        stake.lost,
+        judge=judge,
+    )
+
+
+def arm_names_words(stake: Stake) -> str:
+    return tn(
+        "A review tests a judge only if you do not know who wrote each label. After this, your"
+        " review of this cluster could no longer help to test {judge}.",
+        "A review tests a judge only if you do not know who wrote each label. Of the {n}"
+        " clusters left, those that you see with names could no longer help to test {judge}.",
+        stake.lost,
+        judge=judge_words(stake.judges),
+    )
+
+
+def filings_words(stake: Stake) -> str:
+    return tn(
+        "{judge} is tested against spot checks that you do before you see its answers. After this,"
+        " your check of {n} argument could no longer help.",
+        "{judge} is tested against spot checks that you do before you see its answers. After this,"
+        " your checks of {n} arguments could no longer help.",
+        stake.lost,
+        judge=judge_words(stake.judges),
+    )

@@ -1,0 +1,146 @@
+"""Nothing that a contract needs is lost without a question, and no question is asked in vain."""
+
+import subprocess
+import sys
+
+import pytest
+
+from labeltui.contracts.registry import make_contract
+from labeltui.study import certifying, fixing, loading, stakes
+from labeltui.study.core import Study, record_sightings
+from labeltui.study.judging import update_builtin
+from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
+from tests.tui.driver import running
+
+QUESTION = "Show what the built-in judge found?"
+
+
+@pytest.fixture
+def demo():
+    with Study(loading.open_sample("en", "simulated")) as study:
+        certifying.start_tests(study)
+        yield study
+
+
+def lost(study):
+    """How many clusters the first contract can no longer get a blind review of."""
+    return certifying.contract_results(study)[0].sample.not_blind_ahead
+
+
+def stake(study, rater, keys=None, **options):
+    keys = keys or list(study.lineup.tree.by_key)
+    return stakes.stake_in_verdicts(study, simulated_reviewer(study), keys, [rater], **options)
+
+
+async def test_a_no_on_the_demos_labels_leaves_the_contract_whole(demo):
+    async with running(demo, "review") as ui:
+        await ui.press("L")
+        assert QUESTION in ui.text and "could no longer test" in ui.text
+        await ui.press("enter", "n")
+        assert "Flags are hidden" in ui.text and "V shows them" in ui.text
+        assert "to fix" not in ui.text and "begin with" not in ui.text
+        await ui.press("f")
+        assert "checks are hidden" in ui.text and "glance" not in ui.text
+        await ui.type(" again")
+        await ui.press("enter", "R", "L")
+        assert QUESTION not in ui.text
+    assert lost(demo) == 0 and not demo.store.sightings.count(rater=demo.judges()["builtin"].id)
+
+
+async def test_a_yes_shows_the_flags_of_the_arm_with_most_to_fix(demo):
+    async with running(demo, "judge") as ui:
+        await ui.burst("LnVy")
+        assert "Arm hasty" in ui.text and "to fix 12" in ui.text
+    assert lost(demo) == 40
+    async with running(demo, "labels") as ui:
+        assert QUESTION not in ui.text and "to fix 12" in ui.text
+        await ui.press("V")
+        assert "Show what answer-key found?" in ui.text
+
+
+async def test_no_screen_records_anything_unasked(demo):
+    fixing.report_progress(demo, simulated_reviewer(demo))
+    async with running(demo, "review") as ui:
+        for screen in "RBJSCL":
+            for key in (screen, "enter", "enter", "v", "V"):
+                await ui.press(key)
+                seen = {each.subject for each in demo.store.sightings.find()}
+                assert seen.isdisjoint(demo.lineup.subjects), (screen, key)
+            while len(ui.app.screen_stack) > 1:
+                await ui.press("escape")
+
+
+async def test_each_cluster_is_asked_about_until_told_to_stop_but_all_of_them_always(study):
+    rate(study, judge := simulated_judge(study))
+    first, second, third, *_ = everything = list(study.lineup.tree.by_key)
+    async with running(study, "spot") as ui:
+        said = []
+
+        async def look(keys, *answer):
+            show, otherwise = (lambda: said.append("yes")), (lambda: said.append("no"))
+            ui.app.screen.reveal(keys, [judge], show, otherwise)
+            await ui.settle()
+            assert ("Show what judge found?" in ui.text) == bool(answer)
+            await ui.press(*answer)
+
+        await look([first], "n")
+        await look([first], "y")
+        await look([first])
+        await look([second], "a")
+        await look([third])
+        await look(everything, "escape")
+    assert said == ["no", "yes", "yes", "yes", "yes", "no"] and study.store.sightings.count() == 3
+
+
+def test_only_what_a_contract_still_needs_is_at_stake(study):
+    update_builtin(study)
+    builtin, me = study.judges()["builtin"], simulated_reviewer(study)
+    assert stake(study, builtin) == (["builtin"], 6, 0, False)
+    rate(study, judge := simulated_judge(study))
+    assert stake(study, builtin) is None
+    first, second, *_ = study.lineup.clusters()
+    rate(study, me, [first])
+    record_sightings(study, me, [second.key], [judge])
+    assert stake(study, judge, [first.key, second.key]) is None
+    assert stake(study, judge) == stake(study, me, arm_names=True) == (["judge"], 4, 0, True)
+    certifying.delete_contract(study, "fault-share")
+    certifying.save_contract(study, make_contract(id="judge-error", kind="selective_risk", level=1))
+    assert stake(study, judge) is None
+
+
+def test_a_contract_that_has_its_reviews_needs_nothing_until_the_judge_changes(tmp_path):
+    with make_study(tmp_path / "study", top=60, children=0) as study:
+        certifying.delete_contract(study, "fault-share")
+        rate(study, judge := simulated_judge(study))
+        certifying.start_tests(study)
+        rate(study, simulated_reviewer(study), study.random_order(study.lineup)[:40])
+        certifying.run_due_tests(study)
+        assert certifying.contract_results(study)[0].status == "met"
+        assert stake(study, judge) is None
+        rate(study, newer := simulated_judge(study, model="newer"))
+        assert stake(study, newer).lost == 20
+
+
+async def test_one_report_is_never_asked_about_until_its_reader_reviews(tmp_path):
+    with make_study(tmp_path / "study", arms=["a"]) as study:
+        update_builtin(study)
+        rate(study, simulated_judge(study), fails=lambda _, c: c.fatal, rationale="Too vague")
+        async with running(study, "labels") as ui:
+            assert "judge has flags too" in ui.text and "Too vague" not in ui.text
+            assert "Arm" not in ui.text and "found?" not in ui.text
+            await ui.press("V")
+            assert "Too vague" in ui.text and "found?" not in ui.text
+        rate(study, simulated_reviewer(study, "other"), study.lineup.clusters()[:1])
+        assert not stakes.means_to_test(study, simulated_reviewer(study))
+        assert stakes.means_to_test(study, simulated_reviewer(study, "other"))
+
+
+def test_deciding_loads_nothing_slow(demo):
+    script = (
+        "import pathlib, sys; from labeltui.study import core, fixing;"
+        f"study = core.Study(pathlib.Path({str(demo.path)!r}));"
+        "assert fixing.flag_sources(study, core.sign_in(study, 'simulated')).withheld;"
+        "print(*sys.modules)"
+    )
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
+    assert {b"numpy", b"scipy", b"pydantic"}.isdisjoint(loaded.split())

@@ -41,7 +41,7 @@ class EnoughReviews(Contract):
     note: str = ""
 
     def target(self, judge, schema):
-        return f"Target: {self.reviews} random reviews."
+        return f"There are {self.reviews} random reviews."
 
     def assess(self, sample, examiner):
         needed = max(self.reviews - len(sample.draws), 0)
@@ -78,11 +78,11 @@ async def test_a_new_kind_of_contract_is_read_tested_and_explained(study, regist
     path.write_text(path.read_text().replace("reviews: 1", "reviews: 3"))
     labeltui("import", study.path, path)
     rate(study, simulated_judge(study, "j"))
-    assert "mine: insufficient" in labeltui("certify", study.path).stdout
+    assert "mine: not decided yet" in labeltui("certify", study.path).stdout
     rate(study, simulated_reviewer(study), study.random_order(study.lineup)[:3])
-    assert "mine: met" in labeltui("certify", study.path).stdout
+    assert "mine: ready" in labeltui("certify", study.path).stdout
     certificate = labeltui("export", study.path, "certificate").stdout
-    assert "Reviews (reviews): 3. How many are wanted." in certificate
+    assert "Reviews: 3. How many are wanted." in certificate
     async with running(study, "stats") as ui:
         await ui.press("7", "n", "end", "enter")
-        await ui.wait_for("Reviews (reviews)")
+        await ui.wait_for("Reviews      20")

@@ -55,13 +55,15 @@ def status(
             show_lines(views.status.status_lines(study, shown, width(), details=details))
 
 
-@subcommand(later("Test the contracts now. Exits 1 if one is violated or infeasible."))
+@subcommand(later("Test the contracts now. Exits 1 if one has failed or lost its pass."))
 @study_argument
 @flag("--retest", later("Run a split round even if the new reviews only choose thresholds."))
-@flag("--details", later("Also show thresholds, samples and how strict each test is."))
+@flag("--details", later("Also show the numbers behind each result."))
 @flag(
     "--strict",
-    later("Exit with status 1 unless every contract is met: also on stale and insufficient."),
+    later(
+        "Exit with status 1 unless every contract is met: also if one is undecided or out of date."
+    ),
 )
 @json_option
 def certify(study_name: str, retest: bool, details: bool, strict: bool, as_json: bool) -> None:
@@ -76,7 +78,8 @@ def certify(study_name: str, retest: bool, details: bool, strict: bool, as_json:
         elif not results:
             tell(t("This study has no contracts. Add some with `labeltui import STUDY FILE.yaml`."))
         for result in () if as_json else results:
-            show_blocks([*result.notes, *(result.details if details else ())])
+            in_full = [*result.notes, *result.details] if details else ()
+            show_blocks(in_full or views.contract_card.card_of(result).notes)
             show()
     found = {result.status for result in results}
     if found & {Status.VIOLATED, Status.INFEASIBLE} or (strict and found != {Status.MET}):

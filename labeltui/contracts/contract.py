@@ -15,18 +15,29 @@ if TYPE_CHECKING:
     from labeltui.contracts.sample import Round, Sample
 
 
-def option(default: Any, title: str, about: str, *, share: bool = False, **limits: float) -> Any:
+def option(
+    default: Any,
+    title: str,
+    about: str,
+    *,
+    share: bool = False,
+    decimal: bool = False,
+    words: Mapping[str | None, str] | None = None,
+    **limits: float,
+) -> Any:
     """Declare a key of a contract. The file format, form and certificate are built from it.
 
-    `title` and `about` come from `later`. A `share` may also be written as a percentage.
-    `limits` are `gt`, `ge`, `lt` and `le`.
+    `title`, `about` and the `words` for its values (None for unset) come from `later`. A `share`
+    may be written as a percentage, and shows as one unless it is `decimal`. `limits` are `gt`,
+    `ge`, `lt` and `le`.
     """
     facts = {"title": title, "about": about, "share": share, "limits": limits}
+    facts |= {"in_percent": share and not decimal, "words": words or {}}
     return field(default=default, metadata=facts)
 
 
 def tolerance_option() -> Any:
-    about = later("How far a verdict may be off and still be right, from 0 to 1.")
+    about = later("How far a score may be from yours and still count as right.")
     return option(None, later("Allowed difference"), about, share=True, ge=0, lt=1)
 
 
@@ -51,7 +62,7 @@ class Contract:
     )
     confidence: float = option(
         0.9,
-        later("Confidence level"),
+        later("How sure"),
         later("How sure the claim must be. Higher takes more reviews."),
         share=True,
         ge=0.5,
@@ -60,17 +71,26 @@ class Contract:
     judge: tuple[str, ...] = option(
         (),
         later("Judge"),
-        later("Without one: the first LLM judge that is run, until then the built-in one."),
+        later("The judge to test. Until an LLM judge is run, the built-in one stands in."),
+        words={None: later("the first LLM judge that is run")},
     )
     """Judges by name. Several are a cascade, cheapest first."""
-    arm: str | None = option(None, later("Arm"), later("Without one: every imported arm."))
+    arm: str | None = option(
+        None,
+        later("Arm"),
+        later("The arm (one set of labels) to test the judge on."),
+        words={None: later("all that were imported")},
+    )
     level: int | None = option(
-        None, later("Level"), later("Without one: every level; for fit, the top one.")
+        None,
+        later("Level"),
+        later("The level of clusters to test on. Spot checks use the top one unless you choose."),
+        words={None: later("all")},
     )
     overlap: float = option(
         0.0,
-        later("Shared draws"),
-        later("The share of the draws that several reviewers answer."),
+        later("Reviewed by several"),
+        later("The share of the random sample that several reviewers answer."),
         share=True,
         ge=0,
         le=1,
@@ -83,7 +103,7 @@ class Contract:
     )
 
     def target(self, judge: str, schema: Schema) -> str:
-        """The sentence that says what the contract sets out to show."""
+        """What the contract sets out to show, as a plain statement."""
         raise NotImplementedError
 
     def assess(self, sample: "Sample[Self]", examiner: "Examiner") -> "Outcome":

@@ -9,7 +9,7 @@ from dataclasses import replace
 from labeltui.contracts.contract import Contract
 from labeltui.contracts.fit import in_its_own_words
 from labeltui.contracts.ledger import Ledger
-from labeltui.contracts.outcome import Outcome, status_name
+from labeltui.contracts.outcome import Outcome, Remedy, status_name
 from labeltui.contracts.result import ContractResult
 from labeltui.contracts.sample import Sample
 from labeltui.contracts.scope import ContractScope, terms_of
@@ -146,7 +146,8 @@ class Examiner:
         with in_its_own_words(sample.schema):
             if not sample.population:
                 reason = t("Every cluster was reviewed or shown before this test could start.")
-                return Outcome(Status.INSUFFICIENT, reason, t("A new test needs unseen clusters."))
+                step = t("A new test needs unseen clusters.")
+                return Outcome(Status.INSUFFICIENT, reason, step, remedy=Remedy.NONE)
             return sample.contract.assess(sample, self)
 
     def result(self, scope: ContractScope) -> ContractResult:
@@ -160,7 +161,8 @@ class Examiner:
         if contract.is_test and not self.decides and outcome.status is not Status.INSUFFICIENT:
             outcome = _left_to_the_original()
         if sample and outcome.needed and sample.needs_a_newcomer:
-            outcome = outcome.but(next_step=_find_a_newcomer(untunable, outcome.needed))
+            step = _find_a_newcomer(untunable, outcome.needed)
+            outcome = outcome.but(next_step=step, remedy=Remedy.NEW_REVIEWER)
         result = ContractResult(
             contract,
             scope.names,
@@ -228,7 +230,8 @@ class Examiner:
             reason = t(
                 "The test starts once a judge has filed every argument: {n:,} to go.", n=unfiled
             )
-            return Outcome(Status.INSUFFICIENT, reason, t("Run `labeltui coverage --all` with it."))
+            step = t("Run `labeltui coverage --all` with it.")
+            return Outcome(Status.INSUFFICIENT, reason, step, remedy=Remedy.NONE)
         if missing := self.unjudged(scope):
             reason = tn(
                 "The test starts once {judge} has judged every cluster; {n} is left.",
@@ -255,7 +258,7 @@ def _find_a_newcomer(untunable: bool, needed: int) -> str:
 def _left_to_the_original() -> Outcome:
     reason = t("A copy runs no test, and a read-only study starts no test.")
     step = t("Merge the reviews into the original study, and certify there.")
-    return Outcome(Status.INSUFFICIENT, reason, step)
+    return Outcome(Status.INSUFFICIENT, reason, step, remedy=Remedy.NONE)
 
 
 def _aim(contract: Contract) -> tuple[object, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from labeltui.contracts.sample import FaultsCaught, Sample
@@ -16,6 +17,7 @@ class Baseline(NamedTuple):
     """How a judge that never objects would do. Faults are rare, so it might pass too."""
 
     faults: FaultsCaught
+    judge_wrong: int
     silent_wrong: int
     answered: int
     silent_passes: bool
@@ -24,7 +26,7 @@ class Baseline(NamedTuple):
     def lines(self) -> list[str]:
         faults = {"k": self.faults.caught, "n": self.faults.found, "what": self.schema}
         if self.schema.name == FATAL:
-            tally = t("Fatal faults caught in the random sample: {k} of {n}.", **faults)
+            tally = t("Serious faults caught in the random sample: {k} of {n}.", **faults)
         else:
             tally = t("Faults caught in the random sample, going by {what}: {k} of {n}.", **faults)
         wrong = {"k": self.silent_wrong, "n": self.answered}
@@ -34,10 +36,17 @@ class Baseline(NamedTuple):
         ]
 
     @classmethod
-    def of(cls, sample: Sample, silent_passes: bool = False) -> "Baseline":
+    def of(
+        cls,
+        sample: Sample,
+        silent_passes: bool = False,
+        said: Mapping[str, Prediction] | None = None,
+    ) -> "Baseline":
+        """`said` holds the verdicts that stand, where they are not all the first judge's."""
         silent = [wrong for wrong in sample.wrong_of(sample.never_objecting) if wrong is not None]
-        faults = sample.faults(sample.population)
-        return cls(faults, sum(silent), len(silent), silent_passes, sample.schema)
+        faults = sample.faults(said or sample.population)
+        wrong = sum(map(bool, sample.wrong_of(said) if said else sample.wrong))
+        return cls(faults, wrong, sum(silent), len(silent), silent_passes, sample.schema)
 
 
 class Count(NamedTuple):
@@ -52,6 +61,19 @@ class Acceptance(NamedTuple):
     prediction: Prediction
 
 
+class Remedy(Enum):
+    """What a next step has the user do, so that the app can offer a key for it."""
+
+    REVIEW = auto()
+    NEW_REVIEWER = auto()
+    RUN_JUDGE = auto()
+    IMPROVE_JUDGE = auto()
+    EDIT = auto()
+    ADD = auto()
+    CERTIFICATE = auto()
+    NONE = auto()
+
+
 @dataclass(frozen=True)
 class Outcome:
     status: Status
@@ -59,6 +81,10 @@ class Outcome:
     next_step: str = ""
     claim: str = ""
     """What has been shown. Empty unless the contract is met."""
+    finding: str | None = None
+    """The reason with no arithmetic, for a first view. None if the reason itself will do."""
+    remedy: Remedy | None = None
+    """None if it follows from the status."""
     needed: int | None = None
     """About how many more reviews; None when reviews are not what is missing."""
     look: int | None = None
@@ -74,16 +100,18 @@ class Outcome:
     """How many draws the pass took. Later ones are audits."""
 
     def but(self, **changes: Any) -> "Outcome":
+        if "reason" in changes:
+            changes.setdefault("finding", None)
         return replace(self, **changes)
 
 
 def read_so_far(sample: Sample, read: int) -> list[Count]:
-    what = t("Draws behind the result, which takes in more only in steps")
+    what = t("Sampled clusters behind the result, which takes in more only in steps")
     return [Count(read, what)] * (0 < read < len(sample.draws))
 
 
 def audits(sample: Sample, passed_at: int) -> list[Count]:
-    what = t("Drawn by the time the test passed (later draws only audit the judge)")
+    what = t("Sampled by the time the test passed (later reviews only keep watch on the judge)")
     return [Count(passed_at, what)] * (passed_at < len(sample.draws))
 
 
@@ -111,8 +139,8 @@ def review_more(needed: int) -> str:
 
 def answer_the_rest(sample: Sample) -> str:
     if sample.unanswered:
-        return t("Every cluster has been drawn. Answer those that were skipped.")
-    return t("Every cluster has been drawn: the study is too small for this target.")
+        return t("Answer the clusters that were skipped. No others are left.")
+    return t("No cluster is left to review: the study is too small for this target.")
 
 
 def improve_or_loosen() -> str:
@@ -124,7 +152,7 @@ def stop_relying() -> str:
 
 
 def keep_auditing() -> str:
-    return t("Nothing more is needed. Further Certify reviews audit the judge.")
+    return t("Nothing more is needed. Further reviews keep watch on the judge.")
 
 
 def review_together(needed: int, people: int) -> str:
@@ -137,9 +165,9 @@ def review_together(needed: int, people: int) -> str:
 
 def status_name(status: Status) -> str:
     return {
-        Status.MET: t("met"),
-        Status.INSUFFICIENT: t("insufficient"),
-        Status.INFEASIBLE: t("infeasible"),
-        Status.VIOLATED: t("violated"),
-        Status.STALE: t("stale"),
+        Status.MET: t("passed"),
+        Status.INSUFFICIENT: t("not decided yet"),
+        Status.INFEASIBLE: t("failed"),
+        Status.VIOLATED: t("pass withdrawn"),
+        Status.STALE: t("out of date"),
     }[status]

@@ -10,6 +10,7 @@ from labeltui.contracts.sample import Sample
 from labeltui.contracts.schema import Schema
 from labeltui.model.contract import Status
 from labeltui.stats.looks import look_alpha
+from labeltui.text.catalogue import t
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ class ContractResult:
     @property
     def claim(self) -> str:
         with in_its_own_words(self.schema):
-            return self.outcome.claim or self.contract.target(" > ".join(self.judges), self.schema)
+            target = self.contract.target(" > ".join(self.judges), self.schema)
+            return self.outcome.claim or t("Target: {claim}", claim=target)
 
     @property
     def alpha(self) -> float | None:

@@ -63,12 +63,25 @@ class Schema:
         if self.is_fit:
             return t("whether a label speaks for its argument")
         names = {
-            FATAL: t("fatal flags"),
-            FAULTS: t("the set of faults"),
+            FATAL: t("serious faults"),
+            FAULTS: t("which faults a label has"),
             SCORE_RATE: t("the score"),
             STARS: t("the stars"),
         }
         return names.get(self.name) or f"“{self.rubric.name_of(self.name)}”"
+
+    @property
+    def faulty(self) -> str:
+        """What a judge or a reviewer objects to, in words."""
+        if self.is_fit:
+            return t("arguments that their label does not speak for")
+        names = {
+            FATAL: t("labels with a serious fault"),
+            FAULTS: t("labels with any fault"),
+            SCORE_RATE: t("labels short of a full score"),
+            STARS: t("labels short of full stars"),
+        }
+        return names.get(self.name) or t("labels that fail on {what}", what=self)
 
     def value(self, marks: Mapping[str, Mark], *, complete: bool) -> Value:
         """The value that the marks give, or None if they do not decide it.

@@ -3,6 +3,7 @@ from . import (
     calls as calls,
     certificate as certificate,
     changes as changes,
+    contract_card as contract_card,
     contract_terms as contract_terms,
     contracts as contracts,
     coverage as coverage,

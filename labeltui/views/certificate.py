@@ -8,8 +8,10 @@ from typing import Any
 from labeltui.contracts.acceptance import AcceptancePolicy
 from labeltui.contracts.examiner import Examiner
 from labeltui.contracts.sample import Sample
+from labeltui.contracts.schema import Schema
 from labeltui.model.contract import Reliance
 from labeltui.model.ids import digest, now
+from labeltui.model.rubric import Rubric
 from labeltui.study.certifying import recorded_tests
 from labeltui.study.core import Study
 from labeltui.text import markdown
@@ -38,7 +40,7 @@ def certificate_text(study: Study, *, as_json: bool = False) -> str:
     }
     if as_json:
         return json_text(data, indent=2) + "\n"
-    return "\n\n".join(_markdown(data, current, earlier)) + "\n"
+    return "\n\n".join(_markdown(data, current, earlier, study.rubric)) + "\n"
 
 
 def _time(nanoseconds: int) -> str:
@@ -115,16 +117,17 @@ def _sampling() -> list[str]:
             "cluster that nobody has opened."
         ),
         t(
-            "The reference for a cluster is its first blind review. A draw that was skipped, "
-            "unsure or assisted counts against the judge, and a later edit can only add an error."
+            "The reference for a cluster is its first blind review. A sampled cluster that "
+            "was skipped, unsure or not reviewed blind counts against the judge, and a "
+            "later edit can only add an error."
         ),
         t(
-            "For the schema fit, read argument for cluster: spot checks are its reviews, and "
-            "identical texts count once."
+            "In a contract on whether labels speak for their arguments, read argument for "
+            "cluster: spot checks are its reviews, and identical texts count once."
         ),
         t(
-            "Each further test of a kind on a schema is stricter, so that all of them together "
-            "keep the stated confidence."
+            "Each further test of the same kind on the same question is stricter, so that "
+            "all of them together keep the stated confidence."
         ),
     ]
 
@@ -138,14 +141,17 @@ def _not_claimed() -> list[str]:
             "another judge, prompt, rubric or set of labels."
         ),
         t("Anything about future data, unless the method is split and the data are alike."),
-        t("That all claims hold at once. Each kind, schema and range has its own confidence."),
+        t(
+            "That all claims hold at once. Each kind of test, thing compared and range has "
+            "its own confidence."
+        ),
         t("That a label shared by several arms was checked among the siblings of each."),
         t("That the study file was not tampered with. This certificate is not signed."),
     ]
 
 
 def _markdown(
-    data: Row, current: Sequence[ContractView], earlier: Sequence[ContractView]
+    data: Row, current: Sequence[ContractView], earlier: Sequence[ContractView], rubric: Rubric
 ) -> Iterator[str]:
     yield "# " + markdown.escaped(t("Certificate: {study}", study=data["study"]))
     time, study_id = data["made"], data["study_id"]
@@ -160,20 +166,29 @@ def _markdown(
         yield "## " + t("Earlier tests")
         yield from _results(earlier, data["earlier_tests"])
     yield "## " + t("Accepted verdicts")
-    header = [t("Schema"), t("Judge"), t("Tier"), t("State"), t("Clusters"), t("Labels")]
-    rows = [[str(value) for value in row.values()] for row in data["accepted"]]
+    header = [t("Compared on"), t("Judge"), t("Tier"), t("State"), t("Clusters"), t("Labels")]
+    rows = [_accepted_in_words(row, rubric) for row in data["accepted"]]
     if not rows:
         yield t("No verdict is accepted.")
     else:
         yield markdown.block(Table(header, rows, left=(0, 1, 3)))
         yield t(
-            "These are the clusters on which every contract on the schema accepts the judge, and"
-            " for which no person has answered."
+            "These are the clusters on which every contract that compares the same thing "
+            "accepts the judge, and for which no person has answered."
         )
-    yield "## " + t("How the sample was drawn")
+    yield "## " + t("How the sample was chosen")
     yield markdown.bullets(data["sampling"])
     yield "## " + t("What is not claimed")
     yield markdown.bullets(data["not_claimed"])
+
+
+def _accepted_in_words(row: Row, rubric: Rubric) -> list[str]:
+    tested = row["state"] == Reliance.ACCEPTED
+    words = {
+        "schema": Schema(row["schema"], rubric),
+        "state": t("passed") if tested else t("in use, with no test"),
+    }
+    return [str(value) for value in (row | words).values()]
 
 
 def _results(results: Sequence[ContractView], described: Sequence[Row]) -> Iterator[str]:
@@ -185,8 +200,9 @@ def _results(results: Sequence[ContractView], described: Sequence[Row]) -> Itera
             unit = t("Arguments") if result.schema.is_fit else t("Clusters")
             yield markdown.block(Table([unit, t("What the number counts")], rows, left=(1,)))
         yield from map(markdown.block, result.workings)
-        kind = t("Kind: {kind}", kind=result.contract.kind)
-        yield markdown.bullets([kind, *explained_terms(result.contract), *_facts(facts["test"])])
+        kind = t("Kind: {kind}", kind=f"{t(result.contract.title)} ({result.contract.kind})")
+        terms = explained_terms(result.contract, result.schema.rubric)
+        yield markdown.bullets([kind, *terms, *_facts(facts["test"])])
 
 
 def _facts(test: Row | None) -> Iterator[str]:
@@ -201,8 +217,15 @@ def _facts(test: Row | None) -> Iterator[str]:
     yield t("Rubric: {version}, hash {hash}", **test["rubric"])
     yield t("Data: tree hash {tree}, labels hash {labels}", **test["data"])
     if test["looks"]:
-        yield t("Looks taken: {looks}", looks=listed(str(look["look"]) for look in test["looks"]))
+        numbers = listed(str(look["look"]) for look in test["looks"])
+        yield t("Test numbers used: {numbers}", numbers=numbers)
     if test["answered"]:
         yield t("Reviewers: {names}", names=listed(test["reviewers"]))
         k, n, share = test["bulk"], test["answered"], f"{test['bulk_share']:.0%}"
-        yield t("Reviews with bulk answers: {k} of {n} ({share})", k=k, n=n, share=share)
+        yield t(
+            "Reviews in which one key passed all that was not marked as a fault: {k} of {n}"
+            " ({share})",
+            k=k,
+            n=n,
+            share=share,
+        )

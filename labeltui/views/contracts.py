@@ -5,22 +5,17 @@ from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from labeltui.contracts.fit import in_its_own_words
-from labeltui.contracts.outcome import Count, status_name
+from labeltui.contracts.outcome import Count
 from labeltui.contracts.result import ContractResult
 from labeltui.model.contract import FATAL, Status
 from labeltui.study.certifying import contract_results, contracts_of
-from labeltui.study.core import Study
+from labeltui.study.core import Study, tests_judges
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Tone
+from labeltui.views.contract_standing import answer, in_brief, leading, state_name, tone_of
+from labeltui.views.contract_terms import with_titles
 
 T = TypeVar("T")
-_TONES = {
-    Status.MET: Tone.GOOD,
-    Status.INSUFFICIENT: Tone.HEADLINE,
-    Status.INFEASIBLE: Tone.BAD,
-    Status.VIOLATED: Tone.BAD,
-    Status.STALE: Tone.WARNING,
-}
 
 
 def _worded(make: Callable[["ContractView"], T]) -> "cached_property[T]":
@@ -43,7 +38,9 @@ class ContractView(ContractResult):
     @_worded
     def next_step(self) -> str:
         if self.misfit and self.schema.name == FATAL and not self.schema.criteria:
-            return t("Set its schema to score_rate, or delete it, on the Contracts tab of Stats.")
+            return t(
+                "Have it compare the score instead, or delete it, on the Contracts tab of Stats."
+            )
         if self.misfit:
             return t("Edit or delete the contract on the Contracts tab of Stats.")
         switch = t(
@@ -78,10 +75,10 @@ class ContractView(ContractResult):
             )
         if sample and sample.unanswered and self.status is Status.INSUFFICIENT:
             yield tn(
-                "{n} draw was skipped, incomplete, unsure or assisted, and counts against the "
-                "judge.",
-                "{n} draws were skipped, incomplete, unsure or assisted, and count against "
-                "the judge.",
+                "{n} sampled cluster was skipped, unfinished, unsure or not blind, and counts "
+                "against the judge.",
+                "{n} sampled clusters were skipped, unfinished, unsure or not blind, and count "
+                "against the judge.",
                 sample.unanswered,
             )
         if self.needed and sample and sample.out_of_turn:
@@ -93,23 +90,26 @@ class ContractView(ContractResult):
             )
         if self.needed and sample and (seen := sample.not_blind_ahead):
             yield t(
-                "Every reviewer has seen verdicts on {n} of the clusters still to be drawn. "
-                "Only a new reviewer's answers count there.",
+                "Every reviewer has seen verdicts on {n} of the clusters still to come. Only a "
+                "new reviewer's answers count there.",
                 n=seen,
             )
         if self.budget_left is not None and (self.needed or 0) > self.budget_left:
             yield t("The budget will not do. Reviews left in it: {n}.", n=self.budget_left)
         if self.withheld_by:
-            yield t("Acceptance is withheld by: {ids}.", ids=listed(self.withheld_by))
+            yield t(
+                "Some of the verdicts are not accepted until these contracts allow it too: {ids}.",
+                ids=listed(self.withheld_by),
+            )
 
     @property
     def notes(self) -> list[Note]:
         """The status, the claim, the reason, the evidence, warnings and the next step."""
         step = self.next_step
         notes = (
-            Note(f"{self.contract.id}: {status_name(self.status)}", _TONES[self.status]),
+            Note(f"{self.contract.id}: {state_name(self)}", tone_of(self)),
             Note(self.claim),
-            Note(self.outcome.reason),
+            Note(with_titles(type(self.contract), self.outcome.reason)),
             Note(sentences(self.evidence)),
             *(Note(warning, Tone.WARNING) for warning in self.warnings),
             Note(step, Tone.MUTED)
@@ -128,24 +128,24 @@ class ContractView(ContractResult):
         seen, earlier = len(trial.predictions) - population, len(sample.earlier)
         unjudged = trial.clusters - len(trial.predictions)
         rare = [
-            Count(seen, t("Seen before the test began, so never drawn")),
+            Count(seen, t("Seen before the test began, so never sampled")),
             Count(
                 earlier, t("Of those, with a blind review, which speaks only for its own cluster")
             ),
-            Count(unjudged, t("Without a verdict of the judge, so never drawn")),
+            Count(unjudged, t("Without a verdict of the judge, so never sampled")),
         ]
         waiting = [
-            Count(sample.unanswered, t("Drawn, but skipped, incomplete, unsure or assisted")),
+            Count(sample.unanswered, t("Sampled, but skipped, unfinished, unsure or not blind")),
             Count(sample.out_of_turn, t("Reviewed ahead of the random order, so not counted yet")),
         ]
         reviewed = t(
-            "Reviewed: drawn, with a whole blind review (faults caught counts labels in these)"
+            "Reviewed: sampled, with a whole blind review (faults caught counts labels in these)"
         )
         return [
             Count(trial.clusters, t("Covered by the contract")),
             *(count for count in rare if count.clusters),
-            *[Count(population, t("Open to being drawn"))] * (population < trial.clusters),
-            Count(drawn, t("Drawn at random so far")),
+            *[Count(population, t("Open to being sampled"))] * (population < trial.clusters),
+            Count(drawn, t("Sampled at random so far")),
             Count(drawn - sample.unanswered, reviewed),
             *(count for count in waiting if count.clusters),
             *self.outcome.counts,
@@ -163,9 +163,9 @@ class ContractView(ContractResult):
         if not self.alpha:
             return list(self.outcome.details)
         look = t(
-            "Look {look}, tested at level {alpha}. Looks count the tests of this kind on "
-            "this schema. The level is the chance allowed that a judge which misses the "
-            "target passes this one by luck; all looks together stay within {delta}.",
+            "This is test number {look} of its kind on what it compares, run at level "
+            "{alpha}. The level is the chance allowed that a judge which misses the target "
+            "passes this one by luck; all such tests together stay within {delta}.",
             look=self.outcome.look,
             alpha=f"{self.alpha:.2g}",
             delta=f"{self.contract.delta:g}",
@@ -207,36 +207,51 @@ class ContractView(ContractResult):
         }
 
 
-def countdown(study: Study, *, roomy: bool = False) -> str:
-    """The contracts' status in a few words, or more if `roomy`. Empty without a contract."""
-    if study.is_copy:
-        return t("contract: tested after merging") if contracts_of(study) else ""
-    results = [result for result in contract_results(study) if not result.schema.is_fit]
-    # A contract that does not fit, like `fatal` on a weighted rubric, must not hide the others.
-    results = [result for result in results if not result.misfit] or results
-    if any(result.status is Status.VIOLATED for result in results):
-        return t("contract: violated")
-    if any(result.needed and result.budget_left == 0 for result in results):
-        return t("contract: budget spent")
-    tests = [result for result in results if result.contract.is_test] or results
-    if any(r.needed and r.sample and r.sample.needs_a_newcomer for r in tests):
-        return t("contract: needs a new reviewer")
-    needs = [[r.needed for r in some if r.needed] for some in (tests, results)]
-    if needed := max(needs[0] or needs[1], default=0):
-        if roomy:
-            return tn("contract: about {n} more review", "contract: about {n} more reviews", needed)
-        return t("contract: about {n} more", n=needed)
-    unmet = next((result for result in tests if result.status is not Status.MET), None)
-    if unmet is None and any(result.proves_little for result in tests):
-        if roomy:
-            return t("contract: met, but never objecting would pass too")
-        return t("contract: met, see warning")
-    if unmet is None:
-        return t("contract: met") if tests else ""
-    if unmet.sample is None and unmet.status is Status.INSUFFICIENT:
-        return t("contract: not started")
-    return t("contract: {status}", status=status_name(unmet.status))
-
-
 def contract_views(study: Study) -> list[ContractView]:
     return ContractView.all(contract_results(study))
+
+
+def _has_begun(study: Study, results: Iterable[ContractResult]) -> bool:
+    """Whether anybody has set out to test a judge. Every study starts with contracts."""
+    return tests_judges(study) or any(
+        result.status is Status.STALE or (result.sample and result.sample.draws)
+        for result in results
+    )
+
+
+def contracts_answer(study: Study) -> str:
+    """One sentence on whether the judge can be trusted. Empty until somebody sets out to know."""
+    lead = leading(results := contract_results(study))
+    if lead is None or not _has_begun(study, results):
+        return ""
+    return t("The judge is tested once this copy is merged.") if study.is_copy else answer(lead)
+
+
+def contracts_line(study: Study) -> Note:
+    """All the contracts in at most 60 cells, with the faults caught."""
+    lead = leading(results := contract_results(study))
+    if lead is None or not _has_begun(study, results):
+        return Note(t("no judge is being tested"), Tone.MUTED)
+    if study.is_copy:
+        return Note(t("tested after merging"), Tone.MUTED)
+    baseline = lead.outcome.baseline
+    parts = [t("passed, as would never objecting") if lead.proves_little else in_brief(lead)]
+    if baseline and baseline.answered:
+        parts.append(
+            t("faults caught {k} of {n}", k=baseline.faults.caught, n=baseline.faults.found)
+        )
+    return Note(" · ".join(parts), tone_of(lead))
+
+
+def countdown(study: Study, *, roomy: bool = False) -> str:
+    """What reviewing still has to do for the contracts: in 40 cells, or a sentence if `roomy`."""
+    if study.is_copy:
+        return t("judge's test: {state}", state=t("after merging")) if contracts_of(study) else ""
+    lead = leading([result for result in contract_results(study) if not result.schema.is_fit])
+    if lead is None or lead.misfit:
+        return ""
+    if roomy:
+        return answer(lead)
+    if lead.contract.is_test or lead.contract.accepts:
+        return t("judge's test: {state}", state=in_brief(lead))
+    return t("estimate: {state}", state=in_brief(lead))

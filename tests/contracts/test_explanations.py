@@ -60,7 +60,7 @@ def test_an_import_that_ousts_a_starting_contract_names_the_price(met, tmp_path)
 def test_a_second_contract_on_a_schema_says_that_it_withholds(met):
     second = make_contract(id="tight", kind="selective_risk", error=0.05)
     price = contract_warning(cost_of_contract(met.study, second))
-    assert "Until tight is met too, it withholds acceptance" in price
+    assert "Until tight passes too, the verdicts that it shares with judge-error" in price
     assert "withdrawn" not in price
     assert contract_warning(cost_of_contract(met.study, replace(second, schema="stars"))) is None
     save_contract(met.study, second)
@@ -92,7 +92,7 @@ def test_a_pass_leads_from_the_share_to_the_count(met):
     statement = met.result().statement
     assert "10% of 120 allows 12 wrong; 1 was found, so at most 11 of the other 60." in statement
     assert "confident" not in statement
-    assert "never objecting would pass too" in after_tests(countdown)(met.study, roomy=True)
+    assert "so would one that never objects" in after_tests(countdown)(met.study, roomy=True)
 
 
 def test_confidence_is_mentioned_where_it_leaves_clusters_out(bench):
@@ -103,15 +103,15 @@ def test_confidence_is_mentioned_where_it_leaves_clusters_out(bench):
     assert any("jumps after a miss" in getattr(block, "text", "") for block in result.details)
     assert (
         after_tests(countdown)(bench.study, roomy=True)
-        == f"contract: about {result.needed} more reviews"
+        == f"To know if judge can be trusted: about {result.needed} more reviews."
     )
 
 
 def test_the_certificate_explains_its_level_and_terms(met):
     text = after_tests(certificate_text)(met.study)
     assert "passes this one by luck" in text
-    assert "Test classes apart (per_class): No. Test what" in text
-    assert "dev_fraction" not in text
+    assert "Test fine and faulty apart: No. Test what" in text
+    assert "Reviews set aside" not in text
 
 
 def test_a_plan_takes_the_queues_budget():
@@ -123,9 +123,9 @@ def test_a_plan_takes_the_queues_budget():
 def test_a_weighted_rubric_leaves_a_next_step_that_works(bench):
     use_rubric(bench.study, find_rubric("weighted-v1"))
     for result in bench.results():
-        assert result.next_step.startswith("Set its schema to score_rate")
+        assert result.next_step.startswith("Have it compare the score instead")
         save_contract(bench.study, replace(result.contract, schema="score_rate"))
-    assert not any("schema" in result.statement for result in bench.results())
+    assert not any(result.misfit for result in bench.results())
 
 
 @pytest.mark.parametrize(
@@ -143,7 +143,7 @@ def test_the_certificate_says_what_each_number_of_clusters_counts(bench, terms, 
     bench.skip(45)
     bench.review([*range(45), *range(46, 60)])
     text = after_tests(certificate_text)(bench.study)
-    shared = {60: "Drawn at random", 59: "with a whole blind review", 1: "but skipped"}
+    shared = {60: "Sampled at random", 59: "with a whole blind review", 1: "but skipped"}
     for number, what in [(120, "Covered by the contract"), *shared.items(), *own.items()]:
         assert re.search(rf"^\| {number} \| [^|]*{what}", text, re.MULTILINE), (number, text)
     result = bench.result()

@@ -72,8 +72,11 @@ def test_keys_beside_the_list_are_shared(study, tmp_path):
         ("kind: selective_risk, schema: fatal, eror: 0.1", "eror: is not a known key"),
         ("kind: selective_risk, schema: fatal, confidence: 1", "confidence: should be less"),
         ("kind: selective_risk, schema: fatal, judge: [x, y]", "judge: a cascade needs"),
-        ("kind: budget_first, schema: fatal", "human_labels: give either"),
-        ("kind: budget_first, schema: fatal, human_usd: 5", "usd_per_review: human_usd needs"),
+        ("kind: budget_first, schema: fatal", "human_labels: give the budget either"),
+        (
+            "kind: budget_first, schema: fatal, human_usd: 5",
+            "usd_per_review: a budget in dollars needs",
+        ),
         ("kind: threshold_legacy, schema: fatal", "threshold: give the confidence"),
         (
             "kind: ppi, schema: fatal}\n- {id: good, kind: ppi, schema: fatal",
@@ -100,7 +103,7 @@ def test_a_file_that_is_no_list_of_contracts(study, tmp_path, text):
 
 def test_a_contract_that_the_rubric_cannot_answer_says_so(study):
     use_rubric(study, find_rubric("weighted-v1"))
-    assert "has no fatal criterion" in run("certify", study.path).stdout
+    assert "calls no fault serious" in run("certify", study.path).stdout
 
 
 def test_certify_exits_1_when_a_contract_is_ruled_out(bench):
@@ -108,7 +111,7 @@ def test_certify_exits_1_when_a_contract_is_ruled_out(bench):
     assert run("certify", bench.study.path).exit_code == 0
     bench.review(range(12), faults=range(12))
     result = run("certify", bench.study.path, "--details")
-    assert (result.exit_code, "judge-error: infeasible" in result.stdout) == (1, True)
+    assert (result.exit_code, "judge-error: failed" in result.stdout) == (1, True)
     assert "ruled out" in result.stdout
 
 
@@ -144,7 +147,7 @@ def test_the_certificate_keeps_every_test_and_words_an_unmet_one_as_a_target(ben
     assert test["sample"] == bench.keys[30:70]
     assert [(row["tier"], row["clusters"]) for row in data["accepted"]] == [(1, 50)]
     text = after_tests(certificate_text)(bench.study)
-    assert "Its last status: met." in text
+    assert "Its last status: passed." in text
     assert "## What is not claimed" in text
     assert "<b>" not in text.replace("\\<", "")
 

@@ -40,7 +40,8 @@ def test_a_judge_that_files_as_people_do_is_certified_and_speaks_of_arguments(to
     assert met["faults_caught"] == met["faults_found"] == met["never_objecting"]["wrong"]
     assert "cluster" not in met["statement"] + str([count["what"] for count in met["counts"]])
     assert "クラスタ" not in result(town, "--lang", "ja")["statement"]
-    assert "| fit | small | 1 | accepted |" in labeltui("export", town.path, "certificate").stdout
+    certificate = labeltui("export", town.path, "certificate").stdout
+    assert "| whether a label speaks for its argument | small | 1 | passed |" in certificate
     assert len(certify_queue(town, sign_in(town, "simulated"))) == 5
 
 

@@ -55,7 +55,10 @@ def test_a_budget_caps_it(bench):
     bench.judge(bundled_prompt=True)
     assert bench.result().warnings == ["The budget will not do. Reviews left in it: 7."]
     bench.review(range(5, 12))
-    assert (queue(bench), after_tests(countdown)(bench.study)) == ([], "contract: budget spent")
+    assert (queue(bench), after_tests(countdown)(bench.study)) == (
+        [],
+        "judge's test: review limit reached",
+    )
 
 
 def test_overlap_goes_to_so_many_reviewers(bench):
@@ -122,7 +125,7 @@ def test_a_copy_starts_no_test(bench):
     bench.judge(bundled_prompt=True)
     bench.review(range(40))
     assert (bench.result().status, bench.study.store.looks.count()) == ("insufficient", 0)
-    assert after_tests(countdown)(bench.study) == "contract: tested after merging"
+    assert after_tests(countdown)(bench.study) == "judge's test: after merging"
 
 
 def test_it_loads_no_numpy(bench):

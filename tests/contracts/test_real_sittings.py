@@ -64,7 +64,7 @@ def test_contracts_on_fatal_stand_aside_when_the_rubric_has_no_fatal_criterion(b
     bench.results()
     work(bench.study, bench.me, 30, score=100)
     assert (after_tests(countdown)(bench.study), last_state(bench.study, judge)) == (
-        "contract: met, see warning",
+        "judge's test: passed, but proves little",
         "accepted",
     )
     assert len(certify_queue(bench.study, bench.me)) == 8
@@ -117,10 +117,10 @@ def test_a_lone_reviewer_who_has_seen_the_verdicts_is_told_that_it_takes_another
     record_sightings(bench.study, bench.me, bench.keys, [judge])
     assert "seen verdicts on 120 of the clusters" in bench.result().warnings[0]
     assert bench.result().next_step.startswith("Have a new reviewer do about")
-    assert after_tests(countdown)(bench.study) == "contract: needs a new reviewer"
+    assert after_tests(countdown)(bench.study) == "judge's test: needs a new reviewer"
     bench.team(1)
     assert bench.result().warnings == []
-    assert after_tests(countdown)(bench.study).startswith("contract: about")
+    assert after_tests(countdown)(bench.study).startswith("judge's test: about")
 
 
 def test_earlier_reviews_do_not_serve_confidences_that_were_rerun_to_match_them(bench):

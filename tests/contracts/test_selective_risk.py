@@ -29,16 +29,16 @@ def passed(bench, **options):
 
 
 def test_the_countdown_is_right_about_a_flawless_judge(bench):
-    assert after_tests(countdown)(bench.study) == "contract: not started"
+    assert after_tests(countdown)(bench.study) == "judge's test: not started"
     bench.judge()
     assert (after_tests(countdown)(bench.study), change_warning(cost_of_change(bench.study))) == (
-        "contract: about 28 more",
+        "judge's test: about 28 more reviews",
         None,
     )
     bench.review(range(27))
     assert bench.result().status == "insufficient"
     bench.review([27])
-    assert after_tests(countdown)(bench.study) == "contract: met, see warning"
+    assert after_tests(countdown)(bench.study) == "judge's test: met, see warning"
     assert "28 reviews no longer count" in change_warning(cost_of_change(bench.study))
 
 
@@ -48,7 +48,7 @@ def test_the_claim_is_a_count_and_a_silent_judge_is_called_out(bench):
     bench.skip(50)
     result = bench.result()
     assert "at most 11 of the 70 unreviewed" in result.claim
-    assert result.evidence[0] == "Fatal faults caught in the random sample: 0 of 1."
+    assert result.evidence[0] == "Serious faults caught in the random sample: 0 of 1."
     assert "never objects would have passed too" in result.warnings[0]
     assert states(bench, judge) == {"accepted": 70, "unaccepted": 50}
     assert states(bench, bench.me) == {"human": 120}
@@ -57,7 +57,7 @@ def test_the_claim_is_a_count_and_a_silent_judge_is_called_out(bench):
 def test_a_judge_that_finds_the_faults_gets_no_warning(bench):
     passed(bench, flags=range(0, 120, 5))
     assert (bench.result().evidence[0], bench.result().warnings) == (
-        "Fatal faults caught in the random sample: 6 of 6.",
+        "Serious faults caught in the random sample: 6 of 6.",
         [],
     )
 
@@ -93,7 +93,7 @@ def test_violated_withdraws_acceptance(bench):
     bench.review(range(30, 43), faults=range(120))
     assert (bench.result().status, after_tests(countdown)(bench.study)) == (
         "violated",
-        "contract: violated",
+        "judge's test: pass withdrawn",
     )
     assert states(bench, judge) == {"unaccepted": 120}
 

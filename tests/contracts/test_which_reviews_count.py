@@ -66,7 +66,7 @@ def test_skipped_unsure_narrowed_and_assisted_draws_are_unanswered_until_answere
     bench.review([3])
     bench.review([4], blind=False)
     assert outcomes(bench) == [None] * 5
-    assert "5 draws were skipped" in bench.result().warnings[0]
+    assert "5 sampled clusters were skipped" in bench.result().warnings[0]
     bench.review([0, 1, 2, 3])
     bench.review([4], reviewer=simulated_reviewer(bench.study, "colleague"))
     assert outcomes(bench) == [False, False, False, None, False]

@@ -10,6 +10,7 @@ from tests.builders import rate
 from tests.contracts.bench import Bench
 from tests.endpoint import Endpoint
 from tests.tui.driver import running
+from tests.tui.test_contracts_pane import words
 
 ALL_FINE = ("enter",)
 FIRST_CRITERION_FAILS = ("1", "a", "enter")
@@ -27,13 +28,13 @@ def study(tmp_path):
 
 async def status(driver):
     await driver.press("S", "7")
-    return next(line for line in driver.lines if "it: " in line).split("it: ")[1].split()[0]
+    return re.search(r"State +\W ([\w ]+)\.", driver.text)[1].lower()
 
 
-async def review_until(driver, keys, words):
+async def review_until(driver, keys, state):
     await driver.press("R")
     for count in range(20):
-        if f"contract: {words}" in driver.text:
+        if f"judge's test: {state}" in driver.text:
             return count
         await driver.press(*keys)
     raise AssertionError(driver.text)
@@ -42,26 +43,26 @@ async def review_until(driver, keys, words):
 async def test_insufficient_then_met_then_stale_then_met_on_the_second_look(study):
     async with running(study, "judge") as driver:
         await driver.press("r", "y")
-        assert await status(driver) == "insufficient"
+        assert await status(driver) == "not decided yet"
         foreseen = int(re.search(r"Review about (\d+) more", driver.text)[1])
-        assert await review_until(driver, ALL_FINE, "met") == foreseen
-        assert await status(driver) == "met"
-        assert "never objects would have passed too" in driver.text
+        assert await review_until(driver, ALL_FINE, "passed") == foreseen
+        assert await status(driver) == "passed"
+        assert "passed, but so would one that never objects" in driver.text
 
         await driver.press("J", "e", "down", "enter")
         assert "ends the test of it" in driver.text
         await driver.type("Be strict. ")
         await driver.press("ctrl+s", "escape", "r", "y")
-        assert await status(driver) == "stale"
+        assert await status(driver) == "out of date"
         assert "The judge has changed" in driver.text
 
-        await review_until(driver, ALL_FINE, "met")
-        assert await status(driver) == "met"
+        await review_until(driver, ALL_FINE, "passed")
+        assert await status(driver) == "passed"
         await driver.press("enter")
-        assert "Look 2, tested at level 0.015." in driver.text
+        assert re.search(r"test number 2 .* at level 0\.015", words(driver))
 
 
-@pytest.mark.parametrize(("fine", "faulty", "end"), [(8, 7, "violated"), (0, 3, "infeasible")])
+@pytest.mark.parametrize(("fine", "faulty", "end"), [(8, 7, "pass withdrawn"), (0, 3, "failed")])
 async def test_one_more_fault_that_the_judge_missed(tmp_path, fine, faulty, end):
     bench = Bench(tmp_path / "study.labeltui", size=16)
     bench.only(schema="COV_MAIN_TOPIC", error=0.45)
@@ -71,5 +72,5 @@ async def test_one_more_fault_that_the_judge_missed(tmp_path, fine, faulty, end)
     async with running(bench.study, "review") as driver:
         assert await review_until(driver, FIRST_CRITERION_FAILS, end) > 0
         assert await status(driver) == end
-        assert "Faults caught in the random sample, going by" in driver.text
+        assert re.search(r"Faults caught: 0 of \d", driver.text)
     bench.study.close()

@@ -19,19 +19,19 @@ async def test_a_pass_shows_faults_caught_and_details_but_names_no_cluster(tmp_p
     bench.review(range(40), faults=[39])
     async with running(bench.study, "stats") as driver:
         await driver.press("7")
-        assert "✓ judge-error: met" in driver.text
-        assert "Fatal faults caught in the random sample: 0 of 1." in words(driver)
+        assert "judge passed, but so would one that never objects." in driver.lines[3]
+        assert "Serious faults caught: 0 of 1." in words(driver)
         assert "never objects would have passed too" in words(driver)
         await driver.press("enter")
-        assert "Look 1, tested at level 0.061." in driver.text
+        assert "test number 1 of its kind on what it compares, run at level 0.061" in words(driver)
         assert bench.order[39].cluster.id not in driver.text
-        await driver.press("escape", "e", "down", "down")
-        assert "Allowed error (error)" in driver.text
+        await driver.press("escape", "e", "down")
+        assert "Allowed error  10%" in driver.text
         await retype(driver, "20%")
         await driver.press("s")
         assert "The pass of judge-error is withdrawn for good" in words(driver)
         await driver.press("y")
-        assert "judge-error: insufficient" in driver.text
+        assert "Not decided yet" in driver.text
     assert (contracts_of(bench.study)[0].error, bench.study.store.sightings.count()) == (0.2, 0)
     bench.study.close()
 
@@ -39,17 +39,18 @@ async def test_a_pass_shows_faults_caught_and_details_but_names_no_cluster(tmp_p
 async def test_adding_refusing_and_deleting(study):
     async with running(study, "stats") as driver:
         await driver.press("7", "n", "end", "enter")
+        await driver.press("down", "down", "down")
         await retype(driver, "[/b]mine")
-        await driver.press("down", "down")
+        await driver.press("up", "up")
         await retype(driver, "2")
         await driver.press("s")
-        assert "threshold: Write 0.02 or 2%." in words(driver)
+        assert "Least confidence: Write 0.02 or 2%." in words(driver)
         await driver.press("enter")
         await retype(driver, "0.8")
         await driver.press("s")
         assert "Verdicts below its threshold are not accepted" in driver.text
         await driver.press("y")
-        assert "[/b]mine: insufficient" in driver.text
+        assert "Trust without a test ([/b]mine)" in driver.text
         assert contracts_of(study)[-1].threshold == 0.8
         await driver.press(*"xyxyxy")
         assert "No contracts. Press n" in driver.text
@@ -59,4 +60,4 @@ async def test_adding_refusing_and_deleting(study):
 async def test_the_cursor_goes_to_a_new_contract(study):
     async with running(study, "stats") as driver:
         await driver.press("7", "n", "enter", "s", "y", "x")
-        assert "Delete selective_risk?" in driver.text
+        assert "Delete contract?" in driver.text

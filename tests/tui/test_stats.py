@@ -43,7 +43,7 @@ async def test_the_overview_fits_a_small_terminal(tmp_path):
 async def test_every_tab_speaks_while_empty_and_fills_as_verdicts_arrive(study):
     async with running(study, "stats") as app:
         for number, words in enumerate(
-            [*["No verdicts yet"] * 4, "needs two raters", "Repeat a run", "Test now"], 1
+            [*["No verdicts yet"] * 4, "needs two raters", "Repeat a run", "Next step"], 1
         ):
             await app.press(str(number))
             assert words in app.text

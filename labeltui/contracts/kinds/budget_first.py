@@ -15,8 +15,8 @@ from labeltui.contracts.scope import CoveredLabels
 from labeltui.model.contract import Status
 from labeltui.stats.looks import look_alpha
 from labeltui.stats.risk import Candidate, certify, passes
-from labeltui.text.catalogue import later, t
-from labeltui.text.page import Table
+from labeltui.text.catalogue import later, sentences, t
+from labeltui.text.page import Note, Table
 
 _ENOUGH = 20
 _TARGETS = (0.02, 0.05, 0.1, 0.15, 0.2)
@@ -26,17 +26,20 @@ _TARGETS = (0.02, 0.05, 0.1, 0.15, 0.2)
 class BudgetFirst(Contract):
     kind = "budget_first"
     title = later("Plan for a budget")
-    about = later("Projects what a fixed number of reviews could show.")
+    about = later("What could a fixed number of reviews show?")
     suggested: ClassVar = {"human_labels": 100}
 
     human_labels: int | None = option(
         None, later("Budget in reviews"), later("The budget, in reviewed clusters.")
     )
     human_usd: float | None = option(
-        None, later("Budget in dollars"), later("The budget in dollars, instead of human_labels.")
+        None, later("Budget in dollars"), later("The budget in dollars, instead of in reviews.")
     )
     usd_per_review: float | None = option(
-        None, later("Price of a review"), later("What one review costs, for human_usd."), ge=1e-6
+        None,
+        later("Price of a review"),
+        later("What one review costs, for a budget in dollars."),
+        ge=1e-6,
     )
     tolerance: float | None = tolerance_option()
 
@@ -44,9 +47,11 @@ class BudgetFirst(Contract):
         in_dollars = self.human_usd is not None
         reviews = self.human_labels or (None if in_dollars else self.budget or None)
         if (reviews is not None) == in_dollars:
-            raise ValueError(t("human_labels: give either it or human_usd"))
+            raise ValueError(
+                t("human_labels: give the budget either in reviews or in dollars (human_usd)")
+            )
         if in_dollars and self.usd_per_review is None:
-            raise ValueError(t("usd_per_review: human_usd needs the price of one review"))
+            raise ValueError(t("usd_per_review: a budget in dollars needs the price of one review"))
         return replace(self, human_labels=reviews)
 
     @property
@@ -57,7 +62,7 @@ class BudgetFirst(Contract):
 
     def target(self, judge: str, schema: Schema) -> str:
         return t(
-            "Target: a plan of what {n} reviews could show about {judge} on {what}.",
+            "The first reviews tell what {n} reviews could show about {judge} on {what}.",
             n=self.reviews,
             judge=judge,
             what=schema,
@@ -101,16 +106,20 @@ def _assess(sample: Sample[BudgetFirst], covered: CoveredLabels, look: int) -> O
     step = t("At the pace so far, {n} reviews take about {minutes} min.", n=budget, minutes=minutes)
     targets = [[percent(error), f"{share:.0%}"] for error, share in shares.items()]
     ranges = [[arm, f"{width:.1%}"] for arm, width in widths.items()]
+    width_title = t("Width of the range of faults")
     return Outcome(
         Status.MET,
         t("A plan, not a promise: it is projected from {n} reviews.", n=answered),
         step if minutes else "",
         claim=_claim(budget, shares),
+        finding=sentences([_claim(budget, shares), t("This is a plan, not a promise.")]),
         needed=0,
         baseline=Baseline.of(sample),
         details=[
             Table([t("Error target"), t("Clusters certified")], targets),
-            Table([t("Arm"), t("Width of the range of faults")], ranges),
+            Table([t("Arm"), width_title], ranges)
+            if len(ranges) > 1
+            else Note(f"{width_title}: {ranges[0][1]}"),
         ],
         figures={
             "reviews": budget,
@@ -143,12 +152,14 @@ def _claim(budget: int, shares: dict[float, float]) -> str:
     error = next((error for error, share in shares.items() if share), None)
     if error is None:
         return t(
-            "{n} reviews would probably certify nothing, even at an error of {error}.",
+            "{n} reviews would probably let the judge take over nothing, even with {error} "
+            "of errors allowed.",
             n=budget,
             error=percent(_TARGETS[-1]),
         )
     return t(
-        "{n} reviews could certify about {share} of the clusters at an error of {error}.",
+        "{n} reviews could let the judge take over about {share} of the clusters, with "
+        "{error} of errors allowed.",
         n=budget,
         share=f"{shares[error]:.0%}",
         error=percent(error),

@@ -27,13 +27,14 @@ _ENOUGH = 20
 class Distributional(Contract):
     kind = "distributional"
     title = later("Spread of opinion")
-    about = later("Measures whether the judge wavers where three or more reviewers split.")
+    about = later("Does the judge waver where three or more reviewers disagree?")
 
     max_distance: float | None = option(
         None,
         later("Largest distance"),
         later("From 0 (the same spread) to 1. Without it, the distance is only shown."),
         share=True,
+        decimal=True,
         gt=0,
         lt=1,
     )
@@ -58,13 +59,13 @@ class Distributional(Contract):
     def target(self, judge: str, schema: Schema) -> str:
         if self.max_distance is None:
             return t(
-                "Target: measure how far the answers of {judge} on {what} are from the reviewers'.",
+                "Shared reviews show how far the answers of {judge} on {what} are from the "
+                "reviewers'.",
                 judge=judge,
                 what=schema,
             )
         return t(
-            "Target: the answers of {judge} on {what} are within a distance of {limit} of the "
-            "reviewers'.",
+            "The answers of {judge} on {what} are within a distance of {limit} of the reviewers'.",
             judge=judge,
             what=schema,
             limit=f"{self.max_distance:g}",
@@ -168,9 +169,10 @@ def _assess(sample: Sample[Distributional]) -> Outcome:
     common = Outcome(
         Status.INSUFFICIENT,
         _line(overall),
+        finding=_finding(overall),
         baseline=Baseline.of(sample, silent_passes=silent_passes),
         counts=[
-            Count(overall.shared, t("Drawn and shared by enough reviewers")),
+            Count(overall.shared, t("Sampled and shared by enough reviewers")),
             *say.read_so_far(sample, overall.read),
         ],
         details=[Note(_line(measure)) for measure in measures[1:]],
@@ -179,14 +181,16 @@ def _assess(sample: Sample[Distributional]) -> Outcome:
     if contract.groups_by and not groups:
         return common.but(
             reason=t("No reviewer has the attribute {name}.", name=contract.groups_by),
-            next_step=t("Give the reviewers that attribute, or remove groups_by."),
+            next_step=t(
+                "Give the reviewers that attribute, or take the groups out of the contract."
+            ),
         )
     for measure in measures:
         if limit is not None and measure.interval.low > limit:
             step = say.improve_or_loosen()
-            return common.but(status=Status.INFEASIBLE, reason=_line(measure), next_step=step)
+            return _about(measure, common).but(status=Status.INFEASIBLE, next_step=step)
     if short := [measure for measure in measures if not measure.within(limit)]:
-        return _undecided(sample, common.but(reason=_line(short[0])), short)
+        return _undecided(sample, _about(short[0], common), short)
     claim = t(
         "With {confidence} confidence, the answers of {judge} on {what} are {low} to {high} from "
         "the reviewers' (0 is the same spread, 1 is nothing in common).",
@@ -202,6 +206,21 @@ def _undecided(sample: Sample, common: Outcome, short: Sequence[_Measure]) -> Ou
     if len(sample.population) < _ENOUGH or not needed:
         return common.but(next_step=t("The study is too small for this target."))
     return common.but(next_step=say.review_together(needed, PEOPLE), needed=needed)
+
+
+def _about(measure: _Measure, common: Outcome) -> Outcome:
+    return common.but(reason=_line(measure), finding=_finding(measure))
+
+
+def _finding(measure: _Measure) -> str | None:
+    if measure.distance is None:
+        return None
+    return t(
+        "{name}: the judge's distance is about {distance}, where 0 is the same spread of answers "
+        "and 1 is nothing in common.",
+        name=measure.name,
+        distance=f"{measure.distance:.2f}",
+    )
 
 
 def _line(measure: _Measure) -> str:

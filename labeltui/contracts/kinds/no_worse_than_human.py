@@ -27,7 +27,7 @@ from labeltui.text.page import Note, Table
 class NoWorseThanHuman(Contract):
     kind = "no_worse_than_human"
     title = later("As good as a reviewer")
-    about = later("Tests whether the judge could replace one of three or more reviewers.")
+    about = later("Could the judge replace one of three or more reviewers?")
     is_test = in_rounds = True
 
     epsilon: float = option(
@@ -46,8 +46,8 @@ class NoWorseThanHuman(Contract):
 
     def target(self, judge: str, schema: Schema) -> str:
         return t(
-            "Target: on {what}, {judge} matches the reviewers as well as one of them does, "
-            "within {epsilon}.",
+            "On {what}, {judge} matches the reviewers as well as one of them does, within "
+            "{epsilon}.",
             judge=judge,
             what=schema,
             epsilon=percent(self.epsilon),
@@ -149,7 +149,7 @@ def _described(sample: Sample, look: Look, test: AltTest, *, silent_passes: bool
         reason,
         look=sample.numbers[look.id],
         baseline=Baseline.of(sample, silent_passes),
-        counts=[Count(look.draws, t("Drawn and shared by the reviewers when this test was run"))],
+        counts=[Count(look.draws, t("Sampled and shared by the reviewers when this test was run"))],
         details=[Note(note), Table([t("Reviewer"), "p"], rows)],
         figures={
             "winning_rate": test.winning_rate,

@@ -32,18 +32,30 @@ _ENOUGH = 10
 @dataclass(frozen=True, kw_only=True)
 class Ppi(Contract):
     kind = "ppi"
-    title = later("Range of faults or score")
-    about = later("Gives a range for each arm's faulty labels or mean score, whatever the judge.")
+    title = later("Estimate of faults or score")
+    about = later(
+        "How many labels have faults, or what is their mean score, however poor the judge?"
+    )
 
     estimand: Literal["prevalence", "mean"] | None = option(
         None,
         later("What to estimate"),
-        later("prevalence is the share of faulty labels; mean is the mean score."),
+        later("The share of labels with faults, or their mean score."),
+        words={
+            None: later("whichever suits what is compared"),
+            "prevalence": later("the share with faults"),
+            "mean": later("the mean score"),
+        },
     )
     by: Literal["arm", "level", "cluster"] = option(
         "arm",
-        later("Ranges by"),
-        later("One range for each arm, or also for each level or top-level cluster."),
+        later("Broken down by"),
+        later("One estimate, or one for each level or top-level cluster."),
+        words={
+            "arm": later("nothing"),
+            "level": later("level"),
+            "cluster": later("top-level cluster"),
+        },
     )
     max_width: float | None = option(
         None,
@@ -53,7 +65,9 @@ class Ppi(Contract):
 
     def checked(self) -> Self:
         if self.estimand == "mean" and self.schema not in (SCORE_RATE, STARS):
-            raise ValueError(t("estimand: a mean needs the schema score_rate or stars"))
+            raise ValueError(
+                t("estimand: a mean needs a contract on the score or the stars (score_rate, stars)")
+            )
         in_stars = self.schema == STARS and self.estimand != "prevalence"
         if (self.max_width or 0) > (4 if in_stars else 1):
             raise ValueError(t("max_width: it is wider than the whole scale; for 10%, write 0.1"))
@@ -65,13 +79,10 @@ class Ppi(Contract):
     def target(self, judge: str, schema: Schema) -> str:
         if self.is_mean(schema):
             return t(
-                "Target: a range for the mean that reviewers would give on {what}.", what=schema
+                "A random sample of reviews shows the mean that reviewers would give on {what}.",
+                what=schema,
             )
-        if schema.is_fit:
-            return t(
-                "Target: a range for the share of arguments that their label does not speak for."
-            )
-        return t("Target: a range for the share of labels that fail on {what}.", what=schema)
+        return t("A random sample of reviews shows the share of {faulty}.", faulty=schema.faulty)
 
     def assess(self, sample: Sample[Self], examiner: Examiner) -> Outcome:
         return _assess(sample, examiner.scope_of(self).covered)
@@ -90,10 +101,8 @@ class ArmGroup(NamedTuple):
     undrawn: Sequence[float]
     earlier: Sequence[tuple[float, float]]
     """Reviewed before the trial: known, but not a random sample."""
-
-    @property
-    def title(self) -> str:
-        return f"{self.arm} / {self.name}" if self.name else self.arm
+    title: str
+    """The arm, if there are several, and the group, if there is one."""
 
     @property
     def judged(self) -> list[float]:
@@ -144,7 +153,9 @@ def arm_groups(
                 earlier.append((guess, truth))
             else:
                 drawn.append((guess, truth))
-        yield ArmGroup(arm, name, drawn, undrawn, earlier)
+        group = t("level {level}", level=name) if by == "level" else name
+        title = " / ".join(filter(None, (arm if len(covered.arms) > 1 else "", group)))
+        yield ArmGroup(arm, name, drawn, undrawn, earlier, title)
 
 
 def _prevalence(group: ArmGroup, confidence: float) -> _Row:
@@ -202,7 +213,11 @@ def _assess(sample: Sample[Ppi], covered: CoveredLabels) -> Outcome:
     spans = {"n": read, "size": size, "width": scale.word(widest)}
     common = Outcome(
         Status.INSUFFICIENT,
-        t("From {n} draws of {size} clusters; the widest range spans {width}.", **spans),
+        t(
+            "From a random sample of {n} of the {size} clusters; the widest range spans {width}.",
+            **spans,
+        ),
+        finding=t("The range is still too wide."),
         baseline=Baseline.of(sample),
         details=[_table(rows, scale)],
         counts=[
@@ -212,14 +227,19 @@ def _assess(sample: Sample[Ppi], covered: CoveredLabels) -> Outcome:
         figures={"draws": read, "estimates": [_figures(row, scale) for row in rows]},
     )
     if 2 * answered < enough:
-        reason = t("Only {k} of the {n} draws so far have a blind answer.", k=answered, n=read)
+        reason = t(
+            "Only {k} of the {n} clusters sampled so far have a blind review.", k=answered, n=read
+        )
         needed = max(enough - answered, refresh_at - count)
         step = say.review_more(needed) if sample.undrawn else say.answer_the_rest(sample)
         return common.but(reason=reason, next_step=step, needed=needed)
     if contract.max_width is None or widest <= contract.max_width + 1e-9:
-        step = t("It refreshes at {n} draws.", n=refresh_at) if read < refresh_at else ""
-        claim = sentences((_claim(sample, rows, scale), _left_out(sample)))
-        return common.but(status=Status.MET, claim=claim, next_step=step, needed=0)
+        step = (
+            t("Nothing more is needed. It is worked out again at {n} reviews.", n=refresh_at)
+            if read < refresh_at
+            else ""
+        )
+        return _met(common, sample, rows, scale).but(next_step=step)
     if not sample.undrawn:
         return common.but(next_step=say.answer_the_rest(sample), needed=sample.unanswered or None)
     # A width shrinks like the square root of 1/n - 1/N.
@@ -247,18 +267,26 @@ class _Scale(NamedTuple):
         return t("{low} to {high}", low=low, high=high)
 
 
-def _claim(sample: Sample, rows: Sequence[_Row], scale: _Scale) -> str:
-    ranges = listed(f"{row.group.title} ({scale.span(row.interval)})" for row in rows[:8])
-    values = say.claim_values(sample) | {"ranges": ranges + (" …" if rows[8:] else "")}
+def _ranges(rows: Sequence[_Row], scale: _Scale) -> str:
+    spans = ((row.group.title, scale.span(row.interval)) for row in rows[:8])
+    words = listed(f"{title} ({span})" if title else span for title, span in spans)
+    return words + (" …" if rows[8:] else "")
+
+
+def _met(common: Outcome, sample: Sample[Ppi], rows: Sequence[_Row], scale: _Scale) -> Outcome:
+    values = say.claim_values(sample) | {"ranges": _ranges(rows, scale)}
     if scale.mean:
-        return t("The mean on {what}, each with {confidence} confidence: {ranges}.", **values)
-    if sample.schema.is_fit:
-        return t(
-            "Arguments that their label does not speak for, each with {confidence} confidence: "
-            "{ranges}.",
-            **values,
-        )
-    return t("Labels that fail on {what}, each with {confidence} confidence: {ranges}.", **values)
+        claim = t("The mean on {what}, each with {confidence} confidence: {ranges}.", **values)
+    else:
+        values["faulty"] = sample.schema.faulty
+        claim = t("The share of {faulty}, with {confidence} confidence: {ranges}.", **values)
+    finding, left_out = t("It is {ranges}, {confidence} sure.", **values), _left_out(sample)
+    return common.but(
+        status=Status.MET,
+        claim=sentences((claim, left_out)),
+        finding=sentences((finding, left_out)),
+        needed=0,
+    )
 
 
 def _left_out(sample: Sample[Ppi]) -> str:
@@ -282,8 +310,9 @@ def _table(rows: Sequence[_Row], scale: _Scale) -> Table:
         reviewed = f"{len(group.answered) + len(group.earlier)}/{len(group.judged)}"
         second = scale.span(beside) if beside else t("not available")
         judge_alone = scale.word(scale.of(fmean(group.judged)))
-        table.append([group.title, reviewed, scale.span(interval), second, judge_alone])
-    return Table([t("Arm"), t("Reviewed"), t("Range"), other, t("Judge alone")], table)
+        title = group.title or t("All clusters")
+        table.append([title, reviewed, scale.span(interval), second, judge_alone])
+    return Table(["", t("Reviewed"), t("Range"), other, t("Judge alone")], table)
 
 
 def _figures(row: _Row, scale: _Scale) -> dict[str, object]:

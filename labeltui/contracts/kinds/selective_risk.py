@@ -17,40 +17,44 @@ from labeltui.text.catalogue import later, t
 class SelectiveRisk(Contract):
     kind = "selective_risk"
     title = later("Judge's errors")
-    about = later("Bounds how often the judge is wrong where it is confident, and accepts those.")
+    about = later("Can the judge take over the rest of the reviewing?")
     is_test = accepts = True
 
     error: float = option(
         0.1,
         later("Allowed error"),
-        later("The share of clusters on which the judge may be wrong: 0.1 is 10%."),
+        later("The share of clusters on which the judge may be wrong. Less takes more reviews."),
         share=True,
         gt=0,
         lt=1,
     )
     method: Literal["sequential", "split"] = option(
         "sequential",
-        later("Method"),
-        later("sequential takes fewest reviews. split also covers future data and cascades."),
+        later("Holds for"),
+        later(
+            "Future data takes several times as many reviews, and allows a second judge "
+            "after the first."
+        ),
+        words={"sequential": later("this study"), "split": later("future data too")},
     )
     per_class: bool = option(
         False,
-        later("Test classes apart"),
+        later("Test fine and faulty apart"),
         later("Test what the judge calls fine and what it calls faulty apart."),
     )
     tolerance: float | None = tolerance_option()
     min_coverage: float | None = option(
         None,
-        later("Least coverage"),
-        later("The least share of the clusters that the judge must settle."),
+        later("Least to take over"),
+        later("The smallest share of the clusters that the judge must be sure of."),
         share=True,
         gt=0,
         le=1,
     )
     dev_fraction: float = option(
         0.5,
-        later("Tuning share"),
-        later("For split: the share of the reviews that choose the thresholds."),
+        later("Reviews set aside"),
+        later("The share of the reviews that decide how sure the judge must be. The rest test it."),
         share=True,
         gt=0,
         lt=1,
@@ -68,8 +72,7 @@ class SelectiveRisk(Contract):
 
     def target(self, judge: str, schema: Schema) -> str:
         return t(
-            "Target: {judge} is wrong on {what} in at most {error} of the clusters that it"
-            " settles.",
+            "{judge} is wrong about {what} in at most {error} of the clusters that it is sure of.",
             judge=judge,
             what=schema,
             error=percent(self.error),

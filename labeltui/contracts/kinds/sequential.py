@@ -91,6 +91,7 @@ def assess(sample: RiskSample) -> Outcome:
     common = Outcome(
         Status.INSUFFICIENT,
         _tally(sample, tests),
+        finding="",
         look=look,
         baseline=Baseline.of(sample, silent_passes=silent),
         details=_details(sample, tests),
@@ -135,6 +136,7 @@ def _refuted(common: Outcome, sample: RiskSample, test: _Test) -> Outcome:
     return common.but(
         status=Status.VIOLATED if violated else Status.INFEASIBLE,
         reason=_of_class(sample, test, sentences([_tally(sample, [test]), too_many])),
+        finding=_of_class(sample, test, t("The judge is wrong too often for the target.")),
         next_step=say.stop_relying() if violated else say.improve_or_loosen(),
     )
 
@@ -150,16 +152,24 @@ def _met(common: Outcome, sample: RiskSample, tests: list[_Test]) -> Outcome:
     )
     values = say.claim_values(sample)
     claim = tn(
-        "With {confidence} confidence, {judge} is wrong on {what} in at most {most} of the {n} "
-        "unreviewed cluster that it settles.",
-        "With {confidence} confidence, {judge} is wrong on {what} in at most {most} of the {n} "
-        "unreviewed clusters that it settles.",
+        "With {confidence} confidence, {judge} is wrong about {what} in at most {most} "
+        "of the {n} unreviewed cluster that it is sure of.",
+        "With {confidence} confidence, {judge} is wrong about {what} in at most {most} "
+        "of the {n} unreviewed clusters that it is sure of.",
         unreviewed,
         most=most,
         **values,
     )
+    finding = tn(
+        "It is wrong in at most {most} of the {n} cluster left to it ({confidence} sure).",
+        "It is wrong in at most {most} of the {n} clusters left to it ({confidence} sure).",
+        unreviewed,
+        most=most,
+        confidence=values["confidence"],
+    )
     if not unreviewed:
         claim = t("{judge} met the target on {what}, and no cluster is left to it.", **values)
+        finding = t("No cluster is left to the judge.")
     passed_at = max(_passed_at(sample, test) for test in tests)
     left = Count(unreviewed, t("Left to the judge with no review (the claim is about these)"))
     return common.but(
@@ -167,6 +177,7 @@ def _met(common: Outcome, sample: RiskSample, tests: list[_Test]) -> Outcome:
         counts=[*common.counts, *say.audits(sample, passed_at), left],
         claim=claim,
         reason=sentences([common.reason, *sums]),
+        finding=finding,
         next_step=say.keep_auditing() if unreviewed else "",
         needed=0,
         figures={**common.figures, "unreviewed": unreviewed, "wrong_at_most": most},
@@ -221,8 +232,8 @@ def _undecided(common: Outcome, sample: RiskSample, tests: list[_Test]) -> Outco
         return common.but(next_step=say.answer_the_rest(sample), needed=sample.unanswered or None)
     too_small = t("The study is too small for this target: every cluster needs a review.")
     jumps = t(
-        "The countdown jumps after a miss, because it takes many right verdicts to outweigh one "
-        "wrong one. A skipped or unsure draw counts as a miss."
+        "The countdown jumps after a miss, because it takes many right verdicts to "
+        "outweigh one wrong one. A skipped or unsure review counts as a miss."
     )
     step = too_small if whole else say.review_more(needed)
     return common.but(next_step=step, needed=needed, details=[*common.details, Note(jumps)])

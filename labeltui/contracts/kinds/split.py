@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from labeltui.contracts import outcome as say
 from labeltui.contracts.kinds.sequential import RiskSample, by_class, class_name
-from labeltui.contracts.outcome import Acceptance, Baseline, Count, Outcome, percent
+from labeltui.contracts.outcome import Acceptance, Baseline, Count, Outcome, Remedy, percent
 from labeltui.contracts.sample import Round, coin, grown
 from labeltui.contracts.trial import Prediction, less_confident_half
 from labeltui.model.contract import Look, RetestPolicy, Status
@@ -200,7 +200,7 @@ def assess(sample: RiskSample) -> Outcome:
         t("Reviews since the pass show more errors than the target allows."),
         say.stop_relying(),
         look=standing.number,
-        baseline=Baseline.of(sample, silent_passes)._replace(faults=sample.faults(said)),
+        baseline=Baseline.of(sample, silent_passes, said),
         details=[_table(rows)],
         counts=[
             *say.audits(sample, standing.look.draws),
@@ -216,8 +216,8 @@ def assess(sample: RiskSample) -> Outcome:
     return common.but(
         status=Status.MET,
         claim=t(
-            "With {confidence} confidence, {judge} is wrong on {what} in at most {error} of the "
-            "clusters that it settles ({n} here), and of future ones like them.",
+            "With {confidence} confidence, {judge} is wrong about {what} in at most {error}"
+            " of the clusters that it is sure of ({n} here), and of future ones like them.",
             confidence=percent(contract.confidence),
             judge=" > ".join(names),
             what=sample.schema,
@@ -228,6 +228,11 @@ def assess(sample: RiskSample) -> Outcome:
             "In the reviews kept for the test, {k} of {n} such clusters were wrong or unanswered.",
             k=sum(k for _, _, k, _ in standing.passed),
             n=tested,
+        ),
+        finding=t(
+            "That holds for {n} clusters here, and for future ones like them ({confidence} sure).",
+            n=len(accepted),
+            confidence=percent(contract.confidence),
         ),
         next_step=say.keep_auditing(),
         needed=0,
@@ -248,8 +253,8 @@ def _table(rows: Sequence[Mapping[str, Any]]) -> Table:
 
 def _sides(routing: _Routing) -> list[Count]:
     return [
-        Count(len(routing.dev), t("Draws that choose the thresholds")),
-        Count(len(routing.cert), t("Draws that test the thresholds")),
+        Count(len(routing.dev), t("Sampled to choose the thresholds")),
+        Count(len(routing.cert), t("Sampled to test the thresholds")),
     ]
 
 
@@ -261,7 +266,9 @@ def _unmet(sample: RiskSample) -> Outcome:
     if sample.rounds:
         reason = t("The last round passed no threshold.")
     baseline, counts = Baseline.of(sample), _sides(routing)
-    common = Outcome(Status.INSUFFICIENT, reason, look=look, baseline=baseline, counts=counts)
+    common = Outcome(
+        Status.INSUFFICIENT, reason, finding="", look=look, baseline=baseline, counts=counts
+    )
     if (waiting := _waiting(routing)) and count >= grown(grown(0)):
         step = tn(
             "Run {judge} on the {n} cluster passed on to it.",
@@ -269,7 +276,7 @@ def _unmet(sample: RiskSample) -> Outcome:
             waiting[1],
             judge=sample.judge_names[waiting[0]],
         )
-        return common.but(next_step=step)
+        return common.but(next_step=step, remedy=Remedy.RUN_JUDGE)
     if not waiting and _ruled_out(routing):
         reason = t("Even where the judge is most confident, it is wrong too often for the target.")
         if all(said.confidence is None for said in sample.population.values()):

@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 
 from labeltui.contracts.contract import Contract, option, tolerance_option
 from labeltui.contracts.examiner import Examiner
-from labeltui.contracts.outcome import Acceptance, Baseline, Count, Outcome
+from labeltui.contracts.outcome import Acceptance, Baseline, Count, Outcome, Remedy
 from labeltui.contracts.sample import Sample
 from labeltui.contracts.schema import Schema
 from labeltui.model.contract import Status
@@ -15,8 +15,8 @@ from labeltui.text.catalogue import later, t
 @dataclass(frozen=True, kw_only=True)
 class ThresholdLegacy(Contract):
     kind = "threshold_legacy"
-    title = later("Untested threshold")
-    about = later("Accepts verdicts from a fixed confidence, with no guarantee.")
+    title = later("Trust without a test")
+    about = later("Accept the verdicts that the judge is sure of, with no guarantee.")
     accepts = True
     can_go_stale = False
     suggested: ClassVar = {"threshold": 0.9}
@@ -24,8 +24,9 @@ class ThresholdLegacy(Contract):
     threshold: float | None = option(
         None,
         later("Least confidence"),
-        later("The confidence from which verdicts are accepted."),
+        later("How sure the judge must be of a verdict, from 0 to 1."),
         share=True,
+        decimal=True,
         ge=0,
         le=1,
     )
@@ -48,8 +49,8 @@ class ThresholdLegacy(Contract):
     def assess(self, sample: Sample[Self], examiner: Examiner) -> Outcome:
         if all(said.confidence is None for said in sample.population.values()):
             reason = t("This judge gives no confidence, so no verdict reaches the threshold.")
-            step = t("Run it with repeats or as a jury, or use a selective_risk contract.")
-            return Outcome(Status.INSUFFICIENT, reason, step)
+            step = t("Run it with repeats or as a jury, or test its errors instead.")
+            return Outcome(Status.INSUFFICIENT, reason, step, remedy=Remedy.RUN_JUDGE)
         accepted = {
             key: Acceptance(0, said)
             for key, said in sample.population.items()
@@ -62,8 +63,9 @@ class ThresholdLegacy(Contract):
         return Outcome(
             Status.MET,
             measured if errors else t("Not a guarantee: none of them has been reviewed."),
-            t("For a guarantee, add a selective_risk contract."),
+            t("For a guarantee, add a contract on the judge's errors."),
             claim=self.target(sample.judge_names[0], sample.schema),
+            remedy=Remedy.ADD,
             needed=0,
             baseline=Baseline.of(sample),
             counts=[

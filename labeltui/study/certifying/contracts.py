@@ -57,7 +57,8 @@ def problem_of(study: Study, contract: Contract) -> UserError | None:
         if contract.schema == FATAL:
             return UserError(
                 t(
-                    "schema: the rubric {rubric} has no fatal criterion. Use score_rate instead.",
+                    "schema: the rubric {rubric} calls no fault serious. Use the score (score_rate)"
+                    " instead.",
                     rubric=study.rubric.version,
                 )
             )

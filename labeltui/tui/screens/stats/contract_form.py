@@ -7,30 +7,32 @@ from typing import Any, get_args
 from labeltui.contracts.contract import Contract
 from labeltui.contracts.registry import CONTRACT_KINDS, contract_class, make_contract
 from labeltui.model.contract import FATAL
+from labeltui.model.errors import UserError
 from labeltui.study import certifying
 from labeltui.study.certifying import contracts_of, judge_names, schemas_of
 from labeltui.study.core import free_name
 from labeltui.text.catalogue import t
+from labeltui.text.page import Note
 from labeltui.tui.app import LabelApp
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.widgets import Ask, Choose
 from labeltui.tui.widgets.form import Field, Form
-from labeltui.views.contract_terms import contract_warning, key_words, value_words
+from labeltui.views.contract_terms import contract_warning, key_words, value_words, with_titles
 
 _UNSET = ""
 
 
 def new_contract(app: LabelApp, then: Callable[[Contract], object]) -> None:
     def fill_in(kind: type[Contract]) -> None:
-        name = free_name(kind.kind, {contract.id for contract in contracts_of(app.study)})
+        name = free_name(t("contract"), {contract.id for contract in contracts_of(app.study)})
         schemas = [schema.name for schema in schemas_of(app.study)]
         schema = FATAL if FATAL in schemas else schemas[0]
         values = {"id": name, "kind": kind.kind, "schema": schema}
         app.ask(ContractForm({**values, **kind.suggested}), then)
 
     kinds = map(contract_class, CONTRACT_KINDS)
-    options = [(f"▸ {t(kind.title)} ({kind.kind})\n{t(kind.about)}", kind) for kind in kinds]
-    app.ask(Choose(t("New contract"), options), fill_in)
+    options = [(f"▸ {t(kind.title)}\n  {t(kind.about)}", kind) for kind in kinds]
+    app.ask(Choose(t("What do you want to know?"), options), fill_in)
 
 
 class ContractForm(Form[Contract]):
@@ -40,45 +42,63 @@ class ContractForm(Form[Contract]):
 
     def __init__(self, values: Mapping[str, Any], replacing: str = "") -> None:
         self._kind = contract_class(values["kind"])
-        super().__init__(f"{t(self._kind.title)} ({self._kind.kind})")
+        super().__init__(t(self._kind.title))
         self._values = dict(values)
         self._replacing = replacing
-        scope = ("confidence", "judge", "arm", "level", "budget", "overlap", "overlap_k")
-        self._keys = ("id", "schema", *self._kind.own_keys(), *scope)
+        self._shows_all = False
+
+    @property
+    def _keys(self) -> list[str]:
+        """Those that most people want, and any that is set. The others come on request."""
+        first, *own = self._kind.own_keys() or [""]
+        main = ["schema", *filter(None, [first]), "judge", "id"]
+        arm = ["arm"] * (len(self.study.lineup.arms) > 1 or "arm" in self._values)
+        rest = [*own, "confidence", *arm, "level", "budget", "overlap", "overlap_k"]
+        return main + [key for key in rest if self._shows_all or key in self._values]
+
+    def notes(self) -> list[Note]:
+        return [Note(t(self._kind.about))]
 
     def fields(self) -> Iterator[Field]:
         for name in self._keys:
             title, about = key_words(self._kind, name)
-            value = value_words(self._value(name)) or t("not set")
+            value = self._words(name, self._value(name))
             yield Field(title, value, partial(self._change, name), about)
+        if not self._shows_all:
+            yield Field(t("More settings"), None, self._show_all)
+        yield Field(t("Save"), None, self.action_save)
+
+    def _show_all(self) -> None:
+        self._shows_all = True
+        self.update()
 
     def _value(self, name: str) -> Any:
         return self._values.get(name, getattr(self._kind, name, None))
 
+    def _words(self, name: str, value: object) -> str:
+        given = None if value == _UNSET else value
+        return value_words(self._kind, name, given, self.study.rubric) or t("not set")
+
     def _options(self, name: str) -> list[tuple[str, Any]]:
         study, shape = self.study, self._kind.__dataclass_fields__[name].type
-        if name == "schema":
-            return [(f"{schema.name}: {schema}", schema.name) for schema in schemas_of(study)]
-        if shape is bool:
-            return [(t("Yes"), True), (t("No"), False)]
-        if name == "judge":
-            judges = [(judge, [judge]) for judge in judge_names(study)]
-            return [(t("not set"), _UNSET), *judges, *self._cascades()]
         known: dict[str, Iterable[object]] = {
+            "schema": (schema.name for schema in schemas_of(study)),
+            "judge": (_UNSET, *([judge] for judge in judge_names(study)), *self._cascades()),
             "arm": (_UNSET, *(arm.name for arm in study.lineup.arms)),
             "level": (_UNSET, *study.lineup.tree.levels),
         }
         # The values of a `Literal`, which may be in a union with None.
         parts = (shape, *get_args(shape))
         words = [word for part in parts for word in get_args(part) if isinstance(word, str)]
-        return [(str(value) or t("not set"), value) for value in known.get(name, words)]
+        values = (True, False) if shape is bool else known.get(name, words)
+        return [(self._words(name, value), value) for value in values]
 
-    def _cascades(self) -> list[tuple[str, Any]]:
+    def _cascades(self) -> list[list[str]]:
         """The chosen judges, with each other one as the next tier."""
         allowed = make_contract(**{"id": "", **self._values}).allows_cascade
         chosen = list(self._value("judge")) if allowed else []
         others = (name for name in judge_names(self.study) if chosen and name not in chosen)
-        return [(" > ".join([*chosen, name]), [*chosen, name]) for name in others]
+        return [[*chosen, name] for name in others]
 
     def _change(self, name: str) -> None:
         (title, about), keep = key_words(self._kind, name), partial(self._set, name)
@@ -86,7 +106,8 @@ class ContractForm(Form[Contract]):
             current = self._values.get(name, self._value(name) or _UNSET)
             self.ask(Choose(title, options, about, current=current), keep)
         else:
-            self.ask(Ask(title, about, value=value_words(self._value(name))), keep)
+            value = value_words(self._kind, name, self._value(name), self.study.rubric)
+            self.ask(Ask(title, about, value=value), keep)
 
     def _set(self, name: str, value: object) -> None:
         self._values[name] = value
@@ -96,7 +117,10 @@ class ContractForm(Form[Contract]):
     def action_save(self) -> None:
         study, data = self.study, dict(self._values)
         data["budgets"] = {"human_labels": data.pop("budget", None)}
-        contract = certifying.checked_contract(study, data, self._replacing)
+        try:
+            contract = certifying.checked_contract(study, data, self._replacing)
+        except UserError as error:
+            raise UserError(with_titles(self._kind, error.message), error.hint) from error
 
         def save() -> None:
             certifying.save_contract(study, contract, self._replacing)

@@ -1,108 +1,231 @@
-"""The contracts of a study: each one's claim, status, reason and next step."""
+"""Whether the judge can be trusted, and each contract as claim, state and next step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from labeltui.contracts.contract import Contract
+from labeltui.contracts.outcome import Remedy
 from labeltui.model.contract import RetestPolicy
 from labeltui.study.certifying import delete_contract, run_due_tests
 from labeltui.study.core import Study
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import later, sentences, t
 from labeltui.text.page import Note, Tone
-from labeltui.tui.keymap import footer, keys
+from labeltui.text.wrap import pad
+from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screens.stats.contract_form import ContractForm, new_contract
+from labeltui.tui.typeahead import Awaited
 from labeltui.tui.widgets import Reader, Rows
 from labeltui.tui.widgets.results import block_lines
+from labeltui.views import contract_standing
+from labeltui.views.contract_card import Card, Progress, card_of, progress_of, tests_a_stand_in
 from labeltui.views.contract_terms import explained_terms
 from labeltui.views.contracts import ContractView, contract_views
 
+_WIDEST_BAR, _WIDEST_TEXT = 40, 120
+_KEYS = {
+    Remedy.REVIEW: later("Press {press[contracts.next_step]} to go there."),
+    Remedy.NEW_REVIEWER: later("Press {press[app.menu]} to change reviewer."),
+    Remedy.RUN_JUDGE: later("Press {press[contracts.next_step]} for the Judge screen."),
+    Remedy.IMPROVE_JUDGE: later(
+        "Press {press[contracts.next_step]} for the Judge screen, or {press[contracts.edit]} to "
+        "edit the contract."
+    ),
+    Remedy.EDIT: later("Press {press[contracts.edit]} to edit the contract."),
+    Remedy.ADD: later("Press {press[contracts.add]} to add one."),
+    Remedy.CERTIFICATE: later("Press {press[contracts.next_step]} to save a certificate."),
+}
 
-def _run_tests(study: Study, policy: RetestPolicy = RetestPolicy.WHEN_DUE) -> list[ContractView]:
+
+class _Shown(NamedTuple):
+    results: Sequence[ContractView] = ()
+    cards: Sequence[Card] = ()
+    answer: Sequence[Note] = ()
+    bars: Sequence[Progress] = ()
+    stand_in: bool = False
+
+
+def _worked_out(study: Study, policy: RetestPolicy = RetestPolicy.WHEN_DUE) -> _Shown:
     run_due_tests(study, policy)
-    return contract_views(study)
+    results = contract_views(study)
+    if (lead := contract_standing.leading(results)) is None:
+        return _Shown()
+    answer = Note(contract_standing.answer(lead), contract_standing.tone_of(lead))
+    cards = list(_without_repeats(map(card_of, results)))
+    return _Shown(results, cards, [answer], progress_of(lead), tests_a_stand_in(lead))
+
+
+def _without_repeats(cards: Iterator[Card]) -> Iterator[Card]:
+    """Contracts that read the same reviews would say the same about them, one under the other."""
+    above: Card | None = None
+    for card in cards:
+        said = [above.evidence, *above.warnings] if above else []
+        warnings = [warning for warning in card.warnings if warning not in said]
+        yield card._replace(evidence=card.evidence * (card.evidence not in said), warnings=warnings)
+        above = card
 
 
 class ContractsPane(Rows):
-    """Lists the contracts. It never names a cluster, so reading it keeps a reviewer blind."""
+    """Row 0 is the answer, and takes no cursor. No cluster is named, so a reader stays blind."""
 
     BINDINGS = keys(
         "contracts",
+        footer("g", "next_step", "Next step"),
         footer("enter", "select", "Details"),
         footer("n", "add", "New"),
         footer("e", "edit", "Edit"),
         footer("x,delete", "delete", "Delete"),
-        footer("c", "certify", "Test now"),
+        key("c", "certify", "Test now"),
     )
 
-    _results: Sequence[ContractView] = ()
+    _shown: _Shown | None = None
+    _added = ""
+    """The id of a new contract, until the cursor has gone to it."""
 
     def on_mount(self) -> None:
-        self.show(0, self._draw_result, empty=t("Working out the figures…"))
+        self.show(0, self._draw_row, empty=t("Working out the figures…"))
 
     def reload(self) -> None:
-        self.app.jobs.compute("contracts", _run_tests, self._present)
+        awaited = Awaited.SCREEN if self._shown is None or self._added else None
+        self.app.jobs.compute("contracts", _worked_out, self._present, awaited)
 
-    def _present(self, results: Sequence[ContractView]) -> None:
-        self._results = results
+    def _present(self, shown: _Shown) -> None:
+        self._shown, ids = shown, [result.contract.id for result in shown.results]
         empty = t(
             "No contracts. Press {press[contracts.add]} to add one: it tests whether a "
             "judge can stand in for you."
         )
-        self.show(len(results), self._draw_result, empty=empty, keep_place=True)
+        self.show(len(ids) and len(ids) + 1, self._draw_row, empty=empty, keep_place=True)
+        if self._added in ids:
+            self.move_to(ids.index(self._added) + 1)
+            self._added = ""
+        elif self.index == 0:
+            self.move_to(1)
         self.refresh_bindings()
 
-    def _draw_result(self, index: int, width: int) -> list[Text]:
-        result = self._results[index]
-        headline, *notes = result.notes
-        *above, last = block_lines([headline], width, self.palette)
-        last.append(f"   {t(result.contract.title)}", self.palette.muted)
-        below = [Text("  ") + line for line in block_lines(notes, width - 2, self.palette)]
-        return [*above, last, *below, Text()]
+    def move_to(self, index: int) -> None:
+        if index <= 1:
+            self._start_at((0, 0))
+        super().move_to(max(index, 1))
+
+    @property
+    def _result(self) -> ContractView:
+        assert self._shown
+        return self._shown.results[self.index - 1]
+
+    def _draw_row(self, index: int, width: int) -> list[Text]:
+        assert self._shown
+        width = min(width, _WIDEST_TEXT)
+        if index == 0:
+            return [*self._draw_answer(self._shown, width), Text()]
+        return [*self._draw_card(self._shown.cards[index - 1], width), Text()]
+
+    def _draw_answer(self, shown: _Shown, width: int) -> Iterator[Text]:
+        palette = self.palette
+        for line in block_lines(shown.answer, width, palette):
+            line.stylize(palette.strong)
+            yield line
+        indent = max((cell_len(bar.what) for bar in shown.bars), default=0) + 2
+        for what, share, figure in shown.bars:
+            cells = min(_WIDEST_BAR, width // 3)
+            bar = ("█" * round(share * cells)).ljust(cells, "░")
+            yield Text.assemble("  ", pad(what, indent), (bar, palette.accent), "  ", figure)
+        about = [
+            t("A contract is a claim about a judge, tested on clusters that you review blind.")
+        ]
+        if shown.stand_in:
+            about.append(t("To test an LLM judge instead, run one first: {press[app.go_judge]}."))
+        yield from block_lines([Note(line, Tone.MUTED) for line in about], width, palette)
+
+    def _draw_card(self, card: Card, width: int) -> Iterator[Text]:
+        palette, hint = self.palette, _KEYS.get(card.remedy)
+        warnings = [Note(warning, Tone.WARNING) for warning in card.warnings]
+        name = t("{state}.", state=card.state.text.capitalize())
+        state = Note(sentences([name, card.finding]), card.state.tone)
+        parts = {
+            t("Claim"): [Note(card.claim)],
+            t("State"): [state, *[Note(card.evidence)] * bool(card.evidence), *warnings],
+            t("Next step"): [Note(sentences([card.next_step, t(hint) if hint else ""]))],
+        }
+        indent = max(map(cell_len, parts)) + 2
+        yield from block_lines([Note(f"{card.title} ({card.id})", Tone.HEADING)], width, palette)
+        for title, notes in parts.items():
+            for n, line in enumerate(block_lines(notes, width - indent - 1, palette, tight=True)):
+                yield Text.assemble(" ", (pad("" if n else title, indent), palette.muted), line)
 
     def check_action(self, action: str, _: object) -> bool:
-        return bool(self._results) or action not in ("select", "edit", "delete", "certify")
+        if not (self._shown and self._shown.results):
+            return action not in ("next_step", "select", "edit", "delete", "certify")
+        return True
+
+    def action_next_step(self) -> None:
+        assert self._shown
+        match self._shown.cards[self.index - 1].remedy:
+            case Remedy.REVIEW if self._result.schema.is_fit:
+                self.app.action_go("spot")
+            case Remedy.REVIEW:
+                self._review()
+            case Remedy.NEW_REVIEWER:
+                self.app.action_menu()
+            case Remedy.RUN_JUDGE | Remedy.IMPROVE_JUDGE:
+                self.app.action_go("judge")
+            case Remedy.EDIT:
+                self.action_edit()
+            case Remedy.ADD:
+                self.action_add()
+            case Remedy.CERTIFICATE:
+                from labeltui.tui.menu.exporting import ask_where_to_export
+
+                ask_where_to_export(self.app, "certificate")
+            case Remedy.NONE:
+                self.notify(self._shown.cards[self.index - 1].next_step)
+
+    def _review(self) -> None:
+        self.app.action_go("review")
 
     def action_select(self) -> None:
-        result = self._results[self.index]
+        result = self._result
         contract = result.contract
+        terms = explained_terms(contract, result.schema.rubric)
         blocks = [
             *result.notes,
             *([Note(t("Details"), Tone.HEADING), *result.details] if result.details else []),
             Note(t(contract.title), Tone.HEADING),
             Note(t(contract.about)),
-            *(Note(line, Tone.MUTED) for line in explained_terms(contract)),
+            *(Note(line, Tone.MUTED) for line in terms),
         ]
         self.app.push_screen(
             Reader(contract.id, partial(block_lines, blocks, palette=self.palette))
         )
 
+    # After a change, a tick has the screen call `reload`, as it does after any other commit.
     def action_add(self) -> None:
-        def show(added: Contract, results: Sequence[ContractView]) -> None:
-            self._present(results)
-            self.move_to(next((n for n, r in enumerate(results) if r.contract.id == added.id), 0))
+        def added(contract: Contract) -> None:
+            self._added = contract.id
+            self.app.tick()
 
-        compute = partial(self.app.jobs.compute, "contracts.added", _run_tests)
-        new_contract(self.app, lambda added: compute(partial(show, added)))
+        new_contract(self.app, added)
 
     def action_edit(self) -> None:
-        contract = self._results[self.index].contract
-        self.app.ask(ContractForm(contract.as_json(), contract.id), lambda _: self.reload())
+        contract = self._result.contract
+        self.app.ask(ContractForm(contract.as_json(), contract.id), lambda _: self.app.tick())
 
     def action_delete(self) -> None:
-        name = self._results[self.index].contract.id
+        name = self._result.contract.id
 
         def delete() -> None:
             delete_contract(self.study, name)
-            self.reload()
+            self.app.tick()
 
         text = t("Verdicts that only it accepts are no longer accepted. Its tests stay on record.")
         self.app.confirm(t("Delete {name}?", name=name), text, delete)
 
     def action_certify(self) -> None:
-        def tested(results: Sequence[ContractView]) -> None:
-            self._present(results)
+        def tested(shown: _Shown) -> None:
+            self._present(shown)
             self.notify(t("The contracts are up to date with every review so far."))
 
-        self.app.jobs.compute("contracts.now", lambda s: _run_tests(s, RetestPolicy.NOW), tested)
+        self.app.jobs.compute("contracts.now", lambda s: _worked_out(s, RetestPolicy.NOW), tested)

@@ -1,0 +1,165 @@
+"""A contract as claim, state and next step, in ordinary words and with no arithmetic."""
+
+from typing import NamedTuple
+
+from labeltui.contracts.fit import in_its_own_words
+from labeltui.contracts.outcome import Baseline, Remedy
+from labeltui.model.contract import FATAL, Status
+from labeltui.model.rater import BUILTIN
+from labeltui.text.catalogue import sentences, t, tn
+from labeltui.text.page import Note, Tone
+from labeltui.views.contract_standing import (
+    Standing,
+    capitalised,
+    judge_words,
+    standing_of,
+    state_name,
+    tone_of,
+)
+from labeltui.views.contract_terms import with_titles
+from labeltui.views.contracts import ContractView
+
+
+class Card(NamedTuple):
+    id: str
+    title: str
+    claim: str
+    state: Note
+    finding: str
+    evidence: str
+    """Faults caught, and how a judge that never objects would have done."""
+    warnings: list[str]
+    next_step: str
+    remedy: Remedy
+
+    @property
+    def notes(self) -> list[Note]:
+        return [
+            Note(f"{self.id}: {self.state.text}", self.state.tone),
+            Note(t("Claim: {claim}", claim=self.claim)),
+            *map(Note, filter(None, [self.finding, self.evidence])),
+            *(Note(warning, Tone.WARNING) for warning in self.warnings),
+            *[Note(t("Next: {step}", step=self.next_step))] * bool(self.next_step),
+        ]
+
+
+class Progress(NamedTuple):
+    """One bar of the picture."""
+
+    what: str
+    share: float
+    figure: str
+
+
+def card_of(result: ContractView) -> Card:
+    contract, outcome = result.contract, result.outcome
+    with in_its_own_words(result.schema):
+        claim = capitalised(contract.target(judge_words(result), result.schema), result)
+        finding = outcome.reason if outcome.finding is None else outcome.finding
+        step, remedy = _next_step(result)
+        return Card(
+            contract.id,
+            t(contract.title),
+            sentences([claim, *_limits(result)]),
+            Note(state_name(result), tone_of(result)),
+            with_titles(type(contract), finding),
+            _evidence(outcome.baseline),
+            [*result.warnings, *_unused_reviews(result)],
+            step,
+            remedy,
+        )
+
+
+def _limits(result: ContractView) -> list[str]:
+    arm, level = result.contract.arm, result.contract.level
+    return [
+        t("Only for the arm {arm}.", arm=arm) if arm else "",
+        t("Only on level {level}.", level=level) if level else "",
+    ]
+
+
+def _evidence(baseline: Baseline | None) -> str:
+    if not (baseline and baseline.answered):
+        return ""
+    faults, n = {"k": baseline.faults.caught, "n": baseline.faults.found}, baseline.answered
+    caught = t("Faults caught: {k} of {n}.", **faults)
+    if baseline.schema.name == FATAL:
+        caught = t("Serious faults caught: {k} of {n}.", **faults)
+    right = tn(
+        "The judge was right in {k} of {n} reviewed cluster, and one that never objects would "
+        "be in {silent}.",
+        "The judge was right in {k} of {n} reviewed clusters, and one that never objects would "
+        "be in {silent}.",
+        n,
+        k=n - baseline.judge_wrong,
+        silent=n - baseline.silent_wrong,
+    )
+    return sentences([caught, right])
+
+
+def _unused_reviews(result: ContractView) -> list[str]:
+    if not (result.contract.is_test and result.needed and result.sample and result.sample.earlier):
+        return []
+    return [
+        tn(
+            "{n} review from before this test does not count, since the judge or the labels may "
+            "have been chosen to fit it.",
+            "{n} reviews from before this test do not count, since the judge or the labels may "
+            "have been chosen to fit them.",
+            len(result.sample.earlier),
+        )
+    ]
+
+
+def _next_step(result: ContractView) -> tuple[str, Remedy]:
+    standing, outcome = standing_of(result), result.outcome
+    if standing is Standing.MISFIT:
+        return t("Change the contract, or delete it."), Remedy.EDIT
+    if standing is Standing.BUDGET_SPENT:
+        return t("Raise the review limit."), Remedy.EDIT
+    if standing is Standing.PASSED_WEAKLY:
+        return t("To see whether it finds faults, try it on planted ones."), Remedy.RUN_JUDGE
+    remedy = outcome.remedy or _usual_remedy(result)
+    if result.better_judge:
+        switch = t(
+            "Or have it test {judge}, which has judged every cluster.", judge=result.better_judge
+        )
+        return sentences([outcome.next_step, switch]), Remedy.EDIT
+    if result.status is Status.MET:
+        return outcome.next_step or t("Nothing more is needed."), remedy
+    return outcome.next_step, remedy
+
+
+def _usual_remedy(result: ContractView) -> Remedy:
+    if result.status in (Status.VIOLATED, Status.INFEASIBLE):
+        return Remedy.IMPROVE_JUDGE
+    if result.status is Status.MET:
+        return Remedy.CERTIFICATE if result.contract.is_test else Remedy.NONE
+    if result.needed:
+        return Remedy.REVIEW
+    return Remedy.EDIT if result.sample else Remedy.RUN_JUDGE
+
+
+def tests_a_stand_in(result: ContractView) -> bool:
+    """Whether the built-in judge is under test only because no LLM judge has been run."""
+    return not result.contract.judge and tuple(result.judges) == (BUILTIN,)
+
+
+def progress_of(result: ContractView) -> list[Progress]:
+    """The reviews done towards those needed, and the faults caught in them."""
+    if result.sample is None:
+        return []
+    draws, baseline = result.sample.draws, result.outcome.baseline
+    done = sum(len(d.answers) if result.contract.team_size else bool(d.answers) for d in draws)
+    what, bars = t("Spot checks") if result.schema.is_fit else t("Reviews"), []
+    if result.needed:
+        total = done + result.needed
+        bars.append(Progress(what, done / total, t("{k} of about {n}", k=done, n=total)))
+    elif done and result.status is not Status.INSUFFICIENT:
+        bars.append(Progress(what, 1, t("{n}, which is enough", n=done)))
+    if baseline and baseline.faults.found:
+        caught, found = baseline.faults
+        bars.append(
+            Progress(t("Faults caught"), caught / found, t("{k} of {n}", k=caught, n=found))
+        )
+    return bars

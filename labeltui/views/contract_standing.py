@@ -1,0 +1,141 @@
+"""Where the contracts stand, in one sentence or a few words."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import TypeVar
+
+from labeltui.contracts.outcome import Remedy, status_name
+from labeltui.contracts.result import ContractResult
+from labeltui.model.contract import Status
+from labeltui.model.rater import BUILTIN
+from labeltui.text.catalogue import t, tn
+from labeltui.text.page import Tone
+
+R = TypeVar("R", bound=ContractResult)
+
+
+class Standing(Enum):
+    """A status, told apart as far as a reader needs. What matters most comes first."""
+
+    WITHDRAWN = auto()
+    BUDGET_SPENT = auto()
+    NEEDS_NEWCOMER = auto()
+    OUT_OF_DATE = auto()
+    REVIEWING = auto()
+    FAILED = auto()
+    NOT_STARTED = auto()
+    STUCK = auto()
+    """Undecided, and more reviews alone will not decide it."""
+    PASSED_WEAKLY = auto()
+    PASSED = auto()
+    READY = auto()
+    """An estimate or a plan that has enough reviews."""
+    UNTESTED = auto()
+    MISFIT = auto()
+
+
+def standing_of(result: ContractResult) -> Standing:
+    by_status = {
+        Status.VIOLATED: Standing.WITHDRAWN,
+        Status.INFEASIBLE: Standing.FAILED,
+        Status.STALE: Standing.OUT_OF_DATE,
+    }
+    if result.misfit:
+        return Standing.MISFIT
+    if result.status in by_status:
+        return by_status[result.status]
+    if result.status is Status.MET:
+        if result.proves_little:
+            return Standing.PASSED_WEAKLY
+        if result.contract.is_test:
+            return Standing.PASSED
+        return Standing.UNTESTED if result.contract.accepts else Standing.READY
+    if not result.needed:
+        return Standing.STUCK if result.sample else Standing.NOT_STARTED
+    if result.budget_left == 0:
+        return Standing.BUDGET_SPENT
+    stopped = result.outcome.remedy is Remedy.NEW_REVIEWER
+    return Standing.NEEDS_NEWCOMER if stopped else Standing.REVIEWING
+
+
+def state_name(result: ContractResult) -> str:
+    names = {
+        Standing.NOT_STARTED: t("not started"),
+        Standing.READY: t("ready"),
+        Standing.UNTESTED: t("in use, with no test"),
+        Standing.MISFIT: t("does not fit this study"),
+    }
+    return names.get(standing_of(result)) or status_name(result.status)
+
+
+def tone_of(result: ContractResult) -> Tone:
+    standing = standing_of(result)
+    if standing in (Standing.WITHDRAWN, Standing.FAILED):
+        return Tone.BAD
+    if standing in (Standing.PASSED, Standing.READY):
+        return Tone.GOOD
+    return Tone.OPEN if standing in (Standing.REVIEWING, Standing.NOT_STARTED) else Tone.WARNING
+
+
+def leading(results: Sequence[R]) -> R | None:
+    """The one that speaks for all: tests before estimates, then by standing and reviews needed."""
+
+    def rank(result: ContractResult) -> tuple[bool, bool, int, int]:
+        standing = standing_of(result).value
+        return result.misfit, not result.contract.is_test, standing, -(result.needed or 0)
+
+    return min(results, key=rank, default=None)
+
+
+def judge_words(result: ContractResult) -> str:
+    return " > ".join(t("the built-in judge") if j == BUILTIN else j for j in result.judges)
+
+
+def capitalised(sentence: str, result: ContractResult) -> str:
+    """A judge's name keeps its own spelling, even at the start."""
+    named = result.judges[0] != BUILTIN and sentence.startswith(result.judges[0])
+    return sentence if named else sentence[:1].upper() + sentence[1:]
+
+
+def reviews_to_go(result: ContractResult) -> str:
+    n = result.needed or 0
+    if result.schema.is_fit:
+        return tn("about {n} more spot check", "about {n} more spot checks", n)
+    return tn("about {n} more review", "about {n} more reviews", n)
+
+
+def answer(result: ContractResult) -> str:
+    """One sentence on whether the judge can be trusted, as far as this contract tells."""
+    standing, words = standing_of(result), {"judge": judge_words(result)}
+    words["more"] = reviews_to_go(result)
+    said = {
+        Standing.WITHDRAWN: t("Stop relying on {judge}: later reviews undid its pass.", **words),
+        Standing.BUDGET_SPENT: t("The review limit ran out before {judge} was tested.", **words),
+        Standing.NEEDS_NEWCOMER: t("Testing {judge} needs a reviewer who is new to it.", **words),
+        Standing.OUT_OF_DATE: t("The test of {judge} is out of date and starts over.", **words),
+        Standing.REVIEWING: t("To know if {judge} can be trusted: {more}.", **words)
+        if result.contract.is_test
+        else t("The estimate needs {more}.", **words),
+        Standing.FAILED: t("{judge} failed its test, so do not rely on it alone.", **words),
+        Standing.NOT_STARTED: t("The test of {judge} has not started.", **words),
+        Standing.STUCK: t("The test of {judge} cannot be decided as things stand.", **words),
+        Standing.PASSED_WEAKLY: t("{judge} passed, but so would one that never objects.", **words),
+        Standing.PASSED: t("{judge} passed its test.", **words),
+        Standing.READY: t("The estimate is ready. It does not test {judge}.", **words),
+        Standing.UNTESTED: t("{judge} is relied on without a test.", **words),
+        Standing.MISFIT: t("No contract fits this study."),
+    }
+    return capitalised(said[standing], result)
+
+
+def in_brief(result: ContractResult) -> str:
+    """The state, or what it waits for, in at most 26 cells."""
+    standing = standing_of(result)
+    if standing is Standing.REVIEWING:
+        return reviews_to_go(result)
+    names = {
+        Standing.BUDGET_SPENT: t("review limit reached"),
+        Standing.NEEDS_NEWCOMER: t("needs a new reviewer"),
+        Standing.PASSED_WEAKLY: t("passed, but proves little"),
+    }
+    return names.get(standing) or state_name(result)

@@ -10,14 +10,13 @@ import click
 
 from labeltui import views
 from labeltui.cli import llm, options
-from labeltui.cli.console import show, show_json, show_lines, width
+from labeltui.cli.console import show, show_blocks, show_json, show_lines
 from labeltui.cli.options import flag, level_option, option, study_argument, subcommand
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.model.preference import Context
 from labeltui.study import ab, calling, core, relabelling
 from labeltui.text.catalogue import later, t
-from labeltui.text.wrap import wrap
 
 
 def _show_prompt(context: click.Context, _parameter: object, wanted: bool) -> None:
@@ -139,8 +138,7 @@ def _report(study: core.Study, answers: str | None, *, as_json: bool) -> None:
         show_json(list(ab.preference_rows(study, judges=answers == "judges")))
     elif as_json:
         show_json(views.ab_tests.ab_json(ab.ab_results(study)))
+    elif results := ab.ab_results(study):
+        show_blocks(views.ab_tests.ab_page(results, details=True))
     else:
-        statements = list(map(views.ab_tests.ab_statement, ab.ab_results(study))) or [
-            t("No A/B answers yet. Give some on the A/B screen, or name a judge with --model.")
-        ]
-        show("\n\n".join("\n".join(wrap(statement, width())) for statement in statements))
+        show(t("No A/B answers yet. Give some on the A/B screen, or name a judge with --model."))

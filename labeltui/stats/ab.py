@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from scipy.special import chdtrc
-
 from labeltui.stats.looks import look_alpha
 
 DELTA = 0.05
@@ -60,6 +58,9 @@ class ChiSquare(NamedTuple):
 
 
 def _chi_square(statistic: float, dof: int) -> ChiSquare:
+    # The A/B screen needs the rest of this module for its first frame.
+    from scipy.special import chdtrc
+
     return ChiSquare(statistic, dof, float(chdtrc(dof, statistic)))
 
 

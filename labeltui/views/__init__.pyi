@@ -29,5 +29,6 @@ from . import (
     status as status,
     studies as studies,
     track_record as track_record,
+    trust as trust,
     write_back as write_back,
 )

@@ -1,7 +1,6 @@
-"""The results of A/B tests in sentences."""
+"""The results of A/B tests: the page, the line above a blind test, and each one's sentence."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -10,7 +9,9 @@ from labeltui.stats.intervals import bounded_mean_interval
 from labeltui.study import ab
 from labeltui.study.ab import AbResult, AbState, HiddenAnswers, PairResult, StarResult
 from labeltui.study.core import Study
-from labeltui.text.catalogue import sentences, t, tn
+from labeltui.text.catalogue import listed, sentences, t, tn
+from labeltui.text.page import Block, Note, Tone
+from labeltui.views.ab_table import ab_headline, ab_table
 
 
 def ab_statement(result: AbResult) -> str:
@@ -23,6 +24,12 @@ def ab_statement(result: AbResult) -> str:
             return _judge_match(result)
         case ab.PairPositionBias():
             return _bias(result)
+        case ab.HeldBack():
+            return t(
+                "Your latest answers are not in these figures yet. Until you finish, they join"
+                " {step} clusters at a time, so that the figures do not tell which arm you picked.",
+                step=ab.CLUSTERS_A_STEP,
+            )
     return tn(
         "{n} answer counts in no test, since it was not blind: its reviewer had seen the"
         " cluster's arm names or verdicts, or fixed one of its labels.",
@@ -36,47 +43,89 @@ def ab_json(results: Iterable[AbResult]) -> list[dict[str, Any]]:
     return [result.as_json() | {"statement": ab_statement(result)} for result in results]
 
 
-def statements_so_far(study: Study, hidden: HiddenAnswers) -> list[str]:
-    """The results, with the arms' names, for a reviewer who asks in the middle of a test."""
-    statements = list(map(ab_statement, ab.results_so_far(study, hidden)))
-    lag = t(
-        "Until you finish, your answers join these figures {step} clusters at a time, so that they"
-        " do not tell which arm you picked.",
-        step=ab.CLUSTERS_A_STEP,
-    )
-    return (statements or [t("No answer counts yet.")]) + [lag] * (hidden.subject is not None)
+def ab_blocks(results: Sequence[AbResult], *, details: bool = False) -> Iterator[Block]:
+    """The table and its notes. With `details`, also intervals and every rater's choice of side."""
+    yield from ab_table(results)
+    for result in results:
+        match result:
+            case PairResult() | StarResult():
+                pass
+            case ab.PairPositionBias(biased=True):
+                yield Note(_bias(result), Tone.WARNING)
+            case ab.PairPositionBias() if not details:
+                pass
+            case ab.JudgeMatch() if result.n and not details:
+                text = t(
+                    "Judge {name} picked the same label as the reviewers in {same} of {n} pairs."
+                    " A coin toss gets half.",
+                    name=result.judge.name,
+                    same=result.same,
+                    n=result.n,
+                )
+                yield Note(text)
+            case _:
+                yield Note(ab_statement(result), Tone.MUTED)
+
+
+def ab_page(results: Sequence[AbResult], *, details: bool = False) -> list[Block]:
+    headline = ab_headline(results) or t("No answer counts yet.")
+    return [Note(headline, Tone.HEADLINE), *ab_blocks(results, details=details)]
 
 
 def blind_headline(study: Study, hidden: HiddenAnswers) -> str:
-    """The state of the current test, without naming any arm."""
-    current = ab.tests_in_hand(study, hidden)
-    states = Counter(result.state for result in current)
-    if len(current) == 1:
-        return sentences(_blind_outlook(current[0]))
-    if states[AbState.UNDECIDABLE] == len(current):
+    """The state of the current test, without naming any arm.
+
+    Its figures lag behind the answers, so it never says how many clusters are left.
+    """
+    tests = ab.tests_in_hand(study, hidden)
+    decided = sum(test.state is AbState.DECIDED for test in tests)
+    results = t("Press {press[ab.results]} for the results.")
+    if decided == len(tests):
+        return sentences([t("The test is decided."), results])
+    if decided:
+        count = t("Pairs of arms that are decided: {k} of {n}.", k=decided, n=len(tests))
+        return sentences([count, results])
+    best = max(tests, key=lambda test: test.left - test.needed)
+    if isinstance(best, StarResult):
+        if best.state is AbState.RUNNING:
+            return t("No winner yet. That takes {n} ratings of each arm.", n=best.milestone)
         return t(
-            "None of the {n} pairs of arms can be decided with the clusters left. The results can"
-            " only give a lean.",
-            n=len(current),
+            "There are too few clusters to name a winner by stars: that takes {n} ratings of each"
+            " arm.",
+            n=best.milestone,
         )
+    most, fewest = sorted(best.score, reverse=True)
+    tally = t("So far {most} to {fewest}.", most=most, fewest=fewest)
+    return sentences([_blind_outlook(best, tests), tally if most and len(tests) == 1 else ""])
+
+
+def _blind_outlook(best: PairResult, tests: Sequence[PairResult | StarResult]) -> str:
+    if best.state is AbState.RUNNING:
+        return t(
+            "No winner yet. One arm must beat another in at least {n} clusters.",
+            n=best.shortest_win,
+        )
+    clusters = max(len(test.votes) + test.left for test in tests if isinstance(test, PairResult))
+    if clusters >= best.shortest_win:
+        return t("The clusters left cannot name a winner, but can show who leads.")
     return t(
-        "Of {n} pairs of arms: {decided} decided, {running} open, {never} cannot be decided.",
-        n=len(current),
-        decided=states[AbState.DECIDED],
-        running=states[AbState.RUNNING],
-        never=states[AbState.UNDECIDABLE],
+        "Naming a winner takes {needed} clusters whose labels differ, and here there are only"
+        " {n}. Your answers can still show who leads.",
+        needed=best.shortest_win,
+        n=clusters,
     )
 
 
-def _blind_outlook(result: PairResult | StarResult) -> Iterator[str]:
-    if result.state is AbState.DECIDED:
-        yield from (t("The test is decided."), t("Press {press[ab.results]} for the results."))
-    elif isinstance(result, StarResult):
-        yield _star_outlook(result)
-    else:
-        yield _pair_outlook(result)
-        if most := max(result.score):
-            yield t("Lean: {most} to {fewest}.", most=most, fewest=min(result.score))
+def advice_on_arms(study: Study, plan: ab.AbPlan) -> str:
+    """What to know before the first answer, after which fewer arms no longer help."""
+    if left_out := ab.arms_left_out(study.lineup, plan):
+        return t(
+            "Left out, so that a winner can be named: {arms}. {press[ab.set_up]} changes that.",
+            arms=listed(arm.name for arm in left_out),
+        )
+    if ab.fewer_arms_would_help(study, plan):
+        return t("For a quicker result, press {press[ab.set_up]} now and choose two of the arms.")
+    return ""
 
 
 def _pairs(result: PairResult) -> str:

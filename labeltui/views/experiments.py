@@ -44,9 +44,9 @@ def probe_blocks(
     if record and (note := track_record.check_note(record, result.showing)):
         yield note
     rows = [_probe_row(count, fault.shown) for fault, count in result.caught.items()]
-    rows.append(_probe_row(result.faulted, t("Untouched, content")))
-    rows.append(_probe_row(result.flagged, t("Untouched, any criterion")))
-    yield Table([t("Label"), t("Flagged"), "", "", t("95% interval")], rows)
+    rows.append(_probe_row(result.faulted, t("Untouched: what it says")))
+    rows.append(_probe_row(result.flagged, t("Untouched: anything")))
+    yield Table([t("Label"), t("Flagged"), "", "", t("Likely range")], rows, in_percent=True)
     counts = [*result.caught.values(), result.flagged]
     if 2 * result.showing.caught < result.showing.faults:
         yield warning(t("It misses most faults, so a pass from it means little."))
@@ -55,15 +55,17 @@ def probe_blocks(
     if unanswered := sum(count.unanswered for count in counts):
         text = tn("{n} label got no verdict.", "{n} labels got no verdict.", unanswered)
         yield muted(text)
-    legend = tn(
-        "From the labels of {arm} on {n} cluster. A fault counts as caught when a criterion"
-        " meant for it fails. Real faults are subtler, and untouched labels may have some.",
-        "From the labels of {arm} on {n} clusters. A fault counts as caught when a criterion"
-        " meant for it fails. Real faults are subtler, and untouched labels may have some.",
+    source = tn(
+        "Copies of the labels of {n} cluster were broken on purpose.",
+        "Copies of the labels of {n} clusters were broken on purpose.",
         result.clusters,
-        arm=result.arm,
     )
-    yield muted(legend)
+    arm = "" if result.only_arm else t("They are those of {arm}.", arm=result.arm)
+    legend = t(
+        "A fault counts as caught when a criterion meant for it fails. Real faults are subtler,"
+        " and untouched labels may have some. A range holds the true share 19 times in 20."
+    )
+    yield muted(sentences([source, arm, legend]))
 
 
 def probes_blocks(results: filing.Probes, records: Records) -> Iterator[Block]:

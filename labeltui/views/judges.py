@@ -21,21 +21,21 @@ from labeltui.views.contract_terms import change_warning
 from labeltui.views.runs import written_lines
 
 _MODES = {
-    Mode.LISTWISE: later("listwise"),
     Mode.POINTWISE: later("pointwise"),
     Mode.PER_CRITERION: later("per-criterion"),
 }
 
 
 def settings_words(config: JudgeConfig) -> str:
-    """A judge's host, mode and rubric, and any settings that differ from the defaults."""
+    """A judge's host and rubric, and any settings that differ from the defaults."""
     model = "" if config.llm.model == config.name else f"{config.llm.model} "
-    words = [f"{model}@ {config.llm.host}", t(_MODES[config.mode]), config.rubric]
+    mode = t(_MODES[config.mode]) if config.mode in _MODES else ""
+    words = [f"{model}@ {config.llm.host}", mode, config.rubric]
     words.append(f"{config.scope} {config.count or ''}".strip() if config.scope != "all" else "")
     if config.repeats > 1:
         words.append(t("{n} repeats", n=config.repeats))
     if config.axes is not AxesFrom.REPLY:
-        words.append(f"{t('axes')}: {config.axes}")
+        words.append(f"{t('topics')}: {config.axes}")
     if config.separate:
         words.append(t("{n} asked apart", n=len(config.separate)))
     if config.prompt:
@@ -49,7 +49,7 @@ def progress_words(study: Study, rater: Rater, rubric: Rubric | None = None) -> 
     progress = judging.judge_progress(study, rater, rubric)
     counts = t(
         "{judged:,} of {clusters:,} clusters judged. {flagged:,} of {labels:,} labels flagged,"
-        " {fatal:,} as fatal.",
+        " {fatal:,} as serious.",
         **progress._asdict(),
     )
     arms, others = (
@@ -91,7 +91,8 @@ def objections_table(study: Study, rater: Rater) -> Table:
         [str(criterion.name), *(f"{k}/{n}" if n else "·" for k, n in zip(ks, ns, strict=True))]
         for criterion, ks, ns in zip(grid.criteria, failing, answered, strict=True)
     ]
-    return Table([t("Criterion"), *(arm.name for arm in grid.arms)], rows)
+    titles = [arm.name for arm in grid.arms] if len(grid.arms) > 1 else [t("Labels")]
+    return Table([t("Criterion"), *titles], rows)
 
 
 def version_words(study: Study, rater: Rater) -> str:
@@ -117,6 +118,8 @@ def setting_names(keys: Iterable[str]) -> str:
 
 
 def about_judge(listing: judging.JudgeListing) -> str:
+    if listing.offered:
+        return t("ready: your {provider} key was found", provider=judging.ready_provider())
     if listing.config:
         return settings_words(listing.config)
     if listing.members:
@@ -161,10 +164,14 @@ def judge_warnings(study: Study, judge: Rater) -> Iterator[str]:
     if (count := comparing.objections(study, judge)).almost_nothing:
         yield t(
             "{judge} objects to almost nothing: {failing:,} of {verdicts:,} verdicts."
-            " Check it with `labeltui probe` or a few reviews before you trust its scores.",
+            " Test it with planted faults (`labeltui probe`) or a few reviews before you trust it.",
             judge=judge.name,
             **count._asdict(),
         )
+    yield from favour_warnings(study, judge)
+
+
+def favour_warnings(study: Study, judge: Rater) -> Iterator[str]:
     own, name = [arm.name for arm in comparing.arms_written_by(study, judge)], judge.name
     if len(own) == len(study.lineup.arms):
         yield t("The model of {judge} also wrote the labels, and may favour them.", judge=name)
@@ -201,7 +208,7 @@ def request_lines(requests: judging.JudgeRequests) -> Iterator[str]:
         yield from plan_warnings(requests.plan)
     yield from written_lines(requests.written)
     if requests.written.requests and requests.axes_first:
-        yield t("These ask for axes first. Export again after importing their answers.")
+        yield t("These ask for topics first. Export again after importing their answers.")
 
 
 def disagreement_kind(found: judging.Disagreement) -> str:

@@ -36,8 +36,8 @@ def _showing_words(reviews: Showing | None, probe: Showing | None) -> Iterator[s
         )
 
 
-def summary(record: comparing.TrackRecord) -> str:
-    """Empty for a judge with no past."""
+def summary(record: comparing.TrackRecord, *, brief: bool = False) -> str:
+    """Empty for a judge with no past. `brief` keeps only its strongest test."""
     if not record.earlier and record.other_rubrics:
         return t(
             "Its record is under {rubric}, and this study has another rubric."
@@ -52,6 +52,8 @@ def summary(record: comparing.TrackRecord) -> str:
         "History from {n} earlier studies, and no guarantee here:",
         len({each.study_id for each in record.earlier}),
     )
+    if brief and (showings := list(_showing_words(record.reviews, record.probes))):
+        return sentences([lead, showings[0]])
     tested = [contract for each in record.earlier for contract in each.contracts]
     met = sum(contract.status == Status.MET for contract in tested)
     contracts = t("Contracts met: {count}.", count=k_of_n(met, len(tested))) * bool(tested)
@@ -87,12 +89,14 @@ def _entry_blocks(entry: PastStudy) -> Iterator[Block]:
 
 def record_blocks(record: comparing.TrackRecord) -> Iterator[Block]:
     none = t("No earlier study is on record. A saved judge collects its results as it is tested.")
-    yield headline(summary(record) or none)
+    # The sum of one study would only repeat it.
+    if len(record.earlier) != 1:
+        yield headline(summary(record) or none)
     yield from (block for entry in record.earlier for block in _entry_blocks(entry))
     if record.earlier:
         yield muted(
             t(
-                "Other comments and labels can bring out other mistakes."
+                "This is history, and no guarantee here: other labels can bring out other mistakes."
                 " Only reviews of this study can vouch for it here."
             )
         )

@@ -51,7 +51,7 @@ def test_each_verdict_reaches_its_own_arm_and_a_rerun_makes_no_call(study, serve
     result = judge(study, server)
     assert "7 calls, about" in result.stderr
     assert server.llm().host in result.stderr
-    assert "6 of 6 clusters judged. 6 of 12 labels flagged, 6 as fatal" in result.stdout
+    assert "6 of 6 clusters judged. 6 of 12 labels flagged, 6 as serious" in result.stdout
     rater = current_version(study, "small")
     assert rater.config["bundled_prompt"]
     for subject in study.lineup.clusters():

@@ -13,9 +13,9 @@ def key_for(driver, arm):
 
 
 async def test_one_key_a_decision_until_the_test_is_decided(tmp_path):
-    with make_study(tmp_path / "s", top=11, children=0) as study:
+    with make_study(tmp_path / "s", top=12, children=0) as study:
         async with running(study, "ab") as driver:
-            assert "at least 10 more of the 11 clusters" in driver.text
+            assert "beat another in at least 10 clusters" in driver.text
             assert "Argument" in driver.text
             assert "1_" not in driver.lines[1]
             for _ in range(11):
@@ -25,13 +25,21 @@ async def test_one_key_a_decision_until_the_test_is_decided(tmp_path):
             await driver.press("r")
             assert "b is preferred" in driver.text
             await driver.press("escape", "u")
-        assert ab_results(study)[0].score == (0, 11)
+        assert ab_results(study)[0].score == (0, 10)
         assert all(answer.evidence for answer in study.store.preferences.find())
+
+
+async def test_no_lagging_tally_stands_beside_the_end_of_the_test(study):
+    async with running(study, "ab") as driver:
+        await driver.press(*"111111")
+        assert "That was the last one" in driver.text
+        assert "So far" not in driver.text
+        assert "winner" not in driver.text
 
 
 async def test_notes_undo_and_contexts(study):
     async with running(study, "ab") as driver:
-        assert "cannot be decided" in driver.text
+        assert "takes 10 clusters whose labels differ" in driver.text
         await driver.press("s", "s", "w", "space", "enter", "c")
         await driver.type("[/b] hm")
         await driver.press("enter", "1", "u")
@@ -65,7 +73,10 @@ async def test_long_japanese_labels_show_whole_beside_their_evidence(tmp_path):
     arms = [make_arm(tree, str(n), lambda _, own=label: own) for n, label in enumerate(labels)]
     with make_study(tmp_path / "s", arms, tree) as study:
         async with running(study, "ab") as driver:
-            assert all(part in driver.text for part in ("甲", "乙", "…", "3 Argument"))
+            assert all(
+                part in driver.text
+                for part in ("甲", "乙", "…", "2 Argument", "d shows the descriptions")
+            )
 
 
 async def test_a_click_on_a_side_s_number_picks_it(study):
@@ -80,16 +91,16 @@ async def test_with_one_arm_it_says_what_to_do(tmp_path):
     with make_study(tmp_path / "s", ["a"]) as study:
         async with running(study, "ab") as driver:
             await driver.press("1", "u", "d")
-            assert "needs two arms" in driver.text
+            assert "compares two sets of labels" in driver.text
 
 
 async def test_fewer_arms_are_advised_only_where_two_could_be_decided(tmp_path):
-    with make_study(tmp_path / "s", "abc", top=11, children=0) as study:
+    with make_study(tmp_path / "s", "abc", top=12, children=0) as study:
         async with running(study, "ab") as driver:
-            assert "Fewer arms" in driver.text
+            assert "choose two of the arms" in driver.text
             await driver.press("f", "down", "enter", "down", "enter")
-            assert "Stars 1 of 11" in driver.text
-            assert "Fewer arms" not in driver.text
+            assert "Stars 1 of 12" in driver.text
+            assert "choose two of the arms" not in driver.text
 
 
 async def test_a_large_test_is_dealt_off_the_event_loop(tmp_path, monkeypatch):
@@ -101,11 +112,11 @@ async def test_a_large_test_is_dealt_off_the_event_loop(tmp_path, monkeypatch):
 
     monkeypatch.setattr(QuestionQueue, "build", watched)
     with make_study(tmp_path / "s", "abcd", top=101, children=0, size=1) as study:
-        async with running(study, "ab") as driver:
-            await driver.press("1")
+        async with running(study, "judge") as driver:
+            await driver.burst("B1")
             assert "Pairs 2 of 606" in driver.text
             await driver.press("v")
             assert "Pairs 1 of 606" in driver.text
-            assert "Of 6 pairs of arms" in driver.text
+            assert "at least 14 clusters" in driver.text
     assert threads
     assert threading.current_thread() not in threads

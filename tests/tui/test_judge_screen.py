@@ -1,11 +1,12 @@
 import asyncio
+import re
 
 import pytest
 
 from labeltui.model.judge import JudgeConfig
 from labeltui.model.rater import Role
 from labeltui.study.judging.judges import current_version, keep_draft, known_judges
-from tests.builders import rate, simulated_judge, simulated_reviewer
+from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
 from tests.endpoint import Endpoint, answers, error, hangs, judged, judging, prompt_of
 from tests.tui.driver import running
 
@@ -33,7 +34,7 @@ async def test_a_judge_is_set_up_and_run_without_showing_a_label(study):
             assert f"The text goes to {server.llm().host}" in app.text
             assert len(server.requests) == 1
             await app.press("y")
-            assert app.text.count("75% ✗1!") == 6
+            assert app.text.count("✗ 1 fault, serious") == 6
             assert "label 1_0" not in app.text
             assert study.store.sightings.count() == 0
 
@@ -50,6 +51,89 @@ async def test_a_judge_is_set_up_and_run_without_showing_a_label(study):
             assert "reason: COV_MAIN_TOPIC is sound." in app.text
             await app.press("tab")
             assert '{"axes"' in app.text
+
+
+async def test_with_a_key_an_llm_judge_is_three_keys_and_the_estimate_away(study, monkeypatch):
+    with Endpoint(default=judging(b_drops_a_topic)) as server:
+        monkeypatch.setenv("OPENAI_API_KEY", "made-up-key")
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        async with running(study, "labels") as app:
+            await app.burst("Jg")
+            assert "Run gpt-5.4-mini?" in app.text
+            assert f"The text goes to {server.llm().host}" in app.text
+            await app.press("escape")
+            assert "your OpenAI key was found" in app.text
+            assert (server.requests, known_judges(study)) == ([], {})
+            await app.burst("LJgy")
+            assert "6 of 6 clusters judged" in app.text
+    assert study.sheet(current_version(study, "gpt-5.4-mini"))
+
+
+async def test_without_a_key_it_says_what_to_set_and_offers_the_set_up(study):
+    async with running(study, "judge") as app:
+        assert "OPENAI_API_KEY set, or press n" in app.text
+        await app.press("g")
+        assert "Ollama" in app.text
+
+
+async def test_one_arm_goes_unmentioned_and_no_score_is_negative(tmp_path):
+    with make_study(tmp_path / "s", ["solo"]) as study:
+        rate(study, simulated_judge(study, "key", Role.IMPORTED), fails=lambda *_: True)
+        async with running(study, "judge", size=(160, 45)) as app:
+            await app.press("p")
+            assert "solo" not in app.text
+            await app.press("escape", "down")
+            assert "solo" not in app.text
+            assert "✗ 11 faults, serious" in app.text
+            await app.press("enter", "enter", "y")
+            assert "11 faults, 3 serious" in app.text
+            assert not re.search(r"-\d|solo ·", app.text)
+
+
+@pytest.mark.parametrize(
+    ("objects_to", "answer"),
+    [
+        (lambda label, criterion: False, "it misses most faults that people find"),
+        (lambda label, criterion: True, "most of its objections are false alarms"),
+        (b_drops_a_topic, "Yes, for what its contract claims"),
+    ],
+)
+async def test_it_says_whether_a_judge_can_be_trusted(study, server, objects_to, answer):
+    server.default = judging(objects_to)
+    async with running(study, "judge", size=(160, 45)) as app:
+        await app.press("down")
+        assert "Can small be trusted? Not known yet." in app.text
+        await app.press("r", "y")
+        assert "review about ten clusters" in app.text
+        rate(
+            study, simulated_reviewer(study), fails=lambda e, c: b_drops_a_topic(e.label.text, c.id)
+        )
+        await app.settle()
+        assert answer in app.text
+
+
+async def test_the_judge_is_right_changes_a_review_openly_and_can_be_undone(study, server):
+    me = simulated_reviewer(study)
+    rate(study, me)
+    async with running(study, "judge") as app:
+        await app.press("down", "r", "y", "d", "y")
+        assert "a The judge is right" in app.lines[-2]
+        await app.press("a", "a", "u")
+        assert "false alarms 5" in app.text
+        assert app.text.count("now agreed") == 1
+        await app.press("escape")
+        assert "Clusters not answered blind: 2" in " ".join(app.text.split())
+    changed = [v.answer for v in study.store.verdicts.find(rater=me.id) if not v.blind]
+    assert changed == ["failing", "failing", "fine"]
+
+
+async def test_nobody_concedes_for_another_reviewer(study, server):
+    rate(study, other := simulated_reviewer(study, "other"))
+    before = study.store.verdicts.count(rater=other.id)
+    async with running(study, "judge") as app:
+        await app.press("down", "r", "y", "d", "y", "a")
+        assert "false alarms 6" in app.text
+    assert study.store.verdicts.count(rater=other.id) == before
 
 
 async def test_a_run_goes_on_behind_other_screens_until_it_is_cancelled(study, server):
@@ -89,7 +173,7 @@ async def test_the_alignment_loop(study, server):
     rate(study, simulated_reviewer(study), fails=lambda e, c: b_drops_a_topic(e.label.text, c.id))
     async with running(study, "judge") as app:
         await app.press("down", "r", "y")
-        assert "objects to almost nothing" in app.text
+        assert "It caught 0 of 6 faults that simulated found" in app.text
         await app.press("d", "y")
         assert "missed faults 6" in app.text
         assert "MISSING_VISIBLE_AXIS is" in app.text
@@ -121,9 +205,11 @@ async def test_settings_are_checked_and_kept(study, server):
 
 async def test_probe_experiments_and_a_jury(study, server):
     async with running(study, "judge", size=(160, 45)) as app:
-        await app.press("p")
+        await app.press("r", "p")
         assert "builtin caught" in app.text
-        await app.press("escape", "down", "l", "t", "enter", "y")
+        await app.press("escape")
+        assert "planted faults, and faulted" in app.text
+        await app.press("down", "l", "t", "enter", "y")
         assert "Over 3 runs of small" in app.text
         assert "Nothing dropped" in app.text
         await app.press("escape", "v", "y")

@@ -39,7 +39,7 @@ async def test_relabelling_waits_for_consent_and_goes_on_after_a_stop(study, ser
 async def test_a_judge_is_asked_from_the_screen(study, server):
     async with running(study, "ab") as driver:
         await driver.press("g", *USE_MODEL, "y", "r")
-        assert "by judge small" in driver.text
+        assert "By judge small" in driver.text
     assert (len(server.requests), ab_results(study)[0].as_json()["n"]) == (12, 6)
 
 

@@ -4,6 +4,7 @@ from .questions import (
     AbKind as AbKind,
     AbPlan as AbPlan,
     HiddenAnswers as HiddenAnswers,
+    arms_left_out as arms_left_out,
     representatives as representatives,
     require_testable as require_testable,
 )
@@ -11,10 +12,12 @@ from .raters import JudgeMatch as JudgeMatch, PairPositionBias as PairPositionBi
 from .results import (
     CLUSTERS_A_STEP as CLUSTERS_A_STEP,
     AbResult as AbResult,
+    HeldBack as HeldBack,
     ab_results as ab_results,
     fewer_arms_would_help as fewer_arms_would_help,
     preference_rows as preference_rows,
     rating_rows as rating_rows,
+    results_in_view as results_in_view,
     results_so_far as results_so_far,
     tests_in_hand as tests_in_hand,
 )

@@ -36,6 +36,13 @@ def _tested_pairs(
             yield a, b, len(tested)
 
 
+def _spent(answers: Sequence[Decision]) -> set[str]:
+    """The clusters on which nobody who takes part is blind any longer."""
+    raters = len({answer.rater for answer in answers})
+    seen = {(answer.subject, answer.rater) for answer in answers if not answer.blind}
+    return {key for key, n in Counter(key for key, _ in seen).items() if n == raters}
+
+
 @dataclass(frozen=True)
 class PairResult:
     a: Arm
@@ -43,7 +50,7 @@ class PairResult:
     votes: Sequence[Choice]
     """In the order given. LEFT is a vote for `a`."""
     left: int
-    """Clusters whose labels differ and that have no vote yet."""
+    """Clusters whose labels differ, and that have no vote yet but can still get one."""
     pairs: int
     """How many pairs of arms share the allowed error rate."""
     judge: str | None = None
@@ -63,6 +70,10 @@ class PairResult:
     @cached_property
     def needed(self) -> int:
         return 0 if self.decided_at else stats.votes_needed(*self.score, self.pairs)
+
+    @property
+    def shortest_win(self) -> int:
+        return stats.votes_needed(0, 0, self.pairs)
 
     @property
     def state(self) -> AbState:
@@ -108,11 +119,12 @@ def pair_results(
     planned: Iterable[str] = (),
     judge: str | None = None,
 ) -> list[PairResult]:
-    votes, results = first_votes(answers), []
+    votes, results, spent = first_votes(answers), [], _spent(answers)
     for a, b, pairs in _tested_pairs(lineup, answers, planned):
         given = votes[min(a.id, b.id), max(a.id, b.id)]
         for_a = [vote if a.id < b.id else vote.mirrored for vote in given.values()]
-        left = sum(label != b.labels[key] and key not in given for key, label in a.labels.items())
+        used = spent | given.keys()
+        left = sum(label != b.labels[key] and key not in used for key, label in a.labels.items())
         results.append(PairResult(a, b, for_a, left, pairs, judge))
     return results
 
@@ -173,7 +185,7 @@ class StarResult:
 def star_results(
     lineup: Lineup, ratings: Sequence[Rating], planned: Sequence[str] = ()
 ) -> list[StarResult]:
-    results = []
+    results, spent = [], _spent(ratings)
     for a, b, pairs in _tested_pairs(lineup, ratings, planned):
         first: dict[str, Rating] = {}
         together = planned if a.id in planned and b.id in planned else ()
@@ -184,7 +196,8 @@ def star_results(
                 if rating.blind and rating.arm in (a.id, b.id):
                     first.setdefault(rating.subject, rating)
         rated = Lineup(lineup.tree, [arm for arm in lineup.arms if arm.id in together])
-        left = sum(rated.differs(s) and s.key not in first for s in lineup.clusters())
+        used = spent | first.keys()
+        left = sum(rated.differs(s) and s.key not in used for s in lineup.clusters())
         of_a, of_b = ([r.stars for r in first.values() if r.arm == arm.id] for arm in (a, b))
         results.append(StarResult(a, b, (of_a, of_b), left, pairs))
     return results

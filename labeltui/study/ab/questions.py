@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import combinations, product
+from itertools import combinations, islice, product
+from math import comb
 from typing import Any, NamedTuple
 
 from labeltui.evidence.scope import choose_arguments
@@ -12,12 +13,15 @@ from labeltui.model.errors import UserError
 from labeltui.model.lineup import MAX_ARMS, Entry, Lineup, Subject
 from labeltui.model.preference import Choice, Context, D, Decision, Preference, standing
 from labeltui.model.rater import Rater
-from labeltui.model.tree import Origin, Tree
+from labeltui.model.tree import Arm, Origin, Tree
+from labeltui.stats.ab import votes_needed
 from labeltui.store.log import Log
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 
 _REPRESENTATIVES = 5
+# Two arms that differ in this many clusters can be decided, so a large tree is not read through.
+_PLENTY = 200
 
 Match = tuple[str, str]
 """The ids of two arms, the smaller first."""
@@ -77,7 +81,7 @@ def fit_plan(study: Study, plan: AbPlan) -> AbPlan:
 
 
 def arms_under_test(study: Study, plan: AbPlan) -> Lineup:
-    """The plan's arms; else those of the latest answer, which copies share; else all."""
+    """The plan's arms; else those of the latest answer, which copies share; else the default."""
     lineup = study.lineup
 
     def among(ids: Sequence[str]) -> Lineup | None:
@@ -91,8 +95,43 @@ def arms_under_test(study: Study, plan: AbPlan) -> Lineup:
         ]
         return max(answers, key=lambda answer: answer.at).tested if answers else ()
 
-    unfixed = [arm.id for arm in lineup.arms if arm.origin is not Origin.FIXES]
-    return among(plan.arms) or among(latest()) or among(unfixed) or lineup
+    return among(plan.arms) or among(latest()) or among(default_arms(lineup)) or lineup
+
+
+def _testable_arms(lineup: Lineup) -> Sequence[Arm]:
+    """Those that a test takes unless told otherwise. Fixes count only if there is no other."""
+    unfixed = [arm for arm in lineup.arms if arm.origin is not Origin.FIXES]
+    return (unfixed if len(unfixed) > 1 else lineup.arms)[:MAX_ARMS]
+
+
+def default_arms(lineup: Lineup) -> list[str]:
+    """The most arms of which every pair differs in enough clusters to be decided; else all.
+
+    It reads the labels and no answer, so the choice costs none of the allowed error.
+    """
+    arms = _testable_arms(lineup)
+
+    def differing(a: Arm, b: Arm) -> int:
+        keys = (key for key, label in a.labels.items() if label != b.labels[key])
+        return len(list(islice(keys, _PLENTY)))
+
+    counts = {(a.id, b.id): differing(a, b) for a, b in combinations(arms, 2)}
+    ids = [arm.id for arm in arms]
+
+    def fewest(group: Sequence[str]) -> int:
+        return min(counts[pair] for pair in combinations(group, 2))
+
+    for size in range(len(ids), 1, -1):
+        best = max(combinations(ids, size), key=fewest)
+        if fewest(best) >= votes_needed(0, 0, comb(size, 2)):
+            return list(best)
+    return ids
+
+
+def arms_left_out(lineup: Lineup, plan: AbPlan) -> list[Arm]:
+    """Those that the default leaves out, if the plan has the default arms."""
+    others = [arm for arm in _testable_arms(lineup) if arm.id not in plan.arms]
+    return others if others and list(plan.arms) == default_arms(lineup) else []
 
 
 def require_testable(arms: Sequence[object]) -> None:

@@ -1,17 +1,20 @@
 """The results of a study's A/B tests, and the answers behind them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import combinations, groupby
 from typing import Any, NamedTuple
 
 from labeltui.model.ids import digest
 from labeltui.model.lineup import Lineup
 from labeltui.model.preference import Choice, D, Decision, Preference, Rating, standing
+from labeltui.model.rater import Rater
 from labeltui.model.tree import Arm
 from labeltui.store.log import Log
 from labeltui.study.ab.decisions import AbState, PairResult, StarResult, pair_results, star_results
 from labeltui.study.ab.questions import AbKind, AbPlan, HiddenAnswers, answers_of, judge_answers
 from labeltui.study.ab.raters import JudgeMatch, PairPositionBias, judge_match, pair_position_bias
+from labeltui.study.ab.sitting import AbSitting
 from labeltui.study.core import Study
 
 CLUSTERS_A_STEP = 5
@@ -25,12 +28,21 @@ class NotBlind(NamedTuple):
         return {"kind": "not_blind", "n": self.n}
 
 
-AbResult = PairResult | StarResult | JudgeMatch | PairPositionBias | NotBlind
+@dataclass(frozen=True)
+class HeldBack:
+    """Says that the results beside it leave out the reviewer's latest answers."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {"kind": "held_back"}
 
 
-def ab_results(study: Study) -> list[AbResult]:
+AbResult = PairResult | StarResult | JudgeMatch | PairPositionBias | NotBlind | HeldBack
+
+
+def ab_results(study: Study, lineups: Sequence[Lineup] | None = None) -> list[AbResult]:
+    """From every answer, on these trees or on all."""
     results = []
-    for lineup in study.lineups():
+    for lineup in study.lineups() if lineups is None else lineups:
         preferences = answers_of(study, study.store.preferences, lineup)
         ratings = answers_of(study, study.store.ratings, lineup)
         results += _results(study, lineup, preferences, ratings)
@@ -153,7 +165,26 @@ def _counted(
 def results_so_far(study: Study, hidden: HiddenAnswers) -> list[AbResult]:
     preferences = _counted(study, study.store.preferences, hidden, pair_results)
     ratings = _counted(study, study.store.ratings, hidden, star_results)
-    return _results(study, study.lineup, preferences, ratings)
+    results = _results(study, study.lineup, preferences, ratings)
+    given = (answers_of(study, log, study.lineup) for log in _logs(study))
+    is_behind = sum(map(len, given)) > len(preferences) + len(ratings)
+    return [*results, *ab_results(study, study.lineups()[1:]), *[HeldBack()] * is_behind]
+
+
+def _logs(study: Study) -> Sequence[Log[Any]]:
+    return study.store.preferences, study.store.ratings
+
+
+def results_in_view(study: Study, reviewer: Rater | None = None) -> list[AbResult]:
+    """`ab_results` for any screen: it holds back what the reviewer's A/B screen holds back.
+
+    The reviewer is by default whoever answered last.
+    """
+    answers = [a for log in _logs(study) for a in answers_of(study, log, study.lineup)]
+    if not answers:
+        return ab_results(study)
+    reviewer = reviewer or study.all_raters()[max(answers, key=lambda answer: answer.at).rater]
+    return results_so_far(study, AbSitting(study, reviewer).hidden)
 
 
 def tests_in_hand(study: Study, hidden: HiddenAnswers) -> list[PairResult | StarResult]:

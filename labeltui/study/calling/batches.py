@@ -62,7 +62,9 @@ def write_batch(
 ) -> RequestsWritten:
     """Write the calls that have no answer yet. `register` stores what they refer to."""
     wanted = [job for job in (job.fitted() for job in jobs) if not cached_call_id(study, job)]
-    bodies = {f"{job.request.key}-{job.repeat}": job.request.body() for job in wanted}
+    # Equal requests go out once. The id names the judge, since another may export the same later.
+    once = {(job.request.key, job.repeat): job for job in wanted}
+    bodies = {f"{key}-{n}-{job.rater}": job.request.body() for (key, n), job in once.items()}
     files = list(request_files(bodies.items())) or [b""]
     if not isinstance(out, Path) and len(files) > 1:
         raise UserError(t("These requests need several files."), t("Name the first with -o."))
@@ -89,13 +91,16 @@ def import_batch(study: Study, path: Path, purposes: Mapping[str, BatchPurpose])
     answers, used, run = read_answers(path), dict[BatchPurpose, None](), Run()
     with study.store.writing():
         for answer in answers:
-            key, _, repeat = answer.custom_id.rpartition("-")
+            key, _, rest = answer.custom_id.partition("-")
+            repeat, _, rater = rest.partition("-")
             exported = study.store.calls.find(key=key, repeat=repeat, outcome=CallOutcome.EXPORTED)
             if not exported:
                 tally["foreign"] += 1
                 continue
-            used[purpose := purposes[exported[0].purpose]] = None
-            call = _answered(exported[0], answer, _model_of(study, exported[0]), purpose)
+            # The ids of older files name no judge.
+            sent = next((each for each in exported if each.rater == rater), exported[0])
+            used[purpose := purposes[sent.purpose]] = None
+            call = _answered(sent, answer, _model_of(study, sent), purpose)
             tally[call.outcome if study.store.calls.add([call]) else "known"] += 1
             for asked in exported if call.outcome is CallOutcome.OK else ():
                 purpose.store(study, asked, call, json_in(call.reply))

@@ -22,6 +22,7 @@ from .choosing import (
     choose_llm as choose_llm,
     saved_judge as saved_judge,
 )
+from .conceding import concede as concede, take_back as take_back
 from .experiments import (
     NEED_MANY_ARGUMENTS as NEED_MANY_ARGUMENTS,
     ProbeCount as ProbeCount,
@@ -54,8 +55,14 @@ from .listing import (
     calls_behind as calls_behind,
     judge_progress as judge_progress,
     list_judges as list_judges,
+    llm_to_run as llm_to_run,
     standing_errors as standing_errors,
     version_to_show as version_to_show,
+)
+from .ready import (
+    ready_judge as ready_judge,
+    ready_key_variables as ready_key_variables,
+    ready_provider as ready_provider,
 )
 from .runs import (
     RunPlan as RunPlan,

@@ -25,6 +25,7 @@ from labeltui.study.judging.judges import (
     saved_judges,
     version_of,
 )
+from labeltui.study.judging.ready import ready_judge
 from labeltui.study.judging.stability import stability_of
 from labeltui.text.catalogue import listed, t
 
@@ -97,10 +98,18 @@ def saved_judge(names: Sequence[str]) -> JudgeConfig:
     return saved[names[0]]
 
 
+def offered_judge(study: Study) -> JudgeConfig | None:
+    """The ready judge, under a name that is free in this study."""
+    ready = ready_judge()
+    return ready and replace(ready, name=free_name(ready.name, names_taken(study, Role.LLM)))
+
+
 def _config(study: Study, name: str) -> JudgeConfig:
     problems: list[str] = []
     if name in (known := known_judges(study, problems)):
         return known[name]
+    if (offered := offered_judge(study)) and offered.name == name:
+        return offered
     if name.endswith((".yaml", ".yml")):
         return read_judge(typed_path(name))
     if (rater := study.judges().get(name)) and rater.role == Role.IMPORTED:

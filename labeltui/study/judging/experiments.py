@@ -14,7 +14,7 @@ from labeltui.model.call import PROBING
 from labeltui.model.ids import digest
 from labeltui.model.judge import JudgeConfig
 from labeltui.model.lineup import Entry, Subject
-from labeltui.model.rater import Rater
+from labeltui.model.rater import Rater, Role
 from labeltui.model.remark import MILDER_FORM_OF
 from labeltui.model.rubric import Criterion, Rubric
 from labeltui.model.track_record import Showing
@@ -139,6 +139,8 @@ class ProbeResult(NamedTuple):
     """Untouched labels that fail any criterion."""
     faulted: ProbeCount
     """Untouched labels that fail a criterion meant for faults of content."""
+    only_arm: bool = False
+    """Whether the study has no other."""
 
     @property
     def showing(self) -> Showing:
@@ -218,9 +220,13 @@ def plan_probe(
                 context.doubted[case] |= {MILDER_FORM_OF.get(remark.kind) for remark in remarks}
                 context.by_id |= {verdict.id: verdict for verdict in verdicts}
         answers = {judge: [context.answers(judge, c.entry) for c in cases] for judge in judges}
-        results = {j: _probe_result(j, cases, given) for j, given in answers.items() if any(given)}
+        results = {
+            judge: _probe_result(judge, cases, given)._replace(only_arm=len(own.arms()) == 1)
+            for judge, given in answers.items()
+            if any(given)
+        }
         for judge, result in results.items():
-            if judge.config and result.showing.faults:
+            if result.showing.faults and not own.read_only:
                 _keep_probe(own, judge.rater, result.showing)
         return list(results.values())
 
@@ -229,13 +235,18 @@ def plan_probe(
 
 def kept_probe(study: Study, judge: Rater) -> Showing | None:
     """The largest probe of this version in this study."""
-    kept = study.store.meta.get(f"probe:{judge.id}")
+    kept = study.store.meta.get(_probe_key(study, judge))
     return Showing(**kept) if kept else None
 
 
 def _keep_probe(study: Study, judge: Rater, showing: Showing) -> None:
     if showing.faults >= (kept_probe(study, judge) or showing).faults:
-        study.store.meta.set(f"probe:{judge.id}", asdict(showing))
+        study.store.meta.set(_probe_key(study, judge), asdict(showing))
+
+
+def _probe_key(study: Study, judge: Rater) -> str:
+    # An LLM judge's id holds its rubric. The others follow the study's.
+    return f"probe:{judge.id}" + ("" if judge.role == Role.LLM else f":{study.rubric.version}")
 
 
 def _probe_result(

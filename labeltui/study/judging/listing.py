@@ -15,6 +15,7 @@ from labeltui.model.rater import Rater
 from labeltui.model.rubric import Rubric
 from labeltui.study.calling import Run, stop_key
 from labeltui.study.core import Study
+from labeltui.study.judging.choosing import offered_judge
 from labeltui.study.judging.judges import juries, known_judges, version_of
 from labeltui.text.catalogue import t
 
@@ -30,6 +31,8 @@ class JudgeListing(NamedTuple):
     error: str = ""
     """Why its calls failed, if it was run and gave no verdict at all."""
     members: Sequence[str] = ()
+    offered: bool = False
+    """Whether it is the ready judge, which is not in the study yet."""
 
     @property
     def changed(self) -> bool:
@@ -47,10 +50,14 @@ class JudgeListing(NamedTuple):
         return self.rater
 
 
-def list_judges(study: Study, problems: list[str] | None = None) -> list[JudgeListing]:
-    current = study.judges()
+def list_judges(
+    study: Study, problems: list[str] | None = None, *, offer: bool = False
+) -> list[JudgeListing]:
+    """With `offer`, a study that has no LLM judge also lists the ready one, if there is one."""
+    current, known = study.judges(), known_judges(study, problems)
+    offered = offered_judge(study) if offer and not known else None
     found = [JudgeListing(name, current.get(name)) for name in ready_made()]
-    for name, config in known_judges(study, problems).items():
+    for name, config in ({offered.name: offered} if offered else known).items():
         rater, upcoming = current.get(name), None
         # Settings that do not fit this study's rubric are explained when the judge is run.
         with suppress(UserError):
@@ -59,7 +66,9 @@ def list_judges(study: Study, problems: list[str] | None = None) -> list[JudgeLi
         if upcoming and not rater:
             stop = study.store.meta.get(stop_key(upcoming.id), "")
             error = next(reversed(study.store.calls.errors(upcoming.id).values()), stop)
-        found.append(JudgeListing(name, rater, config, upcoming=upcoming, error=error))
+        found.append(
+            JudgeListing(name, rater, config, upcoming=upcoming, error=error, offered=bool(offered))
+        )
     # A run in the background may have saved a jury since `current` was read.
     found += [
         JudgeListing(name, current[name], members=own)
@@ -69,6 +78,15 @@ def list_judges(study: Study, problems: list[str] | None = None) -> list[JudgeLi
     named = {listing.name for listing in found}
     others = (r for r in study.raters_with_verdicts() if not r.is_human and r.name not in named)
     return found + [JudgeListing(r.name, r, runnable=False) for r in others]
+
+
+def llm_to_run(listings: Sequence[JudgeListing], preferred: str = "") -> JudgeListing | None:
+    """The LLM judge of that name, or else the one last run, or else the first."""
+
+    def rank(each: JudgeListing) -> tuple[bool, int]:
+        return each.name == preferred, each.rater.used_at if each.rater else 0
+
+    return max((each for each in listings if each.config), key=rank, default=None)
 
 
 class JudgeProgress(NamedTuple):

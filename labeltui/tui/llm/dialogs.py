@@ -11,12 +11,13 @@ from labeltui.judges.endpoints import PRESETS, find_key, preset_url
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.study import calling
-from labeltui.study.judging import known_judges
+from labeltui.study.judging import known_judges, ready_judge
 from labeltui.text.catalogue import t
 from labeltui.text.page import Note, Tone
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.jobs import BackgroundJob, Command, do_nothing
 from labeltui.tui.keymap import footer, keys
+from labeltui.tui.typeahead import Awaited
 from labeltui.tui.widgets import Ask, Choose
 from labeltui.tui.widgets.form import Field, Form
 from labeltui.views.runs import api_key_words, connection_words, estimate_lines
@@ -31,7 +32,8 @@ class ModelDialog(Form[ModelConfig]):
 
     def __init__(self, current: ModelConfig | None = None) -> None:
         super().__init__(t("Endpoint and model"))
-        self._known = dict.fromkeys(config.llm for config in known_judges(self.study).values())
+        configs = [*known_judges(self.study).values(), ready_judge()]
+        self._known = dict.fromkeys(config.llm for config in configs if config)
         self._llm = current or ModelConfig(model="", base_url="")
         self._messages: list[Note] = []
 
@@ -167,7 +169,8 @@ class ModelDialog(Form[ModelConfig]):
             return
         self._tell(Note(waiting, Tone.MUTED))
         on_done, on_error = partial(if_still_wanted, done), partial(if_still_wanted, complain)
-        self.app.jobs.start_plain(BackgroundJob(waiting), work, on_done, on_error)
+        job = BackgroundJob(waiting, awaited=Awaited.DIALOG)
+        self.app.jobs.start_plain(job, work, on_done, on_error)
 
     def _tell(self, *notes: Note) -> None:
         self._messages = list(notes)
@@ -179,8 +182,10 @@ class EstimateDialog(Form[calling.Run]):
 
     BINDINGS = keys("estimate", footer("y", "start", "Start"))
 
-    def __init__(self, estimate: calling.CostEstimate, warnings: Sequence[str] = ()) -> None:
-        super().__init__(t("Before the first call"))
+    def __init__(
+        self, estimate: calling.CostEstimate, warnings: Sequence[str] = (), title: str = ""
+    ) -> None:
+        super().__init__(title or t("Before the first call"))
         self._estimate = estimate
         self._warnings = warnings
         self._run = calling.Run()

@@ -12,6 +12,7 @@ from labeltui.text.catalogue import t
 from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.llm.dialogs import EstimateDialog, ModelDialog
+from labeltui.tui.typeahead import Awaited
 from labeltui.views.runs import run_summary
 
 T = TypeVar("T")
@@ -40,10 +41,13 @@ class PaidRun(Generic[T]):
         self.app, self.title, self.then = app, title, then
         self.warnings: list[str] = []
         """Shown with the estimate. `prepare` may set them."""
+        self.question = ""
+        """The estimate's title, which `prepare` may set too."""
 
     def begin(self, prepare: Callable[[Study], PaidWork[T]]) -> None:
         """`prepare` runs on another thread."""
-        self.app.jobs.read(BackgroundJob(t("Estimating…")), prepare, self.confirm)
+        job = BackgroundJob(t("Estimating…"), awaited=Awaited.DIALOG)
+        self.app.jobs.read(job, prepare, self.confirm)
 
     def begin_with_model(
         self,
@@ -55,7 +59,8 @@ class PaidRun(Generic[T]):
     def confirm(self, work: PaidWork[T]) -> None:
         work.estimate.require_keys()
         if work.estimate.calls or self.warnings:
-            self.app.ask(EstimateDialog(work.estimate, self.warnings), partial(self.start, work))
+            dialog = EstimateDialog(work.estimate, self.warnings, self.question)
+            self.app.ask(dialog, partial(self.start, work))
         else:
             self.start(work, Run())
 

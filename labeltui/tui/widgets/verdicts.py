@@ -8,7 +8,7 @@ from rich.text import Text
 from labeltui.model.rubric import Rubric
 from labeltui.model.tree import Label
 from labeltui.model.verdict import Answer, Judgment, Verdict
-from labeltui.text.catalogue import listed, t
+from labeltui.text.catalogue import listed, t, tn
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.drawn import paragraph
 
@@ -27,12 +27,25 @@ def label_lines(label: Label, width: int, palette: Palette, lead: str = "") -> l
 
 
 def score_words(judgment: Judgment) -> str:
+    """Faults are counted, since points can fall below zero. A weighted score cannot."""
     if not judgment.answered:
         return t("no verdict")
-    words = f"{judgment.score:g}/{judgment.max_score:g}"
+    faults, serious = len(judgment.faults), len(judgment.fatal_flags)
+    words = [tn("{n} fault", "{n} faults", faults) if faults else t("no fault")]
+    if serious:
+        words.append(t("{n} serious", n=serious))
+    if (rate := weighted_rate(judgment)) is not None:
+        words.append(t("score {score:.0f} of 100", score=100 * rate))
     if judgment.partial:
-        words = t("{score}, partial", score=words)
-    return t("{score}, fatal", score=words) if judgment.fatal else words
+        answered = {"k": len(judgment.answered), "n": len(judgment.criteria)}
+        words.append(t("{k} of {n} criteria answered", **answered))
+    return listed(words)
+
+
+def weighted_rate(judgment: Judgment) -> float | None:
+    """None unless the criteria were scored, rather than passed or failed."""
+    is_scored = any(mark.score is not None for mark in judgment.marks.values())
+    return max(rate, 0) if is_scored and (rate := judgment.score_rate) is not None else None
 
 
 def fault_names(verdicts: Iterable[Verdict], rubric: Rubric) -> str:

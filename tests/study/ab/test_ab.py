@@ -10,12 +10,19 @@ from labeltui.model.errors import UserError
 from labeltui.model.preference import Choice, Context
 from labeltui.model.tree import Label
 from labeltui.study.ab.questions import AbKind
-from labeltui.study.ab.results import ab_results, preference_rows, rating_rows
+from labeltui.study.ab.results import (
+    ab_results,
+    preference_rows,
+    rating_rows,
+    results_in_view,
+    results_so_far,
+)
 from labeltui.study.ab.sitting import AbSitting, AnswerNotes
 from labeltui.study.core.blindness import record_sightings
 from labeltui.study.core.study import Study
 from labeltui.study.reviewing.copies import hand_out, merge_copy
-from labeltui.views.ab_tests import ab_json, ab_statement, blind_headline, statements_so_far
+from labeltui.text.page import Table
+from labeltui.views.ab_tests import ab_json, ab_page, ab_statement, advice_on_arms, blind_headline
 from tests.builders import (
     add_tree,
     make_arm,
@@ -82,7 +89,9 @@ def test_ten_votes_name_the_winner_and_later_ones_do_not_take_it_back(flat):
 
 def test_too_few_clusters_are_announced_before_the_first_answer(flat):
     sitting = sit(study := flat(8))
-    assert "cannot be decided" in blind_headline(study, sitting.hidden)
+    assert "takes 10 clusters whose labels differ, and here there are only 8" in blind_headline(
+        study, sitting.hidden
+    )
     prefer(sitting, "a", 8)
     (result,) = results(study)
     assert (result["status"], result["winner"]) == ("undecidable", None)
@@ -151,7 +160,7 @@ def test_an_answer_that_is_not_blind_is_kept_but_is_no_vote(flat, spoiler):
         arm = study.arm_named("a").id
         study.store.fixes.add([Fix(reviewer=me.id, arm=arm, subject=key, action=FixAction.FINE)])
     prefer(sitting, "a")
-    assert results(study)[0]["n"] == 0
+    assert (results(study)[0]["n"], results(study)[0]["left"]) == (0, 2)
     assert any("1 answer counts in no test" in ab_statement(each) for each in ab_results(study))
     assert [row["blind"] for row in preference_rows(study)] == [False]
 
@@ -178,7 +187,10 @@ def test_nothing_on_screen_depends_on_an_answer_that_can_be_undone(flat):
         for arm in "ab":
             prefer(sitting, arm)
             seen.append(
-                (blind_headline(study, sitting.hidden), statements_so_far(study, sitting.hidden))
+                (
+                    blind_headline(study, sitting.hidden),
+                    ab_page(results_so_far(study, sitting.hidden)),
+                )
             )
             sitting.undo()
         assert seen[0] == seen[1]
@@ -191,8 +203,81 @@ def test_the_tally_on_screen_moves_five_clusters_at_a_time(flat):
     leans = []
     for _ in range(11):
         prefer(sitting, "a")
-        leans.append(blind_headline(study, sitting.hidden).partition("Lean: ")[2])
+        leans.append(blind_headline(study, sitting.hidden).partition("So far ")[2])
     assert leans == [""] * 5 + ["5 to 0."] * 5 + [""]
+
+
+def test_other_screens_hold_the_tally_back_until_the_reviewer_has_finished(flat):
+    sitting = sit(study := flat(8))
+    prefer(sitting, "a", 7)
+    headline, *_, note = ab_page(results_in_view(study))
+    assert "a leads b by 5 to 0" in headline.text
+    assert "latest answers are not in these figures" in note.text
+    prefer(sitting, "a")
+    assert results_in_view(study) == ab_results(study)
+
+
+def test_a_cluster_is_left_while_someone_is_still_blind_on_it(flat):
+    sitting = sit(study := flat(3), "one")
+    prefer(sitting, "a", 2)
+    other = sit(study, "two")
+    other.show_arms()
+    prefer(other, "a")
+    assert results(study)[0]["left"] == 1
+
+
+@pytest.mark.parametrize(
+    ("clusters", "arms", "chosen"),
+    [(8, "abcd", "abcd"), (10, "abcd", "ab"), (12, "abcd", "abc"), (14, "abcd", "abcd")],
+)
+def test_the_default_takes_the_most_arms_that_can_be_decided(flat, clusters, arms, chosen):
+    sitting = sit(study := flat(clusters, arms))
+    assert "".join(arm.name for arm in sitting.lineup.arms) == chosen
+    assert advice_on_arms(study, sitting.plan).startswith("Left out") == (chosen != arms)
+    while sitting.question:
+        prefer(sitting, min(names(sitting.question)))
+    assert {r["status"] for r in results(study)} == {"decided" if clusters > 8 else "undecidable"}
+
+
+def test_the_default_leaves_out_an_arm_that_hardly_differs_from_another(flat):
+    tree = make_tree(20, 0, 1)
+
+    def arm(name, own):
+        return make_arm(tree, name, lambda c: Label(name if int(c.id[2:]) < own else "same"))
+
+    sitting = sit(flat(20, [arm("a", 0), arm("b", 3), arm("c", 15)]))
+    assert [arm.name for arm in sitting.lineup.arms] == ["a", "c"]
+
+
+def test_results_are_one_table_under_the_clearest_lead(flat):
+    sitting = sit(study := flat(8, "abcde"))
+    turns = Counter()
+    while sitting.question:
+        turns[pair := "".join(sorted(names(sitting.question)))] += 1
+        prefer(sitting, "e" if pair == "ce" else pair[turns[pair] % 2])
+    headline, table, _ = ab_page(ab_results(study))
+    assert headline.text == "e leads c by 8 to 0. There are too few clusters to name a winner."
+    assert table.header == ("Arm", "Against", "Votes")
+    assert [row[2] for row in table.rows] == ["8 to 0"] + ["4 to 4"] * 9
+    assert table.rows[0][:2] == ("e", "c")
+
+
+def test_what_is_decided_comes_first(flat):
+    sitting = sit(study := flat(13, "abc"))
+    while sitting.question:
+        if "c" in names(sitting.question):
+            prefer(sitting, "c")
+        else:
+            sitting.choose(Choice.TIE)
+    page = ab_page(ab_results(study))
+    assert page[0].text == "c is preferred to every other arm tested."
+    assert [block.rows for block in page if isinstance(block, Table)] == [
+        [
+            ("c", "a", "13 to 0", "", "✓ won at 12 to 0"),
+            ("c", "b", "13 to 0", "", "✓ won at 12 to 0"),
+            ("a", "b", "0 to 0", "13", "too few clusters"),
+        ]
+    ]
 
 
 def test_dropping_arms_does_not_lower_the_bar(flat):
@@ -294,6 +379,6 @@ def test_stars_are_dealt_evenly_and_always_the_same_way(flat):
 
 def test_stars_on_a_small_study_cannot_be_decided(flat):
     sitting = sit(study := flat(48), kind=AbKind.STARS)
-    assert "takes 60 more ratings, with only 48 left" in blind_headline(study, sitting.hidden)
+    assert "too few clusters to name a winner by stars" in blind_headline(study, sitting.hidden)
     sitting.rate(4)
     assert "no rating yet" in results(study, "stars")[0]["statement"]

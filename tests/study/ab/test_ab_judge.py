@@ -114,6 +114,6 @@ def test_a_named_judge_keeps_its_name_also_after_its_model_has_answered(study):
         keep_draft(study, JudgeConfig(name="strict", llm=server.llm()))
         judge(study, server)
         for _ in range(2):
-            assert "by judge strict" in ab(study, "--judge", "strict", "--yes").stdout
+            assert "6 to 0  strict" in ab(study, "--judge", "strict", "--yes").stdout
     assert [result["judge"] for result in results(study)] == ["small", "strict"]
     assert len(server.requests) == 12

@@ -65,6 +65,21 @@ def test_repeats_wait_for_each_other_across_files(study):
     assert {verdict.confidence for verdict in study.store.verdicts.find()} == {1}
 
 
+@pytest.mark.parametrize("sent", ["first", "second"])
+def test_a_call_that_two_judges_share_is_paid_by_the_one_whose_file_was_sent(study, sent):
+    files = {name: export(study, name=name) for name in ("first", "second")}
+    bring_back(study, map(answer, files[sent]))
+    judges = {name: current_version(study, name) for name in files}
+    calls = {name: study.store.calls.spending(judge.id).calls for name, judge in judges.items()}
+    assert calls == {"first": 0, "second": 0, sent: 3}
+    assert all(map(study.sheet, judges.values()))
+
+
+def test_a_file_whose_ids_name_no_judge_is_still_read(study):
+    older = [r | {"custom_id": r["custom_id"].rpartition("-")[0]} for r in export(study)]
+    assert "3 new answers" in bring_back(study, map(answer, older))
+
+
 def test_a_file_for_another_study_changes_nothing(study, tmp_path):
     with make_study(tmp_path / "other.labeltui") as other:
         lines = list(map(answer, export(other)))

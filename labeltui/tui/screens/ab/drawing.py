@@ -9,7 +9,7 @@ from rich.text import Text
 from labeltui.model.lineup import Entry
 from labeltui.model.preference import MAX_CONFIDENCE, Context, Reason
 from labeltui.study.ab import AbKind, AbPlan, AbSitting
-from labeltui.text.catalogue import later, listed, t, tn
+from labeltui.text.catalogue import later, listed, t
 from labeltui.text.wrap import clip
 from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import Palette
@@ -43,8 +43,8 @@ def set_up(app: LabelApp, plan: AbPlan, then: Callable[[AbPlan], object]) -> Non
 
     def choose_arms() -> None:
         text = t(
-            "The more pairs of arms, the more votes each needs. A pair stays in that count once"
-            " you have answered with it under test, so choose before you begin."
+            "An arm is one set of labels. The more arms you compare, the more answers it takes to"
+            " name a winner. Dropping one later does not undo that, so choose before you begin."
         )
         options = [(arm.name, arm.id) for arm in lineup.arms]
         dialog = ChooseMany(t("Arms under test"), options, text, ticked=plan.arms)
@@ -64,6 +64,8 @@ def set_up(app: LabelApp, plan: AbPlan, then: Callable[[AbPlan], object]) -> Non
 
 def status_line(sitting: AbSitting, palette: Palette, width: int) -> Text:
     plan, question = sitting.plan, sitting.question
+    if len(sitting.whole.arms) < 2:
+        return Text()
     kind = t("Pairs") if plan.kind is AbKind.PAIRS else t("Stars")
     place = t("{k} of {n}", k=sitting.done + bool(question), n=sitting.total)
     place = place if sitting.ready else ""
@@ -73,8 +75,9 @@ def status_line(sitting: AbSitting, palette: Palette, width: int) -> Text:
     if sitting.can_undo:
         facts.append(Text(t("saved"), palette.fine))
     line = Text.assemble((" · ", palette.border)).join(facts)
-    arms = tn("{k} of {n} arm", "{k} of {n} arms", len(sitting.whole.arms), k=len(plan.arms))
-    parts = [arms, t(_CONTEXTS[plan.context])]
+    parts = [t(_CONTEXTS[plan.context])]
+    if len(sitting.whole.arms) > 2:
+        parts.insert(0, t("{k} of {n} arms", k=len(plan.arms), n=len(sitting.whole.arms)))
     if plan.level is not None:
         parts.append(t("level {level}", level=plan.level))
     setup = Text(clip(" · ".join(parts), width - line.cell_len - 2), palette.muted)
@@ -89,19 +92,15 @@ def question_asked(sitting: AbSitting) -> str:
     return t("How good is this label, from 1 (poor) to 5 (excellent)?")
 
 
-def notes_line(sitting: AbSitting, palette: Palette, width: int, too_many_arms: bool) -> Text:
+def notes_line(sitting: AbSitting, palette: Palette, width: int, advice: str) -> Text:
     notes = sitting.notes
     parts = [t(REASONS[Reason(reason)]) for reason in notes.reasons]
     if notes.confidence:
         parts.insert(0, t("confidence {k} of {n}", k=notes.confidence, n=MAX_CONFIDENCE))
     if notes.comment:
         parts.append(f"“{notes.comment}”")
-    if too_many_arms and sitting.total and not (parts or sitting.done):
-        hint = t(
-            "Fewer arms are decided sooner: press {press[ab.set_up]} to choose them before "
-            "you begin."
-        )
-        return Text(clip(hint, width), palette.muted)
+    if sitting.total and not (parts or sitting.done):
+        return Text(clip(advice, width), palette.muted)
     return Text(clip(" · ".join(parts), width), palette.accent)
 
 
@@ -151,9 +150,9 @@ def _empty_note(sitting: AbSitting) -> str:
         return t("Preparing the test…")
     if len(sitting.lineup.arms) < 2:
         return t(
-            "An A/B test needs two arms of one tree. Load another output of the same "
-            "clusters, or press {press[ab.relabel]} to make an arm with a prompt and a "
-            "model."
+            "An A/B test compares two sets of labels for the same clusters, and here there is"
+            " only one. Load another output of these clusters, or press {press[ab.relabel]} to"
+            " have a model write a second set."
         )
     if not sitting.total:
         return t(

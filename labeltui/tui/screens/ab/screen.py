@@ -14,17 +14,21 @@ from labeltui.model.preference import MAX_CONFIDENCE, MAX_STARS, Choice, Context
 from labeltui.study import ab
 from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
+from labeltui.text.page import Block
 from labeltui.text.wrap import wrap
 from labeltui.tui.keymap import footer, hints, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.ab import drawing
+from labeltui.tui.typeahead import Awaited
 from labeltui.tui.widgets import Ask, ChooseMany, Draw, Lines, Page, Reader, paragraph, titled
 from labeltui.tui.widgets.evidence import ArgumentFilter, Evidence, evidence_for
+from labeltui.tui.widgets.results import block_lines
 
 T = TypeVar("T")
 
-# The bars, the status, two lines of headline, the notes, two titles, a gap and the axes.
+# The bars, the status, two lines of headline, the notes, two titles, a gap and the topics.
 _LINES_OF_FRAME = 10
+_FEWEST_LINES_OF_ARGUMENTS = 4
 _STARS = [footer(str(n + 1), f"rate({n + 1})", "Stars") for n in range(MAX_STARS)]
 _ONLY_FOR = {"choose": ab.AbKind.PAIRS, "reasons": ab.AbKind.PAIRS, "rate": ab.AbKind.STARS}
 _NEED_A_QUESTION = {*_ONLY_FOR, "confidence", "comment", "show_arms", "evidence", "descriptions"}
@@ -33,7 +37,9 @@ _NEED_A_QUESTION = {*_ONLY_FOR, "confidence", "comment", "show_arms", "evidence"
 class AbScreen(StudyScreen):
     AUTO_FOCUS = ""
     HELP = later(
-        "Pick the label that serves the cluster better. Confidence, reasons and a comment are"
+        "An arm is one set of labels. You see two arms' labels for a cluster, without their names:"
+        " pick the better. Words that tell two like labels apart are underlined."
+        " Confidence, reasons and a comment are"
         " optional, and go before the deciding key. A cluster's vote is its first blind answer."
         " The figures here move once in five clusters, so that they never tell which arm you"
         " picked."
@@ -66,9 +72,9 @@ class AbScreen(StudyScreen):
         super().__init__()
         self._shown: object = None
         self._headline_for: object = None
-        self._too_many_arms = False
+        self._outlook = self._advice = ""
         self._status = Lines(id="status")
-        self._headline = Lines(id="headline")
+        self._headline = Lines(self._draw_headline, id="headline")
         self._notes = Lines(id="notes")
         self._evidence = Evidence(focusable=False)
         self._sides = Page(classes="pane active", focusable=False)
@@ -82,7 +88,7 @@ class AbScreen(StudyScreen):
             take(questions)
             self.study_changed()
 
-        self.compute(work, prepared, "questions")
+        self.app.jobs.compute("A/B questions", work, prepared, Awaited.SCREEN)
 
     def body(self) -> Iterable[Widget]:
         return self._status, self._headline, self._sides, self._evidence, self._notes
@@ -99,7 +105,7 @@ class AbScreen(StudyScreen):
         self._update_headline()
 
     def leave(self) -> None:
-        # Other screens show the whole tally.
+        # Other screens can show a tally with the last answer in it.
         self.sitting.settle()
         self._headline_for = None
 
@@ -125,28 +131,33 @@ class AbScreen(StudyScreen):
         self._headline_for = hidden.plan, hidden.subject
         not_begun = not (sitting.done or sitting.begun)
 
-        def headline_and_advice(study: Study) -> tuple[str, bool]:
+        def headline_and_advice(study: Study) -> tuple[str, str]:
             if not testable:
-                return "", False
-            headline = views.ab_tests.blind_headline(study, hidden)
-            return headline, not_begun and ab.fewer_arms_would_help(study, hidden.plan)
+                return "", ""
+            advice = views.ab_tests.advice_on_arms(study, hidden.plan) if not_begun else ""
+            return views.ab_tests.blind_headline(study, hidden), advice
 
-        def show(result: tuple[str, bool]) -> None:
-            text, self._too_many_arms = result
-            self._headline.show(lambda width: paragraph(text, width, self.palette.accent))
+        def show(result: tuple[str, str]) -> None:
+            self._outlook, self._advice = result
+            self._headline.redraw()
             self._notes.redraw()
 
         self.compute(headline_and_advice, show, "headline")
+
+    def _draw_headline(self, width: int) -> list[Text]:
+        # After the last question it would still lag behind, and the pane says what to do.
+        return paragraph(self._outlook, width, self.palette.accent) if self.sitting.question else []
 
     @on(events.Resize)
     def _draw(self) -> None:
         sitting, palette = self.sitting, self.palette
         self._status.show(lambda width: [drawing.status_line(sitting, palette, width)])
-        self._notes.show(lambda w: [drawing.notes_line(sitting, palette, w, self._too_many_arms)])
+        self._notes.show(lambda w: [drawing.notes_line(sitting, palette, w, self._advice)])
         question = sitting.question or (sitting.can_undo, sitting.ready)
         shown = question, sitting.plan, sitting.shows_arms, self.size, palette
         if shown != self._shown:
             self._shown = shown
+            self._headline.redraw()
             self._draw_question()
             self.refresh_bindings()
 
@@ -165,11 +176,15 @@ class AbScreen(StudyScreen):
         self._sides.write(draw)
 
     def _labels_above_evidence(self) -> Draw:
-        """Show the labels in full, and give descriptions the lines that arguments do not need."""
+        """Show the labels in full, and the descriptions too if a few arguments still fit."""
         width, room = self.size.width - 2, self.size.height - _LINES_OF_FRAME
         arguments = sum(len(wrap(text, width - 5)) for text in self.sitting.arguments())
-        labels = len(self._labels(most=0)(width))
-        draw = self._labels(most=max(room - labels - (arguments or room // 2), room // 4, 1))
+        kept = min(arguments or room, _FEWEST_LINES_OF_ARGUMENTS)
+        most = max(room - len(self._labels(most=0)(width)) - kept, 1)
+        draw = self._labels(most=most)
+        if len(draw(width)) < len(self._labels(most=most + 1)(width)):
+            more = t("{press[ab.descriptions]} shows the descriptions in full")
+            titled(self._sides, f"{drawing.question_asked(self.sitting)} · {more}")
         self._sides.styles.height = min(len(draw(width)) + 2, max(room - 1, 2))
         return draw
 
@@ -272,13 +287,15 @@ class AbScreen(StudyScreen):
             self._apply(self.sitting.settle)
             self._update_headline()
         hidden = self.sitting.hidden
-        self.compute(lambda s: views.ab_tests.statements_so_far(s, hidden), self._read, "results")
 
-    def _read(self, statements: Sequence[str]) -> None:
-        def draw(width: int) -> list[Text]:
-            return [line for text in statements for line in (*paragraph(text, width), Text())]
+        def blocks(study: Study) -> list[Block]:
+            return views.ab_tests.ab_page(ab.results_so_far(study, hidden))
 
-        self.app.push_screen(Reader(t("A/B results"), draw))
+        def show(page: Sequence[Block]) -> None:
+            draw = partial(block_lines, page, palette=self.palette)
+            self.app.push_screen(Reader(t("A/B results"), draw))
+
+        self.app.jobs.compute("A/B results", blocks, show, Awaited.DIALOG)
 
     def action_judge(self) -> None:
         from labeltui.tui.llm.paid_work import PaidRun

@@ -9,10 +9,11 @@ from rich.text import Text
 
 from labeltui.model.lineup import Lineup, Subject
 from labeltui.model.verdict import Judgment, Sheet
+from labeltui.study import judging
 from labeltui.study.calling import Run
 from labeltui.study.core import Study
 from labeltui.study.judging import JudgeListing
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import t, tn
 from labeltui.text.page import Block, Note, Tone
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.keymap import footer, keys
@@ -20,34 +21,36 @@ from labeltui.tui.screens.judge.verdicts import subject_name
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets import Dialog
 from labeltui.tui.widgets.results import Results
+from labeltui.tui.widgets.verdicts import weighted_rate
 from labeltui.views import track_record
-from labeltui.views.judges import judge_warnings, progress_words, record_in, version_words
+from labeltui.views.judges import (
+    about_judge,
+    favour_warnings,
+    progress_words,
+    record_in,
+    version_words,
+)
 from labeltui.views.runs import progress_line
+from labeltui.views.trust import trust_notes
 
 _BAR = 20
-_ARM_WIDTHS = (7, 22)
+_ARM_WIDTHS = (7, 26)
+_ROOM_FOR_WORDS = 20
 
 
-def judge_notes(study: Study, listing: JudgeListing, alone: bool) -> Iterable[Note]:
+def judge_notes(study: Study, listing: JudgeListing) -> Iterable[Note]:
     if listing.error:
         yield Note(listing.failure.message, Tone.BAD, 2)
-        yield Note(t("Press {press[judge.run_missing]} to try again."))
-    elif rater := listing.rater:
-        yield Note(progress_words(study, rater))
-        yield Note(version_words(study, rater), Tone.MUTED)
-        yield from (Note(warning, Tone.WARNING, 2) for warning in judge_warnings(study, rater))
-    else:
-        text = t(
-            "Not run yet. Press {press[judge.run_missing]} to run it, or "
-            "{press[judge.probe]} to probe it first."
+        yield Note(
+            t(
+                "Press {press[judge.run_missing]} to try again, or {press[judge.edit]} to choose"
+                " another model."
+            )
         )
-        yield Note(text)
-    if not listing.runnable:
-        yield Note(t("Its verdicts came from a file, so it cannot be run."), Tone.MUTED)
-    if listing.changed:
-        yield Note(t("Changed since it was last run."), Tone.WARNING)
+        return
+    yield from trust_notes(study, listing)
     if record := record_in(study, listing):
-        yield Note(track_record.summary(record), Tone.MUTED, 3)
+        yield Note(track_record.summary(record, brief=True), Tone.MUTED)
         if track_record.needs_check(record):
             yield Note(
                 t(
@@ -55,8 +58,44 @@ def judge_notes(study: Study, listing: JudgeListing, alone: bool) -> Iterable[No
                     " {press[judge.record]} for its record."
                 )
             )
-    if alone:
-        yield Note(t("Press {press[judge.new]} to set up an LLM judge."), Tone.MUTED)
+    if rater := listing.rater:
+        yield from (Note(warning, Tone.WARNING) for warning in favour_warnings(study, rater))
+        if listing.changed:
+            yield Note(t("Changed since it was last run."), Tone.WARNING)
+        yield Note(progress_words(study, rater), Tone.MUTED)
+        yield Note(version_words(study, rater), Tone.MUTED)
+    else:
+        yield Note(t("Not run yet. Press {press[judge.run_missing]} to run it."))
+
+
+def llm_notes(listings: Sequence[JudgeListing], shown: JudgeListing) -> Iterable[Note]:
+    """How to get an LLM judge, while the study has none."""
+    llm = judging.llm_to_run(listings)
+    if llm is None:
+        text = t(
+            "For an LLM judge, start with {variable} set, or press {press[judge.new]} for others.",
+            variable=judging.ready_key_variables()[0],
+        )
+        yield Note(text)
+    elif llm.offered and llm is not shown:
+        text = t(
+            "Press {press[judge.run_llm]} to run {name}. You see the cost before anything is sent.",
+            name=llm.name,
+        )
+        yield Note(text)
+
+
+def judge_row(
+    listing: JudgeListing, names: int, width: int, palette: Palette, *, ticked: bool
+) -> Text:
+    """`names` is the width of the longest name."""
+    box = "   " if not listing.runnable else "[✓]" if ticked else "[ ]"
+    idle = t("failed") if listing.error else t("not run")
+    state = t("changed") if listing.changed else "" if listing.rater else idle
+    name = pad(listing.name, min(names, width // 3))
+    line = Text.assemble(box, " ", (name, palette.strong), "  ")
+    about = pad(about_judge(listing), width - line.cell_len - cell_len(state) - 1)
+    return line.append(about, palette.muted).append(f" {state}", palette.unsure)
 
 
 def progress_notes(run: Run, done: int, total: int) -> list[Note]:
@@ -83,7 +122,7 @@ class Board:
 
     def __post_init__(self) -> None:
         names = [t("Cluster"), *map(subject_name, self.subjects)]
-        self._lead = min(max(map(cell_len, names)), 16) + 1
+        self._lead = min(max(map(cell_len, names)), 18) + 1
 
     def _column(self, width: int) -> int:
         room = (width - self._lead - 8) // len(self.lineup.arms)
@@ -91,7 +130,9 @@ class Board:
 
     def header(self, width: int) -> Text:
         column = self._column(width)
-        arms = "".join(pad(arm.name, column - 1) + " " for arm in self.lineup.arms)
+        names = [arm.name for arm in self.lineup.arms]
+        titles = names if len(names) > 1 else [t("Verdict")]
+        arms = "".join(pad(title, column - 1) + " " for title in titles)
         return Text(f"{pad(t('Cluster'), self._lead)}{pad(t('Size'), 6, right=True)}  {arms}")
 
     def row(self, row: int, width: int) -> Text:
@@ -105,21 +146,26 @@ class Board:
         if error := self.errors.get(subject.key):
             return line.append(clip(f"✗ {error}", width - line.cell_len), palette.failing)
         for judgment in map(self.sheet.judgment, self.lineup.entries(subject)):
-            cell = self._cell(judgment, roomy=self._column(width) > 9)
+            cell = self._cell(judgment, self._column(width))
             cell.truncate(self._column(width), pad=True)
             line += cell
         return line
 
-    def _cell(self, judgment: Judgment, *, roomy: bool) -> Text:
-        palette = self.palette
-        if not judgment.marks:
-            return Text("·".rjust(4 + roomy), palette.muted)
-        rate = "?" if judgment.score_rate is None else f"{judgment.score_rate:.0%}"
-        cell = Text(f"{rate:>5} " if roomy else f"{rate:>4}")
-        faults = f"✗{len(judgment.faults)}" if judgment.faults else ""
+    def _cell(self, judgment: Judgment, width: int) -> Text:
+        """In words where they fit, and else in signs."""
+        palette, faults = self.palette, len(judgment.faults)
+        if not judgment.answered:
+            return Text("?" if judgment.marks else "·", palette.muted)
+        rate = weighted_rate(judgment)
+        score = "" if rate is None else f"{rate:>4.0%} "
+        if not faults:
+            return Text.assemble(score, ("✓", palette.fine))
+        words = "✗ " + tn("{n} fault", "{n} faults", faults)
         if judgment.fatal:
-            return cell.append(f"{faults}!", palette.failing)
-        return cell.append(faults, palette.unsure)
+            words = t("{faults}, serious", faults=words)
+        if width < len(score) + _ROOM_FOR_WORDS:
+            words = f"✗{faults}" + "!" * bool(judgment.fatal)
+        return Text.assemble(score, (words, palette.failing if judgment.fatal else palette.unsure))
 
 
 class ReportDialog(Dialog[bool]):

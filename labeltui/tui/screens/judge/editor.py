@@ -101,14 +101,14 @@ class JudgeEditor(Form[bool]):
             Field(t("Asked apart"), apart, self._choose_apart, about_apart),
             self._choice(t("Evidence"), "scope"),
             *([self._typed(t("Sample size"), "count", count)] if count else []),
-            self._choice(t("Axes"), "axes"),
+            self._choice(t("Topics"), "axes"),
             self._typed(t("Repeats"), "repeats", "", about_repeats),
             self._choice(t("Logprobs"), "logprobs"),
             self._typed(t("Temperature"), "temperature", unsent),
             self._typed(t("Reasoning effort"), "reasoning_effort", unsent),
             self._typed(t("Longest reply"), "max_tokens", unsent),
             self._typed(t("Context window"), "window", t("automatic"), about_window),
-            self._choice(t("Reply schema"), "schema_in_prompt"),
+            self._choice(t("Reply format"), "schema_in_prompt"),
             self._typed(t("Price"), "price", t("automatic"), about_price),
         ]
 

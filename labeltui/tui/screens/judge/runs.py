@@ -14,15 +14,20 @@ from labeltui.model.rater import Rater
 from labeltui.study import comparing, filing, judging
 from labeltui.study.calling import PaidWork, Run
 from labeltui.study.core import Study
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import listed, t
 from labeltui.text.page import Block, Note
 from labeltui.tui.jobs import Command, do_nothing, still_running
 from labeltui.tui.llm.dialogs import EstimateDialog
 from labeltui.tui.llm.paid_work import PaidRun
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.judge.drawing import ReportDialog
+from labeltui.tui.typeahead import Awaited
 
 T = TypeVar("T")
+
+
+def _names(judges: Iterable[Judge]) -> str:
+    return listed(judge.rater.name for judge in judges)
 
 
 class Runs:
@@ -55,6 +60,7 @@ class Runs:
             judges = choose(study)
             plan = judging.plan_run(study, judges, subjects, force=force, elsewhere=elsewhere)
             paid.judges, paid.warnings = plan.judges, list(views.judges.plan_warnings(plan))
+            paid.question = t("Run {names}?", names=_names(judges))
             return plan.work
 
         paid.begin(prepare)
@@ -64,7 +70,7 @@ class Runs:
             result = comparing.before_and_after(study, reviewer, name)
             return list(views.experiments.before_after_blocks(result))
 
-        self.screen.compute(blocks, partial(self._present, t("Before and after")), "compare")
+        self._report(t("Before and after"), blocks)
 
     def probe(
         self,
@@ -80,22 +86,22 @@ class Runs:
                 records = comparing.records_of(study, judges)
                 return list(views.experiments.probes_blocks(results, records))
 
-            self.screen.compute(blocks, partial(self._present, t("Planted faults")), "probe")
+            self._report(t("Planted faults"), blocks)
 
         def prepare(study: Study) -> "PaidWork[filing.Probes]":
             judges.extend(choose(study))
+            paid.question = t("Test {names} on planted faults?", names=_names(judges))
             filers = filing.filers_among(study, judges)
             return filing.plan_probes(study, judges, filers, level=level, clusters=clusters)
 
-        _JudgeRun(self, report).begin(prepare)
+        paid = _JudgeRun(self, report)
+        paid.begin(prepare)
 
     def show_record(self, config: JudgeConfig) -> None:
         def blocks(study: Study) -> list[Block]:
             return list(views.track_record.record_blocks(comparing.record_of(study, config)))
 
-        self.screen.compute(
-            blocks, partial(self._present, t("Record on earlier studies")), "record"
-        )
+        self._report(t("Record on earlier studies"), blocks)
 
     def measure_coverage(self, config: JudgeConfig, level: int | None) -> None:
         def report(_: None) -> None:
@@ -104,7 +110,7 @@ class Runs:
                 # No label shows on this screen unasked, so that a reviewer stays blind.
                 return list(views.coverage_page.coverage_blocks(found, with_labels=False))
 
-            self.screen.compute(blocks, partial(self._present, t("Coverage")), "coverage")
+            self._report(t("Coverage"), blocks)
 
         paid: _JudgeRun[None] = _JudgeRun(self, report)
 
@@ -137,6 +143,10 @@ class Runs:
             self._present(t("Evidence scopes"), views.experiments.scope_blocks(result))
 
         _JudgeRun(self, report).begin(lambda study: judging.plan_scopes(study, config, subjects))
+
+    def _report(self, title: str, blocks: Callable[[Study], list[Block]]) -> None:
+        present = partial(self._present, title)
+        self.screen.app.jobs.compute("judge report", blocks, present, Awaited.DIALOG)
 
     def _present(self, title: str, blocks: Iterable[Block]) -> None:
         if page := list(blocks):

@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from labeltui.judges.protocol import Judge
 from labeltui.model.errors import UserError
-from labeltui.model.judge import JudgeConfig
+from labeltui.model.judge import JudgeConfig, ModelConfig
 from labeltui.model.lineup import Subject
 from labeltui.model.rater import BUILTIN, Rater, Role
 from labeltui.model.verdict import Sheet
@@ -20,43 +20,45 @@ from labeltui.study.core import Study, free_name
 from labeltui.study.judging import JudgeListing, subjects_elsewhere, subjects_to_judge
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.page import Note, Table, Tone
-from labeltui.text.wrap import pad
+from labeltui.tui.jobs import Command, do_nothing
 from labeltui.tui.keymap import footer, hints, key, keys
 from labeltui.tui.llm.dialogs import ModelDialog
 from labeltui.tui.screen import StudyScreen
-from labeltui.tui.screens.judge import drawing
+from labeltui.tui.screens.judge import against_reviews, drawing
 from labeltui.tui.screens.judge.editor import JudgeEditor
 from labeltui.tui.screens.judge.runs import Runs
-from labeltui.tui.screens.judge.verdicts import DisagreementsDialog, VerdictsDialog
+from labeltui.tui.screens.judge.verdicts import VerdictsDialog
 from labeltui.tui.widgets import Ask, Choose, Lines, Rows, level_name, titled
 from labeltui.tui.widgets.results import Results, block_lines
-from labeltui.views.judges import about_judge, objections_table
+from labeltui.views.judges import objections_table
 
 _WIDE_FROM = 130
 
 
 class JudgeScreen(StudyScreen):
     HELP = later(
-        "A run takes the ticked judges, or else the one under the cursor, and goes on while you"
-        " review. Each result is a score rate; ✗2 means two criteria failed, and ! that one is"
-        " fatal. No label shows here until you open a row, so watching keeps your review blind."
-        " Probe a judge before you trust it."
+        "A judge checks every label by machine. To find out whether it can be trusted, plant"
+        " faults for it to catch, and compare it with your own reviews. A run takes the ticked"
+        " judges, or else the one under the cursor, and goes on while you review. ✓ is a label"
+        " with no fault, ✗2 one with two, and ! means that one is serious. No label shows here"
+        " until you open a row, so watching keeps your review blind."
     )
     BINDINGS = keys(
         "judge",
         footer("x", "cancel_run", "Cancel"),
         footer("r", "run_missing", "Run"),
-        footer("n", "new", "New judge"),
-        footer("e", "edit", "Edit"),
-        footer("p", "probe", "Probe"),
-        footer("f", "coverage", "Coverage"),
+        footer("g", "run_llm", "Run an LLM"),
+        footer("p", "probe", "Plant faults"),
         footer("d", "disagreements", "Disagreements"),
         footer("m", "more", "More"),
         footer("enter", "open", "Verdicts", first=True),
+        footer("n", "new", "New judge"),
+        footer("e", "edit", "Edit"),
+        footer("f", "coverage", "Coverage"),
         footer("space", "tick", "Tick"),
         footer("l", "level", "Level"),
-        footer("c", "run_cluster", "Rerun this cluster"),
-        footer("a", "run_all", "Rerun everything"),
+        key("c", "run_cluster", "Rerun this cluster"),
+        key("a", "run_all", "Rerun everything"),
         key("i", "short_check", "Short check against its record"),
         key("w", "record", "Record on earlier studies"),
         key("b", "before_after", "Before and after"),
@@ -70,11 +72,8 @@ class JudgeScreen(StudyScreen):
 
     def body(self) -> Iterable[Widget]:
         self._runs = Runs(self)
-        self._listings: Sequence[JudgeListing] = ()
-        self._judge_name: str = self.study.store.meta.get("judge", BUILTIN)
-        rater = judging.current_version(self.study, self._judge_name)
-        if rater and rater.role == Role.IMPORTED:
-            self._judge_name = BUILTIN
+        self._listings = judging.list_judges(self.study, offer=True)
+        self._judge_name = self._first_judge()
         self._ticked: set[str] = set()
         self._level: int | None = None
         self._subjects: Sequence[Subject] = ()
@@ -85,6 +84,13 @@ class JudgeScreen(StudyScreen):
         self._objections = Results(id="objections", classes="pane", focusable=False)
         titled(self._objections, t("Failing labels"))
         return self._judges, self._status, Horizontal(self._board, self._objections)
+
+    def _first_judge(self) -> str:
+        """The one that the user left the screen on, or else an LLM judge that has run."""
+        saved, llm = self.study.store.meta.get("judge"), judging.llm_to_run(self._listings)
+        if any(each.name == saved and each.runnable for each in self._listings):
+            return str(saved)
+        return llm.name if llm and llm.rater else BUILTIN
 
     def on_resize(self) -> None:
         self.set_class(self.app.size.width >= _WIDE_FROM, "wide")
@@ -117,7 +123,7 @@ class JudgeScreen(StudyScreen):
 
     def study_changed(self) -> None:
         problems: list[str] = []
-        self._listings = listings = judging.list_judges(self.study, problems)
+        self._listings = listings = judging.list_judges(self.study, problems, offer=True)
         listing, lineup = self._listing, self.study.lineup
         self._level = self._level if self._level in lineup.tree.levels else None
         self._subjects = sorted(subjects_to_judge(lineup, self._level), key=lambda s: s.level)
@@ -128,6 +134,7 @@ class JudgeScreen(StudyScreen):
 
         def show(notes: list[Note]) -> None:
             self._notes = [note for note in notes if note.text]
+            self._notes += drawing.llm_notes(listings, listing)
             self._notes += [Note(problem, Tone.BAD, 2) for problem in problems]
             self._status.redraw()
 
@@ -137,18 +144,12 @@ class JudgeScreen(StudyScreen):
         if self.has_class("wide"):
             self.compute(count, self._objections.present, "objections")
         if not self._runs.run:
-            alone = len(listings) == 1
-            self.compute(lambda study: list(drawing.judge_notes(study, listing, alone)), show)
+            self.compute(lambda study: list(drawing.judge_notes(study, listing)), show)
 
     def _draw_judge(self, row: int, width: int) -> Text:
-        listing, palette = self._listings[row], self.palette
-        box = "   " if not listing.runnable else "[✓]" if listing.name in self._ticked else "[ ]"
-        names = min(max(cell_len(each.name) for each in self._listings), width // 3)
-        idle = t("failed") if listing.error else t("not run")
-        state = t("changed") if listing.changed else "" if listing.rater else idle
-        line = Text.assemble(box, " ", (pad(listing.name, names), palette.strong), "  ")
-        about = pad(about_judge(listing), width - line.cell_len - cell_len(state) - 1)
-        return line.append(about, palette.muted).append(f" {state}", palette.unsure)
+        listing, names = self._listings[row], max(cell_len(each.name) for each in self._listings)
+        ticked = listing.name in self._ticked
+        return drawing.judge_row(listing, names, width, self.palette, ticked=ticked)
 
     def _show_board(self) -> None:
         study, listing, runs = self.study, self._listing, self._runs
@@ -163,7 +164,7 @@ class JudgeScreen(StudyScreen):
             judging.standing_errors(study, listing),
             judging.answers_in_flight(runs.run, running) if runs.run and running else {},
         )
-        legend = t("score rate, ✗ faults, ! fatal")
+        legend = t("✓ no fault, ✗ faults, ! serious")
         titled(self._board, f"{listing.name} · {level_name(self._level)} · {legend}")
         self._board.show(len(self._subjects), board.row, header=board.header, keep_place=True)
         self._status.redraw()
@@ -176,6 +177,8 @@ class JudgeScreen(StudyScreen):
         return block_lines(notes, width, self.palette, tight=True)
 
     def check_action(self, action: str, _: object) -> bool:
+        if action == "remove":
+            return not self._listing.offered
         return action != "cancel_run" or self._runs.run is not None
 
     def on_rows_highlighted(self, event: Rows.Highlighted) -> None:
@@ -190,8 +193,8 @@ class JudgeScreen(StudyScreen):
 
     def leave(self) -> None:
         meta, name = self.study.store.meta, self._judge_name
-        can_save = not self.study.read_only and self._listings and self._listing.runnable
-        if can_save and name != meta.get("judge", BUILTIN):
+        can_save = not self.study.read_only and self._listing.runnable
+        if can_save and name != self._first_judge():
             meta.set("judge", name)
 
     def on_rows_selected(self, event: Rows.Selected) -> None:
@@ -219,6 +222,28 @@ class JudgeScreen(StudyScreen):
     def action_run_missing(self, *, force: bool = False) -> None:
         elsewhere = subjects_elsewhere(self.study, self._level)
         self._runs.judge(self._chosen(), self._subjects, force=force, elsewhere=elsewhere)
+
+    def _go_to_llm(self) -> bool:
+        """Move to the study's LLM judge or to the ready one, and say whether there is either."""
+        llm = judging.llm_to_run(judging.list_judges(self.study, offer=True), self._judge_name)
+        self._ticked = set()
+        self._go_to(llm.name if llm else self._judge_name)
+        return llm is not None
+
+    def run_llm(self) -> None:
+        """Go straight to the estimate for an LLM judge, or else to setting one up."""
+        if self._go_to_llm():
+            self.action_run_missing()
+        else:
+            self.action_new(then=self.action_run_missing)
+
+    action_run_llm = run_llm
+
+    def probe_llm(self) -> None:
+        """Plant faults for the study's LLM judge, or else for the one under the cursor."""
+        if judging.known_judges(self.study):
+            self._go_to_llm()
+        self.action_probe()
 
     def action_run_cluster(self) -> None:
         self._runs.judge(self._chosen(), [self._subjects[self._board.index]], force=True)
@@ -256,20 +281,25 @@ class JudgeScreen(StudyScreen):
         options = [(f"{hint.keys():<6} {hint.name}", hint.bindings[0].key) for hint in rest]
         self.app.ask(Choose(t("Judge"), options), self.app.simulate_key)
 
-    def action_new(self) -> None:
-        self.app.ask(ModelDialog(), lambda llm: self._add(JudgeConfig(name=llm.model, llm=llm)))
+    def action_new(self, then: Command = do_nothing) -> None:
+        def add(llm: ModelConfig) -> None:
+            self._add(JudgeConfig(name=llm.model, llm=llm), then)
+
+        self.app.ask(ModelDialog(), add)
 
     def action_copy(self) -> None:
         self._add(self._config())
 
-    def _add(self, config: JudgeConfig) -> None:
-        taken = {each.name for each in self._listings} | judging.names_taken(self.study, Role.LLM)
+    def _add(self, config: JudgeConfig, then: Command = do_nothing) -> None:
+        taken = {each.name for each in self._listings if not each.offered}
+        taken |= judging.names_taken(self.study, Role.LLM)
 
         def keep(name: str) -> None:
             judging.require_free_name(self.study, name, Role.LLM, taken)
             judging.keep_draft(self.study, replace(config, name=name))
             self._ticked, self._runs.outcome = set(), []
             self._go_to(name)
+            then()
 
         self.app.ask(Ask(t("Name of the judge"), value=free_name(config.name, taken)), keep)
 
@@ -300,32 +330,8 @@ class JudgeScreen(StudyScreen):
         name = free_name("jury", {each.name for each in self._listings})
         self.app.ask(Ask(t("Name of the jury"), listed(members), value=name), run_jury)
 
-    def _with_reference(self, then: Callable[[Rater], object]) -> None:
-        people = judging.references(self.study, self.reviewer.name)
-        if len(people) == 1:
-            then(people[0])
-        else:
-            self.app.ask(Choose(t("Whose reviews?"), [(r.name, r) for r in people]), then)
-
     def action_before_after(self) -> None:
-        self._with_reference(partial(self._runs.compare, name=self._rater().name))
+        against_reviews.before_and_after(self._runs, self._rater())
 
     def action_disagreements(self) -> None:
-        self._with_reference(partial(self._disagreements, self._rater()))
-
-    def _disagreements(self, judge: Rater, reviewer: Rater) -> None:
-        study = self.study
-        if not (found := judging.disagreements(study, reviewer, judge)):
-            self.notify(t("They agree on everything that both have answered."))
-            return
-
-        def rerun(_: bool) -> None:
-            reviewed = study.sheet(reviewer).subjects
-            subjects = [s for s in study.lineup.subjects.values() if s.key in reviewed]
-            compare = partial(self._runs.compare, reviewer, judge.name)
-            choose = partial(judging.choose_judges, options={"names": [judge.name]})
-            self._runs.judge(choose, subjects, then=compare)
-
-        dialog = partial(DisagreementsDialog, reviewer, judge, self._listing.config, found)
-        subjects = list({each.entry.subject.key for each in found})
-        self.reveal(subjects, [judge, reviewer], lambda: self.app.ask(dialog(), rerun))
+        against_reviews.disagreements(self._runs, self._rater(), self._listing.config)

@@ -1,38 +1,31 @@
 """A judge's verdicts beside the labels. Open these only through `StudyScreen.reveal`."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-
-from rich.cells import cell_len
 from rich.text import Text
-from textual import events, on
-from textual.containers import Horizontal
+from textual import on
 from textual.widget import Widget
 
 from labeltui.model.call import Call
-from labeltui.model.judge import JudgeConfig
 from labeltui.model.lineup import Entry, Subject
 from labeltui.model.rater import Rater
 from labeltui.model.verdict import Answer, Verdict
 from labeltui.study import judging
 from labeltui.study.core import verdicts_on
 from labeltui.text.catalogue import listed, t
-from labeltui.text.wrap import clip, pad
 from labeltui.tui.keymap import footer, key, keys
-from labeltui.tui.screens.judge.editor import PromptEditor
 from labeltui.tui.themes import Palette
-from labeltui.tui.widgets import Choose, Dialog, Lines, Page, Rows, paragraph, titled
-from labeltui.tui.widgets.evidence import Evidence, evidence_for, verdict_evidence
+from labeltui.tui.widgets import Choose, Dialog, Lines, Page, Rows, paragraph
+from labeltui.tui.widgets.evidence import verdict_evidence
 from labeltui.tui.widgets.verdicts import answer_sign, label_lines, score_words
 from labeltui.views.calls import call_words, outline, parameters, prompt_parts
-from labeltui.views.judges import disagreement_kind, disagreement_summary
 
 
 def subject_name(subject: Subject) -> str:
-    return subject.cluster.id if subject.cluster else t("set {level}", level=subject.level)
+    if subject.cluster:
+        return subject.cluster.id
+    return t("Level {level} as a whole", level=subject.level)
 
 
-def _verdict_lines(
+def verdict_lines(
     head: str, verdict: Verdict, reason: str, width: int, palette: Palette
 ) -> list[Text]:
     sign, style = answer_sign(verdict.answer, palette)
@@ -47,7 +40,7 @@ def _verdict_lines(
     return lines
 
 
-class _AboutVerdicts(Dialog[bool]):
+class AboutVerdicts(Dialog[bool]):
     BINDINGS = keys(
         "verdicts",
         footer("enter", "evidence", "Evidence", first=True),
@@ -81,7 +74,7 @@ class _AboutVerdicts(Dialog[bool]):
         self.app.push_screen(CallDialog(call))
 
 
-class VerdictsDialog(_AboutVerdicts):
+class VerdictsDialog(AboutVerdicts):
     """Every label of one subject, each with its faults first."""
 
     def __init__(self, judge: Rater, subject: Subject, error: str = "") -> None:
@@ -104,106 +97,15 @@ class VerdictsDialog(_AboutVerdicts):
         if verdict:
             failing = verdict.answer is Answer.FAILING
             name = self.study.rubric.name_of(verdict.criterion, as_fault=failing)
-            return _verdict_lines(name, verdict, verdict.rationale, width, palette)
+            return verdict_lines(name, verdict, verdict.rationale, width, palette)
         arms = listed(e.arm.name for e in self._groups[entry.wording, entry.context])
-        facts = [arms, score_words(self.study.sheet(self._judge).judgment(entry))]
+        facts = [arms] * (len(self.study.lineup.arms) > 1)
+        facts.append(score_words(self.study.sheet(self._judge).judgment(entry)))
         first = self._rows[row + 1][1] if row + 1 < len(self._rows) else None
         if first and first.call and first.evidence != "all":
             facts.append(t("arguments shown: {scope}", scope=first.evidence))
         heading = paragraph(" · ".join(facts), width, palette.heading)
         return [Text()] * bool(row) + heading + label_lines(entry.label, width, palette)
-
-
-def _columns(found: judging.Disagreement) -> tuple[str, str, str]:
-    return disagreement_kind(found), subject_name(found.entry.subject), found.criterion.fault_name
-
-
-class DisagreementsDialog(_AboutVerdicts):
-    """Lists where a judge and a reviewer differ. Returns True to ask for a rerun."""
-
-    DEFAULT_CSS = """
-    DisagreementsDialog #list { height: 25%; max-height: 10; }
-    DisagreementsDialog #reasons, DisagreementsDialog Evidence { width: 1fr; height: 100%; }
-    """
-    BINDINGS = keys(
-        "disagreements",
-        footer("x", "example", "Example"),
-        footer("e", "edit_prompt", "Edit prompt"),
-        footer("r", "rerun", "Rerun"),
-    )
-
-    def __init__(
-        self,
-        reviewer: Rater,
-        judge: Rater,
-        config: JudgeConfig | None,
-        found: Sequence[judging.Disagreement],
-    ) -> None:
-        self._reviewer, self._config, self._found = reviewer, config, found
-        columns = zip(*map(_columns, found), strict=True)
-        self._widths = [min(max(map(cell_len, column)), 24) for column in columns]
-        self._reasons, self._evidence = Page(id="reasons", classes="pane"), Evidence()
-        title = disagreement_summary(reviewer, judge, found)
-        super().__init__(title, "", judge, Horizontal(self._reasons, self._evidence))
-        self._list.show(len(found), self._draw)
-
-    def check_action(self, action: str, _: object) -> bool:
-        return self._config is not None or action not in ("example", "edit_prompt", "rerun")
-
-    def chosen(self) -> tuple[Entry, Verdict | None]:
-        found = self._found[self._list.index]
-        return found.entry, found.verdict
-
-    def _draw(self, row: int, width: int) -> Text:
-        found, palette = self._found[row], self.palette
-        example = self._config and found.entry.subject.key in self._config.examples
-        facts = zip(_columns(found), self._widths, strict=True)
-        kind, *rest = (pad(fact, n) + "  " for fact, n in facts)
-        line = Text.assemble(
-            (kind, palette.failing if found.missed else palette.unsure),
-            *rest,
-            (f"[{t('example')}] " if example else "", palette.accent),
-        )
-        return line.append(clip(found.entry.label.text, width - line.cell_len), palette.muted)
-
-    @on(events.Mount)
-    @on(Rows.Highlighted)
-    def _show_reasons(self) -> None:
-        found, palette = self._found[self._list.index], self.palette
-        comment = judging.comment_on(self.study, self._reviewer, found.entry)
-
-        def draw(width: int) -> list[Text]:
-            reason = found.verdict.rationale
-            return [
-                *paragraph(str(found.criterion.check), width, palette.muted),
-                *_verdict_lines(self._reviewer.name, found.review, comment, width, palette),
-                *_verdict_lines(self._judge.name, found.verdict, reason, width, palette),
-                Text(),
-                *label_lines(found.entry.label, width, palette),
-            ]
-
-        titled(self._reasons, str(found.criterion.name)).write(draw)
-        self._evidence.display = found.entry.subject.cluster is not None
-        if found.entry.subject.cluster:
-            self._evidence.show(evidence_for(self.app, found.entry, found.verdict))
-
-    def _keep(self, config: JudgeConfig) -> None:
-        self._config = config
-        judging.keep_draft(self.study, config)
-        self._list.redraw()
-
-    def action_example(self) -> None:
-        if config := self._config:
-            chosen = list(set(config.examples) ^ {self.chosen()[0].subject.key})
-            self._keep(judging.with_examples(self.study, config, self._reviewer, chosen))
-
-    def action_edit_prompt(self) -> None:
-        if config := self._config:
-            editor = PromptEditor(config)
-            self.app.ask(editor, lambda prompt: self._keep(replace(config, prompt=prompt)))
-
-    def action_rerun(self) -> None:
-        self.dismiss(True)
 
 
 class CallDialog(Dialog[bool]):

@@ -1,0 +1,155 @@
+"""Where a judge and a reviewer differ. Open it only through `StudyScreen.reveal`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual import events, on
+from textual.containers import Horizontal
+
+from labeltui.model.judge import JudgeConfig
+from labeltui.model.lineup import Entry
+from labeltui.model.rater import Rater
+from labeltui.model.verdict import Verdict
+from labeltui.study import judging
+from labeltui.text.catalogue import t
+from labeltui.text.wrap import clip, pad
+from labeltui.tui.keymap import footer, keys
+from labeltui.tui.screens.judge.editor import PromptEditor
+from labeltui.tui.screens.judge.verdicts import AboutVerdicts, subject_name, verdict_lines
+from labeltui.tui.widgets import Page, Rows, paragraph, titled
+from labeltui.tui.widgets.evidence import Evidence, evidence_for
+from labeltui.tui.widgets.verdicts import label_lines
+from labeltui.views.judges import disagreement_kind, disagreement_summary
+
+
+def _columns(found: judging.Disagreement) -> tuple[str, str, str]:
+    return disagreement_kind(found), subject_name(found.entry.subject), found.criterion.fault_name
+
+
+def _agreed() -> str:
+    return "✓ " + t("now agreed")
+
+
+class DisagreementsDialog(AboutVerdicts):
+    """Lists where a judge and a reviewer differ. Returns True to ask for a rerun."""
+
+    DEFAULT_CSS = """
+    DisagreementsDialog #list { height: 25%; max-height: 10; }
+    DisagreementsDialog #reasons, DisagreementsDialog Evidence { width: 1fr; height: 100%; }
+    """
+    BINDINGS = keys(
+        "disagreements",
+        footer("a", "concede", "The judge is right"),
+        footer("u", "undo", "Undo"),
+        footer("x", "example", "Example"),
+        footer("e", "edit_prompt", "Edit prompt"),
+        footer("r", "rerun", "Rerun"),
+    )
+
+    def __init__(
+        self,
+        reviewer: Rater,
+        judge: Rater,
+        config: JudgeConfig | None,
+        found: Sequence[judging.Disagreement],
+    ) -> None:
+        self._reviewer, self._config, self._found = reviewer, config, found
+        self._conceded: list[int] = []
+        """Rows, in the order in which the reviewer agreed."""
+        columns = zip(*map(_columns, found), strict=True)
+        self._widths = [min(max(map(cell_len, column)), 24) for column in columns]
+        self._widths[0] = max(self._widths[0], cell_len(_agreed()))
+        self._reasons, self._evidence = Page(id="reasons", classes="pane"), Evidence()
+        title = disagreement_summary(reviewer, judge, found)
+        super().__init__(title, "", judge, Horizontal(self._reasons, self._evidence))
+        self._list.show(len(found), self._draw)
+
+    def check_action(self, action: str, _: object) -> bool:
+        if action == "concede":
+            # Nobody changes another person's answers.
+            return self._reviewer.id == self.reviewer.id and not self.study.read_only
+        if action == "undo":
+            return bool(self._conceded)
+        return self._config is not None or action not in ("example", "edit_prompt", "rerun")
+
+    def chosen(self) -> tuple[Entry, Verdict | None]:
+        found = self._found[self._list.index]
+        return found.entry, found.verdict
+
+    def _draw(self, row: int, width: int) -> Text:
+        found, palette = self._found[row], self.palette
+        example = self._config and found.entry.subject.key in self._config.examples
+        facts = zip(_columns(found), self._widths, strict=True)
+        kind, *rest = (pad(fact, n) + "  " for fact, n in facts)
+        style = palette.failing if found.missed else palette.unsure
+        if row in self._conceded:
+            kind, style = pad(_agreed(), self._widths[0]) + "  ", palette.fine
+        line = Text.assemble(
+            (kind, style),
+            *rest,
+            (f"[{t('example')}] " if example else "", palette.accent),
+        )
+        return line.append(clip(found.entry.label.text, width - line.cell_len), palette.muted)
+
+    @on(events.Mount)
+    @on(Rows.Highlighted)
+    def _show_reasons(self) -> None:
+        found, palette = self._found[self._list.index], self.palette
+        comment = judging.comment_on(self.study, self._reviewer, found.entry)
+
+        def draw(width: int) -> list[Text]:
+            reason = found.verdict.rationale
+            changed = t("You now agree. A contract still uses the answer that you gave blind.")
+            is_changed = self._list.index in self._conceded
+            return [
+                *(paragraph(changed, width, palette.fine) if is_changed else ()),
+                *paragraph(str(found.criterion.check), width, palette.muted),
+                *verdict_lines(self._reviewer.name, found.review, comment, width, palette),
+                *verdict_lines(self._judge.name, found.verdict, reason, width, palette),
+                Text(),
+                *label_lines(found.entry.label, width, palette),
+            ]
+
+        titled(self._reasons, str(found.criterion.name)).write(draw)
+        self._evidence.display = found.entry.subject.cluster is not None
+        if found.entry.subject.cluster:
+            self._evidence.show(evidence_for(self.app, found.entry, found.verdict))
+
+    def action_concede(self) -> None:
+        row = self._list.index
+        if row not in self._conceded:
+            judging.concede(self.study, self._found[row])
+            self._conceded.append(row)
+        self._show_at(min(row + 1, len(self._found) - 1))
+
+    def action_undo(self) -> None:
+        judging.take_back(self.study, self._found[self._conceded[-1]])
+        self._show_at(self._conceded.pop())
+
+    def _show_at(self, row: int) -> None:
+        left = [each for n, each in enumerate(self._found) if n not in self._conceded]
+        titled(self.query_one("#box"), disagreement_summary(self._reviewer, self._judge, left))
+        self._list.redraw()
+        self._list.move_to(row)
+        self._show_reasons()
+        self.refresh_bindings()
+
+    def _keep(self, config: JudgeConfig) -> None:
+        self._config = config
+        judging.keep_draft(self.study, config)
+        self._list.redraw()
+
+    def action_example(self) -> None:
+        if config := self._config:
+            chosen = list(set(config.examples) ^ {self.chosen()[0].subject.key})
+            self._keep(judging.with_examples(self.study, config, self._reviewer, chosen))
+
+    def action_edit_prompt(self) -> None:
+        if config := self._config:
+            editor = PromptEditor(config)
+            self.app.ask(editor, lambda prompt: self._keep(replace(config, prompt=prompt)))
+
+    def action_rerun(self) -> None:
+        self.dismiss(True)

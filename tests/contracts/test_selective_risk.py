@@ -38,7 +38,7 @@ def test_the_countdown_is_right_about_a_flawless_judge(bench):
     bench.review(range(27))
     assert bench.result().status == "insufficient"
     bench.review([27])
-    assert after_tests(countdown)(bench.study) == "judge's test: met, see warning"
+    assert after_tests(countdown)(bench.study) == "judge's test: passed, but proves little"
     assert "28 reviews no longer count" in change_warning(cost_of_change(bench.study))
 
 

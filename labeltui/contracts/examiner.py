@@ -16,6 +16,7 @@ from labeltui.contracts.scope import ContractScope, terms_of
 from labeltui.contracts.trial import Account, Prediction, Trial
 from labeltui.model.contract import Look, RetestPolicy, Status
 from labeltui.model.ids import digest
+from labeltui.model.rater import Role
 from labeltui.text.catalogue import t, tn
 
 
@@ -127,9 +128,27 @@ class Examiner:
             first = history.read(scope.schema, key, scope.covered.labels[key], first=True)
             if first and Prediction.of(first.values, first.sureness) != now[key]:
                 return True
+        return scope.contract.is_test and self._had_rivals(scope)
+
+    def _had_rivals(self, scope: ContractScope) -> bool:
+        """Whether another judge could be held against the reviews, so that the best was chosen."""
+        records, rubric = self.records, scope.schema.rubric
         tunable = (trial for trial in self.ledger.trials.values() if not trial.account.untunable)
-        rivals = (trial for trial in tunable if trial.judges[0] != scope.judges[0].id)
-        return scope.contract.is_test and any(self.ledger.sample(r).has_data for r in rivals)
+        tested = (trial for trial in tunable if trial.judges[0] != scope.judges[0].id)
+        if any(self.ledger.sample(trial).has_data for trial in tested):
+            return True
+        reviewed = {key for p in records.people for key in records.history(p, rubric).rated()}
+        rivals = (
+            records.history(rater.id, rubric)
+            for rater in records.raters.values()
+            if rater.role in (Role.LLM, Role.JURY) and rater.id not in scope.judge_ids
+        )
+        return any(
+            rival.has_verdicts(key, [label])
+            for rival in rivals
+            for key in reviewed
+            for label in scope.covered.labels.get(key, ())
+        )
 
     def _rounds(self, scope: ContractScope, policy: RetestPolicy) -> Iterator[Look]:
         while (sample := self.sample(scope)) and sample.population:

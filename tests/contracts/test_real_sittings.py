@@ -1,5 +1,8 @@
 """Contracts as a reviewer meets them: through a sitting, with detours."""
 
+import pytest
+
+from labeltui.model.activity import Fix, FixAction
 from labeltui.model.verdict import Answer
 from labeltui.study.certifying.queue import certify_queue
 from labeltui.study.certifying.testing import VerdictStates, passed_on
@@ -133,3 +136,52 @@ def test_earlier_reviews_do_not_serve_confidences_that_were_rerun_to_match_them(
 def test_a_cascade_that_does_not_fit_the_study_holds_back_no_judge(bench):
     bench.only(method="split", judge=("cheap", "strong"), level=2)
     assert passed_on(bench.study, "strong") is None
+
+
+@pytest.mark.parametrize("arms", [[None], ["a+fixes"], [None, "a+fixes"]])
+def test_one_review_serves_the_contracts_on_an_arm_and_on_its_fixes(tmp_path, arms):
+    bench = Bench(tmp_path / "s", size=12)
+    study, (arm,) = bench.study, bench.study.arms()
+    fix = Fix(
+        reviewer=bench.me.id, arm=arm.id, subject=bench.keys[1], action=FixAction.EDITED, text="New"
+    )
+    study.store.fixes.add([fix])
+    bench.only(arm=arms[0])
+    for name in arms[1:]:
+        bench.add(id="fixed", arm=name)
+    bench.judge()
+    bench.results()
+    sitting = Sitting(study, bench.me)
+    sitting.narrow(ReviewScope(queue=Queue.CERTIFY))
+    asked = []
+    while sitting.subject.key != bench.keys[3]:
+        asked.append([sitting.criteria[cell.row] for cell in sitting.unanswered()])
+        sitting.answer(sitting.unanswered(), Answer.FINE)
+        sitting.step(1)
+    assert [result.sample.wrong for result in bench.results()] == [[False] * 3] * len(arms)
+    # The two labels that both arms share come again, with only the questions on their siblings.
+    again = [own for own in asked if all(criterion.siblings for criterion in own)]
+    assert (len(asked) - len(again), len(again)) == (3, 2 * (len(arms) - 1))
+    study.close()
+
+
+def test_the_queue_can_be_planned_later_and_the_open_cluster_stays(bench):
+    judge = bench.judge(places=range(120))
+    record_sightings(bench.study, bench.me, bench.keys[:3], [judge])
+    bench.results()
+    sitting = Sitting(bench.study, bench.me, plans_later=True)
+    assert (sitting.awaits_queue, sitting.subject.key) == (True, bench.keys[0])
+    sitting.take_queue(certify_queue(bench.study, bench.me))
+    assert [subject.key for subject in sitting.queue[:3]] == [bench.keys[n] for n in (0, 3, 4)]
+    sitting.step(1)
+    resumed = Sitting(bench.study, bench.me, plans_later=True)
+    assert (resumed.awaits_queue, resumed.subject.key) == (True, bench.keys[3])
+    resumed.step(1)
+    assert (resumed.awaits_queue, resumed.subject.key) == (False, bench.keys[4])
+
+
+def test_a_copy_opens_no_cluster_before_it_knows_its_share(bench, tmp_path):
+    names = [reviewer.name for reviewer in bench.team(2)]
+    with Study(hand_out(bench.study, names, tmp_path / "copies")[1]) as copy:
+        sitting = Sitting(copy, bench.me, plans_later=True)
+        assert (sitting.awaits_queue, sitting.subject.key) == (False, bench.keys[1])

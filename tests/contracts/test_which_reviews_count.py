@@ -1,3 +1,4 @@
+import pytest
 from click.testing import CliRunner
 
 from labeltui.cli import main
@@ -211,3 +212,21 @@ def test_a_read_only_study_starts_no_test(bench, tmp_path):
     path.chmod(0o444)
     with Study(path) as study:
         assert "read-only study starts no test" in contracts_now(study)[0].statement
+
+
+@pytest.mark.parametrize(("tried_on", "drawn"), [(range(30), 0), (range(30, 60), 30)])
+def test_earlier_reviews_do_not_serve_the_best_of_several_judges_tried_on_them(
+    bench, tried_on, drawn
+):
+    bench.only(judge=("best",))
+    bench.review(range(30))
+    bench.judge(name="other", flags=range(9), places=tried_on, bundled_prompt=True)
+    bench.judge(name="best", bundled_prompt=True)
+    assert (len(outcomes(bench)), bench.result().outcome.look) == (drawn, 1)
+
+
+def test_a_judge_tried_after_the_test_began_takes_nothing_from_it(bench):
+    bench.review(range(30))
+    started(bench, bundled_prompt=True)
+    bench.judge(name="other", bundled_prompt=True)
+    assert len(outcomes(bench)) == 30

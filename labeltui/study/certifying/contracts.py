@@ -35,10 +35,11 @@ def arms_of(name: str | None, lineup: Lineup) -> list[Arm]:
     return [a for a in lineup.arms if (a.name == name if name else a.origin is Origin.IMPORTED)]
 
 
-def covered_arms(study: Study) -> set[str]:
-    """The ids of the arms under contract. A review counts only among such an arm's siblings."""
+def covered_arms(study: Study) -> set[frozenset[str]]:
+    """The ids of each contract's arms. A review counts for it only among such an arm's siblings."""
     stored = study.store.meta.get(CONTRACTS_KEY, STARTING_CONTRACTS)
-    return {arm.id for keys in stored for arm in arms_of(keys.get("arm"), study.lineup)}
+    names = {keys.get("arm") for keys in stored if keys.get("schema") != FIT}
+    return {frozenset(arm.id for arm in arms_of(name, study.lineup)) for name in names}
 
 
 def schemas_of(study: Study) -> list[Schema]:

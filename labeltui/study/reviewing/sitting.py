@@ -12,7 +12,7 @@ from labeltui.model.rater import Rater
 from labeltui.model.rubric import Criterion
 from labeltui.model.verdict import Answer, Mark, Verdict
 from labeltui.study import certifying
-from labeltui.study.core import Study, is_blind
+from labeltui.study.core import Study, is_blind, tests_judges
 from labeltui.study.reviewing.scope import Queue, ReviewScope, compare_queue
 from labeltui.study.reviewing.settle import comments_on
 
@@ -48,8 +48,9 @@ class Sitting:
     """One for each distinct label, shuffled for this reviewer and subject."""
     criteria: list[Criterion]
 
-    def __init__(self, study: Study, reviewer: Rater) -> None:
-        self.study, self.reviewer = study, reviewer
+    def __init__(self, study: Study, reviewer: Rater, *, plans_later: bool = False) -> None:
+        """With `plans_later`, the caller works out the Certify queue, and calls `take_queue`."""
+        self.study, self.reviewer, self._plans_later = study, reviewer, plans_later
         self._key = f"sitting:{reviewer.id}"
         self.shows_arms = False
         self._undo: list[list[_Change]] = []
@@ -71,17 +72,37 @@ class Sitting:
         level = scope.level if scope.level in self.lineup.tree.levels else None
         self.scope = replace(scope, level=level)
         self._sheet = self.study.sheet(self.reviewer)
-        queued = self._queued()
-        self.nothing_needed = not queued
-        self._enqueue(queued or self._in_scope(self.study.random_order(self.lineup)))
-        unfinished = (s for s in self.queue if s.key not in self.finished)
         subject = self.lineup.subjects.get(resume_at or "")
         # Another rubric may ask nothing of label sets.
-        if subject is None or not self._criteria_of(subject):
-            subject = next(unfinished, self.queue[0])
+        subject = subject if subject and self._criteria_of(subject) else None
+        # For one reviewer under the starting contracts, the queue begins as the random order does.
+        knows_start = subject or not (tests_judges(self.study) or self.study.people()[1:])
+        is_random = self.queue_kind is Queue.CERTIFY
+        self.awaits_queue = bool(self._plans_later and is_random and knows_start)
+        self._use([] if self.awaits_queue else self._queued())
+        unfinished = (s for s in self.queue if s.key not in self.finished)
+        self._guessed = subject is None
         self.place = 0
         self._undo.clear()
-        self.open(subject)
+        self.open(subject or next(unfinished, self.queue[0]))
+
+    def _use(self, queued: list[Subject]) -> None:
+        self.nothing_needed = not (queued or self.awaits_queue)
+        self._enqueue(queued or self._in_scope(self.study.random_order(self.lineup)))
+
+    def take_queue(self, planned: Iterable[Subject] | None = None) -> None:
+        """Stop waiting for the Certify queue. The open cluster stays, since it is being read."""
+        if not self.awaits_queue:
+            return
+        self.awaits_queue, own = False, self.lineup.subjects
+        if planned is None:
+            queued = self._queued()
+        else:
+            queued = self._in_scope([own[each.key] for each in planned if each.key in own])
+        if queued and self._guessed and self.in_queue:
+            queued = [self.subject, *(each for each in queued if each.key != self.subject.key)]
+        self._use(queued)
+        self.place = self._places.get(self.subject.key, 0)
 
     def _queued(self) -> list[Subject]:
         if self.queue_kind is Queue.COMPARE:
@@ -149,6 +170,10 @@ class Sitting:
 
     def step(self, by: int) -> bool:
         """Move along the queue, or return to it from a cluster outside it. False at either end."""
+        self.take_queue()
+        if by > 0 and not self.unanswered() and self._still_owed(self.subject):
+            self.open(self.subject)
+            return True
         place = self.place + by if self.in_queue else self.place
         if 0 <= place < len(self.queue):
             self.open(self.queue[place])
@@ -162,6 +187,7 @@ class Sitting:
         return 0 <= place < len(self.queue)
 
     def next_unfinished(self) -> Subject | None:
+        self.take_queue()
         ahead = self.queue[self.place + 1 :] + self.queue[: self.place + 1]
         return next((subject for subject in ahead if subject.key not in self.finished), None)
 
@@ -169,14 +195,32 @@ class Sitting:
         def draw(*parts: str) -> str:
             return self.study.draw(self.reviewer.id, subject.key, *parts)
 
-        def preference(entry: Entry) -> tuple[bool, int, str]:
-            covered = self.study.recall("covered arms", lambda: certifying.covered_arms(self.study))
-            return entry.arm.id in covered, len(self._sheet.marks(entry)), draw(entry.context)
+        def preference(entry: Entry) -> tuple[bool, bool, int, str]:
+            covered = any(entry.arm.id in arms for arms in self._covered_arms)
+            return covered, entry in owed, len(self._sheet.marks(entry)), draw(entry.context)
 
+        owed = self._still_owed(subject)
         # Arms that share a label may differ in its siblings. Those shown must be the ones that a
         # contract asks about, and then the ones already answered for.
         columns = [max(group, key=preference) for group in self.lineup.distinct(subject)]
         return sorted(columns, key=lambda entry: draw(entry.wording))
+
+    @property
+    def _covered_arms(self) -> set[frozenset[str]]:
+        return self.study.recall("covered arms", lambda: certifying.covered_arms(self.study))
+
+    def _still_owed(self, subject: Subject) -> list[Entry]:
+        """Where contracts cover different arms, a shared label comes once for each of them."""
+        if len(self._covered_arms) < 2:
+            return []
+        wanted = {criterion.id for criterion in self._criteria_of(subject)}
+        owed = []
+        for group in self.lineup.distinct(subject):
+            for arms in self._covered_arms:
+                own = [entry for entry in group if entry.arm.id in arms]
+                if not any(wanted <= self._sheet.marks(entry).keys() for entry in own):
+                    owed += own
+        return owed
 
     def arms_of(self, column: Entry) -> list[str]:
         entries = self.lineup.entries(column.subject)
@@ -283,7 +327,7 @@ class Sitting:
     def _read_answers(self) -> None:
         self._sheet = self.study.sheet(self.reviewer, self.rubric)
         self._marks = [self._sheet.marks(entry) for entry in self.columns]
-        if self.in_queue and not self.unanswered():
+        if self.in_queue and not (self.unanswered() or self._still_owed(self.subject)):
             self.finished.add(self.subject.key)
         else:
             self.finished.discard(self.subject.key)
@@ -296,7 +340,7 @@ class Sitting:
         return [c for c in criteria if c.id in self.scope.criteria] or list(criteria)
 
     def _is_finished(self, subject: Subject) -> bool:
-        if subject.key not in self._sheet.subjects:
+        if subject.key not in self._sheet.subjects or self._still_owed(subject):
             return False
         wanted = {criterion.id for criterion in self._criteria_of(subject)}
         return all(

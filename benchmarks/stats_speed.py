@@ -13,7 +13,8 @@ from labeltui.model.verdict import Answer, Verdict
 from labeltui.study.certifying.testing import run_due_tests
 from labeltui.study.comparing.filters import StatsFilter
 from labeltui.text.table import table_lines
-from labeltui.views.stats.tabs import StatsTab, show_tab
+from labeltui.views.stats.links import StatsTab
+from labeltui.views.stats.tabs import show_tab
 from labeltui.views.status import status_data
 from tests.builders import make_study, simulated_judge, simulated_reviewer
 

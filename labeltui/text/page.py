@@ -67,6 +67,7 @@ TableCell = tuple[int, int]
 @dataclass(frozen=True)
 class Table:
     header: Sequence[str]
+    """If every title is empty, there is no line for them."""
     rows: Sequence[Sequence[str | Span]]
     left: Sequence[int] = (0,)
     """The columns of words. The others hold figures, and are aligned to the right."""
@@ -110,11 +111,28 @@ def draw_interval(span: Span, scale: Scale, width: int) -> str:
     return "".join(cells)
 
 
+def draw_bar(share: float, width: int) -> str:
+    """`███░░` in exactly `width` cells. It is empty or full only if the share is exactly that."""
+    filled = round(share * width)
+    if 0 < share < 1:
+        filled = min(max(filled, 1), width - 1)
+    return "█" * filled + "░" * (width - filled)
+
+
+def links_of(blocks: Iterable[Block]) -> dict[TableCell, object]:
+    """The links of a page, whose linked tables are numbered on from one another."""
+    links, first = dict[TableCell, object](), 0
+    for table in (block for block in blocks if isinstance(block, Table) and block.links):
+        links |= {(first + row, column): link for (row, column), link in table.links.items()}
+        first += len(table.rows)
+    return links
+
+
 class Line(NamedTuple):
     text: str
     tone: Tone
     row: int | None = None
-    """Which row it is, in a table with links."""
+    """Which row it is, counted through the page's tables with links."""
 
 
 def lay_out(
@@ -123,10 +141,15 @@ def lay_out(
     """`tight` leaves out blank lines. The linked cell at `cursor` is put in brackets."""
     lines: list[Line] = []
     before: Block | None = None
+    first_row = 0
     for block in blocks:
         if before is not None and not tight and _stand_apart(before, block):
             lines.append(Line("", Tone.PLAIN))
-        lines += _note(block, width) if isinstance(block, Note) else _table(block, width, cursor)
+        if isinstance(block, Note):
+            lines += _note(block, width)
+        else:
+            lines += _table(block, width, cursor, first_row)
+            first_row += len(block.rows) if block.links else 0
         before = block
     return lines
 
@@ -145,14 +168,15 @@ def _note(note: Note, width: int) -> Iterator[Line]:
         yield Line((" " * len(sign) if number else sign) + line, note.tone)
 
 
-def _table(table: Table, width: int, cursor: TableCell | None) -> Iterator[Line]:
+def _table(table: Table, width: int, cursor: TableCell | None, first_row: int) -> Iterator[Line]:
     rows = [[c if isinstance(c, str) else "" for c in row] for row in (table.header, *table.rows)]
     right = {column for column in range(len(table.header)) if column not in table.left}
     linked = {column for _, column in table.links}
     # Where a row has several links, each keeps room for the brackets.
     for column in linked if len(linked) > 1 else ():
-        for number, row in enumerate(rows, start=-1):
-            row[column] = f"[{row[column]}]" if (number, column) == cursor else f"{row[column]} "
+        for number, row in enumerate(rows, start=first_row - 1):
+            is_chosen = number >= first_row and (number, column) == cursor
+            row[column] = f"[{row[column]}]" if is_chosen else f"{row[column]} "
     if (plot := table.plot_column) is not None:
         size = min(max(width - _natural_width(rows), _PLOT_WIDTHS[0]), _PLOT_WIDTHS[1])
         scale = table.scale
@@ -165,8 +189,9 @@ def _table(table: Table, width: int, cursor: TableCell | None) -> Iterator[Line]
     names = [(row, c) for row in range(1, len(rows)) for c in (0, 1) if c in table.left]
     _abridge(rows, names, _SHORTEST_NAME, width)
     header, *body = table_lines(rows, right=right, width=width)
-    yield Line(header, Tone.MUTED)
-    for number, line in enumerate(body):
+    if header:
+        yield Line(header, Tone.MUTED)
+    for number, line in enumerate(body, start=first_row):
         yield Line(line, Tone.PLAIN, number if table.links else None)
     if clipped:
         titles = ", ".join(table.header[column] for column in sorted(linked))

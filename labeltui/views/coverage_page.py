@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from labeltui.model.filing import Placement
@@ -28,15 +29,26 @@ from labeltui.views.figures import (
     muted,
     names,
     percent,
+    percent_range,
     warning,
+    within_bounds,
 )
 
 _LOSERS = 10
 
 
 def _span(share: float, interval: Interval) -> list[str | Span]:
-    low, high = interval
-    return [percent(share), Span(low, min(max(share, low), high), high), f"{low:.0%}-{high:.0%}"]
+    low, high = within_bounds(interval)
+    return [percent(share), Span(low, min(max(share, low), high), high), percent_range(interval)]
+
+
+def _named(table: Table, arms: Sequence[Arm], by_arm: bool) -> Table:
+    """A single report needs no first column, unless that tells it from the same with fixes."""
+    if by_arm:
+        return table
+    if len({arm.id for arm in arms}) > 1:
+        return replace(table, header=["", *table.header[1:]])
+    return replace(table, header=table.header[1:], rows=[row[1:] for row in table.rows], left=())
 
 
 def _table(measured: Sequence[coverage.LevelCoverage]) -> Table:
@@ -92,19 +104,17 @@ def _losers(measured: Sequence[coverage.LevelCoverage]) -> Iterator[Block]:
 
 def against_the_judge(people: coverage.PeopleCoverage) -> str:
     own, *others = map(people.confirmed, Placement)
-    spoken_for, missed = (sum(column) for column in zip(*others, strict=True))
-    if people.filer is None or not (n := own[1] + missed):
+    if people.filer is None or not (counts := comparing.spot_counts(people)).n:
         return ""
-    caught = missed - spoken_for
     return t(
         "People agree with {judge} on {agreed} arguments; a judge that never objects would get "
         "{silent}. It caught {caught} that people found unspoken for. People accepted the label "
         "for {own} that it found, {elsewhere} that it filed elsewhere, and {nowhere} that it "
         "filed nowhere.",
         judge=people.filer.name,
-        agreed=k_of_n(own[0] + caught, n),
-        silent=own[0] + spoken_for,
-        caught=k_of_n(caught, caught + own[1] - own[0]),
+        agreed=k_of_n(counts.caught + counts.both_fine, counts.n),
+        silent=counts.fine,
+        caught=k_of_n(counts.caught, counts.faults),
         own=k_of_n(*own),
         elsewhere=k_of_n(*others[0]),
         nowhere=k_of_n(*others[1]),
@@ -122,7 +132,7 @@ def people_table(people: Sequence[coverage.PeopleCoverage]) -> Table:
 
 
 def coverage_blocks(
-    report: comparing.CoverageReport, *, with_labels: bool = True
+    report: comparing.CoverageReport, *, with_labels: bool = True, by_arm: bool = True
 ) -> Iterator[Block]:
     yield headline(summary(report))
     for measured, gaps in report.by_judge():
@@ -131,12 +141,12 @@ def coverage_blocks(
             yield heading(
                 t("Level {level}, filed by {judge}", level=level, judge=own[0].filer.name)
             )
-            yield _table(own)
+            yield _named(_table(own), [each.arm for each in own], by_arm)
             yield from map(warning, (*with_arms(own, doubts), *overlaps(pairs)))
             yield from map(Note, leads(pairs))
     if report.people:
         yield heading(t("Spot-checked by people"))
-        yield people_table(report.people)
+        yield _named(people_table(report.people), [each.arm for each in report.people], by_arm)
         yield from map(warning, with_arms(report.people, people_doubts))
         for each in report.people:
             if text := against_the_judge(each):

@@ -125,16 +125,47 @@ def _trend_words(measure: diffing.Measure) -> str:
     return t("worse, or luck") if measure.harm > 0 else t("better, or luck")
 
 
+def signed_trend(measure: diffing.Measure) -> str:
+    return SIGNS.get(_TONES.get(measure.trend, Tone.PLAIN), "") + _trend_words(measure)
+
+
+def shares(
+    found: diffing.RunDiff, level: diffing.LevelDiff
+) -> Iterator[tuple[str, diffing.Measure]]:
+    for gauge, title in _TITLES.items():
+        if measure := found.measure(gauge, level):
+            yield t(title), measure
+
+
+def level_of(found: diffing.RunDiff, wanted: int | None) -> diffing.LevelDiff:
+    """That level of the new run, or else the one on which the verdict rests, or the first."""
+    reasons = (m.level for trend in _TONES for m in found.trending(trend) if m.level)
+    wanted = wanted or next(reasons, None)
+    return next((each for each in found.levels if each.new.level == wanted), found.levels[0])
+
+
+def main_reason(found: diffing.RunDiff) -> list[Note]:
+    return [
+        Note(words.finding(found, measure), tone)
+        for trend, tone in _TONES.items()
+        for measure in found.trending(trend)
+    ][:1]
+
+
+def changes_line(level: diffing.LevelDiff) -> str:
+    old, new = (len(own.clusters) for own in (level.old, level.new))
+    if level.ari is None:
+        return t("{old:,} before and {new:,} now, with too little in common.", old=old, new=new)
+    same = sum(match.relation == "same" for match in level.matches)
+    return t(
+        "{old:,} before and {new:,} now; {same:,} stayed the same.", old=old, new=new, same=same
+    )
+
+
 def shares_table(found: diffing.RunDiff, level: diffing.LevelDiff) -> Table:
     rows = [
-        [
-            t(title),
-            percent(measure.old),
-            percent(measure.new),
-            SIGNS.get(_TONES.get(measure.trend, Tone.PLAIN), "") + _trend_words(measure),
-        ]
-        for gauge, title in _TITLES.items()
-        if (measure := found.measure(gauge, level))
+        [title, percent(measure.old), percent(measure.new), signed_trend(measure)]
+        for title, measure in shares(found, level)
     ]
     counts = [f"{len(own.clusters):,}" for own in (level.old, level.new)]
     rows.append([t("Number of clusters"), *counts, ""])
@@ -183,7 +214,9 @@ def diff_blocks(found: diffing.RunDiff, most: int = 15) -> Iterator[Block]:
         yield from map(muted, words.footnotes(found))
 
 
-def level_page(found: diffing.RunDiff, level: diffing.LevelDiff) -> Iterator[Block]:
+def level_page(
+    found: diffing.RunDiff, level: diffing.LevelDiff, *, with_flags: bool
+) -> Iterator[Block]:
     """For Stats: one level, with rows that open. The labels to blame come last, to leave room."""
     yield headline(words.verdict(found))
     yield from findings(found, with_blame=False)
@@ -191,16 +224,18 @@ def level_page(found: diffing.RunDiff, level: diffing.LevelDiff) -> Iterator[Blo
     yield Note(words.likeness_words(level))
     yield from changes_blocks(level, _MOST_ON_SCREEN, links=True)
     for measure in found.trending(Trend.WORSE):
-        if measure.level in (None, level.new.level) and measure.blamed:
+        is_hidden = measure.gauge in _OF_FLAGS and not with_flags
+        if measure.level in (None, level.new.level) and measure.blamed and not is_hidden:
             yield heading(words.finding(found, measure))
             yield from _blame_table(measure)
     yield muted(words.arguments_words(found))
     yield from map(muted, words.footnotes(found))
 
 
-def flags_shown(found: diffing.RunDiff) -> list[str]:
+def flags_shown(found: diffing.RunDiff, level: diffing.LevelDiff) -> list[str]:
     """The keys of the clusters whose flags the page gives away."""
     worse = (m for m in found.trending(Trend.WORSE) if m.gauge in _OF_FLAGS)
+    worse = (m for m in worse if m.level in (None, level.new.level))
     return [blame.cluster.key for measure in worse for blame in measure.blamed[:_MOST_BLAMED]]
 
 

@@ -8,9 +8,9 @@ from labeltui.model.interval import Interval
 from labeltui.model.lineup import Subject
 from labeltui.model.rater import Rater
 from labeltui.model.rubric import Criterion
-from labeltui.model.tree import Arm
+from labeltui.model.tree import Arm, Origin
 from labeltui.study.comparing import Scorer
-from labeltui.text.catalogue import listed, t
+from labeltui.text.catalogue import listed, t, tn
 from labeltui.text.page import Note, Tone
 
 heading = partial(Note, tone=Tone.HEADING)
@@ -30,6 +30,24 @@ def percent(share: float | None, if_none: str = "") -> str:
     if 0 < share < 0.01:
         return "<1%"
     return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def points(gap: float) -> str:
+    """The size of a difference between two shares, whichever way it goes."""
+    size = 100 * abs(gap)
+    if 0 < size < 1:
+        return t("under 1 point")
+    return tn("{n} point", "{n} points", round(size))
+
+
+def within_bounds(interval: Interval) -> Interval:
+    """The classic interval of a share can reach below 0 and above 1."""
+    return Interval(max(interval.low, 0.0), min(interval.high, 1.0))
+
+
+def percent_range(interval: Interval) -> str:
+    low, high = within_bounds(interval)
+    return f"{100 * low:.0f}-{high:.0%}"
 
 
 def bracketed(interval: Interval) -> str:
@@ -68,3 +86,8 @@ def scorer_title(scorer: Scorer) -> str:
     if scorer.is_consensus:
         return t("the consensus of {n} judges", n=len(scorer.raters))
     return scorer.name
+
+
+def version_name(arm: Arm) -> str:
+    """In a single report, the only arms are the report and the same with its fixes."""
+    return t("With fixes") if arm.origin is Origin.FIXES else t("As imported")

@@ -11,7 +11,7 @@ from labeltui.study.comparing import Agreement, Ranking, StatsFilter
 from labeltui.study.core import Study
 from labeltui.text.page import Tone, lay_out
 from labeltui.views import ab_tests, contracts, coverage_json, experiments
-from labeltui.views.stats import arms, raters, ratings, sections
+from labeltui.views.stats import arms, headlines, raters, ratings, sections
 
 Row = dict[str, Any]
 _ONE_CLUSTER = "the classic interval needs two clusters"
@@ -37,7 +37,7 @@ def status_data(study: Study, shown: StatsFilter | None = None) -> Row:
         "rubric_version": stats.rubric.version,
         "level": stats.shown.level,
         "interval": "classic" if stats.shown.classic else "bounded",
-        "headline": arms.headline_text(rankings[0]) if rankings else sections.no_verdicts().text,
+        "headline": _headline(stats),
         "headlines": [
             {"rater": r.scorer.name, "statement": arms.headline_text(r)} for r in rankings
         ],
@@ -62,6 +62,12 @@ def status_data(study: Study, shown: StatsFilter | None = None) -> Row:
         "contracts": [result.as_json() for result in contracts.contract_views(study)],
         "fix_conflicts": [conflict.as_json() for conflict in fixing.fix_conflicts(study)],
     }
+
+
+def _headline(stats: comparing.Statistics) -> str:
+    if stats.ratings.arms and not (stats.ranking and stats.ranking.scored):
+        return headlines.ratings_answer(stats.ratings.arms)
+    return arms.headline_text(stats.ranking) if stats.ranking else headlines.no_answer()
 
 
 def _rater(study: Study, rater: Rater) -> Row:

@@ -1,9 +1,11 @@
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
 
 from labeltui.cli import main
+from labeltui.model.rater import Role
 from labeltui.study.comparing.filters import declared_pair
 from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
 
@@ -37,6 +39,21 @@ def test_text_puts_faults_caught_beside_agreement(rated):
     assert "judge objects to almost nothing" in text
     assert "Nothing invented" not in text
     assert "Nothing invented" in status(rated, "--details").stdout
+
+
+def test_text_leads_with_the_answers(rated):
+    _, results, judges, *_ = status(rated).stdout.split("\n\n")
+    assert results.startswith("By the scores of simulated, b is better than a.")
+    assert judges.startswith("judge cannot be trusted alone.")
+
+
+def test_a_single_report_is_not_told_of_arms_or_idle_contracts(tmp_path):
+    with make_study(tmp_path / "s.labeltui", "a") as study:
+        rate(study, simulated_judge(study, "builtin", Role.BUILTIN), fails=lambda e, c: True)
+        text = status(study).stdout
+        assert "6 of 6 labels need a fix." in text
+        assert not re.search(r"\b[Aa]rms?\b|judge-error|(?<!\d)-\d+%", text)
+        assert "judge-error" in status(study, "--details").stdout
 
 
 def test_json_has_the_public_keys(rated):

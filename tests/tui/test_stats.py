@@ -1,6 +1,9 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 from labeltui.model.rater import Role
 from labeltui.model.tree import Label
@@ -29,27 +32,57 @@ async def test_the_overview_fits_a_small_terminal(tmp_path):
         async with running(study, "stats") as app:
             assert sum("●" in line for line in app.lines) == 5
             for words in (
-                "No arm is shown to be better (8 clusters)",
+                "b leads a by 8 clusters to 0",
                 "overlap",
                 "objects to almost nothing",
-                "0 of 24",
-                "Never objecting",
-                "judge-error: ",
-                "fault-share: ",
+                "caught 0 of 24 faults",
+                "never objecting: 95%",
+                "Contracts  ",
             ):
                 assert words in app.text
 
 
-async def test_every_tab_speaks_while_empty_and_fills_as_verdicts_arrive(study):
+async def test_every_page_speaks_while_empty_and_fills_as_verdicts_arrive(study):
+    pages = ["No verdicts yet", "No judge has run", "Claim", "No verdicts yet", "needs two raters"]
     async with running(study, "stats") as app:
-        for number, words in enumerate(
-            [*["No verdicts yet"] * 4, "needs two raters", "Repeat a run", "Next step"], 1
-        ):
+        for number, words in enumerate([*pages, "Repeat a run", "Claim"], 1):
             await app.press(str(number))
             assert words in app.text
         await app.press("1")
         rate(study, simulated_judge(study), fails=b_fails)
-        await app.wait_for("No arm is shown to be better (6 clusters)")
+        await app.wait_for("a leads b by 4 clusters to 0")
+
+
+async def test_another_screen_can_open_a_tab_and_brackets_step_through_them(study):
+    async with running(study, "stats") as app:
+        app.app.screen.open_tab("judges")
+        await app.wait_for("No judge has run yet")
+        await app.press("right_square_bracket")
+        assert "Claim" in app.text
+        await app.press("right_square_bracket")
+        assert "No verdicts yet" in app.text
+
+
+@pytest.mark.parametrize("arms", ["a", "ab"])
+async def test_no_page_has_a_negative_share_nor_arms_for_one_report(tmp_path, arms):
+    with make_study(tmp_path / "s.labeltui", arms) as study:
+        first = study.lineup.clusters()[0]
+        rate(study, simulated_reviewer(study), fails=lambda e, _: e.subject != first)
+        rate(study, simulated_judge(study), fails=lambda e, _: e.arm.name == "a")
+        seen = []
+        async with running(study, "stats", size=(120, 45)) as app:
+            for keys in ("1", "2", "4", "5", "6", "8", "1"):
+                await app.press(*keys.split())
+                seen += app.lines[1:]
+            await app.press("1", *["down"] * (arms == "a"), "enter", "i")
+            assert "classic ranges" in app.text
+            seen += app.lines[1:]
+            await app.press("escape", "down", "enter")
+            assert "How many labels have each fault" in app.text
+            seen += app.lines[1:]
+        text = "\n".join(seen)
+        assert not re.search(r"(?<!\d)[-−]\d[\d.]*(-\d+)?%", text)
+        assert bool(re.search(r"\b[Aa]rms?\b", text)) == (arms == "ab")
 
 
 async def test_a_cell_leads_to_its_clusters_and_keeps_them_blind_until_asked(tmp_path):
@@ -65,12 +98,14 @@ async def test_a_cell_leads_to_its_clusters_and_keeps_them_blind_until_asked(tmp
             ]
 
         async with running(study, "stats") as app:
-            await app.press("3", "down", "right")
+            await app.press("down", "enter", "down", "right")
             assert "[4/6]" in app.text
             await app.press("enter", "down")
             assert "2_3 · b" in app.text
             assert ("text 2_" in app.text, seen()) == (False, [])
-            await app.press("v", "y")
+            await app.press("v")
+            assert ("Show what judge found?" in app.text, seen()) == (True, [])
+            await app.press("y")
             assert "[/b] [31mtext 2_1" in app.text
             assert "An axis is missing." in app.text
             assert seen() == ["2_1"]
@@ -83,7 +118,9 @@ async def test_agreement_of_a_chosen_pair_leads_to_the_disagreements(study):
     rate(study, simulated_judge(study, "sharp"), fails=b_fails)
     rate(study, simulated_judge(study, "blunt"))
     async with running(study, "stats") as app:
-        await app.press("5")
+        await app.press("2")
+        assert "0 of 4 faults found by simulated" in app.text
+        await app.press("enter")
         assert "sharp caught 4 of 4 faults" in app.text
         await app.press("p", "down", "enter")
         assert "blunt caught 0 of 4 faults" in app.text
@@ -97,9 +134,10 @@ async def test_rater_level_arms_interval_and_declared_pair(tmp_path):
         rate(study, simulated_judge(study), fails=b_fails)
         async with running(study, "stats") as app:
             assert "Scores by simulated" in app.text
-            await app.press("r", "down", "enter", "v", "end", "enter", "a", "space", "enter", "i")
-            assert "Scores by judge · Level 2 · 2 of 3 arms · classic intervals" in app.text
-            assert "[0.81, 0.81]" in app.text
+            await app.press("r", "down", "enter", "v", "end", "enter", "a", "space", "enter")
+            await app.press("enter", "i")
+            assert "Scores by judge · Level 2 · 2 of 3 arms · classic ranges" in app.text
+            assert "81-81%" in app.text
             await app.press("d", "space", "enter")
             assert "two different arms" in app.text
             await app.press("escape", "d", "space", "down", "space", "enter")

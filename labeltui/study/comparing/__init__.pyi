@@ -39,6 +39,7 @@ from .grids import (
     known as known,
     mean_of_known as mean_of_known,
 )
+from .label_counts import LabelCounts as LabelCounts
 from .scores import (
     ArmRatings as ArmRatings,
     RatingsReport as RatingsReport,
@@ -53,4 +54,11 @@ from .track_record import (
     records_of as records_of,
     save_with_record as save_with_record,
     update_records as update_records,
+)
+from .trust import (
+    CheckedBy as CheckedBy,
+    JudgeCheck as JudgeCheck,
+    Trust as Trust,
+    planted_check as planted_check,
+    spot_counts as spot_counts,
 )

@@ -1,16 +1,19 @@
 """All the statistics of a study under one filter. Each is computed when first asked for."""
 
+from dataclasses import replace
 from functools import cached_property
 
 from labeltui.model.rater import Rater, Role
-from labeltui.study.ab import AbResult, ab_results
+from labeltui.study.ab import AbResult, ab_results, results_in_view
 from labeltui.study.comparing import agreement
 from labeltui.study.comparing.agreement import Agreement, GroupAgreement, agreement_between
 from labeltui.study.comparing.comparison import PositionBias, Ranking, position_bias, rank_arms
 from labeltui.study.comparing.filters import Scorer, StatsFilter, scorers_of
 from labeltui.study.comparing.gaps import CoverageReport, coverage_report
 from labeltui.study.comparing.grids import grid_of
+from labeltui.study.comparing.label_counts import LabelCounts, count_labels
 from labeltui.study.comparing.scores import RatingsReport, ratings_report
+from labeltui.study.comparing.trust import JudgeCheck, judge_checks
 from labeltui.study.core import Study
 from labeltui.study.judging import Stability, repeat_stability
 
@@ -28,6 +31,8 @@ class Statistics:
         self.lineup, self.rubric = study.lineup, study.rubric
         self.raters = agreement.references_first(study.raters_with_verdicts())
         self.scorers = scorers_of(self.raters)
+        self.is_one_report = study.is_single_report and not study.is_two_runs
+        """If so, there are no arms to speak of: only the report, and the same with its fixes."""
 
     @cached_property
     def ranking(self) -> Ranking | None:
@@ -55,6 +60,24 @@ class Statistics:
             self.ranking,
             *(r for r in ranked if r.scored or r.scorer.raters[0].role != Role.OUTSIDE),
         ]
+
+    @cached_property
+    def set_ranking(self) -> Ranking | None:
+        """The first that has scores for label sets."""
+        if self.ranking and self.ranking.has_label_sets:
+            return self.ranking
+        return next((each for each in self.rankings if each.has_label_sets), None)
+
+    @cached_property
+    def label_counts(self) -> LabelCounts:
+        return count_labels(self.study, self.shown.level)
+
+    @cached_property
+    def judge_checks(self) -> list[JudgeCheck]:
+        if self.shown.rater:
+            return statistics_of(self.study, replace(self.shown, rater=None)).judge_checks
+        evidence = self.agreements, self.ratings.agreements, self.coverage.people
+        return judge_checks(self.study, *evidence)
 
     @cached_property
     def in_view(self) -> list[Rater]:
@@ -109,6 +132,11 @@ class Statistics:
     @cached_property
     def ab_tests(self) -> list[AbResult]:
         return ab_results(self.study)
+
+    @cached_property
+    def ab_in_view(self) -> list[AbResult]:
+        """For screens: without the answers that would tell a reviewer which arm they picked."""
+        return results_in_view(self.study)
 
     @cached_property
     def repeats(self) -> list[Stability]:

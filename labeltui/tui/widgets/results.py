@@ -9,12 +9,13 @@ from rich.text import Text
 from textual import events
 from textual.message import Message
 
-from labeltui.text.page import SIGNS, Block, Line, Table, TableCell, Tone, lay_out
+from labeltui.text.page import SIGNS, Block, Line, TableCell, Tone, lay_out, links_of
 from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.rows import Page
 
-_INTERVAL = r"[├●]─*●?─*[┤●]|●"
+_INTERVAL = r"[├●]─*●?─*[┤●]|●|█+"
+_WARNING_SIGN = r"(?<=  )!(?= \S)"
 _CHOSEN_CELL = re.compile(r"\[[^\[\]]*\](?=[^\[]*$)")
 _TOLERATED_EXTRA_LINES = 4
 
@@ -40,7 +41,7 @@ def block_lines(
 class Results(Page):
     BINDINGS = keys(
         "results",
-        footer("enter", "open", "What is behind it"),
+        footer("enter", "open", "Details"),
         key("left,h", "side(-1)", "Left, right"),
         key("right,l", "side(1)", "Left, right"),
     )
@@ -54,12 +55,17 @@ class Results(Page):
     _cell: TableCell | None = None
     _laid_out: Sequence[Line] = ()
 
-    def present(self, blocks: Iterable[Block], *, keep_place: bool = False) -> None:
+    @property
+    def cell(self) -> TableCell | None:
+        return self._cell
+
+    def present(
+        self, blocks: Iterable[Block], *, keep_place: bool = False, at: TableCell | None = None
+    ) -> None:
         self._blocks = list(blocks)
-        tables = (block for block in self._blocks if isinstance(block, Table) and block.links)
-        self._links = dict(next((table.links for table in tables), {}))
-        if not keep_place or self._cell not in self._links:
-            self._cell = min(self._links, default=None)
+        self._links = links_of(self._blocks)
+        wanted = self._cell if keep_place else at
+        self._cell = wanted if wanted in self._links else min(self._links, default=None)
         self.write(self._draw_page, keep_place=keep_place)
         self.refresh_bindings()
 
@@ -77,19 +83,27 @@ class Results(Page):
             self._move((self._cell[0], self._cell[1] + by))
 
     def action_step(self, by: int) -> None:
-        """Move the cursor while it is in view and has somewhere to go; otherwise scroll."""
+        """Move the cursor to the next link if that is in view; otherwise scroll towards it."""
         row, column = self._cell or (-1, 0)
+        beyond = (cell for cell in self._links if (cell[0] - row) * by > 0)
+        nearest = min(beyond, key=lambda c: (abs(c[0] - row), abs(c[1] - column)), default=None)
         in_view = self._rows_in_view()
-        moved = row in in_view and self._move((row + by, column))
-        if not moved or row + by not in in_view:
+        if nearest and nearest[0] not in in_view:
             self.scroll_lines(by)
+            in_view = self._rows_in_view()
+        elif nearest is None:
+            self.scroll_lines(by)
+        if nearest and nearest[0] in in_view:
+            self._move(nearest)
 
     def on_click(self, event: events.Click) -> None:
         offset, rows = event.get_content_offset(self), self._rows_in_view()
         if self._cell and offset and offset.y < len(rows) and (row := rows[offset.y]) is not None:
             if row == self._cell[0]:
                 self.action_open()
-            self._move((row, self._cell[1]))
+            own = (cell for cell in self._links if cell[0] == row)
+            if not self._move((row, self._cell[1])):
+                self._move(min(own, default=self._cell))
 
     def _rows_in_view(self) -> list[int | None]:
         spots = self._visible()
@@ -115,6 +129,8 @@ class Results(Page):
         text = Text(line.text, tone_style(line.tone, palette))
         if line.tone is Tone.PLAIN:
             text.highlight_regex(_INTERVAL, palette.accent)
+            text.highlight_regex("░+", palette.border)
+            text.highlight_regex(_WARNING_SIGN, palette.unsure)
             for tone in (Tone.GOOD, Tone.BAD):
                 text.highlight_regex(SIGNS[tone].strip(), tone_style(tone, palette))
         if self._cell and line.row == self._cell[0]:

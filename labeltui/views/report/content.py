@@ -21,12 +21,12 @@ from labeltui.study.core import Study, verdicts_on
 from labeltui.text.catalogue import t, tn
 from labeltui.text.differences import Stretch
 from labeltui.text.page import Block, Note
-from labeltui.views import coverage, coverage_page
-from labeltui.views.figures import headline, muted, warning
+from labeltui.views import coverage
+from labeltui.views.figures import warning
 from labeltui.views.report.censor import Censor
 from labeltui.views.report.sign_off import SignOffSheet, marked_label
 from labeltui.views.report.templates import rendered
-from labeltui.views.stats import arms, raters, ratings, sections
+from labeltui.views.stats import arms, raters, sections
 
 _MOST_FLAGGED = 300
 _MOST_QUOTES = 3
@@ -78,7 +78,7 @@ def _statistics(stats: Statistics, signed: Arm | None) -> dict[str, Any]:
     has_contracts = study.store.meta.get(CONTRACTS_KEY) or (compares and tested)
     has_agreement = stats.ratings.arms or (stats.agreements and (compares or reviewed))
     return {
-        "coverage": list(coverage_page.coverage_blocks(stats.coverage)) * stats.coverage.exists,
+        "coverage": list(sections.coverage_blocks(stats)) * stats.coverage.exists,
         "scores": list(_scores(stats)) if compares or reviewed else [],
         "agreement": list(_agreement(stats)) if has_agreement else [],
         "contracts": list(sections.contracts(stats)) if has_contracts else [],
@@ -140,13 +140,12 @@ def _words(left_out: int) -> dict[str, str]:
 
 
 def _summary(stats: Statistics, flagged: int) -> Iterator[Block]:
-    if stats.coverage.exists:
-        yield headline(coverage.summary(stats.coverage))
+    said = list(sections.opening(stats))
+    yield from said
+    if stats.coverage.exists and (text := coverage.summary(stats.coverage)) != said[0].text:
+        yield Note(text)
     if stats.ranking is None:
-        yield sections.no_verdicts()
         return
-    yield headline(arms.headline_text(stats.ranking))
-    yield muted(sections.scores_title(stats.ranking))
     count = tn(
         "{n} label or label set is flagged.", "{n} labels or label sets are flagged.", flagged
     )
@@ -157,15 +156,18 @@ def _summary(stats: Statistics, flagged: int) -> Iterator[Block]:
 
 def _scores(stats: Statistics) -> Iterator[Section]:
     for ranking in stats.rankings:
-        blocks, tests = list(arms.ranking_blocks(ranking)), list(arms.paired_tests(ranking))
+        blocks = list(sections.ranking_blocks(stats, ranking))
+        tests = list(sections.paired_tests(stats, ranking))
         details = list(sections.by_criterion(stats, ranking))
         title = sections.scores_title(ranking)
         if ranking is stats.ranking:
-            yield Section(title, [*blocks, *tests, arms.legend()], details)
+            yield Section(
+                title, [*blocks, *tests, *sections.legend(stats, stats.rankings)], details
+            )
         else:
             yield Section(title, blocks, [*tests, *details])
     if stats.ab_tests:
-        yield Section("", list(sections.ab_tests(stats)))
+        yield Section("", list(sections.ab_tests(stats.ab_tests)))
 
 
 def _agreement(stats: Statistics) -> Iterator[Section]:
@@ -176,7 +178,7 @@ def _agreement(stats: Statistics) -> Iterator[Section]:
         yield Section(raters.pair_title(pair), [statement], details)
     if stats.agreements:
         yield Section("", [raters.agreement_legend()])
-    yield Section("", list(ratings.ratings_blocks(stats.ratings)))
+    yield Section("", list(sections.ratings_blocks(stats)))
     yield Section("", list(sections.raters_page(stats, explain_gaps=False)))
 
 

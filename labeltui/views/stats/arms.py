@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from labeltui.model.tree import Origin
 from labeltui.study.comparing import ArmScore, Comparison, Ranking
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Span, Table
 from labeltui.views import figures
-from labeltui.views.figures import decimal, headline, muted, names, percent, warning
+from labeltui.views.figures import decimal, muted, names, percent, warning
 
 _MOST_LISTED = 3
 
 
 def headline_text(ranking: Ranking) -> str:
+    """For `status --json`, whose sentences keep their figures. Pages use `headlines`."""
     scored, n = ranking.scored, ranking.clusters
     if not scored:
         return t(
@@ -54,27 +56,47 @@ def headline_text(ranking: Ranking) -> str:
     )
 
 
-def score_table(ranking: Ranking) -> Table:
+def score_line(ranking: Ranking) -> str:
+    """Where there is nothing to rank: the score of one report, or of each of two runs."""
+    scored = [score for score in (*ranking.scores, *ranking.elsewhere) if score.n]
+    rater = figures.scorer_title(ranking.scorer)
+    own = [score for score in scored if score.arm.origin is not Origin.FIXES] or scored
+    if not own:
+        return t("{rater} has scored none of these labels yet.", rater=rater)
+    if len(own) > 1:
+        scores = listed(f"{score.arm.name} {percent(score.mean)}" for score in own)
+        return t("{scores}, by {rater}.", scores=scores, rater=rater)
+    facts = {"rater": rater, "score": percent(own[0].mean), "range": range_text(own[0])}
+    if own[0].interval is None:
+        return t("{scores}, by {rater}.", scores=facts["score"], rater=rater)
+    return t("{rater} gives the labels {score} (likely range: {range}).", **facts)
+
+
+def score_table(ranking: Ranking, *, by_arm: bool = True) -> Table:
     """One row for each arm, of every tree."""
     unpaired = ranking.elsewhere
     scores = [*ranking.scores, *unpaired]
-    columns: dict[str, Sequence[str | Span]] = {
-        t("Arm"): [s.arm.name + " *" * (s in unpaired) for s in scores],
-        t("Mean"): [decimal(s.mean) for s in scores],
-        t("95% interval"): list(map(_interval, scores)),
-    }
+    columns: dict[str, Sequence[str | Span]] = {}
+    if by_arm:
+        columns[t("Arm")] = [s.arm.name + " *" * (s in unpaired) for s in scores]
+    elif len(scores) > 1:
+        columns[t("Labels")] = [figures.version_name(s.arm) for s in scores]
+    has_names = bool(columns)
+    columns[t("Score")] = [percent(s.mean) for s in scores]
+    columns[t("Likely range")] = list(map(range_text, scores))
     if any(s.interval for s in scores):
-        columns[""] = [_span(s) for s in scores]
+        columns[""] = [span_of(s) for s in scores]
     columns[t("Judged")] = [judged_share(s) for s in scores]
     if any(s.arm.unclustered for s in scores):
         columns[t("Left out")] = list(map(_left_out, scores))
     if any(s.fatal_rate is not None for s in scores):
-        columns[t("Fatal")] = [percent(s.fatal_rate, "-") for s in scores]
+        columns[t("Serious")] = [percent(s.fatal_rate, "-") for s in scores]
     if len(ranking.scored) > 1:
         columns[t("Wins")] = [f"{s.wins:,}" if s.n and s not in unpaired else "-" for s in scores]
     if any(s.set_rate is not None for s in scores):
-        columns[t("Set")] = [decimal(s.set_rate, "-") for s in scores]
-    return Table(list(columns), list(zip(*columns.values(), strict=True)), left=(0, 2))
+        columns[t("Set")] = [percent(s.set_rate, "-") for s in scores]
+    rows = list(zip(*columns.values(), strict=True))
+    return Table(list(columns), rows, left=(0,) * has_names, in_percent=True)
 
 
 def judged_share(score: ArmScore) -> str:
@@ -86,16 +108,17 @@ def _left_out(score: ArmScore) -> str:
     return "?" if left_out is None else percent(left_out / score.arguments)
 
 
-def _interval(score: ArmScore) -> str:
+def range_text(score: ArmScore) -> str:
     if score.interval:
-        return figures.bracketed(score.interval)
-    return t("needs n > 1") if score.n else t("not scored")
+        return figures.percent_range(score.interval)
+    return t("too few") if score.n else t("not scored")
 
 
-def _span(score: ArmScore) -> Span | str:
+def span_of(score: ArmScore) -> Span | str:
     if score.interval is None or score.mean is None:
         return ""
-    return Span(score.interval.low, score.mean, score.interval.high)
+    low, high = figures.within_bounds(score.interval)
+    return Span(low, score.mean, high)
 
 
 def overlap_warning(ranking: Ranking) -> Iterator[str]:
@@ -105,15 +128,15 @@ def overlap_warning(ranking: Ranking) -> Iterator[str]:
     decided = any(c.winner for c in pairs)
     everywhere = len(pairs) == len(ranking.comparisons)
     if everywhere and decided:
-        yield t("The intervals all overlap, but the paired test is what decides.")
+        yield t("The ranges all overlap, but the paired test is what decides.")
     elif everywhere:
-        yield t("The intervals all overlap: the order of the means alone proves nothing.")
+        yield t("The ranges all overlap: the order of the scores alone proves nothing.")
     else:
         k, n = len(pairs), len(ranking.comparisons)
         titles = listed(f"{c.a.name} / {c.b.name}" for c in pairs)
-        text = t("Intervals overlap: {pairs}.", pairs=titles)
+        text = t("Ranges overlap: {pairs}.", pairs=titles)
         if k > _MOST_LISTED:
-            text = t("Intervals overlap in {k} of {n} pairs of arms.", k=k, n=n)
+            text = t("Ranges overlap in {k} of {n} pairs of arms.", k=k, n=n)
         yield sentences([text, t("The paired test is what decides.") if decided else ""])
 
 
@@ -141,7 +164,9 @@ def trade_off_warnings(pairs: Sequence[Comparison]) -> Iterator[str]:
     for arm in dict.fromkeys(pair.a for pair in pairs):
         own = [pair for pair in pairs if pair.a is arm and pair.trade_off]
         if others := names(pair.b for pair in own if pair.more_fatal):
-            yield t("Trade-off: {a} outscores {b} but has more fatal flags.", a=arm.name, b=others)
+            yield t(
+                "Trade-off: {a} outscores {b} but has more serious faults.", a=arm.name, b=others
+            )
         if others := names(pair.b for pair in own if pair.worse_coverage):
             yield t("Trade-off: {a} outscores {b} but has worse coverage.", a=arm.name, b=others)
 
@@ -163,7 +188,7 @@ def label_set_warning(ranking: Ranking) -> Iterator[str]:
         )
 
 
-def incomplete_warnings(ranking: Ranking) -> Iterator[str]:
+def incomplete_warnings(ranking: Ranking, *, by_arm: bool = True) -> Iterator[str]:
     """Warn of what a mean leaves out: clusters without a score, and arguments in no cluster."""
     # By default another tree is scored only where it matches this one, which is no fair sample.
     others = [score for score in ranking.elsewhere if score.n]
@@ -179,13 +204,11 @@ def incomplete_warnings(ranking: Ranking) -> Iterator[str]:
     for k, n in dict.fromkeys((score.arm.unclustered or 0, score.arguments) for score in scored):
         arms = names(s.arm for s in scored if (s.arm.unclustered or 0, s.arguments) == (k, n))
         if k:
-            yield t(
-                "{arms}: {k:,} of {n:,} arguments are in no cluster, and no score counts them.",
-                arms=arms,
-                k=k,
-                n=n,
+            text = t(
+                "{k:,} of {n:,} arguments are in no cluster, and no score counts them.", k=k, n=n
             )
-        if n < most:
+            yield f"{arms}: {text}" if by_arm else text
+        if n < most and by_arm:
             yield t(
                 "{arms}: only {k:,} arguments, where another has {n:,}.", arms=arms, k=n, n=most
             )
@@ -205,11 +228,12 @@ def ranking_warnings(ranking: Ranking) -> Iterator[str]:
     yield from label_set_warning(ranking)
 
 
-def ranking_blocks(ranking: Ranking) -> Iterator[Block]:
-    yield headline(headline_text(ranking))
+def ranking_blocks(ranking: Ranking, *, by_arm: bool = True) -> Iterator[Block]:
+    """Without `by_arm`, for a single report, nothing is said of arms."""
     if ranking.scored or any(score.n for score in ranking.elsewhere):
-        yield score_table(ranking)
-    yield from map(warning, ranking_warnings(ranking))
+        yield score_table(ranking, by_arm=by_arm)
+    doubts = ranking_warnings(ranking) if by_arm else incomplete_warnings(ranking, by_arm=False)
+    yield from map(warning, doubts)
     yield from _footnotes(ranking)
 
 
@@ -240,8 +264,8 @@ def _footnotes(ranking: Ranking) -> Iterator[Note]:
     unscored = [s.arm for s in ranking.elsewhere if not s.n and s.set_rate is None]
     if ranking.elsewhere:
         text = t(
-            "* On another tree, so these scores name no winner. The Runs tab of Stats, or"
-            " `labeltui diff OLD NEW --study STUDY`, compares trees argument by argument."
+            "* Clustered differently, so these scores name no winner. “Two runs” in Stats, or"
+            " `labeltui diff OLD NEW --study STUDY`, compares them argument by argument."
         )
         yield muted(text)
     if unscored:
@@ -253,7 +277,7 @@ def _footnotes(ranking: Ranking) -> Iterator[Note]:
 
 
 def _test_row(pair: Comparison) -> list[str]:
-    lead, differ = f"{pair.difference:+.3f}", f"{pair.labels_differ:,}"
+    lead, differ = f"{100 * pair.difference:.1f}", f"{pair.labels_differ:,}"
     won_lost, p = f"{pair.a_ahead}-{pair.b_ahead}", figures.p_value(pair.p)
     return [pair.a.name, pair.b.name, lead, differ, won_lost, p, _result(pair)]
 
@@ -263,7 +287,7 @@ def _result(pair: Comparison) -> str:
         return "✓ " + t("better")
     if not pair.could_differ:
         return t("same labels")
-    return t("too few") if pair.too_few else t("not shown")
+    return t("too few") if pair.too_few else t("could be luck")
 
 
 def _declaration(ranking: Ranking) -> Iterator[Note]:
@@ -311,14 +335,24 @@ def unpaired_statement(a: ArmScore, b: ArmScore) -> str:
     )
 
 
-def legend() -> Note:
-    text = t(
-        "Mean: the share of the rubric's points that labels earn. A negative score counts as"
-        " 0 here, while exports keep it. Judged: the clusters behind the mean, out of all"
-        " the arm's. Left out: arguments in no cluster. Fatal: labels with a fatal flag. Wins:"
-        " clusters where the arm's label is best outright. Set: the score of the label set."
-        " Differ: clusters where two arms' labels differ. p: a paired sign-flip test with"
-        " Holm's correction; a winner needs 0.05 or less. It compares the arms cluster by"
-        " cluster, so it can find a winner where intervals overlap. A dash: nothing answered."
-    )
-    return muted(text)
+def legend(rankings: Sequence[Ranking], *, by_arm: bool = True) -> Iterator[Note]:
+    """A line for each column that these rankings' tables have."""
+    shown = {title for each in rankings for title in score_table(each, by_arm=by_arm).header}
+    about = {
+        t("Score"): t("the share of the rubric's points that labels earn, and never under 0."),
+        t("Likely range"): t("where the true score lies, with 95% confidence."),
+        t("Judged"): t("the clusters behind the score, out of all."),
+        t("Left out"): t("arguments in no cluster."),
+        t("Serious"): t("labels with a serious fault."),
+        t("Wins"): t("clusters where the arm's label is the best outright."),
+        t("Set"): t("the score of a level's labels, read side by side."),
+    }
+    yield from (muted(f"{title}: {text}") for title, text in about.items() if title in shown)
+    if by_arm and any(each.comparisons for each in rankings):
+        yield muted(t("Lead: in percentage points. Differ: clusters where the two labels differ."))
+        yield muted(
+            t(
+                "p: how easily luck gives such a lead; a winner needs 0.05 or less. The test goes"
+                " cluster by cluster, so it can find one where ranges overlap."
+            )
+        )

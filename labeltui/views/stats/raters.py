@@ -76,7 +76,7 @@ def agreement_summary(pairs: Sequence[Agreement], *, in_words: bool = False) -> 
     ]
     yield Table([*header, t("Kappa")], rows)
     if any(pair.assisted for pair in pairs):
-        yield muted(t("* Includes assisted or imported answers, which were not blind."))
+        yield muted(t("* Includes answers that were not blind, or were imported."))
 
 
 def agreement_blocks(pair: Agreement, of_sets: Agreement | None) -> Iterator[Block]:
@@ -85,14 +85,14 @@ def agreement_blocks(pair: Agreement, of_sets: Agreement | None) -> Iterator[Blo
     criteria = pair.grid.criteria
     fatal = [criterion for criterion in criteria if criterion.fatal]
     parts = [(t("All criteria"), pair, pair.overall, criteria)]
-    parts += [(t("Any fatal flag"), pair, pair.fatal, fatal)] if fatal else []
+    parts += [(t("Any serious fault"), pair, pair.fatal, fatal)] if fatal else []
     parts += _by_criterion(pair)
     if of_sets:
         parts.append((t("Label sets"), of_sets, of_sets.overall, of_sets.grid.criteria))
         parts += _by_criterion(of_sets)
     answered = [part for part in parts if part[2].counts.n]
     header = (t("Criterion"), t("Caught"), t("Alarms"), t("Agree"), t("Kappa [95%]"), "AC1")
-    links = {(row, 0): _disagreements(*part) for row, part in enumerate(answered)}
+    links = {(row, 0): disagreements(*part) for row, part in enumerate(answered)}
     rows = [_row(title, tally) for title, _, tally, _ in answered]
     yield Table(header, rows, left=(0, 4), links=links)
     yield from _caveats(pair)
@@ -118,7 +118,7 @@ def _row(title: str, tally: Tally) -> list[str]:
     ]
 
 
-def _disagreements(
+def disagreements(
     title: str, pair: Agreement, tally: Tally, criteria: Sequence[Criterion]
 ) -> figures.Drilldown:
     grid = pair.grid
@@ -139,7 +139,7 @@ def _caveats(pair: Agreement) -> Iterator[Note]:
         yield Note(text)
     if k := pair.assisted:
         n = pair.overall.clusters
-        text = t("Assisted: {k:,} of these {n:,} reviews were not blind.", k=k, n=n)
+        text = t("{k:,} of these {n:,} reviews were not blind.", k=k, n=n)
         yield warning(text)
     if pair.examples:
         text = tn(

@@ -45,7 +45,11 @@ def statement(pair: ScoreAgreement) -> str:
     )
 
 
-def _mean(own: ArmRatings) -> str:
+def what_was_rated(own: ArmRatings) -> str:
+    return t("fit of arguments") if own.of_fit else t("labels")
+
+
+def mean_text(own: ArmRatings) -> str:
     if own.scale in (None, (0, 1)):
         return percent(own.mean)
     assert own.scale
@@ -55,22 +59,24 @@ def _mean(own: ArmRatings) -> str:
     )
 
 
-def ratings_blocks(report: RatingsReport) -> Iterator[Block]:
+def ratings_blocks(report: RatingsReport, *, by_arm: bool = True) -> Iterator[Block]:
     if not report.arms:
         return
     yield heading(t("Ratings made elsewhere"))
     yield from (Note(statement(pair)) for pair in report.agreements)
+    several = by_arm or len({own.arm.id for own in report.arms}) > 1
     rows = [
         [
-            own.arm.name,
-            t("fit of arguments") if own.of_fit else t("labels"),
+            *[own.arm.name] * several,
+            what_was_rated(own),
             f"{own.people:,}",
-            _mean(own),
+            mean_text(own),
             k_of_n(own.faulty, own.items),
         ]
         for own in report.arms
     ]
-    yield Table([t("Arm"), t("Rated"), t("People"), t("Mean"), t("Rated low")], rows, left=(0, 1))
+    header = [*[t("Arm")] * several, t("Rated"), t("People"), t("Mean"), t("Rated low")]
+    yield Table(header, rows, left=range(1 + several))
     yield muted(
         t(
             "Low means below the middle of the scale. These ratings are not a blind random sample,"

@@ -2,47 +2,37 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from enum import Enum, auto
 from typing import NamedTuple
 
 from labeltui import views
 from labeltui.study import comparing, diffing
 from labeltui.study.core import Study
 from labeltui.text.page import Block
-
-
-class StatsTab(Enum):
-    OVERVIEW = auto()
-    ARMS = auto()
-    CRITERIA = auto()
-    SETS = auto()
-    AGREEMENT = auto()
-    RATERS = auto()
-    CONTRACTS = auto()
-    COVERAGE = auto()
-    RUNS = auto()
+from labeltui.views.stats.links import StatsTab
 
 
 class TabContent(NamedTuple):
     tab: StatsTab
     title: str
     blocks: Sequence[Block]
-    scorer: str | None
+    scorer: str | None = None
     """The id of the scorer whose scores are on the page."""
-    pairs: Sequence[tuple[str, tuple[str, str]]]
-    """On the Agreement tab, the pairs of raters to choose from: their names, and their ids."""
+    pairs: Sequence[tuple[str, tuple[str, str]]] = ()
+    """On the page of agreement, the pairs of raters to choose from: their names, and their ids."""
     flagged: Sequence[str] = ()
-    """The clusters on which the page shows what the built-in judge said."""
+    """The clusters on which `with_flags` shows what the built-in judge said."""
+    with_flags: Sequence[Block] = ()
 
 
-def _runs_tab(study: Study, view: comparing.StatsFilter) -> TabContent:
+def _runs_page(study: Study, view: comparing.StatsFilter) -> TabContent:
     if not (pair := diffing.usual_pair(study, view.runs)):
-        return TabContent(StatsTab.RUNS, "", [], None, ())
+        return TabContent(StatsTab.RUNS, "", [])
     found, page = diffing.diff_of_arms(study, *pair), views.diff_page
-    level = next((each for each in found.levels if each.new.level == view.level), found.levels[0])
+    level = page.level_of(found, view.level)
     title = f"{pair[0].name} → {pair[1].name} · {page.level_title(level)}"
-    blocks = list(page.level_page(found, level))
-    return TabContent(StatsTab.RUNS, title, blocks, None, (), page.flags_shown(found))
+    plain, whole = (list(page.level_page(found, level, with_flags=each)) for each in (False, True))
+    flagged = page.flags_shown(found, level)
+    return TabContent(StatsTab.RUNS, title, plain, flagged=flagged, with_flags=whole)
 
 
 def show_tab(
@@ -55,26 +45,35 @@ def show_tab(
     hurried: bool = False,
 ) -> TabContent:
     if tab is StatsTab.RUNS:
-        return _runs_tab(study, view)
-    from labeltui.views.stats import raters, sections
+        return _runs_page(study, view)
+    from labeltui.views.stats import headlines, raters, results, sections, trust
 
-    about_raters = tab in (StatsTab.AGREEMENT, StatsTab.RATERS)
+    about_raters = tab in (StatsTab.JUDGES, StatsTab.AGREEMENT, StatsTab.RATERS)
     stats = comparing.statistics_of(study, replace(view, rater=None) if about_raters else view)
-    if tab is StatsTab.SETS and view.rater is None:
-        scorers = (ranking.scorer.id for ranking in stats.rankings if ranking.has_label_sets)
-        stats = comparing.statistics_of(study, replace(view, rater=next(scorers, None)))
-    pages: dict[StatsTab, Callable[[comparing.Statistics], Iterable[Block]]] = {
-        StatsTab.OVERVIEW: lambda found: sections.overview(found, width, height, hurried=hurried),
-        StatsTab.ARMS: sections.arms_page,
-        StatsTab.CRITERIA: sections.criteria_page,
-        StatsTab.SETS: lambda found: sections.criteria_page(found, for_sets=True),
-        StatsTab.AGREEMENT: sections.agreement_page,
-        StatsTab.RATERS: sections.raters_page,
-        StatsTab.COVERAGE: lambda found: views.coverage_page.coverage_blocks(found.coverage),
+    pages: dict[StatsTab, Callable[[], Iterable[Block]]] = {
+        StatsTab.OVERVIEW: lambda: results.results_view(stats, width, height, hurried=hurried),
+        StatsTab.JUDGES: lambda: trust.judges_view(stats, width, height),
+        StatsTab.ARMS: lambda: sections.arms_page(stats),
+        StatsTab.CRITERIA: lambda: sections.criteria_page(stats),
+        StatsTab.SETS: lambda: sections.criteria_page(stats, for_sets=True),
+        StatsTab.AB: lambda: views.ab_tests.ab_page(stats.ab_in_view),
+        StatsTab.RATINGS: lambda: sections.ratings_blocks(stats),
+        StatsTab.COVERAGE: lambda: sections.coverage_blocks(stats),
+        StatsTab.AGREEMENT: lambda: sections.agreement_page(stats),
+        StatsTab.RATERS: lambda: sections.raters_page(stats),
     }
     title, scorer = sections.scope(stats), None
-    if not about_raters and tab is not StatsTab.COVERAGE and stats.ranking:
-        title, scorer = f"{sections.scores_title(stats.ranking)} · {title}", stats.ranking.scorer.id
+    if tab is StatsTab.AB:
+        title = ""
+    elif tab in (StatsTab.OVERVIEW, StatsTab.ARMS, StatsTab.CRITERIA, StatsTab.SETS):
+        ranking = (tab is StatsTab.SETS and stats.set_ranking) or stats.ranking
+        scorer = ranking.scorer.id if ranking else None
+        question = tab is StatsTab.OVERVIEW and headlines.question_of(stats, stats.ab_in_view)
+        if question is headlines.AnswerKind.TWO_RUNS:
+            level = views.diff_page.level_of(headlines.run_diff(stats), view.level)
+            title = views.diff_page.level_title(level)
+        elif ranking and question is not headlines.AnswerKind.ONE_REPORT:
+            title = f"{sections.scores_title(ranking)} · {title}"
     pairs = stats.agreements if tab is StatsTab.AGREEMENT else ()
     choices = [(raters.pair_title(pair), pair.ids) for pair in pairs]
-    return TabContent(tab, title, list(pages[tab](stats)), scorer, choices)
+    return TabContent(tab, title, list(pages[tab]()), scorer, choices)

@@ -38,6 +38,7 @@ class DrilldownDialog(Dialog[Entry]):
         present = {arm.id for arm in lineup.arms}
         self._entries = [lineup.entry(s, arm) for s, arm in figure.labels if arm.id in present]
         own = [rater.id for rater in figure.raters] == [screen.reviewer.id]
+        own = own and screen.study.is_single_report
         self._revealed = {entry.subject.key for entry in self._entries} if own else set()
         empty = t("No cluster is behind this figure.")
         self._list.show(len(self._entries), self._draw, empty=empty)
@@ -63,16 +64,18 @@ class DrilldownDialog(Dialog[Entry]):
             self._list.redraw()
             self._list.move_to(self._list.index)
 
-        self._stats.reveal(subjects, self._figure.raters, show)
+        self._stats.reveal(subjects, self._figure.raters, show, arm_names=True)
 
     def _draw(self, index: int, width: int) -> list[Text]:
         entry, palette = self._entries[index], self.palette
+        is_only = len(self.study.lineup.arms) == 1
+        arm = "" if is_only else entry.arm.name
         if entry.subject.cluster:
             size = tn("{n} argument", "{n} arguments", entry.size)
-            title = f"{entry.cluster_id} · {entry.arm.name} · {size}"
+            parts = [entry.cluster_id, arm, size]
         else:
-            title = f"{t('Label set')} · {entry.arm.name}"
-        lines = paragraph(title, width, palette.accent)
+            parts = [t("Label set"), arm]
+        lines = paragraph(" · ".join(filter(None, parts)), width, palette.accent)
         if entry.subject.key in self._revealed:
             lines += label_lines(entry.label, width, palette, _INDENT)
             lines += [*self._verdict_lines(entry, width), Text()]

@@ -1,4 +1,4 @@
-"""The Stats screen: which arm is better, how far raters agree, and where contracts stand."""
+"""The Stats screen: three tabs that each open with an answer, and the details behind them."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -17,7 +17,7 @@ from labeltui.study import certifying, comparing, diffing
 from labeltui.study.comparing import StatsFilter, scorers_of
 from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
-from labeltui.text.page import Note, Tone
+from labeltui.text.page import Note, TableCell, Tone
 from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.stats.contracts_pane import ContractsPane
@@ -28,20 +28,38 @@ from labeltui.tui.widgets.bars import Tab, tab_line
 from labeltui.tui.widgets.results import Results
 from labeltui.views.diff_page import MatchLink
 from labeltui.views.figures import Drilldown, LabelLink, scorer_title
-from labeltui.views.stats.tabs import StatsTab, TabContent, show_tab
+from labeltui.views.stats.links import PairLink, ScreenLink, StatsTab
+from labeltui.views.stats.tabs import TabContent, show_tab
 
 _TABS = {
-    StatsTab.OVERVIEW: later("Overview"),
-    StatsTab.ARMS: later("Arms"),
-    StatsTab.CRITERIA: later("Criteria"),
-    StatsTab.SETS: later("Sets"),
-    StatsTab.AGREEMENT: later("Agreement"),
-    StatsTab.RATERS: later("Raters"),
+    StatsTab.OVERVIEW: later("Results"),
+    StatsTab.JUDGES: later("Judges"),
     StatsTab.CONTRACTS: later("Contracts"),
-    StatsTab.COVERAGE: later("Coverage"),
-    StatsTab.RUNS: later("Runs"),
 }
-_SCORED_TABS = (StatsTab.OVERVIEW, StatsTab.ARMS, StatsTab.CRITERIA, StatsTab.SETS)
+_TAB_NAMES = dict(zip(("results", "judges", "contracts"), _TABS, strict=True))
+_PAGES = {
+    StatsTab.ARMS: later("Scores"),
+    StatsTab.CRITERIA: later("Faults"),
+    StatsTab.SETS: later("Label sets"),
+    StatsTab.AB: later("A/B votes"),
+    StatsTab.RATINGS: later("Ratings"),
+    StatsTab.COVERAGE: later("Coverage"),
+    StatsTab.RUNS: later("Two runs"),
+    StatsTab.AGREEMENT: later("Agreement"),
+    StatsTab.RATERS: later("More checks"),
+}
+# The ids of the keys 4 to 9 are released, so those lead straight to their pages.
+_NUMBERED = (
+    *_TABS,
+    StatsTab.SETS,
+    StatsTab.AGREEMENT,
+    StatsTab.RATERS,
+    StatsTab.CONTRACTS,
+    StatsTab.COVERAGE,
+    StatsTab.RUNS,
+)
+_OF_JUDGES = (StatsTab.AGREEMENT, StatsTab.RATERS)
+_SCORED = (StatsTab.OVERVIEW, StatsTab.ARMS, StatsTab.CRITERIA, StatsTab.SETS)
 # The bars, the tabs and the pane's title; and its padding and scroll bar.
 _LINES_AROUND, _COLUMNS_AROUND = 4, 3
 _PLACEHOLDER_DELAY = 0.15
@@ -49,45 +67,45 @@ _PLACEHOLDER_DELAY = 0.15
 
 class StatsScreen(StudyScreen):
     HELP = later(
-        "Each arm's mean score is drawn with the range in which its true value probably lies."
-        " Only a paired test names a winner, never the order of the means. Judge a judge by the"
-        " faults it caught: where faults are rare, one that never objects agrees with you most of"
-        " the time. Everything updates as verdicts arrive."
+        "Results says how good the labels are, Judges whether a judge can be trusted, and Contracts"
+        " whether that is proven. Open a row for its details. A score is shown with the range in"
+        " which its true value probably lies. Go by the faults that a judge caught: where faults"
+        " are rare, one that never objects agrees with you most of the time."
     )
     BINDINGS = keys(
         "stats",
-        *(footer(str(n), f"tab({n})", "Tabs") for n in range(1, len(_TABS) + 1)),
+        footer("escape", "back", "Back"),
+        *(footer(str(n), f"tab({n})", "Tabs") for n in (1, 2, 3)),
+        *(key(str(n), f"tab({n})", "Straight to a page of details") for n in range(4, 10)),
         key("right_square_bracket", "next_tab", "Next tab"),
         key("left_square_bracket", "previous_tab", "Previous tab"),
-        footer("r", "rater", "Rater"),
-        footer("p", "pair", "Pair of raters"),
+        footer("f", "flags", "Labels to blame"),
         footer("o", "runs", "Choose runs"),
+        footer("r", "rater", "Whose scores"),
+        footer("p", "pair", "Who against whom"),
         footer("v", "level", "Level"),
         footer("a", "arms", "Choose arms"),
         footer("d", "declare", "Declare a pair"),
-        footer("i", "interval", "Switch interval"),
+        footer("i", "interval", "Classic ranges"),
     )
 
     # Not set in `body`: the screen that is being left may ask for this one's keys before that.
-    _tab = StatsTab.OVERVIEW
+    _tab = _page = StatsTab.OVERVIEW
+    """`_page` is the tab itself, or a page of details that was opened from it."""
+    _shown: TabContent | None = None
 
     def body(self) -> Iterable[Widget]:
         self._filter = StatsFilter()
-        self._shown: TabContent | None = None
+        self._left: dict[StatsTab, tuple[TabContent, TableCell | None]] = {}
+        self._revealed: set[str] = set()
         self._tabs = Lines(self._draw_tabs, id="tabs")
         self._results = Results(classes="pane")
         self._contracts = titled(ContractsPane(classes="pane"), t("Contracts"))
         self._contracts.display = False
         return self._tabs, self._results, self._contracts
 
-    @property
-    def _offered(self) -> list[StatsTab]:
-        has_runs = self.app.has_study and len(self.study.lineups()) > 1
-        return [tab for tab in _TABS if has_runs or tab is not StatsTab.RUNS]
-
     def on_mount(self) -> None:
-        if self.study.is_two_runs:
-            self._tab = StatsTab.RUNS
+        self._show_pane()
         self._show_placeholder()
         if len(self.study.lineup.arms) > MAX_ARMS:
             text = t(
@@ -97,60 +115,90 @@ class StatsScreen(StudyScreen):
             self.notify(text)
 
     def on_resize(self) -> None:
-        if self._tab is StatsTab.OVERVIEW:
+        if self._page in (StatsTab.OVERVIEW, StatsTab.JUDGES):
             self.study_changed()
 
+    def open_tab(self, name: str) -> None:
+        """Go to "results", "judges" or "contracts"."""
+        if self.is_mounted:
+            self._open(_TAB_NAMES[name])
+        else:
+            self._tab = self._page = _TAB_NAMES[name]
+
     def study_changed(self) -> None:
-        if self._tab not in self._offered:
-            self.action_tab(1)
+        if self._page is StatsTab.RUNS and not self._has_runs:
+            self._open(StatsTab.OVERVIEW)
             return
-        self._tabs.redraw()
+        self.refresh_bindings()
         if self._filter.level not in (None, *self._levels):
             self._filter = replace(self._filter, level=None)
-        if self._tab is StatsTab.CONTRACTS:
+        if self._page is StatsTab.CONTRACTS:
             self._contracts.reload()
             return
         width, height = self.app.size - (_COLUMNS_AROUND, _LINES_AROUND)
-        work = partial(show_tab, tab=self._tab, view=self._filter, width=width, height=height)
-        is_overview = self._tab is StatsTab.OVERVIEW
-        if self._shown is None and is_overview:
+        work = partial(show_tab, tab=self._page, view=self._filter, width=width, height=height)
+        if self._page is StatsTab.OVERVIEW and not self._is_current:
             self.compute(partial(work, hurried=True), self._show, "first")
+        shows_contracts = self._page in _TABS
 
         def up_to_date(study: Study) -> TabContent:
-            if is_overview:
+            if shows_contracts:
                 certifying.run_due_tests(study)
             return work(study)
 
         self.compute(up_to_date, self._show)
 
-    def _show(self, shown: TabContent) -> None:
-        def present() -> None:
-            titled(self._results, shown.title).present(shown.blocks, keep_place=self._is_current)
-            self._shown = shown
+    def _show(self, shown: TabContent, at: TableCell | None = None) -> None:
+        if shown.tab is not self._page:
+            return
+        flagged = set(shown.flagged)
+        blocks = shown.with_flags if flagged and flagged <= self._revealed else shown.blocks
+        # The title of the page of scores begins with that word already.
+        name = t(_PAGES[shown.tab]) if shown.tab in _PAGES.keys() - {StatsTab.ARMS} else ""
+        titled(self._results, " · ".join(filter(None, [name, shown.title])))
+        self._results.present(blocks, keep_place=self._is_current, at=at)
+        self._shown = shown
+        self.refresh_bindings()
 
-        if shown.tab is self._tab:
-            builtin = self.study.judges().get(BUILTIN) if shown.flagged else None
-            self.reveal(shown.flagged, [builtin], present) if builtin else present()
+    def action_flags(self) -> None:
+        shown = self._shown
+        assert shown
+
+        def show() -> None:
+            self._revealed.update(shown.flagged)
+            self._show(shown)
+
+        builtin = self.study.judges().get(BUILTIN)
+        self.reveal(shown.flagged, [builtin] if builtin else [], show)
+
+    @property
+    def _has_runs(self) -> bool:
+        return self.app.has_study and len(self.study.lineups()) > 1
+
+    @property
+    def _shows_runs(self) -> bool:
+        is_answer = self._page is StatsTab.OVERVIEW and self.study.is_two_runs
+        return is_answer or self._page is StatsTab.RUNS
 
     @property
     def _levels(self) -> list[int]:
         pair = diffing.usual_pair(self.study, self._filter.runs)
-        tree = pair[1].tree if pair and self._tab is StatsTab.RUNS else self.study.lineup.tree.id
+        tree = pair[1].tree if pair and self._shows_runs else self.study.lineup.tree.id
         return list(self.study.tree(tree).levels)
 
     @property
     def _is_current(self) -> bool:
-        return self._shown is not None and self._shown.tab is self._tab
+        return self._shown is not None and self._shown.tab is self._page
 
     def _show_placeholder(self) -> None:
         if not self._is_current:
             self._shown = None
-            self._results.present([Note(t("Working out the figures…"), Tone.MUTED)])
+            titled(self._results, "").present([Note(t("Working out the figures…"), Tone.MUTED)])
 
     def _draw_tabs(self, width: int) -> list[Text]:
         tabs = [
-            Tab(str(n), _TABS[tab], tab is self._tab, Style(meta={"tab": n}))
-            for n, tab in enumerate(self._offered, start=1)
+            Tab(str(n), name, tab is self._tab, Style(meta={"tab": n}))
+            for n, (tab, name) in enumerate(_TABS.items(), start=1)
         ]
         return [tab_line(tabs, width, self.palette)]
 
@@ -159,36 +207,65 @@ class StatsScreen(StudyScreen):
             self.action_tab(number)
 
     def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
-        if action == "tab":
-            return bool(parameters[0] <= len(self._offered))
-        tabs = {
-            "runs": (StatsTab.RUNS,),
-            "rater": _SCORED_TABS,
-            "pair": (StatsTab.AGREEMENT,),
-            "level": [tab for tab in _TABS if tab is not StatsTab.CONTRACTS],
-            "arms": (*_SCORED_TABS, StatsTab.RATERS, StatsTab.COVERAGE),
-            "declare": (StatsTab.OVERVIEW, StatsTab.ARMS),
-            "interval": (StatsTab.OVERVIEW, StatsTab.ARMS),
-        }
-        return self._tab in tabs.get(action, _TABS)
+        if not (self.app.has_study and self.study.lineups()):
+            return False
+        page, has_arms = self._page, not self.study.is_single_report
+        match action:
+            case "tab":
+                return _NUMBERED[parameters[0] - 1] is not StatsTab.RUNS or self._has_runs
+            case "back":
+                return page in _PAGES
+            case "flags":
+                flagged = self._shown.flagged if self._shown and self._is_current else ()
+                return not self._revealed.issuperset(flagged)
+            case "runs":
+                return self._shows_runs
+            case "rater":
+                return page in _SCORED and bool(self._shown and self._shown.scorer)
+            case "pair":
+                return page is StatsTab.AGREEMENT
+            case "level":
+                return page not in (StatsTab.CONTRACTS, StatsTab.AB)
+            case "arms":
+                return has_arms and page in (*_SCORED, StatsTab.RATERS, StatsTab.COVERAGE)
+            case "declare":
+                return has_arms and page is StatsTab.ARMS
+            case "interval":
+                return page is StatsTab.ARMS
+        return True
 
-    def action_tab(self, number: int) -> None:
-        self._tab = self._offered[(number - 1) % len(self._offered)]
-        pane = self._contracts if self._tab is StatsTab.CONTRACTS else self._results
+    def _open(self, page: StatsTab) -> None:
+        if self._shown and self._is_current and self._page in _TABS:
+            self._left[self._page] = self._shown, self._results.cell
+        self._page, self._tab = page, page if page in _TABS else self._tab
+        self._show_pane()
+        # A tab comes back at once as it was left, and is then brought up to date.
+        if page in self._left:
+            self._show(*self._left[page])
+        self.study_changed()
+        # Most pages are ready within a frame or two, and a placeholder would only flicker.
+        self.set_timer(_PLACEHOLDER_DELAY, self._show_placeholder)
+
+    def _show_pane(self) -> None:
+        pane = self._contracts if self._page is StatsTab.CONTRACTS else self._results
         for each in (self._results, self._contracts):
             each.display = each is pane
         self.set_focus(pane)
         self._tabs.redraw()
-        self.refresh_bindings()
-        self.study_changed()
-        # Most tabs are ready within a frame or two, and a placeholder would only flicker.
-        self.set_timer(_PLACEHOLDER_DELAY, self._show_placeholder)
+
+    def action_back(self) -> None:
+        self._open(self._tab)
+
+    def action_tab(self, number: int) -> None:
+        page = _NUMBERED[number - 1]
+        self._tab = StatsTab.JUDGES if page in _OF_JUDGES else StatsTab.OVERVIEW
+        self._open(page)
 
     def action_next_tab(self) -> None:
-        self.action_tab(list(_TABS).index(self._tab) + 2)
+        self.action_tab((list(_TABS).index(self._tab) + 1) % len(_TABS) + 1)
 
     def action_previous_tab(self) -> None:
-        self.action_tab(list(_TABS).index(self._tab))
+        self.action_tab((list(_TABS).index(self._tab) - 1) % len(_TABS) + 1)
 
     def _change_filter(self, **changes: Any) -> None:
         self._filter = replace(self._filter, **changes)
@@ -196,16 +273,13 @@ class StatsScreen(StudyScreen):
 
     def action_rater(self) -> None:
         options = [(scorer_title(s), s.id) for s in scorers_of(self.study.raters_with_verdicts())]
-        if not options:
-            self.notify(t("No verdicts yet. Review some clusters, or run a judge."))
-            return
         dialog = Choose(t("Scores by"), options, current=self._shown and self._shown.scorer)
         self.app.ask(dialog, lambda rater: self._change_filter(rater=rater))
 
     def action_pair(self) -> None:
         if self._shown and self._shown.pairs:
             current = self._filter.pair or self._shown.pairs[0][1]
-            dialog = Choose(t("Rater / reference"), self._shown.pairs, current=current)
+            dialog = Choose(t("Who against whom"), self._shown.pairs, current=current)
             self.app.ask(dialog, lambda pair: self._change_filter(pair=pair))
 
     def action_level(self) -> None:
@@ -247,13 +321,21 @@ class StatsScreen(StudyScreen):
         self._change_filter(classic=not self._filter.classic)
 
     def on_results_opened(self, event: Results.Opened) -> None:
-        if self._is_current and isinstance(event.link, Drilldown):
-            dialog = DrilldownDialog(self, event.link)
-            self.app.ask(dialog, lambda entry: self.app.open_label(entry.subject.key, entry.arm))
-        elif self._is_current and isinstance(event.link, LabelLink):
-            self.app.run_command(partial(self._open_label, event.link))
-        elif self._is_current and isinstance(event.link, MatchLink):
-            self.app.push_screen(MovesDialog(event.link))
+        match link := event.link if self._is_current else None:
+            case StatsTab():
+                self._open(link)
+            case PairLink():
+                self._filter = replace(self._filter, pair=link.pair)
+                self._open(StatsTab.AGREEMENT)
+            case ScreenLink():
+                self.app.run_command(partial(self.app.action_go, link.screen))
+            case Drilldown():
+                dialog = DrilldownDialog(self, link)
+                self.app.ask(dialog, lambda e: self.app.open_label(e.subject.key, e.arm))
+            case LabelLink():
+                self.app.run_command(partial(self._open_label, link))
+            case MatchLink():
+                self.app.push_screen(MovesDialog(link))
 
     def _open_label(self, link: LabelLink) -> None:
         if link.arm.tree != self.study.lineup.tree.id:

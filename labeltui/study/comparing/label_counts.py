@@ -1,0 +1,38 @@
+"""How the labels of a single report stand, counted from everyone's verdicts."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from labeltui.study import coverage, fixing
+from labeltui.study.core import Study
+from labeltui.study.fixing import LabelState
+
+
+class LabelCounts(NamedTuple):
+    """Every label that is still in the report is counted once."""
+
+    to_fix: int
+    doubtful: int
+    dealt_with: int
+    clean: int
+    unchecked: int
+
+    @property
+    def total(self) -> int:
+        return sum(self)
+
+
+def count_labels(study: Study, level: int | None = None) -> LabelCounts:
+    arm = fixing.arm_to_fix(study)
+    fixed = fixing.with_fixes(study, arm)
+    measured = (coverage.latest_coverage(study, fixed, n) for n in study.tree_of(fixed).levels)
+    filed = {key: share for each in measured for key, share in fixing.filed_shares(each).items()}
+    labels = fixing.Triage(study, arm, study.raters(), filed).ranked()
+    n = Counter(each.state for each in labels if each.now and level in (None, each.cluster.level))
+    return LabelCounts(
+        to_fix=n[LabelState.CHANGE] + n[LabelState.CONFLICT],
+        doubtful=n[LabelState.LOOK],
+        dealt_with=n[LabelState.FIXED] + n[LabelState.FINE] + n[LabelState.MIXED],
+        clean=n[LabelState.CLEAN],
+        unchecked=n[LabelState.UNCHECKED],
+    )

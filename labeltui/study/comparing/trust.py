@@ -1,0 +1,138 @@
+"""How far each judge can be trusted: the best evidence that the study holds on it."""
+
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from labeltui.model.filing import Placement
+from labeltui.model.rater import Rater, Role
+from labeltui.stats.agreement import Counts
+from labeltui.study import coverage, judging
+from labeltui.study.comparing.agreement import Agreement, objections
+from labeltui.study.comparing.scores import ScoreAgreement
+from labeltui.study.core import Study
+
+# Rules of thumb, to describe the counts. Only a contract makes a claim beyond them.
+_FEWEST_FAULTS = 5
+_MOST, _NEARLY_ALL = 0.5, 0.8
+
+
+class CheckedBy(IntEnum):
+    """What a judge was held against, the most telling first."""
+
+    REVIEWS = 0
+    RATINGS = 1
+    SPOT_CHECKS = 2
+    SETTLED = 3
+    """These cover only what reviewers disagreed on."""
+    PLANTED = 4
+    JUDGE = 5
+    NOTHING = 6
+
+    @property
+    def is_people(self) -> bool:
+        return self < CheckedBy.PLANTED
+
+
+class Trust(IntEnum):
+    GOOD = 0
+    MISSES_SOME = 1
+    FALSE_ALARMS = 2
+    """It objects to more that is fine than to real faults."""
+    MISSES_MOST = 3
+    TOO_EARLY = 4
+    UNCHECKED = 5
+
+
+class JudgeCheck(NamedTuple):
+    judge: Rater
+    by: CheckedBy
+    counts: Counts = Counts()
+    against: Sequence[Rater] = ()
+    pair: Agreement | None = None
+    """Where the counts are those of two raters' answers to the criteria."""
+    is_silent: bool = False
+    """Whether it objects to almost nothing."""
+
+    @property
+    def share_caught(self) -> float:
+        return self.counts.caught / max(self.counts.faults, 1)
+
+    @property
+    def trust(self) -> Trust:
+        counts = self.counts
+        if self.by is CheckedBy.PLANTED and counts.faults:
+            # Planted faults are easy to see: a judge can fail on them, but not earn trust.
+            if self.share_caught < _MOST:
+                return Trust.MISSES_MOST
+            if counts.false_alarms > _MOST * counts.fine:
+                return Trust.FALSE_ALARMS
+        if not self.by.is_people:
+            return Trust.UNCHECKED
+        if counts.faults < _FEWEST_FAULTS:
+            return Trust.TOO_EARLY
+        if self.share_caught < _MOST:
+            return Trust.MISSES_MOST
+        if counts.false_alarms > counts.caught:
+            return Trust.FALSE_ALARMS
+        return Trust.GOOD if self.share_caught >= _NEARLY_ALL else Trust.MISSES_SOME
+
+
+def spot_counts(people: coverage.PeopleCoverage) -> Counts:
+    """A fault is an argument that its label does not speak for."""
+    (passed, found), *others = map(people.confirmed, Placement)
+    spoken_for, not_found = (sum(column) for column in zip(*others, strict=True))
+    return Counts(not_found - spoken_for, found - passed, spoken_for, passed)
+
+
+def judge_checks(
+    study: Study,
+    pairs: Sequence[Agreement],
+    ratings: Sequence[ScoreAgreement],
+    spot_checks: Sequence[coverage.PeopleCoverage],
+) -> list[JudgeCheck]:
+    """One for each judge that has done anything: the most trusted first, the built-in one last."""
+    found = [*_against_raters(pairs), *_on_their_own(study)]
+    found += [
+        JudgeCheck(each.rater, CheckedBy.RATINGS, each.tally.counts, each.people)
+        for each in ratings
+        if each.rater and not each.rater.is_human
+    ]
+    found += [
+        JudgeCheck(each.filer, CheckedBy.SPOT_CHECKS, counts)
+        for each in spot_checks
+        if each.filer and (counts := spot_counts(each)).n
+    ]
+    best: dict[str, JudgeCheck] = {}
+    for check in sorted(found, key=lambda c: (c.trust >= Trust.TOO_EARLY, c.by, -c.counts.n)):
+        best.setdefault(check.judge.id, check)
+    checks = (
+        c._replace(is_silent=objections(study, c.judge).almost_nothing) for c in best.values()
+    )
+    return sorted(checks, key=lambda c: (c.judge.role == Role.BUILTIN, c.trust, -c.share_caught))
+
+
+def _against_raters(pairs: Sequence[Agreement]) -> Iterator[JudgeCheck]:
+    for pair in (pair for pair in pairs if not pair.rater.is_human):
+        by = CheckedBy.REVIEWS if pair.reference.is_human else CheckedBy.JUDGE
+        by = CheckedBy.SETTLED if pair.reference.role == Role.SETTLED else by
+        # A jury is made of the other judges' verdicts, so it is no check on them.
+        if pair.reference.role != Role.JURY:
+            yield JudgeCheck(pair.rater, by, pair.overall.counts, [pair.reference], pair)
+
+
+def planted_check(study: Study, judge: Rater) -> JudgeCheck | None:
+    """None unless it was tested on planted faults."""
+    if not (probe := judging.kept_probe(study, judge)):
+        return None
+    missed, passed = probe.faults - probe.caught, probe.fine - probe.false_alarms
+    counts = Counts(probe.caught, missed, probe.false_alarms, passed)
+    return JudgeCheck(judge, CheckedBy.PLANTED, counts)
+
+
+def _on_their_own(study: Study) -> Iterator[JudgeCheck]:
+    for judge in study.judges().values():
+        if check := planted_check(study, judge):
+            yield check
+        elif judge in study.raters_with_verdicts():
+            yield JudgeCheck(judge, CheckedBy.NOTHING)

@@ -1,0 +1,108 @@
+"""The sentences that Stats, Home, `status` and the report open with."""
+
+import pytest
+
+from labeltui.model.preference import Choice
+from labeltui.model.rater import Role
+from labeltui.stats.agreement import Counts
+from labeltui.study.ab.sitting import AbSitting
+from labeltui.study.comparing import CheckedBy, JudgeCheck, Trust
+from labeltui.views.report.content import report_html
+from labeltui.views.stats.answers import judges_answer, results_answer
+from labeltui.views.stats.trust import trust_answer
+from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
+
+
+def fails_in(arms):
+    return lambda entry, criterion: entry.arm.name in arms and criterion.id == "COV_TOP_AXES"
+
+
+def prefer_b(study, times):
+    votes = AbSitting(study, simulated_reviewer(study))
+    for _ in range(times):
+        is_left = votes.question.sides[0][0].arm.name == "b"
+        votes.choose(Choice.LEFT if is_left else Choice.RIGHT)
+
+
+def test_a_new_study_has_no_answer(study):
+    assert (results_answer(study), judges_answer(study)) == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("arms", "worse", "answer"),
+    [
+        ("ab", "", "no arm is ahead so far."),
+        ("ab", "a", "b is better than a. It beat a by 8 clusters to 0, which is more than luck."),
+        ("abc", "ab", "c is the best. It beat a by 8 clusters to 0, which is more than luck."),
+        ("abc", "c", "a is better than c, but b may be as good. It beat c by 8 clusters to 0"),
+        ("abcde", "d", "a leads d by 8 clusters to 0. Among this many arms, that is too few"),
+    ],
+)
+def test_a_sweep_is_the_answer_and_says_whether_it_is_luck(tmp_path, arms, worse, answer):
+    with make_study(tmp_path / "s.labeltui", arms, top=8, children=0) as study:
+        rate(study, simulated_judge(study), fails=fails_in(worse))
+        assert results_answer(study).startswith(f"By the scores of judge, {answer}")
+        html = report_html(study)
+        assert 0 < html.index(answer) < html.index("<table")
+
+
+def test_peoples_sweep_goes_before_a_judge_that_says_otherwise(tmp_path):
+    with make_study(tmp_path / "s.labeltui", top=8, children=0) as study:
+        rate(study, simulated_judge(study), fails=fails_in("b"))
+        prefer_b(study, 8)
+        votes, scores = results_answer(study).split("By the scores of judge")
+        assert votes.startswith("In blind A/B votes, b ") and "a by 8 to 0" in votes
+        assert "a is better than b" in scores
+
+
+def test_votes_are_held_back_as_on_the_ab_screen(tmp_path):
+    with make_study(tmp_path / "s.labeltui", top=20, children=0) as study:
+        prefer_b(study, 1)
+        assert results_answer(study) == ""
+        prefer_b(study, 5)
+        assert "b leads a by 5 to 0" in results_answer(study)
+
+
+def test_a_single_report_counts_its_labels_and_asking_writes_nothing(tmp_path):
+    with make_study(tmp_path / "s.labeltui", "a") as study:
+        first = study.lineup.clusters()[0]
+        rate(study, simulated_judge(study), fails=lambda e, c: c.fatal and e.subject == first)
+        before = list(study.store.database.query("SELECT total_changes()")[0])
+        assert results_answer(study) == "1 of 6 labels needs a fix."
+        assert judges_answer(study).startswith("No person has checked judge yet.")
+        assert list(study.store.database.query("SELECT total_changes()")[0]) == before
+
+
+def test_a_judge_that_never_objects_is_not_trusted_for_its_agreement(study):
+    rate(study, simulated_judge(study, "blunt"))
+    assert "blunt found almost no fault" in judges_answer(study)
+    rate(study, simulated_reviewer(study), fails=fails_in("a"))
+    assert judges_answer(study) == (
+        "blunt cannot be trusted alone. It caught 0 of 6 faults that simulated found."
+    )
+    rate(study, simulated_judge(study, "builtin", Role.BUILTIN), fails=fails_in("a"))
+    rate(study, simulated_judge(study, "sharp"), fails=fails_in("a"))
+    assert judges_answer(study) == (
+        "sharp looks trustworthy so far. It caught 6 of 6 faults that simulated found."
+        " Most faults slip past blunt."
+    )
+
+
+@pytest.mark.parametrize(
+    ("by", "counts", "trust", "words"),
+    [
+        (CheckedBy.REVIEWS, (4, 0, 0, 90), Trust.TOO_EARLY, "too early"),
+        (CheckedBy.REVIEWS, (4, 5, 0, 90), Trust.MISSES_MOST, "cannot be trusted"),
+        (CheckedBy.REVIEWS, (5, 5, 5, 90), Trust.MISSES_SOME, "only in part"),
+        (CheckedBy.REVIEWS, (8, 2, 8, 90), Trust.GOOD, "trustworthy so far"),
+        (CheckedBy.REVIEWS, (10, 0, 11, 90), Trust.FALSE_ALARMS, "with 11 false alarms"),
+        (CheckedBy.JUDGE, (10, 0, 0, 90), Trust.UNCHECKED, "No person has checked"),
+        (CheckedBy.PLANTED, (10, 0, 0, 10), Trust.UNCHECKED, "10 of 10 faults planted"),
+        (CheckedBy.PLANTED, (4, 6, 0, 10), Trust.MISSES_MOST, "4 of 10 faults planted"),
+        (CheckedBy.PLANTED, (10, 0, 6, 4), Trust.FALSE_ALARMS, "with 6 false alarms"),
+    ],
+)
+def test_only_people_can_earn_a_judge_trust(study, by, counts, trust, words):
+    check = JudgeCheck(simulated_judge(study), by, Counts(*counts))
+    assert check.trust is trust
+    assert words in trust_answer([check])

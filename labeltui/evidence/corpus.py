@@ -5,7 +5,7 @@ import json
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, count
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from labeltui.evidence.fields import lists_for
 from labeltui.evidence.languages import language_of
 from labeltui.evidence.personal import names_in_piece
 from labeltui.evidence.terms import PIECE, words_of
-from labeltui.evidence.word import Kind, Word, fold
+from labeltui.evidence.word import NAME_KINDS, Kind, Word, fold
 from labeltui.model.tree import Tree
 
 Ints = NDArray[np.integer]
@@ -24,8 +24,8 @@ READING_VERSION = 1
 """Raise it with any change to how words are cut, or to the word lists."""
 
 _BATCH = 5_000
+_NUMBERED_AT_ONCE = 200
 _LANGUAGE_SAMPLE = 100
-_NAMES = (Kind.SURNAME, Kind.GIVEN_NAME)
 
 
 def sorted_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
@@ -92,10 +92,10 @@ class Corpus(NamedTuple):
 
 def _numbered(lists: Iterable[list[str]]) -> tuple[dict[str, int], PackedLists]:
     ids: dict[str, int] = defaultdict(count().__next__)
-    values, lengths = array("i"), array("i")
-    for items in lists:
-        values.extend(map(ids.__getitem__, items))
-        lengths.append(len(items))
+    values, lengths, rest = array("i"), array("i"), iter(lists)
+    while batch := list(islice(rest, _NUMBERED_AT_ONCE)):
+        values.fromlist(list(map(ids.__getitem__, chain.from_iterable(batch))))
+        lengths.fromlist(list(map(len, batch)))
     return ids, PackedLists(np.asarray(values), lengths)
 
 
@@ -125,7 +125,7 @@ class _Vocabulary:
             for word in words:
                 if word.kind is not Kind.AFFIX:
                     terms += self._meanings.get(word[:2]) or self._learn(word)
-                if word.kind in _NAMES and names_in_piece(piece):
+                if word.kind in NAME_KINDS and names_in_piece(piece):
                     self.with_names.add(piece)
         return terms
 

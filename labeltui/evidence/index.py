@@ -42,8 +42,9 @@ class ClusterTerms:
         self.size = cluster.size
         used, positions = index.arguments.gather(np.array(cluster.members, dtype=np.int64))
         used, self._positions = sorted_pairs(used, positions)
-        self._starts = np.flatnonzero(np.diff(used, prepend=-1, append=-1)).astype(np.int32)
-        self.terms, self.counts = used[self._starts[:-1]], np.diff(self._starts)
+        edges = np.concatenate(([-1], used, [-1]))
+        self._starts = starts = (edges[1:] != edges[:-1]).nonzero()[0].astype(np.int32)
+        self.terms, self.counts = used[starts[:-1]], starts[1:] - starts[:-1]
         # The small prior keeps the ratio finite, also for a cluster that holds every argument.
         outside = index.frequency[self.terms] - self.counts
         elsewhere = (outside + 0.2) / (index.size - self.size + 10)

@@ -13,13 +13,17 @@ _LIGHT_NOUNS = ("副詞可能", "助数詞可能")
 
 
 @cache
-def _tokenizer() -> Any:
+def _dictionary() -> Any:
     from sudachipy import Dictionary
 
-    return Dictionary().tokenizer("A", fields={"pos", "normalized_form", "synonym_group_ids"})
+    return Dictionary()
 
 
 @cache
+def _tokenizer() -> Any:
+    return _dictionary().tokenizer("A", fields={"pos", "normalized_form", "synonym_group_ids"})
+
+
 def _kind(part_of_speech: tuple[str, ...]) -> Kind | None:
     """None for grammar."""
     part, group, use = part_of_speech[:3]
@@ -36,18 +40,21 @@ def _kind(part_of_speech: tuple[str, ...]) -> Kind | None:
     return Kind.ACT if use.endswith("可能") else Kind.THING
 
 
+@cache
+def _kind_numbered(part_of_speech: int) -> Kind | None:
+    return _kind(_dictionary().pos_of(part_of_speech))
+
+
 def japanese_words(piece: str) -> tuple[Word, ...]:
     stop, words = word_set("ja", "stop"), []
     with _busy:
         for part in _tokenizer().tokenize(piece):
-            if kind := _kind(part.part_of_speech()):
-                term = part.normalized_form().lower()
-                if kind is Kind.LIGHT and piece.startswith(_MAKE_NOUNS, part.end()):
+            if kind := _kind_numbered(part.part_of_speech_id()):
+                term, start, end = part.normalized_form().lower(), part.begin(), part.end()
+                if piece.startswith(_MAKE_NOUNS, end) and kind is Kind.LIGHT:
                     kind = Kind.ACT
-                if term not in stop and part.surface() not in stop:
-                    words.append(
-                        Word(term, kind, part.begin(), part.end(), part.synonym_group_ids())
-                    )
-                elif part.surface() >= "\u30a1":
-                    words.append(Word(term, Kind.AFFIX, part.begin(), part.end()))
+                if term not in stop and piece[start:end] not in stop:
+                    words.append(Word(term, kind, start, end, part.synonym_group_ids()))
+                elif piece[start:end] >= "\u30a1":
+                    words.append(Word(term, Kind.AFFIX, start, end))
     return tuple(words)

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from labeltui.evidence.languages import KANJI, is_japanese
 from labeltui.evidence.stems import stop_words
 from labeltui.evidence.terms import PIECE, words_in, words_of
-from labeltui.evidence.word import Kind, Word, word_set
+from labeltui.evidence.word import NAME_KINDS, Kind, Word, word_set
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?:[a-z0-9-]+\.)+[a-z]{2,}", re.I | re.ASCII)
 # Only forms that years, sums and dates do not have: a leading 0 or +, or America's 3-3-4.
@@ -17,7 +17,8 @@ _PHONE = re.compile(
     r"|\(\d{3}\) ?\d{3}[ .-]\d{4}|\d{3}[.-]\d{3}[.-]\d{4})(?![\d:-])"
 )
 _DATE = re.compile(r"\d\d?[ ./-]\d\d?[ ./-]\d{4}\b")
-_MAY_HAVE_CONTACT = re.compile(r"[@＠]|\d\d[ .]?\d")
+# A pattern that begins with one class of characters is searched for twice as fast.
+_MAY_HAVE_CONTACT = re.compile(r"[@＠\d](?:(?<=[@＠])|\d[ .]?\d)")
 
 HONORIFIC = re.compile(
     "さん|氏|様|さま|くん|君|ちゃん|先生|医師|教諭|[市区町村課部係会校社]長|議員|[市区都県]議|知事|容疑者"
@@ -82,9 +83,10 @@ def names_in_piece(piece: str) -> tuple[str, ...]:
 
 
 def _japanese_names(text: str, words: Sequence[Word]) -> Iterator[str]:
-    for word, following in zip(words, [*words[1:], None], strict=False):
-        if word.kind not in (Kind.SURNAME, Kind.GIVEN_NAME):
+    for place, word in enumerate(words, 1):
+        if word.kind not in NAME_KINDS:
             continue
+        following = words[place] if place < len(words) else None
         full = following and following.kind is Kind.GIVEN_NAME and word.kind is Kind.SURNAME
         spaced = following and text[word.end : following.start] in ("", " ")
         end = following.end if following and full and spaced else word.end

@@ -11,11 +11,17 @@ from labeltui.evidence.word import Kind, Word, fold
 
 _HIRAGANA = "\u3041-\u3096"
 _NOT_HIRAGANA = f"\u30a1-\u30fa\u30fc{KANJI}"
-_PARTICLE = rf"(?<=[{_NOT_HIRAGANA}]{{2}})(?:[のがにはでとや]|について|など)(?![{_HIRAGANA}])"
+_HIRAGANA_BUT_WO = "\u3041-\u3091\u3093-\u3096"
+# Looking behind is slow, so it comes after the particle itself has matched.
+_AFTER_WORD = f"?<=[{_NOT_HIRAGANA}]{{2}}"
+_PARTICLE = (
+    f"(?:[のがにはでとや]({_AFTER_WORD}.)|について({_AFTER_WORD}....)|など({_AFTER_WORD}..))"
+    f"(?![{_HIRAGANA}])"
+)
 # A piece is a word, or a run of Japanese up to a mark or a particle that plainly ends a word.
 # Reading each distinct piece once is several times quicker than reading each sentence.
 PIECE = re.compile(
-    rf"((?:[{_NOT_HIRAGANA}]{{1,20}}+|(?!を|{_PARTICLE})[{_HIRAGANA}]){{1,100}}+"
+    rf"((?:[{_NOT_HIRAGANA}]{{1,20}}+|(?!{_PARTICLE})[{_HIRAGANA_BUT_WO}]){{1,100}}+"
     rf"|[^\W\d_\u3005-\u30ff{KANJI}]{{2,}})(?:{_PARTICLE})?"
 )
 _AS_KATAKANA = {code: code + 0x60 for code in range(0x3041, 0x3097)}

@@ -2,13 +2,15 @@
 
 import unicodedata
 from collections.abc import Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 
-class Kind(Enum):
+class Kind(IntEnum):
+    """Numbered, since a plain `Enum` is slow to hash."""
+
     THING = auto()
     """A word that can name a subject: 病院. Without a dictionary, every word is taken for one."""
     ACT = auto()
@@ -19,6 +21,9 @@ class Kind(Enum):
     """A verb, an adjective, or a noun of time or amount."""
     AFFIX = auto()
     """Part of a longer word, and nothing by itself: the 者 of 高齢者."""
+
+
+NAME_KINDS = frozenset({Kind.SURNAME, Kind.GIVEN_NAME})
 
 
 class Word(NamedTuple):

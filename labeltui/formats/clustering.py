@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -89,6 +89,7 @@ class Clustering:
         self._numbers: Counter[int] = Counter()
         self._seen = 0
         self._blank = 0
+        self._built: tuple[Tree, SourceFacts] | None = None
 
     def add_cluster(
         self, where: Location, cluster_id: str, labels: Iterable[Label], parent: Group | None = None
@@ -167,6 +168,16 @@ class Clustering:
                 group.members.append(index)
                 group = group.parent
 
+    def has_clusters_of(self, other: "Clustering") -> bool:
+        ours, theirs = ([(g.id, g.parent and g.parent.id) for g in c.groups] for c in (self, other))
+        return ours == theirs
+
+    def take_arguments_of(self, other: "Clustering") -> None:
+        """In place of adding them again, from a finished clustering with the same clusters."""
+        self.texts, self._blank, self._built = other.texts, other._blank, other._built
+        for ours, theirs in zip(self.groups, other.groups, strict=True):
+            ours.members = theirs.members
+
     def output(self, arm_names: Sequence[str] = ()) -> Output:
         groups = [group for group in self.groups if group.members]
         if not groups:
@@ -174,21 +185,12 @@ class Clustering:
                 t("{path} has no cluster with arguments in it.", path=self.source),
                 t("Check that the clustering ran to its end."),
             )
-        clustered = sorted({i for group in groups if not group.parent for i in group.members})
-        if len(clustered) < len(self.texts):
-            new_index = {old: new for new, old in enumerate(clustered)}
-            for group in groups:
-                group.members = [new_index[index] for index in group.members]
-        drafts = (
-            ClusterDraft(g.id, g.level, g.parent.id if g.parent else None, g.members)
-            for g in groups
-        )
-        texts = [self.texts[index] for index in clustered]
-        tree = build_tree(texts, drafts, clean(self.question), clean(self.intro))
+        bare, facts = self._built = self._built or self._build(groups)
+        tree = replace(bare, question=clean(self.question), intro=clean(self.intro))
         ids = {cluster.key: cluster.id for cluster in tree.clusters}
         source = resolved(self.source) if isinstance(self.source, Path) else self.source
         by_id = {group.id: group for group in groups}
-        loose = len(self.texts) - len(texts) + self.unread
+        loose = len(self.texts) - len(tree.arguments) + self.unread
         made: dict[str, Any] = {"model": clean(self.model)} if self.model else {}
         files = tuple(self.files or ([self.source] if isinstance(self.source, Path) else ()))
         write_back = self.write_back if all(map(is_on_disk, files)) else WriteBack.NONE
@@ -199,7 +201,7 @@ class Clustering:
             made["overview"] = overview
         if self.columns != Columns():
             made["columns"] = asdict(self.columns)
-        if echoes := _echoes(texts, self.extraction_prompt):
+        if echoes := _echoes(tree.arguments, self.extraction_prompt):
             made["echoes"] = echoes
         if self.only_examples:
             stated = {group.id: group.stated_size or 0 for group in groups}
@@ -210,8 +212,20 @@ class Clustering:
             arm = Arm(arm_id(tree.id, labels), name, tree.id, labels, ids, source=source, made=made)
             arms.append(arm)
         notes = (*self.notes, *self._warnings(groups, loose))
-        facts = self._facts(tree, clustered)
         return Output(source, self.format, tree, tuple(arms), notes, files, facts)
+
+    def _build(self, groups: Sequence[Group]) -> tuple[Tree, SourceFacts]:
+        clustered = sorted(set(chain.from_iterable(g.members for g in groups if not g.parent)))
+        if len(clustered) < len(self.texts):
+            new_index = {old: new for new, old in enumerate(clustered)}
+            for group in groups:
+                group.members = [new_index[index] for index in group.members]
+        drafts = (
+            ClusterDraft(g.id, g.level, g.parent.id if g.parent else None, g.members)
+            for g in groups
+        )
+        tree = build_tree([self.texts[index] for index in clustered], drafts)
+        return tree, self._facts(tree, clustered)
 
     def _facts(self, tree: Tree, clustered: Sequence[int]) -> SourceFacts:
         order = [clustered[index] for index in tree.content_order()]

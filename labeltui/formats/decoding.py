@@ -3,11 +3,10 @@
 import codecs
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, BinaryIO, NamedTuple, TypeVar
 
-import chardet
 import yaml
 from pydantic import BaseModel, ConfigDict, StringConstraints, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
@@ -25,6 +24,7 @@ MAX_FILE_BYTES = 1_000_000_000
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252"]
 _ENCODING_NAMES = {"utf-16": "UTF-16", "cp932": "Shift_JIS", "cp1252": "Windows-1252"}
 _MAX_PROBLEMS_SHOWN = 3
+_PAGE_START = 4096
 # By pydantic error type. Its own messages are English only, and name Python types.
 _CAUSES = {
     "missing": later("is missing"),
@@ -86,6 +86,13 @@ def decode(path: Path) -> Decoded:
         return Decoded(path.content, ())
     with opened(path) as file:
         data = file.read()
+    # Detecting takes as long as parsing. Only UTF-16, and a page that names its own encoding,
+    # can pass for UTF-8 and not be.
+    if b"\0" not in data and not data[:_PAGE_START].lstrip().startswith(b"<"):
+        with suppress(UnicodeError):
+            return Decoded(data.decode().removeprefix("\ufeff"), ())
+    import chardet
+
     found = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
     try:
         encoding = codecs.lookup(found["encoding"] or "utf-8").name

@@ -110,9 +110,14 @@ def value_at(text: str, start: int, source: object) -> tuple[Any, int]:
     return value, skip_space(text, end)
 
 
-def first_value(text: str, source: object, start: int = 0) -> tuple[Any, int]:
+def check_counts(text: str, source: object) -> None:
+    """Refuse too many arguments before parsing them takes all the memory."""
     for key in _ARGUMENT_KEYS:
         check_argument_count(text.count(key), source)
+
+
+def first_value(text: str, source: object, start: int = 0) -> tuple[Any, int]:
+    check_counts(text, source)
     return value_at(text, start, source)
 
 

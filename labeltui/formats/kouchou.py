@@ -9,7 +9,17 @@ from pydantic import AliasChoices, ConfigDict, Field
 
 from labeltui.formats import pages
 from labeltui.formats.clustering import Clustering, Group, check_cluster_count
-from labeltui.formats.json_data import Id, JsonModel, RawText, Text, first_value, items_of, text_at
+from labeltui.formats.json_data import (
+    Id,
+    JsonModel,
+    RawText,
+    Text,
+    first_value,
+    items_of,
+    list_in,
+    parse_item,
+    text_at,
+)
 from labeltui.formats.places import Location
 from labeltui.formats.reader import Source
 from labeltui.formats.values import count_in, identifier
@@ -17,7 +27,10 @@ from labeltui.model.source import Output
 from labeltui.model.tree import FAILED_LABEL, Label, WriteBack
 from labeltui.text.catalogue import t, tn
 
+_FORMAT = "kouchou-ai JSON"
 _ROOT = "0"
+_COMMENT_IDS = (str, int, float)
+_ONLY_TEXTS = frozenset({str})
 # An argument's id is made of its comment's id and its own number within that comment.
 _ARGUMENT_ID = re.compile(r"A(.+)_\d+")
 _SCRIPT = re.compile(r"""<script\b[^<>]{0,500}\bid=["']?report-data\b[^<>]{0,500}>""", re.I)
@@ -38,7 +51,6 @@ class ClusterRow(JsonModel):
 
 
 class _Argument(JsonModel):
-    # There can be a million of these, so use pydantic's fast coercion for ids.
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     arg_id: str | None = None
@@ -109,9 +121,18 @@ class KouchouClustering(Clustering):
         return groups
 
     def add_from_json(self, data: Any, source: object) -> None:
-        for where, item in items_of(_Argument, data, "arguments", source):
-            comment = str(item.comment_id) if isinstance(item.comment_id, str | int | float) else ""
-            self.add_member(where, item.arg_id or "", item.argument, item.cluster_ids, comment)
+        for number, item in enumerate(list_in(data, "arguments", source)):
+            where = Location(source, number, "arguments")
+            arg_id, text, cluster_ids, comment = _fields_of(item, where)
+            comment = str(comment) if isinstance(comment, _COMMENT_IDS) else ""
+            self.add_member(where, arg_id or "", text, cluster_ids, comment)
+        self.take_texts(data)
+
+    def has_clusters_of(self, other: Clustering) -> bool:
+        same_roots = isinstance(other, KouchouClustering) and self._roots == other._roots
+        return same_roots and super().has_clusters_of(other)
+
+    def take_texts(self, data: Any) -> None:
         self.take_config(data.get("config"))
         self.overview = text_at(data, "overview")
 
@@ -134,6 +155,21 @@ class KouchouClustering(Clustering):
         return self.output()
 
 
+def _fields_of(item: Any, where: Location) -> tuple[str | None, str, list[str], object]:
+    """Validating takes longer than parsing, so an argument of just the right types is spared it."""
+    if type(item) is dict:
+        arg_id, text, clusters = item.get("arg_id"), item.get("argument"), item.get("cluster_ids")
+        if (
+            type(arg_id) is str
+            and type(text) is str
+            and type(clusters) is list
+            and _ONLY_TEXTS.issuperset(map(type, clusters))
+        ):
+            return arg_id, text, clusters, item.get("comment_id")
+    valid = parse_item(_Argument, item, where)
+    return valid.arg_id, valid.argument, valid.cluster_ids, valid.comment_id
+
+
 def comment_of(arg_id: str) -> str:
     return found[1] if (found := _ARGUMENT_ID.fullmatch(arg_id)) else ""
 
@@ -145,11 +181,28 @@ def recognises(data: object) -> bool:
 def read(
     data: Any, source: Path | str, name: str = "", write_back: WriteBack = WriteBack.FOLDER
 ) -> Output:
-    report = KouchouClustering(source, "kouchou-ai JSON", name)
+    report = KouchouClustering(source, _FORMAT, name)
     report.write_back = write_back
     report.add_clusters(items_of(ClusterRow, data, "clusters", source))
     report.add_from_json(data, source)
     return report.finish()
+
+
+def read_file(source: Source) -> list[Output]:
+    """As `read`, but arguments that the file before had too are taken from there."""
+    data, latest = source.json, source.company.arguments
+    report = KouchouClustering(source.path, _FORMAT)
+    report.add_clusters(items_of(ClusterRow, data, "clusters", source.path))
+    earlier = latest.read_into if latest.are(data["arguments"]) else None
+    if earlier and report.has_clusters_of(earlier):
+        report.take_arguments_of(earlier)
+        report.take_texts(data)
+    else:
+        report.add_from_json(data, source.path)
+    output = report.finish()
+    if latest.are(data["arguments"]):
+        latest.read_into = report
+    return [output]
 
 
 def is_page(source: Source) -> bool:

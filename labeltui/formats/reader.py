@@ -13,9 +13,10 @@ from typing import Any, TypeVar, cast
 from labeltui.formats import not_read
 from labeltui.formats.decoding import decode
 from labeltui.formats.in_memory import InMemory
-from labeltui.formats.json_data import BrokenJsonError, check_end, first_value, skip_space
+from labeltui.formats.json_data import BrokenJsonError, check_end, skip_space
 from labeltui.formats.packed import tables_in
 from labeltui.formats.places import IncompleteError, UnrecognisedError, suffix_of
+from labeltui.formats.repeats import LatestArguments
 from labeltui.formats.tables import TABLE_SUFFIXES, CsvTable, InputTable, RecordTable, read_lines
 from labeltui.model.errors import UserError
 from labeltui.model.source import Columns, ColumnsNeededError, Item
@@ -53,6 +54,7 @@ class Company:
 
     named: Sequence[Path] = ()
     opened: dict[Path, list["Source"]] = field(default_factory=dict)
+    arguments: LatestArguments = field(default_factory=LatestArguments)
     _filled: float = 0
 
     def keep(self, path: Path, sources: list["Source"], share_of_room: float) -> None:
@@ -169,7 +171,7 @@ class Source:
     def _json_and_end(self) -> tuple[Any, int]:
         with self._json_errors():
             if self.text[skip_space(self.text, 0)] in "{[" and not self._is_made_here:
-                return first_value(self.text, self.path)
+                return self.company.arguments.first_value(self.text, self.path)
         return None, 0
 
     @contextmanager

@@ -61,7 +61,7 @@ READERS = (
     FormatReader("Batch API", batch.recognises, lambda s: [s.path.resolve()], _LAST),
     FormatReader("Filings", filings.recognises, filings.read, InFolder.NEVER),
     _json("Talk to the City", talk_to_the_city.recognises, talk_to_the_city.read),
-    _json("kouchou-ai", kouchou.recognises, kouchou.read),
+    FormatReader("kouchou-ai", lambda s: s.is_json(kouchou.recognises), kouchou.read_file),
     _json("kouchou-ai", kouchou_judge.recognises, kouchou_judge.read),
     FormatReader(
         "BERTopic", lambda s: s.is_json(bertopic_model.is_model), bertopic_model.read, _LAST

@@ -23,6 +23,8 @@ def clean(text: str) -> str:
 
 def identifier(text: str) -> str:
     """Normalise an id: `1.0` (pandas, Excel) and full-width `１` become `1`."""
+    if text.isascii() and text.isalnum():
+        return text
     text = clean(text)
     plain = unicodedata.normalize("NFKC", text).replace("−", "-")
     whole = _WHOLE_NUMBER.fullmatch(plain)

@@ -17,6 +17,8 @@ _LOCK_WAIT_SECONDS = 60
 # Checking a larger file would delay its opening. Its damage is named when a query meets it.
 _CHECKED_BYTES = 5_000_000
 _FOLD_WAIT_SECONDS = 2
+# Ids are random, so a judge run touches every page of their index over and over.
+_CACHE_KILOBYTES = 16_000
 
 
 class Database:
@@ -149,6 +151,7 @@ class Database:
         if version and self.path.stat().st_size <= _CHECKED_BYTES:
             self.check_integrity()
         self.query("PRAGMA synchronous = FULL")
+        self.query(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
         if version and self.read_only:
             self._add_empty_tables(version)
         elif version < len(MIGRATIONS):

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
 from enum import Enum
+from itertools import islice
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar, get_origin
 
@@ -12,6 +13,8 @@ from labeltui.store.database import Database
 from labeltui.text.safe import to_json
 
 R = TypeVar("R", bound=Record)
+
+_ADDED_AT_ONCE = 500
 
 
 class _Column(NamedTuple):
@@ -43,14 +46,14 @@ class Log(Generic[R]):
         self._record = record
         self._columns = [_column(field.name, field.type) for field in fields(record)]
         self._names = ", ".join(f'"{column.name}"' for column in self._columns)
-        self._values = attrgetter(*(column.name for column in self._columns))
-        self._encoders = [(n, c.encode) for n, c in enumerate(self._columns) if c.encode]
 
     def add(self, records: Iterable[R]) -> int:
         """Add the records whose ids are new, and return how many those were."""
-        blanks = ", ".join("?" * len(self._columns))
-        sql = f"INSERT INTO {self.table} ({self._names}) VALUES ({blanks}) ON CONFLICT DO NOTHING"
-        return self.database.write_many(sql, map(self._row, records))
+        added, rest = 0, iter(records)
+        with self.database.writing():
+            while batch := list(islice(rest, _ADDED_AT_ONCE)):
+                added += self._insert(batch)
+        return added
 
     def find(self, **equal: object) -> list[R]:
         """The matching records, oldest first."""
@@ -85,11 +88,18 @@ class Log(Generic[R]):
     def latest_time(self) -> int:
         return self.database.value(f"SELECT at FROM {self.table} ORDER BY rowid DESC LIMIT 1") or 0
 
-    def _row(self, record: R) -> list[Any]:
-        row = list(self._values(record))
-        for place, encode in self._encoders:
-            row[place] = encode(row[place])
-        return row
+    def _insert(self, records: Sequence[R]) -> int:
+        filled: dict[str, Iterable[Any]] = {}
+        for name, encode, _ in self._columns:
+            values = list(map(attrgetter(name), records))
+            if encode:
+                filled[name] = map(encode, values)
+            # sqlite3 is slow to pass None, so a column that holds nothing else is left out.
+            elif any(value is not None for value in values):
+                filled[name] = values
+        names, blanks = '", "'.join(filled), ", ".join("?" * len(filled))
+        sql = f'INSERT INTO {self.table} ("{names}") VALUES ({blanks}) ON CONFLICT DO NOTHING'
+        return self.database.write_many(sql, zip(*filled.values(), strict=True))
 
     def _read(self, row: Sequence[Any]) -> R:
         cells = zip(self._columns, row, strict=True)

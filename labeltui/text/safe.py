@@ -7,6 +7,7 @@ import re
 _HARMFUL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BREAK = re.compile("\r\n?|[\x0b\x0c\u2028\u2029]")
 _RAW_IN_JSON = re.compile(f"{_HARMFUL.pattern}|[\u2028\u2029]")
+_COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False)
 
 
 def printable(text: str) -> str:
@@ -19,7 +20,7 @@ def one_line(text: str) -> str:
 
 
 def to_json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return _COMPACT.encode(value)
 
 
 def json_text(data: object, indent: int | None = None) -> str:

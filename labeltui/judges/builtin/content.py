@@ -157,6 +157,8 @@ class LabelChecks:
         """The phrase's words that the arguments lack, unless its other words make up for them."""
         needed = [use for use in phrase if use.needs_support]
         absent = [use for use in needed if len(use.positions) < self._least]
+        if not absent:
+            return []
         own_words = len(telling_positions(phrase)) >= FRAME_REACH * self._size
         return [] if own_words or len(telling_positions(needed)) >= self._least else absent
 

@@ -48,7 +48,8 @@ def unsure(reason: str) -> Finding:
 
 
 def quoted(words: Iterable[str], joint: str = "") -> str:
-    return (joint or t(", ")).join(t("“{words}”", words=word) for word in dict.fromkeys(words))
+    form = t("“{words}”")
+    return (joint or t(", ")).join([form.format(words=word) for word in dict.fromkeys(words)])
 
 
 def low_coverage(found: int, asked: int) -> Finding:

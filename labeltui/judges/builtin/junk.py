@@ -1,12 +1,15 @@
 """Tells texts that say nothing: test posts, errors, and a model's refusals."""
 
 import re
+from functools import cache, lru_cache
 
 from labeltui.evidence.word import fold
 from labeltui.model.tree import FAILED_LABEL
 
 _LONGEST = 300
+_NO_LETTERS = re.compile(r"[\W\d_]+")
 # Compiled on first use: the first screen needs only the patterns for errors.
+_compiled = cache(re.compile)
 _TEST_POST = (
     r"(?:(?:thisis|just|only)*a?(?:test(?:ing)?|dummy|sample)+(?:post|comment|message|entry|text"
     r"|submission|only)?)+(?:(?:please)?(?:ignore|delete)(?:this|me)?(?:please)?)?"
@@ -45,19 +48,24 @@ def is_test_post(text: str) -> bool:
     return (
         len(text) <= 60
         and _may_be_a_test(text)
-        and re.fullmatch(_TEST_POST, re.sub(r"[\W\d_]+", "", fold(text))) is not None
+        and _compiled(_TEST_POST).fullmatch(_NO_LETTERS.sub("", fold(text))) is not None
     )
 
 
 def _may_be_a_test(text: str) -> bool:
     """Most texts are ruled out by how they begin."""
-    first = fold(text[:1])
-    return not first.isalpha() or first in "tjoadsqzhlこテてダサ動ほあ" or text[:1] == text[1:2]
+    return _may_begin_a_test(text[:1]) or text[:1] == text[1:2]
+
+
+@lru_cache(maxsize=1 << 12)
+def _may_begin_a_test(character: str) -> bool:
+    first = fold(character)
+    return not first.isalpha() or first in "tjoadsqzhlこテてダサ動ほあ"
 
 
 def is_refusal(text: str) -> bool:
     pattern = _NO_ARGUMENT_IN_JAPANESE if "ません" in text else _NO_ARGUMENT
-    return len(text) <= _LONGEST and re.match(pattern, text[:120].lower()) is not None
+    return len(text) <= _LONGEST and _compiled(pattern).match(text[:120].lower()) is not None
 
 
 def is_error_text(text: str) -> bool:

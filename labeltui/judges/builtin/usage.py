@@ -7,9 +7,10 @@ from math import ceil
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from labeltui.evidence.axes import name_of, topics_of
-from labeltui.evidence.index import TermIndex, Topic
+from labeltui.evidence.index import LevelScores, TermIndex, Topic
 from labeltui.evidence.phrases import KeyWord, Phrase, keys_of, phrases_of
 from labeltui.evidence.word import Kind
 from labeltui.model.tree import Cluster
@@ -42,7 +43,7 @@ class WordUse(NamedTuple):
 
 
 def telling_positions(uses: Iterable[WordUse]) -> set[int]:
-    return set().union(*(use.telling for use in uses))
+    return set().union(*[use.telling for use in uses])
 
 
 class LabelFit(NamedTuple):
@@ -59,7 +60,12 @@ class WordUsage:
         self._index = index
         self._profile = index.profile(cluster.key)
         self._rows = dict(zip(self._profile.terms.tolist(), count()))
-        self._uses: dict[str, tuple[set[int], set[int]]] = {}
+        # Arms mostly use the same words, and each rule asks about them again.
+        self._topics: dict[int, Topic] = {}
+        self._uses: dict[KeyWord, WordUse] = {}
+        self._positions: dict[str, tuple[set[int], set[int]]] = {}
+        self._reaches: dict[str, set[int]] = {}
+        self._fits: dict[KeyWord, NDArray[np.float32]] = {}
         self._left_out: dict[str, list[Topic]] = {}
         self._words: dict[int, tuple[Sequence[str], set[int]]] = {}
 
@@ -73,19 +79,25 @@ class WordUsage:
         return [self.use(key) for key in self._keys(text)]
 
     def use(self, key: KeyWord) -> WordUse:
-        if key.term not in self._uses:
+        if key not in self._uses:
+            self._uses[key] = self._use(key)
+        return self._uses[key]
+
+    def _use(self, key: KeyWord) -> WordUse:
+        if key.term not in self._positions:
             positions: set[int] = set()
             telling: set[int] = set()
             for _, found, lift in self.topics(self._related(key)):
                 positions |= found
                 if lift >= TELLING_LIFT:
                     telling |= found
-            self._uses[key.term] = positions, telling
+            self._positions[key.term] = positions, telling
+        positions, telling = self._positions[key.term]
         common = key.term in self._index.common
         plain = key.kind is not Kind.ACT and key.term not in self._index.lists(key.term).named_by
-        plain = plain and (bool(self._uses[key.term][1]) or not self._is_scattered(key.term))
+        plain = plain and (bool(telling) or not self._is_scattered(key.term))
         needs_support = not key.frame and not common
-        return WordUse(key.word, *self._uses[key.term], needs_support, key.concrete, plain, common)
+        return WordUse(key.word, positions, telling, needs_support, key.concrete, plain, common)
 
     def _is_scattered(self, term: str) -> bool:
         """A word that turns up all over the report is a manner of speaking, and no topic."""
@@ -96,23 +108,31 @@ class WordUsage:
         return self._index.related(key.term, key.synonyms)
 
     def topics(self, terms: Iterable[int]) -> list[Topic]:
-        return [self._profile.topic(self._rows[term]) for term in terms if term in self._rows]
+        return [self._topics.get(t) or self._topic(t) for t in terms if t in self._rows]
+
+    def _topic(self, term: int) -> Topic:
+        return self._topics.setdefault(term, self._profile.topic(self._rows[term]))
 
     def fit(self, label: str) -> LabelFit:
         """How typical the label's words are of this cluster, and of the best one on its level."""
         level = self._index.level(self.cluster.level)
         fits = np.zeros(len(level.clusters), np.float32)
         for key in self._keys(label):
-            best = np.zeros(len(fits), np.float32)
-            for term in self._related(key):
-                places, scores = level.scores(term)
-                if self._index.is_field(term):
-                    scores = scores * _FIELD_WEIGHT
-                best.put(places, np.maximum(best.take(places), scores))
-            fits += best * _FRAME_WEIGHT if key.frame else best
+            if key not in self._fits:
+                self._fits[key] = self._word_fit(key, level)
+            fits += self._fits[key]
         place = int(fits.argmax())
         own = fits[level.place[self.cluster.key]]
         return LabelFit(float(own), float(fits[place]), level.clusters[place])
+
+    def _word_fit(self, key: KeyWord, level: LevelScores) -> NDArray[np.float32]:
+        best = np.zeros(len(level.clusters), np.float32)
+        for term in self._related(key):
+            places, scores = level.scores(term)
+            if self._index.is_field(term):
+                scores = scores * _FIELD_WEIGHT
+            best.put(places, np.maximum(best.take(places), scores))
+        return best * _FRAME_WEIGHT if key.frame else best
 
     def reach_in(self, cluster: Cluster, text: str) -> float:
         """The share of another cluster's arguments that the text reaches."""
@@ -155,8 +175,11 @@ class WordUsage:
 
     def reach(self, text: str) -> set[int]:
         """The arguments with a telling, concrete word of the text."""
-        terms = {term for key in self._keys(text) if key.concrete for term in self._related(key)}
-        return set().union(*(t.positions for t in self.topics(terms) if t.lift >= TELLING_LIFT))
+        if text not in self._reaches:
+            terms = {n for key in self._keys(text) if key.concrete for n in self._related(key)}
+            telling = [t.positions for t in self.topics(terms) if t.lift >= TELLING_LIFT]
+            self._reaches[text] = set().union(*telling)
+        return self._reaches[text]
 
     def is_main(self, topic: Topic) -> bool:
         """Whether it is the largest topic, and not just the subject of the whole parent."""

@@ -119,7 +119,8 @@ def _load(
         for output in reading.outputs:
             tree = trees[output.tree.id]
             study.store.trees.add(tree, axes[tree.id], corpora.get(tree.id))
-            study.store.source_facts.add(filter(None, [output.facts]))
+            if output.facts and not study.store.source_facts.count(id=output.facts.id):
+                study.store.source_facts.add([output.facts])
             for arm in output.arms:
                 retired_as = replace_arm(study, arm) if replace else None
                 added, is_new = add_arm(study, arm)

@@ -51,7 +51,7 @@ def test_a_report_reads_the_same_after_a_similar_one(tmp_path, change):
     changed = with_strays()
     change(changed)
     reports = {"a": with_strays(), "b": changed, "c": changed, "d": with_strays()}
-    paths = [write(tmp_path / f"{name}.json", data) for name, data in reports.items()]
+    paths = [write(tmp_path / name / "report.json", data) for name, data in reports.items()]
     together = read_sources(list(map(str, paths))).outputs
     assert list(map(all_of, together)) == [all_of(read_one(path)) for path in paths]
 

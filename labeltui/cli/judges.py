@@ -252,14 +252,14 @@ def _answer(args: JudgeArguments, data: object, page: str | Iterable[Block]) -> 
 
 
 def _reveal(study: core.Study, subjects: Iterable[str], raters: Sequence[Rater], yes: bool) -> None:
-    """Record that the reviewer sees these verdicts. Ask first if a contract would lose by it."""
+    """Record that the reviewer sees these verdicts. Ask first if a test would lose by it."""
     if study.read_only:
         return
     reviewer = core.sign_in(study, options.current_reviewer())
-    subjects = list(subjects)
-    if stakes.means_to_test(study, reviewer) and (
-        stake := stakes.stake_in_verdicts(study, reviewer, subjects, raters)
-    ):
-        tell(views.stakes.loss_words(stake))
+    subjects, stake = list(subjects), None
+    if stakes.means_to_test(study, reviewer):
+        stake = stakes.stake_in_verdicts(study, reviewer, subjects, raters)
+    if (votes := stakes.votes_at_stake(study, reviewer, subjects, raters)) or stake:
+        tell(views.stakes.all_losses(stake, votes))
         confirm(t("Show the verdicts?"), yes=yes)
     core.record_sightings(study, reviewer, subjects, raters)

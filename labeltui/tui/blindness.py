@@ -1,4 +1,4 @@
-"""The question before anything is shown that would cost a contract its blind answers."""
+"""The question before anything is shown that would cost a test its blind answers."""
 
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
@@ -44,12 +44,10 @@ class _Question(Dialog[bool]):
 
 
 def _ask(
-    app: "LabelApp", stake: "stakes.Stake", words: Sequence[str], then: Command, otherwise: Command
+    app: "LabelApp", words: Sequence[str], then: Command, otherwise: Command, *, is_small: bool
 ) -> None:
     """Asking can be stopped until the app closes, but not for most of what a test has left."""
-    waived = app.study.reader(_Question, set[object])
-    about = app.reviewer.id, words[0], *stake.judges
-    is_small = stake.lost < stake.left
+    waived, about = app.study.reader(_Question, set[object]), (app.reviewer.id, words[0])
 
     def agreed(always: bool) -> None:
         waived.update([about] * always)
@@ -63,10 +61,6 @@ def _ask(
         app.ask(_Question(*words, may_recur=is_small), agreed, otherwise)
 
 
-def _review_first() -> str:
-    return t("To keep that, say no and review first ({press[app.go_review]}).")
-
-
 def ask_first(
     app: "LabelApp",
     subjects: Collection[str],
@@ -76,20 +70,27 @@ def ask_first(
     *,
     arm_names: bool = False,
 ) -> None:
-    """Ask if a contract would lose by it. The caller records what it goes on to show."""
-    study, reviewer = app.study, app.reviewer
-    stake = stakes.means_to_test(study, reviewer) and stakes.stake_in_verdicts(
-        study, reviewer, subjects, raters, arm_names=arm_names
-    )
-    others = [rater.name for rater in raters if rater.id != reviewer.id]
-    if not stake:
+    """Ask if a contract or an A/B test would lose by it. The caller records what it shows."""
+    study, reviewer, stake = app.study, app.reviewer, None
+    if stakes.means_to_test(study, reviewer):
+        stake = stakes.stake_in_verdicts(study, reviewer, subjects, raters, arm_names=arm_names)
+    votes = stakes.votes_at_stake(study, reviewer, subjects, raters, arm_names=arm_names)
+    if not (stake or votes):
         then()
-    elif not others:
-        words = t("Show who wrote each label?"), views.stakes.arm_names_words(stake)
-        _ask(app, stake, [*words, t("To keep that, say no and answer first.")], then, otherwise)
-    else:
+        return
+    if others := [rater.name for rater in raters if rater.id != reviewer.id]:
         title = t("Show what {names} found?", names=views.stakes.judge_words(others))
-        _ask(app, stake, [title, views.stakes.loss_words(stake), _review_first()], then, otherwise)
+    else:
+        title = t("Show who wrote each label?")
+    loss = views.stakes.all_losses(stake, votes, arm_names=not others)
+    advice = t("If that matters to you, say no and give your own answers first.")
+    if stake and not votes:
+        advice = t(
+            "To read or fix labels, say yes. To test the judge, say no and review first"
+            " ({press[app.go_review]})."
+        )
+    is_small = stake.lost < stake.left if stake else votes * 2 < len(study.lineup.tree.clusters)
+    _ask(app, [title, loss, advice], then, otherwise, is_small=is_small)
 
 
 def reveal(
@@ -127,8 +128,8 @@ def reveal_filings(
 
     if stake := stakes.stake_in_filings(app.study, app.reviewer, filer, level, arguments):
         title = t("Show where {judge} put the arguments?", judge=filer.name)
-        instead = t("To keep that, say no and do the spot check first ({press[app.go_spot]}).")
+        instead = t("To test it, say no and do the spot check first ({press[app.go_spot]}).")
         words = title, views.stakes.filings_words(stake), instead
-        _ask(app, stake, words, record_and_show, otherwise)
+        _ask(app, words, record_and_show, otherwise, is_small=stake.lost < stake.left)
     else:
         record_and_show()

@@ -103,7 +103,7 @@ class StudyScreen(MainScreen):
     ) -> None:
         """Record that the reviewer sees these raters' verdicts, then call `show`.
 
-        If a contract would lose by it, ask first. After a no, only `otherwise` is called.
+        If a test would lose by it, ask first. After a no, only `otherwise` is called.
         """
         blindness.reveal(self.app, subjects, raters, show, otherwise, arm_names=arm_names)
 

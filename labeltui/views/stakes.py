@@ -4,12 +4,21 @@ from collections.abc import Iterable
 
 from labeltui.model.rater import BUILTIN
 from labeltui.study.stakes import Stake
-from labeltui.text.catalogue import listed, t, tn
+from labeltui.text.catalogue import listed, sentences, t, tn
 
 
 def judge_words(names: Iterable[str]) -> str:
     named = listed(t("the built-in judge") if name == BUILTIN else name for name in names)
     return named or t("a judge")
+
+
+def all_losses(stake: Stake | None, votes: int, *, arm_names: bool = False) -> str:
+    """What contracts would lose, and on how many clusters A/B would."""
+    if stake:
+        first = arm_names_words(stake) if arm_names else loss_words(stake)
+    else:
+        first = t("A fair choice is made before you see verdicts, or who wrote each label.")
+    return sentences([first, _votes_words(votes) * bool(votes)])
 
 
 def loss_words(stake: Stake) -> str:
@@ -44,6 +53,14 @@ def arm_names_words(stake: Stake) -> str:
         " clusters left, those that you see with names could no longer help to test {judge}.",
         stake.lost,
         judge=judge_words(stake.judges),
+    )
+
+
+def _votes_words(clusters: int) -> str:
+    return tn(
+        "Your later A/B answers on this cluster would not count towards a winner.",
+        "Your later A/B answers on {n} clusters would not count towards a winner.",
+        clusters,
     )
 
 

@@ -7,9 +7,11 @@ import pytest
 
 from labeltui.contracts.registry import make_contract
 from labeltui.study import certifying, fixing, loading, stakes
-from labeltui.study.core import Study, record_sightings
+from labeltui.study.core import Study, record_sightings, still_blind
 from labeltui.study.judging import update_builtin
 from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
+from tests.reports import SAMPLES
+from tests.steps import opened
 from tests.tui.driver import running
 
 QUESTION = "Show what the built-in judge found?"
@@ -20,6 +22,10 @@ def demo():
     with Study(loading.open_sample("en", "simulated")) as study:
         certifying.start_tests(study)
         yield study
+
+
+def flat(ui):
+    return " ".join(" ".join(line.split("│")[1] for line in ui.lines if "│" in line).split())
 
 
 def lost(study):
@@ -37,7 +43,7 @@ async def test_a_no_on_the_demos_labels_leaves_the_contract_whole(demo):
         await ui.press("L")
         assert QUESTION in ui.text and "could no longer test" in ui.text
         await ui.press("enter", "n")
-        assert "Flags are hidden" in ui.text and "V shows them" in ui.text
+        assert "are hidden" in ui.text and "V shows them" in ui.text
         assert "to fix" not in ui.text and "begin with" not in ui.text
         await ui.press("f")
         assert "checks are hidden" in ui.text and "glance" not in ui.text
@@ -50,7 +56,7 @@ async def test_a_no_on_the_demos_labels_leaves_the_contract_whole(demo):
 async def test_a_yes_shows_the_flags_of_the_arm_with_most_to_fix(demo):
     async with running(demo, "judge") as ui:
         await ui.burst("LnVy")
-        assert "Arm hasty" in ui.text and "to fix 12" in ui.text
+        assert ui.app.screen.shown_arm.name == "hasty" and "to fix 12" in ui.text
     assert lost(demo) == 40
     async with running(demo, "labels") as ui:
         assert QUESTION not in ui.text and "to fix 12" in ui.text
@@ -58,14 +64,77 @@ async def test_a_yes_shows_the_flags_of_the_arm_with_most_to_fix(demo):
         assert "Show what answer-key found?" in ui.text
 
 
+async def test_arm_names_stay_hidden_until_asked_for_and_are_then_recorded(demo):
+    me, clusters = simulated_reviewer(demo), demo.lineup.tree.by_key
+
+    def names_show(ui):
+        return any(name in ui.text for name in ("hasty", "careful", "terse"))
+
+    async with running(demo, "labels") as ui:
+        await ui.press("y")
+        assert "of 3 (a switches)" in ui.text and not names_show(ui)
+        await ui.press("f", "ctrl+o")
+        assert "Take another wording" in ui.text and not names_show(ui)
+        await ui.press("escape", "escape", "a")
+        assert "Arm 3: “" in ui.text and not names_show(ui)
+        await ui.press("end", "enter")
+        assert "Show who wrote each label?" in ui.text and "A/B answers on 40" in flat(ui)
+        await ui.press("n")
+        ui.app.open_label(next(iter(clusters)), demo.arm_named("terse"))
+        await ui.settle()
+        await ui.press("n")
+        assert ui.app.screen.shown_arm.name == "hasty" and not names_show(ui)
+        assert len(still_blind(demo, me, clusters)) == 40
+        await ui.press("a", "end", "enter", "y", "home", "enter")
+        assert "Arm careful" in ui.text
+    assert not still_blind(demo, me, clusters)
+
+
+async def test_the_place_to_write_to_is_asked_about_since_it_names_the_arm():
+    path, _ = opened([str(SAMPLES / "en" / name) for name in ("hasty", "terse")], "simulated")
+    with Study(path) as study:
+        async with running(study, "labels") as ui:
+            await ui.press("y", "f")
+            await ui.type("Jobs and shops")
+            await ui.press("enter", "w")
+            assert "Show who wrote each label?" in ui.text
+            await ui.press("y")
+            assert "Write the fixes back to" in ui.text and "Arm hasty" in ui.text
+
+
+async def test_the_tour_neither_asks_nor_ends_anything(demo):
+    async with running(demo, "spot") as ui:
+        ui.app.is_touring = True
+        await ui.press("L", "V")
+        assert "are hidden" in ui.text and QUESTION not in ui.text
+        await ui.press("C")
+        ui.app.is_touring = False
+        assert not demo.store.sightings.count()
+        await ui.press("L")
+        assert QUESTION in ui.text
+
+
+async def test_votes_are_asked_about_even_where_no_contract_needs_anything(study):
+    for contract in ("judge-error", "fault-share"):
+        certifying.delete_contract(study, contract)
+    update_builtin(study)
+    rate(study, simulated_judge(study))
+    async with running(study, "labels") as ui:
+        assert "found?" not in ui.text and "Flagged by the built-in judge" in ui.text
+        await ui.press("V")
+        assert "A/B answers on 6 clusters" in flat(ui) and "could no longer" not in flat(ui)
+
+
 async def test_no_screen_records_anything_unasked(demo):
-    fixing.report_progress(demo, simulated_reviewer(demo))
+    fixing.report_progress(demo, me := simulated_reviewer(demo))
     async with running(demo, "review") as ui:
         for screen in "RBJSCL":
             for key in (screen, "enter", "enter", "v", "V"):
                 await ui.press(key)
                 seen = {each.subject for each in demo.store.sightings.find()}
-                assert seen.isdisjoint(demo.lineup.subjects), (screen, key)
+                answered = {each.subject for each in demo.store.verdicts.find(rater=me.id)}
+                assert (seen - answered).isdisjoint(demo.lineup.subjects), (screen, key)
+                assert len(still_blind(demo, me, demo.lineup.tree.by_key)) == 40, (screen, key)
             while len(ui.app.screen_stack) > 1:
                 await ui.press("escape")
 

@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import pytest
 
@@ -64,7 +65,9 @@ async def test_a_judges_flags_show_only_on_request(study):
     async with running(study, "labels") as ui:
         assert "Too vague" not in ui.text and not study.store.sightings.count()
         await ui.press("r", "a", "enter", "y")
-        assert "Too vague" in ui.text and study.store.sightings.count() == 6
+        assert "Too vague" in ui.text and "Arm a" in ui.text
+        seen = Counter(study.all_raters()[each.rater].name for each in study.store.sightings.find())
+        assert seen == {"judge": 6, "simulated": 6}
 
 
 async def test_a_fix_is_previewed_and_written_back(tmp_path):

@@ -130,7 +130,7 @@ async def test_verdicts_show_after_one_warning_and_are_recorded(study):
         assert "drops the buses" in ui.text
         await ui.press("escape")
         assert "not blind" in ui.text
-        await ui.press("n", "v")
+        await ui.press("n", "v", "y")
         assert "drops the buses" in ui.text and study.store.sightings.count() == 2
 
 

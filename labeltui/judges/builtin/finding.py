@@ -53,7 +53,7 @@ def quoted(words: Iterable[str], joint: str = "") -> str:
 
 
 def low_coverage(found: int, asked: int) -> Finding:
-    said = t("Only {k} of {n} arguments were filed under it.", k=found, n=asked)
+    said = t("It speaks for only {k} of {n} arguments.", k=found, n=asked)
     return remarkable(RemarkKind.LOW_COVERAGE, Priority.LOOK, said)
 
 

@@ -2,6 +2,7 @@ from .blindness import (
     is_blind as is_blind,
     record_arm_names_seen as record_arm_names_seen,
     record_sightings as record_sightings,
+    still_blind as still_blind,
     tests_judges as tests_judges,
     unseen as unseen,
 )

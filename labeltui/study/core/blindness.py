@@ -48,6 +48,13 @@ def is_blind(study: Study, reviewer: Rater, subject: str) -> bool:
     return not any(kind_of(rater).ends_blindness for rater in raters_seen(study, reviewer, subject))
 
 
+def still_blind(study: Study, reviewer: Rater, subjects: Iterable[str]) -> set[str]:
+    """Those of the subjects for which `is_blind` holds."""
+    swaying = {key for key, rater in study.all_raters().items() if kind_of(rater).ends_blindness}
+    seen = study.store.sightings.find(reviewer=reviewer.id)
+    return set(subjects).difference(each.subject for each in seen if each.rater in swaying)
+
+
 def tests_judges(study: Study) -> bool:
     """Whether somebody has set out to collect blind reviews here."""
     return bool(study.is_copy or study.store.meta.get(CONTRACTS_KEY))

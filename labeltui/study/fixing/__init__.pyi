@@ -72,6 +72,7 @@ from .showing import (
     choose_arm as choose_arm,
     flag_sources as flag_sources,
     listed_arms as listed_arms,
+    may_name_arms as may_name_arms,
 )
 from .suggest import plan_suggestions as plan_suggestions
 from .triage import (

@@ -53,6 +53,11 @@ def listed_arms(study: Study) -> list[Arm]:
     return [arm for arm in study.lineup.arms if arm.origin is not Origin.FIXES]
 
 
+def may_name_arms(study: Study, reviewer: Rater) -> bool:
+    """Whether labels can stand under their arm's name at no cost to the reviewer's blindness."""
+    return not stakes.votes_at_stake(study, reviewer, study.lineup.tree.by_key, (), arm_names=True)
+
+
 def choose_arm(study: Study, arm: Arm) -> None:
     study.store.meta.set(_ARM_KEY, arm.id)
 

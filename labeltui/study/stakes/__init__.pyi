@@ -3,4 +3,5 @@ from .stake import (
     means_to_test as means_to_test,
     stake_in_filings as stake_in_filings,
     stake_in_verdicts as stake_in_verdicts,
+    votes_at_stake as votes_at_stake,
 )

@@ -60,6 +60,21 @@ def stake_in_verdicts(
     return _stake(study, reviewer, subjects, suffers, any_judge=any_judge)
 
 
+def votes_at_stake(
+    study: Study,
+    reviewer: Rater,
+    subjects: Iterable[str],
+    raters: Iterable[Rater],
+    *,
+    arm_names: bool = False,
+) -> int:
+    """On how many clusters the reviewer's A/B answers would stop being votes, contract or not."""
+    sways = any(rater.id != reviewer.id and kind_of(rater).ends_blindness for rater in raters)
+    if study.read_only or study.is_single_report or not (sways or arm_names):
+        return 0
+    return len(core.still_blind(study, reviewer, subjects) & study.lineup.tree.by_key.keys())
+
+
 def stake_in_filings(
     study: Study, reviewer: Rater, filer: Rater, level: int, arguments: Iterable[str]
 ) -> Stake | None:

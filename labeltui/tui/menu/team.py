@@ -13,8 +13,9 @@ from labeltui.model.verdict import Answer
 from labeltui.study import reviewing
 from labeltui.study.core import record_sightings, remember, sign_in
 from labeltui.study.reviewing import Dispute, final_answer
-from labeltui.text.catalogue import listed, t, tn
+from labeltui.text.catalogue import listed, t
 from labeltui.text.table import table_lines
+from labeltui.tui import blindness
 from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.keymap import footer, keys
@@ -76,14 +77,12 @@ def settle_disputes(app: LabelApp) -> None:
                 t("No two reviewers disagree yet."),
                 t("They need to have reviewed some of the same clusters."),
             )
-        text = tn(
-            "There is {n} disagreement. You will see the others' answers, so your later reviews of"
-            " that cluster are not blind. The answers already given stay as they are.",
-            "There are {n} disagreements. You will see the others' answers, so your later reviews"
-            " of those clusters are not blind. The answers already given stay as they are.",
-            len(found),
+        subjects = {dispute.entry.subject.key for dispute in found}
+        raters = {rater.id: rater for each in found for rater in (*each.fine, *each.failing)}
+        # `Settle` records only the ones that it gets to.
+        blindness.ask_first(
+            app, subjects, [*raters.values()], lambda: app.push_screen(Settle(found))
         )
-        app.confirm(t("Settle disagreements"), text, lambda: app.push_screen(Settle(found)))
 
     app.jobs.compute("disputes", reviewing.disputes, offer, Awaited.DIALOG)
 

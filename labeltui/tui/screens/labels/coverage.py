@@ -103,16 +103,15 @@ class ArmCoverage:
             bar.append(_PARTS[placement] * (end - start), _style(placement, palette))
         return bar.append(views.figures.percent(own.share).rjust(5))
 
-    def detail(self, cluster: Cluster, width: int, palette: Palette) -> list[Text]:
+    def detail(self, cluster: Cluster) -> str:
         """The counts, which are also the key to the bar."""
         own = self.of_label(cluster)
         if own and own.outdated:
-            note = t(
+            return t(
                 "This wording is not measured yet. Press {press[labels.measure]} to measure it."
             )
-            return paragraph(note, width, palette.unsure)
         if own is None or not own.asked:
-            return []
+            return ""
         found, elsewhere, nowhere = (own.counts[placement] for placement in _PARTS)
         said = [
             t("It speaks for {k:,} of {n:,} arguments (█).", k=found, n=own.asked),
@@ -123,7 +122,7 @@ class ArmCoverage:
         if others := own.filed_under - own.own_filed_under:
             said.append(t("It also fits {n:,} from other clusters.", n=others))
         hint = t("{press[labels.evidence]} lists the missed ones.") * bool(own.lost)
-        return paragraph(sentences([*said, hint]), width)
+        return sentences([*said, hint])
 
     def filed_elsewhere(self, cluster: Cluster) -> dict[int, str]:
         """By position, the other cluster that an argument was filed under."""

@@ -1,6 +1,7 @@
 """The pane that tells all about the row under the cursor."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from rich.text import Text
@@ -96,7 +97,11 @@ class Details(NamedTuple):
             advice = t("It has different fixes. Press {press[labels.fix]} to choose.")
             lines += paragraph(advice, width, palette.unsure)
             lines += [x for r in item.rivals for x in paragraph(rival_words(r), width, lead="- ")]
-        lines += flag_lines(flags, width, palette, name_raters=self.name_raters)
+        counts = self.coverage.detail(item.cluster)
+        for flag in flags:
+            if counts and flag.kind is RemarkKind.LOW_COVERAGE:
+                flag, counts = replace(flag, reason=flag.reason._replace(text=counts)), ""
+            lines += flag_lines([flag], width, palette, name_raters=self.name_raters)
         if item.is_reshaped and any(flag.raters for flag in flags):
             lines += counted_before(width, palette)
         is_open = item.state in (LabelState.UNCHECKED, LabelState.LOOK)
@@ -104,7 +109,7 @@ class Details(NamedTuple):
             hint = t("Read it yourself, or run a judge ({press[app.go_judge]}).")
             said = sentences([unchecked_words(item.assessment), hint])
             lines += paragraph(said, width, palette.accent)
-        lines += self.coverage.detail(item.cluster, width, palette)
+        lines += paragraph(counts, width) * bool(counts)
         return lines + paragraph(label.description, width, palette.muted)
 
     def _why(self, reason: str, width: int) -> list[Text]:

@@ -176,11 +176,14 @@ class FixEditor(Dialog[Label]):
         self.app.ask(Choose(title, options), take)
 
     def action_other_wording(self) -> None:
+        named = fixing.may_name_arms(self.study, self.reviewer)
         others = [
-            (f"[{', '.join(entry.arm.name for entry in group)}] ", group[0].label)
+            (f"[{', '.join(entry.arm.name for entry in group)}] " * named, group[0].label)
             for group in self.study.lineup.distinct(self._entry.subject)
             if group[0].label != self._draft
         ]
+        if not named:  # The arms' own order would give their names away.
+            others.sort(key=lambda other: other[1].text)
         others += [(f"[{cluster_id}] ", label) for cluster_id, label in self._around.merged]
         if not others:
             raise UserError(t("There is no other wording for this cluster."))

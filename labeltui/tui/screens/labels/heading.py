@@ -34,7 +34,8 @@ def _names(raters: Sequence[Rater], me: Rater) -> str:
 
 class Heading(NamedTuple):
     arm: Arm
-    several_arms: bool
+    which_arm: str
+    """Empty for a single report."""
     reviewer: Rater
     sources: FlagSources
     work: WorkList
@@ -54,7 +55,7 @@ class Heading(NamedTuple):
             lines[-1].append(" ").append(step, palette.accent)
         else:
             lines += paragraph(step, width, palette.accent, lead=" ", most=2)
-        if not self.several_arms and self.sources.others and not self.sources.withheld:
+        if not self.which_arm and self.sources.others and not self.sources.withheld:
             more = t(
                 "{names} has flags too. {press[labels.show_flags]} shows them, but then your own"
                 " review can no longer test a judge.",
@@ -84,7 +85,7 @@ class Heading(NamedTuple):
         if self.sources.withheld:
             names = _names(self.sources.withheld, self.reviewer)
             return (
-                t("Flags are hidden so that you can still test {names}.", names=names),
+                t("Flags by {names} are hidden, to keep its test fair.", names=names),
                 t("{press[labels.show_flags]} shows them."),
             )
         if self._unchecked:
@@ -132,12 +133,11 @@ class Heading(NamedTuple):
 
     def _facts(self) -> list[str]:
         shown, withheld, others = (_names(own, self.reviewer) for own in self.sources)
-        arm = t("Arm {name} ({press[labels.arm]} switches)", name=self.arm.name)
         adds = t("{press[labels.show_flags]} adds {names}", names=others)
         facts = [
-            arm * self.several_arms,
+            self.which_arm,
             t("Flagged by {names}", names=shown) * bool(shown),
-            adds * bool(self.several_arms and others and not (withheld or self._unchecked)),
+            adds * bool(self.which_arm and others and not (withheld or self._unchecked)),
         ]
         return list(filter(None, facts))
 

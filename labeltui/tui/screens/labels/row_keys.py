@@ -92,7 +92,7 @@ class RowKeys(WhoseFlags):
         self.steps.append(_Step(key, changes))
         self.changed()
         if self.shown_arm.id != arm.id:
-            self.notify(t("The fix is saved on {arm}, which no longer shows.", arm=arm.name))
+            self.notify(t("The fix is saved on an arm that no longer shows."))
         if (place := self.listing.place_of(key)) is None:
             return
         item = self.listing.rows[place]

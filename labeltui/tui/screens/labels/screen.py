@@ -16,6 +16,7 @@ from labeltui.study.fixing import LabelFilter, ListedArgument, ListedOverview, R
 from labeltui.text.catalogue import later, t
 from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screens.labels import details, drawing, heading, narrowing, reasons
+from labeltui.tui.screens.labels.arms import arm_words, ask_which_arm
 from labeltui.tui.screens.labels.coverage import ArmCoverage
 from labeltui.tui.screens.labels.listing import MOST_FOUND, Extras
 from labeltui.tui.screens.labels.row_keys import RowKeys
@@ -167,7 +168,7 @@ class LabelsScreen(RowKeys):
         study, arm = self.study, self.shown_arm
         self._heading = heading.Heading(
             arm,
-            len(fixing.listed_arms(study)) > 1,
+            arm_words(study, arm, named=self.names_arms),
             self.reviewer,
             self.sources,
             listing.work,
@@ -221,10 +222,13 @@ class LabelsScreen(RowKeys):
         return lines
 
     def go_to(self, subject: str, arm_id: str | None) -> None:
-        arm = next((arm for arm in self.study.lineup.arms if arm.id == arm_id), self._arm)
-        self._arm_id, self.listing.filter = fixing.base_of(self.study, arm).id, LabelFilter()
-        self.load()
-        self.move_to(subject)
+        def go() -> None:
+            arm = next((arm for arm in self.study.lineup.arms if arm.id == arm_id), self._arm)
+            self._arm_id, self.listing.filter = fixing.base_of(self.study, arm).id, LabelFilter()
+            self.load()
+            self.move_to(subject)
+
+        self.with_arm_names(go) if arm_id else go()
 
     def action_label_sets(self) -> None:
         reasons.open_label_sets(self.app, self.listing.set_flags)
@@ -262,7 +266,7 @@ class LabelsScreen(RowKeys):
     def action_write_back(self) -> None:
         from labeltui.tui.screens.labels.write_back import ask_where_to_apply
 
-        ask_where_to_apply(self.app, self.shown_arm)
+        ask_where_to_apply(self.app, self.shown_arm, self.with_arm_names)
 
     def publish(self) -> None:
         """Write the corrections back or export them. Without any, make the sign-off sheet."""
@@ -304,10 +308,8 @@ class LabelsScreen(RowKeys):
             fixing.choose_arm(self.study, arm)
             self.load()
 
-        arms = fixing.listed_arms(self.study)
-        about = t("An arm is one set of labels for these clusters. Which do you want to fix?")
-        current = next((arm for arm in arms if arm.id == self.shown_arm.id), None)
-        self.app.ask(Choose(t("Arm"), [(a.name, a) for a in arms], about, current=current), use)
+        name_them = partial(self.with_arm_names, self.action_arm)
+        ask_which_arm(self.app, self.shown_arm, use, None if self.names_arms else name_them)
 
     def action_detail(self, way: str) -> None:
         self._detail.action_page(-1 if way == "up" else 1)

@@ -1,4 +1,4 @@
-"""The part of the Labels screen that settles whose flags show."""
+"""The part of the Labels screen that settles what may show: whose flags, and arm names."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from labeltui.study import core, fixing, judging
 from labeltui.study.core import Study
 from labeltui.study.fixing import FlagSources
 from labeltui.text.catalogue import t
-from labeltui.tui.jobs import BackgroundJob
+from labeltui.tui.jobs import BackgroundJob, Command
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.widgets import ChooseMany
 
@@ -17,6 +17,7 @@ class WhoseFlags(StudyScreen):
     def __init__(self) -> None:
         super().__init__()
         self.sources = FlagSources()
+        self.names_arms = False
         self._left_out: set[str] = set()
         self._asked: set[str] = set()
         """The ids of those that the reviewer has been asked about, so that a no stands."""
@@ -41,6 +42,18 @@ class WhoseFlags(StudyScreen):
         shown = [rater for rater in shown if rater.id not in self._left_out]
         core.record_sightings(study, me, clusters, shown)
         self.sources = FlagSources(shown, withheld, others)
+        self.names_arms = fixing.may_name_arms(study, me)
+        if self.names_arms and not (study.is_single_report or study.read_only):
+            core.record_arm_names_seen(study, me, clusters)
+
+    def with_arm_names(self, then: Command) -> None:
+        """For whatever would tell the reviewer whose labels are listed."""
+
+        def go_on() -> None:
+            self.sort_again()
+            then()
+
+        then() if self.names_arms else self.reveal(self._clusters, [], go_on, arm_names=True)
 
     def tick(self) -> None:
         super().tick()

@@ -1,6 +1,6 @@
 """Writing an arm's corrections back to its report, from the Labels screen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,7 +13,7 @@ from labeltui.model.tree import Arm, WriteBack
 from labeltui.study import fixing
 from labeltui.text.catalogue import sentences, t
 from labeltui.tui.app import LabelApp
-from labeltui.tui.jobs import BackgroundJob
+from labeltui.tui.jobs import BackgroundJob, Command
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.menu.exporting import ask_where_to_export
 from labeltui.tui.themes import Palette
@@ -37,7 +37,8 @@ class _Written(Reader[bool]):
         self.dismiss(True)
 
 
-def ask_where_to_apply(app: LabelApp, arm: Arm) -> None:
+def ask_where_to_apply(app: LabelApp, arm: Arm, if_allowed: Callable[[Command], object]) -> None:
+    """The place to write to gives the arm away, so it shows only through `if_allowed`."""
     kind = arm.write_back
     if not fixing.has_corrections(app.study, arm):
         raise UserError(
@@ -58,7 +59,7 @@ def ask_where_to_apply(app: LabelApp, arm: Arm) -> None:
     way = views.write_back.way_back(kind) if kind else ""
     title = t("Write the corrected copy to") if is_copy else t("Write the fixes back to")
     text = sentences([way, t("You see the changes first.")])
-    app.ask(Ask(title, text, value=usual_place(arm)), plan)
+    if_allowed(lambda: app.ask(Ask(title, text, value=usual_place(arm)), plan))
 
 
 def _export_corrections(app: LabelApp, arm: Arm) -> None:

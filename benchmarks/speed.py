@@ -2,8 +2,8 @@
 
 python -m benchmarks.speed [PART...]
 
-The parts are importing, start, keys, busy_keys, large_keys, stats, coverage, write_back, diff and
-scale. With none named, all are run.
+The parts are scale, start, keys, busy_keys, large_keys, stats, coverage, write_back and diff.
+With none named, all are run.
 """
 
 import compileall
@@ -59,6 +59,7 @@ for path in sys.argv[1:]:
 """
 LARGE = (100_000, 1_000, 4)
 EIGHT_ARMS = (4_000, 400, 8)
+ONE_REPORT = (1_000, 100, 1)
 STARTS, PRESSES = 11, 200
 # On Review: the keys that lead to where a toggle can be pressed, and the toggles.
 BEFORE_TOGGLING, TOGGLES = "1", "abc"
@@ -70,6 +71,10 @@ def report(name, value, unit, baseline=None, against="", target=None):
     if target:
         ratio += f" (target {target}{': MISSED' if value > baseline * target else ''})"
     print(f"{name:<58}{value:8.1f} {unit:<3}{ratio}", flush=True)
+
+
+def medians(rows):
+    return [median(column) for column in zip(*rows, strict=True)]
 
 
 def finish(*arguments, program=LABELTUI):
@@ -93,15 +98,20 @@ def outputs_of(arguments, clusters, arms, moved=0):
     return folder
 
 
+def import_and_judge(folder, path):
+    costs = finish("import", path, folder), finish("judge", path)
+    return sum(seconds for seconds, _ in costs), max(peak for _, peak in costs)
+
+
 @cache
 def study_of(*size):
     """The study, judged, and the seconds and megabytes that this took."""
     folder = outputs_of(*size)
     path = folder.with_suffix(".labeltui")
-    costs = finish("import", path, folder), finish("judge", path)
+    cost = import_and_judge(folder, path)
     with Study(path) as study:
         note_rubric_offered(study)
-    return path, (sum(seconds for seconds, _ in costs), max(peak for _, peak in costs))
+    return path, cost
 
 
 @cache
@@ -111,37 +121,49 @@ def sample():
     return SCRATCH / "sample.labeltui"
 
 
-def one_report(screen):
-    return on_screen((1_000, 100, 1), screen)
-
-
-def on_screen(size, screen):
-    path = shutil.copy(study_of(*size)[0], SCRATCH / f"{screen}-{size[0]}.labeltui")
+def two_runs():
+    path, runs = SCRATCH / "runs.labeltui", (outputs_of(*ONE_REPORT, moved) for moved in (0, 1 / 3))
+    finish("import", path, *runs)
+    finish("judge", path, "--all-trees")
     with Study(path) as study:
-        study.store.meta.set("screen", screen)
+        assert study.is_two_runs
+        note_rubric_offered(study)
     return path
+
+
+def first_frame(command):
+    """Milliseconds of CPU, and of waiting."""
+    started = time.monotonic()
+    with Terminal(command) as terminal:
+        terminal.wait_for("Help")
+        return terminal.cpu() * 1000, (time.monotonic() - started) * 1000
 
 
 def start():
     # Most people have a settings file: choosing a theme or a name writes one.
     (SCRATCH / "settings.yaml").write_text("theme: dark\nlanguage: en\n")
-    commands = {
+    opening = {
         "a minimal Textual app": [sys.executable, "-c", MINIMAL_APP],
-        "the Load screen": LABELTUI,
-        "the sample": [*LABELTUI, sample()],
-        "one report, on Labels": [*LABELTUI, one_report("labels")],
-        "one report, in random order": [*LABELTUI, one_report("review")],
-        "100,000 arguments": [*LABELTUI, study_of(*LARGE)[0]],
+        "Load": LABELTUI,
+        "Home, one report": [*LABELTUI, study_of(*ONE_REPORT)[0]],
+        "Home, 8 arms": [*LABELTUI, study_of(*EIGHT_ARMS)[0]],
+        "Home, two runs": [*LABELTUI, two_runs()],
+        "Home, `labeltui demo`": [*LABELTUI, "demo"],
+        "Home, 100,000 arguments": [*LABELTUI, study_of(*LARGE)[0]],
     }
-    times = {name: [] for name in commands}
-    for _ in range(STARTS):
-        for name, command in commands.items():
-            with Terminal(command) as terminal:
-                terminal.wait_for("Help")
-                times[name].append(terminal.cpu() * 1000)
-    baseline = median(times["a minimal Textual app"])
-    for name, taken in times.items():
-        report(f"CPU to first frame: {name}", median(taken), "ms", baseline, "minimal")
+    # A report is read each time that it is named, since it may have changed.
+    reading = {"Home, a report named by its folder": [*LABELTUI, outputs_of(*ONE_REPORT)]}
+    commands = opening | reading
+    # The first start of the demo, and of a folder, makes its study.
+    first, *turns = ([first_frame(c) for c in commands.values()] for _ in range(1 + STARTS))
+    costs = dict(zip(commands, map(medians, zip(*turns, strict=True)), strict=True))
+    their_cpu, their_wait = costs["a minimal Textual app"]
+    for (name, (cpu, wait)), (_, first_wait) in zip(costs.items(), first, strict=True):
+        target = 1.5 if name in opening else None
+        report(f"CPU to first frame: {name}", cpu, "ms", their_cpu, "minimal", target)
+        report("  wait", wait, "ms", their_wait, "minimal")
+        if "demo" in name or name in reading:
+            report("  wait the first time", first_wait, "ms", their_wait, "minimal")
     traced = [sys.executable, "-X", "importtime", *LABELTUI[1:], "--help"]
     lines = subprocess.run(traced, capture_output=True, text=True, check=True).stderr.splitlines()
     heavy = {line.split("|")[-1].strip() for line in lines} & {
@@ -251,9 +273,7 @@ def stats():
         raters = [simulated_reviewer(study, name) for name in "pq"]
         for rater in raters + [simulated_judge(study, name) for name in "xy"]:
             rate(study, rater, fails=lambda *_: stats_speed.rng.random() < 0.08)
-    with Terminal([*LABELTUI, "--lang", "en", path]) as terminal:
-        terminal.wait_for("contract")
-        terminal.drain(quiet=3, longest=5)
+    with settled([*LABELTUI, "--lang", "en", path]) as terminal:
         sent = time.monotonic()
         terminal.send("S")
         terminal.wait_for("arm0", "arm3")
@@ -266,8 +286,8 @@ def stats():
 
 
 def with_filings(size, *, everything):
-    """A copy of a study on the Labels screen, filed by a simulated judge."""
-    path = shutil.copy(on_screen(size, "labels"), SCRATCH / f"filed-{everything}.labeltui")
+    """A copy of a study, filed by a simulated judge."""
+    path = shutil.copy(study_of(*size)[0], SCRATCH / f"filed-{everything}.labeltui")
     with Study(path) as study, study.store.writing():
         arm = study.lineup.arms[0]
         for level in study.lineup.tree.levels:
@@ -294,16 +314,17 @@ def coverage():
     """Opening Labels with and without filings, and a spot-check key beside a Review toggle."""
     size = (*LARGE[:2], 1)
     studies = {
-        "no filings": on_screen(size, "labels"),
+        "no filings": study_of(*size)[0],
         "a sample filed": with_filings(size, everything=False),
         "all filed": with_filings(size, everything=True),
     }
     opened, figures = ({name: [] for name in studies} for _ in range(2))
     for _ in range(STARTS):
         for name, path in studies.items():
-            started = time.monotonic()
-            with Terminal([*LABELTUI, "--lang", "en", path]) as terminal:
-                terminal.wait_for("Help")
+            with settled([*LABELTUI, "--lang", "en", path]) as terminal:
+                started = time.monotonic()
+                terminal.send("L")
+                terminal.wait_for("充実")
                 opened[name].append((time.monotonic() - started) * 1000)
                 if name != "no filings":
                     terminal.wait_for("speak for")
@@ -315,16 +336,12 @@ def coverage():
         )
         report("  with its bars", median(figures[name]), "ms", baseline, "none")
     for name, path in (("the sample", sample()), ("100,000 arguments", studies["all filed"])):
-        with Study(path) as study:
-            study.store.meta.set("screen", "review")
         with reviewing(path) as review, reviewing(path) as spot:
             spot.send("C")
             spot.wait_for("Unsure", "±")
             spot.drain(quiet=4, longest=10)
-            turns = [(press(review, "1"), press(spot, "yyn"[n % 3])) for n in range(PRESSES)]
-        toggle, answer = (
-            [median(c) for c in zip(*own, strict=True)] for own in zip(*turns, strict=True)
-        )
+            turns = [(press(review, TOGGLES[0]), press(spot, "yyn"[n % 3])) for n in range(PRESSES)]
+        toggle, answer = map(medians, zip(*turns, strict=True))
         report(f"Spot-check key, median wait: {name}", answer[1], "ms", toggle[1], "toggle")
         report("  CPU, the range included", answer[0], "ms", toggle[0], "toggle")
 
@@ -350,21 +367,26 @@ def diff():
     """Two runs with a third of the arguments in other clusters, beside checking one."""
     old, new = (outputs_of(*LARGE[:2], 1, moved) for moved in (0, 1 / 3))
     turns = [(finish("check", old), finish("diff", old, new)) for _ in range(3)]
-    check, both = ([median(c) for c in zip(*own, strict=True)] for own in zip(*turns, strict=True))
+    check, both = map(medians, zip(*turns, strict=True))
     report("Diff of two runs of 100,000 arguments", both[0], "s", check[0], "one check")
     report("  peak memory", both[1], "MB", check[1], "one check")
 
 
 def scale():
-    _, large = study_of(*LARGE)
-    files = outputs_of(*LARGE).glob("*/*.json")
-    parsing = finish(*files, program=[sys.executable, "-c", ONLY_PARSING])
+    folder = outputs_of(*LARGE)
+    only_parsing = [sys.executable, "-c", ONLY_PARSING, *folder.glob("*/*.json")]
+    turns = [
+        (finish(program=only_parsing), import_and_judge(folder, SCRATCH / f"{n}.labeltui"))
+        for n in range(3)
+    ]
+    parsing, large = map(medians, zip(*turns, strict=True))
     _, larger = study_of(1_000_000, 10_000, 4)
-    for size, (seconds, megabytes), baseline, against in (
-        ("100,000", large, parsing, "only parsing the JSON"),
-        ("1,000,000", larger, large, "100,000"),
+    for size, (seconds, megabytes), baseline, against, target in (
+        ("100,000", large, parsing, "only parsing the JSON", 8),
+        ("1,000,000", larger, large, "100,000", 12),
     ):
-        report(f"Import and built-in judge: {size} arguments", seconds, "s", baseline[0], against)
+        name = f"Import and built-in judge: {size} arguments"
+        report(name, seconds, "s", baseline[0], against, target)
         report("  peak memory", megabytes, "MB", baseline[1], against)
 
 

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -85,8 +86,10 @@ class Jobs:
     def __init__(self, app: "LabelApp") -> None:
         self.running: list[BackgroundJob] = []
         self._app = app
-        self._readers = self._background, self._foreground = _Reader(), _Reader()
-        self._wanted: dict[str, object] = {}
+        self._readers = {awaited: _Reader() for awaited in (None, *Awaited)}
+        self._tickets = count(1)
+        self._wanted: dict[str, int] = {}
+        self._shown: dict[str, int] = {}
         self._unfinished = 0
         self._generation = 0
         """How often the screens were rebuilt. Results for the old screens are dropped."""
@@ -100,20 +103,26 @@ class Jobs:
     ) -> None:
         """Compute figures to show. Newer work replaces work of its group that has not begun.
 
-        Work for a dialog has a thread of its own, so that it is never behind other figures.
+        Work that keys wait for has threads of its own, so that it is never behind other figures.
         """
         path, deliver = self._app.study.path, self._unless_outdated(done)
-        ticket = self._wanted[group] = object()
-        reader = self._foreground if awaited is Awaited.DIALOG else self._background
+        ticket = self._wanted[group] = next(self._tickets)
+        reader = self._readers[awaited]
 
         def run() -> list[T]:
-            if self._wanted.get(group) is not ticket:
+            if self._wanted.get(group) != ticket:
                 return []
             study = reader.study_at(path)
             study.hold()
             return [work(study)]
 
-        self._launch(reader.thread, run, lambda found: found and deliver(found[0]), None, awaited)
+        def show(found: list[T]) -> None:
+            # Newer work of the group may have overtaken this on another thread.
+            if found and ticket > self._shown.get(group, 0):
+                self._shown[group] = ticket
+                deliver(found[0])
+
+        self._launch(reader.thread, run, show, None, awaited)
 
     def start(
         self, job: BackgroundJob, work: _Work[T], done: _Done[T], failed: _OnError = None
@@ -154,7 +163,7 @@ class Jobs:
         """Drop pending figures and close the study, before its screens are removed."""
         self._wanted.clear()
         self._generation += 1
-        closing = [reader.thread.submit(reader.close) for reader in self._readers]
+        closing = [reader.thread.submit(reader.close) for reader in self._readers.values()]
         await asyncio.gather(*map(asyncio.wrap_future, closing))
 
     def cancel(self) -> None:
@@ -165,7 +174,7 @@ class Jobs:
     def stop(self) -> None:
         self.cancel()
         self._wanted.clear()
-        for reader in self._readers:
+        for reader in self._readers.values():
             reader.thread.shutdown()
             reader.close()
 

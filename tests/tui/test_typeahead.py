@@ -111,3 +111,34 @@ async def test_a_screen_that_is_not_ready_can_be_left_at_once(study, slow):
         await ui.press("O", "p", wait=False)
         await ui.wait_for("the address of a report")
         slow.set()
+
+
+@pytest.mark.parametrize(
+    ("keys", "saved"),
+    [
+        ("B1", lambda store: store.preferences.count()),
+        ("Cy", lambda store: store.spot_checks.count()),
+    ],
+)
+async def test_a_first_answer_is_not_kept_waiting_by_other_figures(study, slow, keys, saved):
+    async with running(study, "stats") as ui:
+        ui.app.jobs.compute("figures", lambda _: slow.wait(), id)
+        try:
+            await ui.press(*keys, wait=False)
+            async with asyncio.timeout(10):
+                while not saved(study.store):
+                    await asyncio.sleep(0.01)
+        finally:
+            slow.set()
+
+
+async def test_figures_that_were_overtaken_are_not_shown(study, slow):
+    async with running(study, "review") as ui:
+        jobs, begun, shown = ui.app.jobs, threading.Event(), []
+        jobs.compute("figures", lambda _: (begun.set(), slow.wait()), shown.append)
+        await asyncio.to_thread(begun.wait)
+        jobs.compute(
+            "figures", lambda _: "new", lambda new: (shown.append(new), slow.set()), Awaited.SCREEN
+        )
+        await ui.settle()
+        assert shown == ["new"]

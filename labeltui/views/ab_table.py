@@ -86,7 +86,7 @@ def _undecided(rows: Sequence[_Row]) -> str:
     elif best := _over_all(leading, rows):
         row = next(row for row in leading if row.first.id == best.id)
         lead = t(
-            "{arm} leads every other arm tested, {other} by {score}.",
+            "{arm} leads every other arm tested ({score} against {other}).",
             arm=best.name,
             other=row.second.name,
             score=row.score,
@@ -111,7 +111,7 @@ def _outcome(row: _Row) -> str:
     if test.winner:
         return "✓ " + t("winner")
     if test.state is AbState.RUNNING:
-        return tn("needs {n} more at least", "needs {n} more at least", test.needed)
+        return tn("at least {n} more answer", "at least {n} more answers", test.needed)
     return t("differ, no winner") if test.state is AbState.DECIDED else t("too few clusters")
 
 

@@ -102,7 +102,7 @@ def blind_headline(study: Study, hidden: HiddenAnswers) -> str:
 def _blind_outlook(best: PairResult, tests: Sequence[PairResult | StarResult]) -> str:
     if best.state is AbState.RUNNING:
         return t(
-            "No winner yet. One arm must beat another in at least {n} clusters.",
+            "No winner yet. An arm (one set of labels) must win at least {n} clusters.",
             n=best.shortest_win,
         )
     clusters = max(len(test.votes) + test.left for test in tests if isinstance(test, PairResult))

@@ -60,7 +60,7 @@ def probe_blocks(
         "Copies of the labels of {n} clusters were broken on purpose.",
         result.clusters,
     )
-    arm = "" if result.only_arm else t("They are those of {arm}.", arm=result.arm)
+    arm = "" if result.only_arm else t("They come from the arm “{arm}”.", arm=result.arm)
     legend = t(
         "A fault counts as caught when a criterion meant for it fails. Real faults are subtler,"
         " and untouched labels may have some. A range holds the true share 19 times in 20."

@@ -1,121 +1,83 @@
-"""Whether a judge can be trusted, as far as this study shows, and how to find out more."""
+"""The head of the Judge screen: whether one judge can be trusted, and how to find out more."""
 
 from __future__ import annotations
 
-from labeltui.model.contract import Status
-from labeltui.model.rater import Rater, Role
-from labeltui.model.track_record import Showing
+from collections.abc import Iterator
+
+from labeltui.model.rater import Rater
 from labeltui.study import certifying, comparing, judging
 from labeltui.study.core import Study
-from labeltui.text.catalogue import sentences, t, tn
+from labeltui.text.catalogue import sentences, t
 from labeltui.text.page import Note, Tone
 from labeltui.views.figures import k_of_n
 
-# With fewer faults or objections than this, one more or less would turn the answer round.
-_ENOUGH = 5
 
+def trust_notes(study: Study, listing: judging.JudgeListing) -> Iterator[Note]:
+    """The answer that Stats gives, then for each test its result or the key that starts it."""
+    # It loads numpy, which the screen's first frame must not wait for.
+    from labeltui.views.stats.trust import trust_answer
 
-def trust_notes(study: Study, listing: judging.JudgeListing) -> list[Note]:
-    """The answer, then a line for each of the two tests: its result, or the key that starts it."""
-    judge = listing.rater
-    version = judge or listing.upcoming
-    probe = judging.kept_probe(study, version) if version else None
-    reviews = _against_people(study, judge) if judge else None
-    notes = [_planted_note(probe)] * listing.runnable + [_reviews_note(reviews, judge)]
-    doubts = [doubt for doubt in (_review_doubt(reviews), probe and probe_doubt(probe)) if doubt]
-    if judge and (by_contract := _contract_answer(study, judge, is_doubted=bool(doubts))):
-        answer = by_contract
-    elif doubts:
-        answer = t("Not on its own: {doubt}", doubt=doubts[0])
-    elif reviews and reviews.overall.counts.faults >= _ENOUGH:
-        answer = t("So far, so good. Only a contract can vouch for it.")
-    elif judge and (count := comparing.objections(study, judge)).almost_nothing:
-        answer = t(
-            "Doubtful: it objects to almost nothing, {count} verdicts.", count=k_of_n(*count)
-        )
-    elif reviews:
-        answer = t("Too early to say: the reviews found few faults.")
+    judge, version = listing.rater, listing.rater or listing.upcoming
+    planted = comparing.planted_check(study, version) if version else None
+    check = (judge and _check_of(study, judge)) or planted
+    contract = _contract_note(study, judge) if judge else None
+    if check and check.trust is comparing.Trust.GOOD and contract and contract.tone is Tone.BAD:
+        # The counts include answers changed after reading its reasons. The contract does not.
+        answer, contract = contract.text, None
+    elif check and (check.is_silent or check.by <= comparing.CheckedBy.PLANTED):
+        answer = trust_answer([check])
     else:
-        answer = t("Perhaps. Real faults are harder to catch.") if probe else t("Not known yet.")
-    question = t("Can {judge} be trusted?", judge=listing.name)
-    return [Note(sentences([question, answer]), Tone.HEADLINE), *notes]
+        answer = t("It is not known yet whether {judge} can be trusted.", judge=listing.name)
+    yield Note(answer, Tone.HEADLINE)
+    if listing.runnable and not planted:
+        text = t("Press {press[judge.probe]} to plant faults in copies of labels for it to catch.")
+        yield Note(text)
+    elif planted and check and check.by.is_people:
+        caught = k_of_n(planted.counts.caught, planted.counts.faults)
+        yield Note(t("It caught {caught} faults planted to test it.", caught=caught))
+    if judge:
+        yield from _about_reviews(check)
+    if contract:
+        yield Note(t("Contract: {state}", state=contract.text), contract.tone)
 
 
-def probe_doubt(probe: Showing) -> str:
-    """Empty if it passes."""
-    if 2 * probe.caught < probe.faults:
-        return t("it misses most planted faults.")
-    return t("it objects to most labels.") if 2 * probe.false_alarms > probe.fine else ""
+def _check_of(study: Study, judge: Rater) -> comparing.JudgeCheck | None:
+    checks = comparing.statistics_of(study, comparing.StatsFilter()).judge_checks
+    return next((check for check in checks if check.judge.id == judge.id), None)
 
 
-def _review_doubt(reviews: comparing.Agreement | None) -> str:
-    if reviews is None:
-        return ""
-    counts = reviews.overall.counts
-    if counts.faults >= _ENOUGH and 2 * counts.caught < counts.faults:
-        return t("it misses most faults that people find.")
-    if counts.caught + counts.false_alarms >= _ENOUGH and counts.false_alarms > counts.caught:
-        return t("most of its objections are false alarms.")
-    return ""
+def _about_reviews(check: comparing.JudgeCheck | None) -> Iterator[Note]:
+    if not (check and check.by.is_people):
+        yield Note(
+            t("Press {press[app.go_review]} and review about ten clusters, to compare it with you.")
+        )
+        return
+    counts, parts = check.counts, []
+    if check.trust is comparing.Trust.TOO_EARLY:
+        parts.append(t("Press {press[app.go_review]} to review more clusters."))
+    if check.pair and (differing := counts.false_alarms + counts.faults - counts.caught):
+        parts.append(
+            t(
+                "Disagreements: {n:,}. Press {press[judge.disagreements]} to see who is right.",
+                n=differing,
+            )
+        )
+    if check.pair and check.pair.assisted:
+        parts.append(t("Some reviews were not blind."))
+    yield Note(sentences(parts))
 
 
-def _contract_answer(study: Study, judge: Rater, *, is_doubted: bool) -> str:
+def _contract_note(study: Study, judge: Rater) -> Note | None:
+    """None until it has reviews: the screen already asks for those, in plainer words."""
+    from labeltui.views import contract_standing
+
     own = [
         result
         for result in certifying.contract_results(study)
-        if result.contract.is_test and result.sample
+        if result.contract.is_test and result.sample and result.sample.has_data
         if list(result.sample.trial.judges) == [judge.id]
     ]
-    if any(result.status is Status.VIOLATED for result in own):
-        return t("No: it failed a contract. See {press[app.go_stats]}.")
-    if not is_doubted and any(r.status is Status.MET and not r.proves_little for r in own):
-        return t("Yes, for what its contract claims. See {press[app.go_stats]}.")
-    return ""
-
-
-def _against_people(study: Study, judge: Rater) -> comparing.Agreement | None:
-    """Against the person who shares the most clusters with it."""
-    people = (r for r in study.raters_with_verdicts() if r.is_human and r.role != Role.SETTLED)
-    found = (comparing.agreement_between(study, person, judge) for person in people)
-    shared = (each for each in found if each.overall.clusters)
-    return max(shared, key=lambda each: each.overall.clusters, default=None)
-
-
-def _planted_note(probe: Showing | None) -> Note:
-    if probe is None:
-        text = t(
-            "Press {press[judge.probe]} to plant faults in copies of labels, and see how many it"
-            " catches."
-        )
-        return Note(text, Tone.OPEN)
-    text = t(
-        "It caught {caught} planted faults, and faulted {alarms} untouched labels.",
-        caught=k_of_n(probe.caught, probe.faults),
-        alarms=k_of_n(probe.false_alarms, probe.fine),
-    )
-    return Note(text, Tone.BAD if probe_doubt(probe) else Tone.GOOD)
-
-
-def _reviews_note(reviews: comparing.Agreement | None, judge: Rater | None) -> Note:
-    if judge is None:
-        return Note(t("Run it and review about ten clusters, to compare it with you."), Tone.OPEN)
-    if reviews is None:
-        text = t(
-            "Press {press[app.go_review]} and review about ten clusters, to compare it with you."
-        )
-        return Note(text, Tone.OPEN)
-    counts = reviews.overall.counts
-    caught = tn(
-        "It caught {caught} faults that {name} found in {n} cluster.",
-        "It caught {caught} faults that {name} found in {n} clusters.",
-        reviews.overall.clusters,
-        caught=k_of_n(counts.caught, counts.faults),
-        name=reviews.reference.name,
-    )
-    parts = [caught, t("False alarms: {n:,}.", n=counts.false_alarms)]
-    if reviews.assisted:
-        parts.append(t("Clusters not answered blind: {n:,}.", n=reviews.assisted))
-    if counts.false_alarms or counts.caught < counts.faults:
-        parts.append(t("Press {press[judge.disagreements]} to see who is right."))
-    sure = Tone.GOOD if counts.faults >= _ENOUGH else Tone.OPEN
-    return Note(sentences(parts), Tone.BAD if _review_doubt(reviews) else sure)
+    result = contract_standing.leading(own)
+    if result is None:
+        return None
+    return Note(contract_standing.answer(result), contract_standing.tone_of(result))

@@ -15,7 +15,7 @@ def key_for(driver, arm):
 async def test_one_key_a_decision_until_the_test_is_decided(tmp_path):
     with make_study(tmp_path / "s", top=12, children=0) as study:
         async with running(study, "ab") as driver:
-            assert "beat another in at least 10 clusters" in driver.text
+            assert "must win at least 10 clusters" in driver.text
             assert "Argument" in driver.text
             assert "1_" not in driver.lines[1]
             for _ in range(11):
@@ -49,6 +49,8 @@ async def test_notes_undo_and_contexts(study):
         assert "Argument" not in driver.text
         await driver.press("minus", "v")
         assert "Siblings" not in driver.text
+        await driver.press("b", "n")
+        assert "not blind" not in driver.text
         await driver.press("b", "y")
         assert "not blind" in driver.text
         await driver.press("2")

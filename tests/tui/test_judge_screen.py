@@ -5,6 +5,9 @@ import pytest
 
 from labeltui.model.judge import JudgeConfig
 from labeltui.model.rater import Role
+from labeltui.study.certifying import contract_results
+from labeltui.study.core import is_blind
+from labeltui.study.judging import update_builtin
 from labeltui.study.judging.judges import current_version, keep_draft, known_judges
 from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
 from tests.endpoint import Endpoint, answers, error, hangs, judged, judging, prompt_of
@@ -42,7 +45,9 @@ async def test_a_judge_is_set_up_and_run_without_showing_a_label(study):
             assert "found?" in app.text
             await app.press("y")
             assert "a label 1_0" in app.text
-            assert study.store.sightings.count() == 1
+            seen = {study.all_raters()[each.rater].name for each in study.store.sightings.find()}
+            # A reviewer's sighting of themselves stands for the arms' names.
+            assert seen == {"large", "simulated"}
             await app.press("pagedown")
             assert "✗ Dropped topic" in app.text
             await app.press("p")
@@ -71,9 +76,11 @@ async def test_with_a_key_an_llm_judge_is_three_keys_and_the_estimate_away(study
 
 async def test_without_a_key_it_says_what_to_set_and_offers_the_set_up(study):
     async with running(study, "judge") as app:
-        assert "OPENAI_API_KEY set, or press n" in app.text
+        assert "Press g to set up an LLM judge" in app.text
         await app.press("g")
         assert "Ollama" in app.text
+        await app.press("enter")
+        assert re.search(r"(export |env:)OPENAI_API_KEY=", app.text)
 
 
 async def test_one_arm_goes_unmentioned_and_no_score_is_negative(tmp_path):
@@ -93,16 +100,16 @@ async def test_one_arm_goes_unmentioned_and_no_score_is_negative(tmp_path):
 @pytest.mark.parametrize(
     ("objects_to", "answer"),
     [
-        (lambda label, criterion: False, "it misses most faults that people find"),
-        (lambda label, criterion: True, "most of its objections are false alarms"),
-        (b_drops_a_topic, "Yes, for what its contract claims"),
+        (lambda label, criterion: False, "small cannot be trusted alone"),
+        (lambda label, criterion: True, "small raises too many false alarms"),
+        (b_drops_a_topic, "small looks trustworthy so far"),
     ],
 )
 async def test_it_says_whether_a_judge_can_be_trusted(study, server, objects_to, answer):
     server.default = judging(objects_to)
     async with running(study, "judge", size=(160, 45)) as app:
         await app.press("down")
-        assert "Can small be trusted? Not known yet." in app.text
+        assert "not known yet whether small can be trusted" in app.text
         await app.press("r", "y")
         assert "review about ten clusters" in app.text
         rate(
@@ -110,6 +117,28 @@ async def test_it_says_whether_a_judge_can_be_trusted(study, server, objects_to,
         )
         await app.settle()
         assert answer in app.text
+        assert "Contract: small" in app.text
+
+
+async def test_a_judge_that_was_never_run_can_fail_on_planted_faults(study, server):
+    server.default = judging(lambda label, criterion: False)
+    async with running(study, "judge") as app:
+        app.app.screen.probe_llm()
+        await app.settle()
+        assert "Test small on planted faults?" in app.text
+        await app.press("y", "escape")
+        assert "small cannot be trusted alone. It caught 0 of" in app.text
+        assert "Not run yet" in app.text
+
+
+async def test_verdicts_beside_arm_names_are_asked_for_and_end_blindness(study):
+    update_builtin(study)
+    async with running(study, "judge") as app:
+        await app.press("enter", "enter", "n")
+        assert "a label" not in app.text and not study.store.sightings.count()
+        await app.press("enter", "y")
+        assert "a label 1_0" in app.text
+    assert not is_blind(study, simulated_reviewer(study), study.lineup.clusters()[0].key)
 
 
 async def test_the_judge_is_right_changes_a_review_openly_and_can_be_undone(study, server):
@@ -122,9 +151,24 @@ async def test_the_judge_is_right_changes_a_review_openly_and_can_be_undone(stud
         assert "false alarms 5" in app.text
         assert app.text.count("now agreed") == 1
         await app.press("escape")
-        assert "Clusters not answered blind: 2" in " ".join(app.text.split())
+        assert "Disagreements: 5" in app.text
+        assert "Some reviews were not blind" in " ".join(app.text.split())
     changed = [v.answer for v in study.store.verdicts.find(rater=me.id) if not v.blind]
     assert changed == ["failing", "failing", "fine"]
+
+
+async def test_agreeing_with_a_judge_afterwards_does_not_help_it_pass(study, server):
+    async with running(study, "judge") as app:
+        await app.press("down", "r", "y")
+        rate(study, simulated_reviewer(study))
+        await app.settle()
+        before = [(r.status, r.outcome.reason) for r in contract_results(study)]
+        assert "Contract: small failed its test" in app.text
+        await app.press("d", "y", *"aaaaaa")
+        assert "false alarms 0" in app.text
+        await app.press("escape")
+        assert "small failed its test" in app.text and "trustworthy" not in app.text
+    assert [(r.status, r.outcome.reason) for r in contract_results(study)] == before
 
 
 async def test_nobody_concedes_for_another_reviewer(study, server):
@@ -173,7 +217,7 @@ async def test_the_alignment_loop(study, server):
     rate(study, simulated_reviewer(study), fails=lambda e, c: b_drops_a_topic(e.label.text, c.id))
     async with running(study, "judge") as app:
         await app.press("down", "r", "y")
-        assert "It caught 0 of 6 faults that simulated found" in app.text
+        assert "It caught 0 of 6 faults that simulated found" in " ".join(app.text.split())
         await app.press("d", "y")
         assert "missed faults 6" in app.text
         assert "MISSING_VISIBLE_AXIS is" in app.text
@@ -208,7 +252,7 @@ async def test_probe_experiments_and_a_jury(study, server):
         await app.press("r", "p")
         assert "builtin caught" in app.text
         await app.press("escape")
-        assert "planted faults, and faulted" in app.text
+        assert "It caught 12 of 12 faults" in app.text
         await app.press("down", "l", "t", "enter", "y")
         assert "Over 3 runs of small" in app.text
         assert "Nothing dropped" in app.text

@@ -59,11 +59,7 @@ from .listing import (
     standing_errors as standing_errors,
     version_to_show as version_to_show,
 )
-from .ready import (
-    ready_judge as ready_judge,
-    ready_key_variables as ready_key_variables,
-    ready_provider as ready_provider,
-)
+from .ready import ready_judge as ready_judge, ready_provider as ready_provider
 from .runs import (
     RunPlan as RunPlan,
     judges_that_ran as judges_that_ran,

@@ -19,11 +19,6 @@ _MODELS = {
 _AZURE_DEPLOYMENT = "AZURE_OPENAI_DEPLOYMENT"
 
 
-def ready_key_variables() -> list[str]:
-    """The variables of which any one is enough."""
-    return [PRESETS[name].key_variable for name in _MODELS]
-
-
 def _ready() -> tuple[str, ModelConfig] | None:
     # On Azure a model goes by the name that its owner gave the deployment.
     models = _MODELS | {"azure": os.environ.get(_AZURE_DEPLOYMENT, "").strip()}

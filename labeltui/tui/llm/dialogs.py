@@ -1,5 +1,6 @@
 """The dialogs for choosing a model, and for agreeing to an estimate."""
 
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -7,7 +8,7 @@ from operator import call
 from typing import Any, TypeVar
 
 from labeltui.judges.cost import dollars
-from labeltui.judges.endpoints import PRESETS, find_key, preset_url
+from labeltui.judges.endpoints import PRESETS, find_key, key_variable, preset_url
 from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.study import calling
@@ -25,6 +26,11 @@ from labeltui.views.runs import api_key_words, connection_words, estimate_lines
 U = TypeVar("U")
 
 _KEY_ROW = 1
+
+
+def _how_to_set(variable: str) -> list[Note]:
+    line = f'$env:{variable}="KEY"' if sys.platform == "win32" else f"export {variable}=KEY"
+    return [Note(t("Quit, and type this with your key in place of KEY:")), Note(line)]
 
 
 class ModelDialog(Form[ModelConfig]):
@@ -75,7 +81,8 @@ class ModelDialog(Form[ModelConfig]):
             for name, preset in PRESETS.items()
         ]
         options.append((t("Another address"), partial(self._ask_address, self._llm.base_url)))
-        self.ask(Choose(t("Endpoint"), options), call, self._close_if_unset)
+        text = t("Which service runs the LLM? Those at localhost are on this computer.")
+        self.ask(Choose(t("Endpoint"), options, text), call, self._close_if_unset)
 
     def _close_if_unset(self) -> None:
         if not self._llm.base_url:
@@ -104,7 +111,7 @@ class ModelDialog(Form[ModelConfig]):
         try:
             find_key(self._llm.base_url)
         except UserError as error:
-            self._tell(Note(str(error), Tone.BAD))
+            self._tell(Note(str(error), Tone.BAD), *_how_to_set(key_variable(self._llm.base_url)))
             return error
         return None
 

@@ -16,6 +16,7 @@ from labeltui.study.core import Study
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Block
 from labeltui.text.wrap import wrap
+from labeltui.tui import blindness
 from labeltui.tui.keymap import footer, hints, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.ab import drawing
@@ -276,11 +277,9 @@ class AbScreen(StudyScreen):
         rows.scroll_lines(lines)
 
     def action_show_arms(self) -> None:
-        if self.sitting.shows_arms:
-            return
-        warning = t("Your further answers and reviews on this cluster will not be blind.")
-        show = partial(self._apply, self.sitting.show_arms)
-        self.app.confirm(t("Show the arms' names?"), warning, show)
+        if (question := self.sitting.question) and not self.sitting.shows_arms:
+            show = partial(self._apply, self.sitting.show_arms)
+            blindness.ask_first(self.app, [question.subject.key], [], show, arm_names=True)
 
     def action_results(self) -> None:
         if self.sitting.question is None:

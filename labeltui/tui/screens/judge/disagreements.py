@@ -97,10 +97,11 @@ class DisagreementsDialog(AboutVerdicts):
     @on(Rows.Highlighted)
     def _show_reasons(self) -> None:
         found, palette = self._found[self._list.index], self.palette
-        comment = judging.comment_on(self.study, self._reviewer, found.entry)
+        mine, its = (found.criterion.fault_name, t("no fault"))[:: 1 if found.missed else -1]
+        comment = judging.comment_on(self.study, self._reviewer, found.entry) or mine
 
         def draw(width: int) -> list[Text]:
-            reason = found.verdict.rationale
+            reason = found.verdict.rationale or its
             changed = t("You now agree. A contract still uses the answer that you gave blind.")
             is_changed = self._list.index in self._conceded
             return [

@@ -63,6 +63,8 @@ def judge_notes(study: Study, listing: JudgeListing) -> Iterable[Note]:
         if listing.changed:
             yield Note(t("Changed since it was last run."), Tone.WARNING)
         yield Note(progress_words(study, rater), Tone.MUTED)
+        if study.is_single_report and judging.judge_progress(study, rater).flagged:
+            yield Note(t("Press {press[app.go_labels]} to go through the flagged labels."))
         yield Note(version_words(study, rater), Tone.MUTED)
     else:
         yield Note(t("Not run yet. Press {press[judge.run_missing]} to run it."))
@@ -72,10 +74,7 @@ def llm_notes(listings: Sequence[JudgeListing], shown: JudgeListing) -> Iterable
     """How to get an LLM judge, while the study has none."""
     llm = judging.llm_to_run(listings)
     if llm is None:
-        text = t(
-            "For an LLM judge, start with {variable} set, or press {press[judge.new]} for others.",
-            variable=judging.ready_key_variables()[0],
-        )
+        text = t("Press {press[judge.run_llm]} to set up an LLM judge, which also reads meaning.")
         yield Note(text)
     elif llm.offered and llm is not shown:
         text = t(

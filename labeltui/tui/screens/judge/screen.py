@@ -47,16 +47,16 @@ class JudgeScreen(StudyScreen):
         "judge",
         footer("x", "cancel_run", "Cancel"),
         footer("r", "run_missing", "Run"),
-        footer("g", "run_llm", "Run an LLM"),
         footer("p", "probe", "Plant faults"),
         footer("d", "disagreements", "Disagreements"),
-        footer("m", "more", "More"),
         footer("enter", "open", "Verdicts", first=True),
+        footer("m", "more", "More"),
         footer("n", "new", "New judge"),
         footer("e", "edit", "Edit"),
         footer("f", "coverage", "Coverage"),
         footer("space", "tick", "Tick"),
         footer("l", "level", "Level"),
+        key("g", "run_llm", "Run an LLM judge"),
         key("c", "run_cluster", "Rerun this cluster"),
         key("a", "run_all", "Rerun everything"),
         key("i", "short_check", "Short check against its record"),
@@ -217,7 +217,7 @@ class JudgeScreen(StudyScreen):
         subject = self._subjects[self._board.index]
         rater, error = judging.version_to_show(self.study, self._listing, subject)
         dialog = partial(VerdictsDialog, rater, subject, error)
-        self.reveal([subject.key], [rater], lambda: self.app.push_screen(dialog()))
+        self.reveal([subject.key], [rater], lambda: self.app.push_screen(dialog()), arm_names=True)
 
     def action_run_missing(self, *, force: bool = False) -> None:
         elsewhere = subjects_elsewhere(self.study, self._level)

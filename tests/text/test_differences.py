@@ -3,7 +3,12 @@ from random import Random
 import pytest
 
 from labeltui.evidence.masking import Mask, secrets_of, without_details
-from labeltui.text.differences import differences, sentences_of
+from labeltui.text.differences import (
+    differences,
+    sentences_of,
+    telling_places,
+    without_stock_opening,
+)
 
 
 def test_the_stretches_give_back_both_texts():
@@ -47,3 +52,14 @@ def test_what_a_redaction_gives_away():
     assert "label" not in secrets_of("The label is odd", "The sign is odd")
     assert "高橋" in secrets_of("高橋商店の前は危ない", "某商店の前は危ない")
     assert secrets_of("なし", None) == set()
+
+
+def test_only_near_twins_have_telling_places():
+    texts = ["地域の公共交通の充実", "地域の公共交通の充実と値下げ", "子育て支援"]
+    assert telling_places(texts) == [set(), {10, 11, 12, 13}, set()]
+
+
+def test_a_long_shared_opening_is_left_out_and_a_short_one_is_not():
+    stock = "What residents think about "
+    assert without_stock_opening(stock + "parks", [stock + "parking"]) == "…parks"
+    assert without_stock_opening("More parks", ["More buses"]) == "More parks"

@@ -1,9 +1,13 @@
+import re
+
 import pytest
 from rich.cells import cell_len
 
 from labeltui.model.tree import Label
+from labeltui.model.verdict import Answer
 from labeltui.study.core.rubrics import find_rubric, use_rubric
 from labeltui.study.core.study import Study
+from labeltui.study.reviewing import Sitting, Way
 from tests.builders import (
     add_tree,
     make_arm,
@@ -13,12 +17,123 @@ from tests.builders import (
     simulated_judge,
     simulated_reviewer,
 )
+from tests.contracts.bench import Bench
 from tests.reports import SAMPLES, exported, labeltui
 from tests.tui.driver import running
 
 
 def scores(study):
     return sorted(row["score"] for row in exported(study.path, "judgments"))
+
+
+def three_labels(path, count=3, **tree):
+    """Each arm has its own siblings, and a description of two lines."""
+    tree = make_tree(**tree)
+    arms = [
+        make_arm(tree, name, lambda c, name=name: Label(f"{name} {c.id}", f"{name} said so. " * 7))
+        for name in ["alpha", "bravo", "cocoa", "delta", "eagle", "fjord", "gecko", "hotel"][:count]
+    ]
+    return make_study(path / "s.labeltui", arms, tree)
+
+
+async def test_three_labels_with_two_faults_take_five_keys_under_the_make_up(tmp_path):
+    with three_labels(tmp_path, children=5) as study:
+        async with running(study) as ui:
+            sitting = ui.app.screen.sitting
+            columns, criteria = sitting.columns, sitting.criteria
+            assert ui.text.count("said") == 21 and "in full" not in ui.text
+            for key in ("1", "a", "3", "c", "enter"):
+                assert "Made up of 5 smaller clusters" in ui.text
+                assert sum("3  20% " in line and "“Argument" in line for line in ui.lines) == 5
+                await ui.press(key)
+            assert "2 of 12 · 1 done" in ui.text
+        verdicts = study.store.verdicts.find()
+        assert len(verdicts) == 3 * len(criteria)
+        assert {(v.wording, v.criterion, v.answer) for v in verdicts if not v.bulk} == {
+            (columns[0].wording, criteria[0].id, Answer.FAILING),
+            (columns[2].wording, criteria[2].id, Answer.FAILING),
+        }
+        assert {v.answer for v in verdicts if v.bulk} == {Answer.FINE}
+
+
+async def test_good_labels_are_one_key_that_is_recorded_as_bulk_and_can_be_undone(study):
+    async with running(study) as ui:
+        await ui.press("enter")
+        assert "2 of 6 · 1 done" in ui.text and scores(study) == [80, 80]
+        assert all(v.bulk and v.blind for v in study.store.verdicts.find())
+        await ui.press("u")
+        assert "1 of 6 · 0 done" in ui.text and ui.text.count("[ ]") == 2
+
+
+async def test_letters_mark_faults_only_while_a_label_is_picked(study):
+    async with running(study) as ui:
+        await ui.press("a", "3", "a")
+        assert not study.store.verdicts.count()
+        await ui.press("2", "c", "d", "d", "right", "minus", "escape")
+        marks = study.sheet(simulated_reviewer(study)).marks(ui.app.screen.sitting.columns[1])
+        criteria = ui.app.screen.sitting.criteria
+        assert {id: mark.answer for id, mark in marks.items()} == {
+            criteria[2].id: Answer.FAILING,
+            criteria[4].id: Answer.UNSURE,
+        }
+        assert f"✗ {criteria[2].fault_name}" in ui.text
+        await ui.press("c")
+        assert "Comment on label 2" in ui.text
+
+
+@pytest.mark.parametrize("way", [Way.BY_LABEL, Way.BY_CRITERION])
+async def test_no_key_passes_a_label_whose_siblings_were_never_shown(tmp_path, way):
+    with three_labels(tmp_path, 8, children=8) as study:
+        Sitting(study, simulated_reviewer(study)).answer_by(way)
+        async with running(study) as ui:
+            sitting, seen = ui.app.screen.sitting, set()
+            columns = sitting.columns
+            asked = {c.id for c in sitting.criteria if c.siblings}
+            arms = {entry.wording: entry.arm.name for entry in columns}
+            assert ui.text.count("Siblings:") < 8
+            for _ in range(20):
+                seen |= set(re.findall(r"Siblings: (\w+)", ui.text))
+                await ui.press("enter")
+                passed = {v.wording for v in study.store.verdicts.find() if v.criterion in asked}
+                assert {arms[wording] for wording in passed} <= seen
+                if sitting.columns is not columns:
+                    break
+            assert "2 of 18 · 1 done" in ui.text and len(seen) == 8
+
+
+async def test_what_differs_between_near_twins_is_underlined(tmp_path):
+    tree = make_tree()
+    arms = [
+        make_arm(tree, word, lambda _, word=word: Label(f"More buses on {word} in the old town"))
+        for word in ("Sundays", "weekdays")
+    ]
+    with make_study(tmp_path / "s.labeltui", arms, tree) as study:
+        async with running(study) as ui:
+            segments = (s for strip in ui.app.screen._compositor.render_strips() for s in strip)
+            assert {s.text for s in segments if s.style.underline} == {"Sundays", "weekdays"}
+            assert "Underlined: what differs" in ui.text
+
+
+async def test_the_labels_give_way_to_arguments_that_are_asked_for(tmp_path):
+    with three_labels(tmp_path, children=8, size=6) as study:
+        async with running(study) as ui:
+            assert "Arguments 1-" not in ui.text
+            await ui.press("x")
+            assert "Arguments 1-6 of 6" in ui.text
+            await ui.press("escape", "pagedown")
+            assert "of 48" in ui.text
+
+
+async def test_only_the_random_order_speaks_of_a_judges_test(tmp_path):
+    bench = Bench(tmp_path / "study.labeltui", size=16)
+    bench.only(schema="COV_MAIN_TOPIC", error=0.45)
+    bench.judge(bundled_prompt=True)
+    with bench.study as study:
+        async with running(study, "review") as ui:
+            for queue, name in (("compare", "Top level first"), ("certify", "Random order")):
+                ui.app.screen.use_queue(queue)
+                await ui.settle()
+                assert name in ui.lines[1] and ("more" in ui.lines[1]) == (queue == "certify")
 
 
 async def test_answering_by_criterion_is_remembered_with_the_place(study):
@@ -77,7 +192,7 @@ async def test_evidence_is_searched_and_siblings_and_children_are_reachable(stud
         await ui.press("enter")
         assert "topic 0.0" not in ui.text.split("Arguments 1-3 of 3")[1]
         await ui.press("tab")
-        assert "label 1_1" in ui.text.split("Are all good?")[0]
+        assert "label 1_1" in ui.text.split("All good?")[0]
         await ui.press("tab")
         assert "label 2_1" in ui.text
         await ui.press("o", "enter")

@@ -14,6 +14,8 @@ from labeltui.text.resemblance import Resemblance, most_typical
 
 # Positions follow the texts' hashes, so the first few are as good as a random sample.
 _CANDIDATES = 16
+# Two arguments often share a word by chance.
+_FEWEST_WITH_A_WORD = 3
 
 
 class PartKind(Enum):
@@ -86,7 +88,8 @@ def make_up_of(study: Study, lineup: Lineup, subject: Subject, reviewer: Rater) 
     parts = [Part(tree, cluster, len(a.positions), [a.word], cites=a.positions) for a in axes]
     if judged:
         return MakeUp(PartKind.JUDGED_TOPICS, parts, judged.among or cluster.size)
-    return MakeUp(PartKind.COUNTED_TOPICS, parts, cluster.size)
+    common = [part for part in parts if part.size >= _FEWEST_WITH_A_WORD]
+    return MakeUp(PartKind.COUNTED_TOPICS, common, cluster.size)
 
 
 def _labels_of(lineup: Lineup, cluster: Cluster) -> list[str]:

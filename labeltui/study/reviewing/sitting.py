@@ -235,6 +235,15 @@ class Sitting:
     def mark(self, cell: GridCell) -> Mark | None:
         return self._marks[cell.column].get(self.criteria[cell.row].id)
 
+    def answers_on(self, column: int) -> list[Answer | None]:
+        """One for each criterion."""
+        given = self._marks[column]
+        return [given[c.id].answer if c.id in given else None for c in self.criteria]
+
+    def count_open(self) -> int:
+        asked = {criterion.id for criterion in self.criteria}
+        return sum(len(asked.difference(given)) for given in self._marks)
+
     def unanswered(self, row: int | None = None) -> list[GridCell]:
         rows = range(len(self.criteria)) if row is None else [row]
         return [
@@ -327,7 +336,7 @@ class Sitting:
     def _read_answers(self) -> None:
         self._sheet = self.study.sheet(self.reviewer, self.rubric)
         self._marks = [self._sheet.marks(entry) for entry in self.columns]
-        if self.in_queue and not (self.unanswered() or self._still_owed(self.subject)):
+        if self.in_queue and not (self.count_open() or self._still_owed(self.subject)):
             self.finished.add(self.subject.key)
         else:
             self.finished.discard(self.subject.key)

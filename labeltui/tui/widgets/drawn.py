@@ -1,8 +1,9 @@
 """Widgets that draw their own lines, which is several times faster than nesting widgets."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import TYPE_CHECKING, TypeVar
 
 from rich.segment import Segment
@@ -115,11 +116,19 @@ class DrawnWidget(InApp):
     def strip(self, line: Text, width: int, under: Style | None = None) -> Strip:
         # Cached, because Textual computes `rich_style` from all the ancestors on every call.
         self._base = self._base or self.rich_style
-        base = self._base + under
-        # Rich leaves a Text's own style out when it has no spans.
-        own = base + self.app.console.get_style(line.style or "none")
+        base, console = self._base + under, self.app.console
+        own = base + console.get_style(line.style or "none")
+        # Text.render takes twice as long, and this runs for every line that a key changes.
+        text, spans = line.plain, line.spans
+        cuts = sorted({0, len(text), *(at for span in spans for at in span[:2] if at < len(text))})
+        styles = [own] * (len(cuts) - 1)
+        for start, end, style in spans:
+            added = style if isinstance(style, Style) else console.get_style(style, default="none")
+            for piece in range(bisect_left(cuts, start), min(bisect_left(cuts, end), len(styles))):
+                styles[piece] += added
         segments = [
-            Segment(one_line(text), own + style) for text, style, _ in line.render(self.app.console)
+            Segment(one_line(text[start:end]), style)
+            for (start, end), style in zip(pairwise(cuts), styles, strict=True)
         ]
         return Strip(segments).adjust_cell_length(width, base)
 

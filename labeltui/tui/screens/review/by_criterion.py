@@ -66,7 +66,11 @@ class ByCriterion(LabelPanel):
             title = t("{name} ({k} of {n}): type 0 to 100", **values)
         else:
             title = t("{name} ({k} of {n}): which labels fail?", **values)
-        return [self.rule(title), *check, *[Text()] * (max(map(len, self._checks)) - len(check))]
+        return [
+            self.rule(title, self.notes_on(None)),
+            *check,
+            *[Text()] * (max(map(len, self._checks)) - len(check)),
+        ]
 
     def after(self, cell: GridCell) -> GridCell:
         count = len(self.sitting.columns)

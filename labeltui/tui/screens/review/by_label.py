@@ -67,7 +67,7 @@ class ByLabel(LabelPanel):
 
     def prepare(self, texts: LabelTexts, width: int) -> None:
         self._cards = Cards(texts, width, 9 if self.sitting.rubric.weighted else 7)
-        self._faults = FaultList(self, width, self.room.limit - 3)
+        self._faults = FaultList(self, width, self.room.easy // 2, self.room.limit - 3)
         self._planned: tuple[object, Plan, list[Text]] | None = None
         self._heading = "", Text()
         self._drawn_cards: dict[int, tuple[object, list[Text]]] = {}
@@ -76,9 +76,11 @@ class ByLabel(LabelPanel):
         state = self._picked and (self.cursor.column,), self._unseen
         if self._planned is None or self._planned[0] != state:
             self._planned, self._drawn_cards = (state, *self._plan()), {}
+            self._heading = "", Text()
         _, plan, preview = self._planned
         if (title := self._title()) != self._heading[0]:
-            self._heading = title, self.rule(title)
+            # While a label is picked, the key for the descriptions marks a fault.
+            self._heading = title, self.rule(title, self.notes_on(None if self._picked else plan))
         cards = [line for column in self._cards.all for line in self._card(plan, column)]
         return [self._heading[1], *cards, *(self._faults.lines() if self._picked else preview)]
 
@@ -113,20 +115,19 @@ class ByLabel(LabelPanel):
         if self._unseen:
             numbers = listed(str(column + 1) for column in self._unseen)
             return t("Now read the siblings of {numbers}: they were not in view", numbers=numbers)
-        if not (left := len(sitting.unanswered())):
+        if not (left := sitting.count_open()):
             return t("Done. {press[review.rest_fine]} goes on")
         if left < count * len(sitting.criteria):
-            return t("Is the rest fine? {press[review.rest_fine]} if so, or a number to mark more")
+            return t("Rest fine? Press {press[review.rest_fine]}, or a number to mark more")
         if count == 1:
             return t(
-                "Is it good? {press[review.rest_fine]} if so, or {press[review.fail_1]} if not"
+                "Is it good? Press {press[review.rest_fine]}, or {press[review.fail_1]} if not"
             )
-        return t("Are all good? {press[review.rest_fine]} if so, or the number of one that is not")
+        return t("All good? Press {press[review.rest_fine]}, or a bad label's number")
 
     def _card(self, plan: Plan, column: int) -> list[Text]:
         criteria, palette = self.sitting.criteria, self.palette
-        marks = [self.sitting.mark(GridCell(row, column)) for row in range(len(criteria))]
-        answers = [mark.answer if mark else None for mark in marks]
+        answers = self.sitting.answers_on(column)
         is_picked = self._picked and column == self.cursor.column
         if column in self._drawn_cards and self._drawn_cards[column][0] == answers:
             return self._drawn_cards[column][1]

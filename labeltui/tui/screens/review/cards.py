@@ -8,6 +8,7 @@ from rich.text import Text
 from labeltui.text.catalogue import t
 from labeltui.tui.screens.review.texts import LabelTexts
 
+SIBLING_LINES = 3
 _SHORTEST_NOTE = 12
 
 
@@ -19,6 +20,8 @@ class Plan:
     descriptions: list[int]
     siblings: list[int]
     gap: int = 0
+    is_cut: bool = False
+    """Whether some description is not whole."""
     bodies: dict[int, tuple[list[Text], list[Text]]] = field(default_factory=dict)
     """What has been drawn to this plan: a label's own lines, and those below them."""
 
@@ -47,7 +50,7 @@ class Cards:
         self._title = self._body - tail
         self._titles = [len(texts.title(column, self._title)) for column in self.all]
         self.descriptions = [len(texts.description(column, self._body)) for column in self.all]
-        self._siblings = [len(texts.siblings(column, self._body)) for column in self.all]
+        self._siblings = [len(texts.siblings(c, self._body, SIBLING_LINES)) for c in self.all]
         self._nearest = [min(lines, 1) for lines in self._siblings]
         self._same = [texts.shares_siblings_with(column) for column in self.all]
 
@@ -81,6 +84,7 @@ class Cards:
         plan.grow(plan.descriptions, [min(lines, 1) for lines in self.descriptions], order, room)
         plan.grow(plan.descriptions, self.descriptions, first, room)
         plan.grow(plan.descriptions, self.descriptions, order, room)
+        plan.is_cut = plan.descriptions != self.descriptions
         return plan
 
     def add_nearest(self, plan: Plan, room: int) -> None:

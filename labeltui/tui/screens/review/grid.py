@@ -8,7 +8,7 @@ from rich.text import Text
 
 from labeltui.study.reviewing import GridCell
 from labeltui.text.wrap import pad
-from labeltui.tui.screens.review.cards import Cards, Plan
+from labeltui.tui.screens.review.cards import SIBLING_LINES, Cards, Plan
 from labeltui.tui.screens.review.panel import LabelPanel, Room, clickable
 from labeltui.tui.screens.review.texts import LabelTexts
 from labeltui.tui.widgets.verdicts import answer_sign
@@ -16,7 +16,6 @@ from labeltui.tui.widgets.verdicts import answer_sign
 # The width that a column needs to be readable, including its border and number.
 _NARROWEST_JAPANESE, _NARROWEST_LATIN, _NARROWEST_SET = 26, 22, 10
 _WIDEST_COLUMN = 100
-_SIBLING_LINES = 3
 
 
 def _box(panel: LabelPanel, cell: GridCell) -> Text:
@@ -59,7 +58,7 @@ class LabelColumns:
         blocks = (
             [texts.title(column, inner) for column in self._all],
             [texts.description(column, inner) for column in self._all],
-            [texts.siblings(column, inner, _SIBLING_LINES) for column in self._all],
+            [texts.siblings(column, inner, SIBLING_LINES) for column in self._all],
         )
         lines: list[Text] = []
         for parts in (parts for block in blocks for parts in zip_longest(*block, fillvalue=Text())):

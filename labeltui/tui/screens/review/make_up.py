@@ -1,5 +1,6 @@
 """A cluster's make-up above its arguments. Picking a part shows only its arguments."""
 
+from collections.abc import Callable
 from functools import cache
 
 from rich.cells import cell_len
@@ -18,8 +19,8 @@ from labeltui.tui.widgets import Dialog, InApp, Lines, titled
 from labeltui.tui.widgets.evidence import ArgumentFilter, ClusterEvidence, Evidence, EvidenceDialog
 
 _BAR, _BARS_FROM = 10, 110
-_FEWEST_ROWS = 5
-_ARGUMENT_LINES, _FILTERED_LINES = 3, 7
+_ROWS_BEFORE_ARGUMENTS, _FILTERED_LINES = 8, 7
+_OUTLIER = 8
 
 
 def lines_wanted(make_up: MakeUp, most_rows: int) -> int:
@@ -34,12 +35,15 @@ def _picks(index: int) -> Style:
 class _Arguments(Evidence):
     def narrow(self, focus: ArgumentFilter | None) -> None:
         super().narrow(focus)
-        self.query_ancestor(MakeUpAndArguments).share_lines()
+        pane = self.query_ancestor(MakeUpAndArguments)
+        pane.share_lines()
+        pane.narrowed()
 
 
 class MakeUpAndArguments(Vertical, InApp):
-    def __init__(self, *, focusable: bool = False) -> None:
+    def __init__(self, narrowed: Callable[[], None], *, focusable: bool = False) -> None:
         super().__init__()
+        self.narrowed = narrowed
         self.make_up = MakeUp(PartKind.COUNTED_TOPICS, [], 0)
         self.evidence = _Arguments(focusable=focusable)
         self._table = Lines(self._draw).add_class("pane")
@@ -52,16 +56,18 @@ class MakeUpAndArguments(Vertical, InApp):
     def show(self, make_up: MakeUp, evidence: ClusterEvidence, lines: int) -> None:
         self.make_up, self._lines = make_up, lines
         self.evidence.show(evidence)
-        if make_up.kind is PartKind.CHILDREN:
-            title = t("Made up of {n} smaller clusters", n=len(make_up.parts))
-        elif make_up.kind is PartKind.COUNTED_TOPICS:
-            title = t("Topics, by the words that come up most")
-        elif make_up.among < evidence.cluster.size:
-            title = t("Topics that an LLM found in {n:,} of the arguments", n=make_up.among)
-        else:
-            title = t("Topics that an LLM found")
-        titled(self._table, title)
+        titled(self._table, self._title())
         self.share_lines()
+
+    def _title(self) -> str:
+        make_up, showing = self.make_up, self.evidence.showing
+        if make_up.kind is PartKind.CHILDREN:
+            return t("Made up of {n} smaller clusters", n=len(make_up.parts))
+        if make_up.kind is PartKind.COUNTED_TOPICS:
+            return t("Topics, by the words that come up most")
+        if showing and make_up.among < showing.cluster.size:
+            return t("Topics that an LLM found in {n:,} of the arguments", n=make_up.among)
+        return t("Topics that an LLM found")
 
     def fit(self, lines: int) -> None:
         if lines != self._lines:
@@ -73,8 +79,7 @@ class MakeUpAndArguments(Vertical, InApp):
         if showing and showing.focus:
             rows = max(lines - _FILTERED_LINES, 2)
         else:
-            rows = max(lines - _ARGUMENT_LINES, _FEWEST_ROWS)
-            rows = min(rows, max(lines // 2, 2 * _FEWEST_ROWS))
+            rows = max(lines // 2, _ROWS_BEFORE_ARGUMENTS)
         self._rows = max(min(rows, lines, len(self.make_up.parts)), 0)
         self._table.display = self._rows > 0
         self.evidence.display = not self._rows or lines - self._rows >= 2
@@ -132,8 +137,9 @@ class MakeUpAndArguments(Vertical, InApp):
             if cell_len(name) > longest:
                 others = (part.name for part in parts[: shown.stop + 1])
                 names[index] = clip(without_stock_opening(name, others), longest)
-        # One long name pushes its own argument aside, and not all the others.
-        name_width = min(max(map(cell_len, names.values())), room * 2 // 5)
+        # In a narrow window one long name pushes its own argument aside, and not all the others.
+        *_, second, name_width = sorted([0, *map(cell_len, names.values())])
+        name_width = second if not bar and name_width - second > _OUTLIER else name_width
         quotes = {index: f"“{one_line(typical[index][:600])}”" for index in shown}
         # A second line for the typical arguments only where the others lose nothing by it.
         tall = 2 if 2 * self._rows + 2 * _FILTERED_LINES < self._lines else 1
@@ -167,8 +173,8 @@ class MakeUpDialog(Dialog[bool]):
     AUTO_FOCUS = "Page"
 
     def __init__(self, source: MakeUpAndArguments) -> None:
-        self._source, self._pane = source, MakeUpAndArguments(focusable=True)
-        super().__init__(t("Evidence"), "", self._pane, classes="large")
+        self._source, self._pane = source, MakeUpAndArguments(lambda: None, focusable=True)
+        super().__init__(t("Arguments"), "", self._pane, classes="large")
 
     def on_mount(self) -> None:
         source = self._source

@@ -1,6 +1,6 @@
 """What the two ways of answering share: the cursor, the boxes, and typing a score."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from labeltui.model.verdict import Answer
 from labeltui.study.reviewing import GridCell, Sitting
 from labeltui.text.catalogue import t
 from labeltui.text.wrap import clip, pad
+from labeltui.tui.screens.review.cards import Plan
 from labeltui.tui.screens.review.texts import LabelTexts
 from labeltui.tui.widgets import Lines
 from labeltui.tui.widgets.verdicts import answer_sign
@@ -85,17 +86,27 @@ class LabelPanel(Lines, can_focus=True):
     def lines(self) -> list[Text]:
         raise NotImplementedError
 
-    def rule(self, title: str, *, legend: bool = True) -> Text:
-        """A line like the top of a pane."""
+    def notes_on(self, plan: Plan | None) -> list[str]:
+        """What to say of the labels as they are laid out."""
+        notes = [t("Underlined: what differs")] if self._texts and self._texts.has_marks else []
+        if plan and plan.is_cut:
+            notes.append(t("{press[review.descriptions]} in full"))
+        return notes
+
+    def rule(self, title: str, notes: Sequence[str]) -> Text:
+        """A line like the top of a pane, with as many of the notes as fit."""
         palette, title = self.palette, clip(f" {title} ", self._width - 4)
-        rest = self._width - 3 - cell_len(title)
-        line = Text.assemble(("┌─", palette.border), (title, palette.heading))
-        note = t("Underlined: what differs")
-        if legend and self._texts and self._texts.has_marks and cell_len(note) + 4 <= rest:
-            line.append("─" * (rest - cell_len(note) - 3), palette.border)
-            line.append(f" {note} ", palette.muted)
-            rest = 1
-        return line.append("─" * rest + "┐", palette.border)
+        rest, said = self._width - 4 - cell_len(title), ""
+        for note in notes:
+            if cell_len(longer := f"{said}{'·' if said else ''} {note} ") < rest:
+                said = longer
+        return Text.assemble(
+            ("┌─", palette.border),
+            (title, palette.heading),
+            ("─" * (rest - cell_len(said)), palette.border),
+            (said, palette.muted),
+            ("─┐", palette.border),
+        )
 
     def box(self, answer: Answer | None, *, at_cursor: bool, score: int | None = None) -> Text:
         palette = self.palette

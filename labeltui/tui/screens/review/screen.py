@@ -53,7 +53,7 @@ class ReviewScreen(StudyScreen):
     BINDINGS = keys(
         "review",
         footer("u", "undo", "Undo"),
-        footer("e", "enlarge", "Evidence"),
+        footer("e", "enlarge", "Arguments"),
         footer("w", "by_criterion", "By criterion"),
         footer("w", "by_label", "By label"),
         footer("n", "next", "Next"),
@@ -66,8 +66,8 @@ class ReviewScreen(StudyScreen):
         key("N", "next_unfinished", "Next unfinished cluster"),
         key("g", "go_to", "Find a cluster"),
         key("o", "open_child", "Open a child cluster"),
-        key("pageup,comma", "page('up')", "Scroll the evidence"),
-        key("pagedown,full_stop", "page('down')", "Scroll the evidence"),
+        key("pageup,comma", "page('up')", "Scroll the arguments"),
+        key("pagedown,full_stop", "page('down')", "Scroll the arguments"),
         key("escape", "all_arguments", "All arguments"),
         key("d", "descriptions", "Descriptions in full"),
         key("c", "comment", "Comment on a label"),
@@ -77,9 +77,9 @@ class ReviewScreen(StudyScreen):
     )
 
     def body(self) -> Iterable[Widget]:
-        self.sitting = Sitting(self.study, self.reviewer)
+        self.sitting = Sitting(self.study, self.reviewer, plans_later=True)
         self._status = Lines(self._draw_status, id="status")
-        self._around = Surroundings(self.sitting)
+        self._around = Surroundings(self.sitting, self.on_resize)
         ways = {Way.BY_LABEL: ByLabel, Way.BY_CRITERION: ByCriterion}
         self._panels = {
             way: panel(self.sitting, self._follow_the_cursor, self.action_next)
@@ -88,6 +88,7 @@ class ReviewScreen(StudyScreen):
         self._stated: object = None
         self._labels = 0
         """How many the footer offers to pick."""
+        self._chose_scope = False
         self._countdown = ""
         self._respondents: tuple[str, Sequence[str]] = "", ()
         """With the id of the tree that they are of."""
@@ -139,7 +140,7 @@ class ReviewScreen(StudyScreen):
             self._begin()
             self.refresh_bindings()
             self._update_countdown()
-        self._status.redraw()
+        self._restate()
 
     def changed_elsewhere(self) -> None:
         self._panel.redraw()
@@ -152,6 +153,22 @@ class ReviewScreen(StudyScreen):
             return len(self.sitting.lineup.arms) > 1 or self.sitting.shows_arms
         return action != "label_sets" or bool(self.sitting.rubric.set_criteria)
 
+    def _plan_queue(self) -> None:
+        """The random order takes a while to plan, so the first cluster shows before that."""
+
+        def take(planned: list[Subject]) -> None:
+            if self.sitting.awaits_queue:
+                self.sitting.take_queue(planned)
+                self._tell_if_nothing_is_needed()
+                self._status.redraw()
+
+        if self.sitting.awaits_queue:
+            self.compute(partial(certifying.certify_queue, reviewer=self.reviewer), take, "queue")
+
+    def _tell_if_nothing_is_needed(self) -> None:
+        if self._chose_scope and self.sitting.nothing_needed:
+            self.notify(t("This queue needs no more reviews. It shows every cluster instead."))
+
     def _update_countdown(self) -> None:
         def read(study: Study) -> tuple[str, Sequence[str]]:
             return _countdown_words(study, roomy), coverage.respondents_of(study, arm)
@@ -160,6 +177,7 @@ class ReviewScreen(StudyScreen):
             self._countdown, self._respondents = found[0], (arm.tree, found[1])
             self._status.redraw()
 
+        self._plan_queue()
         roomy, arm = self.app.size.width >= _ROOMY_FROM, self.sitting.lineup.arms[0]
         self.compute(read, show)
 
@@ -172,10 +190,14 @@ class ReviewScreen(StudyScreen):
         self._opened()
 
     def _follow_the_cursor(self) -> None:
-        panel, sitting = self._panel, self.sitting
+        panel = self._panel
         about_siblings = panel.asks_about_siblings
         self._around.follow(panel.cursor.column, panel.height, about_siblings=about_siblings)
-        state = sitting.columns, len(sitting.finished), bool(sitting.unanswered())
+        self._restate()
+
+    def _restate(self) -> None:
+        sitting = self.sitting
+        state = sitting.columns, len(sitting.finished), not sitting.count_open(), sitting.blind
         if state != self._stated:
             self._stated = state
             self._status.redraw()
@@ -208,9 +230,11 @@ class ReviewScreen(StudyScreen):
             self.notify(t("There is nothing to undo."))
 
     def action_next(self) -> None:
-        if not self.sitting.step(1):
-            left = len(self.sitting.queue) - len(self.sitting.finished)
-            self.notify(dialogs.end_of_queue(left))
+        sitting, before = self.sitting, self.sitting.subject
+        if not sitting.step(1):
+            self.notify(dialogs.end_of_queue(len(sitting.queue) - len(sitting.finished)))
+        elif sitting.subject.key == before.key:
+            self.notify(t("Once more: in another arm, this label has other siblings."))
         self._opened()
 
     def action_previous(self) -> None:
@@ -246,12 +270,13 @@ class ReviewScreen(StudyScreen):
 
     def _narrow(self, scope: ReviewScope) -> None:
         self.sitting.narrow(scope)
-        if self.sitting.nothing_needed:
-            self.notify(t("This queue needs no more reviews. It shows every cluster instead."))
+        self._chose_scope = True
+        self._tell_if_nothing_is_needed()
         self._opened()
 
     def action_go_to(self) -> None:
         sitting, options = self.sitting, []
+        sitting.take_queue()
         for place, subject in enumerate(sitting.queue, 1):
             done = "✓" if subject.key in sitting.finished else " "
             options.append((f"{place} {done} {sitting.columns_of(subject)[0].label.text}", subject))
@@ -273,7 +298,10 @@ class ReviewScreen(StudyScreen):
         self._around.next_pane()
 
     def action_page(self, way: str) -> None:
-        self._around.scrolled.action_page(-1 if way == "up" else 1)
+        if (scrolled := self._around.scrolled) is None:
+            self.action_enlarge()
+        else:
+            scrolled.action_page(-1 if way == "up" else 1)
 
     def action_axis(self) -> None:
         if not self.sitting.subject.is_set:

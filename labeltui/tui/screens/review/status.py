@@ -24,11 +24,11 @@ def status_line(
     short = tn("{n} argument", "{n} arguments", sitting.columns[0].size) if cluster else ""
     # When the line is too long, the facts with the highest number are dropped first.
     facts = [
-        (3, Text(queue_name(sitting.queue_kind), palette.heading)),
+        (2, Text(queue_name(sitting.queue_kind), palette.heading)),
         (0, Text(place, palette.strong)),
-        (2, Text(t("{n} done", n=len(sitting.finished)))),
+        (1, Text(t("{n} done", n=len(sitting.finished)))),
         (4, Text(t("level {level}", level=sitting.subject.level))),
-        (0, sized := Text(size or short)),
+        (3, sized := Text(size or short)),
         (0, Text("" if sitting.blind else t("not blind"), palette.unsure)),
         (1, Text("" if sitting.unanswered() else t("✓ all saved"), palette.fine)),
     ]

@@ -1,5 +1,6 @@
 """The panes above the labels under review: make-up and arguments, siblings, or label sets."""
 
+from collections.abc import Callable
 from itertools import zip_longest
 
 from rich.text import Text
@@ -7,7 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from labeltui.model.lineup import Subject
-from labeltui.study.reviewing import MakeUp, Sitting, make_up_of, siblings_by_likeness
+from labeltui.study.reviewing import MakeUp, PartKind, Sitting, make_up_of, siblings_by_likeness
 from labeltui.text.catalogue import t
 from labeltui.text.wrap import pad, wrap
 from labeltui.tui.screens.review.make_up import MakeUpAndArguments, lines_wanted
@@ -33,10 +34,10 @@ def _window(focus: int, count: int, fit: int) -> range:
 class Surroundings(Vertical, InApp):
     """One pane shows at a time, and none takes the focus. A pane is redrawn only if it changes."""
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, sitting: Sitting, room_changed: Callable[[], None]) -> None:
         super().__init__()
-        self._sitting = sitting
-        self.contents = MakeUpAndArguments()
+        self._sitting, self._room_changed = sitting, room_changed
+        self.contents = MakeUpAndArguments(room_changed)
         self._lists = Page(classes="pane active", focusable=False)
         self._made_up: tuple[Subject, MakeUp] | None = None
         self._shown: MakeUp | None = None
@@ -58,12 +59,28 @@ class Surroundings(Vertical, InApp):
     def room(self) -> Room:
         """What the labels may take, so that the make-up and some arguments stay in view."""
         height = self.app.size.height
-        body, (rows, arguments) = height - _OTHER_LINES, (8, 5) if height >= _TALL_FROM else (5, 3)
-        wanted = 0
+        body, is_tall = height - _OTHER_LINES, height >= _TALL_FROM
+        fewest, wanted, with_arguments = _FEWEST_LINES, _EVIDENCE_LINES, _EVIDENCE_LINES
         if self._made_up and not self._sitting.subject.is_set:
-            wanted = lines_wanted(self._made_up[1], rows)
-        most = body - max(wanted + arguments, _EVIDENCE_LINES)
-        return Room(min(most, body * 3 // 5), most, body - max(wanted, _FEWEST_LINES))
+            make_up = self._made_up[1]
+            fewest = max(lines_wanted(make_up, 8 if is_tall else 5), fewest)
+            parts = lines_wanted(make_up, 8)
+            with_arguments = max(parts + (5 if is_tall else 3), _EVIDENCE_LINES)
+            # Children stand for all the arguments, so a few more of those are worth less than
+            # whole descriptions. Counted words do not.
+            is_enough = make_up.kind is PartKind.CHILDREN and not is_tall
+            wanted = max(parts, fewest) if is_enough else with_arguments
+            if self._is_asked_for:
+                wanted = with_arguments = max(with_arguments, body // 2 + 1)
+        return Room(min(body - with_arguments, body * 3 // 5), body - wanted, body - fewest)
+
+    @property
+    def _is_asked_for(self) -> bool:
+        """Whether the reviewer has called up the siblings, or some of this cluster's arguments."""
+        if self._shows_siblings:
+            return not self._about_siblings
+        showing, made_up = self.contents.evidence.showing, self._made_up
+        return bool(made_up and made_up[1] is self._shown and showing and showing.focus)
 
     def follow(self, column: int, taken: int, *, about_siblings: bool) -> None:
         """Fit above labels that take these lines. Show the siblings for a criterion on them."""
@@ -83,11 +100,14 @@ class Surroundings(Vertical, InApp):
 
     def next_pane(self) -> None:
         self._shows_siblings = not self._shows_siblings
-        self._arrange()
+        self._room_changed()
 
     @property
-    def scrolled(self) -> Rows:
-        return self._lists if self._lists.display else self.contents.evidence.arguments
+    def scrolled(self) -> Rows | None:
+        """None if the arguments have no room."""
+        if self._lists.display:
+            return self._lists
+        return self.contents.evidence.arguments if self.contents.evidence.display else None
 
     def _arrange(self) -> None:
         is_set, count = self._sitting.subject.is_set, len(self._sitting.columns)

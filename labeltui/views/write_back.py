@@ -16,7 +16,9 @@ _WAYS = {
         "A published site cannot be written to. You get a corrected hierarchical_result.json to"
         " build it from."
     ),
-    WriteBack.COPY: later("Your corrections are written to a copy of it, in the same shape."),
+    WriteBack.COPY: later(
+        "Your corrections will be written to a copy of the file, in the same shape."
+    ),
     WriteBack.NONE: later(
         "Nothing can be written back in this format. Your corrections can be exported as tables."
     ),

@@ -110,7 +110,7 @@ def test_other_formats_point_to_the_exports(tmp_path, open_study, form):
 
 def test_what_was_piped_in_is_corrected_once_its_file_is_named(tmp_path):
     table, study = write(tmp_path / "t.csv", samples.plain_rows()), tmp_path / "s.labeltui"
-    assert "arm stdin" in labeltui("import", study, "-", input=table.read_bytes()).output
+    assert "Added stdin" in labeltui("import", study, "-", input=table.read_bytes()).output
     labeltui("import", study, "-", input="cluster_id,label\n0,Buses\n")
     assert "not read from a file" in labeltui("apply", study, "--yes", status=2).output
     labeltui("apply", study, table, "--yes")

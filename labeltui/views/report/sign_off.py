@@ -274,9 +274,9 @@ class SignOffSheet:
                 else flag_name(flag)
                 for flag in state.triage.flags(item)
             ]
-            tags = {LabelState.CONFLICT: t("conflict"), LabelState.CHANGE: t("change")}
+            tags = {LabelState.CONFLICT: t("conflict"), LabelState.CHANGE: t("to fix")}
             text = _plain(self._safe(item.entry.label.text) or t("(no label)"))
-            yield SheetLine(self._place(item), [text], tags.get(item.state, t("look")), notes)
+            yield SheetLine(self._place(item), [text], tags.get(item.state, t("doubtful")), notes)
         if self._overview_is_open:
             said = (overview.flag_words(flag) for flag in state.overview.check.flags)
             notes = [f"{name}: {self._safe(reason)}" for _, name, reason in said]

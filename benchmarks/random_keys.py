@@ -64,7 +64,7 @@ _OPENINGS = [
     ("judge", "down enter enter y p"),
     ("judge", "down a"),
     ("judge", "p"),
-    ("stats", "3 enter"),
+    ("stats", "down enter enter"),
     ("stats", "7 e"),
     ("ab", "N enter end enter"),
     ("ab", "c"),

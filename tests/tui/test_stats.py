@@ -17,6 +17,7 @@ from tests.builders import (
     simulated_judge,
     simulated_reviewer,
 )
+from tests.study.comparing.test_answers import prefer_b
 from tests.tui.driver import running
 
 
@@ -61,6 +62,20 @@ async def test_another_screen_can_open_a_tab_and_brackets_step_through_them(stud
         assert "Claim" in app.text
         await app.press("right_square_bracket")
         assert "No verdicts yet" in app.text
+
+
+async def test_a_sweep_of_votes_is_the_headline_and_the_picture_once_it_counts(tmp_path):
+    with make_study(tmp_path / "s.labeltui", top=8, children=0) as study:
+        rate(study, simulated_judge(study))
+        prefer_b(study, 1)
+        async with running(study, "stats") as app:
+            assert "latest answers are not in yet" in app.text
+            await app.press("enter")
+            assert "No answer counts yet" in app.text and "1 to 0" not in app.text
+            await app.press("escape")
+            prefer_b(study, 7)
+            await app.wait_for("In blind A/B votes, b leads a by 8 to 0")
+            assert re.search(r"b  8  █+  0  a", app.text)
 
 
 @pytest.mark.parametrize("arms", ["a", "ab"])

@@ -55,6 +55,18 @@ class JudgeCheck(NamedTuple):
     """Whether it objects to almost nothing."""
 
     @property
+    def serious(self) -> Counts:
+        """Of the labels with a serious fault."""
+        return self.pair.fatal.counts if self.pair else Counts()
+
+    @property
+    def misses_serious(self) -> bool:
+        """Many minor faults that it catches must not hide this."""
+        serious = self.serious
+        is_enough = self.by.is_people and serious.faults >= _FEWEST_FAULTS
+        return is_enough and serious.caught < _MOST * serious.faults and self.share_caught >= _MOST
+
+    @property
     def share_caught(self) -> float:
         return self.counts.caught / max(self.counts.faults, 1)
 
@@ -71,7 +83,7 @@ class JudgeCheck(NamedTuple):
             return Trust.UNCHECKED
         if counts.faults < _FEWEST_FAULTS:
             return Trust.TOO_EARLY
-        if self.share_caught < _MOST:
+        if self.share_caught < _MOST or self.misses_serious:
             return Trust.MISSES_MOST
         if counts.false_alarms > counts.caught:
             return Trust.FALSE_ALARMS

@@ -14,6 +14,6 @@ def results_answer(study: Study) -> str:
 
 def judges_answer(study: Study) -> str:
     """Whether the judges can be trusted. Empty until one has run."""
-    from labeltui.views.stats.trust import trust_answer
+    from labeltui.views.stats.trust import overall_answer
 
-    return trust_answer(comparing.statistics_of(study, comparing.StatsFilter()).judge_checks)
+    return overall_answer(comparing.statistics_of(study, comparing.StatsFilter()))

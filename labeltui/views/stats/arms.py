@@ -69,7 +69,7 @@ def score_line(ranking: Ranking) -> str:
     facts = {"rater": rater, "score": percent(own[0].mean), "range": range_text(own[0])}
     if own[0].interval is None:
         return t("{scores}, by {rater}.", scores=facts["score"], rater=rater)
-    return t("{rater} gives the labels {score} (likely range: {range}).", **facts)
+    return t("The labels score {score} (likely range: {range}), by {rater}.", **facts)
 
 
 def score_table(ranking: Ranking, *, by_arm: bool = True) -> Table:
@@ -284,7 +284,7 @@ def _test_row(pair: Comparison) -> list[str]:
 
 def _result(pair: Comparison) -> str:
     if pair.winner:
-        return "✓ " + t("better")
+        return "✓ " + t("more than luck")
     if not pair.could_differ:
         return t("same labels")
     return t("too few") if pair.too_few else t("could be luck")

@@ -136,7 +136,7 @@ def _table(ranking: Ranking, grids: Sequence[AnswerGrid], weighted: bool, by_arm
     subjects = grids[0].subjects
     for_set = subjects[0].is_set
     answered, faults, means = comparing.by_arm_and_criterion(grids)
-    counts_fit = answered.max() <= _MOST_ANSWERS and len(shown) <= _MOST_ARMS
+    counts_fit = not by_arm or (answered.max() <= _MOST_ANSWERS and len(shown) <= _MOST_ARMS)
 
     def cell(arm: int, criterion: int) -> str:
         k, n = faults[arm, criterion], answered[arm, criterion]

@@ -86,8 +86,14 @@ def _outlooks(stats: Statistics, votes: Sequence[ab.AbResult]) -> list[Outlook]:
     if voted is None or (scores and not (voted.is_real or voted.is_sweep)):
         return scores
     by_people = voted == vote_outlook(votes, judges=False)
-    is_first = by_people or not any(each.is_real for each in scores)
-    return [voted, *scores] if is_first else [*scores, voted]
+    decided = [each for each in scores if each.is_real]
+    return [voted, *decided] if by_people or not decided else [*decided, voted]
+
+
+def ahead_by_votes(stats: Statistics, votes: Sequence[ab.AbResult]) -> Arm | None:
+    """None unless the answer opens with the votes."""
+    voted = vote_outlook(votes)
+    return voted.ahead if voted and _outlooks(stats, votes)[0] == voted else None
 
 
 def score_outlook(ranking: Ranking) -> Outlook:
@@ -96,7 +102,7 @@ def score_outlook(ranking: Ranking) -> Outlook:
         return Outlook(t("{rater} has scored none of these labels yet.", rater=rater))
     if not ranking.comparisons:
         facts = {"rater": rater, "arm": scored[0].arm.name, "score": percent(scored[0].mean)}
-        return Outlook(t("{rater} gives {arm} a score of {score}.", **facts))
+        return Outlook(t("By the scores of {rater}, {arm} gets {score}.", **facts))
     best = max((score.arm for score in scored), key=lambda arm: len(ranking.beaten_by(arm)))
     won = [pair for pair in ranking.comparisons if pair.winner and pair.a.id == best.id]
     if not won:
@@ -195,7 +201,9 @@ def _by_voter(results: Sequence[ab.PairResult], judge: str | None) -> Outlook | 
         return None
     result, arm = max(leaning, key=lambda each: abs(each[0].score[0] - each[0].score[1]))
     k, n = _tally(result, arm)
-    said = t("{a} leads {b} by {k} to {n}.", a=arm.name, b=_loser(result, arm).name, k=k, n=n)
+    alike = (each for each in leaning if each[1].id == arm.id and _tally(*each) == (k, n))
+    behind = names(_loser(*each) for each in alike)
+    said = t("{a} leads {b} by {k} to {n}.", a=arm.name, b=behind, k=k, n=n)
     doubt = t("That could be luck.") if n else t("That is too few to rule out luck.")
     return _voted(said, doubt, judge, arm)._replace(is_sweep=k >= _SWEEP and not n)
 

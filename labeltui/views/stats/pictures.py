@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from labeltui import views
+from labeltui.model.tree import Arm
 from labeltui.study import ab, comparing, coverage, diffing
 from labeltui.study.comparing import ArmRatings, CoverageReport, LabelCounts, Ranking
 from labeltui.text.catalogue import t
@@ -31,17 +32,20 @@ def score_ranges(ranking: Ranking) -> Table:
     return Table(list(columns), list(zip(*columns.values(), strict=True)), in_percent=True)
 
 
-def vote_bars(votes: Sequence[ab.AbResult], width: int) -> Table:
-    """A row for each pair of arms, with the first one's share of the votes or stars."""
+def vote_bars(votes: Sequence[ab.AbResult], arm: Arm, width: int) -> Table:
+    """A row for each test of this arm, with its share of the votes or stars."""
     rows = []
     for each in votes:
-        if isinstance(each, ab.PairResult) and (total := sum(each.score)):
-            (k, n), voter = each.score, each.judge or ""
-            rows.append([each.a.name, f"{k}", bar(k / total, width), f"{n}", each.b.name, voter])
+        if isinstance(each, ab.PairResult) and any(each.score):
+            counts, voter, digits = list(map(float, each.score)), each.judge or "", 0
         elif isinstance(each, ab.StarResult) and all(each.stars):
-            a, b = map(fmean, each.stars)
-            drawn = bar(a / (a + b), width)
-            rows.append([each.a.name, f"{a:.1f}", drawn, f"{b:.1f}", each.b.name, t("stars")])
+            counts, voter, digits = list(map(fmean, each.stars)), t("stars"), 1
+        else:
+            continue
+        if arm.id in (each.a.id, each.b.id):
+            (k, n), other = (counts, each.b) if each.a.id == arm.id else (counts[::-1], each.a)
+            drawn = bar(k / (k + n), width)
+            rows.append([arm.name, f"{k:.{digits}f}", drawn, f"{n:.{digits}f}", other.name, voter])
     return Table([""] * 6, rows, left=(0, 2, 4, 5))
 
 

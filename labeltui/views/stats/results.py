@@ -5,9 +5,10 @@ from itertools import chain, islice
 
 from labeltui import views
 from labeltui.model.tree import Origin
-from labeltui.study import diffing
+from labeltui.study import ab, diffing
 from labeltui.study.comparing import Ranking, Statistics
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import sentences, t, tn
+from labeltui.text.differences import sentences_of
 from labeltui.text.page import Block, Note, Tone
 from labeltui.views.figures import heading, headline, muted, percent, scorer_title
 from labeltui.views.stats import arms, criteria, headlines, pictures, sections, trust
@@ -48,12 +49,12 @@ def _picture(stats: Statistics, question: AnswerKind, width: int) -> Iterator[Bl
         level = views.diff_page.level_of(found, stats.shown.level)
         yield from views.diff_page.main_reason(found)
         yield pictures.run_bars(found, level, width)
+    elif arm := headlines.ahead_by_votes(stats, stats.ab_in_view):
+        yield pictures.vote_bars(stats.ab_in_view, arm, width)
     elif ranking and ranking.scored:
         yield pictures.score_ranges(ranking)
         if any(score.n for score in ranking.elsewhere):
             yield muted(t("* Clustered differently, so its score names no winner."))
-    elif headlines.vote_outlook(stats.ab_in_view):
-        yield pictures.vote_bars(stats.ab_in_view, width)
     elif stats.coverage.exists:
         yield pictures.coverage_bars(stats.coverage, width, by_arm=not stats.is_one_report)
 
@@ -72,12 +73,14 @@ def _rows(stats: Statistics, question: AnswerKind) -> Iterator[DigestRow]:
     if question is AnswerKind.TWO_RUNS:
         level = views.diff_page.level_of(headlines.run_diff(stats), stats.shown.level)
         yield DigestRow(t("Clusters"), views.diff_page.changes_line(level), StatsTab.RUNS)
-    if ranking := stats.ranking:
-        yield from _score_rows(stats, ranking)
     if votes := stats.ab_in_view:
         outlook = headlines.vote_outlook(votes)
         text = outlook.brief if outlook else t("No arm is ahead so far.")
+        if any(isinstance(each, ab.HeldBack) for each in votes):
+            text = sentences([text if outlook else "", t("Your latest answers are not in yet.")])
         yield DigestRow(t("A/B votes"), text, StatsTab.AB)
+    if ranking := stats.ranking:
+        yield from _score_rows(stats, ranking)
     if rated := stats.ratings.arms:
         text = headlines.ratings_answer(rated)
         if question is AnswerKind.RATINGS:
@@ -96,13 +99,15 @@ def _score_rows(stats: Statistics, ranking: Ranking) -> Iterator[DigestRow]:
         yield _overlap_row(ranking)
     else:
         yield DigestRow(t("Score"), arms.score_line(ranking), StatsTab.ARMS)
+    # Of two runs, faults are listed for the one that is open.
+    whose = f"{stats.lineup.arms[0].name}: " * stats.study.is_two_runs
     if ranking.scored:
         text = criteria.fault_line(ranking, compare=not is_single)
         text = text or t("{rater} found no fault.", rater=rater)
-        yield DigestRow(t("Faults"), text, StatsTab.CRITERIA)
+        yield DigestRow(t("Faults"), whose + text, StatsTab.CRITERIA)
     if sets := stats.set_ranking:
         text = criteria.label_set_line(sets, by_arm=not is_single)
-        yield DigestRow(t("Label sets"), text, StatsTab.SETS)
+        yield DigestRow(t("Label sets"), whose + text, StatsTab.SETS)
 
 
 def _overlap_row(ranking: Ranking) -> DigestRow:
@@ -150,7 +155,9 @@ def _warnings(stats: Statistics, question: AnswerKind) -> Iterator[tuple[int, li
             doubts = chain(doubts, arms.trade_off_warnings(won))
         found |= dict.fromkeys(doubts, StatsTab.ARMS)
     rows = [DigestRow(t("Warning"), text, page, Tone.WARNING) for text, page in found.items()]
-    for lines in (3, 2, 1):
+    yield 2, [row._replace(most_lines=3) for row in rows]
+    rows = [row._replace(text=sentences_of(row.text)[0]) for row in rows]
+    for lines in (2, 1):
         yield lines, [row._replace(most_lines=lines) for row in rows]
     if len(rows) > 1:
         yield 1, [rows[0]._replace(title=tn("{n} warning", "{n} warnings", len(rows)))]
@@ -167,6 +174,8 @@ def _extras(stats: Statistics, question: AnswerKind, width: int) -> Iterator[Seq
         if stats.is_one_report:
             yield pictures.fault_bars(ranking, width)
         else:
+            if headlines.ahead_by_votes(stats, stats.ab_in_view):
+                yield [heading(sections.scores_title(ranking)), pictures.score_ranges(ranking)]
             yield list(pictures.head_to_head(ranking.comparisons))
             yield criteria.fault_table(ranking, stats.rubric.weighted)
         if stats.coverage.exists:

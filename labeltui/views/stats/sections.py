@@ -50,7 +50,7 @@ def opening(stats: Statistics) -> Iterator[Note]:
     answer, *more = headlines.answer_parts(stats, stats.ab_tests) or [headlines.no_answer()]
     yield headline(answer)
     yield from map(Note, more)
-    if judges := trust.trust_answer(stats.judge_checks):
+    if judges := trust.overall_answer(stats):
         yield headline(judges)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from labeltui import views
 from labeltui.study import comparing, diffing
 from labeltui.study.core import Study
+from labeltui.text.catalogue import t
 from labeltui.text.page import Block
 from labeltui.views.stats.links import StatsTab
 
@@ -72,6 +73,8 @@ def show_tab(
         if question is headlines.AnswerKind.TWO_RUNS:
             level = views.diff_page.level_of(headlines.run_diff(stats), view.level)
             title = views.diff_page.level_title(level)
+        elif question and headlines.ahead_by_votes(stats, stats.ab_in_view):
+            title = t("A/B votes")
         elif ranking and question is not headlines.AnswerKind.ONE_REPORT:
             title = f"{sections.scores_title(ranking)} · {title}"
     pairs = stats.agreements if tab is StatsTab.AGREEMENT else ()

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from labeltui.study import certifying
 from labeltui.study.comparing import Agreement, CheckedBy, JudgeCheck, Statistics, Trust
 from labeltui.text.catalogue import later, listed, sentences, t, tn
-from labeltui.text.page import Block, Note, Table, TableCell, Tone
-from labeltui.views import contracts
+from labeltui.text.page import Block, Table, TableCell, Tone
+from labeltui.views import contract_standing, contracts
 from labeltui.views.figures import heading, headline, k_of_n, percent
 from labeltui.views.judges import judge_warnings
 from labeltui.views.stats import raters, ratings
@@ -45,6 +46,9 @@ def _caught(check: JudgeCheck) -> str:
     facts = {"caught": k_of_n(counts.caught, counts.faults), "whom": _whom(check)}
     if check.by is CheckedBy.PLANTED:
         return t("It caught {caught} faults planted to test it.", **facts)
+    if check.misses_serious:
+        facts["caught"] = k_of_n(check.serious.caught, check.serious.faults)
+        return t("It caught {caught} serious faults that {whom} found.", **facts)
     if not counts.faults:
         return t("{whom} found no fault for it to catch.", **facts)
     return t("It caught {caught} faults that {whom} found.", **facts)
@@ -57,7 +61,9 @@ def trust_answer(checks: Sequence[JudgeCheck]) -> str:
     first, *others = checks
     if first.trust is Trust.UNCHECKED:
         return _unchecked_answer(checks)
-    poor = listed(c.judge.name for c in others if c.trust is Trust.MISSES_MOST)
+    poor = listed(
+        c.judge.name for c in others if c.trust is Trust.MISSES_MOST and not c.misses_serious
+    )
     evidence = _caught(first)
     if first.trust is Trust.FALSE_ALARMS:
         counts = first.counts
@@ -73,6 +79,16 @@ def trust_answer(checks: Sequence[JudgeCheck]) -> str:
             t("Most faults slip past {judges}.", judges=poor) * bool(poor),
         ]
     )
+
+
+def overall_answer(stats: Statistics) -> str:
+    """A failed contract outweighs the rules of thumb, which count answers changed afterwards."""
+    if checks := stats.judge_checks:
+        for result in certifying.contract_results(stats.study):
+            is_own = result.sample and list(result.sample.trial.judges) == [checks[0].judge.id]
+            if is_own and contract_standing.tone_of(result) is Tone.BAD:
+                return contract_standing.answer(result)
+    return trust_answer(checks)
 
 
 def _unchecked_answer(checks: Sequence[JudgeCheck]) -> str:
@@ -124,7 +140,7 @@ def contracts_row(stats: Statistics) -> DigestRow:
 def _card(check: JudgeCheck, width: int) -> Iterator[DigestRow]:
     counts, pair = check.counts, check.pair
     link = PairLink(pair.ids) if pair else _PAGES.get(check.by, ScreenLink("judge"))
-    grade = t(_GRADES[check.trust])
+    grade = t("Misses most serious faults.") if check.misses_serious else t(_GRADES[check.trust])
     if pair and pair.assisted:
         grade = sentences([grade, t("Some reviews were not blind.")])
     yield DigestRow(check.judge.name, grade, link, TRUST_TONES.get(check.trust, Tone.OPEN))
@@ -173,7 +189,7 @@ def _other_rows(stats: Statistics, most_lines: int) -> Iterator[DigestRow]:
     yield from _next_steps(stats.judge_checks)
     doubts = (text for judge in stats.raters for text in judge_warnings(stats.study, judge))
     for text in dict.fromkeys(doubts):
-        yield DigestRow(t("Warning"), text, StatsTab.RATERS, Tone.WARNING, most_lines)
+        yield DigestRow(t("Warning"), text, ScreenLink("judge"), Tone.WARNING, most_lines)
     yield from _people_rows(stats)
     if stats.agreements:
         text = t("Who agrees with whom, on each criterion.")
@@ -205,13 +221,10 @@ def _by_criterion(pair: Agreement, width: int) -> list[Block]:
 
 def judges_view(stats: Statistics, width: int, height: int) -> list[Block]:
     checks = stats.judge_checks
-    answer = [headline(trust_answer(checks) or t("No judge has run yet."))]
-    # A failed test outweighs any rule of thumb.
-    if contracts.contracts_line(stats.study).tone is Tone.BAD:
-        answer.insert(0, Note(contracts.contracts_answer(stats.study), Tone.BAD))
+    answer = headline(overall_answer(stats) or t("No judge has run yet."))
     for gap, lines in ((1, 3), (1, 1), (0, 1)):
         rows = [r for check in checks for r in (*_card(check, width), *[DigestRow("", "")] * gap)]
-        page: list[Block] = [*answer, digest([*rows, *_other_rows(stats, lines)], width)]
+        page: list[Block] = [answer, digest([*rows, *_other_rows(stats, lines)], width)]
         if fits(page, width, height):
             break
     extras = (_by_criterion(check.pair, width) for check in checks if check.pair)

@@ -11,6 +11,7 @@ from labeltui.views.report.content import report_html
 from labeltui.views.stats.answers import judges_answer, results_answer
 from labeltui.views.stats.trust import trust_answer
 from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
+from tests.contracts.bench import FLAG, Bench
 
 
 def fails_in(arms):
@@ -86,6 +87,24 @@ def test_a_judge_that_never_objects_is_not_trusted_for_its_agreement(study):
         "sharp looks trustworthy so far. It caught 6 of 6 faults that simulated found."
         " Most faults slip past blunt."
     )
+
+
+def test_minor_faults_caught_do_not_hide_serious_ones_missed(study):
+    rate(study, simulated_judge(study), fails=lambda e, c: not c.fatal)
+    rate(study, simulated_reviewer(study), fails=lambda e, c: not c.fatal or c.id == FLAG)
+    assert judges_answer(study) == (
+        "judge cannot be trusted alone. It caught 0 of 12 serious faults that simulated found."
+    )
+
+
+def test_a_failed_contract_goes_before_the_count_of_faults(tmp_path):
+    bench = Bench(tmp_path / "s.labeltui")
+    with bench.study:
+        bench.judge(flags=range(0, 120, 2), bundled_prompt=True)
+        bench.review(range(80), faults=[*range(0, 80, 2), *range(1, 80, 4)])
+        assert "trusted only in part" in judges_answer(bench.study)
+        bench.results()
+        assert judges_answer(bench.study) == "judge failed its test, so do not rely on it alone."
 
 
 @pytest.mark.parametrize(

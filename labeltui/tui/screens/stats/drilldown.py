@@ -31,14 +31,17 @@ class DrilldownDialog(Dialog[Entry]):
     def __init__(self, screen: StudyScreen, figure: Drilldown) -> None:
         self._list = Rows()
         title = f"{figure.title} ({len(figure.labels):,})"
-        super().__init__(title, "", self._list, classes="large")
+        own = [rater.id for rater in figure.raters] == [screen.reviewer.id]
+        own = own and screen.study.is_single_report
+        why = t("The labels stay hidden until you ask, so that they do not sway your reviews.")
+        super().__init__(
+            title, "" if own or not figure.labels else why, self._list, classes="large"
+        )
         self._stats = screen
         self._figure = figure
         lineup = screen.study.lineup
         present = {arm.id for arm in lineup.arms}
         self._entries = [lineup.entry(s, arm) for s, arm in figure.labels if arm.id in present]
-        own = [rater.id for rater in figure.raters] == [screen.reviewer.id]
-        own = own and screen.study.is_single_report
         self._revealed = {entry.subject.key for entry in self._entries} if own else set()
         empty = t("No cluster is behind this figure.")
         self._list.show(len(self._entries), self._draw, empty=empty)

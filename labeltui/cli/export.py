@@ -12,9 +12,10 @@ from labeltui import views
 from labeltui.cli import llm
 from labeltui.cli.console import put, tell, tell_all
 from labeltui.cli.coverage import all_option, improvement_for, labels_option
-from labeltui.cli.options import flag, option, study_argument, subcommand
+from labeltui.cli.options import current_reviewer, flag, option, study_argument, subcommand
 from labeltui.model.paths import typed_path
-from labeltui.study import certifying, core, filing, improving, judging
+from labeltui.model.rater import reviewer_named
+from labeltui.study import certifying, core, filing, improving, judging, stakes
 from labeltui.text.catalogue import later, t
 from labeltui.text.safe import printable
 from labeltui.views import exports
@@ -39,6 +40,8 @@ from labeltui.views import exports
     "--all-versions",
     later("Judgments of earlier judge versions, experiments and retired judges too."),
 )
+@flag("--read", later("You will read it: count its verdicts as seen by you."))
+@flag("--unread", later("It is for somebody else: ask nothing, and count nothing as seen."))
 @option("--level N", later("Requests for this level only."), type=int)
 @option(
     "--for",
@@ -59,6 +62,8 @@ def export(
     output: Path | None,
     as_json: bool,
     all_versions: bool,
+    read: bool,
+    unread: bool,
     options: judging.JudgeOptions,
     level: int | None,
     force: bool,
@@ -75,6 +80,8 @@ def export(
         raise click.UsageError(t("--arm, --all and --labels go with --for coverage or improve."))
     if kind != "requests" and (options or level is not None or force or command):
         raise click.UsageError(t("The options of a judge are only for `requests`."))
+    if read and unread:
+        raise click.UsageError(t("Give either --read or --unread."))
     if as_json and kind in ("summary", "report", "fixes", "changes", "ratings"):
         tell(t("This export has no JSON form, so --json makes no difference."))
     output = typed_path(output) if output and str(output) != "-" else None
@@ -104,6 +111,7 @@ def export(
             return
         if exports.EXPORTS[kind].shows_contracts:
             certifying.run_due_tests(study)
+        reading = None if unread else _reading(study, kind, sure=read)
         choices: dict[str, Any] = {
             "as_json": as_json,
             "every_version": all_versions,
@@ -114,6 +122,27 @@ def export(
             tell(t("Wrote {path}", path=output))
         else:
             _print(exports.export(study, kind, **choices))
+        if reading:
+            reading.record(study)
+
+
+def _at_a_terminal() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
+
+
+def _reading(study: core.Study, kind: str, *, sure: bool) -> stakes.ExportReading | None:
+    """What to record as seen. A script is never asked, and nobody loses blindness through one."""
+    reviewer = reviewer_named(" ".join(current_reviewer().split()))
+    if not (sure or _at_a_terminal() or reviewer.id in study.all_raters()):
+        return None
+    reading = stakes.export_reading(study, reviewer, kind)
+    if sure or not reading.costs:
+        return reading if sure or _at_a_terminal() else None
+    tell(exports.reading_warning())
+    if _at_a_terminal():
+        return reading if click.confirm(t("Will you read it now?"), err=True) else None
+    tell(t("Nothing is counted as seen. If you read it, export it with --read."))
+    return None
 
 
 def _print(data: bytes) -> None:

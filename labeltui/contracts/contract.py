@@ -99,7 +99,7 @@ class Contract:
         3, later("Reviewers on each"), later("How many reviewers answer each of those."), ge=2
     )
     budget: int | None = option(
-        None, later("Review limit"), later("The most reviews that the Certify queue asks for.")
+        None, later("Review limit"), later("The most reviews that the contract may ask for.")
     )
 
     def target(self, judge: str, schema: Schema) -> str:

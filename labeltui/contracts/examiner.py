@@ -271,7 +271,7 @@ class Examiner:
 def _find_a_newcomer(untunable: bool, needed: int) -> str:
     if untunable:
         return t("Run an LLM judge, or have a new reviewer do about {n} reviews.", n=needed)
-    return t("Have a new reviewer do about {n} reviews in the Certify queue.", n=needed)
+    return t("Have a new reviewer do about {n} reviews in random order.", n=needed)
 
 
 def _left_to_the_original() -> Outcome:

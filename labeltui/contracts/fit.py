@@ -17,7 +17,7 @@ from labeltui.model.ids import digest
 from labeltui.text.catalogue import later, reworded
 
 _FOR_ARGUMENTS = later(
-    "a cluster>an argument|cluster>argument|Cluster>Argument|Certify queue>spot check"
+    "a cluster>an argument|cluster>argument|Cluster>Argument|in random order>in the spot check"
 )
 
 

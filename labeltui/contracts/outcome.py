@@ -131,8 +131,8 @@ def threshold_words(threshold: float) -> str:
 
 def review_more(needed: int) -> str:
     return tn(
-        "Review about {n} more cluster in the Certify queue.",
-        "Review about {n} more clusters in the Certify queue.",
+        "Review about {n} more cluster in random order.",
+        "Review about {n} more clusters in random order.",
         needed,
     )
 
@@ -157,7 +157,7 @@ def keep_auditing() -> str:
 
 def review_together(needed: int, people: int) -> str:
     return t(
-        "Have {people} or more reviewers work through the Certify queue: about {n} to go.",
+        "Have {people} or more reviewers go on in random order: about {n} to go.",
         people=people,
         n=needed,
     )
@@ -167,7 +167,7 @@ def status_name(status: Status) -> str:
     return {
         Status.MET: t("passed"),
         Status.INSUFFICIENT: t("not decided yet"),
-        Status.INFEASIBLE: t("failed"),
+        Status.INFEASIBLE: t("did not pass"),
         Status.VIOLATED: t("pass withdrawn"),
         Status.STALE: t("out of date"),
     }[status]

@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 from labeltui.contracts.fit import in_its_own_words
 from labeltui.contracts.outcome import Baseline, Remedy
-from labeltui.model.contract import FATAL, Status
+from labeltui.model.contract import Status
 from labeltui.model.rater import BUILTIN
 from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.page import Note, Tone
 from labeltui.views.contract_standing import (
     Standing,
+    baseline_of,
     capitalised,
+    faults_caught,
     judge_words,
     standing_of,
     state_name,
@@ -26,11 +28,16 @@ class Card(NamedTuple):
     claim: str
     state: Note
     finding: str
-    evidence: str
-    """Faults caught, and how a judge that never objects would have done."""
+    faults_caught: str
+    comparison: str
+    """How the judge did, beside one that never objects."""
     warnings: list[str]
     next_step: str
     remedy: Remedy
+
+    @property
+    def evidence(self) -> str:
+        return sentences([self.faults_caught, self.comparison])
 
     @property
     def notes(self) -> list[Note]:
@@ -63,7 +70,8 @@ def card_of(result: ContractView) -> Card:
             sentences([claim, *_limits(result)]),
             Note(state_name(result), tone_of(result)),
             with_titles(type(contract), finding),
-            _evidence(outcome.baseline),
+            faults_caught(result),
+            _comparison(baseline_of(result)),
             [*result.warnings, *_unused_reviews(result)],
             step,
             remedy,
@@ -78,23 +86,17 @@ def _limits(result: ContractView) -> list[str]:
     ]
 
 
-def _evidence(baseline: Baseline | None) -> str:
-    if not (baseline and baseline.answered):
+def _comparison(baseline: Baseline | None) -> str:
+    if baseline is None:
         return ""
-    faults, n = {"k": baseline.faults.caught, "n": baseline.faults.found}, baseline.answered
-    caught = t("Faults caught: {k} of {n}.", **faults)
-    if baseline.schema.name == FATAL:
-        caught = t("Serious faults caught: {k} of {n}.", **faults)
-    right = tn(
-        "The judge was right in {k} of {n} reviewed cluster, and one that never objects would "
-        "be in {silent}.",
-        "The judge was right in {k} of {n} reviewed clusters, and one that never objects would "
-        "be in {silent}.",
+    n = baseline.answered
+    return tn(
+        "The judge was right in {k} of {n} cluster; never objecting would be right in {silent}.",
+        "The judge was right in {k} of {n} clusters; never objecting would be right in {silent}.",
         n,
         k=n - baseline.judge_wrong,
         silent=n - baseline.silent_wrong,
     )
-    return sentences([caught, right])
 
 
 def _unused_reviews(result: ContractView) -> list[str]:
@@ -149,7 +151,7 @@ def progress_of(result: ContractView) -> list[Progress]:
     """The reviews done towards those needed, and the faults caught in them."""
     if result.sample is None:
         return []
-    draws, baseline = result.sample.draws, result.outcome.baseline
+    draws, baseline = result.sample.draws, baseline_of(result)
     done = sum(len(d.answers) if result.contract.team_size else bool(d.answers) for d in draws)
     what, bars = t("Spot checks") if result.schema.is_fit else t("Reviews"), []
     if result.needed:

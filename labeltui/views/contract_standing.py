@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import TypeVar
 
-from labeltui.contracts.outcome import Remedy, status_name
+from labeltui.contracts.outcome import Baseline, Remedy, status_name
 from labeltui.contracts.result import ContractResult
-from labeltui.model.contract import Status
+from labeltui.model.contract import FATAL, Status
 from labeltui.model.rater import BUILTIN
 from labeltui.text.catalogue import t, tn
 from labeltui.text.page import Tone
@@ -97,6 +97,22 @@ def capitalised(sentence: str, result: ContractResult) -> str:
     return sentence if named else sentence[:1].upper() + sentence[1:]
 
 
+def baseline_of(result: ContractResult) -> Baseline | None:
+    """None until a review counts. An outcome that waits for something else gives none itself."""
+    sample = result.sample
+    baseline = result.outcome.baseline or (Baseline.of(sample) if sample else None)
+    return baseline if baseline and baseline.answered else None
+
+
+def faults_caught(result: ContractResult) -> str:
+    if (baseline := baseline_of(result)) is None:
+        return ""
+    caught, found = baseline.faults
+    if result.schema.name == FATAL:
+        return t("Serious faults caught: {k} of {n}.", k=caught, n=found)
+    return t("Faults caught: {k} of {n}.", k=caught, n=found)
+
+
 def reviews_to_go(result: ContractResult) -> str:
     n = result.needed or 0
     if result.schema.is_fit:
@@ -116,7 +132,7 @@ def answer(result: ContractResult) -> str:
         Standing.REVIEWING: t("To know if {judge} can be trusted: {more}.", **words)
         if result.contract.is_test
         else t("The estimate needs {more}.", **words),
-        Standing.FAILED: t("{judge} failed its test, so do not rely on it alone.", **words),
+        Standing.FAILED: t("{judge} did not pass, so do not rely on it alone.", **words),
         Standing.NOT_STARTED: t("The test of {judge} has not started.", **words),
         Standing.STUCK: t("The test of {judge} cannot be decided as things stand.", **words),
         Standing.PASSED_WEAKLY: t("{judge} passed, but so would one that never objects.", **words),

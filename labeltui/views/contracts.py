@@ -12,7 +12,15 @@ from labeltui.study.certifying import contract_results, contracts_of
 from labeltui.study.core import Study, tests_judges
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Tone
-from labeltui.views.contract_standing import answer, in_brief, leading, state_name, tone_of
+from labeltui.views.contract_standing import (
+    answer,
+    baseline_of,
+    faults_caught,
+    in_brief,
+    leading,
+    state_name,
+    tone_of,
+)
 from labeltui.views.contract_terms import with_titles
 
 T = TypeVar("T")
@@ -220,11 +228,13 @@ def _has_begun(study: Study, results: Iterable[ContractResult]) -> bool:
 
 
 def contracts_answer(study: Study) -> str:
-    """One sentence on whether the judge can be trusted. Empty until somebody sets out to know."""
+    """Whether the judge can be trusted, in a line. Empty until somebody sets out to know."""
     lead = leading(results := contract_results(study))
     if lead is None or not _has_begun(study, results):
         return ""
-    return t("The judge is tested once this copy is merged.") if study.is_copy else answer(lead)
+    if study.is_copy:
+        return t("The judge is tested once this copy is merged.")
+    return sentences([answer(lead), faults_caught(lead)])
 
 
 def contracts_line(study: Study) -> Note:
@@ -234,9 +244,8 @@ def contracts_line(study: Study) -> Note:
         return Note(t("no judge is being tested"), Tone.MUTED)
     if study.is_copy:
         return Note(t("tested after merging"), Tone.MUTED)
-    baseline = lead.outcome.baseline
-    parts = [t("passed, as would never objecting") if lead.proves_little else in_brief(lead)]
-    if baseline and baseline.answered:
+    parts = [in_brief(lead)]
+    if baseline := baseline_of(lead):
         parts.append(
             t("faults caught {k} of {n}", k=baseline.faults.caught, n=baseline.faults.found)
         )

@@ -10,7 +10,7 @@ from labeltui import views
 from labeltui.formats.files import write_atomically
 from labeltui.formats.spreadsheet import csv_for_excel
 from labeltui.study import ab, core, exporting, fixing
-from labeltui.text.catalogue import later
+from labeltui.text.catalogue import later, t
 from labeltui.text.safe import json_text
 
 
@@ -88,6 +88,13 @@ EXPORTS = {
         lambda s: _jsonl(exporting.argument_rows(s)),
     ),
 }
+
+
+def reading_warning() -> str:
+    return t(
+        "The file shows answers that you have not seen yet. A judge is tested against answers that"
+        " you give first, so after reading it, your reviews of the rest could no longer test one."
+    )
 
 
 def export(

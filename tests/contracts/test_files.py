@@ -111,7 +111,7 @@ def test_certify_exits_1_when_a_contract_is_ruled_out(bench):
     assert run("certify", bench.study.path).exit_code == 0
     bench.review(range(12), faults=range(12))
     result = run("certify", bench.study.path, "--details")
-    assert (result.exit_code, "judge-error: failed" in result.stdout) == (1, True)
+    assert (result.exit_code, "judge-error: did not pass" in result.stdout) == (1, True)
     assert "ruled out" in result.stdout
 
 

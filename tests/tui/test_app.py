@@ -142,7 +142,7 @@ async def test_a_disagreement_is_settled_and_exported_from_the_menu(study, tmp_p
         assert "✗ simulated-3" in ui.text
         await ui.press("1", "o", "escape")
         await from_menu(ui, "export")
-        await ui.press("down", "enter", "enter")
+        await ui.press("down", "enter", "enter", "enter")
     settled = [
         row["score"] for row in exported(study.path, "judgments") if row["rater"] == "settled"
     ]

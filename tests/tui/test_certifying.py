@@ -1,10 +1,12 @@
 """Contracts from end to end: the real app, a judge on loopback, and a simulated reviewer's keys."""
 
 import re
+import threading
 
 import pytest
 
 from labeltui.model.judge import JudgeConfig
+from labeltui.study import certifying
 from labeltui.study.judging.judges import keep_draft
 from tests.builders import rate
 from tests.contracts.bench import Bench
@@ -62,7 +64,9 @@ async def test_insufficient_then_met_then_stale_then_met_on_the_second_look(stud
         assert re.search(r"test number 2 .* at level 0\.015", words(driver))
 
 
-@pytest.mark.parametrize(("fine", "faulty", "end"), [(8, 7, "pass withdrawn"), (0, 3, "failed")])
+@pytest.mark.parametrize(
+    ("fine", "faulty", "end"), [(8, 7, "pass withdrawn"), (0, 3, "did not pass")]
+)
 async def test_one_more_fault_that_the_judge_missed(tmp_path, fine, faulty, end):
     bench = Bench(tmp_path / "study.labeltui", size=16)
     bench.only(schema="COV_MAIN_TOPIC", error=0.45)
@@ -73,4 +77,21 @@ async def test_one_more_fault_that_the_judge_missed(tmp_path, fine, faulty, end)
         assert await review_until(driver, FIRST_CRITERION_FAILS, end) > 0
         assert await status(driver) == end
         assert re.search(r"Faults caught: 0 of \d", driver.text)
+    bench.study.close()
+
+
+async def test_the_random_order_is_planned_off_the_event_loop(tmp_path, monkeypatch):
+    bench = Bench(tmp_path / "study.labeltui", size=16)
+    bench.judge()
+    threads, plan = [], certifying.certify_queue
+
+    def noted(study, reviewer):
+        threads.append(threading.current_thread())
+        return plan(study, reviewer)
+
+    monkeypatch.setattr(certifying, "certify_queue", noted)
+    async with running(bench.study, "review") as driver:
+        await driver.press("n")
+        assert driver.app.screen.sitting.subject.key == bench.keys[1]
+    assert threads and threading.main_thread() not in threads
     bench.study.close()

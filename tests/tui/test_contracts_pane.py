@@ -1,4 +1,5 @@
 from labeltui.study.certifying.contracts import contracts_of
+from labeltui.tui.screens.stats import contracts_pane
 from tests.contracts.bench import Bench
 from tests.tui.driver import running
 
@@ -61,3 +62,30 @@ async def test_the_cursor_goes_to_a_new_contract(study):
     async with running(study, "stats") as driver:
         await driver.press("7", "n", "enter", "s", "y", "x")
         assert "Delete contract?" in driver.text
+
+
+async def test_adding_a_contract_works_out_the_results_once(study, monkeypatch):
+    worked, work = [], contracts_pane._worked_out
+    monkeypatch.setattr(contracts_pane, "_worked_out", lambda s: worked.append(s) or work(s))
+    async with running(study, "stats") as driver:
+        await driver.press("3", "n", "enter", "s")
+        worked.clear()
+        await driver.press("y")
+        assert "Judge's errors (contract)" in driver.text
+    assert len(worked) == 1
+
+
+async def test_the_tab_opens_with_its_answer_and_one_key_leads_to_the_reviews(tmp_path):
+    bench = Bench(tmp_path / "study.labeltui", size=60, arms="ab")
+    bench.judge(flags=[1], bundled_prompt=True)
+    bench.review(range(12), faults=[1])
+    needed = bench.result().needed
+    async with running(bench.study, "stats") as driver:
+        await driver.press("3")
+        assert f"To know if judge can be trusted: about {needed} more reviews." in driver.lines[3]
+        assert "█" in driver.lines[4] and f"12 of about {12 + needed}" in driver.lines[4]
+        assert words(driver).count("Serious faults caught: 2 of 2.") == 2
+        await driver.press("g")
+        assert driver.app.screen.sitting.queue_kind == "certify"
+        assert f"judge's test: about {needed} more reviews" in driver.lines[1]
+    bench.study.close()

@@ -33,9 +33,7 @@ _ENOUGH = 10
 class Ppi(Contract):
     kind = "ppi"
     title = later("Estimate of faults or score")
-    about = later(
-        "How many labels have faults, or what is their mean score, however poor the judge?"
-    )
+    about = later("How many labels have faults, or what is their mean score?")
 
     estimand: Literal["prevalence", "mean"] | None = option(
         None,
@@ -235,7 +233,7 @@ def _assess(sample: Sample[Ppi], covered: CoveredLabels) -> Outcome:
         return common.but(reason=reason, next_step=step, needed=needed)
     if contract.max_width is None or widest <= contract.max_width + 1e-9:
         step = (
-            t("Nothing more is needed. It is worked out again at {n} reviews.", n=refresh_at)
+            t("Nothing more is needed. It is updated at {n} reviews.", n=refresh_at)
             if read < refresh_at
             else ""
         )
@@ -280,7 +278,7 @@ def _met(common: Outcome, sample: Sample[Ppi], rows: Sequence[_Row], scale: _Sca
     else:
         values["faulty"] = sample.schema.faulty
         claim = t("The share of {faulty}, with {confidence} confidence: {ranges}.", **values)
-    finding, left_out = t("It is {ranges}, {confidence} sure.", **values), _left_out(sample)
+    finding, left_out = t("Estimate ({confidence} sure): {ranges}.", **values), _left_out(sample)
     return common.but(
         status=Status.MET,
         claim=sentences((claim, left_out)),

@@ -72,7 +72,8 @@ class SelectiveRisk(Contract):
 
     def target(self, judge: str, schema: Schema) -> str:
         return t(
-            "{judge} is wrong about {what} in at most {error} of the clusters that it is sure of.",
+            "{judge} is wrong about {what} in at most {error} of the clusters, leaving aside any"
+            " that it is unsure of.",
             judge=judge,
             what=schema,
             error=percent(self.error),

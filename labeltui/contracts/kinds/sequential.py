@@ -161,8 +161,8 @@ def _met(common: Outcome, sample: RiskSample, tests: list[_Test]) -> Outcome:
         **values,
     )
     finding = tn(
-        "It is wrong in at most {most} of the {n} cluster left to it ({confidence} sure).",
-        "It is wrong in at most {most} of the {n} clusters left to it ({confidence} sure).",
+        "It takes over {n} cluster, with at most {most} wrong ({confidence} sure).",
+        "It takes over {n} clusters, with at most {most} wrong ({confidence} sure).",
         unreviewed,
         most=most,
         confidence=values["confidence"],

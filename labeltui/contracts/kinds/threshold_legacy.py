@@ -16,7 +16,7 @@ from labeltui.text.catalogue import later, t
 class ThresholdLegacy(Contract):
     kind = "threshold_legacy"
     title = later("Trust without a test")
-    about = later("Accept the verdicts that the judge is sure of, with no guarantee.")
+    about = later("Accept what the judge is sure of, with no guarantee.")
     accepts = True
     can_go_stale = False
     suggested: ClassVar = {"threshold": 0.9}

@@ -1,3 +1,4 @@
+from .exports import ExportReading as ExportReading, export_reading as export_reading
 from .stake import (
     Stake as Stake,
     means_to_test as means_to_test,

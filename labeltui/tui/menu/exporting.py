@@ -4,12 +4,13 @@ from functools import partial
 from pathlib import Path
 
 from labeltui.model.paths import typed_path
-from labeltui.study import certifying, core
+from labeltui.study import certifying, core, stakes
 from labeltui.text.catalogue import t
 from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
+from labeltui.tui.typeahead import Awaited
 from labeltui.tui.widgets import Ask, Choose
-from labeltui.views.exports import EXPORTS, export_to
+from labeltui.views.exports import EXPORTS, export_to, reading_warning
 
 
 def choose_export(app: LabelApp) -> None:
@@ -18,6 +19,27 @@ def choose_export(app: LabelApp) -> None:
 
 
 def ask_where_to_export(app: LabelApp, kind: str, arm: str = "") -> None:
+    """Ask first whether the reviewer will read it, if that would cost blind answers."""
+
+    def ask(reading: "stakes.ExportReading") -> None:
+        save = partial(_ask_for_path, app, kind, arm)
+        if not reading.costs:
+            save(reading)
+            return
+        options = [
+            (t("No: it is for somebody else, or for after my reviews"), partial(save, None)),
+            (t("Yes: count its answers as seen"), partial(save, reading)),
+        ]
+        dialog = Choose(t("Will you read it now?"), options, reading_warning())
+        app.ask(dialog, app.run_command)
+
+    work = partial(stakes.export_reading, reviewer=app.reviewer, kind=kind)
+    app.jobs.compute("export", work, ask, Awaited.DIALOG)
+
+
+def _ask_for_path(
+    app: LabelApp, kind: str, arm: str, reading: "stakes.ExportReading | None"
+) -> None:
     def check(typed: str) -> None:
         path = typed_path(typed)
         if path.is_file():
@@ -30,6 +52,8 @@ def ask_where_to_export(app: LabelApp, kind: str, arm: str = "") -> None:
             if EXPORTS[kind].shows_contracts:
                 certifying.run_due_tests(study)
             export_to(study, kind, path, arm=arm)
+            if reading:
+                reading.record(study)
 
         job = BackgroundJob(t("Exporting"))
         app.jobs.read(job, work, lambda _: app.notify(t("Wrote {path}", path=path)))

@@ -27,7 +27,7 @@ from labeltui.views.contracts import ContractView, contract_views
 
 _WIDEST_BAR, _WIDEST_TEXT = 40, 120
 _KEYS = {
-    Remedy.REVIEW: later("Press {press[contracts.next_step]} to go there."),
+    Remedy.REVIEW: later("Press {press[contracts.next_step]}."),
     Remedy.NEW_REVIEWER: later("Press {press[app.menu]} to change reviewer."),
     Remedy.RUN_JUDGE: later("Press {press[contracts.next_step]} for the Judge screen."),
     Remedy.IMPROVE_JUDGE: later(
@@ -59,12 +59,13 @@ def _worked_out(study: Study, policy: RetestPolicy = RetestPolicy.WHEN_DUE) -> _
 
 
 def _without_repeats(cards: Iterator[Card]) -> Iterator[Card]:
-    """Contracts that read the same reviews would say the same about them, one under the other."""
+    """Contracts on the same reviews would say the same of them. Only faults caught is repeated."""
     above: Card | None = None
     for card in cards:
-        said = [above.evidence, *above.warnings] if above else []
+        said = [above.comparison, *above.warnings] if above else []
         warnings = [warning for warning in card.warnings if warning not in said]
-        yield card._replace(evidence=card.evidence * (card.evidence not in said), warnings=warnings)
+        comparison = card.comparison * (card.comparison not in said)
+        yield card._replace(comparison=comparison, warnings=warnings)
         above = card
 
 
@@ -118,10 +119,11 @@ class ContractsPane(Rows):
 
     def _draw_row(self, index: int, width: int) -> list[Text]:
         assert self._shown
-        width = min(width, _WIDEST_TEXT)
+        width = min(width - 1, _WIDEST_TEXT)
         if index == 0:
             return [*self._draw_answer(self._shown, width), Text()]
-        return [*self._draw_card(self._shown.cards[index - 1], width), Text()]
+        gap = [Text()] * (index < len(self._shown.cards))
+        return [*self._draw_card(self._shown.cards[index - 1], width), *gap]
 
     def _draw_answer(self, shown: _Shown, width: int) -> Iterator[Text]:
         palette = self.palette
@@ -133,9 +135,7 @@ class ContractsPane(Rows):
             cells = min(_WIDEST_BAR, width // 3)
             bar = ("█" * round(share * cells)).ljust(cells, "░")
             yield Text.assemble("  ", pad(what, indent), (bar, palette.accent), "  ", figure)
-        about = [
-            t("A contract is a claim about a judge, tested on clusters that you review blind.")
-        ]
+        about = [t("A contract is a claim about a judge, tested against your own reviews.")]
         if shown.stand_in:
             about.append(t("To test an LLM judge instead, run one first: {press[app.go_judge]}."))
         yield from block_lines([Note(line, Tone.MUTED) for line in about], width, palette)
@@ -184,7 +184,11 @@ class ContractsPane(Rows):
                 self.notify(self._shown.cards[self.index - 1].next_step)
 
     def _review(self) -> None:
+        from labeltui.tui.screens.review.screen import ReviewScreen
+
         self.app.action_go("review")
+        if isinstance(screen := self.app.get_screen_stack("review")[0], ReviewScreen):
+            screen.call_after_refresh(screen.use_queue, "certify")
 
     def action_select(self) -> None:
         result = self._result

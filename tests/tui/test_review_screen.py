@@ -3,7 +3,7 @@ import re
 import pytest
 from rich.cells import cell_len
 
-from labeltui.model.tree import Label
+from labeltui.model.tree import ClusterDraft, Label, build_tree
 from labeltui.model.verdict import Answer
 from labeltui.study.core.rubrics import find_rubric, use_rubric
 from labeltui.study.core.study import Study
@@ -122,6 +122,22 @@ async def test_the_labels_give_way_to_arguments_that_are_asked_for(tmp_path):
             assert "Arguments 1-6 of 6" in ui.text
             await ui.press("escape", "pagedown")
             assert "of 48" in ui.text
+
+
+async def test_arguments_that_come_back_into_view_are_counted_afresh(tmp_path):
+    drafts = [ClusterDraft("1", 1, None, [0]), ClusterDraft("2", 1, None, [1, 2])]
+    tree = build_tree(["buses", "parks", "trees"], drafts)
+    with make_study(tmp_path / "s.labeltui", tree=tree) as study:
+        async with running(study) as ui:
+            await ui.press("tab", "n")
+            size = ui.app.screen.sitting.subject.cluster.size
+            assert f"Arguments 1-{size} of {size}" in ui.text
+
+
+async def test_one_report_with_no_judge_opens_with_no_word_of_a_test(tmp_path):
+    with three_labels(tmp_path, 1) as study:
+        async with running(study, "review") as ui:
+            assert "Random order" in ui.lines[1] and "judge" not in ui.lines[1]
 
 
 async def test_only_the_random_order_speaks_of_a_judges_test(tmp_path):

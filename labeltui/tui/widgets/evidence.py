@@ -86,6 +86,10 @@ class _Arguments(Page):
     def view_changed(self) -> None:
         self.query_ancestor(Evidence).retitle()
 
+    def on_show(self) -> None:
+        # Coming back at the size that it had, it gets no resize.
+        self.view_changed()
+
 
 class Evidence(Vertical, InApp):
     """A pane of topics and arguments. Arguments have the same numbers as in prompts."""

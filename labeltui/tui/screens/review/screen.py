@@ -11,7 +11,7 @@ from labeltui import views
 from labeltui.model.errors import UserError
 from labeltui.model.lineup import MAX_ARMS, Subject
 from labeltui.study import certifying, comparing, coverage
-from labeltui.study.core import Study, judges_of
+from labeltui.study.core import Study, judges_of, tests_judges
 from labeltui.study.reviewing import Queue, ReviewScope, Sitting, Way
 from labeltui.text.catalogue import later, t
 from labeltui.tui.jobs import do_nothing
@@ -32,7 +32,8 @@ _ROOMY_FROM = 110
 def _countdown_words(study: Study, roomy: bool) -> str:
     if not study.is_copy:
         certifying.run_due_tests(study)
-    return views.contracts.countdown(study, roomy=roomy)
+    has_test = study.judges() or tests_judges(study)
+    return views.contracts.countdown(study, roomy=roomy) if has_test else ""
 
 
 def _load_statistics(_: Study) -> object:

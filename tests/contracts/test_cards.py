@@ -56,6 +56,6 @@ def test_the_arithmetic_comes_only_with_details(bench):
         " ".join(labeltui("certify", bench.study.path, *options).stdout.split())
         for options in ([], ["--details"])
     )
-    assert "It takes over 80 clusters, with at most 11 wrong (90% sure)." in brief
+    assert "80 clusters are left to it, with at most 11 wrong (90% sure)." in brief
     for working in ("10% of 120 allows 12 wrong", "at level 0.061", "widest range"):
         assert working in full and working not in brief

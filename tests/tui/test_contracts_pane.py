@@ -89,3 +89,14 @@ async def test_the_tab_opens_with_its_answer_and_one_key_leads_to_the_reviews(tm
         assert driver.app.screen.sitting.queue_kind == "certify"
         assert f"judge's test: about {needed} more reviews" in driver.lines[1]
     bench.study.close()
+
+
+async def test_the_contract_that_gives_the_answer_comes_first(tmp_path):
+    bench = Bench(tmp_path / "study.labeltui", size=60)
+    bench.judge(bundled_prompt=True)
+    bench.review(range(30))
+    bench.add(id="strict", schema="stars", error=0.02)
+    async with running(bench.study, "stats") as driver:
+        await driver.press("3", "x")
+        assert "Delete strict?" in driver.text
+    bench.study.close()

@@ -199,7 +199,8 @@ def _assess(sample: Sample[Ppi], covered: CoveredLabels) -> Outcome:
             "A range needs {n} reviews of the random sample, and has {k}.", n=enough, k=count
         )
         needed = enough - count
-        return Outcome(Status.INSUFFICIENT, reason, say.review_more(needed), needed=needed)
+        step = say.review_more(needed)
+        return Outcome(Status.INSUFFICIENT, reason, step, finding="", needed=needed)
     mean = contract.is_mean(sample.schema)
     estimate = _mean if mean else _prevalence
     every = arm_groups(sample, covered, read, mean=mean, by=contract.by)

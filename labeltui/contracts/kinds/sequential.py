@@ -161,8 +161,8 @@ def _met(common: Outcome, sample: RiskSample, tests: list[_Test]) -> Outcome:
         **values,
     )
     finding = tn(
-        "It takes over {n} cluster, with at most {most} wrong ({confidence} sure).",
-        "It takes over {n} clusters, with at most {most} wrong ({confidence} sure).",
+        "{n} cluster is left to it, with at most {most} wrong ({confidence} sure).",
+        "{n} clusters are left to it, with at most {most} wrong ({confidence} sure).",
         unreviewed,
         most=most,
         confidence=values["confidence"],

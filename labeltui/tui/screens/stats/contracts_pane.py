@@ -53,6 +53,8 @@ def _worked_out(study: Study, policy: RetestPolicy = RetestPolicy.WHEN_DUE) -> _
     results = contract_views(study)
     if (lead := contract_standing.leading(results)) is None:
         return _Shown()
+    # The cursor starts on the first, so its next step is the one that the answer calls for.
+    results.sort(key=lambda result: result is not lead)
     answer = Note(contract_standing.answer(lead), contract_standing.tone_of(lead))
     cards = list(_without_repeats(map(card_of, results)))
     return _Shown(results, cards, [answer], progress_of(lead), tests_a_stand_in(lead))
@@ -94,6 +96,7 @@ class ContractsPane(Rows):
         self.app.jobs.compute("contracts", _worked_out, self._present, awaited)
 
     def _present(self, shown: _Shown) -> None:
+        before = self._result.contract.id if self._shown and self._shown.results else ""
         self._shown, ids = shown, [result.contract.id for result in shown.results]
         empty = t(
             "No contracts. Press {press[contracts.add]} to add one: it tests whether a "
@@ -103,8 +106,8 @@ class ContractsPane(Rows):
         if self._added in ids:
             self.move_to(ids.index(self._added) + 1)
             self._added = ""
-        elif self.index == 0:
-            self.move_to(1)
+        else:
+            self.move_to(ids.index(before) + 1 if before in ids else self.index)
         self.refresh_bindings()
 
     def move_to(self, index: int) -> None:

@@ -69,6 +69,7 @@ def ask_first(
     otherwise: Command = do_nothing,
     *,
     arm_names: bool = False,
+    title: str = "",
 ) -> None:
     """Ask if a contract or an A/B test would lose by it. The caller records what it shows."""
     study, reviewer, stake = app.study, app.reviewer, None
@@ -80,7 +81,7 @@ def ask_first(
         return
     if others := [rater.name for rater in raters if rater.id != reviewer.id]:
         title = t("Show what {names} found?", names=views.stakes.judge_words(others))
-    else:
+    elif not title:
         title = t("Show who wrote each label?")
     loss = views.stakes.all_losses(stake, votes, arm_names=not others)
     advice = t("If that matters to you, say no and give your own answers first.")

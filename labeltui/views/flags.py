@@ -61,7 +61,7 @@ def check_summary(checked: "fixing.CheckResult") -> Iterator[str]:
     labels = checked.flagged_labels
     counts = Counter(label.priority for label in labels)
     yield t(
-        "Labels flagged: {k:,} of {n:,}. To change: {change:,}. To look at: {look:,}.",
+        "Labels flagged: {k:,} of {n:,}. To fix: {change:,}. Doubtful: {look:,}.",
         k=len(labels),
         n=checked.labels,
         change=counts[Priority.CHANGE],

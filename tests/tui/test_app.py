@@ -138,6 +138,7 @@ async def test_a_disagreement_is_settled_and_exported_from_the_menu(study, tmp_p
     rate(study, simulated_reviewer(study, "simulated-3"), first, lambda _, c: c.id == "REGISTER_OK")
     async with running(study) as ui:
         await from_menu(ui, "settle")
+        assert "Show what simulated-2, simulated-3 found?" in ui.text
         await ui.press("y")
         assert "✗ simulated-3" in ui.text
         await ui.press("1", "o", "escape")

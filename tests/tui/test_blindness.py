@@ -1,11 +1,13 @@
 """Nothing that a contract needs is lost without a question, and no question is asked in vain."""
 
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from labeltui.contracts.registry import make_contract
+from labeltui.settings import data_folder
 from labeltui.study import certifying, fixing, loading, stakes
 from labeltui.study.core import Study, record_sightings, still_blind
 from labeltui.study.judging import update_builtin
@@ -90,16 +92,38 @@ async def test_arm_names_stay_hidden_until_asked_for_and_are_then_recorded(demo)
     assert not still_blind(demo, me, clusters)
 
 
-async def test_the_place_to_write_to_is_asked_about_since_it_names_the_arm():
-    path, _ = opened([str(SAMPLES / "en" / name) for name in ("hasty", "terse")], "simulated")
+async def test_the_place_to_write_to_is_asked_about_since_it_names_the_arm(tmp_path):
+    folders = [
+        shutil.copytree(SAMPLES / "en" / name, tmp_path / name) for name in ("hasty", "terse")
+    ]
+    path, _ = opened([str(each / "hierarchical_result.json") for each in folders], "simulated")
     with Study(path) as study:
         async with running(study, "labels") as ui:
-            await ui.press("y", "f")
+            await ui.press("y", "f", "ctrl+u")
             await ui.type("Jobs and shops")
             await ui.press("enter", "w")
-            assert "Show who wrote each label?" in ui.text
+            assert "Writing back shows who wrote these labels" in ui.text
             await ui.press("y")
             assert "Write the fixes back to" in ui.text and "Arm hasty" in ui.text
+
+
+async def test_the_demo_is_fixed_and_published_at_no_cost_to_the_sample_or_other_tests(demo):
+    installed = SAMPLES / "en/hasty/hierarchical_result.json"
+    before, me = installed.read_bytes(), simulated_reviewer(demo)
+    async with running(demo, "labels") as ui:
+        await ui.press("y", "f", "ctrl+u")
+        await ui.type("Jobs and shops")
+        await ui.press("enter")
+        assert fixing.report_progress(demo, me).unwritten == 1
+        ui.app.screen.publish()
+        await ui.settle()
+        for key, words in [("enter", "a copy of it"), ("y", "Jobs and shops"), ("escape", "")]:
+            assert words in ui.text and "hasty" not in ui.text
+            await ui.press(key)
+    (copy,) = (data_folder() / "samples").glob("*/hierarchical_result.json")
+    assert b"Jobs and shops" in copy.read_bytes() and installed.read_bytes() == before
+    assert fixing.plan_apply(demo).done == 1 and not fixing.report_progress(demo, me).unwritten
+    assert len(still_blind(demo, me, demo.lineup.tree.by_key)) == 40
 
 
 async def test_the_tour_neither_asks_nor_ends_anything(demo):

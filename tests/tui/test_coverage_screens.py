@@ -169,7 +169,7 @@ async def test_the_demo_shows_coverage_and_proposals_with_no_key(code):
     with Study(open_sample(code, "simulated")) as study:
         async with running(study, "labels") as ui:
             await ui.press("n")
-            assert "i shows 4 proposed labels" in ui.text
+            assert "i shows 4 proposals" in ui.text
             await ui.burst("il")
             assert "Proposed labels · 2 of" in ui.text and "kept for a test" in ui.text
             assert int(re.search(r"Arguments 1-(\d+)", ui.text)[1]) >= 5

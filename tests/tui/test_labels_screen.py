@@ -91,6 +91,20 @@ async def test_a_fix_is_previewed_and_written_back(tmp_path):
             assert fixing.report_progress(study, ui.app.reviewer).unwritten == 1
 
 
+async def test_the_progress_of_a_report_is_what_its_list_shows(hasty):
+    me = simulated_reviewer(hasty)
+    async with running(hasty, "labels") as ui:
+        before = fixing.report_progress(hasty, me)
+        assert f"to fix {before.to_change} · doubtful {before.to_look} " in ui.text
+        await ui.press("o", "f")
+        await ui.type(" and more")
+        await ui.press("enter")
+        after = fixing.report_progress(hasty, me)
+        assert f"2 of {before.left} done" in ui.text
+    assert (after.labels, after.checked, after.can_write_back) == (40, True, True)
+    assert (after.done, after.left, after.corrections) == (2, before.left - 2, 1)
+
+
 async def test_findings_on_a_whole_level_show_above_the_list(hasty):
     async with running(hasty, "labels") as ui:
         assert "Level 1: 6 of 8 labels begin with" in ui.lines[3]

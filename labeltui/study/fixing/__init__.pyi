@@ -66,6 +66,7 @@ from .places import (
     lowest_places as lowest_places,
 )
 from .progress import ReportProgress as ReportProgress, report_progress as report_progress
+from .samples import copy_of_sample as copy_of_sample
 from .showing import (
     FlagSources as FlagSources,
     arm_to_fix as arm_to_fix,

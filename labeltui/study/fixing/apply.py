@@ -22,6 +22,7 @@ from labeltui.study.fixing.flagged import flagged_in
 from labeltui.study.fixing.history import ChangeStory, change_stories
 from labeltui.study.fixing.overview import overview_of
 from labeltui.study.fixing.report_edits import Leftover, reshaping, was_ever_reshaped
+from labeltui.study.fixing.samples import copy_of_sample
 from labeltui.study.fixing.triage import TO_DO, Triage
 from labeltui.study.fixing.work_list import listed_arguments
 from labeltui.study.fixing.written import OVERVIEW, corrections_of
@@ -99,7 +100,7 @@ def plan_apply(
 ) -> ApplyPlan:
     """What applying would change. `arm` is a fixed arm, or its fixes. See `open_target`."""
     arm = _fixed_arm(study, arm)
-    opened = open_target(arm, target, output)
+    opened = open_target(arm, target or copy_of_sample(arm), output)
     ids, only_labels = _ids_in(study, arm, opened), opened.kind is WriteBack.SERVER
     edits, leftovers = ReportEdits(), list[Leftover]()
     if was_ever_reshaped(study, arm) and not only_labels:

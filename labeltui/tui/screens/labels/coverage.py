@@ -76,8 +76,8 @@ class ArmCoverage:
             answer, asides = "", [t("Press {press[labels.measure]} to measure coverage.")]
         line, below = Text(" " + clip(answer, width - 1)), []
         waiting = tn(
-            "{press[labels.improve]} shows {n} proposed label.",
-            "{press[labels.improve]} shows {n} proposed labels.",
+            "{press[labels.improve]} shows {n} proposal.",
+            "{press[labels.improve]} shows {n} proposals.",
             len(self.proposals),
         ) * bool(self.proposals)
         for aside in asides:

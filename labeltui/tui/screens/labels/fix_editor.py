@@ -87,7 +87,9 @@ class FixEditor(Dialog[Label]):
         self._checks = Page(id="checks", classes="pane")
         description = Vertical(self._description, id="description", classes="pane")
         panes = (
-            titled(Vertical(self._label, id="label", classes="pane"), t("Label")),
+            titled(
+                Vertical(self._label, id="label", classes="pane"), t("Label (Ctrl+U clears it)")
+            ),
             titled(description, t("Description (Tab)")),
             why,
             titled(self._checks, t("Checks")),

@@ -266,7 +266,8 @@ class LabelsScreen(RowKeys):
     def action_write_back(self) -> None:
         from labeltui.tui.screens.labels.write_back import ask_where_to_apply
 
-        ask_where_to_apply(self.app, self.shown_arm, self.with_arm_names)
+        title = t("Writing back shows who wrote these labels. Go on?")
+        ask_where_to_apply(self.app, self.shown_arm, partial(self.with_arm_names, title=title))
 
     def publish(self) -> None:
         """Write the corrections back or export them. Without any, make the sign-off sheet."""

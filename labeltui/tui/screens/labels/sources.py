@@ -8,6 +8,7 @@ from labeltui.study import core, fixing, judging
 from labeltui.study.core import Study
 from labeltui.study.fixing import FlagSources
 from labeltui.text.catalogue import t
+from labeltui.tui import blindness
 from labeltui.tui.jobs import BackgroundJob, Command
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.widgets import ChooseMany
@@ -46,14 +47,18 @@ class WhoseFlags(StudyScreen):
         if self.names_arms and not (study.is_single_report or study.read_only):
             core.record_arm_names_seen(study, me, clusters)
 
-    def with_arm_names(self, then: Command) -> None:
+    def with_arm_names(self, then: Command, title: str = "") -> None:
         """For whatever would tell the reviewer whose labels are listed."""
 
         def go_on() -> None:
+            core.record_arm_names_seen(self.study, self.reviewer, self._clusters)
             self.sort_again()
             then()
 
-        then() if self.names_arms else self.reveal(self._clusters, [], go_on, arm_names=True)
+        if self.names_arms:
+            then()
+        else:
+            blindness.ask_first(self.app, self._clusters, [], go_on, arm_names=True, title=title)
 
     def tick(self) -> None:
         super().tick()

@@ -56,6 +56,10 @@ def ask_where_to_apply(app: LabelApp, arm: Arm, if_allowed: Callable[[Command], 
         job = BackgroundJob(t("Reading the report"), awaited=Awaited.DIALOG)
         app.jobs.read(job, work, partial(_preview, app))
 
+    if sample := fixing.copy_of_sample(arm):
+        text = t("This is a sample, so they go to a copy of it. You see the changes first.")
+        app.ask(Ask(t("Write the fixes back to"), text, value=sample), plan)
+        return
     way = views.write_back.way_back(kind) if kind else ""
     title = t("Write the corrected copy to") if is_copy else t("Write the fixes back to")
     text = sentences([way, t("You see the changes first.")])

@@ -88,7 +88,7 @@ def test_every_name_of_a_front_door_is_there(name):
         "from labeltui.cli import main; main(['--help'], standalone_mode=False)",
         *(
             f"import labeltui.tui.screens.{name}.screen"
-            for name in ("load", "review", "labels", "ab")
+            for name in ("home", "load", "review", "labels", "ab")
         ),
     ],
 )

@@ -58,7 +58,7 @@ def _load(paths: Sequence[str], columns: Columns | None) -> tuple[Path, list[str
 def demo(sample: str | None) -> None:
     with progress_bar() as progress:
         path = loading.open_sample(sample or language(), current_reviewer(), progress)
-    _run(path, views.imports.sample_greeting())
+    _run(path)
 
 
 @subcommand(later("List the app's actions with their keys, for remapping them."))

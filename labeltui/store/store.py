@@ -115,10 +115,10 @@ class Meta:
 
 
 def count_contents(database: Database) -> tuple[int, int, int]:
-    """Count the arms, the clusters, and the clusters that a reviewer has answered on."""
+    """Count the arms besides fixes, the clusters, and those that a reviewer has answered on."""
     # The plus keeps SQLite off the index by subject, which would visit every judge's verdicts.
     ((arms, clusters, reviewed),) = database.query(
-        "SELECT (SELECT count(*) FROM arms WHERE NOT retired),"
+        "SELECT (SELECT count(*) FROM arms WHERE NOT retired AND origin != 'fixes'),"
         " (SELECT count(DISTINCT key) FROM clusters"
         "  WHERE tree IN (SELECT tree FROM arms WHERE NOT retired)),"
         " (SELECT count(DISTINCT subject) FROM verdicts"

@@ -26,11 +26,10 @@ from labeltui.study.core import Study, reviewer_name, sign_in
 from labeltui.text.catalogue import set_key_names, t
 from labeltui.text.safe import printable
 from labeltui.tui import keymap, themes
-from labeltui.tui.help import help_page
 from labeltui.tui.jobs import BackgroundJob, Command, Jobs, Upkeep, do_nothing, still_running
 from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.screen import MainScreen, TooSmall, fits
-from labeltui.tui.typeahead import Typeahead
+from labeltui.tui.typeahead import Awaited, Typeahead
 from labeltui.tui.widgets import Choose, Confirm, Notice
 from labeltui.tui.widgets.bars import SCREENS
 
@@ -49,11 +48,7 @@ def _make_screen(mode: str) -> Screen[Any]:
 
 
 def first_screen(study: Study | None) -> str:
-    """The screen that the user last worked on, or else the one that suits the study."""
-    if study is None or not study.lineups():
-        return "load"
-    usual = "stats" if study.is_two_runs else "labels" if study.is_single_report else "review"
-    return str(study.store.meta.get("screen") or usual)
+    return "home" if study and study.lineups() else "load"
 
 
 class LabelApp(App[None]):
@@ -61,6 +56,7 @@ class LabelApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS = keys(
         "app",
+        key("H,f8", "go('home')", SCREENS["home"]),
         key("O,f1", "go('load')", SCREENS["load"]),
         key("R,f2", "go('review')", SCREENS["review"]),
         key("C,f7", "go('spot')", SCREENS["spot"]),
@@ -97,7 +93,10 @@ class LabelApp(App[None]):
         self._followed: tuple[Study, int, object] | None = None
         self._study = study
         self._reviewer = sign_in(study, reviewer_name(self.settings)) if study else None
-        self._greeting = list(greeting)
+        self.notes = list(greeting)
+        """What there is to say about the opening of this study. Home shows it."""
+        self.is_touring = False
+        self._problems: list[str] = []
         self._offers_rubric = offers_rubric
         self.set_keymap(self.settings.keys)
         set_key_names(lambda action: keymap.key_name(keymap.first_key(self.settings.keys, action)))
@@ -109,8 +108,8 @@ class LabelApp(App[None]):
 
     def on_mount(self) -> None:
         self.set_interval(_TICK_SECONDS, self.tick)
-        if self._greeting:
-            self.notify("\n".join(self._greeting))
+        if self._problems:
+            self.notify("\n".join(self._problems))
 
     def on_ready(self) -> None:
         # Objects made at start-up live for ever. Freezing them keeps garbage collection short.
@@ -191,17 +190,23 @@ class LabelApp(App[None]):
         if mode != self.current_mode:
             self._leave_screen()
             self.switch_mode(mode)
-        if mode in ("review", "spot", "labels"):
+        if mode in ("review", "spot", "labels", "ab") and not self.is_touring:
             self.study.store.meta.set("screen", mode)
+
+    def go_then(self, mode: str, act: Callable[[Any], object]) -> None:
+        """Go to a screen, and pass it to `act` once it shows."""
+
+        def arrived() -> None:
+            self.run_command(partial(act, screen))
+            self.typeahead.release(hold)
+
+        self.action_go(mode)
+        screen, hold = self.get_screen_stack(mode)[0], self.typeahead.hold(Awaited.SCREEN)
+        screen.call_after_refresh(arrived)
 
     def open_label(self, subject: str, arm: Arm) -> None:
         """Go to one label on the Labels screen."""
-        from labeltui.tui.screens.labels.screen import LabelsScreen
-
-        self.action_go("labels")
-        screen = self.get_screen_stack("labels")[0]
-        if isinstance(screen, LabelsScreen):
-            screen.call_after_refresh(screen.go_to, subject, arm.id)
+        self.go_then("labels", lambda screen: screen.go_to(subject, arm.id))
 
     @property
     def _main_screen(self) -> MainScreen | None:
@@ -250,7 +255,7 @@ class LabelApp(App[None]):
         try:
             colours = themes.load_colours(name)
         except UserError as error:
-            self._greeting.append(str(error))
+            self._problems.append(str(error))
             name, colours = themes.DEFAULT_THEME, themes.bundled_colours(themes.DEFAULT_THEME)
         self._register_colours(name, colours)
         self.set_reactive(App.theme, name)
@@ -287,6 +292,8 @@ class LabelApp(App[None]):
         self.ask(Commands(self), self.run_command)
 
     def action_help(self) -> None:
+        from labeltui.tui.help import help_page
+
         self.push_screen(help_page(self))
 
     async def action_quit(self) -> None:

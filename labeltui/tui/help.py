@@ -11,6 +11,7 @@ from labeltui.text.wrap import pad
 from labeltui.tui.keymap import Hint, hints, in_force
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets import Reader, paragraph
+from labeltui.views.glossary import glossary
 
 if TYPE_CHECKING:
     from labeltui.tui.app import LabelApp
@@ -26,6 +27,8 @@ def help_page(app: "LabelApp") -> Reader[None]:
     # The focused widget's help comes before its screen's.
     nodes = screen.focused.ancestors_with_self if screen.focused else [screen]
     texts = [t(text) for node in nodes if (text := getattr(node, "HELP", None))]
+    has_labels = app.has_study and app.study.lineups()
+    words = glossary(with_arms=not has_labels or len(app.study.arms()) > 1)
 
     def draw(width: int) -> list[Text]:
         lines = []
@@ -33,6 +36,10 @@ def help_page(app: "LabelApp") -> Reader[None]:
             lines += [*paragraph(text, width), Text()]
         for title, group in sections.items():
             lines += [Text(title, palette.heading), *_key_table(group, width, palette), Text()]
+        lines.append(Text(t("Words"), palette.heading))
+        indent = max(cell_len(word) for word, _ in words) + 2
+        for word, meaning in words:
+            lines += paragraph(meaning, width, lead=Text(pad(word, indent), palette.accent))
         return lines
 
     return Reader(t("Help"), draw)

@@ -81,6 +81,14 @@ class Typeahead:
             await self._deliver(event)
         else:
             self._waiting.append(event)
+        self._wake()
+
+    def put_back(self, event: Event) -> None:
+        """Deliver a key again, before any that were typed after it."""
+        self._waiting.appendleft(event)
+        self._wake()
+
+    def _wake(self) -> None:
         self._news.set()
         if self.idle:
             self._task = asyncio.create_task(self._follow())

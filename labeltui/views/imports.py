@@ -64,10 +64,6 @@ def found_warnings(found: loading.FoundFiles) -> list[str]:
     return [*found.reading.all_notes, *([several] if trees > 1 else [])]
 
 
-def sample_greeting() -> list[str]:
-    return [t("This sample, its answer key, filings and proposed labels are model-written.")]
-
-
 def greeting(opened: loading.Opened) -> list[str]:
     """What the app says when it opens on these outputs."""
     if not opened.in_own_study:
@@ -80,7 +76,7 @@ def greeting(opened: loading.Opened) -> list[str]:
         return []
     where = t("Your work is saved in the study {name}.", name=opened.loaded.path.stem)
     if _tree_count(opened.found) == len(opened.loaded.arms) > 1:
-        # These open on their comparison, whose verdict a long note would cover.
+        # Home already says that these are runs to compare.
         return [where, *opened.found.reading.all_notes]
     return [where, *found_warnings(opened.found), *ways_back(opened.loaded)]
 

@@ -17,12 +17,12 @@ def contents_words(path: Path) -> str:
         arms, clusters, reviewed = contents_of(path)
     except UserError as error:
         return error.message
-    return t(
-        "{arms}, {clusters}, {reviewed:,} reviewed",
-        arms=tn("{n} arm", "{n} arms", arms),
-        clusters=tn("{n} cluster", "{n} clusters", clusters),
-        reviewed=reviewed,
-    )
+    parts = [
+        t("One report") if arms == 1 else tn("{n} arm", "{n} arms", arms),
+        tn("{n} cluster", "{n} clusters", clusters),
+    ]
+    # Not "reviewed": an arm that comes later leaves a finished cluster only begun.
+    return listed([*parts, t("{n:,} with answers", n=reviewed)] if reviewed else parts)
 
 
 def deletion_warning(path: Path) -> str:

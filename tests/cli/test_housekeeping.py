@@ -14,7 +14,7 @@ def names():
 def test_studies_are_listed_renamed_and_deleted_after_asking(tmp_path):
     labeltui("import", "gpt-4.1", write_report(tmp_path / "report"))
     labeltui("rename", "gpt-4.1", "town")
-    assert "1 arm, 3 clusters, 0 reviewed" in labeltui("studies").stdout
+    assert "One report, 3 clusters " in labeltui("studies").stdout
     labeltui("delete", "town", input="n\n", status=1)
     assert "--yes" in labeltui("delete", "town", status=2).stderr
     assert names() == ["town"]

@@ -60,13 +60,19 @@ class Driver:
         return "\n".join(self.lines)
 
 
+def working_screen(study):
+    if not study or not study.lineups():
+        return None
+    return "stats" if study.is_two_runs else "labels" if study.is_single_report else "review"
+
+
 @asynccontextmanager
 async def running(study=None, screen=None, size=(80, 24), offers_rubric=False, **settings):
     """The app on a connection of its own, so that the test can keep using `study`."""
     app = LabelApp(
         study and study.reopen(),
         settings=Settings(**{"reviewer": "simulated", **settings}),
-        screen=screen,
+        screen=screen or working_screen(study),
         offers_rubric=offers_rubric,
     )
     async with app.run_test(size=size) as pilot:

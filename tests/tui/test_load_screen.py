@@ -20,7 +20,9 @@ async def test_ticked_folders_are_previewed_and_then_opened(folder):
         assert "9 arguments in 3 clusters" in ui.text and "two (kouchou-ai JSON)" in ui.text
         assert not list_studies()
         await ui.press("enter")
-        await ui.wait_for("Compare 1 of 3")
+        await ui.wait_for("labelled by 2 arms")
+        assert "Your work is saved in the study" in ui.text
+        await ui.press("R")
         assert "Green" in ui.text and "Parks" in ui.text
 
 
@@ -39,14 +41,14 @@ async def test_a_tables_columns_are_mapped(folder):
     )
     async with running() as ui:
         await ui.press("tab", "enter", "down", "a", "down", "l", "enter", "enter")
-        await ui.wait_for("Parks")
+        await ui.wait_for("One report")
         assert [row["label"] for row in exported(ui.app.study.path, "labels")] == ["Buses", "Parks"]
 
 
 async def test_a_sample_opens_and_its_study_is_renamed_and_deleted(folder):
     async with running() as ui:
         await ui.press("enter")
-        await ui.wait_for("Compare 1 of 40")
+        await ui.wait_for("Tour: 1 of 4")
         await ui.press("O", "r")
         await ui.type("mine")
         await ui.press("enter")

@@ -64,6 +64,7 @@ def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> Path:
     found = find_files(list(map(str, files)), progress=progress)
     load_into(path, found, reviewer, rubric=rubric, progress=progress)
     with Study(path) as study:
+        study.store.meta.set("sample", code)
         judging.update_builtin(study, progress=progress)
         improving.add_sample_coverage(study, folder.with_name(f"{code}-coverage.json"))
     return path

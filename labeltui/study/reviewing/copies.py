@@ -53,7 +53,6 @@ def hand_out(study: Study, names: Sequence[str], folder: Path) -> list[Path]:
             with Study(draft) as copy:
                 copy.store.meta.set("share", [index, len(names)])
                 copy.store.meta.set("for", sign_in(copy, name).name)
-                copy.store.meta.set("screen", "review")
             draft.replace(path)
     return paths
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from labeltui import views
 from labeltui.model.errors import UserError
+from labeltui.model.tree import Arm
 from labeltui.study import certifying, core, housekeeping
 from labeltui.text.catalogue import language, set_language, t
 from labeltui.tui.app import LabelApp
@@ -17,12 +18,13 @@ from labeltui.views.studies import lineup_words
 
 
 def menu_items(app: LabelApp) -> list[tuple[str, Callable[[], object]]]:
+    has_trees = app.has_study and len(app.study.lineups()) > 1
     about_the_study = [
         (t("Export"), choose_export),
-        (t("Make a new arm with an LLM"), _relabel),
-        (t("Switch tree"), _switch_tree),
+        (t("Write a new set of labels with an LLM"), _relabel),
+        *[(t("Switch to another clustering"), _switch_tree)] * has_trees,
         (t("Switch rubric"), _switch_rubric),
-        (t("Retire arms or judges"), _retire),
+        (_retire_title(app), _retire),
         (t("Reviewers: progress and pace"), team.show_progress),
         (t("Reviewers: switch"), team.switch_reviewer),
         (t("Reviewers: my attributes"), team.edit_attributes),
@@ -30,6 +32,7 @@ def menu_items(app: LabelApp) -> list[tuple[str, Callable[[], object]]]:
         (t("Reviewers: hand out copies"), team.hand_out_copies),
     ]
     about_the_app = [
+        (t("Open another study, or add files"), lambda app: app.action_go("load")),
         (t("Theme"), _choose_theme),
         ("Language / 言語", _choose_language),
         (t("ASCII symbols on or off"), _toggle_ascii),
@@ -46,7 +49,7 @@ def _relabel(app: LabelApp) -> None:
 
 def _switch_tree(app: LabelApp) -> None:
     options = [(lineup_words(lineup), lineup.arms[0]) for lineup in app.study.lineups()]
-    dialog = Choose(t("Switch tree"), options, current=options[0][1])
+    dialog = Choose(t("Switch to another clustering"), options, current=options[0][1])
     app.ask(dialog, partial(housekeeping.switch_tree, app.study))
 
 
@@ -64,12 +67,21 @@ def _switch_rubric(app: LabelApp) -> None:
     app.ask(Choose(t("Switch rubric"), options, text, current=app.study.rubric.version), use)
 
 
+def _arms_to_choose_from(app: LabelApp) -> list[Arm]:
+    arms = housekeeping.retirable_arms(app.study) if app.has_study else []
+    return arms if len(arms) > 1 else []
+
+
+def _retire_title(app: LabelApp) -> str:
+    return t("Retire arms or judges") if _arms_to_choose_from(app) else t("Retire judges")
+
+
 def _retire(app: LabelApp) -> None:
     study = app.study
-    arms, judges = housekeeping.retirable_arms(study), housekeeping.judges_by_name(study)
+    arms, judges = _arms_to_choose_from(app), housekeeping.judges_by_name(study)
 
     def keep(ids: list[str]) -> None:
-        if not any(arm.id in ids for arm in arms):
+        if arms and not any(arm.id in ids for arm in arms):
             raise UserError(t("A study needs at least one arm."))
         with study.store.writing():
             for arm in sorted(arms, key=lambda arm: arm.id not in ids):
@@ -82,7 +94,7 @@ def _retire(app: LabelApp) -> None:
     in_use = [arm.id for arm in arms if not arm.retired]
     in_use += [judge.id for judge in judges.values() if not judge.retired]
     text = t("What you untick leaves all screens and figures. Nothing is deleted.")
-    app.ask(ChooseMany(t("Retire arms or judges"), options, text, ticked=in_use), keep)
+    app.ask(ChooseMany(_retire_title(app), options, text, ticked=in_use), keep)
 
 
 def _choose_theme(app: LabelApp) -> None:

@@ -12,15 +12,17 @@ from labeltui.text.wrap import clip
 from labeltui.tui.keymap import Hint, first_key, hints, in_force, key_name
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.drawn import Lines, press_style
+from labeltui.views.home.goals import screens_of
 
 SCREENS = {
-    "load": later("Load"),
+    "home": later("Home"),
     "review": later("Review"),
     "spot": later("Spot check"),
     "ab": later("A/B"),
     "labels": later("Labels"),
     "judge": later("Judge"),
     "stats": later("Stats"),
+    "load": later("Load"),
 }
 _LONGEST_NAME, _ROOM_FOR_A_NOTE = 16, 18
 
@@ -49,14 +51,18 @@ def tab_line(tabs: Sequence[Tab], width: int, palette: Palette) -> Text:
 class TopBar(Lines):
     def draw(self, width: int) -> list[Text]:
         palette, jobs, tabs = self.palette, list(self.app.jobs.running), []
+        current = self.app.current_mode
+        offered = screens_of(self.study) if self.app.has_study else ()
         for mode, name in SCREENS.items():
-            pressed = first_key(self.app.settings.keys, f"app.go_{mode}")
-            tabs.append(
-                Tab(key_name(pressed), name, mode == self.app.current_mode, press_style(pressed))
-            )
+            if mode == current or mode in offered:
+                pressed = first_key(self.app.settings.keys, f"app.go_{mode}")
+                tabs.append(Tab(key_name(pressed), name, mode == current, press_style(pressed)))
         line = tab_line(tabs, width - _ROOM_FOR_A_NOTE, palette)
         room = width - line.cell_len - 2
-        note = clip(jobs[-1].status() if jobs else self.app.reviewer_and_study(room), room)
+        note = jobs[-1].status() if jobs else self.app.reviewer_and_study(room)
+        if jobs and self.app.typeahead.awaits_dialog:
+            note = t("{doing} ({press[dialog.cancel]} stops)", doing=note)
+        note = clip(note, room)
         gap = " " * (room + 1 - cell_len(note))
         return [Text.assemble(line, gap, (note, palette.unsure if jobs else palette.muted))]
 

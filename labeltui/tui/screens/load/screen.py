@@ -100,7 +100,7 @@ class LoadScreen(MainScreen):
 
     def _open_sample(self, code: str, progress: Progress) -> _Opening:
         path = loading.open_sample(code, reviewer_name(self.app.settings), progress)
-        return path, views.imports.sample_greeting()
+        return path, []
 
     def on_browser_chosen(self, event: Browser.Chosen) -> None:
         with self.app.showing_errors():
@@ -138,8 +138,9 @@ class LoadScreen(MainScreen):
         self.app.require_idle()
         study = open_for_work(path)
         housekeeping.note_opened(path)
+        self.app.notes = messages
         self.app.start_over(study, at_first_screen=True)
-        if messages:
+        if messages and not study.lineups():
             self.app.notify("\n".join(messages))
 
     def _when_closed(self, listing: housekeeping.StudyListing, change: Command) -> None:

@@ -1,0 +1,1 @@
+"""What a study is for, and how far its user has come."""

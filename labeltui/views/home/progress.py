@@ -1,0 +1,107 @@
+"""How far each step has come, and each question's answer so far. Call it off the event loop."""
+
+from dataclasses import dataclass, field
+
+from labeltui import views
+from labeltui.model.preference import standing
+from labeltui.model.rater import Rater, Role
+from labeltui.study import certifying, fixing, judging, reviewing
+from labeltui.study.core import Study
+from labeltui.text.catalogue import listed, sentences, t, tn
+from labeltui.views.home.goals import HomeStep, Question, goals_of
+
+_LAST_STEP = {"ab": HomeStep.PICK, "review": HomeStep.REVIEW, "labels": HomeStep.FIX}
+
+
+@dataclass
+class HomeProgress:
+    words: dict[Question | HomeStep, str] = field(default_factory=dict)
+    done: set[HomeStep] = field(default_factory=set)
+    next_step: HomeStep | None = None
+
+
+def progress_of(study: Study, reviewer: Rater) -> HomeProgress:
+    """Counts only, so that it is quick and nothing counts as seen."""
+    goals, progress = goals_of(study), HomeProgress()
+    steps = [step for goal in goals for step in goal.steps]
+    if HomeStep.FIX in steps:
+        _add_report(progress, study, fixing.report_progress(study, reviewer))
+    _add_reviews(progress, study, reviewer)
+    _add_llm(progress, study)
+    last = _LAST_STEP.get(study.store.meta.get("screen"))
+    if goals[0].question is not Question.READY:
+        resumes = last in steps and last not in progress.done
+        progress.next_step = last if resumes else steps[0]
+    return progress
+
+
+def answers_of(study: Study) -> dict[Question | HomeStep, str]:
+    """The answers that need statistics."""
+    from labeltui.views.stats.answers import judges_answer, results_answer
+
+    answers: dict[Question | HomeStep, str] = {}
+    for question, steps in goals_of(study):
+        if question in (Question.BEST, Question.WORSE):
+            answers[question] = results_answer(study) or t("Nobody has compared them yet.")
+        elif HomeStep.TRUST in steps:
+            certifying.run_due_tests(study)
+            answers[question] = judges_answer(study)
+            answers[HomeStep.SAMPLE] = views.contracts.contracts_answer(study)
+    return answers
+
+
+def _add_report(progress: HomeProgress, study: Study, report: "fixing.ReportProgress") -> None:
+    words, total = progress.words, report.done + report.left
+    if total:
+        words[HomeStep.FIX] = t("{k:,} of {n:,} done", k=report.done, n=total)
+    if report.unwritten:
+        words[HomeStep.PUBLISH] = tn("{n} is waiting", "{n} are waiting", report.unwritten)
+    if report.checked and not report.left:
+        progress.done.add(HomeStep.FIX)
+    if report.corrections and not report.unwritten:
+        progress.done.add(HomeStep.PUBLISH)
+    if study.is_single_report:
+        answer, progress.next_step = _report_answer(report)
+        names = listed(report.more_from)
+        more = t("Flags by {names} are not counted yet.", names=names) if names else ""
+        words[Question.READY] = sentences([answer, more])
+
+
+def _report_answer(report: "fixing.ReportProgress") -> tuple[str, HomeStep]:
+    if not report.checked:
+        return t("Nothing has been checked yet."), HomeStep.FIX
+    if report.left:
+        counts = t(
+            "Not yet. To fix: {change:,}. Doubtful: {look:,}.",
+            change=report.to_change,
+            look=report.to_look,
+        )
+        return counts, HomeStep.FIX
+    if report.unwritten:
+        return t("Nearly. Your fixes are not in the report yet."), HomeStep.PUBLISH
+    if report.done:
+        return t("Yes. Every flag is dealt with."), HomeStep.PUBLISH
+    return t("Nothing is flagged so far."), HomeStep.CHECK
+
+
+def _add_reviews(progress: HomeProgress, study: Study, reviewer: Rater) -> None:
+    if picks := len(standing(study.store.preferences.find(rater=reviewer.id))):
+        progress.words[HomeStep.PICK] = tn("{n} pair answered", "{n} pairs answered", picks)
+    own = (each for each in reviewing.reviewer_progress(study) if each.reviewer.id == reviewer.id)
+    if (mine := next(own, None)) and mine.finished:
+        done = tn("{n} cluster done", "{n} clusters done", mine.finished)
+        progress.words[HomeStep.REVIEW] = done
+        if mine.finished == mine.total:
+            progress.done.add(HomeStep.REVIEW)
+
+
+def _add_llm(progress: HomeProgress, study: Study) -> None:
+    names = [r.name for r in study.raters_with_verdicts() if r.role in (Role.LLM, Role.JURY)]
+    if names:
+        state = t("by {names}", names=listed(names))
+        progress.done |= {HomeStep.CHECK, HomeStep.SCORE}
+    elif provider := judging.ready_provider():
+        state = t("optional; your {provider} key is ready", provider=provider)
+    else:
+        state = t("optional; needs a key or a local server")
+    progress.words |= dict.fromkeys((HomeStep.CHECK, HomeStep.SCORE), state)

@@ -131,13 +131,13 @@ def _at_a_terminal() -> bool:
 
 
 def _reading(study: core.Study, kind: str, *, sure: bool) -> stakes.ExportReading | None:
-    """What to record as seen. A script is never asked, and nobody loses blindness through one."""
+    """What to record as seen: nothing, unless the user says so. A script is never asked."""
     reviewer = reviewer_named(" ".join(current_reviewer().split()))
     if not (sure or _at_a_terminal() or reviewer.id in study.all_raters()):
         return None
     reading = stakes.export_reading(study, reviewer, kind)
     if sure or not reading.costs:
-        return reading if sure or _at_a_terminal() else None
+        return reading if sure else None
     tell(exports.reading_warning())
     if _at_a_terminal():
         return reading if click.confirm(t("Will you read it now?"), err=True) else None

@@ -96,3 +96,13 @@ async def test_the_app_asks_first(bench, tmp_path, keys, blind):
         await driver.press("enter")
     assert (tmp_path / "scores.csv").exists()
     assert still_blind(bench) is blind
+
+
+async def test_somebody_who_tests_no_judge_is_not_asked_and_loses_nothing(bench, tmp_path):
+    async with running(bench.study, "stats", reviewer="analyst") as driver:
+        ask_where_to_export(driver.app, "summary")
+        await driver.settle()
+        driver.app.focused.value = str(tmp_path / "scores.csv")
+        await driver.press("enter")
+    assert (tmp_path / "scores.csv").exists()
+    assert bench.study.store.sightings.count() == 0

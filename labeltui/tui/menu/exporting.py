@@ -19,12 +19,15 @@ def choose_export(app: LabelApp) -> None:
 
 
 def ask_where_to_export(app: LabelApp, kind: str, arm: str = "") -> None:
-    """Ask first whether the reviewer will read it, if that would cost blind answers."""
+    """Ask first whether the reviewer will read it, if that would cost blind answers.
+
+    Only a yes counts as seen, since the file is often for somebody else.
+    """
 
     def ask(reading: "stakes.ExportReading") -> None:
         save = partial(_ask_for_path, app, kind, arm)
         if not reading.costs:
-            save(reading)
+            save(None)
             return
         options = [
             (t("No: it is for somebody else, or for after my reviews"), partial(save, None)),

@@ -9,6 +9,7 @@ from labeltui.model.rater import Role
 from labeltui.model.tree import Label
 from labeltui.study.comparing.filters import declared_pair
 from labeltui.study.core.blindness import raters_seen
+from labeltui.study.fixing import fix_label
 from tests.builders import (
     make_arm,
     make_study,
@@ -84,6 +85,8 @@ async def test_no_page_has_a_negative_share_nor_arms_for_one_report(tmp_path, ar
         first = study.lineup.clusters()[0]
         rate(study, simulated_reviewer(study), fails=lambda e, _: e.subject != first)
         rate(study, simulated_judge(study), fails=lambda e, _: e.arm.name == "a")
+        fixed = Label("Better words")
+        fix_label(study, simulated_reviewer(study), study.lineup.arms[0], first.key, fixed)
         seen = []
         async with running(study, "stats", size=(120, 45)) as app:
             for keys in ("1", "2", "4", "5", "6", "8", "1"):

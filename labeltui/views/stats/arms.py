@@ -91,7 +91,7 @@ def score_table(ranking: Ranking, *, by_arm: bool = True) -> Table:
         columns[t("Left out")] = list(map(_left_out, scores))
     if any(s.fatal_rate is not None for s in scores):
         columns[t("Serious")] = [percent(s.fatal_rate, "-") for s in scores]
-    if len(ranking.scored) > 1:
+    if by_arm and len(ranking.scored) > 1:
         columns[t("Wins")] = [f"{s.wins:,}" if s.n and s not in unpaired else "-" for s in scores]
     if any(s.set_rate is not None for s in scores):
         columns[t("Set")] = [percent(s.set_rate, "-") for s in scores]

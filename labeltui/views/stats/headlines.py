@@ -12,10 +12,13 @@ from labeltui.model.tree import Arm
 from labeltui.study import ab, diffing
 from labeltui.study.comparing import ArmRatings, Comparison, LabelCounts, Ranking, Statistics
 from labeltui.text.catalogue import listed, sentences, t, tn
+from labeltui.text.differences import sentences_of
 from labeltui.views.figures import names, percent, points, scorer_title
 
 # So many votes to none are worth a headline before the test has decided.
 _SWEEP = 5
+# A headline that named a smaller lead, in clusters, would make too much of it.
+_LEAD = 3
 
 
 class AnswerKind(Enum):
@@ -68,11 +71,11 @@ def answer_parts(stats: Statistics, votes: Sequence[ab.AbResult]) -> list[str]:
 
 
 def short_answer(stats: Statistics, votes: Sequence[ab.AbResult]) -> str:
-    """The second part is kept only where it puts another arm ahead."""
+    """The first part; or where votes and scores put different arms ahead, a sentence on each."""
     parts = answer_parts(stats, votes)
     clear = (each for each in _outlooks(stats, votes) if each.is_real or each.is_sweep)
     winners = {each.ahead.id for each in clear if each.ahead}
-    return sentences(parts if len(winners) > 1 else parts[:1])
+    return sentences([sentences_of(part)[0] for part in parts] if len(winners) > 1 else parts[:1])
 
 
 def no_answer() -> str:
@@ -147,16 +150,13 @@ def _won(pair: Comparison) -> str:
 
 def _undecided(pairs: Sequence[Comparison], rater: str) -> Outlook:
     pair = max(pairs, key=_margin)
-    if _margin(pair) <= 0:
-        return Outlook(t("By the scores of {rater}, no arm is ahead so far.", rater=rater))
-    lead = tn(
-        "By the scores of {rater}, {a} leads {b} by {n} cluster to {lost:,}.",
+    if _margin(pair) < _LEAD:
+        return Outlook(t("By the scores of {rater}, no arm is clearly ahead.", rater=rater))
+    facts = {"rater": rater, "a": pair.a.name, "b": pair.b.name, "n": pair.a_ahead}
+    lead = t(
         "By the scores of {rater}, {a} leads {b} by {n} clusters to {lost:,}.",
-        pair.a_ahead,
-        rater=rater,
-        a=pair.a.name,
-        b=pair.b.name,
         lost=pair.b_ahead,
+        **facts,
     )
     doubt = t("That could be luck.")
     if pair.too_few:

@@ -32,7 +32,7 @@ def test_a_new_study_has_no_answer(study):
 @pytest.mark.parametrize(
     ("arms", "worse", "answer"),
     [
-        ("ab", "", "no arm is ahead so far."),
+        ("ab", "", "no arm is clearly ahead."),
         ("ab", "a", "b is better than a. It beat a by 8 clusters to 0, which is more than luck."),
         ("abc", "ab", "c is the best. It beat a by 8 clusters to 0, which is more than luck."),
         ("abc", "c", "a is better than c, but b may be as good. It beat c by 8 clusters to 0"),
@@ -104,7 +104,7 @@ def test_a_failed_contract_goes_before_the_count_of_faults(tmp_path):
         bench.review(range(80), faults=[*range(0, 80, 2), *range(1, 80, 4)])
         assert "trusted only in part" in judges_answer(bench.study)
         bench.results()
-        assert judges_answer(bench.study) == "judge failed its test, so do not rely on it alone."
+        assert judges_answer(bench.study) == "judge did not pass, so do not rely on it alone."
 
 
 @pytest.mark.parametrize(

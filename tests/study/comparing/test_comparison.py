@@ -112,8 +112,8 @@ def test_a_higher_total_with_more_fatal_flags_is_a_trade_off(tmp_path):
         second = arm_fails("b", "GROUND_LABEL", "DESC_BOUNDARY")
         rate(study, simulated_judge(study), fails=lambda *cell: first(*cell) or second(*cell))
         text = text_of(study)
-    assert "a outscores b, but with a trade-off" in text
-    assert "has more fatal flags" in text
+    assert "It has more serious faults, though." in " ".join(text.split())
+    assert "a outscores b but has more serious faults" in text
     assert "has worse coverage" in text
     assert "b loses most to a on “Ungrounded word”: it is worse in 8 of 8" in text
 
@@ -178,7 +178,7 @@ def test_weighted_rubrics(study):
         30,
         pytest.approx(10),
     )
-    assert "Mean score out of 100" in text_of(study)
+    assert "The mean score on each criterion, out of 100" in text_of(study)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -210,9 +210,9 @@ def test_a_real_lenient_judge_shows_no_winner(tmp_path, real_data):
     sources = (real_data / "kouchou-ai-400", real_data / "kouchou-ai-400-judged")
     with loaded(tmp_path, *sources) as study:
         text = text_of(study)
-    assert "No arm is shown to be better (8 clusters)" in text
-    assert text.count("[0.63, 1.00]") == 3
-    assert "intervals all overlap: the order of the means alone proves nothing" in text
+    assert "no arm is clearly ahead" in text
+    assert text.count("63-100%") == 3
+    assert "ranges all overlap: the order of the scores alone proves nothing" in text
     assert "objects to almost nothing: 1 of 352" in text
 
 

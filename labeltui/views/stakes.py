@@ -49,8 +49,8 @@ def arm_names_words(stake: Stake) -> str:
     return tn(
         "A review tests a judge only if you do not know who wrote each label. After this, your"
         " review of this cluster could no longer help to test {judge}.",
-        "A review tests a judge only if you do not know who wrote each label. Of the {n}"
-        " clusters left, those that you see with names could no longer help to test {judge}.",
+        "A review tests a judge only if you do not know who wrote each label. After this, your"
+        " reviews of {n} clusters could no longer help to test {judge}.",
         stake.lost,
         judge=judge_words(stake.judges),
     )

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _ROWS_OF = {
     "fix": (RankedLabel, ListedOverview),
     "check_overview": (ListedOverview,),
-    "all_arguments": (RankedLabel, ListedArgument),
+    **dict.fromkeys(("evidence", "all_arguments"), (RankedLabel, ListedArgument)),
     **dict.fromkeys(("merge", "mixed", "flag_evidence"), (RankedLabel,)),
     **dict.fromkeys(("redact", "withhold", "move"), (ListedArgument,)),
 }

@@ -170,7 +170,7 @@ class ContractsPane(Rows):
             case Remedy.REVIEW if self._result.schema.is_fit:
                 self.app.action_go("spot")
             case Remedy.REVIEW:
-                self._review()
+                self.app.go_then("review", lambda screen: screen.use_queue("certify"))
             case Remedy.NEW_REVIEWER:
                 self.app.action_menu()
             case Remedy.RUN_JUDGE | Remedy.IMPROVE_JUDGE:
@@ -185,13 +185,6 @@ class ContractsPane(Rows):
                 ask_where_to_export(self.app, "certificate")
             case Remedy.NONE:
                 self.notify(self._shown.cards[self.index - 1].next_step)
-
-    def _review(self) -> None:
-        from labeltui.tui.screens.review.screen import ReviewScreen
-
-        self.app.action_go("review")
-        if isinstance(screen := self.app.get_screen_stack("review")[0], ReviewScreen):
-            screen.call_after_refresh(screen.use_queue, "certify")
 
     def action_select(self) -> None:
         result = self._result

@@ -3,6 +3,7 @@ import re
 import pytest
 from rich.cells import cell_len
 
+from labeltui.model.remark import Priority, Remark, RemarkKind
 from labeltui.model.tree import ClusterDraft, Label, build_tree
 from labeltui.model.verdict import Answer
 from labeltui.study.core.rubrics import find_rubric, use_rubric
@@ -138,6 +139,25 @@ async def test_one_report_with_no_judge_opens_with_no_word_of_a_test(tmp_path):
     with three_labels(tmp_path, 1) as study:
         async with running(study, "review") as ui:
             assert "Random order" in ui.lines[1] and "judge" not in ui.lines[1]
+
+
+async def test_a_cluster_without_children_is_made_up_of_the_judges_topics(tmp_path):
+    with three_labels(tmp_path, top=1, children=0, size=10) as study:
+        about = {
+            "rater": simulated_judge(study).id,
+            "rubric": study.rubric.version,
+            "subject": study.lineup.clusters()[0].key,
+            "kind": RemarkKind.TOPIC,
+            "priority": next(iter(Priority)),
+            "among": 8,
+        }
+        topics = {"Fares": [0, 1], "Night buses": [2, 3, 4, 5]}
+        study.store.remarks.add(Remark(rationale=k, cites=v, **about) for k, v in topics.items())
+        async with running(study) as ui:
+            assert "Topics that an LLM found in 8 of the arguments" in ui.lines[2]
+            assert "4  50% Night buses  “Argument" in ui.lines[3] and "2  25% Fares" in ui.lines[4]
+            await ui.press("x")
+            assert "of 4 · Night buses" in ui.text
 
 
 async def test_only_the_random_order_speaks_of_a_judges_test(tmp_path):

@@ -29,10 +29,11 @@ from labeltui.tui.widgets import Ask, Choose, Lines
 _ROOMY_FROM = 110
 
 
-def _countdown_words(study: Study, roomy: bool) -> str:
+def _countdown_words(study: Study, queue: Queue, roomy: bool) -> str:
     if not study.is_copy:
         certifying.run_due_tests(study)
-    has_test = study.judges() or tests_judges(study)
+    # Only the random order brings a judge's test nearer to its end.
+    has_test = queue is Queue.CERTIFY and (study.judges() or tests_judges(study))
     return views.contracts.countdown(study, roomy=roomy) if has_test else ""
 
 
@@ -172,13 +173,14 @@ class ReviewScreen(StudyScreen):
 
     def _update_countdown(self) -> None:
         def read(study: Study) -> tuple[str, Sequence[str]]:
-            return _countdown_words(study, roomy), coverage.respondents_of(study, arm)
+            return _countdown_words(study, queue, roomy), coverage.respondents_of(study, arm)
 
         def show(found: tuple[str, Sequence[str]]) -> None:
             self._countdown, self._respondents = found[0], (arm.tree, found[1])
             self._status.redraw()
 
         self._plan_queue()
+        queue = self.sitting.queue_kind
         roomy, arm = self.app.size.width >= _ROOMY_FROM, self.sitting.lineup.arms[0]
         self.compute(read, show)
 
@@ -209,9 +211,7 @@ class ReviewScreen(StudyScreen):
         if cluster and cluster.size == size and tree == sitting.lineup.tree.id:
             people = coverage.people_among(respondents, cluster.members)
             words = views.changes.size_words(size, people)
-        # Only the random order brings a judge's test nearer to its end.
-        countdown = self._countdown if sitting.queue_kind is Queue.CERTIFY else ""
-        return [status_line(sitting, words, countdown, self.palette, width)]
+        return [status_line(sitting, words, self._countdown, self.palette, width)]
 
     def action_by_criterion(self) -> None:
         self.sitting.answer_by(Way.BY_CRITERION)
@@ -271,7 +271,7 @@ class ReviewScreen(StudyScreen):
 
     def _narrow(self, scope: ReviewScope) -> None:
         self.sitting.narrow(scope)
-        self._chose_scope = True
+        self._chose_scope, self._countdown = True, ""
         self._tell_if_nothing_is_needed()
         self._opened()
 

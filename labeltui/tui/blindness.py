@@ -53,7 +53,7 @@ def _ask(
         waived.update([about] * always)
         then()
 
-    if getattr(app, "is_touring", False):
+    if app.is_touring:
         otherwise()
     elif is_small and about in waived:
         then()

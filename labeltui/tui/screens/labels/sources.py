@@ -63,7 +63,7 @@ class WhoseFlags(StudyScreen):
     def tick(self) -> None:
         super().tick()
         new = [rater for rater in self.sources.withheld if rater.id not in self._asked]
-        if new and not getattr(self.app, "is_touring", False):
+        if new and not self.app.is_touring:
             self._asked.update(rater.id for rater in new)
             self._add(new)
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from labeltui.contracts.contract import Contract
 from labeltui.contracts.fit import in_its_own_words
 from labeltui.contracts.ledger import Ledger
-from labeltui.contracts.outcome import Outcome, Remedy, status_name
+from labeltui.contracts.outcome import NextMove, Outcome, status_name
 from labeltui.contracts.result import ContractResult
 from labeltui.contracts.sample import Sample
 from labeltui.contracts.scope import ContractScope, terms_of
@@ -166,7 +166,7 @@ class Examiner:
             if not sample.population:
                 reason = t("Every cluster was reviewed or shown before this test could start.")
                 step = t("A new test needs unseen clusters.")
-                return Outcome(Status.INSUFFICIENT, reason, step, remedy=Remedy.NONE)
+                return Outcome(Status.INSUFFICIENT, reason, step, remedy=NextMove.NONE)
             return sample.contract.assess(sample, self)
 
     def result(self, scope: ContractScope) -> ContractResult:
@@ -181,7 +181,7 @@ class Examiner:
             outcome = _left_to_the_original()
         if sample and outcome.needed and sample.needs_a_newcomer:
             step = _find_a_newcomer(untunable, outcome.needed)
-            outcome = outcome.but(next_step=step, remedy=Remedy.NEW_REVIEWER)
+            outcome = outcome.but(next_step=step, remedy=NextMove.NEW_REVIEWER)
         result = ContractResult(
             contract,
             scope.names,
@@ -250,7 +250,7 @@ class Examiner:
                 "The test starts once a judge has filed every argument: {n:,} to go.", n=unfiled
             )
             step = t("Run `labeltui coverage --all` with it.")
-            return Outcome(Status.INSUFFICIENT, reason, step, remedy=Remedy.NONE)
+            return Outcome(Status.INSUFFICIENT, reason, step, remedy=NextMove.NONE)
         if missing := self.unjudged(scope):
             reason = tn(
                 "The test starts once {judge} has judged every cluster; {n} is left.",
@@ -277,7 +277,7 @@ def _find_a_newcomer(untunable: bool, needed: int) -> str:
 def _left_to_the_original() -> Outcome:
     reason = t("A copy runs no test, and a read-only study starts no test.")
     step = t("Merge the reviews into the original study, and certify there.")
-    return Outcome(Status.INSUFFICIENT, reason, step, remedy=Remedy.NONE)
+    return Outcome(Status.INSUFFICIENT, reason, step, remedy=NextMove.NONE)
 
 
 def _aim(contract: Contract) -> tuple[object, ...]:

@@ -61,7 +61,7 @@ class Acceptance(NamedTuple):
     prediction: Prediction
 
 
-class Remedy(Enum):
+class NextMove(Enum):
     """What a next step has the user do, so that the app can offer a key for it."""
 
     REVIEW = auto()
@@ -83,7 +83,7 @@ class Outcome:
     """What has been shown. Empty unless the contract is met."""
     finding: str | None = None
     """The reason with no arithmetic, for a first view. None if the reason itself will do."""
-    remedy: Remedy | None = None
+    remedy: NextMove | None = None
     """None if it follows from the status."""
     needed: int | None = None
     """About how many more reviews; None when reviews are not what is missing."""

@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 from labeltui.contracts.fit import in_its_own_words
-from labeltui.contracts.outcome import Baseline, Remedy
+from labeltui.contracts.outcome import Baseline, NextMove
 from labeltui.model.contract import Status
 from labeltui.model.rater import BUILTIN
 from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.page import Note, Tone
 from labeltui.views.contract_standing import (
-    Standing,
+    ContractState,
     baseline_of,
     capitalised,
     faults_caught,
@@ -22,7 +22,7 @@ from labeltui.views.contract_terms import with_titles
 from labeltui.views.contracts import ContractView
 
 
-class Card(NamedTuple):
+class ContractCard(NamedTuple):
     id: str
     title: str
     claim: str
@@ -33,7 +33,7 @@ class Card(NamedTuple):
     """How the judge did, beside one that never objects."""
     warnings: list[str]
     next_step: str
-    remedy: Remedy
+    remedy: NextMove
 
     @property
     def evidence(self) -> str:
@@ -50,7 +50,7 @@ class Card(NamedTuple):
         ]
 
 
-class Progress(NamedTuple):
+class ContractBar(NamedTuple):
     """One bar of the picture."""
 
     what: str
@@ -58,13 +58,13 @@ class Progress(NamedTuple):
     figure: str
 
 
-def card_of(result: ContractView) -> Card:
+def card_of(result: ContractView) -> ContractCard:
     contract, outcome = result.contract, result.outcome
     with in_its_own_words(result.schema):
         claim = capitalised(contract.target(judge_words(result), result.schema), result)
         finding = outcome.reason if outcome.finding is None else outcome.finding
         step, remedy = _next_step(result)
-        return Card(
+        return ContractCard(
             contract.id,
             t(contract.title),
             sentences([claim, *_limits(result)]),
@@ -113,33 +113,33 @@ def _unused_reviews(result: ContractView) -> list[str]:
     ]
 
 
-def _next_step(result: ContractView) -> tuple[str, Remedy]:
+def _next_step(result: ContractView) -> tuple[str, NextMove]:
     standing, outcome = standing_of(result), result.outcome
-    if standing is Standing.MISFIT:
-        return t("Change the contract, or delete it."), Remedy.EDIT
-    if standing is Standing.BUDGET_SPENT:
-        return t("Raise the review limit."), Remedy.EDIT
-    if standing is Standing.PASSED_WEAKLY:
-        return t("To see whether it finds faults, try it on planted ones."), Remedy.RUN_JUDGE
+    if standing is ContractState.MISFIT:
+        return t("Change the contract, or delete it."), NextMove.EDIT
+    if standing is ContractState.BUDGET_SPENT:
+        return t("Raise the review limit."), NextMove.EDIT
+    if standing is ContractState.PASSED_WEAKLY:
+        return t("To see whether it finds faults, try it on planted ones."), NextMove.RUN_JUDGE
     remedy = outcome.remedy or _usual_remedy(result)
     if result.better_judge:
         switch = t(
             "Or have it test {judge}, which has judged every cluster.", judge=result.better_judge
         )
-        return sentences([outcome.next_step, switch]), Remedy.EDIT
+        return sentences([outcome.next_step, switch]), NextMove.EDIT
     if result.status is Status.MET:
         return outcome.next_step or t("Nothing more is needed."), remedy
     return outcome.next_step, remedy
 
 
-def _usual_remedy(result: ContractView) -> Remedy:
+def _usual_remedy(result: ContractView) -> NextMove:
     if result.status in (Status.VIOLATED, Status.INFEASIBLE):
-        return Remedy.IMPROVE_JUDGE
+        return NextMove.IMPROVE_JUDGE
     if result.status is Status.MET:
-        return Remedy.CERTIFICATE if result.contract.is_test else Remedy.NONE
+        return NextMove.CERTIFICATE if result.contract.is_test else NextMove.NONE
     if result.needed:
-        return Remedy.REVIEW
-    return Remedy.EDIT if result.sample else Remedy.RUN_JUDGE
+        return NextMove.REVIEW
+    return NextMove.EDIT if result.sample else NextMove.RUN_JUDGE
 
 
 def tests_a_stand_in(result: ContractView) -> bool:
@@ -147,7 +147,7 @@ def tests_a_stand_in(result: ContractView) -> bool:
     return not result.contract.judge and tuple(result.judges) == (BUILTIN,)
 
 
-def progress_of(result: ContractView) -> list[Progress]:
+def progress_of(result: ContractView) -> list[ContractBar]:
     """The reviews done towards those needed, and the faults caught in them."""
     if result.sample is None:
         return []
@@ -156,12 +156,12 @@ def progress_of(result: ContractView) -> list[Progress]:
     what, bars = t("Spot checks") if result.schema.is_fit else t("Reviews"), []
     if result.needed:
         total = done + result.needed
-        bars.append(Progress(what, done / total, t("{k} of about {n}", k=done, n=total)))
+        bars.append(ContractBar(what, done / total, t("{k} of about {n}", k=done, n=total)))
     elif done and result.status is not Status.INSUFFICIENT:
-        bars.append(Progress(what, 1, t("{n}, which is enough", n=done)))
+        bars.append(ContractBar(what, 1, t("{n}, which is enough", n=done)))
     if baseline and baseline.faults.found:
         caught, found = baseline.faults
         bars.append(
-            Progress(t("Faults caught"), caught / found, t("{k} of {n}", k=caught, n=found))
+            ContractBar(t("Faults caught"), caught / found, t("{k} of {n}", k=caught, n=found))
         )
     return bars

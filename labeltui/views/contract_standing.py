@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import TypeVar
 
-from labeltui.contracts.outcome import Baseline, Remedy, status_name
+from labeltui.contracts.outcome import Baseline, NextMove, status_name
 from labeltui.contracts.result import ContractResult
 from labeltui.model.contract import FATAL, Status
 from labeltui.model.rater import BUILTIN
@@ -14,7 +14,7 @@ from labeltui.text.page import Tone
 R = TypeVar("R", bound=ContractResult)
 
 
-class Standing(Enum):
+class ContractState(Enum):
     """A status, told apart as far as a reader needs. What matters most comes first."""
 
     WITHDRAWN = auto()
@@ -34,47 +34,51 @@ class Standing(Enum):
     MISFIT = auto()
 
 
-def standing_of(result: ContractResult) -> Standing:
+def standing_of(result: ContractResult) -> ContractState:
     by_status = {
-        Status.VIOLATED: Standing.WITHDRAWN,
-        Status.INFEASIBLE: Standing.FAILED,
-        Status.STALE: Standing.OUT_OF_DATE,
+        Status.VIOLATED: ContractState.WITHDRAWN,
+        Status.INFEASIBLE: ContractState.FAILED,
+        Status.STALE: ContractState.OUT_OF_DATE,
     }
     if result.misfit:
-        return Standing.MISFIT
+        return ContractState.MISFIT
     if result.status in by_status:
         return by_status[result.status]
     if result.status is Status.MET:
         if result.proves_little:
-            return Standing.PASSED_WEAKLY
+            return ContractState.PASSED_WEAKLY
         if result.contract.is_test:
-            return Standing.PASSED
-        return Standing.UNTESTED if result.contract.accepts else Standing.READY
+            return ContractState.PASSED
+        return ContractState.UNTESTED if result.contract.accepts else ContractState.READY
     if not result.needed:
-        return Standing.STUCK if result.sample else Standing.NOT_STARTED
+        return ContractState.STUCK if result.sample else ContractState.NOT_STARTED
     if result.budget_left == 0:
-        return Standing.BUDGET_SPENT
-    stopped = result.outcome.remedy is Remedy.NEW_REVIEWER
-    return Standing.NEEDS_NEWCOMER if stopped else Standing.REVIEWING
+        return ContractState.BUDGET_SPENT
+    stopped = result.outcome.remedy is NextMove.NEW_REVIEWER
+    return ContractState.NEEDS_NEWCOMER if stopped else ContractState.REVIEWING
 
 
 def state_name(result: ContractResult) -> str:
     names = {
-        Standing.NOT_STARTED: t("not started"),
-        Standing.READY: t("ready"),
-        Standing.UNTESTED: t("in use, with no test"),
-        Standing.MISFIT: t("does not fit this study"),
+        ContractState.NOT_STARTED: t("not started"),
+        ContractState.READY: t("ready"),
+        ContractState.UNTESTED: t("in use, with no test"),
+        ContractState.MISFIT: t("does not fit this study"),
     }
     return names.get(standing_of(result)) or status_name(result.status)
 
 
 def tone_of(result: ContractResult) -> Tone:
     standing = standing_of(result)
-    if standing in (Standing.WITHDRAWN, Standing.FAILED):
+    if standing in (ContractState.WITHDRAWN, ContractState.FAILED):
         return Tone.BAD
-    if standing in (Standing.PASSED, Standing.READY):
+    if standing in (ContractState.PASSED, ContractState.READY):
         return Tone.GOOD
-    return Tone.OPEN if standing in (Standing.REVIEWING, Standing.NOT_STARTED) else Tone.WARNING
+    return (
+        Tone.OPEN
+        if standing in (ContractState.REVIEWING, ContractState.NOT_STARTED)
+        else Tone.WARNING
+    )
 
 
 def leading(results: Sequence[R]) -> R | None:
@@ -125,21 +129,31 @@ def answer(result: ContractResult) -> str:
     standing, words = standing_of(result), {"judge": judge_words(result)}
     words["more"] = reviews_to_go(result)
     said = {
-        Standing.WITHDRAWN: t("Stop relying on {judge}: later reviews undid its pass.", **words),
-        Standing.BUDGET_SPENT: t("The review limit ran out before {judge} was tested.", **words),
-        Standing.NEEDS_NEWCOMER: t("Testing {judge} needs a reviewer who is new to it.", **words),
-        Standing.OUT_OF_DATE: t("The test of {judge} is out of date and starts over.", **words),
-        Standing.REVIEWING: t("To know if {judge} can be trusted: {more}.", **words)
+        ContractState.WITHDRAWN: t(
+            "Stop relying on {judge}: later reviews undid its pass.", **words
+        ),
+        ContractState.BUDGET_SPENT: t(
+            "The review limit ran out before {judge} was tested.", **words
+        ),
+        ContractState.NEEDS_NEWCOMER: t(
+            "Testing {judge} needs a reviewer who is new to it.", **words
+        ),
+        ContractState.OUT_OF_DATE: t(
+            "The test of {judge} is out of date and starts over.", **words
+        ),
+        ContractState.REVIEWING: t("To know if {judge} can be trusted: {more}.", **words)
         if result.contract.is_test
         else t("The estimate needs {more}.", **words),
-        Standing.FAILED: t("{judge} did not pass, so do not rely on it alone.", **words),
-        Standing.NOT_STARTED: t("The test of {judge} has not started.", **words),
-        Standing.STUCK: t("The test of {judge} cannot be decided as things stand.", **words),
-        Standing.PASSED_WEAKLY: t("{judge} passed, but so would one that never objects.", **words),
-        Standing.PASSED: t("{judge} passed its test.", **words),
-        Standing.READY: t("The estimate is ready. It does not test {judge}.", **words),
-        Standing.UNTESTED: t("{judge} is relied on without a test.", **words),
-        Standing.MISFIT: t("No contract fits this study."),
+        ContractState.FAILED: t("{judge} did not pass, so do not rely on it alone.", **words),
+        ContractState.NOT_STARTED: t("The test of {judge} has not started.", **words),
+        ContractState.STUCK: t("The test of {judge} cannot be decided as things stand.", **words),
+        ContractState.PASSED_WEAKLY: t(
+            "{judge} passed, but so would one that never objects.", **words
+        ),
+        ContractState.PASSED: t("{judge} passed its test.", **words),
+        ContractState.READY: t("The estimate is ready. It does not test {judge}.", **words),
+        ContractState.UNTESTED: t("{judge} is relied on without a test.", **words),
+        ContractState.MISFIT: t("No contract fits this study."),
     }
     return capitalised(said[standing], result)
 
@@ -147,11 +161,11 @@ def answer(result: ContractResult) -> str:
 def in_brief(result: ContractResult) -> str:
     """The state, or what it waits for, in at most 26 cells."""
     standing = standing_of(result)
-    if standing is Standing.REVIEWING:
+    if standing is ContractState.REVIEWING:
         return reviews_to_go(result)
     names = {
-        Standing.BUDGET_SPENT: t("review limit reached"),
-        Standing.NEEDS_NEWCOMER: t("needs a new reviewer"),
-        Standing.PASSED_WEAKLY: t("passed, but proves little"),
+        ContractState.BUDGET_SPENT: t("review limit reached"),
+        ContractState.NEEDS_NEWCOMER: t("needs a new reviewer"),
+        ContractState.PASSED_WEAKLY: t("passed, but proves little"),
     }
     return names.get(standing) or state_name(result)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from labeltui.contracts import outcome as say
 from labeltui.contracts.kinds.sequential import RiskSample, by_class, class_name
-from labeltui.contracts.outcome import Acceptance, Baseline, Count, Outcome, Remedy, percent
+from labeltui.contracts.outcome import Acceptance, Baseline, Count, NextMove, Outcome, percent
 from labeltui.contracts.sample import Round, coin, grown
 from labeltui.contracts.trial import Prediction, less_confident_half
 from labeltui.model.contract import Look, RetestPolicy, Status
@@ -276,7 +276,7 @@ def _unmet(sample: RiskSample) -> Outcome:
             waiting[1],
             judge=sample.judge_names[waiting[0]],
         )
-        return common.but(next_step=step, remedy=Remedy.RUN_JUDGE)
+        return common.but(next_step=step, remedy=NextMove.RUN_JUDGE)
     if not waiting and _ruled_out(routing):
         reason = t("Even where the judge is most confident, it is wrong too often for the target.")
         if all(said.confidence is None for said in sample.population.values()):

@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 
 from labeltui.contracts.contract import Contract, option, tolerance_option
 from labeltui.contracts.examiner import Examiner
-from labeltui.contracts.outcome import Acceptance, Baseline, Count, Outcome, Remedy
+from labeltui.contracts.outcome import Acceptance, Baseline, Count, NextMove, Outcome
 from labeltui.contracts.sample import Sample
 from labeltui.contracts.schema import Schema
 from labeltui.model.contract import Status
@@ -50,7 +50,7 @@ class ThresholdLegacy(Contract):
         if all(said.confidence is None for said in sample.population.values()):
             reason = t("This judge gives no confidence, so no verdict reaches the threshold.")
             step = t("Run it with repeats or as a jury, or test its errors instead.")
-            return Outcome(Status.INSUFFICIENT, reason, step, remedy=Remedy.RUN_JUDGE)
+            return Outcome(Status.INSUFFICIENT, reason, step, remedy=NextMove.RUN_JUDGE)
         accepted = {
             key: Acceptance(0, said)
             for key, said in sample.population.items()
@@ -65,7 +65,7 @@ class ThresholdLegacy(Contract):
             measured if errors else t("Not a guarantee: none of them has been reviewed."),
             t("For a guarantee, add a contract on the judge's errors."),
             claim=self.target(sample.judge_names[0], sample.schema),
-            remedy=Remedy.ADD,
+            remedy=NextMove.ADD,
             needed=0,
             baseline=Baseline.of(sample),
             counts=[

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from labeltui.contracts.contract import Contract
-from labeltui.contracts.outcome import Remedy
+from labeltui.contracts.outcome import NextMove
 from labeltui.model.contract import RetestPolicy
 from labeltui.study.certifying import delete_contract, run_due_tests
 from labeltui.study.core import Study
@@ -21,30 +21,36 @@ from labeltui.tui.typeahead import Awaited
 from labeltui.tui.widgets import Reader, Rows
 from labeltui.tui.widgets.results import block_lines
 from labeltui.views import contract_standing
-from labeltui.views.contract_card import Card, Progress, card_of, progress_of, tests_a_stand_in
+from labeltui.views.contract_card import (
+    ContractBar,
+    ContractCard,
+    card_of,
+    progress_of,
+    tests_a_stand_in,
+)
 from labeltui.views.contract_terms import explained_terms
 from labeltui.views.contracts import ContractView, contract_views
 
 _WIDEST_BAR, _WIDEST_TEXT = 40, 120
 _KEYS = {
-    Remedy.REVIEW: later("Press {press[contracts.next_step]}."),
-    Remedy.NEW_REVIEWER: later("Press {press[app.menu]} to change reviewer."),
-    Remedy.RUN_JUDGE: later("Press {press[contracts.next_step]} for the Judge screen."),
-    Remedy.IMPROVE_JUDGE: later(
+    NextMove.REVIEW: later("Press {press[contracts.next_step]}."),
+    NextMove.NEW_REVIEWER: later("Press {press[app.menu]} to change reviewer."),
+    NextMove.RUN_JUDGE: later("Press {press[contracts.next_step]} for the Judge screen."),
+    NextMove.IMPROVE_JUDGE: later(
         "Press {press[contracts.next_step]} for the Judge screen, or {press[contracts.edit]} to "
         "edit the contract."
     ),
-    Remedy.EDIT: later("Press {press[contracts.edit]} to edit the contract."),
-    Remedy.ADD: later("Press {press[contracts.add]} to add one."),
-    Remedy.CERTIFICATE: later("Press {press[contracts.next_step]} to save a certificate."),
+    NextMove.EDIT: later("Press {press[contracts.edit]} to edit the contract."),
+    NextMove.ADD: later("Press {press[contracts.add]} to add one."),
+    NextMove.CERTIFICATE: later("Press {press[contracts.next_step]} to save a certificate."),
 }
 
 
 class _Shown(NamedTuple):
     results: Sequence[ContractView] = ()
-    cards: Sequence[Card] = ()
+    cards: Sequence[ContractCard] = ()
     answer: Sequence[Note] = ()
-    bars: Sequence[Progress] = ()
+    bars: Sequence[ContractBar] = ()
     stand_in: bool = False
 
 
@@ -60,9 +66,9 @@ def _worked_out(study: Study, policy: RetestPolicy = RetestPolicy.WHEN_DUE) -> _
     return _Shown(results, cards, [answer], progress_of(lead), tests_a_stand_in(lead))
 
 
-def _without_repeats(cards: Iterator[Card]) -> Iterator[Card]:
+def _without_repeats(cards: Iterator[ContractCard]) -> Iterator[ContractCard]:
     """Contracts on the same reviews would say the same of them. Only faults caught is repeated."""
-    above: Card | None = None
+    above: ContractCard | None = None
     for card in cards:
         said = [above.comparison, *above.warnings] if above else []
         warnings = [warning for warning in card.warnings if warning not in said]
@@ -143,7 +149,7 @@ class ContractsPane(Rows):
             about.append(t("To test an LLM judge instead, run one first: {press[app.go_judge]}."))
         yield from block_lines([Note(line, Tone.MUTED) for line in about], width, palette)
 
-    def _draw_card(self, card: Card, width: int) -> Iterator[Text]:
+    def _draw_card(self, card: ContractCard, width: int) -> Iterator[Text]:
         palette, hint = self.palette, _KEYS.get(card.remedy)
         warnings = [Note(warning, Tone.WARNING) for warning in card.warnings]
         name = t("{state}.", state=card.state.text.capitalize())
@@ -167,23 +173,23 @@ class ContractsPane(Rows):
     def action_next_step(self) -> None:
         assert self._shown
         match self._shown.cards[self.index - 1].remedy:
-            case Remedy.REVIEW if self._result.schema.is_fit:
+            case NextMove.REVIEW if self._result.schema.is_fit:
                 self.app.action_go("spot")
-            case Remedy.REVIEW:
+            case NextMove.REVIEW:
                 self.app.go_then("review", lambda screen: screen.use_queue("certify"))
-            case Remedy.NEW_REVIEWER:
+            case NextMove.NEW_REVIEWER:
                 self.app.action_menu()
-            case Remedy.RUN_JUDGE | Remedy.IMPROVE_JUDGE:
+            case NextMove.RUN_JUDGE | NextMove.IMPROVE_JUDGE:
                 self.app.action_go("judge")
-            case Remedy.EDIT:
+            case NextMove.EDIT:
                 self.action_edit()
-            case Remedy.ADD:
+            case NextMove.ADD:
                 self.action_add()
-            case Remedy.CERTIFICATE:
+            case NextMove.CERTIFICATE:
                 from labeltui.tui.menu.exporting import ask_where_to_export
 
                 ask_where_to_export(self.app, "certificate")
-            case Remedy.NONE:
+            case NextMove.NONE:
                 self.notify(self._shown.cards[self.index - 1].next_step)
 
     def action_select(self) -> None:

@@ -16,7 +16,7 @@ from typing import Any
 
 from textual.app import App
 from textual.dom import DOMNode
-from textual.events import Event, Key
+from textual.events import Callback, Event, Key
 
 from labeltui.tui.keymap import as_typed
 
@@ -140,5 +140,6 @@ async def _catch_up(nodes: Iterable[DOMNode]) -> None:
         async with asyncio.timeout(_TIMEOUT_SECONDS):
             for node in nodes:
                 handled = asyncio.Event()
-                if node.call_later(handled.set):
+                # Not call_later, whose partial has Textual inspect its signature for every key.
+                if node.post_message(Callback(handled.set)):
                     await handled.wait()

@@ -52,7 +52,9 @@ def answers_of(study: Study) -> dict[Question | HomeStep, str]:
 
 def _add_report(progress: HomeProgress, study: Study, report: "fixing.ReportProgress") -> None:
     words, total = progress.words, report.done + report.left
-    if total:
+    if not report.checked:
+        words[HomeStep.FIX] = t("not checked yet")
+    elif total:
         words[HomeStep.FIX] = t("{k:,} of {n:,} done", k=report.done, n=total)
     if report.unwritten:
         words[HomeStep.PUBLISH] = tn("{n} is waiting", "{n} are waiting", report.unwritten)

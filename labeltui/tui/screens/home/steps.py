@@ -12,6 +12,7 @@ from labeltui.text.wrap import clip, pad
 from labeltui.tui.widgets import Rows, paragraph
 from labeltui.views.home.goals import Goal, HomeStep, Question
 
+_WIDEST = 110  # As in screen.tcss.
 _Block = Callable[[int], list[Text]]
 
 
@@ -49,6 +50,9 @@ class StepList(Rows):
         if notes:
             blocks.append(partial(self._heading, t("Notes"), "\n".join(notes), roomy))
         self.show(len(blocks), lambda row, width: blocks[row](width), keep_place=True)
+        # In a tall window, what the step involves stays just under the list.
+        narrowest = min(self.app.size.width, _WIDEST) - 1
+        self.styles.max_height = sum(len(block(narrowest)) for block in blocks) + roomy
         self.choose(before if before in self.steps else self.steps[0])
 
     def choose(self, step: HomeStep) -> None:

@@ -48,7 +48,7 @@ def _show_prompt(context: click.Context, _parameter: object, wanted: bool) -> No
     ),
     llm.scope_option,
     llm.count_option,
-    option("--seed", later("Seeds a random sample."), type=int),
+    option("--seed", later("A number that decides which arguments are sampled."), type=int),
     flag("--force", later("Ask again where there is an earlier answer.")),
 )
 @option("--made ARM", later("Print how this arm was made, as JSON."))

@@ -22,7 +22,7 @@ def call_words(call: Call) -> str:
         words.append(f"{call.seconds:.1f} s")
     if call.dropped:
         words.append(t("without {names}", names=listed(call.dropped)))
-    return " · ".join([*words, t("failed")] if call.error else words)
+    return " · ".join([*words, t("error")] if call.error else words)
 
 
 def prompt_parts(call: Call) -> list[tuple[str, str]]:

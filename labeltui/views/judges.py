@@ -88,11 +88,11 @@ def objections_table(study: Study, rater: Rater) -> Table:
     grid = comparing.grid_of(study, rater)
     failing, answered = grid.failing.sum(axis=0).T.tolist(), grid.answered.sum(axis=0).T.tolist()
     rows = [
-        [str(criterion.name), *(f"{k}/{n}" if n else "·" for k, n in zip(ks, ns, strict=True))]
+        [criterion.fault_name, *(f"{k}/{n}" if n else "·" for k, n in zip(ks, ns, strict=True))]
         for criterion, ks, ns in zip(grid.criteria, failing, answered, strict=True)
     ]
     titles = [arm.name for arm in grid.arms] if len(grid.arms) > 1 else [t("Labels")]
-    return Table([t("Criterion"), *titles], rows)
+    return Table([t("Fault"), *titles], rows)
 
 
 def version_words(study: Study, rater: Rater) -> str:

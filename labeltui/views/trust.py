@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from labeltui.model.rater import Rater
+from labeltui.judges.builtin.identity import builtin_rater
+from labeltui.model.rater import BUILTIN, Rater
 from labeltui.study import certifying, comparing, judging
 from labeltui.study.core import Study
 from labeltui.text.catalogue import sentences, t
@@ -17,12 +18,14 @@ def trust_notes(study: Study, listing: judging.JudgeListing) -> Iterator[Note]:
     # It loads numpy, which the screen's first frame must not wait for.
     from labeltui.views.stats.trust import trust_answer
 
-    judge, version = listing.rater, listing.rater or listing.upcoming
+    judge = listing.rater
+    version = judge or (builtin_rater() if listing.name == BUILTIN else listing.upcoming)
     planted = comparing.planted_check(study, version) if version else None
     check = (judge and _check_of(study, judge)) or planted
     contract = _contract_note(study, judge) if judge else None
-    if check and check.trust is comparing.Trust.GOOD and contract and contract.tone is Tone.BAD:
-        # The counts include answers changed after reading its reasons. The contract does not.
+    no_objection = (comparing.Trust.GOOD, comparing.Trust.TOO_EARLY)
+    if contract and contract.tone is Tone.BAD and check and check.trust in no_objection:
+        # A contract outranks the counts, which include answers changed after seeing the judge's.
         answer, contract = contract.text, None
     elif check and (check.is_silent or check.by <= comparing.CheckedBy.PLANTED):
         answer = trust_answer([check])
@@ -55,13 +58,8 @@ def _about_reviews(check: comparing.JudgeCheck | None) -> Iterator[Note]:
     counts, parts = check.counts, []
     if check.trust is comparing.Trust.TOO_EARLY:
         parts.append(t("Press {press[app.go_review]} to review more clusters."))
-    if check.pair and (differing := counts.false_alarms + counts.faults - counts.caught):
-        parts.append(
-            t(
-                "Disagreements: {n:,}. Press {press[judge.disagreements]} to see who is right.",
-                n=differing,
-            )
-        )
+    if check.pair and (counts.false_alarms or counts.caught < counts.faults):
+        parts.append(t("Press {press[judge.disagreements]} to see where you differ, and why."))
     if check.pair and check.pair.assisted:
         parts.append(t("Some reviews were not blind."))
     yield Note(sentences(parts))

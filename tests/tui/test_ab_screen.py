@@ -35,6 +35,8 @@ async def test_no_lagging_tally_stands_beside_the_end_of_the_test(study):
         assert "That was the last one" in driver.text
         assert "So far" not in driver.text
         assert "winner" not in driver.text
+        await driver.press("r", "escape")
+        assert "No arm is ahead. There are too few clusters" in driver.lines[2]
 
 
 async def test_notes_undo_and_contexts(study):
@@ -79,6 +81,16 @@ async def test_long_japanese_labels_show_whole_beside_their_evidence(tmp_path):
                 part in driver.text
                 for part in ("甲", "乙", "…", "2 Argument", "d shows the descriptions")
             )
+
+
+async def test_what_tells_two_like_labels_apart_is_underlined(tmp_path):
+    tree = make_tree(2, 0)
+    labels = {"a": "Better buses on weekday evenings", "b": "Better buses on Sunday evenings"}
+    arms = [make_arm(tree, name, lambda _, own=text: Label(own)) for name, text in labels.items()]
+    with make_study(tmp_path / "s", arms, tree) as study:
+        async with running(study, "ab") as driver:
+            segments = [s for strip in driver.app.screen._compositor.render_strips() for s in strip]
+            assert {s.text for s in segments if s.style.underline} == {"weekday", "Sunday"}
 
 
 async def test_a_click_on_a_side_s_number_picks_it(study):

@@ -151,7 +151,7 @@ async def test_the_judge_is_right_changes_a_review_openly_and_can_be_undone(stud
         assert "false alarms 5" in app.text
         assert app.text.count("now agreed") == 1
         await app.press("escape")
-        assert "Disagreements: 5" in app.text
+        assert "Press d to see where you differ" in app.text
         assert "Some reviews were not blind" in " ".join(app.text.split())
     changed = [v.answer for v in study.store.verdicts.find(rater=me.id) if not v.blind]
     assert changed == ["failing", "failing", "fine"]
@@ -163,11 +163,11 @@ async def test_agreeing_with_a_judge_afterwards_does_not_help_it_pass(study, ser
         rate(study, simulated_reviewer(study))
         await app.settle()
         before = [(r.status, r.outcome.reason) for r in contract_results(study)]
-        assert "Contract: small failed its test" in app.text
+        assert "small did not pass" in app.text and "too early" not in app.text
         await app.press("d", "y", *"aaaaaa")
         assert "false alarms 0" in app.text
         await app.press("escape")
-        assert "small failed its test" in app.text and "trustworthy" not in app.text
+        assert "small did not pass" in app.text and "trustworthy" not in app.text
     assert [(r.status, r.outcome.reason) for r in contract_results(study)] == before
 
 
@@ -249,7 +249,7 @@ async def test_settings_are_checked_and_kept(study, server):
 
 async def test_probe_experiments_and_a_jury(study, server):
     async with running(study, "judge", size=(160, 45)) as app:
-        await app.press("r", "p")
+        await app.press("p")
         assert "builtin caught" in app.text
         await app.press("escape")
         assert "It caught 12 of 12 faults" in app.text

@@ -117,3 +117,12 @@ def test_a_named_judge_keeps_its_name_also_after_its_model_has_answered(study):
             assert "6 to 0  strict" in ab(study, "--judge", "strict", "--yes").stdout
     assert [result["judge"] for result in results(study)] == ["small", "strict"]
     assert len(server.requests) == 12
+
+
+def test_the_command_says_once_that_no_pair_can_be_decided(tmp_path):
+    with make_study(tmp_path / "s", "abcd", top=2, children=0) as study:
+        sitting = sit(study)
+        while sitting.question:
+            sitting.choose(Choice.TIE)
+        output = ab(study).stdout
+    assert (output.count("too few clusters"), output.count("0 to 0")) == (1, 6)

@@ -1,19 +1,24 @@
 """The lines of the A/B screen, and its dialogs for setting up a test."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
+from rich.style import Style
 from rich.text import Text
 
 from labeltui.model.lineup import Entry
 from labeltui.model.preference import MAX_CONFIDENCE, Context, Reason
 from labeltui.study.ab import AbKind, AbPlan, AbSitting
 from labeltui.text.catalogue import later, listed, t
+from labeltui.text.differences import telling_places
+from labeltui.text.safe import printable
 from labeltui.text.wrap import clip
 from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets import Choose, ChooseMany, ask_level, in_columns, paragraph, press_style
+from labeltui.tui.widgets.marked import marked_lines
 
 _KINDS = {
     AbKind.PAIRS: later("Pairs: pick the better of two labels"),
@@ -31,6 +36,9 @@ REASONS = {
     Reason.LESS_UNSUPPORTED: later("claims less without support"),
     Reason.BETTER_HEADING: later("better as a heading"),
 }
+
+# One pair is laid out several times, to find how many lines fit.
+_telling_places = lru_cache(maxsize=4)(telling_places)
 
 
 def set_up(app: LabelApp, plan: AbPlan, then: Callable[[AbPlan], object]) -> None:
@@ -113,29 +121,38 @@ def side_by_side(
     sides = sitting.question.sides
 
     def blocks(side: int, room: int) -> list[list[Text]]:
-        return _blocks(sitting, sides[side], palette, room, keys[side], most)
+        return _blocks(sitting, sides, side, palette, room, keys[side], most)
 
     return in_columns(blocks, len(sides), width, palette)
 
 
 def _blocks(
     sitting: AbSitting,
-    side: Sequence[Entry],
+    sides: Sequence[Sequence[Entry]],
+    column: int,
     palette: Palette,
     width: int,
     key: str,
     most: int | None,
 ) -> list[list[Text]]:
-    entry, context = side[0], sitting.plan.context
+    side, context = sides[column], sitting.plan.context
+    entry, labels = side[0], [each[0].label for each in sides]
     button = palette.cursor + palette.heading + press_style(key)
     lead = Text.assemble((f" {key} ", button), " ") if key else Text()
     indent = " " * lead.cell_len
-    blocks = [paragraph(entry.label.text or t("(no label)"), width, palette.strong, lead=lead)]
+
+    def marked(texts: Iterable[str], style: Style, first: Text, most: int | None) -> list[Text]:
+        shown = tuple(map(printable, texts))
+        places, mark = _telling_places(shown)[column], palette.accent + Style(underline=True)
+        lines = marked_lines(shown[column], places, width - lead.cell_len, most, style, mark)
+        return [(Text(indent) if n else first) + line for n, line in enumerate(lines)]
+
+    blocks = [marked((own.text or t("(no label)") for own in labels), palette.strong, lead, None)]
     if sitting.shows_arms:
         names = listed(one.arm.name for one in side)
         blocks.append(paragraph(names, width, palette.unsure, lead=indent))
     if context is Context.REPRESENTATIVES:
-        blocks.append(paragraph(entry.label.description, width, lead=indent, most=most))
+        blocks.append(marked((own.description for own in labels), Style(), Text(indent), most))
     if context is Context.SIBLINGS:
         title = t("Siblings") if entry.siblings else t("This cluster has no siblings.")
         blocks += [[Text()], paragraph(title, width, palette.muted, lead=indent)]

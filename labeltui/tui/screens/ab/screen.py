@@ -74,6 +74,7 @@ class AbScreen(StudyScreen):
         self._shown: object = None
         self._headline_for: object = None
         self._outlook = self._advice = ""
+        self._is_final = False
         self._status = Lines(id="status")
         self._headline = Lines(self._draw_headline, id="headline")
         self._notes = Lines(id="notes")
@@ -135,19 +136,23 @@ class AbScreen(StudyScreen):
         def headline_and_advice(study: Study) -> tuple[str, str]:
             if not testable:
                 return "", ""
+            if hidden.subject is None:
+                return views.ab_table.ab_headline(ab.results_so_far(study, hidden)), ""
             advice = views.ab_tests.advice_on_arms(study, hidden.plan) if not_begun else ""
             return views.ab_tests.blind_headline(study, hidden), advice
 
         def show(result: tuple[str, str]) -> None:
             self._outlook, self._advice = result
+            self._is_final = hidden.subject is None
             self._headline.redraw()
             self._notes.redraw()
 
         self.compute(headline_and_advice, show, "headline")
 
     def _draw_headline(self, width: int) -> list[Text]:
-        # After the last question it would still lag behind, and the pane says what to do.
-        return paragraph(self._outlook, width, self.palette.accent) if self.sitting.question else []
+        # While the last answer can be undone, the tally still lags, so none is shown.
+        is_current = self._is_final == (self.sitting.question is None)
+        return paragraph(self._outlook, width, self.palette.accent) if is_current else []
 
     @on(events.Resize)
     def _draw(self) -> None:

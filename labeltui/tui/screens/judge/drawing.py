@@ -49,7 +49,9 @@ def judge_notes(study: Study, listing: JudgeListing) -> Iterable[Note]:
         )
         return
     yield from trust_notes(study, listing)
-    if record := record_in(study, listing):
+    # Reviews of this study say more than its history does.
+    is_reviewed = any(rater.is_human for rater in study.raters_with_verdicts())
+    if not is_reviewed and (record := record_in(study, listing)):
         yield Note(track_record.summary(record, brief=True), Tone.MUTED)
         if track_record.needs_check(record):
             yield Note(
@@ -89,7 +91,7 @@ def judge_row(
 ) -> Text:
     """`names` is the width of the longest name."""
     box = "   " if not listing.runnable else "[✓]" if ticked else "[ ]"
-    idle = t("failed") if listing.error else t("not run")
+    idle = t("error") if listing.error else t("not run")
     state = t("changed") if listing.changed else "" if listing.rater else idle
     name = pad(listing.name, min(names, width // 3))
     line = Text.assemble(box, " ", (name, palette.strong), "  ")

@@ -171,7 +171,9 @@ class JudgeScreen(StudyScreen):
         self.refresh_bindings()
 
     def _draw_status(self, width: int) -> list[Text]:
-        run, notes = self._runs.run, self._runs.outcome + self._notes
+        # The notes on a judge that failed already give the cause.
+        outcome = [] if self._listing.error else self._runs.outcome
+        run, notes = self._runs.run, outcome + self._notes
         if run:
             notes = drawing.progress_notes(run, *self._runs.progress)
         return block_lines(notes, width, self.palette, tight=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 import labeltui
 from labeltui.settings import Settings, bundled_folder
 from labeltui.study.core.study import Study
-from labeltui.study.loading.opening import open_sample
+from labeltui.study.loading.sample import open_sample
 from labeltui.text.catalogue import set_language
 from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import theme_files

@@ -1,9 +1,10 @@
 """The user's folders and preferences."""
 
 import os
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeGuard
 
 import platformdirs
 import yaml
@@ -52,9 +53,26 @@ def load_settings() -> Settings:
     if not settings_path().exists():
         return Settings()
     try:
-        return Settings(**_validated(parse_yaml(settings_path().read_bytes()) or {}))
+        data = parse_yaml(settings_path().read_bytes()) or {}
+        return Settings(**(data if _needs_no_check(data) else _validated(data)))
     except (OSError, ValueError, yaml.YAMLError) as error:
         raise SettingsError from error
+
+
+def _needs_no_check(data: object) -> TypeGuard[dict[str, Any]]:
+    """Whether it is as `remember` writes it. Loading the validator delays the first frame."""
+
+    def is_text(value: object) -> bool:
+        return isinstance(value, str) and value != ""
+
+    checks: dict[str, Callable[[Any], bool]] = {
+        "theme": is_text,
+        "language": lambda value: value in ("en", "ja", None),
+        "reviewer": lambda value: value is None or is_text(value),
+        "ascii": lambda value: isinstance(value, bool),
+        "keys": lambda value: value == {},
+    }
+    return isinstance(data, dict) and all(k in checks and checks[k](v) for k, v in data.items())
 
 
 def _validated(data: object) -> Any:

@@ -4,18 +4,16 @@ import gc
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import click
 
-from labeltui import views
+from labeltui import model, views
 from labeltui.cli.console import progress_bar, show_lines
 from labeltui.cli.options import column_options, current_reviewer, subcommand
 from labeltui.cli.signals import ending_by
 from labeltui.model.databases import is_database
 from labeltui.model.errors import UserError
 from labeltui.model.paths import STDIN, typed_path
-from labeltui.model.source import Columns
 from labeltui.study import core, loading
 from labeltui.text.catalogue import LANGUAGES, language, later, t
 from labeltui.text.table import table_lines
@@ -24,7 +22,7 @@ from labeltui.text.table import table_lines
 @click.command("open", hidden=True, help=later("Open the app, on a study or on cluster outputs."))
 @click.argument("paths", metavar="[PATH...]", nargs=-1, type=click.Path())
 @column_options
-def open_app(paths: tuple[str, ...], columns: Columns | None) -> None:
+def open_app(paths: tuple[str, ...], columns: "model.source.Columns | None") -> None:
     if not paths:
         return _run(None)
     if STDIN in paths:
@@ -37,7 +35,7 @@ def open_app(paths: tuple[str, ...], columns: Columns | None) -> None:
         if len(paths) == 1 and (
             is_database(path := core.study_path(first)) or first.endswith(core.SUFFIX)
         ):
-            return _run(path)
+            return _run(core.open_for_work(path))
         if not typed_path(first).exists():
             raise UserError(
                 t("{name} is not a file, a folder, a study or a command.", name=first),
@@ -46,19 +44,23 @@ def open_app(paths: tuple[str, ...], columns: Columns | None) -> None:
     return _run(*_load(paths, columns))
 
 
-def _load(paths: Sequence[str], columns: Columns | None) -> tuple[Path, list[str]]:
+def _load(
+    paths: Sequence[str], columns: "model.source.Columns | None"
+) -> tuple["core.Study", list[str]]:
     with progress_bar() as progress:
         found = loading.find_files(paths, columns, progress)
         opened = loading.open_found(found, current_reviewer(), progress)
-    return opened.loaded.path, views.imports.greeting(opened)
+    return core.open_for_work(opened.loaded.path), views.imports.greeting(opened)
 
 
 @subcommand(later("Open a bundled sample, in English or Japanese."))
 @click.argument("sample", type=click.Choice(LANGUAGES), required=False)
 def demo(sample: str | None) -> None:
-    with progress_bar() as progress:
-        path = loading.open_sample(sample or language(), current_reviewer(), progress)
-    _run(path)
+    code = sample or language()
+    if not (study := loading.loaded_sample(code)):
+        with progress_bar() as progress:
+            study = core.open_for_work(loading.open_sample(code, current_reviewer(), progress))
+    _run(study)
 
 
 @subcommand(later("List the app's actions with their keys, for remapping them."))
@@ -74,9 +76,9 @@ def keys() -> None:
     require_known_actions(remapped)
 
 
-def _run(path: Path | None, greeting: Sequence[str] = ()) -> None:
+def _run(study: "core.Study | None", greeting: Sequence[str] = ()) -> None:
     context = click.get_current_context()
-    study, settings = core.open_for_work(path) if path else None, context.obj
+    settings = context.obj
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         if study:
             study.close()

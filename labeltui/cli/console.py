@@ -6,6 +6,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,9 +14,11 @@ from labeltui.model.errors import FailedError, UserError
 from labeltui.model.progress import Progress, quietly
 from labeltui.text.catalogue import t
 from labeltui.text.glyphs import to_ascii
-from labeltui.text.page import Block, lay_out
 from labeltui.text.safe import json_text, one_line, printable
 from labeltui.text.wrap import wrap
+
+if TYPE_CHECKING:
+    from labeltui.text.page import Block
 
 
 def _displayable(text: str) -> str:
@@ -104,7 +107,9 @@ def show_lines(lines: Iterable[str]) -> None:
     show("\n".join(lines))
 
 
-def show_blocks(blocks: Iterable[Block]) -> None:
+def show_blocks(blocks: Iterable["Block"]) -> None:
+    from labeltui.text.page import lay_out
+
     show_lines(line.text for line in lay_out(blocks, width()))
 
 

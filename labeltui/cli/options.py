@@ -7,8 +7,8 @@ from typing import Any
 import click
 from click.shell_completion import CompletionItem
 
+from labeltui import model
 from labeltui.cli.help import GroupedCommand
-from labeltui.model.source import Columns
 from labeltui.study import core
 from labeltui.text.catalogue import later
 
@@ -71,7 +71,7 @@ level_option = option("--level N", later("Only this level; the top one is 1."), 
 yes_option = flag("--yes", later("Do not ask first."), "-y")
 column_options = gathered(
     "columns",
-    lambda given: Columns(**given) if any(given.values()) else None,
+    lambda given: model.source.Columns(**given) if any(given.values()) else None,
     option("--text-column", later("A table's column of arguments."), "text"),
     option("--cluster-column", later("A table's column of cluster ids."), "cluster"),
     option(

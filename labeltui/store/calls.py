@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from labeltui.model.call import AXES, JUDGING, Call, CallOutcome, Spending
+from labeltui import model
 from labeltui.store.log import Log
 
 _RECENT = 200
@@ -19,11 +19,11 @@ class Answered(NamedTuple):
     details: Mapping[str, Any]
 
 
-class Calls(Log[Call]):
+class Calls(Log["model.call.Call"]):
     def answers(self, key: str, since: int = 0) -> dict[int, str]:
         """The id of the latest good answer to a request, by repeat."""
         sql = "SELECT repeat, id FROM calls WHERE key = ? AND outcome = ? AND at >= ? ORDER BY at"
-        return dict(self.database.query(sql, (key, CallOutcome.OK, since)))
+        return dict(self.database.query(sql, (key, model.call.CallOutcome.OK, since)))
 
     def answered(self, call_id: str) -> Answered:
         sql = "SELECT reply, chances, details FROM calls WHERE id = ?"
@@ -47,11 +47,11 @@ class Calls(Log[Call]):
         rows = self.database.query(
             "SELECT DISTINCT subject FROM calls WHERE rater = ? AND purpose = ? AND reply != ''"
             " AND json_extract(details, '$.rubric') = ?",
-            (rater, JUDGING, rubric),
+            (rater, model.call.JUDGING, rubric),
         )
         return {subject for (subject,) in rows}
 
-    def token_use(self, host: str, model: str, purpose: str) -> list[tuple[float, float]]:
+    def token_use(self, host: str, name: str, purpose: str) -> list[tuple[float, float]]:
         """For recent calls, the ratios of input and output tokens used to those estimated."""
         return self.database.query(
             "SELECT 1.0 * tokens_in / json_extract(details, '$.foreseen[0]'),"
@@ -59,23 +59,23 @@ class Calls(Log[Call]):
             " WHERE host = ? AND model = ? AND purpose = ? AND outcome = ?"
             " AND tokens_in > 0 AND tokens_out > 0 AND json_extract(details, '$.foreseen[1]') > 0"
             " ORDER BY rowid DESC LIMIT ?",
-            (host, model, purpose, CallOutcome.OK, _RECENT),
+            (host, name, purpose, model.call.CallOutcome.OK, _RECENT),
         )
 
-    def spending(self, rater: str) -> Spending:
+    def spending(self, rater: str) -> "model.call.Spending":
         (row,) = self.database.query(
             "SELECT count(*), coalesce(sum(tokens_in), 0), coalesce(sum(tokens_out), 0),"
             " total(cost), count(*) - count(cost) FROM calls"
             " WHERE rater = ? AND (tokens_in > 0 OR reply != '')",
             (rater,),
         )
-        return Spending(*row)
+        return model.call.Spending(*row)
 
     def errors(self, rater: str) -> dict[str, str]:
         """The latest error of each subject."""
         rows = self.database.query(
             "SELECT subject, error FROM calls"
             " WHERE rater = ? AND outcome = ? AND purpose IN (?, ?) ORDER BY at",
-            (rater, CallOutcome.ERROR, JUDGING, AXES),
+            (rater, model.call.CallOutcome.ERROR, model.call.JUDGING, model.call.AXES),
         )
         return dict(rows)

@@ -2,10 +2,12 @@
 
 import json
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from labeltui.model.filing import Filing
 from labeltui.store.log import Log
+
+if TYPE_CHECKING:
+    from labeltui.model.filing import Filing  # noqa: F401
 
 
 class Filed(NamedTuple):
@@ -31,7 +33,7 @@ def _picks(stored: str) -> tuple[int, ...]:
     return tuple(json.loads(stored))
 
 
-class Filings(Log[Filing]):
+class Filings(Log["Filing"]):
     def fill(self, sheet: FilingSheet, rater: str) -> None:
         """Add to the sheet the judge's filings that were stored since it was last filled."""
         rows = self.database.query(

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
 from enum import Enum
+from functools import cached_property
 from itertools import islice
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar, get_origin
@@ -40,12 +41,23 @@ def _short_json(value: object) -> str:
 class Log(Generic[R]):
     """Fields typed as `Sequence` or `Mapping` are stored as JSON."""
 
-    def __init__(self, database: Database, table: str, record: type[R]) -> None:
+    def __init__(self, database: Database, table: str, record: Callable[[], type[R]]) -> None:
+        """`record` gives the dataclass, once a row is read or written."""
         self.database = database
         self.table = table
-        self._record = record
-        self._columns = [_column(field.name, field.type) for field in fields(record)]
-        self._names = ", ".join(f'"{column.name}"' for column in self._columns)
+        self._load_record = record
+
+    @cached_property
+    def _record(self) -> type[R]:
+        return self._load_record()
+
+    @cached_property
+    def _columns(self) -> list[_Column]:
+        return [_column(field.name, field.type) for field in fields(self._record)]
+
+    @cached_property
+    def _names(self) -> str:
+        return ", ".join(f'"{column.name}"' for column in self._columns)
 
     def add(self, records: Iterable[R]) -> int:
         """Add the records whose ids are new, and return how many those were."""

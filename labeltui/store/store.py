@@ -5,18 +5,8 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from labeltui.model.activity import Comment, Fix, Sighting, Visit
-from labeltui.model.call import Call
-from labeltui.model.change import Change
-from labeltui.model.contract import Look
-from labeltui.model.filing import Filing, LabelList, Proposal, Rejection, SpotCheck
-from labeltui.model.preference import Preference, Rating
-from labeltui.model.rater import Rater
-from labeltui.model.remark import Remark
+from labeltui import model
 from labeltui.model.rubric import Criterion, Rubric, Wording
-from labeltui.model.score import Score
-from labeltui.model.source import SourceFacts
-from labeltui.model.verdict import Verdict
 from labeltui.store.calls import Calls
 from labeltui.store.database import Database
 from labeltui.store.filings import Filings
@@ -41,25 +31,25 @@ class Store:
         self.trees = Trees(database)
         self.arms = Arms(database)
         self.rubrics = Rubrics(database)
-        self.raters = Log(database, "raters", Rater)
-        self.verdicts = Verdicts(database, "verdicts", Verdict)
-        self.visits = Log(database, "visits", Visit)
-        self.sightings = Log(database, "sightings", Sighting)
-        self.comments = Log(database, "comments", Comment)
-        self.fixes = Log(database, "fixes", Fix)
-        self.calls = Calls(database, "calls", Call)
-        self.preferences = Log(database, "preferences", Preference)
-        self.ratings = Log(database, "ratings", Rating)
-        self.looks = Log(database, "looks", Look)
-        self.source_facts = Log(database, "source_facts", SourceFacts)
-        self.label_lists = Log(database, "label_lists", LabelList)
-        self.filings = Filings(database, "filings", Filing)
-        self.spot_checks = Log(database, "spot_checks", SpotCheck)
-        self.proposals = Log(database, "proposals", Proposal)
-        self.rejections = Log(database, "rejections", Rejection)
-        self.remarks = Log(database, "remarks", Remark)
-        self.changes = Log(database, "changes", Change)
-        self.scores = Log(database, "scores", Score)
+        self.raters = Log(database, "raters", lambda: model.rater.Rater)
+        self.verdicts = Verdicts(database, "verdicts", lambda: model.verdict.Verdict)
+        self.visits = Log(database, "visits", lambda: model.activity.Visit)
+        self.sightings = Log(database, "sightings", lambda: model.activity.Sighting)
+        self.comments = Log(database, "comments", lambda: model.activity.Comment)
+        self.fixes = Log(database, "fixes", lambda: model.activity.Fix)
+        self.calls = Calls(database, "calls", lambda: model.call.Call)
+        self.preferences = Log(database, "preferences", lambda: model.preference.Preference)
+        self.ratings = Log(database, "ratings", lambda: model.preference.Rating)
+        self.looks = Log(database, "looks", lambda: model.contract.Look)
+        self.source_facts = Log(database, "source_facts", lambda: model.source.SourceFacts)
+        self.label_lists = Log(database, "label_lists", lambda: model.filing.LabelList)
+        self.filings = Filings(database, "filings", lambda: model.filing.Filing)
+        self.spot_checks = Log(database, "spot_checks", lambda: model.filing.SpotCheck)
+        self.proposals = Log(database, "proposals", lambda: model.filing.Proposal)
+        self.rejections = Log(database, "rejections", lambda: model.filing.Rejection)
+        self.remarks = Log(database, "remarks", lambda: model.remark.Remark)
+        self.changes = Log(database, "changes", lambda: model.change.Change)
+        self.scores = Log(database, "scores", lambda: model.score.Score)
 
     def logs(self) -> list[Log[Any]]:
         return [table for table in vars(self).values() if isinstance(table, Log)]

@@ -88,7 +88,7 @@ class LabelApp(App[None]):
         self.typeahead = Typeahead(self, self._deliver)
         self.crash: BaseException | None = None
         self._upkeep = Upkeep(self.jobs)
-        self._is_ending = False
+        self._has_started = self._is_ending = False
         self._unanswered: dict[Screen[Any], str] = {}
         self._followed: tuple[Study, int, object] | None = None
         self._study = study
@@ -107,6 +107,7 @@ class LabelApp(App[None]):
             self.add_mode(mode, partial(_make_screen, mode))
 
     def on_mount(self) -> None:
+        self._has_started = True
         self.set_interval(_TICK_SECONDS, self.tick)
         if self._problems:
             self.notify("\n".join(self._problems))
@@ -260,6 +261,11 @@ class LabelApp(App[None]):
         self._register_colours(name, colours)
         self.set_reactive(App.theme, name)
         self.stylesheet.set_variables(self.get_css_variables())
+
+    def refresh_css(self, animate: bool = True) -> None:
+        # Textual also calls this as it starts, and would then parse every style twice more.
+        if self._has_started:
+            super().refresh_css(animate)
 
     def use_theme(self, name: str) -> None:
         self._register_colours(name, themes.load_colours(name))

@@ -8,7 +8,7 @@ from labeltui.study import certifying
 from labeltui.study.calling.endpoints import remember_model
 from labeltui.study.core.study import Study
 from labeltui.study.judging.judges import keep_draft
-from labeltui.study.loading.opening import open_sample
+from labeltui.study.loading.sample import open_sample
 from tests.filers import measured, write_table
 from tests.reports import exported, labeltui
 from tests.tui.driver import running

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from labeltui.study.core import Study
-from labeltui.study.loading.opening import open_sample
+from labeltui.study.loading.sample import open_sample
 from labeltui.text.catalogue import set_language
 from tests.builders import add_tree, make_study, make_tree, rate, simulated_judge
 from tests.tui.driver import running

@@ -21,7 +21,8 @@ from labeltui.study.coverage import source_facts
 from labeltui.text.catalogue import listed, t
 
 Tasks = dict[Task, Judge]
-_VERDICTS_A_TRANSACTION = 2_000
+# A reviewer's key cannot be saved until the transaction has ended.
+_VERDICTS_A_TRANSACTION = 500
 
 
 class StudyContext(JudgeContext):

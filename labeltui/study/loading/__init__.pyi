@@ -9,4 +9,5 @@ from .load import (
     batch_purposes as batch_purposes,
     load_into as load_into,
 )
-from .opening import Opened as Opened, open_found as open_found, open_sample as open_sample
+from .opening import Opened as Opened, open_found as open_found
+from .sample import loaded_sample as loaded_sample, open_sample as open_sample

@@ -1,14 +1,13 @@
-"""Opening the app on cluster outputs or on a sample, with no study named."""
+"""Opening the app on cluster outputs, with no study named."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.rubric import RECOMMENDED_RUBRIC
-from labeltui.settings import bundled_folder
-from labeltui.study import core, improving, judging
+from labeltui.study import core, judging
 from labeltui.study.core import Study
-from labeltui.study.loading.finding import FoundFiles, find_files
+from labeltui.study.loading.finding import FoundFiles
 from labeltui.study.loading.load import Loaded, load_into
 
 
@@ -51,30 +50,3 @@ def _rubric_for(found: FoundFiles) -> str:
     judged = {results.rubric for results in found.reading.judged}
     hides = found.copies or (judged and RECOMMENDED_RUBRIC not in judged)
     return "" if hides else RECOMMENDED_RUBRIC
-
-
-def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> Path:
-    """Load a sample with its filings, and run the built-in judge, so that Stats has figures."""
-    folder = bundled_folder("sample_data") / code
-    path = core.studies_folder() / f"demo-{code}{core.SUFFIX}"
-    rubric = _rubric_of_demo(path)
-    # Each rubric has its own answer key, and reading the other would only delay the first screen.
-    keys = "*_v2.json" if rubric == RECOMMENDED_RUBRIC else "evaluation*level?.json"
-    files = [*sorted(folder.glob("*/hierarchical_result.json")), *sorted(folder.glob(f"*/{keys}"))]
-    found = find_files(list(map(str, files)), progress=progress)
-    load_into(path, found, reviewer, rubric=rubric, progress=progress)
-    with Study(path) as study:
-        study.store.meta.set("sample", code)
-        judging.update_builtin(study, progress=progress)
-        improving.add_sample_coverage(study, folder.with_name(f"{code}-coverage.json"))
-    return path
-
-
-def _rubric_of_demo(path: Path) -> str:
-    """A demo that somebody has reviewed, or has chosen a rubric for, keeps its own."""
-    if not path.exists():
-        return RECOMMENDED_RUBRIC
-    with Study(path) as study:
-        reviewed = any(rater.is_human for rater in study.raters_with_verdicts())
-        chosen = reviewed or study.store.meta.get("rubric")
-        return study.rubric.version if chosen else RECOMMENDED_RUBRIC

@@ -115,7 +115,7 @@ def proposal_blocks(
         yield muted(offer.label.description)
         yield gain_note(offer)
     if broad := [each.entry.cluster_id or "" for each in accepted if draws_others(each.result)]:
-        yield heading(t("Worth a second look"))
+        yield heading(t("Worth checking again"))
         yield warning(t("Accepted, but perhaps too broad: {ids}.", ids=listed(broad)))
 
 

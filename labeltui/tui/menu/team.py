@@ -96,7 +96,7 @@ def hand_out_copies(app: LabelApp) -> None:
         app.jobs.start(BackgroundJob(t("Saving"), awaited=Awaited.SCREEN), work, tell)
 
     def tell(paths: list[Path]) -> None:
-        after = t("When they come back, add them to this study on the Load screen.")
+        after = t("When they come back, press {press[app.go_load]} and add them to this study.")
         app.push_screen(Notice(t("The copies are ready"), "\n".join([*map(str, paths), after])))
 
     text = t("Their names, with commas between. Each copy gets its own share of the queue.")

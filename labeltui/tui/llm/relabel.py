@@ -56,7 +56,10 @@ class RelabelDialog(Dialog[Recipe]):
         self._prompt = TextArea(
             printable(recipe.prompt or LABEL_PROMPT), compact=True, highlight_cursor_line=False
         )
-        name = titled(Vertical(self._arm_name, id="name", classes="pane"), t("Name of the arm"))
+        name = titled(
+            Vertical(self._arm_name, id="name", classes="pane"),
+            t("Name of this set of labels (an arm)"),
+        )
         prompt = Vertical(self._prompt, classes="pane")
         titled(prompt, t("Prompt (Tab); the arguments are added after it"))
         title = t("New arm from a prompt")

@@ -89,7 +89,7 @@ def settle_disputes(app: LabelApp) -> None:
 
 def hand_out_copies(app: LabelApp) -> None:
     def where(names: str) -> None:
-        app.ask(Ask(t("The folder for the copies."), value=str(Path.cwd())), partial(make, names))
+        app.ask(Ask(t("Folder for the copies"), value=str(Path.cwd())), partial(make, names))
 
     def make(names: str, folder: str) -> None:
         work = partial(reviewing.hand_out, names=_split_at_commas(names), folder=typed_path(folder))

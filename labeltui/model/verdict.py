@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from labeltui.model.ids import Record
 from labeltui.model.lineup import Entry
-from labeltui.model.remark import Remark
 from labeltui.model.rubric import Criterion, Rubric
+
+if TYPE_CHECKING:
+    from labeltui.model.remark import Remark
 
 PASS_MARK = 50
 
@@ -77,7 +79,7 @@ class Judged(NamedTuple):
     """All that a judge said of one subject."""
 
     verdicts: Sequence[Verdict] = ()
-    remarks: Sequence[Remark] = ()
+    remarks: Sequence["Remark"] = ()
 
 
 class Mark(NamedTuple):

@@ -17,9 +17,9 @@ _OPENERS = "（「『【〈《〔［｛“‘"
 _CLOSERS = "、。，．・：；？！）」』】〉》〕］｝”’ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ…,.!?)"
 
 # A piece is never split: one wide character or one word, with the marks that cling to it.
-_PIECE = re.compile(
-    f"[{_OPENERS}]*(?:[{_WIDE}]|[^ {_WIDE}{_OPENERS}]+)[{_CLOSERS}]* *|[{_OPENERS} ]+"
-)
+_PIECE = f"[{_OPENERS}]*(?:[{_WIDE}]|[^ {_WIDE}{_OPENERS}]+)[{_CLOSERS}]* *|[{_OPENERS} ]+"
+# The same for ASCII. The other is slow to compile, so that is left until it is needed.
+_ASCII_PIECE = "[^ ]+ *| +"
 
 
 def wrap(text: str, width: int, max_lines: int | None = None) -> list[str]:
@@ -43,7 +43,7 @@ def _wrapped(text: str, width: int, max_lines: int | None) -> list[str]:
 
 def _fill(paragraph: str, width: int) -> Iterator[str]:
     line, used = "", 0
-    for match in _PIECE.finditer(paragraph):
+    for match in re.finditer(_ASCII_PIECE if paragraph.isascii() else _PIECE, paragraph):
         piece = match.group()
         word = piece.rstrip(" ")
         size = cached_cell_len(word)

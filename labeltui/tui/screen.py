@@ -48,6 +48,11 @@ class MainScreen(Screen[None], InApp):
     def body(self) -> Iterable[Widget]:
         raise NotImplementedError
 
+    def _compositor_refresh(self) -> None:
+        # While it starts, Textual would render a frame, throw it away, and then show half of one.
+        if not self.app._batch_count:
+            super()._compositor_refresh()
+
     def tick(self) -> None:
         """Called a few times a second while the screen is on top."""
         if self.app.has_study:

@@ -114,7 +114,8 @@ def load_colours(name: str) -> Colours:
 
 
 def bundled_colours(name: str) -> Colours:
-    return Colours(**yaml.safe_load((bundled_folder("themes") / f"{name}.yaml").read_bytes()))
+    data = (bundled_folder("themes") / f"{name}.yaml").read_bytes()
+    return Colours(**yaml.load(data, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
 
 
 class AsciiFilter(LineFilter):

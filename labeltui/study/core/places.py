@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from labeltui.formats.places import arm_name
 from labeltui.model.databases import is_database
 from labeltui.model.errors import UserError
 from labeltui.model.ids import digest
@@ -75,6 +74,8 @@ def study_path_for(sources: Sequence[str]) -> Path:
     parents = {Path(place).parent for place in places}
     named_after = parents.pop() if len(places) > 1 and len(parents) == 1 else Path(places[0])
     if named_after.is_file():
+        from labeltui.formats.places import arm_name
+
         named_after = Path(arm_name(named_after))
     name = re.sub(r"[^\w-]+", "-", named_after.name).strip("-")[:40] or "study"
     return studies_folder() / f"{name}-{digest(*places)[:6]}{SUFFIX}"

@@ -12,7 +12,6 @@ from textual.containers import Vertical
 from textual.geometry import Size
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Input
 
 from labeltui.text.catalogue import t
 from labeltui.text.safe import one_line
@@ -91,6 +90,8 @@ class Ask(Dialog[str]):
     BINDINGS = keys("ask", footer("enter", "submit", "OK", first=True))
 
     def __init__(self, title: str, text: str = "", *, value: str = "") -> None:
+        from textual.widgets import Input  # No first frame needs it.
+
         self._input = Input(one_line(value), compact=True)
         super().__init__(title, text, self._input)
 

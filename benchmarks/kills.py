@@ -56,6 +56,12 @@ def _sent_on(path):
     return sent
 
 
+def _open_review(terminal):
+    terminal.wait_for("Help")
+    terminal.send("R")
+    terminal.wait_for("0 done")
+
+
 def _review(terminal, path, confirmed, rng):
     terminal.send("1aA")
     terminal.wait_for("all saved", f"{confirmed + 1} done")
@@ -78,12 +84,12 @@ def _preview(terminal, path, confirmed, rng):
 
 
 def _export(terminal, path, confirmed, rng):
-    """Onto the study, or onto its log."""
+    """Onto the study, or onto its log. The reviewer says that it is for somebody else."""
     ending, shown = rng.choice([("", "destroy"), ("-wal", "working file")])
-    terminal.send(f"M\rj\r{path}{ending}\r")
+    terminal.send(f"M\rj\r\r{path}{ending}\r")
     terminal.wait_for("Replace")
     _in_a_dialog(terminal, "y", shown)
-    terminal.send(f"M\rj\r{path.with_name('summary.csv')}\r")
+    terminal.send(f"M\rj\r\r{path.with_name('summary.csv')}\r")
     terminal.wait_for("Wrote")
 
 
@@ -132,7 +138,7 @@ class Trial:
     def review(self, path):
         confirmed = 0
         with Terminal([*LABELTUI, "--lang", "en", "--reviewer", "simulated", path]) as terminal:
-            terminal.wait_for("Help")
+            _open_review(terminal)
             threading.Timer(self.rng.uniform(0.1, 0.8), terminal.process.kill).start()
             with suppress(EOFError, OSError):
                 while True:
@@ -158,7 +164,7 @@ class Trial:
         command = [*LABELTUI, "--lang", "en", "--reviewer", "simulated", path]
         is_hard = ending is signal.SIGKILL
         with Terminal(command, controlling=True) as terminal, ExitStack() as others:
-            terminal.wait_for("Help")
+            _open_review(terminal)
             steps = [_preview, _export, _review, _review]
             self.rng.shuffle(steps)
             confirmed = 0

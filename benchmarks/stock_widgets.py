@@ -89,11 +89,11 @@ def command(widget, *arguments):
     return [sys.executable, "-m", "benchmarks.stock_widgets", widget, "--lang", "en", *arguments]
 
 
-def cost(terminal, keys=""):
+def cost(terminal, keys="", tab="Review"):
     """Milliseconds of CPU from the keys, or else from the start, until the screen is still."""
     before = terminal.cpu() if keys else 0
     terminal.send(keys)
-    terminal.wait_for("[" if keys else "Review")
+    terminal.wait_for("[" if keys else tab)
     terminal.drain(quiet=0.2, longest=5)
     return (terminal.cpu() - before) * 1000
 
@@ -108,7 +108,7 @@ def first_frame(widget, name, *arguments):
     for _ in range(STARTS):
         for each in ("ours", widget):
             with Terminal(command(each, *arguments)) as terminal:
-                costs[each].append(cost(terminal))
+                costs[each].append(cost(terminal, tab="Review" if arguments else "Load"))
     report(widget, name, costs)
 
 
@@ -119,7 +119,7 @@ def both_apps(widget, study=None):
         for each in ("ours", widget):
             copy = [shutil.copy(study, f"{study}.{widget}.{each}.labeltui")] if study else []
             terminals[each] = stack.enter_context(Terminal(command(each, *copy)))
-            terminals[each].wait_for("Review")
+            terminals[each].wait_for("Review" if study else "Load")
             terminals[each].drain(quiet=1, longest=3)
         yield terminals
 
@@ -144,8 +144,10 @@ def measure(scratch):
     with both_apps("palette", study) as terminals:
         key_costs("palette", terminals, {"Open": ":", "Type a letter": "e", "Close": "\x1b"})
 
-    first_frame("footer", "First frame, Review", study)
+    first_frame("footer", "First frame, Home", study)
     with both_apps("footer", study) as terminals:
+        for terminal in terminals.values():
+            cost(terminal, "R")
         steps = {
             "Pick a label": "1",
             "Toggle": "a",

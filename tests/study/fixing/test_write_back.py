@@ -298,7 +298,7 @@ def test_what_a_copy_cannot_hold_is_said(tmp_path):
     [
         ("csv", "written back to its files"),
         ("site", "corrected hierarchical_result.json"),
-        ("bertopic", "a copy of it"),
+        ("bertopic", "written to a copy"),
         ("city-flat", "Nothing can be written back"),
     ],
 )

@@ -95,6 +95,15 @@ async def test_the_tour_shows_once_and_costs_no_blindness(sample):
         assert "Tour:" not in ui.text and ui.app.current_mode == "home"
 
 
+@pytest.mark.parametrize("keys", [[], ["escape"]])
+async def test_no_text_of_the_first_screen_has_the_colour_of_its_ground(sample, keys):
+    async with running(sample, "home") as ui:
+        await ui.press(*keys)
+        strips = ui.app.screen._compositor.render_strips()
+        shown = [segment for strip in strips for segment in strip if segment.text.strip()]
+        assert [each.text for each in shown if each.style.color == each.style.bgcolor] == []
+
+
 async def test_a_key_for_the_app_ends_the_tour_and_is_not_lost(sample):
     async with running(sample, "home") as ui:
         await ui.press("R")

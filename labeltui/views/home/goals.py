@@ -30,11 +30,11 @@ class HomeStep(Enum):
     )
     PICK = (
         later("Pick the better of two labels"),
-        later("The quickest way to compare: one key a pair, without knowing whose label is which."),
+        later("The quickest way: one key a pair, without knowing whose label is which."),
     )
     REVIEW = (
         later("Mark each label's faults"),
-        later("Slower, but it shows why an arm loses. A cluster's labels stand side by side."),
+        later("Slower, but it shows why an arm loses. You see all of a cluster's labels at once."),
     )
     SCORE = (
         later("Have an LLM judge them"),

@@ -89,6 +89,7 @@ class HomeScreen(StudyScreen):
 
     def leave(self) -> None:
         self._steps.was_moved = False
+        self.app.notes = []
 
     def study_changed(self) -> None:
         def progress(study: Study) -> "HomeProgress":
@@ -121,6 +122,7 @@ class HomeScreen(StudyScreen):
     def _present(self) -> None:
         goals, progress, notes = goals_of(self.study), self._progress, self.app.notes
         needed = sum(_LINES_OF_A_QUESTION + len(goal.steps) for goal in goals) + _LINES_AROUND
+        needed += len(notes) + 2 if notes else 0
         words = {**(progress.words if progress else {}), **self._answers}
         done = frozenset(progress.done if progress else ())
         self._steps.present(goals, words, done, notes, roomy=needed <= self.app.size.height + 2)

@@ -24,7 +24,7 @@ SCREENS = {
     "stats": later("Stats"),
     "load": later("Load"),
 }
-_LONGEST_NAME, _ROOM_FOR_A_NOTE = 16, 18
+_LONGEST_NAME, _ROOM_FOR_A_JOB, _ROOM_FOR_A_NAME = 16, 18, 10
 
 
 class Tab(NamedTuple):
@@ -57,7 +57,7 @@ class TopBar(Lines):
             if mode == current or mode in offered:
                 pressed = first_key(self.app.settings.keys, f"app.go_{mode}")
                 tabs.append(Tab(key_name(pressed), name, mode == current, press_style(pressed)))
-        line = tab_line(tabs, width - _ROOM_FOR_A_NOTE, palette)
+        line = tab_line(tabs, width - (_ROOM_FOR_A_JOB if jobs else _ROOM_FOR_A_NAME), palette)
         room = width - line.cell_len - 2
         note = jobs[-1].status() if jobs else self.app.reviewer_and_study(room)
         if jobs and self.app.typeahead.awaits_dialog:

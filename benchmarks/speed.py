@@ -24,6 +24,7 @@ from benchmarks.corpus import write_arms
 from benchmarks.terminal import LABELTUI, Terminal
 from labeltui.model.filing import Filing
 from labeltui.settings import bundled_folder
+from labeltui.study.core.places import studies_folder
 from labeltui.study.core.rubric_offer import note_rubric_offered
 from labeltui.study.core.study import Study
 from labeltui.study.coverage import LevelLabels, layout_of, sample_of
@@ -63,7 +64,12 @@ ONE_REPORT = (1_000, 100, 1)
 STARTS, PRESSES = 11, 200
 # On Review: the keys that lead to where a toggle can be pressed, and the toggles.
 BEFORE_TOGGLING, TOGGLES = "1", "abc"
-_STARTING_A_RUN = (("J", "small"), ("jr", "first call"), ("y", "Judging"), ("R", "Top level first"))
+_STARTING_A_RUN = (
+    ("J", "small"),
+    ("jr", "Estimated cost"),
+    ("y", "Judging"),
+    ("R", "Top level first"),
+)
 
 
 def report(name, value, unit, baseline=None, against="", target=None):
@@ -122,8 +128,8 @@ def sample():
 
 
 def two_runs():
-    path, runs = SCRATCH / "runs.labeltui", (outputs_of(*ONE_REPORT, moved) for moved in (0, 1 / 3))
-    finish("import", path, *runs)
+    path = SCRATCH / "runs.labeltui"
+    finish("import", path, outputs_of(*ONE_REPORT), outputs_of(*ONE_REPORT, 1 / 3))
     finish("judge", path, "--all-trees")
     with Study(path) as study:
         assert study.is_two_runs
@@ -131,39 +137,43 @@ def two_runs():
     return path
 
 
-def first_frame(command):
+def first_frame(command, word="Help"):
     """Milliseconds of CPU, and of waiting."""
     started = time.monotonic()
     with Terminal(command) as terminal:
-        terminal.wait_for("Help")
+        terminal.wait_for(word)
         return terminal.cpu() * 1000, (time.monotonic() - started) * 1000
 
 
 def start():
     # Most people have a settings file: choosing a theme or a name writes one.
     (SCRATCH / "settings.yaml").write_text("theme: dark\nlanguage: en\n")
+    minimal, demo = "a minimal Textual app", "Home, `labeltui demo`"
     opening = {
-        "a minimal Textual app": [sys.executable, "-c", MINIMAL_APP],
+        minimal: [sys.executable, "-c", MINIMAL_APP],
         "Load": LABELTUI,
         "Home, one report": [*LABELTUI, study_of(*ONE_REPORT)[0]],
         "Home, 8 arms": [*LABELTUI, study_of(*EIGHT_ARMS)[0]],
         "Home, two runs": [*LABELTUI, two_runs()],
-        "Home, `labeltui demo`": [*LABELTUI, "demo"],
+        demo: [*LABELTUI, "demo"],
         "Home, 100,000 arguments": [*LABELTUI, study_of(*LARGE)[0]],
     }
     # A report is read each time that it is named, since it may have changed.
     reading = {"Home, a report named by its folder": [*LABELTUI, outputs_of(*ONE_REPORT)]}
     commands = opening | reading
-    # The first start of the demo, and of a folder, makes its study.
-    first, *turns = ([first_frame(c) for c in commands.values()] for _ in range(1 + STARTS))
+    # The first start of these makes a study, behind a progress bar. The demo's begins the tour.
+    first = {name: first_frame(commands[name], "Home")[1] for name in (demo, *reading)}
+    with Study(studies_folder() / "demo-en.labeltui") as study:
+        study.store.meta.set("toured", True)
+    turns = [list(map(first_frame, commands.values())) for _ in range(STARTS)]
     costs = dict(zip(commands, map(medians, zip(*turns, strict=True)), strict=True))
-    their_cpu, their_wait = costs["a minimal Textual app"]
-    for (name, (cpu, wait)), (_, first_wait) in zip(costs.items(), first, strict=True):
-        target = 1.5 if name in opening else None
+    their_cpu, their_wait = costs[minimal]
+    for name, (cpu, wait) in costs.items():
+        target = 1.5 if name in opening and name != minimal else None
         report(f"CPU to first frame: {name}", cpu, "ms", their_cpu, "minimal", target)
         report("  wait", wait, "ms", their_wait, "minimal")
-        if "demo" in name or name in reading:
-            report("  wait the first time", first_wait, "ms", their_wait, "minimal")
+        if name in first:
+            report("  wait the first time", first[name], "ms", their_wait, "minimal")
     traced = [sys.executable, "-X", "importtime", *LABELTUI[1:], "--help"]
     lines = subprocess.run(traced, capture_output=True, text=True, check=True).stderr.splitlines()
     heavy = {line.split("|")[-1].strip() for line in lines} & {
@@ -202,13 +212,13 @@ def reviewing(path):
     return settled([*LABELTUI, "--lang", "en", copy], "R" + BEFORE_TOGGLING)
 
 
-def key_costs(*terminals):
+def key_costs(*terminals, presses=PRESSES):
     """For each app and key, the CPU and the waiting of every press.
 
     The apps take turns, so that a slow spell of the machine falls on all of them alike.
     """
     costs = [{"Toggle": [], "Next cluster": []} for _ in terminals]
-    for number in range(PRESSES):
+    for number in range(presses):
         for terminal, cost in zip(terminals, costs, strict=True):
             terminal.drain(quiet=0)
             cost["Toggle"].append(press(terminal, TOGGLES[number % len(TOGGLES)]))
@@ -255,7 +265,7 @@ def busy_keys():
                 busy.send(key)
                 busy.wait_for(words)
                 busy.drain(quiet=0.2)
-            baseline, costs = key_costs(calm, busy)
+            baseline, costs = key_costs(calm, busy, presses=40)
             assert 8 < len(server.requests) < 400, "the run did not last as long as the keys"
     report_keys("in a judge run", costs, baseline, "calm", dict.fromkeys(costs, 1.5))
 
@@ -324,21 +334,26 @@ def coverage():
             with settled([*LABELTUI, "--lang", "en", path]) as terminal:
                 started = time.monotonic()
                 terminal.send("L")
-                terminal.wait_for("充実")
+                painted = terminal.wait_for("充実")
                 opened[name].append((time.monotonic() - started) * 1000)
-                if name != "no filings":
+                if name != "no filings" and b"speak for" not in painted:
                     terminal.wait_for("speak for")
                 figures[name].append((time.monotonic() - started) * 1000)
     baseline = median(opened["no filings"])
     for name in studies:
         report(
-            f"Labels opens, 100,000 arguments, {name}", median(opened[name]), "ms", baseline, "none"
+            f"Labels opens, 100,000 arguments, {name}",
+            median(opened[name]),
+            "ms",
+            baseline,
+            "none",
+            1.25,
         )
         report("  with its bars", median(figures[name]), "ms", baseline, "none")
     for name, path in (("the sample", sample()), ("100,000 arguments", studies["all filed"])):
         with reviewing(path) as review, reviewing(path) as spot:
             spot.send("C")
-            spot.wait_for("Unsure", "±")
+            spot.wait_for("Unsure")
             spot.drain(quiet=4, longest=10)
             turns = [(press(review, TOGGLES[0]), press(spot, "yyn"[n % 3])) for n in range(PRESSES)]
         toggle, answer = map(medians, zip(*turns, strict=True))
@@ -365,7 +380,7 @@ def write_back():
 
 def diff():
     """Two runs with a third of the arguments in other clusters, beside checking one."""
-    old, new = (outputs_of(*LARGE[:2], 1, moved) for moved in (0, 1 / 3))
+    old, new = outputs_of(*LARGE[:2], 1), outputs_of(*LARGE[:2], 1, 1 / 3)
     turns = [(finish("check", old), finish("diff", old, new)) for _ in range(3)]
     check, both = map(medians, zip(*turns, strict=True))
     report("Diff of two runs of 100,000 arguments", both[0], "s", check[0], "one check")

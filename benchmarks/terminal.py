@@ -61,12 +61,13 @@ class Terminal:
             raise EOFError from error
 
     def wait_for(self, *words, seconds=60):
-        """Until all of the words have been painted."""
+        """Until all of the words have been painted. Returns all that was."""
         seen, deadline = b"", time.monotonic() + seconds
         while not all(word.encode() in seen for word in words):
             if time.monotonic() > deadline:
                 raise TimeoutError(f"{words} never showed: {seen[-2000:]!r}")
             seen += self.read(0.5)
+        return seen
 
     def drain(self, quiet=0.05, longest=1.0):
         """Until nothing has been painted for a while."""

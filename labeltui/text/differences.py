@@ -14,6 +14,9 @@ _SENTENCE_END = re.compile(
 )
 _SHORTEST_KEPT = 3
 _NEARLY_THE_SAME = 0.6
+# In a long text, marks help only if they are few.
+_LONG_FROM, _LONG_AND_THE_SAME = 60, 0.75
+_HIRAGANA = re.compile(r"[\u3041-\u309f]+")
 _LONGEST_COMPARED = 2000
 _STOCK_OPENING_BYTES = 24
 
@@ -57,12 +60,20 @@ def telling_places(texts: Sequence[str]) -> list[set[int]]:
         kept = sum(len(part.before) for part in parts if part.before == part.after)
         if 2 * kept < _NEARLY_THE_SAME * (len(one) + len(other)):
             continue
+        longer = max(len(one), len(other))
+        if longer >= _LONG_FROM and kept < _LONG_AND_THE_SAME * longer:
+            continue
         for side, index in enumerate(pair):
             start = 0
             for part in parts:
                 if part.before != part.after:
                     found[index].update(range(start, start + len(part[side])))
                 start += len(part[side])
+    for text, places in zip(texts, found, strict=True):
+        # Hiragana are compared one by one, and a mark must not begin or end among them.
+        for run in _HIRAGANA.finditer(text[:_LONGEST_COMPARED]) if places else ():
+            if not places.isdisjoint(range(*run.span())):
+                places.update(range(*run.span()))
     return found
 
 

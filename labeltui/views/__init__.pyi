@@ -1,4 +1,5 @@
 from . import (
+    ab_answer as ab_answer,
     ab_table as ab_table,
     ab_tests as ab_tests,
     calls as calls,

@@ -1,13 +1,12 @@
-"""The results of A/B tests as one table, under the answer in one sentence."""
+"""The results of A/B tests as one table."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from statistics import fmean
 from typing import NamedTuple
 
 from labeltui.model.tree import Arm
 from labeltui.study.ab import AbResult, AbState, PairResult, StarResult
-from labeltui.text.catalogue import listed, sentences, t, tn
+from labeltui.text.catalogue import t, tn
 from labeltui.text.page import Block, Note, Table, Tone
 
 
@@ -25,7 +24,7 @@ class _Row(NamedTuple):
 
     @property
     def kind(self) -> tuple[str, bool]:
-        """Rows of one kind share their allowed error, and can be summed up together."""
+        """Rows of one kind share their allowed error, and stand together."""
         return self.judge, isinstance(self.test, StarResult)
 
 
@@ -49,57 +48,6 @@ def _rows(results: Iterable[AbResult]) -> list[_Row]:
     """People before judges; then what is decided, and the clearest lead."""
     rows = (_row(each) for each in results if isinstance(each, PairResult | StarResult))
     return sorted(rows, key=lambda row: (row.kind, not row.test.winner, -row.lead, not row.score))
-
-
-def ab_headline(results: Iterable[AbResult]) -> str:
-    """What is decided, or else who leads. Empty if there is no test."""
-    if not (rows := _rows(results)):
-        return ""
-    top = min(rows, key=lambda row: (not row.test.winner, row.lead <= 0))
-    alike = [row for row in rows if row.kind == top.kind]
-    text = _decided(alike) if top.test.winner else _undecided(alike)
-    return t("By judge {name}: {result}", name=top.judge, result=text) if top.judge else text
-
-
-def _over_all(rows: Sequence[_Row], among: Sequence[_Row]) -> Arm | None:
-    """The arm that these rows put before each of the two or more others that were tested."""
-    others = len({arm.id for row in among for arm in (row.first, row.second)}) - 1
-    firsts = Counter(row.first.id for row in rows)
-    return next((row.first for row in rows if firsts[row.first.id] == others > 1), None)
-
-
-def _decided(rows: Sequence[_Row]) -> str:
-    won = [row for row in rows if row.test.winner]
-    if best := _over_all(won, rows):
-        return t("{arm} is preferred to every other arm tested.", arm=best.name)
-    name = Counter(row.first.name for row in won).most_common(1)[0][0]
-    beaten = listed(row.second.name for row in won if row.first.name == name)
-    count = t("Pairs of arms with a winner: {k} of {n}.", k=len(won), n=len(rows))
-    preferred = t("{arm} is preferred to {others}.", arm=name, others=beaten)
-    return sentences([preferred, count * (len(rows) > 1)])
-
-
-def _undecided(rows: Sequence[_Row]) -> str:
-    leading = [row for row in rows if row.lead > 0]
-    if not leading:
-        lead = t("No arm is ahead.")
-    elif best := _over_all(leading, rows):
-        row = next(row for row in leading if row.first.id == best.id)
-        lead = t(
-            "{arm} leads every other arm tested ({score} against {other}).",
-            arm=best.name,
-            other=row.second.name,
-            score=row.score,
-        )
-    else:
-        row = leading[0]
-        facts = {"arm": row.first.name, "other": row.second.name, "score": row.score}
-        lead = t("{arm} leads {other} by {score}.", **facts)
-    if any(row.test.state is AbState.RUNNING for row in rows):
-        return sentences([lead, t("More answers are needed to name a winner.")])
-    if all(row.test.state is AbState.UNDECIDABLE for row in rows):
-        return sentences([lead, t("There are too few clusters to name a winner.")])
-    return sentences([lead, t("The ratings differ, but name no winner.")])
 
 
 def _outcome(row: _Row) -> str:

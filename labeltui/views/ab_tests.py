@@ -9,9 +9,11 @@ from labeltui.stats.intervals import bounded_mean_interval
 from labeltui.study import ab
 from labeltui.study.ab import AbResult, AbState, HiddenAnswers, PairResult, StarResult
 from labeltui.study.core import Study
-from labeltui.text.catalogue import listed, sentences, t, tn
+from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.page import Block, Note, Tone
-from labeltui.views.ab_table import ab_headline, ab_table
+from labeltui.views.ab_answer import ab_headline
+from labeltui.views.ab_table import ab_table
+from labeltui.views.figures import quoted
 
 
 def ab_statement(result: AbResult) -> str:
@@ -95,11 +97,17 @@ def blind_headline(study: Study, hidden: HiddenAnswers) -> str:
             n=best.milestone,
         )
     most, fewest = sorted(best.score, reverse=True)
-    tally = t("So far {most} to {fewest}.", most=most, fewest=fewest)
-    return sentences([_blind_outlook(best, tests), tally if most and len(tests) == 1 else ""])
+    tally = t(
+        "So far {most} to {fewest}, counted every {step} clusters to keep you blind.",
+        most=most,
+        fewest=fewest,
+        step=ab.CLUSTERS_A_STEP,
+    )
+    outlook = _blind_outlook(study, best, tests)
+    return sentences([outlook, tally if most and len(tests) == 1 else ""])
 
 
-def _blind_outlook(best: PairResult, tests: Sequence[PairResult | StarResult]) -> str:
+def _blind_outlook(study: Study, best: PairResult, tests: Sequence[PairResult | StarResult]) -> str:
     if best.state is AbState.RUNNING:
         return t(
             "No winner yet. An arm (one set of labels) must win at least {n} clusters.",
@@ -108,12 +116,14 @@ def _blind_outlook(best: PairResult, tests: Sequence[PairResult | StarResult]) -
     clusters = max(len(test.votes) + test.left for test in tests if isinstance(test, PairResult))
     if clusters >= best.shortest_win:
         return t("The clusters left cannot name a winner, but can show who leads.")
-    return t(
-        "Naming a winner takes {needed} clusters whose labels differ, and here there are only"
-        " {n}. Your answers can still show who leads.",
+    too_few = t(
+        "A win takes {needed} clusters whose labels differ, and only {n} do.",
         needed=best.shortest_win,
         n=clusters,
     )
+    if ab.only_scores_can_decide(study.lineup):
+        return sentences([too_few, t("Marking faults ({press[app.go_review]}) takes fewer.")])
+    return sentences([too_few, t("Your answers can still show who leads.")])
 
 
 def advice_on_arms(study: Study, plan: ab.AbPlan) -> str:
@@ -121,10 +131,13 @@ def advice_on_arms(study: Study, plan: ab.AbPlan) -> str:
     if left_out := ab.arms_left_out(study.lineup, plan):
         return t(
             "Left out, so that a winner can be named: {arms}. {press[ab.set_up]} changes that.",
-            arms=listed(arm.name for arm in left_out),
+            arms=quoted(*left_out),
         )
     if ab.fewer_arms_would_help(study, plan):
-        return t("For a quicker result, press {press[ab.set_up]} now and choose two of the arms.")
+        return t(
+            "For a quicker result, choose two of the arms ({press[ab.set_up]}) before your first"
+            " answer."
+        )
     return ""
 
 

@@ -66,6 +66,11 @@ def names(arms: Iterable[Arm]) -> str:
     return listed(arm.name for arm in arms)
 
 
+def quoted(*arms: Arm) -> str:
+    """For a sentence, in which an arm called none or short would read as a word."""
+    return listed(t("“{name}”", name=arm.name) for arm in arms)
+
+
 class Drilldown(NamedTuple):
     """The labels that a table cell counts, for opening them from the cell."""
 
@@ -85,7 +90,21 @@ class LabelLink(NamedTuple):
 def scorer_title(scorer: Scorer) -> str:
     if scorer.is_consensus:
         return t("the consensus of {n} judges", n=len(scorer.raters))
-    return scorer.name
+    return t("you") if scorer.is_viewer else scorer.name
+
+
+def by_scores(scorer: Scorer, result: str) -> str:
+    if scorer.is_viewer:
+        return t("By your scores, {result}", result=result)
+    if scorer.is_answer_key:
+        return t("By the sample's own answer key, {result}", result=result)
+    return t("By the scores of {rater}, {result}", rater=scorer_title(scorer), result=result)
+
+
+def nothing_scored(scorer: Scorer) -> str:
+    if scorer.is_viewer:
+        return t("You have scored none of these labels yet.")
+    return t("{rater} has scored none of these labels yet.", rater=scorer_title(scorer))
 
 
 def version_name(arm: Arm) -> str:

@@ -43,7 +43,7 @@ def test_text_puts_faults_caught_beside_agreement(rated):
 
 def test_text_leads_with_the_answers(rated):
     _, results, judges, *_ = status(rated).stdout.split("\n\n")
-    assert results.startswith("By the scores of simulated, b is better than a.")
+    assert results.startswith("By the scores of simulated, “b” is better than “a”.")
     assert judges.startswith("judge cannot be trusted alone.")
 
 

@@ -59,6 +59,15 @@ def test_only_near_twins_have_telling_places():
     assert telling_places(texts) == [set(), {10, 11, 12, 13}, set()]
 
 
+def test_a_mark_takes_whole_runs_of_hiragana_and_skips_long_texts_that_differ_much():
+    texts = ["公共交通の値下げを進めています", "公共交通の値下げを進めていません"]
+    assert telling_places(texts)[0] == set(range(texts[0].index("めて"), len(texts[0])))
+    short = "Residents want later buses, cheaper fares and safer roads."
+    assert (
+        telling_places([short, short + " Residents want safer buses, later fares."]) == [set()] * 2
+    )
+
+
 def test_a_long_shared_opening_is_left_out_and_a_short_one_is_not():
     stock = "What residents think about "
     assert without_stock_opening(stock + "parks", [stock + "parking"]) == "…parks"

@@ -23,9 +23,11 @@ async def test_one_key_a_decision_until_the_test_is_decided(tmp_path):
                 await driver.press(key_for(driver, "b"))
             assert "The test is decided" in driver.text
             await driver.press("r")
-            assert "b is preferred" in driver.text
-            await driver.press("escape", "u")
-        assert ab_results(study)[0].score == (0, 10)
+            assert "“b” beat “a” by 11 to 0" in driver.text
+            assert "latest answers" not in driver.text
+            await driver.press("escape", "u", "H")
+            assert "“b” beat “a” by 11 to 0" in driver.text
+        assert ab_results(study)[0].score == (0, 11)
         assert all(answer.evidence for answer in study.store.preferences.find())
 
 

@@ -34,7 +34,7 @@ async def test_the_overview_fits_a_small_terminal(tmp_path):
         async with running(study, "stats") as app:
             assert sum("●" in line for line in app.lines) == 5
             for words in (
-                "b leads a by 8 clusters to 0",
+                "“b” leads “a” by 8 clusters to 0",
                 "overlap",
                 "objects to almost nothing",
                 "caught 0 of 24 faults",
@@ -52,7 +52,7 @@ async def test_every_page_speaks_while_empty_and_fills_as_verdicts_arrive(study)
             assert words in app.text
         await app.press("1")
         rate(study, simulated_judge(study), fails=b_fails)
-        await app.wait_for("a leads b by 4 clusters to 0")
+        await app.wait_for("“a” leads “b” by 4 clusters to 0")
 
 
 async def test_another_screen_can_open_a_tab_and_brackets_step_through_them(study):
@@ -75,8 +75,8 @@ async def test_a_sweep_of_votes_is_the_headline_and_the_picture_once_it_counts(t
             assert "No answer counts yet" in app.text and "1 to 0" not in app.text
             await app.press("escape")
             prefer_b(study, 7)
-            await app.wait_for("In blind A/B votes, b leads a by 8 to 0")
-            assert re.search(r"b  8  █+  0  a", app.text)
+            await app.wait_for("In blind A/B votes, “b” leads “a” by 8 to 0")
+            assert re.search(r"b  8  ■+  0  a", app.text)
 
 
 @pytest.mark.parametrize("arms", ["a", "ab"])
@@ -92,7 +92,7 @@ async def test_no_page_has_a_negative_share_nor_arms_for_one_report(tmp_path, ar
             for keys in ("1", "2", "4", "5", "6", "8", "1"):
                 await app.press(*keys.split())
                 seen += app.lines[1:]
-            await app.press("1", *["down"] * (arms == "a"), "enter", "i")
+            await app.press("1", "down", "enter", "i")
             assert "classic ranges" in app.text
             seen += app.lines[1:]
             await app.press("escape", "down", "enter")
@@ -151,7 +151,7 @@ async def test_rater_level_arms_interval_and_declared_pair(tmp_path):
         rate(study, simulated_reviewer(study))
         rate(study, simulated_judge(study), fails=b_fails)
         async with running(study, "stats") as app:
-            assert "Scores by simulated" in app.text
+            assert "Scores by you" in app.text
             await app.press("r", "down", "enter", "v", "end", "enter", "a", "space", "enter")
             await app.press("enter", "i")
             assert "Scores by judge · Level 2 · 2 of 3 arms · classic ranges" in app.text

@@ -5,6 +5,7 @@ from .questions import (
     AbPlan as AbPlan,
     HiddenAnswers as HiddenAnswers,
     arms_left_out as arms_left_out,
+    only_scores_can_decide as only_scores_can_decide,
     representatives as representatives,
     require_testable as require_testable,
 )

@@ -14,7 +14,7 @@ from labeltui.model.lineup import MAX_ARMS, Entry, Lineup, Subject
 from labeltui.model.preference import Choice, Context, D, Decision, Preference, standing
 from labeltui.model.rater import Rater
 from labeltui.model.tree import Arm, Origin, Tree
-from labeltui.stats.ab import votes_needed
+from labeltui.stats.ab import DELTA, votes_needed
 from labeltui.store.log import Log
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
@@ -104,18 +104,28 @@ def _testable_arms(lineup: Lineup) -> Sequence[Arm]:
     return (unfixed if len(unfixed) > 1 else lineup.arms)[:MAX_ARMS]
 
 
+def _differing(a: Arm, b: Arm) -> int:
+    keys = (key for key, label in a.labels.items() if label != b.labels[key])
+    return len(list(islice(keys, _PLENTY)))
+
+
+def only_scores_can_decide(lineup: Lineup) -> bool:
+    """Whether labels differ in too few clusters for an A/B test, but in enough for scores."""
+    counts = [_differing(a, b) for a, b in combinations(lineup.arms[:MAX_ARMS], 2)]
+    if not 0 < max(counts, default=0) < votes_needed(0, 0):
+        return False
+    from labeltui.stats.paired import fewest_to_reject  # It loads numpy.
+
+    return max(counts) >= fewest_to_reject(DELTA / len(counts))
+
+
 def default_arms(lineup: Lineup) -> list[str]:
     """The most arms of which every pair differs in enough clusters to be decided; else all.
 
     It reads the labels and no answer, so the choice costs none of the allowed error.
     """
     arms = _testable_arms(lineup)
-
-    def differing(a: Arm, b: Arm) -> int:
-        keys = (key for key, label in a.labels.items() if label != b.labels[key])
-        return len(list(islice(keys, _PLENTY)))
-
-    counts = {(a.id, b.id): differing(a, b) for a, b in combinations(arms, 2)}
+    counts = {(a.id, b.id): _differing(a, b) for a, b in combinations(arms, 2)}
     ids = [arm.id for arm in arms]
 
     def fewest(group: Sequence[str]) -> int:

@@ -1,7 +1,7 @@
 """The results of a study's A/B tests, and the answers behind them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, groupby
 from typing import Any, NamedTuple
 
@@ -135,31 +135,40 @@ def _shared_fields(study: Study, answer: Decision, arm: Arm) -> dict[str, Any]:
 Tests = Sequence[PairResult] | Sequence[StarResult]
 
 
-def _counted(
-    study: Study, log: Log[D], hidden: HiddenAnswers, test: Callable[[Lineup, list[D]], Tests]
-) -> list[D]:
+Test = Callable[[Lineup, list[D], Sequence[str]], Tests]
+
+
+def _in_hand(study: Study, test: Test[D], answers: list[D], plan: AbPlan) -> list[Any]:
+    results = test(study.lineup, answers, plan.arms)
+    return [result for result in results if {result.a.id, result.b.id} <= {*plan.arms}]
+
+
+def _counted(study: Study, log: Log[D], hidden: HiddenAnswers, test: Test[D]) -> list[D]:
     """The answers that a reviewer's screen may count in the middle of a test.
 
     A tally that moved with every answer would tell which arm was just picked. So their own
-    answers are added several clusters at a time, and never while they can be undone.
+    answers are added several clusters at a time, and never while they can be undone. Once
+    every pair is decided, the reviewer has finished.
     """
     answers = answers_of(study, log, study.lineup)
     others = [answer for answer in answers if answer.rater != hidden.reviewer]
     own = [a for a in answers if a.rater == hidden.reviewer and a.at < hidden.before]
     clusters = [list(run) for _, run in groupby(own, key=lambda answer: answer.subject)]
-    if clusters and clusters[-1][0].subject == hidden.subject:
-        clusters.pop()
+    whole = len(clusters) - bool(clusters and clusters[-1][0].subject == hidden.subject)
 
     def with_own(count: int) -> list[D]:
         kept = [answer for cluster in clusters[:count] for answer in cluster]
         return sorted(others + kept, key=lambda answer: (answer.at, answer.id))
 
     def decided(answers: list[D]) -> int:
-        return sum(result.state is AbState.DECIDED for result in test(study.lineup, answers))
+        return sum(result.state is AbState.DECIDED for result in test(study.lineup, answers, ()))
 
-    fresh = with_own(len(clusters))
-    stepped = with_own(len(clusters) // CLUSTERS_A_STEP * CLUSTERS_A_STEP)
-    return fresh if hidden.subject is None or decided(fresh) > decided(stepped) else stepped
+    final = with_own(len(clusters))
+    states = {result.state for result in _in_hand(study, test, final, hidden.plan)}
+    if hidden.subject is None or states == {AbState.DECIDED}:
+        return final
+    fresh, stepped = with_own(whole), with_own(whole // CLUSTERS_A_STEP * CLUSTERS_A_STEP)
+    return fresh if decided(fresh) > decided(stepped) else stepped
 
 
 def results_so_far(study: Study, hidden: HiddenAnswers) -> list[AbResult]:
@@ -189,14 +198,16 @@ def results_in_view(study: Study, reviewer: Rater | None = None) -> list[AbResul
 
 def tests_in_hand(study: Study, hidden: HiddenAnswers) -> list[PairResult | StarResult]:
     """The result so far for each pair of the arms now under test."""
-    arms, store, lineup = hidden.plan.arms, study.store, study.lineup
-    results: Tests
+
+    def so_far(log: Log[D], test: Test[D]) -> list[PairResult | StarResult]:
+        # An answer that is held back has already fixed how many pairs share the allowed error.
+        given = _in_hand(study, test, answers_of(study, log, study.lineup), hidden.plan)
+        counted = _in_hand(study, test, _counted(study, log, hidden, test), hidden.plan)
+        return [replace(result, pairs=given[0].pairs) for result in counted]
+
     if hidden.plan.kind is AbKind.PAIRS:
-        answers = _counted(study, store.preferences, hidden, pair_results)
-        results = pair_results(lineup, answers, arms)
-    else:
-        results = star_results(lineup, _counted(study, store.ratings, hidden, star_results), arms)
-    return [result for result in results if result.a.id in arms and result.b.id in arms]
+        return so_far(study.store.preferences, pair_results)
+    return so_far(study.store.ratings, star_results)
 
 
 def fewer_arms_would_help(study: Study, plan: AbPlan) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, compress
+from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -115,6 +116,16 @@ class Ranking(NamedTuple):
     def clusters(self) -> int:
         return max(score.n for score in self.scores)
 
+    @property
+    def left_to_compare(self) -> int:
+        """Unscored clusters whose labels differ, for the pair of arms that has the most."""
+        return max((c.could_differ - c.labels_differ for c in self.comparisons), default=0)
+
+    @property
+    def is_compared(self) -> bool:
+        """Whether every pair of arms is scored wherever its labels differ."""
+        return len(self.comparisons) == comb(len(self.scores), 2) > 0 and not self.left_to_compare
+
     def beaten_by(self, arm: Arm) -> list[Arm]:
         return [c.b for c in self.comparisons if c.winner and c.a.id == arm.id]
 
@@ -131,6 +142,7 @@ def rank_arms(study: Study, scorer: Scorer, filters: StatsFilter) -> Ranking:
     declaration = declared_pair(study)
     pairs = [_pair(grids, a, b) for a, b in combinations(scores, 2)]
     comparisons = _corrected([pair for pair in pairs if pair], declaration)
+    scorer = scorer._replace(is_viewer=scorer.id == filters.viewer)
     return Ranking(scorer, grids, sets, scores, comparisons, elsewhere, declaration, uneven)
 
 

@@ -12,6 +12,7 @@ from labeltui.study.core import Study, require_level
 from labeltui.text.catalogue import listed, t
 
 CONSENSUS = "consensus"
+_ANSWER_KEY = "answer-key"
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class StatsFilter:
     """The ids of the two raters whose agreement is shown by criterion."""
     runs: tuple[str, ...] = ()
     """The ids of the old and the new arm that are compared as two runs."""
+    viewer: str | None = None
+    """The id of the reviewer at the screen, who is addressed as "you"."""
 
     def chosen_arms(self, arms: Sequence[Arm]) -> list[Arm]:
         return ([arm for arm in arms if arm.id in self.arms] or list(arms))[:MAX_ARMS]
@@ -36,6 +39,11 @@ class Scorer(NamedTuple):
     """Whose scores rank the arms: one rater, or the consensus of several judges."""
 
     raters: tuple[Rater, ...]
+    is_viewer: bool = False
+
+    @property
+    def is_answer_key(self) -> bool:
+        return self.name == _ANSWER_KEY and self.raters[0].role == Role.IMPORTED
 
     @property
     def is_consensus(self) -> bool:

@@ -54,7 +54,7 @@ class Statistics:
     def rankings(self) -> list[Ranking]:
         if self.ranking is None or self.shown.rater:
             return [self.ranking] if self.ranking else []
-        others = [scorer for scorer in self.scorers if scorer != self.ranking.scorer]
+        others = [scorer for scorer in self.scorers if scorer.id != self.ranking.scorer.id]
         ranked = (rank_arms(self.study, other, self.shown) for other in others)
         return [
             self.ranking,
@@ -74,8 +74,8 @@ class Statistics:
 
     @cached_property
     def judge_checks(self) -> list[JudgeCheck]:
-        if self.shown.rater:
-            return statistics_of(self.study, replace(self.shown, rater=None)).judge_checks
+        if (plain := replace(self.shown, rater=None, viewer=None)) != self.shown:
+            return statistics_of(self.study, plain).judge_checks
         evidence = self.agreements, self.ratings.agreements, self.coverage.people
         return judge_checks(self.study, *evidence)
 

@@ -14,7 +14,12 @@ from .reviewers import (
     reviewer_progress as reviewer_progress,
     set_attributes as set_attributes,
 )
-from .scope import Queue as Queue, ReviewScope as ReviewScope, compare_queue as compare_queue
+from .scope import (
+    Queue as Queue,
+    ReviewScope as ReviewScope,
+    compare_queue as compare_queue,
+    compared_by as compared_by,
+)
 from .settle import (
     Dispute as Dispute,
     comments_on as comments_on,

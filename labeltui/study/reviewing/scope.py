@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from labeltui.model.lineup import Lineup, Subject
+from labeltui.model.rater import Rater
 from labeltui.study.core import Study
 
 
@@ -32,3 +33,15 @@ def compare_queue(study: Study, lineup: Lineup) -> list[Subject]:
         subjects = [subject for subject in subjects if subject.key in mine]
     top = min(lineup.tree.levels)
     return sorted(subjects, key=lambda s: (s.level != top, not lineup.differs(s), s.level))
+
+
+def compared_by(study: Study, reviewer: Rater) -> tuple[int, int]:
+    """Of the clusters whose labels differ: how many the reviewer has finished, out of how many."""
+    lineup, sheet, asked = study.lineup, study.sheet(reviewer), len(study.rubric.label_criteria)
+    differing = list(filter(lineup.differs, lineup.clusters()))
+    done = sum(
+        all(any(len(sheet.marks(e)) == asked for e in group) for group in lineup.distinct(subject))
+        for subject in differing
+        if subject.key in sheet.subjects
+    )
+    return done, len(differing)

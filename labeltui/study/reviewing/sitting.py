@@ -116,6 +116,19 @@ class Sitting:
         self.queue = subjects
         self._places = {subject.key: place for place, subject in enumerate(subjects)}
         self.finished = {subject.key for subject in subjects if self._is_finished(subject)}
+        compared = subjects if self.queue_kind is Queue.COMPARE else ()
+        self.differing = [subject.key for subject in compared if self.lineup.differs(subject)]
+        """In the order of the queue. Only these clusters can tell which arm is better."""
+
+    @property
+    def is_compared(self) -> bool:
+        return bool(self.differing) and self.finished.issuperset(self.differing)
+
+    @property
+    def goal(self) -> int:
+        """How far the queue has to be followed: while comparing, to the last that differs."""
+        last = self._places[self.differing[-1]] if self.differing else -1
+        return last + 1 if self.place <= last else len(self.queue)
 
     def narrow(self, scope: ReviewScope) -> None:
         same_queue = (scope.queue, scope.level) == (self.scope.queue, self.scope.level)

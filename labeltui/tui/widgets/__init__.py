@@ -5,6 +5,7 @@ from labeltui.tui.widgets.dialogs import (
     Choose as Choose,
     ChooseMany as ChooseMany,
     Confirm as Confirm,
+    Descriptions as Descriptions,
     Dialog as Dialog,
     Notice as Notice,
     Reader as Reader,

@@ -108,6 +108,21 @@ class Reader(Dialog[T]):
         super().__init__(title, "", page, classes="large")
 
 
+class Descriptions(Reader[None]):
+    """Labels in full. The key that opens it closes it."""
+
+    BINDINGS = keys(
+        "descriptions", key("d", "cancel", "Close"), footer("question_mark", "help", "Help")
+    )
+
+    def __init__(self, draw: Draw) -> None:
+        super().__init__(t("Descriptions in full"), draw)
+
+    def action_help(self) -> None:
+        self.dismiss()
+        self.app.action_help()
+
+
 class _Choices(Rows):
     """A list as tall as its rows, up to the room that the dialog's text leaves."""
 

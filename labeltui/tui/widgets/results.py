@@ -14,7 +14,7 @@ from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets.rows import Page
 
-_INTERVAL = r"[├●]─*●?─*[┤●]|●|█+"
+_INTERVAL = r"[├●]─*●?─*[┤●]|●|[█■]+"
 _WARNING_SIGN = r"(?<=  )!(?= \S)"
 _CHOSEN_CELL = re.compile(r"\[[^\[\]]*\](?=[^\[]*$)")
 _TOLERATED_EXTRA_LINES = 4
@@ -129,7 +129,7 @@ class Results(Page):
         text = Text(line.text, tone_style(line.tone, palette))
         if line.tone is Tone.PLAIN:
             text.highlight_regex(_INTERVAL, palette.accent)
-            text.highlight_regex("░+", palette.border)
+            text.highlight_regex("░+|··+|(?<=■)·", palette.border)
             text.highlight_regex(_WARNING_SIGN, palette.unsure)
             for tone in (Tone.GOOD, Tone.BAD):
                 text.highlight_regex(SIGNS[tone].strip(), tone_style(tone, palette))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from labeltui import views
 from labeltui.model.preference import standing
 from labeltui.model.rater import Rater, Role
-from labeltui.study import certifying, fixing, judging, reviewing
+from labeltui.study import ab, certifying, fixing, judging, reviewing
 from labeltui.study.core import Study
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.views.home.goals import HomeStep, Question, goals_of
@@ -32,17 +32,20 @@ def progress_of(study: Study, reviewer: Rater) -> HomeProgress:
     if goals[0].question is not Question.READY:
         resumes = last in steps and last not in progress.done
         progress.next_step = last if resumes else steps[0]
+    if goals[0].question is Question.BEST:
+        _add_comparison(progress, study, reviewer)
     return progress
 
 
-def answers_of(study: Study) -> dict[Question | HomeStep, str]:
+def answers_of(study: Study, reviewer: Rater) -> dict[Question | HomeStep, str]:
     """The answers that need statistics."""
     from labeltui.views.stats.answers import judges_answer, results_answer
 
     answers: dict[Question | HomeStep, str] = {}
     for question, steps in goals_of(study):
         if question in (Question.BEST, Question.WORSE):
-            answers[question] = results_answer(study) or t("Nobody has compared them yet.")
+            answer = results_answer(study, reviewer)
+            answers[question] = answer or t("Nobody has compared them yet.")
         elif HomeStep.TRUST in steps:
             certifying.run_due_tests(study)
             answers[question] = judges_answer(study)
@@ -95,6 +98,21 @@ def _add_reviews(progress: HomeProgress, study: Study, reviewer: Rater) -> None:
         progress.words[HomeStep.REVIEW] = done
         if mine.finished == mine.total:
             progress.done.add(HomeStep.REVIEW)
+
+
+def _add_comparison(progress: HomeProgress, study: Study, reviewer: Rater) -> None:
+    """Lead to the way that can name a winner, and on to the result once it is gone through."""
+    if ab.only_scores_can_decide(study.lineup):
+        progress.words[HomeStep.PICK] = t("too few labels differ to name a winner")
+        if progress.next_step is HomeStep.PICK:
+            progress.next_step = HomeStep.REVIEW
+    done, total = reviewing.compared_by(study, reviewer)
+    if done:
+        progress.words[HomeStep.REVIEW] = t("{k:,} of {n:,} done", k=done, n=total)
+    if done and done == total:
+        progress.done.add(HomeStep.REVIEW)
+        if progress.next_step in (HomeStep.PICK, HomeStep.REVIEW):
+            progress.next_step = HomeStep.RESULT
 
 
 def _add_llm(progress: HomeProgress, study: Study) -> None:

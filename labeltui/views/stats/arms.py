@@ -8,7 +8,7 @@ from labeltui.study.comparing import ArmScore, Comparison, Ranking
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Span, Table
 from labeltui.views import figures
-from labeltui.views.figures import decimal, muted, names, percent, warning
+from labeltui.views.figures import decimal, muted, names, percent, quoted, warning
 
 _MOST_LISTED = 3
 
@@ -17,10 +17,7 @@ def headline_text(ranking: Ranking) -> str:
     """For `status --json`, whose sentences keep their figures. Pages use `headlines`."""
     scored, n = ranking.scored, ranking.clusters
     if not scored:
-        return t(
-            "{rater} has scored none of these labels yet.",
-            rater=figures.scorer_title(ranking.scorer),
-        )
+        return figures.nothing_scored(ranking.scorer)
     if len(scored) == 1:
         facts: dict[str, object] = {"arm": scored[0].arm.name, "mean": decimal(scored[0].mean)}
         if scored[0].unjudged:
@@ -62,7 +59,7 @@ def score_line(ranking: Ranking) -> str:
     rater = figures.scorer_title(ranking.scorer)
     own = [score for score in scored if score.arm.origin is not Origin.FIXES] or scored
     if not own:
-        return t("{rater} has scored none of these labels yet.", rater=rater)
+        return figures.nothing_scored(ranking.scorer)
     if len(own) > 1:
         scores = listed(f"{score.arm.name} {percent(score.mean)}" for score in own)
         return t("{scores}, by {rater}.", scores=scores, rater=rater)
@@ -154,7 +151,7 @@ def too_few_warning(ranking: Ranking) -> Iterator[str]:
     else:
         k = max(c.scores_differ for c in pairs)
         yield t(
-            "Too few clusters to tell: scores differ in {k}, and a test needs {needed}.",
+            "Too few clusters to tell: {k} were won or lost, and a test needs {needed}.",
             k=k,
             needed=needed,
         )
@@ -163,12 +160,12 @@ def too_few_warning(ranking: Ranking) -> Iterator[str]:
 def trade_off_warnings(pairs: Sequence[Comparison]) -> Iterator[str]:
     for arm in dict.fromkeys(pair.a for pair in pairs):
         own = [pair for pair in pairs if pair.a is arm and pair.trade_off]
-        if others := names(pair.b for pair in own if pair.more_fatal):
+        if others := quoted(*(pair.b for pair in own if pair.more_fatal)):
             yield t(
-                "Trade-off: {a} outscores {b} but has more serious faults.", a=arm.name, b=others
+                "Trade-off: {a} outscores {b} but has more serious faults.", a=quoted(arm), b=others
             )
-        if others := names(pair.b for pair in own if pair.worse_coverage):
-            yield t("Trade-off: {a} outscores {b} but has worse coverage.", a=arm.name, b=others)
+        if others := quoted(*(pair.b for pair in own if pair.worse_coverage)):
+            yield t("Trade-off: {a} outscores {b} but has worse coverage.", a=quoted(arm), b=others)
 
 
 def label_set_warning(ranking: Ranking) -> Iterator[str]:
@@ -239,15 +236,22 @@ def ranking_blocks(ranking: Ranking, *, by_arm: bool = True) -> Iterator[Block]:
 
 def paired_tests(ranking: Ranking) -> Iterator[Block]:
     if ranking.comparisons:
-        header = [t("Paired test"), t("Against"), t("Lead"), t("Differ"), t("Won-lost"), "p"]
+        header = [t("Paired test"), t("Against"), t("Lead"), t("Labels differ"), t("Won-lost"), "p"]
         rows = list(map(_test_row, ranking.comparisons))
         yield Table([*header, t("Result")], rows, left=(0, 1, 6))
         yield from _declaration(ranking)
 
 
+def same_labels_note(ranking: Ranking) -> Iterator[Note]:
+    """Else "Judged 8/48" would ask for 40 reviews that cannot change who wins."""
+    unjudged = len(ranking.grids[0].subjects) - ranking.clusters
+    if unjudged and ranking.is_compared:
+        yield muted(t("Not judged: {n:,} with the same label in every arm.", n=unjudged))
+
+
 def _footnotes(ranking: Ranking) -> Iterator[Note]:
-    unfinished = ranking.clusters < len(ranking.grids[0].subjects)
-    if unfinished and any(pair.winner for pair in ranking.comparisons):
+    yield from same_labels_note(ranking)
+    if ranking.left_to_compare and any(pair.winner for pair in ranking.comparisons):
         text = t(
             "Some clusters are not scored yet. Stopping because a winner has appeared makes a"
             " false one more likely."
@@ -294,7 +298,7 @@ def _declaration(ranking: Ranking) -> Iterator[Note]:
     pair = next((c for c in ranking.comparisons if c.declared), None)
     if pair is None or ranking.declaration is None:
         return
-    a, b = pair.a.name, pair.b.name
+    a, b = quoted(pair.a), quoted(pair.b)
     text = t(
         "{a} / {b} is the declared pair: its p is not corrected for the other pairs.", a=a, b=b
     )
@@ -349,7 +353,7 @@ def legend(rankings: Sequence[Ranking], *, by_arm: bool = True) -> Iterator[Note
     }
     yield from (muted(f"{title}: {text}") for title, text in about.items() if title in shown)
     if by_arm and any(each.comparisons for each in rankings):
-        yield muted(t("Lead: in percentage points. Differ: clusters where the two labels differ."))
+        yield muted(t("Lead: in percentage points. Labels differ, Won-lost: in clusters."))
         yield muted(
             t(
                 "p: how easily luck gives such a lead; a winner needs 0.05 or less. The test goes"

@@ -12,7 +12,7 @@ from labeltui.study.comparing import AnswerGrid, Comparison, Ranking, mean_of_kn
 from labeltui.text.catalogue import listed, t
 from labeltui.text.page import Block, Note, Table, TableCell
 from labeltui.views import figures
-from labeltui.views.figures import heading, headline, muted, percent, warning
+from labeltui.views.figures import heading, headline, muted, percent, quoted, warning
 from labeltui.views.stats import arms
 
 # Above these limits, counts do not fit 80 columns, so shares are shown.
@@ -48,7 +48,10 @@ def fault_table(ranking: Ranking, weighted: bool) -> list[Block]:
     """The table alone, for a first view."""
     table = _table(ranking, ranking.grids, weighted, by_arm=True)
     rows = table.rows[: len(ranking.grids[0].criteria)]
-    return [heading(_title(ranking, weighted)), replace(table, rows=rows)]
+    legend = [muted(t("! marks a serious fault."))] * any(
+        criterion.fatal for criterion in ranking.grids[0].criteria
+    )
+    return [heading(_title(ranking, weighted)), replace(table, rows=rows), *legend]
 
 
 def common_faults(grids: Sequence[AnswerGrid], arm: Arm) -> list[tuple[Criterion, int, int]]:
@@ -63,7 +66,7 @@ def fault_line(ranking: Ranking, *, compare: bool) -> str:
     """Why the arm furthest behind loses, or else the most common fault. Empty if there is none."""
     if compare and (losses := list(_losses(ranking))):
         pair, criterion, _, _ = max(losses, key=lambda each: each[0].difference)
-        return t("{b} loses most on “{fault}”.", b=pair.b.name, fault=criterion.fault_name)
+        return t("{b} loses most on “{fault}”.", b=quoted(pair.b), fault=criterion.fault_name)
     for criterion, k, n in common_faults(ranking.grids, report_arm(ranking)):
         count = figures.k_of_n(k, n)
         return t("Most common: “{fault}” ({count}).", fault=criterion.fault_name, count=count)
@@ -88,7 +91,7 @@ def label_set_line(ranking: Ranking, *, by_arm: bool) -> str:
         return t("Read side by side, the labels show no fault.")
     if len(top) == len(rated) > 1:
         return t("Read side by side, every arm's labels score {score}.", score=percent(best))
-    facts = {"arms": figures.names(top), "score": percent(best)}
+    facts = {"arms": figures.quoted(*top), "score": percent(best)}
     return t("Best when read side by side, at {score}: {arms}.", **facts)
 
 
@@ -101,7 +104,8 @@ def label_set_blocks(ranking: Ranking, weighted: bool, *, by_arm: bool = True) -
     rated = [s for s in (*ranking.scores, *ranking.elsewhere) if s.set_rate is not None]
     if not rated:
         text = t(
-            "{rater} has not scored the label sets of level {level}. Review them, or run a judge.",
+            "The label sets of level {level} have no scores by {rater}. Review them, or run a"
+            " judge.",
             rater=figures.scorer_title(ranking.scorer),
             level=level,
         )
@@ -167,7 +171,7 @@ def _table(ranking: Ranking, grids: Sequence[AnswerGrid], weighted: bool, by_arm
 
 
 def _losses(ranking: Ranking) -> Iterator[tuple[Comparison, Criterion, int, int]]:
-    """For each arm behind the leader, its costliest criterion: worse in k of n clusters."""
+    """For each arm behind the leader, the widest gap in the table: worse in k of n clusters."""
     criteria = ranking.grids[0].criteria
     points = np.abs([criterion.points for criterion in criteria])
     for pair in ranking.comparisons:
@@ -175,7 +179,8 @@ def _losses(ranking: Ranking) -> Iterator[tuple[Comparison, Criterion, int, int]
             continue
         values = [grid.narrowed(arms=(pair.a, pair.b)).values for grid in ranking.grids]
         gaps = mean_of_known([v[:, 0] - v[:, 1] for v in values])
-        worst = int((np.nansum(gaps, axis=0) * points).argmax())
+        widths = np.nansum(gaps, axis=0).round(6)
+        worst = max(range(len(criteria)), key=lambda each: (widths[each], points[each]))
         own = comparing.known(gaps[:, worst])
         yield pair, criteria[worst], int((own > 0).sum()), own.size
 
@@ -184,8 +189,8 @@ def _biggest_losses(ranking: Ranking) -> Iterator[Note]:
     for pair, criterion, k, n in _losses(ranking):
         text = t(
             "{b} loses most to {a} on “{criterion}”: it is worse in {k:,} of {n:,} clusters.",
-            a=pair.a.name,
-            b=pair.b.name,
+            a=quoted(pair.a),
+            b=quoted(pair.b),
             criterion=criterion.fault_name,
             k=k,
             n=n,

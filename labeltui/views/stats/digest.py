@@ -34,8 +34,9 @@ def digest(rows: Sequence[DigestRow], width: int) -> Table:
 
 
 def bar(share: float, width: int) -> str:
-    """A bar for a page of this width."""
-    return draw_bar(share, min(max((width - 40) // 2, _BAR_WIDTHS[0]), _BAR_WIDTHS[1]))
+    """A bar for a page of this width. Full blocks would merge with those of the next row."""
+    drawn = draw_bar(share, min(max((width - 40) // 2, _BAR_WIDTHS[0]), _BAR_WIDTHS[1]))
+    return drawn.replace("█", "■").replace("░", "·")
 
 
 def fits(blocks: Iterable[Block], width: int, height: int, *, tight: bool = False) -> bool:

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
-from typing import NamedTuple
 
 from labeltui import views
 from labeltui.model.tree import Arm
 from labeltui.study import ab, diffing
 from labeltui.study.comparing import ArmRatings, Comparison, LabelCounts, Ranking, Statistics
-from labeltui.text.catalogue import listed, sentences, t, tn
+from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.differences import sentences_of
-from labeltui.views.figures import names, percent, points, scorer_title
+from labeltui.views.ab_answer import Outlook, vote_outlook
+from labeltui.views.figures import by_scores, nothing_scored, percent, points, quoted
 
-# So many votes to none are worth a headline before the test has decided.
-_SWEEP = 5
 # A headline that named a smaller lead, in clusters, would make too much of it.
 _LEAD = 3
 
@@ -29,17 +26,6 @@ class AnswerKind(Enum):
     ARMS = auto()
     TWO_RUNS = auto()
     RATINGS = auto()
-
-
-class Outlook(NamedTuple):
-    """Who is ahead by one kind of evidence."""
-
-    text: str
-    ahead: Arm | None = None
-    is_real: bool = False
-    is_sweep: bool = False
-    brief: str = ""
-    """For a line that has its own title."""
 
 
 def question_of(stats: Statistics, votes: Sequence[ab.AbResult]) -> AnswerKind:
@@ -100,35 +86,28 @@ def ahead_by_votes(stats: Statistics, votes: Sequence[ab.AbResult]) -> Arm | Non
 
 
 def score_outlook(ranking: Ranking) -> Outlook:
-    scored, rater = ranking.scored, scorer_title(ranking.scorer)
+    scored, scorer = ranking.scored, ranking.scorer
     if not scored:
-        return Outlook(t("{rater} has scored none of these labels yet.", rater=rater))
+        return Outlook(nothing_scored(scorer))
     if not ranking.comparisons:
-        facts = {"rater": rater, "arm": scored[0].arm.name, "score": percent(scored[0].mean)}
-        return Outlook(t("By the scores of {rater}, {arm} gets {score}.", **facts))
+        text = t("{arm} gets {score}.", arm=quoted(scored[0].arm), score=percent(scored[0].mean))
+        return Outlook(by_scores(scorer, text))
     best = max((score.arm for score in scored), key=lambda arm: len(ranking.beaten_by(arm)))
     won = [pair for pair in ranking.comparisons if pair.winner and pair.a.id == best.id]
     if not won:
-        return _undecided(ranking.comparisons, rater)
+        return _undecided(ranking)
     beaten = {best.id, *(pair.b.id for pair in won)}
     rest = [score.arm for score in scored if score.arm.id not in beaten]
-    facts = {"rater": rater, "a": best.name, "b": names(pair.b for pair in won)}
-    if rest:
-        cited = max(won, key=_margin)
-        text = t(
-            "By the scores of {rater}, {a} is better than {b}, but {rest} may be as good.",
-            rest=names(rest),
-            **facts,
-        )
-    else:
-        cited = min(won, key=lambda pair: pair.difference)
-        text = t("By the scores of {rater}, {a} is the best.", **facts)
-        if len(won) == 1:
-            text = t("By the scores of {rater}, {a} is better than {b}.", **facts)
+    facts = {"a": quoted(best), "b": quoted(*(pair.b for pair in won))}
+    cited = max(won, key=_margin) if rest else min(won, key=lambda pair: pair.difference)
+    is_best = len(won) > 1 and not rest
+    text = t("{a} is the best.", **facts) if is_best else t("{a} is better than {b}.", **facts)
     catch = t("It has more serious faults, though.") * any(pair.more_fatal for pair in won)
     if not catch and any(pair.trade_off for pair in won):
         catch = t("It covers fewer topics, though.")
-    return Outlook(sentences([text, _won(cited), catch]), best, is_real=True)
+    rivals = t("{rest} may be as good.", rest=quoted(*rest)) * bool(rest)
+    said = sentences([by_scores(scorer, text), _won(cited), catch, rivals])
+    return Outlook(said, best, is_real=True)
 
 
 def _margin(pair: Comparison) -> int:
@@ -139,89 +118,29 @@ def _won(pair: Comparison) -> str:
     # The test weighs each cluster by its gap, so a winner need not have won the most.
     if _margin(pair) <= 0:
         gap = points(pair.difference)
-        return t("It scores {gap} above {b}, which is more than luck.", gap=gap, b=pair.b.name)
+        return t("It scores {gap} above {b}, which is more than luck.", gap=gap, b=quoted(pair.b))
     return t(
         "It beat {b} by {k:,} clusters to {n:,}, which is more than luck.",
-        b=pair.b.name,
+        b=quoted(pair.b),
         k=pair.a_ahead,
         n=pair.b_ahead,
     )
 
 
-def _undecided(pairs: Sequence[Comparison], rater: str) -> Outlook:
+def _undecided(ranking: Ranking) -> Outlook:
+    pairs, scorer = ranking.comparisons, ranking.scorer
     pair = max(pairs, key=_margin)
+    over = t("No labels that differ are left to score.") * ranking.is_compared
     if _margin(pair) < _LEAD:
-        return Outlook(t("By the scores of {rater}, no arm is clearly ahead.", rater=rater))
-    facts = {"rater": rater, "a": pair.a.name, "b": pair.b.name, "n": pair.a_ahead}
-    lead = t(
-        "By the scores of {rater}, {a} leads {b} by {n} clusters to {lost:,}.",
-        lost=pair.b_ahead,
-        **facts,
-    )
+        return Outlook(sentences([by_scores(scorer, t("no arm is clearly ahead.")), over]))
+    facts = {"a": quoted(pair.a), "b": quoted(pair.b), "n": pair.a_ahead, "lost": pair.b_ahead}
+    lead = by_scores(scorer, t("{a} leads {b} by {n} clusters to {lost:,}.", **facts))
     doubt = t("That could be luck.")
     if pair.too_few:
         doubt = t("That is too few to rule out luck.")
         if len(pairs) > 1:
             doubt = t("Among this many arms, that is too few to rule out luck.")
-    return Outlook(sentences([lead, doubt]), pair.a)
-
-
-def _tally(result: ab.PairResult, arm: Arm) -> tuple[int, int]:
-    """For and against the arm. Where later votes have turned, those that decided the test."""
-    votes = result.decided_at if result.decided_at and result.lean is not arm else result.score
-    return votes if arm is result.a else (votes[1], votes[0])
-
-
-def _loser(result: ab.PairResult | ab.StarResult, winner: Arm) -> Arm:
-    return result.b if winner is result.a else result.a
-
-
-def vote_outlook(votes: Sequence[ab.AbResult], *, judges: bool = True) -> Outlook | None:
-    """Of the A/B tests, the one that says the most."""
-    pairs = [each for each in votes if isinstance(each, ab.PairResult)]
-    voters = dict.fromkeys([None, *(each.judge for each in pairs if judges)])
-    found = [_by_voter([each for each in pairs if each.judge == v], v) for v in voters]
-    found.insert(1, next(_by_stars(votes), None))
-    return max(filter(None, found), key=lambda each: (each.is_real, each.is_sweep), default=None)
-
-
-def _by_voter(results: Sequence[ab.PairResult], judge: str | None) -> Outlook | None:
-    if decided := [(each, each.winner) for each in results if each.winner]:
-        net = Counter(winner.id for _, winner in decided)
-        net.subtract(_loser(*each).id for each in decided)
-        best = max((winner for _, winner in decided), key=lambda arm: net[arm.id])
-        beaten = listed(
-            t("{b} by {votes[0]} to {votes[1]}", b=_loser(*each).name, votes=_tally(*each))
-            for each in decided
-            if each[1].id == best.id
-        )
-        said = t("{a} beat {others}.", a=best.name, others=beaten)
-        return _voted(said, t("That is more than luck."), judge, best)._replace(is_real=True)
-    if not (leaning := [(each, each.lean) for each in results if each.lean]):
-        return None
-    result, arm = max(leaning, key=lambda each: abs(each[0].score[0] - each[0].score[1]))
-    k, n = _tally(result, arm)
-    alike = (each for each in leaning if each[1].id == arm.id and _tally(*each) == (k, n))
-    behind = names(_loser(*each) for each in alike)
-    said = t("{a} leads {b} by {k} to {n}.", a=arm.name, b=behind, k=k, n=n)
-    doubt = t("That could be luck.") if n else t("That is too few to rule out luck.")
-    return _voted(said, doubt, judge, arm)._replace(is_sweep=k >= _SWEEP and not n)
-
-
-def _voted(said: str, luck: str, judge: str | None, ahead: Arm) -> Outlook:
-    text, brief = t("In blind A/B votes, {result}", result=said), said
-    if judge:
-        text = t("In the A/B votes of {judge}, {result}", judge=judge, result=said)
-        brief = f"{judge}: {said}"
-    return Outlook(sentences([text, luck]), ahead, brief=brief)
-
-
-def _by_stars(votes: Sequence[ab.AbResult]) -> Iterator[Outlook]:
-    for each in votes:
-        if isinstance(each, ab.StarResult) and (arm := each.winner):
-            facts = {"a": arm.name, "b": _loser(each, arm).name}
-            text = t("In blind ratings, {a} got more stars than {b}.", **facts)
-            yield Outlook(sentences([text, t("That is more than luck.")]), arm, True, brief=text)
+    return Outlook(sentences([lead, doubt, over]), pair.a)
 
 
 def labels_answer(counts: LabelCounts) -> str:
@@ -259,7 +178,7 @@ def ratings_answer(rated: Sequence[ArmRatings]) -> str:
         low = t("People rated {k:,} of {n:,} arguments a poor fit for their label.", **facts)
     if len(own) == 1:
         return low
-    top = names(each.arm for each in own if each.mean == best.mean)
+    top = quoted(*(each.arm for each in own if each.mean == best.mean))
     return t("People's ratings are highest for {arms}, which may be luck.", arms=top)
 
 

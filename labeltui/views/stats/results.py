@@ -10,7 +10,7 @@ from labeltui.study.comparing import Ranking, Statistics
 from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.differences import sentences_of
 from labeltui.text.page import Block, Note, Tone
-from labeltui.views.figures import heading, headline, muted, percent, scorer_title
+from labeltui.views.figures import heading, headline, muted, percent, quoted
 from labeltui.views.stats import arms, criteria, headlines, pictures, sections, trust
 from labeltui.views.stats.digest import DigestRow, digest, fits, with_extras
 from labeltui.views.stats.headlines import AnswerKind
@@ -53,6 +53,7 @@ def _picture(stats: Statistics, question: AnswerKind, width: int) -> Iterator[Bl
         yield pictures.vote_bars(stats.ab_in_view, arm, width)
     elif ranking and ranking.scored:
         yield pictures.score_ranges(ranking)
+        yield from arms.same_labels_note(ranking)
         if any(score.n for score in ranking.elsewhere):
             yield muted(t("* Clustered differently, so its score names no winner."))
     elif stats.coverage.exists:
@@ -73,8 +74,10 @@ def _rows(stats: Statistics, question: AnswerKind) -> Iterator[DigestRow]:
     if question is AnswerKind.TWO_RUNS:
         level = views.diff_page.level_of(headlines.run_diff(stats), stats.shown.level)
         yield DigestRow(t("Clusters"), views.diff_page.changes_line(level), StatsTab.RUNS)
+    if question is AnswerKind.ARMS:
+        yield from _way_to_a_winner(stats)
     if votes := stats.ab_in_view:
-        outlook = headlines.vote_outlook(votes)
+        outlook = views.ab_answer.vote_outlook(votes)
         text = outlook.brief if outlook else t("No arm is ahead so far.")
         if any(isinstance(each, ab.HeldBack) for each in votes):
             text = sentences([text if outlook else "", t("Your latest answers are not in yet.")])
@@ -93,8 +96,25 @@ def _rows(stats: Statistics, question: AnswerKind) -> Iterator[DigestRow]:
         yield DigestRow(t("Two runs"), text, StatsTab.RUNS)
 
 
+def _way_to_a_winner(stats: Statistics) -> Iterator[DigestRow]:
+    """What could still name a winner, while nothing has."""
+    ranking, voted = stats.ranking, views.ab_answer.vote_outlook(stats.ab_in_view)
+    pairs = ranking.comparisons if ranking else ()
+    if (voted and voted.is_real) or any(pair.winner for pair in pairs):
+        return
+    title, review = t("Next step"), ScreenLink("review")
+    if not (ranking and pairs and ranking.scorer.raters[0].is_human):
+        if voted and ab.only_scores_can_decide(stats.lineup):
+            yield DigestRow(title, t("Mark each label's faults: that can name a winner."), review)
+    elif not ranking.is_compared:
+        yield DigestRow(title, t("Review the other clusters whose labels differ."), review)
+    elif not stats.coverage.measured:
+        text = t("Coverage compares argument by argument, and may tell them apart.")
+        yield DigestRow(title, text, StatsTab.COVERAGE)
+
+
 def _score_rows(stats: Statistics, ranking: Ranking) -> Iterator[DigestRow]:
-    rater, is_single = scorer_title(ranking.scorer), stats.study.is_single_report
+    is_single = stats.study.is_single_report
     if ranking.comparisons and not is_single:
         yield _overlap_row(ranking)
     else:
@@ -103,7 +123,7 @@ def _score_rows(stats: Statistics, ranking: Ranking) -> Iterator[DigestRow]:
     whose = f"{stats.lineup.arms[0].name}: " * stats.study.is_two_runs
     if ranking.scored:
         text = criteria.fault_line(ranking, compare=not is_single)
-        text = text or t("{rater} found no fault.", rater=rater)
+        text = text or t("None found.")
         yield DigestRow(t("Faults"), whose + text, StatsTab.CRITERIA)
     if sets := stats.set_ranking:
         text = criteria.label_set_line(sets, by_arm=not is_single)
@@ -115,7 +135,7 @@ def _overlap_row(ranking: Ranking) -> DigestRow:
     unclear = [pair for pair in pairs if not pair.winner]
     text = t("The likely ranges do not overlap.")
     if len(pairs) == 1:
-        facts = {"a": pairs[0].a.name, "b": pairs[0].b.name}
+        facts = {"a": quoted(pairs[0].a), "b": quoted(pairs[0].b)}
         text = t("{a} and {b} overlap, but clusters won settle it.", **facts)
         if unclear:
             text = t("{a} and {b} overlap: their order may be luck.", **facts)
@@ -139,8 +159,8 @@ def _coverage_line(stats: Statistics) -> str:
     if len(own) < 2:
         return views.coverage.statement(top[-1])
     best, *_, worst = sorted(own, key=lambda each: -each.share)
-    facts = {"a": best.arm.name, "high": percent(best.share), "low": percent(worst.share)}
-    return t("{a} speaks for {high} of the arguments, {b} for {low}.", b=worst.arm.name, **facts)
+    facts = {"a": quoted(best.arm), "high": percent(best.share), "low": percent(worst.share)}
+    return t("{a} speaks for {high} of the arguments, {b} for {low}.", b=quoted(worst.arm), **facts)
 
 
 def _warnings(stats: Statistics, question: AnswerKind) -> Iterator[tuple[int, list[DigestRow]]]:

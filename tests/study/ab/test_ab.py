@@ -89,7 +89,7 @@ def test_ten_votes_name_the_winner_and_later_ones_do_not_take_it_back(flat):
 
 def test_too_few_clusters_are_announced_before_the_first_answer(flat):
     sitting = sit(study := flat(8))
-    assert "takes 10 clusters whose labels differ, and here there are only 8" in blind_headline(
+    assert "10 clusters whose labels differ, and only 8 do. Marking faults (" in blind_headline(
         study, sitting.hidden
     )
     prefer(sitting, "a", 8)
@@ -204,14 +204,14 @@ def test_the_tally_on_screen_moves_five_clusters_at_a_time(flat):
     for _ in range(11):
         prefer(sitting, "a")
         leans.append(blind_headline(study, sitting.hidden).partition("So far ")[2])
-    assert leans == [""] * 5 + ["5 to 0."] * 5 + [""]
+    assert leans == [""] * 5 + ["5 to 0, counted every 5 clusters to keep you blind."] * 5 + [""]
 
 
 def test_other_screens_hold_the_tally_back_until_the_reviewer_has_finished(flat):
     sitting = sit(study := flat(8))
     prefer(sitting, "a", 7)
     headline, *_, note = ab_page(results_in_view(study))
-    assert "a leads b by 5 to 0" in headline.text
+    assert "“a” leads “b” by 5 to 0" in headline.text
     assert "latest answers are not in these figures" in note.text
     prefer(sitting, "a")
     assert results_in_view(study) == ab_results(study)
@@ -256,7 +256,9 @@ def test_results_are_one_table_under_the_clearest_lead(flat):
         turns[pair := "".join(sorted(names(sitting.question)))] += 1
         prefer(sitting, "e" if pair == "ce" else pair[turns[pair] % 2])
     headline, table, _ = ab_page(ab_results(study))
-    assert headline.text == "e leads c by 8 to 0. There are too few clusters to name a winner."
+    assert headline.text == (
+        "In blind A/B votes, “e” leads “c” by 8 to 0. There are too few clusters to name a winner."
+    )
     assert table.header == ("Arm", "Against", "Votes")
     assert [row[2] for row in table.rows] == ["8 to 0"] + ["4 to 4"] * 9
     assert table.rows[0][:2] == ("e", "c")
@@ -270,7 +272,7 @@ def test_what_is_decided_comes_first(flat):
         else:
             sitting.choose(Choice.TIE)
     page = ab_page(ab_results(study))
-    assert page[0].text == "c is preferred to every other arm tested."
+    assert "“c” beat “a” by 13 to 0, “b” by 13 to 0. That is more than luck." in page[0].text
     assert [block.rows for block in page if isinstance(block, Table)] == [
         [
             ("c", "a", "13 to 0", "", "✓ won at 12 to 0"),
@@ -278,6 +280,20 @@ def test_what_is_decided_comes_first(flat):
             ("a", "b", "0 to 0", "13", "too few clusters"),
         ]
     ]
+
+
+def test_the_target_on_screen_stays_when_an_arm_is_dropped_before_any_answer_shows(flat):
+    sitting = sit(study := flat(20, "abc"))
+    sitting.choose(Choice.TIE)
+    sitting.change(replace(sitting.plan, arms=sitting.plan.arms[:2]))
+    for _ in range(8):
+        assert "at least 12 clusters" in blind_headline(study, sitting.hidden)
+        prefer(sitting, "a")
+
+
+def test_nothing_is_held_back_once_the_test_is_decided(flat):
+    prefer(sit(study := flat(30)), "a", 17)
+    assert results_in_view(study) == ab_results(study)
 
 
 def test_dropping_arms_does_not_lower_the_bar(flat):

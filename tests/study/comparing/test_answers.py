@@ -33,10 +33,14 @@ def test_a_new_study_has_no_answer(study):
     ("arms", "worse", "answer"),
     [
         ("ab", "", "no arm is clearly ahead."),
-        ("ab", "a", "b is better than a. It beat a by 8 clusters to 0, which is more than luck."),
-        ("abc", "ab", "c is the best. It beat a by 8 clusters to 0, which is more than luck."),
-        ("abc", "c", "a is better than c, but b may be as good. It beat c by 8 clusters to 0"),
-        ("abcde", "d", "a leads d by 8 clusters to 0. Among this many arms, that is too few"),
+        ("ab", "a", "“b” is better than “a”. It beat “a” by 8 clusters to 0, which is more than"),
+        ("abc", "ab", "“c” is the best. It beat “a” by 8 clusters to 0, which is more than luck."),
+        (
+            "abc",
+            "c",
+            "“a” is better than “c”. It beat “c” by 8 clusters to 0, which is more than luck. “b”",
+        ),
+        ("abcde", "d", "“a” leads “d” by 8 clusters to 0. Among this many arms, that is too few"),
     ],
 )
 def test_a_sweep_is_the_answer_and_says_whether_it_is_luck(tmp_path, arms, worse, answer):
@@ -52,16 +56,16 @@ def test_peoples_sweep_goes_before_a_judge_that_says_otherwise(tmp_path):
         rate(study, simulated_judge(study), fails=fails_in("b"))
         prefer_b(study, 8)
         votes, scores = results_answer(study).split("By the scores of judge")
-        assert votes.startswith("In blind A/B votes, b ") and "a by 8 to 0" in votes
-        assert "a is better than b" in scores
+        assert votes.startswith("In blind A/B votes, “b” ") and "“a” by 8 to 0" in votes
+        assert "“a” is better than “b”" in scores
 
 
 def test_votes_are_held_back_as_on_the_ab_screen(tmp_path):
     with make_study(tmp_path / "s.labeltui", top=20, children=0) as study:
         prefer_b(study, 1)
-        assert results_answer(study) == ""
+        assert results_answer(study) == "Your latest answers are not in yet."
         prefer_b(study, 5)
-        assert "b leads a by 5 to 0" in results_answer(study)
+        assert "“b” leads “a” by 5 to 0" in results_answer(study)
 
 
 def test_a_single_report_counts_its_labels_and_asking_writes_nothing(tmp_path):

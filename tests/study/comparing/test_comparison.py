@@ -113,9 +113,9 @@ def test_a_higher_total_with_more_fatal_flags_is_a_trade_off(tmp_path):
         rate(study, simulated_judge(study), fails=lambda *cell: first(*cell) or second(*cell))
         text = text_of(study)
     assert "It has more serious faults, though." in " ".join(text.split())
-    assert "a outscores b but has more serious faults" in text
+    assert "“a” outscores “b” but has more serious faults" in text
     assert "has worse coverage" in text
-    assert "b loses most to a on “Ungrounded word”: it is worse in 8 of 8" in text
+    assert "“b” loses most to “a” on “Ungrounded word”: it is worse in 8 of 8" in text
 
 
 def test_the_consensus_is_of_judges_without_juries(study):

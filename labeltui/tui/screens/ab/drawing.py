@@ -107,8 +107,9 @@ def notes_line(sitting: AbSitting, palette: Palette, width: int, advice: str) ->
         parts.insert(0, t("confidence {k} of {n}", k=notes.confidence, n=MAX_CONFIDENCE))
     if notes.comment:
         parts.append(f"“{notes.comment}”")
-    if sitting.total and not (parts or sitting.done):
-        return Text(clip(advice, width), palette.muted)
+    if sitting.question and not parts:
+        tie = t("Both good, or both bad? That is a tie.") * (sitting.plan.kind is AbKind.PAIRS)
+        return Text(clip(advice if advice and not sitting.done else tie, width), palette.muted)
     return Text(clip(" · ".join(parts), width), palette.accent)
 
 

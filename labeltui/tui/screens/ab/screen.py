@@ -13,6 +13,7 @@ from labeltui import views
 from labeltui.model.preference import MAX_CONFIDENCE, MAX_STARS, Choice, Context
 from labeltui.study import ab
 from labeltui.study.core import Study
+from labeltui.study.reviewing import MakeUp, make_up_of
 from labeltui.text.catalogue import later, t
 from labeltui.text.page import Block
 from labeltui.text.wrap import wrap
@@ -20,16 +21,30 @@ from labeltui.tui import blindness
 from labeltui.tui.keymap import footer, hints, key, keys
 from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.ab import drawing
+from labeltui.tui.screens.ab.contents import PairContents, rows_of
 from labeltui.tui.typeahead import Awaited
-from labeltui.tui.widgets import Ask, ChooseMany, Draw, Lines, Page, Reader, paragraph, titled
-from labeltui.tui.widgets.evidence import ArgumentFilter, Evidence, evidence_for
+from labeltui.tui.widgets import (
+    Ask,
+    ChooseMany,
+    Descriptions,
+    Draw,
+    Lines,
+    Page,
+    Reader,
+    paragraph,
+    titled,
+)
+from labeltui.tui.widgets.evidence import ArgumentFilter, evidence_for
+from labeltui.tui.widgets.make_up import MakeUpDialog
 from labeltui.tui.widgets.results import block_lines
 
 T = TypeVar("T")
 
-# The bars, the status, two lines of headline, the notes, two titles, a gap and the topics.
-_LINES_OF_FRAME = 10
-_FEWEST_LINES_OF_ARGUMENTS = 4
+# The bars, the status, two lines of headline, the notes, two titles and the topics.
+_LINES_OF_FRAME = 9
+# The bars, the status, two lines of headline and the notes.
+_LINES_AROUND = 6
+_FEWEST_LINES_OF_ARGUMENTS, _MOST_ROWS = 4, 8
 _STARS = [footer(str(n + 1), f"rate({n + 1})", "Stars") for n in range(MAX_STARS)]
 _ONLY_FOR = {"choose": ab.AbKind.PAIRS, "reasons": ab.AbKind.PAIRS, "rate": ab.AbKind.STARS}
 _NEED_A_QUESTION = {*_ONLY_FOR, "confidence", "comment", "show_arms", "evidence", "descriptions"}
@@ -39,7 +54,8 @@ class AbScreen(StudyScreen):
     AUTO_FOCUS = ""
     HELP = later(
         "An arm is one set of labels. You see two arms' labels for a cluster, without their names:"
-        " pick the better. Words that tell two like labels apart are underlined."
+        " pick the better. If both are good, or both bad, it is a tie."
+        " Words that tell two like labels apart are underlined."
         " Confidence, reasons and a comment are"
         " optional, and go before the deciding key. A cluster's vote is its first blind answer."
         " The figures here move once in five clusters, so that they never tell which arm you"
@@ -78,7 +94,8 @@ class AbScreen(StudyScreen):
         self._status = Lines(id="status")
         self._headline = Lines(self._draw_headline, id="headline")
         self._notes = Lines(id="notes")
-        self._evidence = Evidence(focusable=False)
+        self._contents = PairContents(lambda: None)
+        self._evidence = self._contents.evidence
         self._sides = Page(classes="pane active", focusable=False)
 
     @cached_property
@@ -93,7 +110,7 @@ class AbScreen(StudyScreen):
         self.app.jobs.compute("A/B questions", work, prepared, Awaited.SCREEN)
 
     def body(self) -> Iterable[Widget]:
-        return self._status, self._headline, self._sides, self._evidence, self._notes
+        return self._status, self._headline, self._sides, self._contents, self._notes
 
     def study_changed(self) -> None:
         self.sitting.refresh()
@@ -137,7 +154,7 @@ class AbScreen(StudyScreen):
             if not testable:
                 return "", ""
             if hidden.subject is None:
-                return views.ab_table.ab_headline(ab.results_so_far(study, hidden)), ""
+                return views.ab_answer.ab_headline(ab.results_so_far(study, hidden)), ""
             advice = views.ab_tests.advice_on_arms(study, hidden.plan) if not_begun else ""
             return views.ab_tests.blind_headline(study, hidden), advice
 
@@ -170,29 +187,32 @@ class AbScreen(StudyScreen):
     def _draw_question(self) -> None:
         sitting = self.sitting
         with_arguments = bool(sitting.question) and sitting.plan.context is Context.REPRESENTATIVES
-        self._evidence.display = with_arguments
+        self._contents.display = with_arguments
         titled(self._sides, drawing.question_asked(sitting))
-        if with_arguments:
-            draw = self._labels_above_evidence()
-            self._show_evidence()
+        if sitting.question and with_arguments:
+            subject = sitting.question.subject
+            make_up = make_up_of(self.study, sitting.lineup, subject, self.reviewer)
+            draw, lines = self._labels_above_evidence(min(rows_of(make_up), _MOST_ROWS))
+            self._show_evidence(make_up, lines)
             self._fetch_evidence()
         else:
             self._sides.styles.height = "1fr"
             draw = self._labels()
         self._sides.write(draw)
 
-    def _labels_above_evidence(self) -> Draw:
-        """Show the labels in full, and the descriptions too if a few arguments still fit."""
+    def _labels_above_evidence(self, rows: int) -> tuple[Draw, int]:
+        """The labels, with descriptions as far as the evidence allows, and the lines left."""
         width, room = self.size.width - 2, self.size.height - _LINES_OF_FRAME
         arguments = sum(len(wrap(text, width - 5)) for text in self.sitting.arguments())
         kept = min(arguments or room, _FEWEST_LINES_OF_ARGUMENTS)
+        kept = max(kept, rows + 2)
         most = max(room - len(self._labels(most=0)(width)) - kept, 1)
         draw = self._labels(most=most)
         if len(draw(width)) < len(self._labels(most=most + 1)(width)):
             more = t("{press[ab.descriptions]} shows the descriptions in full")
             titled(self._sides, f"{drawing.question_asked(self.sitting)} · {more}")
-        self._sides.styles.height = min(len(draw(width)) + 2, max(room - 1, 2))
-        return draw
+        self._sides.styles.height = height = min(len(draw(width)) + 1, max(room - 1, 2))
+        return draw, self.size.height - _LINES_AROUND - height
 
     def _labels(self, most: int | None = None) -> Draw:
         sitting, palette = self.sitting, self.palette
@@ -218,17 +238,19 @@ class AbScreen(StudyScreen):
                 lambda s: ab.representatives(s.tree(tree_id), subjects), arrived, "evidence"
             )
 
-    def _show_evidence(self) -> None:
+    def _show_evidence(self, make_up: MakeUp, lines: int) -> None:
         question = self.sitting.question
         if question is None or (cluster := question.subject.cluster) is None:
             return
         if (positions := self.sitting.evidence.get(cluster.key)) is None:
-            self._evidence.showing = self._evidence.border_title = None
+            self._contents.clear()
             self._evidence.arguments.show(0, lambda *_: (), empty=t("Choosing arguments…"))
             return
         name = t("representative of {n:,}", n=self.sitting.lineup.arms[0].size_of(cluster))
         evidence = evidence_for(self.app, question.sides[0][0])
-        self._evidence.show(replace(evidence, focus=ArgumentFilter(name, positions)))
+        self._contents.show(
+            make_up, replace(evidence, focus=ArgumentFilter(name, positions)), lines
+        )
 
     def _apply(self, change: Callable[..., None], *arguments: Any) -> None:
         change(*arguments)
@@ -272,13 +294,14 @@ class AbScreen(StudyScreen):
         drawing.set_up(self.app, self.sitting.plan, partial(self._apply, self.sitting.change))
 
     def action_descriptions(self) -> None:
-        self.app.push_screen(Reader(t("Descriptions in full"), self._labels()))
+        self.app.push_screen(Descriptions(self._labels()))
 
     def action_evidence(self) -> None:
-        self._evidence.enlarge()
+        if self._evidence.showing:
+            self.app.push_screen(MakeUpDialog(self._contents))
 
     def action_scroll(self, lines: int) -> None:
-        rows = self._evidence.arguments if self._evidence.display else self._sides
+        rows = self._evidence.arguments if self._contents.display else self._sides
         rows.scroll_lines(lines)
 
     def action_show_arms(self) -> None:
@@ -287,9 +310,9 @@ class AbScreen(StudyScreen):
             blindness.ask_first(self.app, [question.subject.key], [], show, arm_names=True)
 
     def action_results(self) -> None:
-        if self.sitting.question is None:
-            self._apply(self.sitting.settle)
-            self._update_headline()
+        # As on leaving the screen, so that Home and Stats show the same figures.
+        self._apply(self.sitting.settle)
+        self._update_headline()
         hidden = self.sitting.hidden
 
         def blocks(study: Study) -> list[Block]:

@@ -1,12 +1,14 @@
 """The Home screen: where the study stands, and what to do next."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 from textual import on
 from textual.widget import Widget
 
+from labeltui.model.rater import Rater
 from labeltui.study.core import Study
 from labeltui.text.catalogue import later
 from labeltui.tui.keymap import footer, keys
@@ -38,10 +40,10 @@ _WAYS: dict[HomeStep, tuple[str, Callable[[Any], object]]] = {
 }
 
 
-def _answers(study: Study) -> Mapping[Question | HomeStep, str]:
+def _answers(reviewer: Rater, study: Study) -> Mapping[Question | HomeStep, str]:
     from labeltui.views.home.progress import answers_of
 
-    return answers_of(study)
+    return answers_of(study, reviewer)
 
 
 class HomeScreen(StudyScreen):
@@ -102,7 +104,7 @@ class HomeScreen(StudyScreen):
             self._introduction.redraw()
             self._present()
             self.compute(progress, self._show_progress, "progress")
-            self.compute(_answers, self._show_answers, "answers")
+            self.compute(partial(_answers, reviewer), self._show_answers, "answers")
 
     def _show_progress(self, progress: "HomeProgress") -> None:
         self._progress = progress

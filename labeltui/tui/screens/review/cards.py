@@ -9,6 +9,8 @@ from labeltui.text.catalogue import t
 from labeltui.tui.screens.review.texts import LabelTexts
 
 SIBLING_LINES = 3
+# From this width on, one line holds the siblings that are most alike.
+_WIDE_FROM = 140
 _SHORTEST_NOTE = 12
 
 
@@ -50,7 +52,8 @@ class Cards:
         self._title = self._body - tail
         self._titles = [len(texts.title(column, self._title)) for column in self.all]
         self.descriptions = [len(texts.description(column, self._body)) for column in self.all]
-        self._siblings = [len(texts.siblings(c, self._body, SIBLING_LINES)) for c in self.all]
+        most = 1 if width >= _WIDE_FROM else SIBLING_LINES
+        self._siblings = [len(texts.siblings(c, self._body, most)) for c in self.all]
         self._nearest = [min(lines, 1) for lines in self._siblings]
         self._same = [texts.shares_siblings_with(column) for column in self.all]
 

@@ -10,10 +10,10 @@ from labeltui.model.lineup import MAX_ARMS
 from labeltui.model.rater import Rater
 from labeltui.study.core import flags_on
 from labeltui.study.reviewing import ReviewScope, Sitting
-from labeltui.text.catalogue import t, tn
+from labeltui.text.catalogue import sentences, t, tn
 from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import Palette
-from labeltui.tui.widgets import ChooseMany, Reader, ask_level, paragraph
+from labeltui.tui.widgets import ChooseMany, Descriptions, Reader, ask_level, paragraph
 from labeltui.tui.widgets.verdicts import flag_lines, label_lines, score_words
 
 
@@ -28,6 +28,21 @@ def end_of_queue(unfinished: int) -> str:
         "This is the end of the queue. {n} clusters are unfinished: "
         "{press[review.next_unfinished]} goes to the next.",
         unfinished,
+    )
+
+
+def offer_the_result(app: LabelApp, sitting: Sitting) -> None:
+    same = len(sitting.queue) - len(sitting.differing)
+    rest = tn(
+        "The other has the same label in every arm, so it cannot change who wins.",
+        "The other {n} have the same label in every arm, so they cannot change who wins.",
+        same,
+    )
+    done = t("You have reviewed every cluster whose labels differ.")
+    app.confirm(
+        t("See the result?"),
+        sentences([done, rest * bool(same)]),
+        lambda: app.go_then("stats", lambda screen: screen.open_tab("results")),
     )
 
 
@@ -49,7 +64,7 @@ def labels_page(sitting: Sitting, palette: Palette, judges: Sequence[Rater]) -> 
             lines.append(Text())
         return lines
 
-    return Reader(t("Judges' verdicts") if judges else t("Descriptions in full"), draw)
+    return Reader(t("Judges' verdicts"), draw) if judges else Descriptions(draw)
 
 
 def ask_scope(app: LabelApp, sitting: Sitting, then: Callable[[ReviewScope], None]) -> None:

@@ -28,7 +28,10 @@ class FaultList:
         self._panel, self._width = panel, width
         sitting, remapped = panel.sitting, panel.app.settings.keys
         self._weighted = weighted = sitting.rubric.weighted
-        self._names = [str(c.name) if weighted else c.fault_name for c in sitting.criteria]
+        self._plain = [str(c.name) if weighted else c.fault_name for c in sitting.criteria]
+        serious = [c.fatal and not weighted for c in sitting.criteria]
+        self._names = [name + "!" * mark for name, mark in zip(self._plain, serious, strict=True)]
+        self._legend = [t("! serious")] * any(serious)
         self._keys = [
             key_name(first_key(remapped, f"review.fault_{row + 1}"))
             if row < len(FAULT_KEYS) and not weighted
@@ -72,7 +75,7 @@ class FaultList:
 
     def preview(self) -> list[Text]:
         """What to look for, before any label is picked."""
-        words = t("Look for: {faults}", faults=listed(self._names))
+        words = t("Look for: {faults}", faults=listed(self._plain))
         return [Text(), *paragraph(words, self._width - 1, self._panel.palette.muted, lead=" ")]
 
     def lines(self) -> list[Text]:
@@ -81,7 +84,7 @@ class FaultList:
             hint = t("{press[review.move_left]} {press[review.move_right]} explain each")
             beside = [] if self._weighted else [t("Mark a fault where the answer is no")]
             notes = [hint] if self._below else beside
-            self._rules[column] = self._panel.rule(self._title(column + 1), notes)
+            self._rules[column] = self._panel.rule(self._title(column + 1), self._legend + notes)
         first = row // len(self._widths) // self._rows * self._rows
         first = min(first, self._all_rows - self._rows)
         listing = (line for n in range(first, first + self._rows) for line in self._row(n))

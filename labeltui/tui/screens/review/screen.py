@@ -20,11 +20,11 @@ from labeltui.tui.screen import StudyScreen
 from labeltui.tui.screens.review import dialogs
 from labeltui.tui.screens.review.by_criterion import ByCriterion
 from labeltui.tui.screens.review.by_label import ByLabel
-from labeltui.tui.screens.review.make_up import MakeUpDialog
 from labeltui.tui.screens.review.panel import LabelPanel
 from labeltui.tui.screens.review.status import queue_name, status_line
 from labeltui.tui.screens.review.surroundings import Surroundings
 from labeltui.tui.widgets import Ask, Choose, Lines
+from labeltui.tui.widgets.make_up import MakeUpDialog
 
 _ROOMY_FROM = 110
 
@@ -48,7 +48,8 @@ class ReviewScreen(StudyScreen):
         "Read what the cluster is made of, then its labels. If all are good, press"
         " {press[review.rest_fine]}. If not, type a label's number and the letter of each fault,"
         " and then {press[review.rest_fine]}: the rest counts as fine. Siblings are the labels that"
-        " stand beside it in the report, the most alike first. {press[review.by_criterion]} asks"
+        " stand beside it in the report, the most alike first. Where two labels are nearly the"
+        " same, what differs is underlined. {press[review.by_criterion]} asks"
         " one question at a time instead. Every key is saved at once. To test a judge, review in"
         " random order ({press[review.other_queue]})."
     )
@@ -91,6 +92,7 @@ class ReviewScreen(StudyScreen):
         self._labels = 0
         """How many the footer offers to pick."""
         self._chose_scope = False
+        self._knows_it_is_compared = self.sitting.is_compared
         self._countdown = ""
         self._respondents: tuple[str, Sequence[str]] = "", ()
         """With the id of the tree that they are of."""
@@ -232,7 +234,11 @@ class ReviewScreen(StudyScreen):
 
     def action_next(self) -> None:
         sitting, before = self.sitting, self.sitting.subject
-        if not sitting.step(1):
+        moved = sitting.step(1)
+        if sitting.is_compared and not self._knows_it_is_compared:
+            self._knows_it_is_compared = True
+            dialogs.offer_the_result(self.app, sitting)
+        elif not moved:
             self.notify(dialogs.end_of_queue(len(sitting.queue) - len(sitting.finished)))
         elif sitting.subject.key == before.key:
             self.notify(t("Once more: in another arm, this label has other siblings."))
@@ -272,6 +278,7 @@ class ReviewScreen(StudyScreen):
     def _narrow(self, scope: ReviewScope) -> None:
         self.sitting.narrow(scope)
         self._chose_scope, self._countdown = True, ""
+        self._knows_it_is_compared = self.sitting.is_compared
         self._tell_if_nothing_is_needed()
         self._opened()
 

@@ -18,14 +18,18 @@ def status_line(
 ) -> Text:
     """`size` is the cluster's size in fuller words, for when there is room."""
     cluster = sitting.subject.cluster
-    place = t("{k} of {n}", k=sitting.place + 1, n=len(sitting.queue))
+    place = t("{k} of {n}", k=sitting.place + 1, n=sitting.goal)
     if not sitting.in_queue:
         place = t("off the queue") if cluster else t("Label sets")
+    if sitting.is_compared:
+        countdown = t("Compared. {press[app.go_stats]} shows the result")
+    is_same = bool(cluster and sitting.differing) and len(sitting.columns) == 1
     short = tn("{n} argument", "{n} arguments", sitting.columns[0].size) if cluster else ""
     # When the line is too long, the facts with the highest number are dropped first.
     facts = [
         (2, Text(queue_name(sitting.queue_kind), palette.heading)),
         (0, Text(place, palette.strong)),
+        (0, Text(t("same in every arm") * is_same)),
         (1, Text(t("{n} done", n=len(sitting.finished)))),
         (4, Text(t("level {level}", level=sitting.subject.level))),
         (3, sized := Text(size or short)),

@@ -11,10 +11,10 @@ from labeltui.model.lineup import Subject
 from labeltui.study.reviewing import MakeUp, PartKind, Sitting, make_up_of, siblings_by_likeness
 from labeltui.text.catalogue import t
 from labeltui.text.wrap import pad, wrap
-from labeltui.tui.screens.review.make_up import MakeUpAndArguments, lines_wanted
 from labeltui.tui.screens.review.panel import Room
 from labeltui.tui.widgets import InApp, Page, Rows, titled
 from labeltui.tui.widgets.evidence import evidence_for
+from labeltui.tui.widgets.make_up import MakeUpAndArguments, lines_wanted
 
 # The two bars and the status line; a pane's borders and its scrollbar.
 _OTHER_LINES, _PANE_EDGES = 3, 3

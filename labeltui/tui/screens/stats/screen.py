@@ -85,8 +85,8 @@ class StatsScreen(StudyScreen):
         footer("p", "pair", "Who against whom"),
         footer("v", "level", "Level"),
         footer("a", "arms", "Choose arms"),
-        footer("d", "declare", "Declare a pair"),
-        footer("i", "interval", "Classic ranges"),
+        key("d", "declare", "Choose the two arms that matter most"),
+        key("i", "interval", "Ranges by the classic textbook formula"),
     )
 
     # Not set in `body`: the screen that is being left may ask for this one's keys before that.
@@ -95,7 +95,7 @@ class StatsScreen(StudyScreen):
     _shown: TabContent | None = None
 
     def body(self) -> Iterable[Widget]:
-        self._filter = StatsFilter()
+        self._filter = StatsFilter(viewer=self.reviewer.id)
         self._left: dict[StatsTab, tuple[TabContent, TableCell | None]] = {}
         self._revealed: set[str] = set()
         self._tabs = Lines(self._draw_tabs, id="tabs")
@@ -314,7 +314,9 @@ class StatsScreen(StudyScreen):
         )
         declared = comparing.declared_pair(self.study)
         ticked = declared.arms if declared else ()
-        dialog = ChooseMany(t("Declare a pair"), self._arm_options(), text, ticked=ticked)
+        dialog = ChooseMany(
+            t("Choose the two arms that matter most"), self._arm_options(), text, ticked=ticked
+        )
         self.app.ask(dialog, partial(comparing.declare_pair, self.study))
 
     def action_interval(self) -> None:

@@ -59,6 +59,11 @@ class MakeUpAndArguments(Vertical, InApp):
         titled(self._table, self._title())
         self.share_lines()
 
+    def clear(self) -> None:
+        self.make_up = MakeUp(PartKind.COUNTED_TOPICS, [], 0)
+        self.evidence.showing = self.evidence.border_title = None
+        self.share_lines()
+
     def _title(self) -> str:
         make_up, showing = self.make_up, self.evidence.showing
         if make_up.kind is PartKind.CHILDREN:
@@ -74,18 +79,28 @@ class MakeUpAndArguments(Vertical, InApp):
             self._lines = lines
             self.share_lines()
 
-    def share_lines(self) -> None:
-        showing, lines = self.evidence.showing, self._lines - 1
+    def rows_wanted(self, lines: int) -> int:
+        showing = self.evidence.showing
         if showing and showing.focus:
-            rows = max(lines - _FILTERED_LINES, 2)
-        else:
-            rows = max(lines // 2, _ROWS_BEFORE_ARGUMENTS)
-        self._rows = max(min(rows, lines, len(self.make_up.parts)), 0)
+            return max(lines - _FILTERED_LINES, 2)
+        # Counted words fit on one line, and say less than the arguments that they would hide.
+        is_counted = self.make_up.kind is PartKind.COUNTED_TOPICS
+        if is_counted and lines - len(self.make_up.parts) < _FILTERED_LINES:
+            return 0
+        return max(lines // 2, _ROWS_BEFORE_ARGUMENTS)
+
+    def more_words(self, n: int) -> str:
+        return t("and {n} more: {press[review.axis]} shows each in turn", n=n)
+
+    def share_lines(self) -> None:
+        lines, parts = self._lines - 1, self.make_up.parts
+        self._rows = max(min(self.rows_wanted(lines), lines, len(parts)), 0)
         self._table.display = self._rows > 0
         self.evidence.display = not self._rows or lines - self._rows >= 2
         # Beside children, the topics say something more, where a line can be spared.
         has_children = self.make_up.kind is PartKind.CHILDREN
-        self.evidence.topics.display = has_children and lines - self._rows > _FILTERED_LINES
+        beside = has_children and lines - self._rows > _FILTERED_LINES
+        self.evidence.topics.display = beside or bool(parts and not self._rows)
         self._table.redraw()
 
     @property
@@ -160,7 +175,7 @@ class MakeUpAndArguments(Vertical, InApp):
                 each.style = palette.cursor if index == picked else ""
                 lines.append(each)
         if count < self._rows:
-            words = t("and {n} more: {press[review.axis]} shows each in turn", n=len(parts) - count)
+            words = self.more_words(len(parts) - count)
             lines.append(Text.assemble((clip(" " * (digits + 7) + words, width), palette.muted)))
             lines[-1].stylize(_picks(shown.stop % len(parts)))
         return lines

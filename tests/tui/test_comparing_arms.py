@@ -1,0 +1,89 @@
+"""Picking the better of two label sets, from Home to the result."""
+
+import pytest
+
+from labeltui.model.tree import Label
+from labeltui.study.core import Study
+from labeltui.study.loading.sample import open_sample
+from labeltui.views.stats.answers import results_answer
+from tests.builders import make_arm, make_study, make_tree, rate, simulated_reviewer
+from tests.tui.driver import running
+
+
+def words(driver):
+    return " ".join(driver.text.replace("│", "").split())
+
+
+@pytest.fixture
+def few(tmp_path):
+    """Labels differ in the 6 top clusters, and not in their 12 children."""
+    tree = make_tree(6, 2)
+
+    def arm(name):
+        return make_arm(tree, name, lambda c: Label(f"{name if c.level == 1 else 'both'} {c.id}"))
+
+    with make_study(tmp_path / "s", [arm("none"), arm("short")], tree) as study:
+        yield study
+
+
+async def test_home_leads_to_the_way_that_can_decide_and_review_says_when_it_is_over(few):
+    async with running(few, "home") as driver:
+        assert "too few labels differ to name a winner" in driver.text
+        await driver.press("enter")
+        assert "1 of 6 · 0 done" in driver.text
+        await driver.press(*["enter"] * 6)
+        assert "The other 12 have the same label in every arm" in words(driver)
+        await driver.press("y")
+        assert "By your scores, no arm is clearly ahead. No labels that differ" in words(driver)
+        assert "Not judged: 12 with the same label in every arm." in driver.text
+        assert "Coverage compares argument by argument" in driver.text
+        await driver.press("R")
+        assert "same in every arm" in driver.text and "Compared. S shows" in driver.text
+        await driver.press("enter")
+        assert "See the result?" not in driver.text
+        await driver.press("H")
+        assert "6 of 6 done" in driver.text
+        await driver.press("enter")
+        assert "Not judged: 11" in driver.text
+
+
+async def test_the_loss_that_is_named_is_the_widest_gap_in_the_table(few):
+    criteria = few.rubric.label_criteria
+    light, heavy = (pick(criteria, key=lambda c: abs(c.points)) for pick in (min, max))
+    top = [subject.key for subject in few.lineup.clusters(1)]
+    assert 3 * abs(heavy.points) > 4 * abs(light.points)
+
+    def fails(entry, criterion):
+        count = {heavy.id: 3, light.id: 4}.get(criterion.id, 0)
+        return entry.arm.name == "short" and entry.subject.key in top[:count]
+
+    rate(few, simulated_reviewer(few), fails=fails)
+    async with running(few, "stats", size=(160, 45)) as driver:
+        await driver.wait_for(f"“short” loses most on “{light.fault_name}”")
+        assert "! marks a serious fault." in driver.text
+
+
+async def test_a_pair_shows_what_its_cluster_is_made_of_and_d_closes_what_it_opens(few):
+    async with running(few, "ab") as driver:
+        assert "Made up of 2 smaller clusters" in driver.text
+        assert "Argument" in driver.text and "both bad? That is a tie." in driver.text
+        await driver.press("d", "d")
+        assert "Which label is better?" in driver.text
+        await driver.press("d", "question_mark")
+        assert "You see two arms' labels" in driver.text
+
+
+async def test_the_list_of_faults_says_which_are_serious(few):
+    async with running(few, "review") as driver:
+        await driver.press("1")
+        assert "! serious" in driver.text
+        for criterion in few.rubric.label_criteria:
+            assert (f"{criterion.fault_name}!" in driver.text) == criterion.fatal
+
+
+def test_the_sample_gives_no_answer_away_on_home():
+    with Study(open_sample("en", "simulated")) as study:
+        me = simulated_reviewer(study)
+        assert results_answer(study, me) == ""
+        rate(study, me, study.lineup.clusters()[:2])
+        assert results_answer(study, me).startswith("By your scores, no arm is clearly ahead.")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from operator import sub
 from typing import NamedTuple
 
 from labeltui.model.tree import Arm
@@ -59,7 +60,7 @@ def _by_voter(results: Sequence[ab.PairResult], judge: str | None) -> Outlook | 
         return _voted(said, t("That is more than luck."), judge, best)._replace(is_real=True)
     if not (leaning := [(each, each.lean) for each in results if each.lean]):
         return None
-    result, arm = max(leaning, key=lambda each: abs(each[0].score[0] - each[0].score[1]))
+    result, arm = max(leaning, key=lambda each: (abs(sub(*each[0].score)), sum(each[0].score)))
     k, n = _tally(result, arm)
     alike = (each for each in leaning if each[1].id == arm.id and _tally(*each) == (k, n))
     behind = quoted(*(_loser(*each) for each in alike))

@@ -45,7 +45,9 @@ def ab_json(results: Iterable[AbResult]) -> list[dict[str, Any]]:
     return [result.as_json() | {"statement": ab_statement(result)} for result in results]
 
 
-def ab_blocks(results: Sequence[AbResult], *, details: bool = False) -> Iterator[Block]:
+def ab_blocks(
+    results: Sequence[AbResult], *, details: bool = False, viewer: str | None = None
+) -> Iterator[Block]:
     """The table and its notes. With `details`, also intervals and every rater's choice of side."""
     yield from ab_table(results)
     for result in results:
@@ -53,7 +55,7 @@ def ab_blocks(results: Sequence[AbResult], *, details: bool = False) -> Iterator
             case PairResult() | StarResult():
                 pass
             case ab.PairPositionBias(biased=True):
-                yield Note(_bias(result), Tone.WARNING)
+                yield Note(_bias(result, viewer), Tone.WARNING)
             case ab.PairPositionBias() if not details:
                 pass
             case ab.JudgeMatch() if result.n and not details:
@@ -69,9 +71,11 @@ def ab_blocks(results: Sequence[AbResult], *, details: bool = False) -> Iterator
                 yield Note(ab_statement(result), Tone.MUTED)
 
 
-def ab_page(results: Sequence[AbResult], *, details: bool = False) -> list[Block]:
+def ab_page(
+    results: Sequence[AbResult], *, details: bool = False, viewer: str | None = None
+) -> list[Block]:
     headline = ab_headline(results) or t("No answer counts yet.")
-    return [Note(headline, Tone.HEADLINE), *ab_blocks(results, details=details)]
+    return [Note(headline, Tone.HEADLINE), *ab_blocks(results, details=details, viewer=viewer)]
 
 
 def blind_headline(study: Study, hidden: HiddenAnswers) -> str:
@@ -219,8 +223,8 @@ def _star_outlook(result: StarResult) -> str:
     )
 
 
-def _bias(bias: ab.PairPositionBias) -> str:
-    name = bias.rater.name
+def _bias(bias: ab.PairPositionBias, viewer: str | None = None) -> str:
+    name = t("You") if bias.rater.id == viewer else bias.rater.name
     picks = t(
         "{name} picked the label shown first in {k} of {n} picks.",
         name=name if bias.rater.is_human else t("Judge {name}", name=name),

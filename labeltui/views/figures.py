@@ -68,7 +68,13 @@ def names(arms: Iterable[Arm]) -> str:
 
 def quoted(*arms: Arm) -> str:
     """For a sentence, in which an arm called none or short would read as a word."""
-    return listed(t("“{name}”", name=arm.name) for arm in arms)
+    return and_list([t("“{name}”", name=arm.name) for arm in arms])
+
+
+def and_list(items: Sequence[str]) -> str:
+    if len(items) < 2:
+        return listed(items)
+    return t("{others} and {last}", others=listed(items[:-1]), last=items[-1])
 
 
 class Drilldown(NamedTuple):

@@ -42,7 +42,7 @@ async def test_home_leads_to_the_way_that_can_decide_and_review_says_when_it_is_
         await driver.press("enter")
         assert "See the result?" not in driver.text
         await driver.press("H")
-        assert "6 of 6 done" in driver.text
+        assert "6 of 6 clusters done" in driver.text
         await driver.press("enter")
         assert "Not judged: 11" in driver.text
 
@@ -79,6 +79,20 @@ async def test_the_list_of_faults_says_which_are_serious(few):
         assert "! serious" in driver.text
         for criterion in few.rubric.label_criteria:
             assert (f"{criterion.fault_name}!" in driver.text) == criterion.fatal
+
+
+async def test_in_a_tall_window_the_labels_follow_a_few_arguments_without_a_gap(few):
+    async with running(few, "review", size=(160, 45)) as driver:
+        top = next(y for y, line in enumerate(driver.lines) if "All good?" in line)
+        assert top < 25 and "Argument" in driver.lines[top - 2] + driver.lines[top - 3]
+        await driver.press("1")
+        assert "Labels" in driver.lines[top]
+
+
+async def test_the_results_call_the_reviewer_you(few):
+    async with running(few, "ab") as driver:
+        await driver.press(*"111111", "r")
+        assert "You picked the label shown first in 6 of 6" in driver.text
 
 
 def test_the_sample_gives_no_answer_away_on_home():

@@ -151,7 +151,7 @@ async def test_rater_level_arms_interval_and_declared_pair(tmp_path):
         rate(study, simulated_reviewer(study))
         rate(study, simulated_judge(study), fails=b_fails)
         async with running(study, "stats") as app:
-            assert "Scores by you" in app.text
+            assert "Your scores" in app.text
             await app.press("r", "down", "enter", "v", "end", "enter", "a", "space", "enter")
             await app.press("enter", "i")
             assert "Scores by judge · Level 2 · 2 of 3 arms · classic ranges" in app.text

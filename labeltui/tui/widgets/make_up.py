@@ -21,6 +21,7 @@ from labeltui.tui.widgets.evidence import ArgumentFilter, ClusterEvidence, Evide
 _BAR, _BARS_FROM = 10, 110
 _ROWS_BEFORE_ARGUMENTS, _FILTERED_LINES = 8, 7
 _OUTLIER = 8
+_SMALL = 40
 
 
 def lines_wanted(make_up: MakeUp, most_rows: int) -> int:
@@ -73,6 +74,17 @@ class MakeUpAndArguments(Vertical, InApp):
         if showing and make_up.among < showing.cluster.size:
             return t("Topics that an LLM found in {n:,} of the arguments", n=make_up.among)
         return t("Topics that an LLM found")
+
+    def most_lines(self, width: int) -> int | None:
+        """All that a small cluster can fill, so that no gap parts it from what is below."""
+        showing = self.evidence.showing
+        if not showing or showing.cluster.size > _SMALL:
+            return None
+        texts = (showing.tree.arguments[index] for index in showing.cluster.members)
+        # Two titles, the topics and a blank line; a part's typical argument may take two lines.
+        frame = 4 + len(self.make_up.parts)
+        long = (cell_len(text) > width // 2 for text in self.make_up.typical(_SMALL))
+        return frame + sum(long) + sum(len(wrap(text, width - 3)) for text in texts)
 
     def fit(self, lines: int) -> None:
         if lines != self._lines:

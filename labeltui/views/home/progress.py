@@ -108,7 +108,7 @@ def _add_comparison(progress: HomeProgress, study: Study, reviewer: Rater) -> No
             progress.next_step = HomeStep.REVIEW
     done, total = reviewing.compared_by(study, reviewer)
     if done:
-        progress.words[HomeStep.REVIEW] = t("{k:,} of {n:,} done", k=done, n=total)
+        progress.words[HomeStep.REVIEW] = t("{k:,} of {n:,} clusters done", k=done, n=total)
     if done and done == total:
         progress.done.add(HomeStep.REVIEW)
         if progress.next_step in (HomeStep.PICK, HomeStep.REVIEW):

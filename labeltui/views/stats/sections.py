@@ -31,6 +31,8 @@ def scope(stats: Statistics) -> str:
 
 
 def scores_title(ranking: Ranking) -> str:
+    if ranking.scorer.is_viewer:
+        return t("Your scores")
     return t("Scores by {rater}", rater=scorer_title(ranking.scorer))
 
 

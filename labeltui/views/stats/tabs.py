@@ -57,7 +57,7 @@ def show_tab(
         StatsTab.ARMS: lambda: sections.arms_page(stats),
         StatsTab.CRITERIA: lambda: sections.criteria_page(stats),
         StatsTab.SETS: lambda: sections.criteria_page(stats, for_sets=True),
-        StatsTab.AB: lambda: views.ab_tests.ab_page(stats.ab_in_view),
+        StatsTab.AB: lambda: views.ab_tests.ab_page(stats.ab_in_view, viewer=stats.shown.viewer),
         StatsTab.RATINGS: lambda: sections.ratings_blocks(stats),
         StatsTab.COVERAGE: lambda: sections.coverage_blocks(stats),
         StatsTab.AGREEMENT: lambda: sections.agreement_page(stats),

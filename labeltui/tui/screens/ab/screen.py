@@ -316,7 +316,7 @@ class AbScreen(StudyScreen):
         hidden = self.sitting.hidden
 
         def blocks(study: Study) -> list[Block]:
-            return views.ab_tests.ab_page(ab.results_so_far(study, hidden))
+            return views.ab_tests.ab_page(ab.results_so_far(study, hidden), viewer=hidden.reviewer)
 
         def show(page: Sequence[Block]) -> None:
             draw = partial(block_lines, page, palette=self.palette)

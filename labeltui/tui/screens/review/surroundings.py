@@ -42,6 +42,7 @@ class Surroundings(Vertical, InApp):
         self._made_up: tuple[Subject, MakeUp] | None = None
         self._shown: MakeUp | None = None
         self._listed: object = None
+        self._capped: object = None
         self._column = 0
         self._about_siblings = self._shows_siblings = False
 
@@ -52,6 +53,7 @@ class Surroundings(Vertical, InApp):
         """Take up the sitting's subject."""
         sitting, subject = self._sitting, self._sitting.subject
         self._listed, self._about_siblings, self._shows_siblings = None, False, False
+        self._capped = None
         if subject.cluster:
             self._made_up = subject, make_up_of(self.study, sitting.lineup, subject, self.reviewer)
 
@@ -114,6 +116,10 @@ class Surroundings(Vertical, InApp):
         listing, width = is_set or self._shows_siblings, self.app.size.width - _PANE_EDGES
         if self._lists.display != listing or self.contents.display == listing:
             self._lists.display, self.contents.display = listing, not listing
+        if (listing, size := self.app.size) != self._capped:
+            self._capped = listing, size
+            is_capped = size.height >= _TALL_FROM and not listing
+            self.styles.max_height = self.contents.most_lines(width) if is_capped else None
         if not listing:
             return
         fit = (width - _SET_MARGIN) // _NARROWEST_SET if is_set else width // _NARROWEST_SIBLINGS

@@ -53,14 +53,20 @@ def topics_of(index: TermIndex, cluster: Cluster) -> list[Topic]:
     return sorted(topics, key=lambda topic: -len(topic.positions))
 
 
-def name_of(index: TermIndex, cluster: Cluster, topic: Topic) -> str:
-    """The term as the arguments write it: the whole expression, if they mostly agree on one."""
+def name_of(index: TermIndex, cluster: Cluster, topic: Topic, *, in_all: bool = False) -> str:
+    """The term as the arguments write it: the whole expression, if they mostly agree on one.
+
+    `in_all` is for a sentence that counts the name: every argument must then have the expression.
+    """
     members = index.tree.by_key[cluster.key].members
     sample = sorted(topic.positions)[:_TEXTS_FOR_A_NAME]
     texts = [index.tree.arguments[members[position]] for position in sample]
     uses = [_forms(fold(text), index.terms[topic.term], index.stems) for text in texts]
     longer = [form for forms in uses for form in forms[1:]]
     agreed = [form for form in longer if longer.count(form) >= max(2, 0.6 * len(texts))]
+    if in_all and agreed:
+        counted = [fold(index.tree.arguments[members[position]]) for position in topic.positions]
+        agreed = [form for form in dict.fromkeys(agreed) if all(form in text for text in counted)]
     words = [forms[0] for forms in uses]
     return _as_written(max(agreed, key=len) if agreed else max(words, key=words.count), texts)
 

@@ -40,6 +40,12 @@ class Resemblance:
         return shared / self._norms[one] / self._norms[other]
 
 
+def is_rewritten(before: str, after: str) -> bool:
+    """Whether each of the two texts has under half of its words from the other."""
+    old, new = _keys(before), _keys(after)
+    return 2 * len(old & new) < min(len(old), len(new))
+
+
 def most_typical(texts: Sequence[str]) -> int:
     """The index of the text whose words the others use most. In a tie, the shortest."""
     telling = [[k for k in _keys(text) if len(k) >= _TELLING or not k.isascii()] for text in texts]

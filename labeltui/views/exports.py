@@ -60,7 +60,9 @@ EXPORTS = {
     "report": ExportKind(later("Report or sign-off sheet (HTML)"), ".html", _report, True),
     "summary": ExportKind(later("Scores for Excel (CSV)"), ".csv", _summary, True),
     "fixes": ExportKind(later("Fixes (CSV)"), ".csv", _fixes),
-    "changes": ExportKind(later("Changes to arguments (CSV)"), ".csv", _changes),
+    "changes": ExportKind(
+        later("Changes to arguments, clusters and the overview (CSV)"), ".csv", _changes
+    ),
     "certificate": ExportKind(
         later("Certificate of the contracts (Markdown)"), ".md", _certificate, True
     ),

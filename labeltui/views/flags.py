@@ -1,12 +1,13 @@
 """Flags in words, for the Labels screen and for `check`."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from labeltui.model.remark import Priority, RemarkKind
 from labeltui.study import fixing
 from labeltui.text.catalogue import later, listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Table, Tone
+from labeltui.views.stakes import judge_words
 
 _KIND_NAMES = {
     RemarkKind.EMPTY: later("Nothing written"),
@@ -49,6 +50,21 @@ def sign_of(flag: "fixing.Flag") -> str:
 
 def priority_name(priority: Priority) -> str:
     return t("to fix") if priority is Priority.CHANGE else t("doubtful")
+
+
+def things_left(left: "fixing.ThingsLeft") -> str:
+    things = [
+        tn("{n} label", "{n} labels", left.labels) * bool(left.labels),
+        tn("{n} argument", "{n} arguments", left.arguments) * bool(left.arguments),
+        t("the overview") * left.overview,
+    ]
+    if len(things := list(filter(None, things))) == 1:
+        return t("Left to deal with: {things}.", things=things[0])
+    return t("{n:,} left to deal with: {things}.", n=sum(left), things=listed(things))
+
+
+def left_out_words(names: Sequence[str]) -> str:
+    return t("Flags by {names} are left out.", names=judge_words(names)) if names else ""
 
 
 def argument_heading(flag: "fixing.ArgumentFlag") -> str:

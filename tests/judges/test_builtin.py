@@ -287,3 +287,26 @@ def test_another_language_is_checked_by_its_stems_or_not_at_all():
     assert answers == ["fine", "unsure", "failing"]
     korean = [[f"버스가 {n}분 늦게 옵니다" for n in range(5)], ["집세가 비쌉니다"]]
     assert "cannot read" in main_topic(korean, "대중교통").rationale
+
+
+SMART = [
+    *(f"スマートシティで{x}を進めてほしい" for x in ("渋滞対策", "防災", "観光")),
+    *(f"家のスマート化で{x}をしたい" for x in ("節電", "見守り")),
+    *(f"バスの{x}を見直してほしい" for x in ("運賃", "本数", "路線", "時刻")),
+]
+
+
+@pytest.mark.parametrize("text", ["バスとスマートホーム", "バスの見直し"])
+def test_a_dropped_topic_is_in_every_counted_argument_and_not_in_the_label(text):
+    tree = flat_tree(SMART, [f"図書館の本を{n}冊増やしてほしい" for n in range(40)])
+    cluster = next(c for c in tree.clusters if c.size == len(SMART))
+    lineup = Lineup(tree, [make_arm(tree, "a", lambda _: Label(text, "要望です。"))])
+    verdict = verdicts_on(lineup, lineup.subjects[cluster.key])["MISSING_VISIBLE_AXIS"]
+    texts = list(tree.texts(cluster))
+    assert (verdict.answer is Answer.FAILING) == ("スマート" not in text)
+    assert all(any(word in texts[n] for word in verdict.terms) for n in verdict.cites)
+
+
+def test_a_better_fitting_cluster_is_named_with_its_words():
+    said = judged("cycling", "Library books")["COV_MAIN_TOPIC"].rationale
+    assert "would fit cluster library (library" in said

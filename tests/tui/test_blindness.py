@@ -214,11 +214,13 @@ def test_a_contract_that_has_its_reviews_needs_nothing_until_the_judge_changes(t
         assert stake(study, newer).lost == 20
 
 
-async def test_one_report_is_never_asked_about_until_its_reader_reviews(tmp_path):
+async def test_one_report_is_asked_about_once_and_plainly_until_its_reader_reviews(tmp_path):
     with make_study(tmp_path / "study", arms=["a"]) as study:
         update_builtin(study)
         rate(study, simulated_judge(study), fails=lambda _, c: c.fatal, rationale="Too vague")
         async with running(study, "labels") as ui:
+            assert "To fix the report, say yes" in ui.text
+            await ui.press("n")
             assert "judge has flags too" in ui.text and "Too vague" not in ui.text
             assert "Arm" not in ui.text and "found?" not in ui.text
             await ui.press("V")

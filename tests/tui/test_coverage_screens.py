@@ -28,7 +28,11 @@ def filed(town, filer):
 
 async def test_coverage_is_measured_from_labels_and_enter_lists_the_misses(town, filer):
     async with running(town, "labels") as ui:
-        await ui.press("m", "end", "enter")
+        await ui.press("m")
+        assert "2 calls" in ui.text and "spending cannot be capped" in ui.text
+        await ui.press("end", "enter")
+        assert "Endpoint and model" in ui.text
+        await ui.press("end", "enter")
         assert "2 calls" in ui.text and not filer.requests
         await ui.press("y", "v")
         assert "The top-level labels speak for 75% of the arguments" in ui.lines[2]
@@ -77,7 +81,7 @@ async def test_the_editor_shows_misses_first_and_measures_a_wording(town, filed)
 
 async def test_proposals_are_accepted_edited_rejected_and_undone(town, filed):
     async with running(town, "labels") as ui:
-        await ui.press("i", "enter", "y")
+        await ui.press("i", "y")
         assert re.search(r"Proposed +\d+ of 20  buses and bikes", ui.text)
         await ui.press("d")
         assert re.search(r"buses +│ buses and bikes", ui.text) and "15 characters" in ui.text
@@ -99,7 +103,7 @@ async def test_a_proposals_widest_figures_are_not_broken_across_lines(tmp_path, 
     with Study(tmp_path / "s") as study:
         remember_model(study, filer.llm())
         async with running(study, "labels") as ui:
-            await ui.press("i", "enter", "y", "d")
+            await ui.press("i", "y", "d")
             assert "speaks for 100% (20 of 20)" in ui.text and "15 characters" in ui.text
 
 
@@ -173,3 +177,10 @@ async def test_the_demo_shows_coverage_and_proposals_with_no_key(code):
             await ui.burst("il")
             assert "Proposed labels · 2 of" in ui.text and "kept for a test" in ui.text
             assert int(re.search(r"Arguments 1-(\d+)", ui.text)[1]) >= 5
+
+
+async def test_a_providers_key_is_enough_to_reach_the_estimate(study, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "not-a-key")
+    async with running(study, "labels") as ui:
+        await ui.press("m")
+        assert "Estimated cost: $" in ui.text and "Spending cap" in ui.text

@@ -4,7 +4,8 @@ from collections import Counter
 import pytest
 
 from labeltui.model.tree import Arm, Label, WriteBack
-from labeltui.study import fixing
+from labeltui.study import exporting, fixing
+from labeltui.study.comparing.label_counts import count_labels
 from labeltui.study.core import Study, find_rubric, use_rubric
 from labeltui.study.judging import update_builtin
 from labeltui.tui.screens.labels.drawing import state_name
@@ -27,7 +28,9 @@ def states(ui):
 
 async def test_a_single_report_opens_on_its_worst_label_and_a_flag_on_its_arguments(hasty):
     async with running(hasty, "labels") as ui:
-        assert states(ui)[0] == "to fix" and "Left to deal with" in ui.lines[1] and "✗" in ui.text
+        assert states(ui)[0] == "to fix" and "✗" in ui.text
+        assert "21 left to deal with: 20 labels, the overview" in ui.lines[1]
+        assert "0 of 21 done" in ui.text
         await ui.press("c", *["down"] * 2, "enter")
         assert "Only Dropped topic (Esc clears)" in ui.text
         await ui.press("enter")
@@ -142,7 +145,8 @@ async def test_the_progress_has_the_counts_of_the_list(hasty):
         )
 
 
-async def test_publishing_exports_what_cannot_be_written_back(study, monkeypatch):
+async def test_publishing_exports_what_cannot_be_written_back(study, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(Arm, "write_back", WriteBack.NONE)
     async with running(study, "labels") as ui:
         ui.app.screen.publish()
@@ -150,10 +154,12 @@ async def test_publishing_exports_what_cannot_be_written_back(study, monkeypatch
         assert ui.app.screen.query_one("Input").value.endswith("study-report.html")
         await ui.press("escape", "f")
         await ui.type("!")
+        await ui.press("enter", "x", "enter", "w", "enter")
+        assert fixing.count_unwritten(study, study.arms()[0]) == 2 and "Table 2 of 2" in ui.text
         await ui.press("enter")
-        ui.app.screen.publish()
-        await ui.press("enter")
-        assert ui.app.screen.query_one("Input").value.endswith("study-fixes.csv")
+    assert fixing.count_unwritten(study, study.arms()[0]) == 0
+    assert "!" in (tmp_path / "study-fixes.csv").read_text("utf-8")
+    assert ",mixed," in (tmp_path / "study-changes.csv").read_text("utf-8")
 
 
 async def test_being_like_the_parent_follows_a_fix_of_the_parent_alone(hasty):
@@ -196,3 +202,34 @@ async def test_the_newer_rubric_is_offered_once_and_only_where_nothing_is_lost(s
         assert await offered(judged, "y") == (True, "v2") and judged.raters_with_verdicts()
         rate(reviewed, simulated_reviewer(reviewed))
         assert await offered(reviewed, "y") == (False, "v0")
+
+
+async def test_a_judges_flags_are_offered_on_arrival_and_the_cursor_goes_to_the_first(hasty):
+    async with running(hasty, "labels") as ui:
+        await ui.press("o", "end")
+        last = ui.app.screen.listing.labels[-2].entry.cluster_id
+        rate(hasty, simulated_judge(hasty), fails=lambda e, c: e.cluster_id == last and c.fatal)
+        await ui.wait_for("Show what judge found?")
+        await ui.press("y")
+        assert ui.app.screen.rows.index == 0 and ui.app.screen.item.state == "change"
+        await ui.press("down", "down", "down")
+        assert "judge passed this" in " ".join(ui.text.replace("│", " ").split())
+
+
+async def test_flags_that_are_unticked_are_left_out_of_every_count(hasty):
+    me = simulated_reviewer(hasty)
+    before = fixing.report_progress(hasty, me).things_left
+    rate(hasty, simulated_judge(hasty), fails=lambda _, c: c.fatal)
+    async with running(hasty, "labels") as ui:
+        await ui.press("y")
+        assert "40 labels" in ui.lines[1]
+        place = [rater.name for rater in hasty.raters_with_verdicts()].index("judge")
+        await ui.press("r", *["down"] * place, "space", "enter")
+        said = f"{sum(before)} left to deal with: {before.labels} labels"
+        assert said in ui.text and "Flags by judge are left out. r changes that." in ui.text
+        await ui.press("H")
+        await ui.wait_for("Flags by judge")
+        assert said in ui.text
+    counts, sheet = count_labels(hasty), exporting.SignOff(hasty, hasty.arms()[0])
+    assert counts.to_fix + counts.doubtful == before.labels
+    assert sum(label.state in fixing.TO_DO for label in sheet.labels) == before.labels

@@ -43,7 +43,7 @@ async def test_one_pass_deals_with_everything_writes_back_and_exports(judged, tm
                 await ui.press("d" if item.was == JUNK else "f", "enter")
             elif isinstance(item, fixing.ListedOverview):
                 await ui.press("f")
-                await ui.type("In short: ")
+                await ui.type(" That is all.")
                 await ui.press("enter")
             else:
                 await ui.press("o")
@@ -55,7 +55,7 @@ async def test_one_pass_deals_with_everything_writes_back_and_exports(judged, tm
     written = b"".join([*files_in(judged.source).values(), (tmp_path / "sheet.html").read_bytes()])
     assert not re.findall(rf"Carter|555-010|{JUNK}", written.decode())
     assert judged.reads_as_corrected(judged.source)
-    assert (judged.source / "hierarchical_overview.txt").read_text().startswith("In short: People")
+    assert (judged.source / "hierarchical_overview.txt").read_text().endswith("That is all.")
 
 
 async def test_fix_and_keep_both_move_on_take_a_note_and_are_undone_from_the_next_row(analyst):
@@ -162,9 +162,13 @@ async def test_the_overview_is_checked_and_drafted_by_an_llm(analyst):
         remember_model(analyst.study, server.llm())
         async with running(analyst.study, "labels") as ui:
             assert "Check with an LLM" in ui.lines[-1]
-            await ui.press("ctrl+t", "enter", "y")
+            await ui.press("ctrl+t", "y")
             assert "Sentence 1 · Not in the clusters" in ui.text and row(ui).state == "change"
-            await ui.press("f", "ctrl+g", "enter", "y", "enter")
+            await ui.press("f")
+            assert ui.app.screen.area.cursor_location > (0, 0)
+            await ui.press("enter")
+            assert "1 sentence is still flagged" in ui.text
+            await ui.press("n", "ctrl+g", "y", "enter")
     assert fixing.overview_of(analyst.study, analyst.arm).text == DRAFT
 
 

@@ -8,7 +8,7 @@ from labeltui.judges.builtin.finding import Finding, failing, fine, quoted, rema
 from labeltui.judges.builtin.usage import WordUsage, WordUse, telling_positions
 from labeltui.model.remark import Priority, RemarkKind
 from labeltui.model.tree import Cluster, Label
-from labeltui.text.catalogue import later, t
+from labeltui.text.catalogue import later, listed, t
 
 BETTER_FIT = 1.8
 APT_REACH = 0.5
@@ -234,7 +234,11 @@ class LabelChecks:
         remark = ""
         if better := self._better_cluster:
             said *= k < APT_REACH * n
-            remark = t("The label would fit cluster {id} better.", id=self._cluster_ids[better.key])
+            name, about = self._cluster_ids[better.key], self._usage.frequent_words_of(better)
+            remark = t(
+                "The label would fit cluster {id} better.",
+                id=f"{name} ({listed(about)})" if about else name,
+            )
         if not self.left_out:
             words = [use.word for use in self._uses if use.telling and use.concrete]
             return failing(_sentences(said, remark), self._reached, words)

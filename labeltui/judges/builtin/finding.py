@@ -57,6 +57,11 @@ def low_coverage(found: int, asked: int) -> Finding:
     return remarkable(RemarkKind.LOW_COVERAGE, Priority.LOOK, said)
 
 
+def old_description() -> Finding:
+    said = t("The label has changed a lot, and its description has not.")
+    return remarkable(RemarkKind.CLAIM_LEFT, Priority.LOOK, said)
+
+
 def merged_unchecked() -> Finding:
     said = t("Another cluster has become part of it. See that the label speaks for both.")
     return remarkable(RemarkKind.MERGED, Priority.LOOK, said)

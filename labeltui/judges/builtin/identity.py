@@ -6,7 +6,7 @@ from labeltui.model.rater import BUILTIN, Rater, Role
 from labeltui.model.rubric import RECOMMENDED_RUBRIC, Rubric
 from labeltui.text.catalogue import t
 
-RULES_VERSION = 2
+RULES_VERSION = 3
 """Raise it with any change to the rules or the word lists: verdicts are stored under it."""
 
 CONTENT_CRITERIA = (

@@ -138,6 +138,10 @@ class WordUsage:
         """The share of another cluster's arguments that the text reaches."""
         return len(WordUsage(self._index, cluster).reach(text)) / cluster.size
 
+    def frequent_words_of(self, cluster: Cluster) -> list[str]:
+        topics = topics_of(self._index, cluster)[:_WORDS_FOR_A_FIELD]
+        return [name_of(self._index, cluster, topic) for topic in topics]
+
     def frequent_words_beyond(self, reached: set[int]) -> tuple[list[str], set[int]]:
         """The cluster's frequent words in the other arguments, and which of those have one."""
         beyond = [t for t in self._frequent if 2 * len(t.positions & reached) < len(t.positions)]
@@ -165,7 +169,8 @@ class WordUsage:
         if text not in self._left_out:
             terms = [key.term for key in self._keys(text) if not key.frame]
             fields = [f for term in terms for f in self._index.lists(term).holding.get(term, ())]
-            named = self._index.known(terms + fields)
+            # A frame word names no field, but a text that has it does not lack it.
+            named = self._index.known([*(key.term for key in self._keys(text)), *fields])
             unnamed = [topic for topic in self._major_topics if topic.term not in named]
             reached = self.reach(text) if unnamed else set()
             self._left_out[text] = [
@@ -208,7 +213,7 @@ class WordUsage:
             covered: set[int] = set()
             while len(words) < _WORDS_FOR_A_FIELD and covered != topic.positions:
                 part = max(parts, key=lambda part: len(part.positions - covered))
-                words.append(name_of(self._index, self.cluster, part))
+                words.append(name_of(self._index, self.cluster, part, in_all=True))
                 covered |= part.positions
             self._words[topic.term] = words, covered
         return self._words[topic.term]

@@ -1,10 +1,10 @@
-"""How the labels of a single report stand, counted from everyone's verdicts."""
+"""How the labels of a single report stand, by all flags that are not left out."""
 
 from collections import Counter
 from typing import NamedTuple
 
 from labeltui.study import coverage, fixing
-from labeltui.study.core import Study
+from labeltui.study.core import Study, counted_raters
 from labeltui.study.fixing import LabelState
 
 
@@ -27,7 +27,7 @@ def count_labels(study: Study, level: int | None = None) -> LabelCounts:
     fixed = fixing.with_fixes(study, arm)
     measured = (coverage.latest_coverage(study, fixed, n) for n in study.tree_of(fixed).levels)
     filed = {key: share for each in measured for key, share in fixing.filed_shares(each).items()}
-    labels = fixing.Triage(study, arm, study.raters(), filed).ranked()
+    labels = fixing.Triage(study, arm, counted_raters(study), filed).ranked()
     n = Counter(each.state for each in labels if each.now and level in (None, each.cluster.level))
     return LabelCounts(
         to_fix=n[LabelState.CHANGE] + n[LabelState.CONFLICT],

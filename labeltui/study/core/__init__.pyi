@@ -6,6 +6,11 @@ from .blindness import (
     tests_judges as tests_judges,
     unseen as unseen,
 )
+from .left_out import (
+    counted_raters as counted_raters,
+    leave_out as leave_out,
+    left_out_ids as left_out_ids,
+)
 from .places import (
     SUFFIX as SUFFIX,
     creating as creating,
@@ -16,6 +21,7 @@ from .places import (
     study_path as study_path,
     study_path_for as study_path_for,
 )
+from .probes import keep_probe as keep_probe, kept_probe as kept_probe
 from .remarks import (
     RemarkSheet as RemarkSheet,
     judged_topics as judged_topics,

@@ -9,6 +9,7 @@ from labeltui.model.rater import Rater
 from labeltui.model.remark import Remark, RemarkKind
 from labeltui.model.tree import Axis
 from labeltui.study.core.blindness import raters_seen, tests_judges
+from labeltui.study.core.left_out import left_out_ids
 from labeltui.study.core.study import Study
 
 
@@ -67,6 +68,8 @@ def judged_topics(study: Study, subject: Subject, reviewer: Rater) -> Topics | N
     """
     own = study.store.remarks.find(subject=subject.key, kind=str(RemarkKind.TOPIC))
     own = [remark for remark in own if not study.all_raters()[remark.rater].experiment]
+    if own and (left_out := left_out_ids(study)):
+        own = [remark for remark in own if remark.rater not in left_out]
     if own and tests_judges(study):
         seen = {rater.id for rater in raters_seen(study, reviewer, subject.key)}
         own = [remark for remark in own if remark.rater in seen]

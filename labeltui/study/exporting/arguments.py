@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from labeltui.model.filing import argument_key
+from labeltui.model.filing import MOST_PICKS, argument_key
 from labeltui.model.score import standing_scores
+from labeltui.model.tree import Arm
 from labeltui.study import coverage
 from labeltui.study.core import Study
 
@@ -31,6 +32,13 @@ def argument_rows(study: Study) -> Iterator[Row]:
             yield {"arm": arm.name, **_about(argument), "cluster_ids": ids.get(index, [])}
 
 
+def _named(filing: "coverage.StandingFiling", arm: Arm) -> list[str]:
+    """No more labels than a filing may name. Clusters that shared one may since have parted."""
+    unchanged_first = sorted(filing.named, key=lambda key: key in filing.changed)
+    labels = list(dict.fromkeys(arm.labels[key].text for key in unchanged_first))
+    return [key for key in filing.named if arm.labels[key].text in labels[:MOST_PICKS]]
+
+
 def filing_rows(study: Study) -> Iterator[Row]:
     """An arm of fixes has only the filings made since it was changed, so that none is repeated."""
     for each in coverage.coverages(study):
@@ -46,7 +54,7 @@ def filing_rows(study: Study) -> Iterator[Row]:
                     "arm": arm.name,
                     "level": each.level,
                     **_about(argument),
-                    "cluster_ids": [arm.cluster_ids[named] for named in filing.named],
+                    "cluster_ids": [arm.cluster_ids[named] for named in _named(filing, arm)],
                     "outcome": each.distinct_placements[key],
                     "offered": filing.filed.offered,
                 }

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from labeltui.model.change import ChangeAction
 from labeltui.model.tree import Arm
 from labeltui.study import coverage, fixing
-from labeltui.study.core import Study, versions_of
+from labeltui.study.core import Study, counted_raters, versions_of
 
 
 class CoverageChange(NamedTuple):
@@ -21,7 +21,7 @@ class SignOff:
         self.study, self.arm, self.corrected = study, arm, study.corrected(arm)
         self.coverage = list(_coverage(study, arm))
         filed = {k: v for each in self.coverage for k, v in fixing.filed_shares(each.after).items()}
-        self.triage = fixing.Triage(study, arm, study.raters(), filed)
+        self.triage = fixing.Triage(study, arm, counted_raters(study), filed)
         self.labels = [label for label in self.triage.ranked() if label.now]
         self.stories = fixing.label_stories(study, arm)
         self.changes = list(fixing.all_change_stories(study, arm))

@@ -89,6 +89,7 @@ from .triage import (
 from .work_list import (
     ListedArgument as ListedArgument,
     ListedOverview as ListedOverview,
+    ThingsLeft as ThingsLeft,
     WorkItem as WorkItem,
     WorkList as WorkList,
     find_arguments as find_arguments,

@@ -15,7 +15,7 @@ from labeltui.model.corrected import with_sentence
 from labeltui.model.errors import UserError
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.tree import Arm, Label, Origin, WriteBack
-from labeltui.study.core import Study
+from labeltui.study.core import Study, counted_raters
 from labeltui.study.fixing.conflicts import FixConflict, fix_conflicts
 from labeltui.study.fixing.fixes import with_fixes
 from labeltui.study.fixing.flagged import flagged_in
@@ -110,7 +110,7 @@ def plan_apply(
     draft = opened.draft(edits := replace(edits, labels=labels.wanted, overview=text))
     _require_corrected(study, arm, opened, draft, edits, ids)
     stories = [s for s in change_stories(study, arm) if s.change.action is not ChangeAction.MIXED]
-    triage, now = Triage(study, arm, study.raters(), rejudged=()), overview_of(study, arm)
+    triage, now = Triage(study, arm, counted_raters(study), rejudged=()), overview_of(study, arm)
     arguments = listed_arguments(study, arm, flagged_in(study, arm))
     conflicts = (*labels.conflicts, *overview.conflicts)
     own_ids = {ids[key]: own for key, own in arm.cluster_ids.items() if key in ids}

@@ -49,6 +49,8 @@ class Voice:
     verdict: Callable[[str], Verdict]
     fresh: Sheet | None = None
     """Verdicts that take the place of stored ones."""
+    is_untested: bool = False
+    """A judge that has not shown that it catches faults. Its pass clears no flag."""
 
     @classmethod
     def of(cls, rater: Rater, rubric: Rubric, judged: Judged) -> "Voice":
@@ -90,6 +92,8 @@ class Fault(NamedTuple):
     kind: RemarkKind | None = None
     rater: Rater | None = None
     in_arguments: bool = False
+    passed_by: Sequence[Rater] = ()
+    """The untested judges that found no such fault."""
 
     @classmethod
     def found(cls, finding: Finding, criterion: Criterion | None = None) -> "Fault":
@@ -125,6 +129,10 @@ class Flag:
     @property
     def raters(self) -> list[Rater]:
         return list({f.rater.id: f.rater for f in self.faults if f.rater}.values())
+
+    @property
+    def passed_by(self) -> Sequence[Rater]:
+        return self.faults[0].passed_by if all(f.passed_by for f in self.faults) else ()
 
     @property
     def fatal(self) -> bool:
@@ -208,8 +216,8 @@ def assess(
         faults = _with_coverage(faults, filed)
     for finding in plain:
         criterion = criteria.get(_SAME_FAULT.get(finding.kind or "", ""))
-        if not (criterion and scale.passed_above(criterion.id, Standing.WORD_COUNT)):
-            faults.append(Fault.found(finding, criterion))
+        name = criterion.id if criterion else ""
+        faults += scale.weighed(Fault.found(finding, criterion), name, Standing.WORD_COUNT)
     telling = [MAIN] if MAIN in criteria else [c for c in criteria if c not in FORM_CRITERIA]
     telling = telling or list(criteria)
 
@@ -244,7 +252,7 @@ class _Scale:
     def __init__(
         self, criteria: Mapping[str, Criterion], heard: Sequence[tuple[Voice, Mapping[str, Mark]]]
     ) -> None:
-        self._criteria = criteria
+        self._criteria, self._heard = criteria, heard
         self.best: dict[str, Standing] = {}
         """By criterion, the highest standing that has answered it."""
         self._failing: set[str] = set()
@@ -259,19 +267,31 @@ class _Scale:
     def passed_above(self, name: str, standing: Standing) -> bool:
         return self.best.get(name, standing) < standing and name not in self._failing
 
+    def weighed(self, fault: Fault, name: str, standing: Standing) -> list[Fault]:
+        """The fault, or none if it is overruled. An untested judge only makes it doubtful."""
+        if not self.passed_above(name, standing):
+            return [fault]
+        passers = [
+            voice
+            for voice, marks in self._heard
+            if voice.standing < standing and name in marks and marks[name].answer is Answer.FINE
+        ]
+        if not passers or not all(voice.is_untested for voice in passers):
+            return []
+        return [fault._replace(priority=Priority.LOOK, passed_by=[v.rater for v in passers])]
+
     def faults_of(self, voice: Voice, marks: Mapping[str, Mark], entry: Entry) -> Iterator[Fault]:
         remarks = voice.remarks.on(entry)
         for name, criterion in self._criteria.items() if self._any_failure else ():
             if name in marks and marks[name].answer is Answer.FAILING:
                 remark = next((remark for remark in remarks if name in remark.criteria), None)
                 firm = remark and remark.kind in _RARELY_WRONG
-                if not self.passed_above(name, Standing.JUDGE if firm else voice.standing):
-                    yield _failure(voice, criterion, marks[name], remark)
+                fault = _failure(voice, criterion, marks[name], remark)
+                yield from self.weighed(fault, name, Standing.JUDGE if firm else voice.standing)
         for remark in remarks:
             about = MAIN if remark.kind is RemarkKind.DECISION else _SAME_FAULT.get(remark.kind, "")
-            stands = not remark.criteria and not self.passed_above(about, voice.standing)
-            if stands and remark.priority is not Priority.FINE:
-                yield _remarked(voice.rater, remark)
+            if not remark.criteria and remark.priority is not Priority.FINE:
+                yield from self.weighed(_remarked(voice.rater, remark), about, voice.standing)
 
 
 def _failure(voice: Voice, criterion: Criterion, mark: Mark, remark: Remark | None) -> Fault:

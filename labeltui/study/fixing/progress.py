@@ -12,7 +12,7 @@ from labeltui.study.fixing.flags import FiledShare
 from labeltui.study.fixing.overview import check_overview, overview_of
 from labeltui.study.fixing.showing import arm_to_fix, flag_sources
 from labeltui.study.fixing.triage import LabelState, Triage, filed_shares
-from labeltui.study.fixing.work_list import WorkList, listed_arguments
+from labeltui.study.fixing.work_list import ThingsLeft, WorkList, listed_arguments
 from labeltui.study.fixing.written import corrections_of, count_unwritten
 
 
@@ -30,6 +30,9 @@ class ReportProgress:
     corrections: int
     unwritten: int
     can_write_back: bool
+    things_left: ThingsLeft
+    left_out: tuple[str, ...]
+    """The names of those whose flags have been unticked."""
     more_from: tuple[str, ...]
     """The names of those whose flags are not counted, since they show only on request."""
 
@@ -59,5 +62,7 @@ def report_progress(study: Study, reviewer: Rater) -> ReportProgress:
         corrections=len(corrections_of(study, arm)),
         unwritten=count_unwritten(study, arm),
         can_write_back=arm.write_back is not WriteBack.NONE,
+        things_left=work.left,
+        left_out=tuple(rater.name for rater in sources.left_out),
         more_from=tuple(rater.name for rater in sources.others),
     )

@@ -8,19 +8,20 @@ from labeltui.model.rater import BUILTIN, Rater
 from labeltui.model.tree import Arm, Origin
 from labeltui.model.verdict import Answer
 from labeltui.study import stakes
-from labeltui.study.core import Study
+from labeltui.study.core import Study, left_out_ids
 
 _ARM_KEY = "labels arm"
 
 
 class FlagSources(NamedTuple):
-    """Everyone who has verdicts, in three groups."""
+    """Everyone who has verdicts, in four groups."""
 
     shown: Sequence[Rater] = ()
     withheld: Sequence[Rater] = ()
     """The built-in judge, while a contract needs reviews from somebody who has not seen it."""
     others: Sequence[Rater] = ()
     """Those that show only on request, because seeing them ends blindness for every purpose."""
+    left_out: Sequence[Rater] = ()
 
 
 def flag_sources(study: Study, reviewer: Rater) -> FlagSources:
@@ -37,8 +38,11 @@ def flag_sources(study: Study, reviewer: Rater) -> FlagSources:
         return not stakes.stake_in_verdicts(study, reviewer, clusters, [rater])
 
     shown, withheld, others = list[Rater](), list[Rater](), list[Rater]()
+    left_out, unticked = list[Rater](), left_out_ids(study)
     for rater in study.raters_with_verdicts():
-        if rater.id == reviewer.id or is_seen(rater):
+        if rater.id in unticked:
+            left_out.append(rater)
+        elif rater.id == reviewer.id or is_seen(rater):
             shown.append(rater)
         elif kind_of(rater).ends_blindness:
             (shown if study.is_single_report and is_free(rater) else others).append(rater)
@@ -46,7 +50,7 @@ def flag_sources(study: Study, reviewer: Rater) -> FlagSources:
             withheld.append(rater)
         else:
             shown.append(rater)
-    return FlagSources(shown, withheld, others)
+    return FlagSources(shown, withheld, others, left_out)
 
 
 def listed_arms(study: Study) -> list[Arm]:

@@ -7,19 +7,19 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from labeltui.judges.builtin.finding import Finding, merged_unchecked
+from labeltui.judges.builtin.finding import Finding, merged_unchecked, old_description
 from labeltui.judges.builtin.identity import builtin_rater
 from labeltui.judges.builtin.label_sets import plain_findings
 from labeltui.model.activity import Fix
 from labeltui.model.change import ChangeAction
 from labeltui.model.filing import Placement
 from labeltui.model.lineup import Entry, Lineup
-from labeltui.model.rater import Rater
+from labeltui.model.rater import Rater, Role
 from labeltui.model.remark import Priority, RemarkKind
 from labeltui.model.tree import Arm, Cluster, Label
 from labeltui.model.verdict import Sheet, Verdict
 from labeltui.study import coverage, judging
-from labeltui.study.core import Study, remark_sheet
+from labeltui.study.core import Study, kept_probe, remark_sheet
 from labeltui.study.fixing.conflicts import RivalFix, fix_conflicts
 from labeltui.study.fixing.fixes import base_of, with_fixes
 from labeltui.study.fixing.flags import (
@@ -32,6 +32,7 @@ from labeltui.study.fixing.flags import (
     assess,
 )
 from labeltui.study.fixing.parents import under_fixed_parents
+from labeltui.text.resemblance import is_rewritten
 from labeltui.text.search import folded
 
 
@@ -62,6 +63,7 @@ TO_DO = (LabelState.CONFLICT, LabelState.CHANGE, LabelState.LOOK)
 
 _ON_ARGUMENTS = (RemarkKind.NAME, RemarkKind.CONTACT, RemarkKind.JUNK)
 _POINTS_OF_A_REMARK = 10
+_CAUGHT_TO_OVERRULE = 0.8
 _PLACES = {state: place for place, state in enumerate(LabelState)}
 
 
@@ -175,7 +177,8 @@ class Triage:
             return fresh.get(verdict_id) or study.store.verdicts.find(id=verdict_id)[0]
 
         (sheet := Sheet(self._rubric)).add(fresh.values())
-        return Voice(rater, study.sheet(rater), remark_sheet(study, rater), verdict, sheet)
+        said = study.sheet(rater), remark_sheet(study, rater)
+        return Voice(rater, *said, verdict, sheet, _is_untested(study, rater))
 
     @cached_property
     def _current(self) -> Arm:
@@ -266,7 +269,11 @@ class Triage:
         entry = self._lineup.entry(self._lineup.subjects[subject], self._arm)
         if fixed == entry.label:
             return None
-        return assess(entry, self._rubric, self._voices).claim_left(entry.label, fixed)
+        was = entry.label
+        if found := assess(entry, self._rubric, self._voices).claim_left(was, fixed):
+            return found
+        is_old = fixed.description and fixed.description == was.description
+        return old_description() if is_old and is_rewritten(was.text, fixed.text) else None
 
     def flags(self, item: RankedLabel) -> list[Flag]:
         return _with(item.assessment, self.claim_left(item.cluster.key, item.entry.label)).flags()
@@ -278,6 +285,13 @@ class Triage:
         )
         found = {entry.subject.level: self._assess(entry).flags() for entry in entries}
         return {level: flags for level, flags in found.items() if flags}
+
+
+def _is_untested(study: Study, rater: Rater) -> bool:
+    if rater.is_human or rater.role == Role.BUILTIN:
+        return False
+    probe = kept_probe(study, rater)
+    return not (probe and probe.faults and probe.caught >= _CAUGHT_TO_OVERRULE * probe.faults)
 
 
 def _with(assessment: Assessment, finding: Finding | None) -> Assessment:

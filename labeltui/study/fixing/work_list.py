@@ -75,6 +75,12 @@ class WorkProgress(NamedTuple):
     total: int
 
 
+class ThingsLeft(NamedTuple):
+    labels: int
+    arguments: int
+    overview: int
+
+
 def listed_arguments(
     study: Study, arm: Arm, flagged: FlaggedArguments, also: Sequence[str] = ()
 ) -> list[ListedArgument]:
@@ -156,6 +162,11 @@ class WorkList:
     def progress(self) -> WorkProgress:
         done = sum(item.state in _DECIDED for item in self.items)
         return WorkProgress(done, done + sum(item.state in TO_DO for item in self.items))
+
+    @property
+    def left(self) -> ThingsLeft:
+        kinds = [type(item) for item in self.items if item.state in TO_DO]
+        return ThingsLeft(*map(kinds.count, (RankedLabel, ListedArgument, ListedOverview)))
 
     def passing(self, chosen: LabelFilter) -> list[WorkItem]:
         """In a search, the labels come before the arguments."""

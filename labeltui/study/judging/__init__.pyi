@@ -10,6 +10,7 @@ from .answering import (
     subjects_elsewhere as subjects_elsewhere,
     subjects_to_judge as subjects_to_judge,
 )
+from .at_hand import model_at_hand as model_at_hand
 from .batches import (
     JudgeRequests as JudgeRequests,
     VerdictBatch as VerdictBatch,

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence, Set
-from dataclasses import asdict
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,7 +13,7 @@ from labeltui.model.call import PROBING
 from labeltui.model.ids import digest
 from labeltui.model.judge import JudgeConfig
 from labeltui.model.lineup import Entry, Subject
-from labeltui.model.rater import Rater, Role
+from labeltui.model.rater import Rater
 from labeltui.model.remark import MILDER_FORM_OF
 from labeltui.model.rubric import Criterion, Rubric
 from labeltui.model.track_record import Showing
@@ -22,7 +21,7 @@ from labeltui.model.tree import Arm
 from labeltui.model.verdict import Answer, Mark, Sheet, Verdict
 from labeltui.stats.intervals import clopper_pearson
 from labeltui.study.calling import PaidWork, Run
-from labeltui.study.core import Study, question_key
+from labeltui.study.core import Study, keep_probe, kept_probe as kept_probe, question_key
 from labeltui.study.judging import answering
 from labeltui.study.judging.judges import variant_of, version_of
 from labeltui.study.judging.runs import RunPlan, plan_run
@@ -227,26 +226,10 @@ def plan_probe(
         }
         for judge, result in results.items():
             if result.showing.faults and not own.read_only:
-                _keep_probe(own, judge.rater, result.showing)
+                keep_probe(own, judge.rater, result.showing)
         return list(results.values())
 
     return PaidWork(answering.estimate_tasks(study, tasks), carry_out, is_free)
-
-
-def kept_probe(study: Study, judge: Rater) -> Showing | None:
-    """The largest probe of this version in this study."""
-    kept = study.store.meta.get(_probe_key(study, judge))
-    return Showing(**kept) if kept else None
-
-
-def _keep_probe(study: Study, judge: Rater, showing: Showing) -> None:
-    if showing.faults >= (kept_probe(study, judge) or showing).faults:
-        study.store.meta.set(_probe_key(study, judge), asdict(showing))
-
-
-def _probe_key(study: Study, judge: Rater) -> str:
-    # An LLM judge's id holds its rubric. The others follow the study's.
-    return f"probe:{judge.id}" + ("" if judge.role == Role.LLM else f":{study.rubric.version}")
 
 
 def _probe_result(

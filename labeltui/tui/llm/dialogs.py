@@ -190,30 +190,42 @@ class EstimateDialog(Form[calling.Run]):
     BINDINGS = keys("estimate", footer("y", "start", "Start"))
 
     def __init__(
-        self, estimate: calling.CostEstimate, warnings: Sequence[str] = (), title: str = ""
+        self,
+        estimate: calling.CostEstimate,
+        warnings: Sequence[str] = (),
+        title: str = "",
+        model: Field | None = None,
     ) -> None:
         super().__init__(title or t("Before the first call"))
         self._estimate = estimate
-        self._warnings = warnings
+        self._warnings, self._model = warnings, model
         self._run = calling.Run()
 
     def notes(self) -> Sequence[Note]:
         warnings = [Note(warning, Tone.WARNING) for warning in self._warnings]
-        return [*map(Note, estimate_lines(self._estimate)), *warnings]
+        no_cap = Note(t("This model has no listed price, so spending cannot be capped."))
+        uncapped = [no_cap] * bool(self._estimate.spending.unpriced)
+        return [*map(Note, estimate_lines(self._estimate)), *uncapped, *warnings]
 
     def fields(self) -> Sequence[Field]:
         cap, at_once = self._run.cap, self._run.concurrency
+        limit = Field(t("Spending cap"), t("none") if cap is None else dollars(cap), self._ask_cap)
+        models = [self._model._replace(act=self._change_model)] if self._model else []
         return [
             Field(t("Start"), None, self.action_start),
-            Field(t("Spending cap"), t("none") if cap is None else dollars(cap), self._ask_cap),
+            *[limit] * (not self._estimate.spending.unpriced),
             Field(t("Calls at once"), str(at_once or t("automatic")), self._ask_concurrency),
+            *models,
         ]
+
+    def _change_model(self) -> None:
+        if self._model:
+            self.dismiss()
+            self._model.act()
 
     def _ask_cap(self) -> None:
         def use(text: str) -> None:
-            run = replace(self._run, cap=calling.amount_in(text))
-            calling.require_price(self._estimate, run)
-            self._run = run
+            self._run = replace(self._run, cap=calling.amount_in(text))
 
         self.ask(Ask(t("Spending cap"), t("In dollars. Leave it empty for none.")), use)
 

@@ -8,11 +8,13 @@ from labeltui.model.errors import UserError
 from labeltui.model.judge import ModelConfig
 from labeltui.study.calling import PaidWork, Run, last_model, remember_model
 from labeltui.study.core import Study
+from labeltui.study.judging import model_at_hand
 from labeltui.text.catalogue import t
 from labeltui.tui.app import LabelApp
 from labeltui.tui.jobs import BackgroundJob
 from labeltui.tui.llm.dialogs import EstimateDialog, ModelDialog
 from labeltui.tui.typeahead import Awaited
+from labeltui.tui.widgets.form import Field
 from labeltui.views.runs import run_summary
 
 T = TypeVar("T")
@@ -43,6 +45,7 @@ class PaidRun(Generic[T]):
         """Shown with the estimate. `prepare` may set them."""
         self.question = ""
         """The estimate's title, which `prepare` may set too."""
+        self._model: Field | None = None
 
     def begin(self, prepare: Callable[[Study], PaidWork[T]]) -> None:
         """`prepare` runs on another thread."""
@@ -54,12 +57,25 @@ class PaidRun(Generic[T]):
         prepare: Callable[[Study, ModelConfig], PaidWork[T]],
         suggested: ModelConfig | None = None,
     ) -> None:
-        ask_model(self.app, lambda llm: self.begin(lambda study: prepare(study, llm)), suggested)
+        """With a model that is at hand it goes straight to the estimate, which can change it."""
+
+        def use(llm: ModelConfig) -> None:
+            self.begin(lambda study: prepare(study, llm))
+
+        def choose(current: ModelConfig | None) -> None:
+            self._model = None
+            ask_model(self.app, use, current)
+
+        if llm := model_at_hand(self.app.study, suggested):
+            self._model = Field(t("Model"), llm.model, partial(choose, llm))
+            use(llm)
+        else:
+            choose(suggested)
 
     def confirm(self, work: PaidWork[T]) -> None:
         work.estimate.require_keys()
-        if work.estimate.calls or self.warnings:
-            dialog = EstimateDialog(work.estimate, self.warnings, self.question)
+        if work.estimate.calls or self.warnings or self._model:
+            dialog = EstimateDialog(work.estimate, self.warnings, self.question, self._model)
             self.app.ask(dialog, partial(self.start, work))
         else:
             self.start(work, Run())

@@ -7,7 +7,7 @@ from labeltui.model.paths import typed_path
 from labeltui.study import certifying, core, stakes
 from labeltui.text.catalogue import t
 from labeltui.tui.app import LabelApp
-from labeltui.tui.jobs import BackgroundJob
+from labeltui.tui.jobs import BackgroundJob, Command, do_nothing
 from labeltui.tui.typeahead import Awaited
 from labeltui.tui.widgets import Ask, Choose
 from labeltui.views.exports import EXPORTS, export_to, reading_warning
@@ -18,14 +18,16 @@ def choose_export(app: LabelApp) -> None:
     app.ask(Choose(t("Export"), options), partial(ask_where_to_export, app))
 
 
-def ask_where_to_export(app: LabelApp, kind: str, arm: str = "") -> None:
+def ask_where_to_export(
+    app: LabelApp, kind: str, arm: str = "", *, text: str = "", then: Command = do_nothing
+) -> None:
     """Ask first whether the reviewer will read it, if that would cost blind answers.
 
     Only a yes counts as seen, since the file is often for somebody else.
     """
 
     def ask(reading: "stakes.ExportReading") -> None:
-        save = partial(_ask_for_path, app, kind, arm)
+        save = partial(_ask_for_path, app, kind, arm, text, then)
         if not reading.costs:
             save(None)
             return
@@ -41,7 +43,12 @@ def ask_where_to_export(app: LabelApp, kind: str, arm: str = "") -> None:
 
 
 def _ask_for_path(
-    app: LabelApp, kind: str, arm: str, reading: "stakes.ExportReading | None"
+    app: LabelApp,
+    kind: str,
+    arm: str,
+    text: str,
+    then: Command,
+    reading: "stakes.ExportReading | None",
 ) -> None:
     def check(typed: str) -> None:
         path = typed_path(typed)
@@ -58,8 +65,12 @@ def _ask_for_path(
             if reading:
                 reading.record(study)
 
-        job = BackgroundJob(t("Exporting"))
-        app.jobs.read(job, work, lambda _: app.notify(t("Wrote {path}", path=path)))
+        def written(_: None) -> None:
+            app.notify(t("Wrote {path}", path=path))
+            then()
+
+        awaited = None if then is do_nothing else Awaited.DIALOG
+        app.jobs.read(BackgroundJob(t("Exporting"), awaited=awaited), work, written)
 
     name = f"{app.study.name}-{kind}{EXPORTS[kind].suffix}"
-    app.ask(Ask(t("Save as"), value=str(Path.cwd() / name)), check)
+    app.ask(Ask(t("Save as"), text, value=str(Path.cwd() / name)), check)

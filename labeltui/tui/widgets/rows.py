@@ -269,3 +269,16 @@ class Page(Rows):
     def write(self, draw: Draw, *, keep_place: bool = False) -> None:
         self.show(1, lambda _, width: draw(width), keep_place=keep_place)
         self._start_at(self._top)
+
+
+class FittedPage(Page):
+    """With `height: auto`, it is as tall as its text."""
+
+    def write(self, draw: Draw, *, keep_place: bool = False) -> None:
+        super().write(draw, keep_place=keep_place)
+        if (height := self.styles.height) and height.is_auto:
+            self.refresh(layout=True)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        lines = self._draw(0, width - 1)
+        return 1 if isinstance(lines, Text) else len(lines)

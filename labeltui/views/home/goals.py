@@ -26,7 +26,7 @@ class HomeStep(Enum):
     )
     PUBLISH = (
         later("Publish the fixes"),
-        later("Write your fixes back to the report. You see every change first."),
+        later("Write your fixes to the report, or to tables if its format cannot take them."),
     )
     PICK = (
         later("Pick the better of two labels"),

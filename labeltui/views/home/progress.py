@@ -61,27 +61,25 @@ def _add_report(progress: HomeProgress, study: Study, report: "fixing.ReportProg
         words[HomeStep.FIX] = t("{k:,} of {n:,} done", k=report.done, n=total)
     if report.unwritten:
         words[HomeStep.PUBLISH] = tn("{n} is waiting", "{n} are waiting", report.unwritten)
-    if report.checked and not report.left:
+    if report.checked and not (report.left or (report.more_from and study.is_single_report)):
         progress.done.add(HomeStep.FIX)
     if report.corrections and not report.unwritten:
         progress.done.add(HomeStep.PUBLISH)
     if study.is_single_report:
         answer, progress.next_step = _report_answer(report)
         names = listed(report.more_from)
-        more = t("Flags by {names} are not counted yet.", names=names) if names else ""
-        words[Question.READY] = sentences([answer, more])
+        more = t("{names} has flags too: {press[app.go_labels]} offers them.", names=names)
+        left_out = views.flags.left_out_words(report.left_out)
+        words[Question.READY] = sentences([answer, more * bool(names), left_out])
 
 
 def _report_answer(report: "fixing.ReportProgress") -> tuple[str, HomeStep]:
     if not report.checked:
         return t("Nothing has been checked yet."), HomeStep.FIX
     if report.left:
-        counts = t(
-            "Not yet. To fix: {change:,}. Doubtful: {look:,}.",
-            change=report.to_change,
-            look=report.to_look,
-        )
-        return counts, HomeStep.FIX
+        return sentences([t("Not yet."), views.flags.things_left(report.things_left)]), HomeStep.FIX
+    if report.more_from:
+        return t("Not yet."), HomeStep.FIX
     if report.unwritten:
         return t("Nearly. Your fixes are not in the report yet."), HomeStep.PUBLISH
     if report.done:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from labeltui.evidence.masking import details_in
 from labeltui.model.change import ChangeAction
 from labeltui.model.rater import BUILTIN
-from labeltui.study import coverage
+from labeltui.study import core, coverage
 from labeltui.study.exporting import CoverageChange, SignOff
 from labeltui.study.fixing import (
     TO_DO,
@@ -24,7 +24,7 @@ from labeltui.views import overview
 from labeltui.views.changes import counted_changes, size_words
 from labeltui.views.coverage import people_statement, statement
 from labeltui.views.figures import percent
-from labeltui.views.flags import flag_name, kind_name
+from labeltui.views.flags import flag_name, kind_name, left_out_words
 from labeltui.views.report.censor import Censor
 
 _MOST_LISTED = 300
@@ -182,7 +182,9 @@ class SignOffSheet:
 
     def _checked_by(self) -> str:
         state = self._state
-        judges = [rater.name for rater in state.study.raters_with_verdicts() if not rater.is_human]
+        raters, unticked = state.study.raters_with_verdicts(), core.left_out_ids(state.study)
+        left_out = left_out_words([rater.name for rater in raters if rater.id in unticked])
+        judges = [rater.name for rater in raters if not (rater.is_human or rater.id in unticked)]
         judges += [each.after.filer.name for each in state.coverage if each.after]
         names = listed(
             t("the built-in judge") if j == BUILTIN else j for j in dict.fromkeys(judges)
@@ -195,7 +197,7 @@ class SignOffSheet:
             n,
         )
         said = [t("Judges: {names}.", names=names), rough * (judges == [BUILTIN]), since * bool(n)]
-        return sentences(said) if judges else t("No judge has been run.")
+        return sentences([*said * bool(judges), left_out]) or t("No judge has been run.")
 
     def _coverage(self) -> Iterator[str]:
         state = self._state

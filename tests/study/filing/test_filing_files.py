@@ -3,7 +3,11 @@ import shutil
 
 import pytest
 
+from labeltui.model.filing import MOST_PICKS
+from labeltui.model.tree import Label
+from labeltui.study import fixing
 from labeltui.study.core.study import Study
+from tests.builders import simulated_reviewer
 from tests.filers import measured, spot_check, word_for_word, write_table
 from tests.reports import exported, labeltui, write_report
 
@@ -107,3 +111,21 @@ def test_copies_share_the_spot_check_and_all_their_work_merges(town_study, filer
     assert len(exported(town_study, "spot-checks")) == 20
     team = json.loads(labeltui("reviewers", town_study, "--json").stdout)
     assert [row["spot_checks"] for row in team] == [10, 10]
+
+
+def test_filings_under_a_label_that_several_clusters_once_shared_are_read_back(
+    town_study, filer, tmp_path
+):
+    def fix(wording):
+        with Study(town_study) as study:
+            arm, me = study.arms()[0], simulated_reviewer(study)
+            for key, label in arm.labels.items():
+                if label.text != "buses":
+                    fixing.fix_label(study, me, arm, key, Label(wording.format(label.text)))
+
+    fix("bikes")
+    measured(town_study, filer)
+    fix("{} again")
+    rows = exported(town_study, "filings")
+    assert max(len(row["cluster_ids"]) for row in rows) == MOST_PICKS
+    labeltui("import", town_study, write_rows(tmp_path / "filings.jsonl", rows))

@@ -6,6 +6,7 @@ import pytest
 
 from labeltui.model.judge import JudgeConfig
 from labeltui.model.rubric import RECOMMENDED_RUBRIC
+from labeltui.model.track_record import Showing
 from labeltui.model.tree import Label
 from labeltui.study import core, fixing, judging, loading
 from labeltui.study.calling import Run
@@ -63,8 +64,22 @@ def test_the_list_by_word_counts_alone(report):
     assert found["dogs"] == "unchecked" and found["river"] == "clean"
 
 
-def test_an_llm_overrules_word_counts_but_not_a_plain_check_and_a_person_overrules_both(report):
-    rate(report, simulated_judge(report), fails=lambda e, c: e.cluster_id == "river" and c.fatal)
+@pytest.mark.parametrize("probe", [None, Showing(caught=7, faults=10)])
+def test_a_judge_that_has_not_caught_faults_only_lowers_a_flag(report, probe):
+    flagged = {name for name, state in states(report).items() if state in fixing.TO_DO}
+    rate(report, judge := simulated_judge(report))
+    if probe:
+        core.keep_probe(report, judge, probe)
+    assert {name for name, state in states(report).items() if state in fixing.TO_DO} == flagged
+    state, (flag,) = listed(report)["library"]
+    assert (state, list(flag.passed_by)) == ("look", [judge])
+    rate(report, simulated_reviewer(report), [subject(report, "library")])
+    assert states(report)["library"] == "clean"
+
+
+def test_a_tested_llm_overrules_word_counts_but_not_a_plain_check_and_a_person_both(report):
+    core.keep_probe(report, judge := simulated_judge(report), Showing(caught=8, faults=10))
+    rate(report, judge, fails=lambda e, c: e.cluster_id == "river" and c.fatal)
     found = states(report)
     assert [found[n] for n in ("library", "buses", "river", "dogs")] == [
         "clean", "change", "change", "clean",
@@ -100,11 +115,15 @@ def test_a_counting_judge_sets_the_priority_and_leaves_its_topics(report, server
     server.default = answers(reply)
     run_llm(report, server, repeats=3)
     found = listed(report)
-    assert [(flag.fatal, flag.priority) for flag in found["cycling"][1]][-1] == (True, "look")
+    own = [flag for flag in found["cycling"][1] if not flag.passed_by]
+    assert (own[-1].fatal, own[-1].priority) == (True, "look")
     assert [flag.kind for flag in found["dogs"][1]] == ["mixed"]
     reviewer, river = simulated_reviewer(report), subject(report, "river")
     topics = core.judged_topics(report, river, reviewer)
     assert [(a.word, len(a.positions)) for a in topics.axes] == [("Topic t2", 9), ("Topic t1", 1)]
+    core.leave_out(report, [report.judges()["llm"]])
+    assert core.judged_topics(report, river, reviewer) is None
+    core.leave_out(report, [])
     report.store.meta.set("contracts", [{"kind": "split"}])
     assert core.judged_topics(report, river, reviewer) is None
     core.record_sightings(report, reviewer, [river.key], [report.judges()["llm"]])
@@ -154,3 +173,15 @@ def test_a_reply_that_does_not_add_up_clears_no_flag(report, server):
     server.default = answers(lambda body: judged(body) | {"topics": []})
     run_llm(report, server)
     assert states(report) == before
+
+
+@pytest.mark.parametrize(
+    ("text", "new_description", "warned"),
+    [("Winter floods", "", True), ("Winter floods", " More.", False), ("{} now", "", False)],
+)
+def test_a_rewritten_label_over_its_old_description_says_so(report, text, new_description, warned):
+    arm, key = report.arms()[0], subject(report, "cycling").key
+    old = arm.labels[key]
+    fixed = Label(text.format(old.text), old.description + new_description)
+    fixing.fix_label(report, simulated_reviewer(report), arm, key, fixed)
+    assert any(flag.kind == "claim_left" for flag in listed(report)["cycling"][1]) == warned

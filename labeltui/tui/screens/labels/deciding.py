@@ -90,12 +90,12 @@ class Deciding:
     def move(self, item: ListedArgument) -> None:
         self._arguments.move([item.was], item.cluster.key)
 
-    def edit_overview(self, text: str) -> None:
+    def edit_overview(self, item: ListedOverview) -> None:
         def save(edited: Edited) -> None:
             self.done(fixing.set_overview(self._corrector, *edited))
 
         labels = fixing.labels_below(self.app.study, self.arm, None)
-        self.app.ask(OverviewEditor(self.arm, text, labels), save)
+        self.app.ask(OverviewEditor(self.arm, item, labels), save)
 
     def mark_mixed(self, item: RankedLabel) -> None:
         def save(edited: Edited) -> None:

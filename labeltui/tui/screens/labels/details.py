@@ -33,7 +33,7 @@ from labeltui.views.fixes import rival_words
 
 _ADVICE = {
     RemarkKind.JUNK: later("It looks like a test post or a model's refusal, not an opinion."),
-    RemarkKind.NAME: later("It names {words}. An office holder may be named."),
+    RemarkKind.NAME: later("It names {words}. Keep it if that is a public figure."),
     RemarkKind.CONTACT: later("It gives {words}."),
 }
 
@@ -79,6 +79,8 @@ class Details(NamedTuple):
     palette: Palette
     name_raters: bool
     is_blind: bool
+    has_judge: bool
+    """Whether any judge besides the built-in one has been run."""
 
     def of_label(
         self, item: RankedLabel, flags: Sequence[Flag], note: str, width: int
@@ -107,6 +109,7 @@ class Details(NamedTuple):
         is_open = item.state in (LabelState.UNCHECKED, LabelState.LOOK)
         if is_open and not (item.assessment.checked or self.is_blind):
             hint = t("Read it yourself, or run a judge ({press[app.go_judge]}).")
+            hint = t("Read it yourself.") if self.has_judge else hint
             said = sentences([unchecked_words(item.assessment), hint])
             lines += paragraph(said, width, palette.accent)
         lines += paragraph(counts, width) * bool(counts)

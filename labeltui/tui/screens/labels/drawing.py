@@ -18,7 +18,7 @@ from labeltui.study.fixing import (
     WorkItem,
     WorkList,
 )
-from labeltui.text.catalogue import later, listed, t
+from labeltui.text.catalogue import later, listed, sentences, t
 from labeltui.text.safe import one_line
 from labeltui.text.wrap import pad
 from labeltui.tui.app import LabelApp
@@ -27,6 +27,7 @@ from labeltui.tui.themes import Palette
 from labeltui.tui.widgets import paragraph
 from labeltui.tui.widgets.verdicts import fault_lines
 from labeltui.views.flags import flag_name, sign_of
+from labeltui.views.stakes import judge_words
 
 _STATE_NAMES = {
     LabelState.CONFLICT: later("conflict"),
@@ -52,13 +53,16 @@ def state_name(state: LabelState) -> str:
     return t(_STATE_NAMES[state])
 
 
-def tally(work: WorkList) -> str:
-    """The progress through the list, and then how many rows are in each state."""
+def tally(work: WorkList, room: int) -> str:
+    """The progress through the list, and then how many rows are in each state that fits."""
     (done, total), counts = work.progress, Counter(item.state for item in work.items)
     cells = done * _PROGRESS_CELLS // total if total else 0
     bar = f"{'█' * cells:░<{_PROGRESS_CELLS}} " + t("{k:,} of {n:,} done", k=done, n=total)
     left = (f"{state_name(state)} {counts[state]:,}" for state in LabelState if counts[state])
-    return " · ".join([*[bar] * bool(total), *left])
+    parts = [*[bar] * bool(total), *left]
+    while len(parts) > 1 and cell_len(" · ".join(parts)) > room:
+        parts.pop()
+    return " · ".join(parts)
 
 
 def _bar_cells(width: int) -> int:
@@ -147,7 +151,12 @@ def flag_lines(
 ) -> list[Text]:
     lines: list[Text] = []
     for flag in flags:
-        names = listed(rater.name for rater in flag.raters) if name_raters else ""
-        said = sign_of(flag), flag_name(flag), flag.reason.text
+        names = judge_words(r.name for r in flag.raters) if name_raters and flag.raters else ""
+        passed = t(
+            "{names} passed this, but has not shown that it catches faults.",
+            names=listed(rater.name for rater in flag.passed_by),
+        )
+        reason = sentences([flag.reason.text, passed * bool(flag.passed_by)])
+        said = sign_of(flag), flag_name(flag), reason
         lines += fault_lines(*said, width, flag_style(flag, palette), names and f" ({names})")
     return lines

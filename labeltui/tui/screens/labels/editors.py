@@ -1,6 +1,7 @@
 """Editors for a piece of text with a reason: a redaction, a note for readers, the overview."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -17,12 +18,13 @@ from labeltui.model.tree import Arm
 from labeltui.study import filing, fixing, improving
 from labeltui.study.calling import PaidWork
 from labeltui.study.core import Study
-from labeltui.text.catalogue import t
+from labeltui.text.catalogue import t, tn
 from labeltui.text.differences import sentences_of
 from labeltui.text.safe import printable
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.screens.labels.measuring import ask_an_llm
 from labeltui.tui.themes import Palette
+from labeltui.tui.typeahead import Awaited
 from labeltui.tui.widgets import Dialog, InApp, Lines, Page, paragraph, titled
 from labeltui.tui.widgets.verdicts import fault_lines
 
@@ -94,8 +96,11 @@ class OverviewEditor(TextEditor):
         footer("pagedown", "page('down')", "Scroll the labels", first=True),
     )
 
-    def __init__(self, arm: Arm, text: str, labels: Sequence[tuple[int, str]]) -> None:
-        self._arm, self._labels = arm, labels
+    def __init__(
+        self, arm: Arm, item: "fixing.ListedOverview", labels: Sequence[tuple[int, str]]
+    ) -> None:
+        self._arm, self._labels, self._flags = arm, labels, item.check.flags
+        text = item.overview.text
         self._top = Page(classes="pane", focusable=False)
         self._checks = Page(id="checks", classes="pane")
         panes = titled(self._top, t("Top-level labels")), titled(self._checks, t("Checks"))
@@ -104,6 +109,31 @@ class OverviewEditor(TextEditor):
     def on_mount(self) -> None:
         self._top.write(lambda width: sized_lines(self._labels, width, self.palette))
         self._run_checks()
+        self.area.move_cursor(self._first_doubt())
+
+    def _first_doubt(self) -> tuple[int, int]:
+        """After the first flagged words, or else at the end."""
+        text, end = self.area.text, len(self.area.text)
+        for flag in self._flags[:1]:
+            if (start := text.find(flag.sentence)) >= 0:
+                words = next((w for w in flag.words if w in flag.sentence), flag.sentence)
+                end = text.index(words, start) + len(words)
+        *above, line = text[:end].split("\n")
+        return len(above), len(line)
+
+    def action_save(self) -> None:
+        def ask(check: "fixing.OverviewCheck") -> None:
+            if not self.is_attached:
+                return
+            if n := len({flag.sentence for flag in check.flags}):
+                left = tn("{n} sentence is still flagged.", "{n} sentences are still flagged.", n)
+                self.app.confirm(t("Save it all the same?"), left, save)
+            else:
+                save()
+
+        save = super().action_save
+        check = partial(fixing.check_overview, arm=self._arm, text=self.text)
+        self.app.jobs.compute("saving", check, ask, Awaited.DIALOG)
 
     @on(TextArea.Changed)
     def _run_checks(self) -> None:

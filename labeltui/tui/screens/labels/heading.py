@@ -10,13 +10,9 @@ from labeltui import views
 from labeltui.model.rater import Rater
 from labeltui.model.tree import Arm, WriteBack
 from labeltui.study.fixing import (
-    TO_DO,
     Flag,
     FlagSources,
     LabelState,
-    ListedArgument,
-    ListedOverview,
-    RankedLabel,
     WorkList,
 )
 from labeltui.text.catalogue import listed, sentences, t, tn
@@ -24,7 +20,7 @@ from labeltui.text.wrap import clip
 from labeltui.tui.screens.labels.drawing import flag_style
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets import paragraph
-from labeltui.views.flags import flag_name, sign_of
+from labeltui.views.flags import flag_name, left_out_words, sign_of, things_left
 
 
 def _names(raters: Sequence[Rater], me: Rater) -> str:
@@ -46,7 +42,8 @@ class Heading(NamedTuple):
 
     def lines(self, filters: Sequence[str], width: int, palette: Palette) -> list[Text]:
         answer, step = self._answer()
-        is_done = not (self.sources.withheld or self._unchecked or self._left)
+        has_more = not self.which_arm and self.sources.others
+        is_done = not (self.sources.withheld or self._unchecked or self._left or has_more)
         lead, style = (
             (Text(" ✓ ", palette.fine), palette.fine) if is_done else (" ", palette.strong)
         )
@@ -55,10 +52,9 @@ class Heading(NamedTuple):
             lines[-1].append(" ").append(step, palette.accent)
         else:
             lines += paragraph(step, width, palette.accent, lead=" ", most=2)
-        if not self.which_arm and self.sources.others and not self.sources.withheld:
+        if has_more and not self.sources.withheld:
             more = t(
-                "{names} has flags too. {press[labels.show_flags]} shows them, but then your own"
-                " review can no longer test a judge.",
+                "{names} has flags too. {press[labels.show_flags]} shows them.",
                 names=_names(self.sources.others, self.reviewer),
             )
             lines += paragraph(more, width, palette.unsure, lead=" ", most=2)
@@ -95,24 +91,13 @@ class Heading(NamedTuple):
             )
         if self._left:
             step = t("{press[labels.fix]} fixes one, {press[labels.fine]} keeps it.")
-            return t("Left to deal with: {things}.", things=self._things_left()), step
+            return things_left(self.work.left), step
         unread = sum(item.state is LabelState.UNCHECKED for item in self.work.items)
         said = [
             t("Nothing flagged is left.") if self.work.progress.done else t("Nothing is flagged."),
             tn("{n} label is not checked.", "{n} labels are not checked.", unread) * bool(unread),
         ]
         return sentences(said), self._publishing()
-
-    def _things_left(self) -> str:
-        left = [type(item) for item in self.work.items if item.state in TO_DO]
-        labels, arguments = left.count(RankedLabel), left.count(ListedArgument)
-        total = sum(isinstance(item, RankedLabel) for item in self.work.items)
-        things = [
-            t("{k:,} of {n:,} labels", k=labels, n=total) * bool(labels),
-            tn("{n} argument", "{n} arguments", arguments) * bool(arguments),
-            t("the overview") * (ListedOverview in left),
-        ]
-        return listed(filter(None, things))
 
     def _publishing(self) -> str:
         if self.unwritten and self.arm.write_back is WriteBack.NONE:
@@ -128,15 +113,20 @@ class Heading(NamedTuple):
                 " report, and {press[labels.sheet]} makes a sign-off sheet.",
                 self.unwritten,
             )
-        written = t("Your corrections are written back.") * bool(self.corrections)
+        written = t("Your corrections are written back.")
+        if self.arm.write_back is WriteBack.NONE:
+            written = t("Your corrections are exported.")
+        written *= bool(self.corrections)
         return sentences([written, t("{press[labels.sheet]} makes a sign-off sheet.")])
 
     def _facts(self) -> list[str]:
-        shown, withheld, others = (_names(own, self.reviewer) for own in self.sources)
+        shown, withheld, others = (_names(own, self.reviewer) for own in self.sources[:3])
         adds = t("{press[labels.show_flags]} adds {names}", names=others)
+        left_out = left_out_words([rater.name for rater in self.sources.left_out])
         facts = [
             self.which_arm,
-            t("Flagged by {names}", names=shown) * bool(shown),
+            left_out and t("{said} {press[labels.raters]} changes that.", said=left_out),
+            t("Flagged by {names}", names=shown) * bool(shown and not left_out),
             adds * bool(self.which_arm and others and not (withheld or self._unchecked)),
         ]
         return list(filter(None, facts))

@@ -129,7 +129,7 @@ class RowKeys(WhoseFlags):
 
     def action_fix(self) -> None:
         if isinstance(item := self.item, ListedOverview):
-            self._deciding(item).edit_overview(item.overview.text)
+            self._deciding(item).edit_overview(item)
         elif isinstance(item, RankedLabel) and self._is_there(item):
             self._deciding(item).fix(item)
 

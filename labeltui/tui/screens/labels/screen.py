@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import on
 from textual.containers import Container, Vertical
 from textual.widget import Widget
 
+from labeltui.model.rater import Role
 from labeltui.model.tree import Arm
 from labeltui.study import coverage, fixing
 from labeltui.study.fixing import LabelFilter, ListedArgument, ListedOverview, RankedLabel, WorkItem
@@ -20,10 +22,12 @@ from labeltui.tui.screens.labels.arms import arm_words, ask_which_arm
 from labeltui.tui.screens.labels.coverage import ArmCoverage
 from labeltui.tui.screens.labels.listing import MOST_FOUND, Extras
 from labeltui.tui.screens.labels.row_keys import RowKeys
-from labeltui.tui.widgets import Choose, Lines, Page, Rows, titled
+from labeltui.tui.widgets import Choose, Lines, Rows, titled
 from labeltui.tui.widgets.evidence import Evidence
+from labeltui.tui.widgets.rows import FittedPage
 
 _WIDE_FROM, _TALL_FROM, _MOST_LINES = 130, 30, 4
+_TITLE_FRAME = 6
 
 
 class LabelsScreen(RowKeys):
@@ -46,7 +50,7 @@ class LabelsScreen(RowKeys):
         footer("o", "fine", "Keep"),
         footer("ctrl+t", "check_overview", "Check with an LLM"),
         footer("u", "undo", "Undo"),
-        footer("w", "write_back", "Write back"),
+        footer("w", "write_back", "Publish"),
         footer("m", "measure", "Measure coverage"),
         footer("slash", "search", "Search"),
         footer("E", "sheet", "Sign-off sheet"),
@@ -74,13 +78,14 @@ class LabelsScreen(RowKeys):
 
     _has_filings = _has_answers = False
     _lines = 1
+    _sent_to = ""
 
     def body(self) -> Iterable[Widget]:
         self.shown_arm = fixing.arm_to_fix(self.study)
         self._arm_id, self._filer = self.shown_arm.id, ""
         self._heading: heading.Heading | None = None
         self._filters = Lines(self._draw_filters, id="filters")
-        self._detail = Page(id="detail", classes="pane", focusable=False)
+        self._detail = FittedPage(id="detail", classes="pane", focusable=False)
         self._evidence = Evidence(focusable=False)
         yield self._filters
         self._keys = Lines(lambda width: details.more_keys(self.item, width, self.palette))
@@ -95,6 +100,11 @@ class LabelsScreen(RowKeys):
     @property
     def _room_for_a_label(self) -> int:
         return _MOST_LINES if self.app.size.height >= _TALL_FROM else 1
+
+    @property
+    def _list_width(self) -> int:
+        width = self.app.size.width
+        return width * 3 // 5 if width >= _WIDE_FROM else width  # As in screen.tcss.
 
     @property
     def _arm(self) -> Arm:
@@ -124,7 +134,11 @@ class LabelsScreen(RowKeys):
         self.compute(lambda study: Extras.of(study, arm), show_extras, "extras")
 
     def load(self, *, keep_order: bool = False) -> None:
+        before = self._whose
         self.read_sources()
+        if self._whose - before and self.item and self.item.key != self._sent_to:
+            # New flags are of no use where the old order leaves them.
+            keep_order = self.at_work = False
         arm, at, listing = self._arm, self.item, self.listing
         same_arm, self.shown_arm = self.shown_arm.id == arm.id, arm
         self._has_filings = bool(coverage.filers(self.study))
@@ -138,11 +152,15 @@ class LabelsScreen(RowKeys):
             self.move_to(at.key)
         self.call_after_refresh(self._read_the_rest)
 
+    @property
+    def _whose(self) -> set[str]:
+        return {rater.id for rater in self.sources.shown}
+
     def sort_again(self) -> None:
-        """The cursor stays with its row if the user was sent there, or has begun work."""
-        at = self.item if self.at_work else None
+        """The cursor stays with its row if the user was sent there, or the flags are the same."""
+        at, before = self.item if self.at_work else None, self._whose
         self.load()
-        if at:
+        if at and (at.key == self._sent_to or self._whose == before):
             self.move_to(at.key)
 
     def _rank(self, *, keep_order: bool) -> None:
@@ -163,7 +181,8 @@ class LabelsScreen(RowKeys):
         if at and self.item and self.item.key != at.key:
             self.move_to(at.key)
         order = t("most missed first") * listing.by_loss
-        tally = t("Labels") if listing.is_blind else drawing.tally(listing.work)
+        room = self._list_width - _TITLE_FRAME - cell_len(order and f" · {order}")
+        tally = t("Labels") if listing.is_blind else drawing.tally(listing.work, room)
         titled(self.rows, " · ".join(filter(None, [tally, order])))
         study, arm = self.study, self.shown_arm
         self._heading = heading.Heading(
@@ -189,7 +208,9 @@ class LabelsScreen(RowKeys):
         several = sum(not rater.is_human for rater in self.sources.shown) > 1
         arm, corrected = fixing.with_fixes(study, self.shown_arm), study.corrected(self.shown_arm)
         found, is_blind = self.listing.coverage, self.listing.is_blind
-        about = details.Details(arm, corrected, found, self.palette, several, is_blind)
+        raters = (rater for group in self.sources for rater in group)
+        judged = any(not rater.is_human and rater.role != Role.BUILTIN for rater in raters)
+        about = details.Details(arm, corrected, found, self.palette, several, is_blind, judged)
         if isinstance(item, RankedLabel):
             titled(self._detail, details.label_title(item, opener.people(item)))
             flags = self.listing.flags_on(item)
@@ -226,6 +247,7 @@ class LabelsScreen(RowKeys):
             arm = next((arm for arm in self.study.lineup.arms if arm.id == arm_id), self._arm)
             self._arm_id, self.listing.filter = fixing.base_of(self.study, arm).id, LabelFilter()
             self.load()
+            self._sent_to = subject
             self.move_to(subject)
 
         self.with_arm_names(go) if arm_id else go()

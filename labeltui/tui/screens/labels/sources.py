@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from labeltui import views
 from labeltui.judges.builtin.identity import knows
 from labeltui.model.rater import Rater, Role
-from labeltui.study import core, fixing, judging
+from labeltui.study import core, fixing, judging, stakes
 from labeltui.study.core import Study
 from labeltui.study.fixing import FlagSources
 from labeltui.text.catalogue import t
@@ -19,7 +20,6 @@ class WhoseFlags(StudyScreen):
         super().__init__()
         self.sources = FlagSources()
         self.names_arms = False
-        self._left_out: set[str] = set()
         self._asked: set[str] = set()
         """The ids of those that the reviewer has been asked about, so that a no stands."""
 
@@ -39,10 +39,9 @@ class WhoseFlags(StudyScreen):
     def read_sources(self) -> None:
         """Call it before anything is drawn from them: it records what is about to show."""
         study, me, clusters = self.study, self.reviewer, self._clusters
-        shown, withheld, others = fixing.flag_sources(study, me)
-        shown = [rater for rater in shown if rater.id not in self._left_out]
-        core.record_sightings(study, me, clusters, shown)
-        self.sources = FlagSources(shown, withheld, others)
+        sources = fixing.flag_sources(study, me)
+        core.record_sightings(study, me, clusters, sources.shown)
+        self.sources = sources
         self.names_arms = fixing.may_name_arms(study, me)
         if self.names_arms and not (study.is_single_report or study.read_only):
             core.record_arm_names_seen(study, me, clusters)
@@ -62,10 +61,26 @@ class WhoseFlags(StudyScreen):
 
     def tick(self) -> None:
         super().tick()
-        new = [rater for rater in self.sources.withheld if rater.id not in self._asked]
+        hidden = self.sources.withheld
+        if self.study.is_single_report:
+            # Somebody who has had one report judged has most likely come for those flags.
+            hidden = [*hidden, *(rater for rater in self.sources.others if not rater.is_human)]
+        new = [rater for rater in hidden if rater.id not in self._asked]
         if new and not self.app.is_touring:
             self._asked.update(rater.id for rater in new)
-            self._add(new)
+            self._offer(new)
+
+    def _offer(self, raters: Sequence[Rater]) -> None:
+        if stakes.means_to_test(self.study, self.reviewer):
+            self._add(raters)  # That asks, and says what it would cost.
+            return
+        names = views.stakes.judge_words(rater.name for rater in raters)
+        advice = t(
+            "To fix the report, say yes. Say no only if you first want to test the judge against"
+            " your own opinion of the labels: for that, you must not have seen its flags."
+        )
+        title = t("Show what {names} found?", names=names)
+        self.app.confirm(title, advice, lambda: self._add(raters))
 
     def _add(self, raters: Sequence[Rater]) -> None:
         self.reveal(self._clusters, raters, self.sort_again)
@@ -89,10 +104,12 @@ class WhoseFlags(StudyScreen):
 
         def use(raters: list[Rater]) -> None:
             def show() -> None:
-                self._left_out = {r.id for r in everyone if r not in raters}
+                # Those that have never been shown stay hidden, which is not to leave them out.
+                known = [*self.sources.shown, *self.sources.left_out]
+                core.leave_out(self.study, [rater for rater in known if rater not in raters])
                 self.sort_again()
 
             self.reveal(self._clusters, raters, show)
 
-        options = [(rater.name, rater) for rater in everyone]
+        options = [(views.stakes.judge_words([rater.name]), rater) for rater in everyone]
         self.app.ask(ChooseMany(t("Whose flags?"), options, ticked=self.sources.shown), use)

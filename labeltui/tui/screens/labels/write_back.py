@@ -18,7 +18,9 @@ from labeltui.tui.keymap import footer, keys
 from labeltui.tui.menu.exporting import ask_where_to_export
 from labeltui.tui.themes import Palette
 from labeltui.tui.typeahead import Awaited
-from labeltui.tui.widgets import Ask, Choose, Reader, paragraph
+from labeltui.tui.widgets import Ask, Dialog, Reader, paragraph
+from labeltui.tui.widgets.drawn import Draw
+from labeltui.tui.widgets.rows import FittedPage
 
 
 class _Preview(Reader[bool]):
@@ -28,10 +30,17 @@ class _Preview(Reader[bool]):
         self.dismiss(True)
 
 
-class _Written(Reader[bool]):
+class _Written(Dialog[bool]):
+    DEFAULT_CSS = "_Written FittedPage { height: auto; max-height: 70vh; }"
     BINDINGS = keys(
-        "written", footer("E", "sheet", "Sign-off sheet"), footer("enter", "cancel", "Close")
+        "written",
+        footer("E", "sheet", "Sign-off sheet"),
+        footer("enter", "cancel", "Close", first=True),
     )
+
+    def __init__(self, title: str, draw: Draw) -> None:
+        (page := FittedPage()).write(draw)
+        super().__init__(title, "", page)
 
     def action_sheet(self) -> None:
         self.dismiss(True)
@@ -67,11 +76,27 @@ def ask_where_to_apply(app: LabelApp, arm: Arm, if_allowed: Callable[[Command], 
 
 
 def _export_corrections(app: LabelApp, arm: Arm) -> None:
-    kinds = ["fixes"] * bool(fixing.fix_rows(app.study))
-    kinds += ["changes"] * bool(app.study.changes(arm))
-    options = [(t(views.exports.EXPORTS[kind].about), kind) for kind in kinds or ["fixes"]]
-    dialog = Choose(t("Export"), options, views.write_back.way_back(WriteBack.NONE))
-    app.ask(dialog, partial(ask_where_to_export, app))
+    """One table after the other. They count as written once the last one is."""
+    study, corrections = app.study, fixing.corrections_of(app.study, arm)
+    kinds = ["fixes"] * bool(fixing.fix_rows(study)) + ["changes"] * bool(study.changes(arm))
+    kinds = kinds or ["fixes"]
+
+    def export(done: int) -> None:
+        if app.study is not study:
+            return
+        if done == len(kinds):
+            fixing.note_written(study, arm, corrections)
+            return
+        which = t(
+            "Table {k} of {n}: {kind}",
+            k=done + 1,
+            n=len(kinds),
+            kind=t(views.exports.EXPORTS[kinds[done]].about),
+        )
+        text = f"{views.write_back.way_back(WriteBack.NONE)}\n{which}"
+        ask_where_to_export(app, kinds[done], text=text, then=partial(export, done + 1))
+
+    export(0)
 
 
 def _plan_lines(plan: "fixing.ApplyPlan", width: int, palette: Palette) -> Iterator[Text]:

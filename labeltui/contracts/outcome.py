@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from labeltui.contracts.sample import FaultsCaught, Sample
+from labeltui.contracts.sample import FaultsCaught, Mistakes, Sample
 from labeltui.contracts.schema import Schema
 from labeltui.contracts.trial import Prediction
 from labeltui.model.contract import FATAL, Status
@@ -22,6 +22,7 @@ class Baseline(NamedTuple):
     answered: int
     silent_passes: bool
     schema: Schema
+    mistakes: Mistakes
 
     def lines(self) -> list[str]:
         faults = {"k": self.faults.caught, "n": self.faults.found, "what": self.schema}
@@ -46,7 +47,8 @@ class Baseline(NamedTuple):
         silent = [wrong for wrong in sample.wrong_of(sample.never_objecting) if wrong is not None]
         faults = sample.faults(said or sample.population)
         wrong = sum(map(bool, sample.wrong_of(said) if said else sample.wrong))
-        return cls(faults, wrong, sum(silent), len(silent), silent_passes, sample.schema)
+        mistakes = sample.mistakes(said or sample.population)
+        return cls(faults, wrong, sum(silent), len(silent), silent_passes, sample.schema, mistakes)
 
 
 class Count(NamedTuple):

@@ -30,6 +30,13 @@ class FaultsCaught(NamedTuple):
     found: int
 
 
+class Mistakes(NamedTuple):
+    """In how many reviewed clusters the judge erred each way. One cluster can have both."""
+
+    missed: int
+    false_alarms: int
+
+
 @dataclass(frozen=True, eq=False)
 class Sample(Generic[C_co]):
     contract: C_co
@@ -137,6 +144,17 @@ class Sample(Generic[C_co]):
                     verdict = value_at(predictions[draw.cluster].values, label)
                     caught.setdefault((draw.cluster, label.wording), objects(verdict))
         return FaultsCaught(sum(caught.values()), len(caught))
+
+    def mistakes(self, predictions: Mapping[str, Prediction]) -> Mistakes:
+        schema, missed, alarms = self.schema, set[str](), set[str]()
+        for draw in self.draws:
+            said = predictions[draw.cluster].values
+            for answer in (draw.reference, *draw.edits) if draw.reference else ():
+                for label, value in answer.items():
+                    if schema.differ(said, {label: value}):
+                        too_mild = schema.is_milder(value_at(said, label), value)
+                        (missed if too_mild else alarms).add(draw.cluster)
+        return Mistakes(len(missed), len(alarms))
 
     def refreshed(self, count: int) -> tuple[int, int]:
         """How many of `count` draws an estimate reads, and at how many it next refreshes.

@@ -107,6 +107,12 @@ class Schema:
     def objects(self, value: Value) -> bool:
         return bool(value != self.clean)
 
+    def is_milder(self, value: Value, other: Value) -> bool:
+        """Whether `value` passes something that `other` objects to."""
+        if self.name == FAULTS:
+            return bool({*other} - {*value})
+        return bool(value > other if self.is_numeric else other and not value)
+
     def share(self, value: Value) -> float:
         """A numeric value on a scale from 0 to 1."""
         return float((value - 1) / (STAR_STEPS - 1) if self.name == STARS else value)

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from labeltui.model.ids import Record, digest
 
 BUILTIN = "builtin"
+ANSWER_KEY = "answer-key"
+"""The name of the verdicts that come with the samples."""
 
 
 class Role(StrEnum):

@@ -30,14 +30,14 @@ class ContractCard(NamedTuple):
     finding: str
     faults_caught: str
     comparison: str
-    """How the judge did, beside one that never objects."""
+    """How the judge did, beside one that flags nothing."""
     warnings: list[str]
     next_step: str
     remedy: NextMove
 
     @property
     def evidence(self) -> str:
-        return sentences([self.faults_caught, self.comparison])
+        return sentences([self.comparison, self.faults_caught])
 
     @property
     def notes(self) -> list[Note]:
@@ -89,13 +89,20 @@ def _limits(result: ContractView) -> list[str]:
 def _comparison(baseline: Baseline | None) -> str:
     if baseline is None:
         return ""
-    n = baseline.answered
-    return tn(
-        "The judge was right in {k} of {n} cluster; never objecting would be right in {silent}.",
-        "The judge was right in {k} of {n} clusters; never objecting would be right in {silent}.",
+    n, (missed, alarms) = baseline.answered, baseline.mistakes
+    said = tn(
+        "The judge was wrong in {k} of {n} cluster.",
+        "The judge was wrong in {k} of {n} clusters.",
         n,
-        k=n - baseline.judge_wrong,
-        silent=n - baseline.silent_wrong,
+        k=baseline.judge_wrong,
+    )
+    return sentences(
+        [
+            said,
+            t("It missed a fault in {n}.", n=missed) * bool(missed),
+            t("It raised a false alarm in {n}.", n=alarms) * bool(alarms),
+            t("Flagging nothing would be wrong in {n}.", n=baseline.silent_wrong),
+        ]
     )
 
 
@@ -148,10 +155,10 @@ def tests_a_stand_in(result: ContractView) -> bool:
 
 
 def progress_of(result: ContractView) -> list[ContractBar]:
-    """The reviews done towards those needed, and the faults caught in them."""
+    """The reviews done towards those needed."""
     if result.sample is None:
         return []
-    draws, baseline = result.sample.draws, baseline_of(result)
+    draws = result.sample.draws
     done = sum(len(d.answers) if result.contract.team_size else bool(d.answers) for d in draws)
     what, bars = t("Spot checks") if result.schema.is_fit else t("Reviews"), []
     if result.needed:
@@ -159,9 +166,4 @@ def progress_of(result: ContractView) -> list[ContractBar]:
         bars.append(ContractBar(what, done / total, t("{k} of about {n}", k=done, n=total)))
     elif done and result.status is not Status.INSUFFICIENT:
         bars.append(ContractBar(what, 1, t("{n}, which is enough", n=done)))
-    if baseline and baseline.faults.found:
-        caught, found = baseline.faults
-        bars.append(
-            ContractBar(t("Faults caught"), caught / found, t("{k} of {n}", k=caught, n=found))
-        )
     return bars

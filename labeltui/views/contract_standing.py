@@ -7,8 +7,8 @@ from typing import TypeVar
 from labeltui.contracts.outcome import Baseline, NextMove, status_name
 from labeltui.contracts.result import ContractResult
 from labeltui.model.contract import FATAL, Status
-from labeltui.model.rater import BUILTIN
-from labeltui.text.catalogue import t, tn
+from labeltui.model.rater import BUILTIN, Rater
+from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Tone
 
 R = TypeVar("R", bound=ContractResult)
@@ -91,8 +91,20 @@ def leading(results: Sequence[R]) -> R | None:
     return min(results, key=rank, default=None)
 
 
+def contract_on(results: Sequence[R], judge: Rater) -> R | None:
+    """The test that speaks for this judge alone. One that it failed goes before the others."""
+    own = [r for r in results if r.contract.is_test and r.sample]
+    own = [r for r in own if r.sample and list(r.sample.trial.judges) == [judge.id]]
+    return leading([result for result in own if tone_of(result) is Tone.BAD] or own)
+
+
+def judge_name(name: str) -> str:
+    """As it stands in a sentence."""
+    return t("the built-in judge") if name == BUILTIN else name
+
+
 def judge_words(result: ContractResult) -> str:
-    return " > ".join(t("the built-in judge") if j == BUILTIN else j for j in result.judges)
+    return " > ".join(map(judge_name, result.judges))
 
 
 def capitalised(sentence: str, result: ContractResult) -> str:
@@ -109,12 +121,31 @@ def baseline_of(result: ContractResult) -> Baseline | None:
 
 
 def faults_caught(result: ContractResult) -> str:
+    """This counts less than the judge's own figure does, so it says what."""
     if (baseline := baseline_of(result)) is None:
         return ""
-    caught, found = baseline.faults
-    if result.schema.name == FATAL:
-        return t("Serious faults caught: {k} of {n}.", k=caught, n=found)
-    return t("Faults caught: {k} of {n}.", k=caught, n=found)
+    (caught, found), what = baseline.faults, result.schema.faulty
+    if found:
+        said = t("This test counts {what}: it flagged {k} of {n}.", k=caught, n=found, what=what)
+    else:
+        said = t("This test counts {what}, and the reviews found none.", what=what)
+    if result.schema.name != FATAL or found:
+        return said
+    names = listed(criterion.fault_name for criterion in result.schema.criteria)
+    return sentences([said, t("Only these are serious: {faults}.", faults=names)])
+
+
+def why_failed(result: ContractResult) -> str:
+    """The kinds of mistake that failed it. Empty if it has not failed, or not by its mistakes."""
+    baseline, allowed = baseline_of(result), getattr(result.contract, "error", None)
+    if tone_of(result) is not Tone.BAD or baseline is None or allowed is None:
+        return ""
+    if result.status is Status.INFEASIBLE and baseline.judge_wrong <= allowed * baseline.answered:
+        return ""
+    missed, alarms = baseline.mistakes
+    if missed and alarms:
+        return t("missed faults and false alarms")
+    return t("too many missed faults") if missed else t("too many false alarms")
 
 
 def reviews_to_go(result: ContractResult) -> str:
@@ -125,9 +156,9 @@ def reviews_to_go(result: ContractResult) -> str:
 
 
 def answer(result: ContractResult) -> str:
-    """One sentence on whether the judge can be trusted, as far as this contract tells."""
+    """One sentence on where this contract stands."""
     standing, words = standing_of(result), {"judge": judge_words(result)}
-    words["more"] = reviews_to_go(result)
+    words |= {"more": reviews_to_go(result), "why": why_failed(result)}
     said = {
         ContractState.WITHDRAWN: t(
             "Stop relying on {judge}: later reviews undid its pass.", **words
@@ -141,14 +172,16 @@ def answer(result: ContractResult) -> str:
         ContractState.OUT_OF_DATE: t(
             "The test of {judge} is out of date and starts over.", **words
         ),
-        ContractState.REVIEWING: t("To know if {judge} can be trusted: {more}.", **words)
+        ContractState.REVIEWING: t("A guarantee for {judge} takes {more}.", **words)
         if result.contract.is_test
         else t("The estimate needs {more}.", **words),
-        ContractState.FAILED: t("{judge} did not pass, so do not rely on it alone.", **words),
+        ContractState.FAILED: t("{judge} did not pass its test: {why}.", **words)
+        if words["why"]
+        else t("{judge} did not pass its test.", **words),
         ContractState.NOT_STARTED: t("The test of {judge} has not started.", **words),
         ContractState.STUCK: t("The test of {judge} cannot be decided as things stand.", **words),
         ContractState.PASSED_WEAKLY: t(
-            "{judge} passed, but so would one that never objects.", **words
+            "{judge} passed, but so would a judge that flags nothing.", **words
         ),
         ContractState.PASSED: t("{judge} passed its test.", **words),
         ContractState.READY: t("The estimate is ready. It does not test {judge}.", **words),

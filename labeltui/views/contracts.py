@@ -5,25 +5,33 @@ from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from labeltui.contracts.fit import in_its_own_words
-from labeltui.contracts.outcome import Count
+from labeltui.contracts.outcome import Count, percent
 from labeltui.contracts.result import ContractResult
 from labeltui.model.contract import FATAL, Status
+from labeltui.study import comparing
 from labeltui.study.certifying import contract_results, contracts_of
 from labeltui.study.core import Study, tests_judges
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Tone
 from labeltui.views.contract_standing import (
+    ContractState,
     answer,
-    baseline_of,
-    faults_caught,
+    capitalised,
     in_brief,
+    judge_words,
     leading,
+    reviews_to_go,
+    standing_of,
     state_name,
     tone_of,
+    why_failed,
 )
 from labeltui.views.contract_terms import with_titles
 
 T = TypeVar("T")
+
+_FIRST_REVIEWS = 10
+"""About so many find enough faults for a verdict on a judge."""
 
 
 def _worded(make: Callable[["ContractView"], T]) -> "cached_property[T]":
@@ -171,12 +179,12 @@ class ContractView(ContractResult):
         if not self.alpha:
             return list(self.outcome.details)
         look = t(
-            "This is test number {look} of its kind on what it compares, run at level "
-            "{alpha}. The level is the chance allowed that a judge which misses the target "
-            "passes this one by luck; all such tests together stay within {delta}.",
+            "This is test number {look} of its kind on what it compares. A judge that misses "
+            "the target passes it by luck with a chance of at most {alpha}, and passes any such "
+            "test with a chance of at most {delta}.",
             look=self.outcome.look,
-            alpha=f"{self.alpha:.2g}",
-            delta=f"{self.contract.delta:g}",
+            alpha=f"{100 * self.alpha:.2g}%",
+            delta=percent(self.contract.delta),
         )
         return [*self.outcome.details, Note(look)]
 
@@ -227,29 +235,42 @@ def _has_begun(study: Study, results: Iterable[ContractResult]) -> bool:
     )
 
 
-def contracts_answer(study: Study) -> str:
-    """Whether the judge can be trusted, in a line. Empty until somebody sets out to know."""
-    lead = leading(results := contract_results(study))
-    if lead is None or not _has_begun(study, results):
-        return ""
-    if study.is_copy:
-        return t("The judge is tested once this copy is merged.")
-    return sentences([answer(lead), faults_caught(lead)])
-
-
 def contracts_line(study: Study) -> Note:
-    """All the contracts in at most 60 cells, with the faults caught."""
+    """All the contracts in a line. The judge's own figure stands beside it."""
     lead = leading(results := contract_results(study))
     if lead is None or not _has_begun(study, results):
-        return Note(t("no judge is being tested"), Tone.MUTED)
+        return Note(t("No review has tested a judge yet."), Tone.MUTED)
     if study.is_copy:
-        return Note(t("tested after merging"), Tone.MUTED)
-    parts = [in_brief(lead)]
-    if baseline := baseline_of(lead):
-        parts.append(
-            t("faults caught {k} of {n}", k=baseline.faults.caught, n=baseline.faults.found)
-        )
-    return Note(" · ".join(parts), tone_of(lead))
+        return Note(t("Tested after merging."), Tone.MUTED)
+    return Note(capitalised(f"{judge_words(lead)}: {state_with_reason(lead)}", lead), tone_of(lead))
+
+
+def state_with_reason(result: ContractResult) -> str:
+    state = in_brief(result)
+    if why := why_failed(result):
+        state = t("{state} ({why})", state=state, why=why)
+    elif result.contract.is_test and standing_of(result) is ContractState.REVIEWING:
+        state = t("a guarantee takes {more}", more=reviews_to_go(result))
+    return state
+
+
+def before_first_answer(study: Study, result: ContractResult) -> str:
+    """What an open test waits for, until its judge has a verdict. Then, or otherwise, empty."""
+    sample = result.sample
+    if sample is None or not _counts_reviews(result):
+        return ""
+    if comparing.has_first_answer(study, study.all_raters()[sample.trial.judges[0]]):
+        return ""
+    left = min(_FIRST_REVIEWS - len(sample.draws) + sample.unanswered, sample.undrawn)
+    if left <= 0:
+        return t("too few faults to tell yet")
+    return tn("first answer in about {n} review", "first answer in about {n} reviews", left)
+
+
+def _counts_reviews(result: ContractResult) -> bool:
+    """Whether it is a test that one person's reviews will decide."""
+    is_own = result.contract.is_test and not (result.contract.team_size or result.schema.is_fit)
+    return is_own and standing_of(result) is ContractState.REVIEWING
 
 
 def countdown(study: Study, *, roomy: bool = False) -> str:
@@ -259,6 +280,13 @@ def countdown(study: Study, *, roomy: bool = False) -> str:
     lead = leading([result for result in contract_results(study) if not result.schema.is_fit])
     if lead is None or lead.misfit:
         return ""
+    if lead.sample and _counts_reviews(lead):
+        # The number still needed jumps when the judge errs, which would tell the reviewer so.
+        state = before_first_answer(study, lead)
+        if roomy:
+            state = state or t("first answer ready on Home; review on for a guarantee")
+            return t("Testing {judge}: {state}", judge=judge_words(lead), state=state)
+        return state or t("first answer ready on Home")
     if roomy:
         return answer(lead)
     if lead.contract.is_test or lead.contract.accepts:

@@ -7,11 +7,13 @@ from dataclasses import asdict
 from typing import Any
 
 from labeltui.evidence.scope import DEFAULT_COUNTS
+from labeltui.model.rater import BUILTIN
 from labeltui.stats.intervals import clopper_pearson
 from labeltui.study import comparing, filing, judging
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Span, Table, Tone
 from labeltui.views import track_record
+from labeltui.views.contract_standing import judge_name
 from labeltui.views.figures import heading, headline, k_of_n, muted, percent, warning
 from labeltui.views.judges import setting_names
 
@@ -28,6 +30,7 @@ def _probe_row(count: judging.ProbeCount, name: str) -> list[str | Span]:
 
 
 def probe_statement(result: judging.ProbeResult) -> str:
+    """For JSON."""
     return t(
         "{judge} caught {caught} planted faults, and faulted the content of {faulted}"
         " untouched labels.",
@@ -40,12 +43,19 @@ def probe_statement(result: judging.ProbeResult) -> str:
 def probe_blocks(
     result: judging.ProbeResult, record: comparing.TrackRecord | None
 ) -> Iterator[Block]:
-    yield headline(probe_statement(result))
+    said = t(
+        "{judge} caught {caught} planted faults. It also objected to the meaning of {faulted}"
+        " labels that were left as they are.",
+        judge=judge_name(result.judge),
+        caught=k_of_n(result.showing.caught, result.showing.faults),
+        faulted=k_of_n(result.faulted.hits, result.faulted.n),
+    )
+    yield headline(said[:1].upper() + said[1:] if result.judge == BUILTIN else said)
     if record and (note := track_record.check_note(record, result.showing)):
         yield note
     rows = [_probe_row(count, fault.shown) for fault, count in result.caught.items()]
-    rows.append(_probe_row(result.faulted, t("Untouched: what it says")))
-    rows.append(_probe_row(result.flagged, t("Untouched: anything")))
+    rows.append(_probe_row(result.faulted, t("Left as is, meaning flagged")))
+    rows.append(_probe_row(result.flagged, t("Left as is, any flag")))
     yield Table([t("Label"), t("Flagged"), "", "", t("Likely range")], rows, in_percent=True)
     counts = [*result.caught.values(), result.flagged]
     if 2 * result.showing.caught < result.showing.faults:

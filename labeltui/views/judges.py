@@ -215,6 +215,18 @@ def disagreement_kind(found: judging.Disagreement) -> str:
     return t("missed") if found.missed else t("false alarm")
 
 
+def why_it_differs(judge: Rater, found: judging.Disagreement) -> str:
+    """Empty unless the judge is known to go by another rule than the rubric's."""
+    if judge.role != Role.BUILTIN or not found.missed:
+        return ""
+    if found.criterion.id == "MISSING_VISIBLE_AXIS":
+        return t(
+            "It only counts words, and a word can recur by chance. So in a small cluster it asks"
+            " for more arguments than your rule does."
+        )
+    return t("It only counts words, so it misses faults of meaning.")
+
+
 def disagreement_summary(
     reviewer: Rater, judge: Rater, found: Sequence[judging.Disagreement]
 ) -> str:

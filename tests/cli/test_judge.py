@@ -331,7 +331,7 @@ def test_probe_counts_a_fault_only_under_a_criterion_meant_for_it(study, server)
 
 
 def test_with_no_judge_named_it_is_the_builtin_one(study):
-    assert "builtin caught" in cli("probe", study).stdout
+    assert "The built-in judge caught" in cli("probe", study).stdout
     assert study.store.verdicts.count() == 0
     assert "builtin: 6 of 6 clusters" in cli("judge", study).stdout
 

@@ -92,7 +92,7 @@ def test_a_pass_leads_from_the_share_to_the_count(met):
     statement = met.result().statement
     assert "10% of 120 allows 12 wrong; 1 was found, so at most 11 of the other 60." in statement
     assert "confident" not in statement
-    assert "so would one that never objects" in after_tests(countdown)(met.study, roomy=True)
+    assert "so would a judge that flags nothing" in after_tests(countdown)(met.study, roomy=True)
 
 
 def test_confidence_is_mentioned_where_it_leaves_clusters_out(bench):
@@ -103,13 +103,13 @@ def test_confidence_is_mentioned_where_it_leaves_clusters_out(bench):
     assert any("jumps after a miss" in getattr(block, "text", "") for block in result.details)
     assert (
         after_tests(countdown)(bench.study, roomy=True)
-        == f"To know if judge can be trusted: about {result.needed} more reviews."
+        == "Testing judge: first answer in about 7 reviews"
     )
 
 
 def test_the_certificate_explains_its_level_and_terms(met):
     text = after_tests(certificate_text)(met.study)
-    assert "passes this one by luck" in text
+    assert "passes it by luck" in text
     assert "Test fine and faulty apart: No. Test what" in text
     assert "Reviews set aside" not in text
 

@@ -123,7 +123,7 @@ def test_a_lone_reviewer_who_has_seen_the_verdicts_is_told_that_it_takes_another
     assert after_tests(countdown)(bench.study) == "judge's test: needs a new reviewer"
     bench.team(1)
     assert bench.result().warnings == []
-    assert after_tests(countdown)(bench.study).startswith("judge's test: about")
+    assert after_tests(countdown)(bench.study).startswith("first answer in about")
 
 
 def test_earlier_reviews_do_not_serve_confidences_that_were_rerun_to_match_them(bench):

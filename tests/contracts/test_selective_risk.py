@@ -32,9 +32,10 @@ def test_the_countdown_is_right_about_a_flawless_judge(bench):
     assert after_tests(countdown)(bench.study) == "judge's test: not started"
     bench.judge()
     assert (after_tests(countdown)(bench.study), change_warning(cost_of_change(bench.study))) == (
-        "judge's test: about 28 more reviews",
+        "first answer in about 10 reviews",
         None,
     )
+    assert bench.result().needed == 28
     bench.review(range(27))
     assert bench.result().status == "insufficient"
     bench.review([27])

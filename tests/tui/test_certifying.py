@@ -30,6 +30,7 @@ def study(tmp_path):
 
 async def status(driver):
     await driver.press("S", "7")
+    await driver.wait_for("State")
     return re.search(r"State +\W ([\w ]+)\.", driver.text)[1].lower()
 
 
@@ -49,7 +50,7 @@ async def test_insufficient_then_met_then_stale_then_met_on_the_second_look(stud
         foreseen = int(re.search(r"Review about (\d+) more", driver.text)[1])
         assert await review_until(driver, ALL_FINE, "passed") == foreseen
         assert await status(driver) == "passed"
-        assert "passed, but so would one that never objects" in driver.text
+        assert "passed, but so would a judge that flags nothing" in driver.text
 
         await driver.press("J", "e", "down", "enter")
         assert "ends the test of it" in driver.text
@@ -61,7 +62,7 @@ async def test_insufficient_then_met_then_stale_then_met_on_the_second_look(stud
         await review_until(driver, ALL_FINE, "passed")
         assert await status(driver) == "passed"
         await driver.press("enter")
-        assert re.search(r"test number 2 .* at level 0\.015", words(driver))
+        assert re.search(r"test number 2 .* at most 1\.5%", words(driver))
 
 
 @pytest.mark.parametrize(
@@ -76,7 +77,7 @@ async def test_one_more_fault_that_the_judge_missed(tmp_path, fine, faulty, end)
     async with running(bench.study, "review") as driver:
         assert await review_until(driver, FIRST_CRITERION_FAILS, end) > 0
         assert await status(driver) == end
-        assert re.search(r"Faults caught: 0 of \d", driver.text)
+        assert re.search(r"it flagged 0 of \d", words(driver))
     bench.study.close()
 
 

@@ -20,11 +20,11 @@ async def test_a_pass_shows_faults_caught_and_details_but_names_no_cluster(tmp_p
     bench.review(range(40), faults=[39])
     async with running(bench.study, "stats") as driver:
         await driver.press("7")
-        assert "judge passed, but so would one that never objects." in driver.lines[3]
-        assert "Serious faults caught: 0 of 1." in words(driver)
+        assert "judge passed, but so would a judge that flags nothing." in driver.lines[3]
+        assert "It caught 0 of 1 faults" in words(driver)
         assert "never objects would have passed too" in words(driver)
         await driver.press("enter")
-        assert "test number 1 of its kind on what it compares, run at level 0.061" in words(driver)
+        assert "test number 1 of its kind" in words(driver) and "at most 6.1%" in words(driver)
         assert bench.order[39].cluster.id not in driver.text
         await driver.press("escape", "e", "down")
         assert "Allowed error  10%" in driver.text
@@ -82,12 +82,12 @@ async def test_the_tab_opens_with_its_answer_and_one_key_leads_to_the_reviews(tm
     needed = bench.result().needed
     async with running(bench.study, "stats") as driver:
         await driver.press("3")
-        assert f"To know if judge can be trusted: about {needed} more reviews." in driver.lines[3]
+        assert f"A guarantee for judge takes about {needed} more reviews." in driver.lines[3]
         assert "█" in driver.lines[4] and f"12 of about {12 + needed}" in driver.lines[4]
-        assert words(driver).count("Serious faults caught: 2 of 2.") == 2
+        assert words(driver).count("caught") == 1 and "It caught 2 of 2 faults" in words(driver)
         await driver.press("g")
         assert driver.app.screen.sitting.queue_kind == "certify"
-        assert f"judge's test: about {needed} more reviews" in driver.lines[1]
+        assert "too few faults to tell yet" in driver.lines[1]
     bench.study.close()
 
 

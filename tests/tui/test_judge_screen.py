@@ -7,8 +7,9 @@ from labeltui.model.judge import JudgeConfig
 from labeltui.model.rater import Role
 from labeltui.study.certifying import contract_results
 from labeltui.study.core import is_blind
-from labeltui.study.judging import update_builtin
+from labeltui.study.judging import disagreements, update_builtin
 from labeltui.study.judging.judges import current_version, keep_draft, known_judges
+from labeltui.views.judges import why_it_differs
 from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
 from tests.endpoint import Endpoint, answers, error, hangs, judged, judging, prompt_of
 from tests.tui.driver import running
@@ -117,7 +118,7 @@ async def test_it_says_whether_a_judge_can_be_trusted(study, server, objects_to,
         )
         await app.settle()
         assert answer in app.text
-        assert "Contract: small" in app.text
+        assert re.search("Contract[: ]", app.text)
 
 
 async def test_a_judge_that_was_never_run_can_fail_on_planted_faults(study, server):
@@ -152,7 +153,7 @@ async def test_the_judge_is_right_changes_a_review_openly_and_can_be_undone(stud
         assert app.text.count("now agreed") == 1
         await app.press("escape")
         assert "Press d to see where you differ" in app.text
-        assert "Some reviews were not blind" in " ".join(app.text.split())
+        assert "It raised 6 false alarms" in app.text and "not blind" not in app.text
     changed = [v.answer for v in study.store.verdicts.find(rater=me.id) if not v.blind]
     assert changed == ["failing", "failing", "fine"]
 
@@ -163,12 +164,51 @@ async def test_agreeing_with_a_judge_afterwards_does_not_help_it_pass(study, ser
         rate(study, simulated_reviewer(study))
         await app.settle()
         before = [(r.status, r.outcome.reason) for r in contract_results(study)]
-        assert "small did not pass" in app.text and "too early" not in app.text
+        assert "small cannot be trusted" in app.text and "too early" not in app.text
         await app.press("d", "y", *"aaaaaa")
         assert "false alarms 0" in app.text
         await app.press("escape")
-        assert "small did not pass" in app.text and "trustworthy" not in app.text
+        assert "small cannot be trusted" in app.text and "trustworthy" not in app.text
+        assert "Contract: did not pass (too many false alarms)" in app.text
     assert [(r.status, r.outcome.reason) for r in contract_results(study)] == before
+
+
+async def test_home_judge_and_stats_give_one_verdict_and_one_figure(study, server):
+    async with running(study, "judge") as app:
+        await app.press("down", "p", "y", "escape", "r", "y")
+        rate(study, simulated_reviewer(study), fails=lambda e, c: c.id == "COV_MAIN_TOPIC")
+        for keys in (["J"], ["H"], ["S", "2"], ["3"]):
+            await app.press(*keys)
+            await app.wait_for("too many false")
+            text = " ".join(app.text.replace("┃", "").split())
+            assert "small cannot be trusted alone. It caught 0 of 12 faults" in text
+            assert set(re.findall(r"caught (\d+ of \d+)", text)) == {"0 of 12"}
+            assert "too many false alarms" in text
+        await app.press("H")
+        assert re.search(r"it found \d+ of \d+ planted", app.text)
+
+
+async def test_home_resumes_the_random_sample_where_that_was_reviewed(study, server):
+    async with running(study, "judge") as app:
+        await app.press("down", "r", "y", "H", "7", "enter", "H")
+        assert "Your reviews test a contract" in app.text
+
+
+async def test_the_result_of_planted_faults_is_no_taller_than_it_needs(study):
+    async with running(study, "judge", size=(160, 45)) as app:
+        await app.press("p")
+        await app.wait_for("The built-in judge caught")
+        assert "19 times in 20" in " ".join(app.text.replace("│", "").split())
+        assert not app.lines[3].strip() and not app.lines[-3].strip()
+
+
+def test_a_miss_by_the_built_in_judge_says_why_its_rule_differs(study):
+    judge = simulated_judge(study, "builtin", Role.BUILTIN)
+    rate(study, judge)
+    rate(study, me := simulated_reviewer(study), fails=lambda e, c: c.id == "MISSING_VISIBLE_AXIS")
+    found = disagreements(study, me, judge)[0]
+    assert "more arguments than your rule" in why_it_differs(judge, found)
+    assert not why_it_differs(simulated_judge(study), found)
 
 
 async def test_nobody_concedes_for_another_reviewer(study, server):
@@ -217,7 +257,7 @@ async def test_the_alignment_loop(study, server):
     rate(study, simulated_reviewer(study), fails=lambda e, c: b_drops_a_topic(e.label.text, c.id))
     async with running(study, "judge") as app:
         await app.press("down", "r", "y")
-        assert "It caught 0 of 6 faults that simulated found" in " ".join(app.text.split())
+        assert "It caught 0 of 6 faults that reviewer simulated found" in " ".join(app.text.split())
         await app.press("d", "y")
         assert "missed faults 6" in app.text
         assert "MISSING_VISIBLE_AXIS is" in app.text
@@ -250,9 +290,9 @@ async def test_settings_are_checked_and_kept(study, server):
 async def test_probe_experiments_and_a_jury(study, server):
     async with running(study, "judge", size=(160, 45)) as app:
         await app.press("p")
-        assert "builtin caught" in app.text
+        assert "The built-in judge caught" in app.text
         await app.press("escape")
-        assert "It caught 12 of 12 faults" in app.text
+        assert "It caught 12 of 12 planted faults" in app.text
         await app.press("down", "l", "t", "enter", "y")
         assert "Over 3 runs of small" in app.text
         assert "Nothing dropped" in app.text

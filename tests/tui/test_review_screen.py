@@ -169,7 +169,9 @@ async def test_only_the_random_order_speaks_of_a_judges_test(tmp_path):
             for queue, name in (("compare", "Top level first"), ("certify", "Random order")):
                 ui.app.screen.use_queue(queue)
                 await ui.settle()
-                assert name in ui.lines[1] and ("more" in ui.lines[1]) == (queue == "certify")
+                assert name in ui.lines[1] and ("first answer" in ui.lines[1]) == (
+                    queue == "certify"
+                )
 
 
 async def test_answering_by_criterion_is_remembered_with_the_place(study):

@@ -59,6 +59,8 @@ from .trust import (
     CheckedBy as CheckedBy,
     JudgeCheck as JudgeCheck,
     Trust as Trust,
+    has_first_answer as has_first_answer,
+    leading_first as leading_first,
     planted_check as planted_check,
     spot_counts as spot_counts,
 )

@@ -17,7 +17,7 @@ from labeltui.stats.agreement import Counts, kappa_interval, krippendorff_alpha
 from labeltui.stats.ranks import kendall_tau, spearman_rho
 from labeltui.study import judging
 from labeltui.study.comparing.filters import StatsFilter
-from labeltui.study.comparing.grids import AnswerGrid, Mask, grid_of, mean_of_known
+from labeltui.study.comparing.grids import AnswerGrid, Mask, as_given_blind, grid_of, mean_of_known
 from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 
@@ -107,13 +107,17 @@ def agreement_between(
     level: int | None = None,
     for_set: bool = False,
     leave_out: Collection[str] = (),
+    blind_first: bool = False,
 ) -> Agreement:
     """Compare any two raters, also old versions and experiments, on what both answered.
 
-    Subjects in `leave_out` are not counted, nor are either judge's examples.
+    Subjects in `leave_out` are not counted, nor are either judge's examples. With `blind_first`,
+    the reference's blind answers stand even where they were changed later.
     """
     lineup = study.lineup
     x, y = (grid_of(study, r, lineup, for_set=for_set).narrowed(level) for r in (reference, rater))
+    if blind_first:
+        x = as_given_blind(study, reference, for_set=for_set).narrowed(level)
     shared = x.answered & y.answered & outside(x, leave_out)
     counted = shared & outside(x, examples_of(reference, rater))
     both, first, second = (x.once(counted & cells) for cells in (counted, x.failing, y.failing))

@@ -148,7 +148,7 @@ class _Questions:
         self.lineup = lineup
         self.rubric = rubric
         self.numbers: dict[str, int] = {}
-        self.standings: dict[str, _Standing] = {}
+        self.standings: dict[tuple[str, bool], _Standing] = {}
         self.layouts = {for_set: self._layout(for_set) for for_set in (False, True)}
 
     def _layout(self, for_set: bool) -> _Layout:
@@ -173,8 +173,8 @@ class _Questions:
 class _Standing:
     """The latest verdict on each question. Number 0 takes those on labels that are gone."""
 
-    def __init__(self, questions: _Questions) -> None:
-        self.questions = questions
+    def __init__(self, questions: _Questions, only_blind: bool) -> None:
+        self.questions, self._only_blind = questions, only_blind
         self._after = 0
         self._fields = np.zeros((4, len(questions.numbers) + 1), dtype=np.int64)
         self._fields[1] = NO_SCORE
@@ -186,6 +186,8 @@ class _Standing:
         if new is None:
             return
         asked = np.fromiter(map(self.questions.numbers.get, new.questions, repeat(0)), np.int64)
+        if self._only_blind:
+            asked[new.assisted > 0] = 0
         times, earlier = self._fields[0], self._fields[0, asked]
         np.maximum.at(times, asked, new.at)
         latest = new.at == times[asked]
@@ -216,7 +218,12 @@ class _Standing:
 
 
 def grid_of(
-    study: Study, rater: Rater, lineup: Lineup | None = None, *, for_set: bool = False
+    study: Study,
+    rater: Rater,
+    lineup: Lineup | None = None,
+    *,
+    for_set: bool = False,
+    only_blind: bool = False,
 ) -> AnswerGrid:
     """The rater's answers on a tree's clusters or label sets. Only new verdicts are read."""
     lineup, rubric = lineup or study.lineup, study.rubric
@@ -224,8 +231,20 @@ def grid_of(
     questions = kept.get(lineup.tree.id)
     if questions is None or questions.lineup is not lineup or questions.rubric != rubric:
         questions = kept[lineup.tree.id] = _Questions(lineup, rubric)
-    if rater.id not in questions.standings:
-        questions.standings[rater.id] = _Standing(questions)
-    standing = questions.standings[rater.id]
+    if (key := (rater.id, only_blind)) not in questions.standings:
+        questions.standings[key] = _Standing(questions, only_blind)
+    standing = questions.standings[key]
     standing.catch_up(study, rater)
     return standing.grid(for_set)
+
+
+def as_given_blind(study: Study, reviewer: Rater, *, for_set: bool = False) -> AnswerGrid:
+    """The reviewer's answers, without the changes made after seeing other verdicts."""
+    latest, blind = (grid_of(study, reviewer, for_set=for_set, only_blind=b) for b in (False, True))
+    assisted = np.asarray((latest.answered & ~blind.answered).any(axis=2))
+    return replace(
+        latest,
+        values=np.where(blind.answered, blind.values, latest.values),
+        assisted=assisted,
+        answered_at=np.where(assisted, latest.answered_at, blind.answered_at),
+    )

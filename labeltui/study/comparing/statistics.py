@@ -77,7 +77,7 @@ class Statistics:
         if (plain := replace(self.shown, rater=None, viewer=None)) != self.shown:
             return statistics_of(self.study, plain).judge_checks
         evidence = self.agreements, self.ratings.agreements, self.coverage.people
-        return judge_checks(self.study, *evidence)
+        return judge_checks(self.study, *evidence, self.shown.level)
 
     @cached_property
     def in_view(self) -> list[Rater]:

@@ -1,14 +1,14 @@
 """How far each judge can be trusted: the best evidence that the study holds on it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
 from labeltui.model.filing import Placement
-from labeltui.model.rater import Rater, Role
+from labeltui.model.rater import ANSWER_KEY, Rater, Role
 from labeltui.stats.agreement import Counts
 from labeltui.study import coverage, judging
-from labeltui.study.comparing.agreement import Agreement, objections
+from labeltui.study.comparing.agreement import Agreement, agreement_between, objections
 from labeltui.study.comparing.scores import ScoreAgreement
 from labeltui.study.core import Study
 
@@ -40,8 +40,10 @@ class Trust(IntEnum):
     FALSE_ALARMS = 2
     """It objects to more that is fine than to real faults."""
     MISSES_MOST = 3
-    TOO_EARLY = 4
-    UNCHECKED = 5
+    FAILED = 4
+    """It did not pass a contract."""
+    TOO_EARLY = 5
+    UNCHECKED = 6
 
 
 class JudgeCheck(NamedTuple):
@@ -53,6 +55,12 @@ class JudgeCheck(NamedTuple):
     """Where the counts are those of two raters' answers to the criteria."""
     is_silent: bool = False
     """Whether it objects to almost nothing."""
+    passed: bool | None = None
+    """Whether it passed its contracts. None while they prove nothing."""
+
+    @property
+    def is_answer_key(self) -> bool:
+        return self.judge.role == Role.IMPORTED and self.judge.name == ANSWER_KEY
 
     @property
     def serious(self) -> Counts:
@@ -72,6 +80,14 @@ class JudgeCheck(NamedTuple):
 
     @property
     def trust(self) -> Trust:
+        """The one verdict on the judge. A contract can overrule the rules of thumb."""
+        by_counts = self._by_counts
+        if self.passed is False and by_counts not in (Trust.FALSE_ALARMS, Trust.MISSES_MOST):
+            return Trust.FAILED
+        return Trust.GOOD if self.passed and by_counts is Trust.TOO_EARLY else by_counts
+
+    @property
+    def _by_counts(self) -> Trust:
         counts = self.counts
         if self.by is CheckedBy.PLANTED and counts.faults:
             # Planted faults are easy to see: a judge can fail on them, but not earn trust.
@@ -102,9 +118,10 @@ def judge_checks(
     pairs: Sequence[Agreement],
     ratings: Sequence[ScoreAgreement],
     spot_checks: Sequence[coverage.PeopleCoverage],
+    level: int | None = None,
 ) -> list[JudgeCheck]:
-    """One for each judge that has done anything: the most trusted first, the built-in one last."""
-    found = [*_against_raters(pairs), *_on_their_own(study)]
+    """One for each judge that has done anything, in the order of `leading_first`."""
+    found = [*_against_raters(study, pairs, level), *_on_their_own(study)]
     found += [
         JudgeCheck(each.rater, CheckedBy.RATINGS, each.tally.counts, each.people)
         for each in ratings
@@ -121,11 +138,32 @@ def judge_checks(
     checks = (
         c._replace(is_silent=objections(study, c.judge).almost_nothing) for c in best.values()
     )
-    return sorted(checks, key=lambda c: (c.judge.role == Role.BUILTIN, c.trust, -c.share_caught))
+    return leading_first(checks)
 
 
-def _against_raters(pairs: Sequence[Agreement]) -> Iterator[JudgeCheck]:
+def leading_first(checks: Iterable[JudgeCheck]) -> list[JudgeCheck]:
+    """The user's own judges, the most trusted first; then the built-in one; then a sample's key."""
+    return sorted(
+        checks,
+        key=lambda c: (c.is_answer_key, c.judge.role == Role.BUILTIN, c.trust, -c.share_caught),
+    )
+
+
+def has_first_answer(study: Study, judge: Rater) -> bool:
+    """Whether a reviewer has found enough faults for a verdict. It tells nothing of the verdict."""
+    people = (rater for rater in study.raters_with_verdicts() if rater.is_human)
+    pairs = (agreement_between(study, person, judge, blind_first=True) for person in people)
+    return any(pair.overall.counts.faults >= _FEWEST_FAULTS for pair in pairs)
+
+
+def _against_raters(
+    study: Study, pairs: Sequence[Agreement], level: int | None
+) -> Iterator[JudgeCheck]:
     for pair in (pair for pair in pairs if not pair.rater.is_human):
+        if pair.assisted and pair.reference.role == Role.REVIEWER:
+            # A judge must not gain by the reviewer's agreeing with it afterwards.
+            raters = pair.reference, pair.rater
+            pair = agreement_between(study, *raters, level=level, blind_first=True)
         by = CheckedBy.REVIEWS if pair.reference.is_human else CheckedBy.JUDGE
         by = CheckedBy.SETTLED if pair.reference.role == Role.SETTLED else by
         # A jury is made of the other judges' verdicts, so it is no check on them.

@@ -27,7 +27,12 @@ from .settle import (
     final_answer as final_answer,
     settle_dispute as settle_dispute,
 )
-from .sitting import GridCell as GridCell, Sitting as Sitting, Way as Way
+from .sitting import (
+    GridCell as GridCell,
+    Sitting as Sitting,
+    Way as Way,
+    chose_random as chose_random,
+)
 from .spot_check import (
     MOST_SIDE_BY_SIDE as MOST_SIDE_BY_SIDE,
     SpotDeck as SpotDeck,

@@ -73,8 +73,13 @@ class MakeUp(NamedTuple):
         return chosen
 
 
-def make_up_of(study: Study, lineup: Lineup, subject: Subject, reviewer: Rater) -> MakeUp:
-    """Its children, or else a judge's topics if the reviewer may see them, or else common words."""
+def make_up_of(
+    study: Study, lineup: Lineup, subject: Subject, reviewer: Rater, *, is_test: bool = False
+) -> MakeUp:
+    """Its children, or else a judge's topics if the reviewer may see them, or else common words.
+
+    A review that `is_test` of a judge must not start from that judge's view of the cluster.
+    """
     tree, cluster, size_of = lineup.tree, subject.cluster, lineup.arms[0].size_of
     assert cluster
     if len(children := tree.children(cluster.key)) > 1:
@@ -83,7 +88,7 @@ def make_up_of(study: Study, lineup: Lineup, subject: Subject, reviewer: Rater) 
             for child in sorted(children, key=lambda child: (-size_of(child), child.key))
         ]
         return MakeUp(PartKind.CHILDREN, parts, size_of(cluster))
-    judged = judged_topics(study, subject, reviewer)
+    judged = None if is_test else judged_topics(study, subject, reviewer)
     axes = judged.axes if judged else study.axes(tree, subject)
     parts = [Part(tree, cluster, len(a.positions), [a.word], cites=a.positions) for a in axes]
     if judged:

@@ -40,6 +40,16 @@ class _Change(NamedTuple):
     bulk: bool = False
 
 
+def _key_of(reviewer: Rater) -> str:
+    return f"sitting:{reviewer.id}"
+
+
+def chose_random(study: Study, reviewer: Rater) -> bool:
+    """Whether the reviewer last asked for the random order, which tests a judge."""
+    scope = study.store.meta.get(_key_of(reviewer), {}).get("scope", {})
+    return bool(scope.get("queue") == Queue.CERTIFY)
+
+
 class Sitting:
     """Every method that changes an answer has committed it when it returns."""
 
@@ -51,7 +61,7 @@ class Sitting:
     def __init__(self, study: Study, reviewer: Rater, *, plans_later: bool = False) -> None:
         """With `plans_later`, the caller works out the Certify queue, and calls `take_queue`."""
         self.study, self.reviewer, self._plans_later = study, reviewer, plans_later
-        self._key = f"sitting:{reviewer.id}"
+        self._key = _key_of(reviewer)
         self.shows_arms = False
         self._undo: list[list[_Change]] = []
         self._is_open = False

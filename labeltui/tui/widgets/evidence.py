@@ -70,7 +70,9 @@ class ClusterEvidence:
         return self.listed.positions
 
 
-def evidence_for(app: "LabelApp", entry: Entry, verdict: Verdict | None = None) -> ClusterEvidence:
+def evidence_for(
+    app: "LabelApp", entry: Entry, verdict: Verdict | None = None, *, is_test: bool = False
+) -> ClusterEvidence:
     """The arguments of a label's cluster. If `verdict` cites some, only those."""
     study, subject, focus = app.study, entry.subject, None
     assert subject.cluster
@@ -78,7 +80,8 @@ def evidence_for(app: "LabelApp", entry: Entry, verdict: Verdict | None = None) 
         name = study.rubric.name_of(verdict.criterion, as_fault=verdict.answer is Answer.FAILING)
         focus = ArgumentFilter(name, verdict.cites, verdict.terms)
     tree = study.tree(entry.arm.tree)
-    axes, among = judged_topics(study, subject, app.reviewer) or (study.axes(tree, subject), 0)
+    judged = None if is_test else judged_topics(study, subject, app.reviewer)
+    axes, among = judged or (study.axes(tree, subject), 0)
     return ClusterEvidence(tree, subject.cluster, axes, focus, counted_among=among)
 
 

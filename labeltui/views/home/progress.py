@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from labeltui import views
 from labeltui.model.preference import standing
 from labeltui.model.rater import Rater, Role
 from labeltui.study import ab, certifying, fixing, judging, reviewing
@@ -29,7 +28,13 @@ def progress_of(study: Study, reviewer: Rater) -> HomeProgress:
     _add_reviews(progress, study, reviewer)
     _add_llm(progress, study)
     last = _LAST_STEP.get(study.store.meta.get("screen"))
-    if goals[0].question is not Question.READY:
+    if (
+        last is HomeStep.REVIEW
+        and HomeStep.SAMPLE in steps
+        and reviewing.chose_random(study, reviewer)
+    ):
+        progress.next_step = HomeStep.SAMPLE
+    elif goals[0].question is not Question.READY:
         resumes = last in steps and last not in progress.done
         progress.next_step = last if resumes else steps[0]
     if goals[0].question is Question.BEST:
@@ -40,6 +45,7 @@ def progress_of(study: Study, reviewer: Rater) -> HomeProgress:
 def answers_of(study: Study, reviewer: Rater) -> dict[Question | HomeStep, str]:
     """The answers that need statistics."""
     from labeltui.views.stats.answers import judges_answer, results_answer
+    from labeltui.views.trust import trust_steps
 
     answers: dict[Question | HomeStep, str] = {}
     for question, steps in goals_of(study):
@@ -49,7 +55,8 @@ def answers_of(study: Study, reviewer: Rater) -> dict[Question | HomeStep, str]:
         elif HomeStep.TRUST in steps:
             certifying.run_due_tests(study)
             answers[question] = judges_answer(study)
-            answers[HomeStep.SAMPLE] = views.contracts.contracts_answer(study)
+            tests = HomeStep.PLANT, HomeStep.SAMPLE, HomeStep.TRUST
+            answers.update(zip(tests, trust_steps(study), strict=True))
     return answers
 
 

@@ -30,7 +30,7 @@ def results_answer(study: Study, viewer: Rater | None = None) -> str:
 
 
 def judges_answer(study: Study) -> str:
-    """Whether the judges can be trusted. Empty until one has run."""
-    from labeltui.views.stats.trust import overall_answer
+    """Whether the leading judge can be trusted, in two sentences. Empty until one has run."""
+    from labeltui.views.stats.trust import trust_answer, verdicts_of
 
-    return overall_answer(comparing.statistics_of(study, comparing.StatsFilter()))
+    return trust_answer(verdicts_of(comparing.statistics_of(study, comparing.StatsFilter())))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from labeltui.model.rater import Role
 from labeltui.model.rubric import Criterion
 from labeltui.stats.agreement import Counts
 from labeltui.study.comparing import Agreement, GroupAgreement, PositionBias, RankAgreement, Tally
@@ -85,7 +86,7 @@ def agreement_blocks(pair: Agreement, of_sets: Agreement | None) -> Iterator[Blo
     criteria = pair.grid.criteria
     fatal = [criterion for criterion in criteria if criterion.fatal]
     parts = [(t("All criteria"), pair, pair.overall, criteria)]
-    parts += [(t("Any serious fault"), pair, pair.fatal, fatal)] if fatal else []
+    parts += [(t("Seriously faulty labels"), pair, pair.fatal, fatal)] if fatal else []
     parts += _by_criterion(pair)
     if of_sets:
         parts.append((t("Label sets"), of_sets, of_sets.overall, of_sets.grid.criteria))
@@ -140,7 +141,9 @@ def _caveats(pair: Agreement) -> Iterator[Note]:
     if k := pair.assisted:
         n = pair.overall.clusters
         text = t("{k:,} of these {n:,} reviews were not blind.", k=k, n=n)
-        yield warning(text)
+        more = t("The verdict on a judge goes by your blind answers, where you gave any.")
+        is_test = pair.reference.role == Role.REVIEWER and not pair.rater.is_human
+        yield warning(sentences([text, more * is_test]))
     if pair.examples:
         text = tn(
             "{n} cluster is left out: the judge has it as an example.",
@@ -157,8 +160,9 @@ def agreement_legend() -> Note:
     text = t(
         "Caught: of the reference's faults, those that the rater saw too. Alarms: of the"
         " answers that the reference passed, those that the rater failed. Kappa: agreement"
-        " beyond chance, from 0 for none to 1 for full. Where faults are rare, raw agreement"
-        " and AC1 flatter a judge that never objects."
+        " beyond chance, from 0 for none to 1 for full. AC1 is another such measure. Where"
+        " faults are rare, it and raw agreement flatter a judge that never objects, that is, one"
+        " that flags nothing."
     )
     return muted(text)
 

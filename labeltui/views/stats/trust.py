@@ -1,12 +1,14 @@
 """Whether each judge can be trusted: the first view of the Judges tab."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from labeltui.study import certifying
+from labeltui.model.rater import BUILTIN, Role
+from labeltui.study import certifying, comparing
 from labeltui.study.comparing import Agreement, CheckedBy, JudgeCheck, Statistics, Trust
 from labeltui.text.catalogue import later, listed, sentences, t, tn
 from labeltui.text.page import Block, Table, TableCell, Tone
-from labeltui.views import contract_standing, contracts
+from labeltui.views import contracts
+from labeltui.views.contract_standing import ContractState, contract_on, judge_name, standing_of
 from labeltui.views.figures import heading, headline, k_of_n, percent
 from labeltui.views.judges import judge_warnings
 from labeltui.views.stats import raters, ratings
@@ -18,93 +20,103 @@ TRUST_TONES = {
     Trust.MISSES_SOME: Tone.WARNING,
     Trust.FALSE_ALARMS: Tone.WARNING,
     Trust.MISSES_MOST: Tone.BAD,
+    Trust.FAILED: Tone.BAD,
 }
 _ANSWERS = {
     Trust.GOOD: later("{judge} looks trustworthy so far."),
     Trust.MISSES_SOME: later("{judge} can be trusted only in part."),
     Trust.FALSE_ALARMS: later("{judge} raises too many false alarms to be trusted alone."),
     Trust.MISSES_MOST: later("{judge} cannot be trusted alone."),
+    Trust.FAILED: later("{judge} cannot be trusted alone."),
     Trust.TOO_EARLY: later("It is too early to tell whether {judge} can be trusted."),
 }
 _GRADES = {
-    Trust.GOOD: later("Catches most faults."),
-    Trust.MISSES_SOME: later("Misses some faults."),
-    Trust.FALSE_ALARMS: later("Raises many false alarms."),
-    Trust.MISSES_MOST: later("Misses most faults."),
-    Trust.TOO_EARLY: later("Too few faults have been found to tell."),
+    Trust.GOOD: later("Looks trustworthy so far."),
+    Trust.MISSES_SOME: later("Can be trusted only in part."),
+    Trust.FALSE_ALARMS: later("Raises too many false alarms to be trusted alone."),
+    Trust.MISSES_MOST: later("Cannot be trusted alone."),
+    Trust.FAILED: later("Cannot be trusted alone."),
+    Trust.TOO_EARLY: later("Too early to tell: people have found too few faults."),
     Trust.UNCHECKED: later("No person has checked it yet."),
 }
 _PAGES = {CheckedBy.RATINGS: StatsTab.RATINGS, CheckedBy.SPOT_CHECKS: StatsTab.COVERAGE}
+_PASSED = {ContractState.PASSED: True, ContractState.FAILED: False, ContractState.WITHDRAWN: False}
+
+
+def verdicts_of(stats: Statistics) -> list[JudgeCheck]:
+    """The judges with their contracts taken in. Every screen reads its verdict from here."""
+
+    def with_contract(check: JudgeCheck) -> JudgeCheck:
+        result = contract_on(certifying.contract_results(stats.study), check.judge)
+        return check._replace(passed=_PASSED.get(standing_of(result))) if result else check
+
+    return comparing.leading_first(map(with_contract, stats.judge_checks))
 
 
 def _whom(check: JudgeCheck) -> str:
-    return check.against[0].name if len(check.against) == 1 else t("people")
+    if len(check.against) != 1:
+        return t("people")
+    (other,) = check.against
+    is_reviewer = other.role == Role.REVIEWER
+    return t("reviewer {name}", name=other.name) if is_reviewer else judge_name(other.name)
+
+
+def _names(checks: Iterable[JudgeCheck]) -> str:
+    return listed(judge_name(check.judge.name) for check in checks)
+
+
+def _about(check: JudgeCheck, message: str, **facts: str) -> str:
+    """A sentence on the judge. A name of the user's keeps its own spelling, even at the start."""
+    said = t(message, judge=judge_name(check.judge.name), **facts)
+    return said[:1].upper() + said[1:] if check.judge.name == BUILTIN else said
 
 
 def _caught(check: JudgeCheck) -> str:
     counts = check.counts
     facts = {"caught": k_of_n(counts.caught, counts.faults), "whom": _whom(check)}
+    alarms = tn("{n} false alarm", "{n} false alarms", counts.false_alarms)
+    facts["alarms"] = alarms if counts.false_alarms else t("no false alarm")
     if check.by is CheckedBy.PLANTED:
-        return t("It caught {caught} faults planted to test it.", **facts)
-    if check.misses_serious:
-        facts["caught"] = k_of_n(check.serious.caught, check.serious.faults)
-        return t("It caught {caught} serious faults that {whom} found.", **facts)
+        return t("It caught {caught} planted faults, with {alarms}.", **facts)
     if not counts.faults:
-        return t("{whom} found no fault for it to catch.", **facts)
-    return t("It caught {caught} faults that {whom} found.", **facts)
+        return t("It raised {alarms}, and {whom} found no fault for it to catch.", **facts)
+    if check.misses_serious:
+        return t("It caught {caught} faults that {whom} found, but few serious ones.", **facts)
+    return t("It caught {caught} faults that {whom} found, with {alarms}.", **facts)
 
 
 def trust_answer(checks: Sequence[JudgeCheck]) -> str:
-    """About the most trusted judge, with a word on those that do badly. Empty without a judge."""
+    """The verdict on the first judge, and its figure. Empty without a judge."""
     if not checks:
         return ""
-    first, *others = checks
+    first = checks[0]
     if first.trust is Trust.UNCHECKED:
-        return _unchecked_answer(checks)
-    poor = listed(
-        c.judge.name for c in others if c.trust is Trust.MISSES_MOST and not c.misses_serious
-    )
-    evidence = _caught(first)
-    if first.trust is Trust.FALSE_ALARMS:
-        counts = first.counts
-        evidence = t(
-            "It caught {caught} faults, with {n:,} false alarms.",
-            caught=k_of_n(counts.caught, counts.faults),
-            n=counts.false_alarms,
-        )
-    return sentences(
-        [
-            t(_ANSWERS[first.trust], judge=first.judge.name),
-            evidence,
-            t("Most faults slip past {judges}.", judges=poor) * bool(poor),
-        ]
-    )
+        return _unchecked_answer([c for c in checks if c is first or not c.is_answer_key])
+    return sentences([_about(first, _ANSWERS[first.trust]), _caught(first)])
 
 
 def overall_answer(stats: Statistics) -> str:
-    """A failed contract outweighs the rules of thumb, which count answers changed afterwards."""
-    if checks := stats.judge_checks:
-        for result in certifying.contract_results(stats.study):
-            is_own = result.sample and list(result.sample.trial.judges) == [checks[0].judge.id]
-            if is_own and contract_standing.tone_of(result) is Tone.BAD:
-                return contract_standing.answer(result)
-    return trust_answer(checks)
+    """With a word on the other judges that do badly."""
+    checks = verdicts_of(stats)
+    others = (c for c in checks[1:] if not (c.misses_serious or c.is_answer_key))
+    poor = _names(check for check in others if check.trust is Trust.MISSES_MOST)
+    more = t("Most faults slip past {judges}.", judges=poor) * bool(poor)
+    return sentences([trust_answer(checks), more])
 
 
 def _unchecked_answer(checks: Sequence[JudgeCheck]) -> str:
     first = checks[0]
     if first.by is CheckedBy.PLANTED:
-        return t(
+        said = later(
             "{judge} caught {caught} faults planted to test it. Only your reviews can tell how it"
-            " does on real ones.",
-            judge=first.judge.name,
-            caught=k_of_n(first.counts.caught, first.counts.faults),
+            " does on real ones."
         )
+        return _about(first, said, caught=k_of_n(first.counts.caught, first.counts.faults))
     unchecked = [check for check in checks if check.trust is Trust.UNCHECKED]
-    said = t("No person has checked {judges} yet.", judges=listed(c.judge.name for c in unchecked))
-    if silent := listed(check.judge.name for check in unchecked if check.is_silent):
+    said = t("No person has checked {judges} yet.", judges=_names(unchecked))
+    if silent := _names(check for check in unchecked if check.is_silent):
         return sentences([said, t("Beware: {judges} found almost no fault.", judges=silent)])
-    return sentences([said, t("Review some clusters to find out what a judge misses.")])
+    return sentences([said, t("Review about ten clusters to find out.")])
 
 
 def agreement_row(stats: Statistics) -> DigestRow:
@@ -118,29 +130,35 @@ def agreement_row(stats: Statistics) -> DigestRow:
     if not checks:
         nobody = t("No person has checked a judge yet.")
         return DigestRow(title, nobody if stats.judge_checks else t("No judge has run yet."), link)
-    check = next((c for c in checks if c.judge in shown), checks[0])
+    check = next((c for c in checks if c.judge in shown and not c.is_answer_key), checks[0])
     counts, judge = check.counts, check.judge.name
-    text = t(
-        "{judge} {raw} (never objecting: {baseline}), caught {caught} faults",
-        judge=judge if check.by.is_people else t("{a} with {b}:", a=judge, b=_whom(check)),
-        caught=k_of_n(counts.caught, counts.faults),
-        raw=percent(counts.raw),
-        baseline=percent(counts.never_objecting),
-    )
-    return DigestRow(title, text, link, TRUST_TONES.get(check.trust, Tone.PLAIN), most_lines=2)
+    name = judge if check.by.is_people else t("{a} with {b}", a=judge, b=_whom(check))
+    caught = k_of_n(counts.caught, counts.faults)
+    text = t("{judge}: caught {caught} faults.", judge=name, caught=caught)
+    # A tick would be a verdict, and that needs the contracts, which this row does not wait for.
+    tone = TRUST_TONES.get(check.trust, Tone.PLAIN) if check.trust is not Trust.GOOD else Tone.PLAIN
+    more = t("Too few to tell.") if check.trust is Trust.TOO_EARLY else _agrees(check)
+    return DigestRow(title, sentences([text, more]), link, tone, most_lines=2)
+
+
+def _agrees(check: JudgeCheck) -> str:
+    rates = {"raw": percent(check.counts.raw), "baseline": percent(check.counts.never_objecting)}
+    return t("Agrees {raw}; flagging nothing would get {baseline}.", **rates)
 
 
 def contracts_row(stats: Statistics) -> DigestRow:
     line = contracts.contracts_line(stats.study)
-    return DigestRow(
-        t("Contracts"), line.text[:1].upper() + line.text[1:], StatsTab.CONTRACTS, line.tone, 2
-    )
+    return DigestRow(t("Contracts"), line.text, StatsTab.CONTRACTS, line.tone, 2)
 
 
 def _card(check: JudgeCheck, width: int) -> Iterator[DigestRow]:
     counts, pair = check.counts, check.pair
     link = PairLink(pair.ids) if pair else _PAGES.get(check.by, ScreenLink("judge"))
-    grade = t("Misses most serious faults.") if check.misses_serious else t(_GRADES[check.trust])
+    if check.is_answer_key:
+        about = t("The sample's own answers, model-written. It is no judge that you can run.")
+        yield DigestRow(check.judge.name, about, link, most_lines=2)
+        return
+    grade = t(_GRADES[check.trust])
     if pair and pair.assisted:
         grade = sentences([grade, t("Some reviews were not blind.")])
     yield DigestRow(check.judge.name, grade, link, TRUST_TONES.get(check.trust, Tone.OPEN))
@@ -150,11 +168,13 @@ def _card(check: JudgeCheck, width: int) -> Iterator[DigestRow]:
     caught = t("caught {caught} faults found by {whom}", **facts)
     if check.by is CheckedBy.PLANTED:
         caught = t("caught {caught} planted faults", **facts)
-    yield DigestRow("", f"{bar(check.share_caught, width)} {caught}", most_lines=2)
     alarms = tn("{n} false alarm.", "{n} false alarms.", counts.false_alarms)
-    rates = {"raw": percent(counts.raw), "baseline": percent(counts.never_objecting)}
-    agreed = t("Agrees {raw}; never objecting would get {baseline}.", **rates)
-    yield DigestRow("", sentences([alarms, agreed]), most_lines=2)
+    if check.trust is Trust.TOO_EARLY or not counts.faults:
+        # A bar or a percentage would make much of one fault.
+        yield DigestRow("", _caught(check), most_lines=2)
+        return
+    yield DigestRow("", f"{bar(check.share_caught, width)} {caught}", most_lines=2)
+    yield DigestRow("", sentences([alarms, _agrees(check)]), most_lines=2)
 
 
 def _people_rows(stats: Statistics) -> Iterator[DigestRow]:
@@ -177,7 +197,10 @@ def _people_rows(stats: Statistics) -> Iterator[DigestRow]:
 def _next_steps(checks: Sequence[JudgeCheck]) -> Iterator[DigestRow]:
     if not checks:
         yield DigestRow(t("Next step"), t("Choose a judge and run it."), ScreenLink("judge"))
-    elif any(check.trust >= Trust.TOO_EARLY for check in checks):
+    elif Trust.GOOD < checks[0].trust < Trust.TOO_EARLY:
+        text = t("Keep checking labels yourself, or try a better judge.")
+        yield DigestRow(t("Next step"), text, ScreenLink("judge"), most_lines=2)
+    elif any(check.trust >= Trust.TOO_EARLY and not check.is_answer_key for check in checks):
         text = t("Review some clusters. Judges are held against your answers.")
         yield DigestRow(t("Next step"), text, ScreenLink("review"))
         if all(check.by > CheckedBy.PLANTED for check in checks):
@@ -186,7 +209,7 @@ def _next_steps(checks: Sequence[JudgeCheck]) -> Iterator[DigestRow]:
 
 
 def _other_rows(stats: Statistics, most_lines: int) -> Iterator[DigestRow]:
-    yield from _next_steps(stats.judge_checks)
+    yield from _next_steps(verdicts_of(stats))
     doubts = (text for judge in stats.raters for text in judge_warnings(stats.study, judge))
     for text in dict.fromkeys(doubts):
         yield DigestRow(t("Warning"), text, ScreenLink("judge"), Tone.WARNING, most_lines)
@@ -203,7 +226,7 @@ def _other_rows(stats: Statistics, most_lines: int) -> Iterator[DigestRow]:
     yield contracts_row(stats)
 
 
-def _by_criterion(pair: Agreement, width: int) -> list[Block]:
+def _by_criterion(pair: Agreement, whom: str, width: int) -> list[Block]:
     rows, links = list[list[str]](), dict[TableCell, object]()
     for criterion in pair.grid.criteria:
         tally = pair.criteria[criterion.id]
@@ -214,18 +237,19 @@ def _by_criterion(pair: Agreement, width: int) -> list[Block]:
             caught = k_of_n(counts.caught, counts.faults)
             rows.append([name, drawn, caught, f"{counts.false_alarms:,}"])
     header = [t("Fault"), "", t("Caught"), t("False alarms")]
-    facts = {"judge": pair.rater.name, "whom": pair.reference.name}
+    facts = {"judge": judge_name(pair.rater.name), "whom": whom}
     title = heading(t("What {judge} catches of the faults found by {whom}", **facts))
     return [title, Table(header, rows, left=(0, 1), links=links)] if rows else []
 
 
 def judges_view(stats: Statistics, width: int, height: int) -> list[Block]:
-    checks = stats.judge_checks
+    checks = verdicts_of(stats)
     answer = headline(overall_answer(stats) or t("No judge has run yet."))
     for gap, lines in ((1, 3), (1, 1), (0, 1)):
         rows = [r for check in checks for r in (*_card(check, width), *[DigestRow("", "")] * gap)]
         page: list[Block] = [answer, digest([*rows, *_other_rows(stats, lines)], width)]
         if fits(page, width, height):
             break
-    extras = (_by_criterion(check.pair, width) for check in checks if check.pair)
+    told = (c for c in checks if c.trust is not Trust.TOO_EARLY and not c.is_answer_key)
+    extras = (_by_criterion(c.pair, _whom(c), width) for c in told if c.pair)
     return with_extras(page, extras, width, height)

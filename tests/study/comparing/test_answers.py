@@ -1,15 +1,18 @@
 """The sentences that Stats, Home, `status` and the report open with."""
 
+import re
+
 import pytest
 
 from labeltui.model.preference import Choice
 from labeltui.model.rater import Role
 from labeltui.stats.agreement import Counts
 from labeltui.study.ab.sitting import AbSitting
-from labeltui.study.comparing import CheckedBy, JudgeCheck, Trust
+from labeltui.study.comparing import CheckedBy, JudgeCheck, StatsFilter, Trust, statistics_of
+from labeltui.study.judging import concede, disagreements
 from labeltui.views.report.content import report_html
 from labeltui.views.stats.answers import judges_answer, results_answer
-from labeltui.views.stats.trust import trust_answer
+from labeltui.views.stats.trust import overall_answer, trust_answer
 from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
 from tests.contracts.bench import FLAG, Bench
 
@@ -83,21 +86,44 @@ def test_a_judge_that_never_objects_is_not_trusted_for_its_agreement(study):
     assert "blunt found almost no fault" in judges_answer(study)
     rate(study, simulated_reviewer(study), fails=fails_in("a"))
     assert judges_answer(study) == (
-        "blunt cannot be trusted alone. It caught 0 of 6 faults that simulated found."
+        "blunt cannot be trusted alone. It caught 0 of 6 faults that reviewer simulated found,"
+        " with no false alarm."
     )
     rate(study, simulated_judge(study, "builtin", Role.BUILTIN), fails=fails_in("a"))
     rate(study, simulated_judge(study, "sharp"), fails=fails_in("a"))
     assert judges_answer(study) == (
-        "sharp looks trustworthy so far. It caught 6 of 6 faults that simulated found."
-        " Most faults slip past blunt."
+        "sharp looks trustworthy so far. It caught 6 of 6 faults that reviewer simulated found,"
+        " with no false alarm."
     )
+    in_full = overall_answer(statistics_of(study, StatsFilter()))
+    assert in_full == f"{judges_answer(study)} Most faults slip past blunt."
+
+
+def test_a_samples_key_does_not_speak_for_the_judges(study):
+    rate(study, simulated_judge(study, "answer-key", Role.IMPORTED), fails=fails_in("a"))
+    rate(study, simulated_judge(study, "builtin", Role.BUILTIN), fails=fails_in("b"))
+    assert judges_answer(study).startswith("No person has checked the built-in judge yet.")
+    rate(study, simulated_reviewer(study), fails=fails_in("a"))
+    assert judges_answer(study).startswith("The built-in judge cannot be trusted alone.")
+
+
+def test_agreeing_afterwards_changes_the_statistics_but_not_the_verdict(study):
+    judge, me = simulated_judge(study), simulated_reviewer(study)
+    rate(study, judge, fails=fails_in("b"))
+    rate(study, me, fails=fails_in("a"))
+    before = judges_answer(study)
+    for found in disagreements(study, me, judge):
+        concede(study, found)
+    assert statistics_of(study, StatsFilter()).agreements[0].overall.counts.raw == 1
+    assert judges_answer(study) == before and "caught 0 of 6" in before
 
 
 def test_minor_faults_caught_do_not_hide_serious_ones_missed(study):
     rate(study, simulated_judge(study), fails=lambda e, c: not c.fatal)
     rate(study, simulated_reviewer(study), fails=lambda e, c: not c.fatal or c.id == FLAG)
-    assert judges_answer(study) == (
-        "judge cannot be trusted alone. It caught 0 of 12 serious faults that simulated found."
+    assert re.fullmatch(
+        r"judge cannot be trusted alone\. It caught \d+ of \d+ faults .*, but few serious ones\.",
+        judges_answer(study),
     )
 
 
@@ -108,7 +134,7 @@ def test_a_failed_contract_goes_before_the_count_of_faults(tmp_path):
         bench.review(range(80), faults=[*range(0, 80, 2), *range(1, 80, 4)])
         assert "trusted only in part" in judges_answer(bench.study)
         bench.results()
-        assert judges_answer(bench.study) == "judge did not pass, so do not rely on it alone."
+        assert judges_answer(bench.study).startswith("judge cannot be trusted alone. It caught 40")
 
 
 @pytest.mark.parametrize(
@@ -121,7 +147,7 @@ def test_a_failed_contract_goes_before_the_count_of_faults(tmp_path):
         (CheckedBy.REVIEWS, (10, 0, 11, 90), Trust.FALSE_ALARMS, "with 11 false alarms"),
         (CheckedBy.JUDGE, (10, 0, 0, 90), Trust.UNCHECKED, "No person has checked"),
         (CheckedBy.PLANTED, (10, 0, 0, 10), Trust.UNCHECKED, "10 of 10 faults planted"),
-        (CheckedBy.PLANTED, (4, 6, 0, 10), Trust.MISSES_MOST, "4 of 10 faults planted"),
+        (CheckedBy.PLANTED, (4, 6, 0, 10), Trust.MISSES_MOST, "4 of 10 planted faults"),
         (CheckedBy.PLANTED, (10, 0, 6, 4), Trust.FALSE_ALARMS, "with 6 false alarms"),
     ],
 )

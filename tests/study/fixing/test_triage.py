@@ -11,6 +11,7 @@ from labeltui.model.tree import Label
 from labeltui.study import core, fixing, judging, loading
 from labeltui.study.calling import Run
 from labeltui.study.fixing import FiledShare, Triage
+from labeltui.study.reviewing import PartKind, make_up_of
 from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
 from tests.endpoint import Endpoint, answers, judged, judging as judging_so
 from tests.town import cluster_called, town, town_arm
@@ -124,6 +125,8 @@ def test_a_counting_judge_sets_the_priority_and_leaves_its_topics(report, server
     core.leave_out(report, [report.judges()["llm"]])
     assert core.judged_topics(report, river, reviewer) is None
     core.leave_out(report, [])
+    kinds = (make_up_of(report, report.lineup, river, reviewer, is_test=b).kind for b in (0, 1))
+    assert list(kinds) == [PartKind.JUDGED_TOPICS, PartKind.COUNTED_TOPICS]
     report.store.meta.set("contracts", [{"kind": "split"}])
     assert core.judged_topics(report, river, reviewer) is None
     core.record_sightings(report, reviewer, [river.key], [report.judges()["llm"]])

@@ -21,7 +21,7 @@ from labeltui.tui.screens.judge.verdicts import AboutVerdicts, subject_name, ver
 from labeltui.tui.widgets import Page, Rows, paragraph, titled
 from labeltui.tui.widgets.evidence import Evidence, evidence_for
 from labeltui.tui.widgets.verdicts import label_lines
-from labeltui.views.judges import disagreement_kind, disagreement_summary
+from labeltui.views.judges import disagreement_kind, disagreement_summary, why_it_differs
 
 
 def _columns(found: judging.Disagreement) -> tuple[str, str, str]:
@@ -100,15 +100,18 @@ class DisagreementsDialog(AboutVerdicts):
         mine, its = (found.criterion.fault_name, t("no fault"))[:: 1 if found.missed else -1]
         comment = judging.comment_on(self.study, self._reviewer, found.entry) or mine
 
+        why = why_it_differs(self._judge, found)
+
         def draw(width: int) -> list[Text]:
             reason = found.verdict.rationale or its
-            changed = t("You now agree. A contract still uses the answer that you gave blind.")
+            changed = t("You now agree. The judge is still tested by your earlier answer.")
             is_changed = self._list.index in self._conceded
             return [
                 *(paragraph(changed, width, palette.fine) if is_changed else ()),
                 *paragraph(str(found.criterion.check), width, palette.muted),
                 *verdict_lines(self._reviewer.name, found.review, comment, width, palette),
                 *verdict_lines(self._judge.name, found.verdict, reason, width, palette),
+                *(paragraph(why, width, palette.muted) if why else ()),
                 Text(),
                 *label_lines(found.entry.label, width, palette),
             ]

@@ -8,13 +8,14 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from labeltui.model.lineup import Lineup, Subject
+from labeltui.model.rater import ANSWER_KEY
 from labeltui.model.verdict import Judgment, Sheet
 from labeltui.study import judging
 from labeltui.study.calling import Run
 from labeltui.study.core import Study
 from labeltui.study.judging import JudgeListing
 from labeltui.text.catalogue import t, tn
-from labeltui.text.page import Block, Note, Tone
+from labeltui.text.page import Block, Note, Tone, lay_out
 from labeltui.text.wrap import clip, pad
 from labeltui.tui.keymap import footer, keys
 from labeltui.tui.screens.judge.verdicts import subject_name
@@ -36,6 +37,7 @@ from labeltui.views.trust import trust_notes
 _BAR = 20
 _ARM_WIDTHS = (7, 26)
 _ROOM_FOR_WORDS = 20
+_WIDEST_DIALOG = 140  # As in app.tcss.
 
 
 def judge_notes(study: Study, listing: JudgeListing) -> Iterable[Note]:
@@ -95,7 +97,9 @@ def judge_row(
     state = t("changed") if listing.changed else "" if listing.rater else idle
     name = pad(listing.name, min(names, width // 3))
     line = Text.assemble(box, " ", (name, palette.strong), "  ")
-    about = pad(about_judge(listing), width - line.cell_len - cell_len(state) - 1)
+    is_key = listing.name == ANSWER_KEY and not listing.runnable
+    words = t("the sample's own answers") if is_key else about_judge(listing)
+    about = pad(words, width - line.cell_len - cell_len(state) - 1)
     return line.append(about, palette.muted).append(f" {state}", palette.unsure)
 
 
@@ -180,6 +184,11 @@ class ReportDialog(Dialog[bool]):
 
     def on_mount(self) -> None:
         self.query_one(Results).present(self._blocks)
+
+    def on_resize(self) -> None:
+        # The box's border and padding, and a scrollbar; its border and its keys.
+        lines = lay_out(self._blocks, min(self.app.size.width, _WIDEST_DIALOG) - 5)
+        self.query_one("#box").styles.height = len(lines) + 4
 
     def check_action(self, action: str, _: object) -> bool:
         return action != "accept" or self._offer

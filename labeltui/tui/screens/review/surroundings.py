@@ -8,7 +8,14 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from labeltui.model.lineup import Subject
-from labeltui.study.reviewing import MakeUp, PartKind, Sitting, make_up_of, siblings_by_likeness
+from labeltui.study.reviewing import (
+    MakeUp,
+    PartKind,
+    Queue,
+    Sitting,
+    make_up_of,
+    siblings_by_likeness,
+)
 from labeltui.text.catalogue import t
 from labeltui.text.wrap import pad, wrap
 from labeltui.tui.screens.review.panel import Room
@@ -55,7 +62,14 @@ class Surroundings(Vertical, InApp):
         self._listed, self._about_siblings, self._shows_siblings = None, False, False
         self._capped = None
         if subject.cluster:
-            self._made_up = subject, make_up_of(self.study, sitting.lineup, subject, self.reviewer)
+            made_up = make_up_of(
+                self.study, sitting.lineup, subject, self.reviewer, is_test=self._is_test
+            )
+            self._made_up = subject, made_up
+
+    @property
+    def _is_test(self) -> bool:
+        return self._sitting.queue_kind is Queue.CERTIFY
 
     @property
     def room(self) -> Room:
@@ -91,7 +105,8 @@ class Surroundings(Vertical, InApp):
             self._about_siblings = self._shows_siblings = about_siblings
         if self._made_up and self._made_up[1] is not self._shown:
             self._shown = self._made_up[1]
-            self.contents.show(self._shown, evidence_for(self.app, self._sitting.columns[0]), lines)
+            evidence = evidence_for(self.app, self._sitting.columns[0], is_test=self._is_test)
+            self.contents.show(self._shown, evidence, lines)
         self.contents.fit(lines)
         self._arrange()
 

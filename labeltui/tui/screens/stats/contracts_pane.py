@@ -30,6 +30,7 @@ from labeltui.views.contract_card import (
 )
 from labeltui.views.contract_terms import explained_terms
 from labeltui.views.contracts import ContractView, contract_views
+from labeltui.views.trust import verdict_beside
 
 _WIDEST_BAR, _WIDEST_TEXT = 40, 120
 _KEYS = {
@@ -52,6 +53,7 @@ class _Shown(NamedTuple):
     answer: Sequence[Note] = ()
     bars: Sequence[ContractBar] = ()
     stand_in: bool = False
+    verdict: str = ""
 
 
 def _worked_out(study: Study, policy: RetestPolicy = RetestPolicy.WHEN_DUE) -> _Shown:
@@ -63,17 +65,19 @@ def _worked_out(study: Study, policy: RetestPolicy = RetestPolicy.WHEN_DUE) -> _
     results.sort(key=lambda result: result is not lead)
     answer = Note(contract_standing.answer(lead), contract_standing.tone_of(lead))
     cards = list(_without_repeats(map(card_of, results)))
-    return _Shown(results, cards, [answer], progress_of(lead), tests_a_stand_in(lead))
+    bars, verdict = progress_of(lead), verdict_beside(study, lead)
+    return _Shown(results, cards, [answer], bars, tests_a_stand_in(lead), verdict)
 
 
 def _without_repeats(cards: Iterator[ContractCard]) -> Iterator[ContractCard]:
-    """Contracts on the same reviews would say the same of them. Only faults caught is repeated."""
+    """Contracts on the same reviews would say the same of them."""
     above: ContractCard | None = None
     for card in cards:
-        said = [above.comparison, *above.warnings] if above else []
+        said = [above.comparison, above.faults_caught, *above.warnings] if above else []
         warnings = [warning for warning in card.warnings if warning not in said]
         comparison = card.comparison * (card.comparison not in said)
-        yield card._replace(comparison=comparison, warnings=warnings)
+        caught = card.faults_caught * (card.faults_caught not in said)
+        yield card._replace(comparison=comparison, faults_caught=caught, warnings=warnings)
         above = card
 
 
@@ -144,6 +148,8 @@ class ContractsPane(Rows):
             cells = min(_WIDEST_BAR, width // 3)
             bar = ("█" * round(share * cells)).ljust(cells, "░")
             yield Text.assemble("  ", pad(what, indent), (bar, palette.accent), "  ", figure)
+        if shown.verdict:
+            yield from block_lines([Note(shown.verdict)], width, palette)
         about = [t("A contract is a claim about a judge, tested against your own reviews.")]
         if shown.stand_in:
             about.append(t("To test an LLM judge instead, run one first: {press[app.go_judge]}."))

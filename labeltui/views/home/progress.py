@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from labeltui import views
 from labeltui.model.preference import standing
 from labeltui.model.rater import Rater, Role
 from labeltui.study import ab, certifying, fixing, judging, reviewing

@@ -57,6 +57,16 @@ async def test_checks_follow_the_typing_and_a_fix_can_be_undone(hasty):
         assert states(ui)[0] == "kept" and len(hasty.arms()) == 1
 
 
+async def test_a_small_editor_gives_its_rows_to_the_evidence_until_the_description_is_edited(hasty):
+    async with running(hasty, "labels") as ui:
+        await ui.press("l", "f")
+        editor = ui.app.screen
+        children, description = editor.query_one("#children"), editor.query_one("TextArea")
+        assert children.size.height >= 3 and description.size.height == 1
+        await ui.press("tab")
+        assert description.size.height == 5
+
+
 async def test_another_arms_wording_can_be_taken(study):
     async with running(study, "labels") as ui:
         await ui.press("f", "ctrl+o", "enter", "enter")

@@ -277,7 +277,9 @@ class FittedPage(Page):
     def write(self, draw: Draw, *, keep_place: bool = False) -> None:
         super().write(draw, keep_place=keep_place)
         if (height := self.styles.height) and height.is_auto:
-            self.refresh(layout=True)
+            size = self.size
+            if not size.width or self.get_content_height(size, size, size.width) != size.height:
+                self.refresh(layout=True)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         lines = self._draw(0, width - 1)

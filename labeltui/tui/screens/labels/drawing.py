@@ -151,7 +151,9 @@ def flag_lines(
 ) -> list[Text]:
     lines: list[Text] = []
     for flag in flags:
-        names = judge_words(r.name for r in flag.raters) if name_raters and flag.raters else ""
+        # After the name of a judge that passed it, a second name would confuse.
+        is_named = name_raters and flag.raters and not flag.passed_by
+        names = judge_words(rater.name for rater in flag.raters) if is_named else ""
         passed = t(
             "{names} passed this, but has not shown that it catches faults.",
             names=listed(rater.name for rater in flag.passed_by),

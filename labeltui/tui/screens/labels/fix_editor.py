@@ -27,9 +27,10 @@ from labeltui.tui.screens.labels.measuring import measure_wording
 from labeltui.tui.widgets import Choose, Dialog, InApp, Page, Reader, paragraph, titled
 from labeltui.tui.widgets.evidence import ClusterEvidence, Evidence
 from labeltui.tui.widgets.results import block_lines
+from labeltui.tui.widgets.rows import FittedPage
 from labeltui.views.proposals import wording_note
 
-_WIDE_FROM = 120
+_WIDE_FROM, _TALL_FROM = 120, 30
 
 
 class ClusterFacts(NamedTuple):
@@ -73,7 +74,7 @@ class FixEditor(Dialog[Label]):
     ) -> None:
         why = ReasonLine(around.note)
         self._around, self.reason = around, why.input
-        self._children = Page(id="children", classes="pane", focusable=False)
+        self._children = FittedPage(id="children", classes="pane", focusable=False)
         self._children.display = bool(around.children)
         self._entry, self._flags, self._raters, self._start = entry, flags, raters, start
         self._measured: dict[str, Note] = {}
@@ -101,6 +102,7 @@ class FixEditor(Dialog[Label]):
 
     def on_resize(self) -> None:
         self.set_class(self.app.size.width >= _WIDE_FROM, "wide")
+        self.set_class(self.app.size.height < _TALL_FROM, "short")
 
     def _child_lines(self, width: int) -> list[Text]:
         return sized_lines(self._around.children, width, self.palette)

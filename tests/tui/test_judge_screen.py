@@ -194,6 +194,14 @@ async def test_home_resumes_the_random_sample_where_that_was_reviewed(study, ser
         assert "Your reviews test a contract" in app.text
 
 
+async def test_home_resumes_the_random_sample_of_a_single_report(tmp_path):
+    with make_study(tmp_path / "s.labeltui", "a") as study:
+        rate(study, simulated_judge(study))
+        async with running(study, "home") as app:
+            await app.press("5", "enter", "H")
+            assert "Your reviews test a contract" in app.text
+
+
 async def test_the_result_of_planted_faults_is_no_taller_than_it_needs(study):
     async with running(study, "judge", size=(160, 45)) as app:
         await app.press("p")

@@ -29,11 +29,9 @@ def progress_of(study: Study, reviewer: Rater) -> HomeProgress:
     _add_reviews(progress, study, reviewer)
     _add_llm(progress, study)
     last = _LAST_STEP.get(study.store.meta.get("screen"))
-    if (
-        last is HomeStep.REVIEW
-        and HomeStep.SAMPLE in steps
-        and reviewing.chose_random(study, reviewer)
-    ):
+    # With one report, reviewing has no other use.
+    is_test = study.is_single_report or reviewing.chose_random(study, reviewer)
+    if last is HomeStep.REVIEW and HomeStep.SAMPLE in steps and is_test:
         progress.next_step = HomeStep.SAMPLE
     elif goals[0].question is not Question.READY:
         resumes = last in steps and last not in progress.done

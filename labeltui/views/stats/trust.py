@@ -91,7 +91,8 @@ def trust_answer(checks: Sequence[JudgeCheck]) -> str:
         return ""
     first = checks[0]
     if first.trust is Trust.UNCHECKED:
-        return _unchecked_answer([c for c in checks if c is first or not c.is_answer_key])
+        own = [c for c in checks if not (c.is_answer_key or c.judge.role == Role.BUILTIN)]
+        return _unchecked_answer(own or [first])
     return sentences([_about(first, _ANSWERS[first.trust]), _caught(first)])
 
 
@@ -234,7 +235,7 @@ def _by_criterion(pair: Agreement, whom: str, width: int) -> list[Block]:
             name = criterion.fault_name
             links[len(rows), 0] = raters.disagreements(name, pair, tally, [criterion])
             drawn = bar(counts.caught / counts.faults, width) if counts.faults else ""
-            caught = k_of_n(counts.caught, counts.faults)
+            caught = k_of_n(counts.caught, counts.faults) if counts.faults else "-"
             rows.append([name, drawn, caught, f"{counts.false_alarms:,}"])
     header = [t("Fault"), "", t("Caught"), t("False alarms")]
     facts = {"judge": judge_name(pair.rater.name), "whom": whom}

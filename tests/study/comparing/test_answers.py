@@ -107,6 +107,12 @@ def test_a_samples_key_does_not_speak_for_the_judges(study):
     assert judges_answer(study).startswith("The built-in judge cannot be trusted alone.")
 
 
+def test_the_built_in_judge_is_not_named_beside_ones_own(study):
+    rate(study, simulated_judge(study, "builtin", Role.BUILTIN), fails=fails_in("b"))
+    rate(study, simulated_judge(study, "mine"), fails=fails_in("b"))
+    assert judges_answer(study).startswith("No person has checked mine yet.")
+
+
 def test_agreeing_afterwards_changes_the_statistics_but_not_the_verdict(study):
     judge, me = simulated_judge(study), simulated_reviewer(study)
     rate(study, judge, fails=fails_in("b"))

@@ -45,6 +45,15 @@ async def test_a_crash_is_kept_and_prints_no_local_variables(where, capfd):
     assert "sk-SECRET" not in printed and "Traceback" not in printed
 
 
+async def test_no_frame_is_rendered_only_to_be_thrown_away(study, monkeypatch):
+    """Covers Screen._compositor_refresh and App._batch_count."""
+    thrown_away = []
+    monkeypatch.setattr(LabelApp, "_display", lambda app, *_: thrown_away.append(app._batch_count))
+    async with running(study) as ui:
+        await ui.wait_for("Help")
+    assert thrown_away and not any(thrown_away)
+
+
 async def test_a_notification_shows_at_the_top_until_the_next_key(study):
     """Covers App._notifications, and the ToastRack that app.tcss moves."""
     app = LabelApp(study.reopen(), settings=Settings(reviewer="simulated"))
@@ -91,7 +100,11 @@ def test_no_class_of_ours_reuses_a_private_name_of_textuals_by_accident():
         if cls.__module__.startswith("labeltui.") and base.__module__.startswith("textual.")
         for name in (private_names(cls) & private_names(base)) - on_every_subclass
     }
-    assert reused == {"LabelApp._handle_exception", "LabelApp._print_error_renderables"}
+    assert reused == {
+        "LabelApp._handle_exception",
+        "LabelApp._print_error_renderables",
+        "MainScreen._compositor_refresh",
+    }
 
 
 @contextmanager

@@ -158,7 +158,6 @@ def start():
         demo: [*LABELTUI, "demo"],
         "Home, 100,000 arguments": [*LABELTUI, study_of(*LARGE)[0]],
     }
-    # A report is read each time that it is named, since it may have changed.
     reading = {"Home, a report named by its folder": [*LABELTUI, outputs_of(*ONE_REPORT)]}
     commands = opening | reading
     # The first start of these makes a study, behind a progress bar. The demo's begins the tour.
@@ -169,7 +168,7 @@ def start():
     costs = dict(zip(commands, map(medians, zip(*turns, strict=True)), strict=True))
     their_cpu, their_wait = costs[minimal]
     for name, (cpu, wait) in costs.items():
-        target = 1.5 if name in opening and name != minimal else None
+        target = None if name == minimal else 1.5
         report(f"CPU to first frame: {name}", cpu, "ms", their_cpu, "minimal", target)
         report("  wait", wait, "ms", their_wait, "minimal")
         if name in first:

@@ -47,10 +47,15 @@ def open_app(paths: tuple[str, ...], columns: "model.source.Columns | None") -> 
 def _load(
     paths: Sequence[str], columns: "model.source.Columns | None"
 ) -> tuple["core.Study", list[str]]:
+    stamp = loading.stamp_of(paths, columns)
+    if study := loading.unchanged_study(paths, stamp):
+        return study, []
     with progress_bar() as progress:
         found = loading.find_files(paths, columns, progress)
         opened = loading.open_found(found, current_reviewer(), progress)
-    return core.open_for_work(opened.loaded.path), views.imports.greeting(opened)
+    study = core.open_for_work(opened.loaded.path)
+    loading.note_read(study, stamp)
+    return study, views.imports.greeting(opened)
 
 
 @subcommand(later("Open a bundled sample, in English or Japanese."))

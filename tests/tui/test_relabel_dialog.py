@@ -38,8 +38,8 @@ async def test_relabelling_waits_for_consent_and_goes_on_after_a_stop(study, ser
 
 async def test_a_judge_is_asked_from_the_screen(study, server):
     async with running(study, "ab") as driver:
-        await driver.press("g", *USE_MODEL, "y", "r")
-        assert "By judge small" in driver.text
+        await driver.press("g", "y", "r")
+        assert "Answered by" in driver.text and "Judge small picked" in driver.text
     assert (len(server.requests), ab_results(study)[0].as_json()["n"]) == (12, 6)
 
 
@@ -60,7 +60,7 @@ async def test_suggestions_are_handed_back(study, server):
     async with running(study, "ab") as driver:
         ask_for_suggestions(driver.app.screen, entry, [], got.extend)
         await driver.settle()
-        await driver.press(*USE_MODEL, "y")
+        await driver.press("y")
     assert [label.text for label in got] == ["text"]
 
 

@@ -11,3 +11,8 @@ from .load import (
 )
 from .opening import Opened as Opened, open_found as open_found
 from .sample import loaded_sample as loaded_sample, open_sample as open_sample
+from .unchanged import (
+    note_read as note_read,
+    stamp_of as stamp_of,
+    unchanged_study as unchanged_study,
+)

@@ -98,7 +98,7 @@ class _Root(click.Group):
 
     def main(self, *arguments: Any, **options: Any) -> Any:
         # A study is millions of objects with few cycles, so collect rarely, and never at exit.
-        gc.set_threshold(50_000, 10, 100)
+        gc.set_threshold(1_000_000, 10, 100)
         atexit.register(gc.freeze)
         translate_click()
         for stream in (sys.stdout, sys.stderr):

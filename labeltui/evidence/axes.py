@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -42,14 +43,15 @@ def topics_of(index: TermIndex, cluster: Cluster) -> list[Topic]:
     # Ties go by spelling, since the numbers of terms depend on the order of the source file.
     spellings = [index.terms[term] for term in profile.terms[rows].tolist()]
     ranked = sorted(zip((-strength).tolist(), spellings, rows.tolist(), strict=True))
-    left = [profile.topic(row) for _, _, row in ranked[:_CANDIDATES]]
+    candidates = (profile.topic(row) for _, _, row in ranked[:_CANDIDATES])
+    # Each with the arguments that it would newly cover.
+    left = [(topic, topic.positions) for topic in candidates]
     topics: list[Topic] = []
-    covered: set[int] = set()
     while left and len(topics) < MOST_AXES:
-        best = max(left, key=lambda topic: len(topic.positions - covered) * math.log(topic.lift))
+        best, _ = max(left, key=lambda pair: len(pair[1]) * math.log(pair[0].lift))
         topics.append(best)
-        covered |= best.positions
-        left = [t for t in left if len(t.positions - covered) >= max(least, len(t.positions) / 3)]
+        rests = ((topic, new - best.positions) for topic, new in left)
+        left = [(t, new) for t, new in rests if len(new) >= max(least, len(t.positions) / 3)]
     return sorted(topics, key=lambda topic: -len(topic.positions))
 
 
@@ -61,7 +63,7 @@ def name_of(index: TermIndex, cluster: Cluster, topic: Topic, *, in_all: bool = 
     members = index.tree.by_key[cluster.key].members
     sample = sorted(topic.positions)[:_TEXTS_FOR_A_NAME]
     texts = [index.tree.arguments[members[position]] for position in sample]
-    uses = [_forms(fold(text), index.terms[topic.term], index.stems) for text in texts]
+    uses = [_forms(text, index.terms[topic.term], index.stems) for text in texts]
     longer = [form for forms in uses for form in forms[1:]]
     agreed = [form for form in longer if longer.count(form) >= max(2, 0.6 * len(texts))]
     if in_all and agreed:
@@ -73,21 +75,29 @@ def name_of(index: TermIndex, cluster: Cluster, topic: Topic, *, in_all: bool = 
 
 def _forms(text: str, term: str, language: str) -> list[str]:
     """At the term's first use: the word itself, then the longer expressions that it is part of."""
-    pieces = PIECE.findall(text)
+    folded, pieces = _pieces(text)
     for place, piece in enumerate(pieces):
         words = words_of(piece, language)
-        if any(word.term == term for word in words):
+        for at, word in enumerate(words):
+            if word.term != term:
+                continue
             if piece[0] >= "\u3005":
-                return _compounds(piece, words, term)
+                return _compounds(piece, words, at)
             pairs = pairwise(pieces[max(place - 1, 0) : place + 2])
             both = (" ".join(pair) for pair in pairs if all(words_of(p, language) for p in pair))
-            return [piece, *filter(text.__contains__, both)]
+            return [piece, *filter(folded.__contains__, both)]
     return [term]
 
 
-def _compounds(piece: str, words: Sequence[Word], term: str) -> list[str]:
+@lru_cache(maxsize=64)
+def _pieces(text: str) -> tuple[str, list[str]]:
+    """A cluster's topics are mostly named from the same few texts."""
+    folded = fold(text)
+    return folded, PIECE.findall(folded)
+
+
+def _compounds(piece: str, words: Sequence[Word], at: int) -> list[str]:
     """The word, then each run of nouns and affixes around it: 高齢, 高齢者, 高齢者支援."""
-    at = next(place for place, word in enumerate(words) if word.term == term)
     first = last = at
     while first and words[first - 1].end == words[first].start:
         first -= 1

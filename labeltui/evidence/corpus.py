@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from labeltui.evidence.chunks import chunks_of
 from labeltui.evidence.fields import lists_for
 from labeltui.evidence.languages import language_of
 from labeltui.evidence.personal import names_in_piece
 from labeltui.evidence.terms import PIECE, words_of
-from labeltui.evidence.word import NAME_KINDS, Kind, Word, fold
+from labeltui.evidence.word import NAME_KINDS, Kind, Word
 from labeltui.model.tree import Tree
 
 Ints = NDArray[np.integer]
@@ -25,6 +26,7 @@ READING_VERSION = 1
 
 _BATCH = 5_000
 _NUMBERED_AT_ONCE = 200
+_CUT_AT_ONCE = 500
 _LANGUAGE_SAMPLE = 100
 
 
@@ -114,19 +116,19 @@ class _Vocabulary:
         self._meanings: dict[tuple[str, Kind], list[str]] = {}
         self.topical: set[str] = set()
         self.with_names: set[str] = set()
-        """The pieces that name a person."""
+        """The chunks that name a person."""
         self.synonyms: dict[int, set[str]] = defaultdict(set)
 
-    def terms(self, text: str) -> list[str]:
-        """The terms of a piece, or of ASCII text without spaces, and the fields that hold them."""
+    def terms(self, chunk: str) -> list[str]:
+        """The terms of a chunk, and the fields that hold them."""
         terms: list[str] = []
-        for piece in PIECE.findall(text) if text.isascii() else [text]:
+        for piece in PIECE.findall(chunk):
             words = words_of(piece, self._language)
             for word in words:
                 if word.kind is not Kind.AFFIX:
                     terms += self._meanings.get(word[:2]) or self._learn(word)
                 if word.kind in NAME_KINDS and names_in_piece(piece):
-                    self.with_names.add(piece)
+                    self.with_names.add(chunk)
         return terms
 
     def _learn(self, word: Word) -> list[str]:
@@ -142,9 +144,8 @@ def _read(
     texts: Sequence[str], vocabulary: _Vocabulary
 ) -> tuple[dict[str, int], PackedLists, set[int]]:
     """The number of each term, the distinct terms of each text, and the texts with a name."""
-    # Splitting is far quicker than matching, which is left to each distinct piece.
-    split = (t.lower().split() if t.isascii() else PIECE.findall(fold(t)) for t in texts)
-    word_ids, words = _numbered(split)
+    batches = (texts[at : at + _CUT_AT_ONCE] for at in range(0, len(texts), _CUT_AT_ONCE))
+    word_ids, words = _numbered(chain.from_iterable(map(chunks_of, batches)))
     ids, meanings = _numbered(map(vocabulary.terms, word_ids))
     values: list[Ints] = [np.empty(0, np.int32)]
     sizes = [np.empty(0, np.int64)]
@@ -156,7 +157,7 @@ def _read(
         new = (np.diff(owners, prepend=-1) != 0) | (np.diff(batch_terms, prepend=-1) != 0)
         values.append(batch_terms[new])
         sizes.append(np.bincount(owners[new], minlength=len(rows)))
-    names = np.isin(words.values, [word_ids[piece] for piece in vocabulary.with_names])
+    names = np.isin(words.values, [word_ids[chunk] for chunk in vocabulary.with_names])
     naming = np.searchsorted(words.starts, np.flatnonzero(names), side="right") - 1
     terms = PackedLists(np.concatenate(values), np.concatenate(sizes))
     return dict(ids), terms, set(naming.tolist())

@@ -2,9 +2,9 @@
 
 import re
 import threading
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain, count
 from typing import NamedTuple
 
@@ -54,6 +54,10 @@ class ClusterTerms:
     def topic(self, row: int) -> Topic:
         positions = self._positions[self._starts.item(row) : self._starts.item(row + 1)]
         return Topic(self.terms.item(row), set(positions.tolist()), self.lifts.item(row))
+
+    def find(self, term: int) -> Topic | None:
+        row = bisect_left(terms := self.terms.data, term)
+        return self.topic(row) if row < len(terms) and terms[row] == term else None
 
     def argument_means(self, weights: Floats) -> Floats:
         """For each argument, the mean of its terms' weights; 0 where it has no term."""
@@ -111,10 +115,13 @@ class TermIndex:
         widespread = np.flatnonzero(2 * self.frequency > self.size).tolist()
         self.common = self.asked.union(self.terms[term] for term in widespread)
         """The terms of the question, and those in most arguments. They set no label apart."""
-        self._sorted = sorted(self.terms)
         self.related = lru_cache(maxsize=1 << 16)(self._related)
         self.profile = cache(lambda key: ClusterTerms(self, tree.by_key[key]))
         self.level = cache(lambda level: LevelScores(self, tree.levels[level]))
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self.terms)
 
     def lists(self, term: str) -> WordLists:
         return lists_for(term, self.stems)

@@ -54,7 +54,7 @@ def japanese_words(piece: str) -> tuple[Word, ...]:
                 if piece.startswith(_MAKE_NOUNS, end) and kind is Kind.LIGHT:
                     kind = Kind.ACT
                 if term not in stop and piece[start:end] not in stop:
-                    words.append(Word(term, kind, start, end, part.synonym_group_ids()))
+                    words.append(Word(term, kind, start, end, tuple(part.synonym_group_ids())))
                 elif piece[start:end] >= "\u30a1":
                     words.append(Word(term, Kind.AFFIX, start, end))
     return tuple(words)

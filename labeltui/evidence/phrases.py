@@ -17,7 +17,7 @@ _JOINT = re.compile(
     re.IGNORECASE,
 )
 # Word formation shows a word to be about a quality or an act, and so likely to sum things up.
-_ABSTRACT = re.compile("[性化的感力観度]")
+_ABSTRACT = tuple("性化的感力観度")
 _ABSTRACT_ENDING = re.compile(
     r"\w{4}(?:ity|ities|ness|[ae]nc[ey]|ism|ship|[ts]ions?|ments?|ive|ful|able|ed|ing)$"
 )
@@ -60,15 +60,20 @@ def is_unlabelled(label: str) -> bool:
 def keys_of(text: str, language: str = "en") -> tuple[KeyWord, ...]:
     folded, keys = fold(text), {}
     for term, kind, start, end, synonyms in words_in(folded, language):
-        lists = lists_for(term, language)
-        frame = kind is Kind.LIGHT or term in lists.frame
-        if _ABSTRACT.match(folded, end) or (
-            language == "en" and _ABSTRACT_ENDING.search(folded, start, end)
-        ):
-            kind = kind if frame else Kind.ACT
-        concrete = not frame or term in lists.named_by
-        keys[term] = KeyWord(folded[start:end], term, frame, concrete, kind, tuple(synonyms))
+        abstract = folded.startswith(_ABSTRACT, end)
+        keys[term] = _key(folded[start:end], term, kind, synonyms, abstract, language)
     return tuple(keys.values())
+
+
+@lru_cache(maxsize=1 << 14)
+def _key(
+    word: str, term: str, kind: Kind, synonyms: tuple[int, ...], abstract: bool, language: str
+) -> KeyWord:
+    lists = lists_for(term, language)
+    frame = kind is Kind.LIGHT or term in lists.frame
+    if not frame and (abstract or (language == "en" and _ABSTRACT_ENDING.search(word))):
+        kind = Kind.ACT
+    return KeyWord(word, term, frame, not frame or term in lists.named_by, kind, synonyms)
 
 
 def phrases_of(label: str, language: str = "en") -> list[Phrase]:

@@ -9,19 +9,21 @@ from labeltui.evidence.languages import KANJI, is_japanese
 from labeltui.evidence.stems import stem, stop_words
 from labeltui.evidence.word import Kind, Word, fold
 
-_HIRAGANA = "\u3041-\u3096"
-_NOT_HIRAGANA = f"\u30a1-\u30fa\u30fc{KANJI}"
+HIRAGANA = "\u3041-\u3096"
+NOT_HIRAGANA = f"\u30a1-\u30fa\u30fc{KANJI}"
 _HIRAGANA_BUT_WO = "\u3041-\u3091\u3093-\u3096"
+PARTICLES = (*"のがにはでとや", "について", "など")
+"""Those in `_PARTICLE`."""
 # Looking behind is slow, so it comes after the particle itself has matched.
-_AFTER_WORD = f"?<=[{_NOT_HIRAGANA}]{{2}}"
+_AFTER_WORD = f"?<=[{NOT_HIRAGANA}]{{2}}"
 _PARTICLE = (
     f"(?:[のがにはでとや]({_AFTER_WORD}.)|について({_AFTER_WORD}....)|など({_AFTER_WORD}..))"
-    f"(?![{_HIRAGANA}])"
+    f"(?![{HIRAGANA}])"
 )
 # A piece is a word, or a run of Japanese up to a mark or a particle that plainly ends a word.
 # Reading each distinct piece once is several times quicker than reading each sentence.
 PIECE = re.compile(
-    rf"((?:[{_NOT_HIRAGANA}]{{1,20}}+|(?!{_PARTICLE})[{_HIRAGANA_BUT_WO}]){{1,100}}+"
+    rf"((?:[{NOT_HIRAGANA}]{{1,20}}+|(?!{_PARTICLE})[{_HIRAGANA_BUT_WO}]){{1,100}}+"
     rf"|[^\W\d_\u3005-\u30ff{KANJI}]{{2,}})(?:{_PARTICLE})?"
 )
 _AS_KATAKANA = {code: code + 0x60 for code in range(0x3041, 0x3097)}
@@ -65,7 +67,7 @@ def spans_of(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
             spans += [match.span() for match in found]
         else:
             terms.update(terms_in(word))
-    others = re.sub(f"[{_HIRAGANA}{_NOT_HIRAGANA}]", " ", folded) if terms else ""
+    others = re.sub(f"[{HIRAGANA}{NOT_HIRAGANA}]", " ", folded) if terms else ""
     spans += [(word.start, word.end) for word in words_in(others) if word.term in terms]
     return joined_spans((origins[a][0], origins[b - 1][1]) for a, b in spans)
 

@@ -1,7 +1,6 @@
 """A word of a text, as the readers of every language give it."""
 
 import unicodedata
-from collections.abc import Sequence
 from enum import IntEnum, auto
 from functools import cache
 from pathlib import Path
@@ -32,7 +31,7 @@ class Word(NamedTuple):
     kind: Kind
     start: int
     end: int
-    synonyms: Sequence[int] = ()
+    synonyms: tuple[int, ...] = ()
     """Words that share one of these numbers mean about the same."""
 
 

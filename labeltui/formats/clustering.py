@@ -58,6 +58,9 @@ class Group:
     members: list[int] = field(default_factory=list)
     stated_size: int | None = None
 
+    def lineage(self) -> list["Group"]:
+        return [self, *(self.parent.lineage() if self.parent else ())]
+
 
 class Clustering:
     def __init__(self, source: Path | str, format_name: str, name: str = "") -> None:
@@ -167,6 +170,26 @@ class Clustering:
             while group and not (group.members and group.members[-1] == index):
                 group.members.append(index)
                 group = group.parent
+
+    def add_distinct(
+        self,
+        texts: list[str],
+        ids: list[str],
+        respondents: list[str],
+        members: Iterable[tuple[Iterable[Group], list[int]]],
+    ) -> None:
+        """Add all of a source's arguments at once: clean texts, none blank, and no id twice.
+
+        `members` pairs some groups with the numbers of the texts that are in just those.
+        """
+        check_argument_count(len(texts), self.source)
+        self.texts, self._source_ids = texts, ids
+        self._respondents = [respondent and identifier(respondent) for respondent in respondents]
+        for groups, numbers in members:
+            for group in {above for own in groups for above in own.lineage()}:
+                group.members += numbers
+        for group in self.groups:
+            group.members.sort()
 
     def has_clusters_of(self, other: "Clustering") -> bool:
         ours, theirs = ([(g.id, g.parent and g.parent.id) for g in c.groups] for c in (self, other))

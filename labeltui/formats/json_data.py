@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, FailFast, ValidationError
 
-from labeltui.formats.clustering import check_argument_count
+from labeltui.formats import clustering
 from labeltui.formats.decoding import describe_error
 from labeltui.formats.places import Location
 from labeltui.formats.values import clean, identifier
@@ -112,8 +112,9 @@ def value_at(text: str, start: int, source: object) -> tuple[Any, int]:
 
 def check_counts(text: str, source: object) -> None:
     """Refuse too many arguments before parsing them takes all the memory."""
-    for key in _ARGUMENT_KEYS:
-        check_argument_count(text.count(key), source)
+    # Each is an object, and counting one character is far quicker than counting words.
+    for key in _ARGUMENT_KEYS if text.count("{") > clustering.MAX_ARGUMENTS else ():
+        clustering.check_argument_count(text.count(key), source)
 
 
 def first_value(text: str, source: object, start: int = 0) -> tuple[Any, int]:

@@ -1,7 +1,9 @@
 """kouchou-ai's JSON report, alone or in a page, and the checks shared with its CSV form."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +24,7 @@ from labeltui.formats.json_data import (
 )
 from labeltui.formats.places import Location
 from labeltui.formats.reader import Source
-from labeltui.formats.values import count_in, identifier
+from labeltui.formats.values import clean, count_in, identifier
 from labeltui.model.source import Output
 from labeltui.model.tree import FAILED_LABEL, Label, WriteBack
 from labeltui.text.catalogue import t, tn
@@ -30,7 +32,6 @@ from labeltui.text.catalogue import t, tn
 _FORMAT = "kouchou-ai JSON"
 _ROOT = "0"
 _COMMENT_IDS = (str, int, float)
-_ONLY_TEXTS = frozenset({str})
 # An argument's id is made of its comment's id and its own number within that comment.
 _ARGUMENT_ID = re.compile(r"A(.+)_\d+")
 _SCRIPT = re.compile(r"""<script\b[^<>]{0,500}\bid=["']?report-data\b[^<>]{0,500}>""", re.I)
@@ -121,12 +122,37 @@ class KouchouClustering(Clustering):
         return groups
 
     def add_from_json(self, data: Any, source: object) -> None:
-        for number, item in enumerate(list_in(data, "arguments", source)):
-            where = Location(source, number, "arguments")
-            arg_id, text, cluster_ids, comment = _fields_of(item, where)
-            comment = str(comment) if isinstance(comment, _COMMENT_IDS) else ""
-            self.add_member(where, arg_id or "", text, cluster_ids, comment)
+        items = list_in(data, "arguments", source)
+        if not self._add_regular(items, source):
+            for number, item in enumerate(items):
+                where = Location(source, number, "arguments")
+                arg_id, text, cluster_ids, comment = _fields_of(item, where)
+                self.add_member(where, arg_id or "", text, cluster_ids, _comment_id(comment))
         self.take_texts(data)
+
+    def _add_regular(self, items: list[Any], source: object) -> bool:
+        """Add arguments that need no mending all at once, which halves the time."""
+        if not _all_are(dict, items):
+            return False
+        ids, texts, clusters, comments = (
+            [item.get(key) for item in items]
+            for key in ("arg_id", "argument", "cluster_ids", "comment_id")
+        )
+        if not (_all_are(list, clusters) and _all_are(str, chain(ids, texts, *clusters))):
+            return False
+        texts = list(map(clean, texts))
+        if not all(texts) or len(set(ids)) < len(ids):
+            return False
+        members = defaultdict(list)
+        for number, cluster_ids in enumerate(clusters):
+            members[tuple(cluster_ids)].append(number)
+        people = [_comment_id(c) or comment_of(id_) for c, id_ in zip(comments, ids, strict=True)]
+        groups = (
+            (self._groups_of(Location(source, numbers[0], "arguments"), cluster_ids), numbers)
+            for cluster_ids, numbers in members.items()
+        )
+        self.add_distinct(texts, ids, people, groups)
+        return True
 
     def has_clusters_of(self, other: Clustering) -> bool:
         same_roots = isinstance(other, KouchouClustering) and self._roots == other._roots
@@ -159,15 +185,18 @@ def _fields_of(item: Any, where: Location) -> tuple[str | None, str, list[str], 
     """Validating takes longer than parsing, so an argument of just the right types is spared it."""
     if type(item) is dict:
         arg_id, text, clusters = item.get("arg_id"), item.get("argument"), item.get("cluster_ids")
-        if (
-            type(arg_id) is str
-            and type(text) is str
-            and type(clusters) is list
-            and _ONLY_TEXTS.issuperset(map(type, clusters))
-        ):
-            return arg_id, text, clusters, item.get("comment_id")
+        if type(clusters) is list and _all_are(str, [arg_id, text, *clusters]):
+            return arg_id, str(text), clusters, item.get("comment_id")
     valid = parse_item(_Argument, item, where)
     return valid.arg_id, valid.argument, valid.cluster_ids, valid.comment_id
+
+
+def _all_are(kind: type, values: Iterable[object]) -> bool:
+    return {kind}.issuperset(map(type, values))
+
+
+def _comment_id(value: object) -> str:
+    return str(value) if isinstance(value, _COMMENT_IDS) else ""
 
 
 def comment_of(arg_id: str) -> str:

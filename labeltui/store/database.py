@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ _CHECKED_BYTES = 5_000_000
 _FOLD_WAIT_SECONDS = 2
 # Ids are random, so a judge run touches every page of their index over and over.
 _CACHE_KILOBYTES = 16_000
+_ROWS_A_STATEMENT = 1_000
 
 
 class Database:
@@ -89,6 +91,22 @@ class Database:
         """Returns how many rows changed. They are on disk by then, unless inside `writing`."""
         with self.writing():
             return self._connection.executemany(sql, rows).rowcount
+
+    def insert(self, into: str, rows: Iterable[Sequence[object]], ending: str = "") -> int:
+        """As `write_many`, but with many rows to a statement.
+
+        That is quicker, and each statement has to wait for the GIL if another thread is busy.
+        """
+        added, rest = 0, iter(rows)
+        most_values = self._connection.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER)
+        with self.writing():
+            for first in rest:
+                size = min(_ROWS_A_STATEMENT, most_values // len(first))
+                batch = [first, *islice(rest, size - 1)]
+                blanks = ",".join([f"({','.join('?' * len(first))})"] * len(batch))
+                sql = f"INSERT INTO {into} VALUES {blanks} {ending}"
+                added += self._connection.execute(sql, list(chain.from_iterable(batch))).rowcount
+        return added
 
     @contextmanager
     def writing(self) -> Iterator[None]:

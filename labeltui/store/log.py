@@ -15,7 +15,7 @@ from labeltui.text.safe import to_json
 
 R = TypeVar("R", bound=Record)
 
-_ADDED_AT_ONCE = 500
+_ADDED_AT_ONCE = 1_000
 
 
 class _Column(NamedTuple):
@@ -109,9 +109,8 @@ class Log(Generic[R]):
             # sqlite3 is slow to pass None, so a column that holds nothing else is left out.
             elif any(value is not None for value in values):
                 filled[name] = values
-        names, blanks = '", "'.join(filled), ", ".join("?" * len(filled))
-        sql = f'INSERT INTO {self.table} ("{names}") VALUES ({blanks}) ON CONFLICT DO NOTHING'
-        return self.database.write_many(sql, zip(*filled.values(), strict=True))
+        names, rows = '", "'.join(filled), zip(*filled.values(), strict=True)
+        return self.database.insert(f'{self.table} ("{names}")', rows, "ON CONFLICT DO NOTHING")
 
     def _read(self, row: Sequence[Any]) -> R:
         cells = zip(self._columns, row, strict=True)

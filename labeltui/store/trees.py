@@ -5,6 +5,7 @@ import struct
 import sys
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, repeat
 from typing import overload
 
 from labeltui.model.ids import now
@@ -65,13 +66,13 @@ class Trees:
             if corpus:
                 self._database.write("INSERT INTO corpora VALUES (?, ?, ?)", (tree.id, *corpus))
             row = tree.id, now(), tree.question, tree.intro, len(tree.arguments)
-            arguments = ((tree.id, number, text) for number, text in enumerate(tree.arguments))
+            arguments = zip(repeat(tree.id), count(), tree.arguments)
             clusters = (
                 (tree.id, c.key, rank, c.id, c.level, c.parent, _pack(c), to_json(axes[c.key]))
                 for rank, c in enumerate(tree.clusters)
             )
             self._database.write("INSERT INTO trees VALUES (?, ?, ?, ?, ?)", row)
-            self._database.write_many("INSERT INTO arguments VALUES (?, ?, ?)", arguments)
+            self._database.insert("arguments", arguments)
             self._database.write_many(
                 "INSERT INTO clusters VALUES (?, ?, ?, ?, ?, ?, ?, ?)", clusters
             )

@@ -19,12 +19,15 @@ class Batch(NamedTuple):
     last_row: int
     first_at: int
     last_at: int
+    wordings: str
+    """Each once, joined by commas."""
 
 
 def batches_since(database: Database, rater: str, rubric: str, after: int) -> list[Batch]:
     sql = (
-        "SELECT subject, group_concat(rowid), max(rowid), min(at), max(at) FROM verdicts"
-        " WHERE rater = ? AND rubric = ? AND rowid > ? GROUP BY subject"
+        "SELECT subject, group_concat(rowid), max(rowid), min(at), max(at),"
+        " group_concat(DISTINCT wording)"
+        " FROM verdicts WHERE rater = ? AND rubric = ? AND rowid > ? GROUP BY subject"
     )
     return list(map(Batch._make, database.query(sql, (rater, rubric, after))))
 

@@ -1,5 +1,6 @@
 """Running the app in the user's terminal."""
 
+import gc
 import io
 import sys
 from collections.abc import Callable
@@ -30,6 +31,8 @@ def run_app(app: LabelApp) -> None:
         note_opened(app.study.path)
     # Handling a key releases the GIL at every query, and must get it back from a busy job at once.
     sys.setswitchinterval(0.0003)
+    # More often than a command does, so that no collection is long enough to delay a key.
+    gc.set_threshold(50_000, 10, 100)
     if sys.platform != "win32":
         display = io.BufferedWriter(_Display(sys.stderr.fileno(), app.end_soon))
         sys.__stderr__ = io.TextIOWrapper(display, sys.stderr.encoding, "replace")  # type: ignore[misc]

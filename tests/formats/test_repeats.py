@@ -76,3 +76,17 @@ def test_repeated_arguments_are_checked_against_other_clusters(tmp_path):
 def test_a_broken_report_is_refused(ending):
     with pytest.raises(UserError, match="line"):
         LatestArguments().first_value(as_json(report()).rstrip()[:-1] + ending, "a.json")
+
+
+def test_arguments_read_the_same_all_at_once_and_one_by_one(tmp_path):
+    data = report()
+    first = data["arguments"][0]
+    data["arguments"] += [
+        first | {"arg_id": "A8_0", "cluster_ids": first["cluster_ids"][-1:]},
+        first | {"arg_id": "A9_0", "argument": " Trams.\r\n", "comment_id": 7.0},
+        {"arg_id": "A7_0", "argument": "In no cluster.", "cluster_ids": ["0"]},
+    ]
+    at_once = read_one(write(tmp_path / "report.json", as_json(data)))
+    # A repeated id adds nothing, but has to be compared with the first.
+    data["arguments"].append(data["arguments"][-1])
+    assert all_of(read_one(write(tmp_path / "report.json", as_json(data)))) == all_of(at_once)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from labeltui.evidence.index import Topic
 from labeltui.judges.builtin.finding import Finding, failing, fine, quoted, remarkable, unsure
-from labeltui.judges.builtin.usage import WordUsage, WordUse, telling_positions
+from labeltui.judges.builtin.usage import WordUsage, WordUse
 from labeltui.model.remark import Priority, RemarkKind
 from labeltui.model.tree import Cluster, Label
 from labeltui.text.catalogue import later, listed, t
@@ -57,7 +57,7 @@ class LabelChecks:
     @cached_property
     def _in_frame_words(self) -> bool:
         """Whether the arguments themselves mostly speak in the label's general words."""
-        return len(telling_positions(self._uses)) >= FRAME_REACH * self._size
+        return len(self._usage.telling_positions(self._uses)) >= FRAME_REACH * self._size
 
     @cached_property
     def _has_subject(self) -> bool:
@@ -147,7 +147,7 @@ class LabelChecks:
             ):
                 others = (use for other, own in self._phrases if other != text for use in own)
                 enough = ACCOUNTED_FOR if len(needed) > 1 else ALL_ACCOUNTED_FOR
-                if len(telling_positions(others)) >= enough * self._size:
+                if len(self._usage.telling_positions(others)) >= enough * self._size:
                     return failing(*self._unbacked(text, lacking))
         if self.grounded.fails:
             return unsure(self.grounded.rationale)
@@ -159,8 +159,10 @@ class LabelChecks:
         absent = [use for use in needed if len(use.positions) < self._least]
         if not absent:
             return []
-        own_words = len(telling_positions(phrase)) >= FRAME_REACH * self._size
-        return [] if own_words or len(telling_positions(needed)) >= self._least else absent
+        own_words = len(self._usage.telling_positions(phrase)) >= FRAME_REACH * self._size
+        return (
+            [] if own_words or len(self._usage.telling_positions(needed)) >= self._least else absent
+        )
 
     def _unbacked(self, phrase: str, lacking: Sequence[WordUse]) -> tuple[str, set[int], list[str]]:
         cites = set[int]().union(*(use.positions for use in lacking))
@@ -186,7 +188,7 @@ class LabelChecks:
         if not needed:
             return unsure(t("The label has no key word to trace."))
         said = t("The arguments bear out {k} of its {n} key words.", k=len(found), n=len(needed))
-        return fine(said, telling_positions(found), [use.word for use in found])
+        return fine(said, self._usage.telling_positions(found), [use.word for use in found])
 
     @cached_property
     def missing_axis(self) -> Finding:
@@ -219,7 +221,7 @@ class LabelChecks:
     @cached_property
     def _on_topic(self) -> Finding:
         telling = [use for use in self._uses if use.telling]
-        words, cites = [use.word for use in telling], telling_positions(telling)
+        words, cites = [use.word for use in telling], self._usage.telling_positions(telling)
         if not words:
             return fine(t("No other cluster fits the label's words much better."))
         counts = self._counted(words, cites)

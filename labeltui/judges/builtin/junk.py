@@ -64,7 +64,12 @@ def _may_begin_a_test(character: str) -> bool:
 
 
 def is_refusal(text: str) -> bool:
-    pattern = _NO_ARGUMENT_IN_JAPANESE if "ません" in text else _NO_ARGUMENT
+    if "ません" in text:
+        pattern = _NO_ARGUMENT_IN_JAPANESE
+    elif text[:1].isascii():
+        pattern = _NO_ARGUMENT
+    else:
+        return False
     return len(text) <= _LONGEST and _compiled(pattern).match(text[:120].lower()) is not None
 
 

@@ -85,13 +85,16 @@ class BuiltinRules:
         verdicts, remarks = {}, {}
         for entry, found in zip(distinct, findings, strict=True):
             for criterion in rubric.criteria(for_set=subject.is_set):
-                key = entry.wording, context_of(entry, criterion), criterion.id
+                context = context_of(entry, criterion)
+                key = entry.wording, context, criterion.id
                 if key not in verdicts:
-                    answer, rationale, cites, terms, *_ = found.get(criterion.id, no_rule)
-                    verdicts[key] = Verdict.on(
-                        entry,
-                        criterion,
-                        answer,
+                    answer, rationale, cites, terms, _, _ = found.get(criterion.id, no_rule)
+                    verdicts[key] = Verdict(
+                        subject=subject.key,
+                        wording=entry.wording,
+                        context=context,
+                        criterion=criterion.id,
+                        answer=answer,
                         id=digest(rater_id, rubric.version, subject.key, *key),
                         rater=rater_id,
                         rubric=rubric.version,

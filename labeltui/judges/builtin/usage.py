@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import count
 from math import ceil
 from typing import NamedTuple
 
@@ -32,8 +31,8 @@ class WordUse(NamedTuple):
     word: str
     positions: set[int]
     """The arguments that have the word, a relative of it, or a word of a field that it heads."""
-    telling: set[int]
-    """The same, for telling terms only."""
+    telling: frozenset[int]
+    """Which of those terms are telling."""
     needs_support: bool
     """False for a frame word, and for a word of the question that the arguments answer."""
     concrete: bool
@@ -42,8 +41,8 @@ class WordUse(NamedTuple):
     common: bool
 
 
-def telling_positions(uses: Iterable[WordUse]) -> set[int]:
-    return set().union(*[use.telling for use in uses])
+def _telling(topics: Iterable[Topic]) -> frozenset[int]:
+    return frozenset([topic.term for topic in topics if topic.lift >= TELLING_LIFT])
 
 
 class LabelFit(NamedTuple):
@@ -59,13 +58,14 @@ class WordUsage:
         self.major_count = ceil(MAJOR_SHARE * cluster.size + MAJOR_MARGIN)
         self._index = index
         self._profile = index.profile(cluster.key)
-        self._rows = dict(zip(self._profile.terms.tolist(), count()))
         # Arms mostly use the same words, and each rule asks about them again.
-        self._topics: dict[int, Topic] = {}
+        self._topics: dict[int, Topic | None] = {}
         self._uses: dict[KeyWord, WordUse] = {}
-        self._positions: dict[str, tuple[set[int], set[int]]] = {}
+        self._found: dict[str, list[Topic]] = {}
+        self._unions: dict[frozenset[int], set[int]] = {}
         self._reaches: dict[str, set[int]] = {}
         self._fits: dict[KeyWord, NDArray[np.float32]] = {}
+        self._names: dict[KeyWord, list[int]] = {}
         self._left_out: dict[str, list[Topic]] = {}
         self._words: dict[int, tuple[Sequence[str], set[int]]] = {}
 
@@ -84,20 +84,25 @@ class WordUsage:
         return self._uses[key]
 
     def _use(self, key: KeyWord) -> WordUse:
-        if key.term not in self._positions:
-            positions: set[int] = set()
-            telling: set[int] = set()
-            for _, found, lift in self.topics(self._related(key)):
-                positions |= found
-                if lift >= TELLING_LIFT:
-                    telling |= found
-            self._positions[key.term] = positions, telling
-        positions, telling = self._positions[key.term]
+        if key.term not in self._found:
+            self._found[key.term] = self.topics(self._related(key))
+        found = self._found[key.term]
+        positions, telling = self._union(frozenset([t.term for t in found])), _telling(found)
         common = key.term in self._index.common
         plain = key.kind is not Kind.ACT and key.term not in self._index.lists(key.term).named_by
         plain = plain and (bool(telling) or not self._is_scattered(key.term))
         needs_support = not key.frame and not common
         return WordUse(key.word, positions, telling, needs_support, key.concrete, plain, common)
+
+    def telling_positions(self, uses: Iterable[WordUse]) -> set[int]:
+        return self._union(frozenset().union(*[use.telling for use in uses]))
+
+    def _union(self, terms: frozenset[int]) -> set[int]:
+        """The arguments that have any of the terms. The set is shared, so never change it."""
+        if terms not in self._unions:
+            parts = [topic.positions for topic in self.topics(terms)]
+            self._unions[terms] = parts[0] if len(parts) == 1 else set().union(*parts)
+        return self._unions[terms]
 
     def _is_scattered(self, term: str) -> bool:
         """A word that turns up all over the report is a manner of speaking, and no topic."""
@@ -108,10 +113,14 @@ class WordUsage:
         return self._index.related(key.term, key.synonyms)
 
     def topics(self, terms: Iterable[int]) -> list[Topic]:
-        return [self._topics.get(t) or self._topic(t) for t in terms if t in self._rows]
-
-    def _topic(self, term: int) -> Topic:
-        return self._topics.setdefault(term, self._profile.topic(self._rows[term]))
+        """Those of the terms that the cluster has."""
+        known, found = self._topics, []
+        for term in terms:
+            if term not in known:
+                known[term] = self._profile.find(term)
+            if topic := known[term]:
+                found.append(topic)
+        return found
 
     def fit(self, label: str) -> LabelFit:
         """How typical the label's words are of this cluster, and of the best one on its level."""
@@ -167,10 +176,7 @@ class WordUsage:
     def left_out(self, text: str) -> list[Topic]:
         """The major topics that the text neither has a word of, nor covers with other words."""
         if text not in self._left_out:
-            terms = [key.term for key in self._keys(text) if not key.frame]
-            fields = [f for term in terms for f in self._index.lists(term).holding.get(term, ())]
-            # A frame word names no field, but a text that has it does not lack it.
-            named = self._index.known([*(key.term for key in self._keys(text)), *fields])
+            named = set[int]().union(*map(self._named, self._keys(text)))
             unnamed = [topic for topic in self._major_topics if topic.term not in named]
             reached = self.reach(text) if unnamed else set()
             self._left_out[text] = [
@@ -178,12 +184,18 @@ class WordUsage:
             ]
         return self._left_out[text]
 
+    def _named(self, key: KeyWord) -> list[int]:
+        if key not in self._names:
+            # A frame word names no field, but a text that has it does not lack it.
+            fields = () if key.frame else self._index.lists(key.term).holding.get(key.term, ())
+            self._names[key] = self._index.known([key.term, *fields])
+        return self._names[key]
+
     def reach(self, text: str) -> set[int]:
         """The arguments with a telling, concrete word of the text."""
         if text not in self._reaches:
             terms = {n for key in self._keys(text) if key.concrete for n in self._related(key)}
-            telling = [t.positions for t in self.topics(terms) if t.lift >= TELLING_LIFT]
-            self._reaches[text] = set().union(*telling)
+            self._reaches[text] = self._union(_telling(self.topics(terms)))
         return self._reaches[text]
 
     def is_main(self, topic: Topic) -> bool:

@@ -1,6 +1,6 @@
 """Reads a study into the records and scopes that contracts work on."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import takewhile
@@ -34,20 +34,26 @@ from labeltui.study.core import Study
 R = TypeVar("R", bound=Record)
 
 
-class _StoredHistory:
+class _StoredHistory(History):
     def __init__(self, database: Database, rater: str, rubric: Rubric) -> None:
         self._database, self._rater, self._version = database, rater, rubric.version
         self._batches: dict[str, list[Batch]] = {}
         self._after = 0
-        self.history = History(rubric, self._fetch)
+        super().__init__(rubric, self._stored_rows)
 
     def catch_up(self) -> None:
         for batch in batches_since(self._database, self._rater, self._version, self._after):
             self._batches.setdefault(batch.subject, []).append(batch)
             self._after = max(self._after, batch.last_row)
-            self.history.note(batch.subject, batch.first_at, batch.last_at)
+            self.note(batch.subject, batch.first_at, batch.last_at)
 
-    def _fetch(self, subject: str, criteria: Collection[str]) -> list[Row]:
+    def has_verdicts(self, subject: str, labels: Iterable[LabelKey]) -> bool:
+        """Asked of every cluster, so it is answered without fetching the verdicts."""
+        batches = self._batches.get(subject, ())
+        judged = {wording for batch in batches for wording in batch.wordings.split(",")}
+        return all(label.wording in judged for label in labels)
+
+    def _stored_rows(self, subject: str, criteria: Collection[str]) -> list[Row]:
         return marks_in(self._database, self._batches[subject], criteria)
 
 
@@ -94,7 +100,7 @@ def _records(study: Study, kept: _Cache, *, with_fit: bool) -> Records:
                 kept.histories[key] = _StoredHistory(store.database, rater, rubric)
             kept.histories[key].catch_up()
             fresh.add(key)
-        return kept.histories[key].history
+        return kept.histories[key]
 
     visits, sightings = kept.read(store.visits), kept.read(store.sightings)
     if with_fit:

@@ -22,9 +22,6 @@ _ABSTRACT_ENDING = re.compile(
     r"\w{4}(?:ity|ities|ness|[ae]nc[ey]|ism|ship|[ts]ions?|ments?|ive|ful|able|ed|ing)$"
 )
 _TOPIC_NUMBER = re.compile(r"^-?\d+_")
-_KEYWORDS = re.compile(
-    r"-?\d+(?:_[^_\s,]+(?: [^_\s,]+)?){2,}_*|(?:[^\sA-Z,、]+(?: [^\sA-Z,、]+)?(?:, | \| |$)){4,}"
-)
 
 
 class KeyWord(NamedTuple):
@@ -41,11 +38,6 @@ class KeyWord(NamedTuple):
 class Phrase(NamedTuple):
     text: str
     keys: tuple[KeyWord, ...]
-
-
-def is_keyword_name(label: str) -> bool:
-    """Whether it lists a cluster's key words, as BERTopic's `0_bus_fare_shelter` does."""
-    return _KEYWORDS.fullmatch(label.strip()) is not None
 
 
 def without_number(label: str) -> str:

@@ -25,6 +25,7 @@ class RemarkKind(StrEnum):
     EMPTY = "empty"
     ERROR_TEXT = "error_text"
     DEBRIS = "debris"
+    KEYWORDS = "keywords"
     NAME = "name"
     CONTACT = "contact"
     JUNK = "junk"

@@ -13,6 +13,7 @@ _KIND_NAMES = {
     RemarkKind.EMPTY: later("Nothing written"),
     RemarkKind.ERROR_TEXT: later("Error text"),
     RemarkKind.DEBRIS: later("Model's leftovers"),
+    RemarkKind.KEYWORDS: later("Raw key words"),
     RemarkKind.NAME: later("Person's name"),
     RemarkKind.CONTACT: later("Contact details"),
     RemarkKind.JUNK: later("Junk"),
@@ -61,6 +62,22 @@ def things_left(left: "fixing.ThingsLeft") -> str:
     if len(things := list(filter(None, things))) == 1:
         return t("Left to deal with: {things}.", things=things[0])
     return t("{n:,} left to deal with: {things}.", n=sum(left), things=listed(things))
+
+
+def keyword_labels(n: int) -> str:
+    return tn(
+        "{n} label is raw key words, not a heading.",
+        "{n} labels are raw key words, not headings.",
+        n,
+    ) * bool(n)
+
+
+def unchecked_labels(n: int) -> str:
+    return tn(
+        "{n} label is not checked: read it too.",
+        "{n} labels are not checked: read them too.",
+        n,
+    ) * bool(n)
 
 
 def left_out_words(names: Sequence[str]) -> str:

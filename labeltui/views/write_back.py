@@ -64,6 +64,8 @@ def cautions(plan: "fixing.ApplyPlan") -> Iterator[str]:
             words=clip(words, 40),
             places=places,
         )
+    if n := plan.to_fix:
+        yield tn("{n} label is still marked “to fix”.", "{n} labels are still marked “to fix”.", n)
     if plan.flagged:
         yield tn(
             "{n} flagged argument has not been dealt with.",

@@ -130,7 +130,10 @@ def test_bertopic_names_are_key_words_and_an_llms_lose_their_padding(tmp_path):
         rows = [[text, name[0], name] for key, name in names.items() for text in ARGUMENTS[key]]
         csv.writer(file).writerows([["Document", "Topic", "Name"], *rows])
     flags = flags_of(tmp_path)["flags"]
-    assert {f["label"] for f in flags if f["cluster_id"]} == {"Town matters"}
+    raw = [(f["cluster_id"], f["priority"]) for f in flags if f["kind"] == "keywords"]
+    assert sorted(raw) == [("2", "change"), ("3", "change")]
+    others = (f for f in flags if f["cluster_id"] and f["kind"] != "keywords")
+    assert {f["label"] for f in others} == {"Town matters"}
     assert [f["cluster_id"] for f in flags if "DUPLICATE_SIBLING" in f["criteria"]] == ["0", "1"]
 
 

@@ -3,6 +3,7 @@
 They read no argument and need no dictionary, so they are run afresh whenever they are shown.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
@@ -20,6 +21,9 @@ from labeltui.text.catalogue import t
 _SHARED_WORDS, _SHARED_CHARACTERS = 2, 4
 _FEWEST_SHARING = 3
 _WORDS_FOR_A_LANGUAGE = 12
+_KEYWORDS = re.compile(
+    r"-?\d+(?:_[^_\s,]+(?: [^_\s,]+)?){2,}_*|(?:[^\sA-Z,、]+(?: [^\sA-Z,、]+)?(?:, | \| |$)){4,}"
+)
 
 
 class Shared(NamedTuple):
@@ -60,11 +64,31 @@ def stock_phrase(labels: Sequence[str], *, end: bool = False) -> Finding | None:
     return remarkable(RemarkKind.SHARED_OPENING, Priority.LOOK, said)
 
 
-def plain_findings(lineup: Lineup, arm: Arm) -> dict[str, list[Finding]]:
-    """All that these checks find in one arm, by the key of the cluster or label set."""
+def is_keyword_name(label: str) -> bool:
+    """Whether it lists a cluster's key words, as BERTopic's `0_bus_fare_shelter` does."""
+    return _KEYWORDS.fullmatch(label.strip()) is not None
+
+
+def keyword_name(label: str) -> list[Finding]:
+    if not is_keyword_name(label):
+        return []
+    said = t("It is a tool's list of key words. Readers need a heading in plain words.")
+    return [remarkable(RemarkKind.KEYWORDS, Priority.CHANGE, said)]
+
+
+def plain_findings(
+    lineup: Lineup, arm: Arm, *, for_readers: bool = True
+) -> dict[str, list[Finding]]:
+    """All that these checks find in one arm, by the key of the cluster or label set.
+
+    Unless `for_readers`, a tool's key words may stand as labels.
+    """
     found = defaultdict(list)
     labels = {c: arm.labels[c.key] for c in lineup.tree.clusters if arm.labels[c.key].text.strip()}
     labels = {c: label for c, label in labels.items() if not is_error_text(label.text)}
+    for cluster, label in labels.items() if for_readers else ():
+        for finding in keyword_name(label.text):
+            found[cluster.key].append(finding)
     for cluster, finding in _odd_ones_out(lineup.tree, labels):
         found[cluster.key].append(finding)
     for level, clusters in lineup.tree.levels.items():

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from labeltui.evidence.corpus import READING_VERSION
 from labeltui.evidence.index import index_of
-from labeltui.evidence.phrases import is_keyword_name, without_number
+from labeltui.evidence.phrases import without_number
 from labeltui.judges.builtin.arguments import ArgumentChecks
 from labeltui.judges.builtin.content import LabelChecks
 from labeltui.judges.builtin.finding import Finding, failing, unsure
 from labeltui.judges.builtin.form import NEAR_OVERLAP, SiblingLabels, length
 from labeltui.judges.builtin.identity import FORM_CRITERIA
+from labeltui.judges.builtin.label_sets import is_keyword_name
 from labeltui.judges.builtin.plain import has_debris, no_label, plain_faults
 from labeltui.judges.builtin.reading import Readability
 from labeltui.judges.builtin.set_content import LabelCoverage, SetChecks

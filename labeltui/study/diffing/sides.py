@@ -34,7 +34,8 @@ class Side:
     ) -> Self:
         """Runs the built-in checks, so that both runs are held to the same ones."""
         checked, saved = CheckResult(rubric), study.store.trees.corpus if study else None
-        check_lineup(checked, Lineup(tree, [arm]), facts, progress, saved)
+        # Flagging every label of two BERTopic runs would hide how they differ.
+        check_lineup(checked, Lineup(tree, [arm]), facts, progress, saved, for_readers=False)
         return cls(arm, tree, [text for text, *_ in facts.unclustered] if facts else [], checked)
 
     @cached_property

@@ -87,6 +87,7 @@ from .triage import (
     filed_shares as filed_shares,
 )
 from .work_list import (
+    DONE as DONE,
     ListedArgument as ListedArgument,
     ListedOverview as ListedOverview,
     ThingsLeft as ThingsLeft,

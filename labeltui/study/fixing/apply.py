@@ -23,7 +23,7 @@ from labeltui.study.fixing.history import ChangeStory, change_stories
 from labeltui.study.fixing.overview import overview_of
 from labeltui.study.fixing.report_edits import Leftover, reshaping, was_ever_reshaped
 from labeltui.study.fixing.samples import copy_of_sample
-from labeltui.study.fixing.triage import TO_DO, Triage
+from labeltui.study.fixing.triage import TO_DO, LabelState, Triage
 from labeltui.study.fixing.work_list import listed_arguments
 from labeltui.study.fixing.written import OVERVIEW, corrections_of
 from labeltui.text.catalogue import listed, t, tn
@@ -64,6 +64,7 @@ class ApplyPlan:
     undecided: tuple[FixConflict, ...] = ()
     doubts: Sequence[tuple[str, str]] = ()
     """A cluster's id, and what is still wrong with its new label or description."""
+    to_fix: int = 0
     flagged: int = 0
     """How many flagged arguments nobody has dealt with."""
     corrections: Mapping[str, str] = field(default_factory=dict, repr=False)
@@ -133,6 +134,7 @@ def plan_apply(
         leftovers=leftovers,
         undecided=tuple(fix_conflicts(study, arm)),
         doubts=list(_doubts(triage, labels.changes)),
+        to_fix=sum(item.state is LabelState.CHANGE for item in triage.ranked()),
         flagged=sum(len(each.indexes) for each in arguments if each.state in TO_DO),
         corrections={k: v for k, v in corrections_of(study, arm).items() if k not in missing},
     )

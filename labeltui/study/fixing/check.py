@@ -155,6 +155,8 @@ def check_lineup(
     facts: SourceFacts | None,
     progress: Progress = quietly,
     saved: Callable[[str, int], bytes | None] | None = None,
+    *,
+    for_readers: bool = True,
 ) -> None:
     """Add its flags to `checked`. `saved` gives the corpus that a study has kept for a tree."""
     tree, rubric, rater = lineup.tree, checked.rubric, builtin_rater()
@@ -163,7 +165,7 @@ def check_lineup(
     respondents = facts.respondents_in(tree) if facts else []
     people = respondents if are_people(respondents, tree) else []
     rules = BuiltinRules(tree, saved, respondents, lineup.arms)
-    plain = {arm: plain_findings(lineup, arm) for arm in lineup.arms}
+    plain = {arm: plain_findings(lineup, arm, for_readers=for_readers) for arm in lineup.arms}
     to_judge = set(subjects_to_judge(lineup))
     for number, subject in enumerate(lineup.subjects.values(), 1):
         entries, judged = lineup.entries(subject), Judged()

@@ -153,6 +153,8 @@ class Assessment(NamedTuple):
     checked: bool
     """Whether anybody has compared the label with its arguments."""
     why_unchecked: Callable[[], str]
+    readers: Sequence[Voice] = ()
+    """The people and judges that did so by its meaning, not by counting words."""
 
     @property
     def priority(self) -> Priority:
@@ -226,7 +228,13 @@ def assess(
         return next((verdict.rationale for verdict in abstained if verdict.rationale), "")
 
     checked = bool(filed or scale.best.keys() & telling)
-    return Assessment(faults, checked, why_unchecked)
+    readers = [
+        voice
+        for voice, marks in heard
+        if voice.standing < Standing.WORD_COUNT
+        and any(marks[name].answer in DECIDED for name in telling if name in marks)
+    ]
+    return Assessment(faults, checked, why_unchecked, readers)
 
 
 def _standing(voice: Voice) -> Standing:
@@ -268,7 +276,7 @@ class _Scale:
         return self.best.get(name, standing) < standing and name not in self._failing
 
     def weighed(self, fault: Fault, name: str, standing: Standing) -> list[Fault]:
-        """The fault, or none if it is overruled. An untested judge only makes it doubtful."""
+        """The fault, or none if it is overruled. An untested judge overrules nothing."""
         if not self.passed_above(name, standing):
             return [fault]
         passers = [
@@ -278,7 +286,7 @@ class _Scale:
         ]
         if not passers or not all(voice.is_untested for voice in passers):
             return []
-        return [fault._replace(priority=Priority.LOOK, passed_by=[v.rater for v in passers])]
+        return [fault._replace(passed_by=[v.rater for v in passers])]
 
     def faults_of(self, voice: Voice, marks: Mapping[str, Mark], entry: Entry) -> Iterator[Fault]:
         remarks = voice.remarks.on(entry)

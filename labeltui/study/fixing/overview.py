@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from labeltui.model.activity import FixAction
 from labeltui.model.change import Change, ChangeAction, not_undone
 from labeltui.model.errors import UserError
 from labeltui.model.ids import digest
@@ -38,6 +39,21 @@ def overview_of(study: Study, arm: Arm) -> Overview:
         runs[-1][1].extend([change] * (change.id in standing))
     tried, own = next((run for run in reversed(runs) if imported in run[0]), ([imported], []))
     return Overview(tried[0], own[-1].text if own else tried[0], own[-1] if own else None, tried)
+
+
+def is_outdated(study: Study, arm: Arm, overview: Overview) -> bool:
+    """Whether a top-level label, which it sums up, has changed since it was edited or kept."""
+    if not overview.decided:
+        return False
+    top = {cluster.key for cluster in study.tree(arm.tree).levels[1]}
+    times = [
+        fix.at
+        for key, fix in study.fixes(arm).items()
+        if key in top and fix.action is FixAction.EDITED and fix.text != arm.labels[key].text
+    ]
+    merges = (change for change in study.changes(arm) if change.action is ChangeAction.MERGE)
+    times += [change.at for change in merges if change.cluster in top]
+    return max(times, default=0) > overview.decided.at
 
 
 def set_overview(corrector: Corrector, text: str, reason: str = "") -> list[Change]:

@@ -3,7 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from labeltui.model.rater import Rater
+from labeltui.model.rater import Rater, Role
+from labeltui.model.remark import Priority
 from labeltui.model.tree import Arm, WriteBack
 from labeltui.study import coverage
 from labeltui.study.core import Study
@@ -11,9 +12,11 @@ from labeltui.study.fixing.fixes import with_fixes
 from labeltui.study.fixing.flags import FiledShare
 from labeltui.study.fixing.overview import check_overview, overview_of
 from labeltui.study.fixing.showing import arm_to_fix, flag_sources
-from labeltui.study.fixing.triage import LabelState, Triage, filed_shares
+from labeltui.study.fixing.triage import LabelState, RankedLabel, Triage, filed_shares
 from labeltui.study.fixing.work_list import ThingsLeft, WorkList, listed_arguments
 from labeltui.study.fixing.written import corrections_of, count_unwritten
+
+_LLMS = (Role.LLM, Role.JURY)
 
 
 @dataclass(frozen=True)
@@ -35,10 +38,27 @@ class ReportProgress:
     """The names of those whose flags have been unticked."""
     more_from: tuple[str, ...]
     """The names of those whose flags are not counted, since they show only on request."""
+    keyword_names: int
+    unchecked: int
+    words_only: int
+    """Labels without a flag that nobody has read for meaning."""
+    untested: tuple[str, ...]
+    """The judges on whose word alone a label has no flag, though they may pass anything."""
+    new_to_judges: int
+    """Fixed labels that no LLM has read."""
+    objected_to: tuple[str, ...]
+    """The cluster ids of fixed labels in which an LLM still finds a serious fault."""
 
     @property
     def left(self) -> int:
         return self.to_change + self.to_look
+
+
+def _is_objected_to(item: RankedLabel) -> bool:
+    serious = (fault for fault in item.assessment.faults if fault.priority is Priority.CHANGE)
+    return item.state is LabelState.FIXED and any(
+        f.rater and f.rater.role in _LLMS for f in serious
+    )
 
 
 def report_progress(study: Study, reviewer: Rater) -> ReportProgress:
@@ -52,6 +72,11 @@ def report_progress(study: Study, reviewer: Rater) -> ReportProgress:
     check = check_overview(study, arm, overview_of(study, arm).text)
     work = WorkList.of(study, arm, labels, listed_arguments(study, arm, triage.flagged), check)
     states = Counter(item.state for item in work.items)
+    clean = [item for item in labels if item.state is LabelState.CLEAN and item.key not in filed]
+    readers = [item.assessment.readers for item in clean]
+    untested = (v.rater.name for own in readers if all(v.is_untested for v in own) for v in own)
+    judges = [study.sheet(rater) for rater in study.raters_with_verdicts() if rater.role in _LLMS]
+    fixed = (item.entry for item in labels if item.now and item.entry.label != item.original)
     return ReportProgress(
         arm,
         labels=len(labels),
@@ -65,4 +90,10 @@ def report_progress(study: Study, reviewer: Rater) -> ReportProgress:
         things_left=work.left,
         left_out=tuple(rater.name for rater in sources.left_out),
         more_from=tuple(rater.name for rater in sources.others),
+        keyword_names=work.keyword_names,
+        unchecked=states[LabelState.UNCHECKED],
+        words_only=sum(not own for own in readers),
+        untested=tuple(dict.fromkeys(untested)),
+        new_to_judges=sum(not any(sheet.marks(entry) for sheet in judges) for entry in fixed),
+        objected_to=tuple(arm.cluster_ids[item.key] for item in labels if _is_objected_to(item)),
     )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from labeltui.judges.builtin.finding import Finding, merged_unchecked, old_description
 from labeltui.judges.builtin.identity import builtin_rater
-from labeltui.judges.builtin.label_sets import plain_findings
+from labeltui.judges.builtin.label_sets import keyword_name, plain_findings
 from labeltui.model.activity import Fix
 from labeltui.model.change import ChangeAction
 from labeltui.model.filing import Placement
@@ -77,6 +77,8 @@ class RankedLabel(NamedTuple):
     rivals: Sequence[RivalFix]
     now: Cluster | None
     """The cluster with the changes to its arguments. None if it is gone."""
+    took_in: bool = False
+    """Whether another cluster was merged into it."""
 
     @property
     def key(self) -> str:
@@ -206,8 +208,9 @@ class Triage:
             state = self._state(cluster.key, assessment, fix, bool(others))
             now = self._corrected.tree.by_key.get(cluster.key)
             assessment = assessment if now else assessment._replace(faults=())
+            was = arm.labels[cluster.key]
             items.append(
-                RankedLabel(cluster, entry, arm.labels[cluster.key], state, assessment, others, now)
+                RankedLabel(cluster, entry, was, state, assessment, others, now, bool(merged))
             )
         return sorted(items, key=lambda item: item.urgency)
 
@@ -307,7 +310,8 @@ def assess_draft(study: Study, entry: Entry, draft: Label, raters: Sequence[Rate
             entry, family=tuple(labels[c.key].text for c in tree.children(cluster.parent))
         )
     drafted, judged = judging.check_draft(study, entry, draft)
-    now = assess(drafted, study.rubric, [Voice.of(builtin_rater(), study.rubric, judged)])
+    voice = Voice.of(builtin_rater(), study.rubric, judged)
+    now = assess(drafted, study.rubric, [voice], plain=keyword_name(draft.text))
     triage = Triage(study, base_of(study, entry.arm), raters, rejudged=())
     return _with(now, triage.claim_left(entry.subject.key, draft))
 

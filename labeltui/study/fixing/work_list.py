@@ -9,7 +9,7 @@ from labeltui.model.change import Change, ChangeAction
 from labeltui.model.remark import FlaggedArguments, Priority, RemarkKind
 from labeltui.model.tree import Arm, Cluster
 from labeltui.study.core import Study
-from labeltui.study.fixing.overview import Overview, OverviewCheck, overview_of
+from labeltui.study.fixing.overview import Overview, OverviewCheck, is_outdated, overview_of
 from labeltui.study.fixing.triage import (
     TO_DO,
     LabelFilter,
@@ -19,7 +19,7 @@ from labeltui.study.fixing.triage import (
 )
 from labeltui.text.search import folded
 
-_DECIDED = (
+DONE = (
     LabelState.FIXED,
     LabelState.FINE,
     LabelState.MIXED,
@@ -50,6 +50,7 @@ class ListedArgument(NamedTuple):
 class ListedOverview(NamedTuple):
     overview: Overview
     check: OverviewCheck
+    is_outdated: bool = False
 
     @property
     def key(self) -> str:
@@ -62,7 +63,7 @@ class ListedOverview(NamedTuple):
         if fresh:
             serious = any(flag.priority is Priority.CHANGE for flag in fresh)
             return LabelState.CHANGE if serious else LabelState.LOOK
-        if not decided:
+        if not decided or self.is_outdated:
             return LabelState.LOOK
         return LabelState.FINE if self.overview.text == self.overview.original else LabelState.FIXED
 
@@ -150,17 +151,14 @@ class WorkList:
     ) -> "WorkList":
         overview = overview_of(study, arm)
         items: list[WorkItem] = [*sorted(arguments, key=lambda each: each.cluster.key), *labels]
-        items += [ListedOverview(overview, check)] * bool(overview.text)
+        if overview.text:
+            items.append(ListedOverview(overview, check, is_outdated(study, arm, overview)))
 
-        def place(item: WorkItem) -> int:
-            is_last = isinstance(item, ListedOverview) and item.state in TO_DO
-            return (LabelState.LOOK if is_last else item.state).rank
-
-        return cls(sorted(items, key=place))
+        return cls(sorted(items, key=_place))
 
     @property
     def progress(self) -> WorkProgress:
-        done = sum(item.state in _DECIDED for item in self.items)
+        done = sum(item.state in DONE for item in self.items)
         return WorkProgress(done, done + sum(item.state in TO_DO for item in self.items))
 
     @property
@@ -168,12 +166,26 @@ class WorkList:
         kinds = [type(item) for item in self.items if item.state in TO_DO]
         return ThingsLeft(*map(kinds.count, (RankedLabel, ListedArgument, ListedOverview)))
 
+    @property
+    def keyword_names(self) -> int:
+        """How many labels are a tool's list of key words, kept or not."""
+        own = (item.assessment.faults for item in self.items if isinstance(item, RankedLabel))
+        return sum(fault.kind is RemarkKind.KEYWORDS for faults in own for fault in faults)
+
     def passing(self, chosen: LabelFilter) -> list[WorkItem]:
         """In a search, the labels come before the arguments."""
         found = [item for item in self.items if _passes(chosen, item)]
         if chosen.search:
             found.sort(key=lambda item: isinstance(item, ListedArgument))
         return found
+
+
+def _place(item: WorkItem) -> tuple[int, bool]:
+    """A name is often a firm's, so doubts about arguments wait for those about labels."""
+    if isinstance(item, ListedOverview) and item.state in TO_DO:
+        return LabelState.LOOK.rank, True
+    own = isinstance(item, RankedLabel) and not all(f.in_arguments for f in item.assessment.faults)
+    return item.state.rank, item.state is LabelState.LOOK and not own
 
 
 def _passes(chosen: LabelFilter, item: WorkItem) -> bool:
@@ -187,4 +199,4 @@ def _passes(chosen: LabelFilter, item: WorkItem) -> bool:
 
 
 def is_decided(item: WorkItem) -> bool:
-    return item.state in (*_DECIDED, LabelState.EMPTIED, LabelState.MOVED)
+    return item.state in (*DONE, LabelState.EMPTIED, LabelState.MOVED)

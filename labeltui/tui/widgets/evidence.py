@@ -166,7 +166,8 @@ class Evidence(Vertical, InApp):
     def _draw_axes(self, width: int) -> list[Text]:
         palette, showing = self.palette, self.showing
         among = showing.counted_among if showing else 0
-        lines = [Text.assemble((t("Topics"), palette.muted), " ")]
+        title = t("LLM's topics") if among else t("Topics")
+        lines = [Text.assemble((title, palette.muted), " ")]
         if not showing or not showing.axes:
             return [lines[0].append(t("none stands out"), palette.muted)]
         indent = lines[0].cell_len

@@ -24,10 +24,10 @@ def progress_of(study: Study, reviewer: Rater) -> HomeProgress:
     """Counts only, so that it is quick and nothing counts as seen."""
     goals, progress = goals_of(study), HomeProgress()
     steps = [step for goal in goals for step in goal.steps]
+    _add_llm(progress, study)
     if HomeStep.FIX in steps:
         _add_report(progress, study, fixing.report_progress(study, reviewer))
     _add_reviews(progress, study, reviewer)
-    _add_llm(progress, study)
     last = _LAST_STEP.get(study.store.meta.get("screen"))
     # With one report, reviewing has no other use.
     is_test = study.is_single_report or reviewing.chose_random(study, reviewer)
@@ -71,6 +71,13 @@ def _add_report(progress: HomeProgress, study: Study, report: "fixing.ReportProg
         progress.done.add(HomeStep.FIX)
     if report.corrections and not report.unwritten:
         progress.done.add(HomeStep.PUBLISH)
+    if report.new_to_judges and HomeStep.CHECK in progress.done:
+        progress.done.remove(HomeStep.CHECK)
+        words[HomeStep.CHECK] = tn(
+            "it has not seen your new label",
+            "it has not seen your {n} new labels",
+            report.new_to_judges,
+        )
     if study.is_single_report:
         answer, progress.next_step = _report_answer(report)
         names = listed(report.more_from)
@@ -83,14 +90,36 @@ def _report_answer(report: "fixing.ReportProgress") -> tuple[str, HomeStep]:
     if not report.checked:
         return t("Nothing has been checked yet."), HomeStep.FIX
     if report.left:
-        return sentences([t("Not yet."), views.flags.things_left(report.things_left)]), HomeStep.FIX
+        left = views.flags.things_left(report.things_left)
+        raw = views.flags.keyword_labels(report.keyword_names)
+        return sentences([t("Not yet."), left, raw]), HomeStep.FIX
     if report.more_from:
         return t("Not yet."), HomeStep.FIX
     if report.unwritten:
         return t("Nearly. Your fixes are not in the report yet."), HomeStep.PUBLISH
-    if report.done:
-        return t("Yes. Every flag is dealt with."), HomeStep.PUBLISH
-    return t("Nothing is flagged so far."), HomeStep.CHECK
+    unknown = _unknown(report)
+    if not report.done:
+        return sentences([t("Nothing is flagged so far."), unknown]), HomeStep.CHECK
+    if unknown:
+        return sentences([t("Every flag is dealt with."), unknown]), HomeStep.PUBLISH
+    return t("Yes. Every flag is dealt with."), HomeStep.PUBLISH
+
+
+def _unknown(report: "fixing.ReportProgress") -> str:
+    """Why having no flag left is not yet a yes."""
+    doubt = ""
+    if n := report.words_only:
+        doubt = tn(
+            "{n} label passed on word counts alone.", "{n} labels passed on word counts alone.", n
+        )
+    elif report.untested:
+        doubt = t(
+            "The rest were passed by {names}, which is untested.", names=listed(report.untested)
+        )
+    if ids := listed(report.objected_to):
+        doubt = t("An LLM objects to your new label for {ids}.", ids=ids)
+    raw = views.flags.keyword_labels(report.keyword_names)
+    return sentences([raw, doubt, views.flags.unchecked_labels(report.unchecked)])
 
 
 def _add_reviews(progress: HomeProgress, study: Study, reviewer: Rater) -> None:

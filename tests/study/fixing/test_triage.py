@@ -66,14 +66,14 @@ def test_the_list_by_word_counts_alone(report):
 
 
 @pytest.mark.parametrize("probe", [None, Showing(caught=7, faults=10)])
-def test_a_judge_that_has_not_caught_faults_only_lowers_a_flag(report, probe):
-    flagged = {name for name, state in states(report).items() if state in fixing.TO_DO}
+def test_a_judge_that_has_not_caught_faults_moves_no_flag(report, probe):
+    flagged = [each for each in states(report).items() if each[1] in fixing.TO_DO]
     rate(report, judge := simulated_judge(report))
     if probe:
         core.keep_probe(report, judge, probe)
-    assert {name for name, state in states(report).items() if state in fixing.TO_DO} == flagged
+    assert [each for each in states(report).items() if each[1] in fixing.TO_DO] == flagged
     state, (flag,) = listed(report)["library"]
-    assert (state, list(flag.passed_by)) == ("look", [judge])
+    assert (state, list(flag.passed_by)) == ("change", [judge])
     rate(report, simulated_reviewer(report), [subject(report, "library")])
     assert states(report)["library"] == "clean"
 

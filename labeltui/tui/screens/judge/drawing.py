@@ -50,6 +50,8 @@ def judge_notes(study: Study, listing: JudgeListing) -> Iterable[Note]:
             )
         )
         return
+    if study.is_single_report and listing.rater:
+        yield Note(t("Press {press[app.go_labels]} to go through the flagged labels."))
     yield from trust_notes(study, listing)
     # Reviews of this study say more than its history does.
     is_reviewed = any(rater.is_human for rater in study.raters_with_verdicts())
@@ -67,8 +69,6 @@ def judge_notes(study: Study, listing: JudgeListing) -> Iterable[Note]:
         if listing.changed:
             yield Note(t("Changed since it was last run."), Tone.WARNING)
         yield Note(progress_words(study, rater), Tone.MUTED)
-        if study.is_single_report and judging.judge_progress(study, rater).flagged:
-            yield Note(t("Press {press[app.go_labels]} to go through the flagged labels."))
         yield Note(version_words(study, rater), Tone.MUTED)
     else:
         yield Note(t("Not run yet. Press {press[judge.run_missing]} to run it."))

@@ -21,7 +21,7 @@ from labeltui.study.fixing import (
     RankedLabel,
     WorkItem,
 )
-from labeltui.text.catalogue import later, sentences, t, tn
+from labeltui.text.catalogue import later, listed, sentences, t, tn
 from labeltui.text.search import folded
 from labeltui.text.wrap import clip
 from labeltui.tui.screens.labels.coverage import ArmCoverage
@@ -33,7 +33,7 @@ from labeltui.views.fixes import rival_words
 
 _ADVICE = {
     RemarkKind.JUNK: later("It looks like a test post or a model's refusal, not an opinion."),
-    RemarkKind.NAME: later("It names {words}. Keep it if that is a public figure."),
+    RemarkKind.NAME: later("It names {words}. Keep it unless that is a private person."),
     RemarkKind.CONTACT: later("It gives {words}."),
 }
 
@@ -104,6 +104,9 @@ class Details(NamedTuple):
             if counts and flag.kind is RemarkKind.LOW_COVERAGE:
                 flag, counts = replace(flag, reason=flag.reason._replace(text=counts)), ""
             lines += flag_lines([flag], width, palette, name_raters=self.name_raters)
+        if passers := dict.fromkeys(rater.name for flag in flags for rater in flag.passed_by):
+            said = t("{names} disagrees, but is untested.", names=listed(passers))
+            lines += paragraph(said, width, palette.muted)
         if item.is_reshaped and any(flag.raters for flag in flags):
             lines += counted_before(width, palette)
         is_open = item.state in (LabelState.UNCHECKED, LabelState.LOOK)
@@ -153,7 +156,10 @@ class Details(NamedTuple):
 
         (text, decided), palette = item.overview[1:3], self.palette
         lines = sentence_lines(text, item.check, width, palette)
-        if not item.check.flags:
+        if item.is_outdated:
+            said = t("Top-level labels have changed since you read it. Read it again.")
+            lines += paragraph(said, width, palette.accent)
+        elif not item.check.flags:
             ask = t("Read it against the labels.") * (item.state in TO_DO)
             said = sentences([ask, views.overview.verdict(text, item.check)])
             lines += paragraph(said, width, palette.accent)

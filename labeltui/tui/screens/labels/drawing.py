@@ -10,6 +10,8 @@ from rich.text import Text
 from labeltui.model.remark import Priority
 from labeltui.model.tree import Arm
 from labeltui.study.fixing import (
+    DONE,
+    TO_DO,
     Flag,
     LabelState,
     ListedArgument,
@@ -18,7 +20,7 @@ from labeltui.study.fixing import (
     WorkItem,
     WorkList,
 )
-from labeltui.text.catalogue import later, listed, sentences, t
+from labeltui.text.catalogue import later, t
 from labeltui.text.safe import one_line
 from labeltui.text.wrap import pad
 from labeltui.tui.app import LabelApp
@@ -53,13 +55,22 @@ def state_name(state: LabelState) -> str:
     return t(_STATE_NAMES[state])
 
 
+def _state_of(item: WorkItem) -> str:
+    grew = isinstance(item, RankedLabel) and item.took_in and item.state is LabelState.FINE
+    return t("enlarged") if grew else state_name(item.state)
+
+
 def tally(work: WorkList, room: int) -> str:
-    """The progress through the list, and then how many rows are in each state that fits."""
-    (done, total), counts = work.progress, Counter(item.state for item in work.items)
+    """The progress, and what is left and done. A part shows whole or not at all, to add up."""
+    done, total = work.progress
+    if not total:
+        return t("Labels")
     cells = done * _PROGRESS_CELLS // total if total else 0
     bar = f"{'█' * cells:░<{_PROGRESS_CELLS}} " + t("{k:,} of {n:,} done", k=done, n=total)
-    left = (f"{state_name(state)} {counts[state]:,}" for state in LabelState if counts[state])
-    parts = [*[bar] * bool(total), *left]
+    parts, items = [bar], sorted(work.items, key=lambda item: item.state.rank)
+    for states in (TO_DO, DONE):
+        counts = Counter(_state_of(item) for item in items if item.state in states)
+        parts += [" · ".join(f"{name} {n:,}" for name, n in counts.items())] * bool(counts)
     while len(parts) > 1 and cell_len(" · ".join(parts)) > room:
         parts.pop()
     return " · ".join(parts)
@@ -103,12 +114,10 @@ class LabelTable:
         return self._ids[item.key], f"{item.size:,}", "", item.entry.label.text or t("(no label)")
 
     def _state(self, item: WorkItem) -> str:
-        is_unread = isinstance(item, ListedOverview) and not item.check.flags
+        is_unread = isinstance(item, ListedOverview) and (item.is_outdated or not item.check.flags)
         if is_unread and item.state is LabelState.LOOK:
             return t("to read")
-        return (
-            "-" if self._listing.is_blind and item.state in _SAY_NOTHING else state_name(item.state)
-        )
+        return "-" if self._listing.is_blind and item.state in _SAY_NOTHING else _state_of(item)
 
     def row(self, index: int, width: int) -> list[Text]:
         item, palette = self._items[index], self._app.palette
@@ -151,14 +160,8 @@ def flag_lines(
 ) -> list[Text]:
     lines: list[Text] = []
     for flag in flags:
-        # After the name of a judge that passed it, a second name would confuse.
-        is_named = name_raters and flag.raters and not flag.passed_by
+        is_named = name_raters and flag.raters
         names = judge_words(rater.name for rater in flag.raters) if is_named else ""
-        passed = t(
-            "{names} passed this, but has not shown that it catches faults.",
-            names=listed(rater.name for rater in flag.passed_by),
-        )
-        reason = sentences([flag.reason.text, passed * bool(flag.passed_by)])
-        said = sign_of(flag), flag_name(flag), reason
+        said = sign_of(flag), flag_name(flag), flag.reason.text
         lines += fault_lines(*said, width, flag_style(flag, palette), names and f" ({names})")
     return lines

@@ -91,7 +91,7 @@ class FixEditor(Dialog[Label]):
             titled(
                 Vertical(self._label, id="label", classes="pane"), t("Label (Ctrl+U clears it)")
             ),
-            titled(description, t("Description (Tab)")),
+            titled(description, t("Description (Tab to read or edit it all)")),
             why,
             titled(self._checks, t("Checks")),
         )
@@ -103,6 +103,7 @@ class FixEditor(Dialog[Label]):
     def on_resize(self) -> None:
         self.set_class(self.app.size.width >= _WIDE_FROM, "wide")
         self.set_class(self.app.size.height < _TALL_FROM, "short")
+        self.set_class(not self._around.children, "leaf")
 
     def _child_lines(self, width: int) -> list[Text]:
         return sized_lines(self._around.children, width, self.palette)

@@ -20,7 +20,7 @@ from labeltui.text.wrap import clip
 from labeltui.tui.screens.labels.drawing import flag_style
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets import paragraph
-from labeltui.views.flags import flag_name, left_out_words, sign_of, things_left
+from labeltui.views.flags import flag_name, left_out_words, sign_of, things_left, unchecked_labels
 
 
 def _names(raters: Sequence[Rater], me: Rater) -> str:
@@ -77,6 +77,10 @@ class Heading(NamedTuple):
     def _unchecked(self) -> bool:
         return self.can_check and not self.sources.shown
 
+    @property
+    def _unread(self) -> str:
+        return unchecked_labels(sum(item.state is LabelState.UNCHECKED for item in self.work.items))
+
     def _answer(self) -> tuple[str, str]:
         if self.sources.withheld:
             names = _names(self.sources.withheld, self.reviewer)
@@ -92,10 +96,9 @@ class Heading(NamedTuple):
         if self._left:
             step = t("{press[labels.fix]} fixes one, {press[labels.fine]} keeps it.")
             return things_left(self.work.left), step
-        unread = sum(item.state is LabelState.UNCHECKED for item in self.work.items)
         said = [
             t("Nothing flagged is left.") if self.work.progress.done else t("Nothing is flagged."),
-            tn("{n} label is not checked.", "{n} labels are not checked.", unread) * bool(unread),
+            self._unread,
         ]
         return sentences(said), self._publishing()
 
@@ -128,22 +131,24 @@ class Heading(NamedTuple):
             left_out and t("{said} {press[labels.raters]} changes that.", said=left_out),
             t("Flagged by {names}", names=shown) * bool(shown and not left_out),
             adds * bool(self.which_arm and others and not (withheld or self._unchecked)),
+            self._unread * bool(self._left and not (withheld or self._unchecked)),
         ]
         return list(filter(None, facts))
 
 
 def label_set_lines(
-    flags: Mapping[int, Sequence[Flag]], width: int, palette: Palette
+    flags: Mapping[int, Sequence[Flag]], width: int, palette: Palette, *, is_done: bool
 ) -> list[Text]:
     """One line for what was found on whole levels. A key shows it all."""
     found = [(level, flag) for level, own in flags.items() for flag in own]
     if not found:
         return []
     level, flag = min(found, key=lambda each: (each[1].urgency, each[0]))
-    said = (
-        f" {sign_of(flag)} {t('Level {level}', level=level)}: {flag.reason.text or flag_name(flag)}"
-    )
+    # It has no row to decide on, so it must not look like work that is left.
+    sign = t("Optional:") if is_done else sign_of(flag)
+    style = palette.muted if is_done else flag_style(flag, palette)
+    said = f" {sign} {t('Level {level}', level=level)}: {flag.reason.text or flag_name(flag)}"
     more = " " + t("({press[labels.label_sets]} for more)")
     more *= len(found) > 1 or cell_len(said) > width
     shown = clip(said, width - cell_len(more))
-    return [Text.assemble((shown, flag_style(flag, palette)), (more, palette.muted))]
+    return [Text.assemble((shown, style), (more, palette.muted))]

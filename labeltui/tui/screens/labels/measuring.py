@@ -44,6 +44,7 @@ def check_overview(app: LabelApp, arm: Arm) -> None:
 def measure_arm(app: LabelApp, arm: Arm, level: int | None, then: Callable[[], object]) -> None:
     app.require_idle()
     paid: PaidRun[None] = PaidRun(app, t("Measuring"), lambda _: then())
+    paid.question = t("Measure coverage: how many arguments each label speaks for?")
 
     def prepare(study: Study, llm: ModelConfig) -> PaidWork[None]:
         arms = list({each.id: each for each in (arm, fixing.with_fixes(study, arm))}.values())

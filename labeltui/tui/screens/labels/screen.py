@@ -27,7 +27,7 @@ from labeltui.tui.widgets.evidence import Evidence
 from labeltui.tui.widgets.rows import FittedPage
 
 _WIDE_FROM, _TALL_FROM, _MOST_LINES = 130, 30, 4
-_TITLE_FRAME = 6
+_TITLE_FRAME, _NARROWEST_LIST = 6, 80
 
 
 class LabelsScreen(RowKeys):
@@ -104,7 +104,9 @@ class LabelsScreen(RowKeys):
     @property
     def _list_width(self) -> int:
         width = self.app.size.width
-        return width * 3 // 5 if width >= _WIDE_FROM else width  # As in screen.tcss.
+        return (
+            max(width // 2, _NARROWEST_LIST) if width >= _WIDE_FROM else width
+        )  # As in screen.tcss.
 
     @property
     def _arm(self) -> Arm:
@@ -235,7 +237,9 @@ class LabelsScreen(RowKeys):
         ]
         on_sets = {n: flags for n, flags in listing.set_flags.items() if level in (None, n)}
         lines = self._heading.lines(filters, width, palette)
-        lines += heading.label_set_lines(on_sets, width, palette)
+        lines += heading.label_set_lines(
+            on_sets, width, palette, is_done=not any(listing.work.left)
+        )
         if listing.coverage.arm_id:
             lines += listing.coverage.top_lines(level, width, palette)
         elif self._has_filings or self._has_answers:

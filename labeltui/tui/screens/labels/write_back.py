@@ -18,12 +18,20 @@ from labeltui.tui.keymap import footer, keys
 from labeltui.tui.menu.exporting import ask_where_to_export
 from labeltui.tui.themes import Palette
 from labeltui.tui.typeahead import Awaited
-from labeltui.tui.widgets import Ask, Dialog, Reader, paragraph
+from labeltui.tui.widgets import Ask, Dialog, paragraph
 from labeltui.tui.widgets.drawn import Draw
 from labeltui.tui.widgets.rows import FittedPage
 
 
-class _Preview(Reader[bool]):
+class _Plan(Dialog[bool]):
+    DEFAULT_CSS = "_Plan FittedPage { height: auto; max-height: 82vh; }"
+
+    def __init__(self, title: str, draw: Draw) -> None:
+        (page := FittedPage()).write(draw)
+        super().__init__(title, "", page, classes="broad")
+
+
+class _Preview(_Plan):
     BINDINGS = keys("apply", footer("y", "write", "Write these changes"))
 
     def action_write(self) -> None:
@@ -161,5 +169,5 @@ def _preview(app: LabelApp, plan: "fixing.ApplyPlan") -> None:
 
     if not plan.draft.places:
         note_written()
-    kind = _Preview if plan.draft.places else Reader[bool]
+    kind = _Preview if plan.draft.places else _Plan
     app.ask(kind(t("Write back"), draw), write)

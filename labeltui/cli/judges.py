@@ -172,17 +172,21 @@ def disagreements(args: JudgeArguments) -> None:
             _reveal(study, {each.entry.subject.key for each in found}, [judge, reviewer], args.yes)
         comments = [(each, judging.comment_on(study, reviewer, each.entry)) for each in found]
         if args.as_json:
-            rows = [each.as_json() | {"comment": comment} for each, comment in comments]
-            show_json({"judge": judge.name, "reviewer": reviewer.name, "disagreements": rows})
+            rows: dict[str, list[object]] = {"disagreements": [], "unchecked": []}
+            for each, comment in comments:
+                row = each.as_json() | {"comment": comment}
+                rows["unchecked" if each.unchecked else "disagreements"].append(row)
+            show_json({"judge": judge.name, "reviewer": reviewer.name, **rows})
             return
-        show(views.judges.disagreement_summary(reviewer, judge, found))
+        show(views.judges.disagreement_summary(reviewer.name, judge, found))
         for each, comment in comments:
             entry, verdict, kind = each.entry, each.verdict, views.judges.disagreement_kind(each)
             show(f"\n{entry.cluster_id or t('label set')}  {each.criterion.fault_name}  {kind}")
-            lines = [entry.label.text, f"{judge.name}: {verdict.rationale}"]
+            lines = [entry.label.text, f"{judge.name}: {each.rationale or kind}"]
             lines += [f"{reviewer.name}: {comment}"] if comment else []
             texts = study.lineup.tree.texts(entry.subject.cluster) if entry.subject.cluster else []
-            lines += [f"[{position + 1}] {texts[position]}" for position in verdict.cites[:5]]
+            cites = verdict.cites[:5] if verdict else ()
+            lines += [f"[{position + 1}] {texts[position]}" for position in cites]
             show_lines(f"  {one_line(line)}" for line in lines)
 
 

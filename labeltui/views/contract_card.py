@@ -29,15 +29,17 @@ class ContractCard(NamedTuple):
     state: Note
     finding: str
     faults_caught: str
+    wrong: str
+    """In how many clusters the judge was wrong."""
     comparison: str
-    """How the judge did, beside one that flags nothing."""
+    """The kinds of mistake, and how a judge that flags nothing would do."""
     warnings: list[str]
     next_step: str
     remedy: NextMove
 
     @property
     def evidence(self) -> str:
-        return sentences([self.comparison, self.faults_caught])
+        return sentences([self.wrong, self.comparison, self.faults_caught])
 
     @property
     def notes(self) -> list[Note]:
@@ -71,6 +73,7 @@ def card_of(result: ContractView) -> ContractCard:
             Note(state_name(result), tone_of(result)),
             with_titles(type(contract), finding),
             faults_caught(result),
+            _wrong(baseline_of(result)),
             _comparison(baseline_of(result)),
             [*result.warnings, *_unused_reviews(result)],
             step,
@@ -86,19 +89,23 @@ def _limits(result: ContractView) -> list[str]:
     ]
 
 
+def _wrong(baseline: Baseline | None) -> str:
+    if baseline is None:
+        return ""
+    return tn(
+        "The judge was wrong in {k} of {n} cluster.",
+        "The judge was wrong in {k} of {n} clusters.",
+        baseline.answered,
+        k=baseline.judge_wrong,
+    )
+
+
 def _comparison(baseline: Baseline | None) -> str:
     if baseline is None:
         return ""
-    n, (missed, alarms) = baseline.answered, baseline.mistakes
-    said = tn(
-        "The judge was wrong in {k} of {n} cluster.",
-        "The judge was wrong in {k} of {n} clusters.",
-        n,
-        k=baseline.judge_wrong,
-    )
+    missed, alarms = baseline.mistakes
     return sentences(
         [
-            said,
             t("It missed a fault in {n}.", n=missed) * bool(missed),
             t("It raised a false alarm in {n}.", n=alarms) * bool(alarms),
             t("Flagging nothing would be wrong in {n}.", n=baseline.silent_wrong),

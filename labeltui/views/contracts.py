@@ -179,9 +179,8 @@ class ContractView(ContractResult):
         if not self.alpha:
             return list(self.outcome.details)
         look = t(
-            "This is test number {look} of its kind on what it compares. A judge that misses "
-            "the target passes it by luck with a chance of at most {alpha}, and passes any such "
-            "test with a chance of at most {delta}.",
+            "A judge that is not good enough could still pass by luck: at most {alpha} of the time "
+            "on this try (number {look}), and at most {delta} of the time over all tries together.",
             look=self.outcome.look,
             alpha=f"{100 * self.alpha:.2g}%",
             delta=percent(self.contract.delta),
@@ -242,6 +241,9 @@ def contracts_line(study: Study) -> Note:
         return Note(t("No review has tested a judge yet."), Tone.MUTED)
     if study.is_copy:
         return Note(t("Tested after merging."), Tone.MUTED)
+    if lead.contract.is_test:
+        facts = {"judge": judge_words(lead), "state": state_with_reason(lead)}
+        return Note(t("Test of {judge}: {state}", **facts), tone_of(lead))
     return Note(capitalised(f"{judge_words(lead)}: {state_with_reason(lead)}", lead), tone_of(lead))
 
 

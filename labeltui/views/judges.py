@@ -212,6 +212,8 @@ def request_lines(requests: judging.JudgeRequests) -> Iterator[str]:
 
 
 def disagreement_kind(found: judging.Disagreement) -> str:
+    if found.unchecked:
+        return t("could not check")
     return t("missed") if found.missed else t("false alarm")
 
 
@@ -219,7 +221,7 @@ def why_it_differs(judge: Rater, found: judging.Disagreement) -> str:
     """Empty unless the judge is known to go by another rule than the rubric's."""
     if judge.role != Role.BUILTIN or not found.missed:
         return ""
-    if found.criterion.id == "MISSING_VISIBLE_AXIS":
+    if found.criterion.id == "MISSING_VISIBLE_AXIS" and not found.unchecked:
         return t(
             "It only counts words, and a word can recur by chance. So in a small cluster it asks"
             " for more arguments than your rule does."
@@ -227,15 +229,14 @@ def why_it_differs(judge: Rater, found: judging.Disagreement) -> str:
     return t("It only counts words, so it misses faults of meaning.")
 
 
-def disagreement_summary(
-    reviewer: Rater, judge: Rater, found: Sequence[judging.Disagreement]
-) -> str:
-    missed = sum(each.missed for each in found)
+def disagreement_summary(whom: str, judge: Rater, found: Sequence[judging.Disagreement]) -> str:
+    missed, unchecked = sum(each.missed for each in found), sum(each.unchecked for each in found)
+    part = t("{n} (could not check {k})", n=missed, k=unchecked)
     return t(
         "{judge} against {reviewer}: missed faults {missed}, false alarms {alarms}.",
         judge=judge.name,
-        reviewer=reviewer.name,
-        missed=missed,
+        reviewer=whom,
+        missed=part if unchecked else missed,
         alarms=len(found) - missed,
     )
 

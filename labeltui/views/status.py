@@ -200,6 +200,7 @@ def _agreement(pair: Agreement) -> Row:
         "statement": raters.agreement_statement(pair),
         **_tally(pair.overall),
         "assisted": pair.assisted,
+        "unchecked": sum(pair.unchecked.values()),
         "examples_left_out": pair.examples,
         **({} if pair.score_gap is None else {"score_gap": pair.score_gap}),
         **({"fatal": _tally(pair.fatal)} if pair.fatal.counts.n else {}),

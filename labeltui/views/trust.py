@@ -10,7 +10,7 @@ from labeltui.model.contract import Status
 from labeltui.model.rater import BUILTIN, Rater
 from labeltui.study import certifying, comparing, judging
 from labeltui.study.core import Study
-from labeltui.text.catalogue import sentences, t
+from labeltui.text.catalogue import t
 from labeltui.text.page import Note, Tone
 from labeltui.views.figures import k_of_n
 
@@ -18,17 +18,14 @@ if TYPE_CHECKING:
     from labeltui.contracts.result import ContractResult
 
 
-def trust_notes(study: Study, listing: judging.JudgeListing) -> Iterator[Note]:
-    """The answer that Stats gives, then for each test its result or the key that starts it."""
+def trust_notes(study: Study, listing: judging.JudgeListing, viewer: Rater) -> Iterator[Note]:
+    """The answer that Stats gives, and the one step to take next."""
     # It loads numpy, which the screen's first frame must not wait for.
     from labeltui.views.contract_standing import judge_name
-    from labeltui.views.stats.trust import trust_answer
+    from labeltui.views.stats.trust import on_blindness, trust_answer
 
-    judge = listing.rater
-    version = judge or (builtin_rater() if listing.name == BUILTIN else listing.upcoming)
-    planted = comparing.planted_check(study, version) if version else None
-    check = (judge and check_of(study, judge)) or planted
-    contract = _contract_note(study, judge) if judge else None
+    judge, planted = listing.rater, planted_check_of(study, listing)
+    check = (judge and check_of(study, judge, viewer)) or planted
     if check and check.is_answer_key:
         about = t("The sample's own answers, model-written. It is no judge that you can run.")
         yield Note(about, Tone.HEADLINE)
@@ -39,35 +36,53 @@ def trust_notes(study: Study, listing: judging.JudgeListing) -> Iterator[Note]:
         name = judge_name(listing.name)
         answer = t("It is not known yet whether {judge} can be trusted.", judge=name)
     yield Note(answer, Tone.HEADLINE)
-    if listing.runnable and not planted:
-        text = t("Press {press[judge.probe]} to plant faults in copies of labels for it to catch.")
-        yield Note(text)
-    elif planted and check and check.by.is_people:
-        found = k_of_n(planted.counts.caught, planted.counts.faults)
-        yield Note(t("Planted faults, which are easier: it found {found}.", found=found))
-    if judge:
-        yield from _about_reviews(check)
-    if contract:
-        yield contract
+    if people := check and check.by_people:
+        yield Note(on_blindness(people), Tone.MUTED)
+    if judge and check and check.passed is not None:
+        yield from _contract_note(study, judge)
+    yield Note(_next_step(listing, people, is_planted=planted is not None))
 
 
-def check_of(study: Study, judge: Rater) -> comparing.JudgeCheck | None:
-    return next((check for check in _verdicts(study) if check.judge.id == judge.id), None)
+def planted_check_of(study: Study, listing: judging.JudgeListing) -> comparing.JudgeCheck | None:
+    version = listing.rater or (builtin_rater() if listing.name == BUILTIN else listing.upcoming)
+    return comparing.planted_check(study, version) if version else None
 
 
-def _verdicts(study: Study) -> list[comparing.JudgeCheck]:
+def _next_step(
+    listing: judging.JudgeListing, people: comparing.JudgeCheck | None, *, is_planted: bool
+) -> str:
+    if not listing.rater:
+        return t("Not run yet. Press {press[judge.run_missing]} to run it.")
+    if people and people.pair and (people.counts.missed or people.counts.false_alarms):
+        return t("Press {press[judge.disagreements]} to see where you differ, and why.")
+    if people and people.trust is comparing.Trust.TOO_EARLY:
+        return t("Press {press[app.go_review]} to review more clusters.")
+    if listing.runnable and not is_planted:
+        return t("Press {press[judge.probe]} to plant faults in copies of labels for it to catch.")
+    review = t(
+        "Press {press[app.go_review]} and review about ten clusters, to compare it with you."
+    )
+    return "" if people else review
+
+
+def check_of(study: Study, judge: Rater, viewer: Rater | None) -> comparing.JudgeCheck | None:
+    return next((check for check in _verdicts(study, viewer) if check.judge.id == judge.id), None)
+
+
+def _verdicts(study: Study, viewer: Rater | None = None) -> list[comparing.JudgeCheck]:
     from labeltui.views.stats.trust import verdicts_of
 
-    return verdicts_of(comparing.statistics_of(study, comparing.StatsFilter()))
+    shown = comparing.StatsFilter(viewer=viewer.id if viewer else None)
+    return verdicts_of(comparing.statistics_of(study, shown))
 
 
-def verdict_beside(study: Study, result: ContractResult) -> str:
+def verdict_beside(study: Study, result: ContractResult, viewer: Rater | None = None) -> str:
     """The verdict on a contract's judge, with its faults caught. Empty until people checked it."""
     from labeltui.views.stats.trust import trust_answer
 
     judges = result.sample.trial.judges if result.sample else ()
-    check = check_of(study, study.all_raters()[judges[0]]) if len(judges) == 1 else None
-    return trust_answer([check]) if check and check.by.is_people else ""
+    check = check_of(study, study.all_raters()[judges[0]], viewer) if len(judges) == 1 else None
+    return trust_answer([check]) if check and check.by_people else ""
 
 
 class TrustSteps(NamedTuple):
@@ -79,12 +94,21 @@ class TrustSteps(NamedTuple):
 
 
 def trust_steps(study: Study) -> TrustSteps:
+    checks = _verdicts(study)
+    if not checks:
+        return TrustSteps()
+    steps, people = _steps_of(study, checks[0].judge), checks[0].by_people
+    if people and people.is_revised:
+        parts = filter(None, [steps.reviews, t("answers count as first given")])
+        return steps._replace(reviews=" · ".join(parts))
+    return steps
+
+
+def _steps_of(study: Study, judge: Rater) -> TrustSteps:
     from labeltui.views import contracts
     from labeltui.views.contract_standing import ContractState, contract_on, standing_of, tone_of
 
-    if not (checks := _verdicts(study)):
-        return TrustSteps()
-    judge, steps = checks[0].judge, TrustSteps()
+    steps = TrustSteps()
     if planted := comparing.planted_check(study, judge):
         found = k_of_n(planted.counts.caught, planted.counts.faults)
         steps = TrustSteps(t("it found {found} planted ones", found=found))
@@ -99,33 +123,11 @@ def trust_steps(study: Study) -> TrustSteps:
     return steps._replace(reviews=contracts.before_first_answer(study, result) or state)
 
 
-def _about_reviews(check: comparing.JudgeCheck | None) -> Iterator[Note]:
-    if not (check and check.by.is_people):
-        yield Note(
-            t(
-                "Press {press[app.go_review]} and review about ten clusters, to compare it with"
-                " you. The list below names no label, so seeing it does not spoil that."
-            )
-        )
-        return
-    counts, parts = check.counts, []
-    if check.trust is comparing.Trust.TOO_EARLY:
-        parts.append(t("Press {press[app.go_review]} to review more clusters."))
-    if check.pair and (counts.false_alarms or counts.caught < counts.faults):
-        parts.append(t("Press {press[judge.disagreements]} to see where you differ, and why."))
-    if check.pair and check.pair.assisted:
-        parts.append(t("Some reviews were not blind."))
-    yield Note(sentences(parts))
-
-
-def _contract_note(study: Study, judge: Rater) -> Note | None:
-    """None until it has reviews: the screen already asks for those, in plainer words."""
+def _contract_note(study: Study, judge: Rater) -> Iterator[Note]:
     from labeltui.views.contract_standing import contract_on, tone_of
 
-    result = contract_on(certifying.contract_results(study), judge)
-    if not (result and result.sample and result.sample.has_data):
-        return None
-    return Note(_contract_words(result), tone_of(result))
+    if result := contract_on(certifying.contract_results(study), judge):
+        yield Note(_contract_words(result), tone_of(result))
 
 
 def _contract_words(result: ContractResult) -> str:

@@ -109,7 +109,7 @@ def test_confidence_is_mentioned_where_it_leaves_clusters_out(bench):
 
 def test_the_certificate_explains_its_level_and_terms(met):
     text = after_tests(certificate_text)(met.study)
-    assert "passes it by luck" in text
+    assert "could still pass by luck" in text
     assert "Test fine and faulty apart: No. Test what" in text
     assert "Reviews set aside" not in text
 

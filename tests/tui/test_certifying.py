@@ -62,7 +62,7 @@ async def test_insufficient_then_met_then_stale_then_met_on_the_second_look(stud
         await review_until(driver, ALL_FINE, "passed")
         assert await status(driver) == "passed"
         await driver.press("enter")
-        assert re.search(r"test number 2 .* at most 1\.5%", words(driver))
+        assert re.search(r"at most 1\.5% of the time on this try \(number 2\)", words(driver))
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ async def test_one_more_fault_that_the_judge_missed(tmp_path, fine, faulty, end)
     async with running(bench.study, "review") as driver:
         assert await review_until(driver, FIRST_CRITERION_FAILS, end) > 0
         assert await status(driver) == end
-        assert re.search(r"it flagged 0 of \d", words(driver))
+        assert re.search(r"It caught 0 of \d+ faults", words(driver))
     bench.study.close()
 
 

@@ -42,7 +42,7 @@ async def test_home_leads_to_the_way_that_can_decide_and_review_says_when_it_is_
         await driver.press("enter")
         assert "See the result?" not in driver.text
         await driver.press("H")
-        assert "6 of 6 clusters done" in driver.text
+        assert "6 of the 6 clusters whose labels differ" in driver.text
         await driver.press("enter")
         assert "Not judged: 11" in driver.text
 

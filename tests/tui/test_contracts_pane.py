@@ -23,8 +23,11 @@ async def test_a_pass_shows_faults_caught_and_details_but_names_no_cluster(tmp_p
         assert "judge passed, but so would a judge that flags nothing." in driver.lines[3]
         assert "It caught 0 of 1 faults" in words(driver)
         assert "never objects would have passed too" in words(driver)
+        assert "wrong in 1 of 40 clusters" in words(driver)
+        assert not any(s in words(driver) for s in ("missed a fault in", "This test counts"))
         await driver.press("enter")
-        assert "test number 1 of its kind" in words(driver) and "at most 6.1%" in words(driver)
+        assert "Serious faults caught in the random sample: 0 of 1" in words(driver)
+        assert "at most 6.1% of the time on this try (number 1)" in words(driver)
         assert bench.order[39].cluster.id not in driver.text
         await driver.press("escape", "e", "down")
         assert "Allowed error  10%" in driver.text
@@ -66,7 +69,9 @@ async def test_the_cursor_goes_to_a_new_contract(study):
 
 async def test_adding_a_contract_works_out_the_results_once(study, monkeypatch):
     worked, work = [], contracts_pane._worked_out
-    monkeypatch.setattr(contracts_pane, "_worked_out", lambda s: worked.append(s) or work(s))
+    monkeypatch.setattr(
+        contracts_pane, "_worked_out", lambda s, viewer: worked.append(s) or work(s, viewer)
+    )
     async with running(study, "stats") as driver:
         await driver.press("3", "n", "enter", "s")
         worked.clear()

@@ -67,11 +67,27 @@ async def test_two_runs_open_on_the_question_between_them(tmp_path):
             assert ui.app.current_mode == "stats"
 
 
-async def test_a_judge_gets_its_steps_once_there_is_one(study):
-    async with running(study, "home") as ui:
-        assert "Choose a judge to test" in ui.text and "planted" not in ui.text
-        rate(study, simulated_judge(study))
-        await ui.wait_for("Try it on planted faults")
+async def test_a_judge_gets_its_steps_once_there_is_one_and_no_step_moves(tmp_path):
+    with make_study(tmp_path / "s.labeltui", "a") as study:
+        async with running(study, "home") as ui:
+            assert "4 Choose a judge to test" in ui.text and "planted" not in ui.text
+            rate(study, simulated_judge(study))
+            await ui.wait_for("5 Try it on planted faults")
+            assert "4 Choose a judge to test" in ui.text
+
+
+async def test_choosing_a_judge_offers_the_choice_and_begins_the_test(tmp_path):
+    with make_study(tmp_path / "s.labeltui", "a") as study:
+        async with running(study, "home") as ui:
+            await ui.press("4")
+            assert "The built-in judge: free" in ui.text
+            await ui.press("down", "enter")
+            assert "Ollama" in ui.text
+            await ui.press("escape", "H", "4", "enter")
+            await ui.wait_for("The built-in judge caught")
+            await ui.press("escape", "H")
+            await ui.wait_for("6 Review a random sample")
+            assert "R Review" in ui.lines[0]
 
 
 async def test_keys_typed_on_home_reach_the_screen_that_it_opens(study):

@@ -77,7 +77,7 @@ async def test_with_a_key_an_llm_judge_is_three_keys_and_the_estimate_away(study
 
 async def test_without_a_key_it_says_what_to_set_and_offers_the_set_up(study):
     async with running(study, "judge") as app:
-        assert "Press g to set up an LLM judge" in app.text
+        assert "g sets up an LLM judge" in app.text
         await app.press("g")
         assert "Ollama" in app.text
         await app.press("enter")
@@ -112,13 +112,13 @@ async def test_it_says_whether_a_judge_can_be_trusted(study, server, objects_to,
         await app.press("down")
         assert "not known yet whether small can be trusted" in app.text
         await app.press("r", "y")
-        assert "review about ten clusters" in app.text
+        assert "Press p to plant faults" in app.text and app.text.count("Press ") == 1
         rate(
             study, simulated_reviewer(study), fails=lambda e, c: b_drops_a_topic(e.label.text, c.id)
         )
         await app.settle()
         assert answer in app.text
-        assert re.search("Contract[: ]", app.text)
+        assert app.text.count("Press ") == 1
 
 
 async def test_a_judge_that_was_never_run_can_fail_on_planted_faults(study, server):
@@ -151,11 +151,37 @@ async def test_the_judge_is_right_changes_a_review_openly_and_can_be_undone(stud
         await app.press("a", "a", "u")
         assert "false alarms 5" in app.text
         assert app.text.count("now agreed") == 1
+        assert "Your answer is changed" in app.text
         await app.press("escape")
         assert "Press d to see where you differ" in app.text
         assert "It raised 6 false alarms" in app.text and "not blind" not in app.text
+        assert "counts the answers as first given" in app.text
     changed = [v.answer for v in study.store.verdicts.find(rater=me.id) if not v.blind]
     assert changed == ["failing", "failing", "fine"]
+
+
+async def test_i_am_right_moves_on_and_takes_back_an_agreement(study, server):
+    rate(study, me := simulated_reviewer(study))
+    async with running(study, "judge") as app:
+        await app.press("down", "r", "y", "d", "y", "i", "a", "up", "i")
+        assert app.text.count("✓ I am right") == 2 and "false alarms 6" in app.text
+        assert "Teach it" in app.lines[-2]
+    changed = [v.answer for v in study.store.verdicts.find(rater=me.id) if not v.blind]
+    assert changed == ["failing", "fine"]
+
+
+async def test_faults_that_a_judge_cannot_check_are_counted_and_listed(study):
+    update_builtin(study)
+    me = simulated_reviewer(study)
+    rate(study, me, fails=lambda e, c: e.arm.name == "a" and c.id == "REGISTER_OK")
+    async with running(study, "judge") as app:
+        assert "It caught 0 of 6 faults that you found" in " ".join(app.text.split())
+        await app.press("d", "y")
+        assert "missed faults 6 (could not check 6)" in app.text
+        assert app.text.index("─ Label") < app.text.index("✗ you: Wrong tone")
+        await app.press("a")
+        assert "now agreed" not in app.text
+    assert all(v.blind for v in study.store.verdicts.find(rater=me.id))
 
 
 async def test_agreeing_with_a_judge_afterwards_does_not_help_it_pass(study, server):
@@ -198,7 +224,7 @@ async def test_home_resumes_the_random_sample_of_a_single_report(tmp_path):
     with make_study(tmp_path / "s.labeltui", "a") as study:
         rate(study, simulated_judge(study))
         async with running(study, "home") as app:
-            await app.press("5", "enter", "H")
+            await app.press("6", "enter", "H")
             assert "Your reviews test a contract" in app.text
 
 
@@ -265,7 +291,7 @@ async def test_the_alignment_loop(study, server):
     rate(study, simulated_reviewer(study), fails=lambda e, c: b_drops_a_topic(e.label.text, c.id))
     async with running(study, "judge") as app:
         await app.press("down", "r", "y")
-        assert "It caught 0 of 6 faults that reviewer simulated found" in " ".join(app.text.split())
+        assert "It caught 0 of 6 faults that you found" in " ".join(app.text.split())
         await app.press("d", "y")
         assert "missed faults 6" in app.text
         assert "MISSING_VISIBLE_AXIS is" in app.text

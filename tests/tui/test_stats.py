@@ -38,7 +38,7 @@ async def test_the_overview_fits_a_small_terminal(tmp_path):
                 "overlap",
                 "objects to almost nothing",
                 "caught 0 of 24 faults",
-                "flagging nothing",
+                "“fine” would match 95%",
                 "Contracts  ",
             ):
                 assert words in app.text
@@ -137,7 +137,7 @@ async def test_agreement_of_a_chosen_pair_leads_to_the_disagreements(study):
     rate(study, simulated_judge(study, "blunt"))
     async with running(study, "stats") as app:
         await app.press("2")
-        assert "0 of 4 faults that reviewer simulated found" in app.text
+        assert "0 of 4 faults that you found" in app.text
         await app.press("enter")
         assert "sharp caught 4 of 4 faults" in app.text
         await app.press("p", "down", "enter")

@@ -72,10 +72,23 @@ class Agreement(NamedTuple):
     """How many clusters were left out because a judge has them as examples."""
     score_gap: float | None
     """On a weighted rubric, the mean distance between the two raters' scores, out of 100."""
+    unchecked: Mapping[str, int]
+    """By criterion, the reference's faults that a judge left unanswered on labels that it judged.
+
+    The tallies leave these out.
+    """
+    all_fatal: Counts
+    """`fatal`, with those as missed."""
 
     @property
     def ids(self) -> tuple[str, str]:
         return self.reference.id, self.rater.id
+
+    def in_full(self, criterion: str | None = None) -> Counts:
+        """The counts to quote: a fault that a judge could not check is one that it missed."""
+        counts = (self.criteria[criterion] if criterion else self.overall).counts
+        more = self.unchecked[criterion] if criterion else sum(self.unchecked.values())
+        return counts._replace(missed=counts.missed + more)
 
 
 def references_first(raters: Sequence[Rater]) -> list[Rater]:
@@ -126,6 +139,10 @@ def agreement_between(
     split = first != second
     helped = _assisted(study, reference, x, rater) | _assisted(study, rater, y, reference)
     gaps = np.abs(x.values - y.values)[counted & both] if study.rubric.weighted else np.empty(0)
+    judged = (y.answered_at > 0)[..., None] & (not rater.is_human)
+    in_scope = judged & outside(x, {*leave_out, *examples_of(reference, rater)})
+    unchecked = x.once(x.failing & in_scope) & ~first
+    all_fatal = _tables(*map(x.any_fatal, (both | unchecked, first | unchecked, second)))
     return Agreement(
         reference,
         rater,
@@ -136,6 +153,8 @@ def agreement_between(
         assisted=int((helped & counted.any(axis=2)).any(axis=1).sum()),
         examples=int((shared & ~counted).any(axis=(1, 2)).sum()),
         score_gap=float(100 * gaps.mean()) if gaps.size else None,
+        unchecked={c.id: int(unchecked[..., i].sum()) for i, c in enumerate(x.criteria)},
+        all_fatal=Counts(*all_fatal.sum(axis=0).tolist()),
     )
 
 

@@ -15,7 +15,7 @@ from labeltui.model.paths import typed_path
 from labeltui.model.rater import Rater, Role
 from labeltui.model.track_record import ContractTested, PastStudy, Showing, pooled
 from labeltui.study import certifying, comparing, judging
-from labeltui.study.core import Study
+from labeltui.study.core import Study, kept_probe
 
 SHORT_CHECK_CLUSTERS = 4
 _ALPHA = 0.05
@@ -73,7 +73,7 @@ def record_of(study: Study | None, config: JudgeConfig, names: Iterable[str] = (
     rubric = judge.rubric.version if judge else config.rubric
     own = [e for e in entries.values() if e.version == version and rubric in ("", e.rubric)]
     own.sort(key=lambda entry: entry.date, reverse=True)
-    is_checked = bool(study and judge and judging.kept_probe(study, judge.rater))
+    is_checked = bool(study and judge and kept_probe(study, judge.rater))
     rubrics = {e.rubric for e in entries.values() if e.version == version and e not in own}
     return TrackRecord(own, len(entries) - len(own), is_checked, sorted(rubrics))
 
@@ -116,7 +116,7 @@ def _this_study(study: Study, config: JudgeConfig) -> list[PastStudy]:
         version=judging.version_hash(config),
         rubric=judge.rubric.version,
         reviews=reviews,
-        probe=judging.kept_probe(study, judge.rater),
+        probe=kept_probe(study, judge.rater),
         contracts=tuple(tested),
     )
     return [entry] if entry.reviews or entry.probe or tested else []

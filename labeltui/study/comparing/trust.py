@@ -7,10 +7,10 @@ from typing import NamedTuple
 from labeltui.model.filing import Placement
 from labeltui.model.rater import ANSWER_KEY, Rater, Role
 from labeltui.stats.agreement import Counts
-from labeltui.study import coverage, judging
+from labeltui.study import coverage
 from labeltui.study.comparing.agreement import Agreement, agreement_between, objections
 from labeltui.study.comparing.scores import ScoreAgreement
-from labeltui.study.core import Study
+from labeltui.study.core import Study, kept_probe
 
 # Rules of thumb, to describe the counts. Only a contract makes a claim beyond them.
 _FEWEST_FAULTS = 5
@@ -57,6 +57,21 @@ class JudgeCheck(NamedTuple):
     """Whether it objects to almost nothing."""
     passed: bool | None = None
     """Whether it passed its contracts. None while they prove nothing."""
+    is_revised: bool = False
+    """Whether the reviewer has since changed answers that the counts keep as first given."""
+    early: "JudgeCheck | None" = None
+    """What people found, while it is too little for a verdict and planted faults give one."""
+    viewer: str | None = None
+    """The id of the reviewer who is addressed as "you"."""
+
+    @property
+    def by_people(self) -> "JudgeCheck | None":
+        return self if self.by.is_people else self.early
+
+    @property
+    def unchecked(self) -> int:
+        """How many of the missed faults it gave no answer on."""
+        return sum(self.pair.unchecked.values()) if self.pair else 0
 
     @property
     def is_answer_key(self) -> bool:
@@ -65,7 +80,7 @@ class JudgeCheck(NamedTuple):
     @property
     def serious(self) -> Counts:
         """Of the labels with a serious fault."""
-        return self.pair.fatal.counts if self.pair else Counts()
+        return self.pair.all_fatal if self.pair else Counts()
 
     @property
     def misses_serious(self) -> bool:
@@ -134,7 +149,9 @@ def judge_checks(
     ]
     best: dict[str, JudgeCheck] = {}
     for check in sorted(found, key=lambda c: (c.trust >= Trust.TOO_EARLY, c.by, -c.counts.n)):
-        best.setdefault(check.judge.id, check)
+        first = best.setdefault(check.judge.id, check)
+        if check.by.is_people and not first.by_people:
+            best[check.judge.id] = first._replace(early=check)
     checks = (
         c._replace(is_silent=objections(study, c.judge).almost_nothing) for c in best.values()
     )
@@ -153,13 +170,14 @@ def has_first_answer(study: Study, judge: Rater) -> bool:
     """Whether a reviewer has found enough faults for a verdict. It tells nothing of the verdict."""
     people = (rater for rater in study.raters_with_verdicts() if rater.is_human)
     pairs = (agreement_between(study, person, judge, blind_first=True) for person in people)
-    return any(pair.overall.counts.faults >= _FEWEST_FAULTS for pair in pairs)
+    return any(pair.in_full().faults >= _FEWEST_FAULTS for pair in pairs)
 
 
 def _against_raters(
     study: Study, pairs: Sequence[Agreement], level: int | None
 ) -> Iterator[JudgeCheck]:
     for pair in (pair for pair in pairs if not pair.rater.is_human):
+        latest = pair.in_full()
         if pair.assisted and pair.reference.role == Role.REVIEWER:
             # A judge must not gain by the reviewer's agreeing with it afterwards.
             raters = pair.reference, pair.rater
@@ -168,12 +186,13 @@ def _against_raters(
         by = CheckedBy.SETTLED if pair.reference.role == Role.SETTLED else by
         # A jury is made of the other judges' verdicts, so it is no check on them.
         if pair.reference.role != Role.JURY:
-            yield JudgeCheck(pair.rater, by, pair.overall.counts, [pair.reference], pair)
+            check = JudgeCheck(pair.rater, by, pair.in_full(), [pair.reference], pair)
+            yield check._replace(is_revised=check.counts != latest)
 
 
 def planted_check(study: Study, judge: Rater) -> JudgeCheck | None:
     """None unless it was tested on planted faults."""
-    if not (probe := judging.kept_probe(study, judge)):
+    if not (probe := kept_probe(study, judge)):
         return None
     missed, passed = probe.faults - probe.caught, probe.fine - probe.false_alarms
     counts = Counts(probe.caught, missed, probe.false_alarms, passed)

@@ -29,7 +29,6 @@ from .experiments import (
     ProbeCount as ProbeCount,
     ProbeResult as ProbeResult,
     ScopeComparison as ScopeComparison,
-    kept_probe as kept_probe,
     plan_probe as plan_probe,
     plan_repeats as plan_repeats,
     plan_scopes as plan_scopes,

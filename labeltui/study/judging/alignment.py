@@ -12,7 +12,7 @@ from labeltui.model.judge import JudgeConfig
 from labeltui.model.lineup import Entry, Subject
 from labeltui.model.rater import Rater, Role
 from labeltui.model.rubric import Criterion
-from labeltui.model.verdict import Answer, Verdict
+from labeltui.model.verdict import DECIDED, Answer, Verdict
 from labeltui.study.core import Study, question_key
 from labeltui.text.catalogue import t
 
@@ -23,7 +23,17 @@ class Disagreement(NamedTuple):
     entry: Entry
     criterion: Criterion
     review: Verdict
-    verdict: Verdict
+    verdict: Verdict | None
+    """None where the judge passed over the criterion."""
+
+    @property
+    def unchecked(self) -> bool:
+        """A missed fault on which the judge gave no answer."""
+        return self.verdict is None or self.verdict.answer not in DECIDED
+
+    @property
+    def rationale(self) -> str:
+        return self.verdict.rationale if self.verdict else ""
 
     @property
     def missed(self) -> bool:
@@ -36,8 +46,8 @@ class Disagreement(NamedTuple):
             "cluster_id": self.entry.cluster_id,
             "label": self.entry.label.text,
             "criterion": self.criterion.id,
-            "kind": "missed" if self.missed else "false_alarm",
-            "rationale": self.verdict.rationale,
+            "kind": "unchecked" if self.unchecked else "missed" if self.missed else "false_alarm",
+            "rationale": self.rationale,
         }
 
 
@@ -53,7 +63,10 @@ def references(study: Study, preferred: str = "") -> list[Rater]:
 
 
 def disagreements(study: Study, reviewer: Rater, judge: Rater) -> list[Disagreement]:
-    """Missed faults first, the most severe on top. A shared wording is listed once."""
+    """Missed faults, then those that it could not check, then false alarms; the severe on top.
+
+    A shared wording is listed once.
+    """
     lineup, verdicts = study.lineup, study.store.verdicts
     reviews, judged = study.sheet(reviewer), study.sheet(judge)
     found = {}
@@ -61,13 +74,17 @@ def disagreements(study: Study, reviewer: Rater, judge: Rater) -> list[Disagreem
         for entry in lineup.entries(subject):
             mine, its = reviews.judgment(entry), judged.judgment(entry)
             for criterion in mine.answered:
-                if its.failing(criterion.id) in (None, mine.failing(criterion.id)):
+                if not its.marks or bool(its.failing(criterion.id)) == mine.failing(criterion.id):
                     continue
-                review, verdict = (verdicts.get(j.marks[criterion.id].id) for j in (mine, its))
-                assert review and verdict
+                review, mark = (
+                    verdicts.get(mine.marks[criterion.id].id),
+                    its.marks.get(criterion.id),
+                )
+                assert review
+                verdict = verdicts.get(mark.id) if mark else None
                 key = question_key(entry, criterion)
                 found[key] = Disagreement(entry, criterion, review, verdict)
-    return sorted(found.values(), key=lambda d: (not d.missed, d.criterion.severity))
+    return sorted(found.values(), key=lambda d: (not d.missed, d.unchecked, d.criterion.severity))
 
 
 def comment_on(study: Study, reviewer: Rater, entry: Entry) -> str:

@@ -6,7 +6,8 @@ from labeltui.study.judging.alignment import Disagreement
 
 
 def concede(study: Study, found: Disagreement) -> None:
-    """Give the judge's answer as the reviewer's own."""
+    """Give the judge's answer as the reviewer's own. It must have given one."""
+    assert found.verdict and not found.unchecked
     _answer_again(study, found, found.verdict)
 
 

@@ -21,7 +21,7 @@ from labeltui.model.tree import Arm
 from labeltui.model.verdict import Answer, Mark, Sheet, Verdict
 from labeltui.stats.intervals import clopper_pearson
 from labeltui.study.calling import PaidWork, Run
-from labeltui.study.core import Study, keep_probe, kept_probe as kept_probe, question_key
+from labeltui.study.core import Study, keep_probe, question_key
 from labeltui.study.judging import answering
 from labeltui.study.judging.judges import variant_of, version_of
 from labeltui.study.judging.runs import RunPlan, plan_run

@@ -59,7 +59,7 @@ class HomeStep(Enum):
         later("Review a random sample"),
         later(
             "Your reviews test a contract: a claim about the judge, such as “wrong on at most 10%"
-            " of clusters”. Review before you look at its verdicts."
+            " of clusters”."
         ),
     )
     TRUST = (
@@ -95,19 +95,26 @@ def goals_of(study: Study) -> list[Goal]:
         return [Goal(Question.SHARE, (HomeStep.REVIEW,))]
     report = Goal(Question.READY, (HomeStep.CHECK, HomeStep.FIX, HomeStep.PUBLISH))
     testing = (HomeStep.PLANT, HomeStep.SAMPLE, HomeStep.TRUST)
-    judge = Goal(Question.TRUSTED, testing if _has_a_test(study) else (HomeStep.CHOOSE_JUDGE,))
+    # Steps are only ever added at the end, so that each keeps its number.
+    judge = Goal(Question.TRUSTED, (HomeStep.CHOOSE_JUDGE, *testing * _has_a_test(study)))
     if study.is_two_runs:
         return [Goal(Question.WORSE, (HomeStep.RESULT,)), report, judge]
     if study.is_single_report:
         return [report, judge]
     ways = (HomeStep.PICK, HomeStep.REVIEW, HomeStep.SCORE, HomeStep.RESULT)
-    return [Goal(Question.BEST, ways), Goal(Question.READY, (HomeStep.FIX,)), judge]
+    return [
+        Goal(Question.BEST, ways),
+        Goal(Question.READY, (HomeStep.FIX,)),
+        Goal(Question.TRUSTED, testing),
+    ]
 
 
 def _has_a_test(study: Study) -> bool:
     """Whether there is a judge worth testing, or something to test the built-in one against."""
     raters = study.raters_with_verdicts()
-    return core.tests_judges(study) or any(rater.role != Role.BUILTIN for rater in raters)
+    return core.tests_judges(study) or any(
+        rater.role != Role.BUILTIN or core.kept_probe(study, rater) for rater in raters
+    )
 
 
 def screens_of(study: Study) -> set[str]:

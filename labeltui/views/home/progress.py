@@ -53,7 +53,7 @@ def answers_of(study: Study, reviewer: Rater) -> dict[Question | HomeStep, str]:
             answers[question] = answer or t("Nobody has compared them yet.")
         elif HomeStep.TRUST in steps:
             certifying.run_due_tests(study)
-            answers[question] = judges_answer(study)
+            answers[question] = judges_answer(study, reviewer)
             tests = HomeStep.PLANT, HomeStep.SAMPLE, HomeStep.TRUST
             answers.update(zip(tests, trust_steps(study), strict=True))
     return answers
@@ -141,7 +141,9 @@ def _add_comparison(progress: HomeProgress, study: Study, reviewer: Rater) -> No
             progress.next_step = HomeStep.REVIEW
     done, total = reviewing.compared_by(study, reviewer)
     if done:
-        progress.words[HomeStep.REVIEW] = t("{k:,} of {n:,} clusters done", k=done, n=total)
+        progress.words[HomeStep.REVIEW] = t(
+            "{k:,} of the {n:,} clusters whose labels differ", k=done, n=total
+        )
     if done and done == total:
         progress.done.add(HomeStep.REVIEW)
         if progress.next_step in (HomeStep.PICK, HomeStep.REVIEW):

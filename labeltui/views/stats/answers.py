@@ -29,8 +29,9 @@ def results_answer(study: Study, viewer: Rater | None = None) -> str:
     return short_answer(stats, votes) or held_back
 
 
-def judges_answer(study: Study) -> str:
-    """Whether the leading judge can be trusted, in two sentences. Empty until one has run."""
+def judges_answer(study: Study, viewer: Rater | None = None) -> str:
+    """Whether the leading judge can be trusted, with its figure. Empty until one has run."""
     from labeltui.views.stats.trust import trust_answer, verdicts_of
 
-    return trust_answer(verdicts_of(comparing.statistics_of(study, comparing.StatsFilter())))
+    shown = comparing.StatsFilter(viewer=viewer.id if viewer else None)
+    return trust_answer(verdicts_of(comparing.statistics_of(study, shown)))

@@ -132,6 +132,14 @@ def disagreements(
 
 
 def _caveats(pair: Agreement) -> Iterator[Note]:
+    if unchecked := sum(pair.unchecked.values()):
+        text = t(
+            "This leaves out the faults that the judge could not check: {n}. With them, it caught"
+            " {caught}.",
+            n=unchecked,
+            caught=figures.k_of_n(pair.in_full().caught, pair.in_full().faults),
+        )
+        yield Note(text)
     if pair.score_gap is not None:
         text = t(
             "Their scores are {gap:.0f} points apart on average. A score under 50 is a fault.",

@@ -47,6 +47,9 @@ def verdicts_of(stats: Statistics) -> list[JudgeCheck]:
     """The judges with their contracts taken in. Every screen reads its verdict from here."""
 
     def with_contract(check: JudgeCheck) -> JudgeCheck:
+        viewer = stats.shown.viewer
+        early = check.early and check.early._replace(viewer=viewer)
+        check = check._replace(viewer=viewer, early=early)
         result = contract_on(certifying.contract_results(stats.study), check.judge)
         return check._replace(passed=_PASSED.get(standing_of(result))) if result else check
 
@@ -57,6 +60,8 @@ def _whom(check: JudgeCheck) -> str:
     if len(check.against) != 1:
         return t("people")
     (other,) = check.against
+    if other.id == check.viewer:
+        return t("you")
     is_reviewer = other.role == Role.REVIEWER
     return t("reviewer {name}", name=other.name) if is_reviewer else judge_name(other.name)
 
@@ -76,6 +81,9 @@ def _caught(check: JudgeCheck) -> str:
     facts = {"caught": k_of_n(counts.caught, counts.faults), "whom": _whom(check)}
     alarms = tn("{n} false alarm", "{n} false alarms", counts.false_alarms)
     facts["alarms"] = alarms if counts.false_alarms else t("no false alarm")
+    if (early := check.early) and early.counts.faults:
+        facts |= {"real": k_of_n(early.counts.caught, early.counts.faults), "whom": _whom(early)}
+        return t("It caught {caught} planted faults, and {real} that {whom} found.", **facts)
     if check.by is CheckedBy.PLANTED:
         return t("It caught {caught} planted faults, with {alarms}.", **facts)
     if not counts.faults:
@@ -83,6 +91,21 @@ def _caught(check: JudgeCheck) -> str:
     if check.misses_serious:
         return t("It caught {caught} faults that {whom} found, but few serious ones.", **facts)
     return t("It caught {caught} faults that {whom} found, with {alarms}.", **facts)
+
+
+def _not_checked(check: JudgeCheck) -> str:
+    if not check.unchecked:
+        return ""
+    if check.unchecked == check.counts.missed:
+        return t("It could not check what it missed.")
+    return t("Of the {n} missed, it could not check {k}.", k=check.unchecked, n=check.counts.missed)
+
+
+def on_blindness(check: JudgeCheck) -> str:
+    """Which answers the figure goes by, where a reader could doubt it."""
+    if check.is_revised:
+        return t("To keep the test fair, this counts the answers as first given.")
+    return t("Some reviews were not blind.") if check.pair and check.pair.assisted else ""
 
 
 def trust_answer(checks: Sequence[JudgeCheck]) -> str:
@@ -93,7 +116,7 @@ def trust_answer(checks: Sequence[JudgeCheck]) -> str:
     if first.trust is Trust.UNCHECKED:
         own = [c for c in checks if not (c.is_answer_key or c.judge.role == Role.BUILTIN)]
         return _unchecked_answer(own or [first])
-    return sentences([_about(first, _ANSWERS[first.trust]), _caught(first)])
+    return sentences([_about(first, _ANSWERS[first.trust]), _caught(first), _not_checked(first)])
 
 
 def overall_answer(stats: Statistics) -> str:
@@ -124,7 +147,7 @@ def agreement_row(stats: Statistics) -> DigestRow:
     """For the Results tab: about the judge whose scores are shown, if people have checked it."""
     shown = stats.ranking.scorer.raters if stats.ranking else ()
     title, link = t("Agreement"), StatsTab.JUDGES
-    checks = [check for check in stats.judge_checks if check.by.is_people]
+    checks = [check.by_people for check in stats.judge_checks if check.by_people]
     if not checks and (people := next(_people_rows(stats), None)):
         return people._replace(title=title, link=link)
     checks = checks or [check for check in stats.judge_checks if check.by is CheckedBy.JUDGE]
@@ -143,8 +166,9 @@ def agreement_row(stats: Statistics) -> DigestRow:
 
 
 def _agrees(check: JudgeCheck) -> str:
-    rates = {"raw": percent(check.counts.raw), "baseline": percent(check.counts.never_objecting)}
-    return t("Agrees {raw}; flagging nothing would get {baseline}.", **rates)
+    counts = check.pair.overall.counts if check.pair else check.counts
+    rates = {"raw": percent(counts.raw), "baseline": percent(counts.never_objecting)}
+    return t("{raw} of answers match; always saying “fine” would match {baseline}.", **rates)
 
 
 def contracts_row(stats: Statistics) -> DigestRow:
@@ -153,15 +177,13 @@ def contracts_row(stats: Statistics) -> DigestRow:
 
 
 def _card(check: JudgeCheck, width: int) -> Iterator[DigestRow]:
-    counts, pair = check.counts, check.pair
+    counts, pair = check.counts, (check.by_people or check).pair
     link = PairLink(pair.ids) if pair else _PAGES.get(check.by, ScreenLink("judge"))
     if check.is_answer_key:
         about = t("The sample's own answers, model-written. It is no judge that you can run.")
         yield DigestRow(check.judge.name, about, link, most_lines=2)
         return
     grade = t(_GRADES[check.trust])
-    if pair and pair.assisted:
-        grade = sentences([grade, t("Some reviews were not blind.")])
     yield DigestRow(check.judge.name, grade, link, TRUST_TONES.get(check.trust, Tone.OPEN))
     if check.by is CheckedBy.NOTHING:
         return
@@ -172,10 +194,14 @@ def _card(check: JudgeCheck, width: int) -> Iterator[DigestRow]:
     alarms = tn("{n} false alarm.", "{n} false alarms.", counts.false_alarms)
     if check.trust is Trust.TOO_EARLY or not counts.faults:
         # A bar or a percentage would make much of one fault.
-        yield DigestRow("", _caught(check), most_lines=2)
-        return
-    yield DigestRow("", f"{bar(check.share_caught, width)} {caught}", most_lines=2)
-    yield DigestRow("", sentences([alarms, _agrees(check)]), most_lines=2)
+        yield DigestRow("", sentences([_caught(check), _not_checked(check)]), most_lines=2)
+    else:
+        yield DigestRow("", f"{bar(check.share_caught, width)} {caught}", most_lines=2)
+        yield DigestRow("", sentences([alarms, _not_checked(check)]), most_lines=2)
+    if early := check.early:
+        yield DigestRow("", sentences([_caught(early), _not_checked(early)]), most_lines=2)
+    if note := on_blindness(early or check):
+        yield DigestRow("", note, most_lines=2)
 
 
 def _people_rows(stats: Statistics) -> Iterator[DigestRow]:
@@ -231,13 +257,15 @@ def _by_criterion(pair: Agreement, whom: str, width: int) -> list[Block]:
     rows, links = list[list[str]](), dict[TableCell, object]()
     for criterion in pair.grid.criteria:
         tally = pair.criteria[criterion.id]
-        if (counts := tally.counts).faults or counts.false_alarms:
+        if (counts := pair.in_full(criterion.id)).faults or counts.false_alarms:
             name = criterion.fault_name
-            links[len(rows), 0] = raters.disagreements(name, pair, tally, [criterion])
+            if tally.split.any() or not pair.unchecked[criterion.id]:
+                links[len(rows), 0] = raters.disagreements(name, pair, tally, [criterion])
             drawn = bar(counts.caught / counts.faults, width) if counts.faults else ""
             caught = k_of_n(counts.caught, counts.faults) if counts.faults else "-"
-            rows.append([name, drawn, caught, f"{counts.false_alarms:,}"])
-    header = [t("Fault"), "", t("Caught"), t("False alarms")]
+            unchecked = f"{pair.unchecked[criterion.id]:,}"
+            rows.append([name, drawn, caught, unchecked, f"{counts.false_alarms:,}"])
+    header = [t("Fault"), "", t("Caught"), t("Could not check"), t("False alarms")]
     facts = {"judge": judge_name(pair.rater.name), "whom": whom}
     title = heading(t("What {judge} catches of the faults found by {whom}", **facts))
     return [title, Table(header, rows, left=(0, 1), links=links)] if rows else []

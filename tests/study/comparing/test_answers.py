@@ -6,13 +6,16 @@ import pytest
 
 from labeltui.model.preference import Choice
 from labeltui.model.rater import Role
+from labeltui.model.track_record import Showing
+from labeltui.model.verdict import Answer, Verdict
 from labeltui.stats.agreement import Counts
 from labeltui.study.ab.sitting import AbSitting
 from labeltui.study.comparing import CheckedBy, JudgeCheck, StatsFilter, Trust, statistics_of
+from labeltui.study.core import keep_probe
 from labeltui.study.judging import concede, disagreements
 from labeltui.views.report.content import report_html
 from labeltui.views.stats.answers import judges_answer, results_answer
-from labeltui.views.stats.trust import overall_answer, trust_answer
+from labeltui.views.stats.trust import overall_answer, trust_answer, verdicts_of
 from tests.builders import make_study, rate, simulated_judge, simulated_reviewer
 from tests.contracts.bench import FLAG, Bench
 
@@ -122,6 +125,38 @@ def test_agreeing_afterwards_changes_the_statistics_but_not_the_verdict(study):
         concede(study, found)
     assert statistics_of(study, StatsFilter()).agreements[0].overall.counts.raw == 1
     assert judges_answer(study) == before and "caught 0 of 6" in before
+
+
+def test_every_judge_is_held_to_all_the_faults_on_the_labels_that_it_judged(study):
+    me, whole, partial = simulated_reviewer(study), *(simulated_judge(study, n) for n in "wp")
+    *judged, _ = study.lineup.clusters()
+    rate(study, me, fails=lambda e, c: e.arm.name == "a" and c.id in (FLAG, "COV_TOP_AXES"))
+    rate(study, whole, judged, fails=fails_in("a"))
+    easy = next(c for c in study.rubric.criteria(for_set=False) if c.id == "COV_TOP_AXES")
+    study.store.verdicts.add(
+        Verdict.on(entry, easy, Answer.FAILING, rater=partial.id, rubric=study.rubric.version)
+        for entry, _ in map(study.lineup.entries, judged)
+    )
+    stats = statistics_of(study, StatsFilter(viewer=me.id))
+    checks = {check.judge.name: check for check in verdicts_of(stats)}
+    assert [(c.counts.faults, c.unchecked) for c in map(checks.get, "wp")] == [(10, 0), (10, 5)]
+    assert trust_answer([checks["p"]]) == (
+        "p cannot be trusted alone. It caught 5 of 10 faults that you found, but few serious ones."
+        " It could not check what it missed."
+    )
+    assert [found.unchecked for found in disagreements(study, me, partial)] == [True] * 5
+    assert checks["p"].pair.overall.counts.faults == 5
+
+
+def test_a_verdict_from_planted_faults_keeps_the_reviews_in_its_sentence(study):
+    judge, me = simulated_judge(study), simulated_reviewer(study)
+    rate(study, judge)
+    rate(study, me, study.lineup.clusters()[:4], fails=fails_in("a"))
+    keep_probe(study, judge, Showing(5, 73, 0, 10, 6))
+    assert judges_answer(study, me) == (
+        "judge cannot be trusted alone. It caught 5 of 73 planted faults,"
+        " and 0 of 4 that you found."
+    )
 
 
 def test_minor_faults_caught_do_not_hide_serious_ones_missed(study):

@@ -33,7 +33,7 @@ _WAYS: dict[HomeStep, tuple[str, Callable[[Any], object]]] = {
     HomeStep.REVIEW: ("review", lambda screen: screen.use_queue("compare")),
     HomeStep.SCORE: ("judge", lambda screen: screen.run_llm()),
     HomeStep.RESULT: ("stats", lambda screen: screen.open_tab("results")),
-    HomeStep.CHOOSE_JUDGE: ("judge", lambda screen: None),
+    HomeStep.CHOOSE_JUDGE: ("judge", lambda screen: screen.choose_judge()),
     HomeStep.PLANT: ("judge", lambda screen: screen.probe_llm()),
     HomeStep.SAMPLE: ("review", lambda screen: screen.use_queue("certify")),
     HomeStep.TRUST: ("stats", lambda screen: screen.open_tab("judges")),

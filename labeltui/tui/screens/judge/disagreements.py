@@ -32,6 +32,10 @@ def _agreed() -> str:
     return "✓ " + t("now agreed")
 
 
+def _upheld() -> str:
+    return "✓ " + t("I am right")
+
+
 class DisagreementsDialog(AboutVerdicts):
     """Lists where a judge and a reviewer differ. Returns True to ask for a rerun."""
 
@@ -42,8 +46,9 @@ class DisagreementsDialog(AboutVerdicts):
     BINDINGS = keys(
         "disagreements",
         footer("a", "concede", "The judge is right"),
+        footer("i", "stand", "I am right"),
         footer("u", "undo", "Undo"),
-        footer("x", "example", "Example"),
+        footer("x", "example", "Teach it"),
         footer("e", "edit_prompt", "Edit prompt"),
         footer("r", "rerun", "Rerun"),
     )
@@ -58,18 +63,23 @@ class DisagreementsDialog(AboutVerdicts):
         self._reviewer, self._config, self._found = reviewer, config, found
         self._conceded: list[int] = []
         """Rows, in the order in which the reviewer agreed."""
+        self._upheld: set[int] = set()
         columns = zip(*map(_columns, found), strict=True)
         self._widths = [min(max(map(cell_len, column)), 24) for column in columns]
-        self._widths[0] = max(self._widths[0], cell_len(_agreed()))
+        self._widths[0] = max(self._widths[0], cell_len(_agreed()), cell_len(_upheld()))
         self._reasons, self._evidence = Page(id="reasons", classes="pane"), Evidence()
-        title = disagreement_summary(reviewer, judge, found)
+        self._is_own = reviewer.id == self.reviewer.id
+        self._whom = t("you") if self._is_own else reviewer.name
+        title = disagreement_summary(self._whom, judge, found)
         super().__init__(title, "", judge, Horizontal(self._reasons, self._evidence))
         self._list.show(len(found), self._draw)
 
     def check_action(self, action: str, _: object) -> bool:
         if action == "concede":
             # Nobody changes another person's answers.
-            return self._reviewer.id == self.reviewer.id and not self.study.read_only
+            return self._is_own and not self.study.read_only
+        if action == "stand":
+            return self._is_own
         if action == "undo":
             return bool(self._conceded)
         return self._config is not None or action not in ("example", "edit_prompt", "rerun")
@@ -86,6 +96,8 @@ class DisagreementsDialog(AboutVerdicts):
         style = palette.failing if found.missed else palette.unsure
         if row in self._conceded:
             kind, style = pad(_agreed(), self._widths[0]) + "  ", palette.fine
+        elif row in self._upheld:
+            kind, style = pad(_upheld(), self._widths[0]) + "  ", palette.muted
         line = Text.assemble(
             (kind, style),
             *rest,
@@ -101,31 +113,53 @@ class DisagreementsDialog(AboutVerdicts):
         comment = judging.comment_on(self.study, self._reviewer, found.entry) or mine
 
         why = why_it_differs(self._judge, found)
+        if found.unchecked:
+            its = t("could not check this")
+        changed = t("Your answer is changed. To be fair, the judge's test keeps your first one.")
+        taught = t("The judge gets your review of this cluster as an example when it is rerun.")
 
         def draw(width: int) -> list[Text]:
-            reason = found.verdict.rationale or its
-            changed = t("You now agree. The judge is still tested by your earlier answer.")
-            is_changed = self._list.index in self._conceded
+            name, reason = self._judge.name, found.rationale or its
+            is_example = self._config and found.entry.subject.key in self._config.examples
             return [
-                *(paragraph(changed, width, palette.fine) if is_changed else ()),
-                *paragraph(str(found.criterion.check), width, palette.muted),
-                *verdict_lines(self._reviewer.name, found.review, comment, width, palette),
-                *verdict_lines(self._judge.name, found.verdict, reason, width, palette),
+                *(paragraph(changed, width, palette.fine) if self._conceded else ()),
+                *(paragraph(taught, width, palette.accent) if is_example else ()),
+                *label_lines(found.entry.label, width, palette),
+                Text(),
+                *verdict_lines(self._whom, found.review, comment, width, palette),
+                *(
+                    verdict_lines(name, found.verdict, reason, width, palette)
+                    if found.verdict
+                    else paragraph(f"{name}: {reason}", width, lead="? ")
+                ),
                 *(paragraph(why, width, palette.muted) if why else ()),
                 Text(),
-                *label_lines(found.entry.label, width, palette),
+                *paragraph(t("The rule: {rule}", rule=found.criterion.check), width, palette.muted),
             ]
 
-        titled(self._reasons, str(found.criterion.name)).write(draw)
+        titled(self._reasons, t("Label")).write(draw)
         self._evidence.display = found.entry.subject.cluster is not None
         if found.entry.subject.cluster:
             self._evidence.show(evidence_for(self.app, found.entry, found.verdict))
 
     def action_concede(self) -> None:
         row = self._list.index
+        if self._found[row].unchecked:
+            self.notify(t("The judge gave no answer here to agree with."))
+            return
         if row not in self._conceded:
             judging.concede(self.study, self._found[row])
             self._conceded.append(row)
+            self._upheld.discard(row)
+        self._show_at(min(row + 1, len(self._found) - 1))
+
+    def action_stand(self) -> None:
+        """The review stands as it is, so only the list remembers this."""
+        row = self._list.index
+        if row in self._conceded:
+            judging.take_back(self.study, self._found[row])
+            self._conceded.remove(row)
+        self._upheld.add(row)
         self._show_at(min(row + 1, len(self._found) - 1))
 
     def action_undo(self) -> None:
@@ -134,7 +168,7 @@ class DisagreementsDialog(AboutVerdicts):
 
     def _show_at(self, row: int) -> None:
         left = [each for n, each in enumerate(self._found) if n not in self._conceded]
-        titled(self.query_one("#box"), disagreement_summary(self._reviewer, self._judge, left))
+        titled(self.query_one("#box"), disagreement_summary(self._whom, self._judge, left))
         self._list.redraw()
         self._list.move_to(row)
         self._show_reasons()
@@ -144,6 +178,7 @@ class DisagreementsDialog(AboutVerdicts):
         self._config = config
         judging.keep_draft(self.study, config)
         self._list.redraw()
+        self._show_reasons()
 
     def action_example(self) -> None:
         if config := self._config:

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from labeltui.model.lineup import Lineup, Subject
-from labeltui.model.rater import ANSWER_KEY
+from labeltui.model.rater import ANSWER_KEY, BUILTIN, Rater
 from labeltui.model.verdict import Judgment, Sheet
 from labeltui.study import judging
 from labeltui.study.calling import Run
@@ -32,7 +32,7 @@ from labeltui.views.judges import (
     version_words,
 )
 from labeltui.views.runs import progress_line
-from labeltui.views.trust import trust_notes
+from labeltui.views.trust import planted_check_of, trust_notes
 
 _BAR = 20
 _ARM_WIDTHS = (7, 26)
@@ -40,7 +40,7 @@ _ROOM_FOR_WORDS = 20
 _WIDEST_DIALOG = 140  # As in app.tcss.
 
 
-def judge_notes(study: Study, listing: JudgeListing) -> Iterable[Note]:
+def judge_notes(study: Study, listing: JudgeListing, viewer: Rater) -> Iterable[Note]:
     if listing.error:
         yield Note(listing.failure.message, Tone.BAD, 2)
         yield Note(
@@ -50,11 +50,12 @@ def judge_notes(study: Study, listing: JudgeListing) -> Iterable[Note]:
             )
         )
         return
-    if study.is_single_report and listing.rater:
-        yield Note(t("Press {press[app.go_labels]} to go through the flagged labels."))
-    yield from trust_notes(study, listing)
-    # Reviews of this study say more than its history does.
     is_reviewed = any(rater.is_human for rater in study.raters_with_verdicts())
+    is_under_test = is_reviewed or planted_check_of(study, listing)
+    if study.is_single_report and listing.rater and not is_under_test:
+        yield Note(t("Press {press[app.go_labels]} to go through the flagged labels."))
+    yield from trust_notes(study, listing, viewer)
+    # Reviews of this study say more than its history does.
     if not is_reviewed and (record := record_in(study, listing)):
         yield Note(track_record.summary(record, brief=True), Tone.MUTED)
         if track_record.needs_check(record):
@@ -68,24 +69,31 @@ def judge_notes(study: Study, listing: JudgeListing) -> Iterable[Note]:
         yield from (Note(warning, Tone.WARNING) for warning in favour_warnings(study, rater))
         if listing.changed:
             yield Note(t("Changed since it was last run."), Tone.WARNING)
-        yield Note(progress_words(study, rater), Tone.MUTED)
+        progress = judging.judge_progress(study, rater)
+        # Beside the faults caught, a count of all its flags only confuses.
+        if not is_reviewed or progress.unjudged or progress.other_trees:
+            yield Note(progress_words(study, rater), Tone.MUTED)
         yield Note(version_words(study, rater), Tone.MUTED)
-    else:
-        yield Note(t("Not run yet. Press {press[judge.run_missing]} to run it."))
 
 
-def llm_notes(listings: Sequence[JudgeListing], shown: JudgeListing) -> Iterable[Note]:
-    """How to get an LLM judge, while the study has none."""
+def judges_title(listings: Sequence[JudgeListing]) -> str:
+    """With how to get an LLM judge, while the study has none."""
     llm = judging.llm_to_run(listings)
     if llm is None:
-        text = t("Press {press[judge.run_llm]} to set up an LLM judge, which also reads meaning.")
-        yield Note(text)
-    elif llm.offered and llm is not shown:
-        text = t(
-            "Press {press[judge.run_llm]} to run {name}. You see the cost before anything is sent.",
-            name=llm.name,
-        )
-        yield Note(text)
+        return t("Judges · {press[judge.run_llm]} sets up an LLM judge, which also reads meaning")
+    if llm.offered:
+        return t("Judges · {press[judge.run_llm]} runs {name}, cost shown first", name=llm.name)
+    return t("Judges")
+
+
+def choices(listings: Sequence[JudgeListing]) -> list[tuple[str, str]]:
+    """The judges that can be tested, in words and by name. The empty name sets up a new one."""
+    llms = [(f"{each.name}: {about_judge(each)}", each.name) for each in listings if each.config]
+    return [
+        (t("The built-in judge: free, but it only counts words"), BUILTIN),
+        *llms,
+        (t("Set up an LLM judge: needs a key or a local server"), ""),
+    ]
 
 
 def judge_row(

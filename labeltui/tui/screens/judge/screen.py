@@ -129,12 +129,11 @@ class JudgeScreen(StudyScreen):
         self._subjects = sorted(subjects_to_judge(lineup, self._level), key=lambda s: s.level)
         self._judges.styles.height = 1 + min(len(listings), max(self.app.size.height // 6, 3))
         self._judges.show(len(listings), self._draw_judge, keep_place=True)
-        self._judges.move_to(listings.index(listing))
+        titled(self._judges, drawing.judges_title(listings)).move_to(listings.index(listing))
         self._show_board()
 
         def show(notes: list[Note]) -> None:
             self._notes = [note for note in notes if note.text]
-            self._notes += drawing.llm_notes(listings, listing)
             self._notes += [Note(problem, Tone.BAD, 2) for problem in problems]
             self._status.redraw()
 
@@ -144,7 +143,8 @@ class JudgeScreen(StudyScreen):
         if self.has_class("wide"):
             self.compute(count, self._objections.present, "objections")
         if not self._runs.run:
-            self.compute(lambda study: list(drawing.judge_notes(study, listing)), show)
+            viewer = self.reviewer
+            self.compute(lambda study: list(drawing.judge_notes(study, listing, viewer)), show)
 
     def _draw_judge(self, row: int, width: int) -> Text:
         listing, names = self._listings[row], max(cell_len(each.name) for each in self._listings)
@@ -240,6 +240,24 @@ class JudgeScreen(StudyScreen):
             self.action_new(then=self.action_run_missing)
 
     action_run_llm = run_llm
+
+    def choose_judge(self) -> None:
+        """Ask which judge to test. It is then run, and the free one gets planted faults too."""
+
+        def begin(name: str) -> None:
+            self._ticked = set()
+            if not name:
+                self.action_new(then=self.action_run_missing)
+                return
+            self._go_to(name)
+            then = self.action_probe if name == BUILTIN else do_nothing
+            if self._listing.rater:
+                then()
+            else:
+                self._runs.judge(self._chosen(), self._subjects, then=then)
+
+        options = drawing.choices(judging.list_judges(self.study, offer=True))
+        self.app.ask(Choose(t("Which judge do you want to test?"), options), begin)
 
     def probe_llm(self) -> None:
         """Plant faults for the study's LLM judge, or else for the one under the cursor."""

@@ -10,6 +10,7 @@ from rich.text import Text
 from labeltui.contracts.contract import Contract
 from labeltui.contracts.outcome import NextMove
 from labeltui.model.contract import RetestPolicy
+from labeltui.model.rater import Rater
 from labeltui.study.certifying import delete_contract, run_due_tests
 from labeltui.study.core import Study
 from labeltui.text.catalogue import later, sentences, t
@@ -56,7 +57,9 @@ class _Shown(NamedTuple):
     verdict: str = ""
 
 
-def _worked_out(study: Study, policy: RetestPolicy = RetestPolicy.WHEN_DUE) -> _Shown:
+def _worked_out(
+    study: Study, viewer: Rater, policy: RetestPolicy = RetestPolicy.WHEN_DUE
+) -> _Shown:
     run_due_tests(study, policy)
     results = contract_views(study)
     if (lead := contract_standing.leading(results)) is None:
@@ -64,8 +67,11 @@ def _worked_out(study: Study, policy: RetestPolicy = RetestPolicy.WHEN_DUE) -> _
     # The cursor starts on the first, so its next step is the one that the answer calls for.
     results.sort(key=lambda result: result is not lead)
     answer = Note(contract_standing.answer(lead), contract_standing.tone_of(lead))
+    bars, verdict = progress_of(lead), verdict_beside(study, lead, viewer)
     cards = list(_without_repeats(map(card_of, results)))
-    bars, verdict = progress_of(lead), verdict_beside(study, lead)
+    if verdict:
+        # A contract counts faults in its own way. Beside the judge's figure, that is a detail.
+        cards = [card._replace(comparison="", faults_caught="") for card in cards]
     return _Shown(results, cards, [answer], bars, tests_a_stand_in(lead), verdict)
 
 
@@ -73,11 +79,16 @@ def _without_repeats(cards: Iterator[ContractCard]) -> Iterator[ContractCard]:
     """Contracts on the same reviews would say the same of them."""
     above: ContractCard | None = None
     for card in cards:
-        said = [above.comparison, above.faults_caught, *above.warnings] if above else []
+        said = [above.evidence, above.faults_caught, *above.warnings] if above else []
         warnings = [warning for warning in card.warnings if warning not in said]
-        comparison = card.comparison * (card.comparison not in said)
+        is_new = card.evidence not in said
         caught = card.faults_caught * (card.faults_caught not in said)
-        yield card._replace(comparison=comparison, faults_caught=caught, warnings=warnings)
+        yield card._replace(
+            wrong=card.wrong * is_new,
+            comparison=card.comparison * is_new,
+            faults_caught=caught,
+            warnings=warnings,
+        )
         above = card
 
 
@@ -103,7 +114,9 @@ class ContractsPane(Rows):
 
     def reload(self) -> None:
         awaited = Awaited.SCREEN if self._shown is None or self._added else None
-        self.app.jobs.compute("contracts", _worked_out, self._present, awaited)
+        self.app.jobs.compute(
+            "contracts", partial(_worked_out, viewer=self.app.reviewer), self._present, awaited
+        )
 
     def _present(self, shown: _Shown) -> None:
         before = self._result.contract.id if self._shown and self._shown.results else ""
@@ -150,7 +163,7 @@ class ContractsPane(Rows):
             yield Text.assemble("  ", pad(what, indent), (bar, palette.accent), "  ", figure)
         if shown.verdict:
             yield from block_lines([Note(shown.verdict)], width, palette)
-        about = [t("A contract is a claim about a judge, tested against your own reviews.")]
+        about = [t("A contract is a pass-or-fail test of a judge against your own reviews.")]
         if shown.stand_in:
             about.append(t("To test an LLM judge instead, run one first: {press[app.go_judge]}."))
         yield from block_lines([Note(line, Tone.MUTED) for line in about], width, palette)
@@ -240,4 +253,5 @@ class ContractsPane(Rows):
             self._present(shown)
             self.notify(t("The contracts are up to date with every review so far."))
 
-        self.app.jobs.compute("contracts.now", lambda s: _worked_out(s, RetestPolicy.NOW), tested)
+        work = partial(_worked_out, viewer=self.app.reviewer, policy=RetestPolicy.NOW)
+        self.app.jobs.compute("contracts.now", work, tested)

@@ -21,6 +21,14 @@ def _clearer_words() -> dict[str, str]:
     return words
 
 
+@cache
+def _fault_statements() -> dict[str, list[str]]:
+    """In English and Japanese, by the English question of a bundled rubric."""
+    path = Path(__file__).parent.parent / "rubrics" / "faults.json"
+    statements: dict[str, list[str]] = json.loads(path.read_bytes())
+    return statements
+
+
 @dataclass(frozen=True, slots=True)
 class Wording:
     en: str
@@ -63,6 +71,11 @@ class Criterion:
     def fault_name(self) -> str:
         """The name to show for a failure. Beside a cross, "Nothing dropped" would mislead."""
         return str(self.fault or self.name)
+
+    @property
+    def fault_statement(self) -> str:
+        """What is so when the answer is no. Empty unless the question is a bundled one."""
+        return str(Wording(*_fault_statements().get(self.check.en, [""])))
 
 
 @dataclass(frozen=True, slots=True)

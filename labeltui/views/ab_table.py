@@ -58,6 +58,8 @@ def _outcome(row: _Row) -> str:
         )
     if test.winner:
         return "✓ " + t("winner")
+    if test.state is AbState.RUNNING and isinstance(test, PairResult):
+        return tn("at least {n} more cluster", "at least {n} more clusters", test.needed)
     if test.state is AbState.RUNNING:
         return tn("at least {n} more answer", "at least {n} more answers", test.needed)
     return t("differ, no winner") if test.state is AbState.DECIDED else t("too few clusters")
@@ -79,5 +81,6 @@ def ab_table(results: Iterable[AbResult]) -> Iterator[Block]:
     ]
     header, cells = zip(*((title, own) for title, own in columns if any(own)), strict=True)
     yield Table(header, list(zip(*cells, strict=True)), left=range(len(header)))
-    if any(row.lead > 0 and not row.test.winner for row in rows):
+    has_tick = any(row.test.winner for row in rows)
+    if has_tick and any(row.lead > 0 and not row.test.winner for row in rows):
         yield Note(t("A lead without a ✓ may be chance."), Tone.MUTED)

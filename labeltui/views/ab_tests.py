@@ -7,7 +7,7 @@ from typing import Any
 from labeltui.model.preference import Choice
 from labeltui.stats.intervals import bounded_mean_interval
 from labeltui.study import ab
-from labeltui.study.ab import AbResult, AbState, HiddenAnswers, PairResult, StarResult
+from labeltui.study.ab import AbResult, AbState, PairResult, StarResult
 from labeltui.study.core import Study
 from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.page import Block, Note, Tone
@@ -78,19 +78,24 @@ def ab_page(
     return [Note(headline, Tone.HEADLINE), *ab_blocks(results, details=details, viewer=viewer)]
 
 
-def blind_headline(study: Study, hidden: HiddenAnswers) -> str:
-    """The state of the current test, without naming any arm.
-
-    Its figures lag behind the answers, so it never says how many clusters are left.
-    """
-    tests = ab.tests_in_hand(study, hidden)
+def blind_headline(standing: ab.AbStanding, answered: int = 0) -> str:
+    """The state of the current test, `answered` answers on, without naming any arm."""
+    tests = standing.tests
     decided = sum(test.state is AbState.DECIDED for test in tests)
     results = t("Press {press[ab.results]} for the results.")
+    to_go = max(standing.soonest - answered, 1) if standing.soonest else 0
     if decided == len(tests):
         return sentences([t("The test is decided."), results])
+    if ab.is_settled(tests):
+        return sentences([t("One arm has beaten all the others."), results])
     if decided:
         count = t("Pairs of arms that are decided: {k} of {n}.", k=decided, n=len(tests))
-        return sentences([count, results])
+        more = tn(
+            "The next takes at least {n} more answer.",
+            "The next takes at least {n} more answers.",
+            to_go,
+        )
+        return sentences([count, more * bool(to_go), results])
     best = max(tests, key=lambda test: test.left - test.needed)
     if isinstance(best, StarResult):
         if best.state is AbState.RUNNING:
@@ -100,34 +105,46 @@ def blind_headline(study: Study, hidden: HiddenAnswers) -> str:
             " arm.",
             n=best.milestone,
         )
-    most, fewest = sorted(best.score, reverse=True)
-    tally = t(
-        "So far {most} to {fewest}, counted every {step} clusters to keep you blind.",
-        most=most,
-        fewest=fewest,
-        step=ab.CLUSTERS_A_STEP,
-    )
-    outlook = _blind_outlook(study, best, tests)
-    return sentences([outlook, tally if most and len(tests) == 1 else ""])
-
-
-def _blind_outlook(study: Study, best: PairResult, tests: Sequence[PairResult | StarResult]) -> str:
-    if best.state is AbState.RUNNING:
-        return t(
-            "No winner yet. An arm (one set of labels) must win at least {n} clusters.",
-            n=best.shortest_win,
+    pairs = [test for test in tests if isinstance(test, PairResult)]
+    tally = _blind_tally(pairs)
+    if to_go:
+        outlook = tn(
+            "At least {n} more answer until an arm (one set of labels) can win.",
+            "At least {n} more answers until an arm (one set of labels) can win.",
+            to_go,
         )
-    clusters = max(len(test.votes) + test.left for test in tests if isinstance(test, PairResult))
+        return sentences([outlook, tally])
+    clusters = max(len(test.votes) + test.left for test in pairs)
     if clusters >= best.shortest_win:
-        return t("The clusters left cannot name a winner, but can show who leads.")
+        outlook = t("The clusters left cannot name a winner, but can show who leads.")
+        return sentences([outlook, tally])
     too_few = t(
         "A win takes {needed} clusters whose labels differ, and only {n} do.",
         needed=best.shortest_win,
         n=clusters,
     )
-    if ab.only_scores_can_decide(study.lineup):
-        return sentences([too_few, t("Marking faults ({press[app.go_review]}) takes fewer.")])
-    return sentences([too_few, t("Your answers can still show who leads.")])
+    instead = t("Your answers can still show who leads.")
+    if standing.try_scores:
+        instead = t("Marking faults ({press[app.go_review]}) can name a winner if the gap is wide.")
+    return sentences([too_few, tally or instead])
+
+
+def _blind_tally(tests: Sequence[PairResult]) -> str:
+    """It lags behind the answers, so it says how many clusters it covers."""
+    best = max(tests, key=lambda test: (abs(test.score[0] - test.score[1]), len(test.votes)))
+    if not best.votes:
+        return ""
+    most, fewest = sorted(best.score, reverse=True)
+    facts = {"n": len(best.votes), "most": most, "fewest": fewest, "step": ab.CLUSTERS_A_STEP}
+    if len(tests) > 1:
+        return t(
+            "Widest lead after {n} clusters: {most} to {fewest} (updated every {step}, to keep you"
+            " blind).",
+            **facts,
+        )
+    return t(
+        "After {n} clusters: {most} to {fewest} (updated every {step}, to keep you blind).", **facts
+    )
 
 
 def advice_on_arms(study: Study, plan: ab.AbPlan) -> str:
@@ -138,10 +155,7 @@ def advice_on_arms(study: Study, plan: ab.AbPlan) -> str:
             arms=quoted(*left_out),
         )
     if ab.fewer_arms_would_help(study, plan):
-        return t(
-            "For a quicker result, choose two of the arms ({press[ab.set_up]}) before your first"
-            " answer."
-        )
+        return t("If only two arms matter, choose them now ({press[ab.set_up]}): that is quicker.")
     return ""
 
 

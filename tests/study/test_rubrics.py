@@ -70,6 +70,16 @@ def test_a_released_study_holds_the_bundled_rubric_and_shows_its_clearer_words(p
     assert held.name_of("DUPLICATE_SIBLING", as_fault=True) == "隣のラベルと重複"
 
 
+@pytest.mark.parametrize("version", ["label-quality-v0", "label-quality-v1", "label-quality-v2"])
+def test_every_bundled_fault_has_a_statement_in_both_languages(version):
+    rubric = bundled_rubric(version)
+    for criterion in rubric.label_criteria + rubric.set_criteria:
+        set_language("en")
+        assert criterion.fault_statement.endswith(".")
+        set_language("ja")
+        assert criterion.fault_statement.endswith("。")
+
+
 def test_every_rewording_is_of_a_bundled_text():
     written = "".join(path.read_text(encoding="utf-8") for path in BUNDLED_FOLDER.glob("*.yaml"))
     reworded = json.loads((BUNDLED_FOLDER / "reworded.json").read_bytes())

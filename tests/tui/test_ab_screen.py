@@ -15,11 +15,11 @@ def key_for(driver, arm):
 async def test_one_key_a_decision_until_the_test_is_decided(tmp_path):
     with make_study(tmp_path / "s", top=12, children=0) as study:
         async with running(study, "ab") as driver:
-            assert "must win at least 10 clusters" in driver.text
+            assert "Pair 1 of at most 12" in driver.text
             assert "Argument" in driver.text
             assert "1_" not in driver.lines[1]
-            for _ in range(11):
-                assert "The test is decided" not in driver.text
+            for left in range(11, 0, -1):
+                assert f"At least {left} more answer" in driver.text
                 await driver.press(key_for(driver, "b"))
             assert "The test is decided" in driver.text
             await driver.press("r")
@@ -35,7 +35,7 @@ async def test_no_lagging_tally_stands_beside_the_end_of_the_test(study):
     async with running(study, "ab") as driver:
         await driver.press(*"111111")
         assert "That was the last one" in driver.text
-        assert "So far" not in driver.text
+        assert "After 5" not in driver.text
         assert "winner" not in driver.text
         await driver.press("r", "escape")
         assert "No arm is ahead. There are too few clusters" in driver.lines[2]
@@ -81,7 +81,7 @@ async def test_long_japanese_labels_show_whole_beside_their_evidence(tmp_path):
         async with running(study, "ab") as driver:
             assert all(
                 part in driver.text
-                for part in ("甲", "乙", "…", "2 Argument", "d shows the descriptions")
+                for part in ("甲", "乙", "…", "- Argument", "d shows the descriptions")
             )
 
 
@@ -113,10 +113,10 @@ async def test_with_one_arm_it_says_what_to_do(tmp_path):
 async def test_fewer_arms_are_advised_only_where_two_could_be_decided(tmp_path):
     with make_study(tmp_path / "s", "abc", top=12, children=0) as study:
         async with running(study, "ab") as driver:
-            assert "choose two of the arms" in driver.text
+            assert "If only two arms matter" in driver.text
             await driver.press("f", "down", "enter", "down", "enter")
             assert "Stars 1 of 12" in driver.text
-            assert "choose two of the arms" not in driver.text
+            assert "If only two arms matter" not in driver.text
 
 
 async def test_a_large_test_is_dealt_off_the_event_loop(tmp_path, monkeypatch):
@@ -130,9 +130,9 @@ async def test_a_large_test_is_dealt_off_the_event_loop(tmp_path, monkeypatch):
     with make_study(tmp_path / "s", "abcd", top=101, children=0, size=1) as study:
         async with running(study, "judge") as driver:
             await driver.burst("B1")
-            assert "Pairs 2 of 606" in driver.text
+            assert "Pair 2 of at most 606" in driver.text
             await driver.press("v")
-            assert "Pairs 1 of 606" in driver.text
-            assert "at least 14 clusters" in driver.text
+            assert "Pair 1 of at most 606" in driver.text
+            assert "At least 84 more answers" in driver.text
     assert threads
     assert threading.current_thread() not in threads

@@ -101,10 +101,13 @@ async def test_the_tour_shows_once_and_costs_no_blindness(sample):
         seen = []
         for place in range(1, 5):
             assert f"Tour: {place} of 4" in ui.text
+            assert "is better than" not in ui.text
             seen.append(ui.app.current_mode)
             await ui.press("enter")
         assert seen == ["home", "labels", "ab", "stats"] and ui.app.current_mode == "home"
         assert not sample.store.sightings.count()
+        await ui.press("S")
+        await ui.wait_for("is better than")
     async with running(sample, "home") as ui:
         assert "Tour: 1" not in ui.text
         await ui.press("T", "enter", "escape")

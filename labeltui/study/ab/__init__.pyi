@@ -20,6 +20,11 @@ from .results import (
     rating_rows as rating_rows,
     results_in_view as results_in_view,
     results_so_far as results_so_far,
-    tests_in_hand as tests_in_hand,
 )
 from .sitting import AbSitting as AbSitting
+from .standing import (
+    AbStanding as AbStanding,
+    has_finished_pairs as has_finished_pairs,
+    is_settled as is_settled,
+    standing_of as standing_of,
+)

@@ -193,6 +193,11 @@ class AbSitting:
         before = self._last.record.at if self._last else now()
         return HiddenAnswers(self.reviewer.id, self.plan, before, question and question.subject.key)
 
+    def unsettled(self) -> list[str]:
+        """The cluster of each question whose answer is not final, in order."""
+        undoable = [self._last.question] if self._last else []
+        return [question.subject.key for question in (*undoable, *self._queue)]
+
     def _is_blind(self) -> bool:
         if self.question is None:
             return True

@@ -60,6 +60,7 @@ class ClusterEvidence:
     asides: Mapping[int, Aside] = field(default_factory=dict)
     joined: int = 0
     """How many of the arguments came after the axes were found."""
+    numbered: bool = True
 
     @property
     def listed(self) -> ArgumentFilter:
@@ -194,7 +195,7 @@ class Evidence(Vertical, InApp):
         palette, position = self.palette, evidence.positions[row]
         text = evidence.tree.arguments[evidence.cluster.members[position]]
         digits = len(str(evidence.cluster.size))
-        number = Text(f"{position + 1:>{digits}} ", palette.muted)
+        number = Text(f"{position + 1:>{digits}} " if evidence.numbered else "- ", palette.muted)
         if self.ticked:
             number = Text.assemble(
                 ("✓ " if position in self.ticked else "  ", palette.fine), number

@@ -66,7 +66,8 @@ def fault_line(ranking: Ranking, *, compare: bool) -> str:
     """Why the arm furthest behind loses, or else the most common fault. Empty if there is none."""
     if compare and (losses := list(_losses(ranking))):
         pair, criterion, _, _ = max(losses, key=lambda each: each[0].difference)
-        return t("{b} loses most on “{fault}”.", b=quoted(pair.b), fault=criterion.fault_name)
+        facts = {"a": quoted(pair.a), "b": quoted(pair.b), "fault": criterion.fault_name}
+        return t("{b} is furthest behind {a} on “{fault}”.", **facts)
     for criterion, k, n in common_faults(ranking.grids, report_arm(ranking)):
         count = figures.k_of_n(k, n)
         return t("Most common: “{fault}” ({count}).", fault=criterion.fault_name, count=count)

@@ -57,11 +57,54 @@ def answer_parts(stats: Statistics, votes: Sequence[ab.AbResult]) -> list[str]:
 
 
 def short_answer(stats: Statistics, votes: Sequence[ab.AbResult]) -> str:
-    """The first part; or where votes and scores put different arms ahead, a sentence on each."""
+    """The first part; or where votes and scores disagree or only lean, a sentence on each."""
     parts = answer_parts(stats, votes)
     clear = (each for each in _outlooks(stats, votes) if each.is_real or each.is_sweep)
     winners = {each.ahead.id for each in clear if each.ahead}
-    return sentences([sentences_of(part)[0] for part in parts] if len(winners) > 1 else parts[:1])
+    if len(winners) > 1:
+        return sentences(sentences_of(part)[0] for part in parts)
+    if question_of(stats, votes) is not AnswerKind.ARMS or has_winner(stats, votes):
+        return sentences(parts[:1])
+    voted, advice = vote_outlook(votes), last_word(stats, votes)
+    if not (voted and stats.ranking and stats.ranking.scored):
+        return sentences([sentences_of(parts[0])[0], advice] if advice else parts[:1])
+    scores = sentences_of(score_outlook(stats.ranking).text)[0]
+    return sentences([voted.lead, scores, advice or t("That could be luck.")])
+
+
+def _own_ranking(stats: Statistics) -> Ranking | None:
+    """The sample's answer key is no comparison that the user has made."""
+    ranking = stats.ranking
+    return ranking if ranking and ranking.comparisons and not ranking.scorer.is_answer_key else None
+
+
+def has_winner(stats: Statistics, votes: Sequence[ab.AbResult]) -> bool:
+    voted, pairs = vote_outlook(votes), stats.ranking.comparisons if stats.ranking else ()
+    return bool(voted and voted.is_real) or any(pair.winner for pair in pairs)
+
+
+def last_word(stats: Statistics, votes: Sequence[ab.AbResult]) -> str:
+    """What to do when people have compared all there is, with no winner. Otherwise empty."""
+    ranking = _own_ranking(stats)
+    if ranking and ranking.scorer.raters[0].is_human:
+        is_over = ranking.is_compared
+    else:
+        pairs = [each for each in votes if isinstance(each, ab.PairResult) and not each.judge]
+        is_over = bool(pairs) and not any(each.left for each in pairs)
+        is_over = is_over and not ab.only_scores_can_decide(stats.lineup)
+    if not is_over or has_winner(stats, votes):
+        return ""
+    voted = vote_outlook(votes, judges=False)
+    leaders = [voted.ahead] if voted and voted.ahead else []
+    if ranking and len(ranking.scored) > 1:
+        first, second, *_ = ranking.scored
+        leaders += [first.arm] * (first.mean != second.mean)
+    if len({arm.id for arm in leaders}) == 1:
+        return t(
+            "These labels cannot settle it: take {arm}, which is ahead, or compare on more data.",
+            arm=quoted(leaders[0]),
+        )
+    return t("These labels cannot settle it: take any, or compare on more data.")
 
 
 def no_answer() -> str:
@@ -72,7 +115,8 @@ def _outlooks(stats: Statistics, votes: Sequence[ab.AbResult]) -> list[Outlook]:
     """People's blind votes outweigh scores, once they show anything."""
     scores = [score_outlook(stats.ranking)] if stats.ranking and stats.ranking.scored else []
     voted = vote_outlook(votes)
-    if voted is None or (scores and not (voted.is_real or voted.is_sweep)):
+    is_own = not (stats.ranking and stats.ranking.scorer.is_answer_key)
+    if voted is None or (scores and is_own and not (voted.is_real or voted.is_sweep)):
         return scores
     by_people = voted == vote_outlook(votes, judges=False)
     decided = [each for each in scores if each.is_real]

@@ -10,7 +10,7 @@ from labeltui.study.comparing import Ranking, Statistics
 from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.differences import sentences_of
 from labeltui.text.page import Block, Note, Tone
-from labeltui.views.figures import heading, headline, muted, percent, quoted
+from labeltui.views.figures import by_scores, heading, headline, muted, percent, quoted
 from labeltui.views.stats import arms, criteria, headlines, pictures, sections, trust
 from labeltui.views.stats.digest import DigestRow, digest, fits, with_extras
 from labeltui.views.stats.headlines import AnswerKind
@@ -100,23 +100,25 @@ def _way_to_a_winner(stats: Statistics) -> Iterator[DigestRow]:
     """What could still name a winner, while nothing has."""
     ranking, voted = stats.ranking, views.ab_answer.vote_outlook(stats.ab_in_view)
     pairs = ranking.comparisons if ranking else ()
-    if (voted and voted.is_real) or any(pair.winner for pair in pairs):
+    if headlines.has_winner(stats, stats.ab_in_view):
         return
     title, review = t("Next step"), ScreenLink("review")
-    if not (ranking and pairs and ranking.scorer.raters[0].is_human):
-        if voted and ab.only_scores_can_decide(stats.lineup):
-            yield DigestRow(title, t("Mark each label's faults: that can name a winner."), review)
-    elif not ranking.is_compared:
+    if advice := headlines.last_word(stats, stats.ab_in_view):
+        yield DigestRow(title, advice, StatsTab.ARMS, most_lines=2)
+    elif ranking and pairs and ranking.scorer.raters[0].is_human:
         yield DigestRow(title, t("Review the other clusters whose labels differ."), review)
-    elif not stats.coverage.measured:
-        text = t("Coverage compares argument by argument, and may tell them apart.")
-        yield DigestRow(title, text, StatsTab.COVERAGE)
+    elif voted and ab.only_scores_can_decide(stats.lineup):
+        yield DigestRow(title, t("Mark each label's faults: a wide gap can name a winner."), review)
 
 
 def _score_rows(stats: Statistics, ranking: Ranking) -> Iterator[DigestRow]:
     is_single = stats.study.is_single_report
     if ranking.comparisons and not is_single:
-        yield _overlap_row(ranking)
+        row = _overlap_row(ranking)
+        if headlines.ahead_by_votes(stats, stats.ab_in_view):
+            # Below the votes, it would seem to speak of them.
+            row = row._replace(text=by_scores(ranking.scorer, row.text[0].lower() + row.text[1:]))
+        yield row
     else:
         yield DigestRow(t("Score"), arms.score_line(ranking), StatsTab.ARMS)
     # Of two runs, faults are listed for the one that is open.

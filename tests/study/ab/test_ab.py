@@ -9,6 +9,7 @@ from labeltui.model.activity import Fix, FixAction
 from labeltui.model.errors import UserError
 from labeltui.model.preference import Choice, Context
 from labeltui.model.tree import Label
+from labeltui.stats.ab import votes_needed
 from labeltui.study.ab.questions import AbKind
 from labeltui.study.ab.results import (
     ab_results,
@@ -18,6 +19,7 @@ from labeltui.study.ab.results import (
     results_so_far,
 )
 from labeltui.study.ab.sitting import AbSitting, AnswerNotes
+from labeltui.study.ab.standing import has_finished_pairs, standing_of
 from labeltui.study.core.blindness import record_sightings
 from labeltui.study.core.study import Study
 from labeltui.study.reviewing.copies import hand_out, merge_copy
@@ -65,6 +67,11 @@ def prefer(sitting, arm, times=1):
         sitting.choose(Choice.LEFT if names(sitting.question)[0] == arm else Choice.RIGHT)
 
 
+def top_line(sitting):
+    standing = standing_of(sitting.study, sitting.reviewer, sitting.hidden, sitting.unsettled())
+    return blind_headline(standing, sitting.can_undo)
+
+
 def results(study, kind="pairwise"):
     return [r for r in ab_json(ab_results(study)) if r["kind"] == kind]
 
@@ -89,9 +96,7 @@ def test_ten_votes_name_the_winner_and_later_ones_do_not_take_it_back(flat):
 
 def test_too_few_clusters_are_announced_before_the_first_answer(flat):
     sitting = sit(study := flat(8))
-    assert "10 clusters whose labels differ, and only 8 do. Marking faults (" in blind_headline(
-        study, sitting.hidden
-    )
+    assert "10 clusters whose labels differ, and only 8 do. Marking faults (" in top_line(sitting)
     prefer(sitting, "a", 8)
     (result,) = results(study)
     assert (result["status"], result["winner"]) == ("undecidable", None)
@@ -188,23 +193,24 @@ def test_nothing_on_screen_depends_on_an_answer_that_can_be_undone(flat):
             prefer(sitting, arm)
             seen.append(
                 (
-                    blind_headline(study, sitting.hidden),
+                    top_line(sitting),
                     ab_page(results_so_far(study, sitting.hidden)),
                 )
             )
             sitting.undo()
         assert seen[0] == seen[1]
         prefer(sitting, "a")
-    assert blind_headline(study, sitting.hidden).startswith("The test is decided.")
+    assert top_line(sitting).startswith("The test is decided.")
 
 
 def test_the_tally_on_screen_moves_five_clusters_at_a_time(flat):
-    sitting = sit(study := flat(30))
+    sitting = sit(flat(30))
     leans = []
     for _ in range(11):
         prefer(sitting, "a")
-        leans.append(blind_headline(study, sitting.hidden).partition("So far ")[2])
-    assert leans == [""] * 5 + ["5 to 0, counted every 5 clusters to keep you blind."] * 5 + [""]
+        leans.append(top_line(sitting).partition("After ")[2])
+    tally = "5 clusters: 5 to 0 (updated every 5, to keep you blind)."
+    assert leans == [""] * 5 + [tally] * 5 + [""]
 
 
 def test_other_screens_hold_the_tally_back_until_the_reviewer_has_finished(flat):
@@ -255,7 +261,7 @@ def test_results_are_one_table_under_the_clearest_lead(flat):
     while sitting.question:
         turns[pair := "".join(sorted(names(sitting.question)))] += 1
         prefer(sitting, "e" if pair == "ce" else pair[turns[pair] % 2])
-    headline, table, _ = ab_page(ab_results(study))
+    headline, table = ab_page(ab_results(study))
     assert headline.text == (
         "In blind A/B votes, “e” leads “c” by 8 to 0. There are too few clusters to name a winner."
     )
@@ -283,12 +289,36 @@ def test_what_is_decided_comes_first(flat):
 
 
 def test_the_target_on_screen_stays_when_an_arm_is_dropped_before_any_answer_shows(flat):
-    sitting = sit(study := flat(20, "abc"))
+    sitting = sit(flat(20, "abc"))
     sitting.choose(Choice.TIE)
     sitting.change(replace(sitting.plan, arms=sitting.plan.arms[:2]))
-    for _ in range(8):
-        assert "at least 12 clusters" in blind_headline(study, sitting.hidden)
+    for done in range(8):
+        assert f"At least {13 - done} more answers" in top_line(sitting)
         prefer(sitting, "a")
+
+
+def test_the_answers_to_go_count_down_to_the_win_of_an_arm_that_never_loses(flat):
+    sitting = sit(study := flat(20, "abc"))
+    for left in range(37, 0, -1):
+        assert top_line(sitting).startswith(f"At least {left} more answer")
+        assert ("Widest lead after 5 clusters: 5 to 0" in top_line(sitting)) == (6 < left < 22)
+        assert not has_finished_pairs(study, sitting.reviewer)
+        if "a" in names(sitting.question):
+            prefer(sitting, "a")
+        else:
+            sitting.choose(Choice.TIE)
+    assert top_line(sitting).startswith("One arm has beaten all the others.")
+    assert has_finished_pairs(study, sitting.reviewer)
+
+
+def test_the_answers_to_go_tell_nothing_of_votes_that_are_held_back(flat):
+    steady, split = sit(flat(40)), sit(flat(40))
+    for arm in "ababa":
+        prefer(steady, "a")
+        prefer(split, arm)
+        assert top_line(steady) == top_line(split)
+    prefer(split, "a")
+    assert top_line(split).startswith(f"At least {votes_needed(3, 2)} more answers")
 
 
 def test_nothing_is_held_back_once_the_test_is_decided(flat):
@@ -395,6 +425,6 @@ def test_stars_are_dealt_evenly_and_always_the_same_way(flat):
 
 def test_stars_on_a_small_study_cannot_be_decided(flat):
     sitting = sit(study := flat(48), kind=AbKind.STARS)
-    assert "too few clusters to name a winner by stars" in blind_headline(study, sitting.hidden)
+    assert "too few clusters to name a winner by stars" in top_line(sitting)
     sitting.rate(4)
     assert "no rating yet" in results(study, "stars")[0]["statement"]

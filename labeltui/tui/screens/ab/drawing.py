@@ -17,7 +17,18 @@ from labeltui.text.safe import printable
 from labeltui.text.wrap import clip
 from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import Palette
-from labeltui.tui.widgets import Choose, ChooseMany, ask_level, in_columns, paragraph, press_style
+from labeltui.tui.widgets import (
+    Choose,
+    ChooseMany,
+    Dialog,
+    Draw,
+    Lines,
+    Reader,
+    ask_level,
+    in_columns,
+    paragraph,
+    press_style,
+)
 from labeltui.tui.widgets.marked import marked_lines
 
 _KINDS = {
@@ -36,6 +47,8 @@ REASONS = {
     Reason.LESS_UNSUPPORTED: later("claims less without support"),
     Reason.BETTER_HEADING: later("better as a heading"),
 }
+
+_RESULTS_WIDTH, _RESULTS_FRAME = 76, 4
 
 # One pair is laid out several times, to find how many lines fit.
 _telling_places = lru_cache(maxsize=4)(telling_places)
@@ -70,14 +83,25 @@ def set_up(app: LabelApp, plan: AbPlan, then: Callable[[AbPlan], object]) -> Non
     app.offer(t("Set up the test"), parts)
 
 
-def status_line(sitting: AbSitting, palette: Palette, width: int) -> Text:
+def results_dialog(draw: Draw, height: int) -> Dialog[None]:
+    """As tall as the results, unless they need scrolling."""
+    if len(draw(_RESULTS_WIDTH)) + _RESULTS_FRAME > height:
+        return Reader(t("A/B results"), draw)
+    return Dialog(t("A/B results"), "", Lines(draw), classes="wide")
+
+
+def status_line(sitting: AbSitting, palette: Palette, width: int, may_end_early: bool) -> Text:
     plan, question = sitting.plan, sitting.question
     if len(sitting.whole.arms) < 2:
         return Text()
-    kind = t("Pairs") if plan.kind is AbKind.PAIRS else t("Stars")
-    place = t("{k} of {n}", k=sitting.done + bool(question), n=sitting.total)
-    place = place if sitting.ready else ""
-    facts = [Text.assemble((kind, palette.heading), " ", (place, palette.strong))]
+    count = {"k": sitting.done + bool(question), "n": sitting.total}
+    if plan.kind is AbKind.STARS:
+        place = t("Stars {k} of {n}", **count)
+    elif may_end_early:
+        place = t("Pair {k} of at most {n}", **count)
+    else:
+        place = t("Pair {k} of {n}", **count)
+    facts = [Text(place * sitting.ready, palette.heading)]
     if question:
         facts.append(Text(t("blind")) if sitting.blind else Text(t("not blind"), palette.unsure))
     if sitting.can_undo:
@@ -109,7 +133,9 @@ def notes_line(sitting: AbSitting, palette: Palette, width: int, advice: str) ->
         parts.append(f"“{notes.comment}”")
     if sitting.question and not parts:
         tie = t("Both good, or both bad? That is a tie.") * (sitting.plan.kind is AbKind.PAIRS)
-        return Text(clip(advice if advice and not sitting.done else tie, width), palette.muted)
+        if advice and not sitting.done:
+            return Text(clip(advice, width))
+        return Text(clip(tie, width), palette.muted)
     return Text(clip(" · ".join(parts), width), palette.accent)
 
 

@@ -30,7 +30,6 @@ from labeltui.tui.widgets import (
     Draw,
     Lines,
     Page,
-    Reader,
     paragraph,
     titled,
 )
@@ -59,7 +58,8 @@ class AbScreen(StudyScreen):
         " Confidence, reasons and a comment are"
         " optional, and go before the deciding key. A cluster's vote is its first blind answer."
         " The figures here move once in five clusters, so that they never tell which arm you"
-        " picked."
+        " picked. The number of answers to go supposes that one arm wins them all, so ties and"
+        " split votes raise it."
     )
     BINDINGS = keys(
         "ab",
@@ -91,6 +91,8 @@ class AbScreen(StudyScreen):
         self._headline_for: object = None
         self._outlook = self._advice = ""
         self._is_final = False
+        self._standing: tuple[ab.AbStanding, int] | None = None
+        """With the number of answers that were final when it was worked out."""
         self._status = Lines(id="status")
         self._headline = Lines(self._draw_headline, id="headline")
         self._notes = Lines(id="notes")
@@ -149,32 +151,44 @@ class AbScreen(StudyScreen):
         hidden, testable = sitting.hidden, len(sitting.lineup.arms) > 1
         self._headline_for = hidden.plan, hidden.subject
         not_begun = not (sitting.done or sitting.begun)
+        coming, settled = sitting.unsettled(), sitting.done - sitting.can_undo
 
-        def headline_and_advice(study: Study) -> tuple[str, str]:
+        def read(study: Study) -> tuple[ab.AbStanding | None, str, str]:
             if not testable:
-                return "", ""
+                return None, "", ""
             if hidden.subject is None:
-                return views.ab_answer.ab_headline(ab.results_so_far(study, hidden)), ""
+                return None, views.ab_answer.ab_headline(ab.results_so_far(study, hidden)), ""
             advice = views.ab_tests.advice_on_arms(study, hidden.plan) if not_begun else ""
-            return views.ab_tests.blind_headline(study, hidden), advice
+            return ab.standing_of(study, sitting.reviewer, hidden, coming), "", advice
 
-        def show(result: tuple[str, str]) -> None:
-            self._outlook, self._advice = result
+        def show(found: tuple[ab.AbStanding | None, str, str]) -> None:
+            standing, self._outlook, self._advice = found
+            self._standing = (standing, settled) if standing else None
             self._is_final = hidden.subject is None
-            self._headline.redraw()
-            self._notes.redraw()
+            for line in (self._status, self._headline, self._notes):
+                line.redraw()
 
-        self.compute(headline_and_advice, show, "headline")
+        self.compute(read, show, "headline")
 
     def _draw_headline(self, width: int) -> list[Text]:
         # While the last answer can be undone, the tally still lags, so none is shown.
-        is_current = self._is_final == (self.sitting.question is None)
-        return paragraph(self._outlook, width, self.palette.accent) if is_current else []
+        if self._is_final != (self.sitting.question is None):
+            return []
+        text = self._outlook
+        if self._standing:
+            standing, settled = self._standing
+            text = views.ab_tests.blind_headline(standing, self.sitting.done - settled)
+        return paragraph(text, width, self.palette.accent)
+
+    def _draw_status(self, width: int) -> list[Text]:
+        standing = self._standing and self._standing[0]
+        may_end_early = bool(standing and (standing.soonest or ab.is_settled(standing.tests)))
+        return [drawing.status_line(self.sitting, self.palette, width, may_end_early)]
 
     @on(events.Resize)
     def _draw(self) -> None:
         sitting, palette = self.sitting, self.palette
-        self._status.show(lambda width: [drawing.status_line(sitting, palette, width)])
+        self._status.show(self._draw_status)
         self._notes.show(lambda w: [drawing.notes_line(sitting, palette, w, self._advice)])
         question = sitting.question or (sitting.can_undo, sitting.ready)
         shown = question, sitting.plan, sitting.shows_arms, self.size, palette
@@ -246,11 +260,10 @@ class AbScreen(StudyScreen):
             self._contents.clear()
             self._evidence.arguments.show(0, lambda *_: (), empty=t("Choosing arguments…"))
             return
-        name = t("representative of {n:,}", n=self.sitting.lineup.arms[0].size_of(cluster))
+        rest = (position for position in range(cluster.size) if position not in positions)
+        order = ArgumentFilter("", [*positions, *rest])
         evidence = evidence_for(self.app, question.sides[0][0])
-        self._contents.show(
-            make_up, replace(evidence, focus=ArgumentFilter(name, positions)), lines
-        )
+        self._contents.show(make_up, replace(evidence, order=order, numbered=False), lines)
 
     def _apply(self, change: Callable[..., None], *arguments: Any) -> None:
         change(*arguments)
@@ -320,7 +333,7 @@ class AbScreen(StudyScreen):
 
         def show(page: Sequence[Block]) -> None:
             draw = partial(block_lines, page, palette=self.palette)
-            self.app.push_screen(Reader(t("A/B results"), draw))
+            self.app.push_screen(drawing.results_dialog(draw, self.size.height))
 
         self.app.jobs.compute("A/B results", blocks, show, Awaited.DIALOG)
 

@@ -1,7 +1,8 @@
 """The sample's tour: a few words over each of the main screens."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from textual import events
 
@@ -71,19 +72,30 @@ class TourStop(Dialog[int]):
 
 
 def start_tour(app: LabelApp) -> None:
+    undo: list[Callable[[], None]] = []
+
     def show(place: int) -> None:
         title = t("Tour: {k} of {n}", k=place + 1, n=len(_STOPS))
         stop = TourStop(title, t(_STOPS[place].text))
         app.ask(stop, lambda by: visit(max(place + by, 0)), partial(end, stop))
 
+    def arrive(place: int, screen: Any) -> None:
+        if _STOPS[place].screen == "stats":
+            # Its first tab would say which set is best before the user has compared them.
+            screen.open_tab("judges")
+            undo.append(partial(screen.open_tab, "results"))
+        show(place)
+
     def visit(place: int) -> None:
         if place < len(_STOPS):
-            app.go_then(_STOPS[place].screen, lambda _: show(place))
+            app.go_then(_STOPS[place].screen, partial(arrive, place))
         else:
             end(None)
 
     def end(stop: TourStop | None) -> None:
         app.is_touring = False
+        if undo:
+            undo[0]()
         if stop and stop.other_key:
             app.typeahead.put_back(stop.other_key)
         else:

@@ -86,11 +86,11 @@ class ByLabel(LabelPanel):
 
     def _plan(self) -> tuple[Plan, list[Text]]:
         cards, column = self._cards, self.cursor.column
-        easy, most, limit = (lines - 1 for lines in self.room)
+        easy, most, limit, marking = (lines - 1 for lines in self.room)
         asked = any(criterion.siblings for criterion in self.sitting.criteria)
         preview: list[Text] = []
         if self._picked:
-            easy, most, limit = (lines - self._faults.height for lines in (easy, most, limit))
+            easy, most, limit = (lines - self._faults.height for lines in (easy, marking, limit))
             own = [column] if asked else []
             plan = cards.plan(most, limit, column, own, whole=True)
             cards.add_nearest(plan, most)

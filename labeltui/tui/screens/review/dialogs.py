@@ -10,7 +10,7 @@ from labeltui.model.lineup import MAX_ARMS
 from labeltui.model.rater import Rater
 from labeltui.study.core import flags_on
 from labeltui.study.reviewing import ReviewScope, Sitting
-from labeltui.text.catalogue import sentences, t, tn
+from labeltui.text.catalogue import t, tn
 from labeltui.tui.app import LabelApp
 from labeltui.tui.themes import Palette
 from labeltui.tui.widgets import ChooseMany, Descriptions, Reader, ask_level, paragraph
@@ -31,18 +31,10 @@ def end_of_queue(unfinished: int) -> str:
     )
 
 
-def offer_the_result(app: LabelApp, sitting: Sitting) -> None:
-    same = len(sitting.queue) - len(sitting.differing)
-    rest = tn(
-        "The other has the same label in every arm, so it cannot change who wins.",
-        "The other {n} have the same label in every arm, so they cannot change who wins.",
-        same,
-    )
-    done = t("You have reviewed every cluster whose labels differ.")
-    app.confirm(
-        t("See the result?"),
-        sentences([done, rest * bool(same)]),
-        lambda: app.go_then("stats", lambda screen: screen.open_tab("results")),
+def end_of_comparison() -> str:
+    return t(
+        "You have reviewed every cluster whose labels differ. {press[app.go_stats]} shows the"
+        " result."
     )
 
 

@@ -19,9 +19,9 @@ _GAP = 2
 
 
 class FaultList:
-    """Each beside its question if that takes at most `easy` lines.
+    """Each beside its wording if that takes at most `easy` lines.
 
-    Otherwise in columns, with the question of the one under the cursor. It scrolls past `most`.
+    Otherwise in columns, with the wording of the one under the cursor. It scrolls past `most`.
     """
 
     def __init__(self, panel: LabelPanel, width: int, easy: int, most: int) -> None:
@@ -42,7 +42,11 @@ class FaultList:
         self._lead = self._key_width + (7 if weighted else 5)
         self._widths = self._name_widths(1)
         spare = width - 2 - self._lead - self._widths[0]
-        self._beside = [wrap(str(c.check), spare) for c in sitting.criteria]
+        stated = [c.fault_statement for c in sitting.criteria]
+        # Statements and questions in one list would be ticked in opposite senses.
+        self._stated = stated if all(stated) else []
+        wordings = self._stated or [str(c.check) for c in sitting.criteria]
+        self._beside = [wrap(wording, spare) for wording in wordings]
         self._below: list[list[Text]] = []
         self._rows = self._all_rows = len(self._names)
         self.height = 1 + sum(map(len, self._beside))
@@ -61,7 +65,7 @@ class FaultList:
             self._all_rows, self._widths = rows, self._name_widths(-(-count // rows))
             if 1 + sum(self._lead + width for width in self._widths) - _GAP <= self._width:
                 break
-        questions = [
+        questions = self._stated or [
             t("{check} If not: {key}", check=c.check, key=key) if key else str(c.check)
             for c, key in zip(self._panel.sitting.criteria, self._keys, strict=True)
         ]
@@ -82,7 +86,8 @@ class FaultList:
         row, column = self._panel.cursor
         if column not in self._rules:
             hint = t("{press[review.move_left]} {press[review.move_right]} explain each")
-            beside = [] if self._weighted else [t("Mark a fault where the answer is no")]
+            asks = not (self._weighted or self._stated)
+            beside = [t("Mark a fault where the answer is no")] * asks
             notes = [hint] if self._below else beside
             self._rules[column] = self._panel.rule(self._title(column + 1), self._legend + notes)
         first = row // len(self._widths) // self._rows * self._rows

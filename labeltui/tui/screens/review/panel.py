@@ -30,6 +30,8 @@ class Room(NamedTuple):
     most: int
     limit: int
     """For what an answer cannot do without."""
+    marking: int
+    """In place of `most` while one label's faults are marked, which takes some arguments."""
 
 
 @cache
@@ -47,7 +49,7 @@ class LabelPanel(Lines, can_focus=True):
         self.cursor = GridCell(0, 0)
         self.typed = ""
         """The digits of a score that is being typed."""
-        self.room = Room(0, 0, 0)
+        self.room = Room(0, 0, 0, 0)
         self._texts: LabelTexts | None = None
         self._width = 0
 

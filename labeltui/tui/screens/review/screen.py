@@ -237,7 +237,7 @@ class ReviewScreen(StudyScreen):
         moved = sitting.step(1)
         if sitting.is_compared and not self._knows_it_is_compared:
             self._knows_it_is_compared = True
-            dialogs.offer_the_result(self.app, sitting)
+            self.notify(dialogs.end_of_comparison())
         elif not moved:
             self.notify(dialogs.end_of_queue(len(sitting.queue) - len(sitting.finished)))
         elif sitting.subject.key == before.key:

@@ -88,7 +88,8 @@ class Surroundings(Vertical, InApp):
             wanted = max(parts, fewest) if is_enough else with_arguments
             if self._is_asked_for:
                 wanted = with_arguments = max(with_arguments, body // 2 + 1)
-        return Room(min(body - with_arguments, body * 3 // 5), body - wanted, body - fewest)
+        marking = body - with_arguments
+        return Room(min(marking, body * 3 // 5), body - wanted, body - fewest, marking)
 
     @property
     def _is_asked_for(self) -> bool:

@@ -102,3 +102,12 @@ def test_statistics_load_nothing_that_only_a_judge_needs():
     script = "import sys, labeltui.views.status; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout
     assert {b"pydantic", b"openai", b"httpx"}.isdisjoint(loaded.split())
+
+
+def test_the_built_in_judge_loads_nothing_that_only_an_llm_needs(town_study):
+    judge = "main(['judge', sys.argv[1]], standalone_mode=False)"
+    script = f"import sys; from labeltui.cli import main; {judge}; print(*sys.modules)"
+    command = [sys.executable, "-c", script, town_study]
+    loaded = subprocess.run(command, capture_output=True, check=True).stdout.split()
+    assert b"labeltui.judges.builtin.rules" in loaded
+    assert {b"pydantic", b"asyncio", b"openai"}.isdisjoint(loaded)

@@ -1,7 +1,7 @@
 """Cuts many texts at once where a piece is sure to end. Matching `PIECE` takes thrice as long."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate, pairwise
 
@@ -16,14 +16,14 @@ _MARGIN = " " * (max(map(len, PARTICLES)) + 1)
 _MARKS = "、。「」『』・"
 
 
-def chunks_of(texts: Sequence[str]) -> list[list[str]]:
+def chunks_of(texts: Sequence[str]) -> Iterator[list[str]]:
     """Each text's folded chunks. `PIECE` finds the same in them as in the whole text."""
     if all(map(str.isascii, texts)):
-        return [text.lower().split() for text in texts]
+        return (text.lower().split() for text in texts)
     folded = list(map(fold, texts))
     spaced = _with_spaces(f"{_MARGIN}{' '.join(folded)}{_MARGIN}")
     starts = accumulate((len(text) + 1 for text in folded), initial=len(_MARGIN))
-    return [spaced[start:end].split() for start, end in pairwise(starts)]
+    return (spaced[start:end].split() for start, end in pairwise(starts))
 
 
 def _with_spaces(text: str) -> str:

@@ -25,15 +25,21 @@ READING_VERSION = 1
 """Raise it with any change to how words are cut, or to the word lists."""
 
 _BATCH = 5_000
-_NUMBERED_AT_ONCE = 200
-_CUT_AT_ONCE = 500
+_NUMBERED_AT_ONCE = 30
+_CUT_AT_ONCE = 300
 _LANGUAGE_SAMPLE = 100
 
 
 def sorted_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
     """Sort pairs packed into one number each: several times faster than `argsort`."""
-    pairs = np.sort(first.astype(np.int64) << 32 | second)
-    return (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
+    shift = int(second.max(initial=0)).bit_length()
+    is_small = int(first.max(initial=0)).bit_length() + shift < 32
+    pairs: Ints = first.astype(np.int32 if is_small else np.int64)
+    pairs <<= shift
+    pairs |= second
+    pairs.sort()
+    halves = pairs >> shift, pairs & (1 << shift) - 1
+    return halves[0].astype(np.int32, copy=False), halves[1].astype(np.int32, copy=False)
 
 
 class PackedLists:
@@ -123,15 +129,16 @@ class _Vocabulary:
         """The terms of a chunk, and the fields that hold them."""
         terms: list[str] = []
         for piece in PIECE.findall(chunk):
-            words = words_of(piece, self._language)
-            for word in words:
-                if word.kind is not Kind.AFFIX:
-                    terms += self._meanings.get(word[:2]) or self._learn(word)
+            for word in words_of(piece, self._language):
+                meaning = self._meanings.get(word[:2])
+                terms += self._learn(word) if meaning is None else meaning
                 if word.kind in NAME_KINDS and names_in_piece(piece):
                     self.with_names.add(chunk)
         return terms
 
     def _learn(self, word: Word) -> list[str]:
+        if word.kind is Kind.AFFIX:
+            return self._meanings.setdefault(word[:2], [])
         term, lists = word.term, lists_for(word.term, self._language)
         if word.kind is not Kind.LIGHT and term not in lists.frame:
             self.topical.add(term)

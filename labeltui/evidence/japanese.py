@@ -51,7 +51,7 @@ def japanese_words(piece: str) -> tuple[Word, ...]:
         for part in _tokenizer().tokenize(piece):
             if kind := _kind_numbered(part.part_of_speech_id()):
                 term, start, end = part.normalized_form().lower(), part.begin(), part.end()
-                if piece.startswith(_MAKE_NOUNS, end) and kind is Kind.LIGHT:
+                if piece[end : end + 1] in _MAKE_NOUNS and kind is Kind.LIGHT:
                     kind = Kind.ACT
                 if term not in stop and piece[start:end] not in stop:
                     words.append(Word(term, kind, start, end, tuple(part.synonym_group_ids())))

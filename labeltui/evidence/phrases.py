@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from labeltui.evidence.fields import lists_for
-from labeltui.evidence.terms import words_in
+from labeltui.evidence.terms import PIECE, words_of
 from labeltui.evidence.word import Kind, fold
 from labeltui.model.tree import FAILED_LABEL
 
@@ -51,21 +51,25 @@ def is_unlabelled(label: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def keys_of(text: str, language: str = "en") -> tuple[KeyWord, ...]:
     folded, keys = fold(text), {}
-    for term, kind, start, end, synonyms in words_in(folded, language):
-        abstract = folded.startswith(_ABSTRACT, end)
-        keys[term] = _key(folded[start:end], term, kind, synonyms, abstract, language)
+    for match in PIECE.finditer(folded):
+        keys.update(_keys_in(match[1], language, folded.startswith(_ABSTRACT, match.end(1))))
     return tuple(keys.values())
 
 
 @lru_cache(maxsize=1 << 14)
-def _key(
-    word: str, term: str, kind: Kind, synonyms: tuple[int, ...], abstract: bool, language: str
-) -> KeyWord:
-    lists = lists_for(term, language)
-    frame = kind is Kind.LIGHT or term in lists.frame
-    if not frame and (abstract or (language == "en" and _ABSTRACT_ENDING.search(word))):
-        kind = Kind.ACT
-    return KeyWord(word, term, frame, not frame or term in lists.named_by, kind, synonyms)
+def _keys_in(piece: str, language: str, before_abstract: bool) -> dict[str, KeyWord]:
+    """By term. The labels of one report have most of their pieces in common."""
+    keys = {}
+    for term, kind, start, end, synonyms in words_of(piece, language):
+        if kind is Kind.AFFIX:
+            continue
+        word, lists = piece[start:end], lists_for(term, language)
+        frame = kind is Kind.LIGHT or term in lists.frame
+        abstract = piece[end] in _ABSTRACT if end < len(piece) else before_abstract
+        if not frame and (abstract or (language == "en" and _ABSTRACT_ENDING.search(word))):
+            kind = Kind.ACT
+        keys[term] = KeyWord(word, term, frame, not frame or term in lists.named_by, kind, synonyms)
+    return keys
 
 
 def phrases_of(label: str, language: str = "en") -> list[Phrase]:

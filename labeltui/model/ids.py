@@ -8,12 +8,15 @@ from hashlib import blake2b
 
 _clock_lock = threading.Lock()
 _latest = 0
+# Copying one is quicker than making one.
+_HASHER = blake2b(digest_size=10)
 
 
 def digest(*parts: object) -> str:
     """An id that depends on content alone. Studies store these, so the recipe never changes."""
-    data = "\x1f".join(map(str, parts)).encode("utf-8", "surrogatepass")
-    return blake2b(data, digest_size=10).hexdigest()
+    hasher = _HASHER.copy()
+    hasher.update("\x1f".join([str(part) for part in parts]).encode("utf-8", "surrogatepass"))
+    return hasher.hexdigest()
 
 
 def new_id() -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from labeltui.model.ids import Record
+from labeltui.model.ids import Record, now
 from labeltui.model.lineup import Entry
 from labeltui.model.rubric import Criterion, Rubric
 
@@ -29,7 +29,7 @@ class Answer(StrEnum):
         return cls.FINE if score >= PASS_MARK else cls.FAILING
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class Verdict(Record):
     rater: str
     rubric: str
@@ -69,6 +69,18 @@ class Verdict(Record):
             answer=answer,
             **details,
         )
+
+    @classmethod
+    def quickly(cls, verdict_id: str, fields: dict[str, Any]) -> "Verdict":
+        """For a judge that gives thousands a second. `__init__` sets 22 frozen fields one by one.
+
+        `fields` is kept, unchecked. What it lacks is read from the defaults on the class.
+        """
+        verdict = object.__new__(cls)
+        object.__setattr__(verdict, "id", verdict_id)
+        object.__setattr__(verdict, "at", now())
+        object.__setattr__(verdict, "__dict__", fields)
+        return verdict
 
 
 def context_of(entry: Entry, criterion: Criterion) -> str:

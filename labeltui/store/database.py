@@ -3,9 +3,9 @@
 import os
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ _CHECKED_BYTES = 5_000_000
 _FOLD_WAIT_SECONDS = 2
 # Ids are random, so a judge run touches every page of their index over and over.
 _CACHE_KILOBYTES = 16_000
-_ROWS_A_STATEMENT = 1_000
+_ROWS_A_STATEMENT = 250
 
 
 class Database:
@@ -92,20 +92,25 @@ class Database:
         with self.writing():
             return self._connection.executemany(sql, rows).rowcount
 
-    def insert(self, into: str, rows: Iterable[Sequence[object]], ending: str = "") -> int:
-        """As `write_many`, but with many rows to a statement.
-
-        That is quicker, and each statement has to wait for the GIL if another thread is busy.
-        """
-        added, rest = 0, iter(rows)
+    def insert(self, table: str, columns: Mapping[str, Sequence[object]], ending: str = "") -> int:
+        """Add rows that are given as columns, and return how many. Quicker than `write_many`."""
+        first, *others = columns
+        # Passing values takes most of the time, so one that every row has is passed once.
+        fixed = {name: columns[name][0] for name in others if _is_constant(columns[name])}
+        varying = [name for name in columns if name not in fixed]
+        names, blanks = '", "'.join([*fixed, *varying]), f"({','.join('?' * len(varying))})"
         most_values = self._connection.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER)
+        step, added = min(_ROWS_A_STATEMENT, most_values // len(columns)), 0
         with self.writing():
-            for first in rest:
-                size = min(_ROWS_A_STATEMENT, most_values // len(first))
-                batch = [first, *islice(rest, size - 1)]
-                blanks = ",".join([f"({','.join('?' * len(first))})"] * len(batch))
-                sql = f"INSERT INTO {into} VALUES {blanks} {ending}"
-                added += self._connection.execute(sql, list(chain.from_iterable(batch))).rowcount
+            for start in range(0, len(columns[first]), step):
+                parts = [columns[name][start : start + step] for name in varying]
+                # OR FAIL spares SQLite a journal for the statement. `writing` undoes a failure.
+                sql = (
+                    f'INSERT OR FAIL INTO {table} ("{names}") SELECT {"?, " * len(fixed)} *'
+                    f" FROM (VALUES {','.join([blanks] * len(parts[0]))}) WHERE true {ending}"
+                )
+                values = [*fixed.values(), *chain.from_iterable(zip(*parts, strict=True))]
+                added += self._connection.execute(sql, values).rowcount
         return added
 
     @contextmanager
@@ -215,6 +220,10 @@ def copy_unchanged(source: Path, target: Path) -> None:
 
 class _BusyError(FailedError):
     pass
+
+
+def _is_constant(values: Sequence[object]) -> bool:
+    return bool(values) and values[0] == values[-1] and values.count(values[0]) == len(values)
 
 
 def _writable(path: Path) -> bool:

@@ -101,16 +101,11 @@ class Log(Generic[R]):
         return self.database.value(f"SELECT at FROM {self.table} ORDER BY rowid DESC LIMIT 1") or 0
 
     def _insert(self, records: Sequence[R]) -> int:
-        filled: dict[str, Iterable[Any]] = {}
+        columns = {}
         for name, encode, _ in self._columns:
-            values = list(map(attrgetter(name), records))
-            if encode:
-                filled[name] = map(encode, values)
-            # sqlite3 is slow to pass None, so a column that holds nothing else is left out.
-            elif any(value is not None for value in values):
-                filled[name] = values
-        names, rows = '", "'.join(filled), zip(*filled.values(), strict=True)
-        return self.database.insert(f'{self.table} ("{names}")', rows, "ON CONFLICT DO NOTHING")
+            values = map(attrgetter(name), records)
+            columns[name] = list(map(encode, values) if encode else values)
+        return self.database.insert(self.table, columns, "ON CONFLICT DO NOTHING")
 
     def _read(self, row: Sequence[Any]) -> R:
         cells = zip(self._columns, row, strict=True)

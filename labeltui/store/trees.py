@@ -5,7 +5,6 @@ import struct
 import sys
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count, repeat
 from typing import overload
 
 from labeltui.model.ids import now
@@ -65,8 +64,9 @@ class Trees:
                 return
             if corpus:
                 self._database.write("INSERT INTO corpora VALUES (?, ?, ?)", (tree.id, *corpus))
-            row = tree.id, now(), tree.question, tree.intro, len(tree.arguments)
-            arguments = zip(repeat(tree.id), count(), tree.arguments)
+            size = len(tree.arguments)
+            row = tree.id, now(), tree.question, tree.intro, size
+            arguments = {"number": range(size), "tree": [tree.id] * size, "text": tree.arguments}
             clusters = (
                 (tree.id, c.key, rank, c.id, c.level, c.parent, _pack(c), to_json(axes[c.key]))
                 for rank, c in enumerate(tree.clusters)

@@ -23,7 +23,7 @@ def test_chunks_hold_the_same_pieces_as_the_whole_text(texts):
 
 
 def test_a_text_is_cut_at_marks_and_at_particles_that_end_a_word():
-    assert chunks_of(["公園について、道路の整備を進めるのが先", "Wi-Fi now"]) == [
+    assert list(chunks_of(["公園について、道路の整備を進めるのが先", "Wi-Fi now"])) == [
         ["公園", "道路", "整備", "進めるのが先"],
         ["wi-fi", "now"],
     ]

@@ -1,10 +1,10 @@
 """Rules that compare a label with the arguments."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 
 from labeltui.evidence.index import Topic
 from labeltui.judges.builtin.finding import Finding, failing, fine, quoted, remarkable, unsure
+from labeltui.judges.builtin.once import once
 from labeltui.judges.builtin.usage import WordUsage, WordUse
 from labeltui.model.remark import Priority, RemarkKind
 from labeltui.model.tree import Cluster, Label
@@ -49,21 +49,21 @@ class LabelChecks:
         self._fit = usage.fit(label.text)
         self._reached = usage.reach(label.text)
 
-    @cached_property
+    @once
     def _better_cluster(self) -> Cluster | None:
         margin = FAR_BETTER_FIT if len(self._reached) >= APT_REACH * self._size else BETTER_FIT
         return self._fit.cluster if self._fit.best > margin * self._fit.own else None
 
-    @cached_property
+    @once
     def _in_frame_words(self) -> bool:
         """Whether the arguments themselves mostly speak in the label's general words."""
         return len(self._usage.telling_positions(self._uses)) >= FRAME_REACH * self._size
 
-    @cached_property
+    @once
     def _has_subject(self) -> bool:
         return any(use.concrete and not use.common for use in self._uses)
 
-    @cached_property
+    @once
     def main_topic(self) -> Finding:
         if self.generic.kind:
             return self.generic
@@ -78,7 +78,7 @@ class LabelChecks:
                 return failing(*self._about(topic, said))
         return self._speaks_for_few or self._too_narrow or self._on_topic
 
-    @cached_property
+    @once
     def by_stems(self) -> Finding:
         """The main topic, where no word lists tell a fair summary from a wrong one."""
         if len(self._reached) >= LOW_REACH * self._size:
@@ -88,7 +88,7 @@ class LabelChecks:
             return self._off_topic
         return unsure(t("In this language, a label in other words cannot be checked."))
 
-    @cached_property
+    @once
     def _speaks_for_few(self) -> Finding | None:
         """Its words are in few arguments, and the cluster's own frequent words are in more."""
         k, n = len(self._reached), self._size
@@ -101,7 +101,7 @@ class LabelChecks:
         rest = t("Of the others, {k} have {words}.", **self._counted(words, others))
         return failing(_sentences(said, rest), others, words)
 
-    @cached_property
+    @once
     def _too_narrow(self) -> Finding | None:
         """Most of its words come from one argument, as if it had been the only one."""
         needed = [use for use in self._uses if use.needs_support]
@@ -116,7 +116,7 @@ class LabelChecks:
                 return failing(said, [position], words)
         return None
 
-    @cached_property
+    @once
     def generic(self) -> Finding:
         if len(self._reached) > max(1, GENERIC_REACH * self._size) or self._in_frame_words:
             return self._on_topic
@@ -125,17 +125,17 @@ class LabelChecks:
         said = _sentences(t("The label names no subject."), self._instead[0])
         return remarkable(RemarkKind.CATCH_ALL, Priority.CHANGE, said, *self._instead[1:])
 
-    @cached_property
+    @once
     def _phrases(self) -> list[tuple[str, list[WordUse]]]:
         phrases = self._usage.phrases(self._label.text)
         return [(phrase.text, list(map(self._usage.use, phrase.keys))) for phrase in phrases]
 
-    @cached_property
+    @once
     def _least(self) -> float:
         # In a large cluster, almost any word occurs once.
         return 1 if self._size < 20 else max(2, TRACE * self._size)
 
-    @cached_property
+    @once
     def unsupported(self) -> Finding:
         """Fails only for a plain thing that nobody named, with few arguments left to mean it."""
         for text, uses in self._phrases:
@@ -174,7 +174,7 @@ class LabelChecks:
         )
         return said, cites, words
 
-    @cached_property
+    @once
     def grounded(self) -> Finding:
         """A word that the arguments lack may only sum them up, so this is a reason to look."""
         apt = len(self._reached) >= APT_REACH * self._size
@@ -190,7 +190,7 @@ class LabelChecks:
         said = t("The arguments bear out {k} of its {n} key words.", k=len(found), n=len(needed))
         return fine(said, self._usage.telling_positions(found), [use.word for use in found])
 
-    @cached_property
+    @once
     def missing_axis(self) -> Finding:
         if not self._label.description.strip():
             return unsure(t("There is no description, and a label cannot name every topic."))
@@ -205,7 +205,7 @@ class LabelChecks:
         k, n = self._usage.major_count, self._size
         return fine(t("No topic with {k} or more of the {n} arguments is left out.", k=k, n=n))
 
-    @cached_property
+    @once
     def left_out(self) -> list[Topic]:
         """The major topics that the label alone does not reach."""
         return self._usage.left_out(self._label.text)
@@ -218,7 +218,7 @@ class LabelChecks:
         remark = t("Another arm's label has it.") if self._in_another_label(topic) else ""
         return _sentences(t(message, **self._counted(words, cites)), remark), cites, words
 
-    @cached_property
+    @once
     def _on_topic(self) -> Finding:
         telling = [use for use in self._uses if use.telling]
         words, cites = [use.word for use in telling], self._usage.telling_positions(telling)
@@ -228,7 +228,7 @@ class LabelChecks:
         said = t("{words} or a related word is in {k} of {n} arguments.", **counts)
         return fine(said, cites, words)
 
-    @cached_property
+    @once
     def _off_topic(self) -> Finding:
         """A failure that cites the cluster's real topic, if known."""
         k, n = len(self._reached), self._size
@@ -246,7 +246,7 @@ class LabelChecks:
             return failing(_sentences(said, remark), self._reached, words)
         return failing(_sentences(said, remark, self._instead[0]), *self._instead[1:])
 
-    @cached_property
+    @once
     def _instead(self) -> tuple[str, set[int], Sequence[str]]:
         """The largest topic that the label leaves out, if any."""
         if not self.left_out:

@@ -35,26 +35,23 @@ _NO_ARGUMENT_IN_JAPANESE = (
     r"|(?:.{0,8}(?:入力|テキスト|コメント|文章).{0,20}|該当する|具体的な)?(?:意見|議論|主張)[はが]"
     r"(?:見つかり|含まれてい)ません"
 )
+_FAILED = re.compile("エラーで.{1,12}できませんでした")
 _ERROR = re.compile(
-    r"エラーで.{1,12}できませんでした|^\W*(?:null|nan|undefined|\[object object\])\W*$|^none$"
-    r"|^\W*(?:error|エラー)\W*$|^(?-i:\w*(?:Error|Exception))(?: code)?:|^traceback \("
-    r"|^(?:an? )?(?:unexpected )?error (?:has )?occurred|^(?:failed|unable) to generate\b"
-    r"|^エラーが発生しました",
+    r"\W*(?:null|nan|undefined|\[object object\])\W*$|none$"
+    r"|\W*(?:error|エラー)\W*$|(?-i:\w*(?:Error|Exception))(?: code)?:|traceback \("
+    r"|(?:an? )?(?:unexpected )?error (?:has )?occurred|(?:failed|unable) to generate\b"
+    r"|エラーが発生しました",
     re.IGNORECASE,
 )
 
 
 def is_test_post(text: str) -> bool:
+    # Most texts are ruled out by how they begin.
     return (
         len(text) <= 60
-        and _may_be_a_test(text)
+        and (_may_begin_a_test(first := text[:1]) or text[1:2] == first)
         and _compiled(_TEST_POST).fullmatch(_NO_LETTERS.sub("", fold(text))) is not None
     )
-
-
-def _may_be_a_test(text: str) -> bool:
-    """Most texts are ruled out by how they begin."""
-    return _may_begin_a_test(text[:1]) or text[:1] == text[1:2]
 
 
 @lru_cache(maxsize=1 << 12)
@@ -74,4 +71,5 @@ def is_refusal(text: str) -> bool:
 
 
 def is_error_text(text: str) -> bool:
-    return FAILED_LABEL in text or _ERROR.search(text.strip()) is not None or is_refusal(text)
+    is_error = FAILED_LABEL in text or _FAILED.search(text) or _ERROR.match(text.strip())
+    return bool(is_error) or is_refusal(text)

@@ -90,18 +90,20 @@ class BuiltinRules:
                 key = entry.wording, context, criterion.id
                 if key not in verdicts:
                     answer, rationale, cites, terms, _, _ = found.get(criterion.id, no_rule)
-                    verdicts[key] = Verdict(
-                        subject=subject.key,
-                        wording=entry.wording,
-                        context=context,
-                        criterion=criterion.id,
-                        answer=answer,
-                        id=digest(rater_id, rubric.version, subject.key, *key),
-                        rater=rater_id,
-                        rubric=rubric.version,
-                        rationale=rationale,
-                        cites=cites,
-                        terms=terms,
+                    verdicts[key] = Verdict.quickly(
+                        digest(rater_id, rubric.version, subject.key, *key),
+                        {
+                            "rater": rater_id,
+                            "rubric": rubric.version,
+                            "subject": subject.key,
+                            "wording": entry.wording,
+                            "context": context,
+                            "criterion": criterion.id,
+                            "answer": answer,
+                            "rationale": rationale,
+                            "cites": cites,
+                            "terms": terms,
+                        },
                     )
             for finding in dict.fromkeys(f for f in found.values() if f.kind):
                 failed = [name for name in found if found[name] is finding and rubric.find(name)]

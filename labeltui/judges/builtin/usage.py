@@ -136,11 +136,11 @@ class WordUsage:
 
     def _word_fit(self, key: KeyWord, level: LevelScores) -> NDArray[np.float32]:
         best = np.zeros(len(level.clusters), np.float32)
-        for term in self._related(key):
+        for number, term in enumerate(self._related(key)):
             places, scores = level.scores(term)
             if self._index.is_field(term):
                 scores = scores * _FIELD_WEIGHT
-            best.put(places, np.maximum(best.take(places), scores))
+            best.put(places, np.maximum(best.take(places), scores) if number else scores)
         return best * _FRAME_WEIGHT if key.frame else best
 
     def reach_in(self, cluster: Cluster, text: str) -> float:

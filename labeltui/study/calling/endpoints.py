@@ -1,6 +1,5 @@
 """Setting up an endpoint and a model, and trying them."""
 
-import asyncio
 import json
 import re
 import time
@@ -8,7 +7,7 @@ from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any, TypedDict
 
-from labeltui.formats.decoding import read_text, validated
+from labeltui import formats
 from labeltui.judges.endpoints import assign_key, clean_url, preset_url
 from labeltui.judges.failures import CallError, refused_parameter
 from labeltui.judges.request import Request, chat, object_schema
@@ -62,6 +61,8 @@ def model_from(options: ModelOptions, base: ModelConfig | None = None) -> ModelC
 
 
 def list_models(base_url: str) -> list[str]:
+    import asyncio
+
     from labeltui.judges.client import Client
 
     async def ask() -> list[str]:
@@ -73,6 +74,8 @@ def list_models(base_url: str) -> list[str]:
 
 def try_model(llm: ModelConfig) -> float:
     """Make one tiny call with none of the study's text. Returns the seconds taken, or raises."""
+    import asyncio
+
     from labeltui.judges.client import Client
     from labeltui.judges.reply import Reply
 
@@ -108,7 +111,7 @@ def amount_in(text: str) -> float | None:
 
 
 def read_prompt(path: Path) -> str:
-    prompt = "\n".join(read_text(typed_path(path)).splitlines()).strip()
+    prompt = "\n".join(formats.decoding.read_text(typed_path(path)).splitlines()).strip()
     if not prompt:
         raise UserError(t("The prompt file {path} is empty.", path=path))
     return prompt
@@ -120,4 +123,4 @@ def remember_model(study: Study, llm: ModelConfig) -> None:
 
 def last_model(study: Study) -> ModelConfig | None:
     saved = study.store.meta.get("last model")
-    return validated(ModelConfig, saved, study.path) if saved else None
+    return formats.decoding.validated(ModelConfig, saved, study.path) if saved else None

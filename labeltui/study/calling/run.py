@@ -105,6 +105,8 @@ class Run:
     """Seconds that an endpoint may stay silent."""
     progress: Progress = quietly
     """During calls, the task's name is empty."""
+    verdicts_at_once: int = 500
+    """How many of a free judge's are saved together. A reviewer's key has to wait for that."""
 
     total: int = 0
     done: int = 0

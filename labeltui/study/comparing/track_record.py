@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from labeltui.formats.judge_file import read_record, write_record
+from labeltui import formats
 from labeltui.judges.protocol import Judge
 from labeltui.model.errors import UserError
 from labeltui.model.judge import JudgeConfig
@@ -65,7 +65,7 @@ def record_of(study: Study | None, config: JudgeConfig, names: Iterable[str] = (
     entries = {
         entry.key: entry
         for path in files
-        for entry in read_record(path)
+        for entry in formats.judge_file.read_record(path)
         if entry.version == version or saved.get(path, config).name == config.name
         if not (study and entry.study_id == study.id)
     }
@@ -123,13 +123,13 @@ def _this_study(study: Study, config: JudgeConfig) -> list[PastStudy]:
 
 
 def _add_to_record(path: Path, entries: Iterable[PastStudy]) -> None:
-    before = read_record(path)
+    before = formats.judge_file.read_record(path)
     record = {entry.key: entry for entry in before}
     for entry in entries:
         if (known := record.get(entry.key)) is None or replace(known, date=entry.date) != entry:
             record[entry.key] = entry
     if list(record.values()) != before:
-        write_record(path, list(record.values()))
+        formats.judge_file.write_record(path, list(record.values()))
 
 
 def save_with_record(study: Study, config: JudgeConfig, names: Iterable[str] = ()) -> Path:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from labeltui.formats.rubric_file import BUNDLED_FOLDER, read_rubric
+from labeltui import formats
 from labeltui.model.errors import UserError
 from labeltui.model.ids import digest
 from labeltui.model.paths import typed_path
@@ -14,7 +14,7 @@ from labeltui.text.catalogue import listed, t
 
 
 def _rubric_files() -> dict[str, Path]:
-    folders = (config_folder() / "rubrics", BUNDLED_FOLDER)
+    folders = (config_folder() / "rubrics", formats.rubric_file.BUNDLED_FOLDER)
     return {path.stem: path for folder in folders for path in sorted(folder.glob("*.y*ml"))}
 
 
@@ -27,16 +27,18 @@ def find_rubric(name_or_path: str, study: Study | None = None) -> Rubric:
     path = _rubric_files().get(name_or_path) or typed_path(name_or_path)
     held = study.rubrics().get(name_or_path) if study else None
     # A study keeps its own copy of a bundled rubric, whatever a later release does to the wording.
-    if held and (path.parent == BUNDLED_FOLDER or not path.is_file()):
+    if held and (path.parent == formats.rubric_file.BUNDLED_FOLDER or not path.is_file()):
         return held
     if not path.is_file():
         raise UserError(
             t("There is no rubric or rubric file called {name}.", name=name_or_path),
             t("Known rubrics: {names}.", names=listed(rubric_names(study))),
         )
-    rubric = read_rubric(path)
-    bundled = BUNDLED_FOLDER / f"{rubric.version}.yaml"
-    return _versioned(rubric, read_rubric(bundled) if bundled.is_file() else None)
+    rubric = formats.rubric_file.read_rubric(path)
+    bundled = formats.rubric_file.BUNDLED_FOLDER / f"{rubric.version}.yaml"
+    return _versioned(
+        rubric, formats.rubric_file.read_rubric(bundled) if bundled.is_file() else None
+    )
 
 
 def add_rubric(study: Study, rubric: Rubric) -> Rubric:

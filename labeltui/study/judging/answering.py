@@ -18,12 +18,9 @@ from labeltui.model.verdict import Mark, Sheet, Verdict
 from labeltui.study.calling import CostEstimate, Run, cached_answer, estimate_cost, stream_calls
 from labeltui.study.core import Study
 from labeltui.study.coverage import source_facts
-from labeltui.study.judging.saver import Saver
 from labeltui.text.catalogue import listed, t
 
 Tasks = dict[Task, Judge]
-# A reviewer's key cannot be saved until the transaction has ended.
-_VERDICTS_A_TRANSACTION = 500
 
 
 class StudyContext(JudgeContext):
@@ -98,29 +95,26 @@ def answers_to(tasks: Tasks, context: JudgeContext) -> Iterator[TaskAnswer]:
 
 def answer_and_store(study: Study, tasks: Tasks, run: Run) -> None:
     """Run the tasks. A paid answer is saved at once with its call; free ones in batches."""
+    unsaved: list[TaskAnswer] = []
 
-    def save(into: Study, answers: Sequence[TaskAnswer]) -> None:
-        with into.store.writing():
-            into.store.calls.add(answer.call for answer in answers if answer.call)
-            into.store.remarks.add(remark for answer in answers for remark in answer.remarks)
-            for judge, own in groupby(answers, lambda answer: tasks[answer.task]):
-                store_verdicts(into, judge, [v for answer in own for v in answer.verdicts])
+    def save() -> None:
+        with study.store.writing():
+            study.store.calls.add(answer.call for answer in unsaved if answer.call)
+            study.store.remarks.add(remark for answer in unsaved for remark in answer.remarks)
+            for judge, own in groupby(unsaved, lambda answer: tasks[answer.task]):
+                store_verdicts(study, judge, [v for answer in own for v in answer.verdicts])
+        unsaved.clear()
 
     context, waiting = StudyContext(study, run), 0
-    unsaved: list[TaskAnswer] = []
-    with context.open_calls, closing(Saver(study, save)) as saver:
+    with context.open_calls:
         for answer in answers_to(tasks, context):
             unsaved.append(answer)
             waiting += len(answer.verdicts)
-            if tasks[answer.task].kind.costs_money:
-                saver.save(unsaved)
-            elif waiting >= _VERDICTS_A_TRANSACTION:
-                saver.start(unsaved)
-            else:
-                continue
-            unsaved, waiting = [], 0
-        if waiting:
-            saver.save(unsaved)
+            if waiting >= run.verdicts_at_once or tasks[answer.task].kind.costs_money:
+                save()
+                waiting = 0
+    if waiting:
+        save()
 
 
 def store_verdicts(study: Study, judge: Judge, verdicts: Sequence[Verdict]) -> None:

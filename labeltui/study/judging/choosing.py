@@ -6,8 +6,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from labeltui.formats.decoding import read_text
-from labeltui.formats.judge_file import judge_data, judge_from, read_judge
+from labeltui import formats
 from labeltui.judges.jury import Jury
 from labeltui.judges.protocol import Judge
 from labeltui.judges.registry import JUDGE_KINDS, ready_made
@@ -89,7 +88,7 @@ def saved_judge(names: Sequence[str]) -> JudgeConfig:
     """By its name or file, with no study."""
     saved = {config.name: config for config in saved_judges().values()}
     if len(names) == 1 and names[0].endswith((".yaml", ".yml")):
-        return read_judge(typed_path(names[0]))
+        return formats.judge_file.read_judge(typed_path(names[0]))
     if len(names) != 1 or names[0] not in saved:
         raise UserError(
             t("Name one saved judge, or a judge file, with --judge."),
@@ -111,7 +110,7 @@ def _config(study: Study, name: str) -> JudgeConfig:
     if (offered := offered_judge(study)) and offered.name == name:
         return offered
     if name.endswith((".yaml", ".yml")):
-        return read_judge(typed_path(name))
+        return formats.judge_file.read_judge(typed_path(name))
     if (rater := study.judges().get(name)) and rater.role == Role.IMPORTED:
         raise UserError(
             t("The verdicts of {name} came from a file, so it cannot be run.", name=name),
@@ -129,7 +128,9 @@ def _config(study: Study, name: str) -> JudgeConfig:
 def _changed(study: Study, config: JudgeConfig, options: JudgeOptions) -> JudgeConfig:
     changes: dict[str, Any] = {k: v for k, v in options.items() if k in _JUDGE_FIELDS}
     if path := options.get("prompt_file"):
-        changes["prompt"] = read_text(typed_path(path)).replace("\r\n", "\n").strip()
+        changes["prompt"] = (
+            formats.decoding.read_text(typed_path(path)).replace("\r\n", "\n").strip()
+        )
         if not changes["prompt"]:
             raise UserError(t("{path} is empty.", path=path))
     if "separate" in options:
@@ -142,6 +143,6 @@ def _changed(study: Study, config: JudgeConfig, options: JudgeOptions) -> JudgeC
         if "count" in changes:
             raise UserError(t("--count needs --scope random or --scope representative."))
         config = replace(config, count=None)
-    config = judge_from(judge_data(config), config.name)
+    config = formats.judge_file.judge_from(formats.judge_file.judge_data(config), config.name)
     require_free_name(study, config.name, Role.LLM)
     return config

@@ -5,12 +5,10 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from labeltui.formats.judge_file import FIELDS, judge_data, judge_from, read_judge, write_judge
+from labeltui import formats
 from labeltui.judges.jury import Jury
-from labeltui.judges.llm import LlmJudge
-from labeltui.judges.prompt import BUNDLED_PROMPT, COUNTING_PROMPT, bundled_prompt
 from labeltui.judges.protocol import Judge
 from labeltui.judges.registry import ready_made
 from labeltui.model.errors import UserError
@@ -23,10 +21,13 @@ from labeltui.study.core import Study, creating, rubric_named
 from labeltui.text.catalogue import listed, t
 from labeltui.text.search import folded
 
+if TYPE_CHECKING:
+    from labeltui.judges.llm import LlmJudge
+
 _DRAFTS = "judge drafts"
 
 
-def version_of(study: Study, config: JudgeConfig) -> LlmJudge:
+def version_of(study: Study, config: JudgeConfig) -> "LlmJudge":
     rubric = rubric_named(study, config.rubric)
     if unknown := [name for name in config.separate if not rubric.find(name)]:
         known = [criterion.id for criterion in rubric.label_criteria + rubric.set_criteria]
@@ -37,14 +38,20 @@ def version_of(study: Study, config: JudgeConfig) -> LlmJudge:
     return _version(config, rubric)
 
 
-def variant_of(judge: LlmJudge, **changes: Any) -> LlmJudge:
+def variant_of(judge: "LlmJudge", **changes: Any) -> "LlmJudge":
     """A changed copy for an experiment, whose verdicts stay out of the study's results."""
     return _version(replace(judge.config, **changes), judge.rubric, variant_of=judge.rater.id)
 
 
-def _version(config: JudgeConfig, rubric: Rubric, **more: str) -> LlmJudge:
+def _version(config: JudgeConfig, rubric: Rubric, **more: str) -> "LlmJudge":
+    # These load pydantic, which the built-in judge does without.
+    from labeltui.judges.llm import LlmJudge
+    from labeltui.judges.prompt import bundled_prompt
+
     prompt = config.prompt or bundled_prompt(rubric)
-    data = judge_data(replace(config, prompt=prompt, rubric=rubric.version)) | more
+    data = (
+        formats.judge_file.judge_data(replace(config, prompt=prompt, rubric=rubric.version)) | more
+    )
     # A price changes no verdict, so it makes no new version.
     identity = json.dumps({k: v for k, v in data.items() if k != "price"}, sort_keys=True)
     data["bundled_prompt"] = prompt == bundled_prompt(rubric) and not config.example_text
@@ -56,8 +63,10 @@ def _version(config: JudgeConfig, rubric: Rubric, **more: str) -> LlmJudge:
 
 def version_hash(config: JudgeConfig) -> str:
     """The same for judges that ask alike under one rubric, whatever they are called."""
+    from labeltui.judges.prompt import BUNDLED_PROMPT, COUNTING_PROMPT
+
     bundled = (BUNDLED_PROMPT, COUNTING_PROMPT)
-    data = judge_data(config) | {
+    data = formats.judge_file.judge_data(config) | {
         "prompt": bundled if config.prompt in ("", *bundled) else config.prompt
     }
     settings = {k: v for k, v in data.items() if k not in ("name", "price", "rubric")}
@@ -66,10 +75,16 @@ def version_hash(config: JudgeConfig) -> str:
 
 def config_of(rater: Rater) -> JudgeConfig:
     """A judge's settings, without its rubric, so that it follows the study's current one."""
-    data = {name: value for name, value in rater.config.items() if name in FIELDS - {"rubric"}}
+    from labeltui.judges.prompt import BUNDLED_PROMPT, COUNTING_PROMPT
+
+    data = {
+        name: value
+        for name, value in rater.config.items()
+        if name in formats.judge_file.FIELDS - {"rubric"}
+    }
     if data.get("prompt") in (BUNDLED_PROMPT, COUNTING_PROMPT):
         del data["prompt"]
-    return judge_from(data, rater.name)
+    return formats.judge_file.judge_from(data, rater.name)
 
 
 def with_setting(config: JudgeConfig, name: str, value: object) -> JudgeConfig:
@@ -77,20 +92,24 @@ def with_setting(config: JudgeConfig, name: str, value: object) -> JudgeConfig:
     if isinstance(value, str) and name != "prompt":
         text = folded(value)
         value = (text.replace(",", " ").split() or "") if name == "price" else text
-    data = {key: each for key, each in (judge_data(config) | {name: value}).items() if each != ""}
+    data = {
+        key: each
+        for key, each in (formats.judge_file.judge_data(config) | {name: value}).items()
+        if each != ""
+    }
     if data.get("scope", "all") == "all":
         data.pop("count", None)
-    return judge_from(data, config.name)
+    return formats.judge_file.judge_from(data, config.name)
 
 
 def save_judge(config: JudgeConfig) -> Path:
     stem = re.sub(r"[^\w.-]+", "-", config.name).strip("-.")
     path = config_folder() / "judges" / f"{stem}.yaml"
-    if path.is_file() and read_judge(path).name != config.name:
+    if path.is_file() and formats.judge_file.read_judge(path).name != config.name:
         path = path.with_stem(f"{path.stem}-{digest(config.name)[:6]}")
     with creating(path.parent):
         path.parent.mkdir(parents=True, exist_ok=True)
-    write_judge(path, config)
+    formats.judge_file.write_judge(path, config)
     return path
 
 
@@ -99,7 +118,9 @@ def keep_draft(study: Study, config: JudgeConfig) -> None:
     require_free_name(study, config.name, Role.LLM)
     with study.store.writing():
         drafts = study.store.meta.get(_DRAFTS, {})
-        study.store.meta.set(_DRAFTS, drafts | {config.name: [now(), judge_data(config)]})
+        study.store.meta.set(
+            _DRAFTS, drafts | {config.name: [now(), formats.judge_file.judge_data(config)]}
+        )
 
 
 def remove_judge(study: Study, name: str) -> None:
@@ -118,7 +139,7 @@ def saved_judges(
     saved = {}
     for path in saved_judge_files():
         try:
-            config = read_judge(path)
+            config = formats.judge_file.read_judge(path)
             check_name(config.name)
             saved[path] = config
         except UserError as error:
@@ -134,7 +155,10 @@ def known_judges(study: Study, problems: list[str] | None = None) -> dict[str, J
         if rater.role == Role.LLM and "base_url" in rater.config:
             dated.append((rater.used_at, rater.name, config_of(rater)))
     drafts = study.store.meta.get(_DRAFTS, {})
-    dated += [(at, name, data and judge_from(data, name)) for name, (at, data) in drafts.items()]
+    dated += [
+        (at, name, data and formats.judge_file.judge_from(data, name))
+        for name, (at, data) in drafts.items()
+    ]
     saved = saved_judges(problems, lambda name: require_free_name(study, name, Role.LLM))
     dated += [(path.stat().st_mtime_ns, config.name, config) for path, config in saved.items()]
     latest = {name: config for _, name, config in sorted(dated, key=lambda each: each[0])}
@@ -166,7 +190,7 @@ def require_free_name(study: Study, name: str, role: Role, taken: Collection[str
 
 
 def changed_settings(before: Rater, after: Rater) -> list[str]:
-    names = FIELDS - {"price", "example_text"}
+    names = formats.judge_file.FIELDS - {"price", "example_text"}
     changed = (name for name in names if before.config.get(name) != after.config.get(name))
     return sorted(changed) or ["examples"]
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from labeltui.judges.ballot import Ballot, answers_so_far
 from labeltui.judges.registry import ready_made
 from labeltui.model.call import AXES, JUDGING, Call, CallOutcome
 from labeltui.model.errors import UserError
@@ -130,6 +129,8 @@ def judge_progress(study: Study, rater: Rater, rubric: Rubric | None = None) -> 
 
 def answers_in_flight(run: Run, rater: Rater) -> dict[str, Counter[str]]:
     """By subject, how many verdicts the calls in flight `asked` for, and how many are `in`."""
+    from labeltui.judges.ballot import Ballot, answers_so_far  # Loads pydantic.
+
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for job, reply in run.in_flight.copy().items():
         if job.rater == rater.id:

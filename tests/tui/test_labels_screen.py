@@ -108,7 +108,7 @@ async def test_the_progress_of_a_report_is_what_its_list_shows(hasty):
     me = simulated_reviewer(hasty)
     async with running(hasty, "labels") as ui:
         before = fixing.report_progress(hasty, me)
-        assert f"to fix {before.to_change} · doubtful {before.to_look} " in ui.text
+        assert f"to fix {before.to_change} · doubtful {before.to_look - 1} · to read 1" in ui.text
         await ui.press("o", "f")
         await ui.type(" and more")
         await ui.press("enter")
@@ -150,9 +150,8 @@ async def test_the_progress_has_the_counts_of_the_list(hasty):
         await ui.press("o")
         now = fixing.report_progress(hasty, ui.app.reviewer)
         assert (now.labels, now.done, now.unwritten) == (40, 1, 0) and now.to_change
-        assert (
-            f"1 of {now.left + 1} done · to fix {now.to_change} · doubtful {now.to_look}" in ui.text
-        )
+        left = f"to fix {now.to_change} · doubtful {now.to_look - 1} · to read 1"
+        assert f"1 of {now.left + 1} done · {left}" in ui.text
 
 
 async def test_publishing_exports_what_cannot_be_written_back(study, monkeypatch, tmp_path):

@@ -166,3 +166,16 @@ async def test_a_finding_on_a_whole_level_is_optional_once_nothing_is_left(tmp_p
             assert "Level 1:" in ui.text and "Optional:" not in ui.text
             await ui.press(*"o" * len(TREE.clusters))
             assert "Optional: Level 1:" in ui.text
+
+
+async def test_the_preview_is_as_tall_as_its_changes_and_scrolls_when_they_are_many(analyst):
+    analyst.fix("2_4", "Plots")
+    async with running(analyst.study, "labels") as ui:
+        await ui.press("w", "enter")
+        assert ui.app.screen.query_one("#box").outer_size.height < ui.app.size.height
+        await ui.press("escape")
+        analyst.do_everything()
+        await ui.press("w", "enter")
+        assert "Write these changes" in ui.text and "Arguments and clusters" not in ui.text
+        await ui.press("end")
+        assert "Write these changes" in ui.text and "Arguments and clusters" in ui.text

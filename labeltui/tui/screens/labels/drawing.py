@@ -56,6 +56,9 @@ def state_name(state: LabelState) -> str:
 
 
 def _state_of(item: WorkItem) -> str:
+    is_unread = isinstance(item, ListedOverview) and (item.is_outdated or not item.check.flags)
+    if is_unread and item.state is LabelState.LOOK:
+        return t("to read")
     grew = isinstance(item, RankedLabel) and item.took_in and item.state is LabelState.FINE
     return t("enlarged") if grew else state_name(item.state)
 
@@ -114,9 +117,6 @@ class LabelTable:
         return self._ids[item.key], f"{item.size:,}", "", item.entry.label.text or t("(no label)")
 
     def _state(self, item: WorkItem) -> str:
-        is_unread = isinstance(item, ListedOverview) and (item.is_outdated or not item.check.flags)
-        if is_unread and item.state is LabelState.LOOK:
-            return t("to read")
         return "-" if self._listing.is_blind and item.state in _SAY_NOTHING else _state_of(item)
 
     def row(self, index: int, width: int) -> list[Text]:

@@ -65,3 +65,15 @@ def test_ctrl_c_keeps_every_answer_that_has_arrived(study):
             assert "Cancelled. What had arrived is saved." in process.stderr.read()
     assert (process.returncode, study.store.calls.count()) == (1, 2)
     assert study.store.verdicts.count() == 2 * 2 * len(study.rubric.label_criteria)
+
+
+def test_unchecked_faults_have_keys_of_their_own_in_json(study):
+    labeltui("judge", study.path)
+    rate(study, simulated_reviewer(study), fails=lambda e, c: c.id == "REGISTER_OK")
+    call = ("judges", "disagreements", study.path, "--judge", "builtin", "-y")
+    assert "missed faults 12 (could not check 12)" in labeltui(*call).stdout
+    listed = json.loads(labeltui(*call, "--json").stdout)
+    assert {row["kind"] for row in listed["disagreements"]} == {"false_alarm"}
+    assert [row["kind"] for row in listed["unchecked"]] == ["unchecked"] * 12
+    (pair,) = json.loads(labeltui("status", study.path, "--json").stdout)["agreement"]
+    assert (pair["missed"], pair["unchecked"]) == (0, 12)

@@ -151,7 +151,7 @@ async def test_the_judge_is_right_changes_a_review_openly_and_can_be_undone(stud
         await app.press("a", "a", "u")
         assert "false alarms 5" in app.text
         assert app.text.count("now agreed") == 1
-        assert "Your answer is changed" in app.text
+        assert "Answers changed: 1." in app.text
         await app.press("escape")
         assert "Press d to see where you differ" in app.text
         assert "It raised 6 false alarms" in app.text and "not blind" not in app.text

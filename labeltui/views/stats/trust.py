@@ -189,9 +189,11 @@ def _card(check: JudgeCheck, width: int) -> Iterator[DigestRow]:
         return
     facts = {"caught": k_of_n(counts.caught, counts.faults), "whom": _whom(check)}
     caught = t("caught {caught} faults found by {whom}", **facts)
+    alarms = tn("{n} false alarm.", "{n} false alarms.", counts.false_alarms)
     if check.by is CheckedBy.PLANTED:
         caught = t("caught {caught} planted faults", **facts)
-    alarms = tn("{n} false alarm.", "{n} false alarms.", counts.false_alarms)
+        flagged = k_of_n(counts.false_alarms, counts.fine)
+        alarms = t("It flagged {flagged} labels in which none was planted.", flagged=flagged)
     if check.trust is Trust.TOO_EARLY or not counts.faults:
         # A bar or a percentage would make much of one fault.
         yield DigestRow("", sentences([_caught(check), _not_checked(check)]), most_lines=2)

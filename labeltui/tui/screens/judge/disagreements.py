@@ -115,8 +115,13 @@ class DisagreementsDialog(AboutVerdicts):
         why = why_it_differs(self._judge, found)
         if found.unchecked:
             its = t("could not check this")
-        changed = t("Your answer is changed. To be fair, the judge's test keeps your first one.")
-        taught = t("The judge gets your review of this cluster as an example when it is rerun.")
+        changed = t(
+            "Answers changed: {n}. To be fair, the judge's test keeps your first ones.",
+            n=len(self._conceded),
+        )
+        taught = t(
+            "Press {press[disagreements.rerun]} to rerun the judge with this review as an example."
+        )
 
         def draw(width: int) -> list[Text]:
             name, reason = self._judge.name, found.rationale or its
@@ -124,6 +129,7 @@ class DisagreementsDialog(AboutVerdicts):
             return [
                 *(paragraph(changed, width, palette.fine) if self._conceded else ()),
                 *(paragraph(taught, width, palette.accent) if is_example else ()),
+                *[Text()] * bool(self._conceded or is_example),
                 *label_lines(found.entry.label, width, palette),
                 Text(),
                 *verdict_lines(self._whom, found.review, comment, width, palette),

@@ -127,7 +127,7 @@ async def test_home_keeps_both_leads_and_says_what_to_take(few):
     )
     async with running(few, "home") as driver:
         await driver.wait_for("“none” leads “short” by 4 to 2. By your scores")
-        assert "take “none”, which is ahead, or compare on more data." in words(driver)
+        assert "take “none”, which did better here, or compare on more data." in words(driver)
 
 
 async def test_home_ticks_the_pairs_once_all_are_answered(few):

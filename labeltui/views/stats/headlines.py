@@ -101,7 +101,8 @@ def last_word(stats: Statistics, votes: Sequence[ab.AbResult]) -> str:
         leaders += [first.arm] * (first.mean != second.mean)
     if len({arm.id for arm in leaders}) == 1:
         return t(
-            "These labels cannot settle it: take {arm}, which is ahead, or compare on more data.",
+            "These labels cannot settle it: take {arm}, which did better here, or compare on more"
+            " data.",
             arm=quoted(leaders[0]),
         )
     return t("These labels cannot settle it: take any, or compare on more data.")

@@ -22,9 +22,6 @@ from labeltui.text.catalogue import later, t
 
 T = TypeVar("T")
 
-# More than in the app: each commit rewrites most of an index.
-_VERDICTS_AT_ONCE = 5_000
-
 
 class _Amount(click.FloatRange):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
@@ -174,7 +171,7 @@ def confirm_and_run(
         work.estimate.require_keys()
         tell_all([*warnings, *views.runs.estimate_lines(work.estimate)])
         confirm(t("Go ahead?"), yes=yes or not work.estimate.calls)
-    run.verdicts_at_once = _VERDICTS_AT_ONCE
+    run.is_command = True
     try:
         with progress_bar() as bar, interrupted_by(run.cancel):
             run.progress = lambda task, *reached: bar(

@@ -1,8 +1,8 @@
 """Checks of the arguments themselves, which hold whatever a cluster is called."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache, cached_property
 
 from labeltui.evidence.index import TermIndex
 from labeltui.evidence.personal import contacts_in, may_name, names_in
@@ -36,12 +36,26 @@ class ArgumentChecks:
         self._index, self._respondents, self._echoes = index, respondents, frozenset(echoes)
         self.tree = index.tree
         """It may number its arguments otherwise than an equal tree does."""
+        # By top cluster, so that a run on part of the tree checks only that part.
+        self._flagged_under = cache(lambda top: self._flagged_among(top.members))
 
     @cached_property
     def flagged(self) -> FlaggedArguments:
+        return self._flagged_among(range(len(self.tree.arguments)))
+
+    @cached_property
+    def _naming(self) -> set[int]:
+        return set(self._index.corpus.naming)
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return list(self.tree.arguments)
+
+    def _flagged_among(self, numbers: Iterable[int]) -> FlaggedArguments:
         found: dict[RemarkKind, dict[int, Sequence[str]]] = {kind: {} for kind in _SAID}
-        naming = set(self._index.corpus.naming)
-        for number, text in enumerate(self.tree.arguments):
+        naming, texts = self._naming, self._texts
+        for number in numbers:
+            text = texts[number]
             if text in self._echoes or is_test_post(text) or is_refusal(text):
                 found[RemarkKind.JUNK][number] = ()
             if contacts := contacts_in(text):
@@ -52,8 +66,9 @@ class ArgumentChecks:
 
     def on(self, cluster: Cluster) -> Iterator[Finding]:
         """A few flagged arguments are listed once, with the smallest cluster that holds them."""
-        members, n = self.tree.by_key[cluster.key].members, cluster.size
-        for kind, flagged in self.flagged.items():
+        cluster = self.tree.by_key[cluster.key]
+        members, n = cluster.members, cluster.size
+        for kind, flagged in self._flagged_under(self.tree.top_of(cluster)).items():
             if flagged.keys().isdisjoint(members):
                 continue
             own = {p: member for p, member in enumerate(members) if member in flagged}

@@ -105,8 +105,8 @@ class Run:
     """Seconds that an endpoint may stay silent."""
     progress: Progress = quietly
     """During calls, the task's name is empty."""
-    verdicts_at_once: int = 500
-    """How many of a free judge's are saved together. A reviewer's key has to wait for that."""
+    is_command: bool = False
+    """Whether it may put speed first, since it does not run behind the app's keys."""
 
     total: int = 0
     done: int = 0

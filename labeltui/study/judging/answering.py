@@ -21,6 +21,8 @@ from labeltui.study.coverage import source_facts
 from labeltui.text.catalogue import listed, t
 
 Tasks = dict[Task, Judge]
+# A reviewer's key cannot be saved until the transaction has ended, yet each commit is slow.
+_AT_ONCE_IN_THE_APP, _AT_ONCE_IN_A_COMMAND = 500, 5_000
 
 
 class StudyContext(JudgeContext):
@@ -106,11 +108,12 @@ def answer_and_store(study: Study, tasks: Tasks, run: Run) -> None:
         unsaved.clear()
 
     context, waiting = StudyContext(study, run), 0
+    at_once = _AT_ONCE_IN_A_COMMAND if run.is_command else _AT_ONCE_IN_THE_APP
     with context.open_calls:
         for answer in answers_to(tasks, context):
             unsaved.append(answer)
             waiting += len(answer.verdicts)
-            if waiting >= run.verdicts_at_once or tasks[answer.task].kind.costs_money:
+            if waiting >= at_once or tasks[answer.task].kind.costs_money:
                 save()
                 waiting = 0
     if waiting:

@@ -14,6 +14,7 @@ from labeltui.study.certifying import ChangeCost, cost_of_change, passed_on, sta
 from labeltui.study.core import Study, study_changed, use_rubric
 from labeltui.study.judging import answering
 from labeltui.study.judging.judges import changed_settings, current_version, juries, keep_draft
+from labeltui.study.judging.second_process import answer_in_two
 from labeltui.text.catalogue import t
 
 
@@ -48,7 +49,7 @@ class RunPlan:
                     t("Switch with `labeltui use STUDY --rubric {rubric}`.", rubric=rubric.version),
                 )
         try:
-            answering.answer_and_store(study, self.tasks, run)
+            answer_in_two(study, self.tasks, run)
         finally:
             if run.done or run.failures or fixed or not run.stops:
                 finish_run(study, self.judges, run)

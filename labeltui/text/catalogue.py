@@ -4,7 +4,7 @@ import json
 import locale
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -49,6 +49,16 @@ def _wording(message: str, otherwise: str) -> str:
     return wording
 
 
+def _filled(wording: str, values: Mapping[str, object]) -> str:
+    def without_needless_space(match: re.Match[str]) -> str:
+        """Japanese sets Latin letters off with a space, but joins a particle to its own words."""
+        return match[0].rstrip() if str(values.get(match[1]))[-1:] >= "ぁ" else match[0]
+
+    if _language == "ja":
+        wording = re.sub(r"\{(\w+)\} (?=[ぁ-ん])", without_needless_space, wording)
+    return wording.format(press=_keys, **values)
+
+
 def set_key_names(name_of: Callable[[str], str]) -> None:
     _keys.name_of = name_of
 
@@ -81,13 +91,13 @@ def translations(code: str) -> dict[str, str]:
 def t(message: str, /, **values: object) -> str:
     """The message in the user's language, with its `{placeholders}` filled in."""
     wording = _wording(message, message)
-    return wording.format(press=_keys, **values) if values or "{press[" in wording else wording
+    return _filled(wording, values) if values or "{press[" in wording else wording
 
 
 def tn(one: str, many: str, n: int, /, **values: object) -> str:
     """Like `t`, for a message that depends on the count `{n}`. It is translated under `many`."""
     wording = _wording(many, one if n == 1 else many)
-    return wording.format(press=_keys, n=f"{n:,}", **values)
+    return _filled(wording, {"n": f"{n:,}", **values})
 
 
 def later(message: str) -> str:

@@ -10,6 +10,7 @@ from labeltui.model.contract import FATAL, Status
 from labeltui.model.rater import BUILTIN, Rater
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Tone
+from labeltui.views.stakes import judge_name
 
 R = TypeVar("R", bound=ContractResult)
 
@@ -96,11 +97,6 @@ def contract_on(results: Sequence[R], judge: Rater) -> R | None:
     own = [r for r in results if r.contract.is_test and r.sample]
     own = [r for r in own if r.sample and list(r.sample.trial.judges) == [judge.id]]
     return leading([result for result in own if tone_of(result) is Tone.BAD] or own)
-
-
-def judge_name(name: str) -> str:
-    """As it stands in a sentence."""
-    return t("the built-in judge") if name == BUILTIN else name
 
 
 def judge_words(result: ContractResult) -> str:

@@ -13,9 +13,9 @@ from labeltui.study import comparing, filing, judging
 from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.page import Block, Note, Span, Table, Tone
 from labeltui.views import track_record
-from labeltui.views.contract_standing import judge_name
 from labeltui.views.figures import heading, headline, k_of_n, muted, percent, warning
 from labeltui.views.judges import setting_names
+from labeltui.views.stakes import judge_name
 
 Records = Mapping[str, "comparing.TrackRecord"]
 """By the name of the judge."""

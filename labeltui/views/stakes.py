@@ -7,9 +7,13 @@ from labeltui.study.stakes import Stake
 from labeltui.text.catalogue import listed, sentences, t, tn
 
 
+def judge_name(name: str) -> str:
+    """As it stands in a sentence."""
+    return t("the built-in judge") if name == BUILTIN else name
+
+
 def judge_words(names: Iterable[str]) -> str:
-    named = listed(t("the built-in judge") if name == BUILTIN else name for name in names)
-    return named or t("a judge")
+    return listed(map(judge_name, names)) or t("a judge")
 
 
 def all_losses(stake: Stake | None, votes: int, *, arm_names: bool = False) -> str:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def trust_notes(study: Study, listing: judging.JudgeListing, viewer: Rater) -> Iterator[Note]:
     """The answer that Stats gives, and the one step to take next."""
     # It loads numpy, which the screen's first frame must not wait for.
-    from labeltui.views.contract_standing import judge_name
+    from labeltui.views.stakes import judge_name
     from labeltui.views.stats.trust import on_blindness, trust_answer
 
     judge, planted = listing.rater, planted_check_of(study, listing)

@@ -54,6 +54,9 @@ def test_a_single_report_is_not_told_of_arms_or_idle_contracts(tmp_path):
         assert "6 of 6 labels need a fix." in text
         assert not re.search(r"\b[Aa]rms?\b|judge-error|(?<!\d)-\d+%", text)
         assert "judge-error" in status(study, "--details").stdout
+        assert "That counts" not in text
+        rate(study, simulated_judge(study, "large"))
+        assert "flags of the built-in judge, large." in " ".join(status(study).stdout.split())
 
 
 def test_json_has_the_public_keys(rated):

@@ -45,6 +45,12 @@ def test_plurals_and_braces_in_values():
     assert t("Arm {name}", name="{x}") == "ラベル案 {x}"
 
 
+@pytest.mark.parametrize(("names", "start"), [("gpt", "gpt の"), ("判定役", "判定役の")])
+def test_a_japanese_particle_is_set_off_only_from_latin_letters(names, start):
+    set_language("ja")
+    assert t("That counts the flags of {names}.", names=names).startswith(start)
+
+
 @pytest.mark.parametrize(
     ("locale", "code"), [("ja_JP.UTF-8", "ja"), ("de_DE.UTF-8", "en"), ("C", "en")]
 )

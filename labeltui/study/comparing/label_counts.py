@@ -16,10 +16,12 @@ class LabelCounts(NamedTuple):
     dealt_with: int
     clean: int
     unchecked: int
+    raters: tuple[str, ...] = ()
+    """The names of those whose flags count."""
 
     @property
     def total(self) -> int:
-        return sum(self)
+        return self.to_fix + self.doubtful + self.dealt_with + self.clean + self.unchecked
 
 
 def count_labels(study: Study, level: int | None = None) -> LabelCounts:
@@ -27,7 +29,8 @@ def count_labels(study: Study, level: int | None = None) -> LabelCounts:
     fixed = fixing.with_fixes(study, arm)
     measured = (coverage.latest_coverage(study, fixed, n) for n in study.tree_of(fixed).levels)
     filed = {key: share for each in measured for key, share in fixing.filed_shares(each).items()}
-    labels = fixing.Triage(study, arm, counted_raters(study), filed).ranked()
+    raters = counted_raters(study)
+    labels = fixing.Triage(study, arm, raters, filed).ranked()
     n = Counter(each.state for each in labels if each.now and level in (None, each.cluster.level))
     return LabelCounts(
         to_fix=n[LabelState.CHANGE] + n[LabelState.CONFLICT],
@@ -35,4 +38,5 @@ def count_labels(study: Study, level: int | None = None) -> LabelCounts:
         dealt_with=n[LabelState.FIXED] + n[LabelState.FINE] + n[LabelState.MIXED],
         clean=n[LabelState.CLEAN],
         unchecked=n[LabelState.UNCHECKED],
+        raters=tuple(dict.fromkeys(rater.name for rater in raters)),
     )

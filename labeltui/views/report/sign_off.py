@@ -26,6 +26,7 @@ from labeltui.views.coverage import people_statement, statement
 from labeltui.views.figures import percent
 from labeltui.views.flags import flag_name, kind_name, left_out_words
 from labeltui.views.report.censor import Censor
+from labeltui.views.stakes import judge_name
 
 _MOST_LISTED = 300
 _LEAST_SHARED = 0.4
@@ -186,9 +187,7 @@ class SignOffSheet:
         left_out = left_out_words([rater.name for rater in raters if rater.id in unticked])
         judges = [rater.name for rater in raters if not (rater.is_human or rater.id in unticked)]
         judges += [each.after.filer.name for each in state.coverage if each.after]
-        names = listed(
-            t("the built-in judge") if j == BUILTIN else j for j in dict.fromkeys(judges)
-        )
+        names = listed(map(judge_name, dict.fromkeys(judges)))
         rough = t("The built-in judge only counts words, and misses some faults.")
         n = sum(item.is_reshaped for item in state.labels)
         since = tn(

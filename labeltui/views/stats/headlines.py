@@ -13,6 +13,7 @@ from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.differences import sentences_of
 from labeltui.views.ab_answer import Outlook, vote_outlook
 from labeltui.views.figures import by_scores, nothing_scored, percent, points, quoted
+from labeltui.views.stakes import judge_words
 
 # A headline that named a smaller lead, in clusters, would make too much of it.
 _LEAD = 3
@@ -49,8 +50,9 @@ def answer_parts(stats: Statistics, votes: Sequence[ab.AbResult]) -> list[str]:
         case AnswerKind.TWO_RUNS:
             return [runs_answer(run_diff(stats))]
         case AnswerKind.ONE_REPORT:
+            counts = stats.label_counts
             spoken_for = views.coverage.summary(stats.coverage) if stats.coverage.exists else ""
-            return [sentences([labels_answer(stats.label_counts), spoken_for])]
+            return [sentences([labels_answer(counts), _whose_flags(counts), spoken_for])]
         case AnswerKind.ARMS if found := _outlooks(stats, votes):
             return [each.text for each in found]
     return [views.coverage.summary(stats.coverage)] if stats.coverage.exists else []
@@ -186,6 +188,13 @@ def _undecided(ranking: Ranking) -> Outlook:
         if len(pairs) > 1:
             doubt = t("Among this many arms, that is too few to rule out luck.")
     return Outlook(sentences([lead, doubt, over]), pair.a)
+
+
+def _whose_flags(counts: LabelCounts) -> str:
+    """Home and Labels count fewer while some of these are hidden."""
+    if len(counts.raters) < 2 or not counts.to_fix + counts.doubtful:
+        return ""
+    return t("That counts the flags of {names}.", names=judge_words(counts.raters))
 
 
 def labels_answer(counts: LabelCounts) -> str:

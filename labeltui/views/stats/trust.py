@@ -8,9 +8,10 @@ from labeltui.study.comparing import Agreement, CheckedBy, JudgeCheck, Statistic
 from labeltui.text.catalogue import later, listed, sentences, t, tn
 from labeltui.text.page import Block, Table, TableCell, Tone
 from labeltui.views import contracts
-from labeltui.views.contract_standing import ContractState, contract_on, judge_name, standing_of
+from labeltui.views.contract_standing import ContractState, contract_on, standing_of
 from labeltui.views.figures import heading, headline, k_of_n, percent
 from labeltui.views.judges import judge_warnings
+from labeltui.views.stakes import judge_name
 from labeltui.views.stats import raters, ratings
 from labeltui.views.stats.digest import DigestRow, bar, digest, fits, with_extras
 from labeltui.views.stats.links import PairLink, ScreenLink, StatsTab

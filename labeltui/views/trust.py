@@ -13,6 +13,7 @@ from labeltui.study.core import Study
 from labeltui.text.catalogue import t
 from labeltui.text.page import Note, Tone
 from labeltui.views.figures import k_of_n
+from labeltui.views.stakes import judge_name
 
 if TYPE_CHECKING:
     from labeltui.contracts.result import ContractResult
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 def trust_notes(study: Study, listing: judging.JudgeListing, viewer: Rater) -> Iterator[Note]:
     """The answer that Stats gives, and the one step to take next."""
     # It loads numpy, which the screen's first frame must not wait for.
-    from labeltui.views.stakes import judge_name
     from labeltui.views.stats.trust import on_blindness, trust_answer
 
     judge, planted = listing.rater, planted_check_of(study, listing)

@@ -222,7 +222,9 @@ async def test_a_judges_flags_are_offered_on_arrival_and_the_cursor_goes_to_the_
         await ui.press("y")
         assert ui.app.screen.rows.index == 0 and ui.app.screen.item.state == "change"
         await ui.press("down", "down", "down", "full_stop")
-        assert ui.text.count("judge disagrees, but is untested") == 1
+        assert (
+            " ".join(ui.text.split()).count("judge did not find what the built-in judge did") == 1
+        )
 
 
 async def test_flags_that_are_unticked_are_left_out_of_every_count(hasty):

@@ -179,3 +179,25 @@ async def test_the_preview_is_as_tall_as_its_changes_and_scrolls_when_they_are_m
         assert "Write these changes" in ui.text and "Arguments and clusters" not in ui.text
         await ui.press("end")
         assert "Write these changes" in ui.text and "Arguments and clusters" in ui.text
+
+
+async def test_one_key_clears_the_label_or_the_description_wherever_the_cursor_is(report):
+    async with running(report, "labels") as ui:
+        await ui.press("f", "home", "ctrl+u")
+        await ui.type("Cycling")
+        await ui.press("tab", "ctrl+u")
+        await ui.type("Safe lanes.")
+        await ui.press("enter")
+    assert [(f.text, f.description) for f in report.store.fixes.find()] == [
+        ("Cycling", "Safe lanes.")
+    ]
+
+
+def test_home_says_when_an_llms_flags_have_joined_the_count(report):
+    reviewer, judge = simulated_reviewer(report), simulated_judge(report, "large")
+    rate(report, judge, fails=lambda entry, criterion: True)
+    assert "includes" not in progress_of(report, reviewer).words[Question.READY]
+    core.record_sightings(report, reviewer, report.lineup.tree.by_key, [judge])
+    assert (
+        "That includes the flags of large." in progress_of(report, reviewer).words[Question.READY]
+    )

@@ -38,6 +38,8 @@ class ReportProgress:
     """The names of those whose flags have been unticked."""
     more_from: tuple[str, ...]
     """The names of those whose flags are not counted, since they show only on request."""
+    llms: tuple[str, ...]
+    """The names of the LLM judges whose flags are counted."""
     keyword_names: int
     unchecked: int
     words_only: int
@@ -90,6 +92,7 @@ def report_progress(study: Study, reviewer: Rater) -> ReportProgress:
         things_left=work.left,
         left_out=tuple(rater.name for rater in sources.left_out),
         more_from=tuple(rater.name for rater in sources.others),
+        llms=tuple(rater.name for rater in raters if rater.role in _LLMS),
         keyword_names=work.keyword_names,
         unchecked=states[LabelState.UNCHECKED],
         words_only=sum(not own for own in readers),

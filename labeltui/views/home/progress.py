@@ -92,7 +92,8 @@ def _report_answer(report: "fixing.ReportProgress") -> tuple[str, HomeStep]:
     if report.left:
         left = views.flags.things_left(report.things_left)
         raw = views.flags.keyword_labels(report.keyword_names)
-        return sentences([t("Not yet."), left, raw]), HomeStep.FIX
+        whose = t("That includes the flags of {names}.", names=listed(report.llms))
+        return sentences([t("Not yet."), left, whose * bool(report.llms), raw]), HomeStep.FIX
     if report.more_from:
         return t("Not yet."), HomeStep.FIX
     if report.unwritten:
@@ -157,7 +158,8 @@ def _add_llm(progress: HomeProgress, study: Study) -> None:
     names = [r.name for r in study.raters_with_verdicts() if r.role in (Role.LLM, Role.JURY)]
     if names:
         state = t("by {names}", names=listed(names))
-        progress.done |= {HomeStep.CHECK, HomeStep.SCORE}
+        progress.done |= {HomeStep.CHECK, HomeStep.SCORE, HomeStep.CHOOSE_JUDGE}
+        progress.words[HomeStep.CHOOSE_JUDGE] = listed(names)
     elif provider := judging.ready_provider():
         state = t("optional; your {provider} key is ready", provider=provider)
     else:

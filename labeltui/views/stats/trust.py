@@ -98,7 +98,7 @@ def _not_checked(check: JudgeCheck) -> str:
     if not check.unchecked:
         return ""
     if check.unchecked == check.counts.missed:
-        return t("It could not check what it missed.")
+        return t("What it missed, it has no way to check.")
     return t("Of the {n} missed, it could not check {k}.", k=check.unchecked, n=check.counts.missed)
 
 
@@ -240,6 +240,10 @@ def _next_steps(checks: Sequence[JudgeCheck]) -> Iterator[DigestRow]:
 
 def _other_rows(stats: Statistics, most_lines: int) -> Iterator[DigestRow]:
     yield from _next_steps(verdicts_of(stats))
+    viewer = stats.shown.viewer
+    if any(pair.reference.id == viewer and not pair.rater.is_human for pair in stats.agreements):
+        text = t("Where you and a judge differ: {press[judge.disagreements]} on the Judge screen.")
+        yield DigestRow(t("Who is right?"), text, ScreenLink("judge"))
     doubts = (text for judge in stats.raters for text in judge_warnings(stats.study, judge))
     for text in dict.fromkeys(doubts):
         yield DigestRow(t("Warning"), text, ScreenLink("judge"), Tone.WARNING, most_lines)

@@ -142,7 +142,7 @@ def test_every_judge_is_held_to_all_the_faults_on_the_labels_that_it_judged(stud
     assert [(c.counts.faults, c.unchecked) for c in map(checks.get, "wp")] == [(10, 0), (10, 5)]
     assert trust_answer([checks["p"]]) == (
         "p cannot be trusted alone. It caught 5 of 10 faults that you found, but few serious ones."
-        " It could not check what it missed."
+        " What it missed, it has no way to check."
     )
     assert [found.unchecked for found in disagreements(study, me, partial)] == [True] * 5
     assert checks["p"].pair.overall.counts.faults == 5

@@ -105,7 +105,10 @@ class Details(NamedTuple):
                 flag, counts = replace(flag, reason=flag.reason._replace(text=counts)), ""
             lines += flag_lines([flag], width, palette, name_raters=self.name_raters)
         if passers := dict.fromkeys(rater.name for flag in flags for rater in flag.passed_by):
-            said = t("{names} disagrees, but is untested.", names=listed(passers))
+            said = t(
+                "{names} did not find what the built-in judge did, but is untested.",
+                names=listed(passers),
+            )
             lines += paragraph(said, width, palette.muted)
         if item.is_reshaped and any(flag.raters for flag in flags):
             lines += counted_before(width, palette)

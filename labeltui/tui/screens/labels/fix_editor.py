@@ -18,7 +18,7 @@ from labeltui.study.fixing import Flag
 from labeltui.text.catalogue import t, tn
 from labeltui.text.page import Note
 from labeltui.text.safe import one_line, printable
-from labeltui.tui.keymap import footer, keys
+from labeltui.tui.keymap import footer, key, keys
 from labeltui.tui.llm.paid_work import PaidRun
 from labeltui.tui.screens.labels.details import counted_before, unchecked_words
 from labeltui.tui.screens.labels.drawing import flag_lines
@@ -53,6 +53,7 @@ class FixEditor(Dialog[Label]):
     BINDINGS = keys(
         "fix",
         footer("enter,ctrl+s", "save", "Save", first=True),
+        key("ctrl+u", "clear", "Clear the field", first=True),
         footer("ctrl+t", "measure", "Measure", first=True),
         footer("ctrl+l", "children", "Child labels", first=True),
         footer("ctrl+o", "other_wording", "Other wordings", first=True),
@@ -89,7 +90,8 @@ class FixEditor(Dialog[Label]):
         description = Vertical(self._description, id="description", classes="pane")
         panes = (
             titled(
-                Vertical(self._label, id="label", classes="pane"), t("Label (Ctrl+U clears it)")
+                Vertical(self._label, id="label", classes="pane"),
+                t("Label ({press[fix.clear]} clears it)"),
             ),
             titled(description, t("Description (Tab to read or edit it all)")),
             why,
@@ -112,6 +114,10 @@ class FixEditor(Dialog[Label]):
         if action == "other_wording":
             return not self.study.is_single_report or bool(self._around.merged)
         return action != "children" or bool(self._around.children)
+
+    def action_clear(self) -> None:
+        if isinstance(self.focused, Input | TextArea):
+            self.focused.clear()
 
     def action_children(self) -> None:
         self.app.push_screen(Reader(t("Child labels"), self._child_lines))

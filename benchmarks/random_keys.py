@@ -45,7 +45,9 @@ _EPISODE = 150
 # Each stretch of random keys starts on a screen, or in a dialog that they would seldom reach.
 _OPENINGS = [
     *((screen, "") for screen in ("review", "spot", "labels", "judge", "stats", "ab", "load")),
+    ("home", ""),
     ("review", "c"),
+    ("review", "w"),
     ("review", "g"),
     ("review", "colon =settle enter y"),
     ("labels", "f"),
@@ -65,7 +67,7 @@ _OPENINGS = [
     ("judge", "down a"),
     ("judge", "p"),
     ("stats", "down enter enter"),
-    ("stats", "7 e"),
+    ("stats", "3 e"),
     ("ab", "N enter end enter"),
     ("ab", "c"),
     ("load", "p =other.csv enter"),

@@ -25,6 +25,8 @@ class Outlook(NamedTuple):
     """For a line that has its own title."""
     lead: str = ""
     """Without the sentence on luck."""
+    catch: str = ""
+    """What speaks against the arm that is ahead."""
 
 
 def _tally(result: ab.PairResult, arm: Arm) -> tuple[int, int]:
@@ -46,6 +48,12 @@ def vote_outlook(votes: Sequence[ab.AbResult], *, judges: bool = True) -> Outloo
     return max(filter(None, found), key=lambda each: (each.is_real, each.is_sweep), default=None)
 
 
+def votes_are_settled(votes: Sequence[ab.AbResult]) -> bool:
+    """Whether people have picked enough labels to stop."""
+    pairs = [each for each in votes if isinstance(each, ab.PairResult) and not each.judge]
+    return bool(pairs) and ab.is_settled(pairs)
+
+
 def _by_voter(results: Sequence[ab.PairResult], judge: str | None) -> Outlook | None:
     if decided := [(each, each.winner) for each in results if each.winner]:
         net = Counter(winner.id for _, winner in decided)
@@ -57,7 +65,12 @@ def _by_voter(results: Sequence[ab.PairResult], judge: str | None) -> Outlook | 
             if each[1].id == best.id
         )
         said = t("{a} beat {others}.", a=quoted(best), others=beaten)
-        return _voted(said, t("That is more than luck."), judge, best)._replace(is_real=True)
+        arms = {arm.id: arm for each in results for arm in (each.a, each.b)}
+        known = {best.id, *(_loser(*each).id for each in decided if each[1].id == best.id)}
+        rest = [arm for arm in arms.values() if arm.id not in known]
+        rivals = t("{rest} may be as good.", rest=quoted(*rest)) * bool(rest)
+        luck = sentences([t("That is more than luck."), rivals])
+        return _voted(said, luck, judge, best)._replace(is_real=True)
     if not (leaning := [(each, each.lean) for each in results if each.lean]):
         return None
     result, arm = max(leaning, key=lambda each: (abs(sub(*each[0].score)), sum(each[0].score)))

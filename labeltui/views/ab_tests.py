@@ -11,7 +11,7 @@ from labeltui.study.ab import AbResult, AbState, PairResult, StarResult
 from labeltui.study.core import Study
 from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.page import Block, Note, Tone
-from labeltui.views.ab_answer import ab_headline
+from labeltui.views.ab_answer import ab_headline, votes_are_settled
 from labeltui.views.ab_table import ab_table
 from labeltui.views.figures import quoted
 
@@ -58,6 +58,8 @@ def ab_blocks(
                 yield Note(_bias(result, viewer), Tone.WARNING)
             case ab.PairPositionBias() if not details:
                 pass
+            case ab.HeldBack() if votes_are_settled(results):
+                yield Note(t("You can stop here: later answers cannot undo a win."), Tone.MUTED)
             case ab.JudgeMatch() if result.n and not details:
                 text = t(
                     "Judge {name} picked the same label as the reviewers in {same} of {n} pairs."
@@ -83,19 +85,26 @@ def blind_headline(standing: ab.AbStanding, answered: int = 0) -> str:
     tests = standing.tests
     decided = sum(test.state is AbState.DECIDED for test in tests)
     results = t("Press {press[ab.results]} for the results.")
-    to_go = max(standing.soonest - answered, 1) if standing.soonest else 0
     if decided == len(tests):
-        return sentences([t("The test is decided."), results])
+        return sentences([t("The test is decided."), t("You can stop here."), results])
     if ab.is_settled(tests):
-        return sentences([t("One arm has beaten all the others."), results])
+        return sentences(
+            [t("One arm has beaten all the others."), t("You can stop here."), results]
+        )
+    if soonest := standing.soonest:
+        outlook = tn(
+            "At least {n} more answer to find the best arm (set of labels).",
+            "At least {n} more answers to find the best arm (set of labels).",
+            max(soonest.answers - answered, 1),
+        )
+        raised = t("Lost or tied clusters raised the bar.") * soonest.is_raised
+        return sentences([outlook, _blind_tally(soonest.last, len(tests)), raised])
     if decided:
         count = t("Pairs of arms that are decided: {k} of {n}.", k=decided, n=len(tests))
-        more = tn(
-            "The next takes at least {n} more answer.",
-            "The next takes at least {n} more answers.",
-            to_go,
+        is_over = isinstance(tests[0], PairResult)
+        return sentences(
+            [count, t("The clusters left cannot name the best arm.") * is_over, results]
         )
-        return sentences([count, more * bool(to_go), results])
     best = max(tests, key=lambda test: test.left - test.needed)
     if isinstance(best, StarResult):
         if best.state is AbState.RUNNING:
@@ -106,17 +115,11 @@ def blind_headline(standing: ab.AbStanding, answered: int = 0) -> str:
             n=best.milestone,
         )
     pairs = [test for test in tests if isinstance(test, PairResult)]
-    tally = _blind_tally(pairs)
-    if to_go:
-        outlook = tn(
-            "At least {n} more answer until an arm (one set of labels) can win.",
-            "At least {n} more answers until an arm (one set of labels) can win.",
-            to_go,
-        )
-        return sentences([outlook, tally])
+    widest = max(pairs, key=lambda test: (abs(test.score[0] - test.score[1]), len(test.votes)))
+    tally = _blind_tally(widest, len(pairs), is_widest=True)
     clusters = max(len(test.votes) + test.left for test in pairs)
     if clusters >= best.shortest_win:
-        outlook = t("The clusters left cannot name a winner, but can show who leads.")
+        outlook = t("The clusters left cannot name the best arm, but can show who leads.")
         return sentences([outlook, tally])
     too_few = t(
         "A win takes {needed} clusters whose labels differ, and only {n} do.",
@@ -129,22 +132,17 @@ def blind_headline(standing: ab.AbStanding, answered: int = 0) -> str:
     return sentences([too_few, tally or instead])
 
 
-def _blind_tally(tests: Sequence[PairResult]) -> str:
+def _blind_tally(test: PairResult, pairs: int, *, is_widest: bool = False) -> str:
     """It lags behind the answers, so it says how many clusters it covers."""
-    best = max(tests, key=lambda test: (abs(test.score[0] - test.score[1]), len(test.votes)))
-    if not best.votes:
+    if not test.votes:
         return ""
-    most, fewest = sorted(best.score, reverse=True)
-    facts = {"n": len(best.votes), "most": most, "fewest": fewest, "step": ab.CLUSTERS_A_STEP}
-    if len(tests) > 1:
-        return t(
-            "Widest lead after {n} clusters: {most} to {fewest} (updated every {step}, to keep you"
-            " blind).",
-            **facts,
-        )
-    return t(
-        "After {n} clusters: {most} to {fewest} (updated every {step}, to keep you blind).", **facts
-    )
+    most, fewest = sorted(test.score, reverse=True)
+    facts = {"n": len(test.votes), "most": most, "fewest": fewest}
+    if pairs == 1:
+        return t("After {n} clusters it stood at {most} to {fewest}.", **facts)
+    if is_widest:
+        return t("After {n} clusters the widest lead was {most} to {fewest}.", **facts)
+    return t("After {n} clusters the top two stood at {most} to {fewest}.", **facts)
 
 
 def advice_on_arms(study: Study, plan: ab.AbPlan) -> str:

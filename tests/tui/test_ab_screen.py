@@ -31,14 +31,16 @@ async def test_one_key_a_decision_until_the_test_is_decided(tmp_path):
         assert all(answer.evidence for answer in study.store.preferences.find())
 
 
-async def test_no_lagging_tally_stands_beside_the_end_of_the_test(study):
+async def test_the_result_follows_the_last_answer_which_is_then_final(study):
     async with running(study, "ab") as driver:
         await driver.press(*"111111")
-        assert "That was the last one" in driver.text
+        assert "No arm is ahead. There are too few clusters" in driver.text
+        assert "3 to 3" in driver.text
         assert "After 5" not in driver.text
-        assert "winner" not in driver.text
-        await driver.press("r", "escape")
-        assert "No arm is ahead. There are too few clusters" in driver.lines[2]
+        await driver.press("u")
+        assert "You have answered them all" in driver.text
+        await driver.press("v")
+        assert "3 to 3" not in driver.text
 
 
 async def test_notes_undo_and_contexts(study):

@@ -32,7 +32,7 @@ def few(tmp_path):
 
 async def test_home_leads_to_the_way_that_can_decide_and_review_says_when_it_is_over(few):
     async with running(few, "home") as driver:
-        assert "too few labels differ to name a winner" in driver.text
+        assert "only 6 of 18 clusters differ: too few" in driver.text
         await driver.press("enter")
         assert "1 of 6 · 0 done" in driver.text
         await driver.press(*["enter"] * 6)

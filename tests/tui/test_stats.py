@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from labeltui.model.preference import Choice
 from labeltui.model.rater import Role
 from labeltui.model.tree import Label
+from labeltui.study.ab.sitting import AbSitting
 from labeltui.study.comparing.filters import declared_pair
 from labeltui.study.core.blindness import raters_seen
 from labeltui.study.fixing import fix_label
@@ -178,3 +180,17 @@ def test_what_stats_needs_is_loaded_while_the_user_reviews(study):
     command = [sys.executable, "-c", REVIEW_THEN_LIST_MODULES, study.path]
     run = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, check=True)
     assert b"scipy.special" in run.stdout.split()
+
+
+async def test_decided_votes_are_the_one_answer_where_scores_cannot_tell(tmp_path):
+    with make_study(tmp_path / "s.labeltui", "abc", top=20, children=0) as study:
+        rate(study, simulated_judge(study), fails=lambda e, c: e.arm.name == "c" and c.fatal)
+        votes = AbSitting(study, simulated_reviewer(study))
+        for _ in range(40):
+            left, right = (side[0].arm.name for side in votes.question.sides)
+            votes.choose(Choice.LEFT if left < right and "a" in left + right else Choice.RIGHT)
+        async with running(study, "stats") as app:
+            await app.wait_for("In blind A/B votes, “a” beat")
+            assert re.search(r"A/B votes +✓", app.text)
+            assert re.search(r"Scores +By the scores of judge, “a” is better than “c”", app.text)
+            assert not re.search("may be as good|may be luck|not in yet", app.text)

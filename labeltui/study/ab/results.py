@@ -167,8 +167,10 @@ def _counted(study: Study, log: Log[D], hidden: HiddenAnswers, test: Test[D]) ->
     states = {result.state for result in _in_hand(study, test, final, hidden.plan)}
     if hidden.subject is None or states == {AbState.DECIDED}:
         return final
-    fresh, stepped = with_own(whole), with_own(whole // CLUSTERS_A_STEP * CLUSTERS_A_STEP)
-    return fresh if decided(fresh) > decided(stepped) else stepped
+    # A pair that is decided between two steps moves the figures once, not at every cluster after.
+    counts = range(whole // CLUSTERS_A_STEP * CLUSTERS_A_STEP, whole + 1)
+    most = decided(with_own(whole))
+    return next(kept for kept in map(with_own, counts) if decided(kept) >= most)
 
 
 def results_so_far(study: Study, hidden: HiddenAnswers) -> list[AbResult]:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from labeltui.model.ids import now
 from labeltui.model.rater import Rater
+from labeltui.model.tree import Arm
+from labeltui.stats.ab import votes_needed
 from labeltui.study.ab import questions
 from labeltui.study.ab.decisions import AbState, PairResult, StarResult, pair_results
 from labeltui.study.ab.questions import AbKind, HiddenAnswers, answers_of, first_votes
@@ -15,10 +17,20 @@ from labeltui.study.core import Study
 from labeltui.study.reviewing import compared_by
 
 
+class Countdown(NamedTuple):
+    """The shortest way for one arm to beat all the others."""
+
+    answers: int
+    last: PairResult
+    """The pair of arms that it would win last."""
+    is_raised: bool
+    """Whether it failed to win a cluster of that pair, which the figures on screen tell anyway."""
+
+
 class AbStanding(NamedTuple):
     tests: Sequence[PairResult | StarResult]
-    soonest: int | None
-    """The fewest coming answers that could decide another pair of arms. None if they cannot."""
+    soonest: Countdown | None
+    """None if the coming answers cannot name the best arm."""
     try_scores: bool
     """Whether only marking faults can name a winner, and the reviewer has yet to do that."""
 
@@ -39,8 +51,8 @@ def _soonest(
     hidden: HiddenAnswers,
     tests: Sequence[PairResult | StarResult],
     coming: Sequence[str],
-) -> int | None:
-    """Votes that are held back are taken to be the leader's, so the count gives none away."""
+) -> Countdown | None:
+    """Votes that are held back are taken to be the winner's, so the count gives none away."""
     votes = first_votes(
         answer
         for answer in answers_of(study, study.store.preferences, study.lineup)
@@ -48,19 +60,35 @@ def _soonest(
         or (answer.at < hidden.before and answer.subject != hidden.subject)
     )
 
-    def answers_for(test: PairResult) -> int | None:
+    def to_win(arm: Arm, test: PairResult) -> Countdown | None:
+        if test.winner:
+            return None
         given = votes[min(test.a.id, test.b.id), max(test.a.id, test.b.id)]
-        needed, answers = max(test.needed - (len(given) - len(test.votes)), 1), 0
+        won, lost = test.score if arm.id == test.a.id else test.score[::-1]
+        needed = max(lost - won, 0) + votes_needed(max(won, lost), lost, test.pairs)
+        needed -= len(given) - len(test.votes)
+        is_raised = won < len(test.votes) or needed < 1
+        needed, answers = max(needed, 1), 0
         for key, run in groupby(coming):
             answers += len(list(run))
             needed -= key not in given and test.a.labels[key] != test.b.labels[key]
             if not needed:
                 # A cluster counts once its last answer can no longer be undone.
-                return min(answers + 1, len(coming))
+                return Countdown(min(answers + 1, len(coming)), test, is_raised)
         return None
 
-    running = (t for t in tests if isinstance(t, PairResult) and t.state is AbState.RUNNING)
-    return min(filter(None, map(answers_for, running)), default=None)
+    def to_win_all(arm: Arm) -> Countdown | None:
+        own = (test for test in pairs if arm.id in (test.a.id, test.b.id))
+        ways = [to_win(arm, test) for test in own if not test.winner or test.winner.id != arm.id]
+        return max(filter(None, ways), key=_length) if ways and all(ways) else None
+
+    pairs = [test for test in tests if isinstance(test, PairResult)]
+    arms = {arm.id: arm for test in pairs for arm in (test.a, test.b)}
+    return min(filter(None, map(to_win_all, arms.values())), key=_length, default=None)
+
+
+def _length(countdown: Countdown) -> tuple[int, bool]:
+    return countdown.answers, countdown.is_raised
 
 
 def is_settled(tests: Sequence[PairResult | StarResult]) -> bool:

@@ -137,13 +137,15 @@ def _add_reviews(progress: HomeProgress, study: Study, reviewer: Rater) -> None:
 def _add_comparison(progress: HomeProgress, study: Study, reviewer: Rater) -> None:
     """Lead to the way that can name a winner, and on to the result once it is gone through."""
     needs_scores = ab.only_scores_can_decide(study.lineup)
+    done, total = reviewing.compared_by(study, reviewer)
     if has_picked := ab.has_finished_pairs(study, reviewer):
         progress.done.add(HomeStep.PICK)
     elif needs_scores:
-        progress.words[HomeStep.PICK] = t("too few labels differ to name a winner")
+        progress.words[HomeStep.PICK] = t(
+            "only {k:,} of {n:,} clusters differ: too few", k=total, n=len(study.lineup.clusters())
+        )
     if progress.next_step is HomeStep.PICK and (needs_scores or has_picked):
         progress.next_step = HomeStep.REVIEW if needs_scores else HomeStep.RESULT
-    done, total = reviewing.compared_by(study, reviewer)
     if done:
         progress.words[HomeStep.REVIEW] = t(
             "{k:,} of the {n:,} clusters whose labels differ", k=done, n=total

@@ -123,6 +123,9 @@ def _outlooks(stats: Statistics, votes: Sequence[ab.AbResult]) -> list[Outlook]:
         return scores
     by_people = voted == vote_outlook(votes, judges=False)
     decided = [each for each in scores if each.is_real]
+    if by_people and voted.is_real:
+        # Scores that only agree, or cannot tell, would read as a second answer.
+        decided = [each for each in decided if each.ahead != voted.ahead or each.catch]
     return [voted, *decided] if by_people or not decided else [*decided, voted]
 
 
@@ -154,7 +157,7 @@ def score_outlook(ranking: Ranking) -> Outlook:
         catch = t("It covers fewer topics, though.")
     rivals = t("{rest} may be as good.", rest=quoted(*rest)) * bool(rest)
     said = sentences([by_scores(scorer, text), _won(cited), catch, rivals])
-    return Outlook(said, best, is_real=True)
+    return Outlook(said, best, is_real=True, catch=catch)
 
 
 def _margin(pair: Comparison) -> int:

@@ -79,9 +79,10 @@ def _rows(stats: Statistics, question: AnswerKind) -> Iterator[DigestRow]:
     if votes := stats.ab_in_view:
         outlook = views.ab_answer.vote_outlook(votes)
         text = outlook.brief if outlook else t("No arm is ahead so far.")
-        if any(isinstance(each, ab.HeldBack) for each in votes):
+        is_settled = views.ab_answer.votes_are_settled(votes)
+        if ab.HeldBack() in votes and not is_settled:
             text = sentences([text if outlook else "", t("Your latest answers are not in yet.")])
-        yield DigestRow(t("A/B votes"), text, StatsTab.AB)
+        yield DigestRow(t("A/B votes"), text, StatsTab.AB, Tone.GOOD if is_settled else Tone.PLAIN)
     if ranking := stats.ranking:
         yield from _score_rows(stats, ranking)
     if rated := stats.ratings.arms:
@@ -115,7 +116,12 @@ def _score_rows(stats: Statistics, ranking: Ranking) -> Iterator[DigestRow]:
     is_single = stats.study.is_single_report
     if ranking.comparisons and not is_single:
         row = _overlap_row(ranking)
-        if headlines.ahead_by_votes(stats, stats.ab_in_view):
+        voted = views.ab_answer.vote_outlook(stats.ab_in_view, judges=False)
+        if voted and voted.is_real:
+            # People have decided, so what the scores cannot tell is no cause for doubt.
+            text = sentences_of(headlines.score_outlook(ranking).text)[0]
+            row = row._replace(text=text, tone=Tone.PLAIN)
+        elif headlines.ahead_by_votes(stats, stats.ab_in_view):
             # Below the votes, it would seem to speak of them.
             row = row._replace(text=by_scores(ranking.scorer, row.text[0].lower() + row.text[1:]))
         yield row

@@ -209,7 +209,7 @@ def test_the_tally_on_screen_moves_five_clusters_at_a_time(flat):
     for _ in range(11):
         prefer(sitting, "a")
         leans.append(top_line(sitting).partition("After ")[2])
-    tally = "5 clusters: 5 to 0 (updated every 5, to keep you blind)."
+    tally = "5 clusters it stood at 5 to 0."
     assert leans == [""] * 5 + [tally] * 5 + [""]
 
 
@@ -301,14 +301,46 @@ def test_the_answers_to_go_count_down_to_the_win_of_an_arm_that_never_loses(flat
     sitting = sit(study := flat(20, "abc"))
     for left in range(37, 0, -1):
         assert top_line(sitting).startswith(f"At least {left} more answer")
-        assert ("Widest lead after 5 clusters: 5 to 0" in top_line(sitting)) == (6 < left < 22)
+        assert ("After 5 clusters the top two stood at 5 to 0" in top_line(sitting)) == (
+            6 < left < 22
+        )
         assert not has_finished_pairs(study, sitting.reviewer)
         if "a" in names(sitting.question):
             prefer(sitting, "a")
         else:
             sitting.choose(Choice.TIE)
-    assert top_line(sitting).startswith("One arm has beaten all the others.")
+    assert top_line(sitting).startswith("One arm has beaten all the others. You can stop here.")
     assert has_finished_pairs(study, sitting.reviewer)
+    notes = [getattr(block, "text", "") for block in ab_page(results_in_view(study))]
+    assert not any("Until you finish" in note for note in notes)
+
+
+def vote_for_a(sitting, lose_to_b=()):
+    """One answer. “a” wins, but for the clusters with these numbers."""
+    pair = sorted(names(sitting.question))
+    prefer(sitting, "b" if pair == ["a", "b"] and sitting.done // 3 in lose_to_b else pair[0])
+
+
+def test_the_count_runs_to_the_best_arm_and_says_why_it_rose(flat):
+    sitting, lines = sit(study := flat(40, "abc")), []
+    while "You can stop" not in (line := top_line(sitting)):
+        lines.append(line)
+        if sitting.done == 45:
+            assert ab_page(results_in_view(study))[0].text.endswith("“b” may be as good.")
+        vote_for_a(sitting, lose_to_b=[7])
+    counts = [int(line.split()[2]) for line in lines]
+    assert [n for n in range(1, len(counts)) if counts[n] != counts[n - 1] - 1] == [31]
+    assert counts[-1] == 1
+    assert lines[31].endswith("stood at 9 to 1. Lost or tied clusters raised the bar.")
+    assert not any("raised" in line for line in lines[:31])
+
+
+def test_a_decided_pair_does_not_make_the_count_tell_of_each_later_cluster(flat):
+    steady, split = sit(flat(40, "abc")), sit(flat(40, "abc"))
+    for _ in range(45):
+        vote_for_a(steady, lose_to_b=[2])
+        vote_for_a(split, lose_to_b=[2, 12])
+        assert top_line(steady) == top_line(split)
 
 
 def test_the_answers_to_go_tell_nothing_of_votes_that_are_held_back(flat):

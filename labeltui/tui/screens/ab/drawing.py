@@ -13,6 +13,7 @@ from labeltui.model.preference import MAX_CONFIDENCE, Context, Reason
 from labeltui.study.ab import AbKind, AbPlan, AbSitting
 from labeltui.text.catalogue import later, listed, t
 from labeltui.text.differences import telling_places
+from labeltui.text.page import Block
 from labeltui.text.safe import printable
 from labeltui.text.wrap import clip
 from labeltui.tui.app import LabelApp
@@ -30,6 +31,7 @@ from labeltui.tui.widgets import (
     press_style,
 )
 from labeltui.tui.widgets.marked import marked_lines
+from labeltui.tui.widgets.results import block_lines
 
 _KINDS = {
     AbKind.PAIRS: later("Pairs: pick the better of two labels"),
@@ -153,6 +155,15 @@ def side_by_side(
     return in_columns(blocks, len(sides), width, palette)
 
 
+def final_result(page: Sequence[Block], palette: Palette, width: int) -> list[Text]:
+    lines = block_lines(page, width, palette=palette)
+    return [*lines, Text(), *paragraph(_all_answered(), width, palette.muted)]
+
+
+def _all_answered() -> str:
+    return t("You have answered them all. Press {press[ab.set_up]} to set up another test.")
+
+
 def _blocks(
     sitting: AbSitting,
     sides: Sequence[Sequence[Entry]],
@@ -203,12 +214,4 @@ def _empty_note(sitting: AbSitting) -> str:
             "These arms look the same on every cluster here. Press {press[ab.set_up]} to "
             "choose other arms, another level or another context."
         )
-    if sitting.can_undo:
-        return t(
-            "That was the last one. Press {press[ab.results]} for the results, or "
-            "{press[ab.undo]} to take your answer back."
-        )
-    return t(
-        "You have answered them all. Press {press[ab.results]} for the results, or "
-        "{press[ab.set_up]} to set up another test."
-    )
+    return _all_answered()

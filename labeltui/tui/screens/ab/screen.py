@@ -89,8 +89,9 @@ class AbScreen(StudyScreen):
         super().__init__()
         self._shown: object = None
         self._headline_for: object = None
-        self._outlook = self._advice = ""
-        self._is_final = False
+        self._advice = ""
+        self._result: Sequence[Block] = ()
+        """What stands in place of the labels once every question is answered."""
         self._standing: tuple[ab.AbStanding, int] | None = None
         """With the number of answers that were final when it was worked out."""
         self._status = Lines(id="status")
@@ -153,31 +154,33 @@ class AbScreen(StudyScreen):
         not_begun = not (sitting.done or sitting.begun)
         coming, settled = sitting.unsettled(), sitting.done - sitting.can_undo
 
-        def read(study: Study) -> tuple[ab.AbStanding | None, str, str]:
+        def read(study: Study) -> tuple[ab.AbStanding | None, Sequence[Block], str]:
             if not testable:
-                return None, "", ""
+                return None, (), ""
             if hidden.subject is None:
-                return None, views.ab_answer.ab_headline(ab.results_so_far(study, hidden)), ""
+                votes = ab.results_so_far(study, hidden)
+                page = views.ab_tests.ab_page(votes, viewer=hidden.reviewer)
+                return None, page if sitting.total else (), ""
             advice = views.ab_tests.advice_on_arms(study, hidden.plan) if not_begun else ""
-            return ab.standing_of(study, sitting.reviewer, hidden, coming), "", advice
+            return ab.standing_of(study, sitting.reviewer, hidden, coming), (), advice
 
-        def show(found: tuple[ab.AbStanding | None, str, str]) -> None:
-            standing, self._outlook, self._advice = found
+        def show(found: tuple[ab.AbStanding | None, Sequence[Block], str]) -> None:
+            standing, self._result, self._advice = found
             self._standing = (standing, settled) if standing else None
-            self._is_final = hidden.subject is None
+            if sitting.question is None:
+                self._draw_question()
             for line in (self._status, self._headline, self._notes):
                 line.redraw()
 
         self.compute(read, show, "headline")
 
     def _draw_headline(self, width: int) -> list[Text]:
-        # While the last answer can be undone, the tally still lags, so none is shown.
-        if self._is_final != (self.sitting.question is None):
+        if not self._standing or self.sitting.question is None:
             return []
-        text = self._outlook
-        if self._standing:
-            standing, settled = self._standing
-            text = views.ab_tests.blind_headline(standing, self.sitting.done - settled)
+        standing, settled = self._standing
+        text = views.ab_tests.blind_headline(standing, self.sitting.done - settled)
+        if ab.is_settled(standing.tests):
+            return paragraph(f"✓ {text}", width, self.palette.fine + self.palette.strong)
         return paragraph(text, width, self.palette.accent)
 
     def _draw_status(self, width: int) -> list[Text]:
@@ -190,7 +193,7 @@ class AbScreen(StudyScreen):
         sitting, palette = self.sitting, self.palette
         self._status.show(self._draw_status)
         self._notes.show(lambda w: [drawing.notes_line(sitting, palette, w, self._advice)])
-        question = sitting.question or (sitting.can_undo, sitting.ready)
+        question = sitting.question or sitting.ready
         shown = question, sitting.plan, sitting.shows_arms, self.size, palette
         if shown != self._shown:
             self._shown = shown
@@ -212,6 +215,8 @@ class AbScreen(StudyScreen):
         else:
             self._sides.styles.height = "1fr"
             draw = self._labels()
+            if self._result and sitting.ready and sitting.question is None:
+                draw = partial(drawing.final_result, self._result, self.palette)
         self._sides.write(draw)
 
     def _labels_above_evidence(self, rows: int) -> tuple[Draw, int]:
@@ -267,6 +272,10 @@ class AbScreen(StudyScreen):
 
     def _apply(self, change: Callable[..., None], *arguments: Any) -> None:
         change(*arguments)
+        if self.sitting.question is None and self.sitting.can_undo:
+            # The result comes next, and no answer may be redone with that in view.
+            self.sitting.settle()
+            self._update_headline()
         self._draw()
 
     def action_choose(self, choice: str) -> None:

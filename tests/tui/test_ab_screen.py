@@ -39,6 +39,7 @@ async def test_the_result_follows_the_last_answer_which_is_then_final(study):
         assert "After 5" not in driver.text
         await driver.press("u")
         assert "You have answered them all" in driver.text
+        assert "Undo" not in driver.text
         await driver.press("v")
         assert "3 to 3" not in driver.text
 

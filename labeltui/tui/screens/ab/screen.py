@@ -46,7 +46,15 @@ _LINES_AROUND = 6
 _FEWEST_LINES_OF_ARGUMENTS, _MOST_ROWS = 4, 8
 _STARS = [footer(str(n + 1), f"rate({n + 1})", "Stars") for n in range(MAX_STARS)]
 _ONLY_FOR = {"choose": ab.AbKind.PAIRS, "reasons": ab.AbKind.PAIRS, "rate": ab.AbKind.STARS}
-_NEED_A_QUESTION = {*_ONLY_FOR, "confidence", "comment", "show_arms", "evidence", "descriptions"}
+_NEED_A_QUESTION = {
+    *_ONLY_FOR,
+    "undo",
+    "confidence",
+    "comment",
+    "show_arms",
+    "evidence",
+    "descriptions",
+}
 
 
 class AbScreen(StudyScreen):

@@ -201,3 +201,9 @@ def test_home_says_when_an_llms_flags_have_joined_the_count(report):
     assert (
         "That includes the flags of large." in progress_of(report, reviewer).words[Question.READY]
     )
+
+
+async def test_the_editor_uses_the_room_of_a_wide_window(report):
+    async with running(report, "labels", size=(160, 45)) as ui:
+        await ui.press("f")
+        assert ui.app.screen.query_one("#box").outer_size.width == 140

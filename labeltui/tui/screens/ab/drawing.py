@@ -89,7 +89,7 @@ def results_dialog(draw: Draw, height: int) -> Dialog[None]:
     """As tall as the results, unless they need scrolling."""
     if len(draw(_RESULTS_WIDTH)) + _RESULTS_FRAME > height:
         return Reader(t("A/B results"), draw)
-    return Dialog(t("A/B results"), "", Lines(draw), classes="wide")
+    return Dialog(t("A/B results"), "", Lines(draw), classes="for-a-table")
 
 
 def status_line(sitting: AbSitting, palette: Palette, width: int, may_end_early: bool) -> Text:

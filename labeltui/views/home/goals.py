@@ -95,12 +95,10 @@ def goals_of(study: Study) -> list[Goal]:
         return [Goal(Question.SHARE, (HomeStep.REVIEW,))]
     report = Goal(Question.READY, (HomeStep.CHECK, HomeStep.FIX, HomeStep.PUBLISH))
     testing = (HomeStep.PLANT, HomeStep.SAMPLE, HomeStep.TRUST)
-    # Steps are only ever added at the end, so that each keeps its number.
-    judge = Goal(Question.TRUSTED, (HomeStep.CHOOSE_JUDGE, *testing * _has_a_test(study)))
-    if study.is_two_runs:
-        return [Goal(Question.WORSE, (HomeStep.RESULT,)), report, judge]
     if study.is_single_report:
-        return [report, judge]
+        # Steps are only ever added at the end, so that each keeps its number.
+        judge = Goal(Question.TRUSTED, (HomeStep.CHOOSE_JUDGE, *testing * _has_a_test(study)))
+        return [*[Goal(Question.WORSE, (HomeStep.RESULT,))] * study.is_two_runs, report, judge]
     ways = (HomeStep.PICK, HomeStep.REVIEW, HomeStep.SCORE, HomeStep.RESULT)
     return [
         Goal(Question.BEST, ways),

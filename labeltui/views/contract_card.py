@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from labeltui.contracts.fit import in_its_own_words
 from labeltui.contracts.outcome import Baseline, NextMove
-from labeltui.model.contract import Status
+from labeltui.model.contract import FATAL, Status
 from labeltui.model.rater import BUILTIN
 from labeltui.text.catalogue import sentences, t, tn
 from labeltui.text.page import Note, Tone
@@ -73,7 +73,7 @@ def card_of(result: ContractView) -> ContractCard:
             Note(state_name(result), tone_of(result)),
             with_titles(type(contract), finding),
             faults_caught(result),
-            _wrong(baseline_of(result)),
+            _wrong(baseline_of(result), result.contract.schema),
             _comparison(baseline_of(result)),
             [*result.warnings, *_unused_reviews(result)],
             step,
@@ -89,15 +89,16 @@ def _limits(result: ContractView) -> list[str]:
     ]
 
 
-def _wrong(baseline: Baseline | None) -> str:
+def _wrong(baseline: Baseline | None, schema: str) -> str:
     if baseline is None:
         return ""
-    return tn(
+    wrong = tn(
         "The judge was wrong in {k} of {n} cluster.",
         "The judge was wrong in {k} of {n} clusters.",
         baseline.answered,
         k=baseline.judge_wrong,
     )
+    return sentences([wrong, t("Only serious faults count here.") * (schema == FATAL)])
 
 
 def _comparison(baseline: Baseline | None) -> str:

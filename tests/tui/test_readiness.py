@@ -207,3 +207,11 @@ async def test_the_editor_uses_the_room_of_a_wide_window(report):
     async with running(report, "labels", size=(160, 45)) as ui:
         await ui.press("f")
         assert ui.app.screen.query_one("#box").outer_size.width == 140
+
+
+async def test_stats_counts_the_flags_that_home_and_the_list_count(report):
+    rate(report, simulated_judge(report, "large"), fails=lambda entry, criterion: True)
+    async with running(report, "stats") as ui:
+        await ui.wait_for("large has flags too")
+        n = fixing.report_progress(report, ui.app.reviewer).to_change
+        assert n == 1 and f"1 of {len(TREE.clusters)} labels needs a fix." in ui.text

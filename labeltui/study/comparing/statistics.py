@@ -70,7 +70,7 @@ class Statistics:
 
     @cached_property
     def label_counts(self) -> LabelCounts:
-        return count_labels(self.study, self.shown.level)
+        return count_labels(self.study, self.shown.level, self.shown.viewer)
 
     @cached_property
     def judge_checks(self) -> list[JudgeCheck]:

@@ -9,7 +9,7 @@ from labeltui import views
 from labeltui.model.tree import Arm
 from labeltui.study import ab, diffing
 from labeltui.study.comparing import ArmRatings, Comparison, LabelCounts, Ranking, Statistics
-from labeltui.text.catalogue import sentences, t, tn
+from labeltui.text.catalogue import listed, sentences, t, tn
 from labeltui.text.differences import sentences_of
 from labeltui.views.ab_answer import Outlook, vote_outlook
 from labeltui.views.figures import by_scores, nothing_scored, percent, points, quoted
@@ -194,7 +194,8 @@ def _undecided(ranking: Ranking) -> Outlook:
 
 
 def _whose_flags(counts: LabelCounts) -> str:
-    """Home and Labels count fewer while some of these are hidden."""
+    if names := listed(counts.more_from):
+        return t("{names} has flags too: {press[app.go_labels]} offers them.", names=names)
     if len(counts.raters) < 2 or not counts.to_fix + counts.doubtful:
         return ""
     return t("That counts the flags of {names}.", names=judge_words(counts.raters))

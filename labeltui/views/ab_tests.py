@@ -59,7 +59,11 @@ def ab_blocks(
             case ab.PairPositionBias() if not details:
                 pass
             case ab.HeldBack() if votes_are_settled(results):
-                yield Note(t("You can stop here: later answers cannot undo a win."), Tone.MUTED)
+                text = t(
+                    "The result stands. Your latest answers are saved, but left out here to keep"
+                    " them blind."
+                )
+                yield Note(text, Tone.MUTED)
             case ab.JudgeMatch() if result.n and not details:
                 text = t(
                     "Judge {name} picked the same label as the reviewers in {same} of {n} pairs."
@@ -92,13 +96,17 @@ def blind_headline(standing: ab.AbStanding, answered: int = 0) -> str:
             [t("One arm has beaten all the others."), t("You can stop here."), results]
         )
     if soonest := standing.soonest:
+        tally = _blind_tally(soonest.last, len(tests))
+        if soonest.is_raised and soonest.is_last_cluster:
+            soon = t("The best arm may be found soon. Ties and losses put that off.")
+            return sentences([soon, tally])
         outlook = tn(
             "At least {n} more answer to find the best arm (set of labels).",
             "At least {n} more answers to find the best arm (set of labels).",
             max(soonest.answers - answered, 1),
         )
-        raised = t("Lost or tied clusters raised the bar.") * soonest.is_raised
-        return sentences([outlook, _blind_tally(soonest.last, len(tests)), raised])
+        raised = t("Earlier ties or losses made it longer.") * soonest.is_raised
+        return sentences([outlook, tally, raised])
     if decided:
         count = t("Pairs of arms that are decided: {k} of {n}.", k=decided, n=len(tests))
         is_over = isinstance(tests[0], PairResult)

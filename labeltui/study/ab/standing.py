@@ -25,6 +25,8 @@ class Countdown(NamedTuple):
     """The pair of arms that it would win last."""
     is_raised: bool
     """Whether it failed to win a cluster of that pair, which the figures on screen tell anyway."""
+    is_last_cluster: bool
+    """Whether one more cluster could do. After a tie that is so again, and again."""
 
 
 class AbStanding(NamedTuple):
@@ -68,13 +70,14 @@ def _soonest(
         needed = max(lost - won, 0) + votes_needed(max(won, lost), lost, test.pairs)
         needed -= len(given) - len(test.votes)
         is_raised = won < len(test.votes) or needed < 1
+        is_last_cluster = needed <= 1
         needed, answers = max(needed, 1), 0
         for key, run in groupby(coming):
             answers += len(list(run))
             needed -= key not in given and test.a.labels[key] != test.b.labels[key]
             if not needed:
                 # A cluster counts once its last answer can no longer be undone.
-                return Countdown(min(answers + 1, len(coming)), test, is_raised)
+                return Countdown(min(answers + 1, len(coming)), test, is_raised, is_last_cluster)
         return None
 
     def to_win_all(arm: Arm) -> Countdown | None:

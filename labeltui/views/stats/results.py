@@ -80,7 +80,9 @@ def _rows(stats: Statistics, question: AnswerKind) -> Iterator[DigestRow]:
         outlook = views.ab_answer.vote_outlook(votes)
         text = outlook.brief if outlook else t("No arm is ahead so far.")
         is_settled = views.ab_answer.votes_are_settled(votes)
-        if ab.HeldBack() in votes and not is_settled:
+        if ab.HeldBack() in votes and is_settled:
+            text = sentences([text, t("Later answers are saved, but not shown.")])
+        elif ab.HeldBack() in votes:
             text = sentences([text if outlook else "", t("Your latest answers are not in yet.")])
         yield DigestRow(t("A/B votes"), text, StatsTab.AB, Tone.GOOD if is_settled else Tone.PLAIN)
     if ranking := stats.ranking:

@@ -328,11 +328,33 @@ def test_the_count_runs_to_the_best_arm_and_says_why_it_rose(flat):
         if sitting.done == 45:
             assert ab_page(results_in_view(study))[0].text.endswith("“b” may be as good.")
         vote_for_a(sitting, lose_to_b=[7])
-    counts = [int(line.split()[2]) for line in lines]
+    counts = [int(line.split()[2]) for line in lines[:-3]]
     assert [n for n in range(1, len(counts)) if counts[n] != counts[n - 1] - 1] == [31]
-    assert counts[-1] == 1
-    assert lines[31].endswith("stood at 9 to 1. Lost or tied clusters raised the bar.")
-    assert not any("raised" in line for line in lines[:31])
+    assert counts[-1] == 4
+    assert all("may be found soon" in line for line in lines[-3:])
+    assert lines[31].endswith("stood at 9 to 1. Earlier ties or losses made it longer.")
+    assert not any("ties" in line for line in lines[:31])
+
+
+def test_ties_at_the_end_do_not_promise_one_more_answer_again_and_again(flat):
+    sitting, lines = sit(flat(30, "abc")), []
+    while "You can stop" not in (line := top_line(sitting)):
+        lines.append(line)
+        if sorted(names(sitting.question)) == ["a", "b"] and sitting.done // 3 in range(11, 17):
+            sitting.choose(Choice.TIE)
+        else:
+            vote_for_a(sitting)
+    assert sum("At least 1 more" in line for line in lines) == 1
+    assert all("may be found soon" in line for line in lines[37:])
+    assert len(lines) == 55
+
+
+def test_answers_after_the_win_are_said_to_be_left_out(flat):
+    sitting = sit(study := flat(30, "abc"))
+    for _ in range(39):
+        vote_for_a(sitting) if "a" in names(sitting.question) else sitting.choose(Choice.TIE)
+    sitting.choose(Choice.TIE)
+    assert ab_page(results_in_view(study))[-1].text.startswith("The result stands. Your latest")
 
 
 def test_a_decided_pair_does_not_make_the_count_tell_of_each_later_cluster(flat):

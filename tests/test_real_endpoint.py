@@ -43,7 +43,7 @@ async def test_a_run_streams_into_the_judge_screen_and_is_stored(tmp_path):
                     await asyncio.sleep(0.2)
             await app.settle()
             assert "1 of 1 clusters judged" in app.text
-            assert re.search(r"buses +3 +\d+%", app.text)
+            assert re.search(r"buses +3 +[✓✗]", app.text)
 
         verdicts = study.store.verdicts.find(rater=current_version(study, "real").id)
         assert {verdict.criterion for verdict in verdicts} == {criterion.id for criterion in two}

@@ -92,13 +92,19 @@ def _limits(result: ContractView) -> list[str]:
 def _wrong(baseline: Baseline | None, schema: str) -> str:
     if baseline is None:
         return ""
-    wrong = tn(
+    if schema == FATAL:
+        return tn(
+            "On serious faults alone, the judge was wrong in {k} of {n} cluster.",
+            "On serious faults alone, the judge was wrong in {k} of {n} clusters.",
+            baseline.answered,
+            k=baseline.judge_wrong,
+        )
+    return tn(
         "The judge was wrong in {k} of {n} cluster.",
         "The judge was wrong in {k} of {n} clusters.",
         baseline.answered,
         k=baseline.judge_wrong,
     )
-    return sentences([wrong, t("Only serious faults count here.") * (schema == FATAL)])
 
 
 def _comparison(baseline: Baseline | None) -> str:

@@ -3,7 +3,7 @@
 import pytest
 
 from labeltui.study import loading
-from labeltui.study.loading import sample
+from labeltui.study.loading import editions
 
 
 def test_a_sample_is_loaded_again_only_after_an_upgrade(monkeypatch):
@@ -12,7 +12,7 @@ def test_a_sample_is_loaded_again_only_after_an_upgrade(monkeypatch):
     with loading.loaded_sample("en") as study:
         assert study.path == path and len(study.arms()) == 3
     assert loading.loaded_sample("ja") is None
-    monkeypatch.setattr(sample, "RULES_VERSION", sample.RULES_VERSION + 1)
+    monkeypatch.setattr(editions, "RULES_VERSION", editions.RULES_VERSION + 1)
     assert loading.loaded_sample("en") is None
 
 

@@ -8,7 +8,7 @@ from labeltui.model.rater import BUILTIN, Rater
 from labeltui.model.tree import Arm, Origin
 from labeltui.model.verdict import Answer
 from labeltui.study import stakes
-from labeltui.study.core import Study, left_out_ids
+from labeltui.study.core import Study, left_out_ids, unseen
 
 _ARM_KEY = "labels arm"
 
@@ -32,7 +32,7 @@ def flag_sources(study: Study, reviewer: Rater) -> FlagSources:
         whose = {"reviewer": reviewer.id, "rater": rater.id}
         if study.store.sightings.count(**whose) < len(clusters):
             return False
-        return clusters <= {sighting.subject for sighting in study.store.sightings.find(**whose)}
+        return not unseen(study, reviewer, clusters, rater)
 
     def is_free(rater: Rater) -> bool:
         return not stakes.stake_in_verdicts(study, reviewer, clusters, [rater])

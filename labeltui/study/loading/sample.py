@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-from labeltui.judges.builtin.identity import RULES_VERSION
-from labeltui.model.ids import digest
 from labeltui.model.progress import Progress, quietly
 from labeltui.model.rubric import RECOMMENDED_RUBRIC
 from labeltui.settings import bundled_folder
 from labeltui.study import core
 from labeltui.study.core import Study
+from labeltui.study.loading.editions import edition, open_if_current
 
 
 def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> Path:
@@ -27,29 +26,23 @@ def open_sample(code: str, reviewer: str, progress: Progress = quietly) -> Path:
     with Study(path) as study:
         judging.update_builtin(study, progress=progress)
         improving.add_sample_coverage(study, folder.with_name(f"{code}-coverage.json"))
-        study.store.meta.set("sample", _edition(code, study))
+        study.store.meta.set("sample", edition(study, _stamp(code)))
     return path
 
 
 def loaded_sample(code: str) -> Study | None:
     """The sample's study, open, if `open_sample` would add nothing to it."""
-    if not _place(code).exists():
-        return None
-    study = core.open_for_work(_place(code))
-    if study.store.meta.get("sample") == _edition(code, study):
-        return study
-    study.close()
-    return None
+    return open_if_current(_place(code), "sample", _stamp(code))
 
 
 def _place(code: str) -> Path:
     return core.studies_folder() / f"demo-{code}{core.SUFFIX}"
 
 
-def _edition(code: str, study: Study) -> str:
+def _stamp(code: str) -> str:
     """Every install writes the sample's files anew."""
     installed = (bundled_folder("sample_data") / f"{code}-coverage.json").stat().st_mtime_ns
-    return digest(code, installed, RULES_VERSION, study.rubric.version)
+    return f"{code} {installed}"
 
 
 def _rubric_of_demo(path: Path) -> str:

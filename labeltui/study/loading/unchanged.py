@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
-from labeltui.judges.builtin.identity import RULES_VERSION
 from labeltui.model.ids import digest
 from labeltui.model.paths import typed_path
 from labeltui.study import core
 from labeltui.study.core import Study
+from labeltui.study.loading.editions import edition, open_if_current
 
 # Beyond this, listing saves little. It also ends a loop of links.
 _MOST_FILES = 2000
@@ -31,21 +31,11 @@ def stamp_of(sources: Sequence[str], columns: object) -> str | None:
 
 def unchanged_study(sources: Sequence[str], stamp: str | None) -> Study | None:
     """The sources' own study, open, if reading them would add nothing to it."""
-    if not (stamp and (place := core.study_path_for(sources)).exists()):
-        return None
-    study = core.open_for_work(place)
-    if study.store.meta.get("read") == _edition(study, stamp):
-        return study
-    study.close()
-    return None
+    return open_if_current(core.study_path_for(sources), "read", stamp) if stamp else None
 
 
 def note_read(study: Study, stamp: str | None) -> None:
-    study.store.meta.set("read", stamp and _edition(study, stamp))
-
-
-def _edition(study: Study, stamp: str) -> str:
-    return digest(stamp, RULES_VERSION, study.rubric.version)
+    study.store.meta.set("read", stamp and edition(study, stamp))
 
 
 def _files_read_with(place: Path) -> Iterator[Path]:
